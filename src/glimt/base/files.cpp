@@ -1,0 +1,96 @@
+#include <glimt/base/error.h>
+#include <glimt/base/files.h>
+#include <glimt/base/text.h>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <system_error>
+
+namespace glimt {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { (void)std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+Error cannot(std::string_view verb, const fs::path& path, const std::error_code& reason) {
+    return {{path.string()}, fmt::format("cannot {} the file: {}", verb, reason.message())};
+}
+
+/// A new file beside its destination, removed again unless it is committed.
+class Replacement {
+  public:
+    explicit Replacement(const fs::path& destination) : name_(destination) {
+        std::error_code error;
+        destination_ = fs::weakly_canonical(destination, error);  // Write through a link, do not replace it.
+        if (error) throw cannot("write", name_, error);
+        if (fs::exists(destination_, error)) {
+            if (!fs::is_regular_file(destination_, error)) {
+                throw Error({name_.string()}, "cannot write the file: it is a folder or a device");
+            }
+            if (access(destination_.c_str(), W_OK) != 0) throw cannot("write", name_, last_error());
+        }
+        temporary_ = destination_.parent_path() / fmt::format(".glimt-{:08x}.tmp", std::random_device{}());
+        file_.reset(std::fopen(temporary_.c_str(), "wbx"));
+        if (!file_) throw cannot("write", name_, last_error());
+    }
+    Replacement(const Replacement&) = delete;
+    Replacement& operator=(const Replacement&) = delete;
+    ~Replacement() {
+        std::error_code ignored;
+        fs::remove(temporary_, ignored);
+    }
+
+    void commit(std::string_view bytes) {
+        if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0 ||
+            fsync(fileno(file_.get())) != 0 || std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
+            throw cannot("write", name_, last_error());
+        }
+    }
+
+  private:
+    fs::path name_, destination_, temporary_;
+    File file_;
+};
+
+}  // namespace
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+std::string read_file(const fs::path& path) {
+    std::error_code error;
+    const auto size = fs::file_size(path, error);
+    if (error) throw cannot("read", path, error);
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (!file) throw cannot("read", path, last_error());
+    std::string bytes(size, '\0');
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    if (std::ferror(file.get()) != 0) throw cannot("read", path, last_error());
+    return bytes;
+}
+
+std::string read_text_file(const fs::path& path) {
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    std::string text = read_file(path);
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+        throw Error({path.string(), 1}, "the file is UTF-16", "save it as UTF-8");
+    }
+    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    return text;
+}
+
+void check_writable(const fs::path& path) { const Replacement trial(path); }
+
+void write_file(const fs::path& path, std::string_view bytes) { Replacement(path).commit(bytes); }
+
+}  // namespace glimt

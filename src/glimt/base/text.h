@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace glimt {
+
+/// `text` with its control characters escaped, so that a name from a file cannot drive a terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// `text` in double quotes for a message, cut short if it is long.
+[[nodiscard]] std::string quote(std::string_view text);
+
+/// `text` with its ASCII letters in lower case.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// The candidate that the fewest edits turn `word` into; the first of equals. Nothing if there are no candidates.
+[[nodiscard]] std::optional<std::string> nearest_word(std::string_view word, std::span<const std::string> candidates);
+
+}  // namespace glimt

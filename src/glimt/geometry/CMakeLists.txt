@@ -1,0 +1,1 @@
+glimt_layer(geometry USES glimt::math)

@@ -1,0 +1,1 @@
+glimt_layer(image USES glimt::base glimt::math)

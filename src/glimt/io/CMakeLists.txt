@@ -1,0 +1,1 @@
+glimt_layer(io USES glimt::scene)

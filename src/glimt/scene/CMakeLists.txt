@@ -1,0 +1,1 @@
+glimt_layer(scene USES glimt::geometry glimt::image)

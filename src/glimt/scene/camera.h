@@ -1,0 +1,38 @@
+#pragma once
+
+#include <glimt/math/frame.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace glimt {
+
+struct Perspective {
+    enum class Across : uint8_t { Height, ShorterSide };
+
+    double fov_degrees = 40;
+    Across across = Across::Height;
+};
+
+struct Orthographic {
+    /// Of the view, in scene units.
+    double height = 2;
+};
+
+struct Camera {
+    std::string name{};
+    /// Orthonormal, with OpenCV's axes: x to the image's right, y to its bottom, z forward. It has the world's hand
+    /// or the other one, whichever leaves the picture unmirrored.
+    Frame<double> pose{.origin = {}, .axes = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
+    std::variant<Perspective, Orthographic> projection{};
+    /// A thin lens, sharp at `focus_distance` along the view axis. A radius of 0 is a pinhole.
+    double lens_radius = 0;
+    double focus_distance = 1;
+    /// These shape matrices and frusta only, and never clip a ray.
+    double near = 0.01;
+    double far = 1000;
+};
+
+}  // namespace glimt

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <glimt/image/image.h>
+#include <glimt/math/frame.h>
+#include <glimt/math/rgb.h>
+
+#include <memory>
+#include <string>
+#include <variant>
+
+namespace glimt {
+
+struct PointLight {
+    Point<double> position{};
+    /// Per steradian.
+    Rgb<float> intensity{1, 1, 1};
+};
+
+/// A point light that fades, by smoothstep in the cosine, between two cones. Angles are from the axis.
+struct SpotLight {
+    Point<double> position{};
+    /// The unit vector along which it shines.
+    Vector<double> direction{0, -1, 0};
+    Rgb<float> intensity{1, 1, 1};
+    double inner_degrees = 25;
+    double outer_degrees = 30;
+};
+
+struct SunLight {
+    /// The unit vector along which its light travels.
+    Vector<double> direction{0, -1, 0};
+    /// On a surface that faces it.
+    Rgb<float> irradiance{1, 1, 1};
+    /// Its width in the sky, from 0 to 180.
+    double degrees = 0;
+};
+
+/// Light from infinitely far away: `radiance` times the map, if there is one.
+struct EnvironmentLight {
+    enum class Layout : uint8_t {
+        /// The middle of the map lies along local -z, its top along +y, and its right half towards +x.
+        LatitudeLongitude,
+        /// Clarberg's octahedral square, as in pbrt-v4: +z in the middle, +x to the right, +y at the bottom.
+        EqualArea,
+    };
+
+    Rgb<float> radiance{1, 1, 1};
+    /// An 8-bit map is sRGB.
+    std::shared_ptr<const Image> map{};
+    Layout layout = Layout::LatitudeLongitude;
+    /// The map's local axes in the world: orthonormal, of either hand.
+    Basis<double> axes{};
+};
+
+struct Light {
+    std::string name{};
+    std::variant<PointLight, SpotLight, SunLight, EnvironmentLight> source{};
+};
+
+}  // namespace glimt

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <glimt/scene/camera.h>
+#include <glimt/scene/light.h>
+#include <glimt/scene/material.h>
+#include <glimt/scene/shape.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace glimt {
+
+/// A mesh of several materials has one part for each; any other shape has one part.
+struct Part {
+    /// Indices into `Scene::shapes` and `Scene::materials`.
+    uint32_t shape = 0;
+    uint32_t material = 0;
+};
+
+/// A placed shape. Objects that name the same shape are instances of it.
+struct Object {
+    std::string name{};
+    /// Its triangles are numbered through the parts in this order.
+    std::vector<Part> parts{};
+    /// From the shapes' coordinates to the world's; invertible. A front stays the front if it mirrors.
+    Frame<double> placement{};
+    /// Swaps front and back.
+    bool reversed = false;
+};
+
+/// How a pixel weighs the image about its centre, alike in x and y.
+struct Filter {
+    enum class Kind : uint8_t { Box, Tent, Gaussian };
+
+    Kind kind = Kind::Gaussian;
+    /// In pixels.
+    float radius = 1.5f;
+    float deviation = 0.5f;
+};
+
+/// The filter of that kind at its usual size.
+constexpr Filter standard_filter(Filter::Kind kind) {
+    if (kind == Filter::Kind::Gaussian) return {};
+    return {.kind = kind, .radius = kind == Filter::Kind::Box ? 0.5f : 1.0f};
+}
+
+struct ImageSettings {
+    static constexpr int side_limit = 1 << 15;
+    static constexpr int spp_limit = 1 << 24;
+    static constexpr int depth_limit = 1 << 16;
+
+    int width = 800;
+    int height = 600;
+    int spp = 64;
+    /// The most scatterings on a path: 0 shows emitters alone.
+    int max_depth = 16;
+    uint64_t seed = 0;
+    Filter filter{};
+};
+
+/// What every loader produces: plain data in the input's own axes and units, with hierarchies flattened.
+struct Scene {
+    ImageSettings image{};
+    /// The name, without a folder, that the input asks its picture to be given; empty if it has no wish.
+    std::string output_name{};
+    std::vector<Shape> shapes{};
+    std::vector<Texture> textures{};
+    std::vector<Material> materials{};
+    /// Depth first, in file order.
+    std::vector<Object> objects{};
+    /// Besides the objects whose materials emit.
+    std::vector<Light> lights{};
+    /// If there is none, the scene is framed automatically when it is rendered.
+    std::vector<Camera> cameras{};
+};
+
+}  // namespace glimt
