@@ -1,0 +1,19 @@
+#pragma once
+
+#include <glimt/base/error.h>
+#include <glimt/image/image.h>
+
+#include <string>
+#include <string_view>
+
+namespace glimt {
+
+[[nodiscard]] bool is_exr(std::string_view bytes);
+
+/// The data window of the channels R, G and B, or of Y, with A if there is one; or of a file's only channel.
+[[nodiscard]] Image decode_exr(const std::string& bytes, const Location& file);
+
+/// A float RGB image as 32-bit channels, compressed without loss.
+[[nodiscard]] std::string encode_exr(const Image& image);
+
+}  // namespace glimt

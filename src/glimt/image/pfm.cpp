@@ -1,0 +1,75 @@
+#include <glimt/image/pfm.h>
+#include <glimt/image/size.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+namespace glimt {
+namespace {
+
+constexpr bool little_endian = std::endian::native == std::endian::little;
+
+/// Takes white space and a number off the front of `rest`.
+template <class T>
+T take_number(std::string_view& rest, const Location& file) {
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
+    T number{};
+    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+    if (error != std::errc{}) throw Error(file, "the PFM header does not give a width, a height and a scale");
+    rest.remove_prefix(static_cast<size_t>(end - rest.data()));
+    return number;
+}
+
+float load_float(std::string_view bytes, bool swapped) {
+    std::array<char, sizeof(float)> word{};
+    bytes.copy(word.data(), word.size());
+    if (swapped) std::ranges::reverse(word);
+    return std::bit_cast<float>(word);
+}
+
+}  // namespace
+
+bool is_pfm(std::string_view bytes) { return bytes.starts_with("PF") || bytes.starts_with("Pf"); }
+
+Image decode_pfm(std::string_view bytes, const Location& file) {
+    const int channels = bytes.starts_with("PF") ? 3 : 1;
+    std::string_view rest = bytes.substr(2);
+    const auto width = take_number<int64_t>(rest, file);
+    const auto height = take_number<int64_t>(rest, file);
+    const auto scale = take_number<float>(rest, file);
+    if (scale == 0) throw Error(file, "the PFM header's scale is 0, which gives no byte order");
+
+    const size_t count = checked_pixel_count(width, height, file) * channels;
+    if (rest.size() <= count * sizeof(float)) throw Error(file, "the image is cut short");
+    // One byte ends the header. Only the length tells a Windows line end from a pixel that begins with a line feed.
+    rest.remove_prefix(rest.starts_with("\r\n") && rest.size() > count * sizeof(float) + 1 ? 2 : 1);
+
+    const bool swapped = (scale < 0) != little_endian;
+    const auto row = static_cast<size_t>(width * channels);
+    std::vector<float> values(count);
+    for (size_t end = count; end > 0; end -= row) {  // The file's rows run from the bottom.
+        for (size_t i = end - row; i < end; ++i) {
+            values[i] = load_float(rest, swapped) * std::abs(scale);
+            rest.remove_prefix(sizeof(float));
+        }
+    }
+    return {static_cast<int>(width), static_cast<int>(height), channels, std::move(values)};
+}
+
+std::string encode_pfm(const Image& image) {
+    const auto& values = std::get<std::vector<float>>(image.values);
+    std::string bytes = fmt::format("{}\n{} {}\n{}\n", image.channels == 3 ? "PF" : "Pf", image.width, image.height,
+                                    little_endian ? "-1.0" : "1.0");
+    const size_t row = static_cast<size_t>(image.width) * image.channels;
+    for (size_t end = values.size(); end > 0; end -= row) {
+        bytes.append(reinterpret_cast<const char*>(&values[end - row]), row * sizeof(float));
+    }
+    return bytes;
+}
+
+}  // namespace glimt

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <glimt/base/error.h>
+#include <glimt/image/image.h>
+
+#include <string>
+#include <string_view>
+
+namespace glimt {
+
+[[nodiscard]] bool is_pfm(std::string_view bytes);
+
+/// Grey or colour, in either byte order. The size of the header's scale multiplies the values, as in pbrt.
+[[nodiscard]] Image decode_pfm(std::string_view bytes, const Location& file);
+
+/// For a float image of one or three channels.
+[[nodiscard]] std::string encode_pfm(const Image& image);
+
+}  // namespace glimt

@@ -1,0 +1,39 @@
+#include <glimt/base/files.h>
+#include <glimt/image/exr.h>
+#include <glimt/image/pfm.h>
+#include <glimt/image/read.h>
+#include <glimt/image/stb.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace glimt {
+namespace {
+
+Image decode(const std::string& bytes, const Location& file) {
+    if (is_exr(bytes)) return decode_exr(bytes, file);
+    if (is_pfm(bytes)) return decode_pfm(bytes, file);
+    return decode_with_stb(bytes, file);
+}
+
+void check_finite(const Image& image, const Location& file) {
+    const auto* values = std::get_if<std::vector<float>>(&image.values);
+    if (values == nullptr) return;
+    const auto bad = std::ranges::find_if_not(*values, [](float value) { return std::isfinite(value); });
+    if (bad == values->end()) return;
+    const auto pixel = (bad - values->begin()) / image.channels;
+    throw Error(file, fmt::format("pixel ({}, {}) is not a finite number", pixel % image.width, pixel / image.width));
+}
+
+}  // namespace
+
+Image read_image(const std::filesystem::path& path) {
+    const Location file{path.string()};
+    Image image = decode(read_file(path), file);
+    check_finite(image, file);
+    return image;
+}
+
+}  // namespace glimt

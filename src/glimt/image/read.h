@@ -1,0 +1,13 @@
+#pragma once
+
+#include <glimt/image/image.h>
+
+#include <filesystem>
+
+namespace glimt {
+
+/// Reads PNG, JPEG, TGA and BMP as bytes, and HDR, PFM and EXR as finite floats. The content decides, not the name.
+/// 16-bit samples keep their high byte. Throws `Error`. Any number of threads may call it at once.
+[[nodiscard]] Image read_image(const std::filesystem::path& path);
+
+}  // namespace glimt

@@ -1,0 +1,113 @@
+#include <glimt/image/size.h>
+#include <glimt/image/srgb.h>
+#include <glimt/image/stb.h>
+
+#include <fmt/core.h>
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <new>
+
+namespace glimt {
+namespace {
+
+/// Feeds stb_image, which does not notice the end of a file: it makes up the missing pixels, and on the zeros that it
+/// then reads some versions never finish an HDR row. So ones follow the file, and we see how many were taken.
+struct Source {
+    static constexpr size_t read_ahead = 128;
+    static constexpr size_t padding = 1 << 19;  // The longest HDR row fits.
+
+    std::string_view bytes;
+    size_t position = 0;
+
+    [[nodiscard]] bool was_cut_short() const { return position > bytes.size() + read_ahead; }
+
+    static int read(void* user, char* out, int count) {
+        Source& source = *static_cast<Source*>(user);
+        if (source.position > source.bytes.size() + padding) return 0;
+        const size_t copied = source.bytes.copy(out, count, std::min(source.position, source.bytes.size()));
+        std::fill(out + copied, out + count, 1);
+        source.position += count;
+        return count;
+    }
+    static void skip(void* user, int count) { static_cast<Source*>(user)->position += count; }
+    static int at_end(void* user) {
+        const Source& source = *static_cast<Source*>(user);
+        return source.position >= source.bytes.size() ? 1 : 0;
+    }
+};
+
+template <class T>
+Image decode(T* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int), Source source, const Location& file) {
+    constexpr stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
+    Image image;
+    const std::unique_ptr<T, void (*)(void*)> pixels(
+        load(&callbacks, &source, &image.width, &image.height, &image.channels, 0), stbi_image_free);
+    if (source.was_cut_short()) throw Error(file, "the image is cut short");
+    if (!pixels) {
+        const char* reason = stbi_failure_reason();
+        throw Error(file, fmt::format("cannot decode the image: {}", reason != nullptr ? reason : "it is damaged"));
+    }
+    const size_t count = checked_pixel_count(image.width, image.height, file) * image.channels;
+    image.values = std::vector<T>(pixels.get(), pixels.get() + count);
+    return image;
+}
+
+/// Rounds to the nearest code by finding the value among those halfway between codes. A NaN becomes black.
+std::vector<uint8_t> srgb_bytes(const Image& image) {
+    std::array<double, 255> halfway{};
+    for (size_t code = 0; code < halfway.size(); ++code) {
+        halfway[code] = srgb_decode((static_cast<double>(code) + 0.5) / 255);
+    }
+    const auto& values = std::get<std::vector<float>>(image.values);
+    std::vector<uint8_t> bytes(values.size());
+    std::ranges::transform(values, bytes.begin(), [&](double value) {
+        return static_cast<uint8_t>(std::ranges::lower_bound(halfway, value) - halfway.begin());
+    });
+    return bytes;
+}
+
+/// What one of stb's writers gives. They ignore failed writes to a file, so they write to memory.
+std::string encode(auto write, const Image& image, auto... arguments) {
+    const auto append = [](void* user, void* data, int size) {
+        static_cast<std::string*>(user)->append(static_cast<const char*>(data), size);
+    };
+    std::string bytes;
+    if (write(append, &bytes, image.width, image.height, image.channels, arguments...) == 0) throw std::bad_alloc();
+    return bytes;
+}
+
+}  // namespace
+
+Image decode_with_stb(std::string_view bytes, const Location& file) {
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const auto size = static_cast<int>(std::min<size_t>(bytes.size(), std::numeric_limits<int>::max()));
+    int width = 0, height = 0, channels = 0;
+    if (stbi_info_from_memory(data, size, &width, &height, &channels) == 0) {
+        throw Error(file, "the file is not an image that can be read, or its header is damaged or above stb's limit",
+                    "save it as PNG, JPEG, TGA, BMP, HDR, PFM or EXR");
+    }
+    checked_pixel_count(width, std::abs(int64_t{height}), file);  // A BMP stored from the top has a negative height.
+    if (stbi_is_hdr_from_memory(data, size) != 0) return decode(stbi_loadf_from_callbacks, {bytes}, file);
+    return decode(stbi_load_from_callbacks, {bytes}, file);
+}
+
+std::string encode_png(const Image& image) {
+    return encode(stbi_write_png_to_func, image, srgb_bytes(image).data(), image.width * image.channels);
+}
+
+std::string encode_jpeg(const Image& image) {
+    constexpr int quality = 95;  // Above 90, stb keeps the colour at full resolution.
+    return encode(stbi_write_jpg_to_func, image, srgb_bytes(image).data(), quality);
+}
+
+std::string encode_hdr(const Image& image) {
+    auto values = std::get<std::vector<float>>(image.values);
+    for (float& value : values) value = clamp(value, 0.0f, 1e38f);  // The range of RGBE.
+    return encode(stbi_write_hdr_to_func, image, values.data());
+}
+
+}  // namespace glimt

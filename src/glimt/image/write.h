@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glimt/image/image.h>
+
+#include <filesystem>
+
+namespace glimt {
+
+/// Throws the `Error` that `write_image` would for this path, without touching it.
+void check_image_path(const std::filesystem::path& path);
+
+/// Writes a linear float RGB image in the format that the extension names: .png and .jpg through the sRGB curve,
+/// .hdr to 8 bits with a shared exponent, .exr and .pfm exactly. A failure leaves an existing file as it was.
+void write_image(const std::filesystem::path& path, const Image& image);
+
+}  // namespace glimt
