@@ -1,6 +1,10 @@
 #pragma once
 
+#include <glimt/math/elementary.h>
 #include <glimt/math/vector.h>
+
+#include <cstdint>
+#include <optional>
 
 namespace glimt {
 
@@ -15,6 +19,18 @@ template <class F>
 struct Frame {
     Point<F> origin{};
     Basis<F> axes{};
+};
+
+/// Which hand's thumb, index and middle finger a world's x, y and z follow.
+enum class Hand : uint8_t { Right, Left };
+
+/// Where a camera stands and how it is turned.
+template <class F>
+struct Aim {
+    /// Orthonormal, with OpenCV's axes: x to the image's right, y to its bottom, z forward.
+    Frame<F> pose{};
+    /// Whether the arguments left the pose open, so that a fallback settled it.
+    bool used_fallback = false;
 };
 
 inline namespace GLIMT_ISA {
@@ -67,6 +83,90 @@ Basis<F> basis_around(Vector<F> z) {
     const F a = F(-1) / (sign + z.z);
     const F b = z.x * z.y * a;
     return {{F(1) + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
+}
+
+/// First `child`, then `parent`.
+template <class F>
+constexpr Basis<F> operator*(const Basis<F>& parent, const Basis<F>& child) {
+    return {to_world(parent, child.x), to_world(parent, child.y), to_world(parent, child.z)};
+}
+template <class F>
+constexpr Frame<F> operator*(const Frame<F>& parent, const Frame<F>& child) {
+    return {to_world(parent, child.origin), parent.axes * child.axes};
+}
+
+template <class F>
+constexpr Basis<F> transpose(const Basis<F>& axes) {
+    const auto& [x, y, z] = axes;
+    return {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}};
+}
+
+namespace detail {
+
+/// The sum of the magnitudes of the determinant's six terms, which bounds its rounding error.
+template <class F>
+constexpr F determinant_magnitude(const Basis<F>& axes) {
+    const Vector<F> y = abs(axes.y), z = abs(axes.z);
+    return dot(abs(axes.x), Vector<F>{y.y * z.z + y.z * z.y, y.z * z.x + y.x * z.z, y.x * z.y + y.y * z.x});
+}
+
+}  // namespace detail
+
+/// Empty if the determinant is lost in its own rounding error, a test that no scaling of rows or columns affects,
+/// or if the inverse would not be finite.
+template <std::floating_point F>
+constexpr std::optional<Basis<F>> inverse(const Basis<F>& axes) {
+    // Axes of about unit size keep the determinant from overflowing or underflowing.
+    const Vector<F> size{max_component(abs(axes.x)), max_component(abs(axes.y)), max_component(abs(axes.z))};
+    if (!(size.x > 0 && size.y > 0 && size.z > 0)) return std::nullopt;
+    const Basis<F> unit{axes.x / size.x, axes.y / size.y, axes.z / size.z};
+    const F volume = determinant(unit);
+    if (!(abs(volume) > 16 * roundoff<F> * detail::determinant_magnitude(unit))) return std::nullopt;
+    const Basis<F> rows{cross(unit.y, unit.z) / volume / size.x, cross(unit.z, unit.x) / volume / size.y,
+                        cross(unit.x, unit.y) / volume / size.z};
+    if (!is_finite(rows.x) || !is_finite(rows.y) || !is_finite(rows.z)) return std::nullopt;
+    return transpose(rows);
+}
+template <std::floating_point F>
+constexpr std::optional<Frame<F>> inverse(const Frame<F>& frame) {
+    const std::optional<Basis<F>> axes = inverse(frame.axes);
+    if (!axes) return std::nullopt;
+    const Point<F> origin = Point<F>{} - to_world(*axes, as<Vector>(frame.origin));
+    if (!is_finite(origin)) return std::nullopt;
+    return Frame<F>{origin, *axes};
+}
+
+template <class F>
+constexpr Basis<F> scaling(Vector<F> factors) {
+    return {{factors.x, F(0), F(0)}, {F(0), factors.y, F(0)}, {F(0), F(0), factors.z}};
+}
+
+/// A turn about an axis of any length, by Rodrigues' formula: about z it takes x towards y. Quarter turns about a
+/// coordinate axis are exact. A zero axis gives no turn.
+template <std::floating_point F>
+Basis<F> rotation_degrees(Vector<F> axis, Same<F> degrees) {
+    const Vector<F> unit = direction_of(axis);
+    if (unit == Vector<F>{}) return {};
+    const SinCos<F> angle = sin_cos_degrees(degrees);
+    const auto turn = [&](Vector<F> v) {
+        const Vector<F> fixed = unit * dot(unit, v);
+        return fixed + (v - fixed) * angle.cos + cross(unit, v) * angle.sin;
+    };
+    return {turn({1, 0, 0}), turn({0, 1, 0}), turn({0, 0, 1})};
+}
+
+/// The camera at `eye` that sees `target` in the middle and `up` upright, unmirrored in a world of the given hand.
+/// If `up` is zero or within 1e-6 radians of the line of sight, `spare_up` stands in, or failing that some direction
+/// across the view. If `target` is `eye`, the camera looks somewhere level. Both set `used_fallback`.
+template <std::floating_point F>
+Aim<F> look_at(Point<F> eye, Point<F> target, Vector<F> up, Hand hand = Hand::Right, Vector<F> spare_up = {}) {
+    const Vector<F> forward = direction_of(target - eye, basis_around(direction_of(up, {0, 1, 0})).y);
+    const auto side_of = [&](Vector<F> v) { return cross(forward, direction_of(v)); };
+    const auto usable = [&](Vector<F> v) { return length(side_of(v)) > F(1e-6); };
+    const Vector<F> spare = usable(spare_up) ? spare_up : basis_around(forward).y;
+    const Vector<F> down = direction_of(cross(forward, side_of(usable(up) ? up : spare)));
+    const Vector<F> right = hand == Hand::Right ? cross(down, forward) : cross(forward, down);
+    return {.pose = {eye, {right, down, forward}}, .used_fallback = !usable(up) || eye == target};
 }
 
 }  // namespace GLIMT_ISA

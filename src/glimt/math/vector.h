@@ -124,6 +124,11 @@ template <class F>
 constexpr F max_component(Vector<F> v) {
     return max(v.x, max(v.y, v.z));
 }
+template <template <class> class V, class F>
+    requires Triple<V>
+constexpr Mask<F> is_finite(V<F> v) {
+    return abs(v.x) < F(infinity<F>) && abs(v.y) < F(infinity<F>) && abs(v.z) < F(infinity<F>);
+}
 
 template <template <class> class A, template <class> class B, class F>
     requires Direction<A> && Direction<B>
@@ -153,6 +158,39 @@ V<F> normalize(V<F> v, V<F> fallback = {}) {
     return select(squared >= F(std::numeric_limits<Scalar<F>>::min()), v * (F(1) / sqrt(squared)), fallback);
 }
 
+/// Like `normalize`, but slower, right at every finite length, and exact along a coordinate axis.
+template <template <class> class V, std::floating_point F>
+    requires Direction<V>
+V<F> direction_of(V<F> v, V<F> fallback = {}) {
+    const F size = max_component(abs(v));
+    if (size == 0 || !is_finite(v)) return fallback;
+    const V<F> scaled = v / size;
+    return scaled / length(scaled);
+}
+
+/// The mirror image of `v` about the unit normal `n`. Both `v` and the result leave the surface, as in pbrt;
+/// GLSL's `reflect(i, n)` is `reflect(-i, n)`.
+template <template <class> class N, class F>
+    requires Direction<N>
+constexpr Vector<F> reflect(Vector<F> v, N<F> n) {
+    return as<Vector>(n) * (F(2) * dot(v, n)) - v;
+}
+/// Snell's law for unit vectors. `v` leaves the surface on the side of `n` and the result on the other, whose index of
+/// refraction is `eta` times as high. Total internal reflection gives the zero vector.
+template <template <class> class N, class F>
+    requires Direction<N>
+Vector<F> refract(Vector<F> v, N<F> n, Same<F> eta) {
+    const F cosine = dot(v, n);
+    const Vector<F> along_surface = (as<Vector>(n) * cosine - v) / eta;
+    const F far_cosine_squared = F(1) - length_squared(along_surface);
+    return select(far_cosine_squared >= F(0), along_surface - as<Vector>(n) * safe_sqrt(far_cosine_squared),
+                  Vector<F>{});
+}
+
+template <std::floating_point F>
+constexpr bool operator==(Vector2<F> a, Vector2<F> b) {
+    return a.x == b.x && a.y == b.y;
+}
 template <class F>
 constexpr Vector2<F> operator+(Vector2<F> a, Vector2<F> b) {
     return {a.x + b.x, a.y + b.y};

@@ -1,0 +1,182 @@
+#pragma once
+
+#include <glimt/math/vector.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+namespace glimt {
+
+/// A triangle, by the indices of its corners.
+using IndexTriple = std::array<uint32_t, 3>;
+
+template <class F>
+struct Triangle2 {
+    Vector2<F> a{}, b{}, c{};
+};
+
+inline namespace GLIMT_ISA {
+
+/// Positive if the corners run counter-clockwise.
+template <class F>
+constexpr F signed_area(const Triangle2<F>& triangle) {
+    return F(0.5) * cross(triangle.b - triangle.a, triangle.c - triangle.a);
+}
+
+/// For either winding. Edges count as inside; a triangle without area contains nothing.
+template <std::floating_point F>
+constexpr bool contains(const Triangle2<F>& triangle, Vector2<F> p) {
+    const auto& [a, b, c] = triangle;
+    const F ab = cross(b - a, p - a), bc = cross(c - b, p - b), ca = cross(a - c, p - c);
+    const F winding = signed_area(triangle);
+    return winding > 0 ? ab >= 0 && bc >= 0 && ca >= 0 : winding < 0 && ab <= 0 && bc <= 0 && ca <= 0;
+}
+
+namespace detail {
+
+/// A polygon seen along the coordinate axis from which it looks largest and runs counter-clockwise.
+/// Dropping a coordinate rounds nothing, so repeated points stay repeated.
+class FlatPolygon {
+  public:
+    explicit FlatPolygon(std::span<const Point<double>> points) : points_(points) {
+        Vector<double> normal;
+        for (size_t i = 2; i < points.size(); ++i)
+            normal = normal + cross(points[i - 1] - points[0], points[i] - points[0]);
+        int axis = abs(normal.x) > abs(normal.y) ? 0 : 1;
+        if (abs(normal.z) >= abs(component(normal, axis))) axis = 2;
+        x_axis_ = (axis + 1) % 3;
+        y_axis_ = (axis + 2) % 3;
+        if (component(normal, axis) < 0) std::swap(x_axis_, y_axis_);
+    }
+
+    [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(points_.size()); }
+    [[nodiscard]] Vector2<double> operator[](uint32_t i) const {
+        return {component(points_[i], x_axis_), component(points_[i], y_axis_)};
+    }
+    /// Positive where the outline turns left.
+    [[nodiscard]] double turn(uint32_t i) const {
+        return signed_area(
+            Triangle2<double>{(*this)[(i + size() - 1) % size()], (*this)[i], (*this)[(i + 1) % size()]});
+    }
+
+  private:
+    std::span<const Point<double>> points_;
+    int x_axis_ = 0, y_axis_ = 1;
+};
+
+/// Cuts off ears: convex corners whose triangles hold no other corner (Meisters 1975, "Polygons Have Ears").
+/// A cut can make ears of its two neighbours alone, so only they are looked at again.
+class EarClipper {
+  public:
+    explicit EarClipper(const FlatPolygon& polygon) {
+        const uint32_t count = polygon.size();
+        for (uint32_t i = 0; i < count; ++i) {
+            corners_.push_back({.position = polygon[i], .previous = (i + count - 1) % count, .next = (i + 1) % count});
+            if (polygon.turn(i) <= 0) dents_.push_back(i);
+        }
+        std::sort(dents_.begin(), dents_.end(), [&](uint32_t a, uint32_t b) { return x_of(a) < x_of(b); });
+        for (uint32_t i = 0; i < count; ++i) enqueue(i);
+    }
+
+    [[nodiscard]] IndexTriple cut_next() {
+        const uint32_t tip = next_tip();
+        const uint32_t previous = corners_[tip].previous, next = corners_[tip].next;
+        corners_[tip].cut = true;
+        corners_[previous].next = next;
+        corners_[next].previous = previous;
+        enqueue(previous);
+        enqueue(next);
+        survivor_ = next;
+        return {previous, tip, next};
+    }
+
+  private:
+    struct Corner {
+        Vector2<double> position{};
+        uint32_t previous = 0, next = 0;
+        uint32_t times_queued = 0;
+        bool cut = false;
+    };
+
+    [[nodiscard]] double x_of(uint32_t i) const { return corners_[i].position.x; }
+    [[nodiscard]] Triangle2<double> triangle_at(uint32_t i) const {
+        const Corner& tip = corners_[i];
+        return {corners_[tip.previous].position, tip.position, corners_[tip.next].position};
+    }
+
+    /// Whether the outline stands still or doubles back here. Spikes go first: their sides could pass for ears.
+    [[nodiscard]] bool is_spike(uint32_t i) const {
+        const auto [a, b, c] = triangle_at(i);
+        return cross(a - b, c - b) == 0 && dot(a - b, c - b) >= 0;
+    }
+
+    [[nodiscard]] bool is_ear(uint32_t i) const {
+        const Triangle2<double> ear = triangle_at(i);
+        if (!(signed_area(ear) > 0)) return false;
+        const double left = min(ear.a.x, min(ear.b.x, ear.c.x)), right = max(ear.a.x, max(ear.b.x, ear.c.x));
+        auto dent = std::partition_point(dents_.begin(), dents_.end(), [&](uint32_t d) { return x_of(d) < left; });
+        for (; dent != dents_.end() && x_of(*dent) <= right; ++dent) {
+            // A keyhole's seam repeats corners, and a repeat of the ear's own does not block it.
+            const Vector2<double> p = corners_[*dent].position;
+            if (!corners_[*dent].cut && contains(ear, p) && p != ear.a && p != ear.b && p != ear.c) return false;
+        }
+        return true;
+    }
+
+    void enqueue(uint32_t i) {
+        ++corners_[i].times_queued;
+        queue_.insert(is_spike(i) ? queue_.begin() : queue_.end(), i);
+    }
+
+    /// A corner waits for its last place in the queue, which spreads the cuts round the outline and avoids slivers.
+    [[nodiscard]] uint32_t next_tip() {
+        while (!queue_.empty()) {
+            const uint32_t i = queue_.front();
+            queue_.pop_front();
+            const bool due = --corners_[i].times_queued == 0;
+            if (!corners_[i].cut && (is_spike(i) || (due && is_ear(i)))) return i;
+        }
+        return smallest_corner();
+    }
+
+    /// The least harmful cut where there is no ear, as when the outline crosses itself.
+    [[nodiscard]] uint32_t smallest_corner() const {
+        uint32_t smallest = survivor_;
+        for (uint32_t i = corners_[survivor_].next; i != survivor_; i = corners_[i].next)
+            if (abs(signed_area(triangle_at(i))) < abs(signed_area(triangle_at(smallest)))) smallest = i;
+        return smallest;
+    }
+
+    std::vector<Corner> corners_;
+    /// The corners that were not convex at the start, sorted by x. If any corner lies in an ear, one of these does.
+    std::vector<uint32_t> dents_;
+    std::deque<uint32_t> queue_;
+    uint32_t survivor_ = 0;
+};
+
+}  // namespace detail
+
+/// Splits a roughly planar polygon of n corners into n - 2 triangles with its winding; none if n < 3. A convex one
+/// becomes a fan about its first corner. It may be concave, have collinear or repeated corners, and reach holes along
+/// seams. One that crosses itself still gives n - 2 triangles, which may overlap. The worst case takes O(n²) time.
+inline std::vector<IndexTriple> triangulate(std::span<const Point<double>> polygon) {
+    if (polygon.size() < 3) return {};
+    const detail::FlatPolygon flat(polygon);
+    std::vector<IndexTriple> triangles(flat.size() - 2);
+    bool convex = true;
+    for (uint32_t i = 0; convex && i < flat.size(); ++i) convex = flat.turn(i) > 0;
+    if (convex || flat.size() == 3) {
+        for (uint32_t i = 0; i < triangles.size(); ++i) triangles[i] = {0, i + 1, i + 2};
+    } else {
+        detail::EarClipper clipper(flat);
+        for (IndexTriple& triangle : triangles) triangle = clipper.cut_next();
+    }
+    return triangles;
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt
