@@ -1,0 +1,1 @@
+target_sources(glimt_io PRIVATE header.cpp ply.cpp)

@@ -1,0 +1,113 @@
+#pragma once
+
+// The two encodings of a PLY file's rows, with the same members so that one template reads both.
+
+#include <glimt/base/text.h>
+#include <glimt/io/ply/header.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstring>
+
+namespace glimt::ply {
+
+/// One row a line.
+class TextBody {
+  public:
+    TextBody(const Header& header, const std::string& file) : rest_(header.body), at_{file, header.body_line - 1} {}
+
+    [[nodiscard]] const Location& location() const { return at_; }
+    [[nodiscard]] bool at_end() const { return is_blank(rest_); }
+
+    void begin_row() {
+        if (at_end()) throw Error(at_, "the file is cut short: it has fewer rows than its header declares");
+        do {
+            row_ = take_line(rest_);
+            ++at_.line;
+        } while (is_blank(row_));
+    }
+
+    void end_row() const {
+        if (!is_blank(row_)) throw Error(at_, "the line has more values than the header declares");
+    }
+
+    /// With all the digits that are written, whatever the type.
+    double read(Type /*type*/) {
+        const std::string_view word = take_word(row_);
+        if (word.empty()) throw Error(at_, "the line is cut short: it has fewer values than the header declares");
+        const char* const last = word.data() + word.size();
+        double value = 0;
+        const auto [end, error] = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), last, value);
+        if (error != std::errc{} || end != last) throw Error(at_, "expected a number, not " + quote(word));
+        return value;
+    }
+
+  private:
+    static bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
+
+    std::string_view rest_, row_;
+    Location at_;
+};
+
+class BinaryBody {
+  public:
+    BinaryBody(const Header& header, const std::string& file)
+        : rest_(header.body),
+          at_{file},
+          swapped_((header.format == Format::BigEndian) != (std::endian::native == std::endian::big)) {}
+
+    [[nodiscard]] const Location& location() const { return at_; }
+    /// Some writers end the file with a line feed.
+    [[nodiscard]] bool at_end() const { return rest_.find_first_not_of("\r\n") == std::string_view::npos; }
+
+    void begin_row() const {}
+    void end_row() const {}
+
+    double read(Type type) {
+        switch (type) {
+            case Type::Int8:
+                return take<int8_t>();
+            case Type::Uint8:
+                return take<uint8_t>();
+            case Type::Int16:
+                return take<int16_t>();
+            case Type::Uint16:
+                return take<uint16_t>();
+            case Type::Int32:
+                return take<int32_t>();
+            case Type::Uint32:
+                return take<uint32_t>();
+            case Type::Int64:
+                return take<int64_t>();
+            case Type::Uint64:
+                return take<uint64_t>();
+            case Type::Float32:
+                return take<float>();
+            default:
+                return take<double>();
+        }
+    }
+
+  private:
+    template <class T>
+    double take() {
+        if (rest_.size() < sizeof(T)) fail();
+        std::array<char, sizeof(T)> bytes;
+        std::memcpy(bytes.data(), rest_.data(), sizeof(T));
+        rest_.remove_prefix(sizeof(T));
+        if (swapped_) std::ranges::reverse(bytes);
+        return static_cast<double>(std::bit_cast<T>(bytes));
+    }
+
+    [[noreturn]] void fail() const {
+        throw Error(at_, "the file is cut short: it has less data than its header declares");
+    }
+
+    std::string_view rest_;
+    Location at_;
+    bool swapped_;
+};
+
+}  // namespace glimt::ply
