@@ -1,0 +1,3 @@
+target_sources(glimt_io PRIVATE
+    backlog.cpp camera.cpp draft.cpp interpreter.cpp lights.cpp materials.cpp objects.cpp parameters.cpp pbrt.cpp
+    settings.cpp shapes.cpp spectra.cpp state.cpp statement.cpp textures.cpp tokenizer.cpp transforms.cpp)

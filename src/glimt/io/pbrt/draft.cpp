@@ -1,0 +1,48 @@
+#include <glimt/base/text.h>
+#include <glimt/image/read.h>
+#include <glimt/io/pbrt/draft.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace glimt::pbrt {
+
+std::filesystem::path find_file(const Draft& draft, const std::string& name, const Location& at) {
+    std::error_code error;
+    std::filesystem::path path = std::filesystem::canonical(draft.folder / name, error);
+    if (!error && !std::filesystem::is_regular_file(path, error)) throw Error(at, quote(name) + " is not a file");
+    if (error)
+        throw Error(at, fmt::format("cannot read {}: {}", quote((draft.folder / name).string()), error.message()));
+    if (path.extension() == ".gz") throw Error(at, "gzipped files are not supported", "unpack " + quote(name));
+    return path;
+}
+
+std::filesystem::path named_file(Draft& draft, Statement& statement) {
+    const std::string name = statement.parameters.text("filename");
+    if (name.empty()) throw Error(statement.location, statement.keyword + " needs a \"string filename\" here");
+    return find_file(draft, name, locate(statement, "filename"));
+}
+
+std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path) {
+    std::shared_ptr<const Image>& known = draft.images[path];
+    if (known) return known;
+    const auto image = std::make_shared<Image>();
+    draft.backlog.start([image, path] {
+        *image = read_image(path);
+        return [](const Warn&) {};
+    });
+    return known = image;
+}
+
+void substitute(Draft& draft, Statement& statement, const std::string& kind,
+                std::initializer_list<std::string_view> also_has, std::string_view instead) {
+    const std::string_view family = statement.keyword == "MakeNamedMaterial" ? "Material" : statement.keyword.c_str();
+    if (std::ranges::find(also_has, kind) == also_has.end()) {
+        throw Error(statement.location, fmt::format("pbrt-v4 has no {} {}", family, quote(kind)), upgrade_advice);
+    }
+    draft.backlog.warn(statement.location, fmt::format("{} {} is not supported; {}", family, quote(kind), instead));
+    statement.parameters.ignore_all();
+}
+
+}  // namespace glimt::pbrt

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <glimt/io/pbrt/backlog.h>
+#include <glimt/io/pbrt/statement.h>
+#include <glimt/scene/scene.h>
+
+#include <filesystem>
+#include <map>
+
+namespace glimt::pbrt {
+
+/// The scene so far, and what the readers of its directives share.
+struct Draft {
+    /// The main file's. Paths are relative to it, also in included files.
+    std::filesystem::path folder{};
+    Scene scene{};
+    /// pbrt keeps the names of the two kinds of texture apart.
+    std::map<std::string, Paint> float_textures{}, spectrum_textures{};
+    /// The files that have been asked for. They have their contents once the backlog is finished.
+    std::map<std::filesystem::path, std::shared_ptr<const Image>> images{};
+    std::map<std::filesystem::path, uint32_t> meshes{};
+    Backlog backlog{};
+};
+
+/// The canonical path of a file that the scene names. Throws `Error` at `at` if there is no such file.
+[[nodiscard]] std::filesystem::path find_file(const Draft& draft, const std::string& name, const Location& at);
+
+/// The same for a statement's "string filename", which it must have.
+[[nodiscard]] std::filesystem::path named_file(Draft& draft, Statement& statement);
+
+/// Starts to load an image, unless that has been done. Only deferred steps may look into it.
+[[nodiscard]] std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path);
+
+/// Deals with a kind of shape, material and so on that has no reader. If it is among those that pbrt-v4 `also_has`,
+/// a warning says what happens `instead`; any other is an `Error`.
+void substitute(Draft& draft, Statement& statement, const std::string& kind,
+                std::initializer_list<std::string_view> also_has, std::string_view instead);
+
+}  // namespace glimt::pbrt

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <glimt/io/pbrt/objects.h>
+
+namespace glimt::pbrt {
+
+/// Carries out the directives of a file and of those that it includes.
+class Interpreter {
+  public:
+    explicit Interpreter(Draft& draft);
+
+    /// The draft is complete once its backlog is finished too. Throws `Error`.
+    void run(const std::filesystem::path& path);
+
+  private:
+    /// Before `WorldBegin`, after it, or either.
+    enum class Section : uint8_t { Options, World, Any };
+
+    struct Directive {
+        std::string_view keyword;
+        Section section;
+        Syntax syntax;
+        void (Interpreter::*action)(Statement&);
+        /// The target of the `Attribute` statements that give it default parameters.
+        const char* attributes = nullptr;
+    };
+
+    static const Directive& find_directive(const Tokenizer& tokens);
+    void read(const std::filesystem::path& path);
+    void execute(const Directive& directive, Statement& statement);
+
+    template <void (*Reader)(Draft&, Statement&)>
+    void forward(Statement& statement) {
+        Reader(draft_, statement);
+    }
+
+    void include(Statement& statement);
+    void import_file(Statement& statement);
+    void begin_world(Statement& statement);
+    void begin_attributes(Statement& statement) { state_.open(statement); }
+    void end_attributes(Statement& statement) { state_.close(statement); }
+    void set_attribute(Statement& statement);
+
+    void transform(Statement& statement);
+    void name_transform(Statement& statement) { transforms_[statement.strings[0]] = state_->transform; }
+    void use_named_transform(Statement& statement);
+    void set_active_transform(Statement& statement);
+    void reverse_orientation(Statement& /*statement*/) { state_->reversed = !state_->reversed; }
+
+    void camera(Statement& statement);
+    void light(Statement& statement) { add_light(draft_, statement, state_->transform); }
+    void area_light(Statement& statement);
+    void material(Statement& statement);
+    void name_material(Statement& statement);
+    void use_named_material(Statement& statement);
+
+    void shape(Statement& statement) { objects_.add_shape(statement, *state_); }
+    void begin_object(Statement& statement);
+    void end_object(Statement& statement);
+    void instance(Statement& statement) { objects_.add_instance(statement, state_->transform); }
+
+    Draft& draft_;
+    Section section_ = Section::Options;
+    StateStack state_;
+    Objects objects_;
+    std::map<std::string, Frame<double>> transforms_;
+    std::map<std::string, std::shared_ptr<const Material>> materials_;
+    /// The included files that are being read, and how many have been.
+    std::vector<std::filesystem::path> open_files_;
+    size_t include_count_ = 0;
+};
+
+}  // namespace glimt::pbrt

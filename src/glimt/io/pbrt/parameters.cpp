@@ -1,0 +1,103 @@
+#include <glimt/base/text.h>
+#include <glimt/io/pbrt/parameters.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace glimt::pbrt {
+
+std::string describe(const Parameter& parameter) {
+    return quote(fmt::format("{} {}", facts_of(parameter.type).name, parameter.name));
+}
+
+void check_single(const Parameter& parameter) {
+    const size_t count = parameter.strings.size() + parameter.numbers.size() / facts_of(parameter.type).width;
+    if (count != 1)
+        throw Error(parameter.location, fmt::format("{} takes one value, not {}", describe(parameter), count));
+}
+
+double check_range(double value, Range range, const Parameter& parameter) {
+    if (value >= range.low && value <= range.high) return value;
+    std::string rule =
+        range.low == positive.low ? "it must be above 0" : fmt::format("it must be at least {}", range.low);
+    if (value > range.high) rule = fmt::format("the limit is {}", range.high);
+    throw Error(parameter.location, fmt::format("{} is {}, but {}", describe(parameter), value, rule));
+}
+
+void Parameters::add_defaults(const Parameters& defaults) {
+    for (const Parameter& parameter : defaults.list_) {
+        if (find(parameter.name) == nullptr) list_.emplace_back(parameter).used = true;
+    }
+}
+
+const Parameter* Parameters::find(std::string_view name) const {
+    const auto parameter = std::ranges::find(list_, name, &Parameter::name);
+    return parameter == list_.end() ? nullptr : &*parameter;
+}
+
+const Parameter* Parameters::take(std::string_view name, std::initializer_list<Type> types) {
+    const auto parameter = std::ranges::find(list_, name, &Parameter::name);
+    if (parameter == list_.end()) return nullptr;
+    if (std::ranges::find(types, parameter->type) == types.end()) {
+        throw Error(parameter->location, describe(*parameter) + " has the wrong type",
+                    fmt::format("write \"{} {}\"", facts_of(*types.begin()).name, name));
+    }
+    parameter->used = true;
+    return &*parameter;
+}
+
+const Parameter* Parameters::take_single(std::string_view name, Type type) {
+    const Parameter* parameter = take(name, {type});
+    if (parameter != nullptr) check_single(*parameter);
+    return parameter;
+}
+
+std::span<const double> Parameters::numbers(std::string_view name, Type type) {
+    const Parameter* parameter = take(name, {type});
+    return parameter != nullptr ? parameter->numbers : std::span<const double>{};
+}
+
+double Parameters::number(std::string_view name, double fallback, Range range) {
+    const Parameter* parameter = take_single(name, Type::Float);
+    return parameter != nullptr ? check_range(parameter->numbers[0], range, *parameter) : fallback;
+}
+
+int Parameters::integer(std::string_view name, int fallback, Range range) {
+    const Parameter* parameter = take_single(name, Type::Integer);
+    return parameter != nullptr ? static_cast<int>(check_range(parameter->numbers[0], range, *parameter)) : fallback;
+}
+
+bool Parameters::flag(std::string_view name, bool fallback) {
+    const Parameter* parameter = take_single(name, Type::Bool);
+    return parameter != nullptr ? parameter->numbers[0] != 0 : fallback;
+}
+
+Point<double> Parameters::point(std::string_view name, Point<double> fallback) {
+    const Parameter* parameter = take_single(name, Type::Point3);
+    if (parameter == nullptr) return fallback;
+    return {parameter->numbers[0], parameter->numbers[1], parameter->numbers[2]};
+}
+
+std::string Parameters::text(std::string_view name, std::string_view fallback) {
+    const Parameter* parameter = take_single(name, Type::String);
+    return parameter != nullptr ? parameter->strings[0] : std::string(fallback);
+}
+
+void Parameters::ignore(std::initializer_list<std::string_view> names) {
+    for (Parameter& parameter : list_) {
+        if (std::ranges::find(names, parameter.name) != names.end()) parameter.used = true;
+    }
+}
+
+void Parameters::allow(std::string_view name, double value) {
+    const Parameter* parameter = find(name);
+    if (parameter == nullptr || parameter->numbers.empty()) return;
+    if (std::ranges::all_of(parameter->numbers, [&](double number) { return number == value; })) ignore({name});
+}
+
+void Parameters::ignore_all() {
+    for (Parameter& parameter : list_) parameter.used = true;
+}
+
+}  // namespace glimt::pbrt

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <glimt/base/error.h>
+#include <glimt/math/vector.h>
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace glimt::pbrt {
+
+enum class Type : uint8_t {
+    Bool,
+    Integer,
+    Float,
+    Point2,
+    Vector2,
+    Point3,
+    Vector3,
+    Normal,
+    Rgb,
+    Blackbody,
+    Spectrum,
+    String,
+    Texture
+};
+
+/// How a file spells a type, and how many numbers make one value of it.
+struct TypeFacts {
+    std::string_view name;
+    size_t width;
+};
+
+/// In the order of `Type`.
+inline constexpr auto type_facts = std::to_array<TypeFacts>({{"bool", 1},
+                                                             {"integer", 1},
+                                                             {"float", 1},
+                                                             {"point2", 2},
+                                                             {"vector2", 2},
+                                                             {"point3", 3},
+                                                             {"vector3", 3},
+                                                             {"normal", 3},
+                                                             {"rgb", 3},
+                                                             {"blackbody", 1},
+                                                             {"spectrum", 2},
+                                                             {"string", 1},
+                                                             {"texture", 1}});
+
+constexpr const TypeFacts& facts_of(Type type) { return type_facts[static_cast<size_t>(type)]; }
+
+/// `"TYPE NAME" [ VALUES ]`, with whole values of one kind, and at least one.
+struct Parameter {
+    Type type = Type::Float;
+    std::string name{};
+    Location location{};
+    /// Booleans are 0 and 1.
+    std::vector<double> numbers{};
+    std::vector<std::string> strings{};
+    bool used = false;
+};
+
+/// `"TYPE NAME"` for a message.
+[[nodiscard]] std::string describe(const Parameter& parameter);
+
+/// Throws `Error` unless the parameter has exactly one value.
+void check_single(const Parameter& parameter);
+
+/// The values that a number may have, ends included.
+struct Range {
+    double low = -infinity<double>;
+    double high = infinity<double>;
+};
+
+inline constexpr Range not_negative{.low = 0};
+inline constexpr Range positive{.low = std::numeric_limits<float>::min()};
+
+/// Gives `value` back, or throws an `Error` that names the parameter and the limit.
+double check_range(double value, Range range, const Parameter& parameter);
+
+/// A directive's parameters. Reading one marks it as used, so that whatever a reader leaves can be reported.
+/// Readers throw `Error` for a wrong type, count or range.
+class Parameters {
+  public:
+    void add(Parameter parameter) { list_.push_back(std::move(parameter)); }
+    /// Values for names that the list lacks. They need not be used.
+    void add_defaults(const Parameters& defaults);
+    [[nodiscard]] std::span<const Parameter> all() const { return list_; }
+
+    /// Looks without using. Null if there is none.
+    [[nodiscard]] const Parameter* find(std::string_view name) const;
+    const Parameter* take(std::string_view name, std::initializer_list<Type> types);
+
+    /// All the numbers of an array; none if it is absent.
+    std::span<const double> numbers(std::string_view name, Type type);
+    double number(std::string_view name, double fallback, Range range = {});
+    int integer(std::string_view name, int fallback, Range range = {});
+    bool flag(std::string_view name, bool fallback);
+    Point<double> point(std::string_view name, Point<double> fallback);
+    std::string text(std::string_view name, std::string_view fallback = {});
+
+    /// For parameters that cannot change the converged picture.
+    void ignore(std::initializer_list<std::string_view> names);
+    /// For a parameter that is not supported: only at this value, which pbrt has by default, is it not reported.
+    void allow(std::string_view name, double value);
+    /// For a directive that has been reported as a whole.
+    void ignore_all();
+
+  private:
+    const Parameter* take_single(std::string_view name, Type type);
+
+    std::vector<Parameter> list_;
+};
+
+}  // namespace glimt::pbrt

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glimt/io/pbrt/lights.h>
+
+namespace glimt::pbrt {
+
+/// What earlier directives have set for later ones, and `AttributeEnd` restores.
+struct GraphicsState {
+    Frame<double> transform{};
+    /// Nothing moves: we keep the transform of the shutter's opening, which `ActiveTransform EndTime` leaves alone.
+    bool transform_is_active = true;
+    bool reversed = false;
+    std::shared_ptr<const Material> material{};
+    std::shared_ptr<const AreaLight> area_light{};
+    /// Default parameters from `Attribute`, by their target.
+    std::map<std::string, Parameters> attributes{};
+};
+
+/// The current state, and those that the open blocks will restore.
+class StateStack {
+  public:
+    GraphicsState* operator->() { return &current_; }
+    const GraphicsState& operator*() const { return current_; }
+
+    void open(const Statement& begin);
+    /// Throws `Error` unless `end` belongs to the innermost open block.
+    void close(const Statement& end);
+
+    [[nodiscard]] size_t depth() const { return blocks_.size(); }
+    /// Throws `Error` if more blocks than `depth` are open.
+    void check_closed(size_t depth) const;
+
+  private:
+    struct Block {
+        std::string keyword;
+        Location location;
+        GraphicsState outer;
+    };
+
+    GraphicsState current_;
+    std::vector<Block> blocks_;
+};
+
+}  // namespace glimt::pbrt

@@ -1,0 +1,120 @@
+#include <glimt/base/text.h>
+#include <glimt/io/pbrt/statement.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace glimt::pbrt {
+namespace {
+
+using Kind = Token::Kind;
+
+bool skip(Tokenizer& tokens, Kind kind) {
+    if (tokens.peek().kind != kind) return false;
+    tokens.next();
+    return true;
+}
+
+Type parse_type(std::string_view name, const Location& at) {
+    if (name == "normal3") return Type::Normal;
+    if (name == "point") return Type::Point3;
+    if (name == "vector") return Type::Vector3;
+    for (size_t i = 0; i < type_facts.size(); ++i) {
+        if (type_facts[i].name == name) return static_cast<Type>(i);
+    }
+    throw Error(at, "unknown parameter type " + quote(name), name == "color" || name == "xyz" ? upgrade_advice : "");
+}
+
+Parameter parse_declaration(Tokenizer& tokens) {
+    Location at = tokens.locate(tokens.peek());
+    const std::string text = tokens.next_string();
+    std::string_view rest = text;
+    const auto take_word = [&] {
+        rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+        const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+        rest.remove_prefix(word.size());
+        return word;
+    };
+    const std::string_view type = take_word();
+    const std::string_view name = take_word();
+    if (name.empty() || !take_word().empty()) {
+        throw Error(at, "expected a parameter's type and name, not " + quote(text), "write it like \"float radius\"");
+    }
+    return {.type = parse_type(type, at), .name = std::string(name), .location = std::move(at)};
+}
+
+double parse_bool(Tokenizer& tokens) {
+    const Token token = tokens.next();
+    if (token.text == "true" || token.text == "\"true\"") return 1;
+    if (token.text == "false" || token.text == "\"false\"") return 0;
+    throw tokens.expected("true or false", token);
+}
+
+double parse_integer(Tokenizer& tokens) {
+    const Token token = tokens.peek();
+    const double value = tokens.next_number();
+    if (value != floor(value) || abs(value) > std::numeric_limits<int>::max()) {
+        throw tokens.expected("a whole number within the limit of 32 bits", token);
+    }
+    return value;
+}
+
+void parse_value(Tokenizer& tokens, Parameter& parameter) {
+    const bool named_spectrum = parameter.type == Type::Spectrum && parameter.numbers.empty() &&
+                                (tokens.peek().kind == Kind::String || !parameter.strings.empty());
+    if (parameter.type == Type::String || parameter.type == Type::Texture || named_spectrum) {
+        parameter.strings.push_back(tokens.next_string());
+    } else if (parameter.type == Type::Bool) {
+        parameter.numbers.push_back(parse_bool(tokens));
+    } else {
+        parameter.numbers.push_back(parameter.type == Type::Integer ? parse_integer(tokens) : tokens.next_number());
+    }
+}
+
+Parameter parse_parameter(Tokenizer& tokens) {
+    Parameter parameter = parse_declaration(tokens);
+    if (skip(tokens, Kind::Open)) {
+        while (!skip(tokens, Kind::Close)) parse_value(tokens, parameter);
+    } else {
+        parse_value(tokens, parameter);
+    }
+    if (parameter.numbers.empty() && parameter.strings.empty()) {
+        throw Error(parameter.location, describe(parameter) + " has no values");
+    }
+    if (const size_t width = facts_of(parameter.type).width; parameter.numbers.size() % width != 0) {
+        throw Error(parameter.location, fmt::format("{} takes numbers in groups of {}, but has {}", describe(parameter),
+                                                    width, parameter.numbers.size()));
+    }
+    return parameter;
+}
+
+}  // namespace
+
+Statement parse_statement(Tokenizer& tokens, Syntax syntax) {
+    const Token keyword = tokens.next();
+    Statement statement{.keyword = std::string(keyword.text), .location = tokens.locate(keyword)};
+
+    const bool bracketed = syntax.numbers > 0 && skip(tokens, Kind::Open);
+    for (int i = 0; i < syntax.numbers; ++i) statement.numbers.push_back(tokens.next_number());
+    if (bracketed && !skip(tokens, Kind::Close)) {
+        throw tokens.expected(fmt::format("\"]\" after {} numbers", syntax.numbers), tokens.peek());
+    }
+    for (int i = 0; i < syntax.strings; ++i) statement.strings.push_back(tokens.next_string());
+
+    if (syntax.tail == Syntax::Tail::Word) {
+        statement.strings.emplace_back(tokens.next().text);
+    } else if (syntax.tail == Syntax::Tail::OptionalString) {
+        if (tokens.peek().kind == Kind::String) statement.strings.push_back(tokens.next_string());
+    } else if (syntax.tail == Syntax::Tail::Parameters) {
+        while (tokens.peek().kind == Kind::String) statement.parameters.add(parse_parameter(tokens));
+    }
+    return statement;
+}
+
+const Location& locate(const Statement& statement, std::string_view parameter) {
+    const Parameter* found = statement.parameters.find(parameter);
+    return found != nullptr ? found->location : statement.location;
+}
+
+}  // namespace glimt::pbrt

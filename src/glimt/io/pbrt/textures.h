@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glimt/io/pbrt/draft.h>
+
+namespace glimt::pbrt {
+
+/// `Texture "NAME" "float|spectrum" "KIND"`
+void define_texture(Draft& draft, Statement& statement);
+
+/// A parameter that is a number or names a float texture. It may be negative.
+[[nodiscard]] Paint float_paint(Draft& draft, Parameters& parameters, std::string_view name, float fallback);
+
+/// A parameter that is a colour or names a spectrum texture.
+[[nodiscard]] Paint spectrum_paint(Draft& draft, Parameters& parameters, std::string_view name, Rgb<float> fallback);
+
+}  // namespace glimt::pbrt

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <glimt/io/pbrt/statement.h>
+#include <glimt/math/frame.h>
+
+namespace glimt::pbrt {
+
+/// What `Identity`, `Translate`, `Scale`, `Rotate`, `LookAt`, `Transform` or `ConcatTransform` makes of `current`.
+[[nodiscard]] Frame<double> apply_transform(const Frame<double>& current, const Statement& statement);
+
+/// Throws `Error` at `at` unless the transform can be undone, and both ways stay within the range of `float`.
+Frame<double> checked_inverse(const Frame<double>& transform, const Location& at);
+
+/// Orthonormal axes of the same hand as these invertible ones, with z along their z, and y in their y-z plane.
+[[nodiscard]] Basis<double> orthonormal(const Basis<double>& axes);
+
+/// Whether the axes only turn, mirror and scale alike in all directions, to the few digits that files are written with.
+[[nodiscard]] bool keeps_angles(const Basis<double>& axes);
+
+}  // namespace glimt::pbrt
