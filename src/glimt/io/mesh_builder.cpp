@@ -5,17 +5,18 @@ namespace {
 
 Vector<double> offset_for(std::span<const Point<double>> points) {
     constexpr double far = 64;  // In extents. Nearer than this, floats lose at most six of their 24 bits.
-    if (points.empty()) return {};
-    Point<double> low = points.front(), high = low;
-    for (const Point<double>& point : points) {
-        low = min(low, point);
-        high = max(high, point);
-    }
-    const Vector<double> centre = as<Vector>(mix(low, high, 0.5));
-    return max_component(abs(centre)) > far * max_component(high - low) ? centre : Vector<double>{};
+    const Box<double> bounds = bounds_of(points);
+    const Vector<double> middle = as<Vector>(center(bounds));
+    return max_component(abs(middle)) > far * max_component(diagonal(bounds)) ? middle : Vector<double>{};
 }
 
 }  // namespace
+
+Box<double> bounds_of(std::span<const Point<double>> points) {
+    Box<double> bounds;
+    for (const Point<double>& point : points) bounds = merge(bounds, point);
+    return bounds;
+}
 
 void set_positions(Mesh& mesh, std::span<const Point<double>> points) {
     mesh.offset = offset_for(points);

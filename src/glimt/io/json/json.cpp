@@ -1,0 +1,96 @@
+#include <glimt/base/text.h>
+#include <glimt/io/json/json.h>
+#include <glimt/io/json/sections.h>
+
+#include <fmt/core.h>
+
+#include <set>
+#include <utility>
+
+namespace glimt::json {
+namespace {
+
+void check_version(const Value& version) {
+    if (version.number() != 1) version.fail(fmt::format("is {}, but this glimt reads version 1", version.number()));
+}
+
+WorldAxes read_convention(const Value& convention) {
+    const std::string name = convention.one_of(
+        "convention", {"gltf", "opengl", "bevy", "godot", "unity", "unreal", "blender", "opencv", "ros"});
+    if (name == "gltf" || name == "opengl" || name == "bevy" || name == "godot") return {};
+    convention.fail(quote(name) + " is not supported yet", "use \"gltf\": +X right, +Y up, -Z forward");
+}
+
+Filter read_filter(const Value& filter) {
+    const std::string name = filter.one_of("filter", {"box", "tent", "gaussian"});
+    if (name == "box") return standard_filter(Filter::Kind::Box);
+    return standard_filter(name == "tent" ? Filter::Kind::Tent : Filter::Kind::Gaussian);
+}
+
+ImageSettings read_image_settings(const Value& image) {
+    constexpr int64_t seed_limit = (int64_t{1} << 53) - 1;  // A double holds every whole number up to here.
+    image.allow_keys("the image", {"width", "height", "spp", "max_depth", "filter", "seed"});
+    const auto read = [&]<class T>(std::string_view key, T& setting, int64_t low, int64_t limit) {
+        if (const auto value = image.find(key)) setting = static_cast<T>(value->integer(low, limit));
+    };
+    ImageSettings settings;
+    read("width", settings.width, 1, ImageSettings::side_limit);
+    read("height", settings.height, 1, ImageSettings::side_limit);
+    read("spp", settings.spp, 1, ImageSettings::spp_limit);
+    read("max_depth", settings.max_depth, 0, ImageSettings::depth_limit);
+    read("seed", settings.seed, 0, seed_limit);
+    if (const auto filter = image.find("filter")) settings.filter = read_filter(*filter);
+    return settings;
+}
+
+std::vector<Camera> read_cameras(const Value& root, const Context& context) {
+    root.exclude("camera", {"cameras"});
+    const std::optional<Value> single = root.find("camera");
+    std::vector<Camera> cameras;
+    std::set<std::string> names;
+    for (const Value& value : single ? std::vector{*single} : root.items_of("cameras")) {
+        Camera camera = read_camera(value, context);
+        camera.name = value.text_or("name", fmt::format("camera{}", cameras.size() + 1));
+        if (!names.insert(camera.name).second) {
+            throw Error(value.find("name").value_or(value).location(), "two cameras are named " + quote(camera.name));
+        }
+        cameras.push_back(std::move(camera));
+    }
+    return cameras;
+}
+
+Scene read_scene(const Value& root, const Warn& warn) {
+    if (const auto version = root.find("version")) check_version(*version);  // Before the keys, which it decides.
+    root.allow_keys("the scene",
+                    {"version", "convention", "image", "camera", "cameras", "materials", "objects", "lights"});
+    Context context{warn};
+    Scene& scene = context.builder.scene;
+    if (const auto convention = root.find("convention")) context.world = read_convention(*convention);
+    if (const auto image = root.find("image")) scene.image = read_image_settings(*image);
+    scene.cameras = read_cameras(root, context);
+    if (const auto materials = root.find("materials")) {
+        for (const Value& value : materials->members()) {
+            context.material_indices[value.key()] = context.builder.add_material(read_material(value, context.builder));
+        }
+    }
+    read_objects(root.items_of("objects"), context);
+    for (const Value& value : root.items_of("lights")) {
+        Light light = read_light(value, context);
+        light.name = value.text_or("name", fmt::format("light{}", scene.lights.size() + 1));
+        scene.lights.push_back(std::move(light));
+    }
+    return std::move(scene);
+}
+
+}  // namespace
+}  // namespace glimt::json
+
+namespace glimt {
+
+Scene parse_scene(std::string_view json, const std::filesystem::path& file, const Warn& warn) {
+    const std::string name = file.string();
+    const json::Node root = json::parse_tree(json, name);
+    return json::read_scene(json::Value(root, name), warn);
+}
+
+}  // namespace glimt

@@ -1,0 +1,78 @@
+#include <glimt/io/json/sections.h>
+#include <glimt/math/quaternion.h>
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace glimt::json {
+namespace {
+
+std::array<double, 4> read_four(const Value& list) {
+    const std::vector<Value> v = list.items(4);
+    return {v[0].number(), v[1].number(), v[2].number(), v[3].number()};
+}
+
+Frame<double> read_matrix(const Value& matrix) {
+    const std::vector<Value> rows = matrix.items(4, "rows");
+    const std::array x = read_four(rows[0]), y = read_four(rows[1]), z = read_four(rows[2]);
+    if (read_four(rows[3]) != std::array<double, 4>{0, 0, 0, 1}) {
+        throw Error(rows[3].location(), "the last row of \"matrix\" must be [0, 0, 0, 1]",
+                    "write the matrix as rows, with the translation in the last column");
+    }
+    const Frame<double> frame{{x[3], y[3], z[3]}, {{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}}};
+    if (!inverse(frame)) matrix.fail("is singular, so it would flatten the object");
+    return frame;
+}
+
+Frame<double> read_local_placement(const Value& object, const WorldAxes& world) {
+    object.exclude("matrix", {"scale", "rotate", "translate"});
+    if (const auto matrix = object.find("matrix")) return read_matrix(*matrix);
+    Basis<double> axes;
+    if (const auto scale = object.find("scale")) {
+        axes = scaling(scale->number_or_triple());
+        if (!inverse(axes)) scale->fail("must not be zero along any axis", "use 1 to leave an axis as it is");
+    }
+    if (const auto rotate = object.find("rotate")) axes = read_rotation(*rotate, world) * axes;
+    return {object.point_or("translate", {}), axes};
+}
+
+bool within_limit(const Frame<double>& frame) {
+    const auto& [x, y, z] = frame.axes;
+    return max_component(max(max(abs(x), abs(y)), max(abs(z), abs(frame.origin)))) <= magnitude_limit;
+}
+
+}  // namespace
+
+Basis<double> read_rotation(const Value& rotate, const WorldAxes& world) {
+    if (rotate.is_number()) return rotation_degrees(world.up, rotate.number());
+    if (rotate.is_object()) {
+        rotate.allow_keys("a rotation", {"axis", "degrees"});
+        const std::optional<Value> axis = rotate.find("axis");
+        return rotation_degrees(axis ? axis->direction() : world.up, rotate.number_or("degrees", 0));
+    }
+    if (!rotate.is_list() || rotate.items().size() != 4) {
+        rotate.fail(R"(must be {"axis": [x, y, z], "degrees": angle} or a quaternion [x, y, z, w])");
+    }
+    const std::array q = read_four(rotate);
+    if (q == std::array<double, 4>{}) rotate.fail("must not be zero", "the quaternion of no turn is [0, 0, 0, 1]");
+    return to_basis(Quaternion<double>{q[0], q[1], q[2], q[3]});
+}
+
+Frame<double> read_placement(const Value& object, const Frame<double>& parent, const WorldAxes& world) {
+    const Frame<double> placement = parent * read_local_placement(object, world);
+    const std::optional<Basis<double>> back = inverse(placement.axes);
+    if (!back || !within_limit(placement) || !within_limit({.axes = *back})) {
+        throw Error(object.location(),
+                    fmt::format("the object is moved, stretched or shrunk beyond the limit of {}", magnitude_limit));
+    }
+    return placement;
+}
+
+Vector<double> read_aim(const Value& target, Point<double> position) {
+    const Vector<double> direction = direction_of(as<Point>(target.triple()) - position);
+    if (direction == Vector<double>{}) target.fail("is the same point as \"position\", so it gives no direction");
+    return direction;
+}
+
+}  // namespace glimt::json

@@ -1,0 +1,43 @@
+#pragma once
+
+// The readers of a scene file's sections, one to a source file.
+
+#include <glimt/io/json/value.h>
+#include <glimt/io/scene_builder.h>
+
+#include <map>
+#include <string>
+
+namespace glimt::json {
+
+/// The directions that the scene's convention names.
+struct WorldAxes {
+    Vector<double> right{1, 0, 0}, up{0, 1, 0}, forward{0, 0, -1};
+    Hand hand = Hand::Right;
+};
+
+/// What the sections share.
+struct Context {
+    const Warn& warn;
+    WorldAxes world{};
+    SceneBuilder builder{};
+    std::map<std::string, uint32_t> material_indices{};
+};
+
+[[nodiscard]] Material read_material(const Value& material, SceneBuilder& builder);
+[[nodiscard]] Light read_light(const Value& light, Context& context);
+[[nodiscard]] Camera read_camera(const Value& camera, const Context& context);
+/// Adds the objects and their descendants to the scene.
+void read_objects(const std::vector<Value>& objects, Context& context);
+[[nodiscard]] Mesh read_mesh(const Value& object, const Warn& warn);
+
+/// An axis and degrees, a quaternion, or degrees about the up axis.
+[[nodiscard]] Basis<double> read_rotation(const Value& rotate, const WorldAxes& world);
+/// The object's place in the world, which is invertible and within the limits.
+[[nodiscard]] Frame<double> read_placement(const Value& object, const Frame<double>& parent, const WorldAxes& world);
+/// The unit vector from `position` to the target.
+[[nodiscard]] Vector<double> read_aim(const Value& target, Point<double> position);
+/// A triple, or one number for a grey.
+[[nodiscard]] Rgb<float> read_rgb(const Value& color, Range range);
+
+}  // namespace glimt::json

@@ -1,0 +1,133 @@
+#include <glimt/base/error.h>
+#include <glimt/base/text.h>
+#include <glimt/io/json/tree.h>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <istream>
+#include <map>
+#include <utility>
+
+namespace glimt::json {
+namespace {
+
+/// The text as a stream that knows how far it has been read, since nlohmann's events carry no position.
+class Source : public std::streambuf {
+  public:
+    explicit Source(std::string_view text) : text_(text) {
+        setg(text_.data(), text_.data(), text_.data() + text.size());
+    }
+
+    /// Of the token just read. The last character is left out: after a number, it belongs to what follows.
+    int line() {
+        for (; counted_ + 1 < consumed().size(); ++counted_) line_ += text_[counted_] == '\n' ? 1 : 0;
+        return line_;
+    }
+
+    [[nodiscard]] bool stopped_at_trailing_comma() const {
+        std::string_view text = consumed();
+        if (!text.ends_with(']') && !text.ends_with('}')) return false;
+        text.remove_suffix(1);
+        return text.substr(0, text.find_last_not_of(" \t\r\n") + 1).ends_with(',');
+    }
+
+  private:
+    [[nodiscard]] std::string_view consumed() const { return {eback(), gptr()}; }
+
+    std::string text_;
+    size_t counted_ = 0;
+    int line_ = 1;
+};
+
+/// Receives nlohmann's SAX events.
+class TreeBuilder {
+  public:
+    TreeBuilder(Source& source, const std::string& file) : source_(source), file_(file) {}
+
+    Node take_root() { return std::move(root_); }
+
+    bool null() { return add({{}, source_.line()}); }
+    bool boolean(bool value) { return add({value, source_.line()}); }
+    bool number_integer(int64_t value) { return add({static_cast<double>(value), source_.line()}); }
+    bool number_unsigned(uint64_t value) { return add({static_cast<double>(value), source_.line()}); }
+    bool number_float(double value, const std::string& /*text*/) { return add({value, source_.line()}); }
+    bool string(std::string& value) { return add({std::move(value), source_.line()}); }
+    static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
+    bool start_array(size_t /*size*/) { return open({std::vector<Node>{}, source_.line()}); }
+    bool start_object(size_t /*size*/) { return open({std::vector<Member>{}, source_.line()}); }
+    bool end_array() { return close(); }
+    bool end_object() { return close(); }
+
+    bool key(std::string& name) {
+        const auto [first, is_new] = open_.back().key_lines.emplace(name, source_.line());
+        if (!is_new) fail(fmt::format("the key {} is repeated: it is first on line {}", quote(name), first->second));
+        std::get<std::vector<Member>>(open_.back().node.data).push_back({std::move(name), source_.line()});
+        return true;
+    }
+
+    bool parse_error(size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
+        if (source_.stopped_at_trailing_comma()) fail("JSON allows no comma before a closing bracket", "remove it");
+        constexpr size_t longest = 300;
+        std::string_view cause = error.what();
+        for (const std::string_view preamble_end : {"] ", ": ", " - "}) {  // "[ID] PLACE: CONTEXT - CAUSE"
+            if (const size_t at = cause.find(preamble_end); at != std::string_view::npos) {
+                cause.remove_prefix(at + preamble_end.size());
+            }
+        }
+        fail(fmt::format("invalid JSON: {}", cause.substr(0, longest)));
+    }
+
+  private:
+    struct Container {
+        Node node;
+        std::map<std::string, int> key_lines{};
+    };
+
+    [[noreturn]] void fail(std::string cause, std::string fix = {}) {
+        throw Error({file_, source_.line()}, std::move(cause), std::move(fix));
+    }
+
+    bool open(Node node) {
+        constexpr size_t depth_limit = 1024;  // What reads the tree recurses.
+        if (open_.size() == depth_limit) fail(fmt::format("brackets nest deeper than the limit of {}", depth_limit));
+        open_.push_back({std::move(node)});
+        return true;
+    }
+
+    bool close() {
+        Node node = std::move(open_.back().node);
+        open_.pop_back();
+        return add(std::move(node));
+    }
+
+    bool add(Node node) {
+        if (open_.empty()) {
+            root_ = std::move(node);
+        } else if (auto* items = std::get_if<std::vector<Node>>(&open_.back().node.data)) {
+            items->push_back(std::move(node));
+        } else {
+            std::get<std::vector<Member>>(open_.back().node.data).back().value = std::move(node);
+        }
+        return true;
+    }
+
+    Source& source_;
+    const std::string& file_;
+    std::vector<Container> open_;
+    Node root_;
+};
+
+}  // namespace
+
+Node parse_tree(std::string_view text, const std::string& file) {
+    Source source(text);
+    std::istream stream(&source);
+    TreeBuilder builder(source, file);
+    nlohmann::json::sax_parse(stream, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
+                              /*ignore_comments=*/true);
+    return builder.take_root();
+}
+
+}  // namespace glimt::json

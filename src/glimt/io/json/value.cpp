@@ -1,0 +1,187 @@
+#include <glimt/base/text.h>
+#include <glimt/io/json/value.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace glimt::json {
+namespace {
+
+using Items = std::vector<Node>;
+using Members = std::vector<Member>;
+
+std::string_view kind_of(const Node& node) {
+    constexpr std::array kinds{"null", "true or false", "a number", "a string", "a list", "an object"};
+    return kinds.at(node.data.index());
+}
+
+std::string describe(Range range) {
+    if (range.high == magnitude_limit) return fmt::format("{} {}", range.open ? "above" : "at least", range.low);
+    if (range.open) return fmt::format("above {} and below {}", range.low, range.high);
+    return fmt::format("from {} to {}", range.low, range.high);
+}
+
+bool contains(const Words& words, const std::string& word) { return std::ranges::count(words, word) > 0; }
+
+}  // namespace
+
+std::string suggest(std::string_view word, const Words& known) {
+    constexpr size_t few = 16;
+    const std::optional<std::string> nearest = nearest_word(word, known);
+    if (!nearest) return {};
+    std::string fix = fmt::format("did you mean {}?", quote(*nearest));
+    if (known.size() == 1 || known.size() > few) return fix;
+    for (size_t i = 0; i < known.size(); ++i) fix += (i == 0 ? " Known here: " : ", ") + known[i];
+    return fix;
+}
+
+Value Value::child(const Node& node, std::string_view key, bool in_list) const {
+    Value value(node, *file_);
+    value.key_ = key;
+    value.in_list_ = in_list;
+    return value;
+}
+
+template <class T>
+const T& Value::get(std::string_view expected) const {
+    const T* data = std::get_if<T>(&node_->data);
+    if (data == nullptr) fail(fmt::format("must be {}, not {}", expected, kind_of(*node_)));
+    return *data;
+}
+
+void Value::fail(const std::string& predicate, std::string fix) const {
+    const std::string subject = key_.empty() ? "the scene" : quote(key_);
+    throw Error(location(), fmt::format("{}{} {}", in_list_ ? "an item of " : "", subject, predicate), std::move(fix));
+}
+
+bool Value::is_number() const { return std::holds_alternative<double>(node_->data); }
+bool Value::is_list() const { return std::holds_alternative<Items>(node_->data); }
+bool Value::is_object() const { return std::holds_alternative<Members>(node_->data); }
+
+double Value::number(Range range) const {
+    const double x = get<double>("a number");
+    if (abs(x) > magnitude_limit) fail(fmt::format("is {}, beyond the limit of {}", x, magnitude_limit));
+    if (x < range.low || x > range.high || (range.open && (x == range.low || x == range.high))) {
+        fail(fmt::format("must be {}, not {}", describe(range), x));
+    }
+    return x;
+}
+
+int64_t Value::integer(int64_t low, int64_t limit) const {
+    const double x = number({.low = static_cast<double>(low)});
+    if (x != floor(x)) fail(fmt::format("must be a whole number, not {}", x));
+    if (x > static_cast<double>(limit)) fail(fmt::format("is {}, above the limit of {}", x, limit));
+    return static_cast<int64_t>(x);
+}
+
+const std::string& Value::text() const { return get<std::string>("a string"); }
+
+std::string Value::one_of(std::string_view noun, const Words& known) const {
+    if (contains(known, text())) return text();
+    throw Error(location(), fmt::format("unknown {} {}", noun, quote(text())), suggest(text(), known));
+}
+
+std::filesystem::path Value::path() const {
+    if (text().empty() || text().find('\0') != std::string::npos) fail("must be the name of a file");
+    return std::filesystem::path(*file_).parent_path() / text();
+}
+
+std::vector<Value> Value::items() const {
+    const auto& nodes = get<Items>("a list");
+    std::vector<Value> values;
+    values.reserve(nodes.size());
+    for (const Node& node : nodes) values.push_back(child(node, key_, true));
+    return values;
+}
+
+std::vector<Value> Value::items(size_t count, std::string_view nouns) const {
+    if (!is_list()) fail(fmt::format("must be a list of {} {}, not {}", count, nouns, kind_of(*node_)));
+    std::vector<Value> values = items();
+    if (values.size() != count) fail(fmt::format("must be a list of {} {}, not of {}", count, nouns, values.size()));
+    return values;
+}
+
+Vector2<double> Value::pair() const {
+    const std::vector<Value> v = items(2);
+    return {v[0].number(), v[1].number()};
+}
+
+Vector<double> Value::triple(Range range) const {
+    const std::vector<Value> v = items(3);
+    return {v[0].number(range), v[1].number(range), v[2].number(range)};
+}
+
+Vector<double> Value::number_or_triple(Range range) const {
+    return is_number() ? Vector<double>{1, 1, 1} * number(range) : triple(range);
+}
+
+Vector<double> Value::direction() const {
+    const Vector<double> unit = direction_of(triple());
+    if (unit == Vector<double>{}) fail("must not be zero");
+    return unit;
+}
+
+std::vector<Value> Value::members() const {
+    std::vector<Value> values;
+    for (const Member& member : get<Members>("an object")) values.push_back(child(member.value, member.key, false));
+    return values;
+}
+
+std::optional<Value> Value::find(std::string_view key) const {
+    for (const Member& member : get<Members>("an object")) {
+        if (member.key == key) return child(member.value, member.key, false);
+    }
+    return std::nullopt;
+}
+
+double Value::number_or(std::string_view key, double fallback, Range range) const {
+    const std::optional<Value> value = find(key);
+    return value ? value->number(range) : fallback;
+}
+
+std::string Value::text_or(std::string_view key, const std::string& fallback) const {
+    const std::optional<Value> value = find(key);
+    return value ? value->text() : fallback;
+}
+
+Point<double> Value::point_or(std::string_view key, Point<double> fallback) const {
+    const std::optional<Value> value = find(key);
+    return value ? as<Point>(value->triple()) : fallback;
+}
+
+std::vector<Value> Value::items_of(std::string_view key) const {
+    const std::optional<Value> value = find(key);
+    return value ? value->items() : std::vector<Value>{};
+}
+
+std::string Value::type(std::string_view noun, const Words& known) const {
+    const std::optional<Value> value = find("type");
+    return value ? value->one_of(noun, known) : known.front();
+}
+
+void Value::allow_keys(std::string_view subject, Words common, const Words& own) const {
+    common.insert(common.end(), own.begin(), own.end());
+    for (const Member& member : get<Members>("an object")) {
+        if (contains(common, member.key)) continue;
+        throw Error({*file_, member.line}, fmt::format("unknown key {} in {}", quote(member.key), subject),
+                    suggest(member.key, common));
+    }
+}
+
+void Value::exclude(std::string_view key, const Words& rivals) const {
+    if (!find(key)) return;
+    for (const Value& member : members()) {
+        if (contains(rivals, member.key())) member.fail("cannot go with " + quote(key), "keep one of them");
+    }
+}
+
+void Value::not_supported_yet(const Words& keys, const std::string& fix) const {
+    for (const Value& member : members()) {
+        if (contains(keys, member.key())) member.fail("is not supported yet", fix);
+    }
+}
+
+}  // namespace glimt::json

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <glimt/base/error.h>
+#include <glimt/io/json/tree.h>
+#include <glimt/io/scene_builder.h>
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+namespace glimt::json {
+
+using Words = std::vector<std::string>;
+
+/// The numbers from `low` to `high`; an open range leaves both ends out.
+struct Range {
+    double low = -magnitude_limit;
+    double high = magnitude_limit;
+    bool open = false;
+};
+inline constexpr Range fraction{0, 1};
+inline constexpr Range non_negative{.low = 0};
+inline constexpr Range positive{.low = 0, .open = true};
+
+/// A node read as what it should be. Whatever is wrong with it is thrown as an `Error` with its key and line.
+class Value {
+  public:
+    /// The root of a file. Both arguments must outlive every value that is reached from it.
+    Value(const Node& root, const std::string& file) : node_(&root), file_(&file) {}
+
+    [[nodiscard]] Location location() const { return {*file_, node_->line}; }
+    /// The key that it stands under, itself or in a list.
+    [[nodiscard]] std::string key() const { return std::string(key_); }
+    /// The error's cause is its key followed by `predicate`.
+    [[noreturn]] void fail(const std::string& predicate, std::string fix = {}) const;
+
+    [[nodiscard]] bool is_number() const;
+    [[nodiscard]] bool is_list() const;
+    [[nodiscard]] bool is_object() const;
+
+    [[nodiscard]] double number(Range range = {}) const;
+    [[nodiscard]] int64_t integer(int64_t low, int64_t limit) const;
+    [[nodiscard]] const std::string& text() const;
+    /// Text that is one of `known`, each of which is a `noun`.
+    [[nodiscard]] std::string one_of(std::string_view noun, const Words& known) const;
+    /// Relative to the file's folder.
+    [[nodiscard]] std::filesystem::path path() const;
+
+    [[nodiscard]] std::vector<Value> items() const;
+    /// A list of exactly `count` things, which are `nouns`.
+    [[nodiscard]] std::vector<Value> items(size_t count, std::string_view nouns = "numbers") const;
+    [[nodiscard]] Vector2<double> pair() const;
+    [[nodiscard]] Vector<double> triple(Range range = {}) const;
+    /// A triple, or one number for all three.
+    [[nodiscard]] Vector<double> number_or_triple(Range range = {}) const;
+    /// A triple brought to unit length.
+    [[nodiscard]] Vector<double> direction() const;
+
+    [[nodiscard]] std::vector<Value> members() const;
+    [[nodiscard]] std::optional<Value> find(std::string_view key) const;
+    /// The member as the functions above read it, or `fallback` if it is absent.
+    [[nodiscard]] double number_or(std::string_view key, double fallback, Range range = {}) const;
+    [[nodiscard]] std::string text_or(std::string_view key, const std::string& fallback) const;
+    [[nodiscard]] Point<double> point_or(std::string_view key, Point<double> fallback) const;
+    [[nodiscard]] std::vector<Value> items_of(std::string_view key) const;
+    /// The member "type": one of `known`, and the first of them if it is absent.
+    [[nodiscard]] std::string type(std::string_view noun, const Words& known) const;
+
+    /// Refuses any key but the `common` and `own` ones. The object is `subject`, as in "a sphere".
+    void allow_keys(std::string_view subject, Words common, const Words& own = {}) const;
+    /// Refuses `key` beside any of `rivals`.
+    void exclude(std::string_view key, const Words& rivals) const;
+    /// Refuses keys that the format has and glimt lacks.
+    void not_supported_yet(const Words& keys, const std::string& fix = {}) const;
+
+    /// Calls `read(path())`. An error that has no line of its own is reported at this one.
+    [[nodiscard]] auto read_file_with(auto read) const {
+        const std::filesystem::path file = path();
+        try {
+            return read(file);
+        } catch (const Error& error) {
+            const Message& message = error.message();
+            if (message.location.line > 0) throw;
+            throw Error(location(), message.location.file + ": " + message.cause, message.fix);
+        }
+    }
+
+  private:
+    [[nodiscard]] Value child(const Node& node, std::string_view key, bool in_list) const;
+    template <class T>
+    [[nodiscard]] const T& get(std::string_view expected) const;
+
+    const Node* node_;
+    const std::string* file_;
+    std::string_view key_;
+    bool in_list_ = false;
+};
+
+/// A fix for the unknown `word`: the nearest of `known`, and all of them if they are few.
+[[nodiscard]] std::string suggest(std::string_view word, const Words& known);
+
+}  // namespace glimt::json

@@ -1,0 +1,32 @@
+#include <glimt/base/files.h>
+#include <glimt/base/text.h>
+#include <glimt/io/json/json.h>
+#include <glimt/io/load.h>
+#include <glimt/io/model.h>
+#include <glimt/io/pbrt/pbrt.h>
+
+#include <utility>
+
+namespace glimt {
+namespace {
+
+Scene model_under_sky(const std::filesystem::path& path, const Warn& warn) {
+    SceneBuilder builder;
+    for (Object& object : read_model(path, Grouping::AsInFile, builder, warn)) builder.add_object(std::move(object));
+    builder.scene.lights.push_back({.name = "sky", .source = EnvironmentLight{}});
+    return std::move(builder.scene);
+}
+
+}  // namespace
+
+Scene load_scene(const std::filesystem::path& path, const Warn& warn) {
+    const std::string extension = extension_of(path);
+    if (extension == ".json") return parse_scene(read_text_file(path), path, warn);
+    if (extension == ".pbrt") return read_pbrt(path, warn);
+    if (is_model_file(path)) return model_under_sky(path, warn);
+    throw Error({path.string()},
+                extension.empty() ? "the name has no extension" : "unknown extension " + quote(extension),
+                "give a .json or .pbrt scene, or an .obj or .ply model");
+}
+
+}  // namespace glimt

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <glimt/io/obj/contents.h>
+
+#include <tiny_obj_loader.h>
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace glimt::obj {
+
+/// One `newmtl`, in the file's own terms.
+struct MtlEntry {
+    tinyobj::material_t values{};
+    /// Where each of the values was given, by its keyword as the format spells it.
+    std::map<std::string, Location, std::less<>> given{};
+    /// Statements and texture options that would change the look, and are not among the values.
+    std::vector<Mention> unread{};
+};
+
+using MtlLibrary = std::map<std::string, MtlEntry>;
+
+/// The materials of an MTL file by name; of two with one name, the first. Throws `Error`.
+[[nodiscard]] MtlLibrary read_mtl(const std::filesystem::path& path);
+
+}  // namespace glimt::obj

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <glimt/io/model.h>
+
+namespace glimt {
+
+/// `read_model` for Wavefront OBJ, with its MTL files and textures (docs/models.md). Gives at least one object.
+[[nodiscard]] std::vector<Object> read_obj(const std::filesystem::path& path, Grouping grouping, SceneBuilder& builder,
+                                           const Warn& warn);
+
+}  // namespace glimt

@@ -1,0 +1,49 @@
+#include <glimt/image/read.h>
+#include <glimt/io/scene_builder.h>
+
+#include <utility>
+
+namespace glimt {
+namespace {
+
+template <class T>
+uint32_t append(std::vector<T>& list, T item) {
+    list.push_back(std::move(item));
+    return static_cast<uint32_t>(list.size() - 1);
+}
+
+}  // namespace
+
+uint32_t SceneBuilder::add_shape(Shape shape) { return append(scene.shapes, std::move(shape)); }
+uint32_t SceneBuilder::add_texture(Texture texture) { return append(scene.textures, std::move(texture)); }
+uint32_t SceneBuilder::add_material(Material material) { return append(scene.materials, std::move(material)); }
+
+void SceneBuilder::add_object(Object object) {
+    if (object.name.empty()) object.name = "object" + std::to_string(scene.objects.size() + 1);
+    scene.objects.push_back(std::move(object));
+}
+
+uint32_t SceneBuilder::default_material() {
+    if (!default_material_) default_material_ = add_material({.name = "default"});
+    return *default_material_;
+}
+
+std::shared_ptr<const Image> SceneBuilder::image(const std::filesystem::path& path) {
+    std::shared_ptr<const Image>& image = images_[identity_of(path)];
+    if (!image) image = std::make_shared<const Image>(read_image(path));
+    return image;
+}
+
+std::filesystem::path identity_of(const std::filesystem::path& path) {
+    std::error_code error;  // Whoever reads the file reports it.
+    const std::filesystem::path canonical = std::filesystem::canonical(path, error);
+    return error ? path : canonical;
+}
+
+Texture as_mask(Texture texture) {
+    texture.srgb = false;
+    if (texture.image->channels % 2 == 0) texture.channel = Texture::Channel::Alpha;
+    return texture;
+}
+
+}  // namespace glimt
