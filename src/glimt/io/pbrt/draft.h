@@ -2,7 +2,7 @@
 
 #include <glimt/io/pbrt/backlog.h>
 #include <glimt/io/pbrt/statement.h>
-#include <glimt/scene/scene.h>
+#include <glimt/io/scene_builder.h>
 
 #include <filesystem>
 #include <map>
@@ -10,10 +10,9 @@
 namespace glimt::pbrt {
 
 /// The scene so far, and what the readers of its directives share.
-struct Draft {
+struct Draft : SceneBuilder {
     /// The main file's. Paths are relative to it, also in included files.
     std::filesystem::path folder{};
-    Scene scene{};
     /// pbrt keeps the names of the two kinds of texture apart.
     std::map<std::string, Paint> float_textures{}, spectrum_textures{};
     /// The files that have been asked for. They have their contents once the backlog is finished.

@@ -95,7 +95,8 @@ const Interpreter::Directive& Interpreter::find_directive(const Tokenizer& token
 
 Interpreter::Interpreter(Draft& draft) : draft_(draft), objects_(draft) {
     draft.scene.image = default_settings;
-    Statement defaults{.strings = {"perspective"}};
+    Statement defaults;
+    defaults.strings = {"perspective"};
     set_camera(draft, defaults, {});
     state_->material = std::make_shared<Material>(read_material(draft, defaults, "diffuse"));
 }

@@ -22,7 +22,11 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     object.parts = {{*shape, material_for({state.material, light, opacity, alpha.texture})}};
     object.placement = state.transform;
     object.reversed = state.reversed != inside_out;
-    (definition_ != nullptr ? *definition_ : draft_.scene.objects).push_back(std::move(object));
+    if (definition_ != nullptr) {
+        definition_->push_back(std::move(object));
+    } else {
+        draft_.add_object(std::move(object));
+    }
 }
 
 void Objects::begin_definition(const Statement& statement) {
@@ -43,11 +47,11 @@ void Objects::add_instance(const Statement& statement, const Frame<double>& plac
     if (draft_.scene.objects.size() + entry->second.size() > object_limit) {
         throw Error(statement.location, fmt::format("the scene is above the limit of {} objects", object_limit));
     }
-    for (const Object& model : entry->second) {
-        Object& object = draft_.scene.objects.emplace_back(model);
+    for (Object object : entry->second) {
         object.name = name;
-        object.placement = placement * model.placement;
+        object.placement = placement * object.placement;
         checked_inverse(object.placement, statement.location);
+        draft_.add_object(std::move(object));
     }
 }
 

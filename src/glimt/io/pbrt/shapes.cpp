@@ -4,13 +4,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace glimt::pbrt {
 namespace {
-
-uint32_t add(Scene& scene, Shape shape) {
-    scene.shapes.push_back(std::move(shape));
-    return static_cast<uint32_t>(scene.shapes.size() - 1);
-}
 
 /// In pbrt the vertex normals, if there are any, say which side is the front; for us the winding does.
 void wind_towards_normals(Mesh& mesh) {
@@ -55,6 +52,9 @@ std::span<const double> per_vertex(Statement& statement, const char* name, Type 
 Mesh read_triangle_mesh(Statement& statement) {
     const std::span<const double> p = statement.parameters.numbers("P", Type::Point3);
     if (p.empty()) throw Error(statement.location, "a triangle mesh needs \"point3 P\"");
+    if (std::ranges::any_of(p, [](double value) { return abs(value) > magnitude_limit; })) {
+        throw Error(locate(statement, "P"), fmt::format("a coordinate is above the limit of {}", magnitude_limit));
+    }
     std::vector<Point<double>> points;
     for (size_t i = 0; i < p.size(); i += 3) points.push_back({p[i], p[i + 1], p[i + 2]});
 
@@ -75,7 +75,7 @@ Mesh read_triangle_mesh(Statement& statement) {
 /// A file that is named again becomes an instance.
 uint32_t request_ply_mesh(Draft& draft, const std::filesystem::path& path) {
     if (const auto known = draft.meshes.find(path); known != draft.meshes.end()) return known->second;
-    const uint32_t index = draft.meshes[path] = add(draft.scene, Mesh{});
+    const uint32_t index = draft.meshes[path] = draft.add_shape(Mesh{});
     draft.backlog.start([&scene = draft.scene, index, path] {
         std::vector<Message> warnings;
         Mesh mesh = read_ply(path, [&](const Message& message) { warnings.push_back(message); });
@@ -90,7 +90,7 @@ uint32_t request_ply_mesh(Draft& draft, const std::filesystem::path& path) {
 
 ExactSphere read_sphere(Draft& draft, Statement& statement) {
     Parameters& parameters = statement.parameters;
-    const double radius = parameters.number("radius", 1, positive);
+    const double radius = parameters.number("radius", 1, {positive.low, magnitude_limit});
     const double z_min = parameters.number("zmin", -radius);
     const double z_max = parameters.number("zmax", radius);
     if (parameters.number("phimax", 360) < 360 || min(z_min, z_max) > -radius || max(z_min, z_max) < radius) {
@@ -104,11 +104,11 @@ ExactSphere read_sphere(Draft& draft, Statement& statement) {
 std::optional<uint32_t> read_shape(Draft& draft, Statement& statement) {
     const std::string& kind = statement.strings[0];
     if (kind == "plymesh") return request_ply_mesh(draft, named_file(draft, statement));
-    if (kind == "trianglemesh") return add(draft.scene, read_triangle_mesh(statement));
-    if (kind == "sphere") return add(draft.scene, read_sphere(draft, statement));
+    if (kind == "trianglemesh") return draft.add_shape(read_triangle_mesh(statement));
+    if (kind == "sphere") return draft.add_shape(read_sphere(draft, statement));
     if (kind == "loopsubdiv") {
         substitute(draft, statement, kind, {kind}, "its control mesh is used");
-        return add(draft.scene, read_triangle_mesh(statement));
+        return draft.add_shape(read_triangle_mesh(statement));
     }
     substitute(draft, statement, kind, {"bilinearmesh", "curve", "cylinder", "disk"}, "it is left out");
     return std::nullopt;

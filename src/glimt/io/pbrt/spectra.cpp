@@ -1,5 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/io/pbrt/spectra.h>
+#include <glimt/io/scene_builder.h>
 
 #include <fmt/core.h>
 
@@ -40,7 +41,9 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog) {
     std::string kind = parameter.type == Type::Blackbody ? "a blackbody spectrum" : "a sampled spectrum";
     if (parameter.type == Type::Rgb) {
         check_single(parameter);
-        const auto channel = [&](size_t i) { return check_range(parameter.numbers[i], not_negative, parameter); };
+        const auto channel = [&](size_t i) {
+            return check_range(parameter.numbers[i], {0, magnitude_limit}, parameter);
+        };
         return cast<float>(Rgb<double>{channel(0), channel(1), channel(2)});
     }
     if (!parameter.strings.empty()) {
@@ -56,8 +59,8 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog) {
 Rgb<float> scaled(Rgb<float> colour, double factor, const Location& at) {
     const Rgb<double> product = cast<double>(colour) * factor;
     for (const double channel : {product.r, product.g, product.b}) {
-        if (std::isnan(channel) || abs(channel) > std::numeric_limits<float>::max()) {
-            throw Error(at, "the scaled value is above the limit of a float");
+        if (std::isnan(channel) || abs(channel) > magnitude_limit) {
+            throw Error(at, fmt::format("the value is above the limit of {}", magnitude_limit));
         }
     }
     return cast<float>(product);

@@ -14,7 +14,7 @@ namespace glimt::pbrt {
 /// The colour of an "rgb", "spectrum" or "blackbody" parameter. Nothing, after a warning, if it cannot be converted.
 [[nodiscard]] std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog);
 
-/// The product. Throws `Error` at `at` if it overflows.
+/// The product. Throws `Error` at `at` if it is above `magnitude_limit`.
 [[nodiscard]] Rgb<float> scaled(Rgb<float> colour, double factor, const Location& at);
 
 }  // namespace glimt::pbrt

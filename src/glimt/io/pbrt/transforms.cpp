@@ -1,4 +1,7 @@
 #include <glimt/io/pbrt/transforms.h>
+#include <glimt/io/scene_builder.h>
+
+#include <fmt/core.h>
 
 namespace glimt::pbrt {
 namespace {
@@ -40,10 +43,8 @@ Frame<double> read_step(const Statement& statement) {
     return {.axes = rotation_degrees(vector_at(statement, 1), statement.numbers[0])};
 }
 
-bool fits_float(const Frame<double>& frame) {
-    const auto fits = [](Vector<double> v) {
-        return is_finite(v) && max_component(abs(v)) <= std::numeric_limits<float>::max();
-    };
+bool is_within_limit(const Frame<double>& frame) {
+    const auto fits = [](Vector<double> v) { return is_finite(v) && max_component(abs(v)) <= magnitude_limit; };
     return fits(as<Vector>(frame.origin)) && fits(frame.axes.x) && fits(frame.axes.y) && fits(frame.axes.z);
 }
 
@@ -57,8 +58,9 @@ Frame<double> apply_transform(const Frame<double>& current, const Statement& sta
 
 Frame<double> checked_inverse(const Frame<double>& transform, const Location& at) {
     const std::optional<Frame<double>> undone = inverse(transform);
-    if (!fits_float(transform)) throw Error(at, "the current transform is above the limit of a float");
-    if (!undone || !fits_float(*undone)) {
+    if (!is_within_limit(transform))
+        throw Error(at, fmt::format("the current transform is above the limit of {}", magnitude_limit));
+    if (!undone || !is_within_limit(*undone)) {
         throw Error(at, "the current transform cannot be inverted", "look for a scale of 0 above this line");
     }
     return *undone;

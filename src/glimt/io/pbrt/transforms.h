@@ -8,7 +8,7 @@ namespace glimt::pbrt {
 /// What `Identity`, `Translate`, `Scale`, `Rotate`, `LookAt`, `Transform` or `ConcatTransform` makes of `current`.
 [[nodiscard]] Frame<double> apply_transform(const Frame<double>& current, const Statement& statement);
 
-/// Throws `Error` at `at` unless the transform can be undone, and both ways stay within the range of `float`.
+/// Throws `Error` at `at` unless the transform can be undone, and both ways stay within `magnitude_limit`.
 Frame<double> checked_inverse(const Frame<double>& transform, const Location& at);
 
 /// Orthonormal axes of the same hand as these invertible ones, with z along their z, and y in their y-z plane.

@@ -3,6 +3,7 @@
 #include <glimt/io/mesh_builder.h>
 #include <glimt/io/ply/body.h>
 #include <glimt/io/ply/ply.h>
+#include <glimt/io/scene_builder.h>
 
 #include <fmt/core.h>
 
@@ -31,7 +32,8 @@ Columns<2> find_uv_columns(const Element& element) {
     return std::nullopt;
 }
 
-bool fits_float(auto... values) { return ((abs(values) <= std::numeric_limits<float>::max()) && ...); }
+/// False for a NaN too.
+bool are_within_limit(auto... values) { return ((abs(values) <= magnitude_limit) && ...); }
 
 /// Whether `value` is a whole number from 0 up to but not including `end`.
 bool is_index(double value, size_t end) {
@@ -131,8 +133,10 @@ class Reader {
             for (size_t column = 0; column < row.size(); ++column) row[column] = read_value(element.properties[column]);
             body_.end_row();
             const Point<double> p{row[(*position)[0]], row[(*position)[1]], row[(*position)[2]]};
-            if (!fits_float(p.x, p.y, p.z)) {
-                throw Error(body_.location(), fmt::format("vertex {} has a coordinate that is not a finite float", i));
+            if (!are_within_limit(p.x, p.y, p.z)) {
+                throw Error(body_.location(),
+                            fmt::format("vertex {} has a coordinate that is not finite, or is above the limit of {}", i,
+                                        magnitude_limit));
             }
             points_[i] = p;
             if (normal)
@@ -144,7 +148,7 @@ class Reader {
     /// Exporters write NaN for the normal of a vertex whose faces have no area, and the mesh is still good.
     template <class T>
     T attribute(auto... values) {
-        if (fits_float(values...)) return {static_cast<float>(values)...};
+        if (are_within_limit(values...)) return {static_cast<float>(values)...};
         if (!std::exchange(warned_of_attribute_, true)) {
             warn_({body_.location(), "a normal or texture coordinate is not finite; the face's normal or 0 is used"});
         }
