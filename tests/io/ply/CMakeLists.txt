@@ -1,0 +1,1 @@
+target_sources(io_test PRIVATE ply_test.cpp)

@@ -60,8 +60,12 @@ void set_camera(Draft& draft, Statement& statement, const Frame<double>& placeme
     camera.name = "camera";
     camera.pose = {placement.origin, {axes.x, -axes.y, axes.z}};
     camera.lens_radius = unit * parameters.number("lensradius", 0, not_negative);
-    camera.focus_distance = unit * parameters.number("focaldistance", 1e6, camera.lens_radius > 0 ? positive : Range{});
-    if (camera.focus_distance <= 0) camera.focus_distance = 1;  // Exporters write 0 for a pinhole.
+    parameters.ignore({"focaldistance"});  // Exporters write anything, often 0, for a pinhole.
+    if (camera.lens_radius > 0) {
+        // Beyond the limit it is as good as infinite, which older files write as 1e30.
+        camera.focus_distance =
+            min(unit * parameters.number("focaldistance", 1e6, {positive.low, infinity<double>}), magnitude_limit);
+    }
     if (kind == "orthographic") {
         camera.projection = Orthographic{2 * unit};
     } else {

@@ -55,7 +55,9 @@ const Parameter* Parameters::take_single(std::string_view name, Type type) {
 
 std::span<const double> Parameters::numbers(std::string_view name, Type type) {
     const Parameter* parameter = take(name, {type});
-    return parameter != nullptr ? parameter->numbers : std::span<const double>{};
+    if (parameter == nullptr) return {};
+    for (const double value : parameter->numbers) check_range(value, {}, *parameter);
+    return parameter->numbers;
 }
 
 double Parameters::number(std::string_view name, double fallback, Range range) {
@@ -74,9 +76,9 @@ bool Parameters::flag(std::string_view name, bool fallback) {
 }
 
 Point<double> Parameters::point(std::string_view name, Point<double> fallback) {
-    const Parameter* parameter = take_single(name, Type::Point3);
-    if (parameter == nullptr) return fallback;
-    return {parameter->numbers[0], parameter->numbers[1], parameter->numbers[2]};
+    if (take_single(name, Type::Point3) == nullptr) return fallback;
+    const std::span<const double> p = numbers(name, Type::Point3);
+    return {p[0], p[1], p[2]};
 }
 
 std::string Parameters::text(std::string_view name, std::string_view fallback) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/base/error.h>
-#include <glimt/math/vector.h>
+#include <glimt/io/scene_builder.h>
 
 #include <array>
 #include <cstdint>
@@ -72,8 +72,8 @@ void check_single(const Parameter& parameter);
 
 /// The values that a number may have, ends included.
 struct Range {
-    double low = -infinity<double>;
-    double high = infinity<double>;
+    double low = -magnitude_limit;
+    double high = magnitude_limit;
 };
 
 inline constexpr Range not_negative{.low = 0};

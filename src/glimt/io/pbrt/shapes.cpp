@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace glimt::pbrt {
 namespace {
 
@@ -40,21 +38,17 @@ std::vector<std::array<uint32_t, 3>> read_triangles(Statement& statement, size_t
 
 /// The numbers of a parameter that is absent or has a value for each vertex.
 std::span<const double> per_vertex(Statement& statement, const char* name, Type type, size_t vertex_count) {
-    const Parameter* parameter = statement.parameters.take(name, {type});
-    if (parameter == nullptr) return {};
-    if (const size_t count = parameter->numbers.size() / facts_of(type).width; count != vertex_count) {
-        throw Error(parameter->location,
-                    fmt::format("{} has {} values for {} vertices", describe(*parameter), count, vertex_count));
+    const std::span<const double> numbers = statement.parameters.numbers(name, type);
+    if (const size_t count = numbers.size() / facts_of(type).width; count != 0 && count != vertex_count) {
+        throw Error(locate(statement, name),
+                    fmt::format("\"{}\" needs a value for each of {} vertices, but has {}", name, vertex_count, count));
     }
-    return parameter->numbers;
+    return numbers;
 }
 
 Mesh read_triangle_mesh(Statement& statement) {
     const std::span<const double> p = statement.parameters.numbers("P", Type::Point3);
     if (p.empty()) throw Error(statement.location, "a triangle mesh needs \"point3 P\"");
-    if (std::ranges::any_of(p, [](double value) { return abs(value) > magnitude_limit; })) {
-        throw Error(locate(statement, "P"), fmt::format("a coordinate is above the limit of {}", magnitude_limit));
-    }
     std::vector<Point<double>> points;
     for (size_t i = 0; i < p.size(); i += 3) points.push_back({p[i], p[i + 1], p[i + 2]});
 
@@ -90,7 +84,7 @@ uint32_t request_ply_mesh(Draft& draft, const std::filesystem::path& path) {
 
 ExactSphere read_sphere(Draft& draft, Statement& statement) {
     Parameters& parameters = statement.parameters;
-    const double radius = parameters.number("radius", 1, {positive.low, magnitude_limit});
+    const double radius = parameters.number("radius", 1, positive);
     const double z_min = parameters.number("zmin", -radius);
     const double z_max = parameters.number("zmax", radius);
     if (parameters.number("phimax", 360) < 360 || min(z_min, z_max) > -radius || max(z_min, z_max) < radius) {

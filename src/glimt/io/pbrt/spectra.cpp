@@ -1,6 +1,5 @@
 #include <glimt/base/text.h>
 #include <glimt/io/pbrt/spectra.h>
-#include <glimt/io/scene_builder.h>
 
 #include <fmt/core.h>
 
@@ -41,9 +40,7 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog) {
     std::string kind = parameter.type == Type::Blackbody ? "a blackbody spectrum" : "a sampled spectrum";
     if (parameter.type == Type::Rgb) {
         check_single(parameter);
-        const auto channel = [&](size_t i) {
-            return check_range(parameter.numbers[i], {0, magnitude_limit}, parameter);
-        };
+        const auto channel = [&](size_t i) { return check_range(parameter.numbers[i], not_negative, parameter); };
         return cast<float>(Rgb<double>{channel(0), channel(1), channel(2)});
     }
     if (!parameter.strings.empty()) {

@@ -1,5 +1,4 @@
 #include <glimt/io/pbrt/transforms.h>
-#include <glimt/io/scene_builder.h>
 
 #include <fmt/core.h>
 

@@ -1,0 +1,63 @@
+#include <glimt/base/files.h>
+
+#include <gmock/gmock.h>
+#include <support/files.h>
+
+namespace glimt {
+
+namespace fs = std::filesystem;
+using test::error_of;
+using testing::HasSubstr;
+
+TEST(Files, TheExtensionIsInLowerCase) {
+    EXPECT_EQ(extension_of("a.b/Scene.PBRT"), ".pbrt");
+    EXPECT_EQ(extension_of("a.b/scene"), "");
+}
+
+TEST(Files, BytesComeBackAsWrittenAndNothingElseIsLeft) {
+    const test::Folder folder;
+    const std::string bytes("a\0\r\n\xff", 5);
+    const fs::path path = folder.write("out", "an older and longer file");
+    write_file(path, bytes);
+    EXPECT_EQ(read_file(path), bytes);
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Files, AFailedReadGivesTheSystemsReason) {
+    const test::Folder folder;
+    EXPECT_THAT(error_of([&] { return read_file(folder.path() / "none"); }),
+                HasSubstr("none: error: cannot read the file: No such file"));
+    EXPECT_THAT(error_of([&] { return read_file(folder.path()); }), HasSubstr("Is a directory"));
+}
+
+TEST(Files, TextLosesItsByteOrderMarkAndUtf16IsRefused) {
+    const test::Folder folder;
+    EXPECT_EQ(read_text_file(folder.write("a", "\xef\xbb\xbfply")), "ply");
+    EXPECT_THAT(error_of([&] { return read_text_file(folder.write("b", "\xff\xfep")); }),
+                HasSubstr("b:1: error: the file is UTF-16"));
+}
+
+TEST(Files, CheckingAPathTouchesNothing) {
+    const test::Folder folder;
+    check_writable(folder.path() / "new");
+    EXPECT_TRUE(fs::is_empty(folder.path()));
+    check_writable(folder.write("old", "kept"));
+    EXPECT_EQ(read_file(folder.path() / "old"), "kept");
+}
+
+TEST(Files, AMissingFolderOrAFolderItselfCannotBeWritten) {
+    const test::Folder folder;
+    EXPECT_THAT(error_of([&] { check_writable(folder.path() / "no/x"); }), HasSubstr("cannot write the file: No such"));
+    EXPECT_THAT(error_of([&] { write_file(folder.path(), "x"); }), HasSubstr("it is a folder"));
+}
+
+TEST(Files, WritingGoesThroughALink) {
+    const test::Folder folder;
+    const fs::path target = folder.write("target", "old");
+    fs::create_symlink(target, folder.path() / "link");
+    write_file(folder.path() / "link", "new");
+    EXPECT_TRUE(fs::is_symlink(folder.path() / "link"));
+    EXPECT_EQ(read_file(target), "new");
+}
+
+}  // namespace glimt

@@ -1,0 +1,89 @@
+#include <glimt/image/read.h>
+
+#include <gmock/gmock.h>
+#include <support/files.h>
+
+namespace glimt {
+namespace {
+
+using namespace std::string_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Image image_from(std::string_view bytes) { return read_image(test::Folder().write("image", bytes)); }
+
+std::string image_error(std::string_view bytes) {
+    return test::error_of([&] { return image_from(bytes); });
+}
+
+/// Of 24-bit pixels in rows from the bottom.
+std::string tga_header(int width, int height) {
+    const auto word = [](int n) { return std::string{static_cast<char>(n), static_cast<char>(n >> 8)}; };
+    return "\0\0\2\0\0\0\0\0\0\0\0\0"s + word(width) + word(height) + "\x18\0"s;
+}
+
+}  // namespace
+
+TEST(ReadImage, RowsRunFromTheTopAndBytesAreKept) {
+    const Image image = image_from(tga_header(1, 2) + "\1\2\3\4\5\6");  // Blue, green, red.
+    EXPECT_EQ(std::tuple(image.width, image.height, image.channels), std::tuple(1, 2, 3));
+    EXPECT_THAT(std::get<0>(image.values), ElementsAre(6, 5, 4, 3, 2, 1));
+}
+
+TEST(ReadImage, SixteenBitSamplesKeepTheirHighByte) {
+    // A PNG of one pixel: grey 0x1234, alpha 0xabcd.
+    const Image image = image_from(
+        "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x01\x00\x00\x00\x01"
+        "\x10\x04\x00\x00\x00\xe5\x8c\xd0\x41\x00\x00\x00\x0d\x49\x44\x41\x54\x78\x9c\x63\x10\x32\x59\x7d"
+        "\x16\x00\x03\x0c\x01\xbf\x6e\xb9\xc6\x5d\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"s);
+    EXPECT_EQ(image.channels, 2);
+    EXPECT_THAT(std::get<0>(image.values), ElementsAre(0x12, 0xab));
+}
+
+TEST(ReadImage, PfmComesInBothByteOrdersGreyOrInColour) {
+    const Image grey = image_from("Pf\n1 2\n-1.0\n\0\0\x80\x3f\0\0\0\x40"s);
+    EXPECT_EQ(grey.channels, 1);
+    EXPECT_THAT(std::get<1>(grey.values), ElementsAre(2, 1));
+    const Image colour = image_from("PF\r\n1 1\r\n4\r\n\x3f\x80\0\0\x40\0\0\0\xbf\0\0\0"s);
+    EXPECT_THAT(std::get<1>(colour.values), ElementsAre(4, 8, -2));
+}
+
+TEST(ReadImage, APfmPixelMayBeginWithWhiteSpace) {
+    EXPECT_THAT(std::get<1>(image_from("Pf 1 1 -1\n\n\0\x80\x3f"s).values), ElementsAre(1 + 10 * 0x1p-23f));
+}
+
+TEST(ReadImage, HdrIsMantissaTimesTwoToTheExponent) {
+    const Image image = image_from("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x82");
+    EXPECT_THAT(std::get<1>(image.values), ElementsAre(2, 1, 0.5));
+}
+
+TEST(ReadImage, ANonFinitePixelIsNamed) {
+    EXPECT_THAT(image_error("Pf\n2 1\n-1\n\0\0\0\0\0\0\x80\x7f"s), HasSubstr("pixel (1, 0) is not a finite number"));
+}
+
+TEST(ReadImage, SizesAreCheckedBeforeDecoding) {
+    EXPECT_THAT(image_error(tga_header(20000, 20000)), HasSubstr("20000 x 20000 is above the limit"));
+    EXPECT_THAT(image_error("PF\n4000000000 4000000000\n-1\n"), HasSubstr("above the limit"));
+    EXPECT_THAT(image_error("PF\n0 5\n-1\n"), HasSubstr("has no pixels"));
+}
+
+TEST(ReadImage, ACutFileIsAnError) {
+    EXPECT_THAT(image_error("PF\n1 1\n-1\n12345678901"), HasSubstr("cut short"));
+    EXPECT_THAT(image_error(tga_header(100, 100) + "abc"), HasSubstr("cut short"));
+    EXPECT_THAT(image_error("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9 +X 99\n\2\2\0\x63"s), HasSubstr("cut short"));
+    EXPECT_THAT(image_error("v/1\x01\x02"), HasSubstr("the EXR image is damaged"));
+}
+
+TEST(ReadImage, AnythingElseIsRefused) {
+    EXPECT_THAT(image_error(""), HasSubstr("image: error: the file is not an image"));
+    EXPECT_THAT(image_error("<html>Not found</html>"), HasSubstr("the file is not an image"));
+    EXPECT_THAT(image_error("PF\nwide\n"), HasSubstr("does not give a width"));
+}
+
+TEST(ReadImage, APublishedSkyLoads) {
+    GLIMT_NEEDS_SHARED("data/hdri");
+    const Image image = read_image(test::shared_path("data/hdri/noon_grass_1k.hdr"));
+    EXPECT_EQ(std::tuple(image.width, image.height, image.channels), std::tuple(1024, 512, 3));
+}
+
+}  // namespace glimt

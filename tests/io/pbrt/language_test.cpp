@@ -1,0 +1,121 @@
+#include <io/pbrt/fixture.h>
+
+#include <thread>
+
+namespace glimt::pbrt_test {
+
+TEST_F(Pbrt, SpacingBracketsAndCommentsAreFree) {
+    const Scene scene = read("\xef\xbb\xbf# \"a\r\nWorldBegin#b\r\n\tShape\"sphere\"\" float  radius \"[ # c\n+.25e1]");
+    EXPECT_EQ(std::get<ExactSphere>(scene.shapes.at(0)).radius, 2.5);
+    EXPECT_EQ(material(R"(MakeNamedMaterial "a#\"b" "string type" "diffuse" NamedMaterial "a#\"b")").name, "a#\"b");
+}
+
+TEST_F(Pbrt, ErrorsNameTheLineTheColumnAndTheCause) {
+    for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
+             {"  Shap", "2:3: error: unknown directive \"Shap\"\n  fix: the nearest is Shape"},
+             {"WorldEnd", "2:1: error: pbrt-v4 has no WorldEnd\n  fix: if this is a pbrt-v3 file"},
+             {R"(Material "matte")", "2:1: error: pbrt-v4 has no Material \"matte\""},
+             {R"(Camera "perspective")", "2:1: error: Camera is not allowed after WorldBegin"},
+             {"Translate 1 2", "2:14: error: expected a number, not the end of the file"},
+             {"Translate 1 2 3 4", "2:17: error: expected a directive, not \"4\""},
+             {"Scale 1 nan 1", "2:9: error: expected a finite number"},
+             {"Scale 1 1,5 1", "2:9: error: expected a number, not \"1,5\""},
+             {"Transform [1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1]", "2:1: error: the matrix is projective"},
+             {"LookAt 0 0 0 0 1 0 0 1 0", "2:1: error: LookAt needs"},
+             {"Scale 1 0 1 Shape \"sphere\"", "2:13: error: the current transform cannot be inverted"},
+             {"Translate 1e30 0 0 Shape \"sphere\"", "2:20: error: the current transform is above the limit"},
+             {"Shape \"sphere\n\"", "2:7: error: the string has no closing quote"},
+             {R"(Include "a\z")", "2:9: error: unknown escape"},
+             {R"(Shape "sphere" "radius" 1)", "2:16: error: expected a parameter's type and name"},
+             {R"(Shape "sphere" "real radius" 1)", "2:16: error: unknown parameter type \"real\""},
+             {R"(Shape "sphere" "integer radius" 1)", "2:16: error: \"integer radius\" has the wrong type"},
+             {R"(Shape "sphere" "float radius" [1 2])", "2:16: error: \"float radius\" takes one value, not 2"},
+             {R"(Shape "sphere" "float radius" [])", "2:16: error: \"float radius\" has no values"},
+             {R"(Shape "sphere" "float radius" 0)", "2:16: error: \"float radius\" is 0, but it must be above 0"},
+             {R"(Shape "sphere" "integer n" 1.5)", "2:28: error: expected a whole number"},
+             {R"(Shape "sphere" "bool b" 1)", "2:25: error: expected true or false"},
+             {R"(Shape "plymesh" "string filename" "no.ply")", "2:17: error: cannot read"},
+             {R"(Material "diffuse" "rgb reflectance" [1 1])",
+              "2:20: error: \"rgb reflectance\" takes numbers in groups of 3"},
+             {R"(Material "diffuse" "rgb reflectance" [1 -1 1])", "2:20: error: \"rgb reflectance\" is -1"},
+             {R"(Material "diffuse" "texture reflectance" "t")", "2:20: error: unknown spectrum texture \"t\""},
+             {R"(NamedMaterial "Woood")", "2:1: error: unknown material \"Woood\""},
+             {R"(LightSource "point" "rgb I" [1e15 1 1] "float scale" 1e15)",
+              "2:1: error: the value is above the limit"},
+             {"AttributeEnd", "2:1: error: AttributeEnd has no AttributeBegin before it"},
+             {"AttributeBegin", "2:1: error: AttributeBegin has no AttributeEnd after it"},
+             {R"(ObjectBegin "o" AttributeEnd)", "2:17: error: AttributeEnd cannot end the ObjectBegin of"},
+             {R"(ObjectBegin "o" ObjectInstance "o")", "2:17: error: ObjectInstance is not allowed inside"},
+             {R"(ObjectInstance "o")", "2:1: error: unknown object \"o\""},
+         }) {
+        EXPECT_THAT(world_refusal(text), HasSubstr(std::string("s.pbrt:") + message));
+    }
+    EXPECT_THAT(refusal(""), HasSubstr("s.pbrt:1: error: the file has no WorldBegin"));
+}
+
+TEST_F(Pbrt, AttributeEndRestoresTheState) {
+    const Scene scene = world(R"(AttributeBegin Translate 1 0 0 ReverseOrientation Material "dielectric"
+        AreaLightSource "diffuse" Attribute "shape" "float radius" 3 Shape "sphere" AttributeEnd Shape "sphere")");
+    EXPECT_EQ(std::get<ExactSphere>(scene.shapes.at(0)).radius, 3);
+    EXPECT_EQ(std::get<ExactSphere>(scene.shapes.at(1)).radius, 1);
+    EXPECT_TRUE(scene.objects.at(0).reversed);
+    EXPECT_FALSE(scene.objects.at(1).reversed);
+    EXPECT_THAT(scene.objects.at(1).placement.origin, is_near(0, 0, 0));
+    EXPECT_TRUE(std::holds_alternative<DiffuseSurface>(scene.materials.at(1).surface));
+    EXPECT_THAT(scene.materials.at(1).emission.value, is_rgb(0, 0, 0));
+}
+
+TEST_F(Pbrt, IncludeKeepsItsStateAndImportDoesNot) {
+    folder.write("parts/a.pbrt", R"(Include "parts/b.pbrt")");  // Relative to the main file.
+    folder.write("parts/b.pbrt", "Translate 1 0 0");
+    const Scene scene = world(R"(Include "parts/a.pbrt" Include "parts/a.pbrt" Import "parts/a.pbrt" Shape "sphere")");
+    EXPECT_THAT(scene.objects.at(0).placement.origin, is_near(2, 0, 0));
+}
+
+TEST_F(Pbrt, ACycleOfIncludesIsRefusedWhereItCloses) {
+    folder.write("a.pbrt", "\n\n Include \"./s.pbrt\"");
+    EXPECT_THAT(world_refusal(R"(Include "a.pbrt")"), HasSubstr("a.pbrt:3:2: error: \"./s.pbrt\" includes itself"));
+}
+
+TEST_F(Pbrt, EachKindOfWarningComesOnceAndInFileOrder) {
+    write_ply("a.ply");
+    write_ply("b.ply");
+    world(R"(Shape "disk" "float radius" 2 Shape "disk"
+Shape "plymesh" "string filename" "a.ply" Shape "plymesh" "string filename" "b.ply"
+Shape "sphere" "float raduis" 2 "float radius" 1 "float radius" 1
+MediumInterface "" "fog")");
+    EXPECT_THAT(warnings,
+                ElementsAre(HasSubstr("s.pbrt:1:12: warning: Shape \"disk\" is not supported; it is left out"),
+                            HasSubstr("a.ply:10: warning: vertex colours"),
+                            HasSubstr("s.pbrt:3:16: warning: \"float raduis\" of Shape is unknown"),
+                            HasSubstr("s.pbrt:3:50: warning: \"float radius\" of Shape is given again"),
+                            HasSubstr("s.pbrt:4:1: warning: participating media are not supported")));
+}
+
+TEST_F(Pbrt, AWarningArrivesOnTheCallingThreadAndMayThrow) {
+    write_ply("a.ply");
+    const auto path = folder.write("s.pbrt", R"(WorldBegin Shape "plymesh" "string filename" "a.ply")");
+    const auto strict = [caller = std::this_thread::get_id()](const Message& message) {
+        EXPECT_EQ(std::this_thread::get_id(), caller);
+        throw Error(message);
+    };
+    EXPECT_THAT(test::error_of([&] { return read_pbrt(path, strict); }), HasSubstr("error: vertex colours"));
+}
+
+TEST_F(Pbrt, TheEarliestErrorIsReportedEvenFromAFileLoadedInParallel) {
+    write_ply("a.ply", "0 1 7");
+    EXPECT_THAT(world_refusal(R"(Shape "plymesh" "string filename" "a.ply" Nonsense)"),
+                HasSubstr("a.ply:17: error: face 0 has index 7"));
+}
+
+TEST_F(Pbrt, TheBenchmarkScenesLoadWithoutAWarning) {
+    GLIMT_NEEDS_SHARED("scenes");
+    for (const char* name : {"cornell-box", "veach-mis", "coffee", "classroom", "kitchen"}) {
+        const Scene scene = read_pbrt(test::shared_path("scenes") / name / "scene.pbrt",
+                                      [](const Message& message) { ADD_FAILURE() << to_string(message, "warning"); });
+        EXPECT_EQ(scene.output_name, name + std::string(".exr"));
+        EXPECT_FALSE(scene.objects.empty());
+    }
+}
+
+}  // namespace glimt::pbrt_test

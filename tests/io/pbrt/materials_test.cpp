@@ -1,0 +1,104 @@
+#include <glimt/image/write.h>
+
+#include <io/pbrt/fixture.h>
+
+namespace glimt::pbrt_test {
+
+TEST_F(Pbrt, MaterialsHavePbrtsDefaultsAndPhysics) {
+    EXPECT_FALSE(material("").conserves_energy);
+    EXPECT_THAT(std::get<DiffuseSurface>(material("").surface).reflectance.value, is_rgb(0.5, 0.5, 0.5));
+    const auto leaf = std::get<DiffuseSurface>(material(R"(Material "diffusetransmission" "float scale" 2)").surface);
+    EXPECT_THAT(leaf.reflectance.value, is_rgb(0.5, 0.5, 0.5));
+    EXPECT_THAT(leaf.transmittance.value, is_rgb(0.5, 0.5, 0.5));
+    EXPECT_THAT(std::get<DielectricSurface>(material(R"(Material "dielectric")").surface),
+                testing::FieldsAre(1.5, testing::FieldsAre(0, 0), false));
+    const auto coat = std::get<CoatedSurface>(material(R"(Material "coateddiffuse")").surface);
+    EXPECT_EQ(coat.optical_depth, 0.01f);
+    EXPECT_EQ(coat.base_bounces, 5);
+}
+
+TEST_F(Pbrt, RoughnessIsRemappedByItsSquareRoot) {
+    const std::string rough = R"(Material "conductor" "float roughness" .25 "float vroughness" .0625 )";
+    EXPECT_THAT(std::get<ConductorSurface>(material(rough).surface).alpha, testing::FieldsAre(0.5, 0.25));
+    EXPECT_THAT(std::get<ConductorSurface>(material(rough + R"("bool remaproughness" "false")").surface).alpha,
+                testing::FieldsAre(0.25, 0.0625));
+}
+
+TEST_F(Pbrt, MetalsReflectAsTheirSpectraDo) {
+    const auto head_on = [&](const std::string& parameters) {
+        const auto metal = std::get<ConductorSurface>(material(R"(Material "conductor" )" + parameters).surface);
+        const auto [eta, k] = metal.ior.value_or(ComplexIor{});
+        const Rgb<float> less = eta - grey(1.0f), more = eta + grey(1.0f);
+        return (less * less + k * k) / (more * more + k * k);
+    };
+    const auto is_about = [](float r, float g, float b) {
+        using testing::FloatNear;
+        return testing::FieldsAre(FloatNear(r, 0.005f), FloatNear(g, 0.005f), FloatNear(b, 0.005f));
+    };
+    // The measured spectra's reflectance under D65, integrated with the colour-science package. Copper is the default.
+    EXPECT_THAT(head_on(""), is_about(0.955f, 0.638f, 0.538f));
+    EXPECT_THAT(head_on(R"("spectrum eta" "metal-Ag-eta" "spectrum k" "metal-Ag-k")"),
+                is_about(0.972f, 0.960f, 0.915f));
+    EXPECT_THAT(head_on(R"("spectrum eta" "metal-Au-eta" "spectrum k" "metal-Au-k")"), is_about(1, 0.783f, 0.343f));
+    EXPECT_THAT(head_on(R"("rgb eta" [1 2 3] "rgb k" [2 0 0])"), is_about(0.5f, 1 / 9.0f, 0.25f));
+}
+
+TEST_F(Pbrt, AConductorTakesAReflectanceOrAnIndex) {
+    const std::string tinted = R"(Material "conductor" "rgb reflectance" [1 .5 0] )";
+    const auto metal = std::get<ConductorSurface>(material(tinted).surface);
+    EXPECT_THAT(metal.reflectance.value, is_rgb(1, 0.5, 0));
+    EXPECT_TRUE(metal.exact_fresnel && !metal.ior);
+    EXPECT_THAT(world_refusal(tinted + R"("rgb k" [1 1 1])"), HasSubstr("but not both"));
+}
+
+TEST_F(Pbrt, ASubstituteIsNamedInItsWarning) {
+    const Material bright = material(R"(Material "hair" "float eumelanin" 1 Texture "t" "float" "fbm"
+        LightSource "point" "blackbody I" 3000 Material "diffuse" "rgb reflectance" [2 .5 0])");
+    EXPECT_THAT(std::get<DiffuseSurface>(bright.surface).reflectance.value, is_rgb(1, 0.5, 0));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("Material \"hair\" is not supported; a grey diffuse material is used"),
+                                      HasSubstr("Texture \"fbm\" is not supported; a constant 0.5 is used"),
+                                      HasSubstr("a blackbody spectrum is not supported; the default of \"I\" is used"),
+                                      HasSubstr("a reflectance above 1 would create light; 1 is used")));
+}
+
+TEST_F(Pbrt, TexturesFoldIntoAPaintAndShareTheirImage) {
+    write_image(folder.path() / "a.png", {1, 1, 3, std::vector<float>(3)});
+    const Scene scene = world(R"(Texture "t" "spectrum" "imagemap" "string filename" "a.png" "float scale" .5
+            "float uscale" 2 "float vdelta" 3 "string wrap" "black"
+        Texture "t" "float" "imagemap" "string filename" "./a.png" "string encoding" "linear" "float scale" -2
+        Texture "half" "float" "constant" "float value" .5
+        Texture "dim" "spectrum" "scale" "texture tex" "t" "texture scale" "half"
+        Material "diffuse" "texture reflectance" "dim" "texture displacement" "t" Shape "sphere")");
+    EXPECT_THAT(std::get<DiffuseSurface>(scene.materials.at(0).surface).reflectance,
+                testing::FieldsAre(is_rgb(0.25, 0.25, 0.25), 0U));
+    EXPECT_THAT(scene.materials[0].height, testing::FieldsAre(is_rgb(-2, -2, -2), 1U));
+    EXPECT_THAT(scene.textures.at(0),
+                testing::FieldsAre(scene.textures.at(1).image, true, Texture::Channel::Color, Texture::Wrap::Black,
+                                   Vector2<float>{2, 1}, Vector2<float>{0, 3}));
+    EXPECT_FALSE(scene.textures[1].srgb);
+    EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Pbrt, OnlyAPngCanBeLinear) {
+    write_image(folder.path() / "a.jpg", {1, 1, 3, std::vector<float>(3)});
+    EXPECT_TRUE(world(R"(Texture "t" "float" "imagemap" "string filename" "a.jpg" "string encoding" "linear")")
+                    .textures.at(0)
+                    .srgb);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("an encoding applies to PNG files alone")));
+}
+
+TEST_F(Pbrt, AFloatTextureIsTheAlphaOfATransparentPng) {
+    using namespace std::string_view_literals;
+    // One black pixel with alpha 128.
+    folder.write("a.png",
+                 "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x01\x00\x00\x00\x01"
+                 "\x08\x06\x00\x00\x00\x1f\x15\xc4\x89\x00\x00\x00\x0d\x49\x44\x41\x54\x78\x9c\x63\x60\x60\x60\x68"
+                 "\x00\x00\x00\x85\x00\x81\x9a\x94\x93\x87\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"sv);
+    const Scene scene = world(R"(Texture "t" "float" "imagemap" "string filename" "a.png"
+        Texture "t" "spectrum" "imagemap" "string filename" "a.png" Shape "sphere" "texture alpha" "t")");
+    EXPECT_EQ(scene.textures.at(0).channel, Texture::Channel::Alpha);
+    EXPECT_EQ(scene.textures.at(1).channel, Texture::Channel::Color);
+    EXPECT_EQ(scene.materials.at(0).opacity.texture, 0U);
+}
+
+}  // namespace glimt::pbrt_test
