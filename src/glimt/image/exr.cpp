@@ -20,9 +20,9 @@ ChannelNames colour_channels(const Imf::ChannelList& channels, const Location& f
         names = {"R", "G", "B"};
     } else if (has("Y") && !has("RY")) {
         names = {"Y"};
-    } else if (channels.begin() != channels.end() && ++channels.begin() == channels.end()) {
-        return {channels.begin().name()};
     } else {
+        for (auto channel = channels.begin(); channel != channels.end(); ++channel) names.emplace_back(channel.name());
+        if (names.size() == 1) return names;
         throw Error(file, "the EXR image has no channels R, G and B", "save it as a single RGB layer");
     }
     if (has("A")) names.emplace_back("A");

@@ -131,6 +131,7 @@ TEST(Ply, BadRowsAreRefusedWithTheirLine) {
 
 TEST(Ply, BadHeadersAreRefused) {
     EXPECT_THAT(refusal("solid cube"), HasSubstr("m.ply:1: error: the file is not PLY"));
+    EXPECT_THAT(refusal("ply\rformat ascii 1.0\r"), HasSubstr("the lines end in a bare carriage return"));
     EXPECT_THAT(refusal(header("utf8", 1, 1)), HasSubstr("m.ply:2: error: unknown format \"utf8\""));
     EXPECT_THAT(refusal(header("ascii", -1, 1)), HasSubstr("m.ply:3: error: expected the count"));
     EXPECT_THAT(refusal(header("ascii", 1, 1, "property half w\n")),

@@ -99,6 +99,9 @@ std::string_view take_line(std::string_view& text) {
 
 Header parse_header(std::string_view bytes, const std::string& file) {
     Location at{file, 1};
+    if (bytes.starts_with("ply\rformat")) {
+        throw Error(at, "the lines end in a bare carriage return", "save the file with Unix or Windows line ends");
+    }
     if (std::string_view first = take_line(bytes); lower_case(take_word(first)) != "ply") {
         throw Error(at, "the file is not PLY: it does not begin with \"ply\"");
     }
