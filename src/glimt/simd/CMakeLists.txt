@@ -1,0 +1,1 @@
+glimt_layer(simd SOURCES isa.cpp USES glimt::base glimt::math)
