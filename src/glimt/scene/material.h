@@ -91,4 +91,9 @@ struct Material {
     Paint height{};
 };
 
+inline bool emits(const Material& material) { return max_component(material.emission.value) > 0; }
+
+/// Whether some rays pass through it untouched.
+inline bool is_masked(const Material& material) { return material.opacity.texture || mean(material.opacity.value) < 1; }
+
 }  // namespace glimt

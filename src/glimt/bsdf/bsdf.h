@@ -1,0 +1,47 @@
+#pragma once
+
+// Every BSDF is a record with these functions, over unit vectors that leave the surface, in a shading frame whose +z
+// is on the viewer's side (wo.z > 0):
+//
+//   evaluate(bsdf, wo, wi) -> BsdfValue     leaves out perfectly smooth lobes
+//   sample(bsdf, wo, u)    -> BsdfSample    from a uniform point of the unit cube
+//   is_smooth(bsdf)        -> Mask          whether it has only perfectly smooth lobes
+
+#include <glimt/math/rgb.h>
+#include <glimt/math/vector.h>
+
+namespace glimt {
+
+template <class F>
+struct BsdfValue {
+    /// The BSDF times |cos(wi)|.
+    Rgb<F> value;
+    /// The solid-angle density with which `sample` picks wi.
+    F pdf;
+};
+
+template <class F>
+struct BsdfSample {
+    Vector<F> wi;
+    /// The value over the density; zero if the sample failed.
+    Rgb<F> weight;
+    /// Infinite for a perfectly smooth lobe.
+    F pdf;
+};
+
+inline namespace GLIMT_ISA {
+
+/// The sample for a direction that any of a BSDF's rough lobes could have picked.
+template <Real F>
+BsdfSample<F> rough_sample(Vector<F> wi, const BsdfValue<F>& at, Mask<F> valid) {
+    return {wi, select(valid && at.pdf > 0.0f, at.value * (1.0f / at.pdf), Rgb<F>{}), at.pdf};
+}
+
+/// `sample`, but in the lanes of `smooth` one from a perfectly smooth lobe.
+template <Real F>
+BsdfSample<F> or_smooth(const BsdfSample<F>& sample, Mask<F> smooth, Rgb<F> weight) {
+    return {sample.wi, select(smooth, weight, sample.weight), select(smooth, F(infinity<F>), sample.pdf)};
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

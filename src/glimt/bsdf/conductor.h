@@ -1,0 +1,88 @@
+#pragma once
+
+#include <glimt/bsdf/bsdf.h>
+#include <glimt/bsdf/curve.h>
+#include <glimt/bsdf/fresnel.h>
+#include <glimt/bsdf/ggx.h>
+
+namespace glimt {
+
+/// A metal: a GGX lobe or a mirror. Light that would bounce between facets comes back as a diffuse-like lobe (Kulla and
+/// Conty 2017, "Revisiting Physically Based Shading at Imageworks"), which keeps the BSDF reciprocal.
+template <class F>
+struct Conductor {
+    /// The head-on reflectance.
+    Rgb<F> color;
+    /// The complex index. If eta.r is zero, Schlick's formula is used in its place.
+    Rgb<F> eta, k;
+    /// 1 if k is to follow from the colour.
+    F k_from_color;
+    Ggx<F> ggx;
+    /// What a single bounce on a white surface loses; zero if it is not to be put back.
+    Curve<F> loss;
+};
+
+inline namespace GLIMT_ISA {
+
+template <Real F>
+Conductor<F> with_color(Conductor<F> metal, Rgb<F> color) {
+    metal.color = color;
+    const Mask<F> follows = metal.k_from_color != 0.0f;
+    if (any(follows)) {
+        const auto k_of = [](F reflectance) { return 2.0f * sqrt(reflectance / max(1.0f - reflectance, F(1e-4f))); };
+        metal.k = select(follows, Rgb<F>{k_of(color.r), k_of(color.g), k_of(color.b)}, metal.k);
+    }
+    return metal;
+}
+
+template <Real F>
+Mask<F> is_smooth(const Conductor<F>& metal) {
+    return is_smooth(metal.ggx);
+}
+
+template <Real F>
+Rgb<F> fresnel(const Conductor<F>& metal, F cosine) {
+    const Mask<F> exact = metal.eta.r != 0.0f;
+    const Rgb<F> approximate = fresnel_schlick(cosine, metal.color);
+    if (!any(exact)) return approximate;
+    return select(
+        exact,
+        Rgb<F>{fresnel_conductor(cosine, metal.eta.r, metal.k.r), fresnel_conductor(cosine, metal.eta.g, metal.k.g),
+               fresnel_conductor(cosine, metal.eta.b, metal.k.b)},
+        approximate);
+}
+
+/// The share of the light from `wo` that leaves after more than one bounce.
+template <Real F>
+Rgb<F> later_bounces(const Conductor<F>& metal, Vector<F> wo) {
+    if (!any(metal.loss.mean > 0.0f)) return {};
+    const Rgb<F> average = mix(metal.color, grey(F(1)), F(1.0f / 21));  // Of Schlick's formula.
+    const Rgb<F> tint = average * average * (1.0f - metal.loss.mean) / (grey(F(1)) - average * metal.loss.mean);
+    return select(metal.loss.mean > 0.0f, tint * at(metal.loss, wo.z), Rgb<F>{});
+}
+
+template <Real F>
+BsdfValue<F> evaluate(const Conductor<F>& metal, Vector<F> wo, Vector<F> wi) {
+    const Vector<F> half = normalize(wo + wi);
+    const MicrofacetLobe<F> lobe = reflection_lobe(metal.ggx, wo, wi, half);
+    const BsdfValue<F> once{fresnel(metal, dot(wo, half)) * (lobe.pdf * lobe.masking), lobe.pdf};
+    const Mask<F> compensated = metal.loss.mean > 0.0f && wi.z > 0.0f;
+    if (!any(compensated)) return once;
+    const Rgb<F> later = later_bounces(metal, wo);
+    const F spread = cosine_pdf(wi.z) * at(metal.loss, wi.z) / metal.loss.mean;
+    return {select(compensated, once.value + later * spread, once.value),
+            select(compensated, mix(once.pdf, cosine_pdf(wi.z), mean(later)), once.pdf)};
+}
+
+template <Real F>
+BsdfSample<F> sample(const Conductor<F>& metal, Vector<F> wo, Vector<F> u) {
+    const Choice<F> later = choose(u.x, mean(later_bounces(metal, wo)));
+    const Vector2<F> rest{later.rest, u.y};
+    Vector<F> wi = reflect(wo, sample_visible_normal(metal.ggx, wo, rest));
+    if (any(later.yes)) wi = select(later.yes, sample_cosine(rest), wi);
+    const BsdfSample<F> rough = rough_sample(wi, evaluate(metal, wo, wi), wi.z > 0.0f);
+    return any(is_smooth(metal)) ? or_smooth(rough, is_smooth(metal), fresnel(metal, wo.z)) : rough;
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <glimt/bsdf/bsdf.h>
+#include <glimt/bsdf/curve.h>
+#include <glimt/bsdf/fresnel.h>
+#include <glimt/bsdf/ggx.h>
+
+namespace glimt {
+
+/// The boundary of glass as seen from one side: smooth, or GGX (Walter et al. 2007, "Microfacet Models for Refraction
+/// through Rough Surfaces"). What single bounces lose on either side is pooled, and leaves on both in proportion to
+/// loss times index squared: that conserves energy and keeps the BSDF reciprocal.
+template <class F>
+struct Dielectric {
+    /// The index beyond the boundary over the viewer's. It must not be 1 unless the surface is smooth.
+    F eta;
+    Ggx<F> ggx;
+    F unused;
+    /// What a single bounce loses on the viewer's side and on the other; zero if it is not to be put back.
+    Curve<F> near_loss, far_loss;
+};
+
+inline namespace GLIMT_ISA {
+
+template <Real F>
+Mask<F> is_smooth(const Dielectric<F>& glass) {
+    return is_smooth(glass.ggx);
+}
+
+template <Real F>
+F pooled_loss(const Dielectric<F>& glass) {
+    return glass.near_loss.mean + square(glass.eta) * glass.far_loss.mean;
+}
+
+template <Real F>
+BsdfValue<F> evaluate(const Dielectric<F>& glass, Vector<F> wo, Vector<F> wi) {
+    const Mask<F> through = wi.z < 0.0f;
+    const Vector<F> sum = wo + wi * select(through, glass.eta, F(1));
+    const Vector<F> m = normalize(sum) * copysign(F(1), sum.z);
+    const F cos_out = dot(wo, m), cos_in = dot(wi, m);
+    const F reflectance = fresnel_dielectric(cos_out, glass.eta);
+    const F per_facet =
+        select(through, (reflectance - 1.0f) * cos_out * cos_in * square(glass.eta) / length_squared(sum),
+               0.25f * reflectance);
+    const Mask<F> valid = cos_out > 0.0f && cos_in * wi.z > 0.0f && !is_smooth(glass);
+    F pdf = select(valid, per_facet * visible_density(glass.ggx, wo, m), F(0));
+    // Radiance is diluted on entering a thinner medium.
+    F value = select(valid, pdf * masking(glass.ggx, wo, wi) / select(through, square(glass.eta), F(1)), F(0));
+
+    const F pool = pooled_loss(glass);
+    if (any(pool > 0.0f)) {
+        const F lost = at(glass.near_loss, wo.z);
+        const F spread = cosine_pdf(wi.z) / pool;
+        const F leaves = select(through, at(glass.far_loss, wi.z), at(glass.near_loss, wi.z));
+        const F side = select(through, pool - glass.near_loss.mean, glass.near_loss.mean);
+        value = select(pool > 0.0f, value + lost * leaves * spread, value);
+        pdf = select(pool > 0.0f, mix(pdf, side * spread, lost), pdf);
+    }
+    return {grey(value), pdf};
+}
+
+template <Real F>
+BsdfSample<F> sample(const Dielectric<F>& glass, Vector<F> wo, Vector<F> u) {
+    const F pool = pooled_loss(glass);
+    const Choice<F> pooled = choose(u.x, select(pool > 0.0f, at(glass.near_loss, wo.z), F(0)));
+    const Vector2<F> rest{pooled.rest, u.y};
+    const Vector<F> m = sample_visible_normal(glass.ggx, wo, rest);
+    const Mask<F> reflects =
+        u.z < select(pooled.yes, glass.near_loss.mean / pool, fresnel_dielectric(dot(wo, m), glass.eta));
+    Vector<F> wi = select(reflects, reflect(wo, m), refract(wo, m, glass.eta));
+    if (any(pooled.yes)) wi = select(pooled.yes, sample_cosine(rest) * select(reflects, F(1), F(-1)), wi);
+
+    BsdfSample<F> rough{wi, {}, F(0)};
+    if (!all(is_smooth(glass))) rough = rough_sample(wi, evaluate(glass, wo, wi), reflects != (wi.z < 0.0f));
+    return or_smooth(rough, is_smooth(glass), grey(select(reflects, F(1), 1.0f / square(glass.eta))));
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <glimt/bsdf/coated.h>
+#include <glimt/bsdf/conductor.h>
+#include <glimt/bsdf/dielectric.h>
+#include <glimt/bsdf/diffuse.h>
+#include <glimt/scene/material.h>
+#include <glimt/texture/texture.h>
+
+#include <span>
+#include <vector>
+
+namespace glimt {
+
+/// Which code scatters light at a material. Smooth surfaces are kept apart since they need no light sampling.
+enum class Lobes : uint8_t {
+    Diffuse,
+    Coated,
+    RoughConductor,
+    SmoothConductor,
+    RoughDielectric,
+    SmoothDielectric,
+    Black
+};
+inline constexpr size_t lobes_count = static_cast<size_t>(Lobes::Black) + 1;
+
+/// What the integrator needs to know of a hit in order to sort it.
+struct MaterialKind {
+    Lobes lobes;
+    bool emits;
+};
+
+/// What all materials have.
+template <class F>
+struct MaterialRecord {
+    PaintRecord<F> color, transmittance, height, emission;
+    /// Its place in the table of its BSDF.
+    UintOf<F> slot;
+    /// The id of the solid behind it, or 0 if it does not nest.
+    UintOf<F> interior;
+    UintOf<F> flags;
+    UintOf<F> unused;
+};
+
+namespace material_flag {
+inline constexpr uint32_t conserves_energy = 1, emits_on_both_sides = 2, anisotropic = 4;
+}  // namespace material_flag
+
+/// A scene's materials, ready for shading.
+struct Materials {
+    std::vector<MaterialKind> kinds;
+    std::vector<MaterialRecord<float>> records;
+    std::vector<Conductor<float>> conductors;
+    /// In pairs: from the front, from the back.
+    std::vector<Dielectric<float>> dielectrics;
+    std::vector<Coated<float>> coats;
+    /// The index of refraction of each interior, air first.
+    std::vector<float> interior_iors{1.0f};
+};
+
+[[nodiscard]] Materials compile_materials(std::span<const Material> materials);
+
+}  // namespace glimt

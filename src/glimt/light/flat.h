@@ -1,0 +1,113 @@
+#pragma once
+
+#include <glimt/geometry/triangle.h>
+#include <glimt/light/light_sample.h>
+#include <glimt/sampling/solid_angle.h>
+#include <glimt/texture/texture.h>
+
+namespace glimt {
+
+/// A glowing triangle, or two that form a rectangle: the points corner + s side_s + t side_t.
+template <class F>
+struct FlatEmitter {
+    Point<F> corner;
+    F area;
+    Vector<F> side_s;
+    /// How far the faces may be from this plane.
+    F slack;
+    Vector<F> side_t;
+    /// Of being picked from its group.
+    F chance;
+    Vector<F> front;
+    UintOf<F> flags;
+    PaintRecord<F> radiance;
+    /// Texture coordinates: at the corner, and their change along each side.
+    Vector2<F> uv, uv_s, uv_t, unused;
+};
+
+namespace flat_flag {
+inline constexpr uint32_t rectangle = 1, two_sided = 2;
+}  // namespace flat_flag
+
+/// A flat emitter as seen from a point.
+template <class F>
+struct FlatView {
+    Vector<F> to_corner;
+    /// The point's distance from the plane, and the unit normal that points from the plane to it.
+    F height;
+    Vector<F> normal;
+    Mask<F> is_lit, is_rectangle;
+    /// Whether directions are sampled, not points: that is better when near, but imprecise when far.
+    Mask<F> by_solid_angle;
+    F solid_angle;
+    SphericalRectangle<F> rectangle;
+    SphericalTriangle<F> triangle;
+};
+
+inline namespace GLIMT_ISA {
+
+template <Real F>
+FlatView<F> view_from(const FlatEmitter<F>& emitter, Point<F> from) {
+    FlatView<F> view{};
+    view.to_corner = emitter.corner - from;
+    const F signed_height = -dot(view.to_corner, emitter.front);
+    view.height = abs(signed_height);
+    view.normal = emitter.front * copysign(F(1), signed_height);
+    view.is_lit = select((emitter.flags & flat_flag::two_sided) != 0U, view.height, signed_height) > emitter.slack;
+    view.is_rectangle = (emitter.flags & flat_flag::rectangle) != 0U;
+    if (any(view.is_rectangle && view.is_lit)) {
+        const Vector2<F> size{length(emitter.side_s), length(emitter.side_t)};
+        const Vector2<F> low{dot(view.to_corner, emitter.side_s) / size.x,
+                             dot(view.to_corner, emitter.side_t) / size.y};
+        const F per_height = 1.0f / view.height;
+        view.rectangle = spherical_rectangle(low * per_height, (low + size) * per_height);
+    }
+    if (any(!view.is_rectangle && view.is_lit)) {
+        view.triangle =
+            spherical_triangle(view.to_corner, view.to_corner + emitter.side_s, view.to_corner + emitter.side_t);
+    }
+    view.solid_angle = select(view.is_rectangle, view.rectangle.solid_angle, view.triangle.solid_angle);
+    view.by_solid_angle = view.is_lit && view.solid_angle > 2e-3f;
+    return view;
+}
+
+/// The density with which `sample` picks the emitter's point at that distance.
+template <Real F>
+F pdf(const FlatEmitter<F>& emitter, const FlatView<F>& view, F distance) {
+    const F by_area = square(distance) / emitter.area * (distance / view.height);
+    return select(view.is_lit, emitter.chance * select(view.by_solid_angle, 1.0f / view.solid_angle, by_area), F(0));
+}
+
+template <Real F>
+LightSample<F> sample(const FlatEmitter<F>& emitter, std::span<const TextureView> textures, Point<F> from,
+                      Vector2<F> u) {
+    const FlatView<F> view = view_from(emitter, from);
+    if (!any(view.is_lit)) return {};
+
+    const Vector2<F> st = select(view.is_rectangle, u, sample_triangle(u));
+    Vector<F> to_light = view.to_corner + emitter.side_s * st.x + emitter.side_t * st.y;
+    if (const Mask<F> these = view.by_solid_angle && view.is_rectangle; any(these)) {
+        const Vector2<F> slope = sample(view.rectangle, u), size = view.rectangle.high - view.rectangle.low;
+        const Vector<F> sideways = emitter.side_s * (slope.x / size.x) + emitter.side_t * (slope.y / size.y);
+        to_light = select(these, sideways - view.normal * view.height, to_light);
+    }
+    if (const Mask<F> these = view.by_solid_angle && !view.is_rectangle; any(these)) {
+        const Vector<F> direction = sample(view.triangle, u);
+        to_light = select(these, direction * (view.height / max(-dot(direction, view.normal), F(1e-6f))), to_light);
+    }
+
+    Rgb<F> radiance = emitter.radiance.value;
+    if (any(emitter.radiance.texture != none)) {
+        const Vector<F> offset = to_light - view.to_corner;
+        const F whole = dot(cross(emitter.side_s, emitter.side_t), emitter.front);
+        const F s = dot(cross(offset, emitter.side_t), emitter.front) / whole;
+        const F t = dot(cross(emitter.side_s, offset), emitter.front) / whole;
+        radiance = evaluate(emitter.radiance, textures, emitter.uv + emitter.uv_s * s + emitter.uv_t * t);
+    }
+    const F distance = length(to_light);
+    return light_sample(to_light * (1.0f / distance), radiance, pdf(emitter, view, distance),
+                        to_light + view.normal * (emitter.slack + shadow_slack * distance));
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

@@ -1,0 +1,86 @@
+#include <glimt/light/lights.h>
+
+namespace glimt {
+namespace {
+
+/// Up to this many lights at finite distances are each sampled at every shading point.
+constexpr size_t few_lights = 6;
+
+/// The squared distance between unit vectors that far apart.
+double squared_chord(double degrees) { return square(2 * sin_cos_degrees(degrees / 2).sin); }
+
+void add(Lights& lights, const PointLight& light, Point<double> anchor) {
+    lights.lamps.push_back({as<Point>(cast<float>(light.position - anchor)), 1, {}, 4, light.intensity, 1});
+}
+
+void add(Lights& lights, const SpotLight& light, Point<double> anchor) {
+    const double dark = squared_chord(light.outer_degrees);
+    const double fade = max(dark - squared_chord(light.inner_degrees), 1e-30);
+    lights.lamps.push_back({as<Point>(cast<float>(light.position - anchor)), 1, cast<float>(light.direction),
+                            static_cast<float>(dark), light.intensity, static_cast<float>(1 / fade)});
+}
+
+void add(Lights& lights, const SunLight& light, Point<double> /*anchor*/) {
+    constexpr double narrowest_degrees = 0.001;  // Directions in float cannot resolve a smaller disk.
+    const double depth = light.degrees < narrowest_degrees ? 0 : squared_chord(light.degrees / 2) / 2;
+    lights.groups.push_back({LightGroup::Kind::Sun, static_cast<uint32_t>(lights.suns.size()), {}});
+    lights.suns.push_back({basis_around(cast<float>(-light.direction)), light.irradiance, static_cast<float>(depth)});
+}
+
+void add(Lights& lights, const EnvironmentLight& light, Point<double> /*anchor*/) {
+    const auto index = static_cast<uint32_t>(lights.environments.size());
+    if (is_sampled(lights.environments.emplace_back(make_environment(light)))) {
+        lights.groups.push_back({LightGroup::Kind::Environment, index, {}});
+    }
+}
+
+// In proportion to the power, among lights of one kind.
+double power_of(const FlatEmitter<float>& flat) {
+    return double{mean(flat.radiance.value)} * flat.area * ((flat.flags & flat_flag::two_sided) != 0 ? 2 : 1);
+}
+double power_of(const SphereEmitter<float>& sphere) { return mean(sphere.radiance) * square(double{sphere.radius}); }
+double power_of(const Lamp<float>& lamp) { return double{mean(lamp.intensity)} * lamp.dark_chord; }
+
+template <class Member>
+void add_groups(Lights& lights, LightGroup::Kind kind, std::vector<Member>& list, bool one_each) {
+    const size_t group_size = one_each ? 1 : list.size();
+    for (size_t first = 0; first < list.size(); first += group_size) {
+        std::vector<double> powers(group_size);
+        for (size_t i = 0; i < group_size; ++i) powers[i] = power_of(list[first + i]);
+        lights.groups.push_back({kind, static_cast<uint32_t>(first), make_discrete(powers)});
+        for (size_t i = 0; i < group_size; ++i) list[first + i].chance = chance_of(lights.groups.back().members, i);
+    }
+}
+
+double brightness_of(const Scene& scene, std::span<const Placed> parts, const Lights& lights,
+                     const Box<float>& bounds) {
+    double most = 0;
+    for (const Placed& part : parts) most = max(most, max_component(scene.materials[part.material].emission.value));
+    for (const auto& lamp : lights.lamps) {
+        const double reach = length(cast<double>(diagonal(merge(merge(bounds, lamp.position), Point<float>{}))));
+        most = max(most, max_component(lamp.intensity) / (reach > 0 ? square(reach) : 1));
+    }
+    for (const Sun& sun : lights.suns) most = max(most, max_component(sun.irradiance));
+    for (const Environment& environment : lights.environments) most = max(most, environment.mean_radiance);
+    return most;
+}
+
+}  // namespace
+
+Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Point<double> anchor,
+                      const Box<float>& bounds) {
+    Lights lights;
+    lights.emitters = find_emitters(scene, parts);
+    for (const Light& light : scene.lights) {
+        std::visit([&](const auto& source) { add(lights, source, anchor); }, light.source);
+    }
+    const bool one_each =
+        lights.emitters.flats.size() + lights.emitters.spheres.size() + lights.lamps.size() <= few_lights;
+    add_groups(lights, LightGroup::Kind::Flat, lights.emitters.flats, one_each);
+    add_groups(lights, LightGroup::Kind::Sphere, lights.emitters.spheres, one_each);
+    add_groups(lights, LightGroup::Kind::Lamp, lights.lamps, one_each);
+    lights.brightness = brightness_of(scene, parts, lights, bounds);
+    return lights;
+}
+
+}  // namespace glimt

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <glimt/geometry/box.h>
+#include <glimt/geometry/triangle.h>
+#include <glimt/scene/scene.h>
+
+#include <span>
+#include <vector>
+
+namespace glimt {
+
+/// One part of one object. Its place in the list that `place` gives is its instance id in every layer.
+struct Placed : Part {
+    uint32_t object = 0;
+    /// The object's number for the part's first triangle.
+    size_t first_primitive = 0;
+    /// From the shape's stored numbers, or from the unit sphere, to the world.
+    Frame<double> placement{};
+    bool reversed = false;
+};
+
+/// Every part of every object, in a world whose origin is moved to `anchor`.
+[[nodiscard]] std::vector<Placed> place(const Scene& scene, Point<double> anchor = {});
+
+[[nodiscard]] Triangle<double> world_triangle(const Mesh& mesh, size_t triangle, const Frame<double>& placement);
+
+/// Whether the part's front, in the world, is opposite to the side that its triangles' winding gives.
+[[nodiscard]] bool faces_against_winding(const Placed& part);
+
+/// The bounds of a mesh's triangles or of a sphere. An unbounded plane's are empty.
+[[nodiscard]] Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement);
+
+/// Bounds of all the parts, in time that does not grow with the size of instanced meshes. Turned meshes loosen them.
+[[nodiscard]] Box<double> quick_bounds(const Scene& scene, std::span<const Placed> parts);
+
+/// The bounds of the unit sphere under a placement.
+[[nodiscard]] Box<double> sphere_bounds(const Frame<double>& placement);
+
+}  // namespace glimt

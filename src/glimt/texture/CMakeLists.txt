@@ -1,0 +1,1 @@
+glimt_layer(texture SOURCES texture.cpp USES glimt::scene glimt::simd)
