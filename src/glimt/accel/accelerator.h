@@ -1,0 +1,61 @@
+#pragma once
+
+#include <glimt/accel/primitives.h>
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace glimt {
+
+/// A ray that looks for surfaces at t in (0, t_max]. Its numbers must be finite, except `t_max`.
+template <class F>
+struct Query {
+    Ray<F> ray;
+    F t_max;
+    /// The moment at which it is traced, from 0 when the shutter opens to 1 when it closes.
+    F time;
+};
+
+/// Names the primitive that a ray meets. `surface_at` works out the rest.
+template <class F>
+struct Hit {
+    F t;
+    /// `none` for a miss.
+    UintOf<F> instance;
+    /// An index into `Primitives::faces`; `none` for an analytic shape.
+    UintOf<F> face;
+    UintOf<F> unused;
+};
+
+/// Which of the surfaces that a ray crosses count as hits.
+struct HitRules {
+    bool cull_backfaces = false;
+    /// Whether a surface counts when it is at least half opaque, not at random by a hash of the ray.
+    bool fixed_opacity = false;
+};
+
+/// Answers batches of rays, on any number of threads at once. The primitives must outlive it.
+class Accelerator {
+  public:
+    Accelerator() = default;
+    Accelerator(const Accelerator&) = delete;
+    Accelerator& operator=(const Accelerator&) = delete;
+    virtual ~Accelerator() = default;
+
+    /// The nearest hit of each ray.
+    virtual void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const = 0;
+    /// Whether each ray hits anything.
+    virtual void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const = 0;
+};
+
+enum class AcceleratorKind : uint8_t { Embree, Brute };
+
+inline constexpr std::array every_accelerator{AcceleratorKind::Embree, AcceleratorKind::Brute};
+
+/// As `--accel` spells it.
+[[nodiscard]] std::string_view name_of(AcceleratorKind kind);
+
+[[nodiscard]] std::unique_ptr<Accelerator> make_accelerator(AcceleratorKind kind, const Primitives& primitives);
+
+}  // namespace glimt

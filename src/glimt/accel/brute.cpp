@@ -1,0 +1,50 @@
+#include <glimt/accel/brute.h>
+#include <glimt/accel/candidates.h>
+#include <glimt/geometry/watertight.h>
+
+namespace glimt {
+namespace {
+
+class Brute final : public Accelerator {
+  public:
+    explicit Brute(const Primitives& primitives) : primitives_(primitives) {}
+
+    void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const override {
+        for (const Query<float>& query : queries) *hits++ = nearest_hit(query, rules);
+    }
+
+    void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const override {
+        for (const Query<float>& query : queries) *blocked++ = nearest_hit(query, rules).instance != none;
+    }
+
+  private:
+    [[nodiscard]] Hit<float> nearest_hit(const Query<float>& query, HitRules rules) const {
+        Hit<float> nearest = nearest_plane(primitives_, query, rules);
+        const auto try_faces = [&](FaceRange faces, const Ray<float>& ray, uint32_t instance) {
+            for (uint32_t face = faces.first; face < faces.first + faces.count; ++face) {
+                const TriangleHit<float> hit = intersect_watertight(ray, triangle_of(primitives_, face));
+                const Hit<float> crossing{hit.t, instance == none ? primitives_.faces[face].instance : instance, face,
+                                          0};
+                if (hit.found && is_nearer(crossing, nearest) && counts(primitives_, query.ray, crossing, rules)) {
+                    nearest = crossing;
+                }
+            }
+        };
+        try_faces(primitives_.world_faces, query.ray, none);
+        for (const MeshCopy& copy : primitives_.copies) {
+            try_faces(primitives_.shared_meshes[copy.mesh], to_world(copy.to_local, query.ray), copy.instance);
+        }
+        for (uint32_t i = 0; i < primitives_.bounded_count; ++i) {
+            try_analytic(primitives_, primitives_.analytics[i], query.ray, rules, nearest);
+        }
+        return nearest;
+    }
+
+    const Primitives& primitives_;
+};
+
+}  // namespace
+
+std::unique_ptr<Accelerator> make_brute(const Primitives& primitives) { return std::make_unique<Brute>(primitives); }
+
+}  // namespace glimt

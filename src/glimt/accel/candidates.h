@@ -1,0 +1,73 @@
+#pragma once
+
+// What all accelerators share: which crossings count as hits, which of two is nearer, and the analytic shapes.
+
+#include <glimt/accel/surface.h>
+#include <glimt/geometry/plane.h>
+#include <glimt/geometry/sphere.h>
+#include <glimt/sampling/hash.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+/// The state of a search for the nearest hit before any is found.
+inline Hit<float> no_hit(const Query<float>& query) {
+    return {min(query.t_max, std::numeric_limits<float>::max()), none, none, 0};
+}
+
+/// Equal distances go to the lower ids, so that the order of a search does not matter.
+inline bool is_nearer(const Hit<float>& a, const Hit<float>& b) {
+    if (a.t != b.t) return a.t < b.t;
+    return a.instance != b.instance ? a.instance < b.instance : a.face < b.face;
+}
+
+/// Whether `counts` can say no.
+inline bool has_exceptions(const Primitives& primitives, HitRules rules) {
+    return rules.cull_backfaces || !primitives.opacities.empty();
+}
+
+/// Whether a crossing is a hit: it may be culled, or the surface may let the ray through. The same ray always gets
+/// the same answer, however often it is asked (Wyman and McGuire 2017, "Hashed Alpha Testing").
+[[gnu::noinline]] inline bool counts(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& crossing,
+                                     HitRules rules) {
+    const uint32_t material = primitives.instances[crossing.instance].material;
+    const auto opacity = primitives.opacities.empty() ? PaintRecord<float>{grey(1.0f)} : primitives.opacities[material];
+    if (!rules.cull_backfaces && opacity.texture == none && mean(opacity.value) >= 1) return true;
+
+    const Surface<float> surface = surface_at(primitives, ray, crossing);
+    const bool from_behind = dot(surface.normal, ray.direction) > 0;
+    if (rules.cull_backfaces && from_behind) return false;
+    const float chance = mean(evaluate(opacity, primitives.textures, surface.uv));
+    if (rules.fixed_opacity) return chance >= 0.5f;
+    uint32_t state = hash(hash(crossing.instance, crossing.face), from_behind ? 1U : 0U);
+    for (const uint32_t word : std::bit_cast<std::array<uint32_t, 6>>(ray)) state = hash(state, word);
+    return to_fraction(state) < chance;
+}
+
+/// Replaces `nearest` if the shape has a nearer hit, and says whether it did.
+inline bool try_analytic(const Primitives& primitives, const Analytic& shape, const Ray<float>& ray, HitRules rules,
+                         Hit<float>& nearest) {
+    const Ray<double> local = to_world(shape.to_local, cast<double>(ray));
+    for (double after = 0;;) {
+        const std::optional<double> t = shape.kind == Analytic::Kind::Plane ? intersect(local, Plane<double>{}, after)
+                                                                            : intersect(local, Sphere<double>{}, after);
+        if (!t || *t * max_component(abs(ray.direction)) > 4 * Primitives::coordinate_limit) return false;
+        const Hit<float> crossing{static_cast<float>(*t), shape.instance, none, 0};
+        if (!is_nearer(crossing, nearest)) return false;
+        if (!has_exceptions(primitives, rules) || counts(primitives, ray, crossing, rules)) {
+            nearest = crossing;
+            return true;
+        }
+        after = *t;
+    }
+}
+
+/// Where every search starts: no hierarchy can hold the planes.
+inline Hit<float> nearest_plane(const Primitives& primitives, const Query<float>& query, HitRules rules) {
+    Hit<float> nearest = no_hit(query);
+    for (size_t i = primitives.bounded_count; i < primitives.analytics.size(); ++i) {
+        try_analytic(primitives, primitives.analytics[i], query.ray, rules, nearest);
+    }
+    return nearest;
+}
+
+}  // namespace glimt::inline GLIMT_ISA

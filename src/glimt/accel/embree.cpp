@@ -1,0 +1,179 @@
+#include <glimt/accel/candidates.h>
+#include <glimt/accel/embree.h>
+#include <glimt/accel/embree_api.h>
+#include <glimt/base/error.h>
+
+#include <fmt/core.h>
+
+namespace glimt {
+namespace {
+
+using DeviceHandle = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
+using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
+
+/// The ids of the top scene's geometries.
+constexpr uint32_t faces_id = 0, analytics_id = 1, first_copy_id = 2;
+
+/// What the callbacks need. Embree hands them a pointer to `context`.
+struct Search {
+    embree::Context context;
+    const Primitives* primitives;
+    HitRules rules;
+    /// In world coordinates.
+    Ray<float> ray;
+};
+
+RTCRay to_embree(const Query<float>& query, float t_max) {
+    const auto& [from, along] = query.ray;
+    const float t_min = std::numeric_limits<float>::min();
+    return {from.x, from.y, from.z, t_min, along.x, along.y, along.z, query.time, t_max, ~0U, 0, 0};
+}
+
+Hit<float> from_embree(const Primitives& primitives, const RTCHit& hit, float t) {
+    if (hit.instID[0] != RTC_INVALID_GEOMETRY_ID) {
+        const MeshCopy& copy = primitives.copies[hit.instID[0] - first_copy_id];
+        return {t, copy.instance, primitives.shared_meshes[copy.mesh].first + hit.primID, 0};
+    }
+    if (hit.geomID == analytics_id) return {t, primitives.analytics[hit.primID].instance, none, 0};
+    return {t, primitives.faces[hit.primID].instance, hit.primID, 0};
+}
+
+// Rays are traced one by one, so the callbacks' packets hold one ray.
+
+void filter_crossing(const RTCFilterFunctionNArguments* call) {
+    const auto& search = *reinterpret_cast<const Search*>(call->context);
+    const Hit<float> crossing =
+        from_embree(*search.primitives, rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0));
+    if (!counts(*search.primitives, search.ray, crossing, search.rules)) call->valid[0] = 0;
+}
+
+void bound_analytic(const RTCBoundsFunctionArguments* call) {
+    const auto& [low, high] = static_cast<const Analytic*>(call->geometryUserPtr)[call->primID].bounds;
+    *call->bounds_o = {low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
+}
+
+/// Shortens the ray if it hits the shape.
+bool hits_analytic(const embree::Context* context, uint32_t index, RTCRay& ray) {
+    const auto& search = *reinterpret_cast<const Search*>(context);
+    Hit<float> nearest{ray.tfar, none, none, 0};
+    const bool found =
+        try_analytic(*search.primitives, search.primitives->analytics[index], search.ray, search.rules, nearest);
+    ray.tfar = nearest.t;
+    return found;
+}
+
+void intersect_analytic(const RTCIntersectFunctionNArguments* call) {
+    auto& [ray, hit] = *reinterpret_cast<RTCRayHit*>(call->rayhit);
+    if (!hits_analytic(call->context, call->primID, ray)) return;
+    hit.geomID = analytics_id;
+    hit.primID = call->primID;
+    hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+}
+
+void occlude_analytic(const RTCOccludedFunctionNArguments* call) {
+    auto& ray = *reinterpret_cast<RTCRay*>(call->ray);
+    if (hits_analytic(call->context, call->primID, ray)) ray.tfar = -infinity<float>;
+}
+
+class Embree final : public Accelerator {
+  public:
+    explicit Embree(const Primitives& primitives) : primitives_(primitives) {
+        check();
+        top_ = scene_of(primitives.world_faces);
+        attach_analytics();
+        std::vector<SceneHandle> meshes;
+        for (const FaceRange faces : primitives.shared_meshes) {
+            rtcCommitScene(meshes.emplace_back(scene_of(faces)).get());
+        }
+        for (uint32_t i = 0; i < primitives.copies.size(); ++i) {
+            const auto& [origin, axes] = primitives.copies[i].to_world;
+            const std::array columns{axes.x, axes.y, axes.z, as<Vector>(origin)};
+            RTCGeometry copy = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+            rtcSetGeometryInstancedScene(copy, meshes[primitives.copies[i].mesh].get());
+            rtcSetGeometryTransform(copy, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
+            attach(top_.get(), copy, first_copy_id + i);
+        }
+        rtcCommitScene(top_.get());
+        check();
+    }
+
+    void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const override {
+        Search search = start(rules);
+        const RTCFilterFunctionN filter = has_exceptions(primitives_, rules) ? filter_crossing : nullptr;
+        for (const Query<float>& query : queries) {
+            const Hit<float> plane = nearest_plane(primitives_, query, rules);
+            RTCRayHit result{to_embree(query, plane.t), {}};
+            result.hit.geomID = result.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+            search.ray = query.ray;
+            embree::intersect(top_.get(), search.context, filter, result);
+            const bool missed = result.hit.geomID == RTC_INVALID_GEOMETRY_ID;
+            *hits++ = missed ? plane : from_embree(primitives_, result.hit, result.ray.tfar);
+        }
+    }
+
+    void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const override {
+        Search search = start(rules);
+        const RTCFilterFunctionN filter = has_exceptions(primitives_, rules) ? filter_crossing : nullptr;
+        for (const Query<float>& query : queries) {
+            const Hit<float> plane = nearest_plane(primitives_, query, rules);
+            RTCRay ray = to_embree(query, plane.t);
+            search.ray = query.ray;
+            if (plane.instance == none) embree::occlude(top_.get(), search.context, filter, ray);
+            *blocked++ = plane.instance != none || ray.tfar < 0;
+        }
+    }
+
+  private:
+    void check() const {
+        const RTCError code = rtcGetDeviceError(device_.get());
+        if (code == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+        if (code != RTC_ERROR_NONE) throw Error({}, fmt::format("Embree failed with error {}", static_cast<int>(code)));
+    }
+
+    [[nodiscard]] Search start(HitRules rules) const {
+        Search search{{}, &primitives_, rules, {}};
+        embree::initialize(search.context);
+        return search;
+    }
+
+    static void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
+        rtcCommitGeometry(geometry);
+        rtcAttachGeometryByID(scene, geometry, id);
+        rtcReleaseGeometry(geometry);
+    }
+
+    /// Embree reads our arrays in place. It loads 16 bytes at each position, which a `Vertex` has.
+    [[nodiscard]] SceneHandle scene_of(FaceRange faces) const {
+        SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
+        rtcSetSceneFlags(scene.get(), static_cast<RTCSceneFlags>(RTC_SCENE_FLAG_ROBUST | embree::allow_filter));
+        if (faces.count == 0) return scene;
+        RTCGeometry mesh = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+        rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, primitives_.vertices.data(), 0,
+                                   sizeof(Vertex<float>), primitives_.vertices.size());
+        rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, &primitives_.faces[faces.first], 0,
+                                   sizeof(Face<float>), faces.count);
+        attach(scene.get(), mesh, faces_id);
+        return scene;
+    }
+
+    void attach_analytics() const {
+        if (primitives_.bounded_count == 0) return;
+        RTCGeometry shapes = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_USER);
+        rtcSetGeometryUserPrimitiveCount(shapes, primitives_.bounded_count);
+        rtcSetGeometryUserData(shapes, const_cast<Analytic*>(primitives_.analytics.data()));
+        rtcSetGeometryBoundsFunction(shapes, bound_analytic, nullptr);
+        rtcSetGeometryIntersectFunction(shapes, intersect_analytic);
+        rtcSetGeometryOccludedFunction(shapes, occlude_analytic);
+        attach(top_.get(), shapes, analytics_id);
+    }
+
+    const Primitives& primitives_;
+    DeviceHandle device_{rtcNewDevice(nullptr), rtcReleaseDevice};
+    SceneHandle top_{nullptr, rtcReleaseScene};
+};
+
+}  // namespace
+
+std::unique_ptr<Accelerator> make_embree(const Primitives& primitives) { return std::make_unique<Embree>(primitives); }
+
+}  // namespace glimt

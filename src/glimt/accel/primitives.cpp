@@ -1,0 +1,188 @@
+#include <glimt/accel/primitives.h>
+#include <glimt/base/error.h>
+#include <glimt/base/text.h>
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+Vector<double> reach_of(const Box<double>& box) {
+    return is_empty(box) ? Vector<double>{} : max(abs(box.min), abs(box.max));
+}
+
+Basis<double> magnitudes(const Basis<double>& axes) { return {abs(axes.x), abs(axes.y), abs(axes.z)}; }
+
+/// In `float`, and larger on every side by at least `margin`.
+Box<float> padded(const Box<double>& box, double margin) {
+    const Vector<double> pad = reach_of(box) * (2 * roundoff<float>)+Vector<double>{margin, margin, margin};
+    return {cast<float>(box.min - pad), cast<float>(box.max + pad)};
+}
+
+/// A mesh that is to be written into the vertex and face arrays.
+struct Transfer {
+    const Mesh* mesh;
+    Frame<double> placement;
+    uint32_t instance, first_vertex, first_face;
+};
+
+class Compiler {
+  public:
+    Compiler(const Scene& scene, std::span<const Placed> parts)
+        : scene_(scene), parts_(parts), uses_(scene.shapes.size()), shared_(scene.shapes.size()) {
+        for (const Placed& part : parts) ++uses_[part.shape];
+        result_.instances.resize(parts.size());
+        result_.first_faces.resize(parts.size());
+    }
+
+    Primitives compile() && {
+        for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
+            if (!is_shared(parts_[instance], mesh)) add_in_world(instance, mesh);
+        });
+        result_.world_faces = {0, face_count_};
+        for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
+            if (is_shared(parts_[instance], mesh)) add_copy(instance, mesh);
+        });
+        for_each_part<ExactSphere>(
+            [&](uint32_t instance, auto&) { add_analytic(instance, Analytic::Kind::UnitSphere); });
+        result_.bounded_count = static_cast<uint32_t>(result_.analytics.size());
+        for_each_part<UnboundedPlane>([&](uint32_t instance, auto&) { add_analytic(instance, Analytic::Kind::Plane); });
+
+        result_.vertices.resize(vertex_count_);
+        result_.faces.resize(face_count_);
+        std::vector<Box<double>> bounds(transfers_.size());
+        tbb::parallel_for(size_t{0}, transfers_.size(), [&](size_t i) { bounds[i] = write(transfers_[i]); });
+        for (size_t i = 0; i < bounds.size(); ++i) {
+            if (transfers_[i].instance != none) include(transfers_[i].instance, bounds[i], 0);
+        }
+        return std::move(result_);
+    }
+
+  private:
+    struct SharedMesh {
+        uint32_t index = none;
+        Box<double> bounds;
+    };
+
+    template <class Kind>
+    void for_each_part(auto visit) const {
+        for (uint32_t i = 0; i < parts_.size(); ++i) {
+            if (const auto* shape = std::get_if<Kind>(&scene_.shapes[parts_[i].shape])) visit(i, *shape);
+        }
+    }
+
+    /// Copies that add few faces are cheaper to trace in world coordinates. Lights must be there, to be sampled.
+    [[nodiscard]] bool is_shared(const Placed& part, const Mesh& mesh) const {
+        constexpr size_t few_faces = 16384;
+        return (uses_[part.shape] - 1) * mesh.triangles.size() > few_faces && !emits(scene_.materials[part.material]);
+    }
+
+    [[nodiscard]] Error about(uint32_t instance, const std::string& cause) const {
+        return {{}, fmt::format("object {} {}", quote(scene_.objects[parts_[instance].object].name), cause)};
+    }
+
+    [[nodiscard]] Frame<double> to_local(uint32_t instance) const {
+        if (const auto frame = inverse(parts_[instance].placement)) return *frame;
+        throw about(instance, "is flattened by its transform");
+    }
+
+    Box<float> include(uint32_t instance, const Box<double>& bounds, double margin) {
+        if (!(max_component(reach_of(bounds)) <= Primitives::coordinate_limit)) {
+            throw about(instance, fmt::format("reaches past the limit of {} units", Primitives::coordinate_limit));
+        }
+        const Box<float> box = padded(bounds, margin);
+        result_.bounds = merge(result_.bounds, box);
+        return box;
+    }
+
+    FaceRange reserve(const Mesh& mesh, const Frame<double>& placement, uint32_t instance) {
+        constexpr size_t limit = size_t{1} << 30;
+        if (face_count_ + mesh.triangles.size() > limit || vertex_count_ + mesh.positions.size() > limit) {
+            throw Error({}, fmt::format("the scene has more triangles or vertices than the limit of {}", limit));
+        }
+        transfers_.push_back({&mesh, placement, instance, vertex_count_, face_count_});
+        const FaceRange range{face_count_, static_cast<uint32_t>(mesh.triangles.size())};
+        vertex_count_ += static_cast<uint32_t>(mesh.positions.size());
+        face_count_ += range.count;
+        return range;
+    }
+
+    void add_in_world(uint32_t instance, const Mesh& mesh) {
+        const Placed& part = parts_[instance];
+        result_.first_faces[instance] = reserve(mesh, part.placement, instance).first;
+        result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f, 0, none};
+    }
+
+    void add_copy(uint32_t instance, const Mesh& mesh) {
+        const Placed& part = parts_[instance];
+        SharedMesh& shared = shared_[part.shape];
+        if (shared.index == none) {
+            shared = {static_cast<uint32_t>(result_.shared_meshes.size()), tight_bounds(scene_.shapes[part.shape], {})};
+            result_.shared_meshes.push_back(reserve(mesh, {}, none));
+        }
+        // A ray is rounded on its way into the mesh's coordinates, and a hit point on its way out.
+        const Frame<double> back = to_local(instance);
+        const Box<double> bounds = to_world(part.placement, shared.bounds);
+        const Vector<double> local_reach = to_world(magnitudes(back.axes), reach_of(bounds)) + reach_of(shared.bounds);
+        const double slack = triangle_slack * max_component(to_world(magnitudes(part.placement.axes), local_reach));
+
+        result_.first_faces[instance] = result_.shared_meshes[shared.index].first;
+        result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f,
+                                       static_cast<float>(slack), static_cast<uint32_t>(result_.copies.size())};
+        result_.copies.push_back(
+            {cast<float>(part.placement), cast<float>(back), include(instance, bounds, slack), instance, shared.index});
+    }
+
+    void add_analytic(uint32_t instance, Analytic::Kind kind) {
+        const Placed& part = parts_[instance];
+        const Box<float> bounds =
+            kind == Analytic::Kind::Plane ? Box<float>{} : include(instance, sphere_bounds(part.placement), 0);
+        result_.instances[instance] = {part.material, part.reversed ? -1.0f : 1.0f, 0,
+                                       static_cast<uint32_t>(result_.analytics.size())};
+        result_.analytics.push_back({kind, instance, part.placement, to_local(instance), bounds});
+    }
+
+    Box<double> write(const Transfer& transfer) {
+        constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+        const auto& [mesh, placement, instance, first_vertex, first_face] = transfer;
+        Box<double> bounds;
+        for (size_t i = 0; i < mesh->positions.size(); ++i) {
+            const Point<double> position = to_world(placement, cast<double>(mesh->positions[i]));
+            const Normal<double> normal = mesh->normals.empty() ? Normal<double>{} : cast<double>(mesh->normals[i]);
+            result_.vertices[first_vertex + i] = {cast<float>(position),
+                                                  cast<float>(normalize(to_world(placement.axes, normal))),
+                                                  mesh->uvs.empty() ? Vector2<float>{nan, nan} : mesh->uvs[i]};
+            bounds = merge(bounds, position);
+        }
+        for (size_t i = 0; i < mesh->triangles.size(); ++i) {
+            const auto [a, b, c] = mesh->triangles[i];
+            result_.faces[first_face + i] = {first_vertex + a, first_vertex + b, first_vertex + c, instance};
+        }
+        return bounds;
+    }
+
+    const Scene& scene_;
+    std::span<const Placed> parts_;
+    std::vector<size_t> uses_;
+    std::vector<SharedMesh> shared_;
+    std::vector<Transfer> transfers_;
+    uint32_t vertex_count_ = 0, face_count_ = 0;
+    Primitives result_;
+};
+
+}  // namespace
+
+Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
+                              std::span<const TextureView> textures) {
+    Primitives primitives = Compiler(scene, parts).compile();
+    primitives.textures = textures;
+    if (std::ranges::any_of(scene.materials, is_masked)) {
+        for (const Material& material : scene.materials) primitives.opacities.push_back(compile(material.opacity));
+    }
+    return primitives;
+}
+
+}  // namespace glimt

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <glimt/scene/placed.h>
+#include <glimt/texture/texture.h>
+
+#include <span>
+#include <vector>
+
+namespace glimt {
+
+template <class F>
+struct Vertex {
+    Point<F> position;
+    /// Of unit length, or zero for none.
+    Normal<F> normal;
+    /// NaN for none.
+    Vector2<F> uv;
+};
+
+template <class F>
+struct Face {
+    /// Indices into `Primitives::vertices`.
+    UintOf<F> a, b, c;
+    /// Of a face that is in world coordinates.
+    UintOf<F> instance;
+};
+
+struct FaceRange {
+    uint32_t first = 0, count = 0;
+};
+
+/// What shading needs of a placed shape.
+template <class F>
+struct Instance {
+    UintOf<F> material;
+    /// -1 where the front is opposite to the side that the shape's own formulas give, else 1.
+    F facing;
+    /// How far rounding in its transform may move a surface.
+    F slack;
+    /// An index into `Primitives::copies` for a mesh, `none` if its faces are in world coordinates; into
+    /// `Primitives::analytics` for other shapes.
+    UintOf<F> placement;
+};
+
+/// One placement of a mesh that others share.
+struct MeshCopy {
+    Frame<float> to_world, to_local;
+    Box<float> bounds;
+    uint32_t instance, mesh;
+};
+
+/// A shape given by a formula. It is intersected in `double`, so its size costs no precision.
+struct Analytic {
+    enum class Kind : uint8_t { UnitSphere, Plane };
+
+    Kind kind;
+    uint32_t instance;
+    Frame<double> to_world, to_local;
+    /// Empty for a plane.
+    Box<float> bounds;
+};
+
+/// A scene's shapes in `float`, on two levels: most faces are in world coordinates, and large meshes that are placed
+/// more than once are kept in their own.
+struct Primitives {
+    /// No coordinate is larger: beyond it, products overflow.
+    static constexpr double coordinate_limit = 1e15;
+
+    std::vector<Vertex<float>> vertices;
+    std::vector<Face<float>> faces;
+    /// The faces in world coordinates come first.
+    FaceRange world_faces;
+    std::vector<FaceRange> shared_meshes;
+    std::vector<MeshCopy> copies;
+    /// Bounded shapes come first, then the planes.
+    std::vector<Analytic> analytics;
+    uint32_t bounded_count = 0;
+
+    /// These have an entry for each `Placed`.
+    std::vector<Instance<float>> instances;
+    std::vector<uint32_t> first_faces;
+
+    /// Of each material; empty if all are opaque.
+    std::vector<PaintRecord<float>> opacities;
+    std::span<const TextureView> textures;
+
+    /// Of all but the planes.
+    Box<float> bounds;
+};
+
+[[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
+                                            std::span<const TextureView> textures);
+
+/// How far, as a share of the coordinates involved, rounding can put a computed point from a triangle as any of the
+/// accelerators sees it.
+inline constexpr float triangle_slack = 16 * roundoff<float>;
+
+inline namespace GLIMT_ISA {
+
+inline Triangle<float> triangle_of(const Primitives& primitives, uint32_t face) {
+    const Face<float>& corners = primitives.faces[face];
+    const Vertex<float>* vertices = primitives.vertices.data();
+    return {vertices[corners.a].position, vertices[corners.b].position, vertices[corners.c].position};
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

@@ -1,0 +1,147 @@
+#pragma once
+
+// The one place where a hit becomes a point, with a bound on its error. No scene needs an epsilon.
+
+#include <glimt/accel/accelerator.h>
+#include <glimt/simd/records.h>
+
+namespace glimt {
+
+template <class F>
+struct Surface {
+    Point<F> position;
+    /// A ray that starts this far from `position` along the normal is clear of the surface.
+    F slack;
+    /// Unit vectors on the front side: the geometric normal and the interpolated one.
+    Vector<F> normal, shading_normal;
+    Vector2<F> uv;
+    /// How the position moves with u and with v; zero where the coordinates are degenerate.
+    Vector<F> along_u, along_v;
+    UintOf<F> material, unused;
+};
+
+inline namespace GLIMT_ISA {
+
+inline Surface<float> analytic_surface(const Primitives& primitives, const Ray<float>& ray, uint32_t instance,
+                                       float t) {
+    const Instance<float>& placed = primitives.instances[instance];
+    const Analytic& shape = primitives.analytics[placed.placement];
+    Point<double> p = to_world(shape.to_local, at(cast<double>(ray), t));
+    Vector<double> normal{0, 0, 1}, along_u{1, 0, 0}, along_v{0, 1, 0};
+    Vector2<float> uv{static_cast<float>(p.x), static_cast<float>(p.y)};
+    if (shape.kind == Analytic::Kind::Plane) {
+        p.z = 0;
+    } else {
+        normal = normalize(as<Vector>(p), normal);
+        p = as<Point>(normal);
+        const double ring = max(sqrt(p.x * p.x + p.y * p.y), 1e-30);
+        const Point<float> q = cast<float>(p);
+        const float turns = arctan2(q.y, q.x) * (0.5f / pi<float>);
+        uv = {turns < 0 ? turns + 1 : turns, arctan2(static_cast<float>(ring), -q.z) * (1 / pi<float>)};
+        along_u = Vector<double>{-p.y, p.x, 0} * (2 * pi<double>);
+        along_v = Vector<double>{-p.z * p.x, -p.z * p.y, ring * ring} * (pi<double> / ring);
+    }
+    const Point<double> position = to_world(shape.to_world, p);
+    const Vector<double> front = normalize(to_local(shape.to_local.axes, normal)) * double{placed.facing};
+    // Only the rounding to float matters, unless the point's coordinate along the normal is all but zero.
+    const double scale = max_component(abs(position) + abs(shape.to_world.origin) + abs(cast<double>(ray.origin)));
+    const double slack = 4 * roundoff<float> * dot(abs(front), abs(position)) + 0x1p-44 * scale;
+    return {cast<float>(position),
+            static_cast<float>(slack),
+            cast<float>(front),
+            cast<float>(front),
+            uv,
+            cast<float>(to_world(shape.to_world.axes, along_u)),
+            cast<float>(to_world(shape.to_world.axes, along_v)),
+            placed.material,
+            0};
+}
+
+/// A face's corners in world coordinates.
+template <Real F>
+std::array<Vertex<F>, 3> corners_of(const Primitives& primitives, UintOf<F> face_index, UintOf<F> copy) {
+    const Face<F> face = gather(primitives.faces, face_index);
+    std::array corners{gather(primitives.vertices, face.a), gather(primitives.vertices, face.b),
+                       gather(primitives.vertices, face.c)};
+    const Mask<F> is_copy = copy != none;
+    if (!any(is_copy)) return corners;
+    const Frame<F> placement = gather_member(primitives.copies, &MeshCopy::to_world, select(is_copy, copy, 0U));
+    for (Vertex<F>& corner : corners) {
+        corner.position = select(is_copy, to_world(placement, corner.position), corner.position);
+        corner.normal = select(is_copy, normalize(to_world(placement.axes, corner.normal)), corner.normal);
+    }
+    return corners;
+}
+
+template <Real F>
+Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, const Hit<F>& hit,
+                            const Instance<F>& placed) {
+    const auto [a, b, c] = corners_of<F>(primitives, hit.face, placed.placement);
+    const Triangle<F> triangle{a.position, b.position, c.position};
+    const Vector<F> ab = b.position - a.position, ac = c.position - a.position;
+    const Vector<F> across = cross(ab, ac);
+    const Vector<F> toward_ray = normalize(-ray.direction);
+    const Vector<F> normal = normalize(across * (placed.facing / max_component(abs(across))), toward_ray);
+
+    // The accelerator's word is final: rounding must not move the point off the triangle.
+    const TriangleHit<F> again = intersect_moller_trumbore(ray, triangle);
+    const F w1 = clamp(again.weights.w1, 0.0f, 1.0f), w2 = clamp(again.weights.w2, 0.0f, 1.0f - w1);
+    const Barycentric<F> weights{1.0f - w1 - w2, w1, w2};
+
+    // On a triangle that dwarfs the ray, the weights are too coarse to tell a point by.
+    const Vector<F> reach = max(abs(a.position), max(abs(b.position), abs(c.position)));
+    const Point<F> on_ray = at(ray, again.t);
+    const Mask<F> is_vast = again.found && max_component(reach) > 64.0f * max_component(abs(ray.origin) + abs(on_ray));
+    const Point<F> position = select(is_vast, on_ray - normal * dot(on_ray - a.position, normal),
+                                     interpolate(weights, a.position, b.position, c.position));
+
+    const Vector<F> smooth = normalize(as<Vector>(interpolate(weights, a.normal, b.normal, c.normal)), normal);
+    const Mask<F> has_normals =
+        min(length_squared(a.normal), min(length_squared(b.normal), length_squared(c.normal))) > 0.0f;
+
+    const Mask<F> has_uvs = abs(a.uv.x) >= 0.0f;
+    const Vector2<F> uv_a = select(has_uvs, a.uv, Vector2<F>{});
+    const Vector2<F> uv_ab = select(has_uvs, b.uv - a.uv, Vector2<F>{F(1), F(0)});
+    const Vector2<F> uv_ac = select(has_uvs, c.uv - a.uv, Vector2<F>{F(1), F(1)});
+    const F uv_area = cross(uv_ab, uv_ac);
+    const F per_uv = select(abs(uv_area) > 1e-20f, 1.0f / uv_area, F(0));
+
+    return {position,
+            triangle_slack * dot(abs(normal), reach) + 0x1p-40f * max_component(reach) + placed.slack,
+            normal,
+            select(has_normals, smooth * copysign(F(1), dot(smooth, normal)), normal),
+            uv_a + uv_ab * w1 + uv_ac * w2,
+            (ab * uv_ac.y - ac * uv_ab.y) * per_uv,
+            (ac * uv_ab.x - ab * uv_ac.x) * per_uv,
+            placed.material,
+            0U};
+}
+
+/// The surface that `hit` names. It must not be a miss.
+inline Surface<float> surface_at(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& hit) {
+    if (hit.face == none) return analytic_surface(primitives, ray, hit.instance, hit.t);
+    return triangle_surface(primitives, ray, hit, primitives.instances[hit.instance]);
+}
+
+[[gnu::noinline]] inline Surface<Float> surface_at(const Primitives& primitives, const Ray<Float>& ray,
+                                                   Hit<Float> hit) {
+    const Bool is_analytic = hit.face == none;
+    Instance<Float> placed = gather(primitives.instances, hit.instance);
+    placed.placement = select(is_analytic, none, placed.placement);
+    hit.face = select(is_analytic, 0U, hit.face);
+    if (!any(is_analytic)) return triangle_surface(primitives, ray, hit, placed);
+
+    std::array<Surface<float>, lane_count> each{};
+    for_each_lane(is_analytic, [&](int i) {
+        const auto& [from, along] = ray;
+        const Ray<float> one{{lane(from.x, i), lane(from.y, i), lane(from.z, i)},
+                             {lane(along.x, i), lane(along.y, i), lane(along.z, i)}};
+        each[i] = analytic_surface(primitives, one, lane(hit.instance, i), lane(hit.t, i));
+    });
+    const Surface<Float> analytic = gather(each.data(), lane_numbers());
+    if (all(is_analytic)) return analytic;
+    return select_record(is_analytic, analytic, triangle_surface(primitives, ray, hit, placed));
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt
