@@ -2,7 +2,8 @@
 add_library(glimt_options INTERFACE)
 target_compile_options(glimt_options INTERFACE
     -ffp-contract=off -fno-math-errno
-    -Wall -Wextra -Wshadow -Wnon-virtual-dtor $<$<BOOL:${GLIMT_WERROR}>:-Werror>)
+    -Wall -Wextra -Wshadow -Wnon-virtual-dtor $<$<BOOL:${GLIMT_WERROR}>:-Werror>
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # g++ 12 sees it in any nested aggregate of strings.
 
 # glimt_layer(NAME [SOURCES file...] [USES layer...] [LINKS library...])
 # Defines glimt::NAME. USES are the layers that it may include; LINKS are libraries that its headers do not show.
@@ -21,4 +22,29 @@ function(glimt_layer name)
     target_compile_features(glimt_${name} ${scope} cxx_std_20)
     target_compile_options(glimt_${name} ${scope} -ffp-contract=off)
     target_link_libraries(glimt_${name} ${scope} ${layer_USES})
+endfunction()
+
+# The instruction sets that kernels are compiled for, oldest first, and their flags.
+set(GLIMT_ISAS portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND GLIMT_ISAS sse4 avx2 avx512)
+    set(GLIMT_FLAGS_sse4 -march=x86-64-v2)
+    set(GLIMT_FLAGS_avx2 -march=x86-64-v3)
+    set(GLIMT_FLAGS_avx512 -march=x86-64-v4)
+endif()
+
+# glimt_kernels(LAYER SOURCES file...)
+# Compiles the sources into the layer once for each instruction set, each inside namespace glimt::ISA.
+function(glimt_kernels layer)
+    cmake_parse_arguments(PARSE_ARGV 1 kernel "" "" "SOURCES")
+    foreach(isa IN LISTS GLIMT_ISAS)
+        set(objects glimt_${layer}_${isa})
+        add_library(${objects} OBJECT ${kernel_SOURCES})
+        target_link_libraries(${objects} PRIVATE glimt_options)
+        target_include_directories(${objects} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+        target_compile_definitions(${objects} PRIVATE GLIMT_ISA=${isa})
+        target_compile_options(${objects} PRIVATE ${GLIMT_FLAGS_${isa}} -fno-trapping-math $<$<CONFIG:Release>:-O2>)
+        target_sources(glimt_${layer} PRIVATE $<TARGET_OBJECTS:${objects}>)
+        set_property(GLOBAL APPEND PROPERTY GLIMT_KERNELS_${isa} $<TARGET_OBJECTS:${objects}>)
+    endforeach()
 endfunction()

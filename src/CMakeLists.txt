@@ -1,3 +1,4 @@
-foreach(layer base math geometry image scene io)
+foreach(layer base math simd geometry image sampling scene io texture accel bsdf light camera film integrator render)
     add_subdirectory(glimt/${layer})
 endforeach()
+add_subdirectory(cli)

@@ -1,0 +1,141 @@
+#include "arguments.h"
+
+#include <glimt/base/error.h>
+#include <glimt/base/text.h>
+
+#include "commands.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace glimt::cli {
+namespace {
+
+constexpr auto examples = R"(Examples:
+  glimt scenes/cornell-box.json                      render to cornell-box.png
+  glimt kitchen.pbrt --spp 512 -o k.exr -o k.png     more samples, two formats
+  glimt teapot.obj --size 1280x720                   a model, framed and lit for you
+  glimt info scene.json --json                       what a scene holds
+
+Exit status: 0 done, 1 bad input or a failed check or write, 2 bad usage, 130 interrupted.)";
+
+/// A decimal number within limits. CLI11's own conversion would take 010 for octal and -1 for a huge seed.
+template <class T>
+T whole_number(const std::string& flag, std::string_view text, T least, T most) {
+    T value{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error == std::errc{} && end == text.end() && value >= least && value <= most) return value;
+    throw CLI::ValidationError(
+        flag, fmt::format("{} is not a whole number from {} to the limit of {}", quote(text), least, most));
+}
+
+template <class T>
+void add_number(CLI::App& command, const std::string& flag, auto& target, T least, T most, const std::string& help) {
+    const auto set = [=, &target](const std::string& text) { target = whole_number(flag, text, least, most); };
+    command.add_option_function<std::string>(flag, set, help)->type_name("N");
+}
+
+template <class T>
+using Choices = std::vector<std::pair<std::string, T>>;
+
+template <class T>
+void add_choice(CLI::App& command, const std::string& flag, auto& target, const Choices<T>& choices,
+                const std::string& help) {
+    std::string names;
+    for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
+    const auto set = [=, &target](const std::string& text) {
+        const auto found = std::ranges::find(choices, text, &Choices<T>::value_type::first);
+        if (found == choices.end()) throw CLI::ValidationError(flag, quote(text) + " is not one of " + names);
+        target = found->second;
+    };
+    command.add_option_function<std::string>(flag, set, help)->type_name(names);
+}
+
+/// "auto" for `usual`, and each of `values` by its name.
+template <class T>
+Choices<T> auto_or(T usual, std::span<const T> values) {
+    Choices<T> choices{{"auto", usual}};
+    for (const T value : values) choices.emplace_back(name_of(value), value);
+    return choices;
+}
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
+                      ExitStatus (*run)(const Arguments&)) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.callback([&arguments, run] { arguments.command = run; });
+    command.option_defaults()->take_last();
+    command.add_option("INPUT", arguments.input, "A .json or .pbrt scene, or an .obj or .ply model")
+        ->required()
+        ->type_name("");
+
+    const auto set_size = [&](const std::string& text) {
+        const size_t times = lower_case(text).find('x');
+        if (times == std::string::npos) throw CLI::ValidationError("--size", quote(text) + " is not like 800x600");
+        arguments.size = {whole_number("--size", text.substr(0, times), 1, ImageSettings::side_limit),
+                          whole_number("--size", text.substr(times + 1), 1, ImageSettings::side_limit)};
+    };
+    command.add_option_function<std::string>("--size", set_size, "The image's size in pixels")->type_name("WxH");
+
+    Execution& execution = arguments.execution;
+    add_number(command, "--threads", execution.threads, 1, 1024, "Threads to use (one for each core)");
+    add_choice(command, "--isa", execution.isa, auto_or<Isa>(execution.isa, every_isa), "Instruction set");
+    add_choice(command, "--accel", execution.accelerator,
+               auto_or<AcceleratorKind>(execution.accelerator, every_accelerator), "What finds the hits");
+    command.add_flag("--quiet", arguments.quiet, "No progress, but still warnings");
+    command.add_flag("--strict", arguments.strict, "Warnings become errors");
+    return command;
+}
+
+void add_render_options(CLI::App& command, Arguments& arguments) {
+    command
+        .add_option("-o,--output", arguments.outputs,
+                    "A .png, .jpg, .exr, .pfm or .hdr to write; repeatable (STEM.png)")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->take_all();
+    add_number(command, "--spp", arguments.spp, 1, ImageSettings::spp_limit, "Samples in every pixel (64)");
+    add_number(command, "--seed", arguments.seed, uint64_t{0}, UINT64_MAX, "Picks the random numbers (0)");
+    add_number(command, "--max-depth", arguments.max_depth, 0, ImageSettings::depth_limit,
+               "Most scatterings: 0 shows emitters alone, 1 adds direct light (16)");
+    add_choice<Filter::Kind>(
+        command, "--filter", arguments.filter,
+        {{"box", Filter::Kind::Box}, {"tent", Filter::Kind::Tent}, {"gaussian", Filter::Kind::Gaussian}},
+        "Pixel filter (gaussian)");
+    add_number(command, "--tile", arguments.execution.tile, 1, ImageSettings::side_limit, "Side of a tile in pixels");
+    command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
+}
+
+}  // namespace
+
+std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const* words) {
+    Arguments arguments;
+    CLI::App app("glimt renders scene files and models to images, by path tracing on the CPU.", "glimt");
+    app.set_version_flag("--version", "glimt " GLIMT_VERSION);
+    app.footer(examples);
+    app.require_subcommand(1);
+    app.failure_message([](const CLI::App*, const CLI::Error& error) {
+        return to_string({.cause = error.what(), .fix = "see glimt --help, or glimt COMMAND --help"}, "error") + "\n";
+    });
+
+    add_render_options(add_command(app, arguments, "render", "Render an image; `glimt INPUT` means the same", render),
+                       arguments);
+    add_command(app, arguments, "info", "Describe a scene", info).add_flag("--json", arguments.json, "Write JSON");
+
+    std::vector<std::string> last_first(std::make_reverse_iterator(words + count),
+                                        std::make_reverse_iterator(words + 1));
+    const auto is_named = [&](const CLI::App* command) { return command->check_name(last_first.back()); };
+    if (!last_first.empty() && app.get_subcommands(is_named).empty() &&
+        app.get_option_no_throw(last_first.back()) == nullptr) {
+        last_first.emplace_back("render");
+    }
+    try {
+        app.parse(last_first);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadUsage;
+    }
+    return arguments;
+}
+
+}  // namespace glimt::cli

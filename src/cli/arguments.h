@@ -1,0 +1,35 @@
+#pragma once
+
+#include <glimt/render/renderer.h>
+
+#include <filesystem>
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace glimt::cli {
+
+enum class ExitStatus : uint8_t { Done = 0, Failed = 1, BadUsage = 2, Interrupted = 130 };
+
+/// What the command line asks for. An empty value leaves the choice to the scene.
+struct Arguments {
+    ExitStatus (*command)(const Arguments&) = nullptr;
+    std::filesystem::path input;
+    bool strict = false;
+    bool quiet = false;
+    bool json = false;
+
+    std::optional<std::array<int, 2>> size;
+    std::optional<int> spp, max_depth;
+    std::optional<uint64_t> seed;
+    std::optional<Filter::Kind> filter;
+    Execution execution;
+
+    std::vector<std::filesystem::path> outputs;
+    std::filesystem::path stats;
+};
+
+/// The arguments, or the status to exit with once help, the version or a usage error has been printed.
+[[nodiscard]] std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const* words);
+
+}  // namespace glimt::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "arguments.h"
+
+namespace glimt::cli {
+
+// Each throws `Error` for bad input.
+ExitStatus render(const Arguments& arguments);
+ExitStatus info(const Arguments& arguments);
+
+}  // namespace glimt::cli

@@ -1,0 +1,28 @@
+#include "input.h"
+
+#include <glimt/io/load.h>
+
+#include <fmt/core.h>
+
+namespace glimt::cli {
+
+Warn warning_handler(const Arguments& arguments) {
+    return [&arguments](Message message) {
+        if (message.location.file.empty()) message.location.file = arguments.input.string();
+        if (arguments.strict) throw Error(message);
+        fmt::print(stderr, "{}\n", to_string(message, "warning"));
+    };
+}
+
+Scene load_input(const Arguments& arguments) {
+    Scene scene = load_scene(arguments.input, warning_handler(arguments));
+    ImageSettings& image = scene.image;
+    if (arguments.size) std::tie(image.width, image.height) = std::tuple_cat(*arguments.size);
+    image.spp = arguments.spp.value_or(image.spp);
+    image.seed = arguments.seed.value_or(image.seed);
+    image.max_depth = arguments.max_depth.value_or(image.max_depth);
+    if (arguments.filter) image.filter = standard_filter(*arguments.filter);
+    return scene;
+}
+
+}  // namespace glimt::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <glimt/base/error.h>
+
+#include "arguments.h"
+
+namespace glimt::cli {
+
+/// Prints warnings to standard error, or throws them under --strict.
+[[nodiscard]] Warn warning_handler(const Arguments& arguments);
+
+/// The input scene, with the flags' overrides.
+[[nodiscard]] Scene load_input(const Arguments& arguments);
+
+}  // namespace glimt::cli

@@ -1,0 +1,78 @@
+#include <glimt/base/files.h>
+#include <glimt/base/text.h>
+#include <glimt/image/write.h>
+
+#include "commands.h"
+#include "input.h"
+#include "json.h"
+#include "progress.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+namespace glimt::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path default_output(const Arguments& arguments, const Scene& scene) {
+    return scene.output_name.empty() ? arguments.input.filename().replace_extension(".png")
+                                     : fs::path(scene.output_name);
+}
+
+uint64_t peak_memory_bytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+#if defined(__APPLE__)
+    return usage.ru_maxrss;
+#else
+    return uint64_t{1024} * usage.ru_maxrss;
+#endif
+}
+
+}  // namespace
+
+ExitStatus render(const Arguments& arguments) {
+    const Stopwatch total;
+    for (const fs::path& output : arguments.outputs) check_image_path(output);
+    if (!arguments.stats.empty()) check_writable(arguments.stats);
+
+    Stopwatch step;
+    Scene scene = load_input(arguments);
+    const ImageSettings image = scene.image;
+    std::vector<fs::path> outputs = arguments.outputs;
+    if (outputs.empty()) check_image_path(outputs.emplace_back(default_output(arguments, scene)));
+    Json seconds{{"load", step.lap()}};
+
+    const Renderer renderer(std::move(scene), arguments.execution);
+    seconds["build"] = step.lap();
+
+    ProgressDisplay display;
+    const Rendering rendering = renderer.render([&](double done) {
+        if (!arguments.quiet) display.show(done);
+    });
+    seconds["render"] = step.lap();
+    if (const uint64_t discarded = rendering.counts.discarded; discarded > 0) {
+        warning_handler(arguments)({.cause = fmt::format("{} samples were not finite, and were left out", discarded)});
+    }
+
+    for (const fs::path& output : outputs) {
+        write_image(output, rendering.image);
+        if (arguments.quiet) continue;
+        fmt::print(stderr, "wrote {}: {} x {}, {} samples a pixel, {:.1f} s\n", printable(output.string()), image.width,
+                   image.height, image.spp, total.seconds());
+    }
+    if (!arguments.stats.empty()) {
+        seconds["total"] = total.seconds();
+        write_file(arguments.stats, to_line({{"seconds", seconds},
+                                             {"rays", rendering.counts.rays},
+                                             {"spp", image.spp},
+                                             {"discarded_samples", rendering.counts.discarded},
+                                             {"peak_memory_bytes", peak_memory_bytes()},
+                                             {"isa", name_of(arguments.execution.isa)},
+                                             {"accel", name_of(arguments.execution.accelerator)}}));
+    }
+    return ExitStatus::Done;
+}
+
+}  // namespace glimt::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <chrono>
+#include <utility>
+
+namespace glimt::cli {
+
+class Stopwatch {
+  public:
+    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+    /// The seconds so far. It then starts again.
+    double lap() { return std::exchange(*this, {}).seconds(); }
+
+  private:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace glimt::cli

@@ -1,0 +1,1 @@
+glimt_layer(film SOURCES film.cpp filter.cpp USES glimt::scene glimt::simd)

@@ -1,0 +1,40 @@
+#include <glimt/film/filter.h>
+#include <glimt/math/elementary.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+double weight_at(const Filter& filter, double x) {
+    const auto bell = [&](double offset) { return exponential(-0.5 * square(offset / filter.deviation)); };
+    switch (filter.kind) {
+        case Filter::Kind::Box:
+            return 1;
+        case Filter::Kind::Tent:
+            return filter.radius - abs(x);
+        case Filter::Kind::Gaussian:  // Lowered to meet zero at its edge, as pbrt's is.
+            return max(bell(x) - bell(filter.radius), 0.0) + 1e-12;
+    }
+    return 1;
+}
+
+}  // namespace
+
+FilterTable tabulate(const Filter& filter) {
+    constexpr int cells = 2 * FilterTable::steps;
+    const auto position = [&](double cell) { return filter.radius * (2 * cell / cells - 1); };
+    std::vector<double> sums{0};
+    for (int cell = 0; cell < cells; ++cell) sums.push_back(sums.back() + weight_at(filter, position(cell + 0.5)));
+
+    FilterTable table{{-filter.radius}};
+    for (int step = 1; step <= FilterTable::steps; ++step) {
+        const double share = sums.back() * step / FilterTable::steps;
+        const auto end = std::ranges::lower_bound(sums, share);
+        const double cell = static_cast<double>(end - sums.begin()) - (*end - share) / (*end - *(end - 1));
+        table.offsets.push_back(static_cast<float>(position(cell)));
+    }
+    return table;
+}
+
+}  // namespace glimt

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <glimt/integrator/queues.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+/// Starts the paths of tile after tile. A pixel's samples go together, since their rays are alike.
+class CameraPaths {
+  public:
+    CameraPaths(const World& world, TileSource& tiles, const Film& film)
+        : world_(world),
+          tiles_(tiles),
+          film_width_(film.width),
+          seed_(hash(hash(static_cast<uint32_t>(world.seed >> 32)), static_cast<uint32_t>(world.seed))),
+          tile_(tiles.next()) {}
+
+    /// Adds paths until the queue is full or the work has run out.
+    void refill(RayQueue<Path>& paths) {
+        while (tile_ != nullptr && paths.size + lane_count <= wavefront_size) start_batch(paths);
+    }
+
+  private:
+    void start_batch(RayQueue<Path>& paths) {
+        const Tile& tile = *tile_;
+        std::array<uint32_t, lane_count> xs{}, ys{}, samples{};
+        uint32_t count = 0;
+        for (; count < lane_count && y_ < tile.pixels.height; ++count) {
+            xs[count] = tile.pixels.x + x_;
+            ys[count] = tile.pixels.y + y_;
+            samples[count] = tile.first_sample + sample_;
+            if (++sample_ < tile.sample_count) continue;
+            sample_ = 0;
+            if (++x_ < tile.pixels.width) continue;
+            x_ = 0;
+            ++y_;
+        }
+        start(paths, *tile.view, std::bit_cast<Uint>(xs), std::bit_cast<Uint>(ys), std::bit_cast<Uint>(samples),
+              lane_numbers() < count);
+        if (y_ < tile.pixels.height) return;
+        y_ = 0;
+        tile_ = tiles_.next();
+    }
+
+    void start(RayQueue<Path>& paths, const View<float>& view, Uint x, Uint y, Uint index, Bool is_busy) const {
+        const Sampler<Float> sampler = make_sampler<Float>(hash(Uint(seed_), (y << 16) | x), index);
+        const Vector2<Float> u = uniform2(sampler, decision::pixel_point);
+        const Vector2<Float> offset{(to_float(x) + (0.5f - view.center.x)) + sample(world_.filter, u.x),
+                                    (to_float(y) + (0.5f - view.center.y)) + sample(world_.filter, u.y)};
+        const Vector2<Float> on_lens =
+            view.lens_radius > 0 ? sample_disk(uniform2(sampler, decision::lens_point)) : Vector2<Float>{};
+        const Path<Float> path{.throughput = grey(Float(1)),
+                               .pdf = infinity<Float>,
+                               .sampler = branch(sampler, 0),
+                               .pixel = y * film_width_ + x,
+                               .depth = 0U,
+                               .interiors = 0U,
+                               .refraction_gain = 1.0f,
+                               .unused = {}};
+        paths.push({ray_through(view, offset, on_lens), infinity<Float>, 0.0f}, path, is_busy);
+    }
+
+    const World& world_;
+    TileSource& tiles_;
+    uint32_t film_width_, seed_;
+    /// The next path to start.
+    const Tile* tile_;
+    int x_ = 0, y_ = 0;
+    uint32_t sample_ = 0;
+};
+
+}  // namespace glimt::inline GLIMT_ISA

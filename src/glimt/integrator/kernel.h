@@ -1,0 +1,51 @@
+#pragma once
+
+#include <glimt/accel/accelerator.h>
+#include <glimt/bsdf/materials.h>
+#include <glimt/camera/view.h>
+#include <glimt/film/film.h>
+#include <glimt/film/filter.h>
+#include <glimt/light/lights.h>
+#include <glimt/simd/isa.h>
+
+namespace glimt {
+
+/// All that paths read.
+struct World {
+    std::span<const TextureView> textures;
+    const Primitives& primitives;
+    const Accelerator& accelerator;
+    const Materials& materials;
+    const Lights& lights;
+    const FilterTable& filter;
+    uint32_t max_depth;
+    uint64_t seed;
+};
+
+/// Some samples of some pixels. No two workers may hold the same pixel at once.
+struct Tile {
+    const View<float>* view;
+    Region pixels;
+    uint32_t first_sample, sample_count;
+};
+
+/// Hands out work. A worker asks for more while paths of its earlier tiles are still under way.
+class TileSource {
+  public:
+    /// Null when there is no more.
+    virtual const Tile* next() = 0;
+
+  protected:
+    ~TileSource() = default;
+};
+
+struct TraceCounts {
+    uint64_t rays = 0;
+    /// Contributions that were not finite, or too large for the film.
+    uint64_t discarded = 0;
+};
+
+/// Traces tiles onto the film, on the calling thread, until there are none left. The CPU must support `isa`.
+TraceCounts trace_tiles(Isa isa, const World& world, TileSource& tiles, Film& film);
+
+}  // namespace glimt

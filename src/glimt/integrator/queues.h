@@ -1,0 +1,119 @@
+#pragma once
+
+// The state of one worker: about a thousand paths, small enough to stay in its core's cache.
+
+#include <glimt/integrator/kernel.h>
+#include <glimt/sampling/sobol.h>
+
+namespace glimt {
+
+template <class F>
+struct Path {
+    Rgb<F> throughput;
+    /// With which the ray's direction was picked; infinite if light sampling could not have found it.
+    F pdf;
+    /// For the decisions at the next surface.
+    Sampler<F> sampler;
+    UintOf<F> pixel;
+    /// Scatterings so far.
+    UintOf<F> depth;
+    /// See bsdf/interiors.h.
+    UintOf<F> interiors;
+    /// Undoes the change of radiance on entering glass, which says nothing of how much the path matters.
+    F refraction_gain;
+    std::array<F, 2> unused;
+};
+
+/// Light for a pixel.
+template <class F>
+struct Contribution {
+    Rgb<F> light;
+    UintOf<F> pixel;
+};
+
+/// Each decision has its own random numbers, whether or not a path uses them.
+namespace decision {
+inline constexpr uint32_t pixel_point = 0, lens_point = 1;
+inline constexpr uint32_t light_point = 0, light_member = 1, light_group = 2, direction = 3, side = 4, roulette = 5;
+}  // namespace decision
+
+inline namespace GLIMT_ISA {
+
+inline constexpr uint32_t wavefront_size = 1024;
+
+/// Rays, each with a record of what it is for.
+template <template <class> class Record>
+struct RayQueue {
+    alignas(64) std::array<Query<float>, wavefront_size + 1> queries;
+    alignas(64) std::array<Record<float>, wavefront_size + 1> records;
+    uint32_t size = 0;
+
+    void push(const Query<Float>& query, const Record<Float>& record, Bool keep) {
+        append(&queries[size], query, keep);
+        append(&records[size], record, keep);
+        size += __builtin_popcount(bits(keep));
+    }
+
+    [[nodiscard]] std::span<const Query<float>> rays() const { return {queries.data(), size}; }
+};
+
+/// Paths for one vector of lanes. Idle lanes repeat a busy one, so they need no care until results are written.
+struct Batch {
+    Uint index;
+    Bool is_busy;
+};
+
+/// The places in a queue of the paths that need the same work.
+class Bin {
+  public:
+    /// Without a branch, since the answer is as good as random.
+    void push_if(bool wanted, uint32_t index) {
+        indices_[size_] = index;
+        size_ += wanted ? 1 : 0;
+    }
+
+    /// Calls `work(batch)` for all of them, and empties the bin.
+    void drain(auto work) {
+        for (uint32_t first = 0; first < size_; first += lane_count) {
+            Uint index;
+            std::memcpy(&index, &indices_[first], sizeof(index));
+            const Bool is_busy = lane_numbers() < size_ - first;
+            work(Batch{select(is_busy, index, indices_[first]), is_busy});
+        }
+        size_ = 0;
+    }
+
+  private:
+    std::array<uint32_t, wavefront_size + lane_count> indices_;
+    uint32_t size_ = 0;
+};
+
+/// What the stages of one bounce read and write.
+struct Bounce {
+    const World& world;
+    const RayQueue<Path>& paths;
+    const Hit<float>* hits;
+    RayQueue<Path>& next_paths;
+    RayQueue<Contribution>& shadows;
+    Film& film;
+    TraceCounts& counts;
+
+    void deposit(const Contribution<float>& contribution) const {
+        counts.discarded += add(film, contribution.pixel, contribution.light) ? 0 : 1;
+    }
+
+    void deposit(const Contribution<Float>& contributions, Bool keep) const {
+        std::array<Contribution<float>, lane_count + 1> each;
+        append(each.data(), contributions, keep);
+        for (int i = 0; i < __builtin_popcount(bits(keep)); ++i) deposit(each[i]);
+    }
+};
+
+/// The weight of a sample that one technique found with density `own`, where another has density `other` (Veach and
+/// Guibas 1995, the power heuristic).
+inline Float mis_weight(Float own, Float other) {
+    return select(other > 0.0f, 1.0f / (1.0f + square(other / own)), 1.0f);
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

@@ -1,0 +1,1 @@
+glimt_layer(render SOURCES renderer.cpp stage.cpp summary.cpp tiles.cpp USES glimt::integrator glimt::io TBB::tbb)

@@ -1,0 +1,82 @@
+#include <glimt/base/error.h>
+#include <glimt/render/stage.h>
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace glimt {
+namespace {
+
+/// The nearest point of a power-of-two grid that is a few times coarser than `size`.
+Point<double> snapped(Point<double> p, double size) {
+    if (!(size > 0 && size < infinity<double>)) return p;
+    const double step = std::ldexp(1.0, std::ilogb(size) + 4);
+    return {std::round(p.x / step) * step, std::round(p.y / step) * step, std::round(p.z / step) * step};
+}
+
+/// A better anchor, if the camera sees something that is hundreds of frame heights away from the present one.
+std::optional<Point<double>> anchor_in_sight(const Stage& stage, const View<double>& exact_view,
+                                             const ImageSettings& image) {
+    constexpr int grid = 7;
+    const View<float> view = for_rendering(exact_view, stage);
+    std::vector<Query<float>> probes;
+    for (int row = 0; row < grid; ++row) {
+        for (int column = 0; column < grid; ++column) {
+            const Vector2<double> point{image.width * (column + 0.5) / grid, image.height * (row + 0.5) / grid};
+            const Vector2<float> offset{static_cast<float>(point.x) - view.center.x,
+                                        static_cast<float>(point.y) - view.center.y};
+            probes.push_back({ray_through(view, offset), infinity<float>, 0});
+        }
+    }
+    std::vector<Hit<float>> hits(probes.size());
+    stage.accelerator->intersect(probes, {.fixed_opacity = true}, hits.data());
+
+    std::optional<Point<double>> anchor;
+    double worst = 256;
+    for (size_t i = 0; i < hits.size(); ++i) {
+        if (hits[i].instance == none) continue;
+        const Vector<double> seen = as<Vector>(at(cast<double>(probes[i].ray), hits[i].t));
+        const double distance = view.is_orthographic ? 1 : double{view.advance} + hits[i].t;
+        const double frame_height = distance * view.pixel_size.y * image.height;
+        if (length(seen) <= worst * frame_height) continue;
+        worst = length(seen) / frame_height;
+        anchor = snapped(stage.anchor + seen, frame_height);
+    }
+    return anchor;
+}
+
+}  // namespace
+
+Stage::Stage(const Scene& scene, std::span<const TextureView> textures, Point<double> origin, AcceleratorKind kind)
+    : anchor(origin),
+      parts(place(scene, anchor)),
+      primitives(compile_primitives(scene, parts, textures)),
+      accelerator(make_accelerator(kind, primitives)) {}
+
+View<float> for_rendering(const View<double>& view, const Stage& stage) {
+    const bool has_planes = stage.primitives.bounded_count < stage.primitives.analytics.size();
+    const View<float> result = for_rendering(view, stage.anchor, has_planes ? Box<float>{} : stage.primitives.bounds);
+    const double reach = max_component(abs(view.start.origin - stage.anchor)) + view.lens_radius +
+                         max(view.center.x * view.pixel_size.x, view.center.y * view.pixel_size.y);
+    if (!(reach <= 16 * Primitives::coordinate_limit)) {
+        throw Error({},
+                    fmt::format("the camera's view reaches past the limit of {} units", Primitives::coordinate_limit));
+    }
+    return result;
+}
+
+std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView> textures, const View<double>& view,
+                                 AcceleratorKind kind) {
+    const Box<double> bounds = quick_bounds(scene, place(scene));
+    const Point<double> first_guess =
+        is_empty(bounds) ? view.start.origin : snapped(center(bounds), length(diagonal(bounds)));
+    auto stage = std::make_unique<Stage>(scene, textures, first_guess, kind);
+    if (const auto anchor = anchor_in_sight(*stage, view, scene.image)) {
+        stage.reset();  // Never hold two at once.
+        stage = std::make_unique<Stage>(scene, textures, *anchor, kind);
+    }
+    return stage;
+}
+
+}  // namespace glimt

@@ -1,0 +1,74 @@
+#include <glimt/render/tiles.h>
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <mutex>
+
+namespace glimt {
+namespace {
+
+/// Hands out the tiles of one pass to any number of workers.
+class Pass final : public TileSource {
+  public:
+    Pass(std::span<const Tile> tiles, Progress progress) : tiles_(tiles), progress_(std::move(progress)) {}
+
+    const Tile* next() override {
+        const std::scoped_lock lock(mutex_);
+        if (taken_ == tiles_.size()) return nullptr;
+        progress_(static_cast<double>(taken_) / static_cast<double>(tiles_.size()));
+        return &tiles_[taken_++];
+    }
+
+  private:
+    std::span<const Tile> tiles_;
+    Progress progress_;
+    std::mutex mutex_;
+    size_t taken_ = 0;
+};
+
+}  // namespace
+
+std::vector<Tile> cut_into_tiles(const View<float>& view, Region region, int side) {
+    std::vector<Tile> tiles;
+    for (int y = 0; y < region.height; y += side) {
+        for (int x = 0; x < region.width; x += side) {
+            const Region pixels{region.x + x, region.y + y, min(side, region.width - x), min(side, region.height - y)};
+            tiles.push_back({&view, pixels, 0, 0});
+        }
+    }
+    return tiles;
+}
+
+int usual_tile_side(int width, int height, int workers) {
+    constexpr double tiles_per_worker = 32;
+    return static_cast<int>(clamp(sqrt(static_cast<double>(width) * height / (tiles_per_worker * workers)), 1.0, 16.0));
+}
+
+TraceCounts trace_in_passes(Isa isa, const World& world, std::vector<Tile> tiles, int samples, Film& film,
+                            const Progress& progress) {
+    // Workers wait for each other after a pass, so it must be long; a tile of it must be short, so that none waits
+    // long.
+    constexpr int fewest_samples = 64;
+    constexpr size_t fewest_paths = size_t{1} << 20;
+    const int pass_samples = max(fewest_samples, static_cast<int>(fewest_paths / film.sums.size()));
+
+    std::vector<TraceCounts> of_workers(tbb::this_task_arena::max_concurrency());
+    TraceCounts total;
+    for (int first = 0; first < samples; first += pass_samples) {
+        const int count = min(pass_samples, samples - first);
+        for (Tile& tile : tiles)
+            tile = {tile.view, tile.pixels, static_cast<uint32_t>(first), static_cast<uint32_t>(count)};
+        Pass pass(tiles, [&](double done) {
+            if (progress) progress((first + done * count) / samples);
+        });
+        tbb::parallel_for(size_t{0}, of_workers.size(),
+                          [&](size_t i) { of_workers[i] = trace_tiles(isa, world, pass, film); });
+        for (const TraceCounts& counts : of_workers)
+            total = {total.rays + counts.rays, total.discarded + counts.discarded};
+    }
+    if (progress) progress(1);
+    return total;
+}
+
+}  // namespace glimt

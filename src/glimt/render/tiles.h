@@ -1,0 +1,23 @@
+#pragma once
+
+#include <glimt/integrator/kernel.h>
+
+#include <functional>
+#include <vector>
+
+namespace glimt {
+
+/// Hears what share of a render is done, from 0 to 1. It is called from one thread at a time, and must not throw.
+using Progress = std::function<void(double done)>;
+
+/// Cuts a region into squares, smaller at its right and bottom edges. Their samples are still to be set.
+[[nodiscard]] std::vector<Tile> cut_into_tiles(const View<float>& view, Region region, int side);
+
+/// A tile size that leaves every worker many tiles.
+[[nodiscard]] int usual_tile_side(int width, int height, int workers);
+
+/// Traces the first `samples` samples of the tiles' pixels, on every worker of the calling thread's arena.
+TraceCounts trace_in_passes(Isa isa, const World& world, std::vector<Tile> tiles, int samples, Film& film,
+                            const Progress& progress);
+
+}  // namespace glimt
