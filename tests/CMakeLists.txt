@@ -21,3 +21,6 @@ endfunction()
 foreach(layer base math geometry image scene io)
     add_subdirectory(${layer})
 endforeach()
+
+include(pytest.cmake)
+add_subdirectory(cli)

@@ -1,0 +1,1 @@
+glimt_pytests(cli GLIMT=$<TARGET_FILE:glimt> GLIMT_SHARED_DIR=${GLIMT_SHARED_DIR})

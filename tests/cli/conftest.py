@@ -1,0 +1,22 @@
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import SHARED, Glimt  # noqa: E402
+
+
+@pytest.fixture
+def glimt(tmp_path):
+    return Glimt(tmp_path)
+
+
+@pytest.fixture
+def shared():
+    """Finds outside test data by its path in GLIMT_SHARED_DIR, and skips the test where it is absent."""
+
+    def find(path):
+        if not (SHARED / path).exists():
+            pytest.skip(f"{SHARED / path} is absent: set GLIMT_SHARED_DIR to the folder of outside test data")
+        return SHARED / path
+
+    return find

@@ -1,0 +1,104 @@
+"""Runs the program as a user would, and builds small scenes for it. Images are rows x columns x 3, top row first."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("GLIMT", ROOT / "build/glimt")).resolve()
+SHARED = Path(os.environ.get("GLIMT_SHARED_DIR", ROOT.parent / "shared")).resolve()
+
+
+class Glimt:
+    """The program, working in a folder of its own. A scene is a dict in the scene file's form, or a file's path."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, name, content):
+        """Saves text, a dict as JSON or an array as PFM, and returns the name."""
+        if isinstance(content, np.ndarray):
+            write_pfm(self.folder / name, content)
+        else:
+            text = content if isinstance(content, str) else json.dumps(content, default=lambda array: array.tolist())
+            (self.folder / name).write_text(text)
+        return name
+
+    def command(self, *arguments):
+        """The words of a command line. A dict among the arguments is saved as scene.json."""
+        return [str(PROGRAM), *(self.write("scene.json", a) if isinstance(a, dict) else str(a) for a in arguments)]
+
+    def run(self, *arguments, status=0, stdin="", timeout=120):
+        """The finished process, which must have ended with `status`."""
+        done = subprocess.run(
+            self.command(*arguments), cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=timeout
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    def render(self, scene, *flags, warns=False):
+        """The linear image. A warning, such as one of samples that are not finite, fails unless it is expected."""
+        done = self.run("render", scene, "-o", "image.pfm", "--quiet", *flags)
+        assert bool(done.stderr) == warns, done.stderr
+        return read_pfm(self.folder / "image.pfm")
+
+
+def read_pfm(path):
+    with open(path, "rb") as file:
+        assert file.readline() == b"PF\n"
+        width, height = map(int, file.readline().split())
+        order = "<" if float(file.readline()) < 0 else ">"
+        return np.fromfile(file, order + "f4").reshape(height, width, 3)[::-1].astype(float)
+
+
+def write_pfm(path, image):
+    rows, columns, _ = image.shape
+    path.write_bytes(b"PF\n%d %d\n-1\n" % (columns, rows) + image[::-1].astype("<f4").tobytes())
+
+
+def turn(axis, degrees):
+    return {"axis": axis, "degrees": degrees}
+
+
+FACING_UP = turn([1, 0, 0], -90)
+FACING_DOWN = turn([1, 0, 0], 90)
+
+
+def quad(center=(0, 0, 0), half_side=1, **keys):
+    """A square that faces +z, unless it is given a `rotate`."""
+    return {"shape": "quad", "translate": center, "scale": half_side, **keys}
+
+
+def sphere(center=(0, 0, 0), radius=1, **keys):
+    return {"shape": "sphere", "translate": center, "radius": radius, **keys}
+
+
+def floor(**keys):
+    """The unbounded plane y = 0, facing up. Its albedo is 0.5 unless it is given a `material`."""
+    return {"shape": "plane", "rotate": FACING_UP, **keys}
+
+
+def lamp(radiance=1):
+    """A material that emits and does not reflect."""
+    return {"color": 0, "emission": radiance}
+
+
+def sky(radiance=1):
+    return {"type": "environment", "radiance": radiance}
+
+
+def film(width, height=None, *, spp, **keys):
+    """Image settings with a box filter, so that each pixel shows its own square and no more."""
+    return {"width": width, "height": height or width, "spp": spp, "filter": "box", **keys}
+
+
+def orthographic(position, target=(0, 0, 0), height=2, **keys):
+    return {"type": "orthographic", "position": position, "target": target, "height": height, **keys}
+
+
+def from_above(altitude, height=2):
+    """An orthographic camera over the origin. The image's right is +x and its bottom is +z."""
+    return orthographic([0, altitude, 0], height=height, up=[0, 0, -1])
