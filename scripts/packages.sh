@@ -1,0 +1,89 @@
+# shellcheck shell=bash disable=SC2034  # The lists are for the scripts that source this one.
+# What the scripts share: the Debian and Ubuntu packages, installing them, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+
+build_packages=(
+    g++ cmake ninja-build pkgconf
+    libcli11-dev libembree-dev libfmt-dev libopenexr-dev libstb-dev libtbb-dev libtinyobjloader-dev nlohmann-json3-dev
+)
+test_packages=(libglm-dev libgmock-dev libgtest-dev python3-numpy python3-pil python3-pytest)
+if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi
+lint_packages=(clang-format-19 clang-tidy-19 python3-venv shellcheck)
+
+say() { echo "$*" >&2; }
+
+# Runs a command and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) && return
+    say "$output"
+    return 1
+}
+
+# Prints those of its arguments that are not installed packages: all of them, where there is no dpkg.
+missing() {
+    local installed package
+    installed=$(dpkg-query -W -f '${db:Status-Status}:${Package};' "$@" 2>/dev/null || true)
+    for package; do
+        [[ ";$installed" == *";installed:$package;"* ]] || printf '%s ' "$package"
+    done
+}
+
+# Whether this is Debian 12, Ubuntu 24.04 or newer. Debian's testing and unstable have no version number.
+has_our_packages() (
+    [[ -r /etc/os-release ]] || return
+    # shellcheck source=/dev/null
+    source /etc/os-release
+    version=${VERSION_ID:-99}
+    case ${ID:-} in
+        debian) ((${version%%.*} >= 12)) ;;
+        ubuntu) ((${version%%.*} >= 24)) ;;
+        *) false ;;
+    esac
+)
+
+install_missing() {
+    local packages apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+    read -ra packages <<<"$(missing "$@")"
+    ((${#packages[@]} > 0)) || return 0
+    if ! has_our_packages; then
+        say "Packages are installed only on Debian 12+ and Ubuntu 24.04+. Going on in the hope that you have these,"
+        say "by their Debian names: ${packages[*]}"
+        return
+    fi
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            say "There is no sudo. If the build fails, run as root: apt-get install ${packages[*]}"
+            return
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
+    say "Installing ${packages[*]}"
+    quietly "${apt[@]}" update || say "Going on with the package lists that are there."
+    quietly "${apt[@]}" install --yes --no-install-recommends "${packages[@]}"
+}
+
+# configure TESTS: sets up build/ with GLIMT_TESTS ON or OFF, unless it is already. GLIMT_WERROR=ON or OFF in the
+# environment is passed on. A folder that exists keeps its generator and its other settings.
+configure() {
+    local setting settings=("GLIMT_TESTS:BOOL=$1") changes=()
+    if [[ -n ${GLIMT_WERROR:-} ]]; then settings+=("GLIMT_WERROR:BOOL=$GLIMT_WERROR"); fi
+    for setting in "${settings[@]}"; do
+        grep -qsxF "$setting" "$build/CMakeCache.txt" || changes+=("-D$setting")
+    done
+    if ((${#changes[@]} == 0)) && [[ -f $build/build.ninja || -f $build/Makefile ]]; then return; fi
+    if [[ ! -f $build/CMakeCache.txt && -z ${CMAKE_GENERATOR:-} ]] && command -v ninja >/dev/null; then
+        changes+=(-G Ninja)
+    fi
+    say "Building in $build; the first time takes a few minutes."
+    quietly cmake -S "$root" -B "$build" ${changes[@]+"${changes[@]}"}
+}
+
+# compile TARGET: a terminal sees the progress, a log only what went wrong.
+compile() {
+    local command=(cmake --build "$build" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}")
+    if [[ -t 2 ]]; then "${command[@]}" >&2 </dev/null; else quietly "${command[@]}"; fi
+}
