@@ -65,7 +65,12 @@ constexpr Point<F> to_local(const Frame<F>& frame, Point<F> p) {
 /// Negative for axes that mirror.
 template <class F>
 constexpr F determinant(const Basis<F>& axes) {
-    return dot(axes.x, cross(axes.y, axes.z));
+    return triple_product(axes.x, axes.y, axes.z);
+}
+/// Whether the axes change a figure's hand, and so a triangle's winding.
+template <class F>
+constexpr Mask<F> mirrors(const Basis<F>& axes) {
+    return determinant(axes) < F(0);
 }
 
 /// `n` under the inverse transpose of any invertible axes, at some positive length.
@@ -83,6 +88,21 @@ Basis<F> basis_around(Vector<F> z) {
     const F a = F(-1) / (sign + z.z);
     const F b = z.x * z.y * a;
     return {{F(1) + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
+}
+
+/// Orthonormal axes that keep the direction of x, the plane of x and y, and the hand (Gram-Schmidt).
+/// An axis that is zero or parallel to an earlier one is made up from the others.
+template <std::floating_point F>
+Basis<F> orthonormalize(const Basis<F>& axes) {
+    const Vector<F> given_y = direction_of(axes.y), given_z = direction_of(axes.z);
+    const Vector<F> spare_x = basis_around(direction_of(given_y + given_z, {0, 0, 1})).x;
+    const Vector<F> x = direction_of(axes.x, direction_of(cross(given_y, given_z), spare_x));
+    const auto across_x = [&](Vector<F> v, Vector<F> fallback) {
+        const Vector<F> side = cross(x, v);
+        return length(side) > 16 * roundoff<F> ? direction_of(cross(side, x)) : fallback;
+    };
+    const Vector<F> y = across_x(given_y, across_x(cross(given_z, x), basis_around(x).x));
+    return {x, y, triple_product(x, y, given_z) < 0 ? cross(y, x) : cross(x, y)};
 }
 
 /// First `child`, then `parent`.

@@ -168,6 +168,28 @@ V<F> direction_of(V<F> v, V<F> fallback = {}) {
     return scaled / length(scaled);
 }
 
+/// The part of `v` along `axis`, which may have any length; zero if it has none.
+template <class F>
+constexpr Vector<F> projection(Vector<F> v, Vector<F> axis) {
+    const F squared = length_squared(axis);
+    return axis * (dot(v, axis) / select(squared > F(0), squared, F(1)));
+}
+/// The part of `v` across `axis`.
+template <class F>
+constexpr Vector<F> rejection(Vector<F> v, Vector<F> axis) {
+    return v - projection(v, axis);
+}
+/// The signed volume that three vectors span: positive if they have the hand of x, y and z.
+template <class F>
+constexpr F triple_product(Vector<F> a, Vector<F> b, Vector<F> c) {
+    return dot(a, cross(b, c));
+}
+/// About `pivot`, of a force that acts at `p`.
+template <class F>
+constexpr Vector<F> torque(Point<F> pivot, Point<F> p, Vector<F> force) {
+    return cross(p - pivot, force);
+}
+
 /// The mirror image of `v` about the unit normal `n`. Both `v` and the result leave the surface, as in pbrt;
 /// GLSL's `reflect(i, n)` is `reflect(-i, n)`.
 template <template <class> class N, class F>
@@ -215,6 +237,11 @@ constexpr F dot(Vector2<F> a, Vector2<F> b) {
 template <class F>
 constexpr F cross(Vector2<F> a, Vector2<F> b) {
     return a.x * b.y - a.y * b.x;
+}
+/// A quarter turn counter-clockwise.
+template <class F>
+constexpr Vector2<F> perpendicular(Vector2<F> v) {
+    return {-v.y, v.x};
 }
 
 }  // namespace GLIMT_ISA

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <glimt/math/elementary.h>
+#include <glimt/math/vector.h>
+
+namespace glimt {
+inline namespace GLIMT_ISA {
+
+template <Real F>
+constexpr F to_degrees(F radians) {
+    return radians / F(pi<F>) * F(180);
+}
+template <Real F>
+constexpr F to_radians(F degrees) {
+    return degrees / F(180) * F(pi<F>);
+}
+
+/// In 0 to pi, and 0 if either is zero. Unlike the arc cosine of a dot product, it stays precise near 0 and pi.
+template <template <class> class A, template <class> class B, class F>
+    requires Direction<A> && Direction<B>
+F angle_between(A<F> a, B<F> b) {
+    return arctan2(length(cross(a, b)), dot(a, b));
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt
