@@ -2,6 +2,8 @@
 
 #include <glimt/geometry/ray.h>
 
+#include <optional>
+
 namespace glimt {
 
 /// Axis-aligned and closed: its faces belong to it. The default is empty.
@@ -11,7 +13,18 @@ struct Box {
     Point<F> max{F(-infinity<F>), F(-infinity<F>), F(-infinity<F>)};
 };
 
+/// The stretch of a ray within a solid, as values of t.
+template <class F>
+struct Passage {
+    F entry{}, exit{};
+};
+
 inline namespace GLIMT_ISA {
+
+template <class To, class F>
+constexpr Box<To> cast(const Box<F>& box) {
+    return {cast<To>(box.min), cast<To>(box.max)};
+}
 
 template <class F>
 constexpr Mask<F> is_empty(const Box<F>& box) {
@@ -31,8 +44,8 @@ constexpr Box<F> merge(const Box<F>& box, const Box<F>& other) {
 /// The origin for an empty box.
 template <class F>
 constexpr Point<F> center(const Box<F>& box) {
-    const Vector<F> middle = as<Vector>(box.min) * F(0.5) + as<Vector>(box.max) * F(0.5);
-    return select(is_empty(box), Point<F>{}, as<Point>(middle));
+    const auto half = [&](Point<F> corner) { return select(is_empty(box), Vector<F>{}, as<Vector>(corner)) * F(0.5); };
+    return as<Point>(half(box.min) + half(box.max));
 }
 /// Zero for an empty box.
 template <class F>
@@ -55,6 +68,32 @@ constexpr Box<F> to_world(const Frame<F>& frame, const Box<F>& box) {
     const Basis<F> high{x * box.max.x, y * box.max.y, z * box.max.z};
     return {frame.origin + (min(low.x, high.x) + min(low.y, high.y) + min(low.z, high.z)),
             frame.origin + (max(low.x, high.x) + max(low.y, high.y) + max(low.z, high.z))};
+}
+
+template <class F>
+constexpr Mask<F> contains(const Box<F>& box, Point<F> p) {
+    return box.min.x <= p.x && p.x <= box.max.x && box.min.y <= p.y && p.y <= box.max.y && box.min.z <= p.z &&
+           p.z <= box.max.z;
+}
+
+/// The part of (t_min, t_max] within the box, by slabs: a ray from inside enters at `t_min`. A ray that runs along a
+/// face is inside. One that starts on a face and leaves misses, and so does one without a direction.
+template <std::floating_point F>
+constexpr std::optional<Passage<F>> intersect(const Ray<F>& ray, const Box<F>& box, Same<F> t_min = 0,
+                                              Same<F> t_max = infinity<F>) {
+    if (is_empty(box) || ray.direction == Vector<F>{}) return std::nullopt;
+    Passage<F> inside{t_min, t_max};
+    for (int axis = 0; axis < 3; ++axis) {
+        const F low = component(box.min - ray.origin, axis), high = component(box.max - ray.origin, axis);
+        const F speed = component(ray.direction, axis);
+        if (speed != 0) {
+            inside.entry = max(min(low / speed, high / speed), inside.entry);
+            inside.exit = min(max(low / speed, high / speed), inside.exit);
+        } else if (low > 0 || high < 0) {
+            return std::nullopt;
+        }
+    }
+    return inside.entry <= inside.exit && inside.exit > t_min ? std::optional(inside) : std::nullopt;
 }
 
 }  // namespace GLIMT_ISA

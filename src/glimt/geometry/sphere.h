@@ -14,6 +14,17 @@ struct Sphere {
 
 inline namespace GLIMT_ISA {
 
+/// The surface counts as inside.
+template <class F>
+constexpr Mask<F> contains(const Sphere<F>& sphere, Point<F> p) {
+    return length_squared(p - sphere.center) <= square(sphere.radius);
+}
+/// From the surface; negative inside.
+template <class F>
+F signed_distance(const Sphere<F>& sphere, Point<F> p) {
+    return length(p - sphere.center) - sphere.radius;
+}
+
 /// The nearest t in (t_min, t_max] on the surface, so a ray from inside hits the far side. A zero direction misses.
 /// Stable far from the origin (Haines et al. 2019, "Precision Improvements for Ray/Sphere Intersection"): the
 /// discriminant comes from the ray's closest approach, and neither root from a difference of like numbers.

@@ -41,6 +41,45 @@ template <class F>
 F area(const Triangle<F>& triangle) {
     return F(0.5) * length(area_normal(triangle));
 }
+/// Of unit length, out of the front; zero if the triangle has no area.
+template <std::floating_point F>
+Normal<F> unit_normal(const Triangle<F>& triangle) {
+    return as<Normal>(direction_of(area_normal(triangle)));
+}
+
+/// The image of a triangle, with b and c swapped if the frame mirrors, so that its front stays the front.
+template <class F>
+constexpr Triangle<F> to_world(const Frame<F>& frame, const Triangle<F>& triangle) {
+    const Mask<F> swapped = mirrors(frame.axes);
+    const Point<F> b = to_world(frame, triangle.b), c = to_world(frame, triangle.c);
+    return {to_world(frame, triangle.a), select(swapped, c, b), select(swapped, b, c)};
+}
+
+namespace detail {
+
+/// `1 / divisor`, or 0 if that or its product with a number up to `largest` could overflow.
+template <class F>
+constexpr F reciprocal_or_zero(F divisor, F largest) {
+    const Mask<F> safe = abs(divisor) * F(std::numeric_limits<Scalar<F>>::max() / 4) > max(largest, F(1));
+    return select(safe, F(1), F(0)) / select(safe, divisor, F(1));
+}
+
+}  // namespace detail
+
+/// The weights of the point in the triangle's plane that is nearest to `p`. Each is negative beyond the edge opposite
+/// its corner. They are (1, 0, 0) if the triangle has no area.
+template <class F>
+constexpr Barycentric<F> barycentric(const Triangle<F>& triangle, Point<F> p) {
+    const auto& [a, b, c] = triangle;
+    const Vector<F> normal = area_normal(triangle);
+    // Scaling the normal down keeps the products at the square of the triangle's size, not its fourth power.
+    const Vector<F> facing = normal * detail::reciprocal_or_zero(max_component(abs(normal)), F(1));
+    const Vector<F> sides{triple_product(facing, c - b, p - b), triple_product(facing, a - c, p - c),
+                          triple_product(facing, b - a, p - a)};
+    const F scale = detail::reciprocal_or_zero(dot(facing, normal), max_component(abs(sides)));
+    const auto [w0, w1, w2] = select(scale > F(0), sides * scale, Vector<F>{F(1), F(0), F(0)});
+    return {w0, w1, w2};
+}
 
 /// Blends the values at the corners: numbers, vectors, normals, colours or points.
 template <class F, class T>
@@ -63,15 +102,39 @@ constexpr TriangleHit<F> intersect_moller_trumbore(const Ray<F>& ray, const Tria
     const Vector<F> normal = cross(ab, ac), moment = cross(offset, ray.direction);
     const F approach = -dot(ray.direction, normal);
     const Vector<F> scaled{dot(offset, normal), dot(ac, moment), -dot(ab, moment)};
-    // The ray is as good as parallel if a quotient would overflow.
-    const F largest_quotient = std::numeric_limits<Scalar<F>>::max() / 4;
-    const Mask<F> meets = abs(approach) * largest_quotient > max(max_component(abs(scaled)), F(1));
-    const auto [t, w1, w2] = select(meets, scaled * (F(1) / select(meets, approach, F(1))), Vector<F>{});
+    const F scale = detail::reciprocal_or_zero(approach, max_component(abs(scaled)));
+    const Mask<F> meets = abs(scale) > F(0);
+    const auto [t, w1, w2] = select(meets, scaled * scale, Vector<F>{});
     const F w0 = F(1) - w1 - w2;
     return {.found = meets && min(w0, min(w1, w2)) >= F(0) && t > t_min && t <= t_max,
             .t = t,
             .weights = {w0, w1, w2},
             .front = approach > F(0)};
+}
+
+/// The schoolbook test: meet the triangle's plane, then see on which side of each edge that point lies.
+/// Its contract is that of `intersect_moller_trumbore`.
+template <class F>
+constexpr TriangleHit<F> intersect_plane_and_edges(const Ray<F>& ray, const Triangle<F>& triangle, Same<F> t_min = F(0),
+                                                   Same<F> t_max = F(infinity<F>)) {
+    const Vector<F> normal = area_normal(triangle);
+    const F approach = -dot(ray.direction, normal);
+    const F height = dot(ray.origin - triangle.a, normal);
+    const F scale = detail::reciprocal_or_zero(approach, abs(height));
+    const Mask<F> meets = abs(scale) > F(0);
+    const F t = select(meets, height * scale, F(0));
+    const auto [w0, w1, w2] = barycentric(triangle, at(ray, t));
+    return {.found = meets && min(w0, min(w1, w2)) >= F(0) && t > t_min && t <= t_max,
+            .t = t,
+            .weights = {select(meets, w0, F(1)), select(meets, w1, F(0)), select(meets, w2, F(0))},
+            .front = approach > F(0)};
+}
+
+/// Turns a hit from behind into a miss.
+template <class F>
+constexpr TriangleHit<F> cull_backfaces(TriangleHit<F> hit) {
+    hit.found = hit.found && hit.front;
+    return hit;
 }
 
 }  // namespace GLIMT_ISA
