@@ -19,7 +19,7 @@ testing::AssertionResult is_tiled(Outline outline, double expected_area) {
     Dice<double> dice;
     for (size_t variant = 0; variant < 4 * outline.size(); ++variant) {
         std::ranges::reverse(outline);
-        if (variant % 4 == 0) std::rotate(outline.begin(), outline.begin() + 1, outline.end());
+        if (variant % 4 == 0) std::ranges::rotate(outline, outline.begin() + 1);
         const Frame<double> frame = variant % 4 < 2 ? Frame<double>{} : dice.rigid_motion();
         Outline placed;
         for (const Point<double>& p : outline) placed.push_back(to_world(frame, p));
