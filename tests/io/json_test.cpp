@@ -183,6 +183,7 @@ TEST_F(SceneFile, AnErrorHasTheLineOfItsKeyOrValue) {
             {"{\"lights\": [{},\n]}", "s.json:2: error: JSON allows no comma before a closing bracket"},
             {"{\n\"image\" {}}", "s.json:2: error: invalid JSON: unexpected '{'; expected ':'"},
             {"{\n\"version\": 1e999}", "s.json:2: error: invalid JSON: number overflow"},
+            {"{\n'a': 1}", "s.json:2: error: invalid JSON: invalid literal\n  fix: put keys and text in straight"},
             {"", "s.json:1: error: invalid JSON: unexpected end of input"},
             {"[]", "s.json:1: error: the scene must be an object, not a list"},
             {"{\"objects\": [{\n\"file\": \"none.obj\"}]}", "s.json:2: error: "},

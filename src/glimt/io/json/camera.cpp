@@ -7,11 +7,11 @@ namespace {
 
 /// The axes of a camera that looks along `forward`, as upright as its "up" allows.
 Basis<double> look_along(Vector<double> forward, const Value& camera, const Context& context) {
-    const WorldAxes& world = context.world;
+    const Convention& world = context.world;
     const std::optional<Value> up = camera.find("up");
     // As if it had pitched from rest: the top of a view straight down lies forward.
     const Vector<double> spare_up = dot(forward, world.up) < 0 ? world.forward : -world.forward;
-    const Aim<double> aim = look_at({}, as<Point>(forward), up ? up->direction() : world.up, world.hand, spare_up);
+    const Aim<double> aim = look_at({}, as<Point>(forward), up ? up->direction() : world.up, hand_of(world), spare_up);
     if (aim.used_fallback) {
         context.warn({up.value_or(camera).location(), "the camera looks along its up vector, so its roll is undefined",
                       "give an \"up\" that lies across the view"});

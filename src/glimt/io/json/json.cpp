@@ -14,11 +14,14 @@ void check_version(const Value& version) {
     if (version.number() != 1) version.fail(fmt::format("is {}, but this glimt reads version 1", version.number()));
 }
 
-WorldAxes read_convention(const Value& convention) {
-    const std::string name = convention.one_of(
-        "convention", {"gltf", "opengl", "bevy", "godot", "unity", "unreal", "blender", "opencv", "ros"});
-    if (name == "gltf" || name == "opengl" || name == "bevy" || name == "godot") return {};
-    convention.fail(quote(name) + " is not supported yet", "use \"gltf\": +X right, +Y up, -Z forward");
+Convention read_convention(const Value& value) {
+    Words names;
+    for (const Convention& known : conventions::known) names.emplace_back(known.name);
+    const Convention convention = find_convention(value.one_of("convention", names)).value_or(conventions::gltf);
+    if (convention.up != conventions::gltf.up || convention.forward != conventions::gltf.forward) {
+        value.fail(quote(convention.name) + " is not supported yet", "use \"gltf\": +X right, +Y up, -Z forward");
+    }
+    return convention;
 }
 
 Filter read_filter(const Value& filter) {

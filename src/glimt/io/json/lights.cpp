@@ -8,13 +8,13 @@ Rgb<float> read_amount(const Value& light, std::string_view key) {
     return amount ? read_rgb(*amount, non_negative) : grey(1.0f);
 }
 
-Vector<double> read_direction(const Value& light, const WorldAxes& world) {
+Vector<double> read_direction(const Value& light, const Convention& world) {
     const std::optional<Value> direction = light.find("direction");
     return direction ? direction->direction() : Vector<double>{} - world.up;
 }
 
 EnvironmentLight read_environment(const Value& light, Context& context) {
-    const WorldAxes& world = context.world;
+    const Convention& world = context.world;
     const auto strength = static_cast<float>(light.number_or("strength", 1, non_negative));
     EnvironmentLight environment{.radiance = read_amount(light, "radiance") * strength,
                                  .axes = {world.right, world.up, -world.forward}};
@@ -25,7 +25,7 @@ EnvironmentLight read_environment(const Value& light, Context& context) {
     return environment;
 }
 
-SpotLight read_spot(const Value& light, const WorldAxes& world) {
+SpotLight read_spot(const Value& light, const Convention& world) {
     light.exclude("direction", {"target"});
     const Point<double> position = light.point_or("position", {});
     const std::optional<Value> target = light.find("target");

@@ -25,7 +25,7 @@ Frame<double> read_matrix(const Value& matrix) {
     return frame;
 }
 
-Frame<double> read_local_placement(const Value& object, const WorldAxes& world) {
+Frame<double> read_local_placement(const Value& object, const Convention& world) {
     object.exclude("matrix", {"scale", "rotate", "translate"});
     if (const auto matrix = object.find("matrix")) return read_matrix(*matrix);
     Basis<double> axes;
@@ -44,7 +44,7 @@ bool within_limit(const Frame<double>& frame) {
 
 }  // namespace
 
-Basis<double> read_rotation(const Value& rotate, const WorldAxes& world) {
+Basis<double> read_rotation(const Value& rotate, const Convention& world) {
     if (rotate.is_number()) return rotation_degrees(world.up, rotate.number());
     if (rotate.is_object()) {
         rotate.allow_keys("a rotation", {"axis", "degrees"});
@@ -59,7 +59,7 @@ Basis<double> read_rotation(const Value& rotate, const WorldAxes& world) {
     return to_basis(Quaternion<double>{q[0], q[1], q[2], q[3]});
 }
 
-Frame<double> read_placement(const Value& object, const Frame<double>& parent, const WorldAxes& world) {
+Frame<double> read_placement(const Value& object, const Frame<double>& parent, const Convention& world) {
     const Frame<double> placement = parent * read_local_placement(object, world);
     const std::optional<Basis<double>> back = inverse(placement.axes);
     if (!back || !within_limit(placement) || !within_limit({.axes = *back})) {

@@ -4,22 +4,17 @@
 
 #include <glimt/io/json/value.h>
 #include <glimt/io/scene_builder.h>
+#include <glimt/math/convention.h>
 
 #include <map>
 #include <string>
 
 namespace glimt::json {
 
-/// The directions that the scene's convention names.
-struct WorldAxes {
-    Vector<double> right{1, 0, 0}, up{0, 1, 0}, forward{0, 0, -1};
-    Hand hand = Hand::Right;
-};
-
 /// What the sections share.
 struct Context {
     const Warn& warn;
-    WorldAxes world{};
+    Convention world = conventions::gltf;
     SceneBuilder builder{};
     std::map<std::string, uint32_t> material_indices{};
 };
@@ -32,9 +27,9 @@ void read_objects(const std::vector<Value>& objects, Context& context);
 [[nodiscard]] Mesh read_mesh(const Value& object, const Warn& warn);
 
 /// An axis and degrees, a quaternion, or degrees about the up axis.
-[[nodiscard]] Basis<double> read_rotation(const Value& rotate, const WorldAxes& world);
+[[nodiscard]] Basis<double> read_rotation(const Value& rotate, const Convention& world);
 /// The object's place in the world, which is invertible and within the limits.
-[[nodiscard]] Frame<double> read_placement(const Value& object, const Frame<double>& parent, const WorldAxes& world);
+[[nodiscard]] Frame<double> read_placement(const Value& object, const Frame<double>& parent, const Convention& world);
 /// The unit vector from `position` to the target.
 [[nodiscard]] Vector<double> read_aim(const Value& target, Point<double> position);
 /// A triple, or one number for a grey.

@@ -69,14 +69,15 @@ class TreeBuilder {
 
     bool parse_error(size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
         if (source_.stopped_at_trailing_comma()) fail("JSON allows no comma before a closing bracket", "remove it");
-        constexpr size_t longest = 300;
         std::string_view cause = error.what();
+        cause = cause.substr(0, cause.find("; last read"));  // A run of several tokens, which the line makes needless.
         for (const std::string_view preamble_end : {"] ", ": ", " - "}) {  // "[ID] PLACE: CONTEXT - CAUSE"
             if (const size_t at = cause.find(preamble_end); at != std::string_view::npos) {
                 cause.remove_prefix(at + preamble_end.size());
             }
         }
-        fail(fmt::format("invalid JSON: {}", cause.substr(0, longest)));
+        fail(fmt::format("invalid JSON: {:.200}", cause),
+             cause == "invalid literal" ? "put keys and text in straight double quotes, and numbers in digits" : "");
     }
 
   private:

@@ -11,7 +11,7 @@ struct Member;
 
 /// A JSON value that remembers its line. An object's members are in file order.
 struct Node {
-    std::variant<std::monostate, bool, double, std::string, std::vector<Node>, std::vector<Member>> data{};
+    std::variant<std::monostate, bool, double, std::string, std::vector<Node>, std::vector<Member>> data;
     int line = 0;
 };
 
