@@ -37,7 +37,7 @@ TEST_F(ObjFile, CornersShareAVertexOnlyIfAllTheirIndicesAgree) {
 
 TEST_F(ObjFile, SpellingDoesNotChangeTheMesh) {
     for (const char* text :
-         {"v 0 0 0\rv 2 0 0\rv 0 1 0\rf 1 2 3", "V 0 0 0\r\n\tv +2. 0 -0\r\nv 0 .1E+1 0 1\r\nF 1 2 +3\r\n",
+         {"v 0 0 0\rv 2 0 0\rv 0 1 0\rf 1 2 3", "V 0 0 0\r\n\tv +2. 0e999 -0\r\nv 0 .1E+1 0 1\r\nF 1 2 +3\r\n",
           "# C:\\\nv 0 0 0#x\nv 2 \\ \r\n0 0\nv 0 1 0\nf 1/ 2// -1\n", "f 1 2 3\nv 0 0 0\nv 2 0 0\nv 0 1 0"}) {
         const Scene scene = load("a.obj", text);
         EXPECT_TRUE(is_near(facing(mesh_of(scene), mesh_of(scene).triangles.at(0)), {0, 0, 2})) << text;
@@ -102,10 +102,10 @@ TEST_F(ObjFile, AnErrorHasTheLineOfItsStatement) {
 
 TEST_F(ObjFile, AMissingFileIsAWarningThatSaysWhereItWasLookedFor) {
     on_square("mtllib none.mtl\nusemtl m\nf 1 2 3");
-    expect_warning("a.obj:5: warning: the MTL file \"none.mtl\" is missing: looked for \"" +
+    expect_warning(R"(a.obj:5: warning: the MTL file "none.mtl" is missing: looked for ")" +
                    (folder.path() / "none.mtl").string());
     EXPECT_EQ(surface_of<DiffuseSurface>(painted("Kd 1 0 0\nmap_Kd maps\\t.png")).reflectance.value.r, 1);
-    expect_warning("a.mtl:3: warning: the texture \"maps\\t.png\" is missing");
+    expect_warning(R"(a.mtl:3: warning: the texture "maps\t.png" is missing)");
     expect_warning((folder.path() / "maps/t.png").string());
     on_square("usemtl m\nf 1 2 3");
     expect_warning("a.obj:5: warning: grey stands in for materials that no MTL file defines: \"m\"");

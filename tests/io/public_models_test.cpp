@@ -52,10 +52,10 @@ class PublicModels : public test::Loading {
     /// The cases' textures are solid, with channels of 0 or 255, which sRGB leaves as 0 and 1.
     static Vector<double> diffuse_of(const Scene& scene) {
         const Paint paint = std::get<DiffuseSurface>(material_of(scene).surface).reflectance;
-        if (!paint.texture) return {paint.value.r, paint.value.g, paint.value.b};
+        const auto [r, g, b] = cast<double>(paint.value);
+        if (!paint.texture) return {r, g, b};
         const auto& bytes = std::get<std::vector<uint8_t>>(scene.textures.at(*paint.texture).image->values);
-        return Vector<double>{paint.value.r * bytes.at(0), paint.value.g * bytes.at(1), paint.value.b * bytes.at(2)} /
-               255;
+        return Vector<double>{r * bytes.at(0), g * bytes.at(1), b * bytes.at(2)} / 255;
     }
 
     void check_case(const std::filesystem::path& file, const Row& row) {

@@ -121,13 +121,14 @@ class Reader : public std::streambuf {
     }
 
     void tidy_numbers(size_t fewest, size_t most) {
-        for (const std::string_view word : in_.arguments()) in_.check_number(word);
+        tidy_ += in_.keyword();
+        for (const std::string_view word : in_.arguments()) tidy_.append(1, ' ').append(in_.checked_number(word));
+        tidy_ += '\n';
         const size_t count = in_.arguments().size();
         if (count < fewest || count > most) {
             in_.fail(fmt::format("{} takes {} {} numbers, not {}", quote(in_.keyword()),
                                  count < fewest ? "at least" : "at most", count < fewest ? fewest : most, count));
         }
-        in_.append_tidy(in_.keyword(), tidy_);
     }
 
     void tidy_position() {

@@ -38,7 +38,7 @@ std::optional<fs::path> find_file(const Mention& mention, std::string_view noun,
     for (const fs::path& step : name) {
         if (step != ".") as_named = entry_like(as_named, step);
     }
-    const fs::path beside = entry_like(folder, name.filename());
+    fs::path beside = entry_like(folder, name.filename());
 
     std::error_code error;
     if (fs::is_regular_file(as_named, error)) return as_named;

@@ -75,14 +75,15 @@ class EntryReader {
             leave_unread(fmt::format("{} {}", keyword, words[0]));
             return;
         }
-        for (const std::string_view word : words) in_.check_number(word);
+        std::vector<std::string_view> numbers;
+        for (const std::string_view word : words) numbers.push_back(in_.checked_number(word));
         const bool has_alpha = count == 3 && words.size() == 4;  // Some exporters add one, beside "d".
         if (words.size() != 1 && words.size() != count && !has_alpha) {
             in_.fail(fmt::format("{} takes {}, not {}", quote(keyword), count == 3 ? "1 or 3 numbers" : "1 number",
                                  words.size()));
         }
         std::string arguments;
-        for (size_t i = 0; i < count; ++i) arguments += fmt::format(" {}", words[i % words.size()]);
+        for (size_t i = 0; i < count; ++i) arguments += fmt::format(" {}", numbers[i % numbers.size()]);
         add(keyword, arguments);
     }
 
@@ -93,11 +94,9 @@ class EntryReader {
             std::string_view after = rest;
             const std::string_view word = take_word(after);
             const bool is_numeric = !after.empty() && word.find_first_not_of("+-.,0123456789eE") == std::string::npos;
-            if (i == 0 || is_numeric) {
-                in_.check_number(word);
-                rest = after;
-            }
-            numbers += fmt::format(" {}", i == 0 || is_numeric ? word : missing);
+            const bool is_given = i == 0 || is_numeric;
+            numbers += fmt::format(" {}", is_given ? in_.checked_number(word) : missing);
+            if (is_given) rest = after;
         }
         return numbers;
     }
@@ -136,20 +135,16 @@ MtlLibrary read_mtl(const std::filesystem::path& path) {
     Statements in(path);
     EntryReader reader(in);
     MtlLibrary library;
-    std::optional<std::string> name;
-    const auto finish_entry = [&] {
-        MtlEntry entry = reader.finish();
-        if (name) library.try_emplace(*name, std::move(entry));
-    };
+    std::string name;
     while (in.next()) {
         if (in.keyword() == "newmtl") {
-            finish_entry();
-            name = in.name();
+            library.try_emplace(std::exchange(name, in.name()), reader.finish());
         } else {
             reader.take_statement();
         }
     }
-    finish_entry();
+    library.try_emplace(name, reader.finish());
+    library.erase("");  // What comes before the first name belongs to no material.
     return library;
 }
 

@@ -92,19 +92,17 @@ std::string_view Statements::name() const {
     return rest;
 }
 
-void Statements::check_number(std::string_view word) const {
+std::string_view Statements::checked_number(std::string_view word) const {
     const std::optional<double> value = to_number(word);
     if (!value && word.find(',') != std::string_view::npos) {
         fail(fmt::format("the number {} has a comma", quote(word)), "write decimal points, and blanks between numbers");
     }
     if (!value || !std::isfinite(*value)) fail(quote(word) + " is not a finite number");
     if (abs(*value) > magnitude_limit) fail(fmt::format("{} is beyond the limit of {}", quote(word), magnitude_limit));
-}
-
-void Statements::append_tidy(std::string_view keyword, std::string& out) const {
-    out += keyword;
-    for (const std::string_view word : arguments()) out.append(1, ' ').append(word);
-    out += '\n';
+    // tinyobjloader multiplies the digits by a power, and either may overflow on its own, as in 0e999.
+    constexpr size_t length_limit = 200;
+    if (word.size() > length_limit) fail(fmt::format("a number is longer than the limit of {} digits", length_limit));
+    return *value == 0 ? "0" : word;
 }
 
 }  // namespace glimt::obj

@@ -34,10 +34,8 @@ class Statements {
     /// All that follows the keyword, as one name. Only a '#' that stands alone ends it: "Material #25" is a name.
     [[nodiscard]] std::string_view name() const;
 
-    /// Throws unless `word` is a number within the limit.
-    void check_number(std::string_view word) const;
-    /// The statement as tinyobjloader needs it: `keyword`, the arguments with a blank before each, and a line end.
-    void append_tidy(std::string_view keyword, std::string& out) const;
+    /// `word` as tinyobjloader can safely read it. Throws unless it is a number within the limit.
+    [[nodiscard]] std::string_view checked_number(std::string_view word) const;
 
   private:
     std::string_view take_line();
