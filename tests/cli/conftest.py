@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("estimates", "support")
 
 from support import SHARED, Glimt  # noqa: E402
 

@@ -1,0 +1,101 @@
+"""How a render is run is no input to its image."""
+
+import platform
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from meshes import ball, instanced_balls
+from support import FACING_DOWN, floor, lamp, quad, read_pfm, sphere, turn
+
+
+@pytest.fixture
+def scene(glimt):
+    """Every material, shape and kind of light, in an image whose sides no tile or lane count divides."""
+    texture = {"texture": glimt.write("noise.pfm", np.random.default_rng(1).random((8, 16, 3)))}
+    surfaces = {
+        "textured": {"color": texture, "bump": texture | {"height": 0.05}},
+        "leaf": {"color": 0.3, "transmission": 0.4},
+        "veil": {"opacity": texture},
+        **{f"{kind}-{r}": {"type": kind, "roughness": r} for kind in ("metal", "glass", "plastic") for r in (0, 0.4)},
+    }
+    shapes = [sphere(), {"shape": "box", "rotate": 30}, ball(3, smooth=True)]
+    objects = [
+        shapes[i % 3] | {"material": name, "scale": 0.35, "translate": [i % 5 - 2, 0.4, i // 5 - 0.5]}
+        for i, name in enumerate(surfaces)
+    ]
+    objects += [
+        floor(material="textured"),
+        sphere([-2, 0.4, 0.5], 0.6, material="water"),
+        sphere([2, 1.5, 0], 0.2, material="lamp"),
+        quad([0, 2, 0], 0.5, rotate=FACING_DOWN, material="screen"),
+        ball(2) | {"scale": 0.2, "translate": [-2, 1.5, 0], "material": "lamp"},
+    ]
+    return {
+        "image": {"width": 33, "height": 17, "spp": 13, "seed": 5},
+        "camera": {"position": [0, 2, 4], "target": [0, 0.5, 0], "lens_radius": 0.05},
+        "materials": surfaces | {"water": {"type": "glass", "ior": 1.33}, "lamp": lamp(5), "screen": lamp(texture)},
+        "objects": objects,
+        "lights": [
+            {"type": "environment", "file": "noise.pfm", "rotate": 20},
+            {"type": "environment", "radiance": 0.1},
+            {"type": "point", "position": [1, 2, 2]},
+            {"type": "spot", "position": [-1, 3, 1], "intensity": 5},
+            {"type": "sun", "direction": [1, -1, 0]},
+            {"type": "sun", "direction": [0, -1, -1], "degrees": 5},
+        ],
+    }
+
+
+@pytest.mark.parametrize("accel", ["auto", "embree", "brute"])
+def test_threads_and_tiles_do_not_change_a_bit(glimt, scene, accel):
+    expected = glimt.render(scene, "--accel", accel, "--threads", 1)
+    assert expected.min() > 0
+    for flags in [("--threads", n) for n in (1, 2, 2, 7, 7)] + [("--tile", n) for n in (1, 5, 16, 1000)]:
+        assert np.array_equal(glimt.render(scene, "--accel", accel, *flags), expected), flags
+
+
+@pytest.mark.parametrize("isa", ["sse4", "avx2", "avx512"])
+def test_the_instruction_set_does_not_change_a_bit(glimt, scene, isa):
+    trial = subprocess.run(glimt.command({}, "--size", "1x1", "--isa", isa), cwd=glimt.folder, capture_output=True)
+    if b"this CPU cannot run" in trial.stderr:
+        pytest.skip(f"this CPU has no {isa}")
+    flags = ("--accel", "brute", "--spp", 64, "--isa")
+    assert np.array_equal(glimt.render(scene, *flags, isa), glimt.render(scene, *flags, "portable"))
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs qemu-x86_64")
+@pytest.mark.parametrize(("cpu", "isa"), [("qemu64", "portable"), ("Nehalem", "sse4"), ("Haswell", "avx2")])
+def test_an_older_cpu_picks_its_own_kernels_and_gives_the_same_bits(glimt, scene, cpu, isa):
+    def emulate(*flags):
+        command = ["qemu-x86_64", "-cpu", cpu, *glimt.command(scene, "--accel", "brute", "--spp", 1, *flags)]
+        return subprocess.run(command, cwd=glimt.folder, capture_output=True, text=True, timeout=300)
+
+    done = emulate("-o", "old.pfm", "--stats", "stats.json")
+    assert done.returncode == 0, done.stderr
+    assert f'"isa":"{isa}"' in (glimt.folder / "stats.json").read_text()
+    assert np.array_equal(read_pfm(glimt.folder / "old.pfm"), glimt.render(scene, "--accel", "brute", "--spp", 1))
+
+    refused = emulate("--isa", "avx512")
+    assert refused.returncode == 1
+    assert "cannot run avx512" in refused.stderr
+
+
+@pytest.mark.parametrize("seed", [6, 5 + 2**32])
+def test_another_seed_gives_other_noise(glimt, scene, seed):
+    assert (glimt.render(scene, "--seed", seed) != glimt.render(scene)).mean() > 0.99
+
+
+@pytest.mark.parametrize("accel", ["auto", "embree"])
+def test_accelerators_find_the_hits_that_brute_force_finds(glimt, scene, accel):
+    scene["objects"] += instanced_balls(
+        glimt,
+        {"scale": [0.5, 0.2, 0.3], "rotate": turn([1, 2, 3], 50), "translate": [1, 0.6, 1.5], "material": "metal-0"},
+        {"scale": [-0.3, 0.3, 0.3], "translate": [0, 0.5, 1.5], "material": "glass-0"},
+        {"scale": 0.4, "translate": [-1, 0.5, 1.5], "material": "veil"},
+    )
+    image, expected = (glimt.render(scene, "--spp", 2, "--accel", name) for name in (accel, "brute"))
+    # An accelerator only names the primitive, so paths part only where a ray ties on an edge.
+    assert (image != expected).any(2).sum() <= 2
