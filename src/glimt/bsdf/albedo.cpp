@@ -15,13 +15,22 @@ struct Boundary {
     double depth_before = 0, depth_beyond = 0;
 };
 
-Ggx<float> make_ggx(Alpha alpha) {
-    constexpr float smooth_below = 1e-3f, narrowest = 1e-4f;
-    if (max(alpha.u, alpha.v) < smooth_below) return {0, 0};
-    return {max(alpha.u, narrowest), max(alpha.v, narrowest)};
+// Parameters are held to ranges that are wider than any real material's, and in which floats stay finite.
+
+float bounded_ior(float ior) { return clamp(ior, 1.0f / 32, 32.0f); }
+
+Rgb<float> bounded_index(Rgb<float> part) {
+    const auto bounded = [](float x) { return clamp(x, 1e-6f, 1e6f); };
+    return {bounded(part.r), bounded(part.g), bounded(part.b)};
 }
 
-/// The curves ignore the azimuth, so they are made for the isotropic lobe of equal area.
+Ggx<float> make_ggx(Alpha alpha) {
+    constexpr float smooth_below = 1e-3f, narrowest = 1e-4f, widest = 10;
+    if (max(alpha.u, alpha.v) < smooth_below) return {0, 0};
+    return {clamp(alpha.u, narrowest, widest), clamp(alpha.v, narrowest, widest)};
+}
+
+/// The lobe of equal area that is the same from every azimuth.
 Ggx<float> isotropic(Ggx<float> ggx) {
     const float alpha = sqrt(ggx.x * ggx.y);
     return {alpha, alpha};
@@ -30,7 +39,7 @@ Ggx<float> isotropic(Ggx<float> ggx) {
 double survives(double depth, float cosine) { return depth > 0 ? exponential(-depth / abs(cosine)) : 1.0; }
 
 Split bounce(const Boundary& boundary, float cosine, Vector2<float> u) {
-    const Ggx<float> ggx = isotropic(boundary.ggx);
+    const Ggx<float> ggx = boundary.ggx;
     const Vector<float> wo{safe_sqrt(1 - cosine * cosine), 0, cosine};
     const Vector<float> m = sample_visible_normal(ggx, wo, u);
     const double reflectance = boundary.eta > 0 ? fresnel_dielectric(dot(wo, m), boundary.eta) : 1.0;
@@ -48,6 +57,7 @@ Split bounce(const Boundary& boundary, float cosine, Vector2<float> u) {
 /// The multiples of an irrational number, modulo 1, fill the interval evenly.
 float lattice(int i, double step) { return static_cast<float>((i + 0.5) * step - floor((i + 0.5) * step)); }
 
+/// As seen along x.
 Split albedo(const Boundary& boundary, float cosine) {
     const int count = is_smooth(boundary.ggx) ? 1 : 610;  // A Fibonacci number suits the golden ratio's lattice.
     Split sum;
@@ -56,6 +66,13 @@ Split albedo(const Boundary& boundary, float cosine) {
         sum = {sum.reflected + split.reflected / count, sum.transmitted + split.transmitted / count};
     }
     return sum;
+}
+
+/// Curves ignore the azimuth. Putting back only what is lost along both x and y keeps a surface from making light.
+double least_loss(const Boundary& boundary, float cosine, auto loss_of) {
+    const double along_x = loss_of(albedo(boundary, cosine));
+    if (boundary.ggx.x == boundary.ggx.y) return along_x;
+    return min(along_x, loss_of(albedo({{boundary.ggx.y, boundary.ggx.x}, boundary.eta}, cosine)));
 }
 
 /// Of diffuse light that crosses the layer, is reflected and crosses it again.
@@ -92,8 +109,7 @@ Curve<float> fit(auto share) {
 Curve<float> loss_curve(const Boundary& boundary, bool conserves_energy) {
     if (!conserves_energy || is_smooth(boundary.ggx)) return {};
     return fit([&](float cosine) {
-        const Split split = albedo(boundary, cosine);
-        return 1 - split.reflected - split.transmitted;
+        return least_loss(boundary, cosine, [](Split split) { return 1 - split.reflected - split.transmitted; });
     });
 }
 
@@ -103,9 +119,8 @@ Conductor<float> make_conductor(const ConductorSurface& surface, bool conserves_
     const Ggx<float> ggx = make_ggx(surface.alpha);
     Conductor<float> metal{{}, {}, {}, 0, ggx, loss_curve({ggx, 0}, conserves_energy)};
     if (surface.ior) {
-        metal.eta = surface.ior->eta;
-        metal.eta.r = max(metal.eta.r, 1e-6f);
-        metal.k = surface.ior->k;
+        metal.eta = bounded_index(surface.ior->eta);
+        metal.k = bounded_index(surface.ior->k);
     } else if (surface.exact_fresnel) {
         metal.eta = grey(1.0f);
         metal.k_from_color = 1;
@@ -115,25 +130,32 @@ Conductor<float> make_conductor(const ConductorSurface& surface, bool conserves_
 
 std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface, bool conserves_energy) {
     const Ggx<float> ggx = make_ggx(surface.alpha);
-    const Curve<float> outside = loss_curve({ggx, surface.ior}, conserves_energy);
-    const Curve<float> inside = loss_curve({ggx, 1 / surface.ior}, conserves_energy);
-    return {{{surface.ior, ggx, 0, outside, inside}, {1 / surface.ior, ggx, 0, inside, outside}}};
+    const float eta = bounded_ior(surface.ior);
+    const Curve<float> outside = loss_curve({ggx, eta}, conserves_energy);
+    const Curve<float> inside = loss_curve({ggx, 1 / eta}, conserves_energy);
+    return {{{eta, ggx, 0, outside, inside}, {1 / eta, ggx, 0, inside, outside}}};
 }
 
 Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
     const Ggx<float> ggx = make_ggx(surface.alpha);
-    const Boundary outside{.ggx = ggx, .eta = surface.ior, .depth_beyond = surface.optical_depth};
-    const Boundary inside{.ggx = ggx, .eta = 1 / surface.ior, .depth_before = surface.optical_depth};
-    Coated<float> coated{{}, surface.ior, ggx, 0, static_cast<uint32_t>(surface.base_bounces.value_or(0)), {}};
+    const float eta = bounded_ior(surface.ior);
+    Coated<float> coated{{}, eta, ggx, 0, static_cast<uint32_t>(surface.base_bounces.value_or(0)), {}};
     if (surface.base_bounces == 0) return coated;
+    // Light that leaves cannot also go back to the base. Some always does leave, so that the series converges.
+    const auto stays = [&] { return 1 - max(coated.transmittance.mean / square(eta), 1e-6f); };
     if (conserves_energy) {  // All that the coat does not reflect enters it, and all that cannot leave goes back.
-        const double clear = survives(surface.optical_depth, 1);
-        coated.transmittance = fit([&](float cosine) { return clear * (1 - albedo(outside, cosine).reflected); });
-        const double leaves = coated.transmittance.mean / (clear * square(surface.ior));
-        coated.inner_reflectance = static_cast<float>(square(clear) * (1 - leaves));
+        const auto clear = static_cast<float>(survives(surface.optical_depth, 1));
+        coated.transmittance = fit([&](float cosine) {
+            return least_loss({ggx, eta}, cosine, [](Split split) { return 1 - split.reflected; });
+        });
+        coated.inner_reflectance = square(clear) * stays();
+        for (float& term : coated.transmittance.terms) term *= clear;
+        coated.transmittance.mean *= clear;
     } else {
+        const Boundary outside{.ggx = isotropic(ggx), .eta = eta, .depth_beyond = surface.optical_depth};
+        const Boundary inside{.ggx = isotropic(ggx), .eta = 1 / eta, .depth_before = surface.optical_depth};
         coated.transmittance = fit([&](float cosine) { return albedo(outside, cosine).transmitted; });
-        coated.inner_reflectance = static_cast<float>(mean_reflectance(inside));
+        coated.inner_reflectance = min(static_cast<float>(mean_reflectance(inside)), stays());
     }
     return coated;
 }

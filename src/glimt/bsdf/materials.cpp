@@ -60,8 +60,9 @@ class Compiler {
         if (claim_slot(key, surface.alpha, tables_.dielectrics.size())) {
             for (const auto& side : make_dielectric(surface, conserves_)) tables_.dielectrics.push_back(side);
         }
-        record_.interior = surface.nests ? interior_of(surface.ior) : 0;
-        return is_smooth(tables_.dielectrics[record_.slot]) ? Lobes::SmoothDielectric : Lobes::RoughDielectric;
+        const Dielectric<float>& front = tables_.dielectrics[record_.slot];
+        record_.interior = surface.nests ? interior_of(front.eta) : 0;
+        return is_smooth(front) ? Lobes::SmoothDielectric : Lobes::RoughDielectric;
     }
 
     Lobes add_surface(const CoatedSurface& surface) {
