@@ -4,6 +4,7 @@
 #include <glimt/bsdf/curve.h>
 #include <glimt/bsdf/fresnel.h>
 #include <glimt/bsdf/ggx.h>
+#include <glimt/bsdf/lost_light.h>
 
 namespace glimt {
 
@@ -71,7 +72,7 @@ BsdfValue<F> evaluate(const Conductor<F>& metal, Vector<F> wo, Vector<F> wi) {
     const Rgb<F> later = later_bounces(metal, wo);
     const F spread = cosine_pdf(wi.z) * at(metal.loss, wi.z) / metal.loss.mean;
     return {select(compensated, once.value + later * spread, once.value),
-            select(compensated, mix(once.pdf, cosine_pdf(wi.z), mean(later)), once.pdf)};
+            select(compensated, mix(once.pdf, lost_light_pdf(metal.loss.mean, wi.z), mean(later)), once.pdf)};
 }
 
 template <Real F>
@@ -79,7 +80,7 @@ BsdfSample<F> sample(const Conductor<F>& metal, Vector<F> wo, Vector<F> u) {
     const Choice<F> later = choose(u.x, mean(later_bounces(metal, wo)));
     const Vector2<F> rest{later.rest, u.y};
     Vector<F> wi = reflect(wo, sample_visible_normal(metal.ggx, wo, rest));
-    if (any(later.yes)) wi = select(later.yes, sample_cosine(rest), wi);
+    if (any(later.yes)) wi = select(later.yes, sample_lost_light(metal.loss.mean, rest), wi);
     const BsdfSample<F> rough = rough_sample(wi, evaluate(metal, wo, wi), wi.z > 0.0f);
     return any(is_smooth(metal)) ? or_smooth(rough, is_smooth(metal), fresnel(metal, wo.z)) : rough;
 }

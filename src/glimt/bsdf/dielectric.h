@@ -4,6 +4,7 @@
 #include <glimt/bsdf/curve.h>
 #include <glimt/bsdf/fresnel.h>
 #include <glimt/bsdf/ggx.h>
+#include <glimt/bsdf/lost_light.h>
 
 namespace glimt {
 
@@ -50,11 +51,11 @@ BsdfValue<F> evaluate(const Dielectric<F>& glass, Vector<F> wo, Vector<F> wi) {
     const F pool = pooled_loss(glass);
     if (any(pool > 0.0f)) {
         const F lost = at(glass.near_loss, wo.z);
-        const F spread = cosine_pdf(wi.z) / pool;
         const F leaves = select(through, at(glass.far_loss, wi.z), at(glass.near_loss, wi.z));
         const F side = select(through, pool - glass.near_loss.mean, glass.near_loss.mean);
-        value = select(pool > 0.0f, value + lost * leaves * spread, value);
-        pdf = select(pool > 0.0f, mix(pdf, side * spread, lost), pdf);
+        const F spread = lost_light_pdf(select(through, glass.far_loss.mean, glass.near_loss.mean), wi.z);
+        value = select(pool > 0.0f, value + lost * leaves * cosine_pdf(wi.z) / pool, value);
+        pdf = select(pool > 0.0f, mix(pdf, side * spread / pool, lost), pdf);
     }
     return {grey(value), pdf};
 }
@@ -68,7 +69,10 @@ BsdfSample<F> sample(const Dielectric<F>& glass, Vector<F> wo, Vector<F> u) {
     const Mask<F> reflects =
         u.z < select(pooled.yes, glass.near_loss.mean / pool, fresnel_dielectric(dot(wo, m), glass.eta));
     Vector<F> wi = select(reflects, reflect(wo, m), refract(wo, m, glass.eta));
-    if (any(pooled.yes)) wi = select(pooled.yes, sample_cosine(rest) * select(reflects, F(1), F(-1)), wi);
+    if (any(pooled.yes)) {
+        const Vector<F> away = sample_lost_light(select(reflects, glass.near_loss.mean, glass.far_loss.mean), rest);
+        wi = select(pooled.yes, select(reflects, away, -away), wi);
+    }
 
     BsdfSample<F> rough{wi, {}, F(0)};
     if (!all(is_smooth(glass))) rough = rough_sample(wi, evaluate(glass, wo, wi), reflects != (wi.z < 0.0f));

@@ -1,0 +1,29 @@
+#pragma once
+
+// Directions for the light that single bounces lose, which leaves in proportion to cosine times loss. A rough surface
+// loses light at every angle, so the cosine serves. A polished one loses it only near the horizon, where
+// cosine-weighted samples would be rare and very bright, so it is sampled uniformly.
+
+#include <glimt/sampling/warp.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+template <Real F>
+Mask<F> is_polished(F mean_loss) {
+    return mean_loss < 0.06f;
+}
+
+/// In the hemisphere about +z.
+template <Real F>
+Vector<F> sample_lost_light(F mean_loss, Vector2<F> u) {
+    const F sine_squared = select(is_polished(mean_loss), u.x * (2.0f - u.x), u.x);
+    const Vector2<F> disk = sample_disk<F>({sine_squared, u.y});
+    return {disk.x, disk.y, select(is_polished(mean_loss), 1.0f - u.x, sqrt(1.0f - u.x))};
+}
+
+template <Real F>
+F lost_light_pdf(F mean_loss, F cosine) {
+    return select(is_polished(mean_loss), F(0.5f / pi<F>), cosine_pdf(cosine));
+}
+
+}  // namespace glimt::inline GLIMT_ISA
