@@ -56,9 +56,10 @@ SquareSample<F> sample(const Quadtree& tree, Vector2<F> u) {
         u = {left.rest, top.rest};
         level_start += 1U << (2 * level);
     }
-    const Vector2<F> in_cells{to_float(column) + u.x, to_float(row) + u.y};
-    return {in_cells * (1.0f / static_cast<float>(1 << tree.levels)),
-            gather(tree.densities, (row << tree.levels) + column)};
+    const auto side = static_cast<float>(1 << tree.levels);
+    const F most = 1.0f - side * roundoff<F>;  // More could round up into the next cell, whose density differs.
+    const Vector2<F> in_cells{to_float(column) + min(u.x, most), to_float(row) + min(u.y, most)};
+    return {in_cells * (1.0f / side), gather(tree.densities, (row << tree.levels) + column)};
 }
 
 }  // namespace GLIMT_ISA
