@@ -1,4 +1,4 @@
-foreach(layer base math simd geometry image sampling scene io texture accel bsdf light camera film integrator render)
+foreach(layer base math simd geometry image sampling scene io texture accel bsdf light camera film integrator render inspect)
     add_subdirectory(glimt/${layer})
 endforeach()
 add_subdirectory(cli)

@@ -107,6 +107,20 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
     command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
 }
 
+void add_check_options(CLI::App& command, Arguments& arguments) {
+    add_number(command, "--rays", arguments.rays, size_t{1}, size_t{10'000'000},
+               "Rays of each kind (what takes a few seconds)");
+    command.add_flag("--plant-fault", arguments.plant_fault, "Hide primitives from our BVH, to see the check fail");
+}
+
+void add_bench_options(CLI::App& command, Arguments& arguments) {
+    command.get_option("INPUT")->required(false);
+    command.add_flag("--json", arguments.json, "Write JSON");
+    command.add_option("--compare", arguments.compare, "Give the ratios to an earlier run's JSON")
+        ->type_name("OLD.json");
+    add_number(command, "--rounds", arguments.rounds, 1, 1000, "Each figure is the best of this many (3)");
+}
+
 }  // namespace
 
 std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const* words) {
@@ -122,6 +136,12 @@ std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const
     add_render_options(add_command(app, arguments, "render", "Render an image; `glimt INPUT` means the same", render),
                        arguments);
     add_command(app, arguments, "info", "Describe a scene", info).add_flag("--json", arguments.json, "Write JSON");
+
+    add_check_options(
+        add_command(app, arguments, "check", "Hold every accelerator against brute force on hard rays", check),
+        arguments);
+    add_bench_options(add_command(app, arguments, "bench", "Time the accelerators and triangle tests", bench),
+                      arguments);
 
     std::vector<std::string> last_first(std::make_reverse_iterator(words + count),
                                         std::make_reverse_iterator(words + 1));

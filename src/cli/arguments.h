@@ -1,6 +1,7 @@
 #pragma once
 
-#include <glimt/render/renderer.h>
+#include <glimt/render/execution.h>
+#include <glimt/scene/scene.h>
 
 #include <filesystem>
 #include <optional>
@@ -27,6 +28,11 @@ struct Arguments {
 
     std::vector<std::filesystem::path> outputs;
     std::filesystem::path stats;
+
+    std::optional<size_t> rays;
+    bool plant_fault = false;
+    int rounds = 3;
+    std::filesystem::path compare;
 };
 
 /// The arguments, or the status to exit with once help, the version or a usage error has been printed.

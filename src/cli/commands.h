@@ -7,5 +7,7 @@ namespace glimt::cli {
 // Each throws `Error` for bad input.
 ExitStatus render(const Arguments& arguments);
 ExitStatus info(const Arguments& arguments);
+ExitStatus check(const Arguments& arguments);
+ExitStatus bench(const Arguments& arguments);
 
 }  // namespace glimt::cli

@@ -1,4 +1,5 @@
 #include <glimt/base/text.h>
+#include <glimt/render/renderer.h>
 #include <glimt/render/summary.h>
 
 #include "commands.h"

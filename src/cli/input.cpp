@@ -14,8 +14,7 @@ Warn warning_handler(const Arguments& arguments) {
     };
 }
 
-Scene load_input(const Arguments& arguments) {
-    Scene scene = load_scene(arguments.input, warning_handler(arguments));
+Scene overridden(Scene scene, const Arguments& arguments) {
     ImageSettings& image = scene.image;
     if (arguments.size) std::tie(image.width, image.height) = std::tuple_cat(*arguments.size);
     image.spp = arguments.spp.value_or(image.spp);
@@ -23,6 +22,10 @@ Scene load_input(const Arguments& arguments) {
     image.max_depth = arguments.max_depth.value_or(image.max_depth);
     if (arguments.filter) image.filter = standard_filter(*arguments.filter);
     return scene;
+}
+
+Scene load_input(const Arguments& arguments) {
+    return overridden(load_scene(arguments.input, warning_handler(arguments)), arguments);
 }
 
 }  // namespace glimt::cli

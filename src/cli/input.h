@@ -9,6 +9,9 @@ namespace glimt::cli {
 /// Prints warnings to standard error, or throws them under --strict.
 [[nodiscard]] Warn warning_handler(const Arguments& arguments);
 
+/// The scene with the flags' settings in place of its own.
+[[nodiscard]] Scene overridden(Scene scene, const Arguments& arguments);
+
 /// The input scene, with the flags' overrides.
 [[nodiscard]] Scene load_input(const Arguments& arguments);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stopwatch.h"
+#include <glimt/base/stopwatch.h>
 
 namespace glimt::cli {
 

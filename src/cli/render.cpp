@@ -1,6 +1,7 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
+#include <glimt/render/renderer.h>
 
 #include "commands.h"
 #include "input.h"

@@ -1,13 +1,27 @@
 #include <glimt/accel/accelerator.h>
 #include <glimt/accel/brute.h>
+#include <glimt/accel/bvh/bvh.h>
 #include <glimt/accel/embree.h>
 
 namespace glimt {
 
-std::string_view name_of(AcceleratorKind kind) { return kind == AcceleratorKind::Embree ? "embree" : "brute"; }
+std::string_view name_of(AcceleratorKind kind) {
+    constexpr std::array<std::string_view, every_accelerator.size()> names{"bvh", "embree", "embree-fast", "brute"};
+    return names[static_cast<size_t>(kind)];
+}
 
-std::unique_ptr<Accelerator> make_accelerator(AcceleratorKind kind, const Primitives& primitives) {
-    return kind == AcceleratorKind::Embree ? make_embree(primitives) : make_brute(primitives);
+std::unique_ptr<Accelerator> make_accelerator(AcceleratorKind kind, const Primitives& primitives, Isa isa) {
+    switch (kind) {
+        case AcceleratorKind::Bvh:
+            return make_bvh(primitives, isa);
+        case AcceleratorKind::Embree:
+            return make_embree(primitives, EmbreeMode::Robust);
+        case AcceleratorKind::FastEmbree:
+            return make_embree(primitives, EmbreeMode::Fast);
+        case AcceleratorKind::Brute:
+            break;
+    }
+    return make_brute(primitives);
 }
 
 }  // namespace glimt

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/accel/primitives.h>
+#include <glimt/simd/isa.h>
 
 #include <memory>
 #include <span>
@@ -47,15 +48,21 @@ class Accelerator {
     virtual void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const = 0;
     /// Whether each ray hits anything.
     virtual void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const = 0;
+
+    /// The memory that it holds, besides the primitives.
+    [[nodiscard]] virtual size_t bytes() const = 0;
 };
 
-enum class AcceleratorKind : uint8_t { Embree, Brute };
+enum class AcceleratorKind : uint8_t { Bvh, Embree, FastEmbree, Brute };
 
-inline constexpr std::array every_accelerator{AcceleratorKind::Embree, AcceleratorKind::Brute};
+inline constexpr std::array every_accelerator{AcceleratorKind::Bvh, AcceleratorKind::Embree,
+                                              AcceleratorKind::FastEmbree, AcceleratorKind::Brute};
 
 /// As `--accel` spells it.
 [[nodiscard]] std::string_view name_of(AcceleratorKind kind);
 
-[[nodiscard]] std::unique_ptr<Accelerator> make_accelerator(AcceleratorKind kind, const Primitives& primitives);
+/// Only our BVH heeds `isa`, which the CPU must support.
+[[nodiscard]] std::unique_ptr<Accelerator> make_accelerator(AcceleratorKind kind, const Primitives& primitives,
+                                                            Isa isa);
 
 }  // namespace glimt

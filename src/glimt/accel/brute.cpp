@@ -17,6 +17,8 @@ class Brute final : public Accelerator {
         for (const Query<float>& query : queries) *blocked++ = nearest_hit(query, rules).instance != none;
     }
 
+    [[nodiscard]] size_t bytes() const override { return 0; }
+
   private:
     [[nodiscard]] Hit<float> nearest_hit(const Query<float>& query, HitRules rules) const {
         Hit<float> nearest = nearest_plane(primitives_, query, rules);

@@ -17,7 +17,7 @@ inline Hit<float> no_hit(const Query<float>& query) {
 /// Equal distances go to the lower ids, so that the order of a search does not matter.
 inline bool is_nearer(const Hit<float>& a, const Hit<float>& b) {
     if (a.t != b.t) return a.t < b.t;
-    return a.instance != b.instance ? a.instance < b.instance : a.face < b.face;
+    return a.face != b.face ? a.face < b.face : a.instance < b.instance;
 }
 
 /// Whether `counts` can say no.

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 namespace glimt {
 namespace {
 
@@ -75,10 +77,16 @@ void occlude_analytic(const RTCOccludedFunctionNArguments* call) {
     if (hits_analytic(call->context, call->primID, ray)) ray.tfar = -infinity<float>;
 }
 
+bool count_bytes(void* total, ssize_t change, bool /*has_happened*/) {
+    *static_cast<std::atomic<ssize_t>*>(total) += change;
+    return true;
+}
+
 class Embree final : public Accelerator {
   public:
-    explicit Embree(const Primitives& primitives) : primitives_(primitives) {
+    Embree(const Primitives& primitives, EmbreeMode mode) : primitives_(primitives), mode_(mode) {
         check();
+        rtcSetDeviceMemoryMonitorFunction(device_.get(), count_bytes, &bytes_);
         top_ = scene_of(primitives.world_faces);
         attach_analytics();
         std::vector<SceneHandle> meshes;
@@ -123,6 +131,8 @@ class Embree final : public Accelerator {
         }
     }
 
+    [[nodiscard]] size_t bytes() const override { return bytes_; }
+
   private:
     void check() const {
         const RTCError code = rtcGetDeviceError(device_.get());
@@ -145,7 +155,9 @@ class Embree final : public Accelerator {
     /// Embree reads our arrays in place. It loads 16 bytes at each position, which a `Vertex` has.
     [[nodiscard]] SceneHandle scene_of(FaceRange faces) const {
         SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
-        rtcSetSceneFlags(scene.get(), static_cast<RTCSceneFlags>(RTC_SCENE_FLAG_ROBUST | embree::allow_filter));
+        const bool is_robust = mode_ == EmbreeMode::Robust;
+        rtcSetSceneFlags(scene.get(), (is_robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE) | embree::allow_filter);
+        rtcSetSceneBuildQuality(scene.get(), is_robust ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH);
         if (faces.count == 0) return scene;
         RTCGeometry mesh = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, primitives_.vertices.data(), 0,
@@ -168,12 +180,16 @@ class Embree final : public Accelerator {
     }
 
     const Primitives& primitives_;
+    EmbreeMode mode_;
+    std::atomic<ssize_t> bytes_ = 0;
     DeviceHandle device_{rtcNewDevice(nullptr), rtcReleaseDevice};
     SceneHandle top_{nullptr, rtcReleaseScene};
 };
 
 }  // namespace
 
-std::unique_ptr<Accelerator> make_embree(const Primitives& primitives) { return std::make_unique<Embree>(primitives); }
+std::unique_ptr<Accelerator> make_embree(const Primitives& primitives, EmbreeMode mode) {
+    return std::make_unique<Embree>(primitives, mode);
+}
 
 }  // namespace glimt

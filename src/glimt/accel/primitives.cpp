@@ -35,7 +35,7 @@ class Compiler {
         : scene_(scene), parts_(parts), uses_(scene.shapes.size()), shared_(scene.shapes.size()) {
         for (const Placed& part : parts) ++uses_[part.shape];
         result_.instances.resize(parts.size());
-        result_.first_faces.resize(parts.size());
+        result_.faces_of_instances.resize(parts.size());
     }
 
     Primitives compile() && {
@@ -112,7 +112,7 @@ class Compiler {
 
     void add_in_world(uint32_t instance, const Mesh& mesh) {
         const Placed& part = parts_[instance];
-        result_.first_faces[instance] = reserve(mesh, part.placement, instance).first;
+        result_.faces_of_instances[instance] = reserve(mesh, part.placement, instance);
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f, 0, none};
     }
 
@@ -129,7 +129,7 @@ class Compiler {
         const Vector<double> local_reach = to_world(magnitudes(back.axes), reach_of(bounds)) + reach_of(shared.bounds);
         const double slack = triangle_slack * max_component(to_world(magnitudes(part.placement.axes), local_reach));
 
-        result_.first_faces[instance] = result_.shared_meshes[shared.index].first;
+        result_.faces_of_instances[instance] = result_.shared_meshes[shared.index];
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f,
                                        static_cast<float>(slack), static_cast<uint32_t>(result_.copies.size())};
         result_.copies.push_back(

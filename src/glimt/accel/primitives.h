@@ -78,7 +78,7 @@ struct Primitives {
 
     /// These have an entry for each `Placed`.
     std::vector<Instance<float>> instances;
-    std::vector<uint32_t> first_faces;
+    std::vector<FaceRange> faces_of_instances;
 
     /// Of each material; empty if all are opaque.
     std::vector<PaintRecord<float>> opacities;

@@ -39,13 +39,17 @@ constexpr Barycentric<F> edge_sides(Vector2<F> a, Vector2<F> b, Vector2<F> c) {
     return {cross(b, c), cross(c, a), cross(a, b)};
 }
 
-/// Where the ray's line meets the triangle's plane; not finite if it does not. It is worked out in `double`, since in
-/// `float` a long thin triangle would shadow a ray that leaves it.
+/// How far along the view's z the ray meets the triangle's plane, but no nearer or farther than the triangle itself.
+/// Components are in the view's order. It is worked out in `double`, since in `float` a long thin triangle would
+/// shadow a ray that leaves it.
 template <std::floating_point F>
-constexpr F distance_to_plane(const Ray<F>& ray, const Triangle<F>& triangle) {
-    const Ray<double> exact = cast<double>(ray);
-    const Vector<double> normal = area_normal(cast<double>(triangle));
-    return static_cast<F>(dot(cast<double>(triangle.a) - exact.origin, normal) / dot(exact.direction, normal));
+constexpr F crossing_depth(Point<F> origin, Vector2<F> shear, const Triangle<F>& triangle) {
+    const auto [a, b, c] = cast<double>(triangle);
+    const Vector<double> normal = cross(b - a, c - a);
+    const double depth = dot(a - cast<double>(origin), normal) / dot(Vector<double>{shear.x, shear.y, 1}, normal);
+    const F low = min(triangle.a.z, min(triangle.b.z, triangle.c.z));
+    const F high = max(triangle.a.z, max(triangle.b.z, triangle.c.z));
+    return clamp(static_cast<F>(depth), low - origin.z, high - origin.z);
 }
 
 /// Edges and corners count as inside. A zero direction, a parallel ray and a triangle without area miss.
@@ -55,21 +59,25 @@ constexpr TriangleHit<F> intersect_watertight(const Ray<F>& ray, const Triangle<
                                               Same<F> t_max = infinity<F>) {
     if (ray.direction == Vector<F>{}) return {};
     const RaySpace<F> space = ray_space(ray.direction);
+    const auto in_order = [&](Point<F> p) {
+        return Point<F>{component(p, space.axis_x), component(p, space.axis_y), component(p, space.axis_z)};
+    };
+    const Point<F> origin = in_order(ray.origin);
+    const Triangle<F> corners{in_order(triangle.a), in_order(triangle.b), in_order(triangle.c)};
     const auto view = [&](Point<F> corner) {
-        const Vector<F> v = corner - ray.origin;
-        const Vector<F> offset{component(v, space.axis_x), component(v, space.axis_y), component(v, space.axis_z)};
-        const Vector2<F> seen = sheared(offset, space.shear);
+        const Vector2<F> seen = sheared(corner - origin, space.shear);
         return Vector2<double>{seen.x, seen.y};  // Products of floats are exact in double, so no sign is lost.
     };
-    const auto [u, v, w] = edge_sides(view(triangle.a), view(triangle.b), view(triangle.c));
+    const auto [u, v, w] = edge_sides(view(corners.a), view(corners.b), view(corners.c));
     const double sum = u + v + w;
     if ((min(u, min(v, w)) < 0 && max(u, max(v, w)) > 0) || sum == 0) return {};
-    const F t = distance_to_plane(ray, triangle);
+    const F along = component(ray.direction, space.axis_z);
+    const F t = crossing_depth(origin, space.shear, corners) * (1 / along);
     if (!(t > t_min && t <= t_max && t < infinity<F>)) return {};
     return {.found = true,
             .t = t,
             .weights = {static_cast<F>(u / sum), static_cast<F>(v / sum), static_cast<F>(w / sum)},
-            .front = (sum < 0) == (component(ray.direction, space.axis_z) > 0)};
+            .front = (sum < 0) == (along > 0)};
 }
 
 }  // namespace GLIMT_ISA

@@ -31,7 +31,10 @@ namespace glimt::inline GLIMT_ISA {
     const Surface<Float> surface = surface_at(world.primitives, ray, hit);
     const MaterialRecord<Float> material = gather(world.materials.records, surface.material);
 
-    const Uint face = select(hit.face == none, none, hit.face - gather(world.primitives.first_faces, hit.instance));
+    Uint face = hit.face;
+    for_each_lane(hit.face != none, [&](int i) {
+        set_lane(face, i, lane(hit.face, i) - world.primitives.faces_of_instances[lane(hit.instance, i)].first);
+    });
     const Float light_pdf =
         emitter_pdf(world.lights.emitters, hit.instance, face, ray.origin, length(surface.position - ray.origin));
     const Rgb<Float> radiance = evaluate(material.emission, world.textures, surface.uv);

@@ -1,22 +1,12 @@
 #pragma once
 
-#include <glimt/accel/accelerator.h>
+#include <glimt/render/stage.h>
 #include <glimt/render/tiles.h>
 #include <glimt/scene/scene.h>
 
 #include <memory>
 
 namespace glimt {
-
-/// How a render runs. None of it changes what is rendered.
-struct Execution {
-    /// 0 for one on each core.
-    int threads = 0;
-    /// The side of a tile in pixels; 0 to choose one.
-    int tile = 0;
-    Isa isa = best_isa();
-    AcceleratorKind accelerator = AcceleratorKind::Embree;
-};
 
 struct Rendering {
     /// Linear RGB.
@@ -29,15 +19,24 @@ class Renderer {
   public:
     /// Renders through the scene's first camera, or one that frames it. Throws `Error` if it cannot be rendered so.
     explicit Renderer(Scene scene, const Execution& execution = {});
-    Renderer(Renderer&&) noexcept;
-    Renderer& operator=(Renderer&&) noexcept;
-    ~Renderer();
 
     [[nodiscard]] Rendering render(const Progress& progress = {}) const;
 
+    /// With another accelerator over `stage().primitives`, and other samples and depth.
+    [[nodiscard]] Rendering render(const Accelerator& accelerator, int spp, int max_depth,
+                                   const Progress& progress = {}) const;
+
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const Stage& stage() const { return *stage_; }
+
   private:
-    struct Compiled;
-    std::unique_ptr<Compiled> compiled_;
+    Scene scene_;
+    Execution execution_;
+    std::vector<TextureView> textures_;
+    std::unique_ptr<Stage> stage_;
+    View<float> view_{};
+    Materials materials_;
+    Lights lights_;
 };
 
 /// The scene's cameras, or one that frames it if it has none.

@@ -48,11 +48,12 @@ std::optional<Point<double>> anchor_in_sight(const Stage& stage, const View<doub
 
 }  // namespace
 
-Stage::Stage(const Scene& scene, std::span<const TextureView> textures, Point<double> origin, AcceleratorKind kind)
+Stage::Stage(const Scene& scene, std::span<const TextureView> textures, Point<double> origin,
+             const Execution& execution)
     : anchor(origin),
       parts(place(scene, anchor)),
       primitives(compile_primitives(scene, parts, textures)),
-      accelerator(make_accelerator(kind, primitives)) {}
+      accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {}
 
 View<float> for_rendering(const View<double>& view, const Stage& stage) {
     const bool has_planes = stage.primitives.bounded_count < stage.primitives.analytics.size();
@@ -67,14 +68,14 @@ View<float> for_rendering(const View<double>& view, const Stage& stage) {
 }
 
 std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView> textures, const View<double>& view,
-                                 AcceleratorKind kind) {
+                                 const Execution& execution) {
     const Box<double> bounds = quick_bounds(scene, place(scene));
     const Point<double> first_guess =
         is_empty(bounds) ? view.start.origin : snapped(center(bounds), length(diagonal(bounds)));
-    auto stage = std::make_unique<Stage>(scene, textures, first_guess, kind);
+    auto stage = std::make_unique<Stage>(scene, textures, first_guess, execution);
     if (const auto anchor = anchor_in_sight(*stage, view, scene.image)) {
         stage.reset();  // Never hold two at once.
-        stage = std::make_unique<Stage>(scene, textures, *anchor, kind);
+        stage = std::make_unique<Stage>(scene, textures, *anchor, execution);
     }
     return stage;
 }

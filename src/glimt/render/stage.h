@@ -2,6 +2,7 @@
 
 #include <glimt/accel/accelerator.h>
 #include <glimt/camera/view.h>
+#include <glimt/render/execution.h>
 
 #include <memory>
 #include <vector>
@@ -11,7 +12,7 @@ namespace glimt {
 /// A scene's shapes, ready for rays. Scenes are kept in `double` and rays are traced in `float`, so the world is first
 /// moved to put its origin at an anchor, near where precision matters.
 struct Stage {
-    Stage(const Scene& scene, std::span<const TextureView> textures, Point<double> origin, AcceleratorKind kind);
+    Stage(const Scene& scene, std::span<const TextureView> textures, Point<double> origin, const Execution& execution);
 
     Point<double> anchor;
     std::vector<Placed> parts;
@@ -24,6 +25,6 @@ struct Stage {
 
 /// A stage anchored for a view of an image of that size. Ordinary scenes keep their own origin.
 [[nodiscard]] std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView> textures,
-                                               const View<double>& view, AcceleratorKind kind);
+                                               const View<double>& view, const Execution& execution);
 
 }  // namespace glimt

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <utility>
 
-namespace glimt::cli {
+namespace glimt {
 
 class Stopwatch {
   public:
@@ -18,4 +18,4 @@ class Stopwatch {
     Clock::time_point start_ = Clock::now();
 };
 
-}  // namespace glimt::cli
+}  // namespace glimt

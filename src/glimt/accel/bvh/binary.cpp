@@ -1,0 +1,157 @@
+#include <glimt/accel/bvh/binary.h>
+#include <glimt/accel/bvh/split.h>
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+
+#include <algorithm>
+
+namespace glimt::bvh {
+namespace {
+
+// Costs of a step of traversal, as measured.
+const float node_cost = 1, leaf_cost = 1.3f, triangle_cost = 0.05f, special_cost = 3;
+
+/// References from `begin` to `end`. Cutting them may use the array up to `room`.
+struct Run {
+    uint32_t begin, end, room;
+};
+
+class Builder {
+  public:
+    explicit Builder(const Items& items) : items_(items) {}
+
+    BinaryTree build() && {
+        const uint32_t count = items_.faces.count + items_.copies + items_.analytics;
+        if (count == 0) return {};
+        references_.resize(count + min(count, static_cast<uint32_t>(count * 0.1f) + 32768));
+        tbb::parallel_for(0U, count, [&](uint32_t i) { references_[i] = reference_to(items_, i); });
+        const Run all{0, count, static_cast<uint32_t>(references_.size())};
+
+        // Areas are shares of the root's, whatever the scene's units.
+        const Bounds bounds = measure(all)[0];
+        const Quad size = bounds.high - bounds.low;
+        unit_ = 1 / max(max(size[0], size[1]), max(size[2], 1e-30f));
+        unit_ /= sqrt(max(half_area(bounds, unit_), 1e-6f));
+
+        build(*tree_.nodes.grow_by(1), all, 0);
+        tree_.items.resize(references_.size());
+        std::ranges::transform(references_, tree_.items.begin(), &Reference::item);
+        return std::move(tree_);
+    }
+
+  private:
+    [[nodiscard]] std::span<Reference> references(Run run) { return {&references_[run.begin], run.end - run.begin}; }
+
+    /// The bounds of the references, and of their centres.
+    [[nodiscard]] std::array<Bounds, 2> measure(Run run) {
+        Bounds whole, centers;
+        for (const Reference& reference : references(run)) {
+            whole = merge(whole, reference);
+            centers = merge(centers, {center_of(reference), center_of(reference)});
+        }
+        return {whole, centers};
+    }
+
+    void build(BinaryNode& node, Run run, int depth) {
+        const auto [bounds, centers] = measure(run);
+        const float area = half_area(bounds, unit_);
+        const uint32_t count = run.end - run.begin;
+        const auto is_face = [&](const Reference& reference) { return reference.item() < items_.faces.count; };
+        const bool fits_leaf = count <= fan_out && std::ranges::all_of(references(run), is_face);
+        const float as_leaf = area * (fits_leaf ? leaf_cost + triangle_cost * static_cast<float>(count) : special_cost);
+        node = {{{bounds.low[0], bounds.low[1], bounds.low[2]}, {bounds.high[0], bounds.high[1], bounds.high[2]}},
+                0,
+                run.begin,
+                count,
+                {}};
+        node.costs.fill(as_leaf);
+        // Dividing a leaf can pay, by tighter boxes, but only for one that many rays meet.
+        if (count == 1 || (fits_leaf && area < small_leaf_)) return;
+
+        if (fits_leaf) run.room = run.end;  // So that its references stay together.
+        const std::array<Run, 2> halves = divide(run, bounds, centers, depth);
+        const auto children = tree_.nodes.grow_by(2);
+        const auto first = [&] { build(children[0], halves[0], depth + 1); };
+        const auto second = [&] { build(children[1], halves[1], depth + 1); };
+        if (count > 4096) {
+            tbb::parallel_invoke(first, second);
+        } else {
+            first();
+            second();
+        }
+
+        node.children = static_cast<uint32_t>(children - tree_.nodes.begin());
+        const float as_node = area * node_cost + share(children[0], children[1], fan_out).cost;
+        if (!fits_leaf || as_node < as_leaf) {
+            node.item_count = 0;
+            node.costs[0] = as_node;
+        }
+        for (int places = 2; places < fan_out; ++places) {
+            node.costs[places - 1] = min(share(children[0], children[1], places).cost, node.costs[0]);
+        }
+    }
+
+    std::array<Run, 2> divide(Run run, const Bounds& bounds, const Bounds& centers, int depth) {
+        constexpr int deepest = 64;  // Below that, halving bounds the recursion.
+        const Split by_object = depth < deepest ? find_object_split(references(run), centers, unit_) : Split{};
+        if (by_object.cost == infinity<float>) return share_room(run, (run.begin + run.end) / 2);
+
+        const Bounds shared = overlap(by_object.below, by_object.above);
+        if (run.room > run.end && !is_empty(shared) &&
+            half_area(shared, unit_) > max(overlap_, overlap_share_ * half_area(bounds, unit_))) {
+            const Split by_space = find_spatial_split(items_, references(run), bounds, unit_);
+            if (by_space.cost < gain_ * by_object.cost && by_space.references <= run.room - run.begin) {
+                if (const uint32_t middle = cut_at(run, by_space); middle != run.begin && middle != run.end) {
+                    return share_room(run, middle);
+                }
+                return share_room(run, (run.begin + run.end) / 2);
+            }
+        }
+        return share_room(run, partition(run, by_object));
+    }
+
+    /// Puts the references whose centres are below the split first, and says where the others begin.
+    uint32_t partition(Run run, const Split& split) {
+        const auto upper = std::ranges::partition(references(run), [&](const Reference& reference) {
+            return split.binning.bins_of(center_of(reference))[split.axis] < split.bin;
+        });
+        return run.end - static_cast<uint32_t>(upper.size());
+    }
+
+    /// Like `partition`, but first cuts the references that lie on both sides, which lengthens the run.
+    uint32_t cut_at(Run& run, const Split& split) {
+        for (Reference& reference : references(run)) {
+            const auto [first, last] = bins_reached(split.binning, reference);
+            if (first[split.axis] >= split.bin || last[split.axis] < split.bin) continue;
+            const auto [below, above] =
+                cut(items_, reference, split.axis, split.binning.position(split.axis, split.bin));
+            if (is_empty(below) || is_empty(above)) continue;
+            reference = below;
+            references_[run.end++] = above;
+        }
+        return partition(run, split);
+    }
+
+    /// The two parts of a run, each with spare room in proportion to its length.
+    std::array<Run, 2> share_room(Run run, uint32_t middle) {
+        const auto gap =
+            static_cast<uint32_t>(uint64_t{run.room - run.end} * (middle - run.begin) / (run.end - run.begin));
+        const uint32_t moved = min(gap, run.end - middle);
+        std::copy_n(references_.begin() + middle, moved, references_.begin() + (run.end + gap - moved));
+        return {{{run.begin, middle, middle + gap}, {middle + gap, run.end + gap, run.room}}};
+    }
+
+    const Items& items_;
+    std::vector<Reference> references_;
+    float unit_ = 1;
+    float small_leaf_ = 1e-4f, overlap_ = 1e-4f, overlap_share_ = 0.1f,
+          gain_ = 0.95f;
+    BinaryTree tree_;
+};
+
+}  // namespace
+
+BinaryTree build_binary(const Items& items) { return Builder(items).build(); }
+
+}  // namespace glimt::bvh

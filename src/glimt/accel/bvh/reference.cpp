@@ -1,0 +1,66 @@
+#include <glimt/accel/bvh/reference.h>
+
+namespace glimt::bvh {
+namespace {
+
+using Corners = std::array<Quad, 3>;
+
+Corners corners_of(const Items& items, uint32_t item) {
+    const Triangle<float> triangle = triangle_of(items.primitives, items.faces.first + item);
+    return {quad_of(triangle.a), quad_of(triangle.b), quad_of(triangle.c)};
+}
+
+Bounds bounds_of(const Corners& corners) {
+    const auto& [a, b, c] = corners;
+    return merge(merge({a, a}, {b, b}), {c, c});
+}
+
+/// Rounding in the watertight test moves a corner by a few units in the last place of its distance from the ray's
+/// origin. Traversal allows for the part that grows with the ray; this is the part that grows with the triangle. Along
+/// an axis in which the triangle is flat there is none, so a ray that leaves a wall is outside the wall's box.
+Quad margin_of(const Bounds& triangle) {
+    const Quad size = triangle.high - triangle.low;
+    const Quad reach = triangle.high > -triangle.low ? triangle.high : -triangle.low;
+    return size > 0 ? (size * 8 + reach * 3) * roundoff<float> : Quad{};
+}
+
+Bounds grown(const Bounds& bounds, Quad margin) { return {bounds.low - margin, bounds.high + margin}; }
+
+}  // namespace
+
+Reference reference_to(const Items& items, uint32_t item) {
+    if (item < items.faces.count) {
+        const Bounds bounds = bounds_of(corners_of(items, item));
+        return {grown(bounds, margin_of(bounds)), item};
+    }
+    const uint32_t other = item - items.faces.count;
+    const Box<float>& box = other < items.copies ? items.primitives.copies[other].bounds
+                                                 : items.primitives.analytics[other - items.copies].bounds;
+    return {{quad_of(box.min), quad_of(box.max)}, item};
+}
+
+std::array<Reference, 2> cut(const Items& items, const Reference& reference, int axis, float position) {
+    const uint32_t item = reference.item();
+    Bounds below, above;
+    if (item < items.faces.count) {
+        const Corners corners = corners_of(items, item);
+        for (size_t i = 0; i < 3; ++i) {
+            const Quad from = corners[i], to = corners[(i + 1) % 3];
+            if (from[axis] <= position) below = merge(below, {from, from});
+            if (from[axis] >= position) above = merge(above, {from, from});
+            if ((from[axis] < position) == (to[axis] < position)) continue;
+            const Quad crossing = from + (to - from) * ((position - from[axis]) / (to[axis] - from[axis]));
+            below = merge(below, {crossing, crossing});
+            above = merge(above, {crossing, crossing});
+        }
+        const Quad margin = margin_of(bounds_of(corners)) * 2;  // The crossings are rounded too.
+        below = grown(below, margin);
+        above = grown(above, margin);
+    } else {
+        below = above = reference;
+        below.high[axis] = above.low[axis] = position;
+    }
+    return {{{overlap(below, reference), item}, {overlap(above, reference), item}}};
+}
+
+}  // namespace glimt::bvh

@@ -1,0 +1,171 @@
+#include <glimt/accel/bvh/binary.h>
+#include <glimt/base/error.h>
+#include <glimt/geometry/watertight.h>
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace glimt::bvh {
+namespace {
+
+/// A wide node, as binary nodes and the links to them.
+struct Plan {
+    size_t line = 0;
+    int count = 0;
+    std::array<const BinaryNode*, fan_out> members{};
+    std::array<Link, fan_out> links{};
+    std::array<uint32_t, fan_out> order{};
+};
+
+/// The wide nodes over one set of items.
+struct Level {
+    Items items;
+    BinaryTree binary{};
+    std::vector<Plan> plans{};
+};
+
+size_t lines_for(size_t bytes) { return (bytes + line_size - 1) / line_size; }
+
+void check_limit(size_t count) {
+    if (count >= index_limit) {
+        throw Error({},
+                    fmt::format("the scene's BVH is larger than the limit of {} GiB", index_limit * line_size >> 30),
+                    "use --accel embree");
+    }
+}
+
+/// Gives a binary node up to `places` of the plan's children, and puts those in order.
+void take(Plan& plan, const BinaryTree& binary, const BinaryNode& node, int places) {
+    const bool stays_whole =
+        node.children == 0 || places == 1 || (places < fan_out && node.costs[places - 1] == node.costs[0]);
+    const int begin = plan.count;
+    if (stays_whole) {
+        plan.order[begin] = begin * 0x249249U;  // In every octant.
+        plan.members[plan.count++] = &node;
+        return;
+    }
+    const BinaryNode &first = binary.nodes[node.children], &second = binary.nodes[node.children + 1];
+    const int for_first = share(first, second, places).for_first;
+    take(plan, binary, first, for_first);
+    const int middle = plan.count;
+    take(plan, binary, second, places - for_first);
+
+    // In the octants where the first is the nearer, the two runs of the order change places.
+    const Vector<float> apart = center(second.box) - center(first.box);
+    const int axis = ray_space(apart == Vector<float>{} ? Vector<float>{1, 0, 0} : apart).axis_z;
+    uint32_t swapped = 0;
+    for (int octant = 0; octant < 8; ++octant) {
+        if (((octant >> axis & 1) == 0) == (component(apart, axis) > 0)) swapped |= 7U << (3 * octant);
+    }
+    std::array<uint32_t, fan_out> rotated = plan.order;
+    std::rotate(rotated.begin() + begin, rotated.begin() + middle, rotated.begin() + plan.count);
+    for (int i = begin; i < plan.count; ++i) plan.order[i] = (rotated[i] & swapped) | (plan.order[i] & ~swapped);
+}
+
+Link special_link(const Items& items, uint32_t item) {
+    const uint32_t other = item - items.faces.count;
+    return other < items.copies ? make_link(LinkKind::Special, Special::Copy, other)
+                                : make_link(LinkKind::Special, Special::Analytic, other - items.copies);
+}
+
+/// Plans a node at line `end`, then its leaves, then its subtrees. Gives the stack depth that it needs.
+uint32_t plan_node(Level& level, const BinaryNode* top, size_t& end) {
+    Plan plan{.line = end};
+    if (top != nullptr) take(plan, level.binary, *top, fan_out);
+    for (int i = plan.count; i < fan_out; ++i) plan.order[i] = i * 0x249249U;
+    end += lines_for(sizeof(Node));
+    for (int i = 0; i < plan.count; ++i) {
+        const BinaryNode& member = *plan.members[i];
+        if (member.item_count == 0) continue;
+        if (const uint32_t item = level.binary.items[member.first_item]; item >= level.items.faces.count) {
+            plan.links[i] = special_link(level.items, item);
+        } else {
+            plan.links[i] = make_link(LinkKind::Leaf, member.item_count - 1, end);
+            end += lines_for(leaf_rows * member.item_count * sizeof(float));
+        }
+    }
+    uint32_t depth_below = 0;
+    for (int i = 0; i < plan.count; ++i) {
+        if (plan.members[i]->item_count > 0) continue;
+        plan.links[i] = make_link(LinkKind::Node, 0, end);
+        depth_below = max(depth_below, plan_node(level, plan.members[i], end));
+    }
+    level.plans.push_back(plan);
+    return depth_below + plan.count;
+}
+
+void write_leaf(const Level& level, const BinaryNode& leaf, std::byte* to) {
+    std::array<float, leaf_rows * fan_out> rows{};
+    const size_t count = leaf.item_count;
+    for (size_t i = 0; i < count; ++i) {
+        const uint32_t face = level.items.faces.first + level.binary.items[leaf.first_item + i];
+        const auto [a, b, c] = triangle_of(level.items.primitives, face);
+        const std::array column{a.x, b.x, c.x, a.y, b.y, c.y, a.z, b.z, c.z, std::bit_cast<float>(face)};
+        for (size_t row = 0; row < leaf_rows; ++row) rows[row * count + i] = column[row];
+    }
+    std::memcpy(to, rows.data(), lines_for(leaf_rows * count * sizeof(float)) * line_size);
+}
+
+void write_node(const Level& level, const Plan& plan, std::byte* lines) {
+    Node& node = *new (lines + plan.line * line_size) Node{{}, plan.links, plan.order};
+    for (int i = 0; i < fan_out; ++i) {
+        const auto [low, high] = i < plan.count ? plan.members[i]->box : Box<float>{};
+        const std::array sides{low.x, high.x, low.y, high.y, low.z, high.z};
+        for (size_t side = 0; side < sides.size(); ++side) node.sides[side][i] = sides[side];
+        if (kind_of(plan.links[i]) == static_cast<uint32_t>(LinkKind::Leaf)) {
+            write_leaf(level, *plan.members[i], lines + index_of(plan.links[i]) * line_size);
+        }
+    }
+}
+
+/// A large tree asks for huge pages, since rays would otherwise spend much of their time on address translation.
+std::byte* allocate(size_t bytes) {
+    constexpr size_t huge_page = size_t{2} << 20;
+    const size_t alignment = bytes >= huge_page ? huge_page : line_size;
+    void* memory = std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+    if (memory == nullptr) throw std::bad_alloc();
+#if defined(MADV_HUGEPAGE)
+    if (alignment == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return static_cast<std::byte*>(memory);
+}
+
+}  // namespace
+
+void FreeLines::operator()(std::byte* lines) const { std::free(lines); }
+
+Tree build_tree(const Primitives& primitives) {
+    check_limit(primitives.faces.size() + primitives.instances.size());
+    std::vector<Level> levels;
+    levels.push_back({{primitives, primitives.world_faces, static_cast<uint32_t>(primitives.copies.size()),
+                       primitives.bounded_count}});
+    for (const FaceRange faces : primitives.shared_meshes) levels.push_back({{primitives, faces}});
+    tbb::parallel_for(size_t{0}, levels.size(), [&](size_t i) { levels[i].binary = build_binary(levels[i].items); });
+
+    Tree tree;
+    size_t end = 0;
+    std::array<uint32_t, 2> depths{};
+    for (Level& level : levels) {
+        const bool is_mesh = end > 0;
+        if (is_mesh) tree.mesh_roots.push_back(make_link(LinkKind::Node, 0, end));
+        uint32_t& depth = depths[is_mesh ? 1 : 0];
+        depth = max(depth, plan_node(level, level.binary.nodes.empty() ? nullptr : &level.binary.nodes.front(), end));
+    }
+    check_limit(end);
+    tree.stack_depth = depths[0] + depths[1] + 1;
+
+    tree.bytes = (end + 1) * line_size;  // A vector of the last leaf's last row may reach past it.
+    tree.lines.reset(allocate(tree.bytes));
+    std::memset(tree.lines.get() + end * line_size, 0, line_size);
+    for (const Level& level : levels) {
+        tbb::parallel_for(size_t{0}, level.plans.size(),
+                          [&](size_t i) { write_node(level, level.plans[i], tree.lines.get()); });
+    }
+    return tree;
+}
+
+}  // namespace glimt::bvh

@@ -1,0 +1,143 @@
+#include <glimt/accel/surface.h>
+#include <glimt/inspect/hard_rays.h>
+#include <glimt/math/pcg32.h>
+#include <glimt/sampling/warp.h>
+
+namespace glimt {
+namespace {
+
+/// Draws targets and directions.
+class Archer {
+  public:
+    explicit Archer(const Primitives& primitives)
+        : primitives_(primitives),
+          size_(is_empty(primitives.bounds) ? 1 : length(cast<double>(diagonal(primitives.bounds)))) {}
+
+    [[nodiscard]] double scene_size() const { return size_; }
+    double fraction() { return next_uniform<double>(random_); }
+    uint32_t below(size_t count) { return next_below(random_, static_cast<uint32_t>(count)); }
+    Vector<double> direction() { return sample_cone<double>({fraction(), fraction()}, 2); }
+
+    /// Of any instance alike, so that a few large walls count as much as a dense mesh. For an analytic shape, one
+    /// that touches it.
+    Triangle<double> triangle() {
+        if (primitives_.instances.empty()) return {{}, {1, 0, 0}, {0, 1, 0}};
+        const uint32_t instance = below(primitives_.instances.size());
+        const uint32_t placement = primitives_.instances[instance].placement;
+        if (const FaceRange faces = primitives_.faces_of_instances[instance]; faces.count > 0) {
+            const auto [a, b, c] = corners_of<float>(primitives_, faces.first + below(faces.count), placement);
+            return cast<double>(Triangle<float>{a.position, b.position, c.position});
+        }
+        if (primitives_.analytics.empty()) return {{}, {1, 0, 0}, {0, 1, 0}};
+        const Analytic& shape = primitives_.analytics[below(primitives_.analytics.size())];
+        const bool is_plane = shape.kind == Analytic::Kind::Plane;
+        const Basis<double> axes = is_plane ? Basis<double>{} : basis_around(direction());
+        const Point<double> touch = is_plane ? Point<double>{} : as<Point>(axes.z);
+        return {to_world(shape.to_world, touch), to_world(shape.to_world, touch + axes.x * 1e-3),
+                to_world(shape.to_world, touch + axes.y * 1e-3)};
+    }
+
+    Point<double> on_edge(const Triangle<double>& triangle) { return mix(triangle.b, triangle.c, fraction()); }
+    Point<double> within(const Triangle<double>& triangle) {
+        return mix(triangle.a, on_edge(triangle), sqrt(fraction()));
+    }
+    Point<double> corner(const Triangle<double>& triangle) {
+        return std::array{triangle.a, triangle.b, triangle.c}[below(3)];
+    }
+
+    /// From the triangle's own size up to the scene's.
+    double distance(const Triangle<double>& triangle) {
+        const double own = max(length(triangle.b - triangle.a), 1e-6 * size_);
+        return own * power(max(size_ / own, 1.0), fraction());
+    }
+
+  private:
+    const Primitives& primitives_;
+    double size_;
+    Pcg32 random_;
+};
+
+/// Reaches `target` at t = `t`, as nearly as floats allow.
+Query<float> aimed(Point<double> target, Vector<double> from, double t = 1) {
+    const Point<float> origin = cast<float>(target + from);
+    const Vector<float> direction = cast<float>((target - cast<double>(origin)) / t);
+    const bool is_usable = max_component(abs(direction)) > 1e-30f && max_component(abs(direction)) < 1e18f &&
+                           max_component(abs(origin)) < 1e18f;
+    return {is_usable ? Ray<float>{origin, direction}
+                      : Ray<float>{cast<float>(target), cast<float>(direction_of(-from, {0, 0, 1}))},
+            infinity<float>, 0};
+}
+
+Query<float> at_vertex(Archer& archer, const Triangle<double>& triangle) {
+    const Point<double> target = archer.corner(triangle);
+    const double distance = archer.distance(triangle);
+    return aimed(target, archer.direction() * distance);
+}
+
+Query<float> at_edge(Archer& archer, const Triangle<double>& triangle) {
+    const Point<double> target = archer.on_edge(triangle);
+    const double distance = archer.distance(triangle);
+    return aimed(target, archer.direction() * distance);
+}
+
+Query<float> grazing(Archer& archer, const Triangle<double>& triangle) {
+    const Point<double> target = archer.within(triangle);
+    const Basis<double> axes = basis_around(direction_of(area_normal(triangle), {0, 0, 1}));
+    const Vector2<double> along = on_circle(1.0, archer.fraction());
+    const double rise = power(10, -2 - 6 * archer.fraction());
+    return aimed(target, to_world(axes, Vector<double>{along.x, along.y, rise}) * archer.distance(triangle));
+}
+
+Query<float> axis_parallel(Archer& archer, const Triangle<double>& triangle) {
+    const Point<double> target =
+        cast<double>(cast<float>(archer.below(2) == 0 ? archer.corner(triangle) : archer.within(triangle)));
+    const Basis<double> axes;
+    const Vector<double> axis = std::array{axes.x, axes.y, axes.z, -axes.x, -axes.y, -axes.z}[archer.below(6)];
+    return aimed(target, axis * archer.distance(triangle));
+}
+
+/// From a few roundings away, with a direction of almost no length.
+Query<float> tiny(Archer& archer, const Triangle<double>& triangle) {
+    const Point<double> target = archer.within(triangle);
+    const double distance =
+        (max_component(abs(target)) + length(triangle.b - triangle.a)) * power(10, -4 - 3 * archer.fraction());
+    return aimed(target, archer.direction() * distance, 1e6);
+}
+
+/// From far outside the scene, with a direction that is longer still.
+Query<float> huge(Archer& archer, const Triangle<double>& triangle) {
+    const Point<double> target = archer.on_edge(triangle);
+    const double distance = archer.scene_size() * power(10, 1 + 3 * archer.fraction());
+    return aimed(target, archer.direction() * distance, 1e-3);
+}
+
+/// Ends about where it meets the target, as shadow rays do.
+Query<float> bounded(Archer& archer, const Triangle<double>& triangle) {
+    const Point<double> target = archer.within(triangle);
+    const double distance = archer.distance(triangle);
+    Query<float> query = aimed(target, archer.direction() * distance);
+    query.t_max = static_cast<float>(1 + 0.01 * (archer.fraction() - 0.5));
+    return query;
+}
+
+}  // namespace
+
+std::vector<RaySet> hard_rays(const Primitives& primitives, size_t count) {
+    using Maker = Query<float> (*)(Archer&, const Triangle<double>&);
+    constexpr std::array<std::pair<std::string_view, Maker>, 7> kinds{{{"vertices", at_vertex},
+                                                                       {"edges", at_edge},
+                                                                       {"grazing", grazing},
+                                                                       {"axis-parallel", axis_parallel},
+                                                                       {"tiny", tiny},
+                                                                       {"huge", huge},
+                                                                       {"bounded", bounded}}};
+    Archer archer(primitives);
+    std::vector<RaySet> sets;
+    for (const auto& [name, make] : kinds) {
+        RaySet& set = sets.emplace_back(RaySet{name, {}});
+        while (set.queries.size() < count) set.queries.push_back(make(archer, archer.triangle()));
+    }
+    return sets;
+}
+
+}  // namespace glimt
