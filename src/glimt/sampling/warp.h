@@ -21,8 +21,8 @@ inline namespace GLIMT_ISA {
 /// Says yes with the given chance. Reusing the rest keeps the points within each outcome stratified.
 template <Real F>
 Choice<F> choose(F u, Same<F> chance) {
-    const Mask<F> yes = u < chance;
-    return {yes, min(select(yes, u, u - chance) / select(yes, chance, 1.0f - chance), F(below_one))};
+    const Mask<F> below = u < chance;
+    return {below, min(select(below, u, u - chance) / select(below, chance, 1.0f - chance), F(below_one))};
 }
 
 template <Real F>
