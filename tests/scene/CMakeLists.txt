@@ -1,0 +1,1 @@
+target_sources(kernel_test PRIVATE placed_test.cpp)

@@ -1,0 +1,171 @@
+// What holds for every BSDF.
+
+#include "bsdf/specimens.h"
+#include "support/chi_square.h"
+#include "support/lanes.h"
+
+#include <gtest/gtest.h>
+
+namespace glimt::test {
+namespace {
+
+/// Every kind of BSDF that has a roughness.
+void add_specimens(std::vector<Specimen>& list, Alpha alpha, float ior = 1.5f, ComplexIor index = gold,
+                   float optical_depth = 0.01f) {
+    for (const bool conserves : {false, true}) {
+        const std::string detail = ", alpha " + std::to_string(alpha.u) + " by " + std::to_string(alpha.v) + ", ior " +
+                                   std::to_string(ior) + (conserves ? ", conserving" : "");
+        const bool is_white = conserves && alpha.u == alpha.v;
+        const auto metal = [&](const ConductorSurface& surface, Rgb<float> color) {
+            return with_color(make_conductor(surface, conserves), color);
+        };
+        const auto coat = [&](const CoatedSurface& surface, Rgb<float> color) {
+            return with_color(make_coated(surface, conserves), color);
+        };
+        const auto [front, back] = make_dielectric({.ior = ior, .alpha = alpha}, conserves);
+        list.push_back({"white metal" + detail, metal({.alpha = alpha}, white), is_white});
+        list.push_back({"metal by index" + detail, metal({.ior = index, .alpha = alpha}, orange)});
+        list.push_back({"metal by colour" + detail, metal({.exact_fresnel = true, .alpha = alpha}, {1, 0.5f, 0})});
+        list.push_back({"glass" + detail, front, is_white});
+        list.push_back({"glass from inside" + detail, back, is_white});
+        list.push_back({"white coated" + detail, coat({.ior = ior, .alpha = alpha}, white), is_white});
+        list.push_back({"absorbing coat" + detail,
+                        coat({.ior = ior, .alpha = alpha, .optical_depth = optical_depth, .base_bounces = 5}, orange)});
+    }
+}
+
+std::vector<Specimen> make_specimens() {
+    std::vector<Specimen> list{{"white diffuse", Diffuse<float>{white, {}}, true},
+                               {"leaf", Diffuse<float>{orange, white - orange}, true},
+                               {"diffuser", Diffuse<float>{{}, orange}}};
+    for (const Alpha alpha : {Alpha{0, 0}, {0.1f, 0.1f}, {0.4f, 0.4f}, {1, 1}, {0.15f, 0.6f}})
+        add_specimens(list, alpha);
+    return list;
+}
+
+const std::vector<Specimen>& specimens() {
+    static const std::vector<Specimen> list = make_specimens();
+    return list;
+}
+
+bool is_rough_success(const BsdfSample<float>& s) { return max_component(s.weight) > 0 && s.pdf < infinity<float>; }
+
+TEST(Bsdf, SampledDirectionsFollowThePdf) {
+    for (const Specimen& specimen : specimens()) {
+        for (const float cosine : {0.9f, 0.2f}) {
+            const Vector<float> wo = view_at(cosine);
+            const auto draw = [&](Uniforms& uniforms) {
+                const BsdfSample<float> s = sample_of(specimen, wo, uniforms.in_cube());
+                return is_rough_success(s) ? std::optional(s.wi) : std::nullopt;
+            };
+            const auto density = [&](Vector<float> wi) { return value_of(specimen, wo, wi).pdf; };
+            EXPECT_GT(chi_square_on_sphere(draw, density), significance) << specimen.name << ", cosine " << cosine;
+        }
+    }
+}
+
+TEST(Bsdf, SampleWeightIsValueOverPdf) {
+    Uniforms uniforms;
+    for (const Specimen& specimen : specimens()) {
+        for (int i = 0; i < 200; ++i) {
+            const Vector<float> wo = view_at(1 - uniforms.number());
+            const BsdfSample<float> s = sample_of(specimen, wo, uniforms.in_cube());
+            if (!is_rough_success(s)) continue;
+            const BsdfValue<float> seen = value_of(specimen, wo, s.wi);
+            ASSERT_EQ(s.pdf, seen.pdf) << specimen.name;
+            ASSERT_NEAR(s.weight.g * s.pdf / seen.value.g, 1, 1e-6) << specimen.name;
+        }
+    }
+}
+
+/// f(wo, wi) / eta(wo)^2 is symmetric, where eta(wo) is the index on the side of wo.
+TEST(Bsdf, IsReciprocal) {
+    Uniforms uniforms;
+    for (const Specimen& specimen : specimens()) {
+        Specimen turned = specimen;
+        if (auto* glass = std::get_if<Dielectric<float>>(&turned.bsdf)) {
+            *glass = {1 / glass->eta, glass->ggx, 0, glass->far_loss, glass->near_loss};
+        }
+        for (int i = 0; i < 200; ++i) {
+            const Vector<float> wo = view_at(1 - uniforms.number(), 7 * uniforms.number()), wi = uniforms.direction();
+            const double forth = value_of(specimen, wo, wi).value.g / abs(wi.z);
+            const double back = wi.z > 0 ? value_of(specimen, wi, wo).value.g / wo.z
+                                         : value_of(turned, -wi, -wo).value.g / wo.z / square(eta_of(specimen));
+            ASSERT_NEAR(forth, back, 2e-3 * forth + 1e-6) << specimen.name;
+        }
+    }
+}
+
+TEST(Bsdf, MakesNoLightAndIfWhiteLosesNone) {
+    std::vector<Specimen> list = specimens();
+    add_specimens(list, {0, 0}, 2.4f);
+    add_specimens(list, {0.02f, 0.02f}, 1.33f);
+    add_specimens(list, {0.3f, 0.3f}, 1.05f);
+    add_specimens(list, {0.3f, 0.3f}, 2.4f);
+    add_specimens(list, {0, 0.5f});
+    for (const Specimen& specimen : list) {
+        for (const float cosine : {1.0f, 0.75f, 0.4f, 0.15f, 0.03f}) {
+            for (const float azimuth : {0.0f, pi<float> / 2}) {
+                const Rgb<double> albedo = albedo_of(specimen, view_at(cosine, azimuth));
+                EXPECT_LT(max_component(albedo), 1.01) << specimen.name << ", cosine " << cosine;
+                if (!specimen.is_white) continue;
+                EXPECT_GT(mean(albedo), 0.985) << specimen.name << ", cosine " << cosine;
+            }
+        }
+    }
+}
+
+bool is_sound(Rgb<float> color, float density) {
+    return color.r >= 0 && color.g >= 0 && color.b >= 0 && max_component(color) < infinity<float> && density >= 0;
+}
+
+TEST(Bsdf, StaysFiniteAtExtremes) {
+    std::vector<Specimen> list = specimens();
+    for (const Alpha alpha : {Alpha{0, 0}, {0, 0.5f}, {1e-3f, 1e-3f}, {1e18f, 1e18f}, {1e18f, 0}}) {
+        for (const float x : {0.0f, 0.5f, 1.001f, 1e18f}) add_specimens(list, alpha, x, {{x, x, 0}, {0, x, x}}, x);
+    }
+    constexpr std::array edges{0.0f, 0.3f, below_one};
+    for (const Specimen& specimen : list) {
+        for (const float cosine : {1.0f, 0.5f, 1e-3f, 1e-6f}) {
+            const Vector<float> wo = view_at(cosine);
+            for (size_t i = 0; i < 27; ++i) {
+                const BsdfSample<float> s = sample_of(specimen, wo, {edges[i % 3], edges[i / 3 % 3], edges[i / 9]});
+                ASSERT_TRUE(is_sound(s.weight, s.pdf) && is_finite(s.wi)) << specimen.name << ", cosine " << cosine;
+            }
+            for (const Vector<float> wi : {wo, -wo, {-wo.x, -wo.y, wo.z}, {1, 0, 0}, {0, 0, 1}, {0, 0, -1}}) {
+                const BsdfValue<float> seen = value_of(specimen, wo, wi);
+                ASSERT_TRUE(is_sound(seen.value, seen.pdf)) << specimen.name << ", cosine " << cosine;
+            }
+        }
+    }
+}
+
+/// Unlike materials share the lanes, so that work which one skips is done for its neighbour.
+template <template <class> class Bsdf>
+void expect_lanes_equal_floats() {
+    std::vector<Bsdf<float>> table;
+    for (const Specimen& specimen : specimens()) {
+        if (const auto* bsdf = std::get_if<Bsdf<float>>(&specimen.bsdf)) table.push_back(*bsdf);
+    }
+    Uniforms uniforms;
+    for (int round = 0; round < 500; ++round) {
+        const auto bsdf = for_lanes([&] { return table[uniforms.word() % table.size()]; });
+        const auto wo = for_lanes([&] { return view_at(1 - uniforms.number()); });
+        const auto wi = for_lanes([&] { return uniforms.direction(); });
+        const auto u = for_lanes([&] { return uniforms.in_cube(); });
+        const BsdfValue<Float> values = evaluate(in_lanes(bsdf), in_lanes(wo), in_lanes(wi));
+        const BsdfSample<Float> samples = sample(in_lanes(bsdf), in_lanes(wo), in_lanes(u));
+        for (int i = 0; i < lane_count; ++i) {
+            ASSERT_TRUE(words_of(in_lane(values, i)) == words_of(evaluate(bsdf[i], wo[i], wi[i])));
+            ASSERT_TRUE(words_of(in_lane(samples, i)) == words_of(sample(bsdf[i], wo[i], u[i])));
+        }
+    }
+}
+
+TEST(Diffuse, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Diffuse>(); }
+TEST(Conductor, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Conductor>(); }
+TEST(Dielectric, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Dielectric>(); }
+TEST(Coated, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Coated>(); }
+
+}  // namespace
+}  // namespace glimt::test

@@ -1,0 +1,1 @@
+target_sources(kernel_test PRIVATE texture_test.cpp)
