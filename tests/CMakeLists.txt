@@ -18,9 +18,10 @@ function(glimt_test name)
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(layer base math geometry image scene io)
+foreach(layer base math geometry image simd sampling scene texture bsdf light film io)
     add_subdirectory(${layer})
 endforeach()
 
 include(pytest.cmake)
 add_subdirectory(cli)
+add_subdirectory(structure)
