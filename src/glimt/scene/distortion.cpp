@@ -1,0 +1,44 @@
+#include <glimt/scene/distortion.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+/// A map whose Jacobian is positive definite all over a disk is one to one there.
+bool spreads_out(const Distortion<double>& lens, double radius) {
+    constexpr int directions = 16;
+    for (int i = 0; i < directions; ++i) {
+        const SinCos<double> side = sin_cos_turns(static_cast<double>(i) / directions);
+        const auto [point, xx, xy, yy] = distort(lens, Vector2<double>{side.cos, side.sin} * radius);
+        if (!(xx > 0 && xx * yy > xy * xy)) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+double find_reach(const Distortion<double>& lens) {
+    constexpr int rings = 2048;
+    double reach = 0;
+    for (int ring = 1; ring < rings; ++ring) {
+        const double share = static_cast<double>(ring) / rings;
+        const SinCos<double> angle = sin_cos_turns(share / 4);
+        const double radius = lens.model == LensModel::Fisheye ? share * pi<double> : angle.sin / angle.cos;
+        if (!spreads_out(lens, radius)) break;
+        reach = radius;
+    }
+    return reach;
+}
+
+Distortion<float> in_float(const Distortion<double>& lens) {
+    const auto round = [](double x) { return static_cast<float>(x); };
+    Distortion<float> result{.model = lens.model,
+                             .tangential = {round(lens.tangential.x), round(lens.tangential.y)},
+                             .reach = round(lens.reach)};
+    std::ranges::transform(lens.numerator, result.numerator.begin(), round);
+    std::ranges::transform(lens.denominator, result.denominator.begin(), round);
+    return result;
+}
+
+}  // namespace glimt

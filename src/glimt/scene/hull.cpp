@@ -1,0 +1,41 @@
+#include <glimt/scene/hull.h>
+#include <glimt/scene/placed.h>
+
+namespace glimt {
+namespace {
+
+constexpr double rounding = 1e-12;
+
+Hull hull_of(const Shape& shape) {
+    if (std::holds_alternative<ExactSphere>(shape)) return Sphere<double>{};
+    if (std::holds_alternative<UnboundedPlane>(shape)) return Plane<double>{};
+    return tight_bounds(shape, {});
+}
+
+}  // namespace
+
+std::vector<Hull> hulls_of(const Scene& scene) {
+    std::vector<Hull> hulls;
+    hulls.reserve(scene.shapes.size());
+    for (const Shape& shape : scene.shapes) hulls.push_back(hull_of(shape));
+    return hulls;
+}
+
+Box<double> world_bounds(const Hull& hull, const Frame<double>& placement) {
+    if (const auto* box = std::get_if<Box<double>>(&hull)) return to_world(placement, *box);
+    return std::holds_alternative<Sphere<double>>(hull) ? sphere_bounds(placement) : Box<double>{};
+}
+
+bool is_orthogonal(const Basis<double>& axes) {
+    const Vector<double> x = direction_of(axes.x), y = direction_of(axes.y), z = direction_of(axes.z);
+    return abs(dot(x, y)) + abs(dot(y, z)) + abs(dot(z, x)) < rounding;
+}
+
+std::optional<Sphere<double>> round_sphere(const Frame<double>& placement) {
+    const double radius = length(placement.axes.x);
+    const double misfit = abs(length(placement.axes.y) - radius) + abs(length(placement.axes.z) - radius);
+    if (misfit > rounding * radius || !is_orthogonal(placement.axes)) return std::nullopt;
+    return Sphere<double>{placement.origin, radius};
+}
+
+}  // namespace glimt
