@@ -1,5 +1,5 @@
 #include <glimt/base/text.h>
-#include <glimt/render/renderer.h>
+#include <glimt/render/cameras.h>
 #include <glimt/render/summary.h>
 
 #include "commands.h"
@@ -18,7 +18,7 @@ Json json_of(const Measures& measures) {
 Json describe(const Scene& scene) {
     constexpr std::array surfaces{"diffuse", "metal", "glass", "plastic"};
     constexpr std::array sources{"point", "spot", "sun", "environment"};
-    constexpr std::array projections{"perspective", "orthographic"};
+    constexpr std::array projections{"perspective", "orthographic", "perspective"};
 
     const Summary summary = summarize(scene);
     Json json = json_of(summary.total);

@@ -21,6 +21,16 @@ fs::path default_output(const Arguments& arguments, const Scene& scene) {
                                      : fs::path(scene.output_name);
 }
 
+/// `glimt wood.obj` would write wood.png, which may be its texture.
+void check_not_source(const fs::path& output, const Scene& scene) {
+    for (const std::string& source : scene.sources) {
+        if (std::error_code absent; fs::equivalent(output, source, absent)) {
+            throw Error({output.string()}, "the scene reads this file, so it will not be overwritten",
+                        "name another file to write, as with -o");
+        }
+    }
+}
+
 uint64_t peak_memory_bytes() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
@@ -43,6 +53,8 @@ ExitStatus render(const Arguments& arguments) {
     const ImageSettings image = scene.image;
     std::vector<fs::path> outputs = arguments.outputs;
     if (outputs.empty()) check_image_path(outputs.emplace_back(default_output(arguments, scene)));
+    for (const fs::path& output : outputs) check_not_source(output, scene);
+    check_not_source(arguments.stats, scene);
     Json seconds{{"load", step.lap()}};
 
     const Renderer renderer(std::move(scene), arguments.execution);

@@ -240,13 +240,33 @@ TEST_F(SceneFile, ValuesThatWouldMakeAnInvalidSceneAreRefused) {
 TEST_F(SceneFile, WhatIsNotSupportedYetIsNamed) {
     expect_refused("s.json",
                    {
-                       {R"({"convention": "unity"})", R"("unity" is not supported yet)"},
                        {R"({"materials": {"a": {"type": "principled"}}})", R"("principled" is not supported yet)"},
-                       {R"({"objects": [{"id": 7}]})", R"("id" is not supported yet)"},
-                       {R"({"camera": {"yaw": 1}})", R"("yaw" is not supported yet)"},
-                       {R"({"camera": {"K": []}})", R"("K" is not supported yet)"},
-                       {R"({"camera": {"viewport": []}})", R"("viewport" is not supported yet)"},
                    });
+}
+
+TEST_F(SceneFile, ACameraThatContradictsItselfIsRefused) {
+    expect_refused(
+        "s.json",
+        {
+            {R"({"camera": {"target": [0, 0, 1], "yaw": 1}})", R"("yaw" cannot go with "target")"},
+            {R"({"camera": {"t": [0, 0, 1], "position": [0, 0, 1]}})", R"("position" cannot go with "t")"},
+            {R"({"camera": {"K": [], "fov": 40}})", R"("fov" cannot go with "K")"},
+            {R"({"camera": {"distortion": [0, 0, 0, 0]}})", R"(needs "K")"},
+            {R"({"camera": {"K": [[9, 0, 0], [0, 9, 0], [4, 3, 1]]}})", "write it as rows"},
+            {R"({"camera": {"K": [[9, 0, 4], [0, 9, 3], [0, 0, 1]], "distortion": [0]}})", "4, 5 or 8 numbers, not 1"},
+            {R"({"camera": {"R": [[2, 0, 0], [0, 1, 0], [0, 0, 1]]}})", "is not a rotation"},
+            {R"({"convention": "unity", "camera": {"R": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}})", "determinant -1"},
+            {R"({"camera": {"viewport": [0, 0, 0.5, 1]}})", "at least one pixel"},
+        });
+}
+
+TEST_F(SceneFile, AModelsBumpsGrowWithIt) {
+    write_white_image("t.pfm");
+    folder.write("a.mtl", "newmtl m\nbump -bm 250 t.pfm\n");
+    folder.write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const Scene scene = parse(R"({"objects": [{"file": "a.obj", "scale": 8}, {"file": "a.obj", "rotate": 40}]})");
+    EXPECT_EQ(material_of(scene, 0).height.value, grey(2.0f));
+    EXPECT_EQ(material_of(scene, 1).height.value, grey(0.25f));
 }
 
 }  // namespace glimt

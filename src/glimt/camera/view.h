@@ -1,8 +1,8 @@
 #pragma once
 
-#include <glimt/geometry/box.h>
-#include <glimt/sampling/warp.h>
-#include <glimt/scene/camera.h>
+#include <glimt/scene/scene.h>
+
+#include <optional>
 
 namespace glimt {
 
@@ -17,13 +17,31 @@ struct View {
     Vector2<T> center, pixel_size;
     bool is_orthographic;
     T lens_radius, focus_distance;
+    /// As in `Calibrated`.
+    T skew;
+    Distortion<T> distortion;
+    /// The part of the image that it fills.
+    Viewport<double> viewport;
 };
 
-[[nodiscard]] View<double> make_view(const Camera& camera, int width, int height);
+/// Its advance is 0.
+[[nodiscard]] View<double> make_view(const Camera& camera, const ImageSettings& image);
 
-/// The view in a world whose origin is at `anchor`, for surfaces that all lie within `bounds` there. If the bounds are
-/// empty, surfaces may be anywhere.
-[[nodiscard]] View<float> for_rendering(const View<double>& view, Point<double> anchor, const Box<float>& bounds);
+/// The view in a world whose origin is at `anchor`, with rays that start at a depth of `advance`.
+[[nodiscard]] View<float> for_rendering(const View<double>& view, Point<double> anchor, double advance);
+
+/// The edges of the viewport and of `margin` more pixels, as they would be without distortion.
+[[nodiscard]] ViewWindow<double> window_of(const View<double>& view, double margin = 0);
+
+/// The image point of `p`. Empty behind the camera, unless a fisheye has it in its viewport, and beyond the reach of
+/// the distortion.
+[[nodiscard]] std::optional<Vector2<double>> to_image(const View<double>& view, Point<double> p);
+
+/// The ray through an image point and the lens's centre. Empty beyond the reach of the distortion.
+[[nodiscard]] std::optional<Ray<double>> central_ray(const View<double>& view, Vector2<double> point);
+
+/// The left and top edges belong to it, and the others do not.
+[[nodiscard]] bool covers(const Viewport<double>& viewport, Vector2<double> point);
 
 inline namespace GLIMT_ISA {
 
@@ -31,11 +49,17 @@ inline namespace GLIMT_ISA {
 /// `on_lens` is a point of the unit disk.
 template <Real F>
 Ray<F> ray_through(const View<Scalar<F>>& view, Vector2<F> offset, Vector2<F> on_lens = {}) {
-    const Vector2<F> on_image{offset.x * view.pixel_size.x, offset.y * view.pixel_size.y};
+    const Frame<F> frame = cast<F>(view.start);
+    Vector2<F> on_image{offset.x * view.pixel_size.x, offset.y * view.pixel_size.y};
+    if (view.distortion.model != LensModel::Ideal) [[unlikely]] {
+        on_image = undistort(view.distortion, Vector2<F>{on_image.x - on_image.y * view.skew, on_image.y});
+        if (view.distortion.model == LensModel::Fisheye) {
+            return {frame.origin, normalize(to_world(frame.axes, fisheye_direction(on_image)))};
+        }
+    }
     const Vector2<F> lens = on_lens * view.lens_radius;
     const Vector2<F> slope = (view.is_orthographic ? Vector2<F>{} : on_image) - lens * (1 / view.focus_distance);
     const Vector2<F> start = (view.is_orthographic ? on_image : Vector2<F>{}) + lens + slope * view.advance;
-    const Frame<F> frame = cast<F>(view.start);
     return {to_world(frame, Point<F>{start.x, start.y, F(0)}),
             normalize(to_world(frame.axes, Vector<F>{slope.x, slope.y, F(1)}))};
 }

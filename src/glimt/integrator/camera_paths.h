@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/integrator/queues.h>
+#include <glimt/sampling/warp.h>
 
 namespace glimt::inline GLIMT_ISA {
 

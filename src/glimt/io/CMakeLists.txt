@@ -1,7 +1,7 @@
 set(common_sources load.cpp mesh_builder.cpp model.cpp scene_builder.cpp unit_meshes.cpp)
 set(json_sources
-    json/camera.cpp json/json.cpp json/lights.cpp json/materials.cpp json/mesh.cpp json/objects.cpp
-    json/placement.cpp json/tree.cpp json/value.cpp)
+    json/calibration.cpp json/camera.cpp json/json.cpp json/lights.cpp json/materials.cpp json/mesh.cpp
+    json/objects.cpp json/placement.cpp json/tree.cpp json/value.cpp)
 set(obj_sources obj/contents.cpp obj/find_file.cpp obj/materials.cpp obj/mtl.cpp obj/obj.cpp obj/statements.cpp)
 
 glimt_layer(io

@@ -16,6 +16,7 @@ bool is_model_file(const std::filesystem::path& path) {
 std::vector<Object> read_model(const std::filesystem::path& path, Grouping grouping, SceneBuilder& builder,
                                const Warn& warn) {
     const std::string extension = extension_of(path);
+    builder.scene.sources.push_back(path.string());
     if (extension == ".obj") return read_obj(path, grouping, builder, warn);
     if (extension == ".ply") {
         return {Object{.parts = {{builder.add_shape(read_ply(path, warn)), builder.default_material()}}}};

@@ -30,7 +30,10 @@ uint32_t SceneBuilder::default_material() {
 
 std::shared_ptr<const Image> SceneBuilder::image(const std::filesystem::path& path) {
     std::shared_ptr<const Image>& image = images_[identity_of(path)];
-    if (!image) image = std::make_shared<const Image>(read_image(path));
+    if (!image) {
+        scene.sources.push_back(path.string());
+        image = std::make_shared<const Image>(read_image(path));
+    }
     return image;
 }
 

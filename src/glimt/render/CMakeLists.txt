@@ -1,1 +1,3 @@
-glimt_layer(render SOURCES renderer.cpp stage.cpp summary.cpp tiles.cpp USES glimt::integrator glimt::io TBB::tbb)
+glimt_layer(render
+    SOURCES cameras.cpp renderer.cpp stage.cpp summary.cpp tiles.cpp
+    USES glimt::integrator glimt::io TBB::tbb)

@@ -17,7 +17,7 @@ struct Rendering {
 /// The library's front door: a scene compiled into the tables that rays read.
 class Renderer {
   public:
-    /// Renders through the scene's first camera, or one that frames it. Throws `Error` if it cannot be rendered so.
+    /// Renders through `cameras_drawn`. Throws `Error` if the scene cannot be rendered so.
     explicit Renderer(Scene scene, const Execution& execution = {});
 
     [[nodiscard]] Rendering render(const Progress& progress = {}) const;
@@ -34,12 +34,8 @@ class Renderer {
     Execution execution_;
     std::vector<TextureView> textures_;
     std::unique_ptr<Stage> stage_;
-    View<float> view_{};
     Materials materials_;
     Lights lights_;
 };
-
-/// The scene's cameras, or one that frames it if it has none.
-[[nodiscard]] std::vector<Camera> cameras_of(const Scene& scene);
 
 }  // namespace glimt

@@ -1,4 +1,6 @@
 #include <glimt/base/error.h>
+#include <glimt/camera/clearance.h>
+#include <glimt/render/cameras.h>
 #include <glimt/render/stage.h>
 
 #include <fmt/core.h>
@@ -16,14 +18,14 @@ Point<double> snapped(Point<double> p, double size) {
 }
 
 /// A better anchor, if the camera sees something that is hundreds of frame heights away from the present one.
-std::optional<Point<double>> anchor_in_sight(const Stage& stage, const View<double>& exact_view,
-                                             const ImageSettings& image) {
+std::optional<Point<double>> anchor_in_sight(const Stage& stage) {
     constexpr int grid = 7;
-    const View<float> view = for_rendering(exact_view, stage);
+    const View<float>& view = stage.views.front().rendered;
+    const auto& [left, top, width, height] = view.viewport;
     std::vector<Query<float>> probes;
     for (int row = 0; row < grid; ++row) {
         for (int column = 0; column < grid; ++column) {
-            const Vector2<double> point{image.width * (column + 0.5) / grid, image.height * (row + 0.5) / grid};
+            const Vector2<double> point{left + width * (column + 0.5) / grid, top + height * (row + 0.5) / grid};
             const Vector2<float> offset{static_cast<float>(point.x) - view.center.x,
                                         static_cast<float>(point.y) - view.center.y};
             probes.push_back({ray_through(view, offset), infinity<float>, 0});
@@ -38,12 +40,27 @@ std::optional<Point<double>> anchor_in_sight(const Stage& stage, const View<doub
         if (hits[i].instance == none) continue;
         const Vector<double> seen = as<Vector>(at(cast<double>(probes[i].ray), hits[i].t));
         const double distance = view.is_orthographic ? 1 : double{view.advance} + hits[i].t;
-        const double frame_height = distance * view.pixel_size.y * image.height;
+        const double frame_height = distance * view.pixel_size.y * height;
         if (length(seen) <= worst * frame_height) continue;
         worst = length(seen) / frame_height;
         anchor = snapped(stage.anchor + seen, frame_height);
     }
     return anchor;
+}
+
+StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& stage) {
+    constexpr double limit = Primitives::coordinate_limit;
+    const View<double> view = make_view(camera, scene.image);
+    const auto [left, right, bottom, top] = window_of(view);
+    const double spread = max(max(-left, right), max(-bottom, top));
+    const double reach = max_component(abs(view.start.origin - stage.anchor)) + view.lens_radius + spread;
+    if (!(reach <= 16 * limit)) {
+        throw Error({}, fmt::format("the camera's view reaches past the limit of {} units", limit));
+    }
+    const double clear = clear_depth(view, scene, stage.parts, stage.anchor);
+    const double slope = view.is_orthographic ? 0 : spread;
+    const double advance = min(clear, 16 * limit / (1 + slope));  // A plane may first be met at any distance.
+    return {view, advance, for_rendering(view, stage.anchor, advance)};
 }
 
 }  // namespace
@@ -53,27 +70,21 @@ Stage::Stage(const Scene& scene, std::span<const TextureView> textures, Point<do
     : anchor(origin),
       parts(place(scene, anchor)),
       primitives(compile_primitives(scene, parts, textures)),
-      accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {}
-
-View<float> for_rendering(const View<double>& view, const Stage& stage) {
-    const bool has_planes = stage.primitives.bounded_count < stage.primitives.analytics.size();
-    const View<float> result = for_rendering(view, stage.anchor, has_planes ? Box<float>{} : stage.primitives.bounds);
-    const double reach = max_component(abs(view.start.origin - stage.anchor)) + view.lens_radius +
-                         max(view.center.x * view.pixel_size.x, view.center.y * view.pixel_size.y);
-    if (!(reach <= 16 * Primitives::coordinate_limit)) {
-        throw Error({},
-                    fmt::format("the camera's view reaches past the limit of {} units", Primitives::coordinate_limit));
-    }
-    return result;
+      accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {
+    for (const Camera& camera : cameras_drawn(scene)) views.push_back(stage_view(camera, scene, *this));
 }
 
-std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView> textures, const View<double>& view,
+std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView> textures,
                                  const Execution& execution) {
+    if (!is_supported(execution.isa)) {
+        throw Error({}, fmt::format("this CPU cannot run {} code", name_of(execution.isa)),
+                    fmt::format("the newest instruction set that it runs is {}", name_of(best_isa())));
+    }
     const Box<double> bounds = quick_bounds(scene, place(scene));
     const Point<double> first_guess =
-        is_empty(bounds) ? view.start.origin : snapped(center(bounds), length(diagonal(bounds)));
+        is_empty(bounds) ? cameras_drawn(scene).front().pose.origin : snapped(center(bounds), length(diagonal(bounds)));
     auto stage = std::make_unique<Stage>(scene, textures, first_guess, execution);
-    if (const auto anchor = anchor_in_sight(*stage, view, scene.image)) {
+    if (const auto anchor = anchor_in_sight(*stage)) {
         stage.reset();  // Never hold two at once.
         stage = std::make_unique<Stage>(scene, textures, *anchor, execution);
     }

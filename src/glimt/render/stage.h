@@ -9,8 +9,17 @@
 
 namespace glimt {
 
-/// A scene's shapes, ready for rays. Scenes are kept in `double` and rays are traced in `float`, so the world is first
-/// moved to put its origin at an anchor, near where precision matters.
+/// A camera that is drawn.
+struct StagedView {
+    View<double> exact;
+    /// The depth at which its rays start.
+    double advance;
+    /// About the stage's anchor.
+    View<float> rendered;
+};
+
+/// A scene's shapes and cameras, ready for rays. Scenes are kept in `double` and rays are traced in `float`, so the
+/// world is first moved to put its origin at an anchor, near where precision matters.
 struct Stage {
     Stage(const Scene& scene, std::span<const TextureView> textures, Point<double> origin, const Execution& execution);
 
@@ -18,13 +27,13 @@ struct Stage {
     std::vector<Placed> parts;
     Primitives primitives;
     std::unique_ptr<Accelerator> accelerator;
+    /// At least one. Each is drawn over those before it.
+    std::vector<StagedView> views;
 };
 
-/// The view as it is rendered on this stage.
-[[nodiscard]] View<float> for_rendering(const View<double>& view, const Stage& stage);
-
-/// A stage anchored for a view of an image of that size. Ordinary scenes keep their own origin.
+/// A stage anchored for the first camera that is drawn. Ordinary scenes keep their own origin.
+/// Throws `Error` if the scene is beyond the limits, or the CPU lacks the instruction set.
 [[nodiscard]] std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView> textures,
-                                               const View<double>& view, const Execution& execution);
+                                               const Execution& execution);
 
 }  // namespace glimt

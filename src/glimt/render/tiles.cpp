@@ -27,16 +27,50 @@ class Pass final : public TileSource {
     size_t taken_ = 0;
 };
 
-}  // namespace
+/// The pixels of `region` whose centres the viewport covers.
+Region covered(Region region, const Viewport<double>& viewport) {
+    const auto border = [](double edge, int first, int count) {
+        constexpr double rounding = 1e-9;  // Neighbours must agree on an edge that runs through centres.
+        return static_cast<int>(clamp(std::ceil(edge - 0.5 - rounding), first, first + count));
+    };
+    const int x = border(viewport.x, region.x, region.width), y = border(viewport.y, region.y, region.height);
+    return {x, y, border(viewport.x + viewport.width, region.x, region.width) - x,
+            border(viewport.y + viewport.height, region.y, region.height) - y};
+}
 
-std::vector<Tile> cut_into_tiles(const View<float>& view, Region region, int side) {
-    std::vector<Tile> tiles;
+bool has_pixels(Region region) { return region.width > 0 && region.height > 0; }
+
+void add_squares(const View<float>& view, Region region, int side, std::vector<Tile>& tiles) {
     for (int y = 0; y < region.height; y += side) {
         for (int x = 0; x < region.width; x += side) {
             const Region pixels{region.x + x, region.y + y, min(side, region.width - x), min(side, region.height - y)};
             tiles.push_back({&view, pixels, 0, 0});
         }
     }
+}
+
+/// The top view takes what it covers, and those below it share the four strips around that.
+void add_tiles(std::span<const StagedView> views, Region region, int side, std::vector<Tile>& tiles) {
+    for (; !views.empty() && has_pixels(region); views = views.first(views.size() - 1)) {
+        const Region taken = covered(region, views.back().exact.viewport);
+        if (!has_pixels(taken)) continue;
+        add_squares(views.back().rendered, taken, side, tiles);
+        const int right = taken.x + taken.width, bottom = taken.y + taken.height;
+        for (const Region strip : {Region{region.x, region.y, region.width, taken.y - region.y},
+                                   Region{region.x, taken.y, taken.x - region.x, taken.height},
+                                   Region{right, taken.y, region.x + region.width - right, taken.height},
+                                   Region{region.x, bottom, region.width, region.y + region.height - bottom}}) {
+            add_tiles(views.first(views.size() - 1), strip, side, tiles);
+        }
+        return;
+    }
+}
+
+}  // namespace
+
+std::vector<Tile> cut_into_tiles(std::span<const StagedView> views, Region region, int side) {
+    std::vector<Tile> tiles;
+    add_tiles(views, region, side, tiles);
     return tiles;
 }
 

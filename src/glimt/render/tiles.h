@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/integrator/kernel.h>
+#include <glimt/render/stage.h>
 
 #include <functional>
 #include <vector>
@@ -10,8 +11,9 @@ namespace glimt {
 /// Hears what share of a render is done, from 0 to 1. It is called from one thread at a time, and must not throw.
 using Progress = std::function<void(double done)>;
 
-/// Cuts a region into squares, smaller at its right and bottom edges. Their samples are still to be set.
-[[nodiscard]] std::vector<Tile> cut_into_tiles(const View<float>& view, Region region, int side);
+/// Cuts what each view draws of a region into squares, smaller at right and bottom edges. Pixels that no view draws
+/// are in no tile. Their samples are still to be set.
+[[nodiscard]] std::vector<Tile> cut_into_tiles(std::span<const StagedView> views, Region region, int side);
 
 /// A tile size that leaves every worker many tiles.
 [[nodiscard]] int usual_tile_side(int width, int height, int workers);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <glimt/math/frame.h>
+#include <glimt/geometry/screen.h>
+#include <glimt/scene/distortion.h>
 
 #include <array>
 #include <optional>
@@ -21,12 +22,24 @@ struct Orthographic {
     double height = 2;
 };
 
+/// OpenCV's intrinsics, in pixels.
+struct Calibrated {
+    Vector2<double> focal_length{1, 1};
+    /// An image point from the viewport's corner: OpenCV's (cx, cy) plus a half.
+    Vector2<double> principal_point{};
+    /// A fisheye's alpha: this much of a distorted point's y is added to its x.
+    double skew = 0;
+    Distortion<double> distortion{};
+};
+
 struct Camera {
     std::string name{};
     /// Orthonormal, with OpenCV's axes: x to the image's right, y to its bottom, z forward. It has the world's hand
     /// or the other one, whichever leaves the picture unmirrored.
     Frame<double> pose{.origin = {}, .axes = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
-    std::variant<Perspective, Orthographic> projection{};
+    std::variant<Perspective, Orthographic, Calibrated> projection{};
+    /// The part of the image that it fills, if not all.
+    std::optional<Viewport<double>> viewport{};
     /// A thin lens, sharp at `focus_distance` along the view axis. A radius of 0 is a pinhole.
     double lens_radius = 0;
     double focus_distance = 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/math/convention.h>
 #include <glimt/scene/camera.h>
 #include <glimt/scene/light.h>
 #include <glimt/scene/material.h>
@@ -27,6 +28,8 @@ struct Object {
     Frame<double> placement{};
     /// Swaps front and back.
     bool reversed = false;
+    /// What labels it in place of its number among the objects. Several may share one.
+    std::optional<uint32_t> id{};
 };
 
 /// How a pixel weighs the image about its centre, alike in x and y.
@@ -59,11 +62,22 @@ struct ImageSettings {
     Filter filter{};
 };
 
+inline Viewport<double> whole_of(const ImageSettings& image) {
+    return {0, 0, static_cast<double>(image.width), static_cast<double>(image.height)};
+}
+
+inline Viewport<double> viewport_of(const Camera& camera, const ImageSettings& image) {
+    return camera.viewport.value_or(whole_of(image));
+}
+
 /// What every loader produces: plain data in the input's own axes and units, with hierarchies flattened.
 struct Scene {
+    Convention convention = conventions::gltf;
     ImageSettings image{};
     /// The name, without a folder, that the input asks its picture to be given; empty if it has no wish.
     std::string output_name{};
+    /// The paths of the files that it was read from.
+    std::vector<std::string> sources{};
     std::vector<Shape> shapes{};
     std::vector<Texture> textures{};
     std::vector<Material> materials{};
@@ -74,5 +88,8 @@ struct Scene {
     /// If there is none, the scene is framed automatically when it is rendered.
     std::vector<Camera> cameras{};
 };
+
+/// An object's own id, or else its number, from 1.
+inline uint32_t id_of(const Scene& scene, uint32_t object) { return scene.objects[object].id.value_or(object + 1); }
 
 }  // namespace glimt

@@ -1,4 +1,5 @@
 #include <glimt/io/json/sections.h>
+#include <glimt/math/yaw_pitch_roll.h>
 
 #include <fmt/core.h>
 
@@ -20,14 +21,35 @@ Basis<double> look_along(Vector<double> forward, const Value& camera, const Cont
 }
 
 Frame<double> read_pose(const Value& camera, const Context& context) {
-    camera.exclude("rotate", {"target", "up"});
+    camera.exclude("t", {"position", "target", "up", "rotate", "yaw", "pitch", "roll"});
+    camera.exclude("R", {"target", "up", "rotate", "yaw", "pitch", "roll"});
+    camera.exclude("rotate", {"target", "up", "yaw", "pitch", "roll"});
+    for (const char* key : {"target", "up"}) camera.exclude(key, {"yaw", "pitch", "roll"});
+    if (camera.find("R") || camera.find("t")) return read_extrinsics(camera, context.world);
+
     const Point<double> position = camera.point_or("position", {});
     if (const auto target = camera.find("target")) {
         return {position, look_along(read_aim(*target, position), camera, context)};
     }
     const Basis<double> rest = look_along(context.world.forward, camera, context);
     if (const auto rotate = camera.find("rotate")) return {position, read_rotation(*rotate, context.world) * rest};
-    return {position, rest};
+    const YawPitchRoll<double> angles{camera.number_or("yaw", 0), camera.number_or("pitch", 0),
+                                      camera.number_or("roll", 0)};
+    return {position, to_basis(angles, context.world) * rest};
+}
+
+Viewport<double> read_viewport(const Value& value, const Context& context) {
+    const std::vector<Value> v = value.items(4);
+    const Viewport<double> viewport{v[0].number(), v[1].number(), v[2].number(), v[3].number()};
+    const auto& [x, y, width, height] = viewport;
+    if (width < 1 || height < 1) value.fail("must be [x, y, width, height] in pixels, and at least one pixel each way");
+    const ImageSettings& image = context.builder.scene.image;
+    if (x < 0 || y < 0 || x + width > image.width || y + height > image.height) {
+        context.warn({value.location(),
+                      fmt::format("the viewport reaches outside the image of {} x {}", image.width, image.height),
+                      R"(give the "image" the "width" and "height" that the viewports were laid out for)"});
+    }
+    return viewport;
 }
 
 void read_lens(const Value& value, Camera& camera, const Warn& warn) {
@@ -55,23 +77,30 @@ void read_depth_range(const Value& value, Range range, Camera& camera) {
 }  // namespace
 
 Camera read_camera(const Value& camera, const Context& context) {
-    camera.not_supported_yet({"yaw", "pitch", "roll"}, R"(aim the camera with "target" or "rotate")");
-    camera.not_supported_yet({"K", "R", "t", "distortion"},
-                             R"(in place of a calibrated camera, give "fov" and an aim)");
-    camera.not_supported_yet({"viewport"});
-    const Words common{"name", "type", "position", "target", "up", "rotate", "near", "far"};
-    if (camera.type("camera type", {"perspective", "orthographic"}) == "orthographic") {
+    const Words common{"name",  "type", "position", "target", "up",   "rotate", "yaw",
+                       "pitch", "roll", "R",        "t",      "near", "far",    "viewport"};
+    const std::string type = camera.type("camera type", {"perspective", "orthographic", "fisheye"});
+    if (type == "orthographic") {
         camera.allow_keys("an orthographic camera", common, {"height"});
-        Camera result{.pose = read_pose(camera, context),
-                      .projection = Orthographic{camera.number_or("height", Orthographic{}.height, positive)}};
-        read_depth_range(camera, {}, result);
-        return result;
+    } else if (type == "fisheye") {
+        camera.allow_keys("a fisheye camera", common, {"K", "distortion"});
+    } else {
+        camera.allow_keys("a perspective camera", common, {"fov", "K", "distortion", "lens_radius", "focus_distance"});
     }
-    camera.allow_keys("a perspective camera", common, {"fov", "lens_radius", "focus_distance"});
-    Camera result{.pose = read_pose(camera, context),
-                  .projection = Perspective{camera.number_or("fov", Perspective{}.fov_degrees, {0, 180, true})}};
-    read_depth_range(camera, positive, result);
-    read_lens(camera, result, context.warn);
+    camera.exclude("K", {"fov"});
+
+    Camera result{.pose = read_pose(camera, context)};
+    if (const auto viewport = camera.find("viewport")) result.viewport = read_viewport(*viewport, context);
+    if (type == "orthographic") {
+        result.projection = Orthographic{camera.number_or("height", Orthographic{}.height, positive)};
+    } else if (type == "fisheye" || camera.find("K") || camera.find("distortion")) {
+        const Viewport<double> frame = viewport_of(result, context.builder.scene.image);
+        result.projection = read_intrinsics(camera, type == "fisheye", frame, context);
+    } else {
+        result.projection = Perspective{camera.number_or("fov", Perspective{}.fov_degrees, {0, 180, true})};
+    }
+    read_depth_range(camera, type == "orthographic" ? Range{} : positive, result);
+    if (type == "perspective") read_lens(camera, result, context.warn);
     return result;
 }
 

@@ -14,16 +14,6 @@ void check_version(const Value& version) {
     if (version.number() != 1) version.fail(fmt::format("is {}, but this glimt reads version 1", version.number()));
 }
 
-Convention read_convention(const Value& value) {
-    Words names;
-    for (const Convention& known : conventions::known) names.emplace_back(known.name);
-    const Convention convention = find_convention(value.one_of("convention", names)).value_or(conventions::gltf);
-    if (convention.up != conventions::gltf.up || convention.forward != conventions::gltf.forward) {
-        value.fail(quote(convention.name) + " is not supported yet", "use \"gltf\": +X right, +Y up, -Z forward");
-    }
-    return convention;
-}
-
 Filter read_filter(const Value& filter) {
     const std::string name = filter.one_of("filter", {"box", "tent", "gaussian"});
     if (name == "box") return standard_filter(Filter::Kind::Box);
@@ -68,7 +58,9 @@ Scene read_scene(const Value& root, const Warn& warn) {
                     {"version", "convention", "image", "camera", "cameras", "materials", "objects", "lights"});
     Context context{warn};
     Scene& scene = context.builder.scene;
+    scene.sources.push_back(root.location().file);
     if (const auto convention = root.find("convention")) context.world = read_convention(*convention);
+    scene.convention = context.world;
     if (const auto image = root.find("image")) scene.image = read_image_settings(*image);
     scene.cameras = read_cameras(root, context);
     if (const auto materials = root.find("materials")) {

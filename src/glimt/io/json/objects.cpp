@@ -17,12 +17,19 @@ std::string kind_of(const Value& object) {
 }
 
 void check_keys(const Value& object, const std::string& kind) {
-    object.not_supported_yet({"id", "convention"});
     Words own;
+    if (kind == "file") own = {"convention"};
     if (kind == "sphere") own = {"radius"};
     if (kind == "mesh") own = {"positions", "triangles", "normals", "uvs"};
+    if (kind != "group") own.emplace_back("id");
     object.allow_keys(kind == "file" ? "a file object" : "a " + kind,
                       {"name", "shape", "file", "material", "scale", "rotate", "translate", "matrix", "children"}, own);
+}
+
+std::optional<uint32_t> read_id(const Value& object) {
+    constexpr int64_t limit = int64_t{1} << 24;  // A float image holds every whole number up to here.
+    const std::optional<Value> id = object.find("id");
+    return id ? std::optional(static_cast<uint32_t>(id->integer(0, limit))) : std::nullopt;
 }
 
 class ObjectReader {
@@ -37,12 +44,16 @@ class ObjectReader {
         const std::optional<Value> own = object.find("material");
         const std::optional<uint32_t> material = own ? find_material(*own) : inherited;
         if (const auto file = object.find("file")) {
+            Frame<double> of_model = placement;
+            if (const auto convention = object.find("convention")) {
+                of_model = placement * conversion(read_convention(*convention), context_.world);
+            }
             std::vector<Part> parts = model_parts(*file);
-            for (Part& part : parts) part.material = material.value_or(part.material);
-            builder_.add_object({std::move(name), std::move(parts), placement});
+            for (Part& part : parts) part.material = material ? *material : scaled(part.material, of_model.axes);
+            builder_.add_object({std::move(name), std::move(parts), of_model, false, read_id(object)});
         } else if (kind != "group") {
             const Part part{shape_index(object, kind), material ? *material : builder_.default_material()};
-            builder_.add_object({std::move(name), {part}, placement});
+            builder_.add_object({std::move(name), {part}, placement, false, read_id(object)});
         }
         for (const Value& child : object.items_of("children")) {
             read(child, placement, kind == "group" ? material : inherited);
@@ -57,6 +68,19 @@ class ObjectReader {
         for (const auto& entry : indices) known.push_back(entry.first);
         throw Error(name.location(), "unknown material " + quote(name.text()),
                     known.empty() ? "define it under \"materials\"" : suggest(name.text(), known));
+    }
+
+    /// A model's own material, whose bumps grow with the model: their height is in scene units.
+    uint32_t scaled(uint32_t index, const Basis<double>& axes) {
+        const auto scale = static_cast<float>((length(axes.x) + length(axes.y) + length(axes.z)) / 3);
+        if (scale == 1 || !builder_.scene.materials[index].height.texture) return index;
+        const auto [entry, is_new] = scaled_materials_.try_emplace({index, scale});
+        if (is_new) {
+            Material material = builder_.scene.materials[index];
+            material.height.value = material.height.value * scale;
+            entry->second = builder_.add_material(std::move(material));
+        }
+        return entry->second;
     }
 
     const std::vector<Part>& model_parts(const Value& file) {
@@ -82,6 +106,7 @@ class ObjectReader {
     SceneBuilder& builder_;
     std::map<std::filesystem::path, std::vector<Part>> models_;
     std::map<std::string, uint32_t> unit_meshes_;
+    std::map<std::pair<uint32_t, float>, uint32_t> scaled_materials_;
 };
 
 }  // namespace

@@ -44,6 +44,12 @@ bool within_limit(const Frame<double>& frame) {
 
 }  // namespace
 
+Convention read_convention(const Value& name) {
+    Words names;
+    for (const Convention& known : conventions::known) names.emplace_back(known.name);
+    return find_convention(name.one_of("convention", names)).value_or(conventions::gltf);
+}
+
 Basis<double> read_rotation(const Value& rotate, const Convention& world) {
     if (rotate.is_number()) return rotation_degrees(world.up, rotate.number());
     if (rotate.is_object()) {

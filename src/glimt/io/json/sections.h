@@ -22,10 +22,16 @@ struct Context {
 [[nodiscard]] Material read_material(const Value& material, SceneBuilder& builder);
 [[nodiscard]] Light read_light(const Value& light, Context& context);
 [[nodiscard]] Camera read_camera(const Value& camera, const Context& context);
+/// The pose that "R" and "t" give.
+[[nodiscard]] Frame<double> read_extrinsics(const Value& camera, const Convention& world);
+/// "K" and "distortion", which must have a ray for every pixel of `frame`.
+[[nodiscard]] Calibrated read_intrinsics(const Value& camera, bool is_fisheye, const Viewport<double>& frame,
+                                         const Context& context);
 /// Adds the objects and their descendants to the scene.
 void read_objects(const std::vector<Value>& objects, Context& context);
 [[nodiscard]] Mesh read_mesh(const Value& object, const Warn& warn);
 
+[[nodiscard]] Convention read_convention(const Value& name);
 /// An axis and degrees, a quaternion, or degrees about the up axis.
 [[nodiscard]] Basis<double> read_rotation(const Value& rotate, const Convention& world);
 /// The object's place in the world, which is invertible and within the limits.

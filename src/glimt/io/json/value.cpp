@@ -178,10 +178,4 @@ void Value::exclude(std::string_view key, const Words& rivals) const {
     }
 }
 
-void Value::not_supported_yet(const Words& keys, const std::string& fix) const {
-    for (const Value& member : members()) {
-        if (contains(keys, member.key())) member.fail("is not supported yet", fix);
-    }
-}
-
 }  // namespace glimt::json

@@ -70,8 +70,6 @@ class Value {
     void allow_keys(std::string_view subject, Words common, const Words& own = {}) const;
     /// Refuses `key` beside any of `rivals`.
     void exclude(std::string_view key, const Words& rivals) const;
-    /// Refuses keys that the format has and glimt lacks.
-    void not_supported_yet(const Words& keys, const std::string& fix = {}) const;
 
     /// Calls `read(path())`. An error that has no line of its own is reported at this one.
     [[nodiscard]] auto read_file_with(auto read) const {

@@ -172,8 +172,10 @@ std::vector<uint32_t> add_materials(std::span<const Mention> libraries, std::spa
     for (const Mention& library : libraries) {
         if (!seen.insert(library.name).second) continue;
         const std::optional<std::filesystem::path> path = find_file(library, "MTL file", warn);
-        if (path) entries.merge(read_mtl(*path));
         found_all = found_all && path;
+        if (!path) continue;
+        builder.scene.sources.push_back(path->string());
+        entries.merge(read_mtl(*path));
     }
 
     Context context{builder, warn, model_size};

@@ -27,6 +27,7 @@ std::filesystem::path named_file(Draft& draft, Statement& statement) {
 std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path) {
     std::shared_ptr<const Image>& known = draft.images[path];
     if (known) return known;
+    draft.scene.sources.push_back(path.string());
     const auto image = std::make_shared<Image>();
     draft.backlog.start([image, path] {
         *image = read_image(path);

@@ -109,6 +109,7 @@ void Interpreter::run(const std::filesystem::path& path) {
 
 void Interpreter::read(const std::filesystem::path& path) {
     const std::string text = read_text_file(path);
+    draft_.scene.sources.push_back(path.string());
     Tokenizer tokens(text, path.string());
     open_files_.push_back(std::filesystem::weakly_canonical(path));
     while (tokens.peek().kind != Token::Kind::End) {

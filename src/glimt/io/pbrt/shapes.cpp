@@ -69,6 +69,7 @@ Mesh read_triangle_mesh(Statement& statement) {
 /// A file that is named again becomes an instance.
 uint32_t request_ply_mesh(Draft& draft, const std::filesystem::path& path) {
     if (const auto known = draft.meshes.find(path); known != draft.meshes.end()) return known->second;
+    draft.scene.sources.push_back(path.string());
     const uint32_t index = draft.meshes[path] = draft.add_shape(Mesh{});
     draft.backlog.start([&scene = draft.scene, index, path] {
         std::vector<Message> warnings;

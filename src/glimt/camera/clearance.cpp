@@ -1,0 +1,70 @@
+#include <glimt/camera/clearance.h>
+#include <glimt/scene/hull.h>
+
+namespace glimt {
+namespace {
+
+/// The four edges of a convex solid that holds all of a view's rays. t is depth.
+using Beam = std::array<Ray<double>, 4>;
+
+Beam beam_of(const View<double>& view, const ViewWindow<double>& window, Point<double> anchor) {
+    const Frame<double> pose{as<Point>(view.start.origin - anchor), view.start.axes};
+    const auto edge = [&](Vector<double> corner, Vector<double> outward) {
+        const Vector<double> rim = outward * view.lens_radius;
+        const Vector<double> start = view.is_orthographic ? corner + rim : rim;
+        const Vector<double> slope = (view.is_orthographic ? Vector<double>{} : corner) + rim / view.focus_distance;
+        return to_world(pose, Ray<double>{as<Point>(start), {slope.x, slope.y, 1}});
+    };
+    return {edge({window.left, -window.top, 0}, {-1, -1, 0}), edge({window.right, -window.top, 0}, {1, -1, 0}),
+            edge({window.right, -window.bottom, 0}, {1, 1, 0}), edge({window.left, -window.bottom, 0}, {-1, 1, 0})};
+}
+
+/// A plane that faces `p` and has the whole part behind it. Empty if `p` is within the hull.
+std::optional<Plane<double>> shield(const Hull& hull, const Frame<double>& placement, Point<double> p) {
+    const Point<double> local = to_world(inverse(placement).value_or(Frame<double>{}), p);
+    const Point<double> closest = std::visit([&](const auto& figure) { return closest_point(figure, local); }, hull);
+    const Point<double> touching = to_world(placement, closest);
+    auto plane = plane_through(touching, to_world(placement.axes, as<Normal>(local - closest)));
+    if (!plane) return std::nullopt;
+    // Rays are rounded, and so are a mesh's corners.
+    const Box<double> rounded =
+        merge(std::holds_alternative<Box<double>>(hull) ? world_bounds(hull, placement) : Box<double>{}, touching);
+    plane->offset += 64 * roundoff<float> * dot(abs(plane->normal), max(abs(rounded.min), abs(rounded.max)));
+    return plane;
+}
+
+/// Conservative advancement: the beam may go on until it touches a plane that shields the part, and then look again.
+double depth_before(const Beam& beam, const Hull& hull, const Frame<double>& placement, double enough) {
+    constexpr int most_steps = 8;
+    double depth = 0;
+    for (int step = 0; step < most_steps && depth < enough; ++step) {
+        const auto plane = shield(hull, placement, mix(at(beam[0], depth), at(beam[2], depth), 0.5));
+        if (!plane) break;
+        double next = enough;
+        for (const Ray<double>& edge : beam) {
+            if (!(signed_distance(*plane, at(edge, depth)) > 0)) return depth;
+            next = min(next, intersect(edge, *plane).value_or(enough));
+        }
+        depth = next;
+    }
+    return depth;
+}
+
+}  // namespace
+
+double clear_depth(const View<double>& view, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
+    constexpr double wide = 0.25;
+    const ViewWindow<double> window = window_of(view, scene.image.filter.radius);
+    const bool is_narrow = view.is_orthographic || window.top - window.bottom < wide;
+    if (!is_narrow || view.distortion.model != LensModel::Ideal) return 0;
+
+    const Beam beam = beam_of(view, window, anchor);
+    const std::vector<Hull> hulls = hulls_of(scene);
+    double depth = infinity<double>;
+    for (const Placed& part : parts) depth = depth_before(beam, hulls[part.shape], part.placement, depth);
+    if (depth == infinity<double>) return 0;
+    const double elbow_room = distance(at(beam[0], depth), at(beam[2], depth)) + depth * 0x1p-40;
+    return max(depth - elbow_room, 0.0);
+}
+
+}  // namespace glimt

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <glimt/camera/view.h>
+#include <glimt/scene/placed.h>
+
+namespace glimt {
+
+/// A depth before which no ray of the view meets a surface, even after rounding to `float`. The parts are placed about
+/// `anchor`. It is 0 for a wide view, whose pixels grow as fast as its rays' errors.
+[[nodiscard]] double clear_depth(const View<double>& view, const Scene& scene, std::span<const Placed> parts,
+                                 Point<double> anchor);
+
+}  // namespace glimt

@@ -1,0 +1,24 @@
+#pragma once
+
+// Which of a scene's cameras make its picture, and at what size.
+
+#include <glimt/scene/scene.h>
+
+#include <string_view>
+#include <vector>
+
+namespace glimt {
+
+/// The scene's cameras, or one that frames it if it has none.
+[[nodiscard]] std::vector<Camera> cameras_of(const Scene& scene);
+
+/// All that have a viewport, each over those before it; or else the first.
+[[nodiscard]] std::vector<Camera> cameras_drawn(const Scene& scene);
+
+/// Drops the other cameras. This one keeps its viewport, and so its image points. Throws `Error` if there is none.
+void choose_camera(Scene& scene, std::string_view name);
+
+/// Changes the image's size, and stretches viewports and calibrations with it, about its top left corner.
+void resize_image(Scene& scene, int width, int height);
+
+}  // namespace glimt
