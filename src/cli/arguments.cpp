@@ -2,8 +2,10 @@
 
 #include <glimt/base/error.h>
 #include <glimt/base/text.h>
+#include <glimt/io/scene_builder.h>
 
 #include "commands.h"
+#include "numbers.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -18,6 +20,8 @@ constexpr auto examples = R"(Examples:
   glimt kitchen.pbrt --spp 512 -o k.exr -o k.png     more samples, two formats
   glimt teapot.obj --size 1280x720                   a model, framed and lit for you
   glimt info scene.json --json                       what a scene holds
+  glimt pick scene.json 400 300                      what is seen at an image point
+  echo 0 1 5 0 0 -1 | glimt trace scene.json         what a ray hits
 
 Exit status: 0 done, 1 bad input or a failed check or write, 2 bad usage, 130 interrupted.)";
 
@@ -35,6 +39,18 @@ template <class T>
 void add_number(CLI::App& command, const std::string& flag, auto& target, T least, T most, const std::string& help) {
     const auto set = [=, &target](const std::string& text) { target = whole_number(flag, text, least, most); };
     command.add_option_function<std::string>(flag, set, help)->type_name("N");
+}
+
+double coordinate(const std::string& name, std::string_view text) {
+    const std::optional<double> value = parse_number(text);
+    if (value && abs(*value) <= magnitude_limit) return *value;
+    throw CLI::ValidationError(name,
+                               fmt::format("{} is not a number within the limit of {}", quote(text), magnitude_limit));
+}
+
+void add_coordinate(CLI::App& command, const std::string& name, double& target, const std::string& help) {
+    const auto set = [=, &target](const std::string& text) { target = coordinate(name, text); };
+    command.add_option_function<std::string>(name, set, help)->required()->type_name("");
 }
 
 template <class T>
@@ -77,6 +93,8 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
                           whole_number("--size", text.substr(times + 1), 1, ImageSettings::side_limit)};
     };
     command.add_option_function<std::string>("--size", set_size, "The image's size in pixels")->type_name("WxH");
+    const auto set_camera = [&](const std::string& text) { arguments.camera = text; };
+    command.add_option_function<std::string>("--camera", set_camera, "Use this camera alone")->type_name("NAME");
 
     Execution& execution = arguments.execution;
     add_number(command, "--threads", execution.threads, 1, 1024, "Threads to use (one for each core)");
@@ -107,6 +125,34 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
     command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
 }
 
+void add_info_options(CLI::App& command, Arguments& arguments) {
+    command.add_flag("--json", arguments.json, "Write JSON, with each camera's matrices and the objects in its view");
+    command.add_flag("--overlaps", arguments.overlaps, "List the pairs of objects whose boxes or spheres overlap");
+    const CLI::callback_t set_nearest = [&](const CLI::results_t& words) {
+        const auto read = [&](size_t i) { return coordinate("--nearest", words.at(i)); };
+        arguments.nearest = {read(0), read(1), read(2)};
+        return true;
+    };
+    command.add_option("--nearest", set_nearest, "Find the nearest point of any surface")
+        ->type_size(3)
+        ->type_name("X Y Z");
+}
+
+void add_queries(CLI::App& app, Arguments& arguments) {
+    CLI::App& rays =
+        add_command(app, arguments, "trace", "Trace rays from standard input: ox oy oz dx dy dz [tmin tmax]", trace);
+    CLI::App& pixel = add_command(app, arguments, "pick", "Trace the ray through an image point", pick);
+    add_coordinate(pixel, "X", arguments.point.x, "Pixels from the left edge; the first centre is at 0.5");
+    add_coordinate(pixel, "Y", arguments.point.y, "Pixels from the top edge");
+    for (CLI::App* command : {&rays, &pixel}) {
+        command->add_flag("--cull-backfaces", arguments.cull_backfaces, "Skip hits from behind");
+    }
+    CLI::App& point = add_command(app, arguments, "project", "Find where a point appears in the image", project);
+    add_coordinate(point, "X", arguments.point.x, "The point, in the scene's axes and units");
+    add_coordinate(point, "Y", arguments.point.y, "");
+    add_coordinate(point, "Z", arguments.point.z, "");
+}
+
 void add_check_options(CLI::App& command, Arguments& arguments) {
     add_number(command, "--rays", arguments.rays, size_t{1}, size_t{10'000'000},
                "Rays of each kind (what takes a few seconds)");
@@ -135,8 +181,8 @@ std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const
 
     add_render_options(add_command(app, arguments, "render", "Render an image; `glimt INPUT` means the same", render),
                        arguments);
-    add_command(app, arguments, "info", "Describe a scene", info).add_flag("--json", arguments.json, "Write JSON");
-
+    add_info_options(add_command(app, arguments, "info", "Describe a scene", info), arguments);
+    add_queries(app, arguments);
     add_check_options(
         add_command(app, arguments, "check", "Hold every accelerator against brute force on hard rays", check),
         arguments);
@@ -145,6 +191,9 @@ std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const
 
     std::vector<std::string> last_first(std::make_reverse_iterator(words + count),
                                         std::make_reverse_iterator(words + 1));
+    for (std::string& word : last_first) {  // CLI11 would take -.5 for a flag.
+        if (word.starts_with("-.") && parse_number(word)) word.insert(1, "0");
+    }
     const auto is_named = [&](const CLI::App* command) { return command->check_name(last_first.back()); };
     if (!last_first.empty() && app.get_subcommands(is_named).empty() &&
         app.get_option_no_throw(last_first.back()) == nullptr) {

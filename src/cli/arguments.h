@@ -20,6 +20,7 @@ struct Arguments {
     bool quiet = false;
     bool json = false;
 
+    std::optional<std::string> camera;
     std::optional<std::array<int, 2>> size;
     std::optional<int> spp, max_depth;
     std::optional<uint64_t> seed;
@@ -28,6 +29,12 @@ struct Arguments {
 
     std::vector<std::filesystem::path> outputs;
     std::filesystem::path stats;
+
+    /// `project`'s point, or `pick`'s in x and y.
+    Point<double> point;
+    bool cull_backfaces = false;
+    bool overlaps = false;
+    std::optional<Point<double>> nearest;
 
     std::optional<size_t> rays;
     bool plant_fault = false;

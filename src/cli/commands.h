@@ -7,6 +7,9 @@ namespace glimt::cli {
 // Each throws `Error` for bad input.
 ExitStatus render(const Arguments& arguments);
 ExitStatus info(const Arguments& arguments);
+ExitStatus trace(const Arguments& arguments);
+ExitStatus pick(const Arguments& arguments);
+ExitStatus project(const Arguments& arguments);
 ExitStatus check(const Arguments& arguments);
 ExitStatus bench(const Arguments& arguments);
 

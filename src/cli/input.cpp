@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include <glimt/io/load.h>
+#include <glimt/render/cameras.h>
 
 #include <fmt/core.h>
 
@@ -16,7 +17,8 @@ Warn warning_handler(const Arguments& arguments) {
 
 Scene overridden(Scene scene, const Arguments& arguments) {
     ImageSettings& image = scene.image;
-    if (arguments.size) std::tie(image.width, image.height) = std::tuple_cat(*arguments.size);
+    if (arguments.size) resize_image(scene, arguments.size->front(), arguments.size->back());
+    if (arguments.camera) choose_camera(scene, *arguments.camera);
     image.spp = arguments.spp.value_or(image.spp);
     image.seed = arguments.seed.value_or(image.seed);
     image.max_depth = arguments.max_depth.value_or(image.max_depth);

@@ -45,6 +45,15 @@ class Glimt:
         assert bool(done.stderr) == warns, done.stderr
         return read_pfm(self.folder / "image.pfm")
 
+    def ask(self, *arguments):
+        """The one line of JSON that a command prints."""
+        return json.loads(self.run(*arguments).stdout)
+
+    def trace(self, scene, rays, *flags):
+        """The answer to each ray, which is a list of 6 or 8 numbers."""
+        lines = "".join(" ".join(repr(float(number)) for number in ray) + "\n" for ray in rays)
+        return [json.loads(line) for line in self.run("trace", scene, *flags, stdin=lines).stdout.splitlines()]
+
 
 def read_pfm(path):
     with open(path, "rb") as file:
@@ -57,6 +66,13 @@ def read_pfm(path):
 def write_pfm(path, image):
     rows, columns, _ = image.shape
     path.write_bytes(b"PF\n%d %d\n-1\n" % (columns, rows) + image[::-1].astype("<f4").tobytes())
+
+
+def centroid(image):
+    """The image point at the centre of an image's light."""
+    weights = image.sum(axis=2)
+    rows, columns = np.indices(weights.shape) + 0.5
+    return [np.average(columns, weights=weights), np.average(rows, weights=weights)]
 
 
 def turn(axis, degrees):
@@ -97,6 +113,10 @@ def film(width, height=None, *, spp, **keys):
 
 def orthographic(position, target=(0, 0, 0), height=2, **keys):
     return {"type": "orthographic", "position": position, "target": target, "height": height, **keys}
+
+
+def calibrated(fx, fy, cx, cy, **keys):
+    return {"K": [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], **keys}
 
 
 def from_above(altitude, height=2):

@@ -281,3 +281,13 @@ def test_an_interrupt_exits_130_and_leaves_the_output_alone(glimt):
         assert process.wait(30) == 130
     assert (glimt.folder / "old.png").read_text() == "precious"
     assert files_in(glimt) == {"scene.json", "old.png"}
+
+
+@pytest.mark.parametrize("flags", [[], ["-o", "./wood.png"], ["-o", "other.png", "--stats", "wood.mtl"]])
+def test_a_file_that_the_scene_reads_is_never_overwritten(glimt, flags):
+    glimt.run({}, "--size", "2x2", "-o", "wood.png")
+    glimt.write("wood.mtl", "newmtl wood\nmap_Kd wood.png\n")
+    glimt.write("wood.obj", "mtllib wood.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    before = {path: path.read_bytes() for path in glimt.folder.iterdir()}
+    assert "the scene reads this file" in glimt.run("wood.obj", *flags, status=1).stderr
+    assert {path: path.read_bytes() for path in glimt.folder.iterdir()} == before

@@ -1,0 +1,82 @@
+#include <glimt/geometry/distance.h>
+#include <glimt/render/contact.h>
+
+namespace glimt {
+namespace {
+
+double slack_within(Vector<double> reach, Normal<double> normal) { return triangle_slack * dot(abs(normal), reach); }
+
+Contact on_triangle(const Mesh& mesh, size_t index, const Placed& part, const Ray<double>& ray, double rough_t) {
+    const Triangle<double> triangle = world_triangle(mesh, index, part.placement);
+    auto [is_inside, t, weights, front] = intersect_moller_trumbore(ray, triangle, -infinity<double>);
+    if (!is_inside) {
+        // The accelerator's word is final. If the exact ray grazes past, it may meet the triangle's plane anywhere.
+        if (!(abs(t - rough_t) <= 1e-3 * abs(rough_t))) t = rough_t;
+        const Barycentric<double> near = barycentric(triangle, closest_point(triangle, at(ray, t)));
+        const double w1 = clamp(near.w1, 0, 1), w2 = clamp(near.w2, 0, 1 - w1);
+        weights = {1 - w1 - w2, w1, w2};
+    }
+    const Normal<double> normal = as<Normal>(
+        direction_of(area_normal(triangle) * (faces_against_winding(part) ? -1.0 : 1.0), direction_of(-ray.direction)));
+
+    std::array<Vector2<double>, 3> uvs{{{0, 0}, {1, 0}, {1, 1}}};
+    for (size_t k = 0; k < 3 && !mesh.uvs.empty(); ++k) {
+        const Vector2<float> uv = mesh.uvs[mesh.triangles[index][k]];
+        uvs[k] = {uv.x, uv.y};
+    }
+    Vector<double> reach;  // Corners were rounded about the mesh's own origin, and again about the anchor.
+    for (const Point<double> corner : {triangle.a, triangle.b, triangle.c}) {
+        reach = max(reach, max(abs(corner), abs(corner - part.placement.origin)));
+    }
+    return {.t = t,
+            .normal = normal,
+            .weights = weights,
+            .uv = interpolate(weights, uvs[0], uvs[1], uvs[2]),
+            .primitive = part.first_primitive + index,
+            .slack = slack_within(reach, normal)};
+}
+
+/// These two are in the shape's own coordinates.
+Contact on_unit_sphere(const Ray<double>& ray, double rough_t) {
+    const double entry = intersect(ray, Sphere<double>{}, -infinity<double>).value_or(rough_t);
+    const double exit = intersect(ray, Sphere<double>{}, entry).value_or(entry);
+    const double t = abs(entry - rough_t) <= abs(exit - rough_t) ? entry : exit;
+    const Normal<double> normal = direction_of(as<Normal>(at(ray, t)), {0, 0, 1});
+    const double turns = arctan2(normal.y + 0.0, normal.x) / (2 * pi<double>);
+    const double ring = sqrt(square(normal.x) + square(normal.y));
+    return {.t = t, .normal = normal, .uv = {turns < 0 ? turns + 1 : turns, arctan2(ring, -normal.z) / pi<double>}};
+}
+
+Contact on_plane(const Ray<double>& ray, double rough_t) {
+    const double t = intersect(ray, Plane<double>{}, -infinity<double>).value_or(rough_t);
+    return {.t = t, .normal = {0, 0, 1}, .uv = {at(ray, t).x, at(ray, t).y}};
+}
+
+Contact on_analytic(const Analytic& shape, const Placed& part, const Ray<double>& ray, double rough_t) {
+    const Ray<double> local = to_world(shape.to_local, ray);
+    Contact contact = shape.kind == Analytic::Kind::Plane ? on_plane(local, rough_t) : on_unit_sphere(local, rough_t);
+    contact.normal = direction_of(to_world(shape.to_world.axes, contact.normal)) * (part.reversed ? -1.0 : 1.0);
+    contact.slack = slack_within(abs(at(ray, contact.t)), contact.normal);
+    return contact;
+}
+
+}  // namespace
+
+Contact refine(const Scene& scene, const Stage& stage, const Ray<double>& ray, const Hit<float>& hit, double rough_t) {
+    const Primitives& primitives = stage.primitives;
+    const Placed& part = stage.parts[hit.instance];
+    const Ray<double> staged{as<Point>(ray.origin - stage.anchor), ray.direction};
+    Contact contact =
+        hit.face == none
+            ? on_analytic(primitives.analytics[primitives.instances[hit.instance].placement], part, staged, rough_t)
+            : on_triangle(std::get<Mesh>(scene.shapes[part.shape]),
+                          hit.face - primitives.faces_of_instances[hit.instance].first, part, staged, rough_t);
+    contact.position = at(ray, contact.t);
+    contact.front = dot(contact.normal, ray.direction) < 0;
+    contact.object = part.object;
+    contact.slack +=
+        64 * roundoff<double> * max_component(abs(ray.origin) + abs(contact.position) + abs(part.placement.origin));
+    return contact;
+}
+
+}  // namespace glimt

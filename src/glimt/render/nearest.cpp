@@ -1,0 +1,87 @@
+#include <glimt/render/nearest.h>
+#include <glimt/scene/hull.h>
+#include <glimt/scene/placed.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+/// Axes at right angles that make the same ellipsoid of the unit sphere (Hestenes' one-sided Jacobi method).
+Basis<double> principal_axes(Basis<double> axes) {
+    constexpr int sweeps = 8;
+    const auto square_up = [](Vector<double>& a, Vector<double>& b) {
+        const SinCos<double> turn = sin_cos(arctan2(2 * dot(a, b), dot(a, a) - dot(b, b)) / 2);
+        const Vector<double> longer = a * turn.cos + b * turn.sin;
+        b = b * turn.cos - a * turn.sin;
+        a = longer;
+    };
+    for (int sweep = 0; sweep < sweeps; ++sweep) {
+        square_up(axes.x, axes.y);
+        square_up(axes.y, axes.z);
+        square_up(axes.x, axes.z);
+    }
+    return axes;
+}
+
+/// The nearest point of the surface, by bisection on its Lagrange multiplier.
+Point<double> on_ellipsoid(const Frame<double>& placement, Point<double> p) {
+    if (const auto ball = round_sphere(placement)) {
+        return ball->center + direction_of(p - ball->center, {0, 0, 1}) * ball->radius;
+    }
+    constexpr int halvings = 80;
+    const Basis<double> axes = principal_axes(placement.axes);
+    const double least = min(length_squared(axes.x), min(length_squared(axes.y), length_squared(axes.z)));
+    const double nudge = 1e-30 * least;  // Off the planes of symmetry, where two points can tie.
+    const auto on_sphere = [&](double multiplier) {
+        const auto along = [&](Vector<double> axis) {
+            const double pull = dot(p - placement.origin, axis);
+            return copysign(max(abs(pull), nudge), pull) / (multiplier + (length_squared(axis) - least));
+        };
+        return Point<double>{along(axes.x), along(axes.y), along(axes.z)};
+    };
+    double low = nudge, high = length(to_local(axes, p - placement.origin)) + least;
+    for (int i = 0; i < halvings; ++i) {
+        const double middle = sqrt(low * high);
+        (contains(Sphere<double>{}, on_sphere(middle)) ? high : low) = middle;
+    }
+    return to_world(Frame<double>{placement.origin, axes}, on_sphere(high));
+}
+
+}  // namespace
+
+std::optional<NearestPoint> find_nearest(const Scene& scene, Point<double> p) {
+    constexpr Point<double> here;
+    const std::vector<Hull> hulls = hulls_of(scene);
+    const std::vector<Placed> parts = place(scene, p);
+    std::vector<std::pair<double, const Placed*>> nearest_first;
+    for (const Placed& part : parts) {
+        const Box<double> bounds = world_bounds(hulls[part.shape], part.placement);
+        nearest_first.emplace_back(is_empty(bounds) ? 0 : distance(bounds, here), &part);
+    }
+    std::ranges::sort(nearest_first);
+
+    NearestPoint best{.distance = infinity<double>};
+    const auto consider = [&](const Placed& part, size_t triangle, Point<double> candidate) {
+        if (const double away = distance(candidate, here); away < best.distance) {
+            best = {p + as<Vector>(candidate), away, part.object, part.first_primitive + triangle};
+        }
+    };
+    for (const auto& [at_least, part] : nearest_first) {
+        if (at_least > best.distance) break;
+        const Shape& shape = scene.shapes[part->shape];
+        const auto& [origin, axes] = part->placement;
+        if (const auto* mesh = std::get_if<Mesh>(&shape)) {
+            for (size_t i = 0; i < mesh->triangles.size(); ++i) {
+                consider(*part, i, closest_point(world_triangle(*mesh, i, part->placement), here));
+            }
+        } else if (std::holds_alternative<ExactSphere>(shape)) {
+            consider(*part, 0, on_ellipsoid(part->placement, here));
+        } else if (const auto plane = plane_through(origin, as<Normal>(cross(axes.x, axes.y)))) {
+            consider(*part, 0, closest_point(*plane, here));
+        }
+    }
+    return best.distance < infinity<double> ? std::optional(best) : std::nullopt;
+}
+
+}  // namespace glimt

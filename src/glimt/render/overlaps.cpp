@@ -1,0 +1,101 @@
+#include <glimt/geometry/overlap.h>
+#include <glimt/render/overlaps.h>
+#include <glimt/scene/hull.h>
+#include <glimt/scene/placed.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+struct Solid {
+    uint32_t object = 0;
+    OrientedBox<double> box{};
+    std::optional<Sphere<double>> ball{};
+    /// In the world's axes.
+    Box<double> bounds{};
+};
+
+std::vector<Solid> solids_of(const Scene& scene) {
+    const std::vector<Hull> hulls = hulls_of(scene);
+    std::vector<Solid> solids;
+    for (uint32_t index = 0; index < scene.objects.size(); ++index) {
+        const Object& object = scene.objects[index];
+        Solid solid{.object = index, .box = {.frame = object.placement}};
+        for (const Part& part : object.parts) {
+            Frame<double> in_object;
+            if (const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape])) {
+                in_object.origin = as<Point>(mesh->offset);
+            } else if (const auto* sphere = std::get_if<ExactSphere>(&scene.shapes[part.shape])) {
+                in_object.axes = scaling(Vector<double>{1, 1, 1} * sphere->radius);
+                solid.ball = round_sphere(object.placement * in_object);
+            }
+            solid.box.box = merge(solid.box.box, world_bounds(hulls[part.shape], in_object));
+        }
+        const Box<double> bounds = to_world(solid.box.frame, solid.box.box);
+        if (is_empty(bounds)) continue;
+        const Vector<double> rounding = (abs(bounds.min) + abs(bounds.max)) * (8 * roundoff<double>);
+        solid.bounds = {bounds.min - rounding, bounds.max + rounding};
+        solids.push_back(solid);
+    }
+    return solids;
+}
+
+bool touch(const Solid& a, const Solid& b) {
+    if (a.ball && b.ball) return overlaps(*a.ball, *b.ball);
+    if (b.ball) return touch(b, a);
+    const auto& [origin, axes] = b.box.frame;
+    if (!a.ball || !is_orthogonal(axes)) return overlaps(a.box, b.box);
+    const Frame<double> rigid{origin, {direction_of(axes.x), direction_of(axes.y), direction_of(axes.z)}};
+    const Frame<double> stretch{{}, scaling(Vector<double>{length(axes.x), length(axes.y), length(axes.z)})};
+    return overlaps(Sphere<double>{to_local(rigid, a.ball->center), a.ball->radius}, to_world(stretch, b.box.box));
+}
+
+/// Of a hierarchy of bounds, stored depth first.
+struct Node {
+    Box<double> bounds;
+    /// The node after its descendants.
+    size_t end = 0;
+    /// Only a leaf has one.
+    const Solid* solid = nullptr;
+};
+
+void add_nodes(std::span<Solid> solids, std::vector<Node>& nodes) {
+    Box<double> bounds, centers;
+    for (const Solid& solid : solids) {
+        bounds = merge(bounds, solid.bounds);
+        centers = merge(centers, center(solid.bounds));
+    }
+    nodes.push_back({bounds, nodes.size() + 2 * solids.size() - 1, solids.size() == 1 ? solids.data() : nullptr});
+    if (solids.size() == 1) return;
+    int axis = 0;
+    while (component(diagonal(centers), axis) < max_component(diagonal(centers))) ++axis;
+    const std::span lower = solids.first(solids.size() / 2), upper = solids.subspan(lower.size());
+    std::ranges::nth_element(solids, upper.begin(), {},
+                             [&](const Solid& solid) { return component(center(solid.bounds), axis); });
+    add_nodes(lower, nodes);
+    add_nodes(upper, nodes);
+}
+
+}  // namespace
+
+std::vector<std::array<uint32_t, 2>> find_overlaps(const Scene& scene) {
+    std::vector<Solid> solids = solids_of(scene);
+    std::vector<Node> nodes;
+    if (!solids.empty()) add_nodes(solids, nodes);
+    std::vector<std::array<uint32_t, 2>> pairs;
+    for (const Solid& solid : solids) {
+        for (size_t i = 0; i < nodes.size();) {
+            const auto& [bounds, end, other] = nodes[i];
+            const bool is_near = overlaps(bounds, solid.bounds);
+            if (is_near && other != nullptr && solid.object < other->object && touch(solid, *other)) {
+                pairs.push_back({solid.object, other->object});
+            }
+            i = is_near ? i + 1 : end;
+        }
+    }
+    std::ranges::sort(pairs);
+    return pairs;
+}
+
+}  // namespace glimt

@@ -1,0 +1,168 @@
+#include <glimt/base/error.h>
+#include <glimt/io/scene_builder.h>
+#include <glimt/render/arena.h>
+#include <glimt/render/probe.h>
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+constexpr size_t batch_size = 256;
+constexpr RayRange empty_range{.ray = {{}, {0, 0, 1}}, .t_min = 0, .t_max = 0};
+
+bool is_empty(const RayRange& range) { return !(range.t_min < range.t_max); }
+
+Point<double> staged_start(const Stage& stage, const RayRange& range) {
+    return at(Ray<double>{as<Point>(range.ray.origin - stage.anchor), range.ray.direction}, range.t_min);
+}
+
+/// The power of two that brings a direction to about unit length, which changes none of its digits.
+double scale_for(const RayRange& range) {
+    return std::ldexp(1.0, -std::ilogb(max_component(abs(range.ray.direction))));
+}
+
+Query<float> query_for(const Stage& stage, const RayRange& range) {
+    if (is_empty(range)) return {cast<float>(empty_range.ray), 0, 0};
+    const double scale = scale_for(range);
+    return {cast<float>(Ray<double>{staged_start(stage, range), range.ray.direction * scale}),
+            static_cast<float>((range.t_max - range.t_min) / scale), 0};
+}
+
+std::optional<Contact> contact_of(const Scene& scene, const Stage& stage, const RayRange& range,
+                                  const Hit<float>& hit) {
+    if (hit.instance == none || is_empty(range)) return std::nullopt;
+    return refine(scene, stage, range.ray, hit, range.t_min + hit.t * scale_for(range));
+}
+
+/// A `t_min` is often the t of the last hit, and rounding can put the start back before that surface. Then the search
+/// goes on from a little further along.
+std::optional<Contact> past_start(const Scene& scene, const Stage& stage, RayRange range, HitRules rules,
+                                  std::optional<Contact> contact) {
+    constexpr int most_tries = 16;
+    const double t_min = range.t_min;
+    for (int tries = 0; t_min != 0 && tries < most_tries && contact && contact->t <= t_min; ++tries) {
+        range.t_min += std::ldexp(contact->slack, tries - 2) / length(range.ray.direction);
+        const Query<float> query = query_for(stage, range);
+        if (max_component(abs(query.ray.origin)) > magnitude_limit) return std::nullopt;
+        Hit<float> hit{};
+        stage.accelerator->intersect({&query, 1}, rules, &hit);
+        contact = contact_of(scene, stage, range, hit);
+    }
+    if (contact) contact->t = max(contact->t, t_min);
+    return contact;
+}
+
+/// The part of a camera's ray, of unit direction, that rendering looks at.
+RayRange as_rendered(const StagedView& view, const Ray<double>& ray, double t_max = infinity<double>) {
+    return {ray, view.advance > 0 ? view.advance / dot(ray.direction, view.exact.start.axes.z) : 0, t_max};
+}
+
+/// From the camera up to `p`.
+RayRange line_of_sight(const StagedView& view, Point<double> p, double depth) {
+    const auto& [eye, axes] = view.exact.start;
+    if (view.exact.is_orthographic) return as_rendered(view, {p - axes.z * depth, axes.z}, depth);
+    return as_rendered(view, {eye, direction_of(p - eye, axes.z)}, length(p - eye));
+}
+
+}  // namespace
+
+Probe::Probe(Scene scene, const Execution& execution) : scene_(std::move(scene)), execution_(execution) {
+    arena_for(execution).execute([this] {
+        for (const Texture& texture : scene_.textures) textures_.push_back(view_of(texture));
+        stage_ = set_stage(scene_, textures_, execution_);
+    });
+}
+
+std::optional<std::string> Probe::objection(const RayRange& range) const {
+    constexpr double length_limit = 1e100;
+    const auto& [origin, direction] = range.ray;
+    if (!is_finite(origin)) return "the origin is not finite";
+    if (!is_finite(direction)) return "the direction is not finite";
+    if (!std::isfinite(range.t_min)) return "tmin is not finite";
+    if (std::isnan(range.t_max)) return "tmax is not a number";
+    const double size = max_component(abs(direction));
+    if (size == 0) return "the direction is zero";
+    if (size < 1 / length_limit || size > length_limit) {
+        return fmt::format("the direction's length is beyond the limits of {} and {}", 1 / length_limit, length_limit);
+    }
+    if (!is_empty(range) && !(max_component(abs(staged_start(*stage_, range))) <= magnitude_limit)) {
+        return fmt::format("the ray starts further from the scene than the limit of {}", magnitude_limit);
+    }
+    return std::nullopt;
+}
+
+Probe::Contacts Probe::trace(std::span<const RayRange> rays, bool cull_backfaces) const {
+    for (size_t i = 0; i < rays.size(); ++i) {
+        if (const auto cause = objection(rays[i])) throw Error({}, fmt::format("ray {}: {}", i, *cause));
+    }
+    const HitRules rules{.cull_backfaces = cull_backfaces, .fixed_opacity = true};
+    Contacts contacts(rays.size());
+    const auto trace_batch = [&](size_t first) {
+        const FlushDenormals flush;
+        const std::span batch = rays.subspan(first, min(batch_size, rays.size() - first));
+        std::array<Query<float>, batch_size> queries{};
+        std::array<Hit<float>, batch_size> hits{};
+        for (size_t i = 0; i < batch.size(); ++i) queries[i] = query_for(*stage_, batch[i]);
+        stage_->accelerator->intersect({queries.data(), batch.size()}, rules, hits.data());
+        for (size_t i = 0; i < batch.size(); ++i) {
+            contacts[first + i] =
+                past_start(scene_, *stage_, batch[i], rules, contact_of(scene_, *stage_, batch[i], hits[i]));
+        }
+    };
+    if (rays.size() <= batch_size) {
+        trace_batch(0);
+    } else {
+        arena_for(execution_).execute([&] { tbb::parallel_for(size_t{0}, rays.size(), batch_size, trace_batch); });
+    }
+    return contacts;
+}
+
+Probe::Contacts Probe::pick(std::span<const Vector2<double>> points, bool cull_backfaces) const {
+    // A camera that fills the image has rays beyond its edges too.
+    const StagedView& top = stage_->views.back();
+    const bool fills_image =
+        std::ranges::none_of(scene_.cameras, [](const Camera& camera) { return camera.viewport.has_value(); });
+    std::vector<RayRange> rays(points.size(), empty_range);
+    for (size_t i = 0; i < points.size(); ++i) {
+        const StagedView* view = view_at(points[i]);
+        if (view == nullptr && !fills_image) continue;
+        const std::optional<Ray<double>> ray = central_ray((view != nullptr ? *view : top).exact, points[i]);
+        if (ray) rays[i] = view != nullptr ? as_rendered(*view, *ray) : RayRange{*ray};
+    }
+    return trace(rays, cull_backfaces);
+}
+
+std::vector<Sighting> Probe::project(std::span<const Point<double>> points) const {
+    const StagedView& view = stage_->views.front();
+    std::vector<Sighting> sightings(points.size());
+    std::vector<RayRange> rays(points.size(), empty_range);
+    for (size_t i = 0; i < points.size(); ++i) {
+        Sighting& seen = sightings[i];
+        seen = {.pixel = to_image(view.exact, points[i]), .depth = to_local(view.exact.start, points[i]).z};
+        seen.in_frame = seen.pixel && view_at(*seen.pixel) == &view;
+        if (seen.in_frame) rays[i] = line_of_sight(view, points[i], seen.depth);
+    }
+    const Contacts contacts = trace(rays);
+    for (size_t i = 0; i < points.size(); ++i) {
+        const std::optional<Contact>& hit = contacts[i];
+        const bool is_hidden =
+            hit && hit->t < rays[i].t_max && abs(dot(hit->normal, points[i] - hit->position)) > hit->slack;
+        sightings[i].visible = sightings[i].in_frame && !is_hidden;
+    }
+    return sightings;
+}
+
+const StagedView* Probe::view_at(Vector2<double> point) const {
+    if (!covers(whole_of(scene_.image), point)) return nullptr;
+    const StagedView* top = nullptr;
+    for (const StagedView& view : stage_->views) {
+        if (covers(view.exact.viewport, point)) top = &view;
+    }
+    return top;
+}
+
+}  // namespace glimt

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <glimt/render/contact.h>
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace glimt {
+
+/// A ray that looks for surfaces at t in (t_min, t_max]. Its direction may have any length.
+struct RayRange {
+    Ray<double> ray{};
+    double t_min = 0, t_max = infinity<double>;
+};
+
+/// Where a camera sees a point.
+struct Sighting {
+    /// As `to_image` gives it.
+    std::optional<Vector2<double>> pixel{};
+    /// Along the view axis; negative behind the camera.
+    double depth = 0;
+    /// Whether the pixel is one that this camera draws.
+    bool in_frame = false;
+    /// In frame, and not hidden by a nearer surface. The surface on which the point lies does not hide it.
+    bool visible = false;
+};
+
+/// Answers questions about a scene with the cameras and the accelerator that render it. Materials only decide where a
+/// surface is at least half opaque. Each function takes a batch, and shares it among the threads.
+class Probe {
+  public:
+    using Contacts = std::vector<std::optional<Contact>>;
+
+    explicit Probe(Scene scene, const Execution& execution = {});
+
+    /// Why a ray cannot be traced, if it cannot.
+    [[nodiscard]] std::optional<std::string> objection(const RayRange& range) const;
+
+    /// The nearest hits. Throws `Error` if there is an objection to any ray.
+    [[nodiscard]] Contacts trace(std::span<const RayRange> rays, bool cull_backfaces = false) const;
+
+    /// What the camera that draws each image point sees there, through the centre of its lens. t is the distance.
+    [[nodiscard]] Contacts pick(std::span<const Vector2<double>> points, bool cull_backfaces = false) const;
+
+    /// Through the first camera that is drawn.
+    [[nodiscard]] std::vector<Sighting> project(std::span<const Point<double>> points) const;
+
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+
+  private:
+    /// The last view whose viewport holds the point. Null outside the image, and between viewports.
+    [[nodiscard]] const StagedView* view_at(Vector2<double> point) const;
+
+    Scene scene_;
+    Execution execution_;
+    std::vector<TextureView> textures_;
+    std::unique_ptr<Stage> stage_;
+};
+
+}  // namespace glimt
