@@ -17,7 +17,7 @@ namespace {
 constexpr size_t line_limit = size_t{1} << 18;
 constexpr auto expected_form = "write ox oy oz dx dy dz [tmin tmax], with spaces between them and decimal points";
 
-bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 }  // namespace
 
@@ -58,6 +58,10 @@ std::optional<RayRange> RayLines::parse(std::string_view line) const {
     if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
     if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
         throw Error(location(), "the rays are in UTF-16", "save them as UTF-8");
+    }
+    while (line.ends_with('\r')) line.remove_suffix(1);
+    if (line.find('\r') != std::string_view::npos) {
+        throw Error(location(), "a line ends in a bare carriage return", "end lines with LF or CR LF");
     }
     line = line.substr(0, line.find('#'));
     std::array<double, 8> v{0, 0, 0, 0, 0, 0, 0, infinity<double>};
