@@ -115,6 +115,7 @@ def test_lines_may_be_untidy(glimt):
         ("0 0 0 0 0", "not 5"),
         ("0 0 0 0 0 -1 0", "not 7"),
         ("0 0 0 0 0 -1,5", '"-1,5" is not a number'),
+        ("# A comment must not swallow this ray:\r0 0 0 0 0 -1", "carriage return"),
         ("0 0 0 0 0 0", "direction is zero"),
         ("0 0 0 0 nan 1", "direction is not finite"),
         ("inf 0 0 0 0 1", "origin is not finite"),
@@ -130,6 +131,12 @@ def test_a_bad_line_is_named_after_the_answers_before_it(glimt, line, cause):
     assert len(done.stdout.splitlines()) == 2
     assert done.stderr.startswith("<stdin>:4: error:")
     assert cause in done.stderr
+
+
+def test_a_ray_that_a_tiny_instance_would_magnify_past_the_limit_is_refused(glimt):
+    scene = {"objects": instanced_balls(glimt, {"scale": 1e-3})}
+    done = glimt.run("trace", scene, "--accel", "embree", stdin="0 0 1e16 0 0 -1\n", status=1)
+    assert "limit of 1e+15" in done.stderr
 
 
 def test_each_line_is_answered_while_the_pipe_stays_open(glimt):

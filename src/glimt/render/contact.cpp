@@ -62,7 +62,8 @@ Contact on_analytic(const Analytic& shape, const Placed& part, const Ray<double>
 
 }  // namespace
 
-Contact refine(const Scene& scene, const Stage& stage, const Ray<double>& ray, const Hit<float>& hit, double rough_t) {
+Contact exact_contact(const Scene& scene, const Stage& stage, const Ray<double>& ray, const Hit<float>& hit,
+                      double rough_t) {
     const Primitives& primitives = stage.primitives;
     const Placed& part = stage.parts[hit.instance];
     const Ray<double> staged{as<Point>(ray.origin - stage.anchor), ray.direction};

@@ -24,7 +24,7 @@ struct Contact {
 };
 
 /// Meets the primitive that `hit` names again, in `double`. `rough_t` is the accelerator's answer for `ray`.
-[[nodiscard]] Contact refine(const Scene& scene, const Stage& stage, const Ray<double>& ray, const Hit<float>& hit,
-                             double rough_t);
+[[nodiscard]] Contact exact_contact(const Scene& scene, const Stage& stage, const Ray<double>& ray,
+                                    const Hit<float>& hit, double rough_t);
 
 }  // namespace glimt

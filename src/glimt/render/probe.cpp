@@ -35,25 +35,18 @@ Query<float> query_for(const Stage& stage, const RayRange& range) {
 std::optional<Contact> contact_of(const Scene& scene, const Stage& stage, const RayRange& range,
                                   const Hit<float>& hit) {
     if (hit.instance == none || is_empty(range)) return std::nullopt;
-    return refine(scene, stage, range.ray, hit, range.t_min + hit.t * scale_for(range));
+    return exact_contact(scene, stage, range.ray, hit, range.t_min + hit.t * scale_for(range));
 }
 
-/// A `t_min` is often the t of the last hit, and rounding can put the start back before that surface. Then the search
-/// goes on from a little further along.
-std::optional<Contact> past_start(const Scene& scene, const Stage& stage, RayRange range, HitRules rules,
-                                  std::optional<Contact> contact) {
-    constexpr int most_tries = 16;
-    const double t_min = range.t_min;
-    for (int tries = 0; t_min != 0 && tries < most_tries && contact && contact->t <= t_min; ++tries) {
-        range.t_min += std::ldexp(contact->slack, tries - 2) / length(range.ray.direction);
-        const Query<float> query = query_for(stage, range);
-        if (max_component(abs(query.ray.origin)) > magnitude_limit) return std::nullopt;
-        Hit<float> hit{};
-        stage.accelerator->intersect({&query, 1}, rules, &hit);
-        contact = contact_of(scene, stage, range, hit);
+/// Accelerators take no coordinate beyond the limit, and a shrunken instance magnifies those of rays that enter it.
+double start_limit_for(const Primitives& primitives) {
+    double limit = magnitude_limit;
+    for (const MeshCopy& copy : primitives.copies) {
+        const auto [origin, axes] = cast<double>(copy.to_local);
+        const double magnification = max_component(abs(axes.x) + abs(axes.y) + abs(axes.z));
+        limit = min(limit, (magnitude_limit - max_component(abs(origin))) / magnification);
     }
-    if (contact) contact->t = max(contact->t, t_min);
-    return contact;
+    return limit;
 }
 
 /// The part of a camera's ray, of unit direction, that rendering looks at.
@@ -75,6 +68,7 @@ Probe::Probe(Scene scene, const Execution& execution) : scene_(std::move(scene))
         for (const Texture& texture : scene_.textures) textures_.push_back(view_of(texture));
         stage_ = set_stage(scene_, textures_, execution_);
     });
+    start_limit_ = start_limit_for(stage_->primitives);
 }
 
 std::optional<std::string> Probe::objection(const RayRange& range) const {
@@ -89,8 +83,8 @@ std::optional<std::string> Probe::objection(const RayRange& range) const {
     if (size < 1 / length_limit || size > length_limit) {
         return fmt::format("the direction's length is beyond the limits of {} and {}", 1 / length_limit, length_limit);
     }
-    if (!is_empty(range) && !(max_component(abs(staged_start(*stage_, range))) <= magnitude_limit)) {
-        return fmt::format("the ray starts further from the scene than the limit of {}", magnitude_limit);
+    if (!is_empty(range) && !(max_component(abs(staged_start(*stage_, range))) <= start_limit_)) {
+        return fmt::format("the ray starts further from the scene than the limit of {:.3g}", start_limit_);
     }
     return std::nullopt;
 }
@@ -109,8 +103,7 @@ Probe::Contacts Probe::trace(std::span<const RayRange> rays, bool cull_backfaces
         for (size_t i = 0; i < batch.size(); ++i) queries[i] = query_for(*stage_, batch[i]);
         stage_->accelerator->intersect({queries.data(), batch.size()}, rules, hits.data());
         for (size_t i = 0; i < batch.size(); ++i) {
-            contacts[first + i] =
-                past_start(scene_, *stage_, batch[i], rules, contact_of(scene_, *stage_, batch[i], hits[i]));
+            contacts[first + i] = past_start(batch[i], rules, contact_of(scene_, *stage_, batch[i], hits[i]));
         }
     };
     if (rays.size() <= batch_size) {
@@ -154,6 +147,21 @@ std::vector<Sighting> Probe::project(std::span<const Point<double>> points) cons
         sightings[i].visible = sightings[i].in_frame && !is_hidden;
     }
     return sightings;
+}
+
+std::optional<Contact> Probe::past_start(RayRange range, HitRules rules, std::optional<Contact> contact) const {
+    constexpr int most_tries = 16;
+    const double t_min = range.t_min;
+    for (int tries = 0; t_min != 0 && tries < most_tries && contact && contact->t <= t_min; ++tries) {
+        range.t_min += std::ldexp(contact->slack, tries - 2) / length(range.ray.direction);
+        if (objection(range)) return std::nullopt;
+        const Query<float> query = query_for(*stage_, range);
+        Hit<float> hit{};
+        stage_->accelerator->intersect({&query, 1}, rules, &hit);
+        contact = contact_of(scene_, *stage_, range, hit);
+    }
+    if (contact) contact->t = max(contact->t, t_min);
+    return contact;
 }
 
 const StagedView* Probe::view_at(Vector2<double> point) const {

@@ -52,10 +52,16 @@ class Probe {
     /// The last view whose viewport holds the point. Null outside the image, and between viewports.
     [[nodiscard]] const StagedView* view_at(Vector2<double> point) const;
 
+    /// The contact, or a later one if rounding has put the ray's start back before a surface at its `t_min`.
+    [[nodiscard]] std::optional<Contact> past_start(RayRange range, HitRules rules,
+                                                    std::optional<Contact> contact) const;
+
     Scene scene_;
     Execution execution_;
     std::vector<TextureView> textures_;
     std::unique_ptr<Stage> stage_;
+    /// How far from the anchor a ray may start.
+    double start_limit_ = 0;
 };
 
 }  // namespace glimt
