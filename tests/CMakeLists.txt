@@ -18,7 +18,7 @@ function(glimt_test name)
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(layer base math geometry image simd sampling scene texture bsdf light film io)
+foreach(layer base math geometry image simd sampling scene texture accel bsdf light film io)
     add_subdirectory(${layer})
 endforeach()
 

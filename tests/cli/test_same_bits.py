@@ -62,7 +62,8 @@ def test_the_instruction_set_does_not_change_a_bit(glimt, scene, isa):
     trial = subprocess.run(glimt.command({}, "--size", "1x1", "--isa", isa), cwd=glimt.folder, capture_output=True)
     if b"this CPU cannot run" in trial.stderr:
         pytest.skip(f"this CPU has no {isa}")
-    flags = ("--accel", "brute", "--spp", 64, "--isa")
+    scene["objects"] += instanced_balls(glimt, {"scale": 0.4, "translate": [1, 0.5, 1.5]}, {"scale": -0.2})
+    flags = ("--accel", "bvh", "--spp", 64, "--isa")
     assert np.array_equal(glimt.render(scene, *flags, isa), glimt.render(scene, *flags, "portable"))
 
 
@@ -70,13 +71,13 @@ def test_the_instruction_set_does_not_change_a_bit(glimt, scene, isa):
 @pytest.mark.parametrize(("cpu", "isa"), [("qemu64", "portable"), ("Nehalem", "sse4"), ("Haswell", "avx2")])
 def test_an_older_cpu_picks_its_own_kernels_and_gives_the_same_bits(glimt, scene, cpu, isa):
     def emulate(*flags):
-        command = ["qemu-x86_64", "-cpu", cpu, *glimt.command(scene, "--accel", "brute", "--spp", 1, *flags)]
+        command = ["qemu-x86_64", "-cpu", cpu, *glimt.command(scene, "--accel", "bvh", "--spp", 1, *flags)]
         return subprocess.run(command, cwd=glimt.folder, capture_output=True, text=True, timeout=300)
 
     done = emulate("-o", "old.pfm", "--stats", "stats.json")
     assert done.returncode == 0, done.stderr
     assert f'"isa":"{isa}"' in (glimt.folder / "stats.json").read_text()
-    assert np.array_equal(read_pfm(glimt.folder / "old.pfm"), glimt.render(scene, "--accel", "brute", "--spp", 1))
+    assert np.array_equal(read_pfm(glimt.folder / "old.pfm"), glimt.render(scene, "--accel", "bvh", "--spp", 1))
 
     refused = emulate("--isa", "avx512")
     assert refused.returncode == 1

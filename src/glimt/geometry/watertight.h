@@ -39,17 +39,21 @@ constexpr Barycentric<F> edge_sides(Vector2<F> a, Vector2<F> b, Vector2<F> c) {
     return {cross(b, c), cross(c, a), cross(a, b)};
 }
 
-/// How far along the view's z the ray meets the triangle's plane, but no nearer or farther than the triangle itself.
-/// Components are in the view's order. It is worked out in `double`, since in `float` a long thin triangle would
-/// shadow a ray that leaves it.
-template <std::floating_point F>
-constexpr F crossing_depth(Point<F> origin, Vector2<F> shear, const Triangle<F>& triangle) {
-    const auto [a, b, c] = cast<double>(triangle);
-    const Vector<double> normal = cross(b - a, c - a);
-    const double depth = dot(a - cast<double>(origin), normal) / dot(Vector<double>{shear.x, shear.y, 1}, normal);
-    const F low = min(triangle.a.z, min(triangle.b.z, triangle.c.z));
-    const F high = max(triangle.a.z, max(triangle.b.z, triangle.c.z));
-    return clamp(static_cast<F>(depth), low - origin.z, high - origin.z);
+/// How far along the view's z the ray meets the triangle's plane. Components are in the view's order.
+template <class F>
+constexpr F depth_of_plane(Point<F> origin, Vector2<F> shear, const Triangle<F>& triangle) {
+    const Vector<F> normal = area_normal(triangle);
+    return dot(triangle.a - origin, normal) / (shear.x * normal.x + shear.y * normal.y + normal.z);
+}
+
+/// The depth nearest to `depth` among those of the corners and between: for a ray that all but lies in the plane,
+/// `depth` is noise. A NaN becomes the least.
+template <class F>
+constexpr F within_corners(F depth, F a, F b, F c) {
+    const F low = a < b ? a : b, high = a > b ? a : b;
+    const F least = low < c ? low : c, most = high > c ? high : c;
+    const F raised = depth > least ? depth : least;
+    return raised < most ? raised : most;
 }
 
 /// Edges and corners count as inside. A zero direction, a parallel ray and a triangle without area miss.
@@ -72,7 +76,11 @@ constexpr TriangleHit<F> intersect_watertight(const Ray<F>& ray, const Triangle<
     const double sum = u + v + w;
     if ((min(u, min(v, w)) < 0 && max(u, max(v, w)) > 0) || sum == 0) return {};
     const F along = component(ray.direction, space.axis_z);
-    const F t = crossing_depth(origin, space.shear, corners) * (1 / along);
+    // In float, a long thin triangle would shadow a ray that leaves it.
+    const double depth = depth_of_plane(cast<double>(origin), {space.shear.x, space.shear.y}, cast<double>(corners));
+    const F t =
+        within_corners(static_cast<F>(depth), corners.a.z - origin.z, corners.b.z - origin.z, corners.c.z - origin.z) *
+        (1 / along);
     if (!(t > t_min && t <= t_max && t < infinity<F>)) return {};
     return {.found = true,
             .t = t,

@@ -70,7 +70,8 @@ constexpr T max(T a, Same<T> b) {
 
 template <std::floating_point T>
 constexpr T abs(T x) {
-    return std::is_constant_evaluated() ? (x < 0 ? -x : x) : std::abs(x);
+    if (std::is_constant_evaluated()) return x < 0 ? -x : x;
+    return std::abs(x);
 }
 template <std::floating_point T>
 T sqrt(T x) {

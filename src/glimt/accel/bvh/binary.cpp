@@ -9,8 +9,13 @@
 namespace glimt::bvh {
 namespace {
 
-// Costs of a step of traversal, as measured.
-const float node_cost = 1, leaf_cost = 1.3f, triangle_cost = 0.05f, special_cost = 3;
+// Costs of the steps of traversal. A leaf's hardly depends on its triangles, which are tested together.
+constexpr float node_cost = 1, leaf_cost = 2.6f, triangle_cost = 0.05f, special_cost = 3;
+
+// Areas as shares of the root's. Dividing a full leaf, or looking for a spatial split, pays only where many rays go.
+constexpr float least_divided_leaf = 1e-5f, least_overlap = 1e-3f;
+/// And only where the object split leaves this share of the node's own area to both sides.
+constexpr float least_own_overlap = 0.1f;
 
 /// References from `begin` to `end`. Cutting them may use the array up to `room`.
 struct Run {
@@ -24,7 +29,7 @@ class Builder {
     BinaryTree build() && {
         const uint32_t count = items_.faces.count + items_.copies + items_.analytics;
         if (count == 0) return {};
-        references_.resize(count + min(count, static_cast<uint32_t>(count * 0.1f) + 32768));
+        references_.resize(count + min(count, count / 16 + 32768));  // With room for the pieces of cut ones.
         tbb::parallel_for(0U, count, [&](uint32_t i) { references_[i] = reference_to(items_, i); });
         const Run all{0, count, static_cast<uint32_t>(references_.size())};
 
@@ -66,8 +71,7 @@ class Builder {
                 count,
                 {}};
         node.costs.fill(as_leaf);
-        // Dividing a leaf can pay, by tighter boxes, but only for one that many rays meet.
-        if (count == 1 || (fits_leaf && area < small_leaf_)) return;
+        if (count == 1 || (fits_leaf && area < least_divided_leaf)) return;
 
         if (fits_leaf) run.room = run.end;  // So that its references stay together.
         const std::array<Run, 2> halves = divide(run, bounds, centers, depth);
@@ -99,9 +103,9 @@ class Builder {
 
         const Bounds shared = overlap(by_object.below, by_object.above);
         if (run.room > run.end && !is_empty(shared) &&
-            half_area(shared, unit_) > max(overlap_, overlap_share_ * half_area(bounds, unit_))) {
+            half_area(shared, unit_) > max(least_overlap, least_own_overlap * half_area(bounds, unit_))) {
             const Split by_space = find_spatial_split(items_, references(run), bounds, unit_);
-            if (by_space.cost < gain_ * by_object.cost && by_space.references <= run.room - run.begin) {
+            if (by_space.cost < by_object.cost && by_space.references <= run.room - run.begin) {
                 if (const uint32_t middle = cut_at(run, by_space); middle != run.begin && middle != run.end) {
                     return share_room(run, middle);
                 }
@@ -145,8 +149,6 @@ class Builder {
     const Items& items_;
     std::vector<Reference> references_;
     float unit_ = 1;
-    float small_leaf_ = 1e-4f, overlap_ = 1e-4f, overlap_share_ = 0.1f,
-          gain_ = 0.95f;
     BinaryTree tree_;
 };
 

@@ -11,6 +11,8 @@ inline constexpr int row_width = lane_count >= bvh::fan_out ? bvh::fan_out : 4;
 using Row [[gnu::vector_size(4 * row_width)]] = float;
 using IntRow [[gnu::vector_size(4 * row_width)]] = int32_t;
 
+using IntQuad [[gnu::vector_size(16)]] = int32_t;
+
 template <class T>
 T load(const void* from) {
     T value;
@@ -20,14 +22,46 @@ T load(const void* from) {
 
 inline void store(void* to, auto value) { std::memcpy(to, &value, sizeof(value)); }
 
+/// As many doubles as a register holds.
+using Doubles [[gnu::vector_size(4 * lane_count)]] = double;
+
+#if defined(__AVX512F__)
+
+inline Doubles load_doubles(const float* from) { return _mm512_maskz_cvtps_pd(0xff, load<Row>(from)); }
+
+/// The row of `doubles_at(lane)` for each lane at which a `Doubles` begins.
+inline Row from_doubles(auto doubles_at) { return __builtin_convertvector(doubles_at(0), Row); }
+
+#elif defined(__AVX2__)
+
+inline Doubles load_doubles(const float* from) { return _mm256_cvtps_pd(load<native::Quad>(from)); }
+inline Row from_doubles(auto doubles_at) {
+    return _mm256_set_m128(_mm256_cvtpd_ps(doubles_at(4)), _mm256_cvtpd_ps(doubles_at(0)));
+}
+
+#else
+
+inline Doubles load_doubles(const float* from) { return Doubles{from[0], from[1]}; }
+inline Row from_doubles(auto doubles_at) {
+    return __builtin_convertvector(__builtin_shufflevector(doubles_at(0), doubles_at(2), 0, 1, 2, 3), Row);
+}
+
+#endif
+
+/// The numbers, among all eight, of the lanes of a row.
+inline IntRow columns(size_t part) {
+    static constexpr std::array numbers{0, 1, 2, 3, 4, 5, 6, 7};
+    return load<IntRow>(numbers.data() + part * row_width);
+}
+
 /// Links with the distances at which a ray enters their boxes. Those are never negative, so they compare as integers.
 struct Waiting {
     bvh::Link* links;
     int32_t* distances;
 };
 
-/// A row's comparisons as a whole: each lane is all ones or zero.
-using Verdicts = std::array<IntRow, bvh::fan_out / row_width>;
+/// One for each of eight links.
+using Distances = std::array<IntRow, bvh::fan_out / row_width>;
 
 #if defined(__AVX2__)
 
@@ -36,32 +70,37 @@ inline IntRow permute(IntRow row, IntRow order) {
     return IntRow(_mm256_permutevar8x32_epi32(__m256i(row), __m256i(order)));
 }
 
-/// For each mask, the lanes that are not in it, a byte each.
-inline constexpr auto lanes_outside = [] {
+/// For each mask, the lanes that are in it, a byte each.
+inline constexpr auto lanes_of = [] {
     std::array<uint64_t, 256> table{};
     for (size_t mask = 0; mask < table.size(); ++mask) {
         for (int lane = 7; lane >= 0; --lane)
-            table[mask] = (mask >> lane & 1) == 0 ? table[mask] << 8 | lane : table[mask];
+            table[mask] = (mask >> lane & 1) != 0 ? table[mask] << 8 | lane : table[mask];
     }
     return table;
 }();
 
-/// Writes those of eight links that are not `dropped`, and gives their number. If `Ordered`, their distances go with
-/// them, and they go in the given order, or in their own if that is null. It may write eight entries in any case.
+/// Writes those of eight links whose distances are within their limits, and gives their number. If `Ordered`, their
+/// distances go with them, and they go in the given order, or in their own if that is null. It may write eight entries
+/// in any case.
 template <bool Ordered>
-[[gnu::always_inline]] inline uint32_t keep(Waiting to, const bvh::Link* links, Verdicts distances, Verdicts dropped,
+[[gnu::always_inline]] inline uint32_t keep(Waiting to, const bvh::Link* links, Distances distances, Distances limits,
                                             const uint32_t* order = nullptr, uint32_t order_shift = 0) {
-    IntRow sequence{};
-    if (order != nullptr) {
-        sequence = load<IntRow>(order) >> (IntRow{} + static_cast<int32_t>(order_shift));
-        dropped[0] = permute(dropped[0], sequence);
-    }
-    const uint32_t mask = bits(dropped[0]);
-    auto kept = IntRow(_mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes_outside[mask])));
-    if (order != nullptr) kept = permute(sequence, kept);
-    store(to.links, permute(load<IntRow>(links), kept));
-    if constexpr (Ordered) store(to.distances, permute(distances[0], kept));
-    return bvh::fan_out - __builtin_popcount(mask);
+    const auto sequence =
+        order != nullptr ? load<IntRow>(order) >> (IntRow{} + static_cast<int32_t>(order_shift)) : IntRow{};
+    const auto in_order = [&](IntRow row) { return order != nullptr ? permute(row, sequence) : row; };
+#if defined(__AVX512VL__)
+    const __mmask8 mask = _mm256_cmple_epi32_mask(__m256i(in_order(distances[0])), __m256i(in_order(limits[0])));
+    const auto pack = [&](IntRow row) { return _mm256_maskz_compress_epi32(mask, __m256i(in_order(row))); };
+#else
+    const uint32_t mask = bits(in_order(distances[0] > limits[0])) ^ 0xff;
+    const auto lanes = IntRow(_mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes_of[mask])));
+    const IntRow sources = order != nullptr ? permute(sequence, lanes) : lanes;
+    const auto pack = [&](IntRow row) { return permute(row, sources); };
+#endif
+    store(to.links, pack(load<IntRow>(links)));
+    if constexpr (Ordered) store(to.distances, pack(distances[0]));
+    return __builtin_popcount(mask);
 }
 
 #else
@@ -69,10 +108,11 @@ template <bool Ordered>
 inline uint32_t bits(IntRow verdict) { return native::bits(verdict); }
 
 template <bool Ordered>
-[[gnu::always_inline]] inline uint32_t keep(Waiting to, const bvh::Link* links, Verdicts distances, Verdicts dropped,
+[[gnu::always_inline]] inline uint32_t keep(Waiting to, const bvh::Link* links, Distances distances, Distances limits,
                                             const uint32_t* order = nullptr, uint32_t order_shift = 0) {
-    const auto each_distance = std::bit_cast<std::array<int32_t, bvh::fan_out> >(distances);
-    const auto each_dropped = std::bit_cast<std::array<int32_t, bvh::fan_out> >(dropped);
+    const auto each_distance = std::bit_cast<std::array<int32_t, bvh::fan_out>>(distances);
+    const auto each_dropped =
+        std::bit_cast<std::array<int32_t, bvh::fan_out>>(Distances{distances[0] > limits[0], distances[1] > limits[1]});
     uint32_t count = 0;
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < bvh::fan_out; ++i) {
@@ -85,5 +125,21 @@ template <bool Ordered>
 }
 
 #endif
+
+inline int32_t least_of(Distances distances) {
+    const auto lesser = [](auto a, auto b) { return a < b ? a : b; };
+    const auto halves = std::bit_cast<std::array<IntQuad, 2>>(distances);
+    IntQuad least = lesser(halves[0], halves[1]);
+    least = lesser(least, __builtin_shufflevector(least, least, 2, 3, 0, 1));
+    return lesser(least, __builtin_shufflevector(least, least, 1, 0, 3, 2))[0];
+}
+
+/// A bit for each that equals `distance`.
+inline uint32_t columns_with(Distances distances, int32_t distance) {
+    uint32_t mask = 0;
+    for (size_t part = 0; part < distances.size(); ++part)
+        mask |= bits(distances[part] == distance) << (part * row_width);
+    return mask;
+}
 
 }  // namespace glimt::inline GLIMT_ISA

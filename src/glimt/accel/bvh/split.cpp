@@ -17,19 +17,34 @@ struct Bins {
     Each<uint32_t> begun{}, ended{};
 };
 
-/// Calls `add(bins, reference)` for all. Minima and counts do not depend on the order.
+/// Calls `add(bins, reference, weight)` for all. Minima and counts do not depend on the order.
 template <int Count>
-Bins<Count> fill(std::span<const Reference> references, auto add) {
-    constexpr size_t grain = 16384;
-    const auto add_all = [&](const tbb::blocked_range<size_t>& range, Bins<Count> bins) {
-        for (size_t i = range.begin(); i < range.end(); ++i) add(bins, references[i]);
-        return bins;
+Bins<Count> fill(std::span<const Reference> references, const Binning& binning, auto add) {
+    constexpr size_t grain = 8192, group_size = 8;
+    const auto add_each = [&](Bins<Count>& bins, std::span<const Reference> some) {
+        for (const Reference& reference : some) add(bins, reference, 1);
     };
     if (references.size() < 4 * grain) {
         Bins<Count> bins;
-        for (const Reference& reference : references) add(bins, reference);
+        add_each(bins, references);
         return bins;
     }
+    // Among so many, neighbours in the list mostly share their bins, and can go in as one.
+    const auto add_all = [&](const tbb::blocked_range<size_t>& range, Bins<Count> bins) {
+        size_t i = range.begin();
+        for (; i + group_size <= range.end(); i += group_size) {
+            Reference group = references[i];
+            for (size_t k = 1; k < group_size; ++k) static_cast<Bounds&>(group) = merge(group, references[i + k]);
+            const auto differ = binning.bins_of(group.low) ^ binning.bins_of(group.high);
+            if ((differ[0] | differ[1] | differ[2]) == 0) {
+                add(bins, group, group_size);
+            } else {
+                add_each(bins, references.subspan(i, group_size));
+            }
+        }
+        add_each(bins, references.subspan(i, range.end() - i));
+        return bins;
+    };
     const auto join = [](Bins<Count> a, const Bins<Count>& b) {
         for (int axis = 0; axis < 3; ++axis) {
             for (int bin = 0; bin < Count; ++bin) {
@@ -81,13 +96,14 @@ Split cheapest(const Bins<Count>& bins, const typename Bins<Count>::template Eac
 template <int Count>
 Split object_split(std::span<const Reference> references, const Bounds& centers, float unit) {
     const Binning binning(centers, Count);
-    const Bins<Count> bins = fill<Count>(references, [&](Bins<Count>& into, const Reference& reference) {
-        const auto bin = binning.bins_of(center_of(reference));
-        for (int axis = 0; axis < 3; ++axis) {
-            into.bounds[axis][bin[axis]] = merge(into.bounds[axis][bin[axis]], reference);
-            ++into.begun[axis][bin[axis]];
-        }
-    });
+    const Bins<Count> bins =
+        fill<Count>(references, binning, [&](Bins<Count>& into, const Reference& reference, uint32_t weight) {
+            const auto bin = binning.bins_of(center_of(reference));
+            for (int axis = 0; axis < 3; ++axis) {
+                into.bounds[axis][bin[axis]] = merge(into.bounds[axis][bin[axis]], reference);
+                into.begun[axis][bin[axis]] += weight;
+            }
+        });
     return cheapest(bins, bins.begun, binning, unit);
 }
 
@@ -106,21 +122,22 @@ Split find_object_split(std::span<const Reference> references, const Bounds& cen
 Split find_spatial_split(const Items& items, std::span<const Reference> references, const Bounds& bounds, float unit) {
     constexpr int count = 16;
     const Binning binning(bounds, count);
-    const Bins<count> bins = fill<count>(references, [&](Bins<count>& into, const Reference& reference) {
-        const auto [first, last] = bins_reached(binning, reference);
-        for (int axis = 0; axis < 3; ++axis) {
-            auto& of_bins = into.bounds[axis];
-            Reference rest = reference;
-            for (int bin = first[axis]; bin < last[axis]; ++bin) {
-                const auto [below, above] = cut(items, rest, axis, binning.position(axis, bin + 1));
-                if (!is_empty(below)) of_bins[bin] = merge(of_bins[bin], below);
-                if (!is_empty(above)) rest = above;
+    const Bins<count> bins =
+        fill<count>(references, binning, [&](Bins<count>& into, const Reference& reference, uint32_t weight) {
+            const auto [first, last] = bins_reached(binning, reference);
+            for (int axis = 0; axis < 3; ++axis) {
+                auto& of_bins = into.bounds[axis];
+                Reference rest = reference;
+                for (int bin = first[axis]; bin < last[axis]; ++bin) {
+                    const auto [below, above] = cut(items, rest, axis, binning.position(axis, bin + 1));
+                    if (!is_empty(below)) of_bins[bin] = merge(of_bins[bin], below);
+                    if (!is_empty(above)) rest = above;
+                }
+                of_bins[last[axis]] = merge(of_bins[last[axis]], rest);
+                into.begun[axis][first[axis]] += weight;
+                into.ended[axis][last[axis]] += weight;
             }
-            of_bins[last[axis]] = merge(of_bins[last[axis]], rest);
-            ++into.begun[axis][first[axis]];
-            ++into.ended[axis][last[axis]];
-        }
-    });
+        });
     return cheapest(bins, bins.ended, binning, unit);
 }
 

@@ -14,10 +14,7 @@ using bvh::Link;
 using bvh::LinkKind;
 using bvh::Special;
 
-#ifndef FLIGHT
-#define FLIGHT 64
-#endif
-constexpr uint32_t rays_in_flight = FLIGHT;
+constexpr uint32_t rays_in_flight = 64;
 constexpr uint32_t batch_size = 1024;
 constexpr Link end_link = make_link(LinkKind::End, 0, 0);
 /// After a hit, this many of the top links are dropped if they are beyond it. Each stack has as many below its bottom.
@@ -101,11 +98,11 @@ class Traversal {
         [[nodiscard]] const std::byte* at(Link link) const { return lines + size_t{index_of(link)} * bvh::line_size; }
         [[nodiscard]] Waiting stack_at(uint32_t i) const { return {stacks.links + i, stacks.distances + i}; }
 
-        /// Takes the ray's next link from below `top`, and queues the ray for it.
-        void advance(Queues& queues, uint16_t ray, uint32_t top) const {
-            const Link link = stacks.links[top - 1];
-            walks[ray].top = top - 1;
+        /// Takes the ray's next link off its stack, and queues the ray for it.
+        void advance(Queues& queues, uint16_t ray) const {
+            const Link link = stacks.links[--walks[ray].top];
             walks[ray].link = link;
+#pragma GCC unroll 4
             for (size_t line = 0; line < sizeof(bvh::Node); line += bvh::line_size) __builtin_prefetch(at(link) + line);
             queues.push(kind_of(link), ray);
         }
@@ -115,11 +112,11 @@ class Traversal {
         auto* words = reinterpret_cast<uint32_t*>(stacks_.get());
         return {tree_.lines.get(),
                 walks_.get(),
-                {words, reinterpret_cast<int32_t*>(words + size_t{stride_} * rays_in_flight + 0)}};
+                {words, reinterpret_cast<int32_t*>(words + size_t{stride_} * rays_in_flight)}};
     }
     [[nodiscard]] Waiting stack_at(uint32_t i) const { return memory().stack_at(i); }
 
-    void prepare(uint32_t count) {
+    [[gnu::flatten]] void prepare(uint32_t count) {
         for (uint32_t first = 0; first < count; first += lane_count) {
             const Uint index = lane_numbers() + first;
             const Query<Float> query = gather(queries_, select(index < count, index, first));
@@ -145,42 +142,38 @@ class Traversal {
         queues.push(kind_of(walk(ray).link), ray);
     }
 
-    [[gnu::noinline]] Queues step_nodes(Queues queues) const {
+    [[gnu::noinline, gnu::flatten]] Queues step_nodes(Queues queues) const {
         const Memory memory = this->memory();
-        for (const uint16_t ray : queues.take(LinkKind::Node)) {
-            const Walk<float>& walk = memory.walks[ray];
+        const std::span<const uint16_t> rays = queues.take(LinkKind::Node);
+        for (const uint16_t ray : rays) {
+            Walk<float>& walk = memory.walks[ray];
             const auto& node = *reinterpret_cast<const bvh::Node*>(memory.at(walk.link));
             const uint32_t top = walk.top;
-            memory.advance(queues, ray, top + push_children<Nearest>(walk, node, memory.stack_at(top)));
+            walk.top = top + push_children<Nearest>(walk, node, memory.stack_at(top));
         }
+        for (const uint16_t ray : rays) memory.advance(queues, ray);
         return queues;
     }
 
-    [[gnu::noinline]] Queues step_leaves(Queues queues) const {
-        struct Pending {
-            uint16_t ray;
-            Crossings crossings;
-        };
+    [[gnu::noinline, gnu::flatten]] Queues step_leaves(Queues queues) const {
         const Memory memory = this->memory();
-        std::array<Pending, rays_in_flight> crossed;
-        std::array<uint16_t, rays_in_flight> missed;
-        uint32_t crossed_count = 0, missed_count = 0;
-        for (const uint16_t ray : queues.take(LinkKind::Leaf)) {
-            const Walk<float>& walk = memory.walks[ray];
-            const Crossings crossings = find_crossings(walk.sight, reinterpret_cast<const float*>(memory.at(walk.link)),
-                                                       detail_of(walk.link) + 1);
-            crossed[crossed_count] = {ray, crossings};
-            missed[missed_count] = ray;
-            crossed_count += crossings.any != 0 ? 1 : 0;
-            missed_count += crossings.any == 0 ? 1 : 0;
+        const std::span<const uint16_t> rays = queues.take(LinkKind::Leaf);
+        const auto leaf_of = [&](const Walk<float>& walk) {
+            return reinterpret_cast<const float*>(memory.at(walk.link));
+        };
+
+        std::array<Crossings, rays_in_flight> crossings;
+        for (size_t i = 0; i < rays.size(); ++i) {
+            const Walk<float>& walk = memory.walks[rays[i]];
+            find_crossings(walk, leaf_of(walk), detail_of(walk.link) + 1, crossings[i]);
         }
-        for (uint32_t i = 0; i < missed_count; ++i) memory.advance(queues, missed[i], memory.walks[missed[i]].top);
-        for (uint32_t i = 0; i < crossed_count; ++i) {
-            const auto [ray, crossings] = crossed[i];
-            Walk<float>& walk = memory.walks[ray];
-            measure(ray, walk, reinterpret_cast<const float*>(memory.at(walk.link)), crossings);
-            memory.advance(queues, ray, top_after_hit(memory, walk));
+        for (size_t i = 0; i < rays.size(); ++i) {
+            Walk<float>& walk = memory.walks[rays[i]];
+            keep_nearest(rays[i], walk, leaf_of(walk) + (bvh::leaf_rows - 1) * (detail_of(walk.link) + 1),
+                         crossings[i]);
         }
+        for (const uint16_t ray : rays) sift(memory, memory.walks[ray]);
+        for (const uint16_t ray : rays) memory.advance(queues, ray);
         return queues;
     }
 
@@ -190,70 +183,71 @@ class Traversal {
         walk.face = hit.face;
     }
 
-    /// Finds how far away the crossed triangles of a leaf are, and keeps the nearest.
-    [[gnu::always_inline]] void measure(uint32_t index, Walk<float>& walk, const float* leaf,
-                                        Crossings crossings) const {
-        const size_t count = detail_of(walk.link) + 1;
-        for (uint32_t left = crossings.any; left != 0; left &= left - 1) {
-            const int i = __builtin_ctz(left);
-            const Hit<float> crossing{distance_to(walk.sight, leaf + i, count), walk.copy,
-                                      load<uint32_t>(leaf + 9 * count + i), 0};
-            if (has_exceptions_ | ((crossings.unsure >> i & 1) != 0) | (crossing.t == walk.t)) [[unlikely]] {
-                if (is_hit(index, crossing)) record(walk, crossing);
-                continue;
-            }
-            const uint32_t better = -static_cast<uint32_t>((crossing.t > 0) & (crossing.t < walk.t));
-            const auto blend = [&](uint32_t yes, uint32_t no) { return no ^ ((yes ^ no) & better); };
-            walk.t = std::bit_cast<float>(blend(std::bit_cast<uint32_t>(crossing.t), std::bit_cast<uint32_t>(walk.t)));
-            walk.instance = blend(crossing.instance, walk.instance);
-            walk.face = blend(crossing.face, walk.face);
+    /// Makes the nearest of a leaf's crossings the ray's hit, if there is one. Unless `Nearest`, any will do.
+    void keep_nearest(uint32_t ray, Walk<float>& walk, const float* faces, const Crossings& crossings) const {
+        const auto so_far = std::bit_cast<int32_t>(walk.t);
+        const int32_t least = Nearest ? min(least_of(crossings.distances), so_far) : so_far;
+        const uint32_t winners = Nearest ? columns_with(crossings.distances, least) : crossings.found;
+        const bool is_tied = Nearest && ((winners & (winners - 1)) | (least == so_far ? winners : 0)) != 0;
+        if (has_exceptions_ || crossings.unsure != 0 || is_tied) [[unlikely]] {
+            try_each(ray, faces, crossings.found);
+            return;
+        }
+        // By masks, since the compiler would make branches of conditions.
+        const uint32_t is_hit = -static_cast<uint32_t>(winners != 0);
+        walk.t = std::bit_cast<float>(least);
+        walk.face ^= (walk.face ^ load<uint32_t>(faces + __builtin_ctz(winners | 0x80))) & is_hit;
+        walk.instance ^= (walk.instance ^ walk.copy) & is_hit;
+    }
+
+    /// The whole test, for crossings that are on an edge, tied, or open to an exception.
+    [[gnu::noinline]] void try_each(uint32_t ray, const float* faces, uint32_t columns) const {
+        Walk<float>& walk = this->walk(ray);
+        const Ray<float>& in_world = queries_[ray].ray;
+        const uint32_t copy = walk.copy == none ? none : primitives_.instances[walk.copy].placement;
+        for (; columns != 0; columns &= columns - 1) {
+            const auto face = load<uint32_t>(faces + __builtin_ctz(columns));
+            if (face == walk.face && walk.copy == walk.instance) continue;  // A face that was cut is in several leaves.
+            const TriangleHit<float> hit =
+                intersect_watertight(copy == none ? in_world : to_world(primitives_.copies[copy].to_local, in_world),
+                                     triangle_of(primitives_, face));
+            if (!hit.found || !is_nearer({hit.t, walk.copy, face, 0}, {walk.t, walk.instance, walk.face, 0})) continue;
+            const uint32_t instance = copy == none ? primitives_.faces[face].instance : walk.copy;
+            if (!has_exceptions_ || counts(primitives_, in_world, {hit.t, instance, face, 0}, rules_))
+                record(walk, {hit.t, walk.copy, face, 0});
         }
     }
 
-    /// The whole test, for the rare crossing that is on an edge, tied with the nearest, or open to an exception.
-    [[nodiscard, gnu::noinline]] bool is_hit(uint32_t index, Hit<float> crossing) const {
-        const Walk<float>& so_far = walk(index);
-        if (!is_nearer(crossing, {so_far.t, so_far.instance, so_far.face, 0})) return false;
-        Ray<float> ray = queries_[index].ray;
-        if (so_far.copy != none)
-            ray = to_world(primitives_.copies[primitives_.instances[so_far.copy].placement].to_local, ray);
-        if (!intersect_watertight(ray, triangle_of(primitives_, crossing.face)).found) return false;
-        if (crossing.instance == none) crossing.instance = primitives_.faces[crossing.face].instance;
-        return !has_exceptions_ || counts(primitives_, queries_[index].ray, crossing, rules_);
-    }
-
-    /// Clears the stack of what can no longer matter, and gives its new top.
-    [[gnu::always_inline]] static uint32_t top_after_hit(const Memory& memory, const Walk<float>& walk) {
+    /// Clears the stack of what can no longer matter after a hit.
+    [[gnu::always_inline]] static void sift(const Memory& memory, Walk<float>& walk) {
         if constexpr (Nearest) {
-            const IntRow limit = IntRow(walk.t - Row{});
+            Distances limits;
+            limits.fill(IntRow(walk.t - Row{}));
             uint32_t top = walk.top - sifted;
             const Waiting from = memory.stack_at(top);
 #pragma GCC unroll 2
             for (uint32_t first = 0; first < sifted; first += bvh::fan_out) {
-                const auto distances = load<Verdicts>(from.distances + first);
-                Verdicts beyond;
-                for (size_t part = 0; part < beyond.size(); ++part) beyond[part] = distances[part] > limit;
-                top += keep<true>(memory.stack_at(top), from.links + first, distances, beyond);
+                top += keep<true>(memory.stack_at(top), from.links + first, load<Distances>(from.distances + first),
+                                  limits);
             }
-            return top;
+            walk.top = top;
         } else {
             const uint32_t top = walk.top;
             const bool is_blocked = (walk.face & walk.instance) != none;
             memory.stacks.links[top] = end_link;
-            return top + (is_blocked ? 1 : 0);
+            walk.top = top + (is_blocked ? 1 : 0);
         }
     }
 
     void step_special(Queues& queues, uint16_t ray) const {
         Walk<float>& walk = this->walk(ray);
         const uint32_t index = index_of(walk.link);
-        uint32_t top = walk.top;
         switch (static_cast<Special>(detail_of(walk.link))) {
             case Special::Analytic: {
                 Hit<float> nearest{walk.t, walk.instance, walk.face, 0};
                 if (!try_analytic(primitives_, primitives_.analytics[index], queries_[ray].ray, rules_, nearest)) break;
                 record(walk, nearest);
-                top = top_after_hit(memory(), walk);
+                sift(memory(), walk);
                 break;
             }
             case Special::Copy: {
@@ -262,8 +256,8 @@ class Traversal {
                 walk.copy = copy.instance;
                 for (const Link link :
                      {make_link(LinkKind::Special, Special::LeaveCopy, 0), tree_.mesh_roots[copy.mesh]}) {
-                    *stack_at(top).links = link;
-                    *stack_at(top++).distances = 0;
+                    *stack_at(walk.top).links = link;
+                    *stack_at(walk.top++).distances = 0;
                 }
                 break;
             }
@@ -272,7 +266,7 @@ class Traversal {
                 walk.copy = none;
                 break;
         }
-        memory().advance(queues, ray, top);
+        memory().advance(queues, ray);
     }
 
     const bvh::Tree& tree_;

@@ -13,7 +13,7 @@ template <class F>
 struct Sight {
     std::array<F, 3> origin, inverse;
     /// As in `RaySpace`.
-    Vector2<F> shear;
+    std::array<F, 2> shear;
     /// A byte for each of the view's axes.
     UintOf<F> axes;
     /// A byte for x, y and z: the offset in a node of the sides by which the ray enters. Then the shift of its order.
@@ -66,7 +66,7 @@ template <bool Ordered>
     const auto larger = [](IntRow a, IntRow b) { return a > b ? a : b; };
     const auto smaller = [](IntRow a, IntRow b) { return a < b ? a : b; };
     const Sight<float>& sight = walk.sight;
-    Verdicts enters, misses;
+    Distances enters, leaves;
 #pragma GCC unroll 2
     for (size_t part = 0; part < enters.size(); ++part) {
         // As integers, negative distances are out of order among themselves, but any of them decides alike.
@@ -75,50 +75,66 @@ template <bool Ordered>
             return IntRow((load<Row>(side + part * sizeof(Row)) - sight.origin[axis]) * sight.inverse[axis]);
         };
         const IntRow enter = larger(larger(distance(0, 0), distance(1, 0)), larger(distance(2, 0), IntRow{}));
-        const IntRow leave =
+        leaves[part] =
             smaller(smaller(distance(0, 32), distance(1, 32)), smaller(distance(2, 32), IntRow(walk.t - Row{})));
         enters[part] = IntRow(Row(enter) * early);
-        misses[part] = enters[part] > leave;
     }
-    return keep<Ordered>(stack, node.children.data(), enters, misses, Ordered ? node.order.data() : nullptr,
+    return keep<Ordered>(stack, node.children.data(), enters, leaves, Ordered ? node.order.data() : nullptr,
                          byte_of(sight.entries, 3));
 }
 
-/// The triangles of a leaf whose outlines hold the ray, a bit each.
+/// Where a ray crosses a leaf's triangles.
 struct Crossings {
-    uint8_t any;
-    /// Where an edge's sign was lost in rounding.
-    uint8_t unsure;
+    /// The t of each that is not beyond the nearest hit so far; `no_crossing` for the others.
+    Distances distances;
+    /// A bit for each: whether it has a distance; whether an edge's sign was lost in rounding, so that it may be false.
+    uint32_t found, unsure;
 };
 
-[[gnu::always_inline]] inline Crossings find_crossings(const Sight<float>& sight, const float* leaf, size_t count) {
-    const auto rows_of = [&](int k) { return leaf + 3 * count * byte_of(sight.axes, k); };
-    const auto origin = [&](int k) { return sight.origin[byte_of(sight.axes, k)]; };
-    uint32_t outside = 0, unsure = 0;
-#pragma GCC unroll 2
-    for (size_t first = 0; first < bvh::fan_out; first += row_width) {
+inline constexpr int32_t no_crossing = INT32_MAX;
+
+/// `intersect_watertight` for all of a leaf at once, with the same bits.
+[[gnu::always_inline]] inline void find_crossings(const Walk<float>& walk, const float* leaf, size_t count,
+                                                  Crossings& crossings) {
+    const Sight<float>& sight = walk.sight;
+    const size_t x = byte_of(sight.axes, 0), y = byte_of(sight.axes, 1), z = byte_of(sight.axes, 2);
+    const Point<float> from{sight.origin[x], sight.origin[y], sight.origin[z]};
+    const auto rows = [](const float* first) { return load<Row>(first); };
+    const auto doubles = [](const float* first) { return load_doubles(first); };
+    const auto point_in = [&]<class V>(V zero) { return Point<V>{from.x - zero, from.y - zero, from.z - zero}; };
+    const auto shear_in = [&]<class V>(V zero) { return Vector2<V>{sight.shear[0] - zero, sight.shear[1] - zero}; };
+    const auto triangles_at = [&](size_t column, auto load_row) {
         const auto corner = [&](size_t i) {
-            const auto offset = [&](int k) { return load<Row>(rows_of(k) + i * count + first) - origin(k); };
-            return sheared<Row>({offset(0), offset(1), offset(2)}, {sight.shear.x - Row{}, sight.shear.y - Row{}});
+            const float* of_x = leaf + i * count + column;
+            return Point<decltype(load_row(leaf))>{load_row(of_x + 3 * count * x), load_row(of_x + 3 * count * y),
+                                                   load_row(of_x + 3 * count * z)};
         };
-        const auto [u, v, w] = edge_sides(corner(0), corner(1), corner(2));
+        return Triangle<decltype(load_row(leaf))>{corner(0), corner(1), corner(2)};
+    };
+    uint32_t found = 0, sure = 0;
+#pragma GCC unroll 2
+    for (size_t part = 0; part < crossings.distances.size(); ++part) {
+        const Row depth = from_doubles([&](size_t lane) {
+            return depth_of_plane(point_in(Doubles{}), shear_in(Doubles{}),
+                                  triangles_at(part * row_width + lane, doubles));
+        });
+        const auto [a, b, c] = triangles_at(part * row_width, rows);
+        const Point<Row> origin = point_in(Row{});
+        const Vector2<Row> shear = shear_in(Row{});
+        const Row t = within_corners(depth, a.z - origin.z, b.z - origin.z, c.z - origin.z) * sight.inverse[z];
+
+        const auto [u, v, w] =
+            edge_sides(sheared(a - origin, shear), sheared(b - origin, shear), sheared(c - origin, shear));
         const Row low = u < v ? u : v, high = u > v ? u : v;
         const Row least = low < w ? low : w, most = high > w ? high : w;
-        outside |= bits((least < 0) & (most > 0)) << first;
-        unsure |= bits(~((least > 0) | (most < 0))) << first;
+        const Row inside = least > -most ? least : -most;  // Negative outside the outline, and zero on it.
+        const IntRow is_found = (inside >= 0) & (t > 0) & (t <= walk.t) & (columns(part) < static_cast<int32_t>(count));
+        crossings.distances[part] = is_found ? IntRow(t) : no_crossing;
+        found |= bits(is_found) << (part * row_width);
+        sure |= bits(inside > 0) << (part * row_width);
     }
-    return {static_cast<uint8_t>(~outside & ((1U << count) - 1)), static_cast<uint8_t>(unsure)};
-}
-
-/// The t at which the ray crosses the triangle in a leaf's `column`, to the bit as `intersect_watertight` has it.
-[[gnu::always_inline]] inline float distance_to(const Sight<float>& sight, const float* column, size_t count) {
-    const uint32_t x = byte_of(sight.axes, 0), y = byte_of(sight.axes, 1), z = byte_of(sight.axes, 2);
-    const auto corner = [&](size_t i) {
-        return Point<float>{column[3 * count * x + i * count], column[3 * count * y + i * count],
-                            column[3 * count * z + i * count]};
-    };
-    const Point<float> origin{sight.origin[x], sight.origin[y], sight.origin[z]};
-    return crossing_depth(origin, sight.shear, {corner(0), corner(1), corner(2)}) * sight.inverse[z];
+    crossings.found = found;
+    crossings.unsure = found & ~sure;
 }
 
 }  // namespace glimt::inline GLIMT_ISA
