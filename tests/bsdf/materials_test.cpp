@@ -19,6 +19,14 @@ TEST(Interiors, TheSolidEnteredLastCounts) {
     EXPECT_EQ(innermost(leaving(inside({5, interior_limit}), interior_limit)), 5U);
 }
 
+TEST(Interiors, AHigherPriorityPrevailsWhicheverWasEnteredLast) {
+    const std::vector<float> priorities{-infinity<float>, 0, 1, 0};
+    EXPECT_EQ(prevailing(inside({}), priorities), 0U);
+    EXPECT_EQ(prevailing(inside({1, 3}), priorities), 3U);
+    EXPECT_EQ(prevailing(inside({1, 2}), priorities), 2U);
+    EXPECT_EQ(prevailing(inside({2, 1, 3}), priorities), 2U);
+}
+
 TEST(Interiors, LeavingTakesOutTheInnermostEntryOfThatSolid) {
     EXPECT_EQ(leaving(inside({1, 2, 3}), 1U), inside({2, 3}));
     EXPECT_EQ(leaving(inside({1, 2, 3}), 2U), inside({1, 3}));

@@ -71,6 +71,8 @@ def test_a_coarse_smooth_shaded_mesh_vanishes_in_a_white_furnace(glimt, name):
 def test_glass_in_water_vanishes_in_a_white_furnace(glimt, center):
     objects = [sphere(material="water"), sphere([center, 0, 0], 0.7, material="glass")]
     scene = furnace(objects, water={"type": "glass", "ior": 1.33}, glass={"type": "glass", "ior": 1.7})
+    if center > 0:  # Without a priority it is open which of the two fills the space that they share.
+        scene["materials"]["glass"]["priority"] = 1
     assert_vanishes(glimt.render(scene), 2e-4)
 
 

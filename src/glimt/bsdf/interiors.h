@@ -1,9 +1,9 @@
 #pragma once
 
 // The clear solids that a path is inside: a stack of up to three 10-bit ids in one word, the innermost lowest.
-// Id 0 is air. Where solids overlap, the one entered last counts.
+// Id 0 is air.
 
-#include <glimt/simd/lanes.h>
+#include <glimt/simd/records.h>
 
 namespace glimt {
 
@@ -15,6 +15,18 @@ inline namespace GLIMT_ISA {
 template <class U>
 U innermost(U stack) {
     return stack & interior_limit;
+}
+
+/// The solid that fills the place: of those with the highest priority, the one entered last (Schmidt and Budge 2002,
+/// "Simple Nested Dielectrics in Ray Traced Images").
+template <class U>
+U prevailing(U stack, const std::vector<float>& priorities) {
+    U best = innermost(stack);
+    for (int shift = interior_bits; any(stack >> shift != 0U); shift += interior_bits) {
+        const U outer = innermost(stack >> shift);
+        best = select(gather(priorities, outer) > gather(priorities, best), outer, best);
+    }
+    return best;
 }
 
 /// A full stack forgets its outermost solid.

@@ -61,7 +61,7 @@ class Compiler {
             for (const auto& side : make_dielectric(surface, conserves_)) tables_.dielectrics.push_back(side);
         }
         const Dielectric<float>& front = tables_.dielectrics[record_.slot];
-        record_.interior = surface.nests ? interior_of(front.eta) : 0;
+        record_.interior = surface.nests ? interior_of(front.eta, static_cast<float>(surface.priority)) : 0;
         return is_smooth(front) ? Lobes::SmoothDielectric : Lobes::RoughDielectric;
     }
 
@@ -86,15 +86,19 @@ class Compiler {
         return is_new;
     }
 
-    uint32_t interior_of(float ior) {
+    uint32_t interior_of(float ior, float priority) {
         auto& iors = tables_.interior_iors;
-        const auto id = static_cast<uint32_t>(std::find(iors.begin() + 1, iors.end(), ior) - iors.begin());
+        uint32_t id = 1;
+        while (id < iors.size() && (iors[id] != ior || tables_.interior_priorities[id] != priority)) ++id;
         if (id > interior_limit) {
             throw Error({},
                         fmt::format("the scene's glass has more different indices of refraction than the limit of {}",
                                     interior_limit));
         }
-        if (id == iors.size()) iors.push_back(ior);
+        if (id == iors.size()) {
+            iors.push_back(ior);
+            tables_.interior_priorities.push_back(priority);
+        }
         return id;
     }
 

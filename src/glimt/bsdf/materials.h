@@ -54,8 +54,8 @@ struct Materials {
     /// In pairs: from the front, from the back.
     std::vector<Dielectric<float>> dielectrics;
     std::vector<Coated<float>> coats;
-    /// The index of refraction of each interior, air first.
-    std::vector<float> interior_iors{1.0f};
+    /// Of each interior, air first.
+    std::vector<float> interior_iors{1.0f}, interior_priorities{-infinity<float>};
 };
 
 [[nodiscard]] Materials compile_materials(std::span<const Material> materials);

@@ -43,10 +43,10 @@ void sample_lights(const Bounce& bounce, const ShadingPoint& point, const Bsdf& 
                         point.is_busy && total > 0.0f && is_finite(span));
 }
 
-/// The chance that a path goes on after `depth` scatterings.
+/// Russian roulette: past its first bounce, a path that carries less than a quarter of its light may be ended.
 inline Float survival_chance(const Path<Float>& path) {
     const Float weight = max_component(path.throughput) * path.refraction_gain;
-    return select(path.depth < 3U, 1.0f, min(weight * 2.0f, 1.0f));
+    return select(path.depth < 2U, 1.0f, min(4.0f * weight, 1.0f));
 }
 
 /// Queues the path's next ray, unless Russian roulette ends it.
@@ -75,7 +75,7 @@ BsdfSample<Float> scatter(const Bounce& bounce, const ShadingPoint& point, const
     return sample(bsdf, point.wo, {u.x, u.y, uniform(point.path.sampler, decision::side)});
 }
 
-/// No surface gives back more than it gets, whatever its texture holds.
+/// From 0 to 1, whatever the texture holds.
 inline Rgb<Float> albedo_at(const Bounce& bounce, const ShadingPoint& point, const PaintRecord<Float>& paint) {
     const Rgb<Float> color = evaluate(paint, bounce.world.textures, point.uv);
     return {clamp(color.r, 0.0f, 1.0f), clamp(color.g, 0.0f, 1.0f), clamp(color.b, 0.0f, 1.0f)};
@@ -105,16 +105,17 @@ template <template <class> class Bsdf>
     Path<Float> path = point.path;
     const Uint solid = point.material.interior;
     const Uint beyond = select(point.from_behind, leaving(path.interiors, solid), entering(path.interiors, solid));
-    const Uint outside = select(solid == 0U, 0U, innermost(select(point.from_behind, beyond, path.interiors)));
-    const Float outer_ior = gather(materials.interior_iors, outside);
-    const Bool is_overlapped =
-        point.from_behind && solid != 0U && innermost(path.interiors) != solid && beyond != path.interiors;
-    glass.eta = select(point.from_behind, glass.eta * outer_ior, glass.eta / outer_ior);
-    const Bool is_unseen = is_overlapped || abs(glass.eta - 1.0f) < 1e-4f;
+    const Bool began_inside = point.from_behind && beyond == path.interiors;
+    const Uint near = select(began_inside, solid, prevailing(path.interiors, materials.interior_priorities));
+    const Uint far = prevailing(beyond, materials.interior_priorities);
+    const Bool is_nested = solid != 0U && near != 0U && far != 0U;
+    glass.eta =
+        select(is_nested, gather(materials.interior_iors, far) / gather(materials.interior_iors, near), glass.eta);
+    const Bool is_unseen = abs(glass.eta - 1.0f) < 1e-4f;
     glass.eta = select(is_unseen, 1.0f, glass.eta);
     glass.ggx = {select(is_unseen, 0.0f, glass.ggx.x), select(is_unseen, 0.0f, glass.ggx.y)};
-    glass.near_loss.mean = select(is_unseen || outside != 0U, 0.0f, glass.near_loss.mean);
-    glass.far_loss.mean = select(is_unseen || outside != 0U, 0.0f, glass.far_loss.mean);
+    glass.near_loss.mean = select(is_unseen || is_nested, 0.0f, glass.near_loss.mean);
+    glass.far_loss.mean = select(is_unseen || is_nested, 0.0f, glass.far_loss.mean);
 
     const BsdfSample<Float> scattered = scatter(bounce, point, glass);
     const Bool crosses = scattered.wi.z < 0.0f;

@@ -64,6 +64,9 @@ struct DielectricSurface {
     Alpha alpha{};
     /// Whether it refracts against the solid that it lies in (ice in water), not always against air.
     bool nests = true;
+    /// Where solids overlap, the one of highest priority fills the space; among equals, the one that a path entered
+    /// last.
+    int priority = 0;
 };
 
 /// A diffuse base under a clear coat.

@@ -11,7 +11,7 @@ TEST_F(Pbrt, MaterialsHavePbrtsDefaultsAndPhysics) {
     EXPECT_THAT(leaf.reflectance.value, is_rgb(0.5, 0.5, 0.5));
     EXPECT_THAT(leaf.transmittance.value, is_rgb(0.5, 0.5, 0.5));
     EXPECT_THAT(std::get<DielectricSurface>(material(R"(Material "dielectric")").surface),
-                testing::FieldsAre(1.5, testing::FieldsAre(0, 0), false));
+                testing::FieldsAre(1.5, testing::FieldsAre(0, 0), false, 0));
     const auto coat = std::get<CoatedSurface>(material(R"(Material "coateddiffuse")").surface);
     EXPECT_EQ(coat.optical_depth, 0.01f);
     EXPECT_EQ(coat.base_bounces, 5);

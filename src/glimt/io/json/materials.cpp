@@ -72,8 +72,11 @@ decltype(Material::surface) read_surface(const Value& material, SceneBuilder& bu
                                 .alpha = read_alpha(material)};
     }
     if (type == "glass") {
-        material.allow_keys("glass", common, {"ior", "roughness"});
-        return DielectricSurface{.ior = read_ior(material, 0.1), .alpha = read_alpha(material)};
+        material.allow_keys("glass", common, {"ior", "roughness", "priority"});
+        const std::optional<Value> priority = material.find("priority");
+        return DielectricSurface{.ior = read_ior(material, 0.1),
+                                 .alpha = read_alpha(material),
+                                 .priority = priority ? static_cast<int>(priority->integer(0, 1000)) : 0};
     }
     if (type == "plastic") {
         material.allow_keys("plastic", common, {"color", "ior", "roughness"});
