@@ -46,7 +46,10 @@ void filter_crossing(const RTCFilterFunctionNArguments* call) {
     const auto& search = *reinterpret_cast<const Search*>(call->context);
     const Hit<float> crossing =
         from_embree(*search.primitives, rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0));
-    if (!counts(*search.primitives, search.ray, crossing, search.rules)) call->valid[0] = 0;
+    // In float, a ray that has just left a vast face may seem to be behind it.
+    const bool is_behind = crossing.face < search.primitives->world_faces.count &&
+                           exact_distance(search.ray, triangle_of(*search.primitives, crossing.face)) <= 0;
+    if (is_behind || !counts(*search.primitives, search.ray, crossing, search.rules)) call->valid[0] = 0;
 }
 
 void bound_analytic(const RTCBoundsFunctionArguments* call) {
@@ -107,13 +110,13 @@ class Embree final : public Accelerator {
 
     void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const override {
         Search search = start(rules);
-        const RTCFilterFunctionN filter = has_exceptions(primitives_, rules) ? filter_crossing : nullptr;
+        const RTCFilterFunctionN filter = filter_for(rules);
         for (const Query<float>& query : queries) {
             const Hit<float> plane = nearest_plane(primitives_, query, rules);
             RTCRayHit result{to_embree(query, plane.t), {}};
             result.hit.geomID = result.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
             search.ray = query.ray;
-            embree::intersect(top_.get(), search.context, filter, result);
+            if (can_take(query)) embree::intersect(top_.get(), search.context, filter, result);
             const bool missed = result.hit.geomID == RTC_INVALID_GEOMETRY_ID;
             *hits++ = missed ? plane : from_embree(primitives_, result.hit, result.ray.tfar);
         }
@@ -121,12 +124,12 @@ class Embree final : public Accelerator {
 
     void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const override {
         Search search = start(rules);
-        const RTCFilterFunctionN filter = has_exceptions(primitives_, rules) ? filter_crossing : nullptr;
+        const RTCFilterFunctionN filter = filter_for(rules);
         for (const Query<float>& query : queries) {
             const Hit<float> plane = nearest_plane(primitives_, query, rules);
             RTCRay ray = to_embree(query, plane.t);
             search.ray = query.ray;
-            if (plane.instance == none) embree::occlude(top_.get(), search.context, filter, ray);
+            if (plane.instance == none && can_take(query)) embree::occlude(top_.get(), search.context, filter, ray);
             *blocked++ = plane.instance != none || ray.tfar < 0;
         }
     }
@@ -138,6 +141,16 @@ class Embree final : public Accelerator {
         const RTCError code = rtcGetDeviceError(device_.get());
         if (code == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
         if (code != RTC_ERROR_NONE) throw Error({}, fmt::format("Embree failed with error {}", static_cast<int>(code)));
+    }
+
+    /// Embree aborts on a ray from too far away, such as the horizon of a plane. It could not resolve the scene anyway.
+    [[nodiscard]] bool can_take(const Query<float>& query) const {
+        return max_component(abs(query.ray.origin)) <= primitives_.start_limit;
+    }
+
+    [[nodiscard]] RTCFilterFunctionN filter_for(HitRules rules) const {
+        const bool is_needed = has_exceptions(primitives_, rules) || primitives_.tolerable_slack < infinity<float>;
+        return is_needed ? filter_crossing : nullptr;
     }
 
     [[nodiscard]] Search start(HitRules rules) const {

@@ -129,6 +129,8 @@ class Compiler {
         const Vector<double> local_reach = to_world(magnitudes(back.axes), reach_of(bounds)) + reach_of(shared.bounds);
         const double slack = triangle_slack * max_component(to_world(magnitudes(part.placement.axes), local_reach));
 
+        const double magnification = max_component(to_world(magnitudes(back.axes), Vector<double>{1, 1, 1}));
+        result_.start_limit = min(result_.start_limit, (1e18 - max_component(abs(back.origin))) / magnification);
         result_.faces_of_instances[instance] = result_.shared_meshes[shared.index];
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f,
                                        static_cast<float>(slack), static_cast<uint32_t>(result_.copies.size())};
@@ -173,12 +175,44 @@ class Compiler {
     Primitives result_;
 };
 
+/// The size of the smallest thing in the scene: of a shape, or of a few of a mesh's usual triangles.
+double finest_detail(const Primitives& primitives) {
+    double finest = infinity<double>;
+    const auto include = [&](double size) { finest = size > 0 ? min(size, finest) : finest; };
+    for (const Analytic& shape : primitives.analytics) include(max_component(diagonal(shape.bounds)));
+    for (const MeshCopy& copy : primitives.copies) include(max_component(diagonal(copy.bounds)));
+    for (size_t i = 0; i < primitives.instances.size(); ++i) {
+        const FaceRange faces = primitives.faces_of_instances[i];
+        if (faces.count == 0 || primitives.instances[i].placement != none) continue;
+        std::array<float, 9> sizes{};
+        for (size_t k = 0; k < sizes.size(); ++k) {
+            const auto [a, b, c] =
+                triangle_of(primitives, faces.first + static_cast<uint32_t>(k * faces.count / sizes.size()));
+            sizes[k] = max_component(max(abs(b - a), abs(c - a)));
+        }
+        std::ranges::sort(sizes);
+        include(sizes[sizes.size() / 2] * min(sqrt(static_cast<double>(faces.count)), 64.0));
+    }
+    return finest;
+}
+
+float tolerable_slack(const Primitives& primitives) {
+    const auto tolerable = static_cast<float>(finest_detail(primitives) / 256);
+    if (triangle_slack * length(cast<double>(diagonal(primitives.bounds))) <= tolerable) return infinity<float>;
+    for (uint32_t face = 0; face < primitives.world_faces.count; ++face) {
+        const Triangle<double> triangle = cast<double>(triangle_of(primitives, face));
+        if (tilt_slack(triangle, normalize(area_normal(triangle))) > tolerable) return tolerable;
+    }
+    return infinity<float>;
+}
+
 }  // namespace
 
 Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
                               std::span<const TextureView> textures) {
     Primitives primitives = Compiler(scene, parts).compile();
     primitives.textures = textures;
+    primitives.tolerable_slack = tolerable_slack(primitives);
     if (std::ranges::any_of(scene.materials, is_masked)) {
         for (const Material& material : scene.materials) primitives.opacities.push_back(compile(material.opacity));
     }

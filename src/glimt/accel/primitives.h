@@ -86,6 +86,11 @@ struct Primitives {
 
     /// Of all but the planes.
     Box<float> bounds;
+    /// A face in world coordinates is vast if its `tilt_slack` is above this: rays that left it by so much would skip
+    /// the scene's small things. Infinite if there is no such face.
+    float tolerable_slack = infinity<float>;
+    /// No coordinate of a ray's origin should be larger: in a shrunken copy's coordinates it would overflow.
+    double start_limit = 1e18;
 };
 
 [[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
@@ -96,6 +101,13 @@ struct Primitives {
 inline constexpr float triangle_slack = 16 * roundoff<float>;
 
 inline namespace GLIMT_ISA {
+
+/// The part of a triangle's slack that is due to its size, not its place. It is zero for one that lies along two axes.
+template <Real F>
+F tilt_slack(const Triangle<F>& triangle, Vector<F> unit_normal) {
+    const auto& [a, b, c] = triangle;
+    return triangle_slack * dot(abs(unit_normal), max(a, max(b, c)) - min(a, min(b, c)));
+}
 
 inline Triangle<float> triangle_of(const Primitives& primitives, uint32_t face) {
     const Face<float>& corners = primitives.faces[face];

@@ -22,8 +22,43 @@ struct Surface {
 
 inline namespace GLIMT_ISA {
 
-inline Surface<float> analytic_surface(const Primitives& primitives, const Ray<float>& ray, uint32_t instance,
-                                       float t) {
+/// The slack of a point that was found in `double`, from numbers as large as `scale`. Only its rounding to `float`
+/// matters, unless its coordinate along the normal is all but zero.
+inline float exact_slack(Point<double> position, Vector<double> normal, double scale) {
+    return static_cast<float>(4 * roundoff<float> * dot(abs(normal), abs(position)) +
+                              0x1p-44 * (scale + max_component(abs(position))));
+}
+
+template <template <class> class V, class F>
+    requires Triple<V>
+V<float> lane(const V<F>& v, int i) {
+    return {lane(v.x, i), lane(v.y, i), lane(v.z, i)};
+}
+
+/// Where the ray's line meets the triangle's plane, in `double`; not finite if it does not.
+inline double exact_distance(const Ray<float>& ray, const Triangle<float>& triangle) {
+    const Vector<double> normal = area_normal(cast<double>(triangle));
+    return dot(cast<double>(triangle.a) - cast<double>(ray.origin), normal) / dot(cast<double>(ray.direction), normal);
+}
+
+/// Finds the points on vast faces again, in `double`, so that they need next to no slack.
+template <Real F>
+[[gnu::noinline]] void refine(Surface<F>& surface, Mask<F> is_vast, const Ray<F>& ray, const Triangle<F>& triangle) {
+    for_each_lane(is_vast, [&](int i) {
+        const Ray<float> one{lane(ray.origin, i), lane(ray.direction, i)};
+        const Triangle<float> face{lane(triangle.a, i), lane(triangle.b, i), lane(triangle.c, i)};
+        const Point<double> position = at(cast<double>(one), exact_distance(one, face));
+        const double scale = max_component(abs(face.a) + abs(face.b) + abs(face.c));
+        if (!(max_component(abs(position)) <= scale)) return;  // The ray lies in the plane.
+        set_lane(surface.position.x, i, static_cast<float>(position.x));
+        set_lane(surface.position.y, i, static_cast<float>(position.y));
+        set_lane(surface.position.z, i, static_cast<float>(position.z));
+        set_lane(surface.slack, i, exact_slack(position, cast<double>(lane(surface.normal, i)), scale));
+    });
+}
+
+[[gnu::noinline]] inline Surface<float> analytic_surface(const Primitives& primitives, const Ray<float>& ray,
+                                                         uint32_t instance, float t) {
     const Instance<float>& placed = primitives.instances[instance];
     const Analytic& shape = primitives.analytics[placed.placement];
     Point<double> p = to_world(shape.to_local, at(cast<double>(ray), t));
@@ -43,11 +78,8 @@ inline Surface<float> analytic_surface(const Primitives& primitives, const Ray<f
     }
     const Point<double> position = to_world(shape.to_world, p);
     const Vector<double> front = normalize(to_local(shape.to_local.axes, normal)) * double{placed.facing};
-    // Only the rounding to float matters, unless the point's coordinate along the normal is all but zero.
-    const double scale = max_component(abs(position) + abs(shape.to_world.origin) + abs(cast<double>(ray.origin)));
-    const double slack = 4 * roundoff<float> * dot(abs(front), abs(position)) + 0x1p-44 * scale;
     return {cast<float>(position),
-            static_cast<float>(slack),
+            exact_slack(position, front, max_component(abs(shape.to_world.origin) + abs(cast<double>(ray.origin)))),
             cast<float>(front),
             cast<float>(front),
             uv,
@@ -91,8 +123,8 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
     // On a triangle that dwarfs the ray, the weights are too coarse to tell a point by.
     const Vector<F> reach = max(abs(a.position), max(abs(b.position), abs(c.position)));
     const Point<F> on_ray = at(ray, again.t);
-    const Mask<F> is_vast = again.found && max_component(reach) > 64.0f * max_component(abs(ray.origin) + abs(on_ray));
-    const Point<F> position = select(is_vast, on_ray - normal * dot(on_ray - a.position, normal),
+    const Mask<F> dwarfs = again.found && max_component(reach) > 64.0f * max_component(abs(ray.origin) + abs(on_ray));
+    const Point<F> position = select(dwarfs, on_ray - normal * dot(on_ray - a.position, normal),
                                      interpolate(weights, a.position, b.position, c.position));
 
     const Vector<F> smooth = normalize(as<Vector>(interpolate(weights, a.normal, b.normal, c.normal)), normal);
@@ -106,15 +138,20 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
     const F uv_area = cross(uv_ab, uv_ac);
     const F per_uv = select(abs(uv_area) > 1e-20f, 1.0f / uv_area, F(0));
 
-    return {position,
-            triangle_slack * dot(abs(normal), reach) + 0x1p-40f * max_component(reach) + placed.slack,
-            normal,
-            select(has_normals, smooth * copysign(F(1), dot(smooth, normal)), normal),
-            uv_a + uv_ab * w1 + uv_ac * w2,
-            (ab * uv_ac.y - ac * uv_ab.y) * per_uv,
-            (ac * uv_ab.x - ab * uv_ac.x) * per_uv,
-            placed.material,
-            0U};
+    Surface<F> surface{position,
+                       triangle_slack * dot(abs(normal), reach) + 0x1p-40f * max_component(reach) + placed.slack,
+                       normal,
+                       select(has_normals, smooth * copysign(F(1), dot(smooth, normal)), normal),
+                       uv_a + uv_ab * w1 + uv_ac * w2,
+                       (ab * uv_ac.y - ac * uv_ab.y) * per_uv,
+                       (ac * uv_ab.x - ab * uv_ac.x) * per_uv,
+                       placed.material,
+                       0U};
+    if (primitives.tolerable_slack < infinity<float>) {
+        refine(surface, placed.placement == none && tilt_slack(triangle, normal) > primitives.tolerable_slack, ray,
+               triangle);
+    }
+    return surface;
 }
 
 /// The surface that `hit` names. It must not be a miss.
@@ -123,8 +160,8 @@ inline Surface<float> surface_at(const Primitives& primitives, const Ray<float>&
     return triangle_surface(primitives, ray, hit, primitives.instances[hit.instance]);
 }
 
-[[gnu::noinline]] inline Surface<Float> surface_at(const Primitives& primitives, const Ray<Float>& ray,
-                                                   Hit<Float> hit) {
+[[gnu::noinline, gnu::flatten]] inline Surface<Float> surface_at(const Primitives& primitives, const Ray<Float>& ray,
+                                                                 Hit<Float> hit) {
     const Bool is_analytic = hit.face == none;
     Instance<Float> placed = gather(primitives.instances, hit.instance);
     placed.placement = select(is_analytic, none, placed.placement);
@@ -133,9 +170,7 @@ inline Surface<float> surface_at(const Primitives& primitives, const Ray<float>&
 
     std::array<Surface<float>, lane_count> each{};
     for_each_lane(is_analytic, [&](int i) {
-        const auto& [from, along] = ray;
-        const Ray<float> one{{lane(from.x, i), lane(from.y, i), lane(from.z, i)},
-                             {lane(along.x, i), lane(along.y, i), lane(along.z, i)}};
+        const Ray<float> one{lane(ray.origin, i), lane(ray.direction, i)};
         each[i] = analytic_surface(primitives, one, lane(hit.instance, i), lane(hit.t, i));
     });
     const Surface<Float> analytic = gather(each.data(), lane_numbers());

@@ -38,17 +38,6 @@ std::optional<Contact> contact_of(const Scene& scene, const Stage& stage, const 
     return exact_contact(scene, stage, range.ray, hit, range.t_min + hit.t * scale_for(range));
 }
 
-/// Accelerators take no coordinate beyond the limit, and a shrunken instance magnifies those of rays that enter it.
-double start_limit_for(const Primitives& primitives) {
-    double limit = magnitude_limit;
-    for (const MeshCopy& copy : primitives.copies) {
-        const auto [origin, axes] = cast<double>(copy.to_local);
-        const double magnification = max_component(abs(axes.x) + abs(axes.y) + abs(axes.z));
-        limit = min(limit, (magnitude_limit - max_component(abs(origin))) / magnification);
-    }
-    return limit;
-}
-
 /// The part of a camera's ray, of unit direction, that rendering looks at.
 RayRange as_rendered(const StagedView& view, const Ray<double>& ray, double t_max = infinity<double>) {
     return {ray, view.advance > 0 ? view.advance / dot(ray.direction, view.exact.start.axes.z) : 0, t_max};
@@ -68,7 +57,6 @@ Probe::Probe(Scene scene, const Execution& execution) : scene_(std::move(scene))
         for (const Texture& texture : scene_.textures) textures_.push_back(view_of(texture));
         stage_ = set_stage(scene_, textures_, execution_);
     });
-    start_limit_ = start_limit_for(stage_->primitives);
 }
 
 std::optional<std::string> Probe::objection(const RayRange& range) const {
@@ -83,8 +71,9 @@ std::optional<std::string> Probe::objection(const RayRange& range) const {
     if (size < 1 / length_limit || size > length_limit) {
         return fmt::format("the direction's length is beyond the limits of {} and {}", 1 / length_limit, length_limit);
     }
-    if (!is_empty(range) && !(max_component(abs(staged_start(*stage_, range))) <= start_limit_)) {
-        return fmt::format("the ray starts further from the scene than the limit of {:.3g}", start_limit_);
+    if (!is_empty(range) && !(max_component(abs(staged_start(*stage_, range))) <= stage_->primitives.start_limit)) {
+        return fmt::format("the ray starts further from the scene than the limit of {:.3g}",
+                           stage_->primitives.start_limit);
     }
     return std::nullopt;
 }

@@ -60,8 +60,6 @@ class Probe {
     Execution execution_;
     std::vector<TextureView> textures_;
     std::unique_ptr<Stage> stage_;
-    /// How far from the anchor a ray may start.
-    double start_limit_ = 0;
 };
 
 }  // namespace glimt
