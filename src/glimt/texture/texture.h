@@ -77,18 +77,19 @@ inline Rgb<float> nearest_texel(const TextureView& view, Vector2<float> point) {
 /// them one by one.
 template <Real F>
 Rgb<F> colors_of_lanes(Mask<F> mask, auto color_of) {
-    Rgb<F> colors = grey(F(1));
+    auto channels = std::bit_cast<std::array<std::array<float, sizeof(F) / sizeof(float)>, 3>>(grey(F(1)));
     for_each_lane(mask, [&](int i) {
         const Rgb<float> color = color_of(i);
-        set_lane(colors.r, i, color.r);
-        set_lane(colors.g, i, color.g);
-        set_lane(colors.b, i, color.b);
+        channels[0][i] = color.r;
+        channels[1][i] = color.g;
+        channels[2][i] = color.b;
     });
-    return colors;
+    return std::bit_cast<Rgb<F>>(channels);
 }
 
 template <Real F>
-[[gnu::noinline]] Rgb<F> look_up(std::span<const TextureView> textures, UintOf<F> texture, Vector2<F> uv) {
+[[gnu::noinline, gnu::flatten]] Rgb<F> look_up(std::span<const TextureView> textures, UintOf<F> texture,
+                                               Vector2<F> uv) {
     return colors_of_lanes<F>(texture != none, [&](int i) {
         const TextureView& view = textures[lane(texture, i)];
         return bilinear(
