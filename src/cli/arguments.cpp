@@ -12,6 +12,7 @@
 
 #include <charconv>
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
 namespace glimt::cli {
 namespace {
 
@@ -208,3 +209,4 @@ std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const
 }
 
 }  // namespace glimt::cli
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

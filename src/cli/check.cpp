@@ -37,7 +37,8 @@ ExitStatus check(const Arguments& arguments) {
     const bool has_failed = std::ranges::any_of(rows, is_error);
     fmt::print("\n");
     for (const CheckRow& row : rows) {  // Our errors, or else one ray for each of Embree's.
-        const size_t shown = has_failed ? (is_error(row) ? row.examples.size() : 0) : min(row.examples.size(), 1);
+        if (has_failed && !is_error(row)) continue;
+        const size_t shown = has_failed ? row.examples.size() : min(row.examples.size(), 1);
         for (size_t i = 0; i < shown; ++i) print_example(row, row.examples[i]);
     }
     fmt::print("# {}\n",

@@ -78,7 +78,7 @@ class EarClipper {
             corners_.push_back({.position = polygon[i], .previous = (i + count - 1) % count, .next = (i + 1) % count});
             if (polygon.turn(i) <= 0) dents_.push_back(i);
         }
-        std::sort(dents_.begin(), dents_.end(), [&](uint32_t a, uint32_t b) { return x_of(a) < x_of(b); });
+        std::ranges::sort(dents_, [&](uint32_t a, uint32_t b) { return x_of(a) < x_of(b); });
         for (uint32_t i = 0; i < count; ++i) enqueue(i);
     }
 
@@ -118,7 +118,7 @@ class EarClipper {
         const Triangle2<double> ear = triangle_at(i);
         if (!(signed_area(ear) > 0)) return false;
         const double left = min(ear.a.x, min(ear.b.x, ear.c.x)), right = max(ear.a.x, max(ear.b.x, ear.c.x));
-        auto dent = std::partition_point(dents_.begin(), dents_.end(), [&](uint32_t d) { return x_of(d) < left; });
+        auto dent = std::ranges::partition_point(dents_, [&](uint32_t d) { return x_of(d) < left; });
         for (; dent != dents_.end() && x_of(*dent) <= right; ++dent) {
             // A keyhole's seam repeats corners, and a repeat of the ear's own does not block it.
             const Vector2<double> p = corners_[*dent].position;

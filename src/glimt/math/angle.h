@@ -3,8 +3,7 @@
 #include <glimt/math/elementary.h>
 #include <glimt/math/vector.h>
 
-namespace glimt {
-inline namespace GLIMT_ISA {
+namespace glimt::inline GLIMT_ISA {
 
 template <Real F>
 constexpr F to_degrees(F radians) {
@@ -22,5 +21,4 @@ F angle_between(A<F> a, B<F> b) {
     return arctan2(length(cross(a, b)), dot(a, b));
 }
 
-}  // namespace GLIMT_ISA
-}  // namespace glimt
+}  // namespace glimt::inline GLIMT_ISA

@@ -77,7 +77,8 @@ inline Rgb<float> nearest_texel(const TextureView& view, Vector2<float> point) {
 /// them one by one.
 template <Real F>
 Rgb<F> colors_of_lanes(Mask<F> mask, auto color_of) {
-    auto channels = std::bit_cast<std::array<std::array<float, sizeof(F) / sizeof(float)>, 3>>(grey(F(1)));
+    auto channels =
+        std::bit_cast<std::array<std::array<float, std::is_arithmetic_v<F> ? 1 : lane_count>, 3>>(grey(F(1)));
     for_each_lane(mask, [&](int i) {
         const Rgb<float> color = color_of(i);
         channels[0][i] = color.r;

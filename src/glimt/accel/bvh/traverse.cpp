@@ -142,7 +142,7 @@ class Traversal {
         queues.push(kind_of(walk(ray).link), ray);
     }
 
-    [[gnu::noinline, gnu::flatten]] Queues step_nodes(Queues queues) const {
+    [[nodiscard, gnu::noinline, gnu::flatten]] Queues step_nodes(Queues queues) const {
         const Memory memory = this->memory();
         const std::span<const uint16_t> rays = queues.take(LinkKind::Node);
         for (const uint16_t ray : rays) {
@@ -155,7 +155,7 @@ class Traversal {
         return queues;
     }
 
-    [[gnu::noinline, gnu::flatten]] Queues step_leaves(Queues queues) const {
+    [[nodiscard, gnu::noinline, gnu::flatten]] Queues step_leaves(Queues queues) const {
         const Memory memory = this->memory();
         const std::span<const uint16_t> rays = queues.take(LinkKind::Leaf);
         const auto leaf_of = [&](const Walk<float>& walk) {

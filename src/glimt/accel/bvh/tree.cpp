@@ -125,7 +125,7 @@ void write_node(const Level& level, const Plan& plan, std::byte* lines) {
 /// A large tree asks for huge pages, since rays would otherwise spend much of their time on address translation.
 std::byte* allocate(size_t bytes) {
     constexpr size_t huge_page = size_t{2} << 20;
-    const size_t alignment = bytes >= huge_page ? huge_page : line_size;
+    const size_t alignment = bytes >= 4 * huge_page ? huge_page : line_size;
     void* memory = std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
     if (memory == nullptr) throw std::bad_alloc();
 #if defined(MADV_HUGEPAGE)

@@ -95,7 +95,7 @@ class BinaryBody {
     double take() {
         if (rest_.size() < sizeof(T)) fail();
         std::array<char, sizeof(T)> bytes;
-        std::memcpy(bytes.data(), rest_.data(), sizeof(T));
+        std::copy_n(rest_.begin(), sizeof(T), bytes.begin());
         rest_.remove_prefix(sizeof(T));
         if (swapped_) std::ranges::reverse(bytes);
         return static_cast<double>(std::bit_cast<T>(bytes));
