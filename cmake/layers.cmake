@@ -5,12 +5,15 @@ target_compile_options(glimt_options INTERFACE
     -Wall -Wextra -Wshadow -Wnon-virtual-dtor $<$<BOOL:${GLIMT_WERROR}>:-Werror>
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # g++ 12 sees it in any nested aggregate of strings.
 
-# glimt_layer(NAME [SOURCES file...] [USES layer...] [LINKS library...])
-# Defines glimt::NAME. USES are the layers that it may include; LINKS are libraries that its headers do not show.
+# glimt_layer(NAME [USES layer...] [LINKS library...] [KERNELS file...])
+# Defines glimt::NAME from the sources in and below this folder. USES are the layers that it may include;
+# LINKS are libraries that its headers do not show.
 function(glimt_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES;LINKS")
-    if(layer_SOURCES)
-        add_library(glimt_${name} STATIC ${layer_SOURCES})
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS;KERNELS")
+    file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+    list(REMOVE_ITEM sources "" ${layer_KERNELS})
+    if(sources)
+        add_library(glimt_${name} STATIC ${sources})
         target_link_libraries(glimt_${name} PRIVATE glimt_options ${layer_LINKS})
         # Small files spend their compile time on the same headers, so a layer is one translation unit.
         set_target_properties(glimt_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -24,6 +27,9 @@ function(glimt_layer name)
     target_compile_features(glimt_${name} ${scope} cxx_std_20)
     target_compile_options(glimt_${name} ${scope} -ffp-contract=off)
     target_link_libraries(glimt_${name} ${scope} ${layer_USES})
+    if(layer_KERNELS)
+        glimt_kernels(${name} SOURCES ${layer_KERNELS})
+    endif()
 endfunction()
 
 # The instruction sets that kernels are compiled for, oldest first, and their flags.

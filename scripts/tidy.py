@@ -29,6 +29,8 @@ def opened_to_analysis(unit: Unit) -> Unit:
 def tidy(unit: Unit, database: Path) -> bool:
     command = ["clang-tidy-19", "--quiet", f"-p={database}", f"--config-file={ROOT / '.clang-tidy'}", unit["file"]]
     command.append("--extra-arg=-Wno-unknown-warning-option")  # The flags are g++'s.
+    # At its usual depth the analyser takes longer than all the other checks together.
+    command += [f"--extra-arg={word}" for word in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=5000")]
     if is_unity(unit):
         command.append("--checks=-bugprone-suspicious-include")
     done = subprocess.run(command, capture_output=True, text=True)

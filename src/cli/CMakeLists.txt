@@ -1,5 +1,5 @@
-add_executable(glimt
-    arguments.cpp bench.cpp check.cpp info.cpp input.cpp main.cpp progress.cpp queries.cpp ray_lines.cpp render.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(glimt ${sources})
 target_link_libraries(glimt PRIVATE glimt_options glimt::inspect CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(glimt PRIVATE GLIMT_VERSION="${PROJECT_VERSION}")
 set_target_properties(glimt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

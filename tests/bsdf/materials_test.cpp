@@ -43,6 +43,8 @@ TEST(Materials, AreSortedByTheirLobes) {
                                      {.surface = ConductorSurface{.alpha = {9e-4f, 9e-4f}}},
                                      {.surface = DielectricSurface{.alpha = {0.1f, 0.1f}}},
                                      {.surface = DielectricSurface{}},
+                                     {.surface = MixSurface{0, 1}},
+                                     {.surface = InterfaceSurface{}},
                                      {.surface = DiffuseSurface{.reflectance = {}}}};
     const Materials tables = compile_materials(list);
     for (size_t i = 0; i < lobes_count; ++i) EXPECT_EQ(static_cast<size_t>(tables.kinds[i].lobes), i);

@@ -1,8 +1,4 @@
-find_package(glm REQUIRED)
-
-glimt_test(geometry
-    SOURCES distance_test.cpp intersection_test.cpp overlap_test.cpp polygon_test.cpp triangle_test.cpp view_test.cpp
-    USES glimt::geometry glm::glm)
+glimt_test(geometry FOLDERS . USES glimt::geometry glm::glm)
 
 # Built as an outside program would be: with nothing but the library's own target.
 add_executable(geometry_example ${PROJECT_SOURCE_DIR}/examples/geometry.cpp)

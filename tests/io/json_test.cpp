@@ -116,9 +116,11 @@ TEST_F(SceneFile, TexturesShareAnImageAndOnlyColoursAreSrgb) {
     write_white_image("t.pfm");
     const Scene scene = parse(R"({"materials": {"m": {"color": {"texture": "t.pfm", "scale": [2, 3]},
         "opacity": {"texture": "t.pfm"}, "bump": {"texture": "t.pfm", "height": 0.25}}}})");
-    const auto texture = [&](const Paint& paint) { return scene.textures.at(paint.texture.value_or(99)); };
+    const auto texture = [&](const Paint& paint) {
+        return std::get<ImageTexture>(scene.textures.at(paint.texture.value_or(99)));
+    };
     const Paint color = surface_of<DiffuseSurface>(scene).reflectance, height = scene.materials[0].height;
-    EXPECT_TRUE(color.value == grey(1.0f) && texture(color).srgb && texture(color).scale.y == 3);
+    EXPECT_TRUE(color.value == grey(1.0f) && texture(color).srgb && texture(color).mapping.scale.y == 3);
     EXPECT_TRUE(height.value == grey(0.25f) && !texture(height).srgb && !texture(scene.materials[0].opacity).srgb);
     EXPECT_EQ(texture(color).image, texture(height).image);
 }

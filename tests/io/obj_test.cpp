@@ -125,9 +125,11 @@ TEST_F(ObjFile, MapsKeepTheirOptionsAndMultiplyTheirColours) {
         "Kd 0.5\nMAP_KD -s 2 3 -o 0.25 -clamp on 2 t.pfm\nKe 0 0 0\nmap_Ke 2 t.pfm\nmap_d 2 t.pfm\n"
         "map_Bump -bm 500 2 t.pfm");
     ASSERT_EQ(scene.textures.size(), 4U);
-    const Texture& color = scene.textures[0];
-    EXPECT_TRUE(color.scale.x == 2 && color.scale.y == 3 && color.offset.x == 0.25f && color.offset.y == 0);
-    EXPECT_TRUE(color.srgb && color.wrap == Texture::Wrap::Clamp && !scene.textures[2].srgb && !scene.textures[3].srgb);
+    const auto texture = [&](size_t i) { return std::get<ImageTexture>(scene.textures[i]); };
+    const ImageTexture color = texture(0);
+    EXPECT_TRUE(color.mapping.scale.x == 2 && color.mapping.scale.y == 3 && color.mapping.offset.x == 0.25f &&
+                color.mapping.offset.y == 0);
+    EXPECT_TRUE(color.srgb && color.wrap_u == ImageTexture::Wrap::Clamp && !texture(2).srgb && !texture(3).srgb);
     EXPECT_EQ(surface_of<DiffuseSurface>(scene).reflectance.value, grey(0.5f));
     EXPECT_EQ(scene.materials[0].emission.value, grey(1.0f));
     EXPECT_EQ(scene.materials[0].height.value, grey(0.5f));

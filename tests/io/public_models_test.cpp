@@ -54,7 +54,8 @@ class PublicModels : public test::Loading {
         const Paint paint = std::get<DiffuseSurface>(material_of(scene).surface).reflectance;
         const auto [r, g, b] = cast<double>(paint.value);
         if (!paint.texture) return {r, g, b};
-        const auto& bytes = std::get<std::vector<uint8_t>>(scene.textures.at(*paint.texture).image->values);
+        const auto& bytes =
+            std::get<std::vector<uint8_t>>(std::get<ImageTexture>(scene.textures.at(*paint.texture)).image->values);
         return Vector<double>{r * bytes.at(0), g * bytes.at(1), b * bytes.at(2)} / 255;
     }
 

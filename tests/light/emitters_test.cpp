@@ -74,7 +74,7 @@ TEST(FlatEmitter, TexturedHasTheRadianceOfThePointSampled) {
     Mesh mesh = ceiling_triangle();
     for (const Point<float> p : mesh.positions) mesh.uvs.push_back({0.5f + p.x / 4, 0.5f + p.y / 4});
     // Between the texels' centres, this is 3 + x + 2y.
-    Scene scene{.textures = {{std::make_shared<Image>(Image{2, 2, 1, std::vector<float>{4, 6, 0, 2}})}}};
+    Scene scene{.textures = {ImageTexture{std::make_shared<Image>(Image{2, 2, 1, std::vector<float>{4, 6, 0, 2}})}}};
     add_glowing(scene, mesh, {}, {.emission = {grey(0.5f), 0}});
     const Rig rig = rig_of(scene);
     Uniforms uniforms;

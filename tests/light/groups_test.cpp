@@ -57,7 +57,7 @@ TEST(LightGroup, FewOrManyLightsAddUp) {
 }
 
 Rig every_kind_of_light() {
-    Scene scene{.textures = {{patchy_sky(4, 4)}}};
+    Scene scene{.textures = {ImageTexture{patchy_sky(4, 4)}}};
     add_ring(scene, ceiling_square(), ceiling_triangle());
     add_ring(scene, ExactSphere{}, UnboundedPlane{});
     add_glowing(scene, ceiling_square(), {}, {.emission = {grey(9.0f), 0}, .emits_on_both_sides = true});

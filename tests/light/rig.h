@@ -10,14 +10,14 @@ namespace glimt::test {
 struct Rig {
     Scene scene;
     std::vector<Placed> parts;
-    std::vector<TextureView> textures;
+    Textures textures;
     Lights lights;
 };
 
 inline Rig rig_of(Scene scene) {
     Rig rig{std::move(scene), {}, {}, {}};
     rig.parts = place(rig.scene);
-    for (const Texture& texture : rig.scene.textures) rig.textures.push_back(view_of(texture));
+    rig.textures = compile_textures(rig.scene, rig.parts, {});
     rig.lights = compile_lights(rig.scene, rig.parts, {}, cast<float>(quick_bounds(rig.scene, rig.parts)));
     return rig;
 }

@@ -36,7 +36,7 @@ inline bool has_exceptions(const Primitives& primitives, HitRules rules) {
     const Surface<float> surface = surface_at(primitives, ray, crossing);
     const bool from_behind = dot(surface.normal, ray.direction) > 0;
     if (rules.cull_backfaces && from_behind) return false;
-    const float chance = mean(evaluate(opacity, primitives.textures, surface.uv));
+    const float chance = mean(evaluate(opacity, *primitives.textures, texture_point(surface)));
     if (rules.fixed_opacity) return chance >= 0.5f;
     uint32_t state = hash(hash(crossing.instance, crossing.face), from_behind ? 1U : 0U);
     for (const uint32_t word : std::bit_cast<std::array<uint32_t, 6>>(ray)) state = hash(state, word);
@@ -48,8 +48,7 @@ inline bool try_analytic(const Primitives& primitives, const Analytic& shape, co
                          Hit<float>& nearest) {
     const Ray<double> local = to_world(shape.to_local, cast<double>(ray));
     for (double after = 0;;) {
-        const std::optional<double> t = shape.kind == Analytic::Kind::Plane ? intersect(local, Plane<double>{}, after)
-                                                                            : intersect(local, Sphere<double>{}, after);
+        const std::optional<double> t = intersect(local, shape, after);
         if (!t || *t * max_component(abs(ray.direction)) > 4 * Primitives::coordinate_limit) return false;
         const Hit<float> crossing{static_cast<float>(*t), shape.instance, none, 0};
         if (!is_nearer(crossing, nearest)) return false;

@@ -208,10 +208,13 @@ float tolerable_slack(const Primitives& primitives) {
 
 }  // namespace
 
-Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
-                              std::span<const TextureView> textures) {
+Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts, const Textures& textures) {
     Primitives primitives = Compiler(scene, parts).compile();
-    primitives.textures = textures;
+    for (size_t i = 0; i < parts.size(); ++i) {
+        primitives.instances[i].first_face = primitives.faces_of_instances[i].first;
+        primitives.instances[i].role = static_cast<uint32_t>(scene.objects[parts[i].object].role);
+    }
+    primitives.textures = &textures;
     primitives.tolerable_slack = tolerable_slack(primitives);
     if (std::ranges::any_of(scene.materials, is_masked)) {
         for (const Material& material : scene.materials) primitives.opacities.push_back(compile(material.opacity));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/accel/analytic.h>
 #include <glimt/scene/placed.h>
 #include <glimt/texture/texture.h>
 
@@ -40,6 +41,11 @@ struct Instance {
     /// An index into `Primitives::copies` for a mesh, `none` if its faces are in world coordinates; into
     /// `Primitives::analytics` for other shapes.
     UintOf<F> placement;
+    /// Of a mesh, as an index into `Primitives::faces`.
+    UintOf<F> first_face{};
+    /// Its object's `Role`.
+    UintOf<F> role{};
+    std::array<F, 2> unused{};
 };
 
 /// One placement of a mesh that others share.
@@ -47,17 +53,6 @@ struct MeshCopy {
     Frame<float> to_world, to_local;
     Box<float> bounds;
     uint32_t instance, mesh;
-};
-
-/// A shape given by a formula. It is intersected in `double`, so its size costs no precision.
-struct Analytic {
-    enum class Kind : uint8_t { UnitSphere, Plane };
-
-    Kind kind;
-    uint32_t instance;
-    Frame<double> to_world, to_local;
-    /// Empty for a plane.
-    Box<float> bounds;
 };
 
 /// A scene's shapes in `float`, on two levels: most faces are in world coordinates, and large meshes that are placed
@@ -82,7 +77,7 @@ struct Primitives {
 
     /// Of each material; empty if all are opaque.
     std::vector<PaintRecord<float>> opacities;
-    std::span<const TextureView> textures;
+    const Textures* textures = nullptr;
 
     /// Of all but the planes.
     Box<float> bounds;
@@ -94,7 +89,7 @@ struct Primitives {
 };
 
 [[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
-                                            std::span<const TextureView> textures);
+                                            const Textures& textures);
 
 /// How far, as a share of the coordinates involved, rounding can put a computed point from a triangle as any of the
 /// accelerators sees it.

@@ -17,7 +17,11 @@ struct Surface {
     Vector2<F> uv;
     /// How the position moves with u and with v; zero where the coordinates are degenerate.
     Vector<F> along_u, along_v;
-    UintOf<F> material, unused;
+    UintOf<F> material, instance;
+    /// An index into its mesh's triangles, or `none`, and the weights of that triangle's second and third corners.
+    UintOf<F> triangle;
+    Vector2<F> weights;
+    UintOf<F> unused;
 };
 
 inline namespace GLIMT_ISA {
@@ -61,21 +65,7 @@ template <Real F>
                                                          uint32_t instance, float t) {
     const Instance<float>& placed = primitives.instances[instance];
     const Analytic& shape = primitives.analytics[placed.placement];
-    Point<double> p = to_world(shape.to_local, at(cast<double>(ray), t));
-    Vector<double> normal{0, 0, 1}, along_u{1, 0, 0}, along_v{0, 1, 0};
-    Vector2<float> uv{static_cast<float>(p.x), static_cast<float>(p.y)};
-    if (shape.kind == Analytic::Kind::Plane) {
-        p.z = 0;
-    } else {
-        normal = normalize(as<Vector>(p), normal);
-        p = as<Point>(normal);
-        const double ring = max(sqrt(p.x * p.x + p.y * p.y), 1e-30);
-        const Point<float> q = cast<float>(p);
-        const float turns = arctan2(q.y, q.x) * (0.5f / pi<float>);
-        uv = {turns < 0 ? turns + 1 : turns, arctan2(static_cast<float>(ring), -q.z) * (1 / pi<float>)};
-        along_u = Vector<double>{-p.y, p.x, 0} * (2 * pi<double>);
-        along_v = Vector<double>{-p.z * p.x, -p.z * p.y, ring * ring} * (pi<double> / ring);
-    }
+    const auto [p, normal, uv, along_u, along_v] = settle(shape, to_world(shape.to_local, at(cast<double>(ray), t)));
     const Point<double> position = to_world(shape.to_world, p);
     const Vector<double> front = normalize(to_local(shape.to_local.axes, normal)) * double{placed.facing};
     return {cast<float>(position),
@@ -86,6 +76,9 @@ template <Real F>
             cast<float>(to_world(shape.to_world.axes, along_u)),
             cast<float>(to_world(shape.to_world.axes, along_v)),
             placed.material,
+            instance,
+            none,
+            {},
             0};
 }
 
@@ -146,12 +139,20 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
                        (ab * uv_ac.y - ac * uv_ab.y) * per_uv,
                        (ac * uv_ab.x - ab * uv_ac.x) * per_uv,
                        placed.material,
+                       hit.instance,
+                       hit.face - placed.first_face,
+                       {w1, w2},
                        0U};
     if (primitives.tolerable_slack < infinity<float>) {
         refine(surface, placed.placement == none && tilt_slack(triangle, normal) > primitives.tolerable_slack, ray,
                triangle);
     }
     return surface;
+}
+
+template <Real F>
+TexturePoint<F> texture_point(const Surface<F>& surface) {
+    return {surface.position, surface.normal, surface.uv, surface.instance, surface.triangle, surface.weights};
 }
 
 /// The surface that `hit` names. It must not be a miss.

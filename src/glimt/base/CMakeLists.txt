@@ -1,1 +1,1 @@
-glimt_layer(base SOURCES error.cpp files.cpp text.cpp USES fmt::fmt)
+glimt_layer(base USES fmt::fmt)

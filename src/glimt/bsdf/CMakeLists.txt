@@ -1,1 +1,1 @@
-glimt_layer(bsdf SOURCES albedo.cpp materials.cpp USES glimt::sampling glimt::texture)
+glimt_layer(bsdf USES glimt::sampling glimt::texture)

@@ -22,8 +22,15 @@ class Compiler {
         record_.emission = compile(material.emission);
         record_.flags = (conserves_ ? material_flag::conserves_energy : 0) |
                         (material.emits_on_both_sides ? material_flag::emits_on_both_sides : 0);
+        if (material.normal_map) record_.normal_strength = material.normal_map->strength;
+        record_.normal_map = material.normal_map ? material.normal_map->texture : none;
+        if (material.boundary) {
+            record_.flags |= material_flag::has_boundary;
+            record_.boundary = medium_id(material.boundary->inside) | medium_id(material.boundary->outside) << 16;
+        }
+        filling_ = medium_id(material.filling);
         const Lobes lobes = std::visit([this](const auto& surface) { return add_surface(surface); }, material.surface);
-        tables_.kinds.push_back({lobes, emits(material)});
+        tables_.kinds.push_back({lobes, emits(material), material.hides_back});
         tables_.records.push_back(record_);
     }
 
@@ -78,6 +85,21 @@ class Compiler {
         return Lobes::Coated;
     }
 
+    Lobes add_surface(const PrincipledSurface& surface) { return add_surface(DiffuseSurface{surface.base_color}); }
+
+    Lobes add_surface(const MixSurface& surface) {
+        record_.slot = static_cast<uint32_t>(tables_.mixes.size());
+        tables_.mixes.push_back({compile(surface.amount), surface.first, surface.second, {}});
+        return Lobes::Mix;
+    }
+
+    Lobes add_surface(const InterfaceSurface& /*surface*/) {
+        record_.interior = filling_ != 0 ? interior_of(1, 0) : 0;
+        return Lobes::Interface;
+    }
+
+    static uint32_t medium_id(std::optional<uint32_t> index) { return index ? *index + 1 : 0; }
+
     /// Gives the record the key's slot, and says whether that is the new one, `next`.
     bool claim_slot(const Key& key, Alpha alpha, size_t next) {
         const auto [entry, is_new] = slots_.try_emplace(key, static_cast<uint32_t>(next));
@@ -89,7 +111,11 @@ class Compiler {
     uint32_t interior_of(float ior, float priority) {
         auto& iors = tables_.interior_iors;
         uint32_t id = 1;
-        while (id < iors.size() && (iors[id] != ior || tables_.interior_priorities[id] != priority)) ++id;
+        const auto matches = [&] {
+            return iors[id] == ior && tables_.interior_priorities[id] == priority &&
+                   tables_.interior_media[id] == filling_;
+        };
+        while (id < iors.size() && !matches()) ++id;
         if (id > interior_limit) {
             throw Error({},
                         fmt::format("the scene's glass has more different indices of refraction than the limit of {}",
@@ -98,6 +124,7 @@ class Compiler {
         if (id == iors.size()) {
             iors.push_back(ior);
             tables_.interior_priorities.push_back(priority);
+            tables_.interior_media.push_back(filling_);
         }
         return id;
     }
@@ -106,6 +133,7 @@ class Compiler {
     std::map<Key, uint32_t> slots_;
     MaterialRecord<float> record_{};
     bool conserves_ = false;
+    uint32_t filling_ = 0;
 };
 
 }  // namespace

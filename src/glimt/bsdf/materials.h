@@ -20,6 +20,8 @@ enum class Lobes : uint8_t {
     SmoothConductor,
     RoughDielectric,
     SmoothDielectric,
+    Mix,
+    Interface,
     Black
 };
 inline constexpr size_t lobes_count = static_cast<size_t>(Lobes::Black) + 1;
@@ -28,6 +30,7 @@ inline constexpr size_t lobes_count = static_cast<size_t>(Lobes::Black) + 1;
 struct MaterialKind {
     Lobes lobes;
     bool emits;
+    bool hides_back;
 };
 
 /// What all materials have.
@@ -39,11 +42,24 @@ struct MaterialRecord {
     /// The id of the solid behind it, or 0 if it does not nest.
     UintOf<F> interior;
     UintOf<F> flags;
-    UintOf<F> unused;
+    /// The media of its `boundary`, the inside in the low half: 0 for a vacuum, else 1 more than the scene's index.
+    UintOf<F> boundary;
+    /// `none` for no normal map.
+    UintOf<F> normal_map;
+    F normal_strength;
+    std::array<F, 2> unused;
+};
+
+/// A `MixSurface` as a record.
+template <class F>
+struct MixRecord {
+    PaintRecord<F> amount;
+    UintOf<F> first, second;
+    std::array<F, 2> unused;
 };
 
 namespace material_flag {
-inline constexpr uint32_t conserves_energy = 1, emits_on_both_sides = 2, anisotropic = 4;
+inline constexpr uint32_t conserves_energy = 1, emits_on_both_sides = 2, anisotropic = 4, has_boundary = 8;
 }  // namespace material_flag
 
 /// A scene's materials, ready for shading.
@@ -54,7 +70,9 @@ struct Materials {
     /// In pairs: from the front, from the back.
     std::vector<Dielectric<float>> dielectrics;
     std::vector<Coated<float>> coats;
-    /// Of each interior, air first.
+    std::vector<MixRecord<float>> mixes;
+    /// Of each interior, air first. Its medium is 1 more than the scene's index, or 0 for none.
+    std::vector<uint32_t> interior_media{0};
     std::vector<float> interior_iors{1.0f}, interior_priorities{-infinity<float>};
 };
 

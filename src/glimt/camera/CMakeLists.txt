@@ -1,1 +1,1 @@
-glimt_layer(camera SOURCES clearance.cpp framing.cpp frustum.cpp view.cpp USES glimt::sampling glimt::scene)
+glimt_layer(camera USES glimt::sampling glimt::scene)

@@ -1,1 +1,1 @@
-glimt_layer(film SOURCES film.cpp filter.cpp USES glimt::scene glimt::simd)
+glimt_layer(film USES glimt::scene glimt::simd)

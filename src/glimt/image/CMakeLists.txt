@@ -1,4 +1,1 @@
-glimt_layer(image
-    SOURCES exr.cpp pfm.cpp read.cpp size.cpp stb.cpp write.cpp
-    USES glimt::base glimt::math
-    LINKS OpenEXR::OpenEXR PkgConfig::stb)
+glimt_layer(image USES glimt::base glimt::math LINKS OpenEXR::OpenEXR PkgConfig::stb)

@@ -29,11 +29,12 @@ void check_finite(const Image& image, const Location& file) {
 
 }  // namespace
 
-Image read_image(const std::filesystem::path& path) {
-    const Location file{path.string()};
-    Image image = decode(read_file(path), file);
+Image decode_image(const std::string& bytes, const Location& file) {
+    Image image = decode(bytes, file);
     check_finite(image, file);
     return image;
 }
+
+Image read_image(const std::filesystem::path& path) { return decode_image(read_file(path), {path.string()}); }
 
 }  // namespace glimt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/base/error.h>
 #include <glimt/image/image.h>
 
 #include <filesystem>
@@ -9,5 +10,8 @@ namespace glimt {
 /// Reads PNG, JPEG, TGA and BMP as bytes, and HDR, PFM and EXR as finite floats. The content decides, not the name.
 /// 16-bit samples keep their high byte. Throws `Error`. Any number of threads may call it at once.
 [[nodiscard]] Image read_image(const std::filesystem::path& path);
+
+/// The same for a file's contents.
+[[nodiscard]] Image decode_image(const std::string& bytes, const Location& file);
 
 }  // namespace glimt

@@ -1,15 +1,11 @@
 #include <glimt/image/size.h>
-#include <glimt/image/srgb.h>
 #include <glimt/image/stb.h>
 
 #include <fmt/core.h>
 #include <stb_image.h>
-#include <stb_image_write.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
-#include <new>
 
 namespace glimt {
 namespace {
@@ -56,30 +52,6 @@ Image decode(T* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
     return image;
 }
 
-/// Rounds to the nearest code by finding the value among those halfway between codes. A NaN becomes black.
-std::vector<uint8_t> srgb_bytes(const Image& image) {
-    std::array<double, 255> halfway{};
-    for (size_t code = 0; code < halfway.size(); ++code) {
-        halfway[code] = srgb_decode((static_cast<double>(code) + 0.5) / 255);
-    }
-    const auto& values = std::get<std::vector<float>>(image.values);
-    std::vector<uint8_t> bytes(values.size());
-    std::ranges::transform(values, bytes.begin(), [&](double value) {
-        return static_cast<uint8_t>(std::ranges::lower_bound(halfway, value) - halfway.begin());
-    });
-    return bytes;
-}
-
-/// What one of stb's writers gives. They ignore failed writes to a file, so they write to memory.
-std::string encode(auto write, const Image& image, auto... arguments) {
-    const auto append = [](void* user, void* data, int size) {
-        static_cast<std::string*>(user)->append(static_cast<const char*>(data), size);
-    };
-    std::string bytes;
-    if (write(append, &bytes, image.width, image.height, image.channels, arguments...) == 0) throw std::bad_alloc();
-    return bytes;
-}
-
 }  // namespace
 
 Image decode_with_stb(std::string_view bytes, const Location& file) {
@@ -93,21 +65,6 @@ Image decode_with_stb(std::string_view bytes, const Location& file) {
     checked_pixel_count(width, std::abs(int64_t{height}), file);  // A BMP stored from the top has a negative height.
     if (stbi_is_hdr_from_memory(data, size) != 0) return decode(stbi_loadf_from_callbacks, {bytes}, file);
     return decode(stbi_load_from_callbacks, {bytes}, file);
-}
-
-std::string encode_png(const Image& image) {
-    return encode(stbi_write_png_to_func, image, srgb_bytes(image).data(), image.width * image.channels);
-}
-
-std::string encode_jpeg(const Image& image) {
-    constexpr int quality = 95;  // Above 90, stb keeps the colour at full resolution.
-    return encode(stbi_write_jpg_to_func, image, srgb_bytes(image).data(), quality);
-}
-
-std::string encode_hdr(const Image& image) {
-    auto values = std::get<std::vector<float>>(image.values);
-    for (float& value : values) value = clamp(value, 0.0f, 1e38f);  // The range of RGBE.
-    return encode(stbi_write_hdr_to_func, image, values.data());
 }
 
 }  // namespace glimt

@@ -3,7 +3,7 @@
 #include <glimt/image/exr.h>
 #include <glimt/image/pfm.h>
 #include <glimt/image/size.h>
-#include <glimt/image/stb.h>
+#include <glimt/image/stb_write.h>
 #include <glimt/image/write.h>
 
 namespace glimt {

@@ -1,1 +1,1 @@
-glimt_layer(inspect SOURCES bench_scene.cpp benchmark.cpp check.cpp hard_rays.cpp USES glimt::render)
+glimt_layer(inspect USES glimt::render)

@@ -31,13 +31,9 @@ namespace glimt::inline GLIMT_ISA {
     const Surface<Float> surface = surface_at(world.primitives, ray, hit);
     const MaterialRecord<Float> material = gather(world.materials.records, surface.material);
 
-    Uint face = hit.face;
-    for_each_lane(hit.face != none, [&](int i) {
-        set_lane(face, i, lane(hit.face, i) - world.primitives.faces_of_instances[lane(hit.instance, i)].first);
-    });
-    const Float light_pdf =
-        emitter_pdf(world.lights.emitters, hit.instance, face, ray.origin, length(surface.position - ray.origin));
-    const Rgb<Float> radiance = evaluate(material.emission, world.textures, surface.uv);
+    const Float light_pdf = emitter_pdf(world.lights.emitters, hit.instance, surface.triangle, ray.origin,
+                                        length(surface.position - ray.origin));
+    const Rgb<Float> radiance = evaluate(material.emission, world.textures, texture_point(surface));
     const Bool faces_ray =
         dot(surface.normal, ray.direction) < 0.0f || (material.flags & material_flag::emits_on_both_sides) != 0U;
     bounce.deposit({radiance * path.throughput * mis_weight(path.pdf, light_pdf), path.pixel},

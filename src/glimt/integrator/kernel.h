@@ -12,7 +12,7 @@ namespace glimt {
 
 /// All that paths read.
 struct World {
-    std::span<const TextureView> textures;
+    const Textures& textures;
     const Primitives& primitives;
     const Accelerator& accelerator;
     const Materials& materials;

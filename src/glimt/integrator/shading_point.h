@@ -1,7 +1,7 @@
 #pragma once
 
-#include <glimt/accel/surface.h>
 #include <glimt/integrator/queues.h>
+#include <glimt/integrator/shading_normal.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -9,7 +9,7 @@ namespace glimt::inline GLIMT_ISA {
 struct ShadingPoint {
     Path<Float> path;
     MaterialRecord<Float> material;
-    Vector2<Float> uv;
+    Surface<Float> surface;
     Float time;
     /// z is the shading normal on the viewer's side.
     Basis<Float> frame;
@@ -22,31 +22,10 @@ struct ShadingPoint {
     Bool is_busy;
 };
 
-/// The shading normal, tilted by the material's height map (Blinn 1978).
-inline Vector<Float> bumped_normal(const Surface<Float>& surface, const PaintRecord<Float>& height,
-                                   std::span<const TextureView> textures) {
-    const Vector<Float> n = surface.shading_normal;
-    const Bool has_bumps = height.texture != none;
-    if (!any(has_bumps)) return n;
-    const Vector2<Float> rise = gradient(height, textures, surface.uv);
-    const Vector<Float> tilted = cross(surface.along_u + n * (rise.x - dot(surface.along_u, n)),
-                                       surface.along_v + n * (rise.y - dot(surface.along_v, n)));
-    const Float per_size = copysign(1.0f / max_component(abs(tilted)), dot(tilted, n));
-    return select(has_bumps, normalize(tilted * per_size, n), n);
-}
-
 /// Turns a normal that faces away from the viewer until it has at least the cosine `least`.
 inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer, Float least) {
     const Float lack = least - dot(normal, to_viewer);
     return select(lack > 0.0f, normalize(normal + to_viewer * lack, to_viewer), normal);
-}
-
-/// An anisotropic material's x follows u. For the others any tangent will do.
-inline Basis<Float> shading_frame(Vector<Float> normal, Vector<Float> along_u, Bool is_anisotropic) {
-    const Basis<Float> frame = basis_around(normal);
-    if (!any(is_anisotropic)) return frame;
-    const Vector<Float> x = normalize(along_u - normal * dot(along_u, normal), frame.x);
-    return {select(is_anisotropic, x, frame.x), select(is_anisotropic, cross(normal, x), frame.y), normal};
 }
 
 [[gnu::noinline, gnu::flatten]] inline ShadingPoint shading_point(const Bounce& bounce, Batch batch) {
@@ -55,7 +34,7 @@ inline Basis<Float> shading_frame(Vector<Float> normal, Vector<Float> along_u, B
     const Surface<Float> surface = surface_at(world.primitives, query.ray, gather(bounce.hits, batch.index));
     const MaterialRecord<Float> material = gather(world.materials.records, surface.material);
     const Vector<Float> to_viewer = -query.ray.direction;
-    Vector<Float> normal = bumped_normal(surface, material.height, world.textures);
+    Vector<Float> normal = mapped_normal(world, surface, material);
 
     // Where the two normals disagree, pbrt lets the shading normal say which side the viewer is on, and lets each ray
     // leave on the side that it points to; light is lost or leaks. To conserve it, the geometry decides the side and
@@ -67,13 +46,13 @@ inline Basis<Float> shading_frame(Vector<Float> normal, Vector<Float> along_u, B
     normal = facing_viewer(normal * side, to_viewer, select(conserves, min(0.5f * abs(geometric_cosine), 0.02f), 0.0f));
 
     const Basis<Float> frame =
-        shading_frame(normal, surface.along_u, (material.flags & material_flag::anisotropic) != 0U);
+        shading_frame(world, surface, normal, (material.flags & material_flag::anisotropic) != 0U);
     Vector<Float> wo = to_local(frame, to_viewer);
     wo.z = max(wo.z, 1e-6f);
     const Vector<Float> clearance = surface.normal * (side * surface.slack);
     return {.path = gather(bounce.paths.records.data(), batch.index),
             .material = material,
-            .uv = surface.uv,
+            .surface = surface,
             .time = query.time,
             .frame = frame,
             .wo = wo,

@@ -3,7 +3,7 @@
 
 #include <glimt/integrator/camera_paths.h>
 #include <glimt/integrator/emission.h>
-#include <glimt/integrator/scatter.h>
+#include <glimt/integrator/surfaces.h>
 
 #include <memory>
 
@@ -46,20 +46,12 @@ class Wavefront {
     }
 
     void shade(const Bounce& bounce) {
-        const Materials& materials = world_.materials;
-        const auto drain = [&](Lobes lobes, auto scatter) {
-            scattering(lobes).drain([&](Batch batch) { scatter(bounce, shading_point(bounce, batch)); });
-        };
-        const auto from = [](const auto& table) {
-            return [&table](const Bounce& at, const ShadingPoint& point) { scatter_colored(at, point, table); };
-        };
         escaped_.drain([&](Batch batch) { collect_sky(bounce, batch); });
         glowing_.drain([&](Batch batch) { collect_glow(bounce, batch); });
-        drain(Lobes::Diffuse, scatter_diffuse);
-        drain(Lobes::Coated, from(materials.coats));
-        for (const Lobes lobes : {Lobes::RoughConductor, Lobes::SmoothConductor})
-            drain(lobes, from(materials.conductors));
-        for (const Lobes lobes : {Lobes::RoughDielectric, Lobes::SmoothDielectric}) drain(lobes, scatter_dielectric);
+        for (size_t i = 0; i < lobes_count; ++i) {
+            scattering_[i].drain(
+                [&](Batch batch) { scatter_at_surface(bounce, static_cast<Lobes>(i), shading_point(bounce, batch)); });
+        }
     }
 
     void trace_shadows(const Bounce& bounce) {

@@ -12,7 +12,8 @@ namespace {
 
 Scene model_under_sky(const std::filesystem::path& path, const Warn& warn) {
     SceneBuilder builder;
-    for (Object& object : read_model(path, Grouping::AsInFile, builder, warn)) builder.add_object(std::move(object));
+    Model model = read_model(path, {}, builder, warn);
+    for (Object& object : model.objects) builder.add_object(std::move(object));
     builder.scene.lights.push_back({.name = "sky", .source = EnvironmentLight{}});
     return std::move(builder.scene);
 }

@@ -13,13 +13,13 @@ bool is_model_file(const std::filesystem::path& path) {
     return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
-std::vector<Object> read_model(const std::filesystem::path& path, Grouping grouping, SceneBuilder& builder,
-                               const Warn& warn) {
+Model read_model(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
+                 const Warn& warn) {
     const std::string extension = extension_of(path);
     builder.scene.sources.push_back(path.string());
-    if (extension == ".obj") return read_obj(path, grouping, builder, warn);
+    if (extension == ".obj") return {read_obj(path, options.grouping, builder, warn)};
     if (extension == ".ply") {
-        return {Object{.parts = {{builder.add_shape(read_ply(path, warn)), builder.default_material()}}}};
+        return {{Object{.parts = {{builder.add_shape(read_ply(path, warn)), builder.default_material()}}}}};
     }
     throw Error({path.string()},
                 is_model_file(path) ? extension + " files are not supported yet" : "this is not a model file",

@@ -11,10 +11,25 @@ namespace glimt {
 /// Whether a model keeps the objects that its file names, or becomes one.
 enum class Grouping : uint8_t { AsInFile, Whole };
 
+struct ModelOptions {
+    Grouping grouping = Grouping::AsInFile;
+    /// Meshes without normals get them, smooth across edges that turn by less than this.
+    std::optional<double> smooth_degrees{};
+    /// Of a glTF file: one of its scenes, by name or number, and a variant of its materials, by name.
+    std::optional<std::string> scene{}, variant{};
+};
+
+/// What a model file holds, in its own coordinates, for the caller to place.
+struct Model {
+    std::vector<Object> objects{};
+    std::vector<Light> lights{};
+    std::vector<Camera> cameras{};
+};
+
 [[nodiscard]] bool is_model_file(const std::filesystem::path& path);
 
-/// Adds a model file's shapes, materials and textures to the scene, and gives its objects for the caller to place.
-[[nodiscard]] std::vector<Object> read_model(const std::filesystem::path& path, Grouping grouping,
-                                             SceneBuilder& builder, const Warn& warn);
+/// Adds a model file's shapes, materials, textures and media to the scene, and gives the rest.
+[[nodiscard]] Model read_model(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
+                               const Warn& warn);
 
 }  // namespace glimt

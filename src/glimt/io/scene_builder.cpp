@@ -18,6 +18,8 @@ uint32_t SceneBuilder::add_shape(Shape shape) { return append(scene.shapes, std:
 uint32_t SceneBuilder::add_texture(Texture texture) { return append(scene.textures, std::move(texture)); }
 uint32_t SceneBuilder::add_material(Material material) { return append(scene.materials, std::move(material)); }
 
+uint32_t SceneBuilder::add_medium(Medium medium) { return append(scene.media, std::move(medium)); }
+
 void SceneBuilder::add_object(Object object) {
     if (object.name.empty()) object.name = "object" + std::to_string(scene.objects.size() + 1);
     scene.objects.push_back(std::move(object));
@@ -43,9 +45,9 @@ std::filesystem::path identity_of(const std::filesystem::path& path) {
     return error ? path : canonical;
 }
 
-Texture as_mask(Texture texture) {
+ImageTexture as_mask(ImageTexture texture) {
     texture.srgb = false;
-    if (texture.image->channels % 2 == 0) texture.channel = Texture::Channel::Alpha;
+    if (texture.image->channels % 2 == 0) texture.channel = ImageTexture::Channel::Alpha;
     return texture;
 }
 

@@ -20,6 +20,7 @@ class SceneBuilder {
     [[nodiscard]] uint32_t add_shape(Shape shape);
     [[nodiscard]] uint32_t add_texture(Texture texture);
     [[nodiscard]] uint32_t add_material(Material material);
+    [[nodiscard]] uint32_t add_medium(Medium medium);
     /// An unnamed object becomes "object<N>", counting from 1.
     void add_object(Object object);
 
@@ -37,6 +38,6 @@ class SceneBuilder {
 [[nodiscard]] std::filesystem::path identity_of(const std::filesystem::path& path);
 
 /// `texture` as a mask: its image's alpha channel if it has one, else its values as they are stored.
-[[nodiscard]] Texture as_mask(Texture texture);
+[[nodiscard]] ImageTexture as_mask(ImageTexture texture);
 
 }  // namespace glimt

@@ -1,2 +1,1 @@
-glimt_layer(light SOURCES emitters.cpp environment.cpp lights.cpp
-    USES glimt::sampling glimt::texture LINKS TBB::tbb)
+glimt_layer(light USES glimt::sampling glimt::texture LINKS TBB::tbb)

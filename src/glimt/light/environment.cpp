@@ -9,7 +9,7 @@ namespace {
 
 /// The brightness of each cell of a square grid over the map. The cells' borders are looked at too, since filtering
 /// spreads a bright texel across them.
-std::vector<float> cell_brightness(const TextureView& map, bool is_equal_area, int side) {
+std::vector<float> cell_brightness(const ImageView& map, bool is_equal_area, int side) {
     const int steps_x = (map.width + side - 1) / side, steps_y = (map.height + side - 1) / side;
     const auto coordinate = [&](int cell, int step, int steps) {
         const float within = mix(0.001f, 0.999f, static_cast<float>(step) / static_cast<float>(steps));
@@ -36,8 +36,8 @@ Environment make_environment(const EnvironmentLight& light) {
     Environment environment{light.radiance,          {}, is_equal_area,
                             cast<float>(light.axes), {}, max_component(light.radiance)};
     if (!light.map) return environment;
-    TextureView& map = environment.map.emplace(view_of({.image = light.map}));
-    map.wrap_y = Texture::Wrap::Clamp;
+    ImageView& map = environment.map.emplace(view_of({.image = light.map}));
+    map.wrap_y = ImageTexture::Wrap::Clamp;
 
     constexpr int fewest_levels = 5, most_levels = 9;
     const int texel_levels = static_cast<int>(std::bit_width(static_cast<unsigned>(max(map.width, map.height) - 1)));

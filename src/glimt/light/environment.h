@@ -14,7 +14,7 @@ namespace glimt {
 /// with less noise (Karlík et al. 2019, "MIS Compensation"). So an even sky needs no shadow rays.
 struct Environment {
     Rgb<float> scale;
-    std::optional<TextureView> map;
+    std::optional<ImageView> map;
     bool is_equal_area = false;
     Basis<float> axes;
     /// Has no densities if nothing is to be sampled.
@@ -38,7 +38,7 @@ inline namespace GLIMT_ISA {
 inline bool is_sampled(const Environment& environment) { return !environment.importance.densities.empty(); }
 
 /// Equal-area maps are not filtered, as in pbrt.
-inline Rgb<float> map_color(const TextureView& map, bool is_equal_area, Vector2<float> point) {
+inline Rgb<float> map_color(const ImageView& map, bool is_equal_area, Vector2<float> point) {
     const Rgb<float> color = is_equal_area ? nearest_texel(map, point) : bilinear(map, point);
     return {max(color.r, 0.0f), max(color.g, 0.0f), max(color.b, 0.0f)};
 }

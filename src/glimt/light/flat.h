@@ -79,8 +79,7 @@ F pdf(const FlatEmitter<F>& emitter, const FlatView<F>& view, F distance) {
 }
 
 template <Real F>
-LightSample<F> sample(const FlatEmitter<F>& emitter, std::span<const TextureView> textures, Point<F> from,
-                      Vector2<F> u) {
+LightSample<F> sample(const FlatEmitter<F>& emitter, const Textures& textures, Point<F> from, Vector2<F> u) {
     const FlatView<F> view = view_from(emitter, from);
     if (!any(view.is_lit)) return {};
 
@@ -102,7 +101,7 @@ LightSample<F> sample(const FlatEmitter<F>& emitter, std::span<const TextureView
         const F whole = dot(cross(emitter.side_s, emitter.side_t), emitter.front);
         const F s = dot(cross(offset, emitter.side_t), emitter.front) / whole;
         const F t = dot(cross(emitter.side_s, offset), emitter.front) / whole;
-        radiance = evaluate(emitter.radiance, textures, emitter.uv + emitter.uv_s * s + emitter.uv_t * t);
+        radiance = evaluate(emitter.radiance, textures, {.uv = emitter.uv + emitter.uv_s * s + emitter.uv_t * t});
     }
     const F distance = length(to_light);
     return light_sample(to_light * (1.0f / distance), radiance, pdf(emitter, view, distance),

@@ -43,8 +43,8 @@ inline bool has_choice(const LightGroup& group) { return group.members.run_start
 /// One member of the group, picked by `random_bits`, sampled at `u`.
 template <Real F>
 [[gnu::noinline, gnu::flatten]] LightSample<F> sample(const Lights& lights, const LightGroup& group,
-                                                      std::span<const TextureView> textures, Point<F> from,
-                                                      UintOf<F> random_bits, Vector2<F> u) {
+                                                      const Textures& textures, Point<F> from, UintOf<F> random_bits,
+                                                      Vector2<F> u) {
     const auto member_of = [&](const auto& list) {
         return has_choice(group) ? gather(list, pick(group.members, random_bits) + group.first)
                                  : broadcast<F>(list[group.first]);

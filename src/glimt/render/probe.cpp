@@ -53,10 +53,7 @@ RayRange line_of_sight(const StagedView& view, Point<double> p, double depth) {
 }  // namespace
 
 Probe::Probe(Scene scene, const Execution& execution) : scene_(std::move(scene)), execution_(execution) {
-    arena_for(execution).execute([this] {
-        for (const Texture& texture : scene_.textures) textures_.push_back(view_of(texture));
-        stage_ = set_stage(scene_, textures_, execution_);
-    });
+    arena_for(execution).execute([this] { stage_ = set_stage(scene_, execution_); });
 }
 
 std::optional<std::string> Probe::objection(const RayRange& range) const {

@@ -58,7 +58,6 @@ class Probe {
 
     Scene scene_;
     Execution execution_;
-    std::vector<TextureView> textures_;
     std::unique_ptr<Stage> stage_;
 };
 

@@ -7,8 +7,7 @@ namespace glimt {
 
 Renderer::Renderer(Scene scene, const Execution& execution) : scene_(std::move(scene)), execution_(execution) {
     arena_for(execution).execute([this] {
-        for (const Texture& texture : scene_.textures) textures_.push_back(view_of(texture));
-        stage_ = set_stage(scene_, textures_, execution_);
+        stage_ = set_stage(scene_, execution_);
         materials_ = compile_materials(scene_.materials);
         lights_ = compile_lights(scene_, stage_->parts, stage_->anchor, stage_->primitives.bounds);
     });
@@ -22,9 +21,14 @@ Rendering Renderer::render(const Accelerator& accelerator, int spp, int max_dept
     const ImageSettings& image = scene_.image;
     (void)checked_pixel_count(image.width, image.height, {});
     const FilterTable filter = tabulate(image.filter);
-    const World world{
-        textures_, stage_->primitives, accelerator, materials_, lights_, filter, static_cast<uint32_t>(max_depth),
-        image.seed};
+    const World world{stage_->textures,
+                      stage_->primitives,
+                      accelerator,
+                      materials_,
+                      lights_,
+                      filter,
+                      static_cast<uint32_t>(max_depth),
+                      image.seed};
     tbb::task_arena arena = arena_for(execution_);
     const int side =
         execution_.tile > 0 ? execution_.tile : usual_tile_side(image.width, image.height, arena.max_concurrency());

@@ -32,7 +32,6 @@ class Renderer {
   private:
     Scene scene_;
     Execution execution_;
-    std::vector<TextureView> textures_;
     std::unique_ptr<Stage> stage_;
     Materials materials_;
     Lights lights_;

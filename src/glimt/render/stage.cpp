@@ -65,17 +65,16 @@ StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& sta
 
 }  // namespace
 
-Stage::Stage(const Scene& scene, std::span<const TextureView> textures, Point<double> origin,
-             const Execution& execution)
+Stage::Stage(const Scene& scene, Point<double> origin, const Execution& execution)
     : anchor(origin),
       parts(place(scene, anchor)),
+      textures(compile_textures(scene, parts, anchor)),
       primitives(compile_primitives(scene, parts, textures)),
       accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {
     for (const Camera& camera : cameras_drawn(scene)) views.push_back(stage_view(camera, scene, *this));
 }
 
-std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView> textures,
-                                 const Execution& execution) {
+std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution) {
     if (!is_supported(execution.isa)) {
         throw Error({}, fmt::format("this CPU cannot run {} code", name_of(execution.isa)),
                     fmt::format("the newest instruction set that it runs is {}", name_of(best_isa())));
@@ -83,10 +82,10 @@ std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView
     const Box<double> bounds = quick_bounds(scene, place(scene));
     const Point<double> first_guess =
         is_empty(bounds) ? cameras_drawn(scene).front().pose.origin : snapped(center(bounds), length(diagonal(bounds)));
-    auto stage = std::make_unique<Stage>(scene, textures, first_guess, execution);
+    auto stage = std::make_unique<Stage>(scene, first_guess, execution);
     if (const auto anchor = anchor_in_sight(*stage)) {
         stage.reset();  // Never hold two at once.
-        stage = std::make_unique<Stage>(scene, textures, *anchor, execution);
+        stage = std::make_unique<Stage>(scene, *anchor, execution);
     }
     return stage;
 }

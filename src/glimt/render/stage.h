@@ -21,10 +21,11 @@ struct StagedView {
 /// A scene's shapes and cameras, ready for rays. Scenes are kept in `double` and rays are traced in `float`, so the
 /// world is first moved to put its origin at an anchor, near where precision matters.
 struct Stage {
-    Stage(const Scene& scene, std::span<const TextureView> textures, Point<double> origin, const Execution& execution);
+    Stage(const Scene& scene, Point<double> origin, const Execution& execution);
 
     Point<double> anchor;
     std::vector<Placed> parts;
+    Textures textures;
     Primitives primitives;
     std::unique_ptr<Accelerator> accelerator;
     /// At least one. Each is drawn over those before it.
@@ -33,7 +34,6 @@ struct Stage {
 
 /// A stage anchored for the first camera that is drawn. Ordinary scenes keep their own origin.
 /// Throws `Error` if the scene is beyond the limits, or the CPU lacks the instruction set.
-[[nodiscard]] std::unique_ptr<Stage> set_stage(const Scene& scene, std::span<const TextureView> textures,
-                                               const Execution& execution);
+[[nodiscard]] std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution);
 
 }  // namespace glimt

@@ -1,1 +1,1 @@
-glimt_layer(sampling SOURCES discrete.cpp quadtree.cpp USES glimt::simd)
+glimt_layer(sampling USES glimt::simd)

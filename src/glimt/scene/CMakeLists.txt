@@ -1,1 +1,1 @@
-glimt_layer(scene SOURCES distortion.cpp hull.cpp placed.cpp USES glimt::geometry glimt::image)
+glimt_layer(scene USES glimt::geometry glimt::image)

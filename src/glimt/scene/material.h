@@ -1,37 +1,13 @@
 #pragma once
 
-#include <glimt/image/image.h>
-#include <glimt/math/rgb.h>
-#include <glimt/math/vector.h>
+#include <glimt/scene/medium.h>
+#include <glimt/scene/texture.h>
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 
 namespace glimt {
-
-/// An image, filtered bilinearly at `uv * scale + offset`.
-struct Texture {
-    enum class Wrap : uint8_t { Repeat, Clamp, Black };
-    /// Which values a lookup gives: the colour, or the alpha channel three times (1 if there is none).
-    enum class Channel : uint8_t { Color, Alpha };
-
-    std::shared_ptr<const Image> image{};
-    /// Whether the colour of an 8-bit image is sRGB-encoded. Alpha and float images are always linear.
-    bool srgb = true;
-    Channel channel = Channel::Color;
-    Wrap wrap = Wrap::Repeat;
-    Vector2<float> scale{1, 1};
-    Vector2<float> offset{0, 0};
-};
-
-/// A colour that may vary over a surface: `value` times the texture, if any. As a number, the mean of its channels.
-struct Paint {
-    Rgb<float> value{};
-    /// An index into `Scene::textures`.
-    std::optional<uint32_t> texture{};
-};
 
 /// GGX widths along the surface's u and v directions. Below 0.001 in both, the surface is smooth.
 struct Alpha {
@@ -80,9 +56,40 @@ struct CoatedSurface {
     std::optional<int> base_bounces{};
 };
 
+/// glTF 2.0's metallic-roughness material and its extensions, with their meanings and defaults.
+struct PrincipledSurface {
+    Paint base_color{grey(1.0f)}, metallic{grey(1.0f)}, roughness{grey(1.0f)};
+    /// 0 stands for an infinite index, with which `specular_color` is the head-on reflectance.
+    float ior = 1.5f;
+    Paint specular{grey(1.0f)}, specular_color{grey(1.0f)};
+    Paint transmission{};
+    /// Whether it bounds a solid, and so refracts, or is a thin wall.
+    bool is_solid = false;
+    Paint clearcoat{}, clearcoat_roughness{};
+    std::optional<NormalMap> clearcoat_normal{};
+    Paint sheen_color{}, sheen_roughness{};
+    /// Its direction is turned from the tangent towards the bitangent by `anisotropy_radians`.
+    float anisotropy = 0, anisotropy_radians = 0;
+    /// Red and green hold a direction, as in a normal map, and blue scales the strength.
+    std::optional<uint32_t> anisotropy_texture{};
+};
+
+/// Each ray meets one of two materials that come earlier in the scene: the second with the chance `amount`. They give
+/// their surfaces, bumps and normal maps, and the mix gives the rest.
+struct MixSurface {
+    uint32_t first = 0, second = 0;
+    Paint amount{grey(0.5f)};
+};
+
+/// Only the boundary of a medium: light crosses it unchanged.
+struct InterfaceSurface {};
+
+using SurfaceModel = std::variant<DiffuseSurface, ConductorSurface, DielectricSurface, CoatedSurface, PrincipledSurface,
+                                  MixSurface, InterfaceSurface>;
+
 struct Material {
     std::string name{};
-    std::variant<DiffuseSurface, ConductorSurface, DielectricSurface, CoatedSurface> surface{};
+    SurfaceModel surface{};
     /// Puts back the light that single-scatter GGX and shading normals lose. Off where a format prescribes the loss.
     bool conserves_energy = true;
     /// The radiance of the front side.
@@ -92,6 +99,13 @@ struct Material {
     Paint opacity{grey(1.0f)};
     /// Height along the normal in scene units, for bump mapping. Only its texture has any effect.
     Paint height{};
+    std::optional<NormalMap> normal_map{};
+    /// The camera sees through its back, though light does not pass there.
+    bool hides_back = false;
+    /// The medium that fills a closed shape, as an index into `Scene::media`. Solids may lie within each other.
+    std::optional<uint32_t> filling{};
+    /// The media on its two sides, stated outright. It overrules `filling`.
+    std::optional<MediumBoundary> boundary{};
 };
 
 inline bool emits(const Material& material) { return max_component(material.emission.value) > 0; }

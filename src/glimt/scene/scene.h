@@ -19,6 +19,14 @@ struct Part {
     uint32_t material = 0;
 };
 
+enum class Role : uint8_t {
+    Visible,
+    /// Camera rays pass through it. It still casts shadows, glows, and shows in reflections.
+    HiddenFromCamera,
+    /// The camera sees what lies behind it, darkened by the shadows that fall on it.
+    ShadowCatcher,
+};
+
 /// A placed shape. Objects that name the same shape are instances of it.
 struct Object {
     std::string name{};
@@ -30,6 +38,7 @@ struct Object {
     bool reversed = false;
     /// What labels it in place of its number among the objects. Several may share one.
     std::optional<uint32_t> id{};
+    Role role = Role::Visible;
 };
 
 /// How a pixel weighs the image about its centre, alike in x and y.
@@ -60,6 +69,14 @@ struct ImageSettings {
     int max_depth = 16;
     uint64_t seed = 0;
     Filter filter{};
+    /// What the camera sees where it meets nothing, in place of the lights there.
+    std::optional<Rgb<float>> background{};
+    /// Whether the image has an alpha channel, which is 0 where the camera meets nothing.
+    bool transparent = false;
+    /// Scales the image's values.
+    float sensitivity = 1;
+    /// A sample with a channel above this, before `sensitivity`, is scaled down to it. That loses light.
+    float sample_limit = infinity<float>;
 };
 
 inline Viewport<double> whole_of(const ImageSettings& image) {
@@ -81,6 +98,9 @@ struct Scene {
     std::vector<Shape> shapes{};
     std::vector<Texture> textures{};
     std::vector<Material> materials{};
+    std::vector<Medium> media{};
+    /// The index of the medium that is around the cameras.
+    std::optional<uint32_t> atmosphere{};
     /// Depth first, in file order.
     std::vector<Object> objects{};
     /// Besides the objects whose materials emit.

@@ -9,6 +9,12 @@
 
 namespace glimt {
 
+/// A normal map's x axis. Its y axis is `sign` times the normal crossed with this.
+struct Tangent {
+    Vector<float> direction{};
+    float sign = 1;
+};
+
 /// Indexed triangles. Loaders guarantee finite numbers and indices in range.
 /// A triangle's front is the side of (p1 - p0) x (p2 - p0).
 struct Mesh {
@@ -21,6 +27,12 @@ struct Mesh {
     /// Without them a triangle's corners have (0, 0), (1, 0) and (1, 1).
     std::vector<Vector2<float>> uvs{};
     std::vector<std::array<uint32_t, 3>> triangles{};
+    /// Further sets like `uvs`, each with one for each position.
+    std::vector<std::vector<Vector2<float>>> more_uvs{};
+    /// None, or one for each position: linear red, green, blue and alpha.
+    std::vector<std::array<float, 4>> colors{};
+    /// None, or one for each position.
+    std::vector<Tangent> tangents{};
 };
 
 /// Exact, about the origin, facing out. u runs once round the z axis from +x towards +y; v from -z to +z.

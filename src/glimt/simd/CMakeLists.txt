@@ -1,1 +1,1 @@
-glimt_layer(simd SOURCES isa.cpp USES glimt::base glimt::math)
+glimt_layer(simd USES glimt::base glimt::math)

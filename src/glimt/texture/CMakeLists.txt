@@ -1,1 +1,1 @@
-glimt_layer(texture SOURCES texture.cpp USES glimt::scene glimt::simd)
+glimt_layer(texture USES glimt::scene glimt::simd)

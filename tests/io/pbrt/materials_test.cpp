@@ -72,17 +72,19 @@ TEST_F(Pbrt, TexturesFoldIntoAPaintAndShareTheirImage) {
     EXPECT_THAT(std::get<DiffuseSurface>(scene.materials.at(0).surface).reflectance,
                 testing::FieldsAre(is_rgb(0.25, 0.25, 0.25), 0U));
     EXPECT_THAT(scene.materials[0].height, testing::FieldsAre(is_rgb(-2, -2, -2), 1U));
-    EXPECT_THAT(scene.textures.at(0),
-                testing::FieldsAre(scene.textures.at(1).image, true, Texture::Channel::Color, Texture::Wrap::Black,
-                                   Vector2<float>{2, 1}, Vector2<float>{0, 3}));
-    EXPECT_FALSE(scene.textures[1].srgb);
+    const auto& first = std::get<ImageTexture>(scene.textures.at(0));
+    const auto& second = std::get<ImageTexture>(scene.textures.at(1));
+    EXPECT_TRUE(first.image == second.image && first.srgb && !second.srgb);
+    EXPECT_TRUE(first.channel == ImageTexture::Channel::Color && first.wrap_u == ImageTexture::Wrap::Black);
+    EXPECT_TRUE((first.mapping.scale == Vector2<float>{2, 1} && first.mapping.offset == Vector2<float>{0, 3}));
     EXPECT_THAT(warnings, ElementsAre());
 }
 
 TEST_F(Pbrt, OnlyAPngCanBeLinear) {
     write_image(folder.path() / "a.jpg", {1, 1, 3, std::vector<float>(3)});
-    EXPECT_TRUE(world(R"(Texture "t" "float" "imagemap" "string filename" "a.jpg" "string encoding" "linear")")
-                    .textures.at(0)
+    EXPECT_TRUE(std::get<ImageTexture>(
+                    world(R"(Texture "t" "float" "imagemap" "string filename" "a.jpg" "string encoding" "linear")")
+                        .textures.at(0))
                     .srgb);
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("an encoding applies to PNG files alone")));
 }
@@ -96,8 +98,8 @@ TEST_F(Pbrt, AFloatTextureIsTheAlphaOfATransparentPng) {
                  "\x00\x00\x00\x85\x00\x81\x9a\x94\x93\x87\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"sv);
     const Scene scene = world(R"(Texture "t" "float" "imagemap" "string filename" "a.png"
         Texture "t" "spectrum" "imagemap" "string filename" "a.png" Shape "sphere" "texture alpha" "t")");
-    EXPECT_EQ(scene.textures.at(0).channel, Texture::Channel::Alpha);
-    EXPECT_EQ(scene.textures.at(1).channel, Texture::Channel::Color);
+    EXPECT_EQ(std::get<ImageTexture>(scene.textures.at(0)).channel, ImageTexture::Channel::Alpha);
+    EXPECT_EQ(std::get<ImageTexture>(scene.textures.at(1)).channel, ImageTexture::Channel::Color);
     EXPECT_EQ(scene.materials.at(0).opacity.texture, 0U);
 }
 

@@ -65,7 +65,7 @@ Scene read_scene(const Value& root, const Warn& warn) {
     scene.cameras = read_cameras(root, context);
     if (const auto materials = root.find("materials")) {
         for (const Value& value : materials->members()) {
-            context.material_indices[value.key()] = context.builder.add_material(read_material(value, context.builder));
+            context.material_indices[value.key()] = context.builder.add_material(read_material(value, context));
         }
     }
     read_objects(root.items_of("objects"), context);

@@ -1,7 +1,6 @@
 #include <glimt/base/text.h>
-#include <glimt/io/json/sections.h>
+#include <glimt/io/json/shapes.h>
 #include <glimt/io/model.h>
-#include <glimt/io/unit_meshes.h>
 
 #include <utility>
 
@@ -11,16 +10,13 @@ namespace {
 /// The object's "shape"; "file" for a model, and "group" for neither.
 std::string kind_of(const Value& object) {
     object.exclude("file", {"shape"});
-    if (const auto shape = object.find("shape"))
-        return shape->one_of("shape", {"sphere", "quad", "box", "plane", "mesh"});
+    if (const auto shape = object.find("shape")) return read_shape_kind(*shape);
     return object.find("file") ? "file" : "group";
 }
 
 void check_keys(const Value& object, const std::string& kind) {
-    Words own;
+    Words own = shape_keys(kind);
     if (kind == "file") own = {"convention"};
-    if (kind == "sphere") own = {"radius"};
-    if (kind == "mesh") own = {"positions", "triangles", "normals", "uvs"};
     if (kind != "group") own.emplace_back("id");
     object.allow_keys(kind == "file" ? "a file object" : "a " + kind,
                       {"name", "shape", "file", "material", "scale", "rotate", "translate", "matrix", "children"}, own);
@@ -52,7 +48,7 @@ class ObjectReader {
             for (Part& part : parts) part.material = material ? *material : scaled(part.material, of_model.axes);
             builder_.add_object({std::move(name), std::move(parts), of_model, false, read_id(object)});
         } else if (kind != "group") {
-            const Part part{shape_index(object, kind), material ? *material : builder_.default_material()};
+            const Part part{shapes_.read(object, kind, context_), material ? *material : builder_.default_material()};
             builder_.add_object({std::move(name), {part}, placement, false, read_id(object)});
         }
         for (const Value& child : object.items_of("children")) {
@@ -87,25 +83,16 @@ class ObjectReader {
         std::vector<Part>& parts = models_[identity_of(file.path())];
         if (parts.empty()) {
             parts = file.read_file_with([&](const auto& path) {
-                return read_model(path, Grouping::Whole, builder_, context_.warn).front().parts;
+                return read_model(path, {.grouping = Grouping::Whole}, builder_, context_.warn).objects.front().parts;
             });
         }
         return parts;
     }
 
-    uint32_t shape_index(const Value& object, const std::string& kind) {
-        if (kind == "mesh") return builder_.add_shape(read_mesh(object, context_.warn));
-        if (kind == "sphere") return builder_.add_shape(ExactSphere{object.number_or("radius", 1, positive)});
-        if (kind == "plane") return builder_.add_shape(UnboundedPlane{});
-        const auto [entry, is_new] = unit_meshes_.try_emplace(kind);
-        if (is_new) entry->second = builder_.add_shape(kind == "quad" ? unit_quad() : unit_box());
-        return entry->second;
-    }
-
     Context& context_;
     SceneBuilder& builder_;
     std::map<std::filesystem::path, std::vector<Part>> models_;
-    std::map<std::string, uint32_t> unit_meshes_;
+    ShapeReader shapes_;
     std::map<std::pair<uint32_t, float>, uint32_t> scaled_materials_;
 };
 

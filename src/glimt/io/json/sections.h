@@ -2,8 +2,7 @@
 
 // The readers of a scene file's sections, one to a source file.
 
-#include <glimt/io/json/value.h>
-#include <glimt/io/scene_builder.h>
+#include <glimt/io/json/textures.h>
 #include <glimt/math/convention.h>
 
 #include <map>
@@ -19,7 +18,11 @@ struct Context {
     std::map<std::string, uint32_t> material_indices{};
 };
 
-[[nodiscard]] Material read_material(const Value& material, SceneBuilder& builder);
+[[nodiscard]] Material read_material(const Value& material, Context& context);
+/// Adds a medium to the scene, and gives its index.
+[[nodiscard]] uint32_t read_medium(const Value& medium, Context& context);
+/// The medium that a material's "medium", or its "tint" and "tint_distance", fill it with.
+[[nodiscard]] std::optional<uint32_t> read_filling(const Value& material, Context& context);
 [[nodiscard]] Light read_light(const Value& light, Context& context);
 [[nodiscard]] Camera read_camera(const Value& camera, const Context& context);
 /// The pose that "R" and "t" give.
@@ -38,7 +41,4 @@ void read_objects(const std::vector<Value>& objects, Context& context);
 [[nodiscard]] Frame<double> read_placement(const Value& object, const Frame<double>& parent, const Convention& world);
 /// The unit vector from `position` to the target.
 [[nodiscard]] Vector<double> read_aim(const Value& target, Point<double> position);
-/// A triple, or one number for a grey.
-[[nodiscard]] Rgb<float> read_rgb(const Value& color, Range range);
-
 }  // namespace glimt::json

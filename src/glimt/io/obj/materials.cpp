@@ -63,22 +63,25 @@ class Mapping {
         return {within(keyword, rgb[0], 0, high), within(keyword, rgb[1], 0, high), within(keyword, rgb[2], 0, high)};
     }
 
-    std::optional<Texture> texture(const std::string& keyword, const std::string& file,
-                                   const tinyobj::texture_option_t& options) {
+    std::optional<ImageTexture> texture(const std::string& keyword, const std::string& file,
+                                        const tinyobj::texture_option_t& options) {
         if (!has(keyword)) return std::nullopt;
         if (options.brightness != 0 || options.contrast != 1) note(keyword, "with -mm");
         if (options.turbulence[0] != 0 || options.turbulence[1] != 0) note(keyword, "with -t");
         std::shared_ptr<const Image> image = load_image({file, entry_.given.at(keyword)}, context_);
         if (!image) return std::nullopt;
-        return Texture{
+        const auto wrap = options.clamp ? ImageTexture::Wrap::Clamp : ImageTexture::Wrap::Repeat;
+        return ImageTexture{
             .image = std::move(image),
-            .wrap = options.clamp ? Texture::Wrap::Clamp : Texture::Wrap::Repeat,
-            .scale = {static_cast<float>(options.scale[0]), static_cast<float>(options.scale[1])},
-            .offset = {static_cast<float>(options.origin_offset[0]), static_cast<float>(options.origin_offset[1])}};
+            .wrap_u = wrap,
+            .wrap_v = wrap,
+            .mapping = {.scale = {static_cast<float>(options.scale[0]), static_cast<float>(options.scale[1])},
+                        .offset = {static_cast<float>(options.origin_offset[0]),
+                                   static_cast<float>(options.origin_offset[1])}}};
     }
 
     /// A map multiplies its colour. Exporters write black for a colour that a map replaces, so black counts as white.
-    Paint mapped(Rgb<float> value, Texture map) {
+    Paint mapped(Rgb<float> value, ImageTexture map) {
         return {max_component(value) > 0 ? value : grey(1.0f), context_.builder.add_texture(std::move(map))};
     }
 
@@ -111,7 +114,7 @@ class Mapping {
 
     Paint height() {
         constexpr double relief = 1e-3;  // About a texel of a map that spans the model.
-        std::optional<Texture> map = texture("bump", mtl_.bump_texname, mtl_.bump_texopt);
+        std::optional<ImageTexture> map = texture("bump", mtl_.bump_texname, mtl_.bump_texopt);
         if (!map) return {};
         map->srgb = false;
         const double height = mtl_.bump_texopt.bump_multiplier * relief * context_.model_size;

@@ -12,6 +12,7 @@ struct GraphicsState {
     bool reversed = false;
     std::shared_ptr<const Material> material{};
     std::shared_ptr<const AreaLight> area_light{};
+    MediumBoundary media{};
     /// Default parameters from `Attribute`, by their target.
     std::map<std::string, Parameters> attributes{};
 };

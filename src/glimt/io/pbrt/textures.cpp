@@ -16,16 +16,16 @@ Paint find_texture(const std::map<std::string, Paint>& textures, std::string_vie
                 fmt::format("define it with Texture {} \"{}\" above this line", quote(name), type));
 }
 
-Texture::Wrap read_wrap(Draft& draft, Statement& statement) {
+ImageTexture::Wrap read_wrap(Draft& draft, Statement& statement) {
     const std::string wrap = statement.parameters.text("wrap", "repeat");
-    if (wrap == "repeat") return Texture::Wrap::Repeat;
-    if (wrap == "black") return Texture::Wrap::Black;
+    if (wrap == "repeat") return ImageTexture::Wrap::Repeat;
+    if (wrap == "black") return ImageTexture::Wrap::Black;
     if (wrap == "octahedralsphere") {
         draft.backlog.warn(locate(statement, "wrap"), R"(wrap "octahedralsphere" is not supported; "clamp" is used)");
     } else if (wrap != "clamp") {
         throw Error(locate(statement, "wrap"), "unknown wrap mode " + quote(wrap), "use repeat, clamp or black");
     }
-    return Texture::Wrap::Clamp;
+    return ImageTexture::Wrap::Clamp;
 }
 
 /// pbrt-v4 asks for the encoding of a PNG file alone. It takes other bytes as sRGB, and floats as linear.
@@ -66,12 +66,12 @@ Paint read_image_map(Draft& draft, Statement& statement, bool is_float) {
     const std::filesystem::path path = named_file(draft, statement);
     const std::string extension = extension_of(path);
     const auto index = static_cast<uint32_t>(draft.scene.textures.size());
-    Texture& texture = draft.scene.textures.emplace_back();
+    auto& texture = std::get<ImageTexture>(draft.scene.textures.emplace_back());
     texture.image = request_image(draft, path);
     texture.srgb = read_is_srgb(draft, statement, extension);
-    texture.wrap = read_wrap(draft, statement);
-    texture.scale = {number("uscale", 1), number("vscale", 1)};
-    texture.offset = {number("udelta", 0), number("vdelta", 0)};
+    texture.wrap_u = texture.wrap_v = read_wrap(draft, statement);
+    texture.mapping.scale = {number("uscale", 1), number("vscale", 1)};
+    texture.mapping.offset = {number("udelta", 0), number("vdelta", 0)};
 
     if (const std::string mapping = parameters.text("mapping", "uv"); mapping != "uv") {
         draft.backlog.warn(locate(statement, "mapping"),
@@ -88,8 +88,8 @@ Paint read_image_map(Draft& draft, Statement& statement, bool is_float) {
     // As a number, pbrt-v4 takes the alpha of a PNG or EXR file that is not wholly opaque; otherwise the mean colour.
     if (is_float && (extension == ".png" || extension == ".exr")) {
         draft.backlog.defer([&scene = draft.scene, index](const Warn&) {
-            Texture& loaded = scene.textures[index];
-            if (has_transparency(*loaded.image)) loaded.channel = Texture::Channel::Alpha;
+            auto& loaded = std::get<ImageTexture>(scene.textures[index]);
+            if (has_transparency(*loaded.image)) loaded.channel = ImageTexture::Channel::Alpha;
         });
     }
     return {grey(number("scale", 1)), index};

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <glimt/io/json/value.h>
+#include <glimt/io/scene_builder.h>
+
+namespace glimt::json {
+
+/// How a texture's stored values are meant.
+enum class Use : uint8_t { Color, Mask, Data };
+
+/// A triple, or one number for a grey.
+[[nodiscard]] Rgb<float> read_rgb(const Value& color, Range range);
+
+/// A colour or a texture.
+[[nodiscard]] Paint read_paint(const Value& paint, Range range, Use use, SceneBuilder& builder);
+
+/// The keys of a material that tilt its normals.
+inline const Words relief_keys{"bump"};
+void read_relief(const Value& value, Material& material, SceneBuilder& builder);
+
+}  // namespace glimt::json

@@ -1,1 +1,0 @@
-target_sources(glimt_io PRIVATE header.cpp ply.cpp)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glimt/math/frame.h>
+#include <glimt/math/rgb.h>
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace glimt {
+
+/// Densities at the centres of the cells of the unit cube, interpolated trilinearly. Beyond the outermost centres they
+/// fade towards zero, and outside the cube they are zero.
+struct DensityGrid {
+    std::array<int, 3> size{1, 1, 1};
+    /// Finite and not negative. x runs fastest, then y.
+    std::vector<float> values{1};
+};
+
+/// What fills a space: fog, smoke, or the colour of glass.
+struct Medium {
+    std::string name{};
+    /// Per scene unit, at density 1.
+    Rgb<float> absorption{}, scattering{};
+    /// Henyey and Greenstein's g, above -1 and below 1: the mean cosine of the angle by which light turns.
+    float anisotropy = 0;
+    /// The radiance that it gives off in place of what it absorbs.
+    Rgb<float> emission{};
+    /// Without one, the density is 1 everywhere.
+    std::shared_ptr<const DensityGrid> grid{};
+    /// From the grid's unit cube to the world; invertible.
+    Frame<double> placement{};
+};
+
+/// The media behind and in front of a surface, as indices into `Scene::media`. No index is a vacuum.
+struct MediumBoundary {
+    std::optional<uint32_t> inside{}, outside{};
+
+    auto operator<=>(const MediumBoundary&) const = default;
+};
+
+}  // namespace glimt

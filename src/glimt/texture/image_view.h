@@ -1,0 +1,82 @@
+#pragma once
+
+#include <glimt/scene/texture.h>
+#include <glimt/simd/lanes.h>
+
+namespace glimt {
+
+/// An image ready for look-ups. It points into an image, which must outlive it.
+struct ImageView {
+    /// One of these holds the texels. Bytes stay bytes, to spare the cache, and `byte_values` decodes them.
+    const uint8_t* bytes = nullptr;
+    const float* floats = nullptr;
+    const float* byte_values = nullptr;
+    int width = 1, height = 1;
+    /// Values from one texel to the next, and from its red to its green: 0 for a single channel.
+    size_t texel_stride = 1, channel_stride = 0;
+    ImageTexture::Wrap wrap_x{}, wrap_y{};
+    Vector2<float> scale{}, offset{};
+};
+
+[[nodiscard]] ImageView view_of(const ImageTexture& texture);
+
+inline namespace GLIMT_ISA {
+
+/// The linear colour of a texel. It must be within the image.
+inline Rgb<float> texel(const ImageView& view, int x, int y) {
+    const size_t red = (static_cast<size_t>(y) * view.width + x) * view.texel_stride;
+    const size_t green = red + view.channel_stride, blue = green + view.channel_stride;
+    if (view.floats != nullptr) return {view.floats[red], view.floats[green], view.floats[blue]};
+    return {view.byte_values[view.bytes[red]], view.byte_values[view.bytes[green]], view.byte_values[view.bytes[blue]]};
+}
+
+/// The two texels around a coordinate along one side of an image, and their weights.
+struct Taps {
+    int first, second;
+    float first_weight, second_weight;
+};
+
+inline Taps taps_at(float x, int size, ImageTexture::Wrap wrap) {
+    const bool repeats = wrap == ImageTexture::Wrap::Repeat;
+    const float in_texels = clamp(repeats ? x - floor(x) : x, -1.0f, 2.0f) * static_cast<float>(size) - 0.5f;
+    const float left = floor(in_texels), weight = in_texels - left;
+    const int first = static_cast<int>(left), second = first + 1;
+    if (repeats) return {first < 0 ? size - 1 : first, second < 0 || second == size ? 0 : second, 1 - weight, weight};
+    const auto inside = [&](int i) { return min(max(i, 0), size - 1); };
+    const auto counts = [&](int i) { return wrap == ImageTexture::Wrap::Clamp || i == inside(i); };
+    return {inside(first), inside(second), counts(first) ? 1 - weight : 0, counts(second) ? weight : 0};
+}
+
+/// At a point of the unit square, whose y runs down the image.
+inline Rgb<float> bilinear(const ImageView& view, Vector2<float> point) {
+    const Taps x = taps_at(point.x, view.width, view.wrap_x), y = taps_at(point.y, view.height, view.wrap_y);
+    const auto along = [&](int row) {
+        return texel(view, x.first, row) * x.first_weight + texel(view, x.second, row) * x.second_weight;
+    };
+    return along(y.first) * y.first_weight + along(y.second) * y.second_weight;
+}
+
+inline Rgb<float> nearest_texel(const ImageView& view, Vector2<float> point) {
+    const auto index = [](float x, int size) {
+        return static_cast<int>(clamp(x * static_cast<float>(size), 0.0f, static_cast<float>(size - 1)));
+    };
+    return texel(view, index(point.x, view.width), index(point.y, view.height));
+}
+
+/// `color_of(i)` in each lane i of the mask, and white in the others. Texels lie all over memory, so lanes fetch
+/// them one by one.
+template <Real F>
+Rgb<F> colors_of_lanes(Mask<F> mask, auto color_of) {
+    auto channels =
+        std::bit_cast<std::array<std::array<float, std::is_arithmetic_v<F> ? 1 : lane_count>, 3>>(grey(F(1)));
+    for_each_lane(mask, [&](int i) {
+        const Rgb<float> color = color_of(i);
+        channels[0][i] = color.r;
+        channels[1][i] = color.g;
+        channels[2][i] = color.b;
+    });
+    return std::bit_cast<Rgb<F>>(channels);
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

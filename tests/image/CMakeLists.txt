@@ -1,1 +1,0 @@
-glimt_test(image SOURCES read_test.cpp srgb_test.cpp write_test.cpp USES glimt::image)

@@ -1,1 +1,0 @@
-target_sources(io_test PRIVATE ply_test.cpp)

@@ -1,1 +1,0 @@
-target_sources(kernel_test PRIVATE texture_test.cpp)
