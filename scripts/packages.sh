@@ -7,7 +7,8 @@ cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 build_packages=(
     g++ cmake ninja-build pkgconf
-    libcli11-dev libembree-dev libfmt-dev libopenexr-dev libstb-dev libtbb-dev libtinyobjloader-dev nlohmann-json3-dev
+    libcli11-dev libdraco-dev libembree-dev libfmt-dev libmeshoptimizer-dev libopenexr-dev libstb-dev libtbb-dev
+    libtinyobjloader-dev libwebp-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(libglm-dev libgmock-dev libgtest-dev python3-numpy python3-pil python3-pytest)
 if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi

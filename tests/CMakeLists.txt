@@ -28,7 +28,7 @@ glimt_test(texture FOLDERS texture USES glimt::texture)
 glimt_test(accel FOLDERS accel USES glimt::inspect)
 glimt_test(bsdf FOLDERS bsdf USES glimt::bsdf)
 glimt_test(light FOLDERS light USES glimt::light)
-glimt_test(io FOLDERS io io/ply USES glimt::io)
+glimt_test(io FOLDERS io io/ply io/stl USES glimt::io)
 glimt_test(pbrt FOLDERS io/pbrt USES glimt::io)
 add_subdirectory(geometry)
 

@@ -1,4 +1,6 @@
-glimt_layer(io USES glimt::scene LINKS nlohmann_json::nlohmann_json TBB::tbb tinyobjloader::tinyobjloader_double)
+glimt_layer(io USES glimt::scene LINKS
+    meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::draco TBB::tbb
+    tinyobjloader::tinyobjloader_double ZLIB::ZLIB)
 
 # Each format's folder is one translation unit.
 set_target_properties(glimt_io PROPERTIES UNITY_BUILD_MODE GROUP)
