@@ -2,16 +2,12 @@
 
 #include <glimt/image/image.h>
 #include <glimt/math/rgb.h>
+#include <glimt/scene/scene.h>
 
 #include <array>
 #include <vector>
 
 namespace glimt {
-
-/// A rectangle of pixels, from the top left.
-struct Region {
-    int x = 0, y = 0, width = 0, height = 0;
-};
 
 /// Sums of light in fixed point. Integers add to the same bits in any order, so the picture cannot depend on how the
 /// work is split. With 128 of them, one unit serves both a lamp's filament and the darkest corner of its room.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/geometry/plane.h>
 #include <glimt/math/frame.h>
 #include <glimt/math/rgb.h>
 
@@ -32,6 +33,8 @@ struct Medium {
     std::shared_ptr<const DensityGrid> grid{};
     /// From the grid's unit cube to the world; invertible.
     Frame<double> placement{};
+    /// A medium without a grid may end at this plane, and lie behind it.
+    std::optional<Plane<double>> ceiling{};
 };
 
 /// The media behind and in front of a surface, as indices into `Scene::media`. No index is a vacuum.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <glimt/image/tone_map.h>
 #include <glimt/math/convention.h>
 #include <glimt/scene/camera.h>
+#include <glimt/scene/filter.h>
 #include <glimt/scene/light.h>
 #include <glimt/scene/material.h>
 #include <glimt/scene/shape.h>
@@ -41,21 +43,10 @@ struct Object {
     Role role = Role::Visible;
 };
 
-/// How a pixel weighs the image about its centre, alike in x and y.
-struct Filter {
-    enum class Kind : uint8_t { Box, Tent, Gaussian };
-
-    Kind kind = Kind::Gaussian;
-    /// In pixels.
-    float radius = 1.5f;
-    float deviation = 0.5f;
+/// A rectangle of pixels, from the top left.
+struct Region {
+    int x = 0, y = 0, width = 0, height = 0;
 };
-
-/// The filter of that kind at its usual size.
-constexpr Filter standard_filter(Filter::Kind kind) {
-    if (kind == Filter::Kind::Gaussian) return {};
-    return {.kind = kind, .radius = kind == Filter::Kind::Box ? 0.5f : 1.0f};
-}
 
 struct ImageSettings {
     static constexpr int side_limit = 1 << 15;
@@ -77,6 +68,11 @@ struct ImageSettings {
     float sensitivity = 1;
     /// A sample with a channel above this, before `sensitivity`, is scaled down to it. That loses light.
     float sample_limit = infinity<float>;
+    /// The part of the frame that is rendered, if not all.
+    std::optional<Region> crop{};
+    /// These two shape PNG and JPEG files alone. The exposure is in stops.
+    ToneMap tone_map = ToneMap::None;
+    float exposure = 0;
 };
 
 inline Viewport<double> whole_of(const ImageSettings& image) {
@@ -101,6 +97,8 @@ struct Scene {
     std::vector<Medium> media{};
     /// The index of the medium that is around the cameras.
     std::optional<uint32_t> atmosphere{};
+    /// Whether shadow catchers take glowing objects for lights, whose shadows they show, or only brighten near them.
+    bool glow_counts_as_light = true;
     /// Depth first, in file order.
     std::vector<Object> objects{};
     /// Besides the objects whose materials emit.

@@ -19,8 +19,8 @@ struct Context {
 };
 
 [[nodiscard]] Material read_material(const Value& material, Context& context);
-/// Adds a medium to the scene, and gives its index.
-[[nodiscard]] uint32_t read_medium(const Value& medium, Context& context);
+/// Adds the medium around the cameras to the scene, whose objects must have been read.
+void read_atmosphere(const Value& medium, Context& context);
 /// The medium that a material's "medium", or its "tint" and "tint_distance", fill it with.
 [[nodiscard]] std::optional<uint32_t> read_filling(const Value& material, Context& context);
 [[nodiscard]] Light read_light(const Value& light, Context& context);
