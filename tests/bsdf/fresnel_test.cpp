@@ -18,15 +18,15 @@ double exact_reflectance(double cosine, std::complex<double> eta) {
 constexpr std::array incidences{1.0f, 0.9f, 0.7f, 0.5f, 0.2f, 0.01f};
 
 TEST(Mirror, ReflectsByFresnelsEquationsForAComplexIndex) {
-    for (const ComplexIor& index : {gold, {{1.5f, 0, 1e18f}, {0, 0, 0}}, {{0, 1, 1e18f}, {3, 1e18f, 1e18f}}}) {
+    for (const ComplexIor& index : {gold, {{{1.5f, 0, 1e18f}}, {}}, {{{0, 1, 1e18f}}, {{3, 1e18f, 1e18f}}}}) {
         const Conductor<float> mirror = with_color(make_conductor({.ior = index}, true), white);
         for (const float cosine : incidences) {
             const Vector<float> wo = view_at(cosine);
             const BsdfSample<float> s = sample(mirror, wo, {0.3f, 0.6f, 0.9f});
             const auto exact = [&](float eta, float k) { return exact_reflectance(cosine, {eta + 1e-30, k}); };
-            EXPECT_NEAR(s.weight.r, exact(index.eta.r, index.k.r), 2e-4);
-            EXPECT_NEAR(s.weight.g, exact(index.eta.g, index.k.g), 2e-4);
-            EXPECT_NEAR(s.weight.b, exact(index.eta.b, index.k.b), 3e-4);
+            EXPECT_NEAR(s.weight.r, exact(index.eta.value.r, index.k.value.r), 2e-4);
+            EXPECT_NEAR(s.weight.g, exact(index.eta.value.g, index.k.value.g), 2e-4);
+            EXPECT_NEAR(s.weight.b, exact(index.eta.value.b, index.k.value.b), 3e-4);
             EXPECT_LT(length(s.wi - Vector<float>{-wo.x, -wo.y, wo.z}), 1e-6);
             EXPECT_EQ(s.pdf, infinity<float>);
         }
@@ -74,9 +74,9 @@ TEST(SmoothCoat, PassesTheSeriesOfBouncesOnItsBase) {
     const double through = (1 - exact_reflectance(0.8, 1.5)) * (1 - exact_reflectance(0.4, 1.5));
     const double once = through * 0.9 * 0.4 / (pi<double> * 1.5 * 1.5);
     for (const bool conserves : {false, true}) {
-        for (const std::optional<int> bounces : {std::optional<int>{}, {0}, {1}, {2}, {5}}) {
-            const Coated<float> coated = with_color(make_coated({.base_bounces = bounces}, conserves), orange);
-            const double expected = once * (1 - std::pow(0.9 * inner, bounces.value_or(1000))) / (1 - 0.9 * inner);
+        for (const std::optional<int> steps : {std::optional<int>{}, {0}, {2}, {4}, {10}}) {
+            const Coated<float> coated = with_color(make_coated({.steps = steps}, conserves), orange);
+            const double expected = once * (1 - std::pow(0.9 * inner, steps.value_or(2000) / 2)) / (1 - 0.9 * inner);
             EXPECT_NEAR(evaluate(coated, view_at(0.8f), view_at(0.4f)).value.r, expected, 3e-3 * expected);
         }
     }
@@ -85,7 +85,7 @@ TEST(SmoothCoat, PassesTheSeriesOfBouncesOnItsBase) {
 TEST(SmoothCoat, AbsorbsOnTheWayInAndOut) {
     for (const bool conserves : {false, true}) {
         const Coated<float> coated =
-            with_color(make_coated({.optical_depth = 0.3f, .base_bounces = 1}, conserves), white);
+            with_color(make_coated({.optical_depth = {grey(0.3f)}, .steps = 2}, conserves), white);
         const double expected = square(0.96 * std::exp(-0.3)) / (pi<double> * 1.5 * 1.5);
         EXPECT_NEAR(evaluate(coated, view_at(1), view_at(1)).value.r, expected, 3e-3 * expected);
     }

@@ -29,8 +29,9 @@ void add_specimens(std::vector<Specimen>& list, Alpha alpha, float ior = 1.5f, C
         list.push_back({"glass" + detail, front, is_white});
         list.push_back({"glass from inside" + detail, back, is_white});
         list.push_back({"white coated" + detail, coat({.ior = ior, .alpha = alpha}, white), is_white});
-        list.push_back({"absorbing coat" + detail,
-                        coat({.ior = ior, .alpha = alpha, .optical_depth = optical_depth, .base_bounces = 5}, orange)});
+        list.push_back(
+            {"absorbing coat" + detail,
+             coat({.ior = ior, .alpha = alpha, .optical_depth = {grey(optical_depth)}, .steps = 10}, orange)});
     }
 }
 
@@ -122,7 +123,7 @@ bool is_sound(Rgb<float> color, float density) {
 TEST(Bsdf, StaysFiniteAtExtremes) {
     std::vector<Specimen> list = specimens();
     for (const Alpha alpha : {Alpha{0, 0}, {0, 0.5f}, {1e-3f, 1e-3f}, {1e18f, 1e18f}, {1e18f, 0}}) {
-        for (const float x : {0.0f, 0.5f, 1.001f, 1e18f}) add_specimens(list, alpha, x, {{x, x, 0}, {0, x, x}}, x);
+        for (const float x : {0.0f, 0.5f, 1.001f, 1e18f}) add_specimens(list, alpha, x, {{{x, x, 0}}, {{0, x, x}}}, x);
     }
     constexpr std::array edges{0.0f, 0.3f, below_one};
     for (const Specimen& specimen : list) {

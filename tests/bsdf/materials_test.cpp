@@ -43,6 +43,7 @@ TEST(Materials, AreSortedByTheirLobes) {
                                      {.surface = ConductorSurface{.alpha = {9e-4f, 9e-4f}}},
                                      {.surface = DielectricSurface{.alpha = {0.1f, 0.1f}}},
                                      {.surface = DielectricSurface{}},
+                                     {.surface = DielectricSurface{.is_thin = true}},
                                      {.surface = MixSurface{0, 1}},
                                      {.surface = InterfaceSurface{}},
                                      {.surface = DiffuseSurface{.reflectance = {}}}};

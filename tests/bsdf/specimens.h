@@ -50,6 +50,6 @@ inline Rgb<double> albedo_of(const Specimen& specimen, Vector<float> wo) {
 }
 
 inline constexpr Rgb<float> white{1, 1, 1}, orange{0.9f, 0.5f, 0.1f};
-inline constexpr ComplexIor gold{{0.14f, 0.37f, 1.44f}, {3.98f, 2.39f, 1.6f}};
+inline constexpr ComplexIor gold{{{0.14f, 0.37f, 1.44f}}, {{3.98f, 2.39f, 1.6f}}};
 
 }  // namespace glimt::test

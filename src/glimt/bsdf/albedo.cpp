@@ -119,8 +119,8 @@ Conductor<float> make_conductor(const ConductorSurface& surface, bool conserves_
     const Ggx<float> ggx = make_ggx(surface.alpha);
     Conductor<float> metal{{}, {}, {}, 0, ggx, loss_curve({ggx, 0}, conserves_energy)};
     if (surface.ior) {
-        metal.eta = bounded_index(surface.ior->eta);
-        metal.k = bounded_index(surface.ior->k);
+        metal.eta = bounded_index(surface.ior->eta.value);
+        metal.k = bounded_index(surface.ior->k.value);
     } else if (surface.exact_fresnel) {
         metal.eta = grey(1.0f);
         metal.k_from_color = 1;
@@ -139,12 +139,12 @@ std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surfac
 Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
     const Ggx<float> ggx = make_ggx(surface.alpha);
     const float eta = bounded_ior(surface.ior);
-    Coated<float> coated{{}, eta, ggx, 0, static_cast<uint32_t>(surface.base_bounces.value_or(0)), {}};
-    if (surface.base_bounces == 0) return coated;
+    Coated<float> coated{{}, eta, ggx, 0, static_cast<uint32_t>(surface.steps.value_or(0) + 1) / 2, {}};
+    if (surface.steps == 0) return coated;
     // Light that leaves cannot also go back to the base. Some always does leave, so that the series converges.
     const auto stays = [&] { return 1 - max(coated.transmittance.mean / square(eta), 1e-6f); };
     if (conserves_energy) {  // All that the coat does not reflect enters it, and all that cannot leave goes back.
-        const auto clear = static_cast<float>(survives(surface.optical_depth, 1));
+        const auto clear = static_cast<float>(survives(surface.optical_depth.value.r, 1));
         coated.transmittance = fit([&](float cosine) {
             return least_loss({ggx, eta}, cosine, [](Split split) { return 1 - split.reflected; });
         });
@@ -152,8 +152,8 @@ Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
         for (float& term : coated.transmittance.terms) term *= clear;
         coated.transmittance.mean *= clear;
     } else {
-        const Boundary outside{.ggx = isotropic(ggx), .eta = eta, .depth_beyond = surface.optical_depth};
-        const Boundary inside{.ggx = isotropic(ggx), .eta = 1 / eta, .depth_before = surface.optical_depth};
+        const Boundary outside{.ggx = isotropic(ggx), .eta = eta, .depth_beyond = surface.optical_depth.value.r};
+        const Boundary inside{.ggx = isotropic(ggx), .eta = 1 / eta, .depth_before = surface.optical_depth.value.r};
         coated.transmittance = fit([&](float cosine) { return albedo(outside, cosine).transmitted; });
         coated.inner_reflectance = min(static_cast<float>(mean_reflectance(inside)), stays());
     }

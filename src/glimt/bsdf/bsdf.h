@@ -25,11 +25,19 @@ struct BsdfSample {
     Vector<F> wi;
     /// The value over the density; zero if the sample failed.
     Rgb<F> weight;
-    /// Infinite for a perfectly smooth lobe.
+    /// Infinite for a perfectly smooth lobe, and `straight_on` if that leads straight through a thin wall.
     F pdf;
 };
 
+inline constexpr float straight_on = -infinity<float>;
+
 inline namespace GLIMT_ISA {
+
+/// Shadow rays find such light too, so the path keeps the density of its last turn.
+template <Real F>
+Mask<F> went_straight(const BsdfSample<F>& sample) {
+    return sample.pdf == straight_on;
+}
 
 /// The sample for a direction that any of a BSDF's rough lobes could have picked.
 template <Real F>

@@ -29,8 +29,9 @@ class Compiler {
             record_.boundary = medium_id(material.boundary->inside) | medium_id(material.boundary->outside) << 16;
         }
         filling_ = medium_id(material.filling);
+        is_clear_ = false;
         const Lobes lobes = std::visit([this](const auto& surface) { return add_surface(surface); }, material.surface);
-        tables_.kinds.push_back({lobes, emits(material), material.hides_back});
+        tables_.kinds.push_back({lobes, emits(material), material.hides_back, is_clear_});
         tables_.records.push_back(record_);
     }
 
@@ -48,7 +49,8 @@ class Compiler {
     }
 
     Lobes add_surface(const ConductorSurface& surface) {
-        const auto [eta, k] = surface.ior.value_or(ComplexIor{});
+        const ComplexIor index = surface.ior.value_or(ComplexIor{});
+        const Rgb<float> eta = index.eta.value, k = index.k.value;
         const Key key{Lobes::RoughConductor,
                       conserves_,
                       surface.alpha.u,
@@ -63,6 +65,13 @@ class Compiler {
     }
 
     Lobes add_surface(const DielectricSurface& surface) {
+        if (surface.is_thin) {
+            record_.slot = static_cast<uint32_t>(tables_.pane_iors.size());
+            record_.color = compile(surface.tint);
+            tables_.pane_iors.push_back(make_dielectric({.ior = surface.ior}, false)[0].eta);
+            is_clear_ = conserves_;
+            return Lobes::Pane;
+        }
         const Key key{Lobes::RoughDielectric, conserves_, surface.alpha.u, surface.alpha.v, {surface.ior}};
         if (claim_slot(key, surface.alpha, tables_.dielectrics.size())) {
             for (const auto& side : make_dielectric(surface, conserves_)) tables_.dielectrics.push_back(side);
@@ -77,7 +86,7 @@ class Compiler {
                       conserves_,
                       surface.alpha.u,
                       surface.alpha.v,
-                      {surface.ior, surface.optical_depth, static_cast<float>(surface.base_bounces.value_or(-1))}};
+                      {surface.ior, surface.optical_depth.value.r, static_cast<float>(surface.steps.value_or(-1))}};
         if (claim_slot(key, surface.alpha, tables_.coats.size())) {
             tables_.coats.push_back(make_coated(surface, conserves_));
         }
@@ -90,11 +99,13 @@ class Compiler {
     Lobes add_surface(const MixSurface& surface) {
         record_.slot = static_cast<uint32_t>(tables_.mixes.size());
         tables_.mixes.push_back({compile(surface.amount), surface.first, surface.second, {}});
+        is_clear_ = tables_.kinds[surface.first].is_clear || tables_.kinds[surface.second].is_clear;
         return Lobes::Mix;
     }
 
     Lobes add_surface(const InterfaceSurface& /*surface*/) {
         record_.interior = filling_ != 0 ? interior_of(1, 0) : 0;
+        is_clear_ = true;
         return Lobes::Interface;
     }
 
@@ -132,7 +143,7 @@ class Compiler {
     Materials tables_;
     std::map<Key, uint32_t> slots_;
     MaterialRecord<float> record_{};
-    bool conserves_ = false;
+    bool conserves_ = false, is_clear_ = false;
     uint32_t filling_ = 0;
 };
 

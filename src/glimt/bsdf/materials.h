@@ -4,6 +4,7 @@
 #include <glimt/bsdf/conductor.h>
 #include <glimt/bsdf/dielectric.h>
 #include <glimt/bsdf/diffuse.h>
+#include <glimt/bsdf/pane.h>
 #include <glimt/scene/material.h>
 #include <glimt/texture/texture.h>
 
@@ -20,6 +21,7 @@ enum class Lobes : uint8_t {
     SmoothConductor,
     RoughDielectric,
     SmoothDielectric,
+    Pane,
     Mix,
     Interface,
     Black
@@ -31,6 +33,8 @@ struct MaterialKind {
     Lobes lobes;
     bool emits;
     bool hides_back;
+    /// Whether shadow rays may cross it.
+    bool is_clear;
 };
 
 /// What all materials have.
@@ -70,6 +74,7 @@ struct Materials {
     /// In pairs: from the front, from the back.
     std::vector<Dielectric<float>> dielectrics;
     std::vector<Coated<float>> coats;
+    std::vector<float> pane_iors;
     std::vector<MixRecord<float>> mixes;
     /// Of each interior, air first. Its medium is 1 more than the scene's index, or 0 for none.
     std::vector<uint32_t> interior_media{0};

@@ -56,6 +56,27 @@ template <template <class> class Bsdf>
     continue_path(bounce, point, path, scattered);
 }
 
+inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
+    return {albedo_at(bounce, point, point.material.color),
+            gather(bounce.world.materials.pane_iors, point.material.slot)};
+}
+
+[[gnu::noinline]] inline void scatter_pane(const Bounce& bounce, const ShadingPoint& point) {
+    const Vector<Float> u{0.0f, 0.0f, uniform(point.path.sampler, decision::side)};
+    BsdfSample<Float> scattered = sample(pane_at(bounce, point), point.wo, u);
+    const Bool is_clear = (point.material.flags & material_flag::conserves_energy) != 0U;
+    scattered.pdf = select(is_clear, scattered.pdf, infinity<Float>);
+    continue_path(bounce, point, point.path, scattered);
+}
+
+/// The share of light that goes straight through clear materials, which all have these lobes. It does not read the
+/// path.
+[[gnu::noinline]] inline Rgb<Float> straight_transmittance(const Bounce& bounce, Lobes lobes,
+                                                           const ShadingPoint& point) {
+    if (lobes == Lobes::Pane) return straight_transmittance(pane_at(bounce, point), point.wo);
+    return grey(Float(lobes == Lobes::Interface ? 1.0f : 0.0f));
+}
+
 /// Scatters paths whose materials all have these lobes.
 inline void scatter_at_surface(const Bounce& bounce, Lobes lobes, const ShadingPoint& point) {
     const Materials& materials = bounce.world.materials;
@@ -70,6 +91,8 @@ inline void scatter_at_surface(const Bounce& bounce, Lobes lobes, const ShadingP
         case Lobes::RoughDielectric:
         case Lobes::SmoothDielectric:
             return scatter_dielectric(bounce, point);
+        case Lobes::Pane:
+            return scatter_pane(bounce, point);
         case Lobes::Mix:
         case Lobes::Interface:
         case Lobes::Black:

@@ -11,7 +11,12 @@ namespace glimt {
 
 /// GGX widths along the surface's u and v directions. Below 0.001 in both, the surface is smooth.
 struct Alpha {
+    /// What a texture's value, held to 0 or more, goes through to become a factor of a width.
+    enum class Remap : uint8_t { None, Square, Root };
+
     float u = 0, v = 0;
+    std::optional<uint32_t> u_texture{}, v_texture{};
+    Remap remap = Remap::None;
 };
 
 /// Lambertian reflection, and transmission to the other side.
@@ -22,7 +27,7 @@ struct DiffuseSurface {
 
 /// A metal's complex index of refraction.
 struct ComplexIor {
-    Rgb<float> eta{}, k{};
+    Paint eta{}, k{};
 };
 
 struct ConductorSurface {
@@ -43,17 +48,27 @@ struct DielectricSurface {
     /// Where solids overlap, the one of highest priority fills the space; among equals, the one that a path entered
     /// last.
     int priority = 0;
+    /// A smooth pane with both of its faces, which light crosses unbent. It ignores `alpha` and bounds no solid.
+    bool is_thin = false;
+    /// The colour of the light that crosses a pane.
+    Paint tint{grey(1.0f)};
 };
 
-/// A diffuse base under a clear coat.
+/// A diffuse or metal base under a coat.
 struct CoatedSurface {
     Paint reflectance{grey(0.5f)};
     float ior = 1.5f;
     Alpha alpha{};
     /// Light that crosses the coat head on is dimmed by exp(-optical_depth).
-    float optical_depth = 0;
-    /// The most times that light bounces on the base; no limit if empty.
-    std::optional<int> base_bounces{};
+    Paint optical_depth{};
+    /// The share of that light which is scattered within the coat, and the mean cosine by which it is turned.
+    Paint haze{}, haze_asymmetry{};
+    /// The most times that light scatters after entering the coat, on the base, in the haze or at the top; no limit if
+    /// empty.
+    std::optional<int> steps{};
+    /// The base, in place of `reflectance`. Its index is given against air. With a metal, haze or a textured depth, the
+    /// light that single bounces lose is never put back.
+    std::optional<ConductorSurface> metal{};
 };
 
 /// glTF 2.0's metallic-roughness material and its extensions, with their meanings and defaults.

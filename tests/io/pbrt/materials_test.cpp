@@ -10,24 +10,26 @@ TEST_F(Pbrt, MaterialsHavePbrtsDefaultsAndPhysics) {
     const auto leaf = std::get<DiffuseSurface>(material(R"(Material "diffusetransmission" "float scale" 2)").surface);
     EXPECT_THAT(leaf.reflectance.value, is_rgb(0.5, 0.5, 0.5));
     EXPECT_THAT(leaf.transmittance.value, is_rgb(0.5, 0.5, 0.5));
-    EXPECT_THAT(std::get<DielectricSurface>(material(R"(Material "dielectric")").surface),
-                testing::FieldsAre(1.5, testing::FieldsAre(0, 0), false, 0));
+    const auto glass = std::get<DielectricSurface>(material(R"(Material "dielectric")").surface);
+    EXPECT_TRUE(glass.ior == 1.5f && glass.alpha.u == 0 && !glass.nests && !glass.is_thin);
     const auto coat = std::get<CoatedSurface>(material(R"(Material "coateddiffuse")").surface);
-    EXPECT_EQ(coat.optical_depth, 0.01f);
-    EXPECT_EQ(coat.base_bounces, 5);
+    EXPECT_EQ(coat.optical_depth.value.r, 0.01f);
+    EXPECT_EQ(coat.steps, 10);
 }
 
 TEST_F(Pbrt, RoughnessIsRemappedByItsSquareRoot) {
     const std::string rough = R"(Material "conductor" "float roughness" .25 "float vroughness" .0625 )";
-    EXPECT_THAT(std::get<ConductorSurface>(material(rough).surface).alpha, testing::FieldsAre(0.5, 0.25));
-    EXPECT_THAT(std::get<ConductorSurface>(material(rough + R"("bool remaproughness" "false")").surface).alpha,
-                testing::FieldsAre(0.25, 0.0625));
+    const Alpha remapped = std::get<ConductorSurface>(material(rough).surface).alpha;
+    EXPECT_TRUE(remapped.u == 0.5f && remapped.v == 0.25f);
+    const Alpha plain = std::get<ConductorSurface>(material(rough + R"("bool remaproughness" "false")").surface).alpha;
+    EXPECT_TRUE(plain.u == 0.25f && plain.v == 0.0625f);
 }
 
 TEST_F(Pbrt, MetalsReflectAsTheirSpectraDo) {
     const auto head_on = [&](const std::string& parameters) {
         const auto metal = std::get<ConductorSurface>(material(R"(Material "conductor" )" + parameters).surface);
-        const auto [eta, k] = metal.ior.value_or(ComplexIor{});
+        const ComplexIor index = metal.ior.value_or(ComplexIor{});
+        const Rgb<float> eta = index.eta.value, k = index.k.value;
         const Rgb<float> less = eta - grey(1.0f), more = eta + grey(1.0f);
         return (less * less + k * k) / (more * more + k * k);
     };

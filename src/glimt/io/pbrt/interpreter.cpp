@@ -98,7 +98,7 @@ Interpreter::Interpreter(Draft& draft) : draft_(draft), objects_(draft) {
     Statement defaults;
     defaults.strings = {"perspective"};
     set_camera(draft, defaults, {});
-    state_->material = std::make_shared<Material>(read_material(draft, defaults, "diffuse"));
+    state_->material = std::make_shared<Material>(read_material(draft, defaults, "diffuse", materials_));
 }
 
 void Interpreter::run(const std::filesystem::path& path) {
@@ -206,7 +206,7 @@ void Interpreter::area_light(Statement& statement) {
 }
 
 void Interpreter::material(Statement& statement) {
-    state_->material = std::make_shared<Material>(read_material(draft_, statement, statement.strings[0]));
+    state_->material = std::make_shared<Material>(read_material(draft_, statement, statement.strings[0], materials_));
 }
 
 void Interpreter::name_material(Statement& statement) {
@@ -215,7 +215,7 @@ void Interpreter::name_material(Statement& statement) {
     if (statement.parameters.find("type") == nullptr) {
         throw Error(statement.location, "MakeNamedMaterial needs a \"string type\"");
     }
-    Material named = read_material(draft_, statement, statement.parameters.text("type"));
+    Material named = read_material(draft_, statement, statement.parameters.text("type"), materials_);
     named.name = name;
     materials_[name] = std::make_shared<Material>(std::move(named));
 }

@@ -1,3 +1,4 @@
+#include <glimt/base/text.h>
 #include <glimt/io/pbrt/materials.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/textures.h>
@@ -20,7 +21,7 @@ class SurfaceReader {
 
     ConductorSurface conductor() {
         if (parameters_.find("reflectance") == nullptr) {
-            const ComplexIor ior{index("eta", "metal-Cu-eta"), index("k", "metal-Cu-k")};
+            const ComplexIor ior{{index("eta", "metal-Cu-eta")}, {index("k", "metal-Cu-k")}};
             return {.exact_fresnel = true, .ior = ior, .alpha = alpha()};
         }
         if (parameters_.find("eta") != nullptr || parameters_.find("k") != nullptr) {
@@ -31,6 +32,8 @@ class SurfaceReader {
 
     DielectricSurface dielectric() { return {.ior = ior(), .alpha = alpha(), .nests = false}; }
 
+    DielectricSurface thin_dielectric() { return {.ior = ior(), .nests = false, .is_thin = true}; }
+
     CoatedSurface coated_diffuse() {
         parameters_.ignore({"nsamples"});
         parameters_.allow("albedo", 0);
@@ -40,8 +43,22 @@ class SurfaceReader {
         return {.reflectance = albedo("reflectance", 0.5f),
                 .ior = ior(),
                 .alpha = alpha(),
-                .optical_depth = number("thickness", 0.01f),
-                .base_bounces = (steps + 1) / 2};
+                .optical_depth = {grey(number("thickness", 0.01f))},
+                .steps = steps};
+    }
+
+    MixSurface mix(const NamedMaterials& named) {
+        const Parameter* names = parameters_.take("materials", {Type::String});
+        const Location& at = locate(statement_, "materials");
+        if (names == nullptr || names->strings.size() != 2) throw Error(at, R"(a mix needs two "string materials")");
+        const auto part = [&](const std::string& name) {
+            const auto entry = named.find(name);
+            if (entry == named.end()) {
+                throw Error(at, "unknown material " + quote(name), "define it with MakeNamedMaterial above this line");
+            }
+            return draft_.add_material(*entry->second);
+        };
+        return {part(names->strings[0]), part(names->strings[1]), float_paint(draft_, parameters_, "amount", 0.5f)};
     }
 
   private:
@@ -98,7 +115,7 @@ class SurfaceReader {
 
 }  // namespace
 
-Material read_material(Draft& draft, Statement& statement, const std::string& kind) {
+Material read_material(Draft& draft, Statement& statement, const std::string& kind, const NamedMaterials& named) {
     SurfaceReader read(draft, statement);
     Material material;
     material.conserves_energy = false;
@@ -113,12 +130,13 @@ Material read_material(Draft& draft, Statement& statement, const std::string& ki
     } else if (kind == "coateddiffuse") {
         material.surface = read.coated_diffuse();
     } else if (kind == "interface" || kind == "none" || kind.empty()) {
-        material.opacity = {};  // It only bounds a medium.
+        material.surface = InterfaceSurface{};
+    } else if (kind == "mix") {
+        material.surface = read.mix(named);
     } else if (kind == "thindielectric") {
-        substitute(draft, statement, kind, {kind}, "the surface is invisible");
-        material.opacity = {};
+        material.surface = read.thin_dielectric();
     } else {
-        substitute(draft, statement, kind, {"coatedconductor", "hair", "measured", "mix", "subsurface"},
+        substitute(draft, statement, kind, {"coatedconductor", "hair", "measured", "subsurface"},
                    "a grey diffuse material is used");
     }
     material.height = float_paint(draft, statement.parameters, "displacement", 0);

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <glimt/bsdf/bsdf.h>
+#include <glimt/bsdf/fresnel.h>
+
+namespace glimt {
+
+/// A smooth sheet of glass, too thin to shift the light that crosses it.
+template <class F>
+struct Pane {
+    Rgb<F> tint;
+    F eta;
+};
+
+inline namespace GLIMT_ISA {
+
+/// Of both faces, with all the bounces between them.
+template <Real F>
+F reflectance(const Pane<F>& pane, F cosine) {
+    const F face = fresnel_dielectric(cosine, pane.eta);
+    return 2.0f * face / (1.0f + face);
+}
+
+template <Real F>
+Rgb<F> straight_transmittance(const Pane<F>& pane, Vector<F> wo) {
+    return pane.tint * (1.0f - reflectance(pane, wo.z));
+}
+
+template <Real F>
+BsdfSample<F> sample(const Pane<F>& pane, Vector<F> wo, Vector<F> u) {
+    const Mask<F> reflects = u.z < reflectance(pane, wo.z);
+    return {{-wo.x, -wo.y, select(reflects, wo.z, -wo.z)},
+            select(reflects, grey(F(1)), pane.tint),
+            select(reflects, F(infinity<F>), F(straight_on))};
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt
