@@ -1,19 +1,16 @@
 #pragma once
 
-#include <glimt/geometry/box.h>
 #include <glimt/geometry/plane.h>
-#include <glimt/geometry/sphere.h>
-#include <glimt/math/elementary.h>
-#include <glimt/math/frame.h>
+#include <glimt/scene/quadric.h>
 
 namespace glimt {
 
 /// A shape given by a formula. It is intersected in `double`, so its size costs no precision.
 struct Analytic {
-    enum class Kind : uint8_t { UnitSphere, Plane };
-
-    Kind kind;
+    /// If so, it is z = 0, and `quadric` means nothing.
+    bool is_plane;
     uint32_t instance;
+    Quadric quadric;
     Frame<double> to_world, to_local;
     /// Empty for a plane.
     Box<float> bounds;
@@ -31,25 +28,23 @@ inline namespace GLIMT_ISA {
 
 /// The first t beyond `after` at which a ray, in the shape's own coordinates, meets it.
 inline std::optional<double> intersect(const Ray<double>& local, const Analytic& shape, double after) {
-    return shape.kind == Analytic::Kind::Plane ? intersect(local, Plane<double>{}, after)
-                                               : intersect(local, Sphere<double>{}, after);
+    if (shape.is_plane) return intersect(local, Plane<double>{}, after);
+    const auto [entry, exit] = crossings(shape.quadric, local);
+    if (!(exit < infinity<double>)) return std::nullopt;
+    for (const double t : {entry, exit}) {
+        if (t > after && is_kept(shape.quadric, at(local, t))) return t;
+    }
+    return std::nullopt;
 }
 
 /// The point of the shape that `p` lies on, but for rounding.
 inline AnalyticPoint settle(const Analytic& shape, Point<double> p) {
-    if (shape.kind == Analytic::Kind::Plane) {
+    if (shape.is_plane) {
         return {{p.x, p.y, 0}, {0, 0, 1}, {static_cast<float>(p.x), static_cast<float>(p.y)}, {1, 0, 0}, {0, 1, 0}};
     }
-    const Vector<double> normal = normalize(as<Vector>(p), {0, 0, 1});
-    p = as<Point>(normal);
-    const double ring = max(sqrt(p.x * p.x + p.y * p.y), 1e-30);
-    const Point<float> q = cast<float>(p);
-    const float turns = arctan2(q.y, q.x) * (0.5f / pi<float>);
-    return {p,
-            normal,
-            {turns < 0 ? turns + 1 : turns, arctan2(static_cast<float>(ring), -q.z) * (1 / pi<float>)},
-            Vector<double>{-p.y, p.x, 0} * (2 * pi<double>),
-            Vector<double>{-p.z * p.x, -p.z * p.y, ring * ring} * (pi<double> / ring)};
+    const Quadric& quadric = shape.quadric;
+    p = onto_surface(quadric, p);
+    return {p, normal_at(quadric, p), uv_at<float>(quadric, p), along_u(quadric, p), along_v(quadric, p)};
 }
 
 }  // namespace GLIMT_ISA

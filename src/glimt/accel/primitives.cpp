@@ -46,10 +46,11 @@ class Compiler {
         for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
             if (is_shared(parts_[instance], mesh)) add_copy(instance, mesh);
         });
-        for_each_part<ExactSphere>(
-            [&](uint32_t instance, auto&) { add_analytic(instance, Analytic::Kind::UnitSphere); });
+        for (uint32_t instance = 0; instance < parts_.size(); ++instance) {
+            if (const auto quadric = quadric_of(scene_.shapes[parts_[instance].shape])) add_analytic(instance, quadric);
+        }
         result_.bounded_count = static_cast<uint32_t>(result_.analytics.size());
-        for_each_part<UnboundedPlane>([&](uint32_t instance, auto&) { add_analytic(instance, Analytic::Kind::Plane); });
+        for_each_part<UnboundedPlane>([&](uint32_t instance, auto&) { add_analytic(instance, std::nullopt); });
 
         result_.vertices.resize(vertex_count_);
         result_.faces.resize(face_count_);
@@ -138,13 +139,13 @@ class Compiler {
             {cast<float>(part.placement), cast<float>(back), include(instance, bounds, slack), instance, shared.index});
     }
 
-    void add_analytic(uint32_t instance, Analytic::Kind kind) {
+    void add_analytic(uint32_t instance, const std::optional<Quadric>& quadric) {
         const Placed& part = parts_[instance];
         const Box<float> bounds =
-            kind == Analytic::Kind::Plane ? Box<float>{} : include(instance, sphere_bounds(part.placement), 0);
+            quadric ? include(instance, bounds_of(*quadric, part.placement), 0) : Box<float>{};
         result_.instances[instance] = {part.material, part.reversed ? -1.0f : 1.0f, 0,
                                        static_cast<uint32_t>(result_.analytics.size())};
-        result_.analytics.push_back({kind, instance, part.placement, to_local(instance), bounds});
+        result_.analytics.push_back({!quadric, instance, quadric.value_or(Quadric{}), part.placement, to_local(instance), bounds});
     }
 
     Box<double> write(const Transfer& transfer) {

@@ -30,9 +30,11 @@ class Archer {
         }
         if (primitives_.analytics.empty()) return {{}, {1, 0, 0}, {0, 1, 0}};
         const Analytic& shape = primitives_.analytics[below(primitives_.analytics.size())];
-        const bool is_plane = shape.kind == Analytic::Kind::Plane;
-        const Basis<double> axes = is_plane ? Basis<double>{} : basis_around(direction());
-        const Point<double> touch = is_plane ? Point<double>{} : as<Point>(axes.z);
+        // Half of them start on the edge of a cut, or at a pole.
+        const auto coordinate = [&] { return clamp(1.4 * fraction() - 0.2, 0, 1); };
+        const Point<double> touch =
+            shape.is_plane ? Point<double>{} : point_at(shape.quadric, {coordinate(), coordinate()});
+        const Basis<double> axes = shape.is_plane ? Basis<double>{} : basis_around(normal_at(shape.quadric, touch));
         return {to_world(shape.to_world, touch), to_world(shape.to_world, touch + axes.x * 1e-3),
                 to_world(shape.to_world, touch + axes.y * 1e-3)};
     }

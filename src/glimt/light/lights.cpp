@@ -20,6 +20,10 @@ void add(Lights& lights, const SpotLight& light, Point<double> anchor) {
                             static_cast<float>(dark), light.intensity, static_cast<float>(1 / fade)});
 }
 
+void add(Lights& lights, const MappedLight& light, Point<double> anchor) {
+    add(lights, PointLight{light.pose.origin, light.intensity}, anchor);
+}
+
 void add(Lights& lights, const SunLight& light, Point<double> /*anchor*/) {
     constexpr double narrowest_degrees = 0.001;  // Directions in float cannot resolve a smaller disk.
     const double depth = light.degrees < narrowest_degrees ? 0 : squared_chord(light.degrees / 2) / 2;

@@ -36,15 +36,14 @@ Contact on_triangle(const Mesh& mesh, size_t index, const Placed& part, const Ra
             .slack = slack_within(reach, normal)};
 }
 
-/// These two are in the shape's own coordinates.
-Contact on_unit_sphere(const Ray<double>& ray, double rough_t) {
-    const double entry = intersect(ray, Sphere<double>{}, -infinity<double>).value_or(rough_t);
-    const double exit = intersect(ray, Sphere<double>{}, entry).value_or(entry);
-    const double t = abs(entry - rough_t) <= abs(exit - rough_t) ? entry : exit;
-    const Normal<double> normal = direction_of(as<Normal>(at(ray, t)), {0, 0, 1});
-    const double turns = arctan2(normal.y + 0.0, normal.x) / (2 * pi<double>);
-    const double ring = sqrt(square(normal.x) + square(normal.y));
-    return {.t = t, .normal = normal, .uv = {turns < 0 ? turns + 1 : turns, arctan2(ring, -normal.z) / pi<double>}};
+/// In the shape's own coordinates.
+Contact on_quadric(const Quadric& quadric, const Ray<double>& ray, double rough_t) {
+    // The accelerator's word is final, so the cuts are not tested again.
+    const auto [entry, exit] = crossings(quadric, ray);
+    double t = abs(entry - rough_t) <= abs(exit - rough_t) ? entry : exit;
+    if (!(abs(t) < infinity<double>)) t = rough_t;
+    const Point<double> p = onto_surface(quadric, at(ray, t));
+    return {.t = t, .normal = as<Normal>(normal_at(quadric, p)), .uv = uv_at<double>(quadric, p)};
 }
 
 Contact on_plane(const Ray<double>& ray, double rough_t) {
@@ -54,7 +53,7 @@ Contact on_plane(const Ray<double>& ray, double rough_t) {
 
 Contact on_analytic(const Analytic& shape, const Placed& part, const Ray<double>& ray, double rough_t) {
     const Ray<double> local = to_world(shape.to_local, ray);
-    Contact contact = shape.kind == Analytic::Kind::Plane ? on_plane(local, rough_t) : on_unit_sphere(local, rough_t);
+    Contact contact = shape.is_plane ? on_plane(local, rough_t) : on_quadric(shape.quadric, local, rough_t);
     contact.normal = direction_of(to_world(shape.to_world.axes, contact.normal)) * (part.reversed ? -1.0 : 1.0);
     contact.slack = slack_within(abs(at(ray, contact.t)), contact.normal);
     return contact;

@@ -13,10 +13,10 @@ struct Contact {
     Normal<double> normal{};
     /// Whether the ray comes from that side.
     bool front = false;
-    /// Of the corners in the file's order; (1, 0, 0) on a sphere or a plane.
+    /// Of the corners in the file's order; (1, 0, 0) on other shapes.
     Barycentric<double> weights{1, 0, 0};
     Vector2<double> uv{};
-    /// An index into `Scene::objects`, and the triangle's number in that object; 0 on a sphere or a plane.
+    /// An index into `Scene::objects`, and the triangle's number in that object; 0 on other shapes.
     uint32_t object = 0;
     size_t primitive = 0;
     /// How far along the normal rounding may have put the surface from where the file has it.

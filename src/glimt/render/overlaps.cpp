@@ -23,11 +23,8 @@ std::vector<Solid> solids_of(const Scene& scene) {
         const Object& object = scene.objects[index];
         Solid solid{.object = index, .box = {.frame = object.placement}};
         for (const Part& part : object.parts) {
-            Frame<double> in_object;
-            if (const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape])) {
-                in_object.origin = as<Point>(mesh->offset);
-            } else if (const auto* sphere = std::get_if<ExactSphere>(&scene.shapes[part.shape])) {
-                in_object.axes = scaling(Vector<double>{1, 1, 1} * sphere->radius);
+            const Frame<double> in_object = own_frame(scene.shapes[part.shape]);
+            if (std::holds_alternative<Sphere<double>>(hulls[part.shape])) {
                 solid.ball = round_sphere(object.placement * in_object);
             }
             solid.box.box = merge(solid.box.box, world_bounds(hulls[part.shape], in_object));

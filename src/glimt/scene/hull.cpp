@@ -1,5 +1,6 @@
 #include <glimt/scene/hull.h>
 #include <glimt/scene/placed.h>
+#include <glimt/scene/quadric.h>
 
 namespace glimt {
 namespace {
@@ -7,7 +8,7 @@ namespace {
 constexpr double rounding = 1e-12;
 
 Hull hull_of(const Shape& shape) {
-    if (std::holds_alternative<ExactSphere>(shape)) return Sphere<double>{};
+    if (const auto quadric = quadric_of(shape); quadric && is_whole_sphere(*quadric)) return Sphere<double>{};
     if (std::holds_alternative<UnboundedPlane>(shape)) return Plane<double>{};
     return tight_bounds(shape, {});
 }
@@ -23,7 +24,7 @@ std::vector<Hull> hulls_of(const Scene& scene) {
 
 Box<double> world_bounds(const Hull& hull, const Frame<double>& placement) {
     if (const auto* box = std::get_if<Box<double>>(&hull)) return to_world(placement, *box);
-    return std::holds_alternative<Sphere<double>>(hull) ? sphere_bounds(placement) : Box<double>{};
+    return std::holds_alternative<Sphere<double>>(hull) ? bounds_of(Quadric{}, placement) : Box<double>{};
 }
 
 bool is_orthogonal(const Basis<double>& axes) {

@@ -14,16 +14,44 @@ struct PointLight {
     Point<double> position{};
     /// Per steradian.
     Rgb<float> intensity{1, 1, 1};
+    /// At a distance d its light is scaled by 1 - (d / range)^4, and beyond the range there is none.
+    double range = infinity<double>;
 };
 
-/// A point light that fades, by smoothstep in the cosine, between two cones. Angles are from the axis.
+/// A point light that fades between two cones. Angles are from the axis.
 struct SpotLight {
+    /// Of a ramp that is linear in the cosine: smoothstep as in pbrt, or the square as in glTF.
+    enum class Falloff : uint8_t { Smoothstep, Squared };
+
     Point<double> position{};
     /// The unit vector along which it shines.
     Vector<double> direction{0, -1, 0};
     Rgb<float> intensity{1, 1, 1};
     double inner_degrees = 25;
     double outer_degrees = 30;
+    Falloff falloff = Falloff::Smoothstep;
+    /// As for a point light.
+    double range = infinity<double>;
+};
+
+/// A point light whose intensity is scaled by a map of directions. The map is not filtered.
+struct MappedLight {
+    enum class Layout : uint8_t {
+        /// A slide, thrown along local +z: its right side towards +x, and its bottom towards +y.
+        Slide,
+        /// As for an environment.
+        LatitudeLongitude,
+        EqualArea,
+    };
+
+    /// Invertible; it may stretch the map.
+    Frame<double> pose{};
+    Rgb<float> intensity{1, 1, 1};
+    /// An 8-bit map is sRGB.
+    std::shared_ptr<const Image> map{};
+    Layout layout = Layout::Slide;
+    /// Across a slide's shorter side; below 180.
+    double fov_degrees = 90;
 };
 
 struct SunLight {
@@ -54,7 +82,11 @@ struct EnvironmentLight {
 
 struct Light {
     std::string name{};
-    std::variant<PointLight, SpotLight, SunLight, EnvironmentLight> source{};
+    std::variant<PointLight, SpotLight, SunLight, EnvironmentLight, MappedLight> source{};
 };
+
+/// The light of a model that is placed by an invertible frame. It lights the model as before, so a lamp's intensity
+/// grows with the square of the scale. Cones and skies are only turned.
+[[nodiscard]] Light place_light(Light light, const Frame<double>& placement);
 
 }  // namespace glimt

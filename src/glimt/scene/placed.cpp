@@ -1,8 +1,24 @@
 #include <glimt/scene/placed.h>
+#include <glimt/scene/quadric.h>
 
 #include <optional>
 
 namespace glimt {
+
+Frame<double> own_frame(const Shape& shape) {
+    if (const auto* mesh = std::get_if<Mesh>(&shape)) return {as<Point>(mesh->offset), {}};
+    if (const auto* sphere = std::get_if<ExactSphere>(&shape)) {
+        return {{}, scaling(Vector<double>{1, 1, 1} * sphere->radius)};
+    }
+    if (const auto* disk = std::get_if<ExactDisk>(&shape)) {
+        return {{0, 0, disk->height}, scaling(Vector<double>{1, 1, 1} * disk->radius)};
+    }
+    if (const auto* tube = std::get_if<ExactCylinder>(&shape)) {
+        return {{0, 0, (tube->z_min + tube->z_max) / 2},
+                scaling<double>({tube->radius, tube->radius, (tube->z_max - tube->z_min) / 2})};
+    }
+    return {};
+}
 
 std::vector<Placed> place(const Scene& scene, Point<double> anchor) {
     std::vector<Placed> parts;
@@ -10,14 +26,9 @@ std::vector<Placed> place(const Scene& scene, Point<double> anchor) {
         const Object& object = scene.objects[index];
         size_t primitives = 0;
         for (const Part& part : object.parts) {
-            Placed placed{part, index, primitives, object.placement, object.reversed};
             const Shape& shape = scene.shapes[part.shape];
-            if (const auto* mesh = std::get_if<Mesh>(&shape)) {
-                placed.placement.origin = to_world(object.placement, as<Point>(mesh->offset));
-                primitives += mesh->triangles.size();
-            } else if (const auto* sphere = std::get_if<ExactSphere>(&shape)) {
-                placed.placement.axes = object.placement.axes * scaling(Vector<double>{1, 1, 1} * sphere->radius);
-            }
+            Placed placed{part, index, primitives, object.placement * own_frame(shape), object.reversed};
+            if (const auto* mesh = std::get_if<Mesh>(&shape)) primitives += mesh->triangles.size();
             placed.placement.origin = as<Point>(placed.placement.origin - anchor);
             parts.push_back(placed);
         }
@@ -34,14 +45,8 @@ Triangle<double> world_triangle(const Mesh& mesh, size_t triangle, const Frame<d
 
 bool faces_against_winding(const Placed& part) { return part.reversed != (determinant(part.placement.axes) < 0); }
 
-Box<double> sphere_bounds(const Frame<double>& placement) {
-    const Basis<double> rows = transpose(placement.axes);
-    const Vector<double> reach{length(rows.x), length(rows.y), length(rows.z)};
-    return {placement.origin - reach, placement.origin + reach};
-}
-
 Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement) {
-    if (std::holds_alternative<ExactSphere>(shape)) return sphere_bounds(placement);
+    if (const auto quadric = quadric_of(shape)) return bounds_of(*quadric, placement);
     Box<double> bounds;
     if (const auto* mesh = std::get_if<Mesh>(&shape)) {
         std::vector<uint8_t> is_used(mesh->positions.size());

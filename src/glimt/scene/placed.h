@@ -14,10 +14,13 @@ struct Placed : Part {
     uint32_t object = 0;
     /// The object's number for the part's first triangle.
     size_t first_primitive = 0;
-    /// From the shape's stored numbers, or from the unit sphere, to the world.
+    /// From the shape's stored numbers, or from its `Quadric`, to the world.
     Frame<double> placement{};
     bool reversed = false;
 };
+
+/// From a mesh's stored numbers, or from a round shape's `Quadric`, to the shape's coordinates.
+[[nodiscard]] Frame<double> own_frame(const Shape& shape);
 
 /// Every part of every object, in a world whose origin is moved to `anchor`.
 [[nodiscard]] std::vector<Placed> place(const Scene& scene, Point<double> anchor = {});
@@ -27,13 +30,10 @@ struct Placed : Part {
 /// Whether the part's front, in the world, is opposite to the side that its triangles' winding gives.
 [[nodiscard]] bool faces_against_winding(const Placed& part);
 
-/// The bounds of a mesh's triangles or of a sphere. An unbounded plane's are empty.
+/// The bounds of a mesh's triangles or of a round shape. An unbounded plane's are empty.
 [[nodiscard]] Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement);
 
 /// Bounds of all the parts, in time that does not grow with the size of instanced meshes. Turned meshes loosen them.
 [[nodiscard]] Box<double> quick_bounds(const Scene& scene, std::span<const Placed> parts);
-
-/// The bounds of the unit sphere under a placement.
-[[nodiscard]] Box<double> sphere_bounds(const Frame<double>& placement);
 
 }  // namespace glimt

@@ -35,14 +35,33 @@ struct Mesh {
     std::vector<Tangent> tangents{};
 };
 
-/// Exact, about the origin, facing out. u runs once round the z axis from +x towards +y; v from -z to +z.
+// The round shapes lie about the z axis, and reach `degrees` round it from +x towards +y, as u runs from 0 to 1.
+// Loaders guarantee that each has some area.
+
+/// About the origin, facing out, and cut off at two heights. v runs from the lower to the upper, evenly in latitude.
 struct ExactSphere {
     double radius = 1;
+    double z_min = -infinity<double>, z_max = infinity<double>;
+    double degrees = 360;
+};
+
+/// At z = `height`, facing +z. v runs from the rim to the hole.
+struct ExactDisk {
+    double radius = 1, inner_radius = 0;
+    double height = 0;
+    double degrees = 360;
+};
+
+/// Open at both ends, facing out. v runs from `z_min` to `z_max`.
+struct ExactCylinder {
+    double radius = 1;
+    double z_min = -1, z_max = 1;
+    double degrees = 360;
 };
 
 /// z = 0 without bounds, facing +z. (u, v) is (x, y).
 struct UnboundedPlane {};
 
-using Shape = std::variant<Mesh, ExactSphere, UnboundedPlane>;
+using Shape = std::variant<Mesh, ExactSphere, ExactDisk, ExactCylinder, UnboundedPlane>;
 
 }  // namespace glimt

@@ -16,10 +16,13 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     const std::shared_ptr<const AreaLight> light = light_for(statement, state, alpha);
     const float opacity = clamp(alpha.value.r, 0.0f, alpha.texture ? infinity<float> : 1.0f);
 
-    // pbrt-v4 turns a mirrored sphere inside out for the rays that hit it, but not when it samples it as a light.
-    const bool inside_out = statement.strings[0] == "sphere" && determinant(state.transform.axes) < 0 && !light;
+    // pbrt-v4 turns a mirrored quadric inside out for the rays that hit it, but not when it samples it as a light.
+    const bool is_quadric = !std::holds_alternative<Mesh>(draft_.scene.shapes[*shape]);
+    const bool inside_out = is_quadric && determinant(state.transform.axes) < 0 && !light;
+    // With the same medium on both sides, a ray stays in the one that it was in.
+    const auto boundary = state.media.inside != state.media.outside ? std::optional(state.media) : std::nullopt;
     Object object;
-    object.parts = {{*shape, material_for({state.material, light, opacity, alpha.texture})}};
+    object.parts = {{*shape, material_for({state.material, light, opacity, alpha.texture, boundary})}};
     object.placement = state.transform;
     object.reversed = state.reversed != inside_out;
     if (definition_ != nullptr) {
@@ -73,10 +76,11 @@ uint32_t Objects::material_for(const Look& look) {
     std::vector<Material>& materials = draft_.scene.materials;
     const auto [entry, is_new] = materials_.try_emplace(look, static_cast<uint32_t>(materials.size()));
     if (is_new) {
-        const auto& [base, light, opacity, opacity_texture] = look;
+        const auto& [base, light, opacity, opacity_texture, boundary] = look;
         Material& material = materials.emplace_back(*base);
         if (material.name.empty()) material.name = fmt::format("material{}", materials.size());
         material.opacity = {base->opacity.value * opacity, opacity_texture};
+        material.boundary = boundary;
         if (light) {
             material.emission = {light->radiance};
             material.emits_on_both_sides = light->two_sided;

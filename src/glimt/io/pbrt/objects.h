@@ -19,9 +19,9 @@ class Objects {
     void add_instance(const Statement& statement, const Frame<double>& placement);
 
   private:
-    /// pbrt gives a shape its material, light and alpha apart; each combination that occurs is one of our materials.
+    /// pbrt gives a shape its material, light, alpha and media apart; each combination is one of our materials.
     using Look =
-        std::tuple<std::shared_ptr<const Material>, std::shared_ptr<const AreaLight>, float, std::optional<uint32_t>>;
+        std::tuple<std::shared_ptr<const Material>, std::shared_ptr<const AreaLight>, float, std::optional<uint32_t>, std::optional<MediumBoundary>>;
 
     std::shared_ptr<const AreaLight> light_for(const Statement& shape, const GraphicsState& state, const Paint& alpha);
     uint32_t material_for(const Look& look);

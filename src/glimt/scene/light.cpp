@@ -1,0 +1,46 @@
+#include <glimt/scene/light.h>
+
+namespace glimt {
+namespace {
+
+double scale_of(const Frame<double>& placement) {
+    const auto& [x, y, z] = placement.axes;
+    return (length(x) + length(y) + length(z)) / 3;
+}
+
+Rgb<float> grown(Rgb<float> intensity, const Frame<double>& placement) {
+    return intensity * static_cast<float>(square(scale_of(placement)));
+}
+
+void carry(PointLight& light, const Frame<double>& placement) {
+    light = {to_world(placement, light.position), grown(light.intensity, placement), light.range * scale_of(placement)};
+}
+
+void carry(SpotLight& light, const Frame<double>& placement) {
+    light.position = to_world(placement, light.position);
+    light.direction = direction_of(to_world(placement.axes, light.direction));
+    light.intensity = grown(light.intensity, placement);
+    light.range *= scale_of(placement);
+}
+
+void carry(MappedLight& light, const Frame<double>& placement) {
+    light.pose = placement * light.pose;
+    light.intensity = grown(light.intensity, placement);
+}
+
+void carry(SunLight& light, const Frame<double>& placement) {
+    light.direction = direction_of(to_world(placement.axes, light.direction));
+}
+
+void carry(EnvironmentLight& light, const Frame<double>& placement) {
+    light.axes = orthonormalize(placement.axes * light.axes);
+}
+
+}  // namespace
+
+Light place_light(Light light, const Frame<double>& placement) {
+    std::visit([&](auto& source) { carry(source, placement); }, light.source);
+    return light;
+}
+
+}  // namespace glimt
