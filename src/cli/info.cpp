@@ -70,7 +70,7 @@ Json describe_nearest(const Scene& scene, Point<double> p) {
 
 Json describe(const Scene& scene) {
     constexpr std::array surfaces{"diffuse", "metal", "glass", "plastic"};
-    constexpr std::array sources{"point", "spot", "sun", "environment"};
+    constexpr std::array sources{"point", "spot", "sun", "environment", "mapped"};
 
     const Summary summary = summarize(scene);
     Json json = json_of(summary.total);

@@ -141,11 +141,11 @@ class Compiler {
 
     void add_analytic(uint32_t instance, const std::optional<Quadric>& quadric) {
         const Placed& part = parts_[instance];
-        const Box<float> bounds =
-            quadric ? include(instance, bounds_of(*quadric, part.placement), 0) : Box<float>{};
+        const Box<float> bounds = quadric ? include(instance, bounds_of(*quadric, part.placement), 0) : Box<float>{};
         result_.instances[instance] = {part.material, part.reversed ? -1.0f : 1.0f, 0,
                                        static_cast<uint32_t>(result_.analytics.size())};
-        result_.analytics.push_back({!quadric, instance, quadric.value_or(Quadric{}), part.placement, to_local(instance), bounds});
+        result_.analytics.push_back(
+            {!quadric, instance, quadric.value_or(Quadric{}), part.placement, to_local(instance), bounds});
     }
 
     Box<double> write(const Transfer& transfer) {

@@ -121,6 +121,8 @@ struct Material {
     std::optional<uint32_t> filling{};
     /// The media on its two sides, stated outright. It overrules `filling`.
     std::optional<MediumBoundary> boundary{};
+    /// Whether it lights the scene in full although its opacity is 0, so that no ray meets it.
+    bool glows_unseen = false;
 };
 
 inline bool emits(const Material& material) { return max_component(material.emission.value) > 0; }

@@ -8,8 +8,8 @@ double ring_at(double z) { return sqrt((1 - z) * (1 + z)); }
 Quadric swept(Quadric::Kind kind, double low, double high, double degrees) {
     const SinCos<double> end = sin_cos_degrees(degrees);
     const double first_angle = arctan2(ring_at(low), -low);
-    return {kind, low, high, degrees / 360, {end.cos, end.sin}, first_angle,
-            arctan2(ring_at(high), -high) - first_angle};
+    return {
+        kind, low, high, degrees / 360, {end.cos, end.sin}, first_angle, arctan2(ring_at(high), -high) - first_angle};
 }
 
 /// The greatest dot product of `towards` with a point of the shape.

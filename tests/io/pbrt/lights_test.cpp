@@ -7,9 +7,11 @@ TEST_F(Pbrt, LightsArePlacedByTheTransform) {
         LightSource "point" "point3 from" [1 0 0] "rgb I" [1 2 3] "float scale" 2
         LightSource "spot" "point3 from" [1 0 0] "point3 to" [4 0 0]
         LightSource "distant" "point3 from" [2 0 0] "point3 to" [0 0 0])");
-    EXPECT_THAT(std::get<PointLight>(scene.lights.at(0).source), testing::FieldsAre(is_near(0, 1, 5), is_rgb(2, 4, 6)));
+    EXPECT_THAT(std::get<PointLight>(scene.lights.at(0).source),
+                testing::FieldsAre(is_near(0, 1, 5), is_rgb(2, 4, 6), infinity<double>));
     EXPECT_THAT(std::get<SpotLight>(scene.lights.at(1).source),
-                testing::FieldsAre(is_near(0, 1, 5), is_near(0, 1, 0), is_rgb(1, 1, 1), 25, 30));
+                testing::FieldsAre(is_near(0, 1, 5), is_near(0, 1, 0), is_rgb(1, 1, 1), 25, 30,
+                                   SpotLight::Falloff::Smoothstep, infinity<double>));
     EXPECT_THAT(std::get<SunLight>(scene.lights.at(2).source),
                 testing::FieldsAre(is_near(0, -1, 0), is_rgb(1, 1, 1), 0));
 }

@@ -20,8 +20,8 @@ class Objects {
 
   private:
     /// pbrt gives a shape its material, light, alpha and media apart; each combination is one of our materials.
-    using Look =
-        std::tuple<std::shared_ptr<const Material>, std::shared_ptr<const AreaLight>, float, std::optional<uint32_t>, std::optional<MediumBoundary>>;
+    using Look = std::tuple<std::shared_ptr<const Material>, std::shared_ptr<const AreaLight>, float,
+                            std::optional<uint32_t>, std::optional<MediumBoundary>>;
 
     std::shared_ptr<const AreaLight> light_for(const Statement& shape, const GraphicsState& state, const Paint& alpha);
     uint32_t material_for(const Look& look);
