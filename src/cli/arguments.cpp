@@ -118,10 +118,13 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
     add_number(command, "--seed", arguments.seed, uint64_t{0}, UINT64_MAX, "Picks the random numbers (0)");
     add_number(command, "--max-depth", arguments.max_depth, 0, ImageSettings::depth_limit,
                "Most scatterings: 0 shows emitters alone, 1 adds direct light (16)");
-    add_choice<Filter::Kind>(
-        command, "--filter", arguments.filter,
-        {{"box", Filter::Kind::Box}, {"tent", Filter::Kind::Tent}, {"gaussian", Filter::Kind::Gaussian}},
-        "Pixel filter (gaussian)");
+    add_choice<Filter::Kind>(command, "--filter", arguments.filter,
+                             {{"box", Filter::Kind::Box},
+                              {"tent", Filter::Kind::Tent},
+                              {"gaussian", Filter::Kind::Gaussian},
+                              {"mitchell", Filter::Kind::Mitchell},
+                              {"sinc", Filter::Kind::Sinc}},
+                             "Pixel filter (gaussian)");
     add_number(command, "--tile", arguments.execution.tile, 1, ImageSettings::side_limit, "Side of a tile in pixels");
     command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
 }

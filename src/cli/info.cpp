@@ -34,6 +34,7 @@ Json names_of(const Scene& scene, std::span<const uint32_t> objects) {
 const char* type_of(const Camera& camera) {
     const auto* calibrated = std::get_if<Calibrated>(&camera.projection);
     if (calibrated != nullptr && calibrated->distortion.model == LensModel::Fisheye) return "fisheye";
+    if (std::holds_alternative<Panorama>(camera.projection)) return "panorama";
     return std::holds_alternative<Orthographic>(camera.projection) ? "orthographic" : "perspective";
 }
 

@@ -37,6 +37,35 @@ TEST(Files, TextLosesItsByteOrderMarkAndUtf16IsRefused) {
                 HasSubstr("b:1: error: the file is UTF-16"));
 }
 
+TEST(Files, AnEmptyFileOrAGitLfsPointerIsNamedAsSuch) {
+    const test::Folder folder;
+    const fs::path empty = folder.write("a", "");
+    const fs::path pointer =
+        folder.write("b", "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n");
+    for (const auto read : {read_file, read_text_file}) {
+        EXPECT_THAT(error_of([&] { return read(empty, IfEmpty::Refuse); }), HasSubstr("error: the file is empty"));
+        EXPECT_EQ(read(empty, IfEmpty::Accept), "");
+        EXPECT_THAT(error_of([&] { return read(pointer, IfEmpty::Accept); }), HasSubstr("is a Git LFS pointer"));
+    }
+}
+
+TEST(Files, GzipIsUnpackedAndItsDamageIsNamed) {
+    const test::Folder folder;
+    // printf abc | gzip -n
+    const std::string packed("\x1f\x8b\x08\0\0\0\0\0\0\x03\x4b\x4c\x4a\x06\0\xc2\x41\x24\x35\x03\0\0\0", 23);
+    EXPECT_EQ(read_file(folder.write("a.GZ", packed + packed)), "abcabc");
+    EXPECT_EQ(read_file(folder.write("a.bin", packed)), packed);
+    EXPECT_EQ(read_text_file(folder.write("a.ply", packed)), "abc");
+    EXPECT_EQ(read_file(folder.write("unpacked.gz", "abc")), "abc");
+    EXPECT_EQ(without_gz("x/a.ply.gz"), "x/a.ply");
+
+    const auto refusal = [&](const std::string& bytes) {
+        return error_of([&] { return read_file(folder.write("b.gz", bytes)); });
+    };
+    EXPECT_THAT(refusal(packed.substr(0, 20)), HasSubstr("b.gz: error: the gzipped file is cut short"));
+    EXPECT_THAT(refusal(std::string(packed).replace(16, 1, "?")), HasSubstr("damaged: incorrect data check"));
+}
+
 TEST(Files, CheckingAPathTouchesNothing) {
     const test::Folder folder;
     check_writable(folder.path() / "new");

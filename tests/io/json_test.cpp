@@ -24,7 +24,7 @@ TEST_F(SceneFile, ImageSettingsAreRead) {
         parse(R"({"image": {"width": 3, "height": 4.0, "spp": 1e2, "max_depth": 0, "filter": "tent", "seed": 9}})")
             .image;
     EXPECT_TRUE(image.width == 3 && image.height == 4 && image.spp == 100 && image.max_depth == 0 && image.seed == 9);
-    EXPECT_TRUE(image.filter.kind == Filter::Kind::Tent && image.filter.radius == 1);
+    EXPECT_TRUE(image.filter.kind == Filter::Kind::Tent && image.filter.radius.x == 1);
 }
 
 TEST_F(SceneFile, ObjectsAreScaledThenTurnedThenMoved) {

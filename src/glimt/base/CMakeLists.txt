@@ -1,1 +1,1 @@
-glimt_layer(base USES fmt::fmt)
+glimt_layer(base USES fmt::fmt LINKS ZLIB::ZLIB)

@@ -1,5 +1,6 @@
 #include <glimt/base/error.h>
 #include <glimt/base/files.h>
+#include <glimt/base/gzip.h>
 #include <glimt/base/text.h>
 
 #include <fmt/core.h>
@@ -63,11 +64,7 @@ class Replacement {
     File file_;
 };
 
-}  // namespace
-
-std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
-
-std::string read_file(const fs::path& path) {
+std::string stored_bytes(const fs::path& path) {
     std::error_code error;
     const auto size = fs::file_size(path, error);
     if (error) throw cannot("read", path, error);
@@ -79,13 +76,39 @@ std::string read_file(const fs::path& path) {
     return bytes;
 }
 
-std::string read_text_file(const fs::path& path) {
+/// Refuses what a failed download or checkout leaves in a file's place.
+void check_contents(std::string_view bytes, const Location& at, IfEmpty if_empty) {
+    if (bytes.empty() && if_empty == IfEmpty::Refuse) throw Error(at, "the file is empty");
+    if (bytes.starts_with("version https://git-lfs.")) {
+        throw Error(at, "the file is a Git LFS pointer, not the contents that it stands for",
+                    "run git lfs pull in its repository");
+    }
+}
+
+}  // namespace
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+fs::path without_gz(const fs::path& path) {
+    return extension_of(path) == ".gz" ? fs::path(path).replace_extension() : path;
+}
+
+std::string read_file(const fs::path& path, IfEmpty if_empty) {
+    std::string bytes = stored_bytes(path);
+    if (extension_of(path) == ".gz" && is_gzip(bytes)) bytes = gunzip(bytes, {path.string()});
+    check_contents(bytes, {path.string()}, if_empty);
+    return bytes;
+}
+
+std::string read_text_file(const fs::path& path, IfEmpty if_empty) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    std::string text = read_file(path);
+    std::string text = stored_bytes(path);
+    if (is_gzip(text)) text = gunzip(text, {path.string()});
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
         throw Error({path.string(), 1}, "the file is UTF-16", "save it as UTF-8");
     }
     if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    check_contents(text, {path.string(), 1}, if_empty);
     return text;
 }
 

@@ -54,9 +54,9 @@ double depth_before(const Beam& beam, const Hull& hull, const Frame<double>& pla
 
 double clear_depth(const View<double>& view, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
     constexpr double wide = 0.25;
-    const ViewWindow<double> window = window_of(view, scene.image.filter.radius);
+    const ViewWindow<double> window = window_of(view, margin_of(scene.image.filter));
     const bool is_narrow = view.is_orthographic || window.top - window.bottom < wide;
-    if (!is_narrow || view.distortion.model != LensModel::Ideal) return 0;
+    if (!is_narrow || view.is_panorama || view.distortion.model != LensModel::Ideal) return 0;
 
     const Beam beam = beam_of(view, window, anchor);
     const std::vector<Hull> hulls = hulls_of(scene);

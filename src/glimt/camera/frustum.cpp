@@ -8,6 +8,7 @@ namespace glimt {
 namespace {
 
 std::optional<Matrix4<double>> matrix_for(const Camera& camera, const ViewWindow<double>& window, ClipSpace clip) {
+    if (std::holds_alternative<Panorama>(camera.projection)) return std::nullopt;
     return std::holds_alternative<Orthographic>(camera.projection)
                ? orthographic_matrix(window, camera.near, camera.far, clip)
                : perspective_matrix(window, camera.near, camera.far, clip);
@@ -79,10 +80,12 @@ std::vector<std::vector<uint32_t>> objects_in_view(const Scene& scene, const std
     std::vector<std::vector<uint32_t>> lists;
     for (const Camera& camera : cameras) {
         const Sight sight(camera, scene.image);
+        const bool sees_all = std::holds_alternative<Panorama>(camera.projection);
         std::vector<uint32_t>& seen = lists.emplace_back();
         for (const Placed& part : parts) {
             const bool is_listed = !seen.empty() && seen.back() == part.object;
-            if (!is_listed && sight.may_hold(hulls[part.shape], part.placement)) seen.push_back(part.object);
+            if (is_listed) continue;
+            if (sees_all || sight.may_hold(hulls[part.shape], part.placement)) seen.push_back(part.object);
         }
     }
     return lists;

@@ -6,7 +6,7 @@
 
 namespace glimt {
 
-/// From view space to clip space, without distortion. Empty if the camera's numbers are too extreme to have one.
+/// From view space to clip space, without distortion. Empty for a panorama, and for numbers too extreme.
 [[nodiscard]] std::optional<Matrix4<double>> projection_matrix(const Camera& camera, const ImageSettings& image,
                                                                ClipSpace clip);
 

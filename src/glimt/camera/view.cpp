@@ -5,8 +5,14 @@ namespace {
 
 void fit(View<double>& view, const Orthographic& projection) {
     const double size = projection.height / view.viewport.height;
-    view.pixel_size = {size, size};
+    view.pixel_size = {projection.width ? *projection.width / view.viewport.width : size, size};
     view.is_orthographic = true;
+}
+
+void fit(View<double>& view, const Panorama& projection) {
+    view.pixel_size = {1 / view.viewport.width, 1 / view.viewport.height};
+    view.is_panorama = true;
+    view.mapping = projection.mapping;
 }
 
 void fit(View<double>& view, const Perspective& projection) {
@@ -36,6 +42,20 @@ std::optional<Vector2<double>> ideal_point(const View<double>& view, Point<doubl
     return Vector2<double>{local.x / local.z, local.y / local.z};
 }
 
+/// Empty for the camera's own position. A direction on the seam gets a point that the viewport covers.
+std::optional<Vector2<double>> panorama_point(const View<double>& view, Point<double> local) {
+    const Vector<double> w = direction_of(as<Vector>(local));
+    if (w == Vector<double>{}) return std::nullopt;
+    const auto [u, v] = view.mapping == Panorama::Mapping::EqualArea
+                            ? equal_area_point(w)
+                            : latitude_longitude_point(Vector<double>{w.x, -w.y, -w.z});
+    const auto along = [](double start, double size, double share) {
+        return clamp(start + size * share, start, std::nextafter(start + size, start));
+    };
+    const auto& [x, y, width, height] = view.viewport;
+    return Vector2<double>{along(x, width, u), along(y, height, v)};
+}
+
 }  // namespace
 
 View<double> make_view(const Camera& camera, const ImageSettings& image) {
@@ -56,6 +76,8 @@ View<float> for_rendering(const View<double>& view, Point<double> anchor, double
             .center = to_float(view.center),
             .pixel_size = to_float(view.pixel_size),
             .is_orthographic = view.is_orthographic,
+            .is_panorama = view.is_panorama,
+            .mapping = view.mapping,
             .lens_radius = static_cast<float>(view.lens_radius),
             .focus_distance = static_cast<float>(view.focus_distance),
             .skew = static_cast<float>(view.skew),
@@ -73,6 +95,7 @@ ViewWindow<double> window_of(const View<double>& view, double margin) {
 
 std::optional<Vector2<double>> to_image(const View<double>& view, Point<double> p) {
     const Point<double> local = to_local(view.start, p);
+    if (view.is_panorama) return panorama_point(view, local);
     const std::optional<Vector2<double>> ideal = ideal_point(view, local);
     if (!ideal || !(dot(*ideal, *ideal) < square(view.distortion.reach))) return std::nullopt;
     const auto [x, y] = view.distortion.model == LensModel::Ideal ? *ideal : distort(view.distortion, *ideal).point;
@@ -82,6 +105,9 @@ std::optional<Vector2<double>> to_image(const View<double>& view, Point<double> 
 }
 
 std::optional<Ray<double>> central_ray(const View<double>& view, Vector2<double> point) {
+    const auto& [x, y, width, height] = view.viewport;
+    const bool is_outside = point.x < x || point.x > x + width || point.y < y || point.y > y + height;
+    if (view.is_panorama && is_outside) return std::nullopt;
     const Ray<double> ray = ray_through(view, point - view.center);
     if (view.distortion.model == LensModel::Ideal) return ray;
     View<double> from_origin = view;  // Far from the origin, a unit step would be rounded.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/sampling/sphere_map.h>
 #include <glimt/scene/scene.h>
 
 #include <optional>
@@ -13,9 +14,11 @@ struct View {
     /// not blurred by rounding before they reach the scene.
     Frame<T> start;
     T advance;
-    /// The image point on the axis, and a pixel's size: at unit depth, or anywhere if orthographic.
+    /// The image point on the axis, and a pixel's size: at unit depth, anywhere if orthographic, or on a panorama's
+    /// unit square.
     Vector2<T> center, pixel_size;
-    bool is_orthographic;
+    bool is_orthographic, is_panorama;
+    Panorama::Mapping mapping;
     T lens_radius, focus_distance;
     /// As in `Calibrated`.
     T skew;
@@ -33,11 +36,11 @@ struct View {
 /// The edges of the viewport and of `margin` more pixels, as they would be without distortion.
 [[nodiscard]] ViewWindow<double> window_of(const View<double>& view, double margin = 0);
 
-/// The image point of `p`. Empty behind the camera, unless a fisheye has it in its viewport, and beyond the reach of
-/// the distortion.
+/// The image point of `p`. Empty behind the camera, unless a fisheye or panorama has it in its viewport, and beyond
+/// the reach of the distortion.
 [[nodiscard]] std::optional<Vector2<double>> to_image(const View<double>& view, Point<double> p);
 
-/// The ray through an image point and the lens's centre. Empty beyond the reach of the distortion.
+/// The ray through an image point and the lens's centre. Empty beyond the reach of the distortion, and off a panorama.
 [[nodiscard]] std::optional<Ray<double>> central_ray(const View<double>& view, Vector2<double> point);
 
 /// The left and top edges belong to it, and the others do not.
@@ -45,12 +48,29 @@ struct View {
 
 inline namespace GLIMT_ISA {
 
+/// The direction, in the camera's axes, that lies `offset` from the middle of a panorama's unit square.
+template <Real F>
+[[gnu::noinline]] Vector<F> panorama_direction(Panorama::Mapping mapping, Vector2<F> offset) {
+    if (mapping == Panorama::Mapping::Equirectangular) {
+        const Vector<F> w = latitude_longitude_direction(Vector2<F>{offset.x + 0.5f, offset.y + 0.5f});
+        return {w.x, -w.y, -w.z};
+    }
+    // A pixel's filter may reach over an edge, beyond which the map goes on turned about the edge's middle.
+    const auto fold = [](F x) { return clamp(select(abs(x) > 0.5f, copysign(F(1), x) - x, x), F(-0.5f), F(0.5f)); };
+    const F x = select(abs(offset.y) > 0.5f, -fold(offset.x), fold(offset.x));
+    const F y = select(abs(offset.x) > 0.5f, -fold(offset.y), fold(offset.y));
+    return equal_area_direction(Vector2<F>{x + 0.5f, y + 0.5f});
+}
+
 /// The ray, with a unit direction, through the image point that lies `offset` pixels from the view's `center`.
 /// `on_lens` is a point of the unit disk.
 template <Real F>
 Ray<F> ray_through(const View<Scalar<F>>& view, Vector2<F> offset, Vector2<F> on_lens = {}) {
     const Frame<F> frame = cast<F>(view.start);
     Vector2<F> on_image{offset.x * view.pixel_size.x, offset.y * view.pixel_size.y};
+    if (view.is_panorama) [[unlikely]] {
+        return {frame.origin, normalize(to_world(frame.axes, panorama_direction(view.mapping, on_image)))};
+    }
     if (view.distortion.model != LensModel::Ideal) [[unlikely]] {
         on_image = undistort(view.distortion, Vector2<F>{on_image.x - on_image.y * view.skew, on_image.y});
         if (view.distortion.model == LensModel::Fisheye) {

@@ -44,9 +44,9 @@ class CameraPaths {
 
     void start(RayQueue<Path>& paths, const View<float>& view, Uint x, Uint y, Uint index, Bool is_busy) const {
         const Sampler<Float> sampler = make_sampler<Float>(hash(Uint(seed_), (y << 16) | x), index);
-        const Vector2<Float> u = uniform2(sampler, decision::pixel_point);
-        const Vector2<Float> offset{(to_float(x) + (0.5f - view.center.x)) + sample(world_.filter, u.x),
-                                    (to_float(y) + (0.5f - view.center.y)) + sample(world_.filter, u.y)};
+        const FilterSample<Float> spread = sample(world_.filter, uniform2(sampler, decision::pixel_point));
+        const Vector2<Float> offset{(to_float(x) + (0.5f - view.center.x)) + spread.offset.x,
+                                    (to_float(y) + (0.5f - view.center.y)) + spread.offset.y};
         const Vector2<Float> on_lens =
             view.lens_radius > 0 ? sample_disk(uniform2(sampler, decision::lens_point)) : Vector2<Float>{};
         const Path<Float> path{.throughput = grey(Float(1)),

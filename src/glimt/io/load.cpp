@@ -21,7 +21,7 @@ Scene model_under_sky(const std::filesystem::path& path, const Warn& warn) {
 }  // namespace
 
 Scene load_scene(const std::filesystem::path& path, const Warn& warn) {
-    const std::string extension = extension_of(path);
+    const std::string extension = extension_of(without_gz(path));
     if (extension == ".json") return parse_scene(read_text_file(path), path, warn);
     if (extension == ".pbrt") return read_pbrt(path, warn);
     if (is_model_file(path)) return model_under_sky(path, warn);

@@ -20,6 +20,16 @@ struct Perspective {
 struct Orthographic {
     /// Of the view, in scene units.
     double height = 2;
+    /// Without one, pixels are square.
+    std::optional<double> width{};
+};
+
+/// Sees every direction, and has the forward one in the middle of its image.
+struct Panorama {
+    /// Longitude across and latitude down, or the octahedral map of Clarberg 2008.
+    enum class Mapping : uint8_t { Equirectangular, EqualArea };
+
+    Mapping mapping = Mapping::Equirectangular;
 };
 
 /// OpenCV's intrinsics, in pixels.
@@ -37,7 +47,7 @@ struct Camera {
     /// Orthonormal, with OpenCV's axes: x to the image's right, y to its bottom, z forward. It has the world's hand
     /// or the other one, whichever leaves the picture unmirrored.
     Frame<double> pose{.origin = {}, .axes = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
-    std::variant<Perspective, Orthographic, Calibrated> projection{};
+    std::variant<Perspective, Orthographic, Calibrated, Panorama> projection{};
     /// The part of the image that it fills, if not all.
     std::optional<Viewport<double>> viewport{};
     /// A thin lens, sharp at `focus_distance` along the view axis. A radius of 0 is a pinhole.

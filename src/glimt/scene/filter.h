@@ -1,23 +1,45 @@
 #pragma once
 
+#include <glimt/math/vector.h>
+
 #include <cstdint>
 
 namespace glimt {
 
-/// How a pixel weighs the image about its centre, alike in x and y.
+/// How a pixel weighs the image about its centre: a curve along x times one along y.
 struct Filter {
-    enum class Kind : uint8_t { Box, Tent, Gaussian };
+    enum class Kind : uint8_t { Box, Tent, Gaussian, Mitchell, Sinc };
 
     Kind kind = Kind::Gaussian;
     /// In pixels.
-    float radius = 1.5f;
+    Vector2<float> radius{1.5f, 1.5f};
+    /// A Gaussian's.
     float deviation = 0.5f;
+    /// The B and C of Mitchell and Netravali 1988, "Reconstruction Filters in Computer Graphics".
+    float blur = 1.0f / 3, ringing = 1.0f / 3;
+    /// A sinc is multiplied by one that is this many times as wide (Lanczos's window).
+    float window = 3;
 };
 
 /// The filter of that kind at its usual size.
 constexpr Filter standard_filter(Filter::Kind kind) {
-    if (kind == Filter::Kind::Gaussian) return {};
-    return {.kind = kind, .radius = kind == Filter::Kind::Box ? 0.5f : 1.0f};
+    switch (kind) {
+        case Filter::Kind::Box:
+            return {kind, {0.5f, 0.5f}};
+        case Filter::Kind::Tent:
+            return {kind, {1, 1}};
+        case Filter::Kind::Mitchell:
+            return {kind, {2, 2}};
+        case Filter::Kind::Sinc:
+            return {kind, {3, 3}};
+        default:
+            return {};
+    }
+}
+
+/// How many pixels a sample may lie from its pixel's centre, along x or y.
+constexpr float margin_of(const Filter& filter) {
+    return filter.radius.x > filter.radius.y ? filter.radius.x : filter.radius.y;
 }
 
 }  // namespace glimt

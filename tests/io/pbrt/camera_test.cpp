@@ -3,13 +3,13 @@
 namespace glimt::pbrt_test {
 
 auto basics(const ImageSettings& image) {
-    return std::tuple(image.width, image.height, image.spp, image.max_depth, image.seed, image.filter);
+    return std::tuple(image.width, image.height, image.spp, image.max_depth, image.seed, image.filter.kind,
+                      image.filter.radius.y);
 }
 
 TEST_F(Pbrt, AnEmptyWorldHasPbrtsDefaults) {
     const Scene scene = world("");
-    EXPECT_THAT(basics(scene.image),
-                testing::FieldsAre(1280, 720, 16, 5, 0, testing::FieldsAre(Filter::Kind::Gaussian, 1.5, 0.5)));
+    EXPECT_THAT(basics(scene.image), testing::FieldsAre(1280, 720, 16, 5, 0, Filter::Kind::Gaussian, 1.5));
     EXPECT_EQ(scene.output_name, "");
     EXPECT_THAT(std::get<Perspective>(scene.cameras.at(0).projection),
                 testing::FieldsAre(90, Perspective::Across::ShorterSide));
@@ -21,8 +21,7 @@ TEST_F(Pbrt, SettingsAreReadAndTheFilmCannotChooseAFolder) {
         read(R"(Film "rgb" "integer xresolution" 30 "integer yresolution" 20 "string filename" "../x/a.png"
         Sampler "stratified" "integer xsamples" 3 "integer seed" 7 PixelFilter "triangle"
         Integrator "volpath" "integer maxdepth" 0 WorldBegin)");
-    EXPECT_THAT(basics(scene.image),
-                testing::FieldsAre(30, 20, 12, 0, 7, testing::FieldsAre(Filter::Kind::Tent, 2, testing::_)));
+    EXPECT_THAT(basics(scene.image), testing::FieldsAre(30, 20, 12, 0, 7, Filter::Kind::Tent, 2));
     EXPECT_EQ(scene.output_name, "a.png");
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("Sampler \"stratified\" is not supported; Sobol points are used")));
 }

@@ -50,7 +50,8 @@ TEST_F(Pbrt, ErrorsNameTheLineTheColumnAndTheCause) {
          }) {
         EXPECT_THAT(world_refusal(text), HasSubstr(std::string("s.pbrt:") + message));
     }
-    EXPECT_THAT(refusal(""), HasSubstr("s.pbrt:1: error: the file has no WorldBegin"));
+    EXPECT_THAT(refusal(""), HasSubstr("s.pbrt:1: error: the file is empty"));
+    EXPECT_THAT(refusal("#"), HasSubstr("s.pbrt:1: error: the file has no WorldBegin"));
 }
 
 TEST_F(Pbrt, AttributeEndRestoresTheState) {
@@ -82,14 +83,12 @@ TEST_F(Pbrt, EachKindOfWarningComesOnceAndInFileOrder) {
     write_ply("b.ply");
     world(R"(Shape "disk" "float radius" 2 Shape "disk"
 Shape "plymesh" "string filename" "a.ply" Shape "plymesh" "string filename" "b.ply"
-Shape "sphere" "float raduis" 2 "float radius" 1 "float radius" 1
-MediumInterface "" "fog")");
+Shape "sphere" "float raduis" 2 "float radius" 1 "float radius" 1)");
     EXPECT_THAT(warnings,
                 ElementsAre(HasSubstr("s.pbrt:1:12: warning: Shape \"disk\" is not supported; it is left out"),
                             HasSubstr("a.ply:10: warning: vertex colours"),
                             HasSubstr("s.pbrt:3:16: warning: \"float raduis\" of Shape is unknown"),
-                            HasSubstr("s.pbrt:3:50: warning: \"float radius\" of Shape is given again"),
-                            HasSubstr("s.pbrt:4:1: warning: participating media are not supported")));
+                            HasSubstr("s.pbrt:3:50: warning: \"float radius\" of Shape is given again")));
 }
 
 TEST_F(Pbrt, AWarningArrivesOnTheCallingThreadAndMayThrow) {

@@ -113,7 +113,7 @@ Calibrated read_intrinsics(const Value& camera, bool is_fisheye, const Viewport<
     if (coefficients) result.distortion = read_distortion(*coefficients, is_fisheye);
     if (result.distortion.model != LensModel::Ideal) {
         result.distortion.reach = find_reach(result.distortion);
-        check_invertible(result, frame, context.builder.scene.image.filter.radius, coefficients.value_or(*matrix));
+        check_invertible(result, frame, margin_of(context.builder.scene.image.filter), coefficients.value_or(*matrix));
     }
     return result;
 }

@@ -52,6 +52,12 @@ Viewport<double> read_viewport(const Value& value, const Context& context) {
     return viewport;
 }
 
+Panorama read_panorama(const Value& camera) {
+    const std::optional<Value> mapping = camera.find("mapping");
+    if (!mapping || mapping->one_of("mapping", {"equirectangular", "equal_area"}) == "equirectangular") return {};
+    return {Panorama::Mapping::EqualArea};
+}
+
 void read_lens(const Value& value, Camera& camera, const Warn& warn) {
     camera.lens_radius = value.number_or("lens_radius", 0, non_negative);
     if (const auto distance = value.find("focus_distance")) {
@@ -79,11 +85,13 @@ void read_depth_range(const Value& value, Range range, Camera& camera) {
 Camera read_camera(const Value& camera, const Context& context) {
     const Words common{"name",  "type", "position", "target", "up",   "rotate", "yaw",
                        "pitch", "roll", "R",        "t",      "near", "far",    "viewport"};
-    const std::string type = camera.type("camera type", {"perspective", "orthographic", "fisheye"});
+    const std::string type = camera.type("camera type", {"perspective", "orthographic", "fisheye", "panorama"});
     if (type == "orthographic") {
         camera.allow_keys("an orthographic camera", common, {"height"});
     } else if (type == "fisheye") {
         camera.allow_keys("a fisheye camera", common, {"K", "distortion"});
+    } else if (type == "panorama") {
+        camera.allow_keys("a panorama", common, {"mapping"});
     } else {
         camera.allow_keys("a perspective camera", common, {"fov", "K", "distortion", "lens_radius", "focus_distance"});
     }
@@ -93,6 +101,8 @@ Camera read_camera(const Value& camera, const Context& context) {
     if (const auto viewport = camera.find("viewport")) result.viewport = read_viewport(*viewport, context);
     if (type == "orthographic") {
         result.projection = Orthographic{camera.number_or("height", Orthographic{}.height, positive)};
+    } else if (type == "panorama") {
+        result.projection = read_panorama(camera);
     } else if (type == "fisheye" || camera.find("K") || camera.find("distortion")) {
         const Viewport<double> frame = viewport_of(result, context.builder.scene.image);
         result.projection = read_intrinsics(camera, type == "fisheye", frame, context);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -15,9 +16,9 @@ void check_version(const Value& version) {
 }
 
 Filter read_filter(const Value& filter) {
-    const std::string name = filter.one_of("filter", {"box", "tent", "gaussian"});
-    if (name == "box") return standard_filter(Filter::Kind::Box);
-    return standard_filter(name == "tent" ? Filter::Kind::Tent : Filter::Kind::Gaussian);
+    const Words kinds{"box", "tent", "gaussian", "mitchell", "sinc"};  // In the order of `Filter::Kind`.
+    const auto kind = std::ranges::find(kinds, filter.one_of("filter", kinds));
+    return standard_filter(static_cast<Filter::Kind>(kind - kinds.begin()));
 }
 
 ImageSettings read_image_settings(const Value& image) {

@@ -14,7 +14,6 @@ std::filesystem::path find_file(const Draft& draft, const std::string& name, con
     if (!error && !std::filesystem::is_regular_file(path, error)) throw Error(at, quote(name) + " is not a file");
     if (error)
         throw Error(at, fmt::format("cannot read {}: {}", quote((draft.folder / name).string()), error.message()));
-    if (path.extension() == ".gz") throw Error(at, "gzipped files are not supported", "unpack " + quote(name));
     return path;
 }
 

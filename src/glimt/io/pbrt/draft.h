@@ -18,6 +18,8 @@ struct Draft : SceneBuilder {
     /// The files that have been asked for. They have their contents once the backlog is finished.
     std::map<std::filesystem::path, std::shared_ptr<const Image>> images{};
     std::map<std::filesystem::path, uint32_t> meshes{};
+    /// Most of pbrt's integrators take no notice of media.
+    bool renders_media = true;
     Backlog backlog{};
 };
 

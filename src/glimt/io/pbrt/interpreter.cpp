@@ -20,12 +20,6 @@ void skip(Draft& /*draft*/, Statement& statement) { statement.parameters.ignore_
 /// For a directive of which nothing is supported, so that each parameter is reported.
 void report_parameters(Draft& /*draft*/, Statement& /*statement*/) {}
 
-void skip_medium(Draft& draft, Statement& statement) {
-    statement.parameters.ignore_all();
-    if (std::ranges::all_of(statement.strings, &std::string::empty)) return;
-    draft.backlog.warn(statement.location, "participating media are not supported; space is left empty");
-}
-
 void check_color_space(Draft& draft, Statement& statement) {
     if (const std::string& name = statement.strings[0]; name != "srgb") {
         substitute(draft, statement, name, {"aces2065-1", "dci-p3", "rec2020"}, R"("srgb" is used)");
@@ -58,9 +52,9 @@ const Interpreter::Directive& Interpreter::find_directive(const Tokenizer& token
         {"LightSource", World, entity, &Self::light, "light"},
         {"LookAt", Any, {.numbers = 9}, &Self::transform},
         {"MakeNamedMaterial", World, entity, &Self::name_material, "material"},
-        {"MakeNamedMedium", Any, entity, &Self::forward<skip_medium>, "medium"},
+        {"MakeNamedMedium", Any, entity, &Self::name_medium, "medium"},
         {"Material", World, entity, &Self::material, "material"},
-        {"MediumInterface", Any, {.strings = 1, .tail = Syntax::Tail::OptionalString}, &Self::forward<skip_medium>},
+        {"MediumInterface", Any, {.strings = 1, .tail = Syntax::Tail::OptionalString}, &Self::use_media},
         {"NamedMaterial", World, name, &Self::use_named_material},
         {"ObjectBegin", World, name, &Self::begin_object},
         {"ObjectEnd", World, bare, &Self::end_object},
@@ -108,7 +102,7 @@ void Interpreter::run(const std::filesystem::path& path) {
 }
 
 void Interpreter::read(const std::filesystem::path& path) {
-    const std::string text = read_text_file(path);
+    const std::string text = read_text_file(path, open_files_.empty() ? IfEmpty::Refuse : IfEmpty::Accept);
     draft_.scene.sources.push_back(path.string());
     Tokenizer tokens(text, path.string());
     open_files_.push_back(std::filesystem::weakly_canonical(path));
@@ -162,6 +156,7 @@ void Interpreter::begin_world(Statement& /*statement*/) {
     section_ = Section::World;
     state_->transform = transforms_["world"] = {};
     state_->transform_is_active = true;
+    if (!media_.settle()) state_->media = {};
 }
 
 void Interpreter::set_attribute(Statement& statement) {
@@ -199,6 +194,7 @@ void Interpreter::set_active_transform(Statement& statement) {
 
 void Interpreter::camera(Statement& statement) {
     set_camera(draft_, statement, transforms_["camera"] = checked_inverse(state_->transform, statement.location));
+    draft_.scene.atmosphere = state_->media.outside;
 }
 
 void Interpreter::area_light(Statement& statement) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/io/pbrt/media.h>
 #include <glimt/io/pbrt/objects.h>
 
 namespace glimt::pbrt {
@@ -54,6 +55,9 @@ class Interpreter {
     void name_material(Statement& statement);
     void use_named_material(Statement& statement);
 
+    void name_medium(Statement& statement) { media_.define(statement, state_->transform); }
+    void use_media(Statement& statement) { state_->media = media_.boundary(statement); }
+
     void shape(Statement& statement) { objects_.add_shape(statement, *state_); }
     void begin_object(Statement& statement);
     void end_object(Statement& statement);
@@ -63,6 +67,7 @@ class Interpreter {
     Section section_ = Section::Options;
     StateStack state_;
     Objects objects_;
+    Media media_{draft_};
     std::map<std::string, Frame<double>> transforms_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     /// The included files that are being read, and how many have been.

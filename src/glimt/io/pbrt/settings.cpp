@@ -47,21 +47,28 @@ void read_sampler(Draft& draft, Statement& statement) {
 void read_pixel_filter(Draft& draft, Statement& statement) {
     constexpr Range size{0.001, 64};
     const std::string& kind = statement.strings[0];
+    const auto read = [&](const char* name, float& setting, Range range) {
+        setting = static_cast<float>(statement.parameters.number(name, setting, range));
+    };
     Filter& filter = draft.scene.image.filter = {};
     if (kind == "box") {
-        filter = {Filter::Kind::Box, 0.5f};
+        filter = {Filter::Kind::Box, {0.5f, 0.5f}};
     } else if (kind == "triangle") {
-        filter = {Filter::Kind::Tent, 2};
+        filter = {Filter::Kind::Tent, {2, 2}};
     } else if (kind == "gaussian") {
-        filter.deviation = static_cast<float>(statement.parameters.number("sigma", filter.deviation, size));
+        read("sigma", filter.deviation, size);
+    } else if (kind == "mitchell") {
+        filter = {Filter::Kind::Mitchell, {2, 2}};
+        read("B", filter.blur, {-2, 2});
+        read("C", filter.ringing, {-2, 2});
+    } else if (kind == "sinc") {
+        filter = {Filter::Kind::Sinc, {4, 4}};
+        read("tau", filter.window, {0.1, size.high});
     } else {
-        substitute(draft, statement, kind, {"mitchell", "sinc"}, R"("gaussian" is used)");
-        return;
+        substitute(draft, statement, kind, {}, {});
     }
-    const double x = statement.parameters.number("xradius", filter.radius, size);
-    const double y = statement.parameters.number("yradius", filter.radius, size);
-    if (x != y) draft.backlog.warn(statement.location, "unequal filter radii are not supported; their mean is used");
-    filter.radius = static_cast<float>((x + y) / 2);
+    read("xradius", filter.radius.x, size);
+    read("yradius", filter.radius.y, size);
 }
 
 void read_integrator(Draft& draft, Statement& statement) {
@@ -70,11 +77,13 @@ void read_integrator(Draft& draft, Statement& statement) {
         parameters.integer("maxdepth", default_settings.max_depth, {0, ImageSettings::depth_limit});
     parameters.ignore({"lightsampler"});
     parameters.allow("regularize", 0);
-    if (const std::string& kind = statement.strings[0]; kind != "path" && kind != "volpath") {
+    const std::string& kind = statement.strings[0];
+    draft.renders_media = kind.ends_with("volpath") || kind == "bdpt" || kind == "mlt";
+    if (kind != "path" && kind != "volpath") {
         substitute(draft, statement, kind,
                    {"ambientocclusion", "bdpt", "function", "lightpath", "mlt", "randomwalk", "simplepath",
                     "simplevolpath", "sppm"},
-                   R"("path" is used)");
+                   draft.renders_media ? R"("volpath" is used)" : R"("path" is used)");
     }
 }
 

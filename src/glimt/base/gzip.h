@@ -1,0 +1,15 @@
+#pragma once
+
+#include <glimt/base/error.h>
+
+#include <string>
+#include <string_view>
+
+namespace glimt {
+
+[[nodiscard]] bool is_gzip(std::string_view bytes);
+
+/// What `gunzip` would make of `packed`. Throws `Error` at `at` if it is cut, damaged, or grows beyond reason.
+[[nodiscard]] std::string gunzip(std::string_view packed, const Location& at);
+
+}  // namespace glimt

@@ -1,0 +1,52 @@
+#pragma once
+
+// From spectra and other primaries to the linear Rec. 709 that we render in.
+
+#include <glimt/math/frame.h>
+#include <glimt/math/rgb.h>
+
+#include <functional>
+
+namespace glimt::pbrt {
+
+/// A value for each wavelength in nanometres.
+using Spectrum = std::function<double(double)>;
+/// What the CIE's observer of 1931 sees. y is luminance.
+using Xyz = Vector<double>;
+/// Its x, y and z are what it makes of pure red, green and blue, or of X, Y and Z.
+using ColorMatrix = Basis<double>;
+
+/// The luminance of a spectrum that is 1 everywhere.
+inline constexpr double flat_luminance = 106.857;
+
+/// The colour of luminance 1 that has this chromaticity.
+constexpr Xyz from_chromaticity(double x, double y) { return {x / y, 1, (1 - x - y) / y}; }
+
+inline constexpr Xyz d65_white{0.95047, 1, 1.08883};
+
+/// Colours in proportion to the primaries, and the white that they add up to.
+struct ColorSpace {
+    Xyz red, green, blue, white;
+};
+
+inline constexpr ColorSpace rec709{from_chromaticity(0.64, 0.33), from_chromaticity(0.3, 0.6),
+                                   from_chromaticity(0.15, 0.06), d65_white};
+
+[[nodiscard]] ColorMatrix xyz_from(const ColorSpace& space);
+/// Makes colours look under the white `to` as they do under `from`, by Bradford's transform of XYZ.
+[[nodiscard]] ColorMatrix adaptation(Xyz from, Xyz to);
+
+[[nodiscard]] Xyz xyz_of(const Spectrum& light);
+/// Of a black body whose spectrum peaks at 1, as pbrt's does.
+[[nodiscard]] Xyz blackbody_xyz(double kelvin);
+/// The white that pbrt balances for: the CIE's daylight, or a black body below 4,000 K.
+[[nodiscard]] Xyz daylight_white(double kelvin);
+
+/// A channel is negative if the colour is outside the gamut.
+[[nodiscard]] Rgb<double> to_rec709(Xyz xyz);
+/// The colour under D65, so that a flat spectrum is a grey of its value.
+[[nodiscard]] Rgb<double> reflected_rgb(const Spectrum& reflectance);
+
+inline Rgb<double> within_gamut(Rgb<double> c) { return {max(c.r, 0.0), max(c.g, 0.0), max(c.b, 0.0)}; }
+
+}  // namespace glimt::pbrt

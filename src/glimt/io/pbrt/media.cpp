@@ -1,0 +1,51 @@
+#include <glimt/base/text.h>
+#include <glimt/io/pbrt/media.h>
+#include <glimt/io/pbrt/medium.h>
+
+#include <fmt/core.h>
+
+namespace glimt::pbrt {
+
+void Media::define(Statement& statement, const Frame<double>& placement) {
+    const std::string& name = statement.strings[0];
+    if (named_.contains(name)) throw Error(statement.location, "medium " + quote(name) + " is already defined");
+    named_.emplace(name, Named{read_medium(draft_, statement, placement)});
+}
+
+MediumBoundary Media::boundary(const Statement& statement) {
+    return {index_of(statement.strings.front(), statement.location),
+            index_of(statement.strings.back(), statement.location)};
+}
+
+bool Media::settle() {
+    if (draft_.renders_media) return true;
+    if (first_use_) warn_of_integrator(*first_use_);
+    ignored_ = true;
+    draft_.scene.media.clear();
+    draft_.scene.atmosphere.reset();
+    return false;
+}
+
+std::optional<uint32_t> Media::index_of(const std::string& name, const Location& at) {
+    constexpr size_t medium_limit = 65'000;
+    if (name.empty()) return std::nullopt;
+    const auto entry = named_.find(name);
+    if (entry == named_.end()) throw Error(at, "unknown medium " + quote(name), "define it with MakeNamedMedium");
+    if (ignored_) {
+        warn_of_integrator(at);
+        return std::nullopt;
+    }
+    auto& [medium, index] = entry->second;
+    if (index) return index;
+    if (draft_.scene.media.size() >= medium_limit) {
+        throw Error(at, fmt::format("the scene is above the limit of {} media", medium_limit));
+    }
+    if (!first_use_) first_use_ = at;
+    return index = draft_.add_medium(medium);
+}
+
+void Media::warn_of_integrator(const Location& at) {
+    draft_.backlog.warn(at, R"(the scene's Integrator leaves media out, as in pbrt-v4; "volpath" renders them)");
+}
+
+}  // namespace glimt::pbrt
