@@ -1,8 +1,12 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(glimt ${sources})
-target_link_libraries(glimt PRIVATE glimt_options glimt::inspect CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(glimt PRIVATE GLIMT_VERSION="${PROJECT_VERSION}")
-set_target_properties(glimt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # CLI11 takes twice as long to compile when optimised, and runs once.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+add_library(glimt_arguments OBJECT arguments.cpp studio_options.cpp)
+target_link_libraries(glimt_arguments PUBLIC glimt_options glimt::inspect PRIVATE CLI11::CLI11)
+target_compile_definitions(glimt_arguments PRIVATE GLIMT_VERSION="${PROJECT_VERSION}")
+target_compile_options(glimt_arguments PRIVATE -O0)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(arguments|studio_options)[.]cpp$")
+add_executable(glimt ${sources})
+target_link_libraries(glimt PRIVATE glimt_arguments nlohmann_json::nlohmann_json)
+set_target_properties(glimt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(glimt glimt_arguments PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,16 +1,9 @@
 #include "arguments.h"
 
 #include <glimt/base/error.h>
-#include <glimt/base/text.h>
-#include <glimt/io/scene_builder.h>
 
 #include "commands.h"
-#include "numbers.h"
-
-#include <CLI/CLI.hpp>
-#include <fmt/format.h>
-
-#include <charconv>
+#include "options.h"
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
 namespace glimt::cli {
@@ -19,28 +12,13 @@ namespace {
 constexpr auto examples = R"(Examples:
   glimt scenes/cornell-box.json                      render to cornell-box.png
   glimt kitchen.pbrt --spp 512 -o k.exr -o k.png     more samples, two formats
-  glimt teapot.obj --size 1280x720                   a model, framed and lit for you
+  glimt chair.glb --transparent                      a model, framed and lit for you, cut out with its shadow
+  glimt part.stl --up z --smooth 30 -o part.jpg      a CAD file, upright and with round surfaces
   glimt info scene.json --json                       what a scene holds
   glimt pick scene.json 400 300                      what is seen at an image point
   echo 0 1 5 0 0 -1 | glimt trace scene.json         what a ray hits
 
 Exit status: 0 done, 1 bad input or a failed check or write, 2 bad usage, 130 interrupted.)";
-
-/// A decimal number within limits. CLI11's own conversion would take 010 for octal and -1 for a huge seed.
-template <class T>
-T whole_number(const std::string& flag, std::string_view text, T least, T most) {
-    T value{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error == std::errc{} && end == text.end() && value >= least && value <= most) return value;
-    throw CLI::ValidationError(
-        flag, fmt::format("{} is not a whole number from {} to the limit of {}", quote(text), least, most));
-}
-
-template <class T>
-void add_number(CLI::App& command, const std::string& flag, auto& target, T least, T most, const std::string& help) {
-    const auto set = [=, &target](const std::string& text) { target = whole_number(flag, text, least, most); };
-    command.add_option_function<std::string>(flag, set, help)->type_name("N");
-}
 
 double coordinate(const std::string& name, std::string_view text) {
     const std::optional<double> value = parse_number(text);
@@ -52,22 +30,6 @@ double coordinate(const std::string& name, std::string_view text) {
 void add_coordinate(CLI::App& command, const std::string& name, double& target, const std::string& help) {
     const auto set = [=, &target](const std::string& text) { target = coordinate(name, text); };
     command.add_option_function<std::string>(name, set, help)->required()->type_name("");
-}
-
-template <class T>
-using Choices = std::vector<std::pair<std::string, T>>;
-
-template <class T>
-void add_choice(CLI::App& command, const std::string& flag, auto& target, const Choices<T>& choices,
-                const std::string& help) {
-    std::string names;
-    for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
-    const auto set = [=, &target](const std::string& text) {
-        const auto found = std::ranges::find(choices, text, &Choices<T>::value_type::first);
-        if (found == choices.end()) throw CLI::ValidationError(flag, quote(text) + " is not one of " + names);
-        target = found->second;
-    };
-    command.add_option_function<std::string>(flag, set, help)->type_name(names);
 }
 
 /// "auto" for `usual`, and each of `values` by its name.
@@ -83,7 +45,7 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
     CLI::App& command = *app.add_subcommand(name, help);
     command.callback([&arguments, run] { arguments.command = run; });
     command.option_defaults()->take_last();
-    command.add_option("INPUT", arguments.input, "A .json or .pbrt scene, or an .obj or .ply model")
+    command.add_option("INPUT", arguments.input, "A .json or .pbrt scene, or a .gltf, .glb, .obj, .ply or .stl model")
         ->required()
         ->type_name("");
 
@@ -104,7 +66,17 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
                auto_or<AcceleratorKind>(execution.accelerator, every_accelerator), "What finds the hits");
     command.add_flag("--quiet", arguments.quiet, "No progress, but still warnings");
     command.add_flag("--strict", arguments.strict, "Warnings become errors");
+    add_model_options(command, arguments);
     return command;
+}
+
+Region region_of(const std::string& text) {
+    const std::vector<std::string> words = comma_separated(text);
+    if (words.size() != 4) throw CLI::ValidationError("--crop", quote(text) + " is not like 100,50,320,240");
+    const auto read = [&](size_t i, int least) {
+        return whole_number("--crop", words[i], least, ImageSettings::side_limit);
+    };
+    return {read(0, 0), read(1, 0), read(2, 1), read(3, 1)};
 }
 
 void add_render_options(CLI::App& command, Arguments& arguments) {
@@ -125,8 +97,11 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
                               {"mitchell", Filter::Kind::Mitchell},
                               {"sinc", Filter::Kind::Sinc}},
                              "Pixel filter (gaussian)");
+    add_value(command, "--crop", "X,Y,W,H", "Write only this part of the frame, in pixels from the top left",
+              [&](const std::string& text) { arguments.crop = region_of(text); });
     add_number(command, "--tile", arguments.execution.tile, 1, ImageSettings::side_limit, "Side of a tile in pixels");
     command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
+    add_look_options(command, arguments);
 }
 
 void add_info_options(CLI::App& command, Arguments& arguments) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glimt/camera/framing.h>
+#include <glimt/io/model.h>
 #include <glimt/render/execution.h>
 #include <glimt/scene/scene.h>
 
@@ -25,7 +27,20 @@ struct Arguments {
     std::optional<int> spp, max_depth;
     std::optional<uint64_t> seed;
     std::optional<Filter::Kind> filter;
+    std::optional<Region> crop;
     Execution execution;
+
+    ModelOptions model;
+    std::optional<Viewpoint> view;
+    std::optional<Vector<double>> up;
+
+    std::optional<std::filesystem::path> environment;
+    std::optional<double> environment_degrees, environment_strength;
+    bool no_ground = false;
+    std::optional<Rgb<float>> background;
+    bool transparent = false;
+    std::optional<ToneMap> tone_map;
+    std::optional<float> exposure;
 
     std::vector<std::filesystem::path> outputs;
     std::filesystem::path stats;

@@ -70,7 +70,8 @@ Json describe_nearest(const Scene& scene, Point<double> p) {
 }
 
 Json describe(const Scene& scene) {
-    constexpr std::array surfaces{"diffuse", "metal", "glass", "plastic"};
+    constexpr std::array surfaces{"diffuse", "metal", "glass", "plastic", "principled", "mix", "interface"};
+    static_assert(surfaces.size() == std::variant_size_v<SurfaceModel>);
     constexpr std::array sources{"point", "spot", "sun", "environment", "mapped"};
 
     const Summary summary = summarize(scene);

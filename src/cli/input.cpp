@@ -2,10 +2,50 @@
 
 #include <glimt/io/load.h>
 #include <glimt/render/cameras.h>
+#include <glimt/render/studio.h>
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace glimt::cli {
+namespace {
+
+void warn_of_idle_model_flags(const Arguments& arguments) {
+    const Warn warn = warning_handler(arguments);
+    const auto check = [&](bool is_given, const char* flag, bool applies, const char* subject) {
+        if (is_given && !applies) warn({.cause = fmt::format("{} has no effect: it is for {}", flag, subject)});
+    };
+    const bool is_model = is_model_file(arguments.input), is_gltf = is_gltf_file(arguments.input);
+    check(arguments.model.smooth_degrees.has_value(), "--smooth", is_model, "a model file");
+    check(arguments.no_ground, "--no-ground", is_model, "a model file");
+    check(arguments.model.scene.has_value(), "--scene", is_gltf, "a glTF file");
+    check(arguments.model.variant.has_value(), "--variant", is_gltf, "a glTF file");
+}
+
+void apply_environment_flags(Scene& scene, const Arguments& arguments) {
+    if (arguments.environment) {
+        if (is_model_file(arguments.input)) scene.image.background.reset();  // The map shows in the backdrop's place.
+        light_with_map(scene, *arguments.environment);
+    }
+    if (!arguments.environment_degrees && !arguments.environment_strength) return;
+    if (std::ranges::none_of(scene.lights, is_environment)) {
+        warning_handler(arguments)(
+            {.cause = "there is no environment light to turn or scale", .fix = "give --env too"});
+    }
+    adjust_environment(scene, arguments.environment_degrees.value_or(0),
+                       static_cast<float>(arguments.environment_strength.value_or(1)));
+}
+
+void set_crop(ImageSettings& image, const Region& crop) {
+    if (crop.x + crop.width > image.width || crop.y + crop.height > image.height) {
+        throw Error({}, fmt::format("--crop {},{},{},{} reaches past the frame of {} x {}", crop.x, crop.y, crop.width,
+                                    crop.height, image.width, image.height));
+    }
+    image.crop = crop;
+}
+
+}  // namespace
 
 Warn warning_handler(const Arguments& arguments) {
     return [&arguments](Message message) {
@@ -18,7 +58,10 @@ Warn warning_handler(const Arguments& arguments) {
 Scene overridden(Scene scene, const Arguments& arguments) {
     ImageSettings& image = scene.image;
     if (arguments.size) resize_image(scene, arguments.size->front(), arguments.size->back());
+    if (arguments.up) set_up_axis(scene, *arguments.up);
+    if (arguments.view) scene.cameras = {frame_automatically(scene, arguments.view)};
     if (arguments.camera) choose_camera(scene, *arguments.camera);
+    if (arguments.crop) set_crop(image, *arguments.crop);
     image.spp = arguments.spp.value_or(image.spp);
     image.seed = arguments.seed.value_or(image.seed);
     image.max_depth = arguments.max_depth.value_or(image.max_depth);
@@ -27,7 +70,20 @@ Scene overridden(Scene scene, const Arguments& arguments) {
 }
 
 Scene load_input(const Arguments& arguments) {
-    return overridden(load_scene(arguments.input, warning_handler(arguments)), arguments);
+    warn_of_idle_model_flags(arguments);
+    return overridden(load_scene(arguments.input, warning_handler(arguments), arguments.model), arguments);
+}
+
+Scene load_for_picture(const Arguments& arguments) {
+    Scene scene = load_input(arguments);
+    if (is_model_file(arguments.input)) set_up_studio(scene, !arguments.no_ground);
+    apply_environment_flags(scene, arguments);
+    ImageSettings& image = scene.image;
+    if (arguments.background) image.background = arguments.background;
+    if (arguments.transparent) image.transparent = true;
+    image.tone_map = arguments.tone_map.value_or(image.tone_map);
+    image.exposure = arguments.exposure.value_or(image.exposure);
+    return scene;
 }
 
 }  // namespace glimt::cli

@@ -15,4 +15,7 @@ namespace glimt::cli {
 /// The input scene, with the flags' overrides.
 [[nodiscard]] Scene load_input(const Arguments& arguments);
 
+/// That, in the studio if it is a model, and with the light and look that the flags ask for.
+[[nodiscard]] Scene load_for_picture(const Arguments& arguments);
+
 }  // namespace glimt::cli

@@ -31,6 +31,20 @@ void check_not_source(const fs::path& output, const Scene& scene) {
     }
 }
 
+Message lack_of_alpha(const fs::path& output, const ImageSettings& image) {
+    return {{output.string()},
+            fmt::format("a {} file has no alpha, so what is transparent shows {}", extension_of(output),
+                        image.background ? "the background colour" : "black"),
+            "write a .png or an .exr"};
+}
+
+Finish finish_of(const ImageSettings& image) {
+    return {.tone_map = image.tone_map,
+            .exposure = image.exposure,
+            .background = image.background.value_or(Rgb<float>{}),
+            .keeps_alpha = image.transparent};
+}
+
 uint64_t peak_memory_bytes() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
@@ -49,11 +63,14 @@ ExitStatus render(const Arguments& arguments) {
     if (!arguments.stats.empty()) check_writable(arguments.stats);
 
     Stopwatch step;
-    Scene scene = load_input(arguments);
+    Scene scene = load_for_picture(arguments);
     const ImageSettings image = scene.image;
     std::vector<fs::path> outputs = arguments.outputs;
     if (outputs.empty()) check_image_path(outputs.emplace_back(default_output(arguments, scene)));
-    for (const fs::path& output : outputs) check_not_source(output, scene);
+    for (const fs::path& output : outputs) {
+        check_not_source(output, scene);
+        if (image.transparent && !holds_alpha(output)) warning_handler(arguments)(lack_of_alpha(output, image));
+    }
     check_not_source(arguments.stats, scene);
     Json seconds{{"load", step.lap()}};
 
@@ -70,10 +87,10 @@ ExitStatus render(const Arguments& arguments) {
     }
 
     for (const fs::path& output : outputs) {
-        write_image(output, rendering.image);
+        write_image(output, rendering.image, finish_of(image));
         if (arguments.quiet) continue;
-        fmt::print(stderr, "wrote {}: {} x {}, {} samples a pixel, {:.1f} s\n", printable(output.string()), image.width,
-                   image.height, image.spp, total.seconds());
+        fmt::print(stderr, "wrote {}: {} x {}, {} samples a pixel, {:.1f} s\n", printable(output.string()),
+                   rendering.image.width, rendering.image.height, image.spp, total.seconds());
     }
     if (!arguments.stats.empty()) {
         seconds["total"] = total.seconds();

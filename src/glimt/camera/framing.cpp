@@ -1,32 +1,99 @@
+#include <glimt/camera/extent.h>
 #include <glimt/camera/framing.h>
+#include <glimt/math/angle.h>
 
 namespace glimt {
+namespace {
 
-Camera frame_automatically(const Box<double>& bounds, double aspect, const Convention& world) {
-    constexpr double margin = 1.1;
-    const Perspective lens;
-    const Point<double> middle = center(bounds);
-    const Vector<double> half = length(diagonal(bounds)) > 0 ? diagonal(bounds) / 2.0 : Vector<double>{1, 1, 1};
-    const Basis<double> axes =
-        axis_change(conventions::gltf, world) * look_at<double>({0.55, 0.4, 1}, {}, {0, 1, 0}).pose.axes;
+/// The tangent of half the view along the image's longer side: a 60 mm lens on 36 mm film.
+constexpr double lens_slope = 0.3;
+/// The share of the frame that the scene spans. The rest leaves room for its shadow.
+constexpr double frame_fill = 0.82;
 
-    const SinCos<double> angle = sin_cos_degrees(lens.fov_degrees / 2);
-    const double slope = angle.sin / angle.cos / margin;
-    double distance = 0;
-    for (const double x : {-half.x, half.x}) {
-        for (const double y : {-half.y, half.y}) {
-            for (const double z : {-half.z, half.z}) {
-                const Vector<double> corner = to_local(axes, Vector<double>{x, y, z});
-                distance = max(distance, max(abs(corner.x) / aspect, abs(corner.y)) / slope - corner.z);
-            }
-        }
+bool is_thin_along_z(Vector<double> size) { return size.z < 0.2 * min(size.x, size.y); }
+
+/// The way that a flat scene faces. `size` is measured along `level`, in whose axes the result is.
+std::optional<Vector<double>> flat_front(const Extent& extent, const Basis<double>& level, Vector<double> size) {
+    if (const Vector<double> normal = extent.mean_normal(); length(normal) > 0.8) {
+        const Vector<double> front = direction_of(normal);
+        if (is_thin_along_z(diagonal(extent.along(basis_around(front))))) return to_local(level, front);
     }
+    if (is_thin_along_z(size)) return Vector<double>{0, 0, 1};
+    if (is_thin_along_z({size.y, size.z, size.x})) return Vector<double>{1, 0, 0};
+    if (is_thin_along_z({size.z, size.x, size.y})) return Vector<double>{0, 1, 0};
+    return std::nullopt;
+}
+
+/// A little to the side and above, so that the thickness shows.
+Viewpoint viewpoint_facing(Vector<double> front) {
+    if (abs(front.y) > 0.9) return {.azimuth = 20, .elevation = 50};
+    const double tilt = to_degrees(arctan2(front.y, length(Vector<double>{front.x, 0, front.z})));
+    return {.azimuth = to_degrees(arctan2(front.x, front.z)) + 12, .elevation = clamp(tilt, 8.0, 50.0)};
+}
+
+/// The narrowest pair of planes through one line, opening by `slope` to either side of the view axis, that hold the
+/// scene between them.
+struct Wedge {
+    double slope;
+    /// The least of x + slope z, and the greatest of x - slope z, for x across the view and z along it.
+    double low, high;
+
+    [[nodiscard]] double apex_across() const { return (low + high) / 2; }
+    [[nodiscard]] double apex_depth() const { return (low - high) / (2 * slope); }
+    /// Negative behind the apex.
+    [[nodiscard]] double width_at(double depth) const { return high - low + 2 * slope * depth; }
+};
+
+/// The wedge along one axis of the image, and the parallel planes that go with it.
+struct Span {
+    Wedge wedge, slab;
+};
+
+Span span_of(const Extent& extent, Vector<double> across, Vector<double> forward, double slope) {
+    const auto [low, high] = extent.along({across + forward * slope, across - forward * slope, across});
+    return {{slope, low.x, high.y}, {0, low.z, high.z}};
+}
+
+/// Where a camera at `depth`, at or behind the wedge's apex, sees equal margins: at the apex of the narrower wedge
+/// that ends there. The planes move almost linearly with the slope, so that one is interpolated.
+double centered(const Span& span, double depth) {
+    const double excess = span.slab.width_at(depth), lack = span.wedge.width_at(depth);
+    return mix(span.slab.apex_across(), span.wedge.apex_across(), excess > lack ? excess / (excess - lack) : 1.0);
+}
+
+Point<double> fitted_position(const Extent& extent, const Basis<double>& axes, Vector2<double> slopes) {
+    const Span wide = span_of(extent, axes.x, axes.z, slopes.x), tall = span_of(extent, axes.y, axes.z, slopes.y);
+    const double depth = min(wide.wedge.apex_depth(), tall.wedge.apex_depth());
+    return as<Point>(to_world(axes, Vector<double>{centered(wide, depth), centered(tall, depth), depth}));
+}
+
+}  // namespace
+
+Camera frame_automatically(const Scene& scene, std::optional<Viewpoint> viewpoint) {
+    const Extent extent(scene);
+    const Basis<double> level = axis_change(conventions::gltf, scene.convention);
+    const Box<double> bounds = extent.along(level);
+    const double size = length(diagonal(bounds));
+    if (!viewpoint) {
+        const auto front = flat_front(extent, level, diagonal(bounds));
+        viewpoint = front ? viewpoint_facing(*front) : Viewpoint{};
+    }
+    const Basis<double> axes = level * rotation_degrees<double>({0, 1, 0}, viewpoint->azimuth) *
+                               rotation_degrees<double>({1, 0, 0}, -viewpoint->elevation) *
+                               rest_axes(conventions::gltf);
+
+    const Vector2<double> sides{static_cast<double>(scene.image.width), static_cast<double>(scene.image.height)};
+    const Vector2<double> slopes = sides * (lens_slope / max(sides.x, sides.y));
+    const Point<double> middle = to_world(Frame<double>{.axes = level}, center(bounds));
+    const Point<double> fitted = size > 0 ? fitted_position(extent, axes, slopes * frame_fill) : middle - axes.z * 10.0;
+    // What points at the camera, as a needle does, would otherwise touch it.
+    const double distance = max(dot(middle - fitted, axes.z), 0.6 * size);
     return {.name = "automatic",
-            .pose = {middle - axes.z * distance, axes},
-            .projection = lens,
+            .pose = {fitted - axes.z * (distance - dot(middle - fitted, axes.z)), axes},
+            .projection = Perspective{.fov_degrees = 2 * to_degrees(arctan2(slopes.y, 1.0))},
             .focus_distance = distance,
             .near = min(Camera{}.near, distance / 100),
-            .far = max(Camera{}.far, distance + length(half) * margin)};
+            .far = max(Camera{}.far, distance + size)};
 }
 
 }  // namespace glimt

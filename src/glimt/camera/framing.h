@@ -1,12 +1,20 @@
 #pragma once
 
-#include <glimt/geometry/box.h>
-#include <glimt/math/convention.h>
-#include <glimt/scene/camera.h>
+#include <glimt/scene/scene.h>
+
+#include <optional>
 
 namespace glimt {
 
-/// A three-quarter view from above that shows all of `bounds`, with a margin, in an image of that width over height.
-[[nodiscard]] Camera frame_automatically(const Box<double>& bounds, double aspect, const Convention& world);
+/// Where a camera stands, in degrees: round from a model's front towards the right, and above the horizon.
+/// The front is what a camera with no aim sees.
+struct Viewpoint {
+    double azimuth = 35;
+    double elevation = 20;
+};
+
+/// A camera that shows all of the scene's visible, bounded shapes, centred and with a margin. Without a viewpoint it
+/// takes a three-quarter view, or one near the front of a flat scene.
+[[nodiscard]] Camera frame_automatically(const Scene& scene, std::optional<Viewpoint> viewpoint = {});
 
 }  // namespace glimt

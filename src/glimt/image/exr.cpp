@@ -60,7 +60,8 @@ Image decode_exr(const std::string& bytes, const Location& file) try {
 }
 
 std::string encode_exr(const Image& image) {
-    const ChannelNames names{"R", "G", "B"};
+    ChannelNames names{"R", "G", "B", "A"};
+    names.resize(image.channels);
     Imf::Header header(image.width, image.height);
     header.compression() = Imf::ZIP_COMPRESSION;
     for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));

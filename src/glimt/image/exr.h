@@ -13,7 +13,7 @@ namespace glimt {
 /// The data window of the channels R, G and B, or of Y, with A if there is one; or of a file's only channel.
 [[nodiscard]] Image decode_exr(const std::string& bytes, const Location& file);
 
-/// A float RGB image as 32-bit channels, compressed without loss.
+/// A float RGB or RGBA image as 32-bit channels, compressed without loss.
 [[nodiscard]] std::string encode_exr(const Image& image);
 
 }  // namespace glimt

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/image/image.h>
+#include <glimt/image/finish.h>
 
 #include <filesystem>
 
@@ -9,8 +9,12 @@ namespace glimt {
 /// Throws the `Error` that `write_image` would for this path, without touching it.
 void check_image_path(const std::filesystem::path& path);
 
-/// Writes a linear float RGB image in the format that the extension names: .png and .jpg through the sRGB curve,
-/// .hdr to 8 bits with a shared exponent, .exr and .pfm exactly. A failure leaves an existing file as it was.
-void write_image(const std::filesystem::path& path, const Image& image);
+/// Whether the format that the extension names has an alpha channel.
+[[nodiscard]] bool holds_alpha(const std::filesystem::path& path);
+
+/// Writes a rendering in the format that the extension names: .png and .jpg through the exposure, the tone map and the
+/// sRGB curve, .hdr to 8 bits with a shared exponent, .exr and .pfm exactly. A failure leaves an existing file as it
+/// was.
+void write_image(const std::filesystem::path& path, Image image, const Finish& finish = {});
 
 }  // namespace glimt

@@ -10,24 +10,25 @@
 namespace glimt {
 namespace {
 
-Scene model_under_sky(const std::filesystem::path& path, const Warn& warn) {
+Scene scene_of_model(const std::filesystem::path& path, const ModelOptions& options, const Warn& warn) {
     SceneBuilder builder;
-    Model model = read_model(path, {}, builder, warn);
+    Model model = read_model(path, options, builder, warn);
     for (Object& object : model.objects) builder.add_object(std::move(object));
-    builder.scene.lights.push_back({.name = "sky", .source = EnvironmentLight{}});
+    builder.scene.lights = std::move(model.lights);
+    builder.scene.cameras = std::move(model.cameras);
     return std::move(builder.scene);
 }
 
 }  // namespace
 
-Scene load_scene(const std::filesystem::path& path, const Warn& warn) {
+Scene load_scene(const std::filesystem::path& path, const Warn& warn, const ModelOptions& options) {
     const std::string extension = extension_of(without_gz(path));
     if (extension == ".json") return parse_scene(read_text_file(path), path, warn);
     if (extension == ".pbrt") return read_pbrt(path, warn);
-    if (is_model_file(path)) return model_under_sky(path, warn);
+    if (is_model_file(path)) return scene_of_model(path, options, warn);
     throw Error({path.string()},
                 extension.empty() ? "the name has no extension" : "unknown extension " + quote(extension),
-                "give a .json or .pbrt scene, or an .obj or .ply model");
+                "give a .json or .pbrt scene, or a .gltf, .glb, .obj, .ply or .stl model");
 }
 
 }  // namespace glimt

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/base/error.h>
+#include <glimt/io/model.h>
 #include <glimt/scene/scene.h>
 
 #include <filesystem>
@@ -8,7 +9,7 @@
 namespace glimt {
 
 /// Reads a scene or a model, by the file's extension in any letter case. Throws `Error` for bad input.
-/// A model gets a plain sky and no camera.
-[[nodiscard]] Scene load_scene(const std::filesystem::path& path, const Warn& warn);
+/// The options are for a model alone. It has only its own lights and cameras: see `set_up_studio`.
+[[nodiscard]] Scene load_scene(const std::filesystem::path& path, const Warn& warn, const ModelOptions& options = {});
 
 }  // namespace glimt

@@ -8,6 +8,10 @@
 
 namespace glimt {
 
+bool is_gltf_file(const std::filesystem::path& path) {
+    return extension_of(path) == ".gltf" || extension_of(path) == ".glb";
+}
+
 bool is_model_file(const std::filesystem::path& path) {
     constexpr std::array<std::string_view, 5> extensions{".obj", ".ply", ".gltf", ".glb", ".stl"};
     return std::ranges::count(extensions, extension_of(path)) > 0;

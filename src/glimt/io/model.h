@@ -27,6 +27,7 @@ struct Model {
 };
 
 [[nodiscard]] bool is_model_file(const std::filesystem::path& path);
+[[nodiscard]] bool is_gltf_file(const std::filesystem::path& path);
 
 /// Adds a model file's shapes, materials, textures and media to the scene, and gives the rest.
 [[nodiscard]] Model read_model(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,

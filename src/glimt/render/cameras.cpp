@@ -2,14 +2,22 @@
 #include <glimt/base/text.h>
 #include <glimt/camera/framing.h>
 #include <glimt/render/cameras.h>
-#include <glimt/scene/placed.h>
 
 namespace glimt {
+namespace {
+
+/// The pixels that a span touches when a side of `before` pixels becomes one of `after`.
+void stretch_span(int& start, int& count, int before, int after) {
+    const int end = ((start + count) * after + before - 1) / before;
+    start = start * after / before;
+    count = end - start;
+}
+
+}  // namespace
 
 std::vector<Camera> cameras_of(const Scene& scene) {
     if (!scene.cameras.empty()) return scene.cameras;
-    const double aspect = static_cast<double>(scene.image.width) / scene.image.height;
-    return {frame_automatically(quick_bounds(scene, place(scene)), aspect, scene.convention)};
+    return {frame_automatically(scene)};
 }
 
 std::vector<Camera> cameras_drawn(const Scene& scene) {
@@ -44,6 +52,10 @@ void resize_image(Scene& scene, int width, int height) {
             stretch(calibrated->focal_length.x, calibrated->focal_length.y);
             stretch(calibrated->principal_point.x, calibrated->principal_point.y);
         }
+    }
+    if (auto& crop = scene.image.crop) {
+        stretch_span(crop->x, crop->width, scene.image.width, width);
+        stretch_span(crop->y, crop->height, scene.image.height, height);
     }
     scene.image.width = width;
     scene.image.height = height;

@@ -18,7 +18,7 @@ namespace glimt {
 /// Drops the other cameras. This one keeps its viewport, and so its image points. Throws `Error` if there is none.
 void choose_camera(Scene& scene, std::string_view name);
 
-/// Changes the image's size, and stretches viewports and calibrations with it, about its top left corner.
+/// Changes the image's size, and stretches viewports, calibrations and the crop with it, about its top left corner.
 void resize_image(Scene& scene, int width, int height);
 
 }  // namespace glimt

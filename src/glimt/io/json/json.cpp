@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -13,28 +12,6 @@ namespace {
 
 void check_version(const Value& version) {
     if (version.number() != 1) version.fail(fmt::format("is {}, but this glimt reads version 1", version.number()));
-}
-
-Filter read_filter(const Value& filter) {
-    const Words kinds{"box", "tent", "gaussian", "mitchell", "sinc"};  // In the order of `Filter::Kind`.
-    const auto kind = std::ranges::find(kinds, filter.one_of("filter", kinds));
-    return standard_filter(static_cast<Filter::Kind>(kind - kinds.begin()));
-}
-
-ImageSettings read_image_settings(const Value& image) {
-    constexpr int64_t seed_limit = (int64_t{1} << 53) - 1;  // A double holds every whole number up to here.
-    image.allow_keys("the image", {"width", "height", "spp", "max_depth", "filter", "seed"});
-    const auto read = [&]<class T>(std::string_view key, T& setting, int64_t low, int64_t limit) {
-        if (const auto value = image.find(key)) setting = static_cast<T>(value->integer(low, limit));
-    };
-    ImageSettings settings;
-    read("width", settings.width, 1, ImageSettings::side_limit);
-    read("height", settings.height, 1, ImageSettings::side_limit);
-    read("spp", settings.spp, 1, ImageSettings::spp_limit);
-    read("max_depth", settings.max_depth, 0, ImageSettings::depth_limit);
-    read("seed", settings.seed, 0, seed_limit);
-    if (const auto filter = image.find("filter")) settings.filter = read_filter(*filter);
-    return settings;
 }
 
 std::vector<Camera> read_cameras(const Value& root, const Context& context) {
@@ -55,8 +32,8 @@ std::vector<Camera> read_cameras(const Value& root, const Context& context) {
 
 Scene read_scene(const Value& root, const Warn& warn) {
     if (const auto version = root.find("version")) check_version(*version);  // Before the keys, which it decides.
-    root.allow_keys("the scene",
-                    {"version", "convention", "image", "camera", "cameras", "materials", "objects", "lights"});
+    root.allow_keys("the scene", {"version", "convention", "image", "camera", "cameras", "materials", "objects",
+                                  "lights", "medium"});
     Context context{warn};
     Scene& scene = context.builder.scene;
     scene.sources.push_back(root.location().file);
@@ -69,12 +46,13 @@ Scene read_scene(const Value& root, const Warn& warn) {
             context.material_indices[value.key()] = context.builder.add_material(read_material(value, context));
         }
     }
-    read_objects(root.items_of("objects"), context);
     for (const Value& value : root.items_of("lights")) {
         Light light = read_light(value, context);
         light.name = value.text_or("name", fmt::format("light{}", scene.lights.size() + 1));
         scene.lights.push_back(std::move(light));
     }
+    read_objects(root.items_of("objects"), context);
+    if (const auto medium = root.find("medium")) read_atmosphere(*medium, context);
     return std::move(scene);
 }
 

@@ -1,7 +1,8 @@
 #include <glimt/base/text.h>
+#include <glimt/io/json/models.h>
 #include <glimt/io/json/shapes.h>
-#include <glimt/io/model.h>
 
+#include <set>
 #include <utility>
 
 namespace glimt::json {
@@ -16,10 +17,11 @@ std::string kind_of(const Value& object) {
 
 void check_keys(const Value& object, const std::string& kind) {
     Words own = shape_keys(kind);
-    if (kind == "file") own = {"convention"};
-    if (kind != "group") own.emplace_back("id");
-    object.allow_keys(kind == "file" ? "a file object" : "a " + kind,
-                      {"name", "shape", "file", "material", "scale", "rotate", "translate", "matrix", "children"}, own);
+    if (kind == "file") own = model_keys;
+    if (kind != "group") own.insert(own.end(), {"id", "medium"});
+    object.allow_keys(
+        kind == "file" ? "a file object" : "a " + kind,
+        {"name", "shape", "file", "material", "role", "scale", "rotate", "translate", "matrix", "children"}, own);
 }
 
 std::optional<uint32_t> read_id(const Value& object) {
@@ -28,35 +30,98 @@ std::optional<uint32_t> read_id(const Value& object) {
     return id ? std::optional(static_cast<uint32_t>(id->integer(0, limit))) : std::nullopt;
 }
 
+Role read_role(const Value& role) {
+    const std::string name = role.one_of("role", {"visible", "hidden_from_camera", "shadow_catcher"});
+    if (name == "visible") return Role::Visible;
+    return name == "shadow_catcher" ? Role::ShadowCatcher : Role::HiddenFromCamera;
+}
+
+/// What a group passes to its children.
+struct Traits {
+    std::optional<uint32_t> material{};
+    Role role = Role::Visible;
+};
+
 class ObjectReader {
   public:
-    explicit ObjectReader(Context& context) : context_(context), builder_(context.builder) {}
+    explicit ObjectReader(Context& context) : context_(context), builder_(context.builder), models_(context) {}
 
-    void read(const Value& object, const Frame<double>& parent, std::optional<uint32_t> inherited) {
+    void read(const Value& object, const Frame<double>& parent, const Traits& inherited) {
         const std::string kind = kind_of(object);
         check_keys(object, kind);
-        std::string name = object.text_or("name", "");
+        const std::string name = object.text_or("name", "");
         const Frame<double> placement = read_placement(object, parent, context_.world);
-        const std::optional<Value> own = object.find("material");
-        const std::optional<uint32_t> material = own ? find_material(*own) : inherited;
-        if (const auto file = object.find("file")) {
-            Frame<double> of_model = placement;
-            if (const auto convention = object.find("convention")) {
-                of_model = placement * conversion(read_convention(*convention), context_.world);
-            }
-            std::vector<Part> parts = model_parts(*file);
-            for (Part& part : parts) part.material = material ? *material : scaled(part.material, of_model.axes);
-            builder_.add_object({std::move(name), std::move(parts), of_model, false, read_id(object)});
-        } else if (kind != "group") {
-            const Part part{shapes_.read(object, kind, context_), material ? *material : builder_.default_material()};
-            builder_.add_object({std::move(name), {part}, placement, false, read_id(object)});
+        Traits traits = inherited;
+        if (const auto material = object.find("material")) traits.material = find_material(*material);
+        if (object.find("medium")) traits.material = read_volume(object, placement);
+        if (const auto role = object.find("role")) traits.role = read_role(*role);
+
+        for (Object& piece : read_pieces(object, kind, placement, traits.material)) {
+            if (!name.empty()) piece.name = name;
+            piece.id = read_id(object);
+            piece.role = traits.role;
+            builder_.add_object(std::move(piece));
         }
         for (const Value& child : object.items_of("children")) {
-            read(child, placement, kind == "group" ? material : inherited);
+            read(child, placement, kind == "group" ? traits : inherited);
         }
     }
 
   private:
+    /// A group has none, and a glTF file has one for each node with a mesh.
+    std::vector<Object> read_pieces(const Value& object, const std::string& kind, const Frame<double>& placement,
+                                    std::optional<uint32_t> material) {
+        if (kind == "group") return {};
+        if (kind != "file") {
+            const Part part{shapes_.read(object, kind, context_), material ? *material : builder_.default_material()};
+            return {{.parts = {part}, .placement = placement}};
+        }
+        Model model = models_.read(object, placement);
+        if (model.objects.size() == 1) model.objects.front().name.clear();
+        const Overrides overrides = read_overrides(object, model);
+        for (Object& piece : model.objects) {
+            for (Part& part : piece.parts) {
+                const auto found = overrides.find(builder_.scene.materials[part.material].name);
+                part.material = found != overrides.end() ? found->second : material.value_or(part.material);
+            }
+        }
+        builder_.scene.lights.insert(builder_.scene.lights.end(), model.lights.begin(), model.lights.end());
+        return std::move(model.objects);
+    }
+
+    /// From the name of one of a model's materials to the scene's material that takes its place.
+    using Overrides = std::map<std::string, uint32_t>;
+
+    [[nodiscard]] Overrides read_overrides(const Value& object, const Model& model) const {
+        const std::optional<Value> materials = object.find("materials");
+        if (!materials) return {};
+        std::set<std::string> names;
+        for (const Object& piece : model.objects) {
+            for (const Part& part : piece.parts) names.insert(builder_.scene.materials[part.material].name);
+        }
+        Overrides overrides;
+        for (const Value& entry : materials->members()) {
+            if (!names.contains(entry.key())) {
+                throw Error(entry.location(), "the model has no material " + quote(entry.key()),
+                            suggest(entry.key(), {names.begin(), names.end()}));
+            }
+            overrides[entry.key()] = find_material(entry);
+        }
+        return overrides;
+    }
+
+    /// The material of an object that only bounds a medium. A grid moves with the object.
+    uint32_t read_volume(const Value& object, const Frame<double>& placement) {
+        object.exclude("medium", {"material", "materials"});
+        const std::optional<uint32_t> filling = read_filling(object, context_);
+        if (filling) {
+            Medium& medium = builder_.scene.media[*filling];
+            medium.placement = placement * medium.placement;
+        }
+        return builder_.add_material(
+            {.name = object.text_or("name", "volume"), .surface = InterfaceSurface{}, .filling = filling});
+    }
+
     [[nodiscard]] uint32_t find_material(const Value& name) const {
         const auto& indices = context_.material_indices;
         if (const auto found = indices.find(name.text()); found != indices.end()) return found->second;
@@ -66,41 +131,17 @@ class ObjectReader {
                     known.empty() ? "define it under \"materials\"" : suggest(name.text(), known));
     }
 
-    /// A model's own material, whose bumps grow with the model: their height is in scene units.
-    uint32_t scaled(uint32_t index, const Basis<double>& axes) {
-        const auto scale = static_cast<float>((length(axes.x) + length(axes.y) + length(axes.z)) / 3);
-        if (scale == 1 || !builder_.scene.materials[index].height.texture) return index;
-        const auto [entry, is_new] = scaled_materials_.try_emplace({index, scale});
-        if (is_new) {
-            Material material = builder_.scene.materials[index];
-            material.height.value = material.height.value * scale;
-            entry->second = builder_.add_material(std::move(material));
-        }
-        return entry->second;
-    }
-
-    const std::vector<Part>& model_parts(const Value& file) {
-        std::vector<Part>& parts = models_[identity_of(file.path())];
-        if (parts.empty()) {
-            parts = file.read_file_with([&](const auto& path) {
-                return read_model(path, {.grouping = Grouping::Whole}, builder_, context_.warn).objects.front().parts;
-            });
-        }
-        return parts;
-    }
-
     Context& context_;
     SceneBuilder& builder_;
-    std::map<std::filesystem::path, std::vector<Part>> models_;
+    ModelReader models_;
     ShapeReader shapes_;
-    std::map<std::pair<uint32_t, float>, uint32_t> scaled_materials_;
 };
 
 }  // namespace
 
 void read_objects(const std::vector<Value>& objects, Context& context) {
     ObjectReader reader(context);
-    for (const Value& object : objects) reader.read(object, {}, std::nullopt);
+    for (const Value& object : objects) reader.read(object, {}, {});
 }
 
 }  // namespace glimt::json

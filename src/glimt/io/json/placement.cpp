@@ -65,13 +65,17 @@ Basis<double> read_rotation(const Value& rotate, const Convention& world) {
     return to_basis(Quaternion<double>{q[0], q[1], q[2], q[3]});
 }
 
-Frame<double> read_placement(const Value& object, const Frame<double>& parent, const Convention& world) {
-    const Frame<double> placement = parent * read_local_placement(object, world);
+void check_placement(const Value& object, const Frame<double>& placement) {
     const std::optional<Basis<double>> back = inverse(placement.axes);
     if (!back || !within_limit(placement) || !within_limit({.axes = *back})) {
         throw Error(object.location(),
                     fmt::format("the object is moved, stretched or shrunk beyond the limit of {}", magnitude_limit));
     }
+}
+
+Frame<double> read_placement(const Value& object, const Frame<double>& parent, const Convention& world) {
+    const Frame<double> placement = parent * read_local_placement(object, world);
+    check_placement(object, placement);
     return placement;
 }
 

@@ -18,6 +18,7 @@ struct Context {
     std::map<std::string, uint32_t> material_indices{};
 };
 
+[[nodiscard]] ImageSettings read_image_settings(const Value& image);
 [[nodiscard]] Material read_material(const Value& material, Context& context);
 /// Adds the medium around the cameras to the scene, whose objects must have been read.
 void read_atmosphere(const Value& medium, Context& context);
@@ -39,6 +40,8 @@ void read_objects(const std::vector<Value>& objects, Context& context);
 [[nodiscard]] Basis<double> read_rotation(const Value& rotate, const Convention& world);
 /// The object's place in the world, which is invertible and within the limits.
 [[nodiscard]] Frame<double> read_placement(const Value& object, const Frame<double>& parent, const Convention& world);
+/// Throws if it is not so.
+void check_placement(const Value& object, const Frame<double>& placement);
 /// The unit vector from `position` to the target.
 [[nodiscard]] Vector<double> read_aim(const Value& target, Point<double> position);
 }  // namespace glimt::json

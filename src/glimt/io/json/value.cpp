@@ -58,8 +58,11 @@ void Value::fail(const std::string& predicate, std::string fix) const {
 }
 
 bool Value::is_number() const { return std::holds_alternative<double>(node_->data); }
+bool Value::is_text() const { return std::holds_alternative<std::string>(node_->data); }
 bool Value::is_list() const { return std::holds_alternative<Items>(node_->data); }
 bool Value::is_object() const { return std::holds_alternative<Members>(node_->data); }
+
+bool Value::boolean() const { return get<bool>("true or false"); }
 
 double Value::number(Range range) const {
     const double x = get<double>("a number");

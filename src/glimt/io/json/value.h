@@ -35,9 +35,11 @@ class Value {
     [[noreturn]] void fail(const std::string& predicate, std::string fix = {}) const;
 
     [[nodiscard]] bool is_number() const;
+    [[nodiscard]] bool is_text() const;
     [[nodiscard]] bool is_list() const;
     [[nodiscard]] bool is_object() const;
 
+    [[nodiscard]] bool boolean() const;
     [[nodiscard]] double number(Range range = {}) const;
     [[nodiscard]] int64_t integer(int64_t low, int64_t limit) const;
     [[nodiscard]] const std::string& text() const;

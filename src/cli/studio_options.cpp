@@ -1,0 +1,82 @@
+#include <glimt/image/css_color.h>
+#include <glimt/image/finish.h>
+
+#include "options.h"
+
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
+namespace glimt::cli {
+namespace {
+
+Viewpoint viewpoint_of(const std::string& text) {
+    const Choices<Viewpoint> named{{"front", {0, 0}}, {"back", {180, 0}},   {"left", {-90, 0}},   {"right", {90, 0}},
+                                   {"top", {0, 90}},  {"bottom", {0, -90}}, {"three-quarter", {}}};
+    for (const auto& [name, viewpoint] : named) {
+        if (name == lower_case(text)) return viewpoint;
+    }
+    const std::vector<std::string> angles = comma_separated(text);
+    if (angles.size() == 2)
+        return {real_number("--view", angles[0], -360, 360), real_number("--view", angles[1], -90, 90)};
+    throw CLI::ValidationError(
+        "--view", quote(text) + " is not like 35,20, nor front, back, left, right, top, bottom or three-quarter");
+}
+
+Rgb<float> color_of(const std::string& text) {
+    if (const auto color = parse_css_color(text)) return *color;
+    const std::vector<std::string> channels = comma_separated(text);
+    const auto channel = [&](size_t i) { return real_number("--background", channels[i], 0, 1); };
+    if (channels.size() == 1 && parse_number(channels[0])) return grey(static_cast<float>(channel(0)));
+    if (channels.size() == 3) return cast<float>(Rgb<double>{channel(0), channel(1), channel(2)});
+    throw CLI::ValidationError("--background", quote(text) + " is not a colour like 0.2,0.4,1, '#80aaff' or white");
+}
+
+}  // namespace
+
+void add_model_options(CLI::App& command, Arguments& arguments) {
+    command.option_defaults()->group("Models");
+    add_value(command, "--view", "AZIMUTH,ELEVATION", "Frame it from there (35,20), or from the front, top, left, ...",
+              [&](const std::string& text) { arguments.view = viewpoint_of(text); })
+        ->excludes("--camera");
+    add_choice<Vector<double>>(command, "--up", arguments.up,
+                               {{"x", {1, 0, 0}},
+                                {"y", {0, 1, 0}},
+                                {"z", {0, 0, 1}},
+                                {"-x", {-1, 0, 0}},
+                                {"-y", {0, -1, 0}},
+                                {"-z", {0, 0, -1}}},
+                               "The axis that is up (y)");
+    ModelOptions& model = arguments.model;
+    add_value(command, "--smooth", "DEGREES", "Give meshes that lack them normals, smooth below this crease angle",
+              [&](const std::string& text) { model.smooth_degrees = real_number("--smooth", text, 0, 180); });
+    add_value(command, "--scene", "NAME", "One of a glTF file's scenes, by name or number",
+              [&](const std::string& text) { model.scene = text; });
+    add_value(command, "--variant", "NAME", "A variant of a glTF file's materials",
+              [&](const std::string& text) { model.variant = text; });
+    command.option_defaults()->group("Options");
+}
+
+void add_look_options(CLI::App& command, Arguments& arguments) {
+    command.option_defaults()->group("Light and look");
+    add_value(command, "--env", "FILE", "Light it with this environment map",
+              [&](const std::string& text) { arguments.environment = text; });
+    add_value(command, "--env-rotate", "DEGREES", "Turn the environment about the up axis",
+              [&](const std::string& text) { arguments.environment_degrees = real_number("--env-rotate", text); });
+    add_value(command, "--env-strength", "FACTOR", "Scale the environment's light", [&](const std::string& text) {
+        arguments.environment_strength = real_number("--env-strength", text, 0);
+    });
+    command.add_flag("--no-ground", arguments.no_ground, "Leave out the studio's ground and its shadow");
+    add_value(command, "--background", "COLOUR", "Linear R,G,B, '#rrggbb' or a name; it does not change the light",
+              [&](const std::string& text) { arguments.background = color_of(text); });
+    command.add_flag("--transparent", arguments.transparent, "Give a PNG or EXR alpha, with the ground's shadow in it");
+    Choices<ToneMap> tone_maps;
+    for (const std::string_view name : tone_map_names)
+        tone_maps.emplace_back(name, static_cast<ToneMap>(tone_maps.size()));
+    add_choice(command, "--tonemap", arguments.tone_map, tone_maps, "Of a PNG or JPEG (none; neutral for a model)");
+    add_value(command, "--exposure", "STOPS", "Brighten a PNG or JPEG", [&](const std::string& text) {
+        constexpr double limit = Finish::exposure_limit;
+        arguments.exposure = static_cast<float>(real_number("--exposure", text, -limit, limit));
+    });
+    command.option_defaults()->group("Options");
+}
+
+}  // namespace glimt::cli
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

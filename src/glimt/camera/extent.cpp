@@ -1,0 +1,53 @@
+#include <glimt/camera/extent.h>
+
+namespace glimt {
+
+Extent::Extent(const Scene& scene) : scene_(scene), parts_(place(scene)), stand_ins_(scene.shapes.size()) {
+    constexpr size_t most_copied_triangles = size_t{1} << 22;
+    std::erase_if(parts_, [&](const Placed& part) { return scene.objects[part.object].role != Role::Visible; });
+    std::vector<bool> is_met(scene.shapes.size());
+    size_t copied_triangles = 0;
+    for (const Placed& part : parts_) {
+        const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape]);
+        if (mesh == nullptr || stand_ins_[part.shape]) continue;
+        if (is_met[part.shape]) {
+            copied_triangles += mesh->triangles.size();
+            if (copied_triangles > most_copied_triangles) {
+                stand_ins_[part.shape] = tight_bounds(scene.shapes[part.shape], {});
+            }
+        }
+        is_met[part.shape] = true;
+    }
+}
+
+Box<double> Extent::along(const Basis<double>& directions) const {
+    const Frame<double> measure{.axes = transpose(directions)};
+    Box<double> bounds;
+    for (const Placed& part : parts_) {
+        const Frame<double> placement = measure * part.placement;
+        const auto& box = stand_ins_[part.shape];
+        bounds = merge(bounds, box ? to_world(placement, *box) : tight_bounds(scene_.shapes[part.shape], placement));
+    }
+    return bounds;
+}
+
+Vector<double> Extent::mean_normal() const {
+    constexpr size_t triangles_looked_at = size_t{1} << 16;
+    const size_t per_part = 1 + triangles_looked_at / max(parts_.size(), 1);
+    Vector<double> sum;
+    double area = 0;
+    for (const Placed& part : parts_) {
+        const auto* mesh = std::get_if<Mesh>(&scene_.shapes[part.shape]);
+        if (mesh == nullptr) continue;
+        const size_t stride = 1 + mesh->triangles.size() / per_part;
+        const double weight = static_cast<double>(stride) * (faces_against_winding(part) ? -1 : 1);
+        for (size_t i = 0; i < mesh->triangles.size(); i += stride) {
+            const Vector<double> normal = area_normal(world_triangle(*mesh, i, part.placement)) * weight;
+            sum = sum + normal;
+            area += length(normal);
+        }
+    }
+    return area > 0 ? sum / area : sum;
+}
+
+}  // namespace glimt

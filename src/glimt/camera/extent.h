@@ -1,0 +1,30 @@
+#pragma once
+
+#include <glimt/scene/placed.h>
+
+#include <optional>
+#include <vector>
+
+namespace glimt {
+
+/// Measures how far a scene's visible objects reach in any direction. Unbounded planes are left out.
+class Extent {
+  public:
+    /// The scene must outlive it.
+    explicit Extent(const Scene& scene);
+
+    /// The least and greatest dot product of a point with each of three vectors. It is exact, but for meshes that are
+    /// copied so often that their boxes stand in for them.
+    [[nodiscard]] Box<double> along(const Basis<double>& directions) const;
+
+    /// The mean of the triangles' front normals, by area: 0 for a closed mesh, and of length 1 for a flat sheet.
+    [[nodiscard]] Vector<double> mean_normal() const;
+
+  private:
+    const Scene& scene_;
+    std::vector<Placed> parts_;
+    /// For each shape, the box that stands in for it, if any.
+    std::vector<std::optional<Box<double>>> stand_ins_;
+};
+
+}  // namespace glimt

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <glimt/image/image.h>
+#include <glimt/image/tone_map.h>
+
+namespace glimt {
+
+/// What is done to a rendering on its way to a file. A rendering is linear float RGB, or premultiplied RGBA.
+struct Finish {
+    static constexpr double exposure_limit = 100;
+
+    ToneMap tone_map = ToneMap::None;
+    /// In stops.
+    float exposure = 0;
+    /// Shows where alpha is below 1. Neither the exposure nor the tone map changes it.
+    Rgb<float> background{};
+    /// Whether a format that can hold alpha gets it, in place of the background.
+    bool keeps_alpha = false;
+};
+
+/// The light that a display should show. It is premultiplied like the rendering, but the tone map sees the colour of
+/// what covers a pixel, however little it covers.
+[[nodiscard]] Image for_display(Image rendering, const Finish& finish);
+
+/// RGB: a premultiplied image laid over a colour.
+[[nodiscard]] Image over(Image image, Rgb<float> background);
+
+/// A premultiplied image with straight alpha.
+[[nodiscard]] Image unpremultiplied(Image image);
+
+}  // namespace glimt

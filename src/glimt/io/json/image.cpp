@@ -1,0 +1,67 @@
+#include <glimt/image/css_color.h>
+#include <glimt/image/finish.h>
+#include <glimt/io/json/sections.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace glimt::json {
+namespace {
+
+Filter read_filter(const Value& filter) {
+    const Words kinds{"box", "tent", "gaussian", "mitchell", "sinc"};  // In the order of `Filter::Kind`.
+    const auto kind = std::ranges::find(kinds, filter.one_of("filter", kinds));
+    return standard_filter(static_cast<Filter::Kind>(kind - kinds.begin()));
+}
+
+ToneMap read_tone_map(const Value& name) {
+    const Words names(tone_map_names.begin(), tone_map_names.end());
+    return static_cast<ToneMap>(std::ranges::find(names, name.one_of("tone map", names)) - names.begin());
+}
+
+Rgb<float> read_background(const Value& color) {
+    if (!color.is_text()) return read_rgb(color, fraction);
+    if (const auto parsed = parse_css_color(color.text())) return *parsed;
+    color.fail(R"(is not a colour like [0.2, 0.4, 1], "#80aaff" or "white")");
+}
+
+Region read_crop(const Value& crop, const ImageSettings& image) {
+    const std::vector<Value> numbers = crop.items(4);
+    const auto read = [&](size_t i, int least) {
+        return static_cast<int>(numbers[i].integer(least, ImageSettings::side_limit));
+    };
+    const Region region{read(0, 0), read(1, 0), read(2, 1), read(3, 1)};
+    if (region.x + region.width > image.width || region.y + region.height > image.height) {
+        crop.fail(fmt::format("reaches past the frame of {} x {}", image.width, image.height),
+                  "give [x, y, width, height], in pixels from the top left");
+    }
+    return region;
+}
+
+}  // namespace
+
+ImageSettings read_image_settings(const Value& image) {
+    constexpr int64_t seed_limit = (int64_t{1} << 53) - 1;  // A double holds every whole number up to here.
+    image.allow_keys("the image", {"width", "height", "spp", "max_depth", "filter", "seed", "crop", "background",
+                                   "transparent", "tonemap", "exposure"});
+    const auto read = [&]<class T>(std::string_view key, T& setting, int64_t low, int64_t limit) {
+        if (const auto value = image.find(key)) setting = static_cast<T>(value->integer(low, limit));
+    };
+    ImageSettings settings;
+    read("width", settings.width, 1, ImageSettings::side_limit);
+    read("height", settings.height, 1, ImageSettings::side_limit);
+    read("spp", settings.spp, 1, ImageSettings::spp_limit);
+    read("max_depth", settings.max_depth, 0, ImageSettings::depth_limit);
+    read("seed", settings.seed, 0, seed_limit);
+    if (const auto filter = image.find("filter")) settings.filter = read_filter(*filter);
+    if (const auto crop = image.find("crop")) settings.crop = read_crop(*crop, settings);
+    if (const auto color = image.find("background")) settings.background = read_background(*color);
+    if (const auto transparent = image.find("transparent")) settings.transparent = transparent->boolean();
+    if (const auto name = image.find("tonemap")) settings.tone_map = read_tone_map(*name);
+    settings.exposure =
+        static_cast<float>(image.number_or("exposure", 0, {-Finish::exposure_limit, Finish::exposure_limit}));
+    return settings;
+}
+
+}  // namespace glimt::json

@@ -1,0 +1,79 @@
+#include <glimt/io/json/models.h>
+
+#include <utility>
+
+namespace glimt::json {
+namespace {
+
+ModelOptions read_model_options(const Value& object, bool is_gltf) {
+    const auto read_name = [&](std::string_view key) -> std::optional<std::string> {
+        const std::optional<Value> name = object.find(key);
+        if (!name) return std::nullopt;
+        if (!is_gltf) name->fail("is only for a glTF file");
+        return name->is_number() ? std::to_string(name->integer(0, INT32_MAX)) : name->text();
+    };
+    ModelOptions options{.grouping = Grouping::Whole, .scene = read_name("scene"), .variant = read_name("variant")};
+    if (const auto smooth = object.find("smooth")) options.smooth_degrees = smooth->number({0, 180});
+    return options;
+}
+
+/// Only glTF says which axes and unit its numbers have.
+Convention convention_of_model(const Value& object, const Value& file, const Convention& world) {
+    if (const auto convention = object.find("convention")) return read_convention(*convention);
+    return is_gltf_file(file.path()) ? conventions::gltf : world;
+}
+
+}  // namespace
+
+Model ModelReader::read(const Value& object, Frame<double> placement) {
+    const Value file = object.find("file").value_or(object);
+    const Convention own = convention_of_model(object, file, context_.world);
+    placement = placement * conversion(own, context_.world);
+    const Basis<double>& axes = placement.axes;
+    const auto scale = static_cast<float>((length(axes.x) + length(axes.y) + length(axes.z)) / 3);
+
+    const Model& model = loaded(object, file);
+    Model placed{.objects = model.objects};
+    for (Object& piece : placed.objects) {
+        piece.placement = placement * piece.placement;
+        check_placement(object, piece.placement);
+        for (Part& part : piece.parts) part.material = scaled(part.material, scale);
+    }
+    if (const auto wanted = object.find("lights"); !wanted || wanted->boolean()) {
+        for (const Light& light : model.lights) placed.lights.push_back(place_light(light, placement));
+    }
+    return placed;
+}
+
+const Model& ModelReader::loaded(const Value& object, const Value& file) {
+    const ModelOptions options = read_model_options(object, is_gltf_file(file.path()));
+    const auto [entry, is_new] =
+        models_.try_emplace({identity_of(file.path()), options.smooth_degrees, options.scene, options.variant});
+    if (is_new) {
+        entry->second = file.read_file_with(
+            [&](const auto& path) { return read_model(path, options, context_.builder, context_.warn); });
+    }
+    return entry->second;
+}
+
+/// A model looks the same at any size, though the height of its bumps and the density of its glass are in scene units.
+uint32_t ModelReader::scaled(uint32_t index, float scale) {
+    SceneBuilder& builder = context_.builder;
+    const Material& original = builder.scene.materials[index];
+    if (scale == 1 || (!original.height.texture && !original.filling)) return index;
+    const auto [entry, is_new] = scaled_materials_.try_emplace({index, scale});
+    if (is_new) {
+        Material material = original;
+        material.height.value = material.height.value * scale;
+        if (material.filling) {
+            Medium medium = builder.scene.media[*material.filling];
+            medium.absorption = medium.absorption * (1 / scale);
+            medium.scattering = medium.scattering * (1 / scale);
+            material.filling = builder.add_medium(std::move(medium));
+        }
+        entry->second = builder.add_material(std::move(material));
+    }
+    return entry->second;
+}
+
+}  // namespace glimt::json

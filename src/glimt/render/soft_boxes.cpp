@@ -1,0 +1,68 @@
+#include <glimt/math/frame.h>
+#include <glimt/render/soft_boxes.h>
+#include <glimt/sampling/sphere_map.h>
+
+#include <array>
+
+namespace glimt {
+namespace {
+
+struct SoftBox {
+    /// In degrees: round from the camera towards its right, and above the horizon.
+    double azimuth, elevation;
+    /// Half its width and height, at a distance of 1.
+    Vector2<double> half_size;
+    double radiance;
+};
+
+constexpr std::array soft_boxes{
+    SoftBox{.azimuth = -42, .elevation = 45, .half_size = {0.42, 0.32}, .radiance = 4.2},  // Key.
+    SoftBox{.azimuth = 70, .elevation = 18, .half_size = {0.3, 0.42}, .radiance = 1.0},    // Fill.
+    SoftBox{.azimuth = 150, .elevation = 55, .half_size = {0.5, 0.14}, .radiance = 2.4},   // Rim.
+};
+
+double smooth_ramp(double from, double to, double x) {
+    const double t = clamp((x - from) / (to - from), 0.0, 1.0);
+    return t * t * (3 - 2 * t);
+}
+
+/// Along `w`, in axes whose z points at the box. Like cloth before a lamp, it is brightest in the middle.
+double soft_box_radiance(const SoftBox& box, Vector<double> w) {
+    constexpr double edge = 0.05;
+    if (w.z <= 0) return 0;
+    const auto profile = [&](double across, double half) {
+        const double x = abs(across / w.z);
+        return smooth_ramp(half + edge, half - edge, x) * mix(1.0, 0.7, smooth_ramp(0, half, x));
+    };
+    return box.radiance * profile(w.x, box.half_size.x) * profile(w.y, box.half_size.y);
+}
+
+/// Darker at the horizon than overhead, so that metal shows its form. Below is what a pale floor would give.
+double room_radiance(Vector<double> w) {
+    return mix(0.5, mix(0.22, 0.42, smooth_ramp(0, 0.8, w.y)), smooth_ramp(-0.1, 0.05, w.y));
+}
+
+}  // namespace
+
+Image soft_box_map() {
+    constexpr int width = 256, height = 128;
+    std::vector<Vector<double>> directions;
+    std::vector<float> values;
+    for (int row = 0; row < height; ++row) {
+        for (int column = 0; column < width; ++column) {
+            const Vector2<double> point{(column + 0.5) / width, (row + 0.5) / height};
+            values.push_back(
+                static_cast<float>(room_radiance(directions.emplace_back(latitude_longitude_direction(point)))));
+        }
+    }
+    for (const SoftBox& box : soft_boxes) {
+        const Basis<double> axes =
+            rotation_degrees<double>({0, 1, 0}, box.azimuth) * rotation_degrees<double>({1, 0, 0}, -box.elevation);
+        for (size_t i = 0; i < values.size(); ++i) {
+            values[i] += static_cast<float>(soft_box_radiance(box, to_local(axes, directions[i])));
+        }
+    }
+    return {width, height, 1, std::move(values)};
+}
+
+}  // namespace glimt

@@ -1,0 +1,28 @@
+#pragma once
+
+// What turns a model into a picture (docs/studio.md). Queries are answered from the scene as it was before.
+
+#include <glimt/scene/scene.h>
+
+#include <filesystem>
+
+namespace glimt {
+
+/// Turns the scene's convention so that `up`, one of the six axis directions, is up. None of its numbers change.
+void set_up_axis(Scene& scene, Vector<double> up);
+
+/// Gives a model the camera that it lacks, and the neutral tone map. If it has no light it gets soft boxes, a backdrop,
+/// and perhaps a ground that catches its shadow, which comes after its own objects.
+void set_up_studio(Scene& scene, bool with_ground = true);
+
+[[nodiscard]] inline bool is_environment(const Light& light) {
+    return std::holds_alternative<EnvironmentLight>(light.source);
+}
+
+/// Puts a latitude-longitude map in place of the scene's environment lights. Throws `Error` if it cannot be read.
+void light_with_map(Scene& scene, const std::filesystem::path& file);
+
+/// Turns the scene's environment lights about the up axis, and scales them.
+void adjust_environment(Scene& scene, double degrees, float strength);
+
+}  // namespace glimt
