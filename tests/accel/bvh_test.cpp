@@ -71,6 +71,18 @@ TEST(Bvh, FindsTheOraclesHitsAmongCopiesSpheresAndPlanesUnderEveryRule) {
     expect_the_oracles_hits(rig.compile(), 150);
 }
 
+TEST(Bvh, FindsTheOraclesHitsAmongCutQuadrics) {
+    Pcg32 random = seeded_pcg32(5);
+    Rig rig;
+    const std::array shapes{rig.add(ExactSphere{0.5, -0.2, 0.4, 250}), rig.add(ExactDisk{0.6, 0.2, 0.1, 100}),
+                            rig.add(ExactCylinder{0.3, -0.2, 0.7, 300})};
+    for (int i = 0; i < 30; ++i) {
+        const Basis<double> axes = rotation_degrees(any_direction(random), 70) * scaling<double>({i % 2 - 0.5, 2, 1});
+        rig.repeat(shapes[i % 3], {as<Point>(any_direction(random) * 2.0), axes});
+    }
+    expect_the_oracles_hits(rig.compile(), 500);
+}
+
 TEST(Bvh, GivesEqualDistancesToTheFirstFace) {
     Rig rig;
     rig.add(Mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},

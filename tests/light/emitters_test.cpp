@@ -162,13 +162,10 @@ TEST(SphereEmitter, ShadowSpanEndsJustShortOfTheNearSide) {
     }
 }
 
-TEST(SphereEmitter, IsLeftToTheBsdfFromInsideOrWhenStretched) {
+TEST(SphereEmitter, IsLeftToTheBsdfFromInside) {
     const Rig rig = glowing(ExactSphere{});
     EXPECT_EQ(light_at(rig, {0.5f, 0, 0}).weight.r, 0);
     EXPECT_EQ(emitter_pdf<float>(rig.lights.emitters, 0, none, {0.5f, 0, 0}, 1), 0);
-    const Rig stretched = glowing(ExactSphere{}, {{}, scaling<double>({1, 1, 1.01})});
-    EXPECT_TRUE(stretched.lights.groups.empty());
-    EXPECT_EQ(emitter_pdf<float>(stretched.lights.emitters, 0, none, {5, 0, 0}, 4), 0);
 }
 
 TEST(Lamp, FallsOffWithTheSquareOfDistance) {

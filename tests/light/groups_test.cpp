@@ -61,7 +61,10 @@ Rig every_kind_of_light() {
     add_ring(scene, ceiling_square(), ceiling_triangle());
     add_ring(scene, ExactSphere{}, UnboundedPlane{});
     add_glowing(scene, ceiling_square(), {}, {.emission = {grey(9.0f), 0}, .emits_on_both_sides = true});
+    add_ring(scene, ExactCylinder{.degrees = 200}, ExactDisk{});
+    add_glowing(scene, ExactSphere{1, -0.5}, {}, {.emission = {grey(9.0f), 0}, .emits_on_both_sides = true});
     scene.lights = {
+        {.source = MappedLight{.map = patchy_sky(6, 4)}},
         {.source = PointLight{}},
         {.source = SpotLight{}},
         {.source = SunLight{.degrees = 5}},
@@ -102,7 +105,8 @@ TEST(LightGroup, EachLaneFindsThePdfThatAFloatDoes) {
         const auto w = for_lanes([&] { return uniforms.direction(); });
         const auto instance = for_lanes([&] { return static_cast<uint32_t>(uniforms.word() % rig.parts.size()); });
         std::array<uint32_t, lane_count> face{};
-        for (int i = 0; i < lane_count; ++i) face[i] = instance[i] / ring_size == 1 ? none : 0;
+        for (int i = 0; i < lane_count; ++i)
+            face[i] = std::holds_alternative<Mesh>(rig.scene.shapes[instance[i]]) ? 0 : none;
         const auto densities = emitter_pdf<Float>(rig.lights.emitters, std::bit_cast<Uint>(instance),
                                                   std::bit_cast<Uint>(face), in_lanes(from), 7.0f);
         const Environment& sky = rig.lights.environments[round % 2];

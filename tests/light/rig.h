@@ -18,7 +18,8 @@ inline Rig rig_of(Scene scene) {
     Rig rig{std::move(scene), {}, {}, {}};
     rig.parts = place(rig.scene);
     rig.textures = compile_textures(rig.scene, rig.parts, {});
-    rig.lights = compile_lights(rig.scene, rig.parts, {}, cast<float>(quick_bounds(rig.scene, rig.parts)));
+    rig.lights =
+        compile_lights(rig.scene, rig.parts, rig.textures, {}, cast<float>(quick_bounds(rig.scene, rig.parts)));
     return rig;
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <glimt/geometry/triangle.h>
+#include <glimt/light/glow.h>
 #include <glimt/light/light_sample.h>
 #include <glimt/sampling/solid_angle.h>
-#include <glimt/texture/texture.h>
+#include <glimt/simd/records.h>
 
 namespace glimt {
 
@@ -20,13 +21,23 @@ struct FlatEmitter {
     F chance;
     Vector<F> front;
     UintOf<F> flags;
-    PaintRecord<F> radiance;
+    /// The mean, if it has a pattern.
+    Rgb<F> radiance;
+    /// An index into the patterns, or `none`.
+    UintOf<F> pattern;
+};
+
+/// How the glow of a triangle varies.
+template <class F>
+struct FlatPattern {
+    Glow<F> glow;
     /// Texture coordinates: at the corner, and their change along each side.
-    Vector2<F> uv, uv_s, uv_t, unused;
+    Vector2<F> uv, uv_s, uv_t;
+    UintOf<F> instance, triangle;
 };
 
 namespace flat_flag {
-inline constexpr uint32_t rectangle = 1, two_sided = 2;
+inline constexpr uint32_t rectangle = 1, two_sided = 2, unseen = 4;
 }  // namespace flat_flag
 
 /// A flat emitter as seen from a point.
@@ -78,8 +89,23 @@ F pdf(const FlatEmitter<F>& emitter, const FlatView<F>& view, F distance) {
     return select(view.is_lit, emitter.chance * select(view.by_solid_angle, 1.0f / view.solid_angle, by_area), F(0));
 }
 
+/// At the point (s, t) of the triangle, in the lanes that have a `pattern`.
 template <Real F>
-LightSample<F> sample(const FlatEmitter<F>& emitter, const Textures& textures, Point<F> from, Vector2<F> u) {
+[[gnu::noinline]] Rgb<F> patterned_radiance(const std::vector<FlatPattern<float>>& patterns, const Textures& textures,
+                                            UintOf<F> pattern, Point<F> position, Vector<F> front, Vector2<F> st) {
+    const FlatPattern<F> own = gather(patterns, select(pattern != none, pattern, 0U));
+    const TexturePoint<F> point{.position = position,
+                                .normal = front,
+                                .uv = own.uv + own.uv_s * st.x + own.uv_t * st.y,
+                                .instance = own.instance,
+                                .triangle = own.triangle,
+                                .weights = st};
+    return evaluate(own.glow, textures, point, pattern != none);
+}
+
+template <Real F>
+LightSample<F> sample(const FlatEmitter<F>& emitter, const std::vector<FlatPattern<float>>& patterns,
+                      const Textures& textures, Point<F> from, Vector2<F> u) {
     const FlatView<F> view = view_from(emitter, from);
     if (!any(view.is_lit)) return {};
 
@@ -95,17 +121,21 @@ LightSample<F> sample(const FlatEmitter<F>& emitter, const Textures& textures, P
         to_light = select(these, direction * (view.height / max(-dot(direction, view.normal), F(1e-6f))), to_light);
     }
 
-    Rgb<F> radiance = emitter.radiance.value;
-    if (any(emitter.radiance.texture != none)) {
+    Rgb<F> radiance = emitter.radiance;
+    if (const Mask<F> these = view.is_lit && emitter.pattern != none; any(these)) {
         const Vector<F> offset = to_light - view.to_corner;
         const F whole = dot(cross(emitter.side_s, emitter.side_t), emitter.front);
-        const F s = dot(cross(offset, emitter.side_t), emitter.front) / whole;
-        const F t = dot(cross(emitter.side_s, offset), emitter.front) / whole;
-        radiance = evaluate(emitter.radiance, textures, {.uv = emitter.uv + emitter.uv_s * s + emitter.uv_t * t});
+        const F s = clamp(dot(cross(offset, emitter.side_t), emitter.front) / whole, 0.0f, 1.0f);
+        const F t = clamp(dot(cross(emitter.side_s, offset), emitter.front) / whole, 0.0f, 1.0f - s);
+        radiance = select(these,
+                          patterned_radiance(patterns, textures, select(these, emitter.pattern, none),
+                                             emitter.corner + offset, emitter.front, {s, t}),
+                          radiance);
     }
     const F distance = length(to_light);
-    return light_sample(to_light * (1.0f / distance), radiance, pdf(emitter, view, distance),
-                        to_light + view.normal * (emitter.slack + shadow_slack * distance));
+    return unseen_where((emitter.flags & flat_flag::unseen) != 0U,
+                        light_sample(to_light * (1.0f / distance), radiance, pdf(emitter, view, distance),
+                                     to_light + view.normal * (emitter.slack + shadow_slack * distance)));
 }
 
 }  // namespace GLIMT_ISA

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <glimt/light/lamp_map.h>
 #include <glimt/light/light_sample.h>
+
+#include <span>
 
 namespace glimt {
 
-/// A point or spot light.
+/// A point, spot or mapped light.
 template <class F>
 struct Lamp {
     Point<F> position;
@@ -16,20 +19,37 @@ struct Lamp {
     F dark_chord;
     Rgb<F> intensity;
     F sharpness;
+    /// The rise is x^2 (1 + ease (1 - x)): 2 makes it smoothstep.
+    F ease{};
+    F per_range{};
+    /// An index into the lamps' maps, or `none`.
+    UintOf<F> map = none;
+    /// In proportion to the light that it gives off.
+    F power{};
 };
 
 inline namespace GLIMT_ISA {
 
 template <Real F>
-LightSample<F> sample(const Lamp<F>& lamp, Point<F> from) {
+[[gnu::noinline]] Rgb<F> mapped_color(std::span<const LampMap> maps, UintOf<F> map, Vector<F> direction) {
+    return colors_of_lanes<F>(map != none, [&](int i) {
+        return color_towards(maps[lane(map, i)], {lane(direction.x, i), lane(direction.y, i), lane(direction.z, i)});
+    });
+}
+
+template <Real F>
+LightSample<F> sample(const Lamp<F>& lamp, std::span<const LampMap> maps, Point<F> from) {
     const Vector<F> to_lamp = lamp.position - from;
     const F distance = length(to_lamp);
     const Vector<F> direction = to_lamp * (1.0f / distance);
     const F x = clamp((lamp.dark_chord - length_squared(lamp.axis + direction)) * lamp.sharpness, 0.0f, 1.0f);
-    const F share = x * x * (3.0f - 2.0f * x) / (square(distance) * lamp.chance);
+    const F in_range = max(1.0f - square(square(distance * lamp.per_range)), F(0));
+    const F share = x * x * (1.0f + lamp.ease * (1.0f - x)) * in_range / (square(distance) * lamp.chance);
     const F slack = shadow_slack * (distance + max_component(abs(lamp.position)));
-    return {direction, select(distance > slack, lamp.intensity * share, Rgb<F>{}), infinity<F>,
-            to_lamp - direction * slack};
+    const Mask<F> is_apart = distance > slack;
+    Rgb<F> weight = lamp.intensity * share;
+    if (!maps.empty()) weight = weight * mapped_color(maps, select(is_apart, lamp.map, none), -direction);
+    return {direction, select(is_apart, weight, Rgb<F>{}), infinity<F>, to_lamp - direction * slack};
 }
 
 }  // namespace GLIMT_ISA

@@ -29,5 +29,12 @@ LightSample<F> light_sample(Vector<F> direction, Rgb<F> radiance, Same<F> pdf, V
     return {direction, select(pdf > 0.0f, radiance * (1.0f / pdf), Rgb<F>{}), pdf, span};
 }
 
+/// The sample of a surface that, in those lanes, no ray can hit.
+template <Real F>
+LightSample<F> unseen_where(Mask<F> is_unseen, LightSample<F> light) {
+    light.pdf = select(is_unseen && light.pdf > 0.0f, F(infinity<F>), light.pdf);
+    return light;
+}
+
 }  // namespace GLIMT_ISA
 }  // namespace glimt

@@ -9,19 +9,38 @@ constexpr size_t few_lights = 6;
 /// The squared distance between unit vectors that far apart.
 double squared_chord(double degrees) { return square(2 * sin_cos_degrees(degrees / 2).sin); }
 
+/// One that shines in all directions.
+Lamp<float> bare_lamp(Point<double> position, Rgb<float> intensity, double range, Point<double> anchor) {
+    return {.position = as<Point>(cast<float>(position - anchor)),
+            .chance = 1,
+            .axis = {},
+            .dark_chord = 4,
+            .intensity = intensity,
+            .sharpness = 1,
+            .per_range = static_cast<float>(1 / max(range, 1e-30)),
+            .power = mean(intensity)};
+}
+
 void add(Lights& lights, const PointLight& light, Point<double> anchor) {
-    lights.lamps.push_back({as<Point>(cast<float>(light.position - anchor)), 1, {}, 4, light.intensity, 1});
+    lights.lamps.push_back(bare_lamp(light.position, light.intensity, light.range, anchor));
 }
 
 void add(Lights& lights, const SpotLight& light, Point<double> anchor) {
+    Lamp<float>& lamp = lights.lamps.emplace_back(bare_lamp(light.position, light.intensity, light.range, anchor));
     const double dark = squared_chord(light.outer_degrees);
-    const double fade = max(dark - squared_chord(light.inner_degrees), 1e-30);
-    lights.lamps.push_back({as<Point>(cast<float>(light.position - anchor)), 1, cast<float>(light.direction),
-                            static_cast<float>(dark), light.intensity, static_cast<float>(1 / fade)});
+    lamp.axis = cast<float>(light.direction);
+    lamp.dark_chord = static_cast<float>(dark);
+    lamp.sharpness = static_cast<float>(1 / max(dark - squared_chord(light.inner_degrees), 1e-30));
+    lamp.ease = light.falloff == SpotLight::Falloff::Smoothstep ? 2 : 0;
+    lamp.power *= lamp.dark_chord / 4;
 }
 
 void add(Lights& lights, const MappedLight& light, Point<double> anchor) {
-    add(lights, PointLight{light.pose.origin, light.intensity}, anchor);
+    Lamp<float>& lamp =
+        lights.lamps.emplace_back(bare_lamp(light.pose.origin, light.intensity, infinity<double>, anchor));
+    lamp.map = static_cast<uint32_t>(lights.lamp_maps.size());
+    lamp.power *= static_cast<float>(max(mean(integral_of_map(light)), 0) / (4 * pi<double>));
+    lights.lamp_maps.push_back(make_lamp_map(light));
 }
 
 void add(Lights& lights, const SunLight& light, Point<double> /*anchor*/) {
@@ -40,10 +59,11 @@ void add(Lights& lights, const EnvironmentLight& light, Point<double> /*anchor*/
 
 // In proportion to the power, among lights of one kind.
 double power_of(const FlatEmitter<float>& flat) {
-    return double{mean(flat.radiance.value)} * flat.area * ((flat.flags & flat_flag::two_sided) != 0 ? 2 : 1);
+    return double{mean(flat.radiance)} * flat.area * ((flat.flags & flat_flag::two_sided) != 0 ? 2 : 1);
 }
 double power_of(const SphereEmitter<float>& sphere) { return mean(sphere.radiance) * square(double{sphere.radius}); }
-double power_of(const Lamp<float>& lamp) { return double{mean(lamp.intensity)} * lamp.dark_chord; }
+double power_of(const QuadricEmitter<float>& quadric) { return quadric.power; }
+double power_of(const Lamp<float>& lamp) { return lamp.power; }
 
 template <class Member>
 void add_groups(Lights& lights, LightGroup::Kind kind, std::vector<Member>& list, bool one_each) {
@@ -62,7 +82,7 @@ double brightness_of(const Scene& scene, std::span<const Placed> parts, const Li
     for (const Placed& part : parts) most = max(most, max_component(scene.materials[part.material].emission.value));
     for (const auto& lamp : lights.lamps) {
         const double reach = length(cast<double>(diagonal(merge(merge(bounds, lamp.position), Point<float>{}))));
-        most = max(most, max_component(lamp.intensity) / (reach > 0 ? square(reach) : 1));
+        most = max(most, max(max_component(lamp.intensity), lamp.power) / (reach > 0 ? square(reach) : 1));
     }
     for (const Sun& sun : lights.suns) most = max(most, max_component(sun.irradiance));
     for (const Environment& environment : lights.environments) most = max(most, environment.mean_radiance);
@@ -71,17 +91,19 @@ double brightness_of(const Scene& scene, std::span<const Placed> parts, const Li
 
 }  // namespace
 
-Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Point<double> anchor,
+Lights compile_lights(const Scene& scene, std::span<const Placed> parts, const Textures& textures, Point<double> anchor,
                       const Box<float>& bounds) {
     Lights lights;
-    lights.emitters = find_emitters(scene, parts);
+    lights.emitters = find_emitters(scene, parts, textures);
     for (const Light& light : scene.lights) {
         std::visit([&](const auto& source) { add(lights, source, anchor); }, light.source);
     }
-    const bool one_each =
-        lights.emitters.flats.size() + lights.emitters.spheres.size() + lights.lamps.size() <= few_lights;
+    const bool one_each = lights.emitters.flats.size() + lights.emitters.spheres.size() +
+                              lights.emitters.quadrics.size() + lights.lamps.size() <=
+                          few_lights;
     add_groups(lights, LightGroup::Kind::Flat, lights.emitters.flats, one_each);
     add_groups(lights, LightGroup::Kind::Sphere, lights.emitters.spheres, one_each);
+    add_groups(lights, LightGroup::Kind::Quadric, lights.emitters.quadrics, one_each);
     add_groups(lights, LightGroup::Kind::Lamp, lights.lamps, one_each);
     lights.brightness = brightness_of(scene, parts, lights, bounds);
     return lights;

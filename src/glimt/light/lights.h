@@ -10,7 +10,7 @@ namespace glimt {
 
 /// Lights of one kind, of which each shading point samples one, by power. When lights are few, each is a group.
 struct LightGroup {
-    enum class Kind : uint8_t { Flat, Sphere, Lamp, Sun, Environment };
+    enum class Kind : uint8_t { Flat, Sphere, Quadric, Lamp, Sun, Environment };
 
     Kind kind;
     /// Its first light in the list of that kind.
@@ -21,6 +21,7 @@ struct LightGroup {
 struct Lights {
     Emitters emitters;
     std::vector<Lamp<float>> lamps;
+    std::vector<LampMap> lamp_maps;
     std::vector<Sun> suns;
     std::vector<Environment> environments;
     std::vector<LightGroup> groups;
@@ -29,8 +30,8 @@ struct Lights {
 };
 
 /// `parts` are placed about `anchor`, within `bounds`.
-[[nodiscard]] Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Point<double> anchor,
-                                    const Box<float>& bounds);
+[[nodiscard]] Lights compile_lights(const Scene& scene, std::span<const Placed> parts, const Textures& textures,
+                                    Point<double> anchor, const Box<float>& bounds);
 
 inline namespace GLIMT_ISA {
 
@@ -39,6 +40,21 @@ inline bool is_infinitely_far(const LightGroup& group) {
 }
 
 inline bool has_choice(const LightGroup& group) { return group.members.run_starts.size() > 1; }
+
+template <Real F>
+[[gnu::noinline, gnu::flatten]] LightSample<F> sample_quadric(const Emitters& emitters, UintOf<F> index,
+                                                              const Textures& textures, Point<F> from, Vector2<F> u) {
+    return sample(gather(emitters.quadrics, index), textures, from, u);
+}
+
+/// Zero in the lanes whose instance is not among the quadrics.
+template <Real F>
+[[gnu::noinline, gnu::flatten]] F quadric_pdf(const Emitters& emitters, UintOf<F> instance, Point<F> from, F distance) {
+    const UintOf<F> index = gather(emitters.quadric_of_instance, instance);
+    if (!any(index != none)) return 0.0f;
+    const QuadricEmitter<F> emitter = gather(emitters.quadrics, select(index != none, index, 0U));
+    return select(index != none, pdf(emitter, view_from(emitter, from), distance), F(0));
+}
 
 /// One member of the group, picked by `random_bits`, sampled at `u`.
 template <Real F>
@@ -51,11 +67,13 @@ template <Real F>
     };
     switch (group.kind) {
         case LightGroup::Kind::Flat:
-            return sample(member_of(lights.emitters.flats), textures, from, u);
+            return sample(member_of(lights.emitters.flats), lights.emitters.patterns, textures, from, u);
         case LightGroup::Kind::Sphere:
             return sample(member_of(lights.emitters.spheres), from, u);
+        case LightGroup::Kind::Quadric:
+            return sample_quadric(lights.emitters, pick(group.members, random_bits) + group.first, textures, from, u);
         case LightGroup::Kind::Lamp:
-            return sample(member_of(lights.lamps), from);
+            return sample(member_of(lights.lamps), lights.lamp_maps, from);
         case LightGroup::Kind::Sun:
             return sample(lights.suns[group.first], u);
         case LightGroup::Kind::Environment:
@@ -69,7 +87,7 @@ template <Real F>
 template <Real F>
 F emitter_pdf(const Emitters& emitters, UintOf<F> instance, UintOf<F> face, Point<F> from, F distance) {
     const UintOf<F> entry = gather(emitters.of_instance, instance);
-    F density = 0.0f;
+    F density = emitters.quadrics.empty() ? F(0) : quadric_pdf(emitters, instance, from, distance);
     if (const Mask<F> these = entry != none && face == none; any(these)) {
         density = select(these, pdf(gather(emitters.spheres, select(these, entry, 0U)), from), density);
     }

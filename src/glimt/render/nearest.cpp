@@ -1,6 +1,7 @@
 #include <glimt/render/nearest.h>
 #include <glimt/scene/hull.h>
 #include <glimt/scene/placed.h>
+#include <glimt/scene/quadric.h>
 
 #include <algorithm>
 
@@ -48,6 +49,34 @@ Point<double> on_ellipsoid(const Frame<double>& placement, Point<double> p) {
     return to_world(Frame<double>{placement.origin, axes}, on_sphere(high));
 }
 
+/// The nearest to `p` of the points `along(x)`, for x from 0 to 1. The distance may have a few broad valleys.
+Point<double> nearest_along(Point<double> p, auto along) {
+    constexpr int steps = 16, halvings = 36;
+    std::array<double, steps + 1> distances{};
+    for (int i = 0; i <= steps; ++i) distances[i] = length(along(1.0 * i / steps) - p);
+    Point<double> best = along(0.0);
+    for (int i = 0; i <= steps; ++i) {
+        if ((i > 0 && distances[i - 1] <= distances[i]) || (i < steps && distances[i + 1] < distances[i])) continue;
+        double x = 1.0 * i / steps, least = distances[i], step = 1.0 / steps;
+        for (int k = 0; k < halvings; ++k) {
+            step /= 2;
+            for (const double trial : {max(x - step, 0), min(x + step, 1)}) {
+                if (const double away = length(along(trial) - p); away < least)
+                    std::tie(x, least) = std::pair(trial, away);
+            }
+        }
+        if (least < length(best - p)) best = along(x);
+    }
+    return best;
+}
+
+Point<double> nearest_on(const Quadric& quadric, const Frame<double>& placement, Point<double> p) {
+    if (is_whole_sphere(quadric)) return on_ellipsoid(placement, p);
+    return nearest_along(p, [&](double u) {
+        return nearest_along(p, [&](double v) { return to_world(placement, point_at(quadric, {u, v})); });
+    });
+}
+
 }  // namespace
 
 std::optional<NearestPoint> find_nearest(const Scene& scene, Point<double> p) {
@@ -75,8 +104,8 @@ std::optional<NearestPoint> find_nearest(const Scene& scene, Point<double> p) {
             for (size_t i = 0; i < mesh->triangles.size(); ++i) {
                 consider(*part, i, closest_point(world_triangle(*mesh, i, part->placement), here));
             }
-        } else if (std::holds_alternative<ExactSphere>(shape)) {
-            consider(*part, 0, on_ellipsoid(part->placement, here));
+        } else if (const auto quadric = quadric_of(shape)) {
+            consider(*part, 0, nearest_on(*quadric, part->placement, here));
         } else if (const auto plane = plane_through(origin, as<Normal>(cross(axes.x, axes.y)))) {
             consider(*part, 0, closest_point(*plane, here));
         }

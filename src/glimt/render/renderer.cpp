@@ -9,7 +9,7 @@ Renderer::Renderer(Scene scene, const Execution& execution) : scene_(std::move(s
     arena_for(execution).execute([this] {
         stage_ = set_stage(scene_, execution_);
         materials_ = compile_materials(scene_.materials);
-        lights_ = compile_lights(scene_, stage_->parts, stage_->anchor, stage_->primitives.bounds);
+        lights_ = compile_lights(scene_, stage_->parts, stage_->textures, stage_->anchor, stage_->primitives.bounds);
     });
 }
 

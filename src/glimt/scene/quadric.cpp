@@ -63,9 +63,21 @@ Box<double> bounds_of(const Quadric& quadric, const Frame<double>& placement) {
     return {placement.origin - reach(-1), placement.origin + reach(1)};
 }
 
-double area_of(const Quadric& quadric) {
-    const double radians = 2 * pi<double> * quadric.turns;
-    return radians * (quadric.kind == Quadric::Kind::Disk ? (1 - square(quadric.low)) / 2 : quadric.high - quadric.low);
+double area_of(const Quadric& quadric, const Basis<double>& axes) {
+    constexpr int sectors = 16;
+    const int rings = quadric.kind == Quadric::Kind::Sphere ? 8 : 1;
+    double stretch = 0;
+    for (int sector = 0; sector < sectors; ++sector) {
+        const SinCos<double> side = sin_cos_turns((sector + 0.5) / sectors * quadric.turns);
+        for (int ring = 0; ring < rings; ++ring) {
+            const double z = rings > 1 ? mix(quadric.low, quadric.high, (ring + 0.5) / rings) : 0;
+            const Vector<double> normal = normal_at(quadric, {ring_at(z) * side.cos, ring_at(z) * side.sin, z});
+            stretch += length(to_world(axes, as<Normal>(normal))) / (sectors * rings);
+        }
+    }
+    const double per_radian =
+        quadric.kind == Quadric::Kind::Disk ? (1 - square(quadric.low)) / 2 : quadric.high - quadric.low;
+    return stretch * per_radian * 2 * pi<double> * quadric.turns;
 }
 
 }  // namespace glimt

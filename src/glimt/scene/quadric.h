@@ -31,7 +31,8 @@ struct Quadric {
 /// Tight.
 [[nodiscard]] Box<double> bounds_of(const Quadric& quadric, const Frame<double>& placement);
 
-[[nodiscard]] double area_of(const Quadric& quadric);
+/// Under a linear map; by quadrature, which is exact if that keeps angles.
+[[nodiscard]] double area_of(const Quadric& quadric, const Basis<double>& axes);
 
 inline namespace GLIMT_ISA {
 

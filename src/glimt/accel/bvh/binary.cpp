@@ -106,10 +106,8 @@ class Builder {
             half_area(shared, unit_) > max(least_overlap, least_own_overlap * half_area(bounds, unit_))) {
             const Split by_space = find_spatial_split(items_, references(run), bounds, unit_);
             if (by_space.cost < by_object.cost && by_space.references <= run.room - run.begin) {
-                if (const uint32_t middle = cut_at(run, by_space); middle != run.begin && middle != run.end) {
-                    return share_room(run, middle);
-                }
-                return share_room(run, (run.begin + run.end) / 2);
+                const uint32_t middle = cut_at(run, by_space);
+                return share_room(run, middle);
             }
         }
         return share_room(run, partition(run, by_object));
@@ -137,8 +135,9 @@ class Builder {
         return partition(run, split);
     }
 
-    /// The two parts of a run, each with spare room in proportion to its length.
+    /// The two parts of a run, each with spare room in proportion to its length. Neither is empty.
     std::array<Run, 2> share_room(Run run, uint32_t middle) {
+        if (middle == run.begin || middle == run.end) middle = (run.begin + run.end) / 2;
         const auto gap =
             static_cast<uint32_t>(uint64_t{run.room - run.end} * (middle - run.begin) / (run.end - run.begin));
         const uint32_t moved = min(gap, run.end - middle);

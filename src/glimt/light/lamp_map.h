@@ -1,0 +1,39 @@
+#pragma once
+
+#include <glimt/sampling/sphere_map.h>
+#include <glimt/scene/light.h>
+#include <glimt/texture/image_view.h>
+
+namespace glimt {
+
+/// How a `MappedLight` shares its light among directions.
+struct LampMap {
+    ImageView image;
+    MappedLight::Layout layout;
+    /// For a slide, this also scales its sides to 1 at z = 1.
+    Basis<float> to_local;
+};
+
+/// The light's map must outlive the result.
+[[nodiscard]] LampMap make_lamp_map(const MappedLight& light);
+
+/// The integral of the map over all directions, before its pose stretches it.
+[[nodiscard]] Rgb<double> integral_of_map(const MappedLight& light);
+
+inline namespace GLIMT_ISA {
+
+/// For light that leaves in `direction`.
+inline Rgb<float> color_towards(const LampMap& map, Vector<float> direction) {
+    const Vector<float> w = normalize(to_world(map.to_local, direction));
+    Vector2<float> point{0.5f + w.x / w.z, 0.5f + w.y / w.z};
+    if (map.layout == MappedLight::Layout::Slide) {
+        if (!(2 * max(abs(w.x), abs(w.y)) < w.z)) return {};
+    } else {
+        point = map.layout == MappedLight::Layout::EqualArea ? equal_area_point(w) : latitude_longitude_point(w);
+    }
+    const Rgb<float> color = nearest_texel(map.image, point);
+    return {max(color.r, 0.0f), max(color.g, 0.0f), max(color.b, 0.0f)};
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt
