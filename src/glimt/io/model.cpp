@@ -1,4 +1,5 @@
 #include <glimt/base/files.h>
+#include <glimt/io/gltf/gltf.h>
 #include <glimt/io/model.h>
 #include <glimt/io/obj/obj.h>
 #include <glimt/io/ply/ply.h>
@@ -21,6 +22,7 @@ Model read_model(const std::filesystem::path& path, const ModelOptions& options,
                  const Warn& warn) {
     const std::string extension = extension_of(path);
     builder.scene.sources.push_back(path.string());
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(path, options, builder, warn);
     if (extension == ".obj") return {read_obj(path, options.grouping, builder, warn)};
     if (extension == ".ply") {
         return {{Object{.parts = {{builder.add_shape(read_ply(path, warn)), builder.default_material()}}}}};

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glimt/io/gltf/budget.h>
+
+#include <map>
+
+namespace glimt::gltf {
+
+/// A file's binary data. Each buffer is read, and each view decompressed, when it is first needed.
+class Buffers {
+  public:
+    /// The paths of the files that it reads are added to `sources`.
+    Buffers(std::string binary_chunk, Budget& budget, std::vector<std::string>& sources)
+        : binary_chunk_(std::move(binary_chunk)), budget_(budget), sources_(sources) {}
+
+    /// The bytes of one of "bufferViews". They last as long as this does.
+    [[nodiscard]] std::string_view view(const Field& view);
+
+  private:
+    [[nodiscard]] std::string_view slice(const Field& range);
+    [[nodiscard]] std::string read(const Field& buffer);
+
+    std::string binary_chunk_;
+    Budget& budget_;
+    std::vector<std::string>& sources_;
+    std::map<Field, std::string> loaded_;
+};
+
+}  // namespace glimt::gltf

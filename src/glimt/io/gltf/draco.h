@@ -1,0 +1,25 @@
+#pragma once
+
+#include <glimt/io/gltf/accessors.h>
+
+namespace draco {
+class Mesh;
+}
+
+namespace glimt::gltf {
+
+/// What a primitive's KHR_draco_mesh_compression object holds.
+class DracoMesh {
+  public:
+    DracoMesh(std::string_view bytes, const Field& description);
+
+    [[nodiscard]] Accessor indices() const;
+    /// The attribute that the number `id` names, which stands in for the data of `accessor`.
+    [[nodiscard]] Accessor attribute(const Field& id, const Field& accessor) const;
+
+  private:
+    Field description_;
+    std::shared_ptr<const draco::Mesh> mesh_;
+};
+
+}  // namespace glimt::gltf

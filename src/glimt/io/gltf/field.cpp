@@ -1,0 +1,122 @@
+#include <glimt/base/text.h>
+#include <glimt/io/gltf/field.h>
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace glimt::gltf {
+namespace {
+
+using Items = std::vector<json::Node>;
+using Members = std::vector<json::Member>;
+
+/// The way from `node` down to `target`. Finding it when it is needed keeps fields light.
+std::optional<std::string> way_to(const json::Node* target, const json::Node& node) {
+    if (&node == target) return "";
+    if (const auto* items = std::get_if<Items>(&node.data)) {
+        for (size_t i = 0; i < items->size(); ++i) {
+            if (const auto rest = way_to(target, (*items)[i])) return fmt::format("[{}]{}", i, *rest);
+        }
+    } else if (const auto* members = std::get_if<Members>(&node.data)) {
+        for (const json::Member& member : *members) {
+            if (const auto rest = way_to(target, member.value)) return "." + member.key + *rest;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+template <class T>
+const T& Field::get(std::string_view expected) const {
+    if (!*this) fail("is missing");
+    const T* data = std::get_if<T>(&node_->data);
+    if (data == nullptr) fail(fmt::format("must be {}", expected));
+    return *data;
+}
+
+Location Field::location() const { return {document_->file, document_->has_lines ? node_->line : 0}; }
+
+std::string Field::path() const {
+    std::string way = way_to(node_, document_->root).value_or("");
+    if (!*this) way += "." + missing_key_;
+    return way.empty() ? "the file" : way.substr(1);
+}
+
+void Field::fail(const std::string& predicate, std::string fix) const {
+    throw Error(location(), path() + " " + predicate, std::move(fix));
+}
+
+void Field::warn(const std::string& predicate, std::string fix) const {
+    document_->warn({location(), path() + " " + predicate, std::move(fix)});
+}
+
+Field Field::operator[](std::string_view key) const {
+    Field child = *this;
+    if (!*this) return child;
+    for (const json::Member& member : get<Members>("an object")) {
+        // Some exporters write null for what they mean to leave out.
+        if (member.key != key || std::holds_alternative<std::monostate>(member.value.data)) continue;
+        child.node_ = &member.value;
+        return child;
+    }
+    child.missing_key_ = key;
+    return child;
+}
+
+size_t Field::size() const { return *this ? get<Items>("a list").size() : 0; }
+
+Field Field::item(size_t index) const {
+    Field child = *this;
+    child.node_ = &get<Items>("a list")[index];
+    return child;
+}
+
+std::vector<Field> Field::items() const {
+    std::vector<Field> fields;
+    fields.reserve(size());
+    for (size_t i = 0; i < size(); ++i) fields.push_back(item(i));
+    return fields;
+}
+
+size_t Field::index_into(const Field& list) const {
+    const size_t index = whole();
+    if (index >= list.size()) fail(fmt::format("is {}, but the list of {} has {}", index, list.path(), list.size()));
+    return index;
+}
+
+double Field::number() const {
+    const double x = get<double>("a number");
+    if (abs(x) > magnitude_limit) fail(fmt::format("is {}, beyond the limit of {}", x, magnitude_limit));
+    return x;
+}
+
+double Field::clamped_or(double fallback, double low, double high) const {
+    if (!*this) return fallback;
+    const double x = get<double>("a number"), nearest = clamp(x, low, high);
+    constexpr double rounding = 1e-6;
+    if (abs(x - nearest) > rounding) warn(fmt::format("is {}, which is out of range: {} is used", x, nearest));
+    return nearest;
+}
+
+size_t Field::whole() const {
+    constexpr double limit = 0x1p40;
+    const double x = number();
+    if (x < 0 || x != floor(x)) fail(fmt::format("must be a whole number of at least 0, not {}", x));
+    if (x > limit) fail(fmt::format("is {}, above the limit of {}", x, limit));
+    return static_cast<size_t>(x);
+}
+
+bool Field::flag_or(bool fallback) const { return *this ? get<bool>("true or false") : fallback; }
+
+const std::string& Field::text() const { return get<std::string>("a string"); }
+
+Rgb<float> Field::color_or(double fallback, double most) const {
+    const auto [r, g, b] = numbers_or<3>({fallback, fallback, fallback}, 0, most);
+    return cast<float>(Rgb<double>{r, g, b});
+}
+
+std::string and_others(size_t count) { return count > 1 ? fmt::format(" (and {} more like it)", count - 1) : ""; }
+
+}  // namespace glimt::gltf

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <glimt/io/gltf/field.h>
+
+namespace glimt::gltf {
+
+/// A node's name, or else that of the mesh, camera or light that it holds; empty if neither has one.
+[[nodiscard]] std::string name_of(const Field& node, const Field& held);
+
+/// The camera and the punctual light that a node holds, if any. Its scale affects neither.
+[[nodiscard]] std::optional<Camera> read_camera(const Field& node, const Frame<double>& placement);
+[[nodiscard]] std::optional<Light> read_light(const Field& node, const Frame<double>& placement);
+
+}  // namespace glimt::gltf

@@ -1,0 +1,154 @@
+#include <glimt/io/gltf/choices.h>
+#include <glimt/io/gltf/container.h>
+#include <glimt/io/gltf/fixtures.h>
+#include <glimt/io/gltf/gltf.h>
+#include <glimt/io/gltf/meshes.h>
+#include <glimt/io/gltf/nodes.h>
+
+#include <utility>
+
+namespace glimt::gltf {
+namespace {
+
+/// Empty if the file has no scenes.
+Field scene_of(const Field& root, const std::optional<std::string>& wish) {
+    if (wish) return choose(root["scenes"], *wish, "scene");
+    if (root["scenes"].size() == 0) return root.nothing();
+    return root["scene"] ? root["scene"].item_of("scenes") : root["scenes"].items().front();
+}
+
+std::vector<double> morph_weights(const Field& node, const Field& mesh) {
+    std::vector<double> weights;
+    for (const Field& weight : node["weights"].otherwise(mesh["weights"]).items()) weights.push_back(weight.number());
+    return weights;
+}
+
+/// Whether it leaves no surface, which is how files hide things.
+bool collapses(const Basis<double>& axes) {
+    const auto& [x, y, z] = axes;
+    return max_component(abs(cross(x, y)) + abs(cross(y, z)) + abs(cross(z, x))) == 0;
+}
+
+bool can_place(const Frame<double>& placement) {
+    const std::optional<Basis<double>> back = inverse(placement.axes);
+    return back && max_component(max(abs(back->x), max(abs(back->y), abs(back->z)))) <= magnitude_limit;
+}
+
+/// Lists what a scene uses, and then decodes only that.
+class Reader {
+  public:
+    Reader(Container& file, const ModelOptions& options, SceneBuilder& builder)
+        : root_(file.document),
+          builder_(builder),
+          budget_(file.file_size),
+          buffers_(std::move(file.binary), budget_, builder.scene.sources),
+          accessors_(buffers_, budget_),
+          textures_(buffers_, builder),
+          materials_(root_, options.variant, textures_, builder),
+          meshes_(buffers_, accessors_, materials_, budget_, builder),
+          nodes_(root_) {}
+
+    Model read(const Field& scene) {
+        for (const size_t node : nodes_.shown_in(scene)) add_node(node);
+        if (root_["nodes"].size() == 0) {
+            for (const Field& mesh : root_["meshes"].items())
+                add_object(name_of(mesh, mesh), meshes_.add(mesh, {}), {});
+        }
+        meshes_.decode();
+        drop_empty_meshes();
+        check_surfaces();
+        textures_.decode_images();
+        return std::move(model_);
+    }
+
+  private:
+    void add_node(size_t index) {
+        const Field& node = nodes_.field(index);
+        if (node["mesh"]) add_mesh(index, node["mesh"].item_of("meshes"));
+        if (auto camera = read_camera(node, nodes_.placement(index))) add_named(model_.cameras, *camera, "camera");
+        if (auto light = read_light(node, nodes_.placement(index))) add_named(model_.lights, *light, "light");
+    }
+
+    template <class T>
+    static void add_named(std::vector<T>& list, T item, const std::string& kind) {
+        if (item.name.empty()) item.name = kind + std::to_string(list.size() + 1);
+        list.push_back(std::move(item));
+    }
+
+    void add_mesh(size_t index, const Field& mesh) {
+        const Field& node = nodes_.field(index);
+        const std::string name = name_of(node, mesh);
+        const std::vector<double> weights = morph_weights(node, mesh);
+        budget_.spend(weights.size(), sizeof(double), node);
+        if (node["skin"] && has_joints(mesh)) {  // The joints alone place it.
+            add_object(name, meshes_.add(mesh, {weights, nodes_.pose(node["skin"].item_of("skins"), accessors_)}), {});
+            return;
+        }
+        for (const Frame<double>& placement : nodes_.instances(index, accessors_, budget_)) {
+            if (can_place(placement)) {
+                const auto [entry, is_new] = shared_.try_emplace({mesh, weights});
+                if (is_new) entry->second = meshes_.add(mesh, {weights});
+                add_object(name, entry->second, placement);
+            } else if (!collapses(placement.axes)) {
+                add_object(name, meshes_.add(mesh, {.weights = weights, .flattening = placement}), {});
+            }
+        }
+    }
+
+    static bool has_joints(const Field& mesh) {
+        return std::ranges::any_of(mesh["primitives"].items(), [](const Field& primitive) {
+            return static_cast<bool>(primitive["attributes"]["JOINTS_0"]);
+        });
+    }
+
+    void add_object(const std::string& name, const std::vector<Part>& parts, const Frame<double>& placement) {
+        budget_.spend(1, sizeof(Object) + name.size() + parts.size() * sizeof(Part), root_["nodes"]);
+        model_.objects.push_back({.name = name, .parts = parts, .placement = placement});
+    }
+
+    void drop_empty_meshes() {
+        const auto is_empty = [&](Part part) {
+            return std::get<Mesh>(builder_.scene.shapes[part.shape]).triangles.empty();
+        };
+        for (Object& object : model_.objects) std::erase_if(object.parts, is_empty);
+        std::erase_if(model_.objects, [](const Object& object) { return object.parts.empty(); });
+    }
+
+    void check_surfaces() const {
+        const std::vector<Field>& skipped = meshes_.skipped();
+        if (model_.objects.empty() && !skipped.empty()) {
+            root_.fail("has only points or lines, and no faces", "turn them into a mesh of triangles");
+        }
+        if (!skipped.empty())
+            skipped.front().warn("has points or lines, not faces, and is left out" + and_others(skipped.size()));
+        if (model_.objects.empty() && model_.lights.empty() && model_.cameras.empty()) {
+            root_.fail("has no faces in its scene", root_["scenes"].size() > 1 ? "choose another of its scenes" : "");
+        }
+    }
+
+    Field root_;
+    SceneBuilder& builder_;
+    Budget budget_;
+    Buffers buffers_;
+    Accessors accessors_;
+    Textures textures_;
+    Materials materials_;
+    Meshes meshes_;
+    Nodes nodes_;
+    /// By mesh and morph weights.
+    std::map<std::pair<Field, std::vector<double>>, std::vector<Part>> shared_;
+    Model model_;
+};
+
+}  // namespace
+}  // namespace glimt::gltf
+
+namespace glimt {
+
+Model read_gltf(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
+                const Warn& warn) {
+    gltf::Container file = gltf::read_container(path, warn);
+    return gltf::Reader(file, options, builder).read(gltf::scene_of(gltf::Field(file.document), options.scene));
+}
+
+}  // namespace glimt

@@ -1,0 +1,216 @@
+#include <glimt/io/gltf/choices.h>
+#include <glimt/io/gltf/materials.h>
+
+#include <utility>
+
+namespace glimt::gltf {
+namespace {
+
+Field variants_of(const Field& root) { return root.extension("KHR_materials_variants")["variants"]; }
+
+Rgb<float> fraction_or(const Field& factor, double fallback) {
+    return grey(static_cast<float>(factor.clamped_or(fallback, 0, 1)));
+}
+
+/// Beer's law: white light has the attenuation colour after the attenuation distance.
+Rgb<float> absorption_of(const Field& volume) {
+    constexpr double darkest = 1e-12;
+    const double distance = volume["attenuationDistance"].clamped_or(0, 0, infinity<double>);
+    if (distance == 0) return {};
+    const auto rate = [&](double left) {
+        return static_cast<float>(clamp(-logarithm(max(left, darkest)) / distance, 0.0, magnitude_limit));
+    };
+    const Rgb<float> color = volume["attenuationColor"].color_or(1);
+    return {rate(color.r), rate(color.g), rate(color.b)};
+}
+
+/// Reads one material.
+class MaterialReader {
+  public:
+    MaterialReader(Field field, bool is_tinted, Textures& textures, SceneBuilder& builder)
+        : field_(std::move(field)), is_tinted_(is_tinted), textures_(textures), builder_(builder) {}
+
+    Look read(std::string name) {
+        const bool is_unlit = static_cast<bool>(extension("unlit"));
+        const Field glossy = extension("pbrSpecularGlossiness"), metallic = field_["pbrMetallicRoughness"];
+        const bool is_glossy = glossy && !is_unlit;
+        const Field texture = is_glossy ? glossy["diffuseTexture"] : metallic["baseColorTexture"];
+        const Field factor = is_glossy ? glossy["diffuseFactor"] : metallic["baseColorFactor"];
+        const auto [r, g, b, alpha] = factor.numbers_or<4>({1, 1, 1, 1}, 0, 1);
+        const Paint color = tinted(paint(cast<float>(Rgb<double>{r, g, b}), texture, Use::Color), false);
+        const bool is_double_sided = field_["doubleSided"].flag_or(false);
+
+        Material material{.name = std::move(name),
+                          .emits_on_both_sides = is_double_sided,
+                          .opacity = opacity(static_cast<float>(alpha), texture),
+                          .hides_back = !is_double_sided};
+        if (is_unlit) {
+            material.surface = DiffuseSurface{.reflectance = {}};
+            material.emission = color;
+        } else {
+            material.normal_map = normal_map(field_["normalTexture"]);
+            material.emission = emission();
+            PrincipledSurface surface = is_glossy ? specular_glossiness(glossy) : metallic_roughness(metallic);
+            surface.base_color = color;
+            add_layers(surface);
+            add_volume(surface, material);
+            material.surface = surface;
+        }
+        look_.material = builder_.add_material(std::move(material));
+        return look_;
+    }
+
+  private:
+    [[nodiscard]] Field extension(const std::string& name) const { return field_.extension("KHR_materials_" + name); }
+
+    std::optional<uint32_t> texture(const Field& info, Use use) {
+        const std::optional<uint32_t> index = textures_.add(info, use);
+        if (index) look_.uv_sets.insert(read_mapping(info).uv_set);
+        return index;
+    }
+
+    /// A texture that is multiplied by zero is not read.
+    Paint paint(Rgb<float> factor, const Field& info, Use use) {
+        return {factor, max_component(factor) > 0 ? texture(info, use) : std::nullopt};
+    }
+
+    /// From the keys NAMEFactor and NAMETexture.
+    Paint fraction(const Field& owner, const std::string& name, double fallback, Use use) {
+        return paint(fraction_or(owner[name + "Factor"], fallback), owner[name + "Texture"], use);
+    }
+    Paint color(const Field& owner, const std::string& name, double fallback, double most = 1) {
+        return paint(owner[name + "Factor"].color_or(fallback, most), owner[name + "Texture"], Use::Color);
+    }
+
+    Paint tinted(Paint paint, bool is_alpha) {
+        if (!is_tinted_) return paint;
+        const Rgb<float> white = grey(1.0f);
+        const uint32_t colors = builder_.add_texture(VertexColorTexture{is_alpha});
+        if (!paint.texture) return {paint.value, colors};
+        return {paint.value, builder_.add_texture(ProductTexture{{white, paint.texture}, {white, colors}})};
+    }
+
+    Paint opacity(float factor, const Field& info) {
+        const Field mode = field_["alphaMode"];
+        const std::string name = mode.text_or("OPAQUE");
+        if (name == "OPAQUE") return {grey(1.0f)};
+        if (name != "MASK" && name != "BLEND") mode.fail(R"(must be "OPAQUE", "MASK" or "BLEND")");
+        const Paint alpha = tinted(paint(grey(factor), info, Use::Alpha), true);
+        if (name == "BLEND") return alpha;
+        const auto cutoff = static_cast<float>(field_["alphaCutoff"].number_or(0.5));
+        if (!alpha.texture || cutoff <= 0) return {grey(factor >= cutoff ? 1.0f : 0.0f)};
+        return alpha;  // TODO step
+    }
+
+    Paint emission() {
+        const double strength = extension("emissive_strength")["emissiveStrength"].clamped_or(1, 0, magnitude_limit);
+        const Rgb<float> factor = field_["emissiveFactor"].color_or(0, magnitude_limit) * static_cast<float>(strength);
+        const Paint glow = paint(factor, field_["emissiveTexture"], Use::Color);
+        // Without its mostly black texture, the whole surface would shine.
+        return field_["emissiveTexture"] && !glow.texture ? Paint{} : glow;
+    }
+
+    std::optional<NormalMap> normal_map(const Field& info) {
+        const std::optional<uint32_t> index = texture(info, Use::Vectors);
+        if (!index) return std::nullopt;
+        look_.needs_tangents = true;
+        return NormalMap{.texture = *index, .strength = static_cast<float>(info["scale"].number_or(1))};
+    }
+
+    PrincipledSurface metallic_roughness(const Field& pbr) {
+        constexpr double ior_limit = 1e4;
+        const Field both = pbr["metallicRoughnessTexture"], ior = extension("ior")["ior"];
+        return {.metallic = paint(fraction_or(pbr["metallicFactor"], 1), both, Use::Blue),
+                .roughness = paint(fraction_or(pbr["roughnessFactor"], 1), both, Use::Green),
+                .ior = ior.number_or(1) == 0 ? 0 : static_cast<float>(ior.clamped_or(1.5, 1, ior_limit)),
+                .specular = fraction(extension("specular"), "specular", 1, Use::Alpha),
+                .specular_color = color(extension("specular"), "specularColor", 1, magnitude_limit)};
+    }
+
+    /// It is a dielectric of infinite index, as KHR_materials_specular shows.
+    PrincipledSurface specular_glossiness(const Field& pbr) {
+        const Field both = pbr["specularGlossinessTexture"];
+        const Paint gloss = paint(fraction_or(pbr["glossinessFactor"], 1), both, Use::Alpha), one{grey(1.0f)};
+        return {.metallic = {},
+                .roughness = gloss.texture ? Paint{one.value, builder_.add_texture(MixTexture{one, {}, gloss})}
+                                           : Paint{one.value - gloss.value},
+                .ior = 0,
+                .specular_color = paint(pbr["specularFactor"].color_or(1), both, Use::Color)};
+    }
+
+    void add_layers(PrincipledSurface& surface) {
+        surface.transmission = fraction(extension("transmission"), "transmission", 0, Use::Red);
+
+        const Field coat = extension("clearcoat");
+        surface.clearcoat = fraction(coat, "clearcoat", 0, Use::Red);
+        if (surface.clearcoat.value.r > 0) {
+            surface.clearcoat_roughness = fraction(coat, "clearcoatRoughness", 0, Use::Green);
+            surface.clearcoat_normal = normal_map(coat["clearcoatNormalTexture"]);
+        }
+
+        surface.sheen_color = color(extension("sheen"), "sheenColor", 0);
+        surface.sheen_roughness = fraction(extension("sheen"), "sheenRoughness", 0, Use::Alpha);
+
+        const Field grain = extension("anisotropy");
+        surface.anisotropy = static_cast<float>(grain["anisotropyStrength"].clamped_or(0, 0, 1));
+        if (surface.anisotropy > 0) {
+            surface.anisotropy_radians = static_cast<float>(grain["anisotropyRotation"].number_or(0));
+            surface.anisotropy_texture = texture(grain["anisotropyTexture"], Use::Vectors);
+            look_.needs_tangents = true;
+        }
+    }
+
+    /// The thickness only tells solids from thin walls: rays measure the true one.
+    void add_volume(PrincipledSurface& surface, Material& material) {
+        const Field volume = extension("volume");
+        surface.is_solid = surface.transmission.value.r > 0 && volume["thicknessFactor"].number_or(0) > 0;
+        if (!surface.is_solid) return;
+        material.hides_back = false;
+        if (const Rgb<float> absorption = absorption_of(volume); max_component(absorption) > 0) {
+            material.filling = builder_.add_medium({.name = material.name, .absorption = absorption});
+        }
+    }
+
+    Field field_;
+    bool is_tinted_;
+    Textures& textures_;
+    SceneBuilder& builder_;
+    Look look_;
+};
+
+}  // namespace
+
+Materials::Materials(const Field& root, const std::optional<std::string>& variant, Textures& textures,
+                     SceneBuilder& builder)
+    : textures_(textures), builder_(builder) {
+    if (variant) variant_ = choose(variants_of(root), *variant, "variant");
+    for (const Field& mesh : root["meshes"].items()) {
+        for (const Field& primitive : mesh["primitives"].items()) {
+            if (primitive["attributes"]["COLOR_0"]) tinted_.insert(material_of(primitive));
+        }
+    }
+}
+
+Field Materials::material_of(const Field& primitive) const {
+    if (variant_) {
+        for (const Field& mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
+            for (const Field& variant : mapping["variants"].items()) {
+                if (variant.item_of(variants_of(primitive.root())) == variant_)
+                    return mapping["material"].item_of("materials");
+            }
+        }
+    }
+    return primitive["material"] ? primitive["material"].item_of("materials") : primitive.nothing();
+}
+
+const Look& Materials::of(const Field& primitive) {
+    const Field material = material_of(primitive);
+    if (!looks_.contains(material)) {
+        std::string name = material ? material["name"].text_or("") : "default";
+        if (name.empty()) name = "material" + std::to_string(material.index_in(material.root()["materials"]));
+        looks_[material] = MaterialReader(material, tinted_.contains(material), textures_, builder_).read(name);
+    }
+    return looks_[material];
+}
+
+}  // namespace glimt::gltf

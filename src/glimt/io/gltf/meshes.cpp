@@ -1,0 +1,217 @@
+#include <glimt/io/gltf/meshes.h>
+#include <glimt/io/gltf/parallel.h>
+#include <glimt/io/mesh_builder.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace glimt::gltf {
+namespace {
+
+template <template <class> class V>
+V<double> triple(const std::array<double, 4>& numbers) {
+    return {numbers[0], numbers[1], numbers[2]};
+}
+
+bool is_usable(double number) { return abs(number) <= magnitude_limit; }
+
+std::set<uint32_t> uv_sets_of(const Look& look) {
+    std::set<uint32_t> sets = look.uv_sets;
+    sets.insert(0);
+    return sets;
+}
+
+std::vector<std::string> attributes_for(const Field& primitive, const Look& look, const Pose& pose) {
+    std::vector<std::string> names{"POSITION", "NORMAL", "COLOR_0"};
+    if (look.needs_tangents) names.emplace_back("TANGENT");
+    for (const uint32_t set : uv_sets_of(look)) names.push_back(fmt::format("TEXCOORD_{}", set));
+    for (size_t set = 0; !pose.joints.empty() && primitive["attributes"][fmt::format("JOINTS_{}", set)]; ++set) {
+        names.push_back(fmt::format("JOINTS_{}", set));
+        names.push_back(fmt::format("WEIGHTS_{}", set));
+        if (const Field weights = primitive["attributes"][names.back()]; !weights) weights.fail("is missing");
+    }
+    return names;
+}
+
+/// Each vertex's blend of the joints. None if the primitive has no weights.
+std::vector<Frame<double>> blend_joints(const Primitive& primitive, const std::vector<Frame<double>>& joints) {
+    std::vector<Frame<double>> blends;
+    std::vector<double> totals;
+    for (size_t set = 0;; ++set) {
+        const std::string name = fmt::format("JOINTS_{}", set);
+        const Primitive::Values numbers = primitive.values(name, 4, 4);
+        const Primitive::Values weights = primitive.values(fmt::format("WEIGHTS_{}", set), 4, 4);
+        if (numbers.empty()) break;
+        blends.resize(numbers.size(), {.axes = scaling(Vector<double>{})});
+        totals.resize(numbers.size());
+        for (size_t i = 0; i < numbers.size() * 4; ++i) {
+            const double number = numbers[i / 4][i % 4], weight = weights[i / 4][i % 4];
+            if (!(weight > 0)) continue;
+            if (!(number >= 0 && number < static_cast<double>(joints.size()))) {
+                primitive.field()["attributes"][name].fail(
+                    fmt::format("holds the joint {}, which is out of range: the skin has {}", number, joints.size()));
+            }
+            // A running mean, since quantised weights do not quite add up to 1.
+            const auto& [origin, axes] = joints[static_cast<size_t>(number)];
+            Frame<double>& blend = blends[i / 4];
+            totals[i / 4] += weight;
+            const double share = weight / totals[i / 4];
+            blend = {
+                blend.origin + (origin - blend.origin) * share,
+                {mix(blend.axes.x, axes.x, share), mix(blend.axes.y, axes.y, share), mix(blend.axes.z, axes.z, share)}};
+        }
+    }
+    for (size_t i = 0; i < blends.size(); ++i) {
+        if (totals[i] == 0) blends[i] = joints.front();
+    }
+    return blends;
+}
+
+/// Turns one primitive into a mesh.
+class MeshMaker {
+  public:
+    MeshMaker(Primitive& primitive, const Pose& pose, const Look& look) : primitive_(primitive) {
+        mesh.triangles = primitive.decode();
+        if (primitive.leftover() > 0) faults.emplace_back("ends with part of a triangle, which is left out");
+        if (mesh.triangles.empty()) return;
+        if (!pose.joints.empty()) frames_ = blend_joints(primitive, pose.joints);
+        if (pose.flattening) frames_ = {*pose.flattening};
+        add_positions();
+        for (const uint32_t set : uv_sets_of(look)) add_uvs(set, look.uv_sets.contains(set));
+        add_colors();
+        add_normals();
+        if (!mesh.normals.empty()) add_tangents();
+    }
+
+    Mesh mesh;
+    /// What to warn of, back on the caller's thread.
+    std::vector<std::string> faults;
+
+  private:
+    [[nodiscard]] Frame<double> frame_of(size_t vertex) const {
+        return frames_.empty() ? Frame<double>{} : frames_[std::min(vertex, frames_.size() - 1)];
+    }
+
+    /// With zeros for what is not a usable number.
+    Primitive::Values mended_values(const std::string& name, size_t least_width, size_t most_width) {
+        Primitive::Values values = primitive_.values(name, least_width, most_width);
+        bool is_mended = false;
+        for (std::array<double, 4>& numbers : values) {
+            if (std::ranges::all_of(numbers, is_usable)) continue;
+            numbers = {};
+            is_mended = true;
+        }
+        if (is_mended) faults.push_back(fmt::format("has values of {} that are not finite: zeros are used", name));
+        return values;
+    }
+
+    void add_positions() {
+        const Primitive::Values values = primitive_.values("POSITION", 3, 3);
+        std::vector<Point<double>> points(values.size());
+        for (size_t i = 0; i < points.size(); ++i) {
+            points[i] = to_world(frame_of(i), triple<Point>(values[i]));
+            if (is_usable(points[i].x) && is_usable(points[i].y) && is_usable(points[i].z)) continue;
+            primitive_.field().fail(
+                fmt::format("has a position that is not a finite number within the limit of {}", magnitude_limit));
+        }
+        set_positions(mesh, points);
+        // A front stays the front where joints mirror it, as it does under a node that mirrors.
+        if (!mirrors(frame_of(0).axes)) return;
+        for (std::array<uint32_t, 3>& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
+    }
+
+    void add_uvs(uint32_t set, bool is_needed) {
+        const std::string name = fmt::format("TEXCOORD_{}", set);
+        Primitive::Values values = mended_values(name, 2, 4);
+        if (values.empty() && !is_needed) return;
+        if (values.empty()) faults.push_back(fmt::format("has no {}, which its material needs: zeros are used", name));
+        values.resize(mesh.positions.size());
+        mesh.more_uvs.resize(set, std::vector<Vector2<float>>(set > 0 ? values.size() : 0));
+        std::vector<Vector2<float>>& uvs = set == 0 ? mesh.uvs : mesh.more_uvs.back();
+        uvs.resize(values.size());
+        for (size_t i = 0; i < uvs.size(); ++i)
+            uvs[i] = {static_cast<float>(values[i][0]), static_cast<float>(1 - values[i][1])};
+    }
+
+    void add_colors() {
+        const auto fraction = [](double value) { return static_cast<float>(clamp(value, 0.0, 1.0)); };
+        for (const auto& [r, g, b, a] : mended_values("COLOR_0", 3, 4)) {
+            mesh.colors.push_back({fraction(r), fraction(g), fraction(b), fraction(a)});
+        }
+    }
+
+    void add_normals() {
+        const Primitive::Values values = primitive_.values("NORMAL", 3, 3);
+        mesh.normals.resize(values.size());
+        bool has_zero = false;
+        for (size_t i = 0; i < values.size(); ++i) {
+            const Normal<double> normal = triple<Normal>(values[i]);
+            has_zero = has_zero || !is_finite(normal) || normal == Normal<double>{};
+            mesh.normals[i] = cast<float>(direction_of(to_world(frame_of(i).axes, normal)));
+        }
+        if (has_zero) faults.emplace_back("has normals that are zero or not finite: the faces' own are used there");
+    }
+
+    void add_tangents() {
+        const Primitive::Values values = primitive_.values("TANGENT", 3, 4);
+        mesh.tangents.resize(values.size());
+        for (size_t i = 0; i < values.size(); ++i) {
+            const Basis<double> axes = frame_of(i).axes;
+            mesh.tangents[i] = {cast<float>(direction_of(to_world(axes, triple<Vector>(values[i])))),
+                                (values[i][3] < 0) == mirrors(axes) ? 1.0f : -1.0f};
+        }
+    }
+
+    const Primitive& primitive_;
+    /// None, one for all vertices, or one for each.
+    std::vector<Frame<double>> frames_;
+};
+
+}  // namespace
+
+std::vector<Part> Meshes::add(const Field& mesh, Pose pose) {
+    constexpr size_t element_size = 16;
+    budget_.spend(pose.joints.size(), sizeof(Frame<double>), mesh);
+    const auto shared = std::make_shared<const Pose>(std::move(pose));
+    std::vector<Part> parts;
+    for (const Field& field : mesh["primitives"].items()) {
+        budget_.spend(1, sizeof(Job), field);
+        if (!has_triangles(field)) {
+            skipped_.push_back(field);
+            continue;
+        }
+        const Look& look = materials_.of(field);
+        Primitive primitive(field, attributes_for(field, look, *shared), shared->weights, accessors_, buffers_);
+        budget_.spend(primitive.work(), element_size, field);
+        parts.push_back({builder_.add_shape(Mesh{}), look.material});
+        jobs_.push_back({std::move(primitive), shared, &look, parts.back().shape});
+    }
+    return parts;
+}
+
+void Meshes::decode() {
+    std::vector<std::vector<std::string>> faults(jobs_.size());
+    in_parallel(jobs_.size(), [&](size_t i) {
+        const Job& job = jobs_[i];
+        Primitive primitive = job.primitive;  // What it decompresses goes with this copy.
+        MeshMaker maker(primitive, *job.pose, *job.look);
+        builder_.scene.shapes[job.shape] = std::move(maker.mesh);
+        faults[i] = std::move(maker.faults);
+    });
+    // An exporter that makes a fault makes it everywhere, so each gets one warning.
+    std::map<std::string, size_t> counts;
+    for (const std::vector<std::string>& list : faults) {
+        for (const std::string& fault : list) ++counts[fault];
+    }
+    for (size_t i = 0; i < jobs_.size(); ++i) {
+        for (const std::string& fault : faults[i]) {
+            if (const size_t count = std::exchange(counts[fault], 0))
+                jobs_[i].primitive.field().warn(fault + and_others(count));
+        }
+    }
+    jobs_.clear();
+}
+
+}  // namespace glimt::gltf

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <glimt/io/gltf/accessors.h>
+
+namespace glimt::gltf {
+
+/// A file's hierarchy, which is known to be a set of trees.
+class Nodes {
+  public:
+    explicit Nodes(const Field& root);
+
+    /// The visible nodes of a scene, depth first. Of an empty field, those of the whole file.
+    [[nodiscard]] std::vector<size_t> shown_in(const Field& scene) const;
+    [[nodiscard]] const Field& field(size_t node) const { return fields_[node]; }
+    [[nodiscard]] const Frame<double>& placement(size_t node) const { return placements_[node]; }
+
+    /// Where the node's mesh stands: in one place, or in those of EXT_mesh_gpu_instancing.
+    [[nodiscard]] std::vector<Frame<double>> instances(size_t node, Accessors& accessors, Budget& budget) const;
+    /// For each joint of one of "skins", the map from a mesh's coordinates to the world's.
+    [[nodiscard]] std::vector<Frame<double>> pose(const Field& skin, Accessors& accessors) const;
+
+  private:
+    void link(const Field& list);
+    void place();
+
+    std::vector<Field> fields_;
+    std::vector<std::vector<size_t>> children_;
+    std::vector<std::optional<size_t>> parents_;
+    std::vector<size_t> roots_;
+    std::vector<Frame<double>> placements_;
+};
+
+}  // namespace glimt::gltf

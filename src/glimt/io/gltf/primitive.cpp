@@ -1,0 +1,141 @@
+#include <glimt/io/gltf/draco.h>
+#include <glimt/io/gltf/primitive.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace glimt::gltf {
+namespace {
+
+enum class Topology : uint8_t { Triangles = 4, Strip, Fan };
+
+size_t mode_of(const Field& primitive) { return primitive["mode"].whole_or(static_cast<size_t>(Topology::Triangles)); }
+
+std::vector<std::array<uint32_t, 3>> assemble(const std::vector<uint32_t>& v, Topology topology) {
+    std::vector<std::array<uint32_t, 3>> triangles;
+    const size_t step = topology == Topology::Triangles ? 3 : 1;
+    triangles.reserve(v.size() / step);
+    for (size_t i = 0; i + 2 < v.size(); i += step) {
+        switch (topology) {
+            case Topology::Triangles:
+                triangles.push_back({v[i], v[i + 1], v[i + 2]});
+                break;
+            case Topology::Strip:
+                triangles.push_back({v[i], v[i + 1 + i % 2], v[i + 2 - i % 2]});
+                break;
+            case Topology::Fan:
+                triangles.push_back({v[i + 1], v[i + 2], v[0]});
+                break;
+        }
+    }
+    return triangles;
+}
+
+}  // namespace
+
+bool has_triangles(const Field& primitive) {
+    const size_t mode = mode_of(primitive);
+    if (mode > static_cast<size_t>(Topology::Fan))
+        primitive["mode"].fail(fmt::format("is {}, but the last is 6", mode));
+    return mode >= static_cast<size_t>(Topology::Triangles) && primitive["attributes"]["POSITION"];
+}
+
+Primitive::Primitive(const Field& field, const std::vector<std::string>& attributes, const std::vector<double>& weights,
+                     Accessors& accessors, Buffers& buffers)
+    : field_(field), draco_(field.extension("KHR_draco_mesh_compression")) {
+    if (draco_) draco_bytes_ = buffers.view(draco_["bufferView"].item_of("bufferViews"));
+    if (const Field indices = field["indices"]) {
+        indices_ = draco_ ? describe_accessor(indices.item_of("accessors")) : accessors.read(indices);
+    }
+    for (const std::string& name : attributes) find(name, weights, accessors);
+}
+
+void Primitive::find(const std::string& name, const std::vector<double>& weights, Accessors& accessors) {
+    const Field reference = field_["attributes"][name];
+    if (!reference) return;
+    Attribute attribute{draco_["attributes"][name] ? describe_accessor(reference.item_of("accessors"))
+                                                   : accessors.read(reference)};
+    const std::vector<Field> targets = field_["targets"].items();
+    for (size_t i = 0; i < std::min(targets.size(), weights.size()); ++i) {
+        if (weights[i] != 0 && targets[i][name])
+            attribute.targets.emplace_back(weights[i], accessors.read(targets[i][name]));
+    }
+    attributes_.emplace(name, std::move(attribute));
+}
+
+size_t Primitive::work() const {
+    const size_t vertices = attributes_.at("POSITION").base.count, corners = indices_ ? indices_->count : vertices;
+    size_t elements = corners;
+    for (const auto& [name, attribute] : attributes_)
+        elements += std::min(corners, vertices) * (1 + attribute.targets.size());
+    return elements;
+}
+
+void Primitive::decompress() {
+    const DracoMesh mesh(draco_bytes_, draco_);
+    indices_ = mesh.indices();
+    for (auto& [name, attribute] : attributes_) {
+        if (const Field id = draco_["attributes"][name]) attribute.base = mesh.attribute(id, attribute.base.field);
+    }
+}
+
+std::vector<uint32_t> Primitive::renumbered_indices() {
+    constexpr uint32_t unused = ~0U;
+    const Accessor& positions = attributes_.at("POSITION").base;
+    if (positions.count >= unused)
+        positions.field.fail(fmt::format("has more vertices than the limit of {}", unused - 1));
+    if (!indices_) {
+        kept_.resize(positions.count);
+        std::iota(kept_.begin(), kept_.end(), 0);
+        return kept_;
+    }
+    indices_->check_indices();
+    std::vector<uint32_t> indices(indices_->count);
+    if (indices.empty()) return indices;
+    for (size_t i = 0; i < indices.size(); ++i) indices[i] = indices_->index(i);
+    const auto [lowest, highest] = std::ranges::minmax(indices);
+    if (highest >= positions.count) {
+        indices_->field.fail(fmt::format("holds the index {}, which is out of range: {} has {} vertices", highest,
+                                         field_.path(), positions.count));
+    }
+    std::vector<uint32_t> numbers(highest - lowest + 1, unused);
+    for (uint32_t& index : indices) {
+        uint32_t& number = numbers[index - lowest];
+        if (number == unused) {
+            number = static_cast<uint32_t>(kept_.size());
+            kept_.push_back(index);
+        }
+        index = number;
+    }
+    return indices;
+}
+
+std::vector<std::array<uint32_t, 3>> Primitive::decode() {
+    if (draco_) decompress();
+    const Topology topology = draco_ ? Topology::Triangles : static_cast<Topology>(mode_of(field_));
+    const std::vector<uint32_t> indices = renumbered_indices();
+    leftover_ = topology == Topology::Triangles || indices.size() < 3 ? indices.size() % 3 : 0;
+    return assemble(indices, topology);
+}
+
+Primitive::Values Primitive::values(const std::string& name, size_t least_width, size_t most_width) const {
+    const auto found = attributes_.find(name);
+    if (found == attributes_.end()) return {};
+    const size_t count = attributes_.at("POSITION").base.count;
+    const auto& [base, targets] = found->second;
+    base.check_shape(count, least_width, most_width);
+    Values values(kept_.size());
+    for (size_t i = 0; i < values.size(); ++i) values[i] = base.at(kept_[i], 1);
+    for (const auto& [weight, target] : targets) {
+        target.check_shape(count, std::min<size_t>(least_width, 3), most_width);  // A tangent's sign is not morphed.
+        for (size_t i = 0; i < values.size(); ++i) {
+            const std::array<double, 4> shift = target.at(kept_[i]);
+            for (size_t k = 0; k < shift.size(); ++k) values[i][k] += weight * shift[k];
+        }
+    }
+    return values;
+}
+
+}  // namespace glimt::gltf

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <glimt/io/gltf/field.h>
+
+#include <filesystem>
+
+namespace glimt::gltf {
+
+[[nodiscard]] bool is_data_uri(const Field& uri);
+
+/// The bytes that a data URI holds.
+[[nodiscard]] std::string data_of(const Field& uri);
+
+/// The file that any other URI names, which need not exist. Throws `Error` if it is on a network.
+[[nodiscard]] std::filesystem::path file_of(const Field& uri);
+
+}  // namespace glimt::gltf
