@@ -26,7 +26,8 @@ struct Hit {
     UintOf<F> instance;
     /// An index into `Primitives::faces`; `none` for an analytic shape.
     UintOf<F> face;
-    UintOf<F> unused;
+    /// For the caller, to note what it shades the hit with.
+    UintOf<F> material;
 };
 
 /// Which of the surfaces that a ray crosses count as hits.

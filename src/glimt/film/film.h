@@ -9,32 +9,66 @@
 
 namespace glimt {
 
+/// What a film records. A plain picture needs only the first layer, and one without shadow catchers the first two.
+enum class Layer : uint8_t {
+    Light,
+    /// Counts of samples: all, those that met nothing, and those that met nothing behind a shadow catcher.
+    Coverage,
+    /// The light from behind shadow catchers.
+    Behind,
+    /// The light that would fall on them if nothing were in the way, and the light that does.
+    Open,
+    Lit,
+};
+
+struct FilmFormat {
+    /// The part of the frame that it holds.
+    Region region{};
+    bool has_alpha = false;
+    bool has_catchers = false;
+    /// Whether samples may count against their pixel, as those in the negative lobes of a filter do.
+    bool has_signs = false;
+    /// See `ImageSettings`.
+    float sensitivity = 1;
+    float sample_limit = infinity<float>;
+};
+
 /// Sums of light in fixed point. Integers add to the same bits in any order, so the picture cannot depend on how the
 /// work is split. With 128 of them, one unit serves both a lamp's filament and the darkest corner of its room.
 struct Film {
     using Fixed = __int128_t;
+    using Cell = std::array<Fixed, 3>;
 
-    int width = 0, height = 0;
+    static constexpr double units_per_sample = 0x1p32;
+
+    FilmFormat format;
     /// A power of two.
     double units_per_radiance = 1;
-    /// In rows from the top.
-    std::vector<std::array<Fixed, 3>> sums;
+    uint32_t pixel_count = 0, layer_size = 0;
+    /// Layer after layer. Each has its pixels in rows from the top, and then again for negative samples.
+    std::vector<Cell> sums;
 };
 
 /// A black film for a scene whose greatest radiance is within a factor of a billion or so of `brightness`.
-[[nodiscard]] Film make_film(int width, int height, double brightness);
+/// Throws `Error` if it would be too large.
+[[nodiscard]] Film make_film(const FilmFormat& format, double brightness);
 
-/// The mean of `samples` samples in every pixel.
+/// The mean of `samples` samples in every pixel: RGB, or premultiplied RGBA.
 [[nodiscard]] Image develop(const Film& film, int samples);
 
 inline namespace GLIMT_ISA {
 
-/// Adds light to a pixel, unless it is not finite or might overflow the sum. Says whether it did.
-[[nodiscard]] inline bool add(Film& film, uint32_t pixel, Rgb<float> light) {
+/// The number of a layer's first cell. It is past all cells if the film lacks that layer.
+inline uint32_t start_of(const Film& film, Layer layer) { return film.layer_size * static_cast<uint32_t>(layer); }
+
+inline bool has(const Film& film, Layer layer) { return start_of(film, layer) < film.sums.size(); }
+
+/// Adds light to a cell, unless it is not finite or might overflow the sum. Says whether it did.
+[[nodiscard]] inline bool add(Film& film, uint32_t cell, Rgb<float> light) {
     const std::array units{light.r * film.units_per_radiance, light.g * film.units_per_radiance,
                            light.b * film.units_per_radiance};
     const double size = abs(units[0]) + abs(units[1]) + abs(units[2]);
-    auto& sums = film.sums[pixel];
+    auto& sums = film.sums[cell];
     if (size < 0x1p63) [[likely]] {  // One instruction converts these.
         for (size_t c = 0; c < 3; ++c) sums[c] += static_cast<int64_t>(units[c]);
         return true;
@@ -42,6 +76,17 @@ inline namespace GLIMT_ISA {
     if (!(size < 0x1p102)) return false;
     for (size_t c = 0; c < 3; ++c) sums[c] += static_cast<Film::Fixed>(units[c]);
     return true;
+}
+
+/// Counts a sample of a cell of the first layer.
+inline void count_sample(Film& film, uint32_t cell) {
+    film.sums[start_of(film, Layer::Coverage) + cell][0] += static_cast<int64_t>(Film::units_per_sample);
+}
+
+/// Counts the share of a sample that met nothing. Its cell is in the first layer, or behind a catcher.
+inline void count_miss(Film& film, uint32_t cell, float share) {
+    film.sums[start_of(film, Layer::Coverage) + cell % film.layer_size][cell < film.layer_size ? 1 : 2] +=
+        static_cast<int64_t>(Film::units_per_sample * (share < 0x1p20f ? share : 0));
 }
 
 }  // namespace GLIMT_ISA

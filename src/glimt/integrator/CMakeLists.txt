@@ -1,1 +1,2 @@
-glimt_layer(integrator USES glimt::accel glimt::bsdf glimt::camera glimt::film glimt::light KERNELS wavefront.cpp)
+glimt_layer(integrator USES glimt::accel glimt::bsdf glimt::camera glimt::film glimt::light glimt::medium
+    KERNELS wavefront.cpp)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/film/limiter.h>
 #include <glimt/integrator/queues.h>
 #include <glimt/sampling/warp.h>
 
@@ -8,10 +9,12 @@ namespace glimt::inline GLIMT_ISA {
 /// Starts the paths of tile after tile. A pixel's samples go together, since their rays are alike.
 class CameraPaths {
   public:
-    CameraPaths(const World& world, TileSource& tiles, const Film& film)
+    /// With a `limiter`, the film is its slate.
+    CameraPaths(const World& world, TileSource& tiles, Film& film, Limiter* limiter)
         : world_(world),
           tiles_(tiles),
-          film_width_(film.width),
+          film_(film),
+          limiter_(limiter),
           seed_(hash(hash(static_cast<uint32_t>(world.seed >> 32)), static_cast<uint32_t>(world.seed))),
           tile_(tiles.next()) {}
 
@@ -49,20 +52,30 @@ class CameraPaths {
                                     (to_float(y) + (0.5f - view.center.y)) + spread.offset.y};
         const Vector2<Float> on_lens =
             view.lens_radius > 0 ? sample_disk(uniform2(sampler, decision::lens_point)) : Vector2<Float>{};
+        const Region& region = film_.format.region;
+        Uint cell = (y - region.y) * region.width + (x - region.x);
+        cell = select(spread.sign < 0.0f, cell + region.width * region.height, cell);
+        if (limiter_ != nullptr) {
+            for_each_lane(is_busy, [&](int i) { set_lane(cell, i, limiter_->open(lane(cell, i))); });
+        }
+        if (has(film_, Layer::Coverage)) for_each_lane(is_busy, [&](int i) { count_sample(film_, lane(cell, i)); });
         const Path<Float> path{.throughput = grey(Float(1)),
                                .pdf = infinity<Float>,
                                .sampler = branch(sampler, 0),
-                               .pixel = y * film_width_ + x,
+                               .cell = cell,
                                .depth = 0U,
                                .interiors = 0U,
                                .refraction_gain = 1.0f,
-                               .unused = {}};
+                               .passage = world_.media.atmosphere,
+                               .travelled = 0.0f};
         paths.push({ray_through(view, offset, on_lens), infinity<Float>, 0.0f}, path, is_busy);
     }
 
     const World& world_;
     TileSource& tiles_;
-    uint32_t film_width_, seed_;
+    Film& film_;
+    Limiter* limiter_;
+    uint32_t seed_;
     /// The next path to start.
     const Tile* tile_;
     int x_ = 0, y_ = 0;

@@ -7,19 +7,31 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// For paths that have left the scene.
+/// From a direction that was picked with the given density.
+inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float density) {
+    Rgb<Float> sum{};
+    for (const Environment& environment : lights.environments) {
+        const EnvironmentValue<Float> seen = evaluate(environment, direction);
+        sum = sum + seen.radiance * mis_weight(density, seen.pdf);
+    }
+    for (const Sun& sun : lights.suns) {
+        if (sun.depth > 0) sum = sum + radiance(sun, direction) * mis_weight(density, pdf(sun));
+    }
+    return sum;
+}
+
+/// For paths that have left the scene. On a film with alpha, the camera's own rays see nothing there.
 [[gnu::flatten]] inline void collect_sky(const Bounce& bounce, Batch batch) {
     const Vector<Float> direction = gather(bounce.paths.queries.data(), batch.index).ray.direction;
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    Rgb<Float> sum{};
-    for (const Environment& environment : bounce.world.lights.environments) {
-        const EnvironmentValue<Float> seen = evaluate(environment, direction);
-        sum = sum + seen.radiance * mis_weight(path.pdf, seen.pdf);
+    if (bounce.film.format.has_alpha) {
+        const Float share = mean(path.throughput);
+        for_each_lane(batch.is_busy && path.depth == 0U,
+                      [&](int i) { count_miss(bounce.film, lane(path.cell, i), lane(share, i)); });
+        batch.is_busy = batch.is_busy && path.depth != 0U;
+        if (!any(batch.is_busy)) return;
     }
-    for (const Sun& sun : bounce.world.lights.suns) {
-        if (sun.depth > 0) sum = sum + radiance(sun, direction) * mis_weight(path.pdf, pdf(sun));
-    }
-    bounce.deposit({sum * path.throughput, path.pixel}, batch.is_busy);
+    bounce.deposit({sky_light(bounce.world.lights, direction, path.pdf) * path.throughput, path.cell}, batch.is_busy);
 }
 
 /// For paths that have hit a glowing surface.
@@ -31,13 +43,16 @@ namespace glimt::inline GLIMT_ISA {
     const Surface<Float> surface = surface_at(world.primitives, ray, hit);
     const MaterialRecord<Float> material = gather(world.materials.records, surface.material);
 
-    const Float light_pdf = emitter_pdf(world.lights.emitters, hit.instance, surface.triangle, ray.origin,
-                                        length(surface.position - ray.origin));
+    const Point<Float> last_turn = at(ray, -path.travelled);
+    const Float light_pdf = emitter_pdf(world.lights.emitters, hit.instance, surface.triangle, last_turn,
+                                        length(surface.position - last_turn));
+    // A shadow catcher finds glowing things by light sampling alone, if at all.
+    const Bool is_from_catcher = path.depth == 1U && path.cell >= start_of(bounce.film, Layer::Lit);
     const Rgb<Float> radiance = evaluate(material.emission, world.textures, texture_point(surface));
     const Bool faces_ray =
         dot(surface.normal, ray.direction) < 0.0f || (material.flags & material_flag::emits_on_both_sides) != 0U;
-    bounce.deposit({radiance * path.throughput * mis_weight(path.pdf, light_pdf), path.pixel},
-                   batch.is_busy && faces_ray);
+    bounce.deposit({radiance * path.throughput * mis_weight(path.pdf, light_pdf), path.cell},
+                   batch.is_busy && faces_ray && !is_from_catcher);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -6,6 +6,7 @@
 #include <glimt/film/film.h>
 #include <glimt/film/filter.h>
 #include <glimt/light/lights.h>
+#include <glimt/medium/media.h>
 #include <glimt/simd/isa.h>
 
 namespace glimt {
@@ -17,9 +18,14 @@ struct World {
     const Accelerator& accelerator;
     const Materials& materials;
     const Lights& lights;
+    const Media& media;
     const FilterTable& filter;
     uint32_t max_depth;
     uint64_t seed;
+    /// Whether anything dims shadow rays without blocking them: a medium, or a clear material.
+    bool has_veils;
+    /// See `Scene`.
+    bool glow_counts_as_light;
 };
 
 /// Some samples of some pixels. No two workers may hold the same pixel at once.

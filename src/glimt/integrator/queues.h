@@ -14,38 +14,52 @@ struct Path {
     F pdf;
     /// For the decisions at the next surface.
     Sampler<F> sampler;
-    UintOf<F> pixel;
+    /// Where its light goes on the film.
+    UintOf<F> cell;
     /// Scatterings so far.
     UintOf<F> depth;
     /// See bsdf/interiors.h.
     UintOf<F> interiors;
     /// Undoes the change of radiance on entering glass, which says nothing of how much the path matters.
     F refraction_gain;
-    std::array<F, 2> unused;
+    /// The id of its medium, plus `one_crossing` for each surface that it has passed since it last turned.
+    UintOf<F> passage;
+    /// How far it has come since then.
+    F travelled;
 };
 
-/// Light for a pixel.
+inline constexpr uint32_t one_crossing = 1 << 16;
+
+/// Light for a cell of the film.
 template <class F>
 struct Contribution {
     Rgb<F> light;
-    UintOf<F> pixel;
+    UintOf<F> cell;
 };
 
 /// Each decision has its own random numbers, whether or not a path uses them.
 namespace decision {
 inline constexpr uint32_t pixel_point = 0, lens_point = 1;
 inline constexpr uint32_t light_point = 0, light_member = 1, light_group = 2, direction = 3, side = 4, roulette = 5;
+inline constexpr uint32_t mix = 6, flight = 7;
 }  // namespace decision
 
 inline namespace GLIMT_ISA {
 
 inline constexpr uint32_t wavefront_size = 1024;
+/// Each path may split once.
+inline constexpr uint32_t queue_capacity = 2 * wavefront_size;
+
+template <class F>
+UintOf<F> medium_of(const Path<F>& path) {
+    return path.passage & (one_crossing - 1);
+}
 
 /// Rays, each with a record of what it is for.
 template <template <class> class Record>
 struct RayQueue {
-    alignas(64) std::array<Query<float>, wavefront_size + 1> queries;
-    alignas(64) std::array<Record<float>, wavefront_size + 1> records;
+    alignas(64) std::array<Query<float>, queue_capacity + 1> queries;
+    alignas(64) std::array<Record<float>, queue_capacity + 1> records;
     uint32_t size = 0;
 
     void push(const Query<Float>& query, const Record<Float>& record, Bool keep) {
@@ -84,9 +98,14 @@ class Bin {
     }
 
   private:
-    std::array<uint32_t, wavefront_size + lane_count> indices_;
+    std::array<uint32_t, queue_capacity + lane_count> indices_;
     uint32_t size_ = 0;
 };
+
+/// Calls `visit(lane, index)` for the paths of a batch that are `wanted`.
+void for_each_path(Batch batch, Bool wanted, auto visit) {
+    for_each_lane(batch.is_busy && wanted, [&](int i) { visit(i, lane(batch.index, i)); });
+}
 
 /// What the stages of one bounce read and write.
 struct Bounce {
@@ -95,11 +114,13 @@ struct Bounce {
     const Hit<float>* hits;
     RayQueue<Path>& next_paths;
     RayQueue<Contribution>& shadows;
+    /// In their place where the world has veils: paths that may not scatter, whose throughput is the light.
+    RayQueue<Path>& veiled_shadows;
     Film& film;
     TraceCounts& counts;
 
     void deposit(const Contribution<float>& contribution) const {
-        counts.discarded += add(film, contribution.pixel, contribution.light) ? 0 : 1;
+        counts.discarded += add(film, contribution.cell, contribution.light) ? 0 : 1;
     }
 
     void deposit(const Contribution<Float>& contributions, Bool keep) const {

@@ -10,7 +10,8 @@ struct ShadingPoint {
     Path<Float> path;
     MaterialRecord<Float> material;
     Surface<Float> surface;
-    Float time;
+    /// Of the ray that hit it.
+    Float distance, time;
     /// z is the shading normal on the viewer's side.
     Basis<Float> frame;
     Vector<Float> wo;
@@ -31,8 +32,9 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
 [[gnu::noinline, gnu::flatten]] inline ShadingPoint shading_point(const Bounce& bounce, Batch batch) {
     const World& world = bounce.world;
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
-    const Surface<Float> surface = surface_at(world.primitives, query.ray, gather(bounce.hits, batch.index));
-    const MaterialRecord<Float> material = gather(world.materials.records, surface.material);
+    const Hit<Float> hit = gather(bounce.hits, batch.index);
+    const Surface<Float> surface = surface_at(world.primitives, query.ray, hit);
+    const MaterialRecord<Float> material = gather(world.materials.records, hit.material);
     const Vector<Float> to_viewer = -query.ray.direction;
     Vector<Float> normal = mapped_normal(world, surface, material);
 
@@ -53,6 +55,7 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     return {.path = gather(bounce.paths.records.data(), batch.index),
             .material = material,
             .surface = surface,
+            .distance = hit.t,
             .time = query.time,
             .frame = frame,
             .wo = wo,
@@ -63,11 +66,10 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
             .is_busy = batch.is_busy};
 }
 
-/// Where a ray starts that leaves in `direction`, which is `wi` in the shading frame.
-inline Point<Float> origin_towards(const ShadingPoint& point, Vector<Float> wi, Vector<Float> direction) {
+/// Whether a ray starts on the far side that leaves in `direction`, which is `wi` in the shading frame.
+inline Bool leaves_far_side(const ShadingPoint& point, Vector<Float> wi, Vector<Float> direction) {
     const Bool conserves = (point.material.flags & material_flag::conserves_energy) != 0U;
-    const Float side = select(conserves, wi.z, dot(point.near_side, direction));
-    return select(side < 0.0f, point.far_origin, point.near_origin);
+    return select(conserves, wi.z, dot(point.near_side, direction)) < 0.0f;
 }
 
 }  // namespace glimt::inline GLIMT_ISA

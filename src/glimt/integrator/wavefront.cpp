@@ -2,8 +2,9 @@
 // lanes stay full (Áfra et al. 2016, "Local Shading Coherence Extraction for SIMD-Efficient Path Tracing on CPUs").
 
 #include <glimt/integrator/camera_paths.h>
-#include <glimt/integrator/emission.h>
-#include <glimt/integrator/surfaces.h>
+#include <glimt/integrator/catcher.h>
+#include <glimt/integrator/shader.h>
+#include <glimt/integrator/volumes.h>
 
 #include <memory>
 
@@ -12,70 +13,143 @@ namespace {
 
 class Wavefront {
   public:
-    Wavefront(const World& world, Film& film) : world_(world), film_(film) {}
+    Wavefront(const World& world, Film& film)
+        : world_(world),
+          limiter_(film.format.sample_limit < infinity<float> ? std::make_unique<Limiter>(film, wavefront_size)
+                                                              : nullptr),
+          film_(limiter_ ? limiter_->slate() : film),
+          shader_(world.materials, hits_.data()) {}
 
     TraceCounts run(TileSource& tiles) {
-        CameraPaths camera(world_, tiles, film_);
+        CameraPaths camera(world_, tiles, film_, limiter_.get());
         for (size_t turn = 0;; turn = 1 - turn) {
-            RayQueue<Path>& paths = paths_[turn];
-            camera.refill(paths);
-            if (paths.size == 0) return counts_;
-            world_.accelerator.intersect(paths.rays(), {}, hits_.data());
-            sort(paths);
-            const Bounce bounce{world_, paths, hits_.data(), paths_[1 - turn], shadows_, film_, counts_};
-            shade(bounce);
-            trace_shadows(bounce);
-            counts_.rays += std::exchange(paths.size, 0) + std::exchange(shadows_.size, 0);
+            camera.refill(paths_[turn]);
+            if (paths_[turn].size == 0) return counts_;
+            trace_paths(paths_[turn], paths_[1 - turn]);
+            trace_shadows();
+            for (size_t leg = 0; veiled_[leg].size > 0; leg = 1 - leg) trace_veiled(veiled_[leg], veiled_[1 - leg]);
+            if (limiter_) settle(paths_[1 - turn]);
         }
     }
 
   private:
-    void sort(const RayQueue<Path>& paths) {
-        const Primitives& primitives = world_.primitives;
-        const bool has_sky = !world_.lights.environments.empty() || !world_.lights.suns.empty();
-        for (uint32_t i = 0; i < paths.size; ++i) {
-            const Hit<float>& hit = hits_[i];
-            if (hit.instance == none) {
-                escaped_.push_if(has_sky, i);
-                continue;
-            }
-            const MaterialKind kind = world_.materials.kinds[primitives.instances[hit.instance].material];
-            glowing_.push_if(kind.emits, i);
-            scattering(kind.lobes).push_if(kind.lobes != Lobes::Black && paths.records[i].depth < world_.max_depth, i);
-        }
+    Bounce intersect(const RayQueue<Path>& rays, RayQueue<Path>& next) {
+        world_.accelerator.intersect(rays.rays(), {}, hits_.data());
+        counts_.rays += rays.size;
+        return {world_, rays, hits_.data(), next, shadows_, veiled_[0], film_, counts_};
     }
 
-    void shade(const Bounce& bounce) {
+    void trace_paths(RayQueue<Path>& paths, RayQueue<Path>& next) {
+        const Bounce bounce = intersect(paths, next);
+        for (uint32_t i = 0; i < paths.size; ++i) {
+            if (medium_of(paths.records[i]) == 0) [[likely]] {
+                arrive(i, paths.records[i]);
+            } else {
+                immersed_.push_if(true, i);
+            }
+        }
+        immersed_.drain([&](Batch batch) {
+            land(paths, batch, fly_paths(bounce, batch), [&](uint32_t i) { arrive(i, paths.records[i]); });
+        });
+        elusive_.drain([&](Batch batch) { see_or_pass(bounce, batch); });
+        catching_.drain([&](Batch batch) { catch_shadows(bounce, batch); });
         escaped_.drain([&](Batch batch) { collect_sky(bounce, batch); });
         glowing_.drain([&](Batch batch) { collect_glow(bounce, batch); });
-        for (size_t i = 0; i < lobes_count; ++i) {
-            scattering_[i].drain(
-                [&](Batch batch) { scatter_at_surface(bounce, static_cast<Lobes>(i), shading_point(bounce, batch)); });
-        }
+        shader_.shade(bounce);
+        paths.size = 0;
     }
 
-    void trace_shadows(const Bounce& bounce) {
+    /// Gives rays what a medium has left of their throughput, and calls `go_on(index)` for those that have any.
+    static void land(RayQueue<Path>& rays, Batch batch, Rgb<Float> left, auto go_on) {
+        for_each_path(batch, max_component(left) > 0.0f, [&](int i, uint32_t index) {
+            rays.records[index].throughput = {lane(left.r, i), lane(left.g, i), lane(left.b, i)};
+            go_on(index);
+        });
+    }
+
+    /// Sorts a path that has come to its hit.
+    [[gnu::always_inline]] void arrive(uint32_t i, const Path<float>& path) {
+        if (hits_[i].instance == none) return escaped_.push_if(minds_escapes_, i);
+        const Instance<float>& instance = world_.primitives.instances[hits_[i].instance];
+        if ((instance.role != 0 || world_.materials.kinds[instance.material].hides_back) && path.depth == 0) {
+            hits_[i].material = instance.material;
+            return elusive_.push_if(true, i);
+        }
+        meet(i, instance.material, path.depth);
+    }
+
+    void meet(uint32_t i, uint32_t material, uint32_t depth) {
+        glowing_.push_if(world_.materials.kinds[material].emits, i);
+        shader_.add(i, material, depth < world_.max_depth);
+    }
+
+    /// For camera rays at surfaces that the camera may not see.
+    [[gnu::noinline]] void see_or_pass(const Bounce& bounce, Batch batch) {
+        const Ray<Float> ray = gather(bounce.paths.queries.data(), batch.index).ray;
+        const Surface<Float> surface = surface_at(world_.primitives, ray, gather(bounce.hits, batch.index));
+        const Uint role = gather(world_.primitives.instances, surface.instance).role;
+        const Bool is_seen = role == static_cast<uint32_t>(Role::Visible) && dot(surface.normal, ray.direction) <= 0.0f;
+        for_each_path(batch, is_seen, [&](int i, uint32_t index) { meet(index, lane(surface.material, i), 0); });
+        if (all(is_seen)) return;
+
+        Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+        const Bool splits = role == static_cast<uint32_t>(Role::ShadowCatcher) && path.cell < film_.layer_size;
+        for_each_path(batch, splits, [&](int, uint32_t index) { catching_.push_if(world_.max_depth > 0, index); });
+        path.cell = select(splits, path.cell + start_of(film_, Layer::Behind), path.cell);
+        pass_through(bounce, {batch.index, batch.is_busy && !is_seen}, surface, path);
+    }
+
+    void trace_shadows() {
         world_.accelerator.occlude(shadows_.rays(), {}, blocked_.data());
         uint32_t lit = 0;
         for (uint32_t i = 0; i < shadows_.size; ++i) {  // Packed first, to spare a branch that cannot be predicted.
             shadows_.records[lit] = shadows_.records[i];
             lit += blocked_[i] ? 0 : 1;
         }
-        for (uint32_t i = 0; i < lit; ++i) bounce.deposit(shadows_.records[i]);
+        for (const auto& [light, cell] : std::span(shadows_.records).first(lit)) {
+            counts_.discarded += add(film_, cell, light) ? 0 : 1;
+        }
+        counts_.rays += std::exchange(shadows_.size, 0);
     }
 
-    Bin& scattering(Lobes lobes) { return scattering_[static_cast<size_t>(lobes)]; }
+    /// Takes shadow rays to their lights, or through the next clear surface.
+    [[gnu::noinline]] void trace_veiled(RayQueue<Path>& rays, RayQueue<Path>& next) {
+        const Bounce bounce = intersect(rays, next);
+        const auto material_at = [&](uint32_t i) { return world_.primitives.instances[hits_[i].instance].material; };
+        const auto go_on = [&](uint32_t i) {
+            if (hits_[i].instance != none) return shader_.add(i, material_at(i), false);
+            bounce.deposit({rays.records[i].throughput, rays.records[i].cell});
+        };
+        for (uint32_t i = 0; i < rays.size; ++i) {
+            if (hits_[i].instance != none && !world_.materials.kinds[material_at(i)].is_clear) continue;
+            if (medium_of(rays.records[i]) == 0) {
+                go_on(i);
+            } else {
+                immersed_.push_if(true, i);
+            }
+        }
+        immersed_.drain([&](Batch batch) { land(rays, batch, fly_shadows(bounce, batch), go_on); });
+        shader_.shade(bounce);
+        rays.size = 0;
+    }
+
+    void settle(const RayQueue<Path>& under_way) {
+        for (uint32_t i = 0; i < under_way.size; ++i) limiter_->keep(under_way.records[i].cell);
+        limiter_->settle();
+    }
 
     const World& world_;
+    std::unique_ptr<Limiter> limiter_;
     Film& film_;
+    bool minds_escapes_ = !world_.lights.environments.empty() || !world_.lights.suns.empty() || film_.format.has_alpha;
     TraceCounts counts_;
-    /// This bounce's paths and the next one's, by turns.
-    std::array<RayQueue<Path>, 2> paths_;
+    /// This bounce's rays and the next one's, by turns.
+    std::array<RayQueue<Path>, 2> paths_, veiled_;
     RayQueue<Contribution> shadows_;
-    std::array<Hit<float>, wavefront_size> hits_;
-    std::array<bool, wavefront_size> blocked_;
-    Bin escaped_, glowing_;
-    std::array<Bin, lobes_count> scattering_;
+    std::array<Hit<float>, queue_capacity> hits_;
+    std::array<bool, queue_capacity> blocked_;
+    Bin immersed_, elusive_, catching_, escaped_, glowing_;
+    Shader shader_;
 };
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace glimt {
 
 struct Rendering {
-    /// Linear RGB.
+    /// Linear RGB; premultiplied RGBA if the scene is transparent or has a background, which is not in it yet.
     Image image;
     TraceCounts counts;
 };
@@ -35,6 +35,7 @@ class Renderer {
     std::unique_ptr<Stage> stage_;
     Materials materials_;
     Lights lights_;
+    Media media_;
 };
 
 }  // namespace glimt

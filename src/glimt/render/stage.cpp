@@ -57,7 +57,7 @@ StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& sta
     if (!(reach <= 16 * limit)) {
         throw Error({}, fmt::format("the camera's view reaches past the limit of {} units", limit));
     }
-    const double clear = clear_depth(view, scene, stage.parts, stage.anchor);
+    const double clear = scene.atmosphere ? 0 : clear_depth(view, scene, stage.parts, stage.anchor);
     const double slope = view.is_orthographic ? 0 : spread;
     const double advance = min(clear, 16 * limit / (1 + slope));  // A plane may first be met at any distance.
     return {view, advance, for_rendering(view, stage.anchor, advance)};

@@ -85,7 +85,7 @@ TraceCounts trace_in_passes(Isa isa, const World& world, std::vector<Tile> tiles
     // long.
     constexpr int fewest_samples = 64;
     constexpr size_t fewest_paths = size_t{1} << 20;
-    const int pass_samples = max(fewest_samples, static_cast<int>(fewest_paths / film.sums.size()));
+    const int pass_samples = max(fewest_samples, static_cast<int>(fewest_paths / film.pixel_count));
 
     std::vector<TraceCounts> of_workers(tbb::this_task_arena::max_concurrency());
     TraceCounts total;

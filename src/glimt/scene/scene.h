@@ -97,7 +97,7 @@ struct Scene {
     std::vector<Medium> media{};
     /// The index of the medium that is around the cameras.
     std::optional<uint32_t> atmosphere{};
-    /// Whether shadow catchers take glowing objects for lights, whose shadows they show, or only brighten near them.
+    /// Whether shadow catchers take glowing objects for lights, whose shadows they show, or ignore them.
     bool glow_counts_as_light = true;
     /// Depth first, in file order.
     std::vector<Object> objects{};

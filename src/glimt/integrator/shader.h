@@ -1,0 +1,64 @@
+#pragma once
+
+#include <glimt/integrator/crossing.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+/// Sorts hits by the lobes of their materials, and shades them.
+class Shader {
+  public:
+    /// It notes each hit's material in `hits`.
+    Shader(const Materials& materials, Hit<float>* hits) : materials_(materials), hits_(hits) {}
+
+    /// A ray that may not scatter can still go straight through.
+    void add(uint32_t index, uint32_t material, bool may_scatter) {
+        hits_[index].material = material;
+        const MaterialKind kind = materials_.kinds[material];
+        const auto bin = static_cast<size_t>(kind.lobes);
+        if (kind.is_clear && (!may_scatter || kind.lobes == Lobes::Interface)) [[unlikely]] {
+            return crossing_[bin].push_if(true, index);
+        }
+        scattering_[bin].push_if(may_scatter && kind.lobes != Lobes::Black, index);
+    }
+
+    [[gnu::noinline]] void shade(const Bounce& bounce) {
+        constexpr auto mixes = static_cast<size_t>(Lobes::Mix);
+        scattering_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, true); });
+        crossing_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, false); });
+        for (size_t bin = 0; bin < lobes_count; ++bin) {
+            const auto lobes = static_cast<Lobes>(bin);
+            scattering_[bin].drain(
+                [&](Batch batch) { scatter_at_surface(bounce, lobes, shading_point(bounce, batch)); });
+            crossing_[bin].drain([&](Batch batch) { cross_clear(bounce, lobes, batch); });
+        }
+    }
+
+  private:
+    /// Picks a part of each mix, until that is no mix.
+    [[gnu::noinline]] void add_parts(const Bounce& bounce, Batch batch, bool may_scatter) {
+        const Hit<Float> hit = gather(bounce.hits, batch.index);
+        const Ray<Float> ray = gather(bounce.paths.queries.data(), batch.index).ray;
+        const Surface<Float> surface = surface_at(bounce.world.primitives, ray, hit);
+        Sampler<Float> sampler = gather(bounce.paths.records.data(), batch.index).sampler;
+        Uint material = hit.material;
+        while (any(batch.is_busy)) {
+            const MixRecord<Float> mix = gather(materials_.mixes, gather(materials_.records, material).slot);
+            const Float amount = mean(evaluate(mix.amount, bounce.world.textures, texture_point(surface)));
+            const Uint part = select(uniform(sampler, decision::mix) < amount, mix.second, mix.first);
+            Uint is_mix = 0U;
+            for_each_path(batch, batch.is_busy, [&](int i, uint32_t index) {
+                if (materials_.kinds[lane(part, i)].lobes == Lobes::Mix) return set_lane(is_mix, i, 1U);
+                add(index, lane(part, i), may_scatter);
+            });
+            batch.is_busy = is_mix != 0U;
+            material = select(batch.is_busy, part, material);
+            sampler = branch(sampler, 3);
+        }
+    }
+
+    const Materials& materials_;
+    Hit<float>* hits_;
+    std::array<Bin, lobes_count> scattering_, crossing_;
+};
+
+}  // namespace glimt::inline GLIMT_ISA

@@ -1,0 +1,70 @@
+#pragma once
+
+// What happens to a ray in a medium, on its way to its hit.
+
+#include <glimt/integrator/direct_light.h>
+#include <glimt/integrator/roulette.h>
+#include <glimt/medium/flight.h>
+#include <glimt/sampling/phase.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Query<Float>& query, Float t,
+                              Float anisotropy, Bool is_busy) {
+    const Vector<Float> forward = query.ray.direction;
+    const Point<Float> position = at(query.ray, select(is_busy, t, 0.0f));
+    is_busy = is_busy && max_component(abs(position)) < 1e17f;
+    const ChosenLight chosen =
+        choose_light(bounce.world, path, position, [&](const auto& /*group*/, const auto& light) {
+            const Float value = phase(anisotropy, forward, light.direction);
+            return BsdfValue<Float>{grey(value), value};
+        });
+    cast_veiled_shadow(bounce, {{position, chosen.span}, chosen.t_max, query.time}, path, chosen.light,
+                       is_busy && chosen.is_found);
+
+    const Vector<Float> turn = sample_phase(anisotropy, uniform2(path.sampler, decision::direction));
+    path.pdf = phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn);
+    path.depth = path.depth + 1U;
+    path.passage = medium_of(path);
+    path.travelled = 0.0f;
+    send_on(bounce, path, {position, normalize(to_world(basis_around(forward), turn))}, query.time, is_busy);
+}
+
+/// Collects the medium's glow and scatters some of the paths. It gives the throughput of the others at their hits, and
+/// zero for those.
+[[gnu::noinline]] inline Rgb<Float> fly_paths(const Bounce& bounce, Batch batch) {
+    const World& world = bounce.world;
+    const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
+    const Hit<Float> hit = gather(bounce.hits, batch.index);
+    Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    const MediumRecord<Float> medium = gather(world.media.records, medium_of(path));
+    const Float t_max = select(hit.instance == none, infinity<Float>, hit.t);
+
+    if (const Bool glows = batch.is_busy && max_component(medium.source) > 0.0f; any(glows)) {
+        const Float mass = column_along(world.media, medium, query.ray, t_max, Float(infinity<Float>), glows).mass;
+        bounce.deposit({path.throughput * emission(medium, mass), path.cell}, glows);
+    }
+    const Flight<Float> flight =
+        sample_flight(world.media, medium, query.ray, t_max, path.throughput, path.depth < world.max_depth,
+                      uniform(path.sampler, decision::flight), batch.is_busy);
+    path.throughput = path.throughput * flight.weight;
+    if (const Bool scatters = batch.is_busy && flight.scatters; any(scatters)) {
+        scatter_in_medium(bounce, path, query, flight.t, medium.anisotropy, scatters);
+    }
+    return select(flight.scatters, Rgb<Float>{}, path.throughput);
+}
+
+/// The light that is left of veiled shadow rays at their hits or ends.
+[[gnu::noinline]] inline Rgb<Float> fly_shadows(const Bounce& bounce, Batch batch) {
+    const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
+    const Hit<Float> hit = gather(bounce.hits, batch.index);
+    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    const MediumRecord<Float> medium = gather(bounce.world.media.records, medium_of(path));
+    const Float end = select(query.t_max < infinity<Float>, query.t_max, medium.sky_distance);
+    const Column<Float> column =
+        column_along(bounce.world.media, medium, query.ray, select(hit.instance == none, end, hit.t),
+                     Float(infinity<Float>), batch.is_busy);
+    return path.throughput * transmittance(medium, column.mass);
+}
+
+}  // namespace glimt::inline GLIMT_ISA

@@ -1,0 +1,1 @@
+glimt_layer(medium USES glimt::sampling glimt::scene)

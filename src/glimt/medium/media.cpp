@@ -1,0 +1,37 @@
+#include <glimt/base/error.h>
+#include <glimt/medium/media.h>
+
+#include <fmt/core.h>
+
+namespace glimt {
+
+Media compile_media(std::span<const Medium> media, std::optional<uint32_t> atmosphere, Point<double> anchor,
+                    const Box<float>& bounds) {
+    if (media.size() > Media::limit) {
+        throw Error({}, fmt::format("the scene has more media than the limit of {}", Media::limit));
+    }
+    // A medium without an end would hide the sun. As in pbrt, a shadow ray crosses the scene's diameter of it.
+    const float diameter = is_empty(bounds) ? 0 : length(diagonal(bounds));
+    const MediumRecord<float> vacuum{{}, 0, {}, none, {}, diameter, {}, 1};
+    Media compiled{{vacuum}, {}, atmosphere ? *atmosphere + 1 : 0};
+    for (const Medium& medium : media) {
+        MediumRecord<float>& record = compiled.records.emplace_back(vacuum);
+        record.extinction = medium.absorption + medium.scattering;
+        record.scattering = medium.scattering;
+        record.anisotropy = clamp(medium.anisotropy, -0.9999f, 0.9999f);
+        record.source = medium.absorption * medium.emission;
+        compiled.brightness = max(compiled.brightness, max_component(medium.emission));
+        if (medium.grid || medium.ceiling) record.sky_distance = infinity<float>;
+        if (medium.grid) {
+            record.grid = static_cast<uint32_t>(compiled.grids.size());
+            compiled.grids.emplace_back(
+                medium.grid, Frame<double>{as<Point>(medium.placement.origin - anchor), medium.placement.axes});
+        } else if (medium.ceiling) {
+            record.up = as<Vector>(cast<float>(medium.ceiling->normal));
+            record.top = static_cast<float>(-signed_distance(*medium.ceiling, anchor));
+        }
+    }
+    return compiled;
+}
+
+}  // namespace glimt
