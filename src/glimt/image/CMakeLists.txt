@@ -1,1 +1,1 @@
-glimt_layer(image USES glimt::base glimt::math LINKS OpenEXR::OpenEXR PkgConfig::stb)
+glimt_layer(image USES glimt::base glimt::math LINKS OpenEXR::OpenEXR PkgConfig::stb PkgConfig::webp)

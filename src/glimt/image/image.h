@@ -7,12 +7,12 @@
 namespace glimt {
 
 /// Pixels in rows from the top, channels interleaved: grey, grey and alpha, RGB or RGBA.
-/// Bytes are kept as the file has them, since only their user knows whether they are sRGB; floats are linear.
+/// Integers are kept as the file has them, since only their user knows whether they are sRGB; floats are linear.
 struct Image {
     int width = 0;
     int height = 0;
     int channels = 3;
-    std::variant<std::vector<uint8_t>, std::vector<float>> values{};
+    std::variant<std::vector<uint8_t>, std::vector<float>, std::vector<uint16_t>> values{};
 };
 
 }  // namespace glimt

@@ -3,6 +3,7 @@
 #include <glimt/image/pfm.h>
 #include <glimt/image/read.h>
 #include <glimt/image/stb.h>
+#include <glimt/image/webp.h>
 
 #include <fmt/core.h>
 
@@ -13,6 +14,7 @@ namespace glimt {
 namespace {
 
 Image decode(const std::string& bytes, const Location& file) {
+    if (is_webp(bytes)) return decode_webp(bytes, file);
     if (is_exr(bytes)) return decode_exr(bytes, file);
     if (is_pfm(bytes)) return decode_pfm(bytes, file);
     return decode_with_stb(bytes, file);

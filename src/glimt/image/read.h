@@ -7,8 +7,8 @@
 
 namespace glimt {
 
-/// Reads PNG, JPEG, TGA and BMP as bytes, and HDR, PFM and EXR as finite floats. The content decides, not the name.
-/// 16-bit samples keep their high byte. Throws `Error`. Any number of threads may call it at once.
+/// Reads PNG, JPEG, WebP, TGA and BMP as integers, and HDR, PFM and EXR as finite floats. The content decides, not the
+/// name. Throws `Error`. Any number of threads may call it at once.
 [[nodiscard]] Image read_image(const std::filesystem::path& path);
 
 /// The same for a file's contents.

@@ -60,10 +60,11 @@ Image decode_with_stb(std::string_view bytes, const Location& file) {
     int width = 0, height = 0, channels = 0;
     if (stbi_info_from_memory(data, size, &width, &height, &channels) == 0) {
         throw Error(file, "the file is not an image that can be read, or its header is damaged or above stb's limit",
-                    "save it as PNG, JPEG, TGA, BMP, HDR, PFM or EXR");
+                    "save it as PNG, JPEG, WebP, TGA, BMP, HDR, PFM or EXR");
     }
     checked_pixel_count(width, std::abs(int64_t{height}), file);  // A BMP stored from the top has a negative height.
     if (stbi_is_hdr_from_memory(data, size) != 0) return decode(stbi_loadf_from_callbacks, {bytes}, file);
+    if (stbi_is_16_bit_from_memory(data, size) != 0) return decode(stbi_load_16_from_callbacks, {bytes}, file);
     return decode(stbi_load_from_callbacks, {bytes}, file);
 }
 

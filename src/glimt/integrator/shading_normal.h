@@ -1,31 +1,137 @@
 #pragma once
 
+// The normals and tangents that materials shade with. All are on the surface's front side.
+
 #include <glimt/accel/surface.h>
 #include <glimt/integrator/kernel.h>
+#include <glimt/texture/relief.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-/// The shading normal, tilted by the material's height map (Blinn 1978).
-inline Vector<Float> mapped_normal(const World& world, const Surface<Float>& surface,
-                                   const MaterialRecord<Float>& material) {
-    const PaintRecord<Float>& height = material.height;
+/// Orthonormal axes of either hand, with the shading normal as z. In the lanes that are `wanted`, x and y follow the
+/// mesh's tangents; elsewhere, and on shapes without any, they follow u and v.
+[[gnu::noinline, gnu::flatten]] inline Basis<Float> tangent_frame(const World& world, const Surface<Float>& surface,
+                                                                  Bool wanted) {
+    Vector<Float> along_x = surface.along_u, along_y = surface.along_v;
+    if (world.textures.tangents.exist) {
+        for_each_lane(wanted && surface.triangle != none, [&](int i) {
+            const auto [x, y] = tangents_at(world.textures, lane(surface.instance, i), lane(surface.triangle, i),
+                                            {lane(surface.weights.x, i), lane(surface.weights.y, i)});
+            if (x == Vector<float>{}) return;
+            const Bool here = lane_numbers() == static_cast<uint32_t>(i);
+            along_x = select(here, cast<Float>(x), along_x);
+            along_y = select(here, cast<Float>(y), along_y);
+        });
+    }
     const Vector<Float> n = surface.shading_normal;
+    const Vector<Float> x = normalize(along_x - n * dot(along_x, n), basis_around(n).x), y = cross(n, x);
+    return {x, select(dot(y, along_y) < 0.0f, -y, y), n};
+}
+
+/// The normal that a `NormalMap` gives in these axes; their z where the texture is `none`.
+[[gnu::noinline, gnu::flatten]] inline Vector<Float> normal_in(const Basis<Float>& axes, const World& world,
+                                                               const Surface<Float>& surface, Uint texture,
+                                                               Float strength) {
+    const auto [x, y, z] = look_up(world.textures, texture, texture_point(surface)) * 2.0f - grey(Float(1));
+    const Vector<Float> normal = to_world(axes, Vector<Float>{x * strength, y * strength, z});
+    return select(texture != none, normalize(normal * (1.0f / max_component(abs(normal))), axes.z), axes.z);
+}
+
+/// For a layer with a normal map of its own, such as a clear coat.
+inline Vector<Float> normal_from_map(const World& world, const Surface<Float>& surface, Uint texture, Float strength) {
+    if (!any(texture != none)) return surface.shading_normal;
+    return normal_in(tangent_frame(world, surface, texture != none), world, surface, texture, strength);
+}
+
+/// How the shading normal changes with u and with v.
+struct Curving {
+    Vector<Float> along_u, along_v;
+    Bool has_vertex_normals;
+};
+
+/// By differences, so that it holds for every kind of analytic shape.
+[[gnu::noinline]] inline std::array<Vector<float>, 2> analytic_curving(const Analytic& shape, Point<float> position) {
+    constexpr double step = 1e-5;
+    const AnalyticPoint here = settle(shape, to_world(shape.to_local, cast<double>(position)));
+    const auto outward = [&](const AnalyticPoint& at) { return normalize(to_local(shape.to_local.axes, at.normal)); };
+    const auto change = [&](Vector<double> along) {
+        return cast<float>((outward(settle(shape, here.position + along * step)) - outward(here)) / step);
+    };
+    return {change(here.along_u), change(here.along_v)};
+}
+
+/// Zero in lanes that are not `wanted`.
+inline Curving curving_of(const Primitives& primitives, const Surface<Float>& surface, Bool wanted) {
+    const Instance<Float> placed = gather(primitives.instances, surface.instance);
+    const Bool on_mesh = wanted && surface.triangle != none;
+    Curving curving{{}, {}, on_mesh};
+    if (any(on_mesh)) {
+        const auto [a, b, c] = corners_of<Float>(primitives, select(on_mesh, placed.first_face + surface.triangle, 0U),
+                                                 select(on_mesh, placed.placement, none));
+        const Bool has_uvs = abs(a.uv.x) >= 0.0f;
+        const Vector2<Float> uv_ab = select(has_uvs, b.uv - a.uv, Vector2<Float>{1.0f, 0.0f});
+        const Vector2<Float> uv_ac = select(has_uvs, c.uv - a.uv, Vector2<Float>{1.0f, 1.0f});
+        const Vector<Float> ab = as<Vector>(b.normal - a.normal), ac = as<Vector>(c.normal - a.normal);
+        const Float area = cross(uv_ab, uv_ac) * copysign(Float(1), dot(a.normal, surface.shading_normal));
+        const Bool is_smooth = on_mesh && length_squared(a.normal) > 0.0f;
+        const auto per_uv = [&](Vector<Float> v) {
+            return select(is_smooth && abs(area) > 1e-20f, v * (1.0f / area), Vector<Float>{});
+        };
+        curving = {per_uv(ab * uv_ac.y - ac * uv_ab.y), per_uv(ac * uv_ab.x - ab * uv_ac.x), is_smooth};
+    }
+    for_each_lane(wanted && !on_mesh, [&](int i) {
+        const auto [along_u, along_v] =
+            analytic_curving(primitives.analytics[lane(placed.placement, i)], lane(surface.position, i));
+        const Bool here = lane_numbers() == static_cast<uint32_t>(i);
+        curving.along_u = select(here, cast<Float>(along_u), curving.along_u);
+        curving.along_v = select(here, cast<Float>(along_v), curving.along_v);
+    });
+    return curving;
+}
+
+/// The normal `n`, tilted by a height map (Blinn 1978). Lanes that go `as_pbrt` also take the stretching of a curved
+/// surface that is raised, short steps in coarse images, and, on meshes with normals, pbrt-v4's v axis: at right angles
+/// to u, and as long.
+[[gnu::noinline, gnu::flatten]] inline Vector<Float> bumped_normal(const World& world, const Surface<Float>& surface,
+                                                                   Vector<Float> n, const PaintRecord<Float>& height,
+                                                                   Bool as_pbrt) {
     const Bool has_bumps = height.texture != none;
-    if (!any(has_bumps)) return n;
-    const Vector2<Float> rise = gradient(height, world.textures, texture_point(surface));
-    const Vector<Float> tilted = cross(surface.along_u + n * (rise.x - dot(surface.along_u, n)),
-                                       surface.along_v + n * (rise.y - dot(surface.along_v, n)));
+    const Curving curving = curving_of(world.primitives, surface, has_bumps && as_pbrt);
+    const Vector<Float> along_u = surface.along_u - n * dot(surface.along_u, n);
+    const Vector<Float> along_v =
+        select(curving.has_vertex_normals, cross(n, along_u), surface.along_v - n * dot(surface.along_v, n));
+    const Relief<Float> relief = relief_of(height, world.textures, texture_point(surface), along_u, along_v,
+                                           select(as_pbrt, Float(1e-3f), Float(1)));
+    const Vector<Float> tilted = cross(along_u + n * relief.rise.x + curving.along_u * relief.height,
+                                       along_v + n * relief.rise.y + curving.along_v * relief.height);
     const Float per_size = copysign(1.0f / max_component(abs(tilted)), dot(tilted, n));
     return select(has_bumps, normalize(tilted * per_size, n), n);
 }
 
-/// An anisotropic material's x follows u. For the others any tangent will do.
-inline Basis<Float> shading_frame(const World& /*world*/, const Surface<Float>& surface, Vector<Float> normal,
+/// The shading normal, tilted by the material's normal map and then by its height map. In pbrt the first overrules the
+/// second, and its y is the normal crossed with x even where the coordinates are mirrored.
+inline Vector<Float> mapped_normal(const World& world, const Surface<Float>& surface,
+                                   const MaterialRecord<Float>& material) {
+    const Bool as_pbrt = (material.flags & material_flag::conserves_energy) == 0U;
+    const Bool has_map = material.normal_map != none;
+    Vector<Float> normal = surface.shading_normal;
+    if (any(has_map)) {
+        Basis<Float> axes = tangent_frame(world, surface, has_map);
+        axes.y = select(as_pbrt, cross(axes.z, axes.x), axes.y);
+        normal = normal_in(axes, world, surface, material.normal_map, material.normal_strength);
+    }
+    const Uint bumps = select(as_pbrt && has_map, none, material.height.texture);
+    if (!any(bumps != none)) return normal;
+    return bumped_normal(world, surface, normal, {material.height.value, bumps}, as_pbrt);
+}
+
+/// An anisotropic material's x follows the tangent. For the others any will do.
+inline Basis<Float> shading_frame(const World& world, const Surface<Float>& surface, Vector<Float> normal,
                                   Bool is_anisotropic) {
-    const Vector<Float> along_u = surface.along_u;
     const Basis<Float> frame = basis_around(normal);
     if (!any(is_anisotropic)) return frame;
-    const Vector<Float> x = normalize(along_u - normal * dot(along_u, normal), frame.x);
+    const Vector<Float> tangent = tangent_frame(world, surface, is_anisotropic).x;
+    const Vector<Float> x = normalize(tangent - normal * dot(tangent, normal), frame.x);
     return {select(is_anisotropic, x, frame.x), select(is_anisotropic, cross(normal, x), frame.y), normal};
 }
 

@@ -7,27 +7,38 @@ namespace glimt {
 
 /// An image ready for look-ups. It points into an image, which must outlive it.
 struct ImageView {
-    /// One of these holds the texels. Bytes stay bytes, to spare the cache, and `byte_values` decodes them.
+    /// One of these holds the texels. Integers stay as they are, to spare the cache, and `decoded` has their values.
     const uint8_t* bytes = nullptr;
+    const uint16_t* words = nullptr;
     const float* floats = nullptr;
-    const float* byte_values = nullptr;
+    std::shared_ptr<const float> decoded{};
     int width = 1, height = 1;
     /// Values from one texel to the next, and from its red to its green: 0 for a single channel.
     size_t texel_stride = 1, channel_stride = 0;
     ImageTexture::Wrap wrap_x{}, wrap_y{};
-    Vector2<float> scale{}, offset{};
 };
 
 [[nodiscard]] ImageView view_of(const ImageTexture& texture);
 
 inline namespace GLIMT_ISA {
 
+/// Calls `use` with a function from a texel's x and y to its linear colour, made for the way that the image is stored.
+Rgb<float> with_texels(const ImageView& view, auto use) {
+    const auto through = [&](auto value) {
+        return use([&](int x, int y) {
+            const size_t red = (static_cast<size_t>(y) * view.width + x) * view.texel_stride;
+            return Rgb<float>{value(red), value(red + view.channel_stride), value(red + 2 * view.channel_stride)};
+        });
+    };
+    const float* decoded = view.decoded.get();
+    if (view.bytes != nullptr) return through([&](size_t i) { return decoded[view.bytes[i]]; });
+    if (view.floats != nullptr) return through([&](size_t i) { return view.floats[i]; });
+    return through([&](size_t i) { return decoded[view.words[i]]; });
+}
+
 /// The linear colour of a texel. It must be within the image.
 inline Rgb<float> texel(const ImageView& view, int x, int y) {
-    const size_t red = (static_cast<size_t>(y) * view.width + x) * view.texel_stride;
-    const size_t green = red + view.channel_stride, blue = green + view.channel_stride;
-    if (view.floats != nullptr) return {view.floats[red], view.floats[green], view.floats[blue]};
-    return {view.byte_values[view.bytes[red]], view.byte_values[view.bytes[green]], view.byte_values[view.bytes[blue]]};
+    return with_texels(view, [&](auto texel_at) { return texel_at(x, y); });
 }
 
 /// The two texels around a coordinate along one side of an image, and their weights.
@@ -36,24 +47,37 @@ struct Taps {
     float first_weight, second_weight;
 };
 
-inline Taps taps_at(float x, int size, ImageTexture::Wrap wrap) {
+inline Taps taps_at(float x, int size, ImageTexture::Wrap wrap, ImageTexture::Filter filter = {}) {
     const bool repeats = wrap == ImageTexture::Wrap::Repeat;
-    const float in_texels = clamp(repeats ? x - floor(x) : x, -1.0f, 2.0f) * static_cast<float>(size) - 0.5f;
-    const float left = floor(in_texels), weight = in_texels - left;
+    if (repeats) {
+        x -= floor(x);
+    } else if (wrap == ImageTexture::Wrap::Mirror) {
+        x = abs(x - 2 * floor(0.5f * x + 0.5f));
+    }
+    const float in_texels = clamp(x, -1.0f, 2.0f) * static_cast<float>(size) - 0.5f;
+    const float left = floor(in_texels), beyond = in_texels - left;
+    const float weight = filter == ImageTexture::Filter::Nearest ? floor(2 * min(beyond, 0.5f)) : beyond;
     const int first = static_cast<int>(left), second = first + 1;
     if (repeats) return {first < 0 ? size - 1 : first, second < 0 || second == size ? 0 : second, 1 - weight, weight};
     const auto inside = [&](int i) { return min(max(i, 0), size - 1); };
-    const auto counts = [&](int i) { return wrap == ImageTexture::Wrap::Clamp || i == inside(i); };
+    const auto counts = [&](int i) { return wrap != ImageTexture::Wrap::Black || i == inside(i); };
     return {inside(first), inside(second), counts(first) ? 1 - weight : 0, counts(second) ? weight : 0};
 }
 
 /// At a point of the unit square, whose y runs down the image.
+inline Rgb<float> filtered(const ImageView& view, Vector2<float> point, ImageTexture::Filter filter) {
+    const Taps x = taps_at(point.x, view.width, view.wrap_x, filter);
+    const Taps y = taps_at(point.y, view.height, view.wrap_y, filter);
+    return with_texels(view, [&](auto texel_at) {
+        const auto along = [&](int row) {
+            return texel_at(x.first, row) * x.first_weight + texel_at(x.second, row) * x.second_weight;
+        };
+        return along(y.first) * y.first_weight + along(y.second) * y.second_weight;
+    });
+}
+
 inline Rgb<float> bilinear(const ImageView& view, Vector2<float> point) {
-    const Taps x = taps_at(point.x, view.width, view.wrap_x), y = taps_at(point.y, view.height, view.wrap_y);
-    const auto along = [&](int row) {
-        return texel(view, x.first, row) * x.first_weight + texel(view, x.second, row) * x.second_weight;
-    };
-    return along(y.first) * y.first_weight + along(y.second) * y.second_weight;
+    return filtered(view, point, ImageTexture::Filter::Bilinear);
 }
 
 inline Rgb<float> nearest_texel(const ImageView& view, Vector2<float> point) {

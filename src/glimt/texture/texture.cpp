@@ -1,11 +1,64 @@
+#include <glimt/scene/texture_graph.h>
 #include <glimt/texture/texture.h>
 
 namespace glimt {
+namespace {
 
-Textures compile_textures(const Scene& scene, std::span<const Placed> /*parts*/, Point<double> /*anchor*/) {
-    Textures textures;
-    for (const Texture& texture : scene.textures) textures.images.push_back(view_of(std::get<ImageTexture>(texture)));
-    return textures;
+/// Procedural textures have detail at any size. Slopes are taken over twice this share of their unit.
+constexpr float pattern_step = 1e-3f;
+
+/// The most by which the map stretches an axis.
+float stretch_of(const Frame<double>& map) {
+    return static_cast<float>(max(length(map.axes.x), max(length(map.axes.y), length(map.axes.z))));
+}
+
+/// `step` is half the width of the finest detail, in the texture's own two coordinates.
+void set_mapping(TextureNode& node, const Mapping& mapping, Vector2<float> step) {
+    node.transform = transform_of(mapping);
+    const auto step_at = [&](Vector2<float> rate) {
+        return min(min(step.x / abs(rate.x), step.y / abs(rate.y)), 0.5f);
+    };
+    const Vector2<float> source_step{step_at(node.transform.per_u), step_at(node.transform.per_v)};
+    if (mapping.source == Mapping::Source::Uv) {
+        node.uv_step = source_step;
+    } else {
+        node.world_step = min(source_step.x, source_step.y) / stretch_of(mapping.from_world);
+    }
+}
+
+TextureNode node_of(const Texture& texture, std::span<const TextureNode> earlier) {
+    TextureNode node;
+    if (const auto* image = std::get_if<ImageTexture>(&texture)) {
+        node.is_plain_image = image->mapping.source == Mapping::Source::Uv && image->mapping.uv_set == 0;
+        node.filter = image->filter;
+        node.image = view_of(*image);
+        node.takes_mean = image->channel == ImageTexture::Channel::Mean && node.image.channel_stride != 0;
+        set_mapping(node, image->mapping,
+                    {0.5f / static_cast<float>(node.image.width), 0.5f / static_cast<float>(node.image.height)});
+    } else if (const Mapping* mapping = mapping_of(texture)) {
+        set_mapping(node, *mapping, {pattern_step, pattern_step});
+    } else if (const auto* solid = std::get_if<PatternTexture>(&texture)) {
+        node.world_step = pattern_step / stretch_of(solid->mapping.from_world);
+    } else if (const auto* noise = std::get_if<NoiseTexture>(&texture)) {
+        node.world_step = pattern_step / stretch_of(noise->from_world);
+    }
+    for (const uint32_t input : inputs_of(texture)) {
+        const TextureNode& other = earlier[input];
+        node.uv_step = {min(node.uv_step.x, other.uv_step.x), min(node.uv_step.y, other.uv_step.y)};
+        node.world_step = min(node.world_step, other.world_step);
+    }
+    return node;
+}
+
+}  // namespace
+
+Textures compile_textures(const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
+    std::vector<TextureNode> nodes;
+    for (uint32_t index = 0; index < scene.textures.size(); ++index) {
+        check_visits(scene.textures, {.texture = index}, {});
+        nodes.push_back(node_of(scene.textures[index], nodes));
+    }
+    return {std::move(nodes), &scene, parts, anchor, compile_tangents(scene, parts)};
 }
 
 PaintRecord<float> compile(const Paint& paint) { return {paint.value, paint.texture.value_or(none)}; }

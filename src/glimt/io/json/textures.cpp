@@ -1,23 +1,179 @@
-#include <glimt/io/json/textures.h>
+#include <glimt/io/json/sections.h>
+#include <glimt/scene/texture_graph.h>
+
+#include <algorithm>
 
 namespace glimt::json {
 namespace {
 
-uint32_t read_texture(const Value& map, Use use, SceneBuilder& builder) {
-    const std::optional<Value> file = map.find("texture");
-    if (!file) map.fail("needs a \"texture\", the name of an image file");
-    ImageTexture texture{.image = file->read_file_with([&](const auto& path) { return builder.image(path); }),
-                         .srgb = use == Use::Color};
-    if (const auto scale = map.find("scale")) {
-        const Vector2<double> uv = scale->is_number() ? Vector2<double>{1, 1} * scale->number() : scale->pair();
-        texture.mapping.scale = {static_cast<float>(uv.x), static_cast<float>(uv.y)};
-    }
-    return builder.add_texture(use == Use::Mask ? as_mask(std::move(texture)) : std::move(texture));
+/// The member `key` as an enumerator. `names` are in their order, and the first is the default.
+template <class Enum>
+Enum read_choice(const Value& map, std::string_view key, const Words& names) {
+    const std::optional<Value> name = map.find(key);
+    return name ? static_cast<Enum>(std::ranges::find(names, name->one_of(key, names)) - names.begin()) : Enum{};
 }
 
+Vector2<float> read_uv(const Value& map, std::string_view key, float fallback) {
+    const std::optional<Value> value = map.find(key);
+    if (!value) return {fallback, fallback};
+    const Vector2<double> uv = value->is_number() ? Vector2<double>{1, 1} * value->number() : value->pair();
+    return {static_cast<float>(uv.x), static_cast<float>(uv.y)};
+}
+
+Words concatenated(Words first, const Words& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+const Words uv_keys{"scale", "rotate", "offset", "uv_set"};
+const Words mapping_keys = concatenated(uv_keys, {"projection", "space"});
+const Words sampling_keys{"texture", "wrap", "filter"};
+
+/// Reads one texture, and those that it is made of.
+class PaintReader {
+  public:
+    /// `range` and `use` hold for the colours within it.
+    PaintReader(const Value& map, Range range, Use use, SceneBuilder& builder)
+        : map_(map), range_(range), use_(use), builder_(builder) {}
+
+    /// `outer_key` is the one that the caller reads.
+    Paint read(const std::string& outer_key) {
+        const std::string type =
+            map_.type("texture type", {"image", "checker", "dots", "gradient", "noise", "turbulence", "waves", "marble",
+                                       "facing", "mix", "vertex_color"});
+        const auto allow = [&](const Words& shared, const Words& own) {
+            const std::string subject = type == "image" ? "a texture" : "a " + type + " texture";
+            map_.allow_keys(subject, concatenated(own, shared), {outer_key, "type"});
+        };
+        if (type == "image") {
+            allow(mapping_keys, concatenated(sampling_keys, {"channel", "encoding"}));
+            return add(image());
+        }
+        if (type == "checker" || type == "dots" || type == "gradient") {
+            allow(mapping_keys, {"colors"});
+            return between_colors(pattern(type));
+        }
+        if (type == "noise" || type == "turbulence") {
+            allow({"scale", "space"}, {"colors", "octaves", "roughness"});
+            if (type == "noise") return between_colors(about_a_half(NoiseTexture::Kind::Fbm));
+            return between_colors(add(ClampTexture{noise(NoiseTexture::Kind::Turbulence)}));
+        }
+        if (type == "waves") {
+            allow({"scale", "space"}, {"colors"});
+            return between_colors(about_a_half(NoiseTexture::Kind::Windy));
+        }
+        if (type == "marble") {
+            allow({"scale", "space"}, {"octaves", "roughness", "variation"});
+            return noise(NoiseTexture::Kind::Marble);
+        }
+        if (type == "facing") {
+            allow({}, {"colors", "direction"});
+            const std::optional<Value> direction = map_.find("direction");
+            return between_colors(
+                add(FacingTexture{cast<float>(direction ? direction->direction() : builder_.scene.convention.up)}));
+        }
+        if (type == "mix") {
+            allow({}, {"colors", "amount"});
+            const std::optional<Value> amount = map_.find("amount");
+            return between_colors(amount ? read_paint(*amount, fraction, Use::Mask, builder_) : Paint{grey(0.5f)});
+        }
+        allow({}, {});
+        return add(VertexColorTexture{.is_alpha = use_ == Use::Mask});
+    }
+
+    ImageTexture image() {
+        const std::optional<Value> file = map_.find("texture");
+        if (!file) map_.fail(R"(needs a "texture", the name of an image file)");
+        const auto wrap = read_choice<ImageTexture::Wrap>(map_, "wrap", {"repeat", "clamp", "black", "mirror"});
+        ImageTexture texture{
+            .image = file->read_file_with([&](const auto& path) { return builder_.image(path); }),
+            .srgb = use_ == Use::Color,
+            .channel = read_choice<ImageTexture::Channel>(map_, "channel", {"color", "red", "green", "blue", "alpha"}),
+            .wrap_u = wrap,
+            .wrap_v = wrap,
+            .filter = read_choice<ImageTexture::Filter>(map_, "filter", {"bilinear", "nearest"}),
+            .mapping = mapping()};
+        if (use_ == Use::Mask && !map_.find("channel")) texture = as_mask(std::move(texture));
+        if (const auto encoding = map_.find("encoding")) {
+            texture.srgb = encoding->one_of("encoding", {"srgb", "linear"}) == "srgb";
+        }
+        return texture;
+    }
+
+  private:
+    Paint add(Texture texture) { return {grey(1.0f), builder_.add_texture(std::move(texture))}; }
+
+    /// From black to white, unless it has "colors".
+    Paint between_colors(const Paint& amount) {
+        const std::optional<Value> colors = map_.find("colors");
+        if (!colors) return amount;
+        const std::vector<Value> ends = colors->items(2, "colours");
+        return add(MixTexture{read_paint(ends[0], range_, use_, builder_), read_paint(ends[1], range_, use_, builder_),
+                              amount});
+    }
+
+    /// From the world to the axes that "space" places in it.
+    [[nodiscard]] Frame<double> to_space() const {
+        const std::optional<Value> space = map_.find("space");
+        if (!space) return {};
+        space->allow_keys("a texture's space", {"scale", "rotate", "translate", "matrix"});
+        return inverse(read_placement(*space, {}, builder_.scene.convention)).value_or(Frame<double>{});
+    }
+
+    /// For a texture that fills space.
+    [[nodiscard]] Frame<double> to_scaled_space() const {
+        const std::optional<Value> scale = map_.find("scale");
+        return scale ? Frame<double>{.axes = scaling(scale->number_or_triple())} * to_space() : to_space();
+    }
+
+    [[nodiscard]] Mapping mapping() const {
+        const auto source =
+            read_choice<Mapping::Source>(map_, "projection", {"uv", "planar", "cylindrical", "spherical"});
+        const std::optional<Value> set = map_.find("uv_set"), space = map_.find("space");
+        if (source == Mapping::Source::Uv && space) space->fail(R"(needs a "projection" other than "uv")");
+        if (source != Mapping::Source::Uv && set) set->fail(R"(needs the "projection" "uv")");
+        return {.uv_set = set ? static_cast<uint32_t>(set->integer(0, 255)) : 0,
+                .scale = read_uv(map_, "scale", 1),
+                .radians = static_cast<float>(map_.number_or("rotate", 0) * (pi<double> / 180)),
+                .offset = read_uv(map_, "offset", 0),
+                .source = source,
+                .from_world = to_space()};
+    }
+
+    Paint pattern(const std::string& type) {
+        using enum PatternTexture::Kind;
+        if (type == "dots") return add(PatternTexture{Dots, mapping()});
+        if (type == "gradient") return add(ClampTexture{add(PatternTexture{U, mapping()})});
+        if (map_.text_or("projection", "uv") != "solid") return add(PatternTexture{Checker, mapping()});
+        map_.exclude("projection", {"rotate", "offset", "uv_set"});
+        return add(PatternTexture{SolidChecker, {.from_world = to_scaled_space()}});
+    }
+
+    Paint noise(NoiseTexture::Kind kind) {
+        NoiseTexture texture{kind, to_scaled_space()};
+        if (const auto octaves = map_.find("octaves")) {
+            texture.octaves = static_cast<int>(octaves->integer(1, NoiseTexture::octave_limit));
+        }
+        texture.roughness = static_cast<float>(map_.number_or("roughness", texture.roughness, fraction));
+        texture.variation = static_cast<float>(map_.number_or("variation", texture.variation));
+        return add(texture);
+    }
+
+    /// Brings noise from between -1 and 1 to between 0 and 1.
+    Paint about_a_half(NoiseTexture::Kind kind) {
+        return add(ClampTexture{.input = {grey(0.5f), noise(kind).texture}, .shift = 0.5f});
+    }
+
+    const Value& map_;
+    Range range_;
+    Use use_;
+    SceneBuilder& builder_;
+};
+
 Paint read_bump(const Value& bump, SceneBuilder& builder) {
-    bump.allow_keys("a bump map", {"texture", "scale", "height"});
-    return {grey(static_cast<float>(bump.number_or("height", 0.01))), read_texture(bump, Use::Data, builder)};
+    const auto [value, texture] = PaintReader(bump, fraction, Use::Data, builder).read("height");
+    check_visits(builder.scene.textures, {value, texture}, bump.location());
+    return {value * static_cast<float>(bump.number_or("height", 0.01)), texture};
 }
 
 }  // namespace
@@ -29,13 +185,25 @@ Rgb<float> read_rgb(const Value& color, Range range) {
 
 Paint read_paint(const Value& paint, Range range, Use use, SceneBuilder& builder) {
     if (!paint.is_object()) return {read_rgb(paint, range)};
-    paint.allow_keys("a texture", {"texture", "scale", "factor"});
-    const std::optional<Value> factor = paint.find("factor");
-    return {factor ? read_rgb(*factor, range) : grey(1.0f), read_texture(paint, use, builder)};
+    Paint result = PaintReader(paint, range, use, builder).read("factor");
+    if (const auto value = paint.find("factor")) {
+        const Paint factor = read_paint(*value, range, use, builder);
+        result = factor.texture ? Paint{grey(1.0f), builder.add_texture(ProductTexture{result, factor})}
+                                : Paint{result.value * factor.value, result.texture};
+    }
+    check_visits(builder.scene.textures, result, paint.location());
+    return result;
+}
+
+NormalMap read_normal_map(const Value& map, SceneBuilder& builder) {
+    map.allow_keys("a normal map", concatenated(sampling_keys, uv_keys), {"strength"});
+    return {builder.add_texture(PaintReader(map, fraction, Use::Data, builder).image()),
+            static_cast<float>(map.number_or("strength", 1))};
 }
 
 void read_relief(const Value& value, Material& material, SceneBuilder& builder) {
     if (const auto bump = value.find("bump")) material.height = read_bump(*bump, builder);
+    if (const auto map = value.find("normal")) material.normal_map = read_normal_map(*map, builder);
 }
 
 }  // namespace glimt::json

@@ -14,8 +14,10 @@ enum class Use : uint8_t { Color, Mask, Data };
 /// A colour or a texture.
 [[nodiscard]] Paint read_paint(const Value& paint, Range range, Use use, SceneBuilder& builder);
 
+[[nodiscard]] NormalMap read_normal_map(const Value& map, SceneBuilder& builder);
+
 /// The keys of a material that tilt its normals.
-inline const Words relief_keys{"bump"};
+inline const Words relief_keys{"bump", "normal"};
 void read_relief(const Value& value, Material& material, SceneBuilder& builder);
 
 }  // namespace glimt::json

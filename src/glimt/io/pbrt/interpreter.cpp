@@ -4,7 +4,6 @@
 #include <glimt/io/pbrt/interpreter.h>
 #include <glimt/io/pbrt/materials.h>
 #include <glimt/io/pbrt/settings.h>
-#include <glimt/io/pbrt/textures.h>
 #include <glimt/io/pbrt/transforms.h>
 
 #include <fmt/core.h>
@@ -66,7 +65,7 @@ const Interpreter::Directive& Interpreter::find_directive(const Tokenizer& token
         {"Sampler", Options, entity, &Self::forward<read_sampler>},
         {"Scale", Any, {.numbers = 3}, &Self::transform},
         {"Shape", World, entity, &Self::shape, "shape"},
-        {"Texture", World, {.strings = 3, .tail = Syntax::Tail::Parameters}, &Self::forward<define_texture>, "texture"},
+        {"Texture", World, {.strings = 3, .tail = Syntax::Tail::Parameters}, &Self::texture, "texture"},
         {"Transform", Any, {.numbers = 16}, &Self::transform},
         {"TransformBegin", World, bare, &Self::begin_attributes},
         {"TransformEnd", World, bare, &Self::end_attributes},

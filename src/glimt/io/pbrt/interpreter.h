@@ -2,6 +2,7 @@
 
 #include <glimt/io/pbrt/media.h>
 #include <glimt/io/pbrt/objects.h>
+#include <glimt/io/pbrt/textures.h>
 
 namespace glimt::pbrt {
 
@@ -51,6 +52,7 @@ class Interpreter {
     void camera(Statement& statement);
     void light(Statement& statement) { add_light(draft_, statement, state_->transform); }
     void area_light(Statement& statement);
+    void texture(Statement& statement) { define_texture(draft_, statement, state_->transform); }
     void material(Statement& statement);
     void name_material(Statement& statement);
     void use_named_material(Statement& statement);

@@ -1,7 +1,8 @@
-#include <glimt/base/files.h>
 #include <glimt/base/text.h>
+#include <glimt/io/pbrt/image_maps.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/textures.h>
+#include <glimt/scene/texture_graph.h>
 
 #include <fmt/core.h>
 
@@ -16,111 +17,170 @@ Paint find_texture(const std::map<std::string, Paint>& textures, std::string_vie
                 fmt::format("define it with Texture {} \"{}\" above this line", quote(name), type));
 }
 
-ImageTexture::Wrap read_wrap(Draft& draft, Statement& statement) {
-    const std::string wrap = statement.parameters.text("wrap", "repeat");
-    if (wrap == "repeat") return ImageTexture::Wrap::Repeat;
-    if (wrap == "black") return ImageTexture::Wrap::Black;
-    if (wrap == "octahedralsphere") {
-        draft.backlog.warn(locate(statement, "wrap"), R"(wrap "octahedralsphere" is not supported; "clamp" is used)");
-    } else if (wrap != "clamp") {
-        throw Error(locate(statement, "wrap"), "unknown wrap mode " + quote(wrap), "use repeat, clamp or black");
-    }
-    return ImageTexture::Wrap::Clamp;
-}
+/// Builds one `Texture` statement from the scene's few kinds of texture.
+class TextureReader {
+  public:
+    TextureReader(Draft& draft, Statement& statement, const Frame<double>& transform)
+        : draft_(draft),
+          statement_(statement),
+          parameters_(statement.parameters),
+          transform_(transform),
+          is_float_(statement.strings[1] == "float") {}
 
-/// pbrt-v4 asks for the encoding of a PNG file alone. It takes other bytes as sRGB, and floats as linear.
-bool read_is_srgb(Draft& draft, Statement& statement, const std::string& extension) {
-    const std::string encoding = statement.parameters.text("encoding", "sRGB");
-    const Location& at = locate(statement, "encoding");
-    if (encoding != "sRGB" && encoding != "linear" && !encoding.starts_with("gamma ")) {
-        throw Error(at, "unknown encoding " + quote(encoding), "use sRGB or linear");
+    Paint read() {
+        const std::string& kind = statement_.strings[2];
+        if (kind == "constant") return operand("value", 1);
+        if (kind == "imagemap") return image();
+        if (kind == "scale") return scale();
+        if (kind == "mix") return blend("tex1", 0, "tex2", 1, float_paint(draft_, parameters_, "amount", 0.5f));
+        if (kind == "directionmix") return blend("tex2", 1, "tex1", 0, facing());
+        if (kind == "checkerboard") return blend("tex1", 1, "tex2", 0, checker());
+        // pbrt-v4 gives "outside" to the dots.
+        if (kind == "dots") return blend("inside", 1, "outside", 0, add(PatternTexture{Pattern::Dots, mapping()}));
+        if (kind == "bilerp") return bilerp();
+        if (kind == "fbm") return add(octaves(NoiseTexture::Kind::Fbm));
+        if (kind == "wrinkled") return add(octaves(NoiseTexture::Kind::Turbulence));
+        if (kind == "windy") return add(NoiseTexture{NoiseTexture::Kind::Windy, from_world()});
+        if (kind == "marble") return marble();
+        substitute(draft_, statement_, kind, {"ptex"}, "a constant 0.5 times its scale is used");
+        return {grey(0.5f * number("scale", 1))};
     }
-    if (encoding == "sRGB" || extension == ".exr" || extension == ".pfm" || extension == ".hdr") return true;
-    if (extension != ".png") {
-        draft.backlog.warn(at, "an encoding applies to PNG files alone, as in pbrt-v4; sRGB is used");
-    } else if (encoding == "linear") {
-        return false;
-    } else {
-        draft.backlog.warn(at, "gamma encodings are not supported; sRGB is used");
-    }
-    return true;
-}
 
-bool has_transparency(const Image& image) {
-    const auto any_below = [](const auto& values, auto opaque) {
-        for (size_t i = 3; i < values.size(); i += 4) {
-            if (values[i] != opaque) return true;
+  private:
+    using Pattern = PatternTexture::Kind;
+
+    float number(std::string_view name, double fallback) {
+        return static_cast<float>(parameters_.number(name, fallback));
+    }
+
+    Vector<double> vector(std::string_view name, Vector<double> fallback) {
+        const Parameter* parameter = parameters_.take(name, {Type::Vector3});
+        if (parameter == nullptr) return fallback;
+        check_single(*parameter);
+        return {parameter->numbers[0], parameter->numbers[1], parameter->numbers[2]};
+    }
+
+    Paint add(Texture texture) { return {grey(1.0f), draft_.add_texture(std::move(texture))}; }
+
+    template <class Kind>
+    [[nodiscard]] const Kind* kind_of(const Paint& paint) const {
+        return paint.texture ? std::get_if<Kind>(&draft_.scene.textures[*paint.texture]) : nullptr;
+    }
+
+    Paint operand(std::string_view name, float fallback) {
+        return is_float_ ? float_paint(draft_, parameters_, name, fallback)
+                         : spectrum_paint(draft_, parameters_, name, grey(fallback));
+    }
+
+    /// pbrt-v4 brings a brightened image down to a reflectance before it combines it with anything.
+    Paint as_reflectance(const Paint& paint) {
+        const bool is_brightened = kind_of<ImageTexture>(paint) != nullptr && max_component(paint.value) > 1;
+        return is_brightened && !is_float_ ? add(ClampTexture{paint}) : paint;
+    }
+
+    Paint blend(std::string_view first, float first_default, std::string_view second, float second_default,
+                const Paint& amount) {
+        const MixTexture mixed{as_reflectance(operand(first, first_default)),
+                               as_reflectance(operand(second, second_default)), amount};
+        if (mixed.first.texture || mixed.second.texture || amount.texture) return add(mixed);
+        return {scaled(mix(mixed.first.value, mixed.second.value, amount.value.r), 1, statement_.location)};
+    }
+
+    [[nodiscard]] Frame<double> from_world() const {
+        if (const auto back = inverse(transform_)) return *back;
+        throw Error(statement_.location, "the texture's transform is singular, so it has no place in the world");
+    }
+
+    Mapping mapping() {
+        const std::string name = parameters_.text("mapping", "uv");
+        if (name == "uv") {
+            return {.scale = {number("uscale", 1), number("vscale", 1)},
+                    .offset = {number("udelta", 0), number("vdelta", 0)}};
         }
-        return false;
-    };
-    if (image.channels != 4) return false;
-    if (const auto* bytes = std::get_if<std::vector<uint8_t>>(&image.values)) return any_below(*bytes, 255);
-    return any_below(std::get<std::vector<float>>(image.values), 1.0f);
-}
-
-Paint read_image_map(Draft& draft, Statement& statement, bool is_float) {
-    Parameters& parameters = statement.parameters;
-    const auto number = [&](const char* name, double fallback) {
-        return static_cast<float>(parameters.number(name, fallback));
-    };
-    const std::filesystem::path path = named_file(draft, statement);
-    const std::string extension = extension_of(path);
-    const auto index = static_cast<uint32_t>(draft.scene.textures.size());
-    auto& texture = std::get<ImageTexture>(draft.scene.textures.emplace_back());
-    texture.image = request_image(draft, path);
-    texture.srgb = read_is_srgb(draft, statement, extension);
-    texture.wrap_u = texture.wrap_v = read_wrap(draft, statement);
-    texture.mapping.scale = {number("uscale", 1), number("vscale", 1)};
-    texture.mapping.offset = {number("udelta", 0), number("vdelta", 0)};
-
-    if (const std::string mapping = parameters.text("mapping", "uv"); mapping != "uv") {
-        draft.backlog.warn(locate(statement, "mapping"),
-                           "mapping " + quote(mapping) + R"( is not supported; "uv" is used)");
-        parameters.ignore({"v1", "v2"});
-    }
-    // The other filters differ only in how they average what a pixel's samples average anyway.
-    if (parameters.text("filter") == "point") {
-        draft.backlog.warn(locate(statement, "filter"), R"(filter "point" is not supported; "bilinear" is used)");
-    }
-    parameters.ignore({"maxanisotropy"});
-    parameters.allow("invert", 0);
-
-    // As a number, pbrt-v4 takes the alpha of a PNG or EXR file that is not wholly opaque; otherwise the mean colour.
-    if (is_float && (extension == ".png" || extension == ".exr")) {
-        draft.backlog.defer([&scene = draft.scene, index](const Warn&) {
-            auto& loaded = std::get<ImageTexture>(scene.textures[index]);
-            if (has_transparency(*loaded.image)) loaded.channel = ImageTexture::Channel::Alpha;
-        });
-    }
-    return {grey(number("scale", 1)), index};
-}
-
-Paint read_texture(Draft& draft, Statement& statement, bool is_float) {
-    const auto operand = [&](const char* name) {
-        return is_float ? float_paint(draft, statement.parameters, name, 1)
-                        : spectrum_paint(draft, statement.parameters, name, grey(1.0f));
-    };
-    const std::string& kind = statement.strings[2];
-    if (kind == "imagemap") return read_image_map(draft, statement, is_float);
-    if (kind == "constant") return operand("value");
-    if (kind == "scale") {
-        const Paint base = operand("tex");
-        const Paint factor = float_paint(draft, statement.parameters, "scale", 1);
-        if (base.texture && factor.texture) {
-            draft.backlog.warn(statement.location,
-                               R"(a product of two images is not supported; that of "tex" is used)");
+        if (name == "planar") {
+            const Basis<double> rows{vector("v1", {1, 0, 0}), vector("v2", {0, 1, 0}), {}};
+            return {.offset = {number("udelta", 0), number("vdelta", 0)},
+                    .source = Mapping::Source::Planar,
+                    .from_world = Frame<double>{.axes = transpose(rows)} * from_world()};
         }
-        return {scaled(base.value, factor.value.r, statement.location), base.texture ? base.texture : factor.texture};
+        if (name == "cylindrical") {  // Its turns start at -x.
+            return {.source = Mapping::Source::Cylindrical,
+                    .from_world = Frame<double>{.axes = scaling(Vector<double>{-1, -1, 1})} * from_world()};
+        }
+        if (name == "spherical") {  // The angle from +z comes first, and the turns second.
+            return {.radians = pi<float> / 2,
+                    .offset = {1, 0},
+                    .source = Mapping::Source::Spherical,
+                    .from_world = from_world()};
+        }
+        throw Error(locate(statement_, "mapping"), "unknown mapping " + quote(name),
+                    "use uv, planar, cylindrical or spherical");
     }
-    substitute(draft, statement, kind,
-               {"bilerp", "checkerboard", "directionmix", "dots", "fbm", "marble", "mix", "ptex", "windy", "wrinkled"},
-               "a constant 0.5 is used");
-    return {grey(0.5f)};
-}
+
+    Paint inverted(const Paint& paint) {
+        return add(ClampTexture{.input = {paint.value * -1.0f, paint.texture}, .shift = 1, .high = infinity<float>});
+    }
+
+    Paint image() {
+        const Paint paint{grey(number("scale", 1)), add_image_map(draft_, statement_, mapping(), is_float_)};
+        return parameters_.flag("invert", false) ? inverted(paint) : paint;
+    }
+
+    Paint scale() {
+        Paint base = operand("tex", 1);
+        Paint factor = float_paint(draft_, parameters_, "scale", 1);
+        if (is_float_ && !base.texture) std::swap(base, factor);
+        if (factor.texture) return add(ProductTexture{as_reflectance(base), factor});
+
+        // pbrt-v4 folds a constant into an image's own scale, which it applies before it inverts.
+        if (const auto* clamped = kind_of<ClampTexture>(base)) {
+            return inverted(
+                {scaled(clamped->input.value, -factor.value.r, statement_.location), clamped->input.texture});
+        }
+        return {scaled(base.value, factor.value.r, statement_.location), base.texture};
+    }
+
+    Paint facing() {
+        const Vector<double> direction = direction_of(to_world(transform_.axes, vector("dir", {0, 1, 0})));
+        if (direction == Vector<double>{}) throw Error(locate(statement_, "dir"), R"("dir" must not be zero)");
+        return add(FacingTexture{cast<float>(direction)});
+    }
+
+    Paint checker() {
+        if (parameters_.integer("dimension", 2, {2, 3}) == 2) return add(PatternTexture{Pattern::Checker, mapping()});
+        return add(PatternTexture{Pattern::SolidChecker, {.from_world = from_world()}});
+    }
+
+    Paint bilerp() {
+        const Mapping coordinates = mapping();
+        const Paint u = add(PatternTexture{Pattern::U, coordinates}), v = add(PatternTexture{Pattern::V, coordinates});
+        return add(MixTexture{blend("v00", 0, "v10", 0, u), blend("v01", 1, "v11", 1, u), v});
+    }
+
+    NoiseTexture octaves(NoiseTexture::Kind kind) {
+        // Further octaves are finer than any position is exact.
+        const int count = min(parameters_.integer("octaves", 8, not_negative), NoiseTexture::octave_limit);
+        return {kind, from_world(), count, number("roughness", 0.5)};
+    }
+
+    Paint marble() {
+        NoiseTexture noise = octaves(NoiseTexture::Kind::Marble);
+        const double frequency = parameters_.number("scale", 1);
+        noise.from_world = Frame<double>{.axes = scaling(Vector<double>{1, 1, 1} * frequency)} * noise.from_world;
+        noise.variation = number("variation", 0.2);
+        return add(noise);
+    }
+
+    Draft& draft_;
+    Statement& statement_;
+    Parameters& parameters_;
+    const Frame<double>& transform_;
+    bool is_float_;
+};
 
 }  // namespace
 
-void define_texture(Draft& draft, Statement& statement) {
+void define_texture(Draft& draft, Statement& statement, const Frame<double>& transform) {
     const std::string& name = statement.strings[0];
     const std::string& type = statement.strings[1];
     if (type != "float" && type != "spectrum") {
@@ -128,7 +188,17 @@ void define_texture(Draft& draft, Statement& statement) {
     }
     auto& textures = type == "float" ? draft.float_textures : draft.spectrum_textures;
     if (textures.contains(name)) throw Error(statement.location, "texture " + quote(name) + " is already defined");
-    textures.emplace(name, read_texture(draft, statement, type == "float"));
+    const Paint paint = TextureReader(draft, statement, transform).read();
+    check_visits(draft.scene.textures, paint, statement.location);
+    textures.emplace(name, paint);
+}
+
+std::optional<NormalMap> normal_map(Draft& draft, Statement& statement) {
+    const std::string name = statement.parameters.text("normalmap");
+    if (name.empty()) return std::nullopt;
+    const std::filesystem::path path = find_file(draft, name, locate(statement, "normalmap"));
+    const ImageTexture texture{.image = request_image(draft, path), .srgb = !takes_an_encoding(path)};
+    return NormalMap{draft.add_texture(texture)};
 }
 
 Paint float_paint(Draft& draft, Parameters& parameters, std::string_view name, float fallback) {

@@ -4,8 +4,11 @@
 
 namespace glimt::pbrt {
 
-/// `Texture "NAME" "float|spectrum" "KIND"`
-void define_texture(Draft& draft, Statement& statement);
+/// `Texture "NAME" "float|spectrum" "KIND"`. `transform` places it in the world.
+void define_texture(Draft& draft, Statement& statement, const Frame<double>& transform);
+
+/// A material's "string normalmap".
+[[nodiscard]] std::optional<NormalMap> normal_map(Draft& draft, Statement& statement);
 
 /// A parameter that is a number or names a float texture. It may be negative.
 [[nodiscard]] Paint float_paint(Draft& draft, Parameters& parameters, std::string_view name, float fallback);

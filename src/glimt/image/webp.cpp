@@ -1,0 +1,37 @@
+#include <glimt/image/size.h>
+#include <glimt/image/webp.h>
+
+#include <webp/decode.h>
+
+namespace glimt {
+namespace {
+
+void check_webp(VP8StatusCode status, const Location& file) {
+    if (status == VP8_STATUS_NOT_ENOUGH_DATA) throw Error(file, "the image is cut short");
+    if (status != VP8_STATUS_OK) throw Error(file, "cannot decode the image: it is damaged");
+}
+
+}  // namespace
+
+bool is_webp(std::string_view bytes) {
+    return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
+}
+
+Image decode_webp(std::string_view bytes, const Location& file) {
+    const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+    WebPDecoderConfig config;
+    if (WebPInitDecoderConfig(&config) == 0) throw Error(file, "libwebp is not the version that glimt was built with");
+    const WebPBitstreamFeatures& header = config.input;
+    check_webp(WebPGetFeatures(data, bytes.size(), &config.input), file);
+    if (header.has_animation != 0) throw Error(file, "the image is an animation", "save one frame of it");
+
+    const int channels = header.has_alpha != 0 ? 4 : 3;
+    std::vector<uint8_t> values(checked_pixel_count(header.width, header.height, file) * channels);
+    config.output.colorspace = channels == 4 ? MODE_RGBA : MODE_RGB;
+    config.output.is_external_memory = 1;
+    config.output.u.RGBA = {.rgba = values.data(), .stride = header.width * channels, .size = values.size()};
+    check_webp(WebPDecode(data, bytes.size(), &config), file);
+    return {header.width, header.height, channels, std::move(values)};
+}
+
+}  // namespace glimt

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <glimt/texture/texture.h>
+
+namespace glimt {
+
+/// A paint as a height over a surface.
+template <class F>
+struct Relief {
+    F height;
+    /// How fast it grows with u and with v.
+    Vector2<F> rise;
+};
+
+inline namespace GLIMT_ISA {
+
+/// By differences about the point, over a texel or the finest detail, but at most `longest_step` to each side in u and
+/// v. The position moves with those by `along_u` and `along_v`. Lanes without a texture have no rise.
+template <Real F>
+[[gnu::noinline, gnu::flatten]] Relief<F> relief_of(const PaintRecord<F>& paint, const Textures& textures,
+                                                    const TexturePoint<F>& point, Vector<F> along_u, Vector<F> along_v,
+                                                    F longest_step) {
+    Relief<F> relief{mean(paint.value), {F(0), F(0)}};
+    const Vector2<F> speed{length(along_u), length(along_v)};
+    for_each_lane(paint.texture != none, [&](int i) {
+        const uint32_t texture = lane(paint.texture, i);
+        const TextureNode& node = textures.nodes[texture];
+        const TexturePoint<float> here = point_in_lane(point, i);
+        const Rgb<float> value{lane(paint.value.r, i), lane(paint.value.g, i), lane(paint.value.b, i)};
+        const float du = min(node.world_step / lane(speed.x, i), min(node.uv_step.x, lane(longest_step, i)));
+        const float dv = min(node.world_step / lane(speed.y, i), min(node.uv_step.y, lane(longest_step, i)));
+
+        const std::array<Vector2<float>, 4> steps{{{du, 0}, {-du, 0}, {0, dv}, {0, -dv}}};
+        std::array<float, 4> heights{};
+        for (size_t k = 0; k < steps.size(); ++k) {
+            const Vector2<float> by = steps[k];
+            const auto moved = [&](const F& per_u, const F& per_v) {
+                return lane(per_u, i) * by.x + lane(per_v, i) * by.y;
+            };
+            heights[k] = mean(value * (node.is_plain_image
+                                           ? image_color(node, here.uv + by)
+                                           : graph_color(textures, texture, here, by,
+                                                         {moved(along_u.x, along_v.x), moved(along_u.y, along_v.y),
+                                                          moved(along_u.z, along_v.z)})));
+        }
+        set_lane(relief.height, i, 0.25f * (heights[0] + heights[1] + heights[2] + heights[3]));
+        set_lane(relief.rise.x, i, du > 0 ? 0.5f * (heights[0] - heights[1]) / du : 0);
+        set_lane(relief.rise.y, i, dv > 0 ? 0.5f * (heights[2] - heights[3]) / dv : 0);
+    });
+    return relief;
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

@@ -1,0 +1,142 @@
+#include <glimt/scene/texture_graph.h>
+#include <glimt/texture/corners.h>
+#include <glimt/texture/texture.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace glimt {
+namespace {
+
+std::array<Vector<float>, 2> sides_at(const Mesh& mesh, size_t triangle, size_t corner) {
+    const auto position = [&](size_t k) { return mesh.positions[mesh.triangles[triangle][(corner + k) % 3]]; };
+    return {position(1) - position(0), position(2) - position(0)};
+}
+
+/// A unit vector: the vertex's normal, or else the triangle's.
+Vector<float> normal_at(const Mesh& mesh, size_t triangle, size_t corner) {
+    if (!mesh.normals.empty()) {
+        const Vector<float> normal = direction_of(as<Vector>(mesh.normals[mesh.triangles[triangle][corner]]));
+        if (normal != Vector<float>{}) return normal;
+    }
+    const auto [ab, ac] = sides_at(mesh, triangle, 0);
+    return direction_of(cross(direction_of(ab), direction_of(ac)));
+}
+
+/// What one triangle says of the tangent at one of its corners.
+struct TangentVote {
+    /// The position, normal, coordinates and hand. Corners that agree in all of them share a tangent, whatever their
+    /// indices are.
+    std::array<float, 9> vertex;
+    /// As long as the corner's angle.
+    Vector<float> direction;
+};
+
+TangentVote vote_at(const Mesh& mesh, size_t triangle, size_t corner, const std::array<Vector2<float>, 3>& uvs) {
+    const Vector<float> n = normal_at(mesh, triangle, corner);
+    const auto flattened = [&](Vector<float> v) { return direction_of(v - n * dot(v, n)); };
+    const auto [ab, ac] = sides_at(mesh, triangle, corner);
+    const Vector2<float> uv = uvs[corner], uv_ab = uvs[(corner + 1) % 3] - uv, uv_ac = uvs[(corner + 2) % 3] - uv;
+    const float area = cross(uv_ab, uv_ac);
+    const Point<float> p = mesh.positions[mesh.triangles[triangle][corner]];
+    if (!std::isfinite(area)) return {{p.x, p.y, p.z}, {}};
+
+    const float turn = area < 0 ? -1.0f : 1.0f;
+    const float hand = dot(cross(direction_of(ab), direction_of(ac)), n) < 0 ? -turn : turn;
+    const Vector<float> first = flattened(ab), second = flattened(ac);
+    const float angle = area == 0 ? 0 : arctan2(length(cross(first, second)), dot(first, second));
+    return {{p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y, hand}, flattened(ab * uv_ac.y - ac * uv_ab.y) * (turn * angle)};
+}
+
+/// Stands for a material that needs tangents but has no texture to take them from.
+constexpr uint32_t plain_uv = none - 1;
+
+/// The texture whose coordinates a material's tangents follow; `none` if it needs no smooth ones.
+uint32_t guide_of(const Material& material, std::span<const uint32_t> earlier) {
+    if (const auto* blend = std::get_if<MixSurface>(&material.surface)) {
+        return min(earlier[blend->first], earlier[blend->second]);
+    }
+    if (!material.conserves_energy) return none;  // pbrt takes each triangle's own.
+    if (material.normal_map) return material.normal_map->texture;
+    const auto* principled = std::get_if<PrincipledSurface>(&material.surface);
+    if (principled == nullptr) return none;
+    if (principled->clearcoat_normal) return principled->clearcoat_normal->texture;
+    return principled->anisotropy != 0 ? principled->anisotropy_texture.value_or(plain_uv) : none;
+}
+
+}  // namespace
+
+CornerTangents make_tangents(const Mesh& mesh, const Mapping& mapping) {
+    const UvTransform transform = transform_of(mapping);
+    std::vector<TangentVote> votes;
+    votes.reserve(3 * mesh.triangles.size());
+    for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+        std::array<Vector2<float>, 3> uvs = corner_uvs(mesh, triangle, mapping.uv_set);
+        for (Vector2<float>& uv : uvs) uv = transformed(transform, uv);
+        for (size_t corner = 0; corner < 3; ++corner) votes.push_back(vote_at(mesh, triangle, corner, uvs));
+    }
+
+    std::vector<size_t> order(votes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, [&](size_t a, size_t b) { return votes[a].vertex < votes[b].vertex; });
+
+    CornerTangents tangents(mesh.triangles.size());
+    for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
+        const auto& vertex = votes[order[begin]].vertex;
+        Vector<float> sum{};
+        for (; end < order.size() && votes[order[end]].vertex == vertex; ++end) sum = sum + votes[order[end]].direction;
+        for (size_t i = begin; i < end; ++i) tangents[order[i] / 3][order[i] % 3] = {normalize(sum), vertex.back()};
+    }
+    return tangents;
+}
+
+Tangents compile_tangents(const Scene& scene, std::span<const Placed> parts) {
+    std::vector<uint32_t> guides;
+    for (const Material& material : scene.materials) guides.push_back(guide_of(material, guides));
+
+    Tangents tangents;
+    std::map<std::pair<uint32_t, uint32_t>, uint32_t> known;
+    for (size_t index = 0; index < parts.size(); ++index) {
+        const Placed& part = parts[index];
+        const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape]);
+        const uint32_t guide = part.material < guides.size() ? guides[part.material] : none;
+        if (mesh == nullptr || (mesh->tangents.empty() && guide == none)) continue;
+        tangents.exist = true;
+        if (!mesh->tangents.empty()) continue;
+
+        const auto [entry, is_new] = known.try_emplace({part.shape, guide}, tangents.sets.size());
+        if (is_new) {
+            const Mapping* mapping = guide != plain_uv ? mapping_of(scene.textures[guide]) : nullptr;
+            tangents.sets.push_back(make_tangents(*mesh, mapping != nullptr ? *mapping : Mapping{}));
+        }
+        tangents.set_of_part.resize(parts.size(), none);
+        tangents.set_of_part[index] = entry->second;
+    }
+    return tangents;
+}
+
+TangentPair tangents_at(const Textures& textures, uint32_t instance, uint32_t triangle, Vector2<float> weights) {
+    const Placed& part = textures.parts[instance];
+    const auto& mesh = std::get<Mesh>(textures.scene->shapes[part.shape]);
+    const Tangents& made = textures.tangents;
+    std::array<Tangent, 3> corners;
+    if (!mesh.tangents.empty()) {
+        for (size_t k = 0; k < corners.size(); ++k) corners[k] = mesh.tangents[mesh.triangles[triangle][k]];
+    } else if (!made.set_of_part.empty() && made.set_of_part[instance] != none) {
+        corners = made.sets[made.set_of_part[instance]][triangle];
+    } else {
+        return {};
+    }
+
+    // y is found in the mesh's own coordinates, so that a mirroring placement mirrors the map with the shape.
+    const Vector<float> x =
+        between_corners(std::array{corners[0].direction, corners[1].direction, corners[2].direction}, weights);
+    const Vector<float> y = cross(normal_at(mesh, triangle, 0), corners[0].direction) * corners[0].sign;
+    const auto placed = [&](Vector<float> v) {
+        return cast<float>(normalize(to_world(part.placement.axes, cast<double>(v))));
+    };
+    return {placed(x), placed(y)};
+}
+
+}  // namespace glimt
