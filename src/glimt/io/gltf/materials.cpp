@@ -99,7 +99,7 @@ class MaterialReader {
         if (name == "BLEND") return alpha;
         const auto cutoff = static_cast<float>(field_["alphaCutoff"].number_or(0.5));
         if (!alpha.texture || cutoff <= 0) return {grey(factor >= cutoff ? 1.0f : 0.0f)};
-        return alpha;  // TODO step
+        return {grey(1.0f), builder_.add_texture(StepTexture{alpha, cutoff})};
     }
 
     Paint emission() {
