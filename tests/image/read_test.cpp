@@ -30,14 +30,26 @@ TEST(ReadImage, RowsRunFromTheTopAndBytesAreKept) {
     EXPECT_THAT(std::get<0>(image.values), ElementsAre(6, 5, 4, 3, 2, 1));
 }
 
-TEST(ReadImage, SixteenBitSamplesKeepTheirHighByte) {
+TEST(ReadImage, SixteenBitSamplesAreKept) {
     // A PNG of one pixel: grey 0x1234, alpha 0xabcd.
     const Image image = image_from(
         "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x01\x00\x00\x00\x01"
         "\x10\x04\x00\x00\x00\xe5\x8c\xd0\x41\x00\x00\x00\x0d\x49\x44\x41\x54\x78\x9c\x63\x10\x32\x59\x7d"
         "\x16\x00\x03\x0c\x01\xbf\x6e\xb9\xc6\x5d\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"s);
     EXPECT_EQ(image.channels, 2);
-    EXPECT_THAT(std::get<0>(image.values), ElementsAre(0x12, 0xab));
+    EXPECT_THAT(std::get<std::vector<uint16_t>>(image.values), ElementsAre(0x1234, 0xabcd));
+}
+
+TEST(ReadImage, WebpHasStraightAlphaAndACutOneIsAnError) {
+    // Two pixels, one above the other, as Pillow saves them without loss.
+    const std::string bytes =
+        "\x52\x49\x46\x46\x2c\x00\x00\x00\x57\x45\x42\x50\x56\x50\x38\x4c\x20\x00\x00\x00\x2f\x00\x40\x00"
+        "\x10\x0f\x70\x01\x9d\x8d\x21\xc8\xb6\x0d\x6d\x3b\xda\xc9\x06\x28\x0a\xff\x3f\x6c\x09\xb6\x7f\x4c"
+        "\x40\x44\xff\x43"s;
+    const Image image = image_from(bytes);
+    EXPECT_EQ(std::tuple(image.width, image.height, image.channels), std::tuple(1, 2, 4));
+    EXPECT_THAT(std::get<0>(image.values), ElementsAre(1, 2, 3, 4, 50, 60, 70, 255));
+    EXPECT_THAT(image_error(bytes.substr(0, 30)), HasSubstr("cut short"));
 }
 
 TEST(ReadImage, PfmComesInBothByteOrdersGreyOrInColour) {

@@ -1,24 +1,8 @@
-#include <glimt/texture/texture.h>
-
 #include "support/lanes.h"
-
-#include <gtest/gtest.h>
+#include "texture/rig.h"
 
 namespace glimt::test {
 namespace {
-
-ImageTexture texture_of(Image image) { return {.image = std::make_shared<Image>(std::move(image))}; }
-
-/// 1 and 2 above, 4 and 8 below.
-ImageTexture four_texels(ImageTexture::Wrap wrap = ImageTexture::Wrap::Repeat) {
-    ImageTexture texture = texture_of({2, 2, 1, std::vector<float>{1, 2, 4, 8}});
-    texture.wrap_u = texture.wrap_v = wrap;
-    return texture;
-}
-
-Rgb<float> color_at(const ImageTexture& texture, float u = 0.5f, float v = 0.5f) {
-    return evaluate(compile(Paint{grey(1.0f), 0}), Textures{{view_of(texture)}}, {.uv = {u, v}});
-}
 
 TEST(Texture, VRunsUpTheImage) {
     EXPECT_EQ(color_at(four_texels(), 0.25f, 0.75f).r, 1);
@@ -44,7 +28,7 @@ TEST(Texture, RepeatsClampsOrFadesToBlack) {
 TEST(Texture, AnyCoordinateStaysWithinTheImage) {
     for (const float u : {-1e-30f, 1e30f, -infinity<float>, std::numeric_limits<float>::quiet_NaN()}) {
         for (const ImageTexture::Wrap wrap :
-             {ImageTexture::Wrap::Repeat, ImageTexture::Wrap::Clamp, ImageTexture::Wrap::Black}) {
+             {ImageTexture::Wrap::Repeat, ImageTexture::Wrap::Clamp, ImageTexture::Wrap::Black, ImageTexture::Wrap::Mirror}) {
             for (const int size : {1, 3}) {
                 const Taps taps = taps_at(u, size, wrap);
                 EXPECT_TRUE(min(taps.first, taps.second) >= 0 && max(taps.first, taps.second) < size) << u;
@@ -83,24 +67,65 @@ TEST(Texture, AlphaIsTheLastChannelAndLinearOrElseOne) {
     }
 }
 
-TEST(Texture, GradientIsTheSlopeInUAndV) {
+TEST(Texture, MirrorsEveryOtherTile) {
+    const ImageTexture texture = four_texels(ImageTexture::Wrap::Mirror);
+    for (const float u : {0.375f, -0.375f, 1.625f, 2.375f, -7.625f}) EXPECT_EQ(color_at(texture, u, 0.25f).r, 5) << u;
+    EXPECT_EQ(color_at(texture, 1, 0.25f).r, 8);
+}
+
+TEST(Texture, NearestGivesTheTexelUnderThePoint) {
+    ImageTexture texture = four_texels();
+    texture.filter = ImageTexture::Filter::Nearest;
+    EXPECT_EQ(color_at(texture, 0.49f, 0.01f).r, 4);
+    EXPECT_EQ(color_at(texture, 0.51f, -0.01f).r, 2);
+    texture.wrap_u = ImageTexture::Wrap::Black;
+    EXPECT_EQ(color_at(texture, 0.99f, 0.2f).r, 8);
+    EXPECT_EQ(color_at(texture, 1.01f, 0.2f).r, 0);
+}
+
+TEST(Texture, TurnsFromUTowardsVAfterScaling) {
+    ImageTexture texture = four_texels(ImageTexture::Wrap::Black);
+    texture.mapping = {.scale = {3, 1}, .radians = pi<float> / 2, .offset = {1, 0}};
+    EXPECT_EQ(color_at(texture, 0.25f, 0.25f).r, 2);  // (0.75, 0.25) turns to (-0.25, 0.75).
+}
+
+TEST(Texture, OneChannelOrTheMeanBecomesAGrey) {
+    using enum ImageTexture::Channel;
+    ImageTexture texture = texture_of({1, 1, 3, std::vector<float>{1, 2, 6}});
+    ImageTexture grey_texture = texture_of({1, 1, 2, std::vector<float>{7, 0.5f}});
+    for (const auto& [channel, value] : {std::pair{Red, 1.0f}, {Green, 2.0f}, {Blue, 6.0f}, {Mean, 3.0f}}) {
+        texture.channel = grey_texture.channel = channel;
+        EXPECT_TRUE(color_at(texture) == grey(value)) << value;
+        EXPECT_TRUE(color_at(grey_texture) == grey(7.0f)) << value;
+    }
+}
+
+TEST(Texture, SixteenBitsAreDecodedInFull) {
+    ImageTexture texture = texture_of({1, 1, 1, std::vector<uint16_t>{40000}});
+    constexpr double share = 40000 / 65535.0;
+    EXPECT_NEAR(color_at(texture).r, std::pow((share + 0.055) / 1.055, 2.4), 1e-7);
+    texture.srgb = false;
+    EXPECT_NEAR(color_at(texture).r, share, 1e-7);
+    texture.gamma = 2;
+    EXPECT_NEAR(color_at(texture).r, share * share, 1e-7);
+}
+
+TEST(Texture, RiseIsTheSlopeInUAndV) {
     // It rises by 1 a texel to the right, and by 4 a texel downwards.
     std::vector<float> ramp(32);
     for (size_t i = 0; i < ramp.size(); ++i) ramp[i] = static_cast<float>(i);
     ImageTexture texture = texture_of({4, 8, 1, ramp});
     texture.mapping.scale = {-2, 1};
-    const Vector2<float> slope =
-        gradient(compile(Paint{grey(0.5f), 0}), Textures{{view_of(texture)}}, {.uv = {0.26f, 0.45f}});
-    EXPECT_NEAR(slope.x, 0.5 * 4 * -2, 1e-4);
-    EXPECT_NEAR(slope.y, 0.5 * 8 * -4, 1e-4);
+    const Vector2<float> slope = rise_in({.textures = {texture}}, {.uv = {0.26f, 0.45f}});
+    EXPECT_NEAR(slope.x, 4 * -2, 1e-4);
+    EXPECT_NEAR(slope.y, 8 * -4, 1e-4);
 }
 
 TEST(Texture, EachLaneHasItsOwnPaint) {
-    const std::array textures{four_texels(), texture_of({1, 1, 1, std::vector<float>{7}})};
-    const Textures views{{view_of(textures[0]), view_of(textures[1])}};
+    const Scene scene{.textures = {four_texels(), ProductTexture{paint_of(0), paint_of(0)}}};
     const std::array<PaintRecord<float>, lane_count> paints{{{grey(2.0f), 1}, {grey(3.0f), none}, {grey(0.5f), 0}}};
-    const Rgb<Float> colors = evaluate(in_lanes(paints), views, {.uv = {0.75f, 0.25f}});
-    EXPECT_EQ(lane(colors.g, 0), 14);
+    const Rgb<Float> colors = evaluate(in_lanes(paints), compile_textures(scene, {}, {}), {.uv = {0.75f, 0.25f}});
+    EXPECT_EQ(lane(colors.g, 0), 128);
     EXPECT_EQ(lane(colors.g, 1), 3);
     EXPECT_EQ(lane(colors.g, 2), 4);
 }
