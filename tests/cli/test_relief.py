@@ -26,7 +26,9 @@ def write_tilt(glimt):
 
 def json_normal(glimt, shape, **material):
     """At the point where the z axis meets the shape."""
-    suns = [{"type": "sun", "direction": -to, "irradiance": np.pi * rgb} for to, rgb in zip(TO_SUNS, np.eye(3), strict=True)]
+    suns = [
+        {"type": "sun", "direction": -to, "irradiance": np.pi * rgb} for to, rgb in zip(TO_SUNS, np.eye(3), strict=True)
+    ]
     scene = {
         "image": film(4, spp=1024, max_depth=1),
         "camera": orthographic([0, 0, 3], height=1e-4),
@@ -83,7 +85,9 @@ def pbrt_normal(glimt, material, shape, textures=""):
 
 
 def pbrt_square(uvs, normals=None):
-    shape = f'Shape "trianglemesh" "point3 P" {numbers(CORNERS)} "integer indices" [0 1 2 0 2 3] "point2 uv" {numbers(uvs)}'
+    shape = (
+        f'Shape "trianglemesh" "point3 P" {numbers(CORNERS)} "integer indices" [0 1 2 0 2 3] "point2 uv" {numbers(uvs)}'
+    )
     return shape + (f' "normal N" {numbers(normals)}' if normals else "")
 
 

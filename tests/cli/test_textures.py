@@ -22,7 +22,7 @@ def pbrt_scene(textures):
     """The square has the reflectance "it", and the light that makes it show just that. `textures` are under PLACED."""
     return f"""Scale -1 1 1 LookAt 0 0 1  0 0 0  0 1 0 Camera "perspective" "float fov" 90
         Film "rgb" "integer xresolution" {SIDE} "integer yresolution" {SIDE}
-        PixelFilter "box" "float xradius" 1e-5 "float yradius" 1e-5
+        PixelFilter "box" "float xradius" 0.001 "float yradius" 0.001
         WorldBegin LightSource "distant" "point3 from" [0 0 1] "point3 to" [0 0 0] "float scale" {np.pi}
         AttributeBegin {PLACED} {textures} AttributeEnd
         Material "diffuse" "texture reflectance" "it"
@@ -30,11 +30,11 @@ def pbrt_scene(textures):
             "point2 uv" [0 0 1 0 1 1 0 1]"""
 
 
-def assert_shows(glimt, textures, expected):
-    image = glimt.render(glimt.write("s.pbrt", pbrt_scene(textures)), "--spp", 1, "--max-depth", 1)
+def assert_shows(glimt, textures, expected, tolerance=2e-4):
+    image = glimt.render(glimt.write("s.pbrt", pbrt_scene(textures)), "--spp", 16, "--max-depth", 1)
     expected = np.asarray(expected, dtype=float)
     expected = expected[..., None] if expected.ndim == 2 else expected
-    assert image == pytest.approx(np.broadcast_to(expected.clip(0, 1), image.shape), abs=2e-4)
+    assert image == pytest.approx(np.broadcast_to(expected.clip(0, 1), image.shape), abs=tolerance)
 
 
 def as_grey(definition):
@@ -102,7 +102,7 @@ COLORS = {
 @pytest.mark.parametrize("textures", COLORS, ids=range(len(COLORS)))
 def test_a_pbrt_image_map_heeds_its_options(glimt, textures):
     Image.fromarray(CODES).save(glimt.folder / "a.PNG")
-    assert_shows(glimt, textures, COLORS[textures])
+    assert_shows(glimt, textures, COLORS[textures], 3e-3)  # The filter reaches a little into the next texels.
 
 
 DOUBLING = 'Texture "0" "float" "fbm"' + "".join(

@@ -1,4 +1,3 @@
-#include <glimt/scene/texture_graph.h>
 #include <glimt/texture/noise.h>
 
 #include "support/files.h"
@@ -48,9 +47,7 @@ TEST(TextureGraph, AMixRunsOnPastItsEnds) {
     EXPECT_TRUE((color_at(MixTexture{{{1, 2, 3}}, {{2, 2, 2}}, {grey(1.5f)}}) == Rgb<float>{2.5f, 2, 1.5f}));
 }
 
-TEST(TextureGraph, OverflowGivesNoInfinity) {
-    EXPECT_EQ(color_at(ProductTexture{{grey(1e30f)}, {grey(1e30f)}}).r, 0);
-}
+TEST(TextureGraph, OverflowGivesNoInfinity) { EXPECT_EQ(color_at(ProductTexture{{grey(1e30f)}, {grey(1e30f)}}).r, 0); }
 
 TEST(TextureGraph, ASolidTextureStaysInPlaceWhenTheWorldIsAnchored) {
     const Scene scene{.textures = {PatternTexture{Pattern::SolidChecker}}};
@@ -78,15 +75,6 @@ TEST(TextureGraph, OneThatDoublesAtEachLevelMeetsTheLimit) {
         scene.textures.emplace_back(ProductTexture{paint_of(level), paint_of(level)});
     }
     EXPECT_THAT(error_of([&] { return color_in(scene, {}); }), testing::HasSubstr("limit of 1000"));
-}
-
-TEST(TextureGraph, OnlySomeDependOnUvAlone) {
-    const std::vector<Texture> textures{four_texels(), VertexColorTexture{}, StepTexture{paint_of(0)},
-                                        ProductTexture{paint_of(2), paint_of(1)},
-                                        PatternTexture{Pattern::Dots, {.uv_set = 1}}};
-    std::vector<bool> answers(textures.size());
-    for (uint32_t i = 0; i < textures.size(); ++i) answers[i] = depends_on_uv_alone(textures, paint_of(i));
-    EXPECT_THAT(answers, testing::ElementsAre(true, false, true, false, false));
 }
 
 TEST(Noise, IsZeroOnTheLatticeAndRepeats) {

@@ -27,8 +27,8 @@ TEST(Texture, RepeatsClampsOrFadesToBlack) {
 
 TEST(Texture, AnyCoordinateStaysWithinTheImage) {
     for (const float u : {-1e-30f, 1e30f, -infinity<float>, std::numeric_limits<float>::quiet_NaN()}) {
-        for (const ImageTexture::Wrap wrap :
-             {ImageTexture::Wrap::Repeat, ImageTexture::Wrap::Clamp, ImageTexture::Wrap::Black, ImageTexture::Wrap::Mirror}) {
+        for (const ImageTexture::Wrap wrap : {ImageTexture::Wrap::Repeat, ImageTexture::Wrap::Clamp,
+                                              ImageTexture::Wrap::Black, ImageTexture::Wrap::Mirror}) {
             for (const int size : {1, 3}) {
                 const Taps taps = taps_at(u, size, wrap);
                 EXPECT_TRUE(min(taps.first, taps.second) >= 0 && max(taps.first, taps.second) < size) << u;

@@ -9,7 +9,7 @@
 namespace glimt {
 
 /// The most textures that one look-up may visit. Without it, a few lines that each name the last one twice never end.
-inline constexpr int texture_visit_limit = 1000;
+inline constexpr size_t texture_visit_limit = 1000;
 
 /// The indices of the textures that `texture` names, each as often as it does.
 [[nodiscard]] std::vector<uint32_t> inputs_of(const Texture& texture);
@@ -19,8 +19,5 @@ inline constexpr int texture_visit_limit = 1000;
 
 /// Throws `Error` at `at` if the paint is above `texture_visit_limit`.
 void check_visits(std::span<const Texture> textures, const Paint& paint, const Location& at);
-
-/// Whether a point's first texture coordinates are all that a look-up needs.
-[[nodiscard]] bool depends_on_uv_alone(std::span<const Texture> textures, const Paint& paint);
 
 }  // namespace glimt
