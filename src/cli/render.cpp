@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path default_output(const Arguments& arguments, const Scene& scene) {
-    return scene.output_name.empty() ? arguments.input.filename().replace_extension(".png")
+    return scene.output_name.empty() ? without_gz(arguments.input).filename().replace_extension(".png")
                                      : fs::path(scene.output_name);
 }
 

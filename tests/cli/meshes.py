@@ -1,5 +1,7 @@
 """Meshes for test scenes."""
 
+import base64
+
 import numpy as np
 
 
@@ -29,6 +31,38 @@ def as_obj(mesh):
     lines = [f"v {x} {y} {z}" for x, y, z in mesh["positions"]]
     lines += [f"f {a + 1} {b + 1} {c + 1}" for a, b, c in mesh["triangles"]]
     return "\n".join(lines) + "\n"
+
+
+def gltf_squares(*, lamp=False):
+    """Two squares of side 1 that face +z: "left", which is red, ends at x = 0, and "right", which is blue, at x = 2.
+
+    The lamp, of 683 candela, is 1 in front of the middle of the left one.
+    """
+    corners = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 0, 0], [1, 1, 0], [0, 1, 0]], "<f4").tobytes()
+    model = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"byteLength": 72, "uri": "data:;base64," + base64.b64encode(corners).decode()}],
+        "bufferViews": [{"buffer": 0, "byteLength": 72}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 6, "min": [0, 0, 0], "max": [1, 1, 0]}
+        ],
+        "materials": [
+            {"name": name, "pbrMetallicRoughness": {"baseColorFactor": color, "metallicFactor": 0}}
+            for name, color in [("red", [0.8, 0.1, 0.1, 1]), ("blue", [0.1, 0.1, 0.8, 1])]
+        ],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": i}]} for i in range(2)],
+        "nodes": [
+            {"name": "left", "mesh": 0, "translation": [-1, 0, 0]},
+            {"name": "right", "mesh": 1, "translation": [1, 0, 0]},
+        ],
+        "scenes": [{"nodes": [0, 1]}],
+    }
+    if lamp:
+        model["extensionsUsed"] = ["KHR_lights_punctual"]
+        model["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 683}]}}
+        model["nodes"].append({"translation": [-0.5, 0.5, 1], "extensions": {"KHR_lights_punctual": {"light": 0}}})
+        model["scenes"][0]["nodes"].append(2)
+    return model
 
 
 def instanced_balls(glimt, *placements):

@@ -2,10 +2,14 @@
 
 import json
 import os
+import re
+import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("GLIMT", ROOT / "build/glimt")).resolve()
@@ -61,6 +65,36 @@ def read_pfm(path):
         width, height = map(int, file.readline().split())
         order = "<" if float(file.readline()) < 0 else ">"
         return np.fromfile(file, order + "f4").reshape(height, width, 3)[::-1].astype(float)
+
+
+def read_exr(path):
+    """The channels of a ZIP-compressed file of one block of float scanlines, by the format's specification."""
+    data = path.read_bytes()
+    assert data[:8] == b"v/1\x01\x02\0\0\0"
+    header, at = {}, 8
+    while data[at]:
+        name, _, rest = data[at:].split(b"\0", 2)
+        size = int.from_bytes(rest[:4], "little")
+        header[name], at = rest[4 : 4 + size], len(data) - len(rest) + 4 + size
+    assert header[b"compression"] == b"\3"
+    names = re.findall(rb"([\w.]+)\0\x02\0\0\0.{12}", header[b"channels"], re.DOTALL)
+    _, _, right, bottom = struct.unpack("<4i", header[b"dataWindow"])
+    deltas = np.frombuffer(zlib.decompress(data[at + 1 + 8 + 8 :]), np.uint8)
+    halves = (np.cumsum(deltas.astype(int) - 128) + 128).astype(np.uint8).reshape(2, -1)
+    lines = np.frombuffer(halves.T.tobytes(), "<f4").reshape(bottom + 1, len(names), right + 1)
+    return {name.decode(): lines[:, i] for i, name in enumerate(names)}
+
+
+def read_codes(path):
+    """The 8-bit values of a PNG or JPEG file."""
+    with Image.open(path) as image:
+        return np.asarray(image).astype(int)
+
+
+def srgb_codes(linear):
+    """Before rounding."""
+    linear = np.clip(linear, 0, 1)
+    return 255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
 def write_pfm(path, image):

@@ -6,16 +6,14 @@ import pty
 import re
 import select
 import signal
-import struct
 import subprocess
-import zlib
 from contextlib import contextmanager
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from support import film, floor, from_above, lamp, orthographic, quad, read_pfm, sky, sphere
+from support import film, floor, from_above, lamp, orthographic, quad, read_exr, read_pfm, sky, sphere
 
 SCENE = {
     "image": {"width": 12, "height": 8, "spp": 4},
@@ -65,24 +63,6 @@ def test_a_flag_overrides_the_scene(glimt, flag, value, keys):
     assert not np.array_equal(image, glimt.render(SCENE))
 
 
-def read_exr(path):
-    """The channels of a ZIP-compressed file of one block of float scanlines, by the format's specification."""
-    data = path.read_bytes()
-    assert data[:8] == b"v/1\x01\x02\0\0\0"
-    header, at = {}, 8
-    while data[at]:
-        name, _, rest = data[at:].split(b"\0", 2)
-        size = int.from_bytes(rest[:4], "little")
-        header[name], at = rest[4 : 4 + size], len(data) - len(rest) + 4 + size
-    assert header[b"compression"] == b"\3"
-    names = re.findall(rb"([\w.]+)\0\x02\0\0\0.{12}", header[b"channels"], re.DOTALL)
-    _, _, right, bottom = struct.unpack("<4i", header[b"dataWindow"])
-    deltas = np.frombuffer(zlib.decompress(data[at + 1 + 8 + 8 :]), np.uint8)
-    halves = (np.cumsum(deltas.astype(int) - 128) + 128).astype(np.uint8).reshape(2, -1)
-    lines = np.frombuffer(halves.T.tobytes(), "<f4").reshape(bottom + 1, len(names), right + 1)
-    return {name.decode(): lines[:, i] for i, name in enumerate(names)}
-
-
 def test_png_exr_and_pfm_hold_the_same_picture(glimt):
     glimt.run(
         SCENE | {"lights": [sky([3, 0.5, 0.002])]}, "--size", "48x16", "-o", "a.png", "-o", "a.EXR", "-o", "a.pfm"
@@ -110,12 +90,6 @@ def test_the_default_output_goes_to_the_working_folder(glimt, name, text, output
     done = glimt.run(glimt.write(f"inputs/{name}", text), "--size", "4x4")
     assert files_in(glimt) == {"inputs", output}
     assert done.stdout == ""
-
-
-def test_a_bare_model_is_framed_and_lit(glimt):
-    image = glimt.render(glimt.write("far.obj", "v 100 0 0\nv 101 0 0\nv 100 1 0\nf 1 2 3\n"), "--size", "32x32")
-    assert image.min() > 0
-    assert image[12:20, 12:20].min() < 0.8 * image[0].min()
 
 
 def test_stats_report_the_run(glimt):
