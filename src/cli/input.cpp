@@ -37,14 +37,6 @@ void apply_environment_flags(Scene& scene, const Arguments& arguments) {
                        static_cast<float>(arguments.environment_strength.value_or(1)));
 }
 
-void set_crop(ImageSettings& image, const Region& crop) {
-    if (crop.x + crop.width > image.width || crop.y + crop.height > image.height) {
-        throw Error({}, fmt::format("--crop {},{},{},{} reaches past the frame of {} x {}", crop.x, crop.y, crop.width,
-                                    crop.height, image.width, image.height));
-    }
-    image.crop = crop;
-}
-
 }  // namespace
 
 Warn warning_handler(const Arguments& arguments) {
@@ -61,7 +53,7 @@ Scene overridden(Scene scene, const Arguments& arguments) {
     if (arguments.up) set_up_axis(scene, *arguments.up);
     if (arguments.view) scene.cameras = {frame_automatically(scene, arguments.view)};
     if (arguments.camera) choose_camera(scene, *arguments.camera);
-    if (arguments.crop) set_crop(image, *arguments.crop);
+    if (arguments.crop) image.crop = arguments.crop;
     image.spp = arguments.spp.value_or(image.spp);
     image.seed = arguments.seed.value_or(image.seed);
     image.max_depth = arguments.max_depth.value_or(image.max_depth);

@@ -120,7 +120,9 @@ def test_the_picture_is_the_cut_out_over_the_backdrop(glimt):
     model = box(glimt)
     alpha = rgba(glimt, model)[..., 3]
     is_ground = rgba(glimt, model, "--no-ground")[..., 3] == 0
-    assert glimt.render(model, *SMALL)[is_ground, 0] == pytest.approx(BACKDROP * (1 - alpha[is_ground] / 255), abs=0.002)
+    assert glimt.render(model, *SMALL)[is_ground, 0] == pytest.approx(
+        BACKDROP * (1 - alpha[is_ground] / 255), abs=0.002
+    )
 
 
 def test_a_view_from_below_is_lit_and_has_no_ground(glimt):

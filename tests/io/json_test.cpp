@@ -262,13 +262,4 @@ TEST_F(SceneFile, ACameraThatContradictsItselfIsRefused) {
         });
 }
 
-TEST_F(SceneFile, AModelsBumpsGrowWithIt) {
-    write_white_image("t.pfm");
-    folder.write("a.mtl", "newmtl m\nbump -bm 250 t.pfm\n");
-    folder.write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    const Scene scene = parse(R"({"objects": [{"file": "a.obj", "scale": 8}, {"file": "a.obj", "rotate": 40}]})");
-    EXPECT_EQ(material_of(scene, 0).height.value, grey(2.0f));
-    EXPECT_EQ(material_of(scene, 1).height.value, grey(0.25f));
-}
-
 }  // namespace glimt

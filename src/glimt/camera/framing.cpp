@@ -88,7 +88,7 @@ Camera frame_automatically(const Scene& scene, std::optional<Viewpoint> viewpoin
     const Point<double> fitted = size > 0 ? fitted_position(extent, axes, slopes * frame_fill) : middle - axes.z * 10.0;
     // What points at the camera, as a needle does, would otherwise touch it.
     const double distance = max(dot(middle - fitted, axes.z), 0.6 * size);
-    return {.name = "automatic",
+    return {.name = std::string(automatic_camera_name),
             .pose = {fitted - axes.z * (distance - dot(middle - fitted, axes.z)), axes},
             .projection = Perspective{.fov_degrees = 2 * to_degrees(arctan2(slopes.y, 1.0))},
             .focus_distance = distance,

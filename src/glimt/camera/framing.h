@@ -3,6 +3,7 @@
 #include <glimt/scene/scene.h>
 
 #include <optional>
+#include <string_view>
 
 namespace glimt {
 
@@ -12,6 +13,8 @@ struct Viewpoint {
     double azimuth = 35;
     double elevation = 20;
 };
+
+inline constexpr std::string_view automatic_camera_name = "automatic";
 
 /// A camera that shows all of the scene's visible, bounded shapes, centred and with a margin. Without a viewpoint it
 /// takes a three-quarter view, or one near the front of a flat scene.

@@ -18,6 +18,18 @@ Rgb<double> signed_sum(const Film& film, Layer layer, uint32_t pixel, bool with_
     return {static_cast<double>(sum[0]), static_cast<double>(sum[1]), static_cast<double>(sum[2])};
 }
 
+/// The share of a caught shadow that a pixel keeps. The outermost ones keep none.
+double shadow_kept(const FilmFormat& format, uint32_t pixel) {
+    if (format.shadow_margin == 0) return 1;
+    const auto ramp = [&](int at, int side) {
+        const double t = min(min(at, side - 1 - at) / double{format.shadow_margin}, 1.0);
+        return t * (2 - t);
+    };
+    const Region& region = format.region;
+    return ramp(region.x + static_cast<int>(pixel) % region.width, format.frame_width) *
+           ramp(region.y + static_cast<int>(pixel) / region.width, format.frame_height);
+}
+
 struct Developed {
     Rgb<double> color;
     double alpha;
@@ -34,7 +46,7 @@ Developed develop_pixel(const Film& film, uint32_t pixel, int samples) {
     const auto share = [](double lit, double open) { return open > 0 ? max(lit, 0.0) / open : 1; };
     const Rgb<double> lit = sum(Layer::Lit), open = sum(Layer::Open);
     const Rgb<double> shade{share(lit.r, open.r), share(lit.g, open.g), share(lit.b, open.b)};
-    const double unshadowed = min(share(mean(lit), mean(open)), 1.0);
+    const double unshadowed = 1 - max(1 - share(mean(lit), mean(open)), 0.0) * shadow_kept(film.format, pixel);
     return {(sum(Layer::Light) + sum(Layer::Behind) * shade) / grey(film.units_per_radiance * count),
             film.format.has_alpha ? clamp(1 - (missed + caught * unshadowed) / all, 0.0, 1.0) : 1};
 }

@@ -31,6 +31,8 @@ struct FilmFormat {
     /// See `ImageSettings`.
     float sensitivity = 1;
     float sample_limit = infinity<float>;
+    float shadow_margin = 0;
+    int frame_width = 0, frame_height = 0;
 };
 
 /// Sums of light in fixed point. Integers add to the same bits in any order, so the picture cannot depend on how the

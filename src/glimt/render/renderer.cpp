@@ -24,7 +24,10 @@ FilmFormat film_format(const Scene& scene, const FilterTable& filter) {
             .has_catchers = std::ranges::count(scene.objects, Role::ShadowCatcher, &Object::role) > 0,
             .has_signs = filter.has_negative_lobes,
             .sensitivity = image.sensitivity,
-            .sample_limit = image.sample_limit};
+            .sample_limit = image.sample_limit,
+            .shadow_margin = image.shadow_margin,
+            .frame_width = image.width,
+            .frame_height = image.height};
 }
 
 }  // namespace

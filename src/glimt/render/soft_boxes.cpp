@@ -16,9 +16,9 @@ struct SoftBox {
 };
 
 constexpr std::array soft_boxes{
-    SoftBox{.azimuth = -42, .elevation = 45, .half_size = {0.42, 0.32}, .radiance = 4.2},  // Key.
-    SoftBox{.azimuth = 70, .elevation = 18, .half_size = {0.3, 0.42}, .radiance = 1.0},    // Fill.
-    SoftBox{.azimuth = 150, .elevation = 55, .half_size = {0.5, 0.14}, .radiance = 2.4},   // Rim.
+    SoftBox{.azimuth = -50, .elevation = 42, .half_size = {0.5, 0.42}, .radiance = 4.6},  // Key.
+    SoftBox{.azimuth = 80, .elevation = 22, .half_size = {0.2, 0.5}, .radiance = 1.6},    // Fill.
+    SoftBox{.azimuth = 170, .elevation = 74, .half_size = {0.7, 0.3}, .radiance = 2.0},   // Top.
 };
 
 double smooth_ramp(double from, double to, double x) {
@@ -28,7 +28,7 @@ double smooth_ramp(double from, double to, double x) {
 
 /// Along `w`, in axes whose z points at the box. Like cloth before a lamp, it is brightest in the middle.
 double soft_box_radiance(const SoftBox& box, Vector<double> w) {
-    constexpr double edge = 0.05;
+    constexpr double edge = 0.04;
     if (w.z <= 0) return 0;
     const auto profile = [&](double across, double half) {
         const double x = abs(across / w.z);
@@ -37,15 +37,18 @@ double soft_box_radiance(const SoftBox& box, Vector<double> w) {
     return box.radiance * profile(w.x, box.half_size.x) * profile(w.y, box.half_size.y);
 }
 
-/// Darker at the horizon than overhead, so that metal shows its form. Below is what a pale floor would give.
+/// Dark at the horizon, so that metal shows its form. Behind the model is the backdrop, for glass to show, and below is
+/// what the ground would give.
 double room_radiance(Vector<double> w) {
-    return mix(0.5, mix(0.22, 0.42, smooth_ramp(0, 0.8, w.y)), smooth_ramp(-0.1, 0.05, w.y));
+    const double backdrop = 0.5 * smooth_ramp(0.3, 0.9, -w.z) * smooth_ramp(0.7, 0.1, w.y);
+    const double walls = mix(0.18, 0.28, smooth_ramp(0, 0.8, w.y));
+    return mix(0.7, walls + backdrop, smooth_ramp(-0.1, 0.05, w.y));
 }
 
 }  // namespace
 
 Image soft_box_map() {
-    constexpr int width = 256, height = 128;
+    constexpr int width = 512, height = 256;
     std::vector<Vector<double>> directions;
     std::vector<float> values;
     for (int row = 0; row < height; ++row) {

@@ -1,4 +1,5 @@
 #include <glimt/camera/extent.h>
+#include <glimt/camera/framing.h>
 #include <glimt/image/read.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/soft_boxes.h>
@@ -8,7 +9,9 @@ namespace glimt {
 namespace {
 
 constexpr Rgb<float> backdrop_color = grey(0.87f);
-constexpr Rgb<float> ground_albedo = grey(0.75f);
+constexpr Rgb<float> ground_albedo = grey(0.68f);
+/// Of the frame's shorter side.
+constexpr float shadow_margin_share = 0.14f;
 
 /// The axes of a map whose middle lies ahead, level, and unmirrored to a camera with these axes.
 Basis<double> map_axes(Vector<double> ahead, Vector<double> up, const Basis<double>& camera) {
@@ -58,6 +61,10 @@ void set_up_studio(Scene& scene, bool with_ground) {
     scene.lights.push_back({.name = "studio light", .source = soft_light(pose.axes, scene.convention.up)});
     scene.image.background = backdrop_color;
     scene.glow_counts_as_light = false;
+    if (scene.cameras.front().name == automatic_camera_name) {
+        scene.image.shadow_margin =
+            shadow_margin_share * static_cast<float>(min(scene.image.width, scene.image.height));
+    }
     if (with_ground) add_ground(scene, pose.origin);
 }
 

@@ -56,22 +56,18 @@ const Model& ModelReader::loaded(const Value& object, const Value& file) {
     return entry->second;
 }
 
-/// A model looks the same at any size, though the height of its bumps and the density of its glass are in scene units.
+/// A model's glass keeps its colour at any size, though its medium is measured in scene units.
 uint32_t ModelReader::scaled(uint32_t index, float scale) {
     SceneBuilder& builder = context_.builder;
-    const Material& original = builder.scene.materials[index];
-    if (scale == 1 || (!original.height.texture && !original.filling)) return index;
+    const std::optional<uint32_t> filling = builder.scene.materials[index].filling;
+    if (scale == 1 || !filling) return index;
     const auto [entry, is_new] = scaled_materials_.try_emplace({index, scale});
     if (is_new) {
-        Material material = original;
-        material.height.value = material.height.value * scale;
-        if (material.filling) {
-            Medium medium = builder.scene.media[*material.filling];
-            medium.absorption = medium.absorption * (1 / scale);
-            medium.scattering = medium.scattering * (1 / scale);
-            material.filling = builder.add_medium(std::move(medium));
-        }
-        entry->second = builder.add_material(std::move(material));
+        Medium medium = builder.scene.media[*filling];
+        medium.absorption = medium.absorption * (1 / scale);
+        medium.scattering = medium.scattering * (1 / scale);
+        entry->second = builder.add_material(builder.scene.materials[index]);
+        builder.scene.materials.back().filling = builder.add_medium(std::move(medium));
     }
     return entry->second;
 }
