@@ -26,12 +26,59 @@ void add_specimens(std::vector<Specimen>& list, Alpha alpha, float ior = 1.5f, C
         list.push_back({"white metal" + detail, metal({.alpha = alpha}, white), is_white});
         list.push_back({"metal by index" + detail, metal({.ior = index, .alpha = alpha}, orange)});
         list.push_back({"metal by colour" + detail, metal({.exact_fresnel = true, .alpha = alpha}, {1, 0.5f, 0})});
-        list.push_back({"glass" + detail, front, is_white});
-        list.push_back({"glass from inside" + detail, back, is_white});
+        list.push_back({"glass" + detail, front, is_white, back});
+        list.push_back({"glass from inside" + detail, back, is_white, front});
         list.push_back({"white coated" + detail, coat({.ior = ior, .alpha = alpha}, white), is_white});
         list.push_back(
             {"absorbing coat" + detail,
              coat({.ior = ior, .alpha = alpha, .optical_depth = {grey(optical_depth)}, .steps = 10}, orange)});
+    }
+}
+
+/// Each of glTF's parameters, alone and together. The roughnesses lie between the rungs of the tables.
+void add_principled(std::vector<Specimen>& list, std::initializer_list<float> roughnesses) {
+    std::vector<Material> materials;
+    std::vector<bool> whites;
+    for (const float roughness : roughnesses) {
+        const auto add = [&](const std::string& name, bool is_white, PrincipledSurface surface) {
+            surface.roughness = flat(roughness);
+            materials.push_back({"principled " + name + ", roughness " + std::to_string(roughness), surface});
+            whites.push_back(is_white);
+        };
+        const Paint one = flat(1), half = flat(0.5f), tint{orange};
+        add("metal", true, {});
+        add("plastic", true, {.metallic = {}});
+        add("blend", true, {.metallic = half, .ior = 2.4f, .specular = half});
+        add("by specular colour", false, {.base_color = tint, .metallic = {}, .ior = 0, .specular_color = tint});
+        add("thin wall", true, {.metallic = {}, .transmission = one});
+        add("solid", true, {.metallic = flat(0.2f), .transmission = flat(0.8f), .is_solid = true});
+        add("tinted solid", false,
+            {.base_color = tint,
+             .metallic = {},
+             .specular = half,
+             .specular_color = {{3, 1, 0}},
+             .transmission = one,
+             .is_solid = true});
+        add("lacquer", true, {.metallic = {}, .clearcoat = one});
+        add("rough lacquer", true, {.metallic = {}, .clearcoat = one, .clearcoat_roughness = one});
+        add("lacquered metal", roughness == 0, {.clearcoat = one, .clearcoat_roughness = flat(0.35f)});
+        add("velvet", true, {.metallic = {}, .specular = {}, .sheen_color = one, .sheen_roughness = flat(0.4f)});
+        add("fine velvet", false, {.metallic = {}, .sheen_color = one, .sheen_roughness = flat(0.1f)});
+        add("brushed", false, {.anisotropy = 0.7f, .anisotropy_radians = 0});
+        add("everything", false,
+            {.metallic = half,
+             .transmission = half,
+             .clearcoat = half,
+             .clearcoat_roughness = half,
+             .sheen_color = tint,
+             .sheen_roughness = half,
+             .anisotropy = 0.3f});
+    }
+    const Materials tables = compile_materials(materials);
+    for (size_t i = 0; i < materials.size(); ++i) {
+        const AnyBsdf front = principled_bsdf(tables, i), back = principled_bsdf(tables, i, true);
+        list.push_back({materials[i].name, front, whites[i], back});
+        if (eta_of(list.back()) != 1) list.push_back({materials[i].name + ", from inside", back, whites[i], front});
     }
 }
 
@@ -41,6 +88,7 @@ std::vector<Specimen> make_specimens() {
                                {"diffuser", Diffuse<float>{{}, orange}}};
     for (const Alpha alpha : {Alpha{0, 0}, {0.1f, 0.1f}, {0.4f, 0.4f}, {1, 1}, {0.15f, 0.6f}})
         add_specimens(list, alpha);
+    add_principled(list, {0.4f, 0.9f});
     return list;
 }
 
@@ -49,7 +97,9 @@ const std::vector<Specimen>& specimens() {
     return list;
 }
 
-bool is_rough_success(const BsdfSample<float>& s) { return max_component(s.weight) > 0 && s.pdf < infinity<float>; }
+bool is_rough_success(const BsdfSample<float>& s) {
+    return max_component(s.weight) > 0 && abs(s.pdf) < infinity<float>;
+}
 
 TEST(Bsdf, SampledDirectionsFollowThePdf) {
     for (const Specimen& specimen : specimens()) {
@@ -83,10 +133,7 @@ TEST(Bsdf, SampleWeightIsValueOverPdf) {
 TEST(Bsdf, IsReciprocal) {
     Uniforms uniforms;
     for (const Specimen& specimen : specimens()) {
-        Specimen turned = specimen;
-        if (auto* glass = std::get_if<Dielectric<float>>(&turned.bsdf)) {
-            *glass = {1 / glass->eta, glass->ggx, 0, glass->far_loss, glass->near_loss};
-        }
+        const Specimen turned{"", specimen.behind.value_or(specimen.bsdf)};
         for (int i = 0; i < 200; ++i) {
             const Vector<float> wo = view_at(1 - uniforms.number(), 7 * uniforms.number()), wi = uniforms.direction();
             const double forth = value_of(specimen, wo, wi).value.g / abs(wi.z);
@@ -104,9 +151,10 @@ TEST(Bsdf, MakesNoLightAndIfWhiteLosesNone) {
     add_specimens(list, {0.3f, 0.3f}, 1.05f);
     add_specimens(list, {0.3f, 0.3f}, 2.4f);
     add_specimens(list, {0, 0.5f});
+    add_principled(list, {0, 0.15f, 1});
     for (const Specimen& specimen : list) {
         for (const float cosine : {1.0f, 0.75f, 0.4f, 0.15f, 0.03f}) {
-            for (const float azimuth : {0.0f, pi<float> / 2}) {
+            for (const float azimuth : {0.0f, pi<float> / 4, pi<float> / 2}) {
                 const Rgb<double> albedo = albedo_of(specimen, view_at(cosine, azimuth));
                 EXPECT_LT(max_component(albedo), 1.01) << specimen.name << ", cosine " << cosine;
                 if (!specimen.is_white) continue;
@@ -125,13 +173,15 @@ TEST(Bsdf, StaysFiniteAtExtremes) {
     for (const Alpha alpha : {Alpha{0, 0}, {0, 0.5f}, {1e-3f, 1e-3f}, {1e18f, 1e18f}, {1e18f, 0}}) {
         for (const float x : {0.0f, 0.5f, 1.001f, 1e18f}) add_specimens(list, alpha, x, {{{x, x, 0}}, {{0, x, x}}}, x);
     }
+    add_principled(list, {0, 0.032f, 1e18f});
     constexpr std::array edges{0.0f, 0.3f, below_one};
     for (const Specimen& specimen : list) {
         for (const float cosine : {1.0f, 0.5f, 1e-3f, 1e-6f}) {
             const Vector<float> wo = view_at(cosine);
             for (size_t i = 0; i < 27; ++i) {
                 const BsdfSample<float> s = sample_of(specimen, wo, {edges[i % 3], edges[i / 3 % 3], edges[i / 9]});
-                ASSERT_TRUE(is_sound(s.weight, s.pdf) && is_finite(s.wi)) << specimen.name << ", cosine " << cosine;
+                ASSERT_TRUE(is_sound(s.weight, went_straight(s) ? 0 : s.pdf) && is_finite(s.wi))
+                    << specimen.name << ", cosine " << cosine;
             }
             for (const Vector<float> wi : {wo, -wo, {-wo.x, -wo.y, wo.z}, {1, 0, 0}, {0, 0, 1}, {0, 0, -1}}) {
                 const BsdfValue<float> seen = value_of(specimen, wo, wi);
@@ -167,6 +217,8 @@ TEST(Diffuse, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Diffuse>
 TEST(Conductor, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Conductor>(); }
 TEST(Dielectric, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Dielectric>(); }
 TEST(Coated, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Coated>(); }
+TEST(Principled, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Principled>(); }
+TEST(Layered, EachLaneEqualsTheFloatResult) { expect_lanes_equal_floats<Layered>(); }
 
 }  // namespace
 }  // namespace glimt::test

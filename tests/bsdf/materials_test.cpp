@@ -44,11 +44,31 @@ TEST(Materials, AreSortedByTheirLobes) {
                                      {.surface = DielectricSurface{.alpha = {0.1f, 0.1f}}},
                                      {.surface = DielectricSurface{}},
                                      {.surface = DielectricSurface{.is_thin = true}},
+                                     {.surface = CoatedSurface{.haze = {grey(0.5f)}}},
+                                     {.surface = PrincipledSurface{}},
+                                     {.surface = PrincipledSurface{.clearcoat = {grey(1.0f)}}},
                                      {.surface = MixSurface{0, 1}},
                                      {.surface = InterfaceSurface{}},
                                      {.surface = DiffuseSurface{.reflectance = {}}}};
     const Materials tables = compile_materials(list);
     for (size_t i = 0; i < lobes_count; ++i) EXPECT_EQ(static_cast<size_t>(tables.kinds[i].lobes), i);
+}
+
+TEST(Materials, AreClearIfLightMayGoStraightThrough) {
+    const PrincipledSurface wall{.metallic = {}, .roughness = {}, .transmission = {grey(1.0f)}};
+    PrincipledSurface frosted = wall, solid = wall;
+    frosted.roughness = {grey(0.1f)};
+    solid.is_solid = true;
+    const std::vector<Material> list{{.surface = InterfaceSurface{}},
+                                     {.surface = wall},
+                                     {.surface = DielectricSurface{.is_thin = true}},
+                                     {.surface = DielectricSurface{.is_thin = true}, .conserves_energy = false},
+                                     {.surface = frosted},
+                                     {.surface = solid},
+                                     {.surface = MixSurface{4, 5}},
+                                     {.surface = MixSurface{6, 1}}};
+    const Materials tables = compile_materials(list);
+    for (size_t i = 0; i < list.size(); ++i) EXPECT_EQ(tables.kinds[i].is_clear, i < 3 || i == 7) << i;
 }
 
 TEST(Materials, ShareASlotIfTheyDifferOnlyInColour) {

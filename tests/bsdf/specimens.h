@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/bsdf/albedo.h>
-#include <glimt/bsdf/diffuse.h>
+#include <glimt/bsdf/at_point.h>
 
 #include "support/uniforms.h"
 
@@ -11,13 +11,30 @@
 
 namespace glimt::test {
 
-/// A BSDF of any kind.
+using AnyBsdf =
+    std::variant<Diffuse<float>, Conductor<float>, Dielectric<float>, Coated<float>, Principled<float>, Layered<float>>;
+
 struct Specimen {
     std::string name;
-    std::variant<Diffuse<float>, Conductor<float>, Dielectric<float>, Coated<float>> bsdf;
+    AnyBsdf bsdf;
     /// Whether it should give back all the light that it gets.
     bool is_white = false;
+    /// As seen from behind, if that differs.
+    std::optional<AnyBsdf> behind{};
 };
+
+/// Stands for textures that are white.
+inline constexpr auto unpainted = [](const PaintRecord<float>& paint) { return paint.value; };
+
+/// The principled material at `index` as a path would meet it.
+inline AnyBsdf principled_bsdf(const Materials& tables, size_t index, bool from_behind = false) {
+    const MaterialRecord<float>& material = tables.records[index];
+    if (tables.kinds[index].lobes == Lobes::Principled) return principled_at(tables, material, unpainted);
+    const LayersRecord<float>& layers = tables.layers[material.slot];
+    return layered_at(tables, material, layers, layers.anisotropy, from_behind, unpainted);
+}
+
+inline Paint flat(float value) { return {grey(value)}; }
 
 inline BsdfValue<float> value_of(const Specimen& specimen, Vector<float> wo, Vector<float> wi) {
     return std::visit([&](const auto& bsdf) { return evaluate(bsdf, wo, wi); }, specimen.bsdf);
@@ -29,6 +46,8 @@ inline BsdfSample<float> sample_of(const Specimen& specimen, Vector<float> wo, V
 
 /// The index beyond the surface over the viewer's.
 inline float eta_of(const Specimen& specimen) {
+    if (const auto* layered = std::get_if<Layered<float>>(&specimen.bsdf))
+        return layered->glass_share > 0 ? layered->glass.clear.eta : 1;
     const auto* glass = std::get_if<Dielectric<float>>(&specimen.bsdf);
     return glass != nullptr ? glass->eta : 1;
 }

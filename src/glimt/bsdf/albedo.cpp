@@ -1,4 +1,7 @@
 #include <glimt/bsdf/albedo.h>
+#include <glimt/bsdf/sheen.h>
+
+#include <map>
 
 namespace glimt {
 namespace {
@@ -6,6 +9,8 @@ namespace {
 /// Shares of the light that a single bounce sends back and through.
 struct Split {
     double reflected = 0, transmitted = 0;
+    /// What is reflected, times Schlick's weight.
+    double rim = 0;
 };
 
 /// A boundary under a layer (from outside) or over one (from inside) that absorbs. An `eta` of 0 is a white metal.
@@ -13,22 +18,9 @@ struct Boundary {
     Ggx<float> ggx;
     float eta;
     double depth_before = 0, depth_beyond = 0;
+    /// The viewer's, in turns from x.
+    float azimuth = 0;
 };
-
-// Parameters are held to ranges that are wider than any real material's, and in which floats stay finite.
-
-float bounded_ior(float ior) { return clamp(ior, 1.0f / 32, 32.0f); }
-
-Rgb<float> bounded_index(Rgb<float> part) {
-    const auto bounded = [](float x) { return clamp(x, 1e-6f, 1e6f); };
-    return {bounded(part.r), bounded(part.g), bounded(part.b)};
-}
-
-Ggx<float> make_ggx(Alpha alpha) {
-    constexpr float smooth_below = 1e-3f, narrowest = 1e-4f, widest = 10;
-    if (max(alpha.u, alpha.v) < smooth_below) return {0, 0};
-    return {clamp(alpha.u, narrowest, widest), clamp(alpha.v, narrowest, widest)};
-}
 
 /// The lobe of equal area that is the same from every azimuth.
 Ggx<float> isotropic(Ggx<float> ggx) {
@@ -40,12 +32,14 @@ double survives(double depth, float cosine) { return depth > 0 ? exponential(-de
 
 Split bounce(const Boundary& boundary, float cosine, Vector2<float> u) {
     const Ggx<float> ggx = boundary.ggx;
-    const Vector<float> wo{safe_sqrt(1 - cosine * cosine), 0, cosine};
+    const Vector2<float> aside = on_circle(safe_sqrt(1 - cosine * cosine), boundary.azimuth);
+    const Vector<float> wo{aside.x, aside.y, cosine};
     const Vector<float> m = sample_visible_normal(ggx, wo, u);
     const double reflectance = boundary.eta > 0 ? fresnel_dielectric(dot(wo, m), boundary.eta) : 1.0;
     Split split;
     if (const Vector<float> wi = reflect(wo, m); wi.z > 0) {
         split.reflected = reflectance * masking(ggx, wo, wi) * survives(boundary.depth_before, wi.z);
+        split.rim = split.reflected * schlick_weight(dot(wo, m));
     }
     if (reflectance == 1) return split;
     if (const Vector<float> wi = refract(wo, m, boundary.eta); wi.z < 0) {
@@ -57,22 +51,26 @@ Split bounce(const Boundary& boundary, float cosine, Vector2<float> u) {
 /// The multiples of an irrational number, modulo 1, fill the interval evenly.
 float lattice(int i, double step) { return static_cast<float>((i + 0.5) * step - floor((i + 0.5) * step)); }
 
-/// As seen along x.
 Split albedo(const Boundary& boundary, float cosine) {
     const int count = is_smooth(boundary.ggx) ? 1 : 610;  // A Fibonacci number suits the golden ratio's lattice.
     Split sum;
     for (int i = 0; i < count; ++i) {
         const Split split = bounce(boundary, cosine, {lattice(i, 1.0 / count), lattice(i, std::numbers::phi)});
-        sum = {sum.reflected + split.reflected / count, sum.transmitted + split.transmitted / count};
+        sum = {sum.reflected + split.reflected / count, sum.transmitted + split.transmitted / count,
+               sum.rim + split.rim / count};
     }
     return sum;
 }
 
-/// Curves ignore the azimuth. Putting back only what is lost along both x and y keeps a surface from making light.
-double least_loss(const Boundary& boundary, float cosine, auto loss_of) {
-    const double along_x = loss_of(albedo(boundary, cosine));
-    if (boundary.ggx.x == boundary.ggx.y) return along_x;
-    return min(along_x, loss_of(albedo({{boundary.ggx.y, boundary.ggx.x}, boundary.eta}, cosine)));
+/// Curves ignore the azimuth. Putting back only what is lost at every one keeps a surface from making light.
+double least_loss(Boundary boundary, float cosine, auto loss_of) {
+    constexpr int steps = 6;
+    double least = loss_of(albedo(boundary, cosine));
+    for (int i = 1; i <= steps && boundary.ggx.x != boundary.ggx.y; ++i) {
+        boundary.azimuth = 0.25f * static_cast<float>(i) / steps;
+        least = min(least, loss_of(albedo(boundary, cosine)));
+    }
+    return least;
 }
 
 /// Of diffuse light that crosses the layer, is reflected and crosses it again.
@@ -113,10 +111,58 @@ Curve<float> loss_curve(const Boundary& boundary, bool conserves_energy) {
     });
 }
 
+LobeAlbedo<float> lobe_albedo(Ggx<float> ggx) {
+    std::map<float, Split> splits;
+    const auto split_at = [&](float cosine) {
+        if (!splits.contains(cosine)) splits[cosine] = albedo({ggx, 0}, cosine);
+        return splits[cosine];
+    };
+    return {is_smooth(ggx) ? Curve<float>{} : fit([&](float cosine) { return 1 - split_at(cosine).reflected; }),
+            fit([&](float cosine) { return split_at(cosine).rim; })};
+}
+
+/// The steps crowd towards the horizon, where a narrow lobe lies.
+double sheen_albedo(float alpha, float cosine) {
+    constexpr int rings = 32, sectors = 16;
+    const Vector<float> wo{safe_sqrt(1 - cosine * cosine), 0, cosine};
+    double sum = 0;
+    for (int ring = 0; ring < rings; ++ring) {
+        const float root = lattice(ring, 1.0 / rings), z = root * root;
+        const float hidden = 1 + sheen_lambda(alpha, cosine) + sheen_lambda(alpha, z);
+        for (int sector = 0; sector < sectors; ++sector) {
+            const Vector2<float> aside = on_circle(safe_sqrt(1 - z * z), lattice(sector, 0.5 / sectors));
+            sum += sheen_lobe(alpha, wo, {aside.x, aside.y, z}, hidden) * 2 * root;
+        }
+    }
+    return sum * 2 * pi<double> / (rings * sectors);
+}
+
 }  // namespace
 
+float bounded_ior(float ior) { return clamp(ior, 1.0f / 32, 32.0f); }
+
+LobeAlbedos make_lobe_albedos(bool with_anisotropy) {
+    LobeAlbedos table(size_t{albedo_row} * albedo_row);
+    for (uint32_t along = 0; along < albedo_row; ++along) {
+        for (uint32_t across = 0; across < albedo_row; ++across) {
+            if (along != across && !with_anisotropy) continue;
+            table[along * albedo_row + across] = lobe_albedo(make_ggx(alpha_of_rung(along), alpha_of_rung(across)));
+        }
+    }
+    return table;
+}
+
+std::vector<Curve<float>> make_sheen_albedos() {
+    std::vector<Curve<float>> ladder;
+    for (uint32_t rung = 0; rung <= top_rung; ++rung) {
+        const float alpha = max(alpha_of_rung(rung), narrowest_sheen);
+        ladder.push_back(fit([&](float cosine) { return sheen_albedo(alpha, cosine) / sheen_headroom; }));
+    }
+    return ladder;
+}
+
 Conductor<float> make_conductor(const ConductorSurface& surface, bool conserves_energy) {
-    const Ggx<float> ggx = make_ggx(surface.alpha);
+    const Ggx<float> ggx = make_ggx(surface.alpha.u, surface.alpha.v);
     Conductor<float> metal{{}, {}, {}, 0, ggx, loss_curve({ggx, 0}, conserves_energy)};
     if (surface.ior) {
         metal.eta = bounded_index(surface.ior->eta.value);
@@ -129,7 +175,7 @@ Conductor<float> make_conductor(const ConductorSurface& surface, bool conserves_
 }
 
 std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface, bool conserves_energy) {
-    const Ggx<float> ggx = make_ggx(surface.alpha);
+    const Ggx<float> ggx = make_ggx(surface.alpha.u, surface.alpha.v);
     const float eta = bounded_ior(surface.ior);
     const Curve<float> outside = loss_curve({ggx, eta}, conserves_energy);
     const Curve<float> inside = loss_curve({ggx, 1 / eta}, conserves_energy);
@@ -137,9 +183,9 @@ std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surfac
 }
 
 Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
-    const Ggx<float> ggx = make_ggx(surface.alpha);
+    const Ggx<float> ggx = make_ggx(surface.alpha.u, surface.alpha.v);
     const float eta = bounded_ior(surface.ior);
-    Coated<float> coated{{}, eta, ggx, 0, static_cast<uint32_t>(surface.steps.value_or(0) + 1) / 2, {}};
+    Coated<float> coated{{}, eta, ggx, 0, floor(0.5f * static_cast<float>(surface.steps.value_or(0) + 1)), {}};
     if (surface.steps == 0) return coated;
     // Light that leaves cannot also go back to the base. Some always does leave, so that the series converges.
     const auto stays = [&] { return 1 - max(coated.transmittance.mean / square(eta), 1e-6f); };

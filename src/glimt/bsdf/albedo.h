@@ -5,9 +5,19 @@
 #include <glimt/bsdf/coated.h>
 #include <glimt/bsdf/conductor.h>
 #include <glimt/bsdf/dielectric.h>
+#include <glimt/bsdf/lobe_albedo.h>
 #include <glimt/scene/material.h>
 
 namespace glimt {
+
+/// Held to a range that is wider than any real material's, and in which floats stay finite.
+[[nodiscard]] float bounded_ior(float ior);
+
+/// Without anisotropy only the diagonal is filled.
+[[nodiscard]] LobeAlbedos make_lobe_albedos(bool with_anisotropy);
+
+/// A ladder of `Sheen::albedo`.
+[[nodiscard]] std::vector<Curve<float>> make_sheen_albedos();
 
 /// The result still needs `with_color`.
 [[nodiscard]] Conductor<float> make_conductor(const ConductorSurface& surface, bool conserves_energy);

@@ -33,6 +33,12 @@ inline constexpr float straight_on = -infinity<float>;
 
 inline namespace GLIMT_ISA {
 
+/// From 0 to 1, whatever a texture holds.
+template <Real F>
+Rgb<F> clamp_albedo(Rgb<F> color) {
+    return {clamp(color.r, 0.0f, 1.0f), clamp(color.g, 0.0f, 1.0f), clamp(color.b, 0.0f, 1.0f)};
+}
+
 /// Shadow rays find such light too, so the path keeps the density of its last turn.
 template <Real F>
 Mask<F> went_straight(const BsdfSample<F>& sample) {

@@ -19,7 +19,7 @@ struct Coated {
     Ggx<F> ggx;
     F inner_reflectance;
     /// The number of terms in the series; 0 for all.
-    UintOf<F> bounces;
+    F bounces;
     Curve<F> transmittance;
 };
 
@@ -28,9 +28,9 @@ inline namespace GLIMT_ISA {
 template <Real F>
 Coated<F> with_color(Coated<F> coated, Rgb<F> albedo) {
     const Rgb<F> one = grey(F(1)), ratio = albedo * coated.inner_reflectance;
-    Rgb<F> left_out = select(coated.bounces == 0U, Rgb<F>{}, one);
+    Rgb<F> left_out = select(coated.bounces == 0.0f, Rgb<F>{}, one);
     Rgb<F> factor = ratio;
-    for (UintOf<F> exponent = coated.bounces; any(exponent != 0U); exponent = exponent >> 1) {
+    for (UintOf<F> exponent = to_uint(coated.bounces); any(exponent != 0U); exponent = exponent >> 1) {
         left_out = select((exponent & 1U) == 1U, left_out * factor, left_out);
         factor = factor * factor;
     }

@@ -25,6 +25,13 @@ struct Conductor {
 
 inline namespace GLIMT_ISA {
 
+/// Held to a range that is wider than any real metal's, and in which floats stay finite.
+template <Real F>
+Rgb<F> bounded_index(Rgb<F> part) {
+    const auto bounded = [](F x) { return clamp(x, 1e-6f, 1e6f); };
+    return {bounded(part.r), bounded(part.g), bounded(part.b)};
+}
+
 template <Real F>
 Conductor<F> with_color(Conductor<F> metal, Rgb<F> color) {
     metal.color = color;
@@ -57,8 +64,7 @@ Rgb<F> fresnel(const Conductor<F>& metal, F cosine) {
 template <Real F>
 Rgb<F> later_bounces(const Conductor<F>& metal, Vector<F> wo) {
     if (!any(metal.loss.mean > 0.0f)) return {};
-    const Rgb<F> average = mix(metal.color, grey(F(1)), F(1.0f / 21));  // Of Schlick's formula.
-    const Rgb<F> tint = average * average * (1.0f - metal.loss.mean) / (grey(F(1)) - average * metal.loss.mean);
+    const Rgb<F> tint = later_tint(metal.color, F(1), metal.loss.mean);
     return select(metal.loss.mean > 0.0f, tint * at(metal.loss, wo.z), Rgb<F>{});
 }
 

@@ -21,6 +21,15 @@ struct Dielectric {
     Curve<F> near_loss, far_loss;
 };
 
+/// The facet that turns one direction into another. All is zero if there is none, or the surface is smooth.
+template <class F>
+struct GlassFacet {
+    F reflectance;
+    /// Of the second direction, if the facets that the first one sees always sent it to that side.
+    F density;
+    F masking;
+};
+
 inline namespace GLIMT_ISA {
 
 template <Real F>
@@ -33,21 +42,32 @@ F pooled_loss(const Dielectric<F>& glass) {
     return glass.near_loss.mean + square(glass.eta) * glass.far_loss.mean;
 }
 
+/// `wi` may be on either side.
+template <Real F>
+GlassFacet<F> facet_between(Ggx<F> ggx, F eta, Vector<F> wo, Vector<F> wi) {
+    const Mask<F> through = wi.z < 0.0f;
+    const Vector<F> sum = wo + wi * select(through, eta, F(1));
+    const Vector<F> m = normalize(sum) * copysign(F(1), sum.z);
+    const F cos_out = dot(wo, m), cos_in = dot(wi, m);
+    const F per_facet = select(through, -cos_out * cos_in * square(eta) / length_squared(sum), F(0.25f));
+    const Mask<F> valid = cos_out > 0.0f && cos_in * wi.z > 0.0f && !is_smooth(ggx);
+    return {select(valid, fresnel_dielectric(cos_out, eta), F(0)),
+            select(valid, per_facet * visible_density(ggx, wo, m), F(0)), select(valid, masking(ggx, wo, wi), F(0))};
+}
+
+template <Real F>
+BsdfValue<F> single_bounce(const Dielectric<F>& glass, GlassFacet<F> facet, Vector<F> wi) {
+    const Mask<F> through = wi.z < 0.0f;
+    const F pdf = select(through, 1.0f - facet.reflectance, facet.reflectance) * facet.density;
+    // Radiance is diluted on entering a thinner medium.
+    return {grey(pdf * facet.masking / select(through, square(glass.eta), F(1))), pdf};
+}
+
 template <Real F>
 BsdfValue<F> evaluate(const Dielectric<F>& glass, Vector<F> wo, Vector<F> wi) {
     const Mask<F> through = wi.z < 0.0f;
-    const Vector<F> sum = wo + wi * select(through, glass.eta, F(1));
-    const Vector<F> m = normalize(sum) * copysign(F(1), sum.z);
-    const F cos_out = dot(wo, m), cos_in = dot(wi, m);
-    const F reflectance = fresnel_dielectric(cos_out, glass.eta);
-    const F per_facet =
-        select(through, (reflectance - 1.0f) * cos_out * cos_in * square(glass.eta) / length_squared(sum),
-               0.25f * reflectance);
-    const Mask<F> valid = cos_out > 0.0f && cos_in * wi.z > 0.0f && !is_smooth(glass);
-    F pdf = select(valid, per_facet * visible_density(glass.ggx, wo, m), F(0));
-    // Radiance is diluted on entering a thinner medium.
-    F value = select(valid, pdf * masking(glass.ggx, wo, wi) / select(through, square(glass.eta), F(1)), F(0));
-
+    const BsdfValue<F> once = single_bounce(glass, facet_between(glass.ggx, glass.eta, wo, wi), wi);
+    F value = once.value.r, pdf = once.pdf;
     const F pool = pooled_loss(glass);
     if (any(pool > 0.0f)) {
         const F lost = at(glass.near_loss, wo.z);

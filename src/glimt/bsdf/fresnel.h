@@ -28,11 +28,16 @@ F fresnel_conductor(F cosine, Same<F> eta, Same<F> k) {
     return clamp((across - mixed) * along / ((across + mixed) * (along + mixed * sin2)), 0.0f, 1.0f);
 }
 
-/// Schlick's approximation (1994) from the head-on reflectance.
+/// In Schlick's approximation (1994), how far the reflectance has risen from its head-on value to its grazing one.
+template <Real F>
+F schlick_weight(F cosine) {
+    const F grazing = max(1.0f - cosine, F(0));
+    return square(square(grazing)) * grazing;
+}
+
 template <Real F>
 Rgb<F> fresnel_schlick(F cosine, Rgb<F> head_on) {
-    const F grazing = max(1.0f - cosine, F(0));
-    return mix(head_on, grey(F(1)), square(square(grazing)) * grazing);
+    return mix(head_on, grey(F(1)), schlick_weight(cosine));
 }
 
 }  // namespace glimt::inline GLIMT_ISA

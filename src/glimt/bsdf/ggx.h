@@ -20,6 +20,19 @@ struct MicrofacetLobe {
 
 inline namespace GLIMT_ISA {
 
+/// Widths are held to a range in which floats stay finite.
+template <Real F>
+Ggx<F> make_ggx(F x, F y) {
+    constexpr float smooth_below = 1e-3f, narrowest = 1e-4f, widest = 10;
+    const Mask<F> smooth = max(x, y) < smooth_below;
+    return {select(smooth, F(0), clamp(x, narrowest, widest)), select(smooth, F(0), clamp(y, narrowest, widest))};
+}
+
+template <Real F>
+Ggx<F> select(Mask<F> mask, Ggx<F> yes, Ggx<F> no) {
+    return {select(mask, yes.x, no.x), select(mask, yes.y, no.y)};
+}
+
 template <Real F>
 Mask<F> is_smooth(Ggx<F> ggx) {
     return ggx.x == 0.0f;

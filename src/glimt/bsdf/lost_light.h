@@ -4,9 +4,17 @@
 // loses light at every angle, so the cosine serves. A polished one loses it only near the horizon, where
 // cosine-weighted samples would be rare and very bright, so it is sampled uniformly.
 
+#include <glimt/math/rgb.h>
 #include <glimt/sampling/warp.h>
 
 namespace glimt::inline GLIMT_ISA {
+
+/// The share of the lost light that leaves at last, if facets reflect by Schlick's formula.
+template <Real F>
+Rgb<F> later_tint(Rgb<F> head_on, F grazing, F mean_loss) {
+    const Rgb<F> average = mix(head_on, grey(grazing), F(1.0f / 21));
+    return average * average * (1.0f - mean_loss) / (grey(F(1)) - average * mean_loss);
+}
 
 template <Real F>
 Mask<F> is_polished(F mean_loss) {

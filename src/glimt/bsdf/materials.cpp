@@ -12,6 +12,21 @@
 namespace glimt {
 namespace {
 
+bool may_show(const Paint& paint) { return max_component(paint.value) > 0; }
+bool is_textured(const Alpha& alpha) { return alpha.u_texture || alpha.v_texture; }
+bool is_always_smooth(const Alpha& alpha) { return !is_textured(alpha) && is_smooth(make_ggx(alpha.u, alpha.v)); }
+
+WidthsRecord<float> widths_of(const Alpha& alpha) {
+    return {alpha.u, alpha.v, alpha.u_texture.value_or(none), alpha.v_texture.value_or(none),
+            static_cast<uint32_t>(alpha.remap)};
+}
+
+template <class T>
+uint32_t add_to(std::vector<T>& table, const T& entry) {
+    table.push_back(entry);
+    return static_cast<uint32_t>(table.size() - 1);
+}
+
 /// Adds materials to the tables. Those that differ only in colour share a slot, and so its quadrature.
 class Compiler {
   public:
@@ -35,7 +50,11 @@ class Compiler {
         tables_.records.push_back(record_);
     }
 
-    Materials finish() && { return std::move(tables_); }
+    Materials finish() && {
+        if (!tables_.principled.empty()) tables_.lobe_albedos = make_lobe_albedos(has_anisotropy_);
+        if (has_sheen_) tables_.sheen_albedos = make_sheen_albedos();
+        return std::move(tables_);
+    }
 
   private:
     /// The kind of BSDF and the numbers that shape it.
@@ -51,54 +70,78 @@ class Compiler {
     Lobes add_surface(const ConductorSurface& surface) {
         const ComplexIor index = surface.ior.value_or(ComplexIor{});
         const Rgb<float> eta = index.eta.value, k = index.k.value;
-        const Key key{Lobes::RoughConductor,
-                      conserves_,
-                      surface.alpha.u,
-                      surface.alpha.v,
-                      {eta.r, eta.g, eta.b, k.r, k.g, k.b, surface.exact_fresnel ? 1.0f : 0.0f}};
-        if (claim_slot(key, surface.alpha, tables_.conductors.size())) {
-            tables_.conductors.push_back(make_conductor(surface, conserves_));
-        }
+        const std::array shape{eta.r, eta.g, eta.b, k.r, k.g, k.b, surface.exact_fresnel ? 1.0f : 0.0f};
+        record_.slot = slot_of(Lobes::RoughConductor, surface, shape, tables_.conductors,
+                               [&](const auto& rung) { return std::array{make_conductor(rung, conserves_)}; });
+        add_variation(surface.alpha, index);
         const Conductor<float>& metal = tables_.conductors[record_.slot];
         record_.color = compile(surface.ior ? Paint{fresnel(metal, 1.0f)} : surface.reflectance);
-        return is_smooth(metal) ? Lobes::SmoothConductor : Lobes::RoughConductor;
+        return is_always_smooth(surface.alpha) ? Lobes::SmoothConductor : Lobes::RoughConductor;
     }
 
     Lobes add_surface(const DielectricSurface& surface) {
         if (surface.is_thin) {
-            record_.slot = static_cast<uint32_t>(tables_.pane_iors.size());
+            record_.slot = add_to(tables_.pane_iors, bounded_ior(surface.ior));
             record_.color = compile(surface.tint);
-            tables_.pane_iors.push_back(make_dielectric({.ior = surface.ior}, false)[0].eta);
             is_clear_ = conserves_;
             return Lobes::Pane;
         }
-        const Key key{Lobes::RoughDielectric, conserves_, surface.alpha.u, surface.alpha.v, {surface.ior}};
-        if (claim_slot(key, surface.alpha, tables_.dielectrics.size())) {
-            for (const auto& side : make_dielectric(surface, conserves_)) tables_.dielectrics.push_back(side);
-        }
-        const Dielectric<float>& front = tables_.dielectrics[record_.slot];
-        record_.interior = surface.nests ? interior_of(front.eta, static_cast<float>(surface.priority)) : 0;
-        return is_smooth(front) ? Lobes::SmoothDielectric : Lobes::RoughDielectric;
+        record_.slot = add_solid(surface);
+        add_variation(surface.alpha);
+        return is_always_smooth(surface.alpha) ? Lobes::SmoothDielectric : Lobes::RoughDielectric;
     }
 
     Lobes add_surface(const CoatedSurface& surface) {
-        const Key key{Lobes::Coated,
-                      conserves_,
-                      surface.alpha.u,
-                      surface.alpha.v,
-                      {surface.ior, surface.optical_depth.value.r, static_cast<float>(surface.steps.value_or(-1))}};
-        if (claim_slot(key, surface.alpha, tables_.coats.size())) {
-            tables_.coats.push_back(make_coated(surface, conserves_));
-        }
+        if (surface.metal || may_show(surface.haze) || surface.optical_depth.texture) return add_deep_coat(surface);
+        const std::array<float, 7> shape{surface.ior, surface.optical_depth.value.r,
+                                         static_cast<float>(surface.steps.value_or(-1))};
+        record_.slot = slot_of(Lobes::Coated, surface, shape, tables_.coats,
+                               [&](const auto& rung) { return std::array{make_coated(rung, conserves_)}; });
+        add_variation(surface.alpha);
         record_.color = compile(surface.reflectance);
         return Lobes::Coated;
     }
 
-    Lobes add_surface(const PrincipledSurface& surface) { return add_surface(DiffuseSurface{surface.base_color}); }
+    Lobes add_deep_coat(const CoatedSurface& surface) {
+        conserves_ = false;
+        add_surface(surface.metal.value_or(ConductorSurface{.reflectance = surface.reflectance}));
+        note_anisotropy(surface.alpha);
+        const float eta = abs(surface.ior - 1) < 1e-4f ? 1 : bounded_ior(surface.ior);
+        record_.slot =
+            add_to(tables_.deep_coats, {widths_of(surface.alpha), compile(surface.optical_depth), compile(surface.haze),
+                                        compile(surface.haze_asymmetry), eta, surface.metal ? 1.0f : 0.0f,
+                                        static_cast<uint32_t>(surface.steps.value_or(INT32_MAX)), record_.slot});
+        return Lobes::DeepCoat;
+    }
+
+    Lobes add_surface(const PrincipledSurface& surface) {
+        const bool transmits =
+            may_show(surface.transmission) && (surface.metallic.texture || mean(surface.metallic.value) < 1);
+        const bool is_solid = transmits && surface.is_solid && surface.ior != 0;
+        const float widest = square(min(mean(surface.roughness.value), 1.0f));
+        const Alpha alpha{widest, widest, surface.roughness.texture, surface.roughness.texture, Alpha::Remap::Square};
+        const NormalMap coat_normal = surface.clearcoat_normal.value_or(NormalMap{.texture = none});
+        record_.color = compile(surface.base_color);
+        record_.slot = add_to(tables_.principled, {compile(surface.metallic),
+                                                   compile(surface.roughness),
+                                                   compile(surface.specular),
+                                                   compile(surface.specular_color),
+                                                   square((surface.ior - 1) / (surface.ior + 1)),
+                                                   {}});
+        tables_.layers.push_back(
+            {compile(surface.transmission), compile(surface.clearcoat), compile(surface.clearcoat_roughness),
+             compile(surface.sheen_color), compile(surface.sheen_roughness), surface.anisotropy,
+             sin_cos(surface.anisotropy_radians), surface.anisotropy_texture.value_or(none), coat_normal.texture,
+             coat_normal.strength, is_solid ? add_solid({.ior = surface.ior, .alpha = alpha}) : none, 0});
+        is_clear_ = transmits && !is_solid && (surface.roughness.texture || is_always_smooth(alpha));
+        has_sheen_ |= may_show(surface.sheen_color);
+        has_anisotropy_ |= surface.anisotropy > 0;
+        const bool has_layers = transmits || may_show(surface.clearcoat) || may_show(surface.sheen_color);
+        return has_layers || surface.anisotropy > 0 ? Lobes::Layered : Lobes::Principled;
+    }
 
     Lobes add_surface(const MixSurface& surface) {
-        record_.slot = static_cast<uint32_t>(tables_.mixes.size());
-        tables_.mixes.push_back({compile(surface.amount), surface.first, surface.second, {}});
+        record_.slot = add_to(tables_.mixes, {compile(surface.amount), surface.first, surface.second, {}});
         is_clear_ = tables_.kinds[surface.first].is_clear || tables_.kinds[surface.second].is_clear;
         return Lobes::Mix;
     }
@@ -111,12 +154,35 @@ class Compiler {
 
     static uint32_t medium_id(std::optional<uint32_t> index) { return index ? *index + 1 : 0; }
 
-    /// Gives the record the key's slot, and says whether that is the new one, `next`.
-    bool claim_slot(const Key& key, Alpha alpha, size_t next) {
-        const auto [entry, is_new] = slots_.try_emplace(key, static_cast<uint32_t>(next));
-        record_.slot = entry->second;
-        if (alpha.u != alpha.v) record_.flags |= material_flag::anisotropic;
-        return is_new;
+    /// Gives the record its interior, and returns the slot of its boundary.
+    uint32_t add_solid(const DielectricSurface& surface) {
+        if (surface.nests)
+            record_.interior = interior_of(bounded_ior(surface.ior), static_cast<float>(surface.priority));
+        return slot_of(Lobes::RoughDielectric, surface, {surface.ior}, tables_.dielectrics,
+                       [&](const auto& rung) { return make_dielectric(rung, conserves_); });
+    }
+
+    /// Where `table` has the BSDFs that `make` gives for the surface, or a ladder of them if its widths are textured.
+    template <class Surface>
+    uint32_t slot_of(Lobes lobes, Surface surface, std::array<float, 7> shape, auto& table, auto make) {
+        const bool climbs = is_textured(surface.alpha);
+        const Key key{lobes, conserves_, climbs ? -1 : surface.alpha.u, climbs ? -1 : surface.alpha.v, shape};
+        const auto [entry, is_new] = slots_.try_emplace(key, static_cast<uint32_t>(table.size()));
+        for (uint32_t rung = 0; is_new && rung <= (climbs ? top_rung : 0); ++rung) {
+            if (climbs) surface.alpha = {alpha_of_rung(rung), alpha_of_rung(rung)};
+            for (const auto& bsdf : make(surface)) table.push_back(bsdf);
+        }
+        return entry->second;
+    }
+
+    void add_variation(const Alpha& alpha, const ComplexIor& index = {}) {
+        note_anisotropy(alpha);
+        if (!is_textured(alpha) && !index.eta.texture && !index.k.texture) return;
+        record_.variation = add_to(tables_.variations, {widths_of(alpha), compile(index.eta), compile(index.k)});
+    }
+
+    void note_anisotropy(const Alpha& alpha) {
+        if (alpha.u != alpha.v || alpha.u_texture != alpha.v_texture) record_.flags |= material_flag::anisotropic;
     }
 
     uint32_t interior_of(float ior, float priority) {
@@ -142,6 +208,8 @@ class Compiler {
 
     Materials tables_;
     std::map<Key, uint32_t> slots_;
+    bool has_sheen_ = false, has_anisotropy_ = false;
+    // Of the material in hand.
     MaterialRecord<float> record_{};
     bool conserves_ = false, is_clear_ = false;
     uint32_t filling_ = 0;

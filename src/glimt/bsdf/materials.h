@@ -4,7 +4,7 @@
 #include <glimt/bsdf/conductor.h>
 #include <glimt/bsdf/dielectric.h>
 #include <glimt/bsdf/diffuse.h>
-#include <glimt/bsdf/pane.h>
+#include <glimt/bsdf/lobe_albedo.h>
 #include <glimt/scene/material.h>
 #include <glimt/texture/texture.h>
 
@@ -22,6 +22,9 @@ enum class Lobes : uint8_t {
     RoughDielectric,
     SmoothDielectric,
     Pane,
+    DeepCoat,
+    Principled,
+    Layered,
     Mix,
     Interface,
     Black
@@ -51,7 +54,59 @@ struct MaterialRecord {
     /// `none` for no normal map.
     UintOf<F> normal_map;
     F normal_strength;
-    std::array<F, 2> unused;
+    /// Its place in `Materials::variations`, or 0 if textures change only its colour.
+    UintOf<F> variation;
+    F unused;
+};
+
+/// An `Alpha` as a record.
+template <class F>
+struct WidthsRecord {
+    F u{}, v{};
+    UintOf<F> u_texture = none, v_texture = none;
+    UintOf<F> remap{};
+    std::array<F, 3> unused{};
+};
+
+/// The textures that shape a BSDF from a table. If its widths have any, its slot is the foot of a ladder.
+template <class F>
+struct Variation {
+    WidthsRecord<F> widths{};
+    /// A metal's index.
+    PaintRecord<F> eta{}, k{};
+};
+
+/// The material's colour and variation are those of the base.
+template <class F>
+struct DeepCoatRecord {
+    WidthsRecord<F> widths;
+    PaintRecord<F> depth, haze, asymmetry;
+    F eta, is_metal;
+    UintOf<F> steps;
+    /// Among the conductors.
+    UintOf<F> base_slot;
+};
+
+template <class F>
+struct PrincipledRecord {
+    PaintRecord<F> metallic, roughness, specular, specular_color;
+    /// The reflectance that its index gives.
+    F head_on;
+    std::array<F, 3> unused;
+};
+
+/// The rest of a `PrincipledSurface`.
+template <class F>
+struct LayersRecord {
+    PaintRecord<F> transmission, clearcoat, clearcoat_roughness, sheen_color, sheen_roughness;
+    F anisotropy;
+    SinCos<F> anisotropy_angle;
+    UintOf<F> anisotropy_texture;
+    UintOf<F> coat_normal_map;
+    F coat_normal_strength;
+    /// Among the dielectrics; `none` for a thin wall.
+    UintOf<F> glass_slot;
+    F unused;
 };
 
 /// A `MixSurface` as a record.
@@ -75,6 +130,14 @@ struct Materials {
     std::vector<Dielectric<float>> dielectrics;
     std::vector<Coated<float>> coats;
     std::vector<float> pane_iors;
+    std::vector<Variation<float>> variations{{}};
+    std::vector<DeepCoatRecord<float>> deep_coats;
+    /// A slot has an entry in both.
+    std::vector<PrincipledRecord<float>> principled;
+    std::vector<LayersRecord<float>> layers;
+    /// Empty unless a material needs them.
+    LobeAlbedos lobe_albedos;
+    std::vector<Curve<float>> sheen_albedos;
     std::vector<MixRecord<float>> mixes;
     /// Of each interior, air first. Its medium is 1 more than the scene's index, or 0 for none.
     std::vector<uint32_t> interior_media{0};

@@ -2,15 +2,21 @@
 
 // Each kind of material's BSDF at a shading point.
 
+#include <glimt/bsdf/at_point.h>
 #include <glimt/bsdf/interiors.h>
 #include <glimt/integrator/scatter.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-/// From 0 to 1, whatever the texture holds.
+/// Gives the colour of any paint at the point.
+inline auto painter(const Bounce& bounce, const ShadingPoint& point) {
+    return [&textures = bounce.world.textures, &surface = point.surface](const PaintRecord<Float>& paint) {
+        return evaluate(paint, textures, texture_point(surface));
+    };
+}
+
 inline Rgb<Float> albedo_at(const Bounce& bounce, const ShadingPoint& point, const PaintRecord<Float>& paint) {
-    const Rgb<Float> color = evaluate(paint, bounce.world.textures, texture_point(point.surface));
-    return {clamp(color.r, 0.0f, 1.0f), clamp(color.g, 0.0f, 1.0f), clamp(color.b, 0.0f, 1.0f)};
+    return clamp_albedo(painter(bounce, point)(paint));
 }
 
 [[gnu::flatten]] inline void scatter_diffuse(const Bounce& bounce, const ShadingPoint& point) {
@@ -23,37 +29,100 @@ inline Rgb<Float> albedo_at(const Bounce& bounce, const ShadingPoint& point, con
 template <template <class> class Bsdf>
 [[gnu::flatten]] void scatter_colored(const Bounce& bounce, const ShadingPoint& point,
                                       const std::vector<Bsdf<float>>& table) {
-    const Bsdf<Float> bsdf =
-        with_color(gather(table, point.material.slot), albedo_at(bounce, point, point.material.color));
+    const MaterialRecord<Float>& material = point.material;
+    const Bsdf<Float> bsdf = with_color(
+        tabled_at<Float>(bounce.world.materials, table, material.slot, material.variation, painter(bounce, point)),
+        albedo_at(bounce, point, material.color));
     continue_path(bounce, point, point.path, scatter(bounce, point, bsdf));
 }
 
-[[gnu::flatten]] inline void scatter_dielectric(const Bounce& bounce, const ShadingPoint& point) {
-    const Materials& materials = bounce.world.materials;
-    Dielectric<Float> glass =
-        gather(materials.dielectrics, point.material.slot + select(point.from_behind, Uint(1U), 0U));
+/// The solids that a path is in once it has crossed the surface.
+inline Uint interiors_beyond(const ShadingPoint& point) {
+    const Uint solid = point.material.interior, before = point.path.interiors;
+    return select(solid == 0U, before, select(point.from_behind, leaving(before, solid), entering(before, solid)));
+}
 
-    // The table has air outside. Inside another solid the index differs, and its loss curves no longer hold.
-    Path<Float> path = point.path;
-    const Uint solid = point.material.interior;
-    const Uint beyond = select(point.from_behind, leaving(path.interiors, solid), entering(path.interiors, solid));
-    const Bool began_inside = point.from_behind && beyond == path.interiors;
-    const Uint near = select(began_inside, solid, prevailing(path.interiors, materials.interior_priorities));
+/// The tables have air outside. Inside another solid the index differs, and the loss curves no longer hold.
+inline void nest(Dielectric<Float>& glass, const Materials& materials, const ShadingPoint& point) {
+    const Uint solid = point.material.interior, before = point.path.interiors, beyond = interiors_beyond(point);
+    const Bool began_inside = point.from_behind && beyond == before;
+    const Uint near = select(began_inside, solid, prevailing(before, materials.interior_priorities));
     const Uint far = prevailing(beyond, materials.interior_priorities);
     const Bool is_nested = solid != 0U && near != 0U && far != 0U;
     glass.eta =
         select(is_nested, gather(materials.interior_iors, far) / gather(materials.interior_iors, near), glass.eta);
     const Bool is_unseen = abs(glass.eta - 1.0f) < 1e-4f;
     glass.eta = select(is_unseen, 1.0f, glass.eta);
-    glass.ggx = {select(is_unseen, 0.0f, glass.ggx.x), select(is_unseen, 0.0f, glass.ggx.y)};
+    glass.ggx = select(is_unseen, Ggx<Float>{}, glass.ggx);
     glass.near_loss.mean = select(is_unseen || is_nested, 0.0f, glass.near_loss.mean);
     glass.far_loss.mean = select(is_unseen || is_nested, 0.0f, glass.far_loss.mean);
+}
 
+/// The path, moved in the lanes of `crosses` to the other side of a solid's boundary.
+inline Path<Float> refracted(const ShadingPoint& point, Float eta, Bool crosses) {
+    Path<Float> path = point.path;
+    path.interiors = select(crosses, interiors_beyond(point), path.interiors);
+    path.refraction_gain = select(crosses, path.refraction_gain * square(eta), path.refraction_gain);
+    return path;
+}
+
+[[gnu::flatten]] inline void scatter_dielectric(const Bounce& bounce, const ShadingPoint& point) {
+    const Materials& materials = bounce.world.materials;
+    const Uint slot = point.material.slot + select(point.from_behind, Uint(1U), 0U);
+    Dielectric<Float> glass =
+        tabled_at<Float>(materials, materials.dielectrics, slot, point.material.variation, painter(bounce, point), 2);
+    nest(glass, materials, point);
     const BsdfSample<Float> scattered = scatter(bounce, point, glass);
-    const Bool crosses = scattered.wi.z < 0.0f;
-    path.interiors = select(crosses && solid != 0U, beyond, path.interiors);
-    path.refraction_gain = select(crosses, path.refraction_gain * square(glass.eta), path.refraction_gain);
-    continue_path(bounce, point, path, scattered);
+    continue_path(bounce, point, refracted(point, glass.eta, scattered.wi.z < 0.0f), scattered);
+}
+
+[[gnu::noinline]] inline void scatter_deep_coat(const Bounce& bounce, const ShadingPoint& point) {
+    const Uint seed = hash(point.path.sampler.stream, point.path.sampler.reversed_index);
+    const DeepCoat<Float> coat = deep_coat_at(bounce.world.materials, point.material, seed, painter(bounce, point));
+    continue_path(bounce, point, point.path, scatter(bounce, point, coat));
+}
+
+[[gnu::noinline, gnu::flatten]] inline void scatter_principled(const Bounce& bounce, const ShadingPoint& point) {
+    const Principled<Float> bsdf = principled_at(bounce.world.materials, point.material, painter(bounce, point));
+    continue_path(bounce, point, point.path, scatter(bounce, point, bsdf));
+}
+
+/// Turns the point's frame so that x lies the way that the surface is brushed.
+inline void follow_brushing(const World& world, ShadingPoint& point, const Brushing<Float>& brushing) {
+    const Bool is_brushed = brushing.strength > 0.0f;
+    if (!any(is_brushed)) return;
+    const Vector<Float> way = to_world(tangent_frame(world, point.surface, is_brushed),
+                                       Vector<Float>{brushing.direction.x, brushing.direction.y, 0.0f});
+    const Basis<Float> old = point.frame;
+    const Vector<Float> to_viewer = to_world(old, point.wo);
+    const Vector<Float> x = normalize(way - old.z * dot(way, old.z), old.x), y = cross(old.z, x);
+    point.frame = {select(is_brushed, x, old.x), select(is_brushed, y, old.y), old.z};
+    point.wo = select(is_brushed, Vector<Float>{dot(to_viewer, x), dot(to_viewer, y), point.wo.z}, point.wo);
+}
+
+/// It may turn the point's frame.
+[[gnu::noinline]] inline Layered<Float> layered_at(const Bounce& bounce, ShadingPoint& point) {
+    const World& world = bounce.world;
+    const LayersRecord<Float> layers = gather(world.materials.layers, point.material.slot);
+    const Brushing<Float> brushing = brushing_at(layers, painter(bounce, point));
+    follow_brushing(world, point, brushing);
+    Layered<Float> bsdf = layered_at(world.materials, point.material, layers, brushing.strength, point.from_behind,
+                                     painter(bounce, point));
+    if (any(bsdf.coat.weight > 0.0f)) {
+        const Vector<Float> front =
+            normal_from_map(world, point.surface, layers.coat_normal_map, layers.coat_normal_strength);
+        const Vector<Float> normal = to_local(point.frame, select(point.from_behind, -front, front));
+        bsdf.coat.normal = facing_viewer(normal, point.wo, min(point.wo.z, 0.02f));
+    }
+    return bsdf;
+}
+
+[[gnu::noinline]] inline void scatter_layered(const Bounce& bounce, ShadingPoint point) {
+    Layered<Float> bsdf = layered_at(bounce, point);
+    const Bool is_solid = bsdf.glass_share > 0.0f;
+    if (any(is_solid)) nest(bsdf.glass.clear, bounce.world.materials, point);
+    const BsdfSample<Float> scattered = scatter(bounce, point, bsdf);
+    continue_path(bounce, point, refracted(point, bsdf.glass.clear.eta, is_solid && scattered.wi.z < 0.0f), scattered);
 }
 
 inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
@@ -74,6 +143,11 @@ inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
 [[gnu::noinline]] inline Rgb<Float> straight_transmittance(const Bounce& bounce, Lobes lobes,
                                                            const ShadingPoint& point) {
     if (lobes == Lobes::Pane) return straight_transmittance(pane_at(bounce, point), point.wo);
+    if (lobes == Lobes::Layered) {
+        ShadingPoint turned = point;
+        const Layered<Float> bsdf = layered_at(bounce, turned);
+        return straight_transmittance(bsdf, turned.wo);
+    }
     return grey(Float(lobes == Lobes::Interface ? 1.0f : 0.0f));
 }
 
@@ -93,6 +167,12 @@ inline void scatter_at_surface(const Bounce& bounce, Lobes lobes, const ShadingP
             return scatter_dielectric(bounce, point);
         case Lobes::Pane:
             return scatter_pane(bounce, point);
+        case Lobes::DeepCoat:
+            return scatter_deep_coat(bounce, point);
+        case Lobes::Principled:
+            return scatter_principled(bounce, point);
+        case Lobes::Layered:
+            return scatter_layered(bounce, point);
         case Lobes::Mix:
         case Lobes::Interface:
         case Lobes::Black:

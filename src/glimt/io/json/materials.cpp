@@ -1,5 +1,7 @@
+#include <glimt/base/text.h>
 #include <glimt/io/json/sections.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace glimt::json {
@@ -10,9 +12,21 @@ Paint read_color(const Value& material, std::string_view key, Paint fallback, Sc
     return color ? read_paint(*color, fraction, Use::Color, builder) : fallback;
 }
 
-Alpha read_alpha(const Value& material) {
-    const auto alpha = static_cast<float>(square(material.number_or("roughness", 0, fraction)));
-    return {alpha, alpha};
+Paint read_fraction(const Value& material, std::string_view key, Paint fallback, SceneBuilder& builder) {
+    const std::optional<Value> number = material.find(key);
+    if (number && number->is_list()) number->fail("must be a number or a texture, not a list");
+    return number ? read_paint(*number, fraction, Use::Data, builder) : fallback;
+}
+
+bool read_flag(const Value& material, std::string_view key, bool fallback) {
+    const std::optional<Value> flag = material.find(key);
+    return flag ? flag->boolean() : fallback;
+}
+
+Alpha read_alpha(const Value& material, SceneBuilder& builder) {
+    const auto [roughness, texture] = read_fraction(material, "roughness", {}, builder);
+    const float alpha = square(texture ? mean(roughness) : roughness.r);
+    return {alpha, alpha, texture, texture, Alpha::Remap::Square};
 }
 
 float read_ior(const Value& material, double lowest) {
@@ -32,41 +46,151 @@ DiffuseSurface read_diffuse(const Value& material, SceneBuilder& builder) {
     return surface;
 }
 
-SurfaceModel read_surface(const Value& material, SceneBuilder& builder) {
-    Words common{"type", "emission", "opacity"};
-    common.insert(common.end(), relief_keys.begin(), relief_keys.end());
-    const std::string type = material.type("material type", {"diffuse", "metal", "glass", "plastic", "principled"});
+const Words coat_keys{"clearcoat", "clearcoat_roughness", "clearcoat_normal"};
+const Words brushing_keys{"anisotropy", "anisotropy_degrees", "anisotropy_map"};
+const Words filling_keys{"medium", "tint", "tint_distance"};
+
+Words joined(std::initializer_list<Words> lists) {
+    Words all;
+    for (const Words& list : lists) all.insert(all.end(), list.begin(), list.end());
+    return all;
+}
+
+bool has_any(const Value& material, const Words& keys) {
+    return std::ranges::any_of(keys, [&](const std::string& key) { return material.find(key).has_value(); });
+}
+
+/// `surface` has the defaults.
+PrincipledSurface read_principled(const Value& material, PrincipledSurface surface, SceneBuilder& builder) {
+    material.exclude("color", {"base_color"});
+    const auto color = [&](std::string_view key, Paint& paint) { paint = read_color(material, key, paint, builder); };
+    const auto number = [&](std::string_view key, Paint& paint) {
+        paint = read_fraction(material, key, paint, builder);
+    };
+    color("color", surface.base_color);
+    color("base_color", surface.base_color);
+    number("metallic", surface.metallic);
+    number("roughness", surface.roughness);
+    surface.ior = read_ior(material, 1);
+    number("specular", surface.specular);
+    if (const auto value = material.find("specular_color"))
+        surface.specular_color = read_paint(*value, non_negative, Use::Color, builder);
+    number("transmission", surface.transmission);
+    surface.is_solid = !read_flag(material, "thin", !has_any(material, filling_keys));
+    number("clearcoat", surface.clearcoat);
+    number("clearcoat_roughness", surface.clearcoat_roughness);
+    if (const auto map = material.find("clearcoat_normal")) surface.clearcoat_normal = read_normal_map(*map, builder);
+    color("sheen_color", surface.sheen_color);
+    number("sheen_roughness", surface.sheen_roughness);
+    if (const auto map = material.find("anisotropy_map")) {
+        surface.anisotropy_texture = read_paint(*map, fraction, Use::Data, builder).texture;
+        if (!surface.anisotropy_texture) map->fail("must be a texture");
+    }
+    surface.anisotropy =
+        static_cast<float>(material.number_or("anisotropy", surface.anisotropy_texture ? 1 : 0, fraction));
+    surface.anisotropy_radians =
+        static_cast<float>(material.number_or("anisotropy_degrees", 0, {-360, 360}) * pi<double> / 180);
+    return surface;
+}
+
+SurfaceModel read_metal(const Value& material, SceneBuilder& builder) {
+    const Paint usual = ConductorSurface{}.reflectance;
+    if (has_any(material, joined({coat_keys, brushing_keys})))
+        return read_principled(material, {.base_color = usual, .roughness = {}}, builder);
+    return ConductorSurface{.reflectance = read_color(material, "color", usual, builder),
+                            .alpha = read_alpha(material, builder)};
+}
+
+SurfaceModel read_thin_glass(const Value& material, SceneBuilder& builder) {
+    const float ior = read_ior(material, 0.1);
+    const Paint tint = read_color(material, "color", {grey(1.0f)}, builder);
+    const Paint roughness = read_fraction(material, "roughness", {}, builder);
+    if (roughness.value == Rgb<float>{}) return DielectricSurface{.ior = ior, .is_thin = true, .tint = tint};
+    // A principled wall has one face, which is made to reflect as much as a pane's two.
+    return PrincipledSurface{.base_color = tint,
+                             .metallic = {},
+                             .roughness = roughness,
+                             .ior = ior,
+                             .specular_color = {grey(2 / (1 + square((ior - 1) / (ior + 1))))},
+                             .transmission = {grey(1.0f)}};
+}
+
+DielectricSurface read_solid_glass(const Value& material, SceneBuilder& builder) {
+    if (const auto color = material.find("color"))
+        color->fail("is only for thin glass", R"(give solid glass a "tint", or add "thin": true)");
+    const std::optional<Value> priority = material.find("priority");
+    return {.ior = read_ior(material, 0.1),
+            .alpha = read_alpha(material, builder),
+            .priority = priority ? static_cast<int>(priority->integer(0, 1000)) : 0};
+}
+
+MixSurface read_mix(const Value& material, Context& context) {
+    const std::optional<Value> parts = material.find("materials");
+    if (!parts) material.fail(R"(is a mix, and needs "materials")", "name two materials that are defined above it");
+    const auto index_of = [&](const Value& name) {
+        const auto entry = context.material_indices.find(name.text());
+        if (entry == context.material_indices.end())
+            name.fail("names the unknown material " + quote(name.text()), "define it above the mix");
+        const Material& part = context.builder.scene.materials[entry->second];
+        if (emits(part) || is_masked(part)) {
+            context.warn({name.location(), "a mix does not take the emission or opacity of " + quote(name.text()),
+                          "give them to the mix itself"});
+        }
+        return entry->second;
+    };
+    const std::vector<Value> names = parts->items(2, "names");
+    return {index_of(names[0]), index_of(names[1]),
+            read_fraction(material, "amount", MixSurface{}.amount, context.builder)};
+}
+
+SurfaceModel read_surface(const Value& material, Context& context) {
+    SceneBuilder& builder = context.builder;
+    const Words common = joined({{"type", "emission", "opacity"}, relief_keys});
+    const std::string type =
+        material.type("material type", {"diffuse", "metal", "glass", "plastic", "principled", "mix", "interface"});
     if (type == "diffuse") {
         material.allow_keys("a diffuse material", common, {"color", "transmission"});
         return read_diffuse(material, builder);
     }
     if (type == "metal") {
-        material.allow_keys("a metal", common, {"color", "roughness"});
-        return ConductorSurface{.reflectance = read_color(material, "color", ConductorSurface{}.reflectance, builder),
-                                .alpha = read_alpha(material)};
+        material.allow_keys("a metal", common, joined({{"color", "roughness"}, coat_keys, brushing_keys}));
+        return read_metal(material, builder);
+    }
+    if (type == "glass" && read_flag(material, "thin", false)) {
+        material.allow_keys("thin glass", common, {"ior", "roughness", "thin", "color"});
+        return read_thin_glass(material, builder);
     }
     if (type == "glass") {
-        material.allow_keys("glass", common, {"ior", "roughness", "priority"});
-        const std::optional<Value> priority = material.find("priority");
-        return DielectricSurface{.ior = read_ior(material, 0.1),
-                                 .alpha = read_alpha(material),
-                                 .priority = priority ? static_cast<int>(priority->integer(0, 1000)) : 0};
+        material.allow_keys("glass", common, joined({{"ior", "roughness", "priority", "thin", "color"}, filling_keys}));
+        return read_solid_glass(material, builder);
     }
     if (type == "plastic") {
         material.allow_keys("plastic", common, {"color", "ior", "roughness"});
         return CoatedSurface{.reflectance = read_color(material, "color", CoatedSurface{}.reflectance, builder),
                              .ior = read_ior(material, 1),
-                             .alpha = read_alpha(material)};
+                             .alpha = read_alpha(material, builder)};
     }
-    material.find("type").value_or(material).fail("\"principled\" is not supported yet",
-                                                  "use diffuse, metal, glass or plastic");
+    if (type == "mix") {
+        material.allow_keys("a mix", {"type", "emission", "opacity"}, {"materials", "amount"});
+        return read_mix(material, context);
+    }
+    if (type == "interface") {
+        material.allow_keys("an interface", {"type", "emission"}, filling_keys);
+        return InterfaceSurface{};
+    }
+    const Words own{"color",        "base_color", "metallic",    "roughness",      "ior", "specular", "specular_color",
+                    "transmission", "thin",       "sheen_color", "sheen_roughness"};
+    material.allow_keys("a principled material", common, joined({own, coat_keys, brushing_keys, filling_keys}));
+    if (read_flag(material, "thin", false)) material.exclude("thin", filling_keys);
+    return read_principled(material, {}, builder);
 }
 
 }  // namespace
 
 Material read_material(const Value& material, Context& context) {
     SceneBuilder& builder = context.builder;
-    Material result{.name = material.key(), .surface = read_surface(material, builder)};
+    Material result{.name = material.key(), .surface = read_surface(material, context)};
+    result.filling = read_filling(material, context);
     if (const auto value = material.find("emission"))
         result.emission = read_paint(*value, non_negative, Use::Color, builder);
     if (const auto value = material.find("opacity")) result.opacity = read_paint(*value, fraction, Use::Mask, builder);

@@ -1,10 +1,30 @@
 #include <glimt/base/text.h>
 #include <glimt/io/pbrt/materials.h>
+#include <glimt/io/pbrt/presets.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/textures.h>
+#include <glimt/math/elementary.h>
+
+#include <fmt/core.h>
 
 namespace glimt::pbrt {
 namespace {
+
+/// The colour of a mass of hair with this absorption and azimuthal roughness (Chiang et al. 2016, "A Practical and
+/// Controllable Hair and Fur Model for Production Path Tracing").
+float hair_color(double absorption, double roughness) {
+    constexpr std::array fit{5.969, -0.215, 2.532, -10.73, 5.574, 0.245};
+    return static_cast<float>(exponential(-safe_sqrt(absorption) * series::horner(clamp(roughness, 0.0, 1.0), fit)));
+}
+
+/// The diffuse reflectance of a thick slab (Jensen et al. 2001, "A Practical Model for Subsurface Light Transport").
+float slab_color(double scattering, double absorption, double ior) {
+    if (!(scattering > 0)) return 0;
+    const double albedo = scattering / (scattering + absorption), decay = safe_sqrt(3 * (1 - albedo));
+    const double inner = clamp(-1.440 / square(ior) + 0.710 / ior + 0.668 + 0.0636 * ior, 0.0, 0.99);
+    return static_cast<float>(albedo / 2 * (1 + exponential(-4 * (1 + inner) / (1 - inner) * decay / 3)) *
+                              exponential(-decay));
+}
 
 /// Reads one statement's parameters as one of the surfaces. The defaults are those of pbrt-v4's materials.cpp.
 class SurfaceReader {
@@ -19,32 +39,34 @@ class SurfaceReader {
         return {albedo("reflectance", 0.25f, scale), albedo("transmittance", 0.25f, scale)};
     }
 
-    ConductorSurface conductor() {
-        if (parameters_.find("reflectance") == nullptr) {
-            const ComplexIor ior{{index("eta", "metal-Cu-eta")}, {index("k", "metal-Cu-k")}};
-            return {.exact_fresnel = true, .ior = ior, .alpha = alpha()};
+    ConductorSurface conductor(const std::string& prefix = {}) {
+        const std::string eta = prefix + "eta", k = prefix + "k";
+        if (!has("reflectance")) {
+            const ComplexIor ior{index(eta, "metal-Cu-eta"), index(k, "metal-Cu-k")};
+            return {.exact_fresnel = true, .ior = ior, .alpha = alpha(prefix)};
         }
-        if (parameters_.find("eta") != nullptr || parameters_.find("k") != nullptr) {
-            throw Error(statement_.location, R"(a conductor takes "reflectance", or "eta" and "k", but not both)");
+        if (has(eta) || has(k)) {
+            throw Error(
+                statement_.location,
+                fmt::format(R"(a conductor takes "reflectance", or {} and {}, but not both)", quote(eta), quote(k)));
         }
-        return {.reflectance = albedo("reflectance", 0.5f), .exact_fresnel = true, .alpha = alpha()};
+        return {.reflectance = albedo("reflectance", 0.5f), .exact_fresnel = true, .alpha = alpha(prefix)};
     }
 
-    DielectricSurface dielectric() { return {.ior = ior(), .alpha = alpha(), .nests = false}; }
+    DielectricSurface dielectric() { return {.ior = ior("eta"), .alpha = alpha(), .nests = false}; }
 
-    DielectricSurface thin_dielectric() { return {.ior = ior(), .nests = false, .is_thin = true}; }
+    DielectricSurface thin_dielectric() { return {.ior = ior("eta"), .nests = false, .is_thin = true}; }
 
     CoatedSurface coated_diffuse() {
-        parameters_.ignore({"nsamples"});
-        parameters_.allow("albedo", 0);
-        parameters_.allow("g", 0);
-        // pbrt's walk through the coat counts a step for each arrival, at the base and at the top in turn.
-        const int steps = parameters_.integer("maxdepth", 10, {1, ImageSettings::depth_limit});
-        return {.reflectance = albedo("reflectance", 0.5f),
-                .ior = ior(),
-                .alpha = alpha(),
-                .optical_depth = {grey(number("thickness", 0.01f))},
-                .steps = steps};
+        CoatedSurface surface = coat({});
+        surface.reflectance = albedo("reflectance", 0.5f);
+        return surface;
+    }
+
+    CoatedSurface coated_conductor() {
+        CoatedSurface surface = coat("interface.");
+        surface.metal = conductor("conductor.");
+        return surface;
     }
 
     MixSurface mix(const NamedMaterials& named) {
@@ -61,7 +83,67 @@ class SurfaceReader {
         return {part(names->strings[0]), part(names->strings[1]), float_paint(draft_, parameters_, "amount", 0.5f)};
     }
 
+    PrincipledSurface like_hair() {
+        PrincipledSurface surface{
+            .metallic = {}, .roughness = {grey(sqrt(uniform("beta_m", 0.3f)))}, .ior = uniform("eta", 1.55f)};
+        if (!has("sigma_a") && (has("reflectance") || has("color"))) {
+            surface.base_color = albedo(has("reflectance") ? "reflectance" : "color", 0.5f);
+            return surface;
+        }
+        constexpr Rgb<float> eumelanin{0.419f, 0.697f, 1.37f}, pheomelanin{0.187f, 0.4f, 1.05f};
+        const Rgb<float> pigment =
+            eumelanin * uniform("eumelanin", has("pheomelanin") ? 0 : 1.3f) + pheomelanin * uniform("pheomelanin", 0);
+        const auto [r, g, b] = spectrum_paint(draft_, parameters_, "sigma_a", pigment).value;
+        const float roughness = uniform("beta_n", 0.3f);
+        surface.base_color = {{hair_color(r, roughness), hair_color(g, roughness), hair_color(b, roughness)}};
+        return surface;
+    }
+
+    PrincipledSurface like_subsurface() {
+        const Alpha widths = alpha();
+        PrincipledSurface surface{.metallic = {},
+                                  .roughness = {grey(sqrt(sqrt(widths.u * widths.v))), widths.u_texture},
+                                  .ior = ior("eta", 1.33f)};
+        if (has("reflectance") && !has("name") && !has("sigma_a")) {
+            surface.base_color = albedo("reflectance", 0.5f);
+            return surface;
+        }
+        const Preset slab = substance();
+        const auto color = [&](double Rgb<double>::* channel) {
+            return slab_color(slab.scattering.*channel, slab.absorption.*channel, max(surface.ior, 1));
+        };
+        surface.base_color = {{color(&Rgb<double>::r), color(&Rgb<double>::g), color(&Rgb<double>::b)}};
+        return surface;
+    }
+
   private:
+    [[nodiscard]] bool has(std::string_view name) const { return parameters_.find(name) != nullptr; }
+
+    CoatedSurface coat(const std::string& prefix) {
+        parameters_.ignore({"nsamples"});
+        return {.ior = ior(prefix + "eta"),
+                .alpha = alpha(prefix),
+                .optical_depth = amount("thickness", {grey(0.01f)}),
+                .haze = albedo("albedo", 0),
+                .haze_asymmetry = float_paint(draft_, parameters_, "g", 0),
+                .steps = parameters_.integer("maxdepth", 10, {0, ImageSettings::depth_limit})};
+    }
+
+    /// Its scattering is the reduced one.
+    Preset substance() {
+        if (has("name")) {
+            const std::string name = parameters_.text("name");
+            if (const std::optional<Preset> preset = find_preset(name)) return *preset;
+            throw Error(locate(statement_, "name"), "pbrt-v4 has no substance named " + quote(name));
+        }
+        const auto coefficient = [&](const char* name, Rgb<float> fallback) {
+            return cast<double>(spectrum_paint(draft_, parameters_, name, fallback).value);
+        };
+        return {.name = {},
+                .scattering = coefficient("sigma_s", {2.55f, 3.21f, 3.77f}) * (1 - parameters_.number("g", 0, {-1, 1})),
+                .absorption = coefficient("sigma_a", {0.0011f, 0.0024f, 0.014f})};
+    }
+
     Paint albedo(const char* name, float fallback, double scale = 1) {
         const Location& at = locate(statement_, name);
         Paint paint = spectrum_paint(draft_, parameters_, name, grey(fallback));
@@ -73,39 +155,37 @@ class SurfaceReader {
         return paint;
     }
 
-    /// For a parameter that may vary over a surface in pbrt, but not here.
-    Rgb<float> uniform(const char* name, const Paint& paint) {
-        if (!paint.texture) return paint.value;
-        draft_.backlog.warn(locate(statement_, name),
-                            std::string("an image for \"") + name + "\" is not supported; half of its scale is used");
-        return paint.value * 0.5f;
+    /// A number or texture that is not negative.
+    Paint amount(const std::string& name, const Paint& fallback) {
+        if (!has(name)) return fallback;
+        const Paint paint = float_paint(draft_, parameters_, name, 0);
+        check_range(paint.value.r, not_negative, *parameters_.find(name));
+        return paint;
     }
 
-    float number(const char* name, float fallback) {
-        const float value = uniform(name, float_paint(draft_, parameters_, name, fallback)).r;
-        if (const Parameter* parameter = parameters_.find(name)) check_range(value, not_negative, *parameter);
-        return value;
+    /// For a stand-in, which takes a texture's scale alone.
+    float uniform(const std::string& name, float fallback) { return amount(name, {grey(fallback)}).value.r; }
+
+    Paint index(const std::string& name, const char* fallback) {
+        return spectrum_paint(draft_, parameters_, name, named_spectrum(fallback).value_or(grey(1.0f)));
     }
 
-    Rgb<float> index(const char* name, const char* fallback) {
-        return uniform(name, spectrum_paint(draft_, parameters_, name, named_spectrum(fallback).value_or(grey(1.0f))));
-    }
-
-    float ior() {
-        constexpr float glass = 1.5f;
-        const Parameter* eta = parameters_.take("eta", {Type::Float, Type::Spectrum, Type::Rgb});
-        if (eta == nullptr) return glass;
-        if (eta->type == Type::Float) return static_cast<float>(parameters_.number("eta", glass, positive));
-        const Rgb<float> colour = to_rgb(*eta, draft_.backlog).value_or(grey(glass));
+    float ior(const std::string& name, float fallback = 1.5f) {
+        const Parameter* eta = parameters_.take(name, {Type::Float, Type::Spectrum, Type::Rgb});
+        if (eta == nullptr) return fallback;
+        const Rgb<float> colour = eta->type == Type::Float
+                                      ? grey(static_cast<float>(parameters_.number(name, fallback)))
+                                      : to_rgb(*eta, draft_.backlog).value_or(grey(fallback));
         if (colour != grey(colour.g))
             draft_.backlog.warn(eta->location, "dispersion is not supported; green's index is used");
         return static_cast<float>(check_range(colour.g, positive, *eta));
     }
 
-    Alpha alpha() {
-        const float both = number("roughness", 0);
-        const Alpha roughness{number("uroughness", both), number("vroughness", both)};
-        return parameters_.flag("remaproughness", true) ? Alpha{sqrt(roughness.u), sqrt(roughness.v)} : roughness;
+    Alpha alpha(const std::string& prefix = {}) {
+        const Paint both = amount(prefix + "roughness", {});
+        const Paint u = amount(prefix + "uroughness", both), v = amount(prefix + "vroughness", both);
+        if (!parameters_.flag("remaproughness", true)) return {u.value.r, v.value.r, u.texture, v.texture};
+        return {sqrt(u.value.r), sqrt(v.value.r), u.texture, v.texture, Alpha::Remap::Root};
     }
 
     Draft& draft_;
@@ -113,33 +193,35 @@ class SurfaceReader {
     Parameters& parameters_;
 };
 
+SurfaceModel read_surface(Draft& draft, Statement& statement, const std::string& kind, const NamedMaterials& named) {
+    SurfaceReader read(draft, statement);
+    if (kind == "diffuse") return read.diffuse();
+    if (kind == "diffusetransmission") return read.diffuse_transmission();
+    if (kind == "conductor") return read.conductor();
+    if (kind == "dielectric") return read.dielectric();
+    if (kind == "thindielectric") return read.thin_dielectric();
+    if (kind == "coateddiffuse") return read.coated_diffuse();
+    if (kind == "coatedconductor") return read.coated_conductor();
+    if (kind == "mix") return read.mix(named);
+    if (kind == "interface" || kind == "none" || kind.empty()) return InterfaceSurface{};
+    if (kind == "hair" || kind == "subsurface") {
+        const PrincipledSurface surface = kind == "hair" ? read.like_hair() : read.like_subsurface();
+        substitute(draft, statement, kind, {kind}, "a glossy material of its colour is used");
+        return surface;
+    }
+    substitute(draft, statement, kind, {"measured"}, "a grey diffuse material is used");
+    return DiffuseSurface{};
+}
+
 }  // namespace
 
 Material read_material(Draft& draft, Statement& statement, const std::string& kind, const NamedMaterials& named) {
-    SurfaceReader read(draft, statement);
-    Material material;
-    material.conserves_energy = false;
-    if (kind == "diffuse") {
-        material.surface = read.diffuse();
-    } else if (kind == "diffusetransmission") {
-        material.surface = read.diffuse_transmission();
-    } else if (kind == "conductor") {
-        material.surface = read.conductor();
-    } else if (kind == "dielectric") {
-        material.surface = read.dielectric();
-    } else if (kind == "coateddiffuse") {
-        material.surface = read.coated_diffuse();
-    } else if (kind == "interface" || kind == "none" || kind.empty()) {
-        material.surface = InterfaceSurface{};
-    } else if (kind == "mix") {
-        material.surface = read.mix(named);
-    } else if (kind == "thindielectric") {
-        material.surface = read.thin_dielectric();
-    } else {
-        substitute(draft, statement, kind, {"coatedconductor", "hair", "measured", "subsurface"},
-                   "a grey diffuse material is used");
+    Material material{.surface = read_surface(draft, statement, kind, named), .conserves_energy = false};
+    // A mix has the relief of its parts.
+    if (kind != "mix" && !std::holds_alternative<InterfaceSurface>(material.surface)) {
+        material.height = float_paint(draft, statement.parameters, "displacement", 0);
+        material.normal_map = normal_map(draft, statement);
     }
-    material.height = float_paint(draft, statement.parameters, "displacement", 0);
     return material;
 }
 

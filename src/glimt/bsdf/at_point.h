@@ -1,0 +1,160 @@
+#pragma once
+
+// Makes the BSDF of a material at a point. `paint` gives a `PaintRecord`'s colour there.
+
+#include <glimt/bsdf/deep_coat.h>
+#include <glimt/bsdf/layered.h>
+#include <glimt/bsdf/materials.h>
+#include <glimt/bsdf/pane.h>
+
+namespace glimt {
+
+/// How strongly a surface is brushed, and which way: a unit vector along the tangent and the bitangent.
+template <class F>
+struct Brushing {
+    F strength;
+    Vector2<F> direction;
+};
+
+inline namespace GLIMT_ISA {
+
+template <Real F>
+F fraction_at(const PaintRecord<F>& number, const auto& paint) {
+    return clamp(mean(paint(number)), 0.0f, 1.0f);
+}
+
+template <Real F>
+[[gnu::noinline]] Ggx<F> widths_at(const WidthsRecord<F>& widths, const auto& paint) {
+    const auto factor = [&](UintOf<F> texture) {
+        const F value = max(mean(paint(PaintRecord<F>{grey(F(1)), texture})), F(0));
+        const F rooted = select(widths.remap == static_cast<uint32_t>(Alpha::Remap::Root), sqrt(value), value);
+        return select(widths.remap == static_cast<uint32_t>(Alpha::Remap::Square), square(value), rooted);
+    };
+    const F along_u = factor(widths.u_texture);
+    const F along_v = all(widths.u_texture == widths.v_texture) ? along_u : factor(widths.v_texture);
+    return make_ggx(widths.u * along_u, widths.v * along_v);
+}
+
+/// The BSDF at `slot`, or the one on its ladder if textures set its widths.
+template <template <class> class Bsdf, Real F>
+[[gnu::noinline, gnu::flatten]] Bsdf<F> varied(const std::vector<Bsdf<float>>& table, UintOf<F> slot, uint32_t stride,
+                                               const Variation<F>& variation, const auto& paint) {
+    const Mask<F> climbs = variation.widths.u_texture != none || variation.widths.v_texture != none;
+    const Ggx<F> ggx = widths_at(variation.widths, paint);
+    Bsdf<F> bsdf = climb(table, slot, select(climbs, UintOf<F>(stride), 0U), sqrt(ggx.x * ggx.y));
+    bsdf.ggx = select(climbs, ggx, bsdf.ggx);
+    if constexpr (std::is_same_v<Bsdf<F>, Conductor<F>>) {
+        const Mask<F> has_index = variation.eta.texture != none || variation.k.texture != none;
+        bsdf.eta = select(has_index, bounded_index(paint(variation.eta)), bsdf.eta);
+        bsdf.k = select(has_index, bounded_index(paint(variation.k)), bsdf.k);
+    }
+    return bsdf;
+}
+
+/// For a BSDF that is kept in a table, with `stride` entries for each roughness.
+template <class F, template <class> class Bsdf>
+Bsdf<F> tabled_at(const Materials& materials, const std::vector<Bsdf<float>>& table, UintOf<F> slot,
+                  UintOf<F> variation, const auto& paint, uint32_t stride = 1) {
+    if (any(variation != 0U)) [[unlikely]] {
+        return varied(table, slot, stride, gather(materials.variations, variation), paint);
+    }
+    return gather(table, slot);
+}
+
+template <Real F>
+DeepCoat<F> deep_coat_at(const Materials& materials, const MaterialRecord<F>& material, UintOf<F> seed,
+                         const auto& paint) {
+    const DeepCoatRecord<F> record = gather(materials.deep_coats, material.slot);
+    Conductor<F> base =
+        with_color(tabled_at<F>(materials, materials.conductors, record.base_slot, material.variation, paint),
+                   clamp_albedo(paint(material.color)));
+    base.eta = base.eta * (1.0f / record.eta);
+    base.k = base.k * (1.0f / record.eta);
+    return {.eta = record.eta,
+            .ggx = select(record.eta == 1.0f, Ggx<F>{}, widths_at(record.widths, paint)),
+            .depth = clamp(mean(paint(record.depth)), 0.0f, 1e4f),
+            .haze = clamp_albedo(paint(record.haze)),
+            .asymmetry = clamp(mean(paint(record.asymmetry)), -0.99f, 0.99f),
+            .base = base,
+            .is_metal = record.is_metal,
+            .steps = record.steps,
+            .seed = seed,
+            .unused = F(0)};
+}
+
+template <Real F>
+PrincipledInputs<F> inputs_at(const PrincipledRecord<F>& record, Rgb<F> color, Rgb<F> specular_color,
+                              const auto& paint) {
+    const F alpha = square(fraction_at(record.roughness, paint));
+    return {.color = clamp_albedo(color),
+            .metallic = fraction_at(record.metallic, paint),
+            .head_on = clamp_albedo(specular_color * record.head_on),
+            .specular = fraction_at(record.specular, paint),
+            .ggx = make_ggx(alpha, alpha)};
+}
+
+/// For `Lobes::Principled`.
+template <Real F>
+Principled<F> principled_at(const Materials& materials, const MaterialRecord<F>& material, const auto& paint) {
+    const PrincipledRecord<F> record = gather(materials.principled, material.slot);
+    const PrincipledInputs<F> inputs = inputs_at(record, paint(material.color), paint(record.specular_color), paint);
+    const LobeAlbedo<F> albedo = isotropic_albedo(materials.lobe_albedos, inputs.ggx.x);
+    return make_principled(inputs, {albedo, albedo});
+}
+
+template <Real F>
+Brushing<F> brushing_at(const LayersRecord<F>& layers, const auto& paint) {
+    const Mask<F> is_mapped = layers.anisotropy_texture != none;
+    const Rgb<F> texel = paint(PaintRecord<F>{grey(F(1)), layers.anisotropy_texture});
+    const Vector<F> x{F(1), F(0), F(0)};
+    const Vector<F> way =
+        select(is_mapped, normalize(Vector<F>{2.0f * texel.r - 1.0f, 2.0f * texel.g - 1.0f, F(0)}, x), x);
+    const auto [sin, cos] = layers.anisotropy_angle;
+    return {clamp(layers.anisotropy * texel.b, 0.0f, 1.0f), {cos * way.x - sin * way.y, sin * way.x + cos * way.y}};
+}
+
+/// For `Lobes::Layered`, in a frame whose x is the way that it is brushed. Its coat has the frame's normal, and its
+/// glass has air in front.
+template <Real F>
+[[gnu::noinline, gnu::flatten]] Layered<F> layered_at(const Materials& materials, const MaterialRecord<F>& material,
+                                                      const LayersRecord<F>& layers, F anisotropy, Mask<F> from_behind,
+                                                      const auto& paint) {
+    const PrincipledRecord<F> record = gather(materials.principled, material.slot);
+    const Rgb<F> specular_color = paint(record.specular_color);
+    PrincipledInputs<F> inputs = inputs_at(record, paint(material.color), specular_color, paint);
+    const F alpha = inputs.ggx.y, transmission = fraction_at(layers.transmission, paint);
+    const Mask<F> is_solid = layers.glass_slot != none;
+    inputs.ggx = make_ggx(mix(alpha, F(1), square(anisotropy)), alpha);
+    inputs.thin = select(is_solid, F(0), transmission);
+    inputs.left_out = select(is_solid, transmission, F(0));
+
+    Layered<F> bsdf{};
+    bsdf.base = make_principled(inputs, brushed_albedo(materials.lobe_albedos, inputs.ggx));
+    bsdf.glass_share = inputs.left_out * (1.0f - inputs.metallic);
+    if (any(is_solid)) {
+        const UintOf<F> slot = select(is_solid, layers.glass_slot + select(from_behind, UintOf<F>(1U), 0U), 0U);
+        const UintOf<F> stride = select(is_solid && record.roughness.texture != none, UintOf<F>(2U), 0U);
+        bsdf.glass = {climb(materials.dielectrics, slot, stride, alpha), inputs.color, inputs.specular, specular_color,
+                      F(0)};
+        bsdf.glass.clear.ggx = inputs.ggx;
+    }
+
+    const F outside = select(is_solid && from_behind, F(0), F(1));  // A solid's layers lie on its outside.
+    bsdf.coat.normal = {F(0), F(0), F(1)};
+    bsdf.coat.weight = outside * fraction_at(layers.clearcoat, paint);
+    if (any(bsdf.coat.weight > 0.0f)) {
+        const F coat_alpha = square(fraction_at(layers.clearcoat_roughness, paint));
+        bsdf.coat.ggx = make_ggx(coat_alpha, coat_alpha);
+        bsdf.coat.albedo = isotropic_albedo(materials.lobe_albedos, bsdf.coat.ggx.x);
+    }
+    bsdf.sheen.color = clamp_albedo(paint(layers.sheen_color)) * outside;
+    if (any(max_component(bsdf.sheen.color) > 0.0f)) {
+        bsdf.sheen.alpha = max(square(fraction_at(layers.sheen_roughness, paint)), F(narrowest_sheen));
+        bsdf.sheen.albedo = climb(materials.sheen_albedos, UintOf<F>(0U), UintOf<F>(1U), bsdf.sheen.alpha);
+    }
+    normalize_matte_lobes(bsdf);
+    return bsdf;
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

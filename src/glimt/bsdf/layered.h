@@ -1,0 +1,188 @@
+#pragma once
+
+#include <glimt/bsdf/principled.h>
+#include <glimt/bsdf/sheen.h>
+#include <glimt/bsdf/tinted_glass.h>
+#include <glimt/math/frame.h>
+
+namespace glimt {
+
+/// A GGX lobe for an index of 1.5, about its own normal.
+template <class F>
+struct Clearcoat {
+    /// On the viewer's side.
+    Vector<F> normal;
+    F weight;
+    Ggx<F> ggx;
+    std::array<F, 2> unused;
+    LobeAlbedo<F> albedo;
+};
+
+/// All of glTF's material: a clearcoat over sheen, over a blend of `Principled` and solid glass. With T the share that
+/// the layers' albedos leave over, glossy lobes below get min(T(wo), T(wi)), and matte ones T(wo) T(wi) over the mean
+/// of T. Both are reciprocal and make no light; the second loses none, nor does the first for a mirror.
+template <class F>
+struct Layered {
+    Clearcoat<F> coat;
+    Sheen<F> sheen;
+    /// Its colours leave out the share of the glass.
+    Principled<F> base;
+    TintedGlass<F> glass;
+    F glass_share;
+    std::array<F, 3> unused;
+};
+
+/// What the layers let through in one direction.
+template <class F>
+struct Clearance {
+    F coat, both;
+};
+
+/// The chances of sampling each part.
+template <class F>
+struct LayerChances {
+    F coat, sheen, glass, base;
+};
+
+inline constexpr float clearcoat_head_on = 0.04f;
+
+inline namespace GLIMT_ISA {
+
+template <Real F>
+[[gnu::noinline, gnu::flatten]] Clearance<F> clearance(const Layered<F>& bsdf, F coat_cosine, F cosine) {
+    F coat = 1.0f;
+    if (any(bsdf.coat.weight > 0.0f)) {
+        const F albedo = single_bounce(shares_at(bsdf.coat.albedo, coat_cosine), clearcoat_head_on, 1.0f);
+        coat = max(1.0f - bsdf.coat.weight * albedo, F(0));
+    }
+    return {coat, any(max_component(bsdf.sheen.color) > 0.0f) ? coat * (1.0f - takes(bsdf.sheen, cosine)) : coat};
+}
+
+/// A thin wall has its layers on both sides.
+template <Real F>
+Clearance<F> clearance(const Layered<F>& bsdf, Vector<F> w) {
+    return clearance(bsdf, dot(bsdf.coat.normal, Vector<F>{w.x, w.y, abs(w.z)}), w.z);
+}
+
+/// Divides the base's matte lobes by the mean of T over each, from Gauss's rule of four points.
+template <Real F>
+void normalize_matte_lobes(Layered<F>& bsdf) {
+    if (!any(bsdf.coat.weight > 0.0f || max_component(bsdf.sheen.color) > 0.0f)) return;
+    static constexpr std::array<Vector2<float>, 4> rule{
+        {{0.0694318f, 0.173927f}, {0.330009f, 0.326073f}, {0.669991f, 0.326073f}, {0.930568f, 0.173927f}}};
+    Vector2<F> bare{}, covered{};
+    for (const auto [cosine, weight] : rule) {
+        const float aside = sqrt(0.5f - 0.5f * cosine * cosine);
+        const LobeShares<F> shares = shares_at(bsdf.base, Vector<F>{F(aside), F(aside), F(cosine)});
+        const Vector2<F> lobes{(shares.loss + 1e-9f) * (weight * cosine),
+                               (passes_film(bsdf.base, shares) + 1e-9f) * (weight * cosine)};
+        bare = bare + lobes;
+        covered = covered + lobes * clearance(bsdf, F(cosine), F(cosine)).both;
+    }
+    bsdf.base.later_norm = bsdf.base.later_norm * (covered.x / bare.x);
+    bsdf.base.diffuse_norm = bsdf.base.diffuse_norm * (covered.y / bare.y);
+}
+
+template <Real F>
+Mask<F> is_smooth(const Layered<F>& bsdf) {
+    return is_smooth(bsdf.base) && max_component(bsdf.sheen.color) == 0.0f &&
+           (bsdf.coat.weight == 0.0f || is_smooth(bsdf.coat.ggx));
+}
+
+template <Real F>
+Rgb<F> straight_transmittance(const Layered<F>& bsdf, Vector<F> wo) {
+    return straight_transmittance(bsdf.base, wo) * min(clearance(bsdf, wo).both, clearance(bsdf, -wo).both);
+}
+
+template <Real F>
+LayerChances<F> chances_of(const Layered<F>& bsdf, Clearance<F> out, F base_albedo) {
+    const F coat = 1.0f - out.coat, sheen = max(out.coat - out.both, 0.02f * max_component(bsdf.sheen.color));
+    const F below = max(out.both, F(1e-3f));
+    const F glass = below * bsdf.glass_share, base = below * base_albedo;
+    const F per_total = 1.0f / (coat + sheen + glass + base);
+    return {coat * per_total, sheen * per_total, glass * per_total, base * per_total};
+}
+
+template <Real F>
+BsdfValue<F> evaluate(const Clearcoat<F>& coat, Vector<F> wo, Vector<F> wi) {
+    const Basis<F> axes = basis_around(coat.normal);
+    const Vector<F> out = to_local(axes, wo), in = to_local(axes, wi), half = normalize(out + in);
+    const MicrofacetLobe<F> lobe = reflection_lobe(coat.ggx, out, in, half);
+    const F reflectance = coat.weight * mix(F(clearcoat_head_on), F(1), schlick_weight(dot(out, half)));
+    return {grey(reflectance * lobe.pdf * lobe.masking), lobe.pdf};
+}
+
+template <Real F>
+[[gnu::noinline, gnu::flatten]] BsdfValue<F> evaluate(const Layered<F>& bsdf, Vector<F> wo, Vector<F> wi) {
+    const Clearance<F> out = clearance(bsdf, wo), in = clearance(bsdf, wi);
+    const LayerChances<F> chances = chances_of(bsdf, out, odds_of(bsdf.base, shares_at(bsdf.base, wo)).total);
+    const PrincipledValue<F> base = evaluate_parts(bsdf.base, wo, wi);
+    const F glossy = min(out.both, in.both);
+    BsdfValue<F> sum{base.glossy * glossy + base.matte * (out.both * in.both), base.pdf * chances.base};
+    const auto add = [&](Mask<F> counts, Rgb<F> value, F pdf) {
+        sum = {select(counts, sum.value + value, sum.value), select(counts, sum.pdf + pdf, sum.pdf)};
+    };
+    if (const Mask<F> counts = bsdf.glass_share > 0.0f; any(counts)) {
+        const BsdfValue<F> glass = evaluate(bsdf.glass, wo, wi);
+        add(counts, glass.value * (bsdf.glass_share * select(wi.z < 0.0f, out.both, glossy)),
+            glass.pdf * chances.glass);
+    }
+    if (const Mask<F> counts = chances.sheen > 0.0f && wi.z > 0.0f; any(counts)) {
+        add(counts, sheen_value(bsdf.sheen, wo, wi) * min(out.coat, in.coat), chances.sheen * cone_pdf(F(1)));
+    }
+    if (const Mask<F> counts = bsdf.coat.weight > 0.0f && wi.z > 0.0f; any(counts)) {
+        const BsdfValue<F> coat = evaluate(bsdf.coat, wo, wi);
+        add(counts, coat.value, coat.pdf * chances.coat);
+    }
+    return sum;
+}
+
+template <Real F>
+PrincipledPick<F> pick(const Clearcoat<F>& coat, Vector<F> wo, Vector2<F> u) {
+    const Basis<F> axes = basis_around(coat.normal);
+    const Vector<F> out = to_local(axes, wo);
+    const Vector<F> in = reflect(out, sample_visible_normal(coat.ggx, out, u)), wi = to_world(axes, in);
+    const Mask<F> is_valid = in.z > 0.0f && wi.z > 0.0f;
+    const F reflectance = coat.weight * mix(F(clearcoat_head_on), F(1), schlick_weight(out.z));
+    return {{wi, grey(reflectance), F(infinity<F>)}, is_valid, is_valid && is_smooth(coat.ggx)};
+}
+
+template <Real F>
+PrincipledPick<F> pick(const TintedGlass<F>& glass, Vector<F> wo, Vector<F> u) {
+    const BsdfSample<F> clear = sample(glass.clear, wo, u);
+    const Rgb<F> gain = facet_gain(glass, fresnel_dielectric(wo.z, glass.clear.eta), clear.wi.z < 0.0f);
+    return {{clear.wi, clear.weight * gain * tint_towards(glass, clear.wi), clear.pdf},
+            clear.weight.r > 0.0f,
+            is_smooth(glass.clear)};
+}
+
+template <Real F>
+[[gnu::noinline, gnu::flatten]] BsdfSample<F> sample(const Layered<F>& bsdf, Vector<F> wo, Vector<F> u) {
+    const Clearance<F> out = clearance(bsdf, wo);
+    const PrincipledOdds<F> odds = odds_of(bsdf.base, shares_at(bsdf.base, wo));
+    const LayerChances<F> chances = chances_of(bsdf, out, odds.total);
+    const Choice<F> coat = choose(u.z, chances.coat);
+    const Choice<F> sheen = choose(coat.rest, chances.sheen / (chances.sheen + chances.glass + chances.base));
+    const Choice<F> glass = choose(sheen.rest, chances.glass / (chances.glass + chances.base));
+
+    PrincipledPick<F> picked = pick(bsdf.base, odds, wo, {u.x, u.y, glass.rest});
+    const auto prefer = [&](Mask<F> yes, const PrincipledPick<F>& other) {
+        picked = {
+            {select(yes, other.sample.wi, picked.sample.wi), select(yes, other.sample.weight, picked.sample.weight),
+             select(yes, other.sample.pdf, picked.sample.pdf)},
+            (yes && other.is_valid) || (!yes && picked.is_valid),
+            (yes && other.is_smooth) || (!yes && picked.is_smooth)};
+    };
+    if (any(glass.yes)) prefer(glass.yes, pick(bsdf.glass, wo, {u.x, u.y, glass.rest}));
+    const F covered =
+        select(glass.yes && picked.sample.wi.z < 0.0f, out.both, min(out.both, clearance(bsdf, picked.sample.wi).both));
+    F gain = covered * select(glass.yes, bsdf.glass_share / chances.glass, 1.0f / chances.base);
+    if (any(sheen.yes)) prefer(sheen.yes, {{sample_cone<F>({u.x, u.y}, 1.0f), {}, F(0)}, sheen.yes, !sheen.yes});
+    if (any(coat.yes)) prefer(coat.yes, pick(bsdf.coat, wo, Vector2<F>{u.x, u.y}));
+    gain = select(coat.yes, 1.0f / chances.coat, gain);
+    picked.sample.weight = picked.sample.weight * gain;
+    return weighed(picked, all(picked.is_smooth) ? BsdfValue<F>{} : evaluate(bsdf, wo, picked.sample.wi));
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt
