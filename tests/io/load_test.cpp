@@ -17,7 +17,6 @@ TEST_F(LoadScene, ABareModelHasNoLightAndNoCamera) {
 
 TEST_F(LoadScene, OtherFormatsAreRefusedByName) {
     expect_refused("a.GLB", {{"", "a.GLB: error: .glb files are not supported yet"}});
-    expect_refused("a.stl", {{"", ".stl files are not supported yet"}});
     expect_refused("a.fbx", {{"", "unknown extension \".fbx\""}});
 }
 

@@ -1,17 +1,6 @@
-#include "loading.h"
+#include "obj_file.h"
 
 namespace glimt {
-
-class ObjFile : public test::Loading {
-  protected:
-    /// `text` starts on line 5, after the corners of the unit square.
-    Scene on_square(const std::string& text) { return load("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n" + text); }
-    /// `text` starts on line 2 of the MTL file.
-    Scene painted(const std::string& text) {
-        folder.write("a.mtl", "newmtl m\n" + text);
-        return on_square("mtllib a.mtl\nusemtl m\nf 1 2 3 4\n");
-    }
-};
 
 TEST_F(ObjFile, EachGroupIsAnObjectWithAPartForEachMaterial) {
     folder.write("a.mtl", "newmtl Material #1\nnewmtl unused\n");
@@ -72,11 +61,78 @@ TEST_F(ObjFile, ALostNormalIsAWarning) {
     }
 }
 
+TEST_F(ObjFile, WindowsSpellingsOfLostNumbersAreWarnings) {
+    on_square("vn -1.#IND00 1.#QNAN0 -nan(ind)\nvt nan 0\nf 1/1/1 2/1/1 3/1/1\n");
+    expect_warning("a.obj:5: warning: a vertex normal is zero or not finite");
+    expect_warning("a.obj:6: warning: a texture coordinate is not finite");
+}
+
+TEST_F(ObjFile, LongAndRareNumbersKeepTheirValues) {
+    const Scene scene = load("a.obj",
+                             "v 0.123456789012345678 -1.25000000000000000e+02 1e-400\nv 2.5D-1 1e3 -.5\n"
+                             "v 00012 1234567.12345678 5E0\nf 1/0/0 2/0/0 3/0/0\n\x1a");
+    EXPECT_THAT(mesh_of(scene).positions,
+                testing::ElementsAre(Point<float>{0.123456789f, -125, 0}, Point<float>{0.25, 1000, -0.5},
+                                     Point<float>{12, 1234567.125, 5}));
+}
+
 TEST_F(ObjFile, WhatIsLeftOutIsNamedOnce) {
-    on_square("v 0 0 1 1 0 0\nl 1 2\nl 2 3\ns 1\nf 1 2 3\nf 1 2\n");
-    expect_warning(
-        "a.obj:5: warning: left out, as not supported: vertex colours, \"l\" statements, "
-        "smoothing groups (faces without normals are flat), faces of fewer than 3 corners\n");
+    on_square("l 1 2\nl 2 3\nf 1 2 3\nf 1 2\n");
+    expect_warning("a.obj:5: warning: left out, as not supported: \"l\" statements, faces of fewer than 3 corners\n");
+}
+
+TEST_F(ObjFile, VertexColoursAreLinearFractionsOrSrgbBytes) {
+    using testing::FloatNear;
+    const Scene fractions = load("a.obj", "v 0 0 0\nv 1 0 0 0.25 0.5 1\nv 0 1 0 1 0 0 0\nf 1 2 3\n");
+    EXPECT_THAT(mesh_of(fractions).colors,
+                testing::ElementsAre(std::array{1.0f, 1.0f, 1.0f, 1.0f}, std::array{0.25f, 0.5f, 1.0f, 1.0f},
+                                     std::array{1.0f, 0.0f, 0.0f, 1.0f}));
+    const Paint paint = surface_of<DiffuseSurface>(fractions).reflectance;
+    EXPECT_EQ(paint.value, grey(1.0f));
+    EXPECT_TRUE(std::holds_alternative<VertexColorTexture>(fractions.textures.at(paint.texture.value_or(9))));
+    EXPECT_THAT(mesh_of(load("a.obj", "v 0 0 0 255 188 0\nf 1 1 1\n")).colors.at(0),
+                testing::ElementsAre(FloatNear(1, 1e-6f), FloatNear(0.5029f, 1e-4f), 0, 1));
+}
+
+TEST_F(ObjFile, ASmoothingGroupSharesNormalsAcrossMaterialsAndNoFurther) {
+    // Two faces at a right angle, facing +z and +x, share the edge from vertex 2 to 3.
+    const auto normal_at_edge = [&](const std::string& first, const std::string& second) {
+        const Scene scene = on_square("v 1 0 -5\n" + first + "\nf 2 3 4 1\n" + second + "\nf 2 5 3\n");
+        const Mesh& mesh = mesh_of(scene);
+        return mesh.normals.empty() ? Normal<float>{} : mesh.normals.at(mesh.triangles.at(0)[0]);
+    };
+    EXPECT_TRUE(is_near(normal_at_edge("s 1", ""), {sqrt(0.5), 0, sqrt(0.5)}, 1e-6));
+    EXPECT_TRUE(is_near(normal_at_edge("s 7", "s 2\nusemtl None\ng other\ns 7"), {sqrt(0.5), 0, sqrt(0.5)}, 1e-6));
+    EXPECT_TRUE(is_near(normal_at_edge("s 1", "s 2"), {0, 0, 1}));
+    EXPECT_TRUE(is_near(normal_at_edge("s on", "s OFF"), {0, 0, 1}));
+    EXPECT_TRUE(is_near(normal_at_edge("s 0", "s off"), {}));
+}
+
+TEST_F(ObjFile, ALongFileKeepsItsIndicesNamesAndLinesFromPieceToPiece) {
+    constexpr int count = 20000;
+    for (const std::string end : {"\n", "\r\n", "\r"}) {
+        std::string text = "o all" + end;
+        for (int i = 0; i < count; ++i) {
+            const std::string x = "v " + std::to_string(i);
+            for (const std::string& line : {x + " 0 \\", std::string("  0"), x + " 1 0", x + " 0 1"})
+                text += line + end;
+            text.append("f -3 \\").append(end).append("-2 -1").append(end);
+        }
+        const Scene scene = load("a.obj", text);
+        ASSERT_EQ(names_of(scene.objects), "all");
+        EXPECT_EQ(area_of(mesh_of(scene)), count / 2);
+        EXPECT_EQ(mesh_of(scene).positions.at(mesh_of(scene).triangles.back()[0]).x, count - 1);
+        EXPECT_THAT(test::error_of([&] { return load("a.obj", text + "v x"); }), testing::HasSubstr("a.obj:120002: "));
+    }
+}
+
+TEST_F(ObjFile, AFileThatEndsWithinAStatementIsCutShort) {
+    for (const char* end :
+         {"v 1 2", "v 1 2 -", "v 1 2 3e", "vn 0", "f", "f 1 2", "f 1//1 2//1 3//", "f 1/1/1 2/1/1 3/1"}) {
+        EXPECT_THAT(test::error_of([&] { return on_square(std::string("vt 0 0\nvn 0 0 1\nf 1 2 3\n") + end); }),
+                    testing::HasSubstr("cut short"))
+            << end;
+    }
 }
 
 TEST_F(ObjFile, AnErrorHasTheLineOfItsStatement) {
@@ -94,65 +150,10 @@ TEST_F(ObjFile, AnErrorHasTheLineOfItsStatement) {
                                 {"v 0 0 0\nf 0 1 1", "\"0\" is not a valid index"},
                                 {"v 0 0 0\nf 1 1 4294967297", "is not a valid index"},
                                 {"v 0 0 0\nf 1 1 1.5", "is not a valid index"},
-                                {"v 0 0 0", "a.obj:1: error: the file has no faces"},
+                                {"v 0 0 0", "a.obj:1: error: the file has no faces, only 1 points"},
                             });
     EXPECT_THAT(test::error_of([&] { return painted("\nKd 1 0"); }),
                 testing::HasSubstr("a.mtl:3: error: \"Kd\" takes"));
-}
-
-TEST_F(ObjFile, AMissingFileIsAWarningThatSaysWhereItWasLookedFor) {
-    on_square("mtllib none.mtl\nusemtl m\nf 1 2 3");
-    expect_warning(R"(a.obj:5: warning: the MTL file "none.mtl" is missing: looked for ")" +
-                   (folder.path() / "none.mtl").string());
-    EXPECT_EQ(surface_of<DiffuseSurface>(painted("Kd 1 0 0\nmap_Kd maps\\t.png")).reflectance.value.r, 1);
-    expect_warning(R"(a.mtl:3: warning: the texture "maps\t.png" is missing)");
-    expect_warning((folder.path() / "maps/t.png").string());
-    on_square("usemtl m\nf 1 2 3");
-    expect_warning("a.obj:5: warning: grey stands in for materials that no MTL file defines: \"m\"");
-}
-
-TEST_F(ObjFile, TexturesAreFoundAsWindowsNamesThem) {
-    write_white_image("Maps/Old wood.pfm");
-    write_white_image("near.pfm");
-    for (const std::string name : {R"(.\maps\OLD WOOD.PFM)", R"("Maps/Old wood.pfm")", R"(C:\Users\me\near.pfm)"}) {
-        EXPECT_EQ(painted("map_Kd " + name).textures.size(), 1U) << name;
-    }
-}
-
-TEST_F(ObjFile, MapsKeepTheirOptionsAndMultiplyTheirColours) {
-    write_white_image("2 t.pfm");
-    const Scene scene = painted(
-        "Kd 0.5\nMAP_KD -s 2 3 -o 0.25 -clamp on 2 t.pfm\nKe 0 0 0\nmap_Ke 2 t.pfm\nmap_d 2 t.pfm\n"
-        "map_Bump -bm 500 2 t.pfm");
-    ASSERT_EQ(scene.textures.size(), 4U);
-    const auto texture = [&](size_t i) { return std::get<ImageTexture>(scene.textures[i]); };
-    const ImageTexture color = texture(0);
-    EXPECT_TRUE(color.mapping.scale.x == 2 && color.mapping.scale.y == 3 && color.mapping.offset.x == 0.25f &&
-                color.mapping.offset.y == 0);
-    EXPECT_TRUE(color.srgb && color.wrap_u == ImageTexture::Wrap::Clamp && !texture(2).srgb && !texture(3).srgb);
-    EXPECT_EQ(surface_of<DiffuseSurface>(scene).reflectance.value, grey(0.5f));
-    EXPECT_EQ(scene.materials[0].emission.value, grey(1.0f));
-    EXPECT_EQ(scene.materials[0].height.value, grey(0.5f));
-    EXPECT_EQ(warnings, "");
-}
-
-TEST_F(ObjFile, MaterialsMapOntoTheFourSurfaces) {
-    EXPECT_EQ(surface_of<DiffuseSurface>(painted("Kd 1 0 0\nKs 1 1 1\nillum 1")).reflectance.value.r, 1);
-    EXPECT_EQ(surface_of<CoatedSurface>(painted("Kd 1 0 0\nKs 0.5\nNs 250\nillum 2")).alpha.u, 0.25f);
-    EXPECT_EQ(surface_of<CoatedSurface>(painted("Kd 0.5\nKs 0.5\nillum 4\nTf 1 1 1\nNi 1")).ior, 1.5f);
-    EXPECT_EQ(surface_of<ConductorSurface>(painted("Kd 0.1\nKs 0.75\nillum 5")).reflectance.value, grey(0.75f));
-    EXPECT_EQ(surface_of<ConductorSurface>(painted("Kd 1 0.5 0\nPm 1\nPr 0.25\nNs 1")).alpha.u, 0.0625f);
-    EXPECT_EQ(surface_of<DielectricSurface>(painted("Ni 1.25\nillum 7")).ior, 1.25f);
-    EXPECT_EQ(painted("Ni 1.5\nd 0.1\nillum 4").materials.at(0).opacity.value, grey(1.0f));
-    EXPECT_EQ(painted("Tr 0.25").materials.at(0).opacity.value, grey(0.75f));
-    EXPECT_EQ(painted("Ke 17 12 4").materials.at(0).emission.value, (Rgb<float>{17, 12, 4}));
-}
-
-TEST_F(ObjFile, WhatCannotBeMappedIsNamedInOneWarning) {
-    EXPECT_EQ(surface_of<DiffuseSurface>(painted("Ka 1\nPs 0\nPc 1\nnorm n.png\nKd 2 -1 0")).reflectance.value,
-              (Rgb<float>{1, 0, 0}));
-    expect_warning(
-        R"(a.mtl:4: warning: the materials are drawn without what cannot be mapped: "Pc", "norm", "Kd" above 1, "Kd" below 0)");
 }
 
 }  // namespace glimt

@@ -49,11 +49,15 @@ class PublicModels : public test::Loading {
         return totals;
     }
 
-    /// The cases' textures are solid, with channels of 0 or 255, which sRGB leaves as 0 and 1.
+    /// The cases' colours and textures are solid, with channels of 0 or 255, which sRGB leaves as 0 and 1.
     static Vector<double> diffuse_of(const Scene& scene) {
         const Paint paint = std::get<DiffuseSurface>(material_of(scene).surface).reflectance;
         const auto [r, g, b] = cast<double>(paint.value);
         if (!paint.texture) return {r, g, b};
+        if (std::holds_alternative<VertexColorTexture>(scene.textures.at(*paint.texture))) {
+            const std::array<float, 4> color = mesh_of(scene).colors.at(0);
+            return {r * color[0], g * color[1], b * color[2]};
+        }
         const auto& bytes =
             std::get<std::vector<uint8_t>>(std::get<ImageTexture>(scene.textures.at(*paint.texture)).image->values);
         return Vector<double>{r * bytes.at(0), g * bytes.at(1), b * bytes.at(2)} / 255;
@@ -68,9 +72,7 @@ class PublicModels : public test::Loading {
         const Scene scene = load(file);
         EXPECT_EQ(totals_of(scene).triangles, std::stoul(row.at(2)));
         EXPECT_NEAR(totals_of(scene).area, std::stod(row.at(3)), 1e-6);
-        if (row.at(0) == "vertex_colours.obj") {
-            expect_warning("not supported: vertex colours");
-        } else if (outcome == "warn") {
+        if (outcome == "warn") {
             expect_warning(message);
         } else {
             EXPECT_EQ(warnings, "");
@@ -87,10 +89,9 @@ TEST_F(PublicModels, AwkwardObjFilesGiveTheirExpectedResults) {
     }
 }
 
-TEST_F(PublicModels, ObjFilesHaveTheirExpectedTrianglesAndBounds) {
+TEST_F(PublicModels, MeshesHaveTheirExpectedTrianglesAndBounds) {
     GLIMT_NEEDS_SHARED("data/meshes/expected.tsv");
     for (const Row& row : rows_of(test::shared_path("data/meshes/expected.tsv"))) {
-        if (!row.at(0).ends_with(".obj")) continue;
         SCOPED_TRACE(row.at(0));
         const Totals totals = totals_of(load(test::shared_path("data/meshes") / row.at(0)));
         const Vector<double> low = to_triple(row.at(2)), high = to_triple(row.at(3));

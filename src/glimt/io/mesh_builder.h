@@ -3,7 +3,9 @@
 #include <glimt/geometry/box.h>
 #include <glimt/scene/shape.h>
 
+#include <limits>
 #include <span>
+#include <utility>
 
 namespace glimt {
 
@@ -12,5 +14,67 @@ namespace glimt {
 /// Fills the mesh's `positions` and `offset` from points within the range of `float`.
 /// The offset stays zero unless the points lie far from the origin for their extent.
 void set_positions(Mesh& mesh, std::span<const Point<double>> points);
+
+/// Splits polygons, which may be concave, into triangles.
+class PolygonSplitter {
+  public:
+    explicit PolygonSplitter(Mesh& mesh) : mesh_(mesh) {}
+
+    /// Gives the polygon its next corner: a vertex of the mesh, and its place before it was rounded.
+    void add_corner(uint32_t vertex, Point<double> position) {
+        vertices_.push_back(vertex);
+        outline_.push_back(position);
+    }
+    /// Adds the polygon's triangles to the mesh, and begins another.
+    void close();
+
+  private:
+    Mesh& mesh_;
+    std::vector<uint32_t> vertices_;
+    std::vector<Point<double>> outline_;
+};
+
+/// Appends a vertex of `from`, with all that it carries, to `to`, which may be the same mesh. Gives its index there.
+uint32_t copy_vertex(const Mesh& from, uint32_t vertex, Mesh& to);
+
+/// A mesh for each number below `count`, of the triangles that have that number.
+[[nodiscard]] std::vector<Mesh> split_mesh(const Mesh& mesh, std::span<const uint32_t> numbers, size_t count);
+
+/// Lets the corners at a vertex differ in one of the mesh's attributes, by copying the vertex.
+template <class T>
+class VertexSplitter {
+  public:
+    VertexSplitter(Mesh& mesh, std::vector<T>& attribute) : mesh_(mesh), attribute_(attribute) {
+        attribute.resize(mesh.positions.size());
+    }
+
+    /// `vertex` itself for the first value that it is asked for, and a copy for each other.
+    [[nodiscard]] uint32_t vertex_with(uint32_t vertex, const T& value) {
+        constexpr int patience = 16;  // A cone's tip has a copy for every facet, and a duplicate does no harm.
+        next_.resize(mesh_.positions.size(), unused);
+        if (next_[vertex] == unused) {
+            attribute_[vertex] = value;
+            return next_[vertex] = vertex;
+        }
+        uint32_t candidate = vertex;
+        for (int tries = 0; tries < patience; ++tries) {
+            if (attribute_[candidate] == value) return candidate;
+            candidate = next_[candidate];
+            if (candidate == vertex) break;
+        }
+        const uint32_t copy = copy_vertex(mesh_, vertex, mesh_);
+        attribute_[copy] = value;
+        next_.push_back(std::exchange(next_[vertex], copy));
+        return copy;
+    }
+
+  private:
+    static constexpr uint32_t unused = std::numeric_limits<uint32_t>::max();
+
+    Mesh& mesh_;
+    std::vector<T>& attribute_;
+    /// Links each vertex and its copies in a ring.
+    std::vector<uint32_t> next_;
+};
 
 }  // namespace glimt

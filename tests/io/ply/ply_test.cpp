@@ -1,7 +1,6 @@
 #include <glimt/io/ply/ply.h>
 
-#include <gmock/gmock.h>
-#include <support/files.h>
+#include "../loading.h"
 
 #include <algorithm>
 #include <bit>
@@ -99,8 +98,8 @@ TEST(Ply, AFarMeshKeepsItsDetail) {
 }
 
 TEST(Ply, WhatIsNotReadIsNamed) {
-    EXPECT_THAT(read(header("ascii", 1, 1, "property uchar red\n") + "0 0 0 9\n3 0 0 0\n").warnings,
-                ElementsAre(HasSubstr("m.ply:7: warning: vertex colours are not supported")));
+    EXPECT_THAT(read(header("ascii", 1, 1, "Created by an exporter\n") + "0 0 0\n3 0 0 0\n").warnings,
+                ElementsAre(HasSubstr("m.ply:7: warning: unknown header keyword \"Created\"")));
     EXPECT_THAT(
         read(header("ascii", 1, 3, "element edge 1\nproperty int a\n") + "0 0 0\n5\n3 0 0 0\n2 0 0\n0\n7").warnings,
         ElementsAre(HasSubstr("element \"edge\" is not supported"), HasSubstr("fewer than three corners"),
@@ -119,7 +118,7 @@ TEST(Ply, BadRowsAreRefusedWithTheirLine) {
     const auto rows = [](const char* text) { return refusal(header("ascii", 2, 1) + "0.0 0.0 0.0\n" + text); };
     EXPECT_THAT(rows("0 nan 0\n3 0 1 1"), HasSubstr("m.ply:11: error: vertex 1 has a coordinate that is not finite"));
     EXPECT_THAT(rows("0 1e30 0\n3 0 1 1"), HasSubstr("limit"));
-    EXPECT_THAT(rows("0 1,5 0\n3 0 1 1"), HasSubstr("m.ply:11: error: expected a number, not \"1,5\""));
+    EXPECT_THAT(rows("0 1,5 0\n3 0 1 1"), HasSubstr("m.ply:11: error: the number \"1,5\" has a comma"));
     EXPECT_THAT(rows("0 0 0 0\n3 0 1 1"), HasSubstr("m.ply:11: error: the line has more values"));
     EXPECT_THAT(rows("0 0 0\n3 0 1 2"),
                 HasSubstr("m.ply:12: error: face 0 has index 2, which is out of the range 0 to 1"));
@@ -131,12 +130,11 @@ TEST(Ply, BadRowsAreRefusedWithTheirLine) {
 
 TEST(Ply, BadHeadersAreRefused) {
     EXPECT_THAT(refusal("solid cube"), HasSubstr("m.ply:1: error: the file is not PLY"));
-    EXPECT_THAT(refusal("ply\rformat ascii 1.0\r"), HasSubstr("the lines end in a bare carriage return"));
     EXPECT_THAT(refusal(header("utf8", 1, 1)), HasSubstr("m.ply:2: error: unknown format \"utf8\""));
     EXPECT_THAT(refusal(header("ascii", -1, 1)), HasSubstr("m.ply:3: error: expected the count"));
     EXPECT_THAT(refusal(header("ascii", 1, 1, "property half w\n")),
                 HasSubstr("m.ply:7: error: unknown property type"));
-    EXPECT_THAT(refusal(header("ascii", 1, 0) + "0 0 0\n"), HasSubstr("the file has no faces"));
+    EXPECT_THAT(refusal(header("ascii", 1, 0) + "0 0 0\n"), HasSubstr("the file has 1 points and no faces"));
     EXPECT_THAT(refusal(header("binary_little_endian", int64_t{1} << 62, 1)),
                 HasSubstr("m.ply:3: error: the file is cut short"));
 }
@@ -145,31 +143,83 @@ TEST(Ply, ABinaryFileCutAnywhereIsRefused) {
     const std::string whole =
         header("binary_little_endian", 1, 1) + pack(std::endian::little, 1.0f, 2.0f, 3.0f, '\3', 0, 0, 0);
     EXPECT_EQ(refusal(whole), "");
-    for (size_t size = 0; size < whole.size(); ++size) EXPECT_NE(refusal(whole.substr(0, size)), "") << size;
+    for (size_t size = 0; size < whole.size(); ++size)
+        EXPECT_THAT(refusal(whole.substr(0, size)), HasSubstr(size > 0 ? "cut short" : "empty")) << size;
 }
 
-TEST(Ply, PublishedFilesHaveTheirKnownTrianglesAndBounds) {
-    GLIMT_NEEDS_SHARED("data/meshes/expected.tsv");
-    std::ifstream table(test::shared_path("data/meshes/expected.tsv"));
-    int checked = 0;
-    for (std::string line; std::getline(table, line);) {
-        std::string name;
-        size_t triangles = 0;
-        Point<double> low, high;
-        std::istringstream(line) >> name >> triangles >> low.x >> low.y >> low.z >> high.x >> high.y >> high.z;
-        if (!name.ends_with(".ply")) continue;
-        const Mesh mesh = read_ply(test::shared_path("data/meshes") / name, [](const Message&) {});
-        Point<float> least = mesh.positions[0], most = least;
-        for (const Point<float>& p : mesh.positions) {
-            least = min(least, p);
-            most = max(most, p);
-        }
-        EXPECT_EQ(mesh.triangles.size(), triangles) << name;
-        EXPECT_LT(length(cast<double>(least) + mesh.offset - low), 1e-5 * length(high - low)) << name;
-        EXPECT_LT(length(cast<double>(most) + mesh.offset - high), 1e-5 * length(high - low)) << name;
-        ++checked;
+TEST(Ply, KeywordsMayHaveAnyCaseAndLinesAnOldMacsEnd) {
+    const Read result = read(
+        "PLY\rFormat ASCII 1.0\rELEMENT Vertex 1\rproperty FLOAT X\rproperty float Y\rproperty float Z\r"
+        "element face 1\rproperty LIST uchar int Vertex_Indices\rEND_HEADER\r1 2 3\r3 0 0 0\r");
+    EXPECT_EQ(cast<double>(result.mesh.positions.at(0)) + result.mesh.offset, (Point<double>{1, 2, 3}));
+}
+
+TEST(Ply, BinaryRowsMayBeginWithALineFeed) {
+    const auto first = std::bit_cast<float>(0x3f80000aU);
+    const Read result =
+        read(header("binary_little_endian", 1, 1) + pack(std::endian::little, first, 2.0f, 3.0f, '\3', 0, 0, 0));
+    EXPECT_EQ(cast<double>(result.mesh.positions.at(0)) + result.mesh.offset, (Point<double>{first, 2, 3}));
+}
+
+TEST(Ply, WholeNumberColoursAreSrgbAndFractionsLinear) {
+    const auto color = [](const std::string& type, const char* values) {
+        std::string extra;
+        for (const char* name : {" blue\n", " green\n", " red\n"}) extra += "property " + type + name;
+        return read(header("ascii", 1, 1, extra) + "0 0 0 " + values + "\n3 0 0 0\n").mesh.colors.at(0);
+    };
+    const auto expected = ElementsAre(testing::FloatEq(1), testing::FloatNear(0.5029f, 1e-4f), 0, 1);
+    EXPECT_THAT(color("uchar", "0 188 255"), expected);
+    EXPECT_THAT(color("ushort", "0 48316 65535"), expected);
+    EXPECT_THAT(color("float", "0 188 255"), expected);
+    EXPECT_THAT(color("float", "0 0.5029 1"), expected);
+}
+
+TEST(Ply, StripsKeepOneWinding) {
+    std::string text = header("ascii", 4, 1) + "0 0 0\n1 0 0\n0 1 0\n1 1 0\n9 0 1 2 3 -1 0 0 2 1\n";
+    text.replace(text.find("face"), 4, "tristrips");
+    EXPECT_THAT(read(text).mesh.triangles, ElementsAre(Corners{0, 1, 2}, Corners{2, 1, 3}, Corners{2, 0, 1}));
+}
+
+TEST(Ply, QuadsCanBeKeptWhole) {
+    std::vector<std::array<uint32_t, 4>> quads;
+    const std::string text = header("ascii", 4, 2) + "0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n3 3 2 1\n";
+    const Mesh mesh = read_ply(test::Folder().write("m.ply", text), [](const Message&) {}, &quads);
+    EXPECT_THAT(mesh.triangles, ElementsAre(Corners{3, 2, 1}));
+    EXPECT_THAT(quads, ElementsAre(ElementsAre(0, 1, 2, 3)));
+}
+
+class PlyFaces : public test::Loading {
+  protected:
+    /// The unit square, with more properties for its two faces.
+    Scene square(const std::string& properties, const char* first, const char* second) {
+        std::string text = header("ascii", 4, 2);
+        text.insert(text.find("end_header"), properties);
+        return load("m.ply", text + "0 0 0\n1 0 0\n1 1 0\n0 1 0\n3 0 1 2 " + first + "\n3 0 2 3 " + second + "\n");
     }
-    EXPECT_GT(checked, 0);
+};
+
+TEST_F(PlyFaces, EachKeepsItsOwnColour) {
+    const Scene scene = square("property uchar red\nproperty uchar green\nproperty uchar blue\n", "255 0 0", "0 0 255");
+    const Mesh& mesh = mesh_of(scene);
+    for (const uint32_t vertex : mesh.triangles.at(0)) EXPECT_FLOAT_EQ(mesh.colors.at(vertex)[0], 1);
+    for (const uint32_t vertex : mesh.triangles.at(1)) EXPECT_FLOAT_EQ(mesh.colors.at(vertex)[0], 0);
+    EXPECT_EQ(area_of(mesh), 1);
+    EXPECT_EQ(names_of(scene.materials), "vertex_colors");
+}
+
+TEST_F(PlyFaces, EachKeepsItsTextureAndItsCoordinates) {
+    write_white_image("b b.pfm");
+    const Scene scene = square(
+        "comment TextureFile a.png\ncomment TextureFile b b.pfm\nproperty list uchar float texcoord\n"
+        "property int texnumber\n",
+        "6 .5 .25 1 0 1 1 1", "6 0 0 1 1 0 1 0");
+    expect_warning("m.ply:9: warning: the texture \"a.png\" is missing: looked for");
+    EXPECT_EQ(names_of(scene.materials), "default|b b.pfm");
+    for (const size_t part : {0, 1}) {
+        const Mesh& mesh = mesh_of(scene, 0, part);
+        EXPECT_EQ(area_of(mesh), 0.5);
+        EXPECT_EQ(mesh.uvs.at(mesh.triangles.at(0)[0]), (Vector2<float>{0.5f, 0.25f}) * static_cast<float>(part));
+    }
 }
 
 }  // namespace glimt::ply_test

@@ -1,45 +1,30 @@
-// tinyobjloader reads a wrong number as 0, checks no index and knows no line numbers. So it is fed one checked and
-// tidied statement at a time, and whatever it reports belongs to the statement that it was last given.
+// A file is parsed in pieces on all threads. They are joined in order, since names and negative indices reach back.
 
+#include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/io/obj/contents.h>
 #include <glimt/io/obj/digest.h>
+#include <glimt/io/obj/piece.h>
 #include <glimt/io/obj/statements.h>
+#include <glimt/io/words.h>
 
 #include <fmt/core.h>
-#include <tiny_obj_loader.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
-#include <algorithm>
-#include <charconv>
-#include <istream>
 #include <map>
 #include <utility>
 
 namespace glimt::obj {
 namespace {
 
-/// Whether `word` is v, v/vt, v//vn or v/vt/vn, in whole numbers other than 0.
-bool is_corner(std::string_view word) {
-    if (word.starts_with('/') || std::ranges::count(word, '/') > 2) return false;
-    while (!word.empty()) {
-        std::string_view field = word.substr(0, word.find('/'));
-        word.remove_prefix(min(field.size() + 1, word.size()));
-        if (field.empty()) continue;
-        if (field.starts_with('+') && !field.starts_with("+-")) field.remove_prefix(1);
-        const char* const last = std::to_address(field.end());
-        int index = 0;
-        if (std::from_chars(std::to_address(field.begin()), last, index).ptr != last || index == 0) return false;
-    }
-    return true;
-}
-
 /// The file names on an `mtllib` line, which may hold blanks: each ends with ".mtl" or with the line.
 std::vector<std::string> library_names(std::string_view text) {
     std::vector<std::string> names;
     for (std::string_view rest = text; !rest.empty();) {
-        const std::string_view word = take_word(rest);
-        if (!rest.empty() && !lower_case(word).ends_with(".mtl")) continue;
-        names.emplace_back(text.data(), word.data() + word.size());
+        const std::string word = lower_case(words::take_word(rest));
+        if (!rest.empty() && !word.ends_with(".mtl") && !word.ends_with(".mtl\"")) continue;
+        names.emplace_back(words::trim(text.substr(0, text.size() - rest.size())));
         text = rest;
     }
     return names;
@@ -52,183 +37,159 @@ struct HighestIndex {
     int line = 0;
 };
 
-class Reader : public std::streambuf {
+class Joiner {
   public:
-    explicit Reader(const std::filesystem::path& path) : in_(path) {}
+    explicit Joiner(std::string file) : file_(std::move(file)) {}
 
-    Contents read(const Warn& warn) {
-        tinyobj::callback_t callbacks;
-        callbacks.vertex_cb = [](void* self, double x, double y, double z, double /*weight*/) {
-            static_cast<Reader*>(self)->contents_.positions.push_back({x, y, z});
-        };
-        callbacks.texcoord_cb = [](void* self, double u, double v, double /*w*/) {
-            static_cast<Reader*>(self)->contents_.uvs.push_back({static_cast<float>(u), static_cast<float>(v)});
-        };
-        callbacks.normal_cb = [](void* self, double x, double y, double z) {
-            static_cast<Reader*>(self)->add_normal({x, y, z});
-        };
-        callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
-            static_cast<Reader*>(self)->add_face({corners, static_cast<size_t>(count)});
-        };
-        std::istream stream(this);
-        stream.exceptions(std::ios::badbit);  // Lets our errors through.
-        tinyobj::LoadObjWithCallback(stream, callbacks, this);
+    void join(const Piece& piece) {
+        auto statement = piece.statements.begin();
+        std::span corners(piece.corners);
+        for (size_t i = 0; i <= piece.faces.size(); ++i) {
+            for (; statement != piece.statements.end() && statement->earlier_faces == i; ++statement) obey(*statement);
+            if (i == piece.faces.size()) break;
+            add_face(piece.faces[i], corners.first(piece.faces[i].corner_count));
+            corners = corners.subspan(piece.faces[i].corner_count);
+        }
+        if (piece.error) throw Error(at(piece.error->location.line), piece.error->cause, piece.error->fix);
+        if (piece.lost_normal && !lost_normal_) lost_normal_ = at(*piece.lost_normal);
+        if (piece.lost_uv && !lost_uv_) lost_uv_ = at(*piece.lost_uv);
 
-        if (contents_.faces.empty()) throw Error({in_.location().file, 1}, "the file has no faces");
-        check(highest_position_, contents_.positions.size());
-        check(highest_uv_, contents_.uvs.size());
-        check(highest_normal_, contents_.normals.size());
+        const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
+        if (!piece.colors.empty()) contents_.colors.resize(contents_.positions.size());
+        append(contents_.colors, piece.colors);
+        append(contents_.positions, piece.positions);
+        append(contents_.uvs, piece.uvs);
+        append(contents_.normals, piece.normals);
+        earlier_lines_ += piece.line_count;
+    }
+
+    Contents finish(const Warn& warn) && {
+        if (contents_.runs.empty()) throw no_faces();
+        check(highest_[0], contents_.positions.size());
+        check(highest_[1], contents_.uvs.size());
+        check(highest_[2], contents_.normals.size());
         unsupported_.report("left out, as not supported", warn);
-        if (zero_normal_) warn({*zero_normal_, "a vertex normal is zero or not finite; the face's own is used there"});
+        if (lost_normal_) warn({*lost_normal_, "a vertex normal is zero or not finite; the face's own is used there"});
+        if (lost_uv_) warn({*lost_uv_, "a texture coordinate is not finite; 0 is used"});
+        if (!contents_.colors.empty()) contents_.colors.resize(contents_.positions.size());
+        decode_colors(contents_.colors, false);
         return std::move(contents_);
     }
 
-  protected:
-    int_type underflow() override {
-        tidy_.clear();
-        while (tidy_.empty() && in_.next()) take_statement();
-        setg(tidy_.data(), tidy_.data(), tidy_.data() + tidy_.size());
-        return tidy_.empty() ? traits_type::eof() : traits_type::to_int_type(tidy_.front());
-    }
-
   private:
-    void take_statement() {
-        const std::string_view keyword = in_.keyword();
-        if (keyword == "v") {
-            tidy_position();
-        } else if (keyword == "vt") {
-            tidy_numbers(1, 3);
-        } else if (keyword == "vn") {
-            tidy_normal();
-        } else if (keyword == "f") {
-            tidy_face();
-        } else if (keyword == "o" || keyword == "g") {
-            if (keyword == "o") object_name_ = in_.name();
-            group_name_ = keyword == "g" && in_.name() != "default" ? in_.name() : "";
-            group_.reset();
+    [[nodiscard]] Location at(int line_in_piece) const { return {file_, earlier_lines_ + line_in_piece}; }
+
+    [[nodiscard]] Error no_faces() const {
+        if (contents_.positions.empty()) return {{file_, 1}, "the file has no faces"};
+        return {
+            {file_, 1},
+            fmt::format("the file has no faces, only {} points: it is a point cloud, holds only lines or curves, or "
+                        "is cut short",
+                        contents_.positions.size()),
+            "export it as a mesh"};
+    }
+
+    void obey(const Piece::Statement& statement) {
+        const std::string keyword = lower_case(statement.keyword);
+        const std::string& name = statement.name;
+        if (keyword == "o" || keyword == "g") {
+            if (keyword == "o") object_name_ = name;
+            group_name_ = keyword == "g" && name != "default" ? name : "";
         } else if (keyword == "usemtl") {
-            material_name_ = {std::string(in_.name()), in_.location()};
-            material_.reset();
-        } else if (keyword == "mtllib") {
-            for (const std::string& name : library_names(in_.name()))
-                contents_.libraries.push_back({name, in_.location()});
+            material_name_ = {name, at(statement.line)};
         } else if (keyword == "s") {
-            smoothing_ =
-                !in_.arguments().empty() && in_.arguments()[0] != "0" && lower_case(in_.arguments()[0]) != "off";
+            smoothing_ = smoothing_group(name);
+        } else if (keyword == "mtllib") {
+            for (const std::string& file : library_names(name))
+                contents_.libraries.push_back({file, at(statement.line)});
         } else {
-            unsupported_.add(in_.location(), quote(in_.keyword_as_written()) + " statements");
+            unsupported_.add(at(statement.line), keyword == "f" ? "faces of fewer than 3 corners"
+                                                                : quote(statement.keyword) + " statements");
+            return;
         }
+        is_run_open_ = false;
     }
 
-    void tidy_numbers(size_t fewest, size_t most) {
-        tidy_ += in_.keyword();
-        for (const std::string_view word : in_.arguments()) tidy_.append(1, ' ').append(in_.checked_number(word));
-        tidy_ += '\n';
-        const size_t count = in_.arguments().size();
-        if (count < fewest || count > most) {
-            in_.fail(fmt::format("{} takes {} {} numbers, not {}", quote(in_.keyword()),
-                                 count < fewest ? "at least" : "at most", count < fewest ? fewest : most, count));
-        }
+    uint32_t smoothing_group(std::string_view arguments) {
+        const std::string name = lower_case(words::take_word(arguments));
+        if (name.empty() || name == "off" || words::to_number(name) == 0.0) return 0;
+        return smoothing_groups_.try_emplace(name, smoothing_groups_.size() + 1).first->second;
     }
 
-    void tidy_position() {
-        tidy_numbers(3, 7);  // x y z, then a weight that only curves use, or a colour.
-        if (in_.arguments().size() > 4) unsupported_.add(in_.location(), "vertex colours");
+    void open_run() {
+        const auto [group, is_new_group] = groups_.try_emplace({object_name_, group_name_}, contents_.groups.size());
+        if (is_new_group) contents_.groups.push_back(group_name_.empty() ? object_name_ : group_name_);
+        const auto [material, is_new] = materials_.try_emplace(material_name_.name, contents_.materials.size());
+        if (is_new) contents_.materials.push_back(material_name_);
+        contents_.runs.push_back(
+            {contents_.corner_counts.size(), 0, contents_.corners.size(), group->second, material->second, smoothing_});
+        is_run_open_ = true;
     }
 
-    void tidy_normal() {
-        // Exporters write "nan" as the normal of a face without area.
-        const auto is_lost = [](std::string_view word) { return !std::isfinite(to_number(word).value_or(0)); };
-        if (std::ranges::any_of(in_.arguments(), is_lost)) {
-            add_normal({});
-        } else {
-            tidy_numbers(3, 3);
-        }
-    }
-
-    void tidy_face() {
-        tidy_ += 'f';
-        for (const std::string_view word : in_.arguments()) {
-            if (!is_corner(word)) {
-                in_.fail(quote(word) + " is not a valid index", "write v, v/vt, v//vn or v/vt/vn, counting from 1");
-            }
-            // After a last slash, tinyobjloader would read on into the next corner.
-            tidy_.append(1, ' ').append(word.substr(0, word.find_last_not_of('/') + 1));
-        }
-        tidy_ += '\n';
-        if (in_.arguments().size() >= 3) return;
-        unsupported_.add(in_.location(), "faces of fewer than 3 corners");
-        tidy_.clear();
-    }
-
-    void add_normal(Vector<double> normal) {
-        contents_.normals.push_back(as<Normal>(cast<float>(direction_of(normal))));
-        if (normal == Vector<double>{} && !zero_normal_) zero_normal_ = in_.location();
-    }
-
-    void add_face(std::span<const tinyobj::index_t> corners) {
-        contents_.faces.push_back(
-            {contents_.corners.size(), static_cast<uint32_t>(corners.size()), group(), material()});
-        for (const tinyobj::index_t& corner : corners) {
-            contents_.corners.push_back({resolve(corner.vertex_index, contents_.positions.size(), highest_position_),
-                                         resolve(corner.texcoord_index, contents_.uvs.size(), highest_uv_),
-                                         resolve(corner.normal_index, contents_.normals.size(), highest_normal_)});
-        }
-        if (smoothing_ && corners.front().normal_index == 0) {
-            unsupported_.add(in_.location(), "smoothing groups (faces without normals are flat)");
-            smoothing_ = false;
+    void add_face(const Piece::Face& face, std::span<const std::array<int, 3>> corners) {
+        if (!is_run_open_) open_run();
+        ++contents_.runs.back().face_count;
+        contents_.corner_counts.push_back(face.corner_count);
+        for (const auto& [position, uv, normal] : corners) {
+            contents_.corners.push_back(
+                {resolve(position, contents_.positions.size() + face.earlier[0], face.line, highest_[0]),
+                 resolve(uv, contents_.uvs.size() + face.earlier[1], face.line, highest_[1]),
+                 resolve(normal, contents_.normals.size() + face.earlier[2], face.line, highest_[2])});
         }
     }
 
     /// A negative index counts back from the last of the `count` so far.
-    uint32_t resolve(int index, size_t count, HighestIndex& highest) const {
+    uint32_t resolve(int index, size_t count, int line, HighestIndex& highest) const {
         const int64_t absolute = index < 0 ? static_cast<int64_t>(count) + index + 1 : index;
-        if (index < 0 && absolute < 1) {
-            in_.fail(fmt::format("the {} index {} is out of range: {} come before it", highest.noun, index, count));
-        }
-        if (absolute > highest.index) highest = {highest.noun, static_cast<uint32_t>(absolute), in_.line()};
+        if (index < 0 && absolute < 1) fail_on_index(index, count, line, highest.noun);
+        if (absolute > highest.index) highest = {highest.noun, static_cast<uint32_t>(absolute), earlier_lines_ + line};
         return static_cast<uint32_t>(absolute);
+    }
+
+    [[noreturn]] void fail_on_index(int index, size_t count, int line, std::string_view noun) const {
+        throw Error(at(line), fmt::format("the {} index {} is out of range: {} come before it", noun, index, count));
     }
 
     void check(const HighestIndex& highest, size_t count) const {
         if (highest.index <= count) return;
-        throw Error({in_.location().file, highest.line}, fmt::format("the {} index {} is out of range: the file has {}",
-                                                                     highest.noun, highest.index, count));
+        throw Error({file_, highest.line}, fmt::format("the {} index {} is out of range: the file has {}", highest.noun,
+                                                       highest.index, count));
     }
 
-    uint32_t group() {
-        if (group_) return *group_;
-        const auto [entry, is_new] = groups_.try_emplace({object_name_, group_name_}, contents_.groups.size());
-        if (is_new) contents_.groups.push_back(group_name_.empty() ? object_name_ : group_name_);
-        return group_.emplace(entry->second);
-    }
-
-    uint32_t material() {
-        if (material_) return *material_;
-        const auto [entry, is_new] = materials_.try_emplace(material_name_.name, contents_.materials.size());
-        if (is_new) contents_.materials.push_back(material_name_);
-        return material_.emplace(entry->second);
-    }
-
-    Statements in_;
-    std::string tidy_;
+    std::string file_;
+    int earlier_lines_ = 0;
     Contents contents_;
 
     std::string object_name_, group_name_;
     Mention material_name_;
-    /// The indices of the names above, once a face has needed them.
-    std::optional<uint32_t> group_, material_;
+    uint32_t smoothing_ = 0;
+    bool is_run_open_ = false;
     std::map<std::pair<std::string, std::string>, uint32_t> groups_;
-    std::map<std::string, uint32_t> materials_;
-    bool smoothing_ = false;
+    std::map<std::string, uint32_t> materials_, smoothing_groups_;
 
-    HighestIndex highest_position_{"vertex"}, highest_uv_{"texture coordinate"}, highest_normal_{"normal"};
+    std::array<HighestIndex, 3> highest_{{{"vertex"}, {"texture coordinate"}, {"normal"}}};
     Digest unsupported_;
-    std::optional<Location> zero_normal_;
+    std::optional<Location> lost_normal_, lost_uv_;
 };
 
 }  // namespace
 
-Contents read_contents(const std::filesystem::path& path, const Warn& warn) { return Reader(path).read(warn); }
+Contents read_contents(const std::filesystem::path& path, const Warn& warn) {
+    constexpr size_t piece_size = size_t{1} << 17;  // What it is parsed into stays in the cache until it is joined.
+    const std::string file = path.string(), text = read_text_file(path);
+    std::string_view rest = words::without_padding(text);
+    Joiner joiner(file);
+    const auto cut = [&](tbb::flow_control& control) {
+        if (rest.empty()) control.stop();
+        return take_statements(rest, piece_size);
+    };
+    const auto parse = [&](std::string_view statements) { return parse_piece(statements, file); };
+    const auto join = [&](const Piece& piece) { joiner.join(piece); };
+    tbb::parallel_pipeline(4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
+                           tbb::make_filter<void, std::string_view>(tbb::filter_mode::serial_in_order, cut) &
+                               tbb::make_filter<std::string_view, Piece>(tbb::filter_mode::parallel, parse) &
+                               tbb::make_filter<Piece, void>(tbb::filter_mode::serial_in_order, join));
+    return std::move(joiner).finish(warn);
+}
 
 }  // namespace glimt::obj

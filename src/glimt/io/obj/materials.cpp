@@ -1,8 +1,9 @@
+#include <glimt/base/files.h>
 #include <glimt/base/text.h>
+#include <glimt/io/find_file.h>
 #include <glimt/io/obj/digest.h>
-#include <glimt/io/obj/find_file.h>
+#include <glimt/io/obj/maps.h>
 #include <glimt/io/obj/materials.h>
-#include <glimt/io/obj/mtl.h>
 
 #include <fmt/core.h>
 
@@ -16,44 +17,38 @@ namespace {
 struct Context {
     SceneBuilder& builder;
     const Warn& warn;
-    double model_size = 1;
+    Maps maps{builder, warn};
+    /// A texture, if the model has them.
+    std::optional<uint32_t> vertex_colors{};
     Digest unmapped{};
-    /// By the naming file and the name; null for one that could not be read, which has had its warning.
-    std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>> images{};
 };
 
-std::shared_ptr<const Image> load_image(const Mention& file, Context& context) {
-    const auto [entry, is_new] = context.images.try_emplace({file.location.file, file.name});
-    if (!is_new) return entry->second;
-    const std::optional<std::filesystem::path> path = find_file(file, "texture", context.warn);
-    try {
-        if (path) entry->second = context.builder.image(*path);
-    } catch (const Error& error) {
-        const Message& why = error.message();
-        context.warn(
-            {file.location, fmt::format("the texture {} is left out: {}", quote(file.name), why.cause), why.fix});
-    }
-    return entry->second;
-}
+bool is_on(const Paint& paint) { return max_component(paint.value) > 0; }
 
-/// Maps one MTL material onto ours, by the rules in docs/models.md.
-class Mapping {
+/// Turns one MTL material into ours, by the rules in docs/models.md.
+class Translator {
   public:
-    Mapping(const MtlEntry& entry, Context& context) : entry_(entry), mtl_(entry.values), context_(context) {}
+    Translator(const MtlEntry& entry, Context& context) : entry_(entry), mtl_(entry.values), context_(context) {}
 
     Material material(const std::string& name) {
         for (const Mention& unread : entry_.unread) context_.unmapped.add(unread.location, quote(unread.name));
-        return {.name = name, .surface = surface(), .emission = emission(), .opacity = opacity(), .height = height()};
+        return {.name = name,
+                .surface = surface(),
+                .emission = emission(),
+                .opacity = opacity(),
+                .normal_map = normal_map()};
     }
 
   private:
+    using Kind = Maps::Kind;
+
     [[nodiscard]] bool has(std::string_view keyword) const { return entry_.given.contains(keyword); }
 
     void note(const std::string& keyword, std::string_view what) {
         context_.unmapped.add(entry_.given.at(keyword), fmt::format("{} {}", quote(keyword), what));
     }
 
-    float within(const std::string& keyword, double value, double low, double high) {
+    float within(const std::string& keyword, double value, double low = 0, double high = 1) {
         if (value < low || value > high)
             note(keyword, fmt::format("{} {}", value < low ? "below" : "above", clamp(value, low, high)));
         return static_cast<float>(clamp(value, low, high));
@@ -63,70 +58,87 @@ class Mapping {
         return {within(keyword, rgb[0], 0, high), within(keyword, rgb[1], 0, high), within(keyword, rgb[2], 0, high)};
     }
 
-    std::optional<ImageTexture> texture(const std::string& keyword, const std::string& file,
-                                        const tinyobj::texture_option_t& options) {
+    std::optional<Map> find_map(const std::string& keyword, const std::string& file,
+                                const tinyobj::texture_option_t& options, Kind kind = Kind::Data) {
         if (!has(keyword)) return std::nullopt;
-        if (options.brightness != 0 || options.contrast != 1) note(keyword, "with -mm");
         if (options.turbulence[0] != 0 || options.turbulence[1] != 0) note(keyword, "with -t");
-        std::shared_ptr<const Image> image = load_image({file, entry_.given.at(keyword)}, context_);
-        if (!image) return std::nullopt;
-        const auto wrap = options.clamp ? ImageTexture::Wrap::Clamp : ImageTexture::Wrap::Repeat;
-        return ImageTexture{
-            .image = std::move(image),
-            .wrap_u = wrap,
-            .wrap_v = wrap,
-            .mapping = {.scale = {static_cast<float>(options.scale[0]), static_cast<float>(options.scale[1])},
-                        .offset = {static_cast<float>(options.origin_offset[0]),
-                                   static_cast<float>(options.origin_offset[1])}}};
+        return context_.maps.find({file, entry_.given.at(keyword)}, options, kind);
     }
 
-    /// A map multiplies its colour. Exporters write black for a colour that a map replaces, so black counts as white.
-    Paint mapped(Rgb<float> value, ImageTexture map) {
-        return {max_component(value) > 0 ? value : grey(1.0f), context_.builder.add_texture(std::move(map))};
+    /// A map multiplies its value. Exporters write 0 for a value that a map replaces, so 0 then counts as 1.
+    Paint mapped(Rgb<float> value, const std::optional<Map>& map) {
+        return map ? context_.maps.paint(max_component(value) > 0 ? value : grey(1.0f), *map) : Paint{value};
     }
 
     Paint base_color() {
         const Rgb<float> kd = has("Kd") ? color("Kd", mtl_.diffuse) : grey(0.0f);
-        if (auto map = texture("map_Kd", mtl_.diffuse_texname, mtl_.diffuse_texopt)) return mapped(kd, *std::move(map));
+        const std::optional<Map> map = find_map("map_Kd", mtl_.diffuse_texname, mtl_.diffuse_texopt, Kind::Color);
+        if (map) return mapped(kd, map);
+        if (context_.vertex_colors) return {kd == grey(0.0f) ? grey(1.0f) : kd, context_.vertex_colors};
         const bool stands_alone = has("Kd") && !(has("map_Kd") && kd == grey(0.0f));
         return stands_alone ? Paint{kd} : DiffuseSurface{}.reflectance;
     }
 
     Paint emission() {
-        const Rgb<float> ke = color("Ke", mtl_.emission, magnitude_limit);
-        if (auto map = texture("map_Ke", mtl_.emissive_texname, mtl_.emissive_texopt))
-            return mapped(ke, *std::move(map));
-        return {ke};
+        return mapped(color("Ke", mtl_.emission, magnitude_limit),
+                      find_map("map_Ke", mtl_.emissive_texname, mtl_.emissive_texopt, Kind::Color));
     }
 
     Paint opacity() {
         const std::string keyword = has("d") ? "d" : "Tr";
-        const float dissolve = is_glass() ? 1 : within(keyword, mtl_.dissolve, 0, 1);  // Glass is clear by itself.
-        if (auto map = texture("map_d", mtl_.alpha_texname, mtl_.alpha_texopt)) {
-            return mapped(grey(dissolve), as_mask(*std::move(map)));
-        }
-        if (dissolve == 0) {
+        const float dissolve = is_glass() ? 1 : within(keyword, mtl_.dissolve);  // Glass is clear by itself.
+        const Paint opacity =
+            mapped(grey(dissolve), find_map("map_d", mtl_.alpha_texname, mtl_.alpha_texopt, Kind::Mask));
+        if (dissolve == 0 && !opacity.texture) {
             context_.warn({entry_.given.at(keyword), quote(keyword) + " makes the material invisible",
                            "an opaque material has \"d 1\""});
         }
-        return {grey(dissolve)};
+        return opacity;
     }
 
-    Paint height() {
-        constexpr double relief = 1e-3;  // About a texel of a map that spans the model.
-        std::optional<ImageTexture> map = texture("bump", mtl_.bump_texname, mtl_.bump_texopt);
-        if (!map) return {};
-        map->srgb = false;
-        const double height = mtl_.bump_texopt.bump_multiplier * relief * context_.model_size;
-        return {grey(static_cast<float>(height)), context_.builder.add_texture(*std::move(map))};
+    std::optional<NormalMap> normal_map() {
+        Maps& maps = context_.maps;
+        if (const auto map = find_map("norm", mtl_.normal_texname, mtl_.normal_texopt)) return maps.normals(*map);
+        if (const auto map = find_map("bump", mtl_.bump_texname, mtl_.bump_texopt)) return maps.bumps(*map);
+        const std::optional<Map> map = find_map("disp", mtl_.displacement_texname, mtl_.displacement_texopt);
+        return map ? std::optional(maps.bumps(*map)) : std::nullopt;
     }
 
     /// From Pr; or else from Ns, undoing Blender's exporter, which writes 1000 (1 - roughness)².
-    Alpha alpha(float fallback_roughness) {
-        float roughness = fallback_roughness;
-        if (has("Ns") && !is_glass()) roughness = static_cast<float>(1 - sqrt(clamp(mtl_.shininess / 1000, 0.0, 1.0)));
-        if (has("Pr")) roughness = within("Pr", mtl_.roughness, 0, 1);
-        return {square(roughness), square(roughness)};
+    Paint roughness(float fallback) {
+        if (auto map = find_map("map_Pr", mtl_.roughness_texname, mtl_.roughness_texopt))
+            return mapped(grey(within("Pr", mtl_.roughness)), map);
+        if (has("Pr")) return {grey(within("Pr", mtl_.roughness))};
+        if (is_glass()) return {grey(fallback)};
+        const auto of_exponent = static_cast<float>(1 - sqrt(clamp(mtl_.shininess / 1000, 0.0, 1.0)));
+        const auto map = find_map("map_Ns", mtl_.specular_highlight_texname, mtl_.specular_highlight_texopt);
+        if (!map) return {grey(has("Ns") ? of_exponent : fallback)};
+        const Paint values = context_.maps.paint(grey(1.0f), *map);
+        if (entry_.is_from_blender) return values;
+        const MixTexture glossy{.first = {grey(1.0f)}, .second = {grey(has("Ns") ? of_exponent : 0)}, .amount = values};
+        return {grey(1.0f), context_.builder.add_texture(glossy)};
+    }
+
+    Paint metallic() {
+        std::optional<Map> map = find_map("map_Pm", mtl_.metallic_texname, mtl_.metallic_texopt);
+        if (map || has("Pm") || !entry_.is_from_blender) return mapped(grey(within("Pm", mtl_.metallic)), map);
+        map = find_map("refl", mtl_.reflection_texname, mtl_.reflection_texopt);
+        const bool is_metal = !map && (mtl_.illum == 3 || mtl_.illum == 6);
+        return mapped(grey(is_metal ? within("Ka", mtl_.ambient[0]) : 0), map);
+    }
+
+    /// A Ks of 0.5, which most exporters write, is the highlight that the index of refraction gives.
+    void set_specular(PrincipledSurface& surface) {
+        const Rgb<float> ks = color("Ks", mtl_.specular, magnitude_limit);
+        const float brightest = max_component(ks);
+        const bool is_pbr = has("Pr") || has("map_Pr") || has("Pm") || has("map_Pm");
+        const float strength = !has("Ks") && is_pbr ? 1 : min(2 * brightest, 1.0f);
+        if (has("illum") && mtl_.illum < 2 && !is_pbr) {
+            surface.specular = {};
+            return;
+        }
+        surface.specular = mapped(grey(strength), find_map("map_Ks", mtl_.specular_texname, mtl_.specular_texopt));
+        if (brightest > 0) surface.specular_color = {ks / grey(brightest)};
     }
 
     /// Exporters write "Ni 1" where they have no index.
@@ -134,30 +146,58 @@ class Mapping {
 
     /// Models 6 and 7 refract. Some exporters write 4, "glass", for every material, so it needs more evidence.
     [[nodiscard]] bool is_glass() const {
-        if (mtl_.metallic >= 0.5 || has("map_d")) return false;
+        if (mtl_.metallic >= 0.5 || has("map_Pm") || has("map_d") || (entry_.is_from_blender && mtl_.illum == 6))
+            return false;
         return mtl_.illum == 6 || mtl_.illum == 7 || (mtl_.illum == 4 && mtl_.dissolve < 1 && mtl_.ior > 1);
     }
 
-    DielectricSurface glass() {
-        if (has("Tf") && color("Tf", mtl_.transmittance) != grey(1.0f)) note("Tf", "(glass is clear)");
-        if (has("map_Kd")) note("map_Kd", "on glass");
-        return {.ior = ior(), .alpha = alpha(0)};
+    /// Only the hue of Tf counts: some files mean by it what is let through, and others what is held back.
+    SurfaceModel glass() {
+        const Rgb<float> filter = color("Tf", mtl_.transmittance);
+        const Rgb<float> hue = max_component(filter) > 0 ? filter / grey(max_component(filter)) : grey(1.0f);
+        const Paint tint = mapped(hue, find_map("map_Kd", mtl_.diffuse_texname, mtl_.diffuse_texopt, Kind::Color));
+        const Paint rough = roughness(0);
+        if (tint.value == grey(1.0f) && !tint.texture && !rough.texture) {
+            return DielectricSurface{.ior = ior(), .alpha = {square(rough.value.r), square(rough.value.r)}};
+        }
+        return PrincipledSurface{.base_color = tint,
+                                 .metallic = {},
+                                 .roughness = rough,
+                                 .ior = ior(),
+                                 .transmission = {grey(1.0f)},
+                                 .is_solid = true};
     }
 
-    decltype(Material::surface) surface() {
-        if (is_glass()) return glass();
-        const Paint base = base_color();
-        if (mtl_.metallic > 0 && mtl_.metallic < 1) note("Pm", "between 0 and 1");
-        if (mtl_.metallic >= 0.5) return ConductorSurface{.reflectance = base, .alpha = alpha(0)};
+    /// The classic way to write a metal: a model with reflections, and more of them than of diffuse light.
+    [[nodiscard]] bool is_mirror() const {
+        if (entry_.is_from_blender || has("Pm") || has("map_Pm") || has("map_Kd")) return false;
+        return (mtl_.illum == 3 || mtl_.illum == 5 || mtl_.illum == 8) &&
+               std::ranges::max(mtl_.specular) > std::ranges::max(mtl_.diffuse);
+    }
 
-        const Rgb<float> ks = color("Ks", mtl_.specular, magnitude_limit);
-        const bool reflects = !has("Pm") && (mtl_.illum == 3 || mtl_.illum == 5 || mtl_.illum == 8);
-        if (reflects && !base.texture && max_component(ks) > (has("Kd") ? max_component(base.value) : 0)) {
-            return ConductorSurface{.reflectance = {color("Ks", mtl_.specular)}, .alpha = alpha(0)};
+    SurfaceModel surface() {
+        if (is_glass()) return glass();
+        if (is_mirror()) {
+            const auto map = find_map("map_Ks", mtl_.specular_texname, mtl_.specular_texopt, Kind::Color);
+            return PrincipledSurface{.base_color = mapped(color("Ks", mtl_.specular), map), .roughness = roughness(0)};
         }
-        const bool has_highlight = has("Ks") ? max_component(ks) > 0 : has("Pr");
-        if (!has_highlight || (has("illum") && mtl_.illum < 2)) return DiffuseSurface{.reflectance = base};
-        return CoatedSurface{.reflectance = base, .ior = ior(), .alpha = alpha(0.5f)};
+        if (has("refl") && !entry_.is_from_blender) note("refl", "(the scene itself is reflected)");
+        PrincipledSurface surface{.base_color = base_color(), .metallic = metallic(), .ior = ior()};
+        set_specular(surface);
+        if (entry_.is_from_blender && has("Tf")) surface.transmission = {color("Tf", mtl_.transmittance)};
+        surface.is_solid = is_on(surface.transmission);
+        surface.clearcoat = {grey(within("Pc", mtl_.clearcoat_thickness))};
+        surface.clearcoat_roughness = {grey(within("Pcr", mtl_.clearcoat_roughness))};
+        surface.sheen_color =
+            mapped(grey(within("Ps", mtl_.sheen)), find_map("map_Ps", mtl_.sheen_texname, mtl_.sheen_texopt));
+        surface.sheen_roughness = {grey(0.5f)};
+        const std::array layers{surface.metallic, surface.specular, surface.transmission, surface.clearcoat,
+                                surface.sheen_color};
+        if (std::ranges::none_of(layers, is_on)) return DiffuseSurface{.reflectance = surface.base_color};
+        surface.roughness = roughness(0.5f);
+        surface.anisotropy = within("aniso", mtl_.anisotropy);
+        surface.anisotropy_radians = static_cast<float>(2 * pi<double> * mtl_.anisotropy_rotation);
+        return surface;
     }
 
     const MtlEntry& entry_;
@@ -165,32 +205,66 @@ class Mapping {
     Context& context_;
 };
 
-}  // namespace
-
-std::vector<uint32_t> add_materials(std::span<const Mention> libraries, std::span<const Mention> names,
-                                    double model_size, SceneBuilder& builder, const Warn& warn) {
-    MtlLibrary entries;
+/// Adds the materials of the MTL files to `entries`, and gives whether all the files were found.
+bool read_libraries(const Contents& contents, const std::filesystem::path& model, MtlLibrary& entries,
+                    Context& context) {
+    const auto read = [&](const std::filesystem::path& path) {
+        context.builder.scene.sources.push_back(path.string());
+        entries.merge(read_mtl(path));
+    };
     bool found_all = true;
     std::set<std::string> seen;
-    for (const Mention& library : libraries) {
-        if (!seen.insert(library.name).second) continue;
-        const std::optional<std::filesystem::path> path = find_file(library, "MTL file", warn);
+    for (const auto& [name, location] : contents.libraries) {
+        if (!seen.insert(name).second) continue;
+        const std::optional<std::filesystem::path> path = find_file(name, location, "MTL file", context.warn);
         found_all = found_all && path;
-        if (!path) continue;
-        builder.scene.sources.push_back(path->string());
-        entries.merge(read_mtl(*path));
+        if (path) read(*path);
     }
+    // People rename both files, and not the one's name within the other.
+    const std::filesystem::path namesake = without_gz(model).replace_extension(".mtl");
+    const bool has_names = std::ranges::any_of(contents.materials, [](const Mention& m) { return !m.name.empty(); });
+    if (std::error_code error; entries.empty() && has_names && is_regular_file(namesake, error)) {
+        if (!found_all) context.warn({{model.string()}, quote(namesake.filename().string()) + " is read in its place"});
+        read(namesake);
+    }
+    return found_all;
+}
 
-    Context context{builder, warn, model_size};
+const MtlEntry* find_entry(const MtlLibrary& entries, const std::string& name) {
+    auto entry = entries.find(name);
+    if (entry == entries.end()) {
+        entry = std::ranges::find(entries, lower_case(name), [](const auto& other) { return lower_case(other.first); });
+    }
+    return entry != entries.end() ? &entry->second : nullptr;
+}
+
+}  // namespace
+
+std::vector<uint32_t> add_materials(const Contents& contents, const std::filesystem::path& path, SceneBuilder& builder,
+                                    const Warn& warn) {
+    Context context{builder, warn};
+    MtlLibrary entries;
+    const bool found_all = read_libraries(contents, path, entries, context);
+    const bool has_colors = !contents.colors.empty();
+
     Digest undefined;
     std::vector<uint32_t> indices;
-    for (const auto& [name, location] : names) {
-        if (const auto entry = entries.find(name); entry != entries.end()) {
-            indices.push_back(builder.add_material(Mapping(entry->second, context).material(name)));
-        } else {
-            if (found_all && !name.empty()) undefined.add(location, quote(name));
-            indices.push_back(builder.default_material());
+    for (const auto& [name, location] : contents.materials) {
+        const MtlEntry* entry = find_entry(entries, name);
+        // Blender writes these for faces without a material.
+        if (entry == nullptr && (name.empty() || name == "(null)" || name == "None")) {
+            indices.push_back(add_plain_material(has_colors, builder));
+            continue;
         }
+        if (entry == nullptr && found_all) undefined.add(location, quote(name));
+        if (has_colors && !context.vertex_colors) context.vertex_colors = builder.add_texture(VertexColorTexture{});
+        Material material{.name = name};
+        if (entry != nullptr) {
+            material = Translator(*entry, context).material(name);
+        } else if (has_colors) {
+            material.surface = DiffuseSurface{.reflectance = {grey(1.0f), context.vertex_colors}};
+        }
+        indices.push_back(builder.add_material(std::move(material)));
     }
     undefined.report("grey stands in for materials that no MTL file defines", warn);
     context.unmapped.report("the materials are drawn without what cannot be mapped", warn);

@@ -1,8 +1,11 @@
 // Each material's statements are checked and put into the one spelling that tinyobjloader reads rightly.
 
+#include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/io/obj/mtl.h>
 #include <glimt/io/obj/statements.h>
+#include <glimt/io/words.h>
+#include <glimt/math/scalar.h>
 
 #include <fmt/core.h>
 
@@ -14,34 +17,70 @@
 namespace glimt::obj {
 namespace {
 
+using words::take_word;
+
 enum class Form : uint8_t { Color, Number, Map, Ignored };
 
 struct Keyword {
-    std::string_view lower, spelling;
+    std::string_view spelling;
     Form form;
+    /// Other names that exporters use for it, in lower case.
+    std::array<std::string_view, 3> aliases{};
 };
 
-/// Ambient terms and sharpness stand in for what a path tracer computes. Pcr and anisor only qualify Pc and aniso.
+/// Ambient maps and sharpness stand in for what a path tracer computes.
 constexpr auto keywords = std::to_array<Keyword>({
-    {"kd", "Kd", Form::Color},        {"ks", "Ks", Form::Color},        {"ke", "Ke", Form::Color},
-    {"tf", "Tf", Form::Color},        {"kt", "Tf", Form::Color},        {"ns", "Ns", Form::Number},
-    {"ni", "Ni", Form::Number},       {"d", "d", Form::Number},         {"tr", "Tr", Form::Number},
-    {"illum", "illum", Form::Number}, {"pr", "Pr", Form::Number},       {"pm", "Pm", Form::Number},
-    {"map_kd", "map_Kd", Form::Map},  {"map_ke", "map_Ke", Form::Map},  {"map_d", "map_d", Form::Map},
-    {"bump", "bump", Form::Map},      {"map_bump", "bump", Form::Map},  {"ka", "", Form::Ignored},
-    {"map_ka", "", Form::Ignored},    {"sharpness", "", Form::Ignored}, {"pcr", "", Form::Ignored},
-    {"anisor", "", Form::Ignored},
+    {"Ka", Form::Color},
+    {"Kd", Form::Color},
+    {"Ks", Form::Color},
+    {"Ke", Form::Color},
+    {"Tf", Form::Color, {"kt"}},
+    {"Ns", Form::Number},
+    {"Ni", Form::Number},
+    {"d", Form::Number},
+    {"Tr", Form::Number},
+    {"illum", Form::Number},
+    {"Pr", Form::Number},
+    {"Pm", Form::Number},
+    {"Ps", Form::Number},
+    {"Pc", Form::Number},
+    {"Pcr", Form::Number},
+    {"aniso", Form::Number},
+    {"anisor", Form::Number},
+    {"map_Kd", Form::Map},
+    {"map_Ks", Form::Map},
+    {"map_Ke", Form::Map, {"map_emissive"}},
+    {"map_Ns", Form::Map},
+    {"map_d", Form::Map, {"map_opacity"}},
+    {"map_Pr", Form::Map},
+    {"map_Pm", Form::Map},
+    {"map_Ps", Form::Map},
+    {"bump", Form::Map, {"map_bump"}},
+    {"norm", Form::Map, {"map_kn", "map_norm", "map_normal"}},
+    {"disp", Form::Map, {"map_disp"}},
+    {"refl", Form::Map, {"map_refl"}},
+    {"map_Ka", Form::Ignored, {"map_ao"}},
+    {"sharpness", Form::Ignored},
+    {"map_aat", Form::Ignored},
 });
+
+const Keyword* find_keyword(std::string_view word) {
+    const std::string lower = lower_case(word);
+    const auto* known = std::ranges::find_if(keywords, [&](const Keyword& keyword) {
+        return lower_case(keyword.spelling) == lower || std::ranges::count(keyword.aliases, lower) > 0;
+    });
+    return known != keywords.end() ? known : nullptr;
+}
 
 class EntryReader {
   public:
     explicit EntryReader(const Statements& in) : in_(in) {}
 
     void take_statement() {
-        const auto* known = std::ranges::find(keywords, in_.keyword(), &Keyword::lower);
-        if (known == keywords.end()) {
-            const bool is_off = in_.arguments().size() == 1 && to_number(in_.arguments()[0]) == 0.0;
-            if (!is_off) leave_unread(std::string(in_.keyword_as_written()));
+        const Keyword* known = find_keyword(in_.keyword());
+        if (known == nullptr) {
+            const bool is_off = in_.arguments().size() == 1 && words::to_number(in_.arguments()[0]) == 0.0;
+            if (!is_off) leave_unread(std::string(in_.keyword()));
         } else if (known->form == Form::Map) {
             tidy_map(known->spelling);
         } else if (known->form != Form::Ignored) {
@@ -70,20 +109,21 @@ class EntryReader {
 
     /// One number stands for all three of a colour's.
     void tidy_numbers(std::string_view keyword, size_t count) {
-        const std::span words = in_.arguments();
-        if (!words.empty() && (words[0] == "spectral" || words[0] == "xyz" || words[0] == "-halo")) {
-            leave_unread(fmt::format("{} {}", keyword, words[0]));
+        const std::span given = in_.arguments();
+        if (!given.empty() && (given[0] == "spectral" || given[0] == "xyz" || given[0] == "-halo")) {
+            leave_unread(fmt::format("{} {}", keyword, given[0]));
             return;
         }
-        std::vector<std::string_view> numbers;
-        for (const std::string_view word : words) numbers.push_back(in_.checked_number(word));
-        const bool has_alpha = count == 3 && words.size() == 4;  // Some exporters add one, beside "d".
-        if (words.size() != 1 && words.size() != count && !has_alpha) {
-            in_.fail(fmt::format("{} takes {}, not {}", quote(keyword), count == 3 ? "1 or 3 numbers" : "1 number",
-                                 words.size()));
+        for (const std::string_view word : given) (void)in_.number(word);
+        if (given.empty() && !in_.is_unfinished()) return;  // Exporters write empty slots.
+        // Some add an alpha to a colour, and some write Tr or Ps as a colour.
+        if (given.size() != 1 && given.size() != 3 && (count != 3 || given.size() != 4)) {
+            in_.fail_as_incomplete(fmt::format("{} takes {}, not {}", quote(keyword),
+                                               count == 3 ? "1 or 3 numbers" : "1 number", given.size()));
         }
         std::string arguments;
-        for (size_t i = 0; i < count; ++i) arguments += fmt::format(" {}", numbers[i % numbers.size()]);
+        for (size_t i = 0; i < count; ++i) in_.append_number(given[i % given.size()], arguments);
+        if (keyword == "illum") arguments = fmt::format(" {:.0f}", clamp(in_.number(given[0]), 0.0, 10.0));
         add(keyword, arguments);
     }
 
@@ -95,7 +135,7 @@ class EntryReader {
             const std::string_view word = take_word(after);
             const bool is_numeric = !after.empty() && word.find_first_not_of("+-.,0123456789eE") == std::string::npos;
             const bool is_given = i == 0 || is_numeric;
-            numbers += fmt::format(" {}", is_given ? in_.checked_number(word) : missing);
+            in_.append_number(is_given ? word : missing, numbers);
             if (is_given) rest = after;
         }
         return numbers;
@@ -111,15 +151,17 @@ class EntryReader {
         if (option == "-t") return " -t" + take_numbers(rest, 3, "0");
         const std::string value = lower_case(take_word(rest));
         if (option == "-clamp") return value == "on" ? " -clamp on" : "";
-        const bool is_hint =
-            option.starts_with("-blend") || option == "-boost" || option == "-cc" || option == "-texres";
-        if (!is_hint) leave_unread(fmt::format("{} {}", in_.keyword_as_written(), option));
+        if (option == "-imfchan") return " -imfchan " + value;
+        if (option == "-colorspace") return " -colorspace " + value;
+        const bool is_hint = option == "-type" || option.starts_with("-blend") || option == "-boost" ||
+                             option == "-cc" || option == "-texres";
+        if (!is_hint) leave_unread(fmt::format("{} {}", in_.keyword(), option));
         return {};
     }
 
     void tidy_map(std::string_view keyword) {
         std::string_view rest = in_.name();
-        std::string options;
+        std::string options = " -imfchan ?";  // Without it, tinyobjloader reports a channel that nobody chose.
         while (rest.starts_with('-') && rest.find_first_of(" \t") != std::string::npos) options += take_option(rest);
         if (!rest.empty()) add(keyword, fmt::format("{} {}", options, rest));  // Exporters write empty slots.
     }
@@ -132,12 +174,13 @@ class EntryReader {
 }  // namespace
 
 MtlLibrary read_mtl(const std::filesystem::path& path) {
-    Statements in(path);
+    const std::string text = read_text_file(path, IfEmpty::Accept);
+    Statements in(words::without_padding(text), path.string());
     EntryReader reader(in);
     MtlLibrary library;
     std::string name;
     while (in.next()) {
-        if (in.keyword() == "newmtl") {
+        if (words::is_keyword(in.keyword(), "newmtl")) {
             library.try_emplace(std::exchange(name, in.name()), reader.finish());
         } else {
             reader.take_statement();
@@ -145,6 +188,7 @@ MtlLibrary read_mtl(const std::filesystem::path& path) {
     }
     library.try_emplace(name, reader.finish());
     library.erase("");  // What comes before the first name belongs to no material.
+    for (auto& entry : library) entry.second.is_from_blender = text.starts_with("# Blender");
     return library;
 }
 

@@ -18,6 +18,8 @@ struct MtlEntry {
     std::map<std::string, Location, std::less<>> given{};
     /// Statements and texture options that would change the look, and are not among the values.
     std::vector<Mention> unread{};
+    /// Blender writes its own parameters into the classic ones: metallic as Ka and refl, and roughness as map_Ns.
+    bool is_from_blender = false;
 };
 
 using MtlLibrary = std::map<std::string, MtlEntry>;

@@ -1,8 +1,8 @@
-#include <glimt/geometry/polygon.h>
 #include <glimt/io/mesh_builder.h>
 #include <glimt/io/obj/contents.h>
 #include <glimt/io/obj/materials.h>
 #include <glimt/io/obj/obj.h>
+#include <glimt/io/obj/smoothing_groups.h>
 
 #include <map>
 #include <utility>
@@ -12,7 +12,7 @@ namespace {
 
 using obj::Contents;
 using obj::Corner;
-using obj::Face;
+using obj::Run;
 
 /// Makes meshes, whose vertices have one index each, from faces whose corners have three.
 class Welder {
@@ -21,12 +21,18 @@ class Welder {
         set_positions(all_, contents.positions);  // One offset for all meshes, so that their seams round alike.
     }
 
-    Mesh make_mesh(std::span<const Face* const> faces) {
+    Mesh make_mesh(std::span<const Run* const> runs) {
         Mesh mesh{.offset = all_.offset};
-        for (const Face* face : faces) add_triangles(*face, mesh);
+        add_triangles(runs, mesh);
         const bool has_uvs = std::ranges::any_of(vertices_, [](const Vertex& v) { return v.corner.uv > 0; });
         const bool has_normals = std::ranges::any_of(vertices_, [](const Vertex& v) { return v.corner.normal > 0; });
+        const bool has_colors = !contents_.colors.empty();
+        mesh.positions.reserve(vertices_.size());
+        mesh.uvs.reserve(has_uvs ? vertices_.size() : 0);
+        mesh.normals.reserve(has_normals ? vertices_.size() : 0);
+        mesh.colors.reserve(has_colors ? vertices_.size() : 0);
         for (const Vertex& vertex : vertices_) {
+            if (has_colors) mesh.colors.push_back(at(contents_.colors, vertex.corner.position));
             mesh.positions.push_back(at(all_.positions, vertex.corner.position));
             if (has_uvs) mesh.uvs.push_back(at(contents_.uvs, vertex.corner.uv));
             if (has_normals) mesh.normals.push_back(at(contents_.normals, vertex.corner.normal));
@@ -50,15 +56,22 @@ class Welder {
         return index > 0 ? list[index - 1] : T{};
     }
 
-    void add_triangles(const Face& face, Mesh& mesh) {
-        outline_.clear();
-        indices_.clear();
-        for (const Corner& corner : std::span(contents_.corners).subspan(face.first_corner, face.corner_count)) {
-            outline_.push_back(at(contents_.positions, corner.position));
-            indices_.push_back(vertex_for(corner));
-        }
-        for (const auto& [a, b, c] : triangulate(outline_))
-            mesh.triangles.push_back({indices_[a], indices_[b], indices_[c]});
+    void add_triangles(std::span<const Run* const> runs, Mesh& mesh) {
+        size_t count = 0;
+        for (const Run* run : runs)
+            for_each_face(contents_, *run, [&](std::span<const Corner> corners) { count += corners.size() - 2; });
+        mesh.triangles.reserve(count);
+        PolygonSplitter polygons(mesh);
+        const auto add_face = [&](std::span<const Corner> corners) {
+            if (corners.size() == 3) {
+                mesh.triangles.push_back({vertex_for(corners[0]), vertex_for(corners[1]), vertex_for(corners[2])});
+                return;
+            }
+            for (const Corner& corner : corners)
+                polygons.add_corner(vertex_for(corner), at(contents_.positions, corner.position));
+            polygons.close();
+        };
+        for (const Run* run : runs) for_each_face(contents_, *run, add_face);
     }
 
     uint32_t vertex_for(const Corner& corner) {
@@ -79,29 +92,26 @@ class Welder {
     std::vector<Vertex> vertices_;
     /// For each position, its latest vertex.
     std::vector<uint32_t> latest_;
-    std::vector<Point<double>> outline_;
-    std::vector<uint32_t> indices_;
 };
 
 }  // namespace
 
-std::vector<Object> read_obj(const std::filesystem::path& path, Grouping grouping, SceneBuilder& builder,
+std::vector<Object> read_obj(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
                              const Warn& warn) {
-    const Contents contents = obj::read_contents(path, warn);
-    const double model_size = max_component(diagonal(bounds_of(contents.positions)));
-    const std::vector<uint32_t> materials =
-        obj::add_materials(contents.libraries, contents.materials, model_size, builder, warn);
+    Contents contents = obj::read_contents(path, warn);
+    if (!options.smooth_degrees) apply_smoothing_groups(contents);
+    const std::vector<uint32_t> materials = add_materials(contents, path, builder, warn);
 
-    const bool whole = grouping == Grouping::Whole;
-    std::vector<std::map<uint32_t, std::vector<const Face*>>> faces_of(whole ? 1 : contents.groups.size());
-    for (const Face& face : contents.faces) faces_of[whole ? 0 : face.group][face.material].push_back(&face);
+    const bool whole = options.grouping == Grouping::Whole;
+    std::vector<std::map<uint32_t, std::vector<const Run*>>> runs_of(whole ? 1 : contents.groups.size());
+    for (const Run& run : contents.runs) runs_of[whole ? 0 : run.group][run.material].push_back(&run);
 
     Welder welder(contents);
-    std::vector<Object> objects(faces_of.size());
+    std::vector<Object> objects(runs_of.size());
     for (size_t i = 0; i < objects.size(); ++i) {
         if (!whole) objects[i].name = contents.groups[i];
-        for (const auto& [material, faces] : faces_of[i]) {
-            objects[i].parts.push_back({builder.add_shape(welder.make_mesh(faces)), materials[material]});
+        for (const auto& [material, runs] : runs_of[i]) {
+            objects[i].parts.push_back({builder.add_shape(welder.make_mesh(runs)), materials[material]});
         }
     }
     return objects;

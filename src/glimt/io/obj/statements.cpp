@@ -1,27 +1,21 @@
-#include <glimt/base/files.h>
-#include <glimt/base/text.h>
 #include <glimt/io/obj/statements.h>
 #include <glimt/io/scene_builder.h>
+#include <glimt/io/words.h>
 
-#include <fmt/core.h>
-
-#include <charconv>
+#include <array>
 #include <utility>
 
 namespace glimt::obj {
 namespace {
 
-bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v'; }
+using words::is_blank;
+using words::trim;
 
-std::string_view trim(std::string_view text) {
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-    return text;
-}
+constexpr size_t nowhere = std::string_view::npos;
 
 /// A trimmed line without the comment that opens it, or that a '#' on its own begins.
 std::string_view without_comment(std::string_view line) {
-    for (size_t at = line.find('#'); at != std::string_view::npos; at = line.find('#', at + 1)) {
+    for (size_t at = line.find('#'); at != nowhere; at = line.find('#', at + 1)) {
         if (at == 0 || (is_blank(line[at - 1]) && (at + 1 == line.size() || is_blank(line[at + 1])))) {
             return trim(line.substr(0, at));
         }
@@ -29,80 +23,104 @@ std::string_view without_comment(std::string_view line) {
     return line;
 }
 
+/// Among numbers any '#' begins a comment, but for that in Windows' "1.#QNAN".
+std::string_view before_any_comment(std::string_view line) {
+    size_t at = line.find('#');
+    while (at != nowhere && line.substr(0, at).ends_with("1.")) at = line.find('#', at + 1);
+    return line.substr(0, at);
+}
+
+/// Whether `word` is at most 15 digits, with a sign and with at most 7 more after a point. Nearly all numbers are.
+bool is_plain_number(std::string_view word) {
+    size_t at = word.starts_with('-') ? 1 : 0;
+    const auto count_digits = [&] {
+        const size_t first = at;
+        while (at < word.size() && word[at] >= '0' && word[at] <= '9') ++at;
+        return at - first;
+    };
+    if (const size_t whole = count_digits(); whole == 0 || whole > 15) return false;
+    if (at == word.size()) return true;
+    return word[at++] == '.' && count_digits() <= 7 && at == word.size();
+}
+
 }  // namespace
 
-std::optional<double> to_number(std::string_view word) {
-    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-    const char* const first = std::to_address(word.begin());
-    const char* const last = std::to_address(word.end());
-    double value = 0;
-    const auto [stop, error] = std::from_chars(first, last, value);
-    return error == std::errc{} && stop == last ? std::optional(value) : std::nullopt;
-}
-
-std::string_view take_word(std::string_view& text) {
-    text = trim(text);
-    size_t length = 0;
-    while (length < text.size() && !is_blank(text[length])) ++length;
-    const std::string_view word = text.substr(0, length);
-    text = trim(text.substr(length));
-    return word;
-}
-
-Statements::Statements(const std::filesystem::path& path)
-    : file_(path.string()), text_(read_text_file(path)), unread_(text_) {}
-
 std::string_view Statements::take_line() {
-    ++lines_taken_;
-    size_t length = 0;
-    for (; length < unread_.size() && unread_[length] != '\n' && unread_[length] != '\r'; ++length) {
-        if (unread_[length] == '\0') fail("the file holds a zero byte, so it is not text", "save it as UTF-8");
-    }
-    const std::string_view line = unread_.substr(0, length);
-    unread_.remove_prefix(length);
-    if (unread_.starts_with('\r')) unread_.remove_prefix(1);
-    if (unread_.starts_with('\n')) unread_.remove_prefix(1);
+    const size_t left = unread_.size();
+    const std::string_view line = words::take_line(unread_);
+    if (line.find('\0') != nowhere) fail("the file holds a zero byte, so it is not text", "save it as UTF-8");
+    is_unfinished_ = line.size() == left;
+    if (!is_unfinished_) ++lines_ended_;
     return without_comment(trim(line));
 }
 
 bool Statements::next() {
     words_.clear();
     while (words_.empty() && !unread_.empty()) {
-        line_ = lines_taken_ + 1;
+        line_ = lines_ended_ + 1;
         statement_ = take_line();
-        while (statement_.ends_with('\\')) {
-            statement_.back() = ' ';
-            statement_ += take_line();
+        if (statement_.ends_with('\\')) {
+            for (joined_ = statement_; joined_.ends_with('\\'); joined_ += take_line()) joined_.back() = ' ';
+            statement_ = trim(joined_);
         }
-        std::string_view rest = trim(std::string_view(statement_).substr(0, statement_.find('#')));
-        while (!rest.empty()) words_.push_back(take_word(rest));
+        for (std::string_view rest = before_any_comment(statement_); !rest.empty();)
+            words_.push_back(words::take_word(rest));
     }
-    if (words_.empty()) return false;
-    keyword_ = lower_case(words_.front());
-    return true;
+    return !words_.empty();
 }
 
 void Statements::fail(std::string cause, std::string fix) const {
     throw Error(location(), std::move(cause), std::move(fix));
 }
 
+void Statements::fail_as_incomplete(const std::string& cause, std::string fix) const {
+    fail(is_unfinished_ ? cause + "; the file ends there, so it seems to be cut short" : cause, std::move(fix));
+}
+
 std::string_view Statements::name() const {
     std::string_view rest = statement_;
-    take_word(rest);
+    words::take_word(rest);
     return rest;
 }
 
-std::string_view Statements::checked_number(std::string_view word) const {
-    const std::optional<double> value = to_number(word);
-    if (!value && word.find(',') != std::string_view::npos) {
-        fail(fmt::format("the number {} has a comma", quote(word)), "write decimal points, and blanks between numbers");
+double Statements::number(std::string_view word) const {
+    const std::optional<double> value = words::to_number(word);
+    if (value && abs(*value) <= magnitude_limit) return *value;
+    const Error error = words::bad_number(location(), word);
+    if (!value && words::to_number(std::string(word) + '0')) fail_as_incomplete(error.message().cause);
+    throw Error(error.message());
+}
+
+void Statements::append_number(std::string_view word, std::string& line) const {
+    line += ' ';
+    if (is_plain_number(word)) {
+        line += word;
+        return;
     }
-    if (!value || !std::isfinite(*value)) fail(quote(word) + " is not a finite number");
-    if (abs(*value) > magnitude_limit) fail(fmt::format("{} is beyond the limit of {}", quote(word), magnitude_limit));
-    // tinyobjloader multiplies the digits by a power, and either may overflow on its own, as in 0e999.
-    constexpr size_t length_limit = 200;
-    if (word.size() > length_limit) fail(fmt::format("a number is longer than the limit of {} digits", length_limit));
-    return *value == 0 ? "0" : word;
+    // tinyobjloader calls pow for each decimal after the seventh, and overflows on the likes of 0e999. Whole digits
+    // with an exponent are safe.
+    const double value = number(word);
+    std::array<char, 32> buffer{};
+    char* const first = buffer.data();
+    char* const last =
+        std::to_chars(first, first + buffer.size(), abs(value) < 1e-50 ? 0 : value, std::chars_format::scientific).ptr;
+    char* const mark = std::find(first, last, 'e');
+    const char* const point = std::find(first, mark, '.');
+    int exponent = 0;
+    std::from_chars(mark + (mark[1] == '+' ? 2 : 1), last, exponent);
+    if (point != mark) exponent -= static_cast<int>(mark - point - 1);
+    line.append(first, std::remove(first, mark, '.')).append(1, 'e').append(std::to_string(exponent));
+}
+
+std::string_view take_statements(std::string_view& text, size_t size) {
+    constexpr std::string_view space = " \t\f\v\r\n";
+    size_t end = size;
+    do {
+        end = text.find_first_not_of(space, text.find_first_of("\r\n", end));
+    } while (end != nowhere && text.substr(0, text.find_last_not_of(space, end - 1) + 1).ends_with('\\'));
+    const std::string_view statements = text.substr(0, end);
+    text.remove_prefix(statements.size());
+    return statements;
 }
 
 }  // namespace glimt::obj

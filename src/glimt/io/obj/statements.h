@@ -2,8 +2,6 @@
 
 #include <glimt/base/error.h>
 
-#include <filesystem>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,10 +9,11 @@
 
 namespace glimt::obj {
 
-/// Steps through an OBJ or MTL file, whatever its line ends, blanks, comments and continued lines.
+/// Steps through OBJ or MTL text, whatever its line ends, blanks, comments and continued lines.
 class Statements {
   public:
-    explicit Statements(const std::filesystem::path& path);
+    /// Lines are counted from the start of `text`.
+    Statements(std::string_view text, std::string file) : file_(std::move(file)), unread_(text) {}
     Statements(const Statements&) = delete;
     Statements& operator=(const Statements&) = delete;
 
@@ -23,34 +22,39 @@ class Statements {
 
     /// The line on which the statement begins.
     [[nodiscard]] int line() const { return line_; }
+    [[nodiscard]] int lines_ended() const { return lines_ended_; }
     [[nodiscard]] Location location() const { return {file_, line_}; }
+    /// Whether the text stops within the statement's line, as it does in a file that is cut short.
+    [[nodiscard]] bool is_unfinished() const { return is_unfinished_; }
     [[noreturn]] void fail(std::string cause, std::string fix = {}) const;
+    /// For a statement that more text could have mended.
+    [[noreturn]] void fail_as_incomplete(const std::string& cause, std::string fix = {}) const;
 
-    /// In lower case.
-    [[nodiscard]] const std::string& keyword() const { return keyword_; }
-    [[nodiscard]] std::string_view keyword_as_written() const { return words_.front(); }
-    /// The words after the keyword, up to the first '#'.
+    /// As it is written.
+    [[nodiscard]] std::string_view keyword() const { return words_.front(); }
+    /// The words after the keyword, up to a comment.
     [[nodiscard]] std::span<const std::string_view> arguments() const { return std::span(words_).subspan(1); }
     /// All that follows the keyword, as one name. Only a '#' that stands alone ends it: "Material #25" is a name.
     [[nodiscard]] std::string_view name() const;
 
-    /// `word` as tinyobjloader can safely read it. Throws unless it is a number within the limit.
-    [[nodiscard]] std::string_view checked_number(std::string_view word) const;
+    /// Throws unless `word` is a number within the limit.
+    [[nodiscard]] double number(std::string_view word) const;
+    /// Appends a blank and that number to `line`, spelt so that tinyobjloader reads it rightly and quickly.
+    void append_number(std::string_view word, std::string& line) const;
 
   private:
     std::string_view take_line();
 
-    std::string file_, text_;
-    std::string_view unread_;
-    int lines_taken_ = 0, line_ = 0;
-    std::string statement_, keyword_;
+    std::string file_;
+    std::string_view unread_, statement_;
+    /// Holds a statement of several lines.
+    std::string joined_;
+    int lines_ended_ = 0, line_ = 0;
+    bool is_unfinished_ = false;
     std::vector<std::string_view> words_;
 };
 
-/// The value of a word that is a number from end to end; it may be infinite or NaN.
-[[nodiscard]] std::optional<double> to_number(std::string_view word);
-
-/// Removes the first word of `text`, with the blanks about it, and gives it.
-std::string_view take_word(std::string_view& text);
+/// Takes whole statements of about `size` bytes off the front of `text`.
+[[nodiscard]] std::string_view take_statements(std::string_view& text, size_t size);
 
 }  // namespace glimt::obj

@@ -2,21 +2,20 @@
 
 // The two encodings of a PLY file's rows, with the same members so that one template reads both.
 
-#include <glimt/base/text.h>
 #include <glimt/io/ply/header.h>
+#include <glimt/io/words.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
-#include <cstring>
 
 namespace glimt::ply {
 
 /// One row a line.
 class TextBody {
   public:
-    TextBody(const Header& header, const std::string& file) : rest_(header.body), at_{file, header.body_line - 1} {}
+    TextBody(const Header& header, const std::string& file)
+        : rest_(words::without_padding(header.body)), at_{file, header.body_line - 1} {}
 
     [[nodiscard]] const Location& location() const { return at_; }
     [[nodiscard]] bool at_end() const { return is_blank(rest_); }
@@ -24,7 +23,7 @@ class TextBody {
     void begin_row() {
         if (at_end()) throw Error(at_, "the file is cut short: it has fewer rows than its header declares");
         do {
-            row_ = take_line(rest_);
+            row_ = words::take_line(rest_);
             ++at_.line;
         } while (is_blank(row_));
     }
@@ -35,17 +34,19 @@ class TextBody {
 
     /// With all the digits that are written, whatever the type.
     double read(Type /*type*/) {
-        const std::string_view word = take_word(row_);
+        const std::string_view word = words::take_word(row_);
         if (word.empty()) throw Error(at_, "the line is cut short: it has fewer values than the header declares");
-        const char* const last = word.data() + word.size();
-        double value = 0;
-        const auto [end, error] = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), last, value);
-        if (error != std::errc{} || end != last) throw Error(at_, "expected a number, not " + quote(word));
-        return value;
+        if (const std::optional<double> value = words::to_number(word)) return *value;
+        if (row_.empty() && rest_.empty() && words::to_number(std::string(word) + '0')) {
+            throw Error(at_, "the file is cut short: it ends within a number");
+        }
+        throw words::bad_number(at_, word);
     }
 
   private:
-    static bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
+    static bool is_blank(std::string_view text) {
+        return std::ranges::all_of(text, [](char c) { return words::is_blank(c) || words::is_line_end(c); });
+    }
 
     std::string_view rest_, row_;
     Location at_;

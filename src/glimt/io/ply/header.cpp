@@ -1,5 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/io/ply/header.h>
+#include <glimt/io/words.h>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,9 @@
 
 namespace glimt::ply {
 namespace {
+
+using words::is_keyword;
+using words::take_word;
 
 struct TypeFacts {
     std::string_view old_name, name;
@@ -29,20 +33,20 @@ constexpr std::array<TypeFacts, 10> types{{{"char", "int8", 1},
 
 Type parse_type(std::string_view word, const Location& at) {
     for (size_t i = 0; i < types.size(); ++i) {
-        if (word == types[i].old_name || word == types[i].name) return static_cast<Type>(i);
+        if (is_keyword(word, types[i].old_name) || is_keyword(word, types[i].name)) return static_cast<Type>(i);
     }
     throw Error(at, "unknown property type " + quote(word));
 }
 
 Format parse_format(std::string_view word, const Location& at) {
-    if (word == "ascii") return Format::Text;
-    if (word == "binary_little_endian") return Format::LittleEndian;
-    if (word == "binary_big_endian") return Format::BigEndian;
+    if (is_keyword(word, "ascii")) return Format::Text;
+    if (is_keyword(word, "binary_little_endian")) return Format::LittleEndian;
+    if (is_keyword(word, "binary_big_endian")) return Format::BigEndian;
     throw Error(at, "unknown format " + quote(word), "use ascii, binary_little_endian or binary_big_endian");
 }
 
 Element parse_element(std::string_view line, const Location& at) {
-    Element element{.name = take_word(line), .line = at.line};
+    Element element{.name = lower_case(take_word(line)), .line = at.line};
     const std::string_view count = take_word(line);
     const auto [end, error] = std::from_chars(count.data(), count.data() + count.size(), element.count);
     if (error != std::errc{} || end != count.data() + count.size()) {
@@ -54,12 +58,12 @@ Element parse_element(std::string_view line, const Location& at) {
 Property parse_property(std::string_view line, const Location& at) {
     Property property{.line = at.line};
     std::string_view type = take_word(line);
-    if (type == "list") {
+    if (is_keyword(type, "list")) {
         property.length = parse_type(take_word(line), at);
         type = take_word(line);
     }
     property.type = parse_type(type, at);
-    property.name = take_word(line);
+    property.name = lower_case(take_word(line));
     if (property.name.empty()) throw Error(at, "the property has no name");
     return property;
 }
@@ -81,53 +85,62 @@ void check_counts(const Header& header, const std::string& file) {
     }
 }
 
+/// Takes the lines up to and with "ply" off the front of `bytes`, and gives the last byte of that one's line end.
+char take_magic(std::string_view& bytes, Location& at) {
+    std::string_view line;
+    for (; line.empty() && !bytes.empty(); ++at.line) line = words::trim(words::take_line(bytes));
+    if (bytes.empty() && std::string_view("ply").starts_with(line)) throw Error(at, "the file is cut short");
+    if (!is_keyword(take_word(line), "ply")) throw Error(at, "the file is not PLY: it does not begin with \"ply\"");
+    return *std::prev(bytes.data());
+}
+
+/// Whether the line is one of those that a header may hold.
+bool add_to_header(std::string_view keyword, std::string_view line, const Location& at, Header& header) {
+    if (keyword == "element") {
+        header.elements.push_back(parse_element(line, at));
+    } else if (keyword == "property") {
+        if (header.elements.empty()) throw Error(at, "the property belongs to no element");
+        header.elements.back().properties.push_back(parse_property(line, at));
+    } else if (keyword == "comment" || keyword == "obj_info") {
+        if (is_keyword(take_word(line), "texturefile"))
+            header.textures.push_back({std::string(words::trim(line)), at.line});
+    } else {
+        return keyword.empty();
+    }
+    return true;
+}
+
 }  // namespace
 
-std::string_view take_word(std::string_view& line) {
-    const auto is_space = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; };
-    const std::string_view::iterator begin = std::ranges::find_if_not(line, is_space);
-    const std::string_view::iterator end = std::find_if(begin, line.end(), is_space);
-    line = {end, line.end()};
-    return {begin, end};
-}
-
-std::string_view take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    return line;
-}
-
-Header parse_header(std::string_view bytes, const std::string& file) {
-    Location at{file, 1};
-    if (bytes.starts_with("ply\rformat")) {
-        throw Error(at, "the lines end in a bare carriage return", "save the file with Unix or Windows line ends");
-    }
-    if (std::string_view first = take_line(bytes); lower_case(take_word(first)) != "ply") {
-        throw Error(at, "the file is not PLY: it does not begin with \"ply\"");
-    }
+Header parse_header(std::string_view bytes, const std::string& file, const Warn& warn) {
+    Location at{file};
+    // Binary rows may begin with a line feed, so the first line decides whether one belongs to a line's end.
+    const char line_end = take_magic(bytes, at);
+    Header header;
     std::optional<Format> format;
-    std::vector<Element> elements;
-    while (!bytes.empty()) {
+    std::optional<Message> stray;
+    while (true) {
         ++at.line;
-        std::string_view line = take_line(bytes);
-        const std::string_view keyword = take_word(line);
+        std::string_view ended = bytes.substr(0, bytes.find(line_end));
+        bytes.remove_prefix(std::min(ended.size() + 1, bytes.size()));
+        std::string_view line = words::take_line(ended);
+        const std::string_view word = take_word(line);
+        const std::string keyword = lower_case(word);
+        if (keyword == "end_header") break;
+        if (bytes.empty()) throw Error(at, "the file is cut short: it has no \"end_header\"");
         if (keyword == "format") {
             format = parse_format(take_word(line), at);
-        } else if (keyword == "element") {
-            elements.push_back(parse_element(line, at));
-        } else if (keyword == "property") {
-            if (elements.empty()) throw Error(at, "the property belongs to no element");
-            elements.back().properties.push_back(parse_property(line, at));
-        } else if (keyword == "end_header") {
-            if (!format) throw Error(at, "the header has no \"format\" line");
-            Header header{*format, std::move(elements), bytes, at.line + 1};
-            check_counts(header, file);
-            return header;
-        } else if (!keyword.empty() && keyword != "comment" && keyword != "obj_info") {
-            throw Error(at, "unknown header keyword " + quote(keyword), "begin a remark with \"comment\"");
+        } else if (!add_to_header(keyword, line, at, header) && !stray) {
+            stray = {at, "unknown header keyword " + quote(word), "begin a remark with \"comment\""};
         }
     }
-    throw Error(at, "the file is cut short: it has no \"end_header\"");
+    if (!format) throw Error(at, "the header has no \"format\" line");
+    header.format = *format;
+    header.body = bytes;
+    header.body_line = at.line + 1;
+    check_counts(header, file);
+    if (stray) warn(*stray);
+    return header;
 }
 
 }  // namespace glimt::ply

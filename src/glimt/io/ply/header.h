@@ -15,7 +15,8 @@ enum class Format : uint8_t { Text, LittleEndian, BigEndian };
 enum class Type : uint8_t { Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Float32, Float64 };
 
 struct Property {
-    std::string_view name{};
+    /// In lower case, as an element's is.
+    std::string name{};
     Type type = Type::Float32;
     /// A list has the type of its length here, and that of its items in `type`.
     std::optional<Type> length{};
@@ -24,9 +25,15 @@ struct Property {
 
 /// A table of `count` rows.
 struct Element {
-    std::string_view name{};
+    std::string name{};
     size_t count = 0;
     std::vector<Property> properties{};
+    int line = 0;
+};
+
+/// MeshLab's "comment TextureFile NAME".
+struct TextureFile {
+    std::string name{};
     int line = 0;
 };
 
@@ -34,17 +41,12 @@ struct Element {
 struct Header {
     Format format = Format::Text;
     std::vector<Element> elements{};
+    std::vector<TextureFile> textures{};
     std::string_view body{};
     int body_line = 0;
 };
 
 /// Throws `Error` for a malformed header, and for counts that the body is too short to hold.
-[[nodiscard]] Header parse_header(std::string_view bytes, const std::string& file);
-
-/// Takes white space and a word off the front of `line`. The word is empty at the line's end.
-std::string_view take_word(std::string_view& line);
-
-/// Takes a line off the front of `text`, and gives it without its line feed.
-std::string_view take_line(std::string_view& text);
+[[nodiscard]] Header parse_header(std::string_view bytes, const std::string& file, const Warn& warn);
 
 }  // namespace glimt::ply

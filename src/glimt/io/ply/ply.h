@@ -1,13 +1,18 @@
 #pragma once
 
 #include <glimt/base/error.h>
-#include <glimt/scene/shape.h>
+#include <glimt/io/scene_builder.h>
 
 #include <filesystem>
 
 namespace glimt {
 
-/// The faces of a text or binary PLY file as triangles, with its normals and texture coordinates. Throws `Error`.
-[[nodiscard]] Mesh read_ply(const std::filesystem::path& path, const Warn& warn);
+/// The faces of a text or binary PLY file as triangles, with its normals, texture coordinates and colours. If there is
+/// a list of `quads`, faces of four corners go there instead. Throws `Error`.
+[[nodiscard]] Mesh read_ply(const std::filesystem::path& path, const Warn& warn,
+                            std::vector<std::array<uint32_t, 4>>* quads = nullptr);
+
+/// `read_model` for PLY (docs/models.md): the mesh in its colours, or with a part for each of its textures.
+[[nodiscard]] Object read_ply_object(const std::filesystem::path& path, SceneBuilder& builder, const Warn& warn);
 
 }  // namespace glimt

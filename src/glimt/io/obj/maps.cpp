@@ -1,0 +1,132 @@
+#include <glimt/io/find_file.h>
+#include <glimt/io/obj/maps.h>
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace glimt::obj {
+namespace {
+
+using Channel = ImageTexture::Channel;
+
+/// As it is stored, from 0 to 1 in an integer image.
+float stored_value(const Image& image, size_t pixel, int channel) {
+    return std::visit(
+        [&]<class T>(const std::vector<T>& values) {
+            const auto value = static_cast<float>(values[pixel * image.channels + channel]);
+            return std::is_integral_v<T> ? value / static_cast<float>(std::numeric_limits<T>::max()) : value;
+        },
+        image.values);
+}
+
+float height_at(const Image& image, size_t pixel, Channel channel) {
+    const auto value = [&](int i) { return stored_value(image, pixel, i); };
+    if (channel == Channel::Alpha) return image.channels % 2 == 0 ? value(image.channels - 1) : 1;
+    if (image.channels < 3) return value(0);
+    if (channel == Channel::Color) return (value(0) + value(1) + value(2)) / 3;
+    return value(static_cast<int>(channel) - static_cast<int>(Channel::Red));
+}
+
+/// Whether most of its pixels are more blue than red or green, as only a map of normals is. Black ones are unused.
+bool holds_normals(const Image& image) {
+    constexpr size_t samples = 1021;
+    if (image.channels < 3) return false;
+    int votes = 0;
+    for (size_t i = 0; i < samples; ++i) {
+        const size_t pixel = i * image.width * image.height / samples;
+        const auto value = [&](int channel) { return stored_value(image, pixel, channel); };
+        const float others = min(value(0), value(1));
+        if (value(2) > 0.6f && value(2) > others + 0.15f) {
+            ++votes;
+        } else if (max(value(2), others) > 0.02f) {
+            --votes;
+        }
+    }
+    return votes > 0;
+}
+
+/// The normal map of a relief in which white stands `height` widths of the image above black.
+Image normals_of_heights(const ImageTexture& map, float height) {
+    const Image& image = *map.image;
+    const auto within = [&](int i, int size) {
+        return map.wrap_u == ImageTexture::Wrap::Clamp ? std::clamp(i, 0, size - 1) : (i + size) % size;
+    };
+    const auto at = [&](int x, int y) {
+        const size_t pixel = static_cast<size_t>(within(y, image.height)) * image.width + within(x, image.width);
+        return height_at(image, pixel, map.channel);
+    };
+    const float per_difference = height * static_cast<float>(image.width) / 2;
+    std::vector<uint8_t> bytes(size_t{3} * image.width * image.height);
+    tbb::parallel_for(0, image.height, [&](int y) {
+        for (int x = 0; x < image.width; ++x) {
+            // Rows run down, and v runs up.
+            const Vector<float> tilted{(at(x - 1, y) - at(x + 1, y)) * per_difference,
+                                       (at(x, y + 1) - at(x, y - 1)) * per_difference, 1};
+            const Vector<float> normal = direction_of(tilted, {0, 0, 1});
+            for (int axis = 0; axis < 3; ++axis) {
+                bytes[3 * (static_cast<size_t>(y) * image.width + x) + axis] =
+                    static_cast<uint8_t>(component(normal, axis) * 127.5f + 128);
+            }
+        }
+    });
+    return {.width = image.width, .height = image.height, .channels = 3, .values = std::move(bytes)};
+}
+
+/// What -imfchan chooses: 'm' is the matte, 'l' the luminance.
+std::optional<Channel> channel_of(char letter) {
+    constexpr std::array channels{Channel::Red, Channel::Green, Channel::Blue, Channel::Alpha, Channel::Color};
+    const size_t index = std::string_view("rgbml").find(letter);
+    return index < channels.size() ? std::optional(channels[index]) : std::nullopt;
+}
+
+Vector2<float> pair_of(std::span<const double, 3> values) {
+    return {static_cast<float>(values[0]), static_cast<float>(values[1])};
+}
+
+}  // namespace
+
+std::optional<Map> Maps::find(const Mention& file, const tinyobj::texture_option_t& options, Kind kind) {
+    const auto [entry, is_new] = images_.try_emplace({file.location.file, file.name});
+    if (is_new) entry->second = find_image(file.name, file.location, builder_, warn_);
+    if (!entry->second) return std::nullopt;
+
+    const auto wrap = options.clamp ? ImageTexture::Wrap::Clamp : ImageTexture::Wrap::Repeat;
+    ImageTexture texture{.image = entry->second,
+                         .srgb = kind == Kind::Color && options.colorspace != "linear",
+                         .wrap_u = wrap,
+                         .wrap_v = wrap};
+    texture.mapping.scale = pair_of(options.scale);
+    texture.mapping.offset = pair_of(options.origin_offset);
+    if (kind == Kind::Mask) texture = as_mask(texture);
+    if (kind != Kind::Color) texture.channel = channel_of(options.imfchan).value_or(texture.channel);
+    return Map{texture, static_cast<float>(options.brightness), static_cast<float>(options.contrast),
+               static_cast<float>(options.bump_multiplier)};
+}
+
+Paint Maps::paint(Rgb<float> value, const Map& map) {
+    const uint32_t texture = builder_.add_texture(map.texture);
+    if (map.base == 0 && map.gain >= 0 && map.gain <= 1) return {value * map.gain, texture};
+    return {value, builder_.add_texture(ClampTexture{.input = {grey(map.gain), texture}, .shift = map.base})};
+}
+
+NormalMap Maps::normals(const Map& map) {
+    ImageTexture texture = map.texture;
+    texture.channel = Channel::Color;
+    return {builder_.add_texture(texture), map.strength};
+}
+
+NormalMap Maps::bumps(Map map) {
+    // MTL gives bumps no unit. As slopes they need none, and keep their look at any scale of model or map.
+    constexpr float relief = 0.005f;
+    ImageTexture& texture = map.texture;
+    if (texture.channel == Channel::Color && holds_normals(*texture.image)) return normals(map);
+    const float height = relief * map.gain * std::exchange(map.strength, 1);
+    auto& image = normals_of_heights_[{texture.image.get(), texture.channel, texture.wrap_u, height}];
+    if (!image) image = std::make_shared<const Image>(normals_of_heights(texture, height));
+    texture.image = image;
+    return normals(map);
+}
+
+}  // namespace glimt::obj

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glimt/io/obj/mtl.h>
+#include <glimt/io/scene_builder.h>
+
+#include <map>
+#include <tuple>
+
+namespace glimt::obj {
+
+/// An MTL map with its options. Its value is `base` plus `gain` times the texture's.
+struct Map {
+    ImageTexture texture{};
+    float base = 0, gain = 1;
+    /// -bm.
+    float strength = 1;
+};
+
+/// Makes the textures of one model's materials.
+class Maps {
+  public:
+    enum class Kind : uint8_t { Color, Data, Mask };
+
+    Maps(SceneBuilder& builder, const Warn& warn) : builder_(builder), warn_(warn) {}
+
+    /// Nothing, after one warning, if the image is missing or cannot be read.
+    [[nodiscard]] std::optional<Map> find(const Mention& file, const tinyobj::texture_option_t& options, Kind kind);
+
+    /// `value` times the map.
+    [[nodiscard]] Paint paint(Rgb<float> value, const Map& map);
+    [[nodiscard]] NormalMap normals(const Map& map);
+    /// Most exporters write normal maps as bump maps, so the picture decides which it is.
+    [[nodiscard]] NormalMap bumps(Map map);
+
+  private:
+    SceneBuilder& builder_;
+    const Warn& warn_;
+    /// By the naming file and the name; null for one that has had its warning.
+    std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>> images_;
+    std::map<std::tuple<const Image*, ImageTexture::Channel, ImageTexture::Wrap, float>, std::shared_ptr<const Image>>
+        normals_of_heights_;
+};
+
+}  // namespace glimt::obj

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <glimt/base/error.h>
+#include <glimt/io/vertex_colors.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace glimt::obj {
+
+/// A stretch of an OBJ file, parsed with no knowledge of what comes before it. Its lines are counted from its start.
+struct Piece {
+    struct Face {
+        int line = 0;
+        uint32_t corner_count = 0;
+        /// How many of the piece's positions, texture coordinates and normals come before it.
+        std::array<uint32_t, 3> earlier{};
+    };
+
+    /// Any statement but a vertex or a face.
+    struct Statement {
+        int line = 0;
+        size_t earlier_faces = 0;
+        std::string keyword{}, name{};
+    };
+
+    std::vector<Point<double>> positions{};
+    /// As they are written, and up to the last position that has one; the others have an alpha of 0.
+    std::vector<VertexColor> colors{};
+    std::vector<Vector2<float>> uvs{};
+    std::vector<Normal<float>> normals{};
+    /// The indices of a position, texture coordinate and normal, as they are written; 0 where there is none.
+    std::vector<std::array<int, 3>> corners{};
+    std::vector<Face> faces{};
+    std::vector<Statement> statements{};
+
+    int line_count = 0;
+    /// The first lines with a normal that is zero or not finite, and with a texture coordinate that is not finite.
+    std::optional<int> lost_normal{}, lost_uv{};
+    /// What ended it early.
+    std::optional<Message> error{};
+};
+
+[[nodiscard]] Piece parse_piece(std::string_view text, const std::string& file);
+
+}  // namespace glimt::obj

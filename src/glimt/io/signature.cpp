@@ -1,0 +1,84 @@
+#include <glimt/base/text.h>
+#include <glimt/io/signature.h>
+#include <glimt/io/stl/stl.h>
+#include <glimt/io/words.h>
+
+#include <array>
+
+namespace glimt {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view unpack = "unpack it, and give the model that is inside";
+constexpr std::string_view convert = "export it as glTF, OBJ, PLY or STL";
+constexpr std::string_view download = "download the model itself, not the page that shows it";
+
+struct Signature {
+    std::string_view start;
+    FileKind kind;
+};
+
+constexpr auto signatures = std::to_array<Signature>({
+    {"glTF", {"a binary glTF (GLB) model", ".glb", "", true}},
+    {"PK\3\4", {"a zip archive", "", unpack}},
+    {"Rar!", {"a RAR archive", "", unpack}},
+    {"7z\xbc\xaf", {"a 7-Zip archive", "", unpack}},
+    {"\xfd\x37zXZ", {"an xz archive", "", unpack}},
+    {"BZh", {"a bzip2 archive", "", unpack}},
+    {"\x28\xb5\x2f\xfd", {"a Zstandard archive", "", unpack}},
+    {"Kaydara FBX", {"an FBX model", "", convert}},
+    {"; FBX", {"an FBX model", "", convert}},
+    {"BLENDER", {"a Blender file", "", convert}},
+    {"ISO-10303-21", {"a STEP model", "", convert}},
+    {"PXR-USDC", {"a USD model", "", convert}},
+    {"#usda", {"a USD model", "", convert}},
+    {"#VRML", {"a VRML model", "", convert}},
+    {"OFF", {"an OFF model", "", convert}},
+    {"\x89PNG", {"a PNG image"}},
+    {"\xff\xd8\xff", {"a JPEG image"}},
+    {"%PDF", {"a PDF document"}},
+    {"\177ELF", {"compiled code"}},
+    {"\x64\x86", {"compiled code"}},
+    {"\0\5\x16\7"sv, {"macOS's note about another file", "", "give the file whose name lacks the \"._\""}},
+});
+
+std::optional<FileKind> identify_text(std::string_view bytes) {
+    constexpr size_t enough = size_t{1} << 16;
+    if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+    std::string head = lower_case(bytes.substr(0, enough));
+    head.erase(0, head.find_first_not_of(" \t\r\n"));
+    const auto has = [&](std::string_view part) { return head.find(part) != std::string::npos; };
+    if (head.starts_with("ply") && has("format")) return {{"a PLY model", ".ply"}};
+    if (head.starts_with("solid") && has("facet")) return {{"a text STL model", ".stl"}};
+    if (head.starts_with('<') && (has("<html") || has("<!doctype html"))) return {{"a web page (HTML)", "", download}};
+    if (head.starts_with('<') && has("<collada")) return {{"a COLLADA model", "", convert}};
+    if (head.starts_with("<?xml")) return {{"an XML document"}};
+    if (head.starts_with('{')) {
+        if (has("\"asset\"") || has("\"accessors\"")) return {{"a glTF model", ".gltf", "", true}};
+        return {{"JSON text", "", "", true}};
+    }
+    if (has("\0"sv)) return std::nullopt;
+    for (std::string_view rest = head; !rest.empty();) {
+        std::string_view line = words::take_line(rest);
+        const std::string_view keyword = words::take_word(line);
+        if (keyword == "v" || keyword == "mtllib") return {{"an OBJ model", ".obj"}};
+        if (keyword == "newmtl") return {{"an MTL file of materials", "", "give the OBJ file that names it"}};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<FileKind> identify_file(std::string_view bytes) {
+    if (is_binary_stl(bytes)) return {{"a binary STL model", ".stl"}};
+    for (const auto& [start, kind] : signatures) {
+        if (bytes.starts_with(start)) return kind;
+    }
+    if (!bytes.empty() && bytes.find_first_not_of('\0') == std::string_view::npos) {
+        return {{"nothing but zero bytes", "", "copy or download it again"}};
+    }
+    return identify_text(bytes);
+}
+
+}  // namespace glimt

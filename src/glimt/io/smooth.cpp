@@ -1,0 +1,198 @@
+#include <glimt/geometry/box.h>
+#include <glimt/io/mesh_builder.h>
+#include <glimt/io/smooth.h>
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace glimt {
+namespace {
+
+bool lacks_normals(const Mesh& mesh, const std::array<uint32_t, 3>& triangle) {
+    return mesh.normals.empty() ||
+           std::ranges::all_of(triangle, [&](uint32_t vertex) { return mesh.normals[vertex] == Normal<float>{}; });
+}
+
+/// Numbers the places where vertices lie. Places are cells of a millionth of the bounds, since exporters round the
+/// two sides of a seam differently.
+class Places {
+  public:
+    Places(const Box<double>& bounds, size_t most) : slots_(std::bit_ceil(2 * most), empty) {
+        int exponent = 0;
+        (void)std::frexp(max_component(diagonal(bounds)), &exponent);
+        per_unit_ = std::ldexp(1.0, bits - 1 - exponent);
+        origin_ = bounds.min;
+    }
+
+    [[nodiscard]] uint32_t count() const { return static_cast<uint32_t>(cells_.size()); }
+
+    [[nodiscard]] uint32_t number_of(Point<double> p) {
+        // Cells are centred on multiples of a power of two, where the round numbers of CAD models lie.
+        const auto step = [&](double x, double low) {
+            return static_cast<uint64_t>(floor(x * per_unit_ + 0.5) - floor(low * per_unit_));
+        };
+        const uint64_t cell = step(p.x, origin_.x) << (2 * bits) | step(p.y, origin_.y) << bits | step(p.z, origin_.z);
+        size_t slot = (cell ^ cell >> 31U) * 0x9e3779b97f4a7c15U >> (64 - std::countr_zero(slots_.size()));
+        while (slots_[slot] != empty && cells_[slots_[slot]] != cell) slot = (slot + 1) & (slots_.size() - 1);
+        if (slots_[slot] == empty) {
+            slots_[slot] = count();
+            cells_.push_back(cell);
+        }
+        return slots_[slot];
+    }
+
+  private:
+    static constexpr int bits = 21;
+    static constexpr uint32_t empty = std::numeric_limits<uint32_t>::max();
+
+    Point<double> origin_;
+    double per_unit_ = 1;
+    std::vector<uint32_t> slots_;
+    std::vector<uint64_t> cells_;
+};
+
+/// A triangle that is to have normals. Corner `c` of all is corner `c % 3` of facet `c / 3`.
+struct Facet {
+    uint32_t mesh = 0, triangle = 0;
+    std::array<uint32_t, 3> places{};
+    /// Zero if the facet has no area: it then changes nothing.
+    Vector<float> normal{};
+    std::array<float, 3> weights{};
+};
+
+/// The facets about one place, joined into fans where they share a smooth edge.
+class Fans {
+  public:
+    Fans(std::span<const Facet> facets, float least_cosine) : facets_(facets), least_cosine_(least_cosine) {}
+
+    /// Gives each of the `corners` at a place the normal of its fan.
+    void set_normals(std::span<uint32_t> corners, std::span<Normal<float>> normals) {
+        std::ranges::sort(corners, {}, [&](uint32_t corner) { return std::pair(neighbour(corner, 1), corner); });
+        leaders_.resize(corners.size());
+        std::iota(leaders_.begin(), leaders_.end(), 0);
+        for (uint32_t i = 0; i < corners.size(); ++i) join_across_edge(corners, i);
+
+        sums_.assign(corners.size(), {});
+        for (uint32_t i = 0; i < corners.size(); ++i) {
+            const Facet& facet = facets_[corners[i] / 3];
+            sums_[leader_of(i)] = sums_[leader_of(i)] + facet.normal * facet.weights[corners[i] % 3];
+        }
+        for (uint32_t i = 0; i < corners.size(); ++i) normals[corners[i]] = as<Normal>(normalize(sums_[leader_of(i)]));
+    }
+
+  private:
+    [[nodiscard]] uint32_t neighbour(uint32_t corner, uint32_t steps) const {
+        return facets_[corner / 3].places[(corner % 3 + steps) % 3];
+    }
+
+    uint32_t leader_of(uint32_t i) {
+        while (leaders_[i] != i) i = leaders_[i] = leaders_[leaders_[i]];
+        return i;
+    }
+
+    /// The facet across an edge runs along it the other way.
+    void join_across_edge(std::span<const uint32_t> corners, uint32_t i) {
+        constexpr int patience = 8;  // More than one is there only if the mesh is not a manifold.
+        const uint32_t end = neighbour(corners[i], 2);
+        auto other = std::ranges::lower_bound(corners, end, {}, [&](uint32_t corner) { return neighbour(corner, 1); });
+        for (int n = 0; n < patience && other != corners.end() && neighbour(*other, 1) == end; ++n, ++other) {
+            if (dot(facets_[corners[i] / 3].normal, facets_[*other / 3].normal) <= least_cosine_) continue;
+            const uint32_t leader = leader_of(static_cast<uint32_t>(other - corners.begin()));
+            leaders_[leader_of(i)] = leader;
+        }
+    }
+
+    std::span<const Facet> facets_;
+    float least_cosine_;
+    std::vector<uint32_t> leaders_;
+    std::vector<Vector<float>> sums_;
+};
+
+void measure_facet(const Mesh& mesh, Facet& facet) {
+    const auto [a, b, c] = facet.places;
+    if (a == b || b == c || c == a) return;
+    const auto at = [&](size_t i) { return cast<double>(mesh.positions[mesh.triangles[facet.triangle][i % 3]]); };
+    facet.normal = cast<float>(direction_of(cross(at(1) - at(0), at(2) - at(0))));
+    for (size_t i = 0; i < 3; ++i) facet.weights[i] = corner_weight(at(i + 2), at(i), at(i + 1));
+}
+
+struct Sheet {
+    std::vector<Facet> facets;
+    uint32_t place_count = 0;
+};
+
+Sheet sheet_of(std::span<Mesh* const> meshes) {
+    Sheet sheet;
+    Box<double> bounds;
+    size_t vertex_count = 0;
+    for (uint32_t m = 0; m < meshes.size(); ++m) {
+        const Mesh& mesh = *meshes[m];
+        vertex_count += mesh.positions.size();
+        for (uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+            if (!lacks_normals(mesh, mesh.triangles[i])) continue;
+            sheet.facets.push_back({m, i});
+            for (const uint32_t vertex : mesh.triangles[i])
+                bounds = merge(bounds, cast<double>(mesh.positions[vertex]) + mesh.offset);
+        }
+    }
+    if (sheet.facets.empty()) return sheet;
+    Places places(bounds, vertex_count);
+    for (Facet& facet : sheet.facets) {
+        const Mesh& mesh = *meshes[facet.mesh];
+        for (size_t i = 0; i < 3; ++i) {
+            const Point<float> position = mesh.positions[mesh.triangles[facet.triangle][i]];
+            facet.places[i] = places.number_of(cast<double>(position) + mesh.offset);
+        }
+    }
+    sheet.place_count = places.count();
+    tbb::parallel_for(size_t{0}, sheet.facets.size(),
+                      [&](size_t i) { measure_facet(*meshes[sheet.facets[i].mesh], sheet.facets[i]); });
+    return sheet;
+}
+
+std::vector<Normal<float>> corner_normals(const Sheet& sheet, double degrees) {
+    const auto for_each_corner = [&](auto visit) {
+        for (uint32_t i = 0; i < sheet.facets.size(); ++i) {
+            if (sheet.facets[i].normal == Vector<float>{}) continue;
+            for (uint32_t k = 0; k < 3; ++k) visit(3 * i + k, sheet.facets[i].places[k]);
+        }
+    };
+    // A counting sort of the corners by their place.
+    std::vector<uint32_t> starts(sheet.place_count + 1);
+    for_each_corner([&](uint32_t /*corner*/, uint32_t place) { ++starts[place]; });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<uint32_t> corners(starts.back());
+    for_each_corner([&](uint32_t corner, uint32_t place) { corners[--starts[place]] = corner; });
+
+    constexpr double margin = 0.01;  // An edge of just the given angle stays sharp, however its corners were rounded.
+    const auto least_cosine = static_cast<float>(sin_cos_degrees(clamp(degrees - margin, 0.0, 180.0)).cos);
+    std::vector<Normal<float>> normals(3 * sheet.facets.size());
+    tbb::parallel_for(tbb::blocked_range<uint32_t>(0, sheet.place_count), [&](const auto& range) {
+        Fans fans(sheet.facets, least_cosine);
+        for (uint32_t place = range.begin(); place != range.end(); ++place)
+            fans.set_normals(std::span(corners).subspan(starts[place], starts[place + 1] - starts[place]), normals);
+    });
+    return normals;
+}
+
+}  // namespace
+
+void smooth_normals(std::span<Mesh* const> meshes, double degrees) {
+    if (!(degrees > 0)) return;
+    const Sheet sheet = sheet_of(meshes);
+    const std::vector<Normal<float>> normals = corner_normals(sheet, degrees);
+    for (size_t i = 0; i < sheet.facets.size();) {
+        const uint32_t index = sheet.facets[i].mesh;
+        Mesh& mesh = *meshes[index];
+        VertexSplitter splitter(mesh, mesh.normals);
+        for (; i < sheet.facets.size() && sheet.facets[i].mesh == index; ++i) {
+            std::array<uint32_t, 3>& triangle = mesh.triangles[sheet.facets[i].triangle];
+            for (size_t k = 0; k < 3; ++k) triangle[k] = splitter.vertex_with(triangle[k], normals[3 * i + k]);
+        }
+    }
+}
+
+}  // namespace glimt

@@ -1,0 +1,34 @@
+#include <glimt/base/text.h>
+#include <glimt/io/scene_builder.h>
+#include <glimt/io/words.h>
+
+#include <fmt/core.h>
+
+namespace glimt::words {
+
+std::optional<double> to_rare_number(std::string_view word) {
+    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+    std::string text = lower_case(word);
+    for (const char* lost : {"1.#qnan", "1.#snan", "1.#ind", "1.#inf"}) {
+        if (text.find(lost) != std::string::npos) return std::numeric_limits<double>::quiet_NaN();
+    }
+    std::ranges::replace(text, 'd', 'e');
+    const char* const last = std::to_address(text.end());
+    double value = 0;
+    const auto [stop, error] = std::from_chars(text.data(), last, value);
+    if (error == std::errc::invalid_argument || stop != last) return std::nullopt;
+    if (error == std::errc{}) return value;
+    return text.find("e-") != std::string::npos ? 0 : infinity<double>;
+}
+
+Error bad_number(const Location& location, std::string_view word) {
+    const std::optional<double> value = to_number(word);
+    if (!value && word.find(',') != std::string_view::npos) {
+        return {location, fmt::format("the number {} has a comma", quote(word)),
+                "write decimal points, and blanks between numbers"};
+    }
+    if (!value || !std::isfinite(*value)) return {location, quote(word) + " is not a finite number"};
+    return {location, fmt::format("{} is beyond the limit of {}", quote(word), magnitude_limit)};
+}
+
+}  // namespace glimt::words
