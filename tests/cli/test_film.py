@@ -6,11 +6,16 @@ import pytest
 from estimates import assert_mean
 from support import film, lamp, orthographic, quad, sky
 
-OFFSETS = np.linspace(-2, 2, 8000)
+OFFSETS = np.linspace(-3, 3, 12000)
 FILTERS = {
     "box": 1.0 * (abs(OFFSETS) < 0.5),
     "tent": np.maximum(1 - abs(OFFSETS), 0),
     "gaussian": np.maximum(np.exp(-2 * OFFSETS**2) - np.exp(-2 * 1.5**2), 0),
+    "mitchell": np.select(
+        [abs(OFFSETS) < 1, abs(OFFSETS) < 2],
+        [np.polyval([21, -36, 0, 16], abs(OFFSETS)), np.polyval([-7, 36, -60, 32], abs(OFFSETS))],
+    ),
+    "sinc": np.sinc(OFFSETS) * np.sinc(OFFSETS / 3),
 }
 # Of a mean of 8 pixels of 512 samples. Each pixel's are stratified, so few of them straddle a straight edge.
 EDGE_ERROR = 0.003
@@ -29,7 +34,8 @@ def card(camera, image, center, half_side):
 @pytest.mark.parametrize("axis", [0, 1], ids=["x", "y"])
 def test_an_edge_takes_the_profile_of_the_filter(glimt, name, axis):
     center = [[0.25 - 10, 0, 0], [0, 10 - 0.25, 0]][axis]  # It covers all that is left of, or above, 4.25 pixels.
-    scene = card(orthographic([0, 0, 1], height=8), film(8, spp=512), center, 10)
+    spp = 512 if FILTERS[name].min() >= 0 else 8192  # Every lobe has edges of its own.
+    scene = card(orthographic([0, 0, 1], height=8), film(8, spp=spp), center, 10)
     profile = glimt.render(scene, "--filter", name)[..., 0].mean(axis)
     expected = [FILTERS[name][pixel + 0.5 + OFFSETS < 4.25].sum() / FILTERS[name].sum() for pixel in range(8)]
     assert profile == pytest.approx(expected, abs=EDGE_ERROR)

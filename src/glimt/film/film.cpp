@@ -51,6 +51,12 @@ Developed develop_pixel(const Film& film, uint32_t pixel, int samples) {
             film.format.has_alpha ? clamp(1 - (missed + caught * unshadowed) / all, 0.0, 1.0) : 1};
 }
 
+Rgb<double> balanced(Rgb<double> color, const FilmFormat& format) {
+    if (!format.white_balance) return color;
+    const auto [r, g, b] = to_world(*format.white_balance, Vector<double>{color.r, color.g, color.b});
+    return {r, g, b};
+}
+
 }  // namespace
 
 Film make_film(const FilmFormat& format, double brightness) {
@@ -75,7 +81,7 @@ Image develop(const Film& film, int samples) {
     values.reserve(static_cast<size_t>(channels) * film.pixel_count);
     for (uint32_t pixel = 0; pixel < film.pixel_count; ++pixel) {
         const auto [color, alpha] = develop_pixel(film, pixel, samples);
-        const Rgb<float> exposed = cast<float>(color * format.sensitivity);
+        const Rgb<float> exposed = cast<float>(balanced(color, format) * format.sensitivity);
         values.insert(values.end(), {exposed.r, exposed.g, exposed.b});
         if (format.has_alpha) values.push_back(static_cast<float>(alpha));
     }

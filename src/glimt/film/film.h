@@ -33,6 +33,7 @@ struct FilmFormat {
     float sample_limit = infinity<float>;
     float shadow_margin = 0;
     int frame_width = 0, frame_height = 0;
+    std::optional<Basis<double>> white_balance{};
 };
 
 /// Sums of light in fixed point. Integers add to the same bits in any order, so the picture cannot depend on how the

@@ -27,7 +27,8 @@ FilmFormat film_format(const Scene& scene, const FilterTable& filter) {
             .sample_limit = image.sample_limit,
             .shadow_margin = image.shadow_margin,
             .frame_width = image.width,
-            .frame_height = image.height};
+            .frame_height = image.height,
+            .white_balance = image.white_balance};
 }
 
 }  // namespace

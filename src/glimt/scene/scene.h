@@ -68,6 +68,8 @@ struct ImageSettings {
     float shadow_margin = 0;
     /// Scales the image's values.
     float sensitivity = 1;
+    /// What becomes of the image's pure red, green and blue, if they do not stay as they are.
+    std::optional<Basis<double>> white_balance{};
     /// A sample with a channel above this, before `sensitivity`, is scaled down to it. That loses light.
     float sample_limit = infinity<float>;
     /// The part of the frame that is rendered, if not all.

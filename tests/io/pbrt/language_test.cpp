@@ -13,11 +13,15 @@ TEST_F(Pbrt, SpacingBracketsAndCommentsAreFree) {
 TEST_F(Pbrt, ErrorsNameTheLineTheColumnAndTheCause) {
     for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
              {"  Shap", "2:3: error: unknown directive \"Shap\"\n  fix: the nearest is Shape"},
-             {"WorldEnd", "2:1: error: pbrt-v4 has no WorldEnd\n  fix: if this is a pbrt-v3 file"},
+             {"WorldEnd", "2:1: error: pbrt-v4 has no WorldEnd; this is a pbrt-v3 file"},
              {R"(Material "matte")", "2:1: error: pbrt-v4 has no Material \"matte\""},
              {R"(Camera "perspective")", "2:1: error: Camera is not allowed after WorldBegin"},
-             {"Translate 1 2", "2:14: error: expected a number, not the end of the file"},
-             {"Translate 1 2 3 4", "2:17: error: expected a directive, not \"4\""},
+             {"Translate 1 2", "2:1: error: Translate takes 3 numbers, but has 2"},
+             {"Translate 1 2 3 4", "2:1: error: Translate takes 3 numbers, but has 4"},
+             {"Transform [1 0 0 0 1 0 0 0 1]", "2:1: error: Transform takes 16 numbers, but has 9"},
+             {"Identity 4", "2:10: error: expected a directive, not \"4\""},
+             {R"(ColorSpace "adobe")", "2:1: error: unknown colour space \"adobe\""},
+             {R"(MediumInterface "fog")", "2:1: error: unknown medium \"fog\""},
              {"Scale 1 nan 1", "2:9: error: expected a finite number"},
              {"Scale 1 1,5 1", "2:9: error: expected a number, not \"1,5\""},
              {"Transform [1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1]", "2:1: error: the matrix is projective"},
@@ -51,7 +55,7 @@ TEST_F(Pbrt, ErrorsNameTheLineTheColumnAndTheCause) {
         EXPECT_THAT(world_refusal(text), HasSubstr(std::string("s.pbrt:") + message));
     }
     EXPECT_THAT(refusal(""), HasSubstr("s.pbrt:1: error: the file is empty"));
-    EXPECT_THAT(refusal("#"), HasSubstr("s.pbrt:1: error: the file has no WorldBegin"));
+    EXPECT_THAT(refusal("#"), HasSubstr("s.pbrt:1:1: error: the file has no WorldBegin"));
 }
 
 TEST_F(Pbrt, AttributeEndRestoresTheState) {
@@ -78,6 +82,68 @@ TEST_F(Pbrt, ACycleOfIncludesIsRefusedWhereItCloses) {
     EXPECT_THAT(world_refusal(R"(Include "a.pbrt")"), HasSubstr("a.pbrt:3:2: error: \"./s.pbrt\" includes itself"));
 }
 
+TEST_F(Pbrt, AnErrorNamesTheIncludesThatLedToIt) {
+    folder.write("a.pbrt", R"(  Import "b.pbrt")");
+    folder.write("b.pbrt", "\n Rotate 1");
+    folder.write("empty.pbrt", "");
+    EXPECT_THAT(world_refusal(R"(Include "empty.pbrt" Include "a.pbrt")"),
+                testing::ContainsRegex("b.pbrt:2:2: error: Rotate .*from .*a.pbrt:1:3.*from .*s.pbrt:2:22"));
+}
+
+TEST_F(Pbrt, AGzippedFileIsReadAsItsContents) {
+    // It holds "Scale 2 2 2".
+    folder.write("a.pbrt.gz",
+                 std::string("\37\213\10\0\0\0\0\0\2\3\13\116\116\314\111\125\60\2\101\0\331\363\32\243\13\0\0\0", 28));
+    EXPECT_THAT(world(R"(Include "a.pbrt.gz" Shape "sphere")").objects.at(0).placement.axes.x, is_near(2, 0, 0));
+}
+
+TEST_F(Pbrt, AFileOfVersion3IsRecognisedWhateverFailsFirst) {
+    const std::string text = "Sampler \"halton\"\nTransformBegin\nWorldBegin\n  WorldEnd\n";
+    EXPECT_THAT(refusal(text), testing::ContainsRegex("s.pbrt:2:1: .*this is a pbrt-v3 file\n.*pbrt --upgrade"));
+    EXPECT_THAT(warnings, ElementsAre());
+    EXPECT_THAT(world_refusal("# WorldEnd\nOops"), testing::Not(HasSubstr("v3")));
+    EXPECT_THAT(refusal(R"(Film "image")"), HasSubstr("pbrt --upgrade"));
+}
+
+TEST_F(Pbrt, ANameMayBeUsedAboveItsDefinition) {
+    const Scene scene = read(R"(MediumInterface "fog" Camera "perspective" WorldBegin
+        AttributeBegin Translate 1 0 0 ObjectInstance "ball" AttributeEnd
+        ObjectBegin "ball" NamedMaterial "paint" Translate 0 2 0 Shape "sphere" ObjectEnd
+        MakeNamedMaterial "paint" "string type" "diffuse" "texture reflectance" "red"
+        Texture "red" "spectrum" "constant" "rgb value" [.5 0 0]
+        MakeNamedMedium "fog" "string type" "homogeneous" LightSource "point")");
+    ASSERT_EQ(scene.objects.size(), 1);
+    EXPECT_THAT(scene.objects[0].placement.origin, is_near(1, 2, 0));
+    const Material& paint = scene.materials.at(scene.objects[0].parts.at(0).material);
+    EXPECT_THAT(std::get<DiffuseSurface>(paint.surface).reflectance.value, is_rgb(0.5, 0, 0));
+    EXPECT_EQ(scene.media.at(scene.atmosphere.value_or(9)).name, "fog");
+    EXPECT_EQ(scene.lights.size(), 1);
+    EXPECT_EQ(scene.sources.size(), 1);
+    EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Pbrt, TheLastOfARepeatedParameterAndTheLatestAttributeCount) {
+    const Scene scene = world(R"(Shape "sphere" "float radius" 2 "float radius" 3
+        Attribute "shape" "float radius" 4 Attribute "shape" "float radius" 5 Shape "sphere")");
+    EXPECT_EQ(std::get<ExactSphere>(scene.shapes.at(0)).radius, 3);
+    EXPECT_EQ(std::get<ExactSphere>(scene.shapes.at(1)).radius, 5);
+}
+
+TEST_F(Pbrt, AMovingThingStandsWhereItStarts) {
+    const Scene scene = read(R"(TransformTimes 0 1 WorldBegin ActiveTransform StartTime Translate 1 0 0
+        ActiveTransform EndTime Translate 0 2 0 ActiveTransform All Translate 0 0 3 Shape "sphere")");
+    EXPECT_THAT(scene.objects.at(0).placement.origin, is_near(1, 0, 3));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("motion is not supported")));
+}
+
+TEST_F(Pbrt, OptionsAreReadWithOrWithoutATypeAndReportedIfTheyCannotBeMet) {
+    const Scene scene = read(R"(Option "integer seed" 5 Option "disable-Pixel_jitter" true Sampler "zsobol"
+        Option "rendercoordsys" "world" Option "bool forcediffuse" true PixelFilter "sinc" WorldBegin)");
+    EXPECT_EQ(scene.image.seed, 5);
+    EXPECT_EQ(margin_of(scene.image.filter), 0);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("\"bool forcediffuse\" of Option is unknown or not supported")));
+}
+
 TEST_F(Pbrt, EachKindOfWarningComesOnceAndInFileOrder) {
     write_ply("a.ply");
     write_ply("b.ply");
@@ -88,7 +154,7 @@ Shape "sphere" "float raduis" 2 "float radius" 1 "float radius" 1)");
                 ElementsAre(HasSubstr("s.pbrt:1:12: warning: Shape \"disk\" is not supported; it is left out"),
                             HasSubstr("a.ply:10: warning: vertex colours"),
                             HasSubstr("s.pbrt:3:16: warning: \"float raduis\" of Shape is unknown"),
-                            HasSubstr("s.pbrt:3:50: warning: \"float radius\" of Shape is given again")));
+                            HasSubstr("s.pbrt:3:33: warning: \"float radius\" of Shape is given again")));
 }
 
 TEST_F(Pbrt, AWarningArrivesOnTheCallingThreadAndMayThrow) {

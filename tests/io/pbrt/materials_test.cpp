@@ -58,8 +58,6 @@ TEST_F(Pbrt, ASubstituteIsNamedInItsWarning) {
         LightSource "point" "blackbody I" 3000 Material "diffuse" "rgb reflectance" [2 .5 0])");
     EXPECT_THAT(std::get<DiffuseSurface>(bright.surface).reflectance.value, is_rgb(1, 0.5, 0));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("Material \"hair\" is not supported; a grey diffuse material is used"),
-                                      HasSubstr("Texture \"fbm\" is not supported; a constant 0.5 is used"),
-                                      HasSubstr("a blackbody spectrum is not supported; the default of \"I\" is used"),
                                       HasSubstr("a reflectance above 1 would create light; 1 is used")));
 }
 

@@ -1,84 +1,164 @@
+#include <glimt/base/text.h>
 #include <glimt/io/pbrt/camera.h>
+#include <glimt/io/pbrt/lens.h>
 #include <glimt/io/pbrt/transforms.h>
 
 namespace glimt::pbrt {
 namespace {
 
-/// The part of the screen that the image shows. By default its shorter side runs from -1 to 1.
-struct Window {
-    double left = 0, right = 0, bottom = 0, top = 0;
-    Location location{};
-};
+ViewWindow<double> screen_for(double aspect) {
+    const double x = max(aspect, 1.0), y = max(1 / aspect, 1.0);
+    return {-x, x, -y, y};
+}
 
-std::optional<Window> read_window(Statement& statement) {
+std::optional<ViewWindow<double>> read_window(Statement& statement) {
+    const double aspect = statement.parameters.number("frameaspectratio", 0, {1e-9, 1e9});
     const std::span<const double> edges = statement.parameters.numbers("screenwindow", Type::Float);
-    if (edges.empty()) return std::nullopt;
-    const Location& at = locate(statement, "screenwindow");
+    if (edges.empty()) return aspect > 0 ? std::optional(screen_for(aspect)) : std::nullopt;
     if (edges.size() != 4 || abs(edges[1] - edges[0]) < positive.low || abs(edges[3] - edges[2]) < positive.low) {
-        throw Error(at, "\"float screenwindow\" takes four values that enclose an area: left, right, bottom and top");
+        throw Error(locate(statement, "screenwindow"),
+                    "\"float screenwindow\" takes four values that enclose an area: left, right, bottom and top");
     }
-    return Window{edges[0], edges[1], edges[2], edges[3], at};
+    return ViewWindow<double>{edges[0], edges[1], edges[2], edges[3]};
 }
 
-double half_height(const std::optional<Window>& window, double aspect, const Warn& warn) {
-    if (!window) return max(1.0, 1 / aspect);
-    const double half = abs(window->top - window->bottom) / 2;
-    const double misfit =
-        abs(window->left / aspect + half) + abs(window->right / aspect - half) + abs(window->top - half);
-    if (misfit > 2e-3 * half) {
-        warn({window->location, "a shifted or stretched screen window is not supported; only its height is used"});
-    }
-    return half;
+double read_shutter(Statement& statement) {
+    const double open = statement.parameters.number("shutteropen", 0);
+    const double close = statement.parameters.number("shutterclose", 1);
+    if (close > open) return close - open;
+    throw Error(locate(statement, "shutterclose"), "the shutter never opens, so the picture would be black",
+                R"(make "shutterclose" greater than "shutteropen")");
 }
 
-/// The film may be given after the camera, so this waits until the image's shape is known.
-void fit_to_image(Camera& camera, const ImageSettings& image, const std::optional<Window>& window, const Warn& warn) {
-    const double half = half_height(window, static_cast<double>(image.width) / image.height, warn);
-    if (auto* orthographic = std::get_if<Orthographic>(&camera.projection)) {
-        orthographic->height *= half;
-    } else if (window) {
-        const SinCos<double> angle = sin_cos_degrees(std::get<Perspective>(camera.projection).fov_degrees / 2);
-        camera.projection = Perspective{arctan2(angle.sin * half, angle.cos) * 360 / pi<double>};
-    }
-}
-
-}  // namespace
-
-void set_camera(Draft& draft, Statement& statement, const Frame<double>& placement) {
+/// For "perspective" and "orthographic". `units` are the lengths of camera space's axes, in which pbrt measures.
+void read_projective(Statement& statement, Vector<double> units, CameraDraft& result) {
     Parameters& parameters = statement.parameters;
-    const std::string& kind = statement.strings[0];
-    if (kind != "perspective" && kind != "orthographic") {
-        substitute(draft, statement, kind, {"realistic", "spherical"}, "a perspective camera is used");
-    }
-    if (!keeps_angles(placement.axes)) {
-        draft.backlog.warn(statement.location, "stretching or shearing a camera is not supported; it is only turned");
-    }
-    const double unit = length(placement.axes.z);  // pbrt measures lenses and screens in camera space.
-    const Basis<double> axes = orthonormal(placement.axes);
-
-    Camera camera;
-    camera.name = "camera";
-    camera.pose = {placement.origin, {axes.x, -axes.y, axes.z}};
-    camera.lens_radius = unit * parameters.number("lensradius", 0, not_negative);
+    Camera& camera = result.camera;
+    result.window = read_window(statement);
+    result.needs_window = units.x != units.z || units.y != units.z;
+    camera.lens_radius = units.x * parameters.number("lensradius", 0, not_negative);
     parameters.ignore({"focaldistance"});  // Exporters write anything, often 0, for a pinhole.
     if (camera.lens_radius > 0) {
         // Beyond the limit it is as good as infinite, which older files write as 1e30.
         camera.focus_distance =
-            min(unit * parameters.number("focaldistance", 1e6, {positive.low, infinity<double>}), magnitude_limit);
+            min(units.z * parameters.number("focaldistance", 1e6, {positive.low, infinity<double>}), magnitude_limit);
     }
-    if (kind == "orthographic") {
-        camera.projection = Orthographic{2 * unit};
-    } else {
-        const double fov = parameters.number("fov", 90, {positive.low, 179.999});
-        camera.projection = Perspective{fov, Perspective::Across::ShorterSide};
-    }
-    parameters.allow("shutteropen", 0);
-    parameters.allow("shutterclose", 1);
 
-    draft.backlog.defer([&scene = draft.scene, camera, window = read_window(statement)](const Warn& warn) {
-        scene.cameras = {camera};
-        fit_to_image(scene.cameras.front(), scene.image, window, warn);
-    });
+    result.screen_unit = {units.x, units.y};
+    if (statement.strings[0] == "perspective") {
+        const double fov = parameters.number("fov", 90, {positive.low, 179.999});
+        const SinCos<double> half = sin_cos_degrees(fov / 2);
+        camera.projection = Perspective{fov, Perspective::Across::ShorterSide};
+        result.screen_unit = result.screen_unit * (half.sin / half.cos / units.z);
+    } else if (camera.lens_radius > 0) {
+        // pbrt gives all pixels the one lens on the axis: a perspective view of the window in the plane of focus.
+        result.screen_unit = result.screen_unit * (1 / camera.focus_distance);
+        result.needs_window = true;
+    } else {
+        camera.projection = Orthographic{};
+        result.needs_window = true;
+    }
+}
+
+/// pbrt has camera space's -x in the middle of an equirectangular image, and its y in that of an equal-area one.
+void read_spherical(Statement& statement, Camera& camera) {
+    const auto [right, down, forward] = camera.pose.axes;
+    const std::string mapping = statement.parameters.text("mapping", "equalarea");
+    if (mapping == "equalarea") {
+        camera.projection = Panorama{Panorama::Mapping::EqualArea};
+        camera.pose.axes = {right, forward, -down};
+    } else if (mapping == "equirectangular") {
+        camera.projection = Panorama{Panorama::Mapping::Equirectangular};
+        camera.pose.axes = {-forward, down, -right};
+    } else {
+        throw Error(locate(statement, "mapping"), "unknown mapping " + quote(mapping),
+                    "use equalarea or equirectangular");
+    }
+    statement.parameters.ignore({"lensradius", "focaldistance", "frameaspectratio", "screenwindow"});  // As pbrt does.
+}
+
+void read_realistic(Draft& draft, Statement& statement, double unit, CameraDraft& result) {
+    const double focus = min(statement.parameters.number("focusdistance", 10, {positive.low, infinity<double>}), 1e9);
+    const std::optional<ThinLens> lens = read_lens_system(draft, statement);
+    substitute(draft, statement, "realistic", {"realistic"},
+               lens ? "a thin lens of its focal length and aperture is used"
+                    : "its lens file is missing or forms no image, and a pinhole of 50 mm is used");
+    result.film_distance = 0.05;
+    if (!lens) return;
+    const double distance = max(focus - lens->focal_length, 2 * lens->focal_length);  // pbrt's is from the film.
+    result.film_distance = 1 / (1 / lens->focal_length - 1 / distance);
+    result.camera.lens_radius = unit * lens->radius;
+    result.camera.focus_distance = unit * distance;
+    result.exposure *= pi<double> * square(lens->radius / *result.film_distance);  // The film measures irradiance.
+}
+
+/// `window` is at unit depth, or anywhere if orthographic. One that runs backwards mirrors the image.
+void show_window(Camera& camera, ViewWindow<double> window, const ImageSettings& image) {
+    Basis<double>& axes = camera.pose.axes;
+    auto& [left, right, bottom, top] = window;
+    if (left > right) std::tie(axes.x, left, right) = std::tuple(-axes.x, -left, -right);
+    if (bottom > top) std::tie(axes.y, bottom, top) = std::tuple(-axes.y, -bottom, -top);
+    if (std::holds_alternative<Orthographic>(camera.projection)) {
+        camera.pose.origin = camera.pose.origin + (axes.x * (left + right) - axes.y * (bottom + top)) / 2;
+        camera.projection = Orthographic{top - bottom, right - left};
+    } else {
+        const Vector2<double> focal_length{image.width / (right - left), image.height / (top - bottom)};
+        camera.projection = Calibrated{focal_length, {-left * focal_length.x, top * focal_length.y}};
+    }
+}
+
+Camera fit_to_film(const CameraDraft& source, const Draft& draft) {
+    const ImageSettings& image = draft.scene.image;
+    const double aspect = static_cast<double>(image.width) / image.height;
+    Camera camera = source.camera;
+    if (source.film_distance) {
+        const double half_height = draft.film_diagonal / 2 / sqrt(1 + square(aspect));
+        camera.projection = Perspective{arctan2(half_height, *source.film_distance) * 360 / pi<double>};
+    } else if (source.window || source.needs_window) {
+        const auto [left, right, bottom, top] = source.window.value_or(screen_for(aspect));
+        const auto [x, y] = source.screen_unit;
+        show_window(camera, {left * x, right * x, bottom * y, top * y}, image);
+        // Pixels that nothing has stretched stay square at any other size.
+        auto* const orthographic = std::get_if<Orthographic>(&camera.projection);
+        if (orthographic != nullptr && !source.window && x == y) orthographic->width.reset();
+    }
+    return camera;
+}
+
+}  // namespace
+
+CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>& placement) {
+    const Basis<double>& given = placement.axes;
+    const Basis<double> axes = orthonormal(given);
+    const double unit = length(given.z);
+    const Vector<double> units =
+        keeps_angles(given) ? Vector<double>{unit, unit, unit} : Vector<double>{length(given.x), length(given.y), unit};
+    const std::string& kind = statement.strings[0];
+    const bool is_projective = kind == "perspective" || kind == "orthographic";
+    if (!keeps_angles(is_projective ? Basis<double>{given.x / units.x, given.y / units.y, given.z / units.z} : given)) {
+        draft.backlog.warn(statement.location, "deforming a camera in this way is not supported; it is only turned");
+    }
+
+    CameraDraft result{.camera = {.name = "camera", .pose = {placement.origin, {axes.x, -axes.y, axes.z}}},
+                       .exposure = read_shutter(statement)};
+    if (is_projective) {
+        read_projective(statement, units, result);
+    } else if (kind == "spherical") {
+        read_spherical(statement, result.camera);
+    } else if (kind == "realistic") {
+        read_realistic(draft, statement, unit, result);
+    } else {
+        substitute(draft, statement, kind, {}, {});
+    }
+    return result;
+}
+
+void mount_camera(Draft& draft, const CameraDraft& source) {
+    draft.scene.cameras = {fit_to_film(source, draft)};
+    ImageSettings& image = draft.scene.image;
+    image.sensitivity =
+        static_cast<float>(clamp(image.sensitivity * source.exposure, 1 / magnitude_limit, magnitude_limit));
+    image.sample_limit /= image.sensitivity;  // pbrt limits a sample that has been exposed.
 }
 
 }  // namespace glimt::pbrt

@@ -4,7 +4,25 @@
 
 namespace glimt::pbrt {
 
-/// Makes a `Camera` statement's camera the scene's only one. `placement` maps pbrt's camera space to the world.
-void set_camera(Draft& draft, Statement& statement, const Frame<double>& placement);
+/// What a `Camera` statement says. The film may come after it, so it is not yet fitted to the image.
+struct CameraDraft {
+    Camera camera{};
+    /// The part of pbrt's screen that the image shows. By default its shorter side runs from -1 to 1.
+    std::optional<ViewWindow<double>> window{};
+    /// The size of the screen's unit: at unit depth, or anywhere if orthographic.
+    Vector2<double> screen_unit{1, 1};
+    /// Whether `camera.projection` does not hold even without a `window`.
+    bool needs_window = false;
+    /// Behind a lens system, in metres. The film's size then sets the window.
+    std::optional<double> film_distance{};
+    /// The share of the light that the shutter and a lens system let through.
+    double exposure = 1;
+};
+
+/// `placement` maps pbrt's camera space to the world.
+[[nodiscard]] CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>& placement);
+
+/// Makes it the scene's camera and exposes the film with it, once the film is known.
+void mount_camera(Draft& draft, const CameraDraft& source);
 
 }  // namespace glimt::pbrt

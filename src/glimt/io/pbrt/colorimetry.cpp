@@ -75,19 +75,20 @@ ColorMatrix adaptation(Xyz from, Xyz to) {
 
 Xyz xyz_of(const Spectrum& light) { return observe(light, false); }
 
-Xyz blackbody_xyz(double kelvin) {
+Spectrum blackbody(double kelvin) {
     constexpr double second_radiation_constant = 1.438777e7, wien_constant = 2.897772e6;  // In nanometre kelvins.
-    const auto planck = [&](double wavelength) {
+    if (kelvin <= 100) return [](double) { return 0.0; };
+    const auto planck = [kelvin](double wavelength) {
         return 1 / (square(square(wavelength)) * wavelength *
                     (exponential(second_radiation_constant / (wavelength * kelvin)) - 1));
     };
-    return xyz_of(planck) / planck(wien_constant / kelvin);
+    return [planck, peak = planck(wien_constant / kelvin)](double wavelength) { return planck(wavelength) / peak; };
 }
 
 Xyz daylight_white(double kelvin) {
     const double corrected = kelvin * 1.4388 / 1.4380;  // D65 was named before Planck's constants were revised.
     if (corrected < 4000) {
-        const Xyz glow = blackbody_xyz(corrected);
+        const Xyz glow = xyz_of(blackbody(corrected));
         return glow / glow.y;
     }
     const double t = 1000 / corrected;  // The daylight locus of CIE 15.

@@ -37,8 +37,8 @@ inline constexpr ColorSpace rec709{from_chromaticity(0.64, 0.33), from_chromatic
 [[nodiscard]] ColorMatrix adaptation(Xyz from, Xyz to);
 
 [[nodiscard]] Xyz xyz_of(const Spectrum& light);
-/// Of a black body whose spectrum peaks at 1, as pbrt's does.
-[[nodiscard]] Xyz blackbody_xyz(double kelvin);
+/// Planck's law, with a peak of 1 as in pbrt. Black up to 100 K.
+[[nodiscard]] Spectrum blackbody(double kelvin);
 /// The white that pbrt balances for: the CIE's daylight, or a black body below 4,000 K.
 [[nodiscard]] Xyz daylight_white(double kelvin);
 

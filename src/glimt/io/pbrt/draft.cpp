@@ -1,3 +1,4 @@
+#include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/read.h>
 #include <glimt/io/pbrt/draft.h>
@@ -23,6 +24,16 @@ std::filesystem::path named_file(Draft& draft, Statement& statement) {
     return find_file(draft, name, locate(statement, "filename"));
 }
 
+std::vector<double> read_number_file(Draft& draft, const std::filesystem::path& path) {
+    const std::string text = read_text_file(path);
+    draft.scene.sources.push_back(path.string());
+    std::vector<double> numbers;
+    for (Tokenizer tokens(text, path.string()); tokens.peek().kind != Token::Kind::End;) {
+        numbers.push_back(tokens.next_number());
+    }
+    return numbers;
+}
+
 std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path) {
     std::shared_ptr<const Image>& known = draft.images[path];
     if (known) return known;
@@ -37,7 +48,9 @@ std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::
 
 void substitute(Draft& draft, Statement& statement, const std::string& kind,
                 std::initializer_list<std::string_view> also_has, std::string_view instead) {
-    const std::string_view family = statement.keyword == "MakeNamedMaterial" ? "Material" : statement.keyword.c_str();
+    std::string_view family = statement.keyword;
+    if (constexpr std::string_view prefix = "MakeNamed"; family.starts_with(prefix))
+        family.remove_prefix(prefix.size());
     if (std::ranges::find(also_has, kind) == also_has.end()) {
         throw Error(statement.location, fmt::format("pbrt-v4 has no {} {}", family, quote(kind)), upgrade_advice);
     }

@@ -20,6 +20,8 @@ struct Draft : SceneBuilder {
     std::map<std::filesystem::path, uint32_t> meshes{};
     /// Most of pbrt's integrators take no notice of media.
     bool renders_media = true;
+    /// In metres. Only a lens system minds it.
+    double film_diagonal = 0.035;
     Backlog backlog{};
 };
 
@@ -28,6 +30,9 @@ struct Draft : SceneBuilder {
 
 /// The same for a statement's "string filename", which it must have.
 [[nodiscard]] std::filesystem::path named_file(Draft& draft, Statement& statement);
+
+/// A text file of numbers and comments.
+[[nodiscard]] std::vector<double> read_number_file(Draft& draft, const std::filesystem::path& path);
 
 /// Starts to load an image, unless that has been done. Only deferred steps may look into it.
 [[nodiscard]] std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path);

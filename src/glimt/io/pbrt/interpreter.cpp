@@ -1,9 +1,9 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
-#include <glimt/io/pbrt/camera.h>
 #include <glimt/io/pbrt/interpreter.h>
 #include <glimt/io/pbrt/materials.h>
 #include <glimt/io/pbrt/settings.h>
+#include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/transforms.h>
 
 #include <fmt/core.h>
@@ -11,98 +11,39 @@
 #include <algorithm>
 
 namespace glimt::pbrt {
-namespace {
-
-/// For a directive that cannot change the picture.
-void skip(Draft& /*draft*/, Statement& statement) { statement.parameters.ignore_all(); }
-
-/// For a directive of which nothing is supported, so that each parameter is reported.
-void report_parameters(Draft& /*draft*/, Statement& /*statement*/) {}
-
-void check_color_space(Draft& draft, Statement& statement) {
-    if (const std::string& name = statement.strings[0]; name != "srgb") {
-        substitute(draft, statement, name, {"aces2065-1", "dci-p3", "rec2020"}, R"("srgb" is used)");
-    }
-}
-
-}  // namespace
-
-const Interpreter::Directive& Interpreter::find_directive(const Tokenizer& tokens) {
-    using enum Section;
-    using Self = Interpreter;
-    constexpr Syntax bare{}, name{.strings = 1}, entity{.strings = 1, .tail = Syntax::Tail::Parameters};
-    static constexpr auto directives = std::to_array<Directive>({
-        {"Accelerator", Options, entity, &Self::forward<skip>},
-        {"ActiveTransform", Any, {.tail = Syntax::Tail::Word}, &Self::set_active_transform},
-        {"AreaLightSource", World, entity, &Self::area_light, "light"},
-        {"Attribute", Any, entity, &Self::set_attribute},
-        {"AttributeBegin", World, bare, &Self::begin_attributes},
-        {"AttributeEnd", World, bare, &Self::end_attributes},
-        {"Camera", Options, entity, &Self::camera},
-        {"ColorSpace", Any, name, &Self::forward<check_color_space>},
-        {"ConcatTransform", Any, {.numbers = 16}, &Self::transform},
-        {"CoordSysTransform", Any, name, &Self::use_named_transform},
-        {"CoordinateSystem", Any, name, &Self::name_transform},
-        {"Film", Options, entity, &Self::forward<read_film>},
-        {"Identity", Any, bare, &Self::transform},
-        {"Import", World, name, &Self::import_file},
-        {"Include", Any, name, &Self::include},
-        {"Integrator", Options, entity, &Self::forward<read_integrator>},
-        {"LightSource", World, entity, &Self::light, "light"},
-        {"LookAt", Any, {.numbers = 9}, &Self::transform},
-        {"MakeNamedMaterial", World, entity, &Self::name_material, "material"},
-        {"MakeNamedMedium", Any, entity, &Self::name_medium, "medium"},
-        {"Material", World, entity, &Self::material, "material"},
-        {"MediumInterface", Any, {.strings = 1, .tail = Syntax::Tail::OptionalString}, &Self::use_media},
-        {"NamedMaterial", World, name, &Self::use_named_material},
-        {"ObjectBegin", World, name, &Self::begin_object},
-        {"ObjectEnd", World, bare, &Self::end_object},
-        {"ObjectInstance", World, name, &Self::instance},
-        {"Option", Any, {.tail = Syntax::Tail::Parameters}, &Self::forward<report_parameters>},
-        {"PixelFilter", Options, entity, &Self::forward<read_pixel_filter>},
-        {"ReverseOrientation", World, bare, &Self::reverse_orientation},
-        {"Rotate", Any, {.numbers = 4}, &Self::transform},
-        {"Sampler", Options, entity, &Self::forward<read_sampler>},
-        {"Scale", Any, {.numbers = 3}, &Self::transform},
-        {"Shape", World, entity, &Self::shape, "shape"},
-        {"Texture", World, {.strings = 3, .tail = Syntax::Tail::Parameters}, &Self::texture, "texture"},
-        {"Transform", Any, {.numbers = 16}, &Self::transform},
-        {"TransformBegin", World, bare, &Self::begin_attributes},
-        {"TransformEnd", World, bare, &Self::end_attributes},
-        {"TransformTimes", Options, {.numbers = 2}, &Self::forward<skip>},
-        {"Translate", Any, {.numbers = 3}, &Self::transform},
-        {"WorldBegin", Options, bare, &Self::begin_world},
-    });
-
-    const Token& token = tokens.peek();
-    for (const Directive& directive : directives) {
-        if (directive.keyword == token.text) return directive;
-    }
-    if (token.text == "WorldEnd") throw Error(tokens.locate(token), "pbrt-v4 has no WorldEnd", upgrade_advice);
-    if (token.kind != Token::Kind::Word || token.text.front() < 'A') throw tokens.expected("a directive", token);
-    std::vector<std::string> keywords(directives.size());
-    std::ranges::transform(directives, keywords.begin(), &Directive::keyword);
-    throw Error(tokens.locate(token), "unknown directive " + quote(token.text),
-                "the nearest is " + nearest_word(token.text.substr(0, 100), keywords).value_or(""));
-}
 
 Interpreter::Interpreter(Draft& draft) : draft_(draft), objects_(draft) {
     draft.scene.image = default_settings;
-    Statement defaults;
-    defaults.strings = {"perspective"};
-    set_camera(draft, defaults, {});
-    state_->material = std::make_shared<Material>(read_material(draft, defaults, "diffuse", materials_));
+    Statement defaults{.strings = {"perspective"}};
+    camera_ = read_camera(draft, defaults, {});
 }
 
-void Interpreter::run(const std::filesystem::path& path) {
+void Interpreter::run(const std::filesystem::path& path, Order order) {
+    if (order == Order::AsWritten) {
+        run_pass(path, Pass::Every);
+    } else {
+        for (const Pass pass : {Pass::Resources, Pass::Materials, Pass::Contents}) run_pass(path, pass);
+    }
+    for (const auto& [statement, placement] : early_instances_) objects_.add_instance(statement, placement);
+}
+
+void Interpreter::run_pass(const std::filesystem::path& path, Pass pass) {
+    pass_ = pass;
+    section_ = Section::Options;
+    state_ = {};
+    transforms_.clear();
+    include_count_ = 0;
+    Statement defaults{.strings = {"diffuse"}};
+    material(defaults);
+
     read(path);
     state_.check_closed(0);
-    if (section_ != Section::World) throw Error({path.string(), 1}, "the file has no WorldBegin");
+    if (section_ != Section::World) throw Error({path.string(), 1, 1}, "the file has no WorldBegin");
 }
 
 void Interpreter::read(const std::filesystem::path& path) {
     const std::string text = read_text_file(path, open_files_.empty() ? IfEmpty::Refuse : IfEmpty::Accept);
-    draft_.scene.sources.push_back(path.string());
+    if (takes_part(Pass::Contents)) draft_.scene.sources.push_back(path.string());
     Tokenizer tokens(text, path.string());
     open_files_.push_back(std::filesystem::weakly_canonical(path));
     while (tokens.peek().kind != Token::Kind::End) {
@@ -113,18 +54,35 @@ void Interpreter::read(const std::filesystem::path& path) {
     open_files_.pop_back();
 }
 
+bool Interpreter::refers_forward(const Statement& statement) const {
+    const auto is_material = [&](const std::string& name) { return materials_.contains(name); };
+    const auto is_medium = [&](const std::string& name) { return media_.has(name); };
+    const auto is_texture = [&](const std::string& name) {
+        return draft_.float_textures.contains(name) || draft_.spectrum_textures.contains(name);
+    };
+    if (statement.keyword == "NamedMaterial") return !is_material(statement.strings[0]);
+    if (statement.keyword == "MediumInterface") return !std::ranges::all_of(statement.strings, is_medium);
+    return std::ranges::any_of(statement.parameters.all(), [&](const Parameter& parameter) {
+        if (parameter.type == Type::Texture) return !std::ranges::all_of(parameter.strings, is_texture);
+        return parameter.name == "materials" && !std::ranges::all_of(parameter.strings, is_material);
+    });
+}
+
 void Interpreter::execute(const Directive& directive, Statement& statement) {
     if (directive.section != Section::Any && directive.section != section_) {
         throw Error(statement.location, fmt::format("{} is not allowed {} WorldBegin", statement.keyword,
                                                     section_ == Section::World ? "after" : "before"));
     }
+    if (!takes_part(directive.pass)) return;
+    if (pass_ == Pass::Every && refers_forward(statement)) throw ForwardReference();
+    prepare_colors(draft_, statement.parameters, *state_->color_space);
     if (directive.attributes != nullptr) statement.parameters.add_defaults(state_->attributes[directive.attributes]);
     (this->*directive.action)(statement);
     for (const Parameter& parameter : statement.parameters.all()) {
         if (parameter.used) continue;
         const bool repeated = statement.parameters.find(parameter.name) != &parameter;
         draft_.backlog.warn(parameter.location,
-                            fmt::format("{} of {} is {}; it is ignored", describe(parameter), statement.keyword,
+                            fmt::format("{} of {} is {}; it is never used", describe(parameter), statement.keyword,
                                         repeated ? "given again" : "unknown or not supported"));
     }
 }
@@ -140,7 +98,14 @@ void Interpreter::include(Statement& statement) {
         throw Error(statement.location,
                     fmt::format("the includes are above the limit of {} deep or {} in all", depth_limit, count_limit));
     }
-    read(path);
+    try {
+        read(path);
+    } catch (const Error& error) {
+        Message message = error.message();
+        const auto& [file, line, column] = statement.location;
+        message.cause += fmt::format(" (included from {}:{}:{})", file, line, column);
+        throw Error(std::move(message));
+    }
 }
 
 void Interpreter::import_file(Statement& statement) {
@@ -155,7 +120,9 @@ void Interpreter::begin_world(Statement& /*statement*/) {
     section_ = Section::World;
     state_->transform = transforms_["world"] = {};
     state_->transform_is_active = true;
+    if (!takes_part(Pass::Contents)) return;
     if (!media_.settle()) state_->media = {};
+    mount_camera(draft_, camera_);
 }
 
 void Interpreter::set_attribute(Statement& statement) {
@@ -168,6 +135,8 @@ void Interpreter::set_attribute(Statement& statement) {
     statement.parameters.add_defaults(state_->attributes[target]);
     state_->attributes[target] = statement.parameters;
 }
+
+void Interpreter::set_color_space(Statement& statement) { state_->color_space = &find_color_space(statement); }
 
 void Interpreter::transform(Statement& statement) {
     if (state_->transform_is_active) state_->transform = apply_transform(state_->transform, statement);
@@ -192,7 +161,8 @@ void Interpreter::set_active_transform(Statement& statement) {
 }
 
 void Interpreter::camera(Statement& statement) {
-    set_camera(draft_, statement, transforms_["camera"] = checked_inverse(state_->transform, statement.location));
+    transforms_["camera"] = checked_inverse(state_->transform, statement.location);
+    camera_ = read_camera(draft_, statement, transforms_["camera"]);
     draft_.scene.atmosphere = state_->media.outside;
 }
 
@@ -219,19 +189,27 @@ void Interpreter::use_named_material(Statement& statement) {
     const auto entry = materials_.find(statement.strings[0]);
     if (entry == materials_.end()) {
         throw Error(statement.location, "unknown material " + quote(statement.strings[0]),
-                    "define it with MakeNamedMaterial above this line");
+                    "define it with MakeNamedMaterial");
     }
     state_->material = entry->second;
 }
 
 void Interpreter::begin_object(Statement& statement) {
-    objects_.begin_definition(statement);
+    if (takes_part(Pass::Contents)) objects_.begin_definition(statement);
     state_.open(statement);
 }
 
 void Interpreter::end_object(Statement& statement) {
     state_.close(statement);
     objects_.end_definition();
+}
+
+void Interpreter::instance(Statement& statement) {
+    if (objects_.awaits(statement.strings[0])) {
+        early_instances_.emplace_back(statement, state_->transform);
+    } else {
+        objects_.add_instance(statement, state_->transform);
+    }
 }
 
 }  // namespace glimt::pbrt

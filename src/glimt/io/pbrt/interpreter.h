@@ -1,26 +1,36 @@
 #pragma once
 
+#include <glimt/io/pbrt/camera.h>
 #include <glimt/io/pbrt/media.h>
 #include <glimt/io/pbrt/objects.h>
 #include <glimt/io/pbrt/textures.h>
 
 namespace glimt::pbrt {
 
+/// pbrt lets a name be used above its definition. Few scenes do that, and only they are read more than once.
+enum class Order : bool { AsWritten, DefinitionsFirst };
+
+/// Thrown where a scene that is read as written uses a name that it has not yet defined.
+struct ForwardReference : std::exception {};
+
 /// Carries out the directives of a file and of those that it includes.
 class Interpreter {
   public:
     explicit Interpreter(Draft& draft);
 
-    /// The draft is complete once its backlog is finished too. Throws `Error`.
-    void run(const std::filesystem::path& path);
+    /// The draft is complete once its backlog is finished too. Throws `Error` or `ForwardReference`.
+    void run(const std::filesystem::path& path, Order order);
 
   private:
     /// Before `WorldBegin`, after it, or either.
     enum class Section : uint8_t { Options, World, Any };
+    /// The readings of `Order::DefinitionsFirst`. Directives that only keep the state take part in every one.
+    enum class Pass : uint8_t { Every, Resources, Materials, Contents };
 
     struct Directive {
         std::string_view keyword;
         Section section;
+        Pass pass;
         Syntax syntax;
         void (Interpreter::*action)(Statement&);
         /// The target of the `Attribute` statements that give it default parameters.
@@ -28,7 +38,12 @@ class Interpreter {
     };
 
     static const Directive& find_directive(const Tokenizer& tokens);
+    void run_pass(const std::filesystem::path& path, Pass pass);
+    [[nodiscard]] bool takes_part(Pass pass) const {
+        return pass_ == Pass::Every || pass == Pass::Every || pass == pass_;
+    }
     void read(const std::filesystem::path& path);
+    [[nodiscard]] bool refers_forward(const Statement& statement) const;
     void execute(const Directive& directive, Statement& statement);
 
     template <void (*Reader)(Draft&, Statement&)>
@@ -42,6 +57,7 @@ class Interpreter {
     void begin_attributes(Statement& statement) { state_.open(statement); }
     void end_attributes(Statement& statement) { state_.close(statement); }
     void set_attribute(Statement& statement);
+    void set_color_space(Statement& statement);
 
     void transform(Statement& statement);
     void name_transform(Statement& statement) { transforms_[statement.strings[0]] = state_->transform; }
@@ -63,13 +79,17 @@ class Interpreter {
     void shape(Statement& statement) { objects_.add_shape(statement, *state_); }
     void begin_object(Statement& statement);
     void end_object(Statement& statement);
-    void instance(Statement& statement) { objects_.add_instance(statement, state_->transform); }
+    void instance(Statement& statement);
 
     Draft& draft_;
+    Pass pass_ = Pass::Every;
     Section section_ = Section::Options;
     StateStack state_;
     Objects objects_;
     Media media_{draft_};
+    CameraDraft camera_;
+    /// Those that stand above their objects' definitions.
+    std::vector<std::pair<Statement, Frame<double>>> early_instances_;
     std::map<std::string, Frame<double>> transforms_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     /// The included files that are being read, and how many have been.

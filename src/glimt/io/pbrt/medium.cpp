@@ -143,9 +143,9 @@ class MediumReader {
         std::map<double, Rgb<double>> glows;
         const auto radiance = [&](size_t cell) {
             if (temperatures.empty()) return given;
-            const double kelvin = 10 * floor((temperatures[cell] - offset) * stretch / 10 + 0.5);
+            const double kelvin = 10 * floor(clamp((temperatures[cell] - offset) * stretch, 0.0, 1e6) / 10 + 0.5);
             const auto [entry, is_new] = glows.try_emplace(kelvin);
-            if (is_new && kelvin > 100) entry->second = within_gamut(to_rec709(blackbody_xyz(kelvin)));
+            if (is_new) entry->second = within_gamut(to_rec709(xyz_of(blackbody(kelvin))));
             return entry->second;
         };
         // Without "Lescale" pbrt has a grid of one cell, which fades to a half at the faces along each axis.

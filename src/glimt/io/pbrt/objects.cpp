@@ -45,7 +45,7 @@ void Objects::add_instance(const Statement& statement, const Frame<double>& plac
     if (definition_ != nullptr) throw Error(statement.location, "ObjectInstance is not allowed inside ObjectBegin");
     const auto entry = definitions_.find(name);
     if (entry == definitions_.end()) {
-        throw Error(statement.location, "unknown object " + quote(name), "define it with ObjectBegin above this line");
+        throw Error(statement.location, "unknown object " + quote(name), "define it with ObjectBegin");
     }
     if (draft_.scene.objects.size() + entry->second.size() > object_limit) {
         throw Error(statement.location, fmt::format("the scene is above the limit of {} objects", object_limit));

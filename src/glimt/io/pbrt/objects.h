@@ -16,6 +16,10 @@ class Objects {
 
     void begin_definition(const Statement& statement);
     void end_definition() { definition_ = nullptr; }
+    /// Whether an instance has to wait for its definition.
+    [[nodiscard]] bool awaits(const std::string& name) const {
+        return definition_ == nullptr && !definitions_.contains(name);
+    }
     void add_instance(const Statement& statement, const Frame<double>& placement);
 
   private:

@@ -27,18 +27,18 @@ double check_range(double value, Range range, const Parameter& parameter) {
 
 void Parameters::add_defaults(const Parameters& defaults) {
     for (const Parameter& parameter : defaults.list_) {
-        if (find(parameter.name) == nullptr) list_.emplace_back(parameter).used = true;
+        if (find(parameter.name) == nullptr) list_.emplace_back(*defaults.find(parameter.name)).used = true;
     }
 }
 
 const Parameter* Parameters::find(std::string_view name) const {
-    const auto parameter = std::ranges::find(list_, name, &Parameter::name);
-    return parameter == list_.end() ? nullptr : &*parameter;
+    const auto parameter = std::ranges::find(list_.rbegin(), list_.rend(), name, &Parameter::name);
+    return parameter == list_.rend() ? nullptr : &*parameter;
 }
 
 const Parameter* Parameters::take(std::string_view name, std::initializer_list<Type> types) {
-    const auto parameter = std::ranges::find(list_, name, &Parameter::name);
-    if (parameter == list_.end()) return nullptr;
+    const auto parameter = std::ranges::find(list_.rbegin(), list_.rend(), name, &Parameter::name);
+    if (parameter == list_.rend()) return nullptr;
     if (std::ranges::find(types, parameter->type) == types.end()) {
         throw Error(parameter->location, describe(*parameter) + " has the wrong type",
                     fmt::format("write \"{} {}\"", facts_of(*types.begin()).name, name));

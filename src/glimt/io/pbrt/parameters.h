@@ -90,8 +90,9 @@ class Parameters {
     /// Values for names that the list lacks. They need not be used.
     void add_defaults(const Parameters& defaults);
     [[nodiscard]] std::span<const Parameter> all() const { return list_; }
+    [[nodiscard]] std::span<Parameter> all() { return list_; }
 
-    /// Looks without using. Null if there is none.
+    /// Looks without using. Null if there is none; as in pbrt, the last if there are several.
     [[nodiscard]] const Parameter* find(std::string_view name) const;
     const Parameter* take(std::string_view name, std::initializer_list<Type> types);
 

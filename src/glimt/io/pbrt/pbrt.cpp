@@ -1,19 +1,45 @@
+#include <glimt/base/files.h>
 #include <glimt/io/pbrt/interpreter.h>
 #include <glimt/io/pbrt/pbrt.h>
 
 namespace glimt {
+namespace {
 
-Scene read_pbrt(const std::filesystem::path& path, const Warn& warn) {
+/// Every pbrt-v3 scene has a line that begins with `WorldEnd`, and no pbrt-v4 scene has.
+bool is_pbrt_v3(std::string_view text) {
+    constexpr std::string_view keyword = "WorldEnd";
+    for (size_t at = text.find(keyword, 1); at != std::string_view::npos; at = text.find(keyword, at + 1)) {
+        const size_t before = text.find_last_not_of(" \t", at - 1);
+        if (before != std::string_view::npos && (text[before] == '\n' || text[before] == '\r')) return true;
+    }
+    return false;
+}
+
+Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const Warn& warn) {
     pbrt::Draft draft;
     draft.folder = path.parent_path();
     try {
-        pbrt::Interpreter(draft).run(path);
-    } catch (const Error&) {
+        pbrt::Interpreter(draft).run(path, order);
+    } catch (const Error& error) {
+        if (is_pbrt_v3(read_text_file(path))) {
+            throw Error(error.message().location, error.message().cause + "; this is a pbrt-v3 file",
+                        "convert it with pbrt-v4: pbrt --upgrade OLD.pbrt > NEW.pbrt");
+        }
         draft.backlog.finish(warn);  // The warnings and errors of earlier lines come first.
         throw;
     }
     draft.backlog.finish(warn);
     return std::move(draft.scene);
+}
+
+}  // namespace
+
+Scene read_pbrt(const std::filesystem::path& path, const Warn& warn) {
+    try {
+        return read_pbrt_in(pbrt::Order::AsWritten, path, warn);
+    } catch (const pbrt::ForwardReference&) {
+        return read_pbrt_in(pbrt::Order::DefinitionsFirst, path, warn);
+    }
 }
 
 }  // namespace glimt

@@ -4,25 +4,6 @@
 
 namespace glimt::pbrt {
 
-void read_film(Draft& draft, Statement& statement) {
-    Parameters& parameters = statement.parameters;
-    constexpr Range side{1, ImageSettings::side_limit};
-    draft.scene.image.width = parameters.integer("xresolution", default_settings.width, side);
-    draft.scene.image.height = parameters.integer("yresolution", default_settings.height, side);
-    // A scene may name its picture, but not choose the folder that is written to.
-    const std::string name = parameters.text("filename");
-    draft.scene.output_name = name.substr(name.find_last_of("/\\") + 1);
-
-    parameters.ignore({"savefp16", "diagonal"});
-    parameters.allow("iso", 100);
-    parameters.allow("whitebalance", 0);
-    if (parameters.text("sensor", "cie1931") != "cie1931") {
-        draft.backlog.warn(locate(statement, "sensor"), R"(camera sensors are not supported; "cie1931" is used)");
-    }
-    const std::string& kind = statement.strings[0];
-    if (kind != "rgb") substitute(draft, statement, kind, {"gbuffer", "spectral"}, R"("rgb" is used)");
-}
-
 void read_sampler(Draft& draft, Statement& statement) {
     Parameters& parameters = statement.parameters;
     constexpr Range count{1, ImageSettings::spp_limit};
@@ -36,7 +17,8 @@ void read_sampler(Draft& draft, Statement& statement) {
                     fmt::format("{} samples are above the limit of {}", samples, ImageSettings::spp_limit));
     }
     draft.scene.image.spp = static_cast<int>(samples);
-    draft.scene.image.seed = static_cast<uint32_t>(parameters.integer("seed", 0));
+    uint64_t& seed = draft.scene.image.seed;  // An `Option` may have set it.
+    seed = static_cast<uint32_t>(parameters.integer("seed", static_cast<int>(seed)));
 
     parameters.ignore({"randomization"});
     if (kind != "zsobol" && kind != "paddedsobol" && kind != "sobol") {
@@ -44,37 +26,10 @@ void read_sampler(Draft& draft, Statement& statement) {
     }
 }
 
-void read_pixel_filter(Draft& draft, Statement& statement) {
-    constexpr Range size{0.001, 64};
-    const std::string& kind = statement.strings[0];
-    const auto read = [&](const char* name, float& setting, Range range) {
-        setting = static_cast<float>(statement.parameters.number(name, setting, range));
-    };
-    Filter& filter = draft.scene.image.filter = {};
-    if (kind == "box") {
-        filter = {Filter::Kind::Box, {0.5f, 0.5f}};
-    } else if (kind == "triangle") {
-        filter = {Filter::Kind::Tent, {2, 2}};
-    } else if (kind == "gaussian") {
-        read("sigma", filter.deviation, size);
-    } else if (kind == "mitchell") {
-        filter = {Filter::Kind::Mitchell, {2, 2}};
-        read("B", filter.blur, {-2, 2});
-        read("C", filter.ringing, {-2, 2});
-    } else if (kind == "sinc") {
-        filter = {Filter::Kind::Sinc, {4, 4}};
-        read("tau", filter.window, {0.1, size.high});
-    } else {
-        substitute(draft, statement, kind, {}, {});
-    }
-    read("xradius", filter.radius.x, size);
-    read("yradius", filter.radius.y, size);
-}
-
 void read_integrator(Draft& draft, Statement& statement) {
     Parameters& parameters = statement.parameters;
     draft.scene.image.max_depth =
-        parameters.integer("maxdepth", default_settings.max_depth, {0, ImageSettings::depth_limit});
+        std::min(parameters.integer("maxdepth", default_settings.max_depth, not_negative), ImageSettings::depth_limit);
     parameters.ignore({"lightsampler"});
     parameters.allow("regularize", 0);
     const std::string& kind = statement.strings[0];
@@ -85,6 +40,24 @@ void read_integrator(Draft& draft, Statement& statement) {
                     "simplevolpath", "sppm"},
                    draft.renders_media ? R"("volpath" is used)" : R"("path" is used)");
     }
+}
+
+void read_option(Draft& draft, Statement& statement) {
+    Parameters& parameters = statement.parameters;
+    if (const Parameter* seed = parameters.take("seed", {Type::Integer, Type::Float})) {
+        constexpr Range whole{std::numeric_limits<int>::min(), std::numeric_limits<int>::max()};
+        draft.scene.image.seed = static_cast<uint32_t>(static_cast<int>(check_range(seed->numbers[0], whole, *seed)));
+    }
+    if (parameters.flag("disablepixeljitter", false)) {
+        draft.backlog.defer([&scene = draft.scene](const Warn&) {
+            scene.image.filter = {Filter::Kind::Box, {0, 0}};
+            for (Camera& camera : scene.cameras) camera.lens_radius = 0;
+        });
+    }
+    parameters.ignore({"disabletexturefiltering", "displacementedgescale", "msereferenceimage", "msereferenceout",
+                       "pixelstats", "rendercoordsys", "wavefront"});
+    parameters.allow("disablewavelengthjitter", 0);
+    parameters.allow("forcediffuse", 0);
 }
 
 }  // namespace glimt::pbrt

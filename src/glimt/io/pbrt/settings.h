@@ -1,6 +1,6 @@
 #pragma once
 
-// The directives that fill `Scene::image`.
+// The directives that say how the image is sampled.
 
 #include <glimt/io/pbrt/draft.h>
 
@@ -8,9 +8,8 @@ namespace glimt::pbrt {
 
 inline constexpr ImageSettings default_settings{.width = 1280, .height = 720, .spp = 16, .max_depth = 5};
 
-void read_film(Draft& draft, Statement& statement);
 void read_sampler(Draft& draft, Statement& statement);
-void read_pixel_filter(Draft& draft, Statement& statement);
 void read_integrator(Draft& draft, Statement& statement);
+void read_option(Draft& draft, Statement& statement);
 
 }  // namespace glimt::pbrt

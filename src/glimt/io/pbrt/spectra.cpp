@@ -3,54 +3,157 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace glimt::pbrt {
 namespace {
 
-struct Metal {
-    std::string_view symbol;
-    Rgb<float> eta, k;
-};
+bool is_emission(const Parameter& parameter) {
+    return parameter.name == "L" || parameter.name == "I" || parameter.name == "Le";
+}
 
-// The measured indices of luxpop.com, as tabulated in pbrt-v4 and in Mitsuba 3's data/ior. Fresnel reflectance is far
-// from linear in the index, so the indices were not averaged. Instead, the reflectance at every nanometre from 360 to
-// 830 was converted to Rec. 709 (D65, CIE 1931 observer) at 64 cosine-weighted angles, and each channel's eta and k
-// were fitted to that by least squares. They miss by 0.005 at most, but for gold's red: that is 1.02 head on, outside
-// the gamut, and no index reflects more than 1.
-constexpr std::array<Metal, 6> metals{{
-    {"Ag", {0.129f, 0.125f, 0.151f}, {4.109f, 3.351f, 2.413f}},
-    {"Al", {1.428f, 0.929f, 0.591f}, {7.737f, 6.606f, 5.365f}},
-    {"Au", {0.010f, 0.406f, 1.572f}, {16.381f, 2.347f, 1.720f}},
-    {"Cu", {0.168f, 0.976f, 1.211f}, {3.630f, 2.621f, 2.366f}},
-    {"MgO", {1.734f, 1.741f, 1.754f}, {0, 0, 0}},
-    {"TiO2", {2.860f, 2.957f, 3.186f}, {0, 0, 0}},
-}};
+bool is_refractive_index(const Parameter& parameter) {
+    return parameter.name.ends_with("eta") || parameter.name == "k" || parameter.name.ends_with(".k");
+}
+
+/// pbrt also names the curves of its film sensors.
+bool is_sensor_curve(std::string_view name) {
+    return (name.starts_with("canon_eos_") || name.starts_with("nikon_d") || name.starts_with("sony_ilce_")) &&
+           name.find('.') == std::string_view::npos;
+}
+
+/// Linear between the samples. Beyond them it is zero, but an index keeps its last value.
+Spectrum sampled_spectrum(const Parameter& parameter) {
+    std::vector<double> wavelengths, values;
+    for (size_t i = 0; i < parameter.numbers.size(); i += 2) {
+        if (i > 0 && parameter.numbers[i] <= wavelengths.back()) {
+            throw Error(parameter.location,
+                        fmt::format("the wavelengths of {} must rise, but {} follows {}", describe(parameter),
+                                    parameter.numbers[i], wavelengths.back()),
+                        "give pairs of a wavelength in nanometres and a value");
+        }
+        wavelengths.push_back(parameter.numbers[i]);
+        values.push_back(check_range(parameter.numbers[i + 1], {}, parameter));
+    }
+    return [wavelengths, values, holds = is_refractive_index(parameter)](double wavelength) {
+        const size_t next = std::ranges::upper_bound(wavelengths, wavelength) - wavelengths.begin();
+        if (next == 0) return holds ? values.front() : 0;
+        if (next == values.size()) return holds ? values.back() : 0;
+        const double share = (wavelength - wavelengths[next - 1]) / (wavelengths[next] - wavelengths[next - 1]);
+        return mix(values[next - 1], values[next], share);
+    };
+}
+
+Spectrum blackbody_spectrum(const Parameter& parameter) {
+    if (parameter.numbers.size() == 2) {
+        throw Error(parameter.location, describe(parameter) + " takes one value, not 2", upgrade_advice);
+    }
+    check_single(parameter);
+    return blackbody(check_range(parameter.numbers[0], {0, 1e9}, parameter));
+}
+
+void read_spectrum_file(Draft& draft, Parameter& parameter) {
+    check_single(parameter);
+    const std::string& name = parameter.strings[0];
+    if (named_spectrum(name) || is_sensor_curve(name)) return;
+    if (std::error_code error; !std::filesystem::exists(draft.folder / name, error)) {
+        throw Error(
+            parameter.location, quote(name) + " is neither a file nor one of pbrt's spectra",
+            "the nearest of those is " + quote(nearest_word(name.substr(0, 100), spectrum_names()).value_or("")));
+    }
+    parameter.numbers = read_number_file(draft, find_file(draft, name, parameter.location));
+    if (parameter.numbers.empty() || parameter.numbers.size() % 2 != 0) {
+        throw Error(parameter.location,
+                    fmt::format("{} must hold pairs of a wavelength and a value, but has {} numbers", quote(name),
+                                parameter.numbers.size()));
+    }
+    parameter.strings.clear();
+}
+
+/// A light keeps the tint of its space's white, and a white surface stays white.
+void convert_primaries(Parameter& parameter, const ColorSpace& space) {
+    const ColorMatrix to_xyz =
+        is_emission(parameter) ? xyz_from(space) : adaptation(space.white, d65_white) * xyz_from(space);
+    for (const double value : parameter.numbers) check_range(value, not_negative, parameter);
+    for (size_t i = 0; i < parameter.numbers.size(); i += 3) {
+        const std::span rgb = std::span(parameter.numbers).subspan(i, 3);
+        const auto [r, g, b] = within_gamut(to_rec709(to_world(to_xyz, Vector<double>{rgb[0], rgb[1], rgb[2]})));
+        std::ranges::copy(std::array{r, g, b}, rgb.begin());
+    }
+}
+
+/// Reflectance is far from linear in the index, so each channel's k is solved for the colour that is seen head on.
+void fit_conductor(Parameter& eta, Parameter& k) {
+    const Spectrum real = sampled_spectrum(eta), imaginary = sampled_spectrum(k);
+    const Rgb<double> index = reflected_rgb(real);
+    const Rgb<double> head_on = reflected_rgb([&](double wavelength) {
+        const double n = abs(real(wavelength)), kappa = imaginary(wavelength);
+        return 1 - 4 * n / (square(n + 1) + square(kappa));
+    });
+    eta.type = k.type = Type::Rgb;
+    eta.numbers.clear();
+    k.numbers.clear();
+    for (const auto channel : {&Rgb<double>::r, &Rgb<double>::g, &Rgb<double>::b}) {
+        const double reflectance = clamp(head_on.*channel, 0.0, 0.9999);
+        const double least = (1 - sqrt(reflectance)) / (1 + sqrt(reflectance));  // It reflects that much without k.
+        const double n = clamp(index.*channel, max(least, 0.01), 1 / least);
+        eta.numbers.push_back(n);
+        k.numbers.push_back(sqrt(max(4 * n / (1 - reflectance) - square(n + 1), 0.0)));
+    }
+}
 
 }  // namespace
 
-std::optional<Rgb<float>> named_spectrum(std::string_view name) {
-    if (name == "stdillum-D65") return grey(1.0f);
-    for (const Metal& metal : metals) {
-        if (name == fmt::format("metal-{}-eta", metal.symbol)) return metal.eta;
-        if (name == fmt::format("metal-{}-k", metal.symbol)) return metal.k;
+const ColorSpace& find_color_space(const Statement& statement) {
+    static constexpr ColorSpace p3{from_chromaticity(0.68, 0.32), from_chromaticity(0.265, 0.69),
+                                   from_chromaticity(0.15, 0.06), d65_white};
+    static constexpr ColorSpace rec2020{from_chromaticity(0.708, 0.292), from_chromaticity(0.17, 0.797),
+                                        from_chromaticity(0.131, 0.046), d65_white};
+    static constexpr ColorSpace aces{from_chromaticity(0.7347, 0.2653), from_chromaticity(0, 1),
+                                     from_chromaticity(0.0001, -0.077), from_chromaticity(0.32168, 0.33767)};
+    const std::string name = lower_case(statement.strings[0]);
+    if (name == "srgb") return rec709;
+    if (name == "dci-p3") return p3;
+    if (name == "rec2020") return rec2020;
+    if (name == "aces2065-1") return aces;
+    throw Error(statement.location, "unknown colour space " + quote(statement.strings[0]),
+                "use srgb, dci-p3, rec2020 or aces2065-1");
+}
+
+void prepare_colors(Draft& draft, Parameters& parameters, const ColorSpace& space) {
+    Parameter *eta = nullptr, *k = nullptr;
+    for (Parameter& parameter : parameters.all()) {
+        if (parameter.type == Type::Rgb && &space != &rec709) convert_primaries(parameter, space);
+        if (parameter.type != Type::Spectrum) continue;
+        if (!parameter.strings.empty()) read_spectrum_file(draft, parameter);
+        if (parameter.numbers.empty()) continue;
+        if (parameter.name == "eta" || parameter.name == "conductor.eta") eta = &parameter;
+        if (parameter.name == "k" || parameter.name == "conductor.k") k = &parameter;
     }
-    return std::nullopt;
+    if (eta != nullptr && k != nullptr) fit_conductor(*eta, *k);
 }
 
 std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog) {
-    std::string kind = parameter.type == Type::Blackbody ? "a blackbody spectrum" : "a sampled spectrum";
     if (parameter.type == Type::Rgb) {
         check_single(parameter);
         const auto channel = [&](size_t i) { return check_range(parameter.numbers[i], not_negative, parameter); };
         return cast<float>(Rgb<double>{channel(0), channel(1), channel(2)});
     }
     if (!parameter.strings.empty()) {
-        check_single(parameter);
-        if (const auto colour = named_spectrum(parameter.strings[0])) return colour;
-        kind = "the spectrum " + quote(parameter.strings[0]);
+        const std::optional<Rgb<float>> colour = named_spectrum(parameter.strings[0]);
+        if (!colour) backlog.warn(parameter.location, "a sensor's spectrum is not supported; the default is used");
+        return colour;
     }
-    backlog.warn(parameter.location,
-                 fmt::format("{} is not supported; the default of {} is used", kind, quote(parameter.name)));
-    return std::nullopt;
+    const Spectrum spectrum =
+        parameter.type == Type::Blackbody ? blackbody_spectrum(parameter) : sampled_spectrum(parameter);
+    const Xyz seen = xyz_of(spectrum);
+    if (parameter.type == Type::Spectrum && !is_refractive_index(parameter) &&
+        (parameter.numbers.size() == 2 || parameter.numbers.end()[-2] < 380 || parameter.numbers[0] > 780)) {
+        backlog.warn(parameter.location, "the spectrum is black: it must span some of 380 to 780 nanometres");
+    }
+    if (!is_emission(parameter)) return cast<float>(within_gamut(reflected_rgb(spectrum)));
+    return seen.y > 0 ? scaled(cast<float>(within_gamut(to_rec709(seen / seen.y))), 1, parameter.location)
+                      : Rgb<float>{};
 }
 
 Rgb<float> scaled(Rgb<float> colour, double factor, const Location& at) {

@@ -1,17 +1,20 @@
 #pragma once
 
-#include <glimt/io/pbrt/backlog.h>
-#include <glimt/io/pbrt/parameters.h>
-#include <glimt/math/rgb.h>
-
-#include <optional>
+#include <glimt/io/pbrt/colorimetry.h>
+#include <glimt/io/pbrt/draft.h>
+#include <glimt/io/pbrt/named_spectra.h>
 
 namespace glimt::pbrt {
 
-/// One of pbrt's built-in spectra, such as "metal-Au-eta", if we have it.
-[[nodiscard]] std::optional<Rgb<float>> named_spectrum(std::string_view name);
+/// The space that a `ColorSpace` statement names.
+[[nodiscard]] const ColorSpace& find_color_space(const Statement& statement);
 
-/// The colour of an "rgb", "spectrum" or "blackbody" parameter. Nothing, after a warning, if it cannot be converted.
+/// Does what `to_rgb` cannot do with one parameter alone: brings "rgb" values from `space` to Rec. 709, reads spectra
+/// from their files, and fits a metal's sampled "eta" and "k" together.
+void prepare_colors(Draft& draft, Parameters& parameters, const ColorSpace& space);
+
+/// The colour of a prepared "rgb", "spectrum" or "blackbody" parameter. As in pbrt, the spectrum of a light ("L", "I"
+/// or "Le") is brought to a luminance of 1. Nothing, after a warning, if it cannot be converted.
 [[nodiscard]] std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog);
 
 /// The product. Throws `Error` at `at` if it is above `magnitude_limit`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/io/pbrt/colorimetry.h>
 #include <glimt/io/pbrt/lights.h>
 
 namespace glimt::pbrt {
@@ -10,6 +11,7 @@ struct GraphicsState {
     /// Nothing moves: we keep the transform of the shutter's opening, which `ActiveTransform EndTime` leaves alone.
     bool transform_is_active = true;
     bool reversed = false;
+    const ColorSpace* color_space = &rec709;
     std::shared_ptr<const Material> material{};
     std::shared_ptr<const AreaLight> area_light{};
     MediumBoundary media{};

@@ -72,9 +72,10 @@ void parse_value(Tokenizer& tokens, Parameter& parameter) {
     }
 }
 
-Parameter parse_parameter(Tokenizer& tokens) {
-    Parameter parameter = parse_declaration(tokens);
-    if (skip(tokens, Kind::Open)) {
+/// The values that follow a declaration.
+Parameter parse_values(Tokenizer& tokens, Parameter parameter) {
+    const bool bracketed = skip(tokens, Kind::Open);
+    if (bracketed) {
         while (!skip(tokens, Kind::Close)) parse_value(tokens, parameter);
     } else {
         parse_value(tokens, parameter);
@@ -83,10 +84,42 @@ Parameter parse_parameter(Tokenizer& tokens) {
         throw Error(parameter.location, describe(parameter) + " has no values");
     }
     if (const size_t width = facts_of(parameter.type).width; parameter.numbers.size() % width != 0) {
-        throw Error(parameter.location, fmt::format("{} takes numbers in groups of {}, but has {}", describe(parameter),
-                                                    width, parameter.numbers.size()));
+        throw Error(parameter.location,
+                    fmt::format("{} takes numbers in groups of {}, but has {}", describe(parameter), width,
+                                parameter.numbers.size()),
+                    bracketed ? "" : "put several numbers between [ and ]");
     }
     return parameter;
+}
+
+/// pbrt's manual gives an option a type and its parser does not, so either is read. Case, "-" and "_" do not count.
+Parameter parse_option(Tokenizer& tokens) {
+    Parameter option{.location = tokens.locate(tokens.peek())};
+    if (tokens.peek().text.find(' ') != std::string_view::npos) {
+        option = parse_declaration(tokens);
+    } else {
+        option.name = tokens.next_string();
+        const Token& value = tokens.peek();
+        if (value.kind == Kind::String) option.type = Type::String;
+        if (value.text == "true" || value.text == "false") option.type = Type::Bool;
+    }
+    option.name = lower_case(option.name);
+    std::erase_if(option.name, [](char letter) { return letter == '-' || letter == '_'; });
+    return parse_values(tokens, std::move(option));
+}
+
+/// Directives begin with a capital, so any other word is meant as a number.
+void parse_numbers(Tokenizer& tokens, size_t count, Statement& statement) {
+    const bool bracketed = skip(tokens, Kind::Open);
+    const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    while (tokens.peek().kind == Kind::Word && !is_capital(tokens.peek().text.front())) {
+        statement.numbers.push_back(tokens.next_number());
+    }
+    if (bracketed && !skip(tokens, Kind::Close)) throw tokens.expected("a number or \"]\"", tokens.peek());
+    if (statement.numbers.size() != count) {
+        throw Error(statement.location,
+                    fmt::format("{} takes {} numbers, but has {}", statement.keyword, count, statement.numbers.size()));
+    }
 }
 
 }  // namespace
@@ -95,11 +128,7 @@ Statement parse_statement(Tokenizer& tokens, Syntax syntax) {
     const Token keyword = tokens.next();
     Statement statement{.keyword = std::string(keyword.text), .location = tokens.locate(keyword)};
 
-    const bool bracketed = syntax.numbers > 0 && skip(tokens, Kind::Open);
-    for (int i = 0; i < syntax.numbers; ++i) statement.numbers.push_back(tokens.next_number());
-    if (bracketed && !skip(tokens, Kind::Close)) {
-        throw tokens.expected(fmt::format("\"]\" after {} numbers", syntax.numbers), tokens.peek());
-    }
+    if (syntax.numbers > 0) parse_numbers(tokens, syntax.numbers, statement);
     for (int i = 0; i < syntax.strings; ++i) statement.strings.push_back(tokens.next_string());
 
     if (syntax.tail == Syntax::Tail::Word) {
@@ -107,7 +136,11 @@ Statement parse_statement(Tokenizer& tokens, Syntax syntax) {
     } else if (syntax.tail == Syntax::Tail::OptionalString) {
         if (tokens.peek().kind == Kind::String) statement.strings.push_back(tokens.next_string());
     } else if (syntax.tail == Syntax::Tail::Parameters) {
-        while (tokens.peek().kind == Kind::String) statement.parameters.add(parse_parameter(tokens));
+        while (tokens.peek().kind == Kind::String) {
+            statement.parameters.add(parse_values(tokens, parse_declaration(tokens)));
+        }
+    } else if (syntax.tail == Syntax::Tail::Option) {
+        statement.parameters.add(parse_option(tokens));
     }
     return statement;
 }

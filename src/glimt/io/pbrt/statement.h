@@ -5,11 +5,12 @@
 
 namespace glimt::pbrt {
 
-inline constexpr const char* upgrade_advice = "if this is a pbrt-v3 file, convert it with pbrt --upgrade";
+inline constexpr const char* upgrade_advice =
+    "if this is a pbrt-v3 file, convert it with pbrt --upgrade OLD.pbrt > NEW.pbrt";
 
 /// What follows a directive's keyword.
 struct Syntax {
-    enum class Tail : uint8_t { Nothing, Parameters, Word, OptionalString };
+    enum class Tail : uint8_t { Nothing, Parameters, Word, OptionalString, Option };
 
     int numbers = 0;
     int strings = 0;
