@@ -23,11 +23,7 @@ void warn_of_idle_model_flags(const Arguments& arguments) {
     check(arguments.model.variant.has_value(), "--variant", is_gltf, "a glTF file");
 }
 
-void apply_environment_flags(Scene& scene, const Arguments& arguments) {
-    if (arguments.environment) {
-        if (is_model_file(arguments.input)) scene.image.background.reset();  // The map shows in the backdrop's place.
-        light_with_map(scene, *arguments.environment);
-    }
+void turn_and_scale_environment(Scene& scene, const Arguments& arguments) {
     if (!arguments.environment_degrees && !arguments.environment_strength) return;
     if (std::ranges::none_of(scene.lights, is_environment)) {
         warning_handler(arguments)(
@@ -68,8 +64,12 @@ Scene load_input(const Arguments& arguments) {
 
 Scene load_for_picture(const Arguments& arguments) {
     Scene scene = load_input(arguments);
-    if (is_model_file(arguments.input)) set_up_studio(scene, !arguments.no_ground);
-    apply_environment_flags(scene, arguments);
+    if (is_model_file(arguments.input)) {
+        set_up_studio(scene, {.environment = arguments.environment, .has_ground = !arguments.no_ground});
+    } else if (arguments.environment) {
+        light_with_map(scene, *arguments.environment);
+    }
+    turn_and_scale_environment(scene, arguments);
     ImageSettings& image = scene.image;
     if (arguments.background) image.background = arguments.background;
     if (arguments.transparent) image.transparent = true;

@@ -11,7 +11,7 @@ from support import read_codes, read_pfm, srgb_codes
 CORNERS = np.array(list(itertools.product([0, 1], repeat=3)))
 SIDES = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
 SMALL = ("--size", "48x36", "--spp", 16)
-BACKDROP = 0.87
+BACKDROP = 0.93
 
 
 def box(glimt, corners=CORNERS):
@@ -145,6 +145,15 @@ def test_a_map_lights_the_model_and_shows_behind_it(glimt):
     assert image[[0, 18], [0, 24]] == pytest.approx(np.array([[2, 1, 0], [1, 0.5, 0]]), abs=1e-3)
     image = glimt.render(box(glimt), *flags, "--background", "blue", "--env-strength", 0.5)
     assert image[[0, 18], [0, 24]] == pytest.approx(np.array([[0, 0, 1], [0.5, 0.25, 0]]), abs=1e-3)
+
+
+def test_the_ground_gives_back_the_light_that_it_hides_of_a_map(glimt):
+    sky = glimt.write("map.pfm", np.repeat([[[1.0, 1, 1]], [[0.6, 0.2, 0]]], 64, axis=0))
+    wall = glimt.write("wall.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1e-6\nv 0 50 0\nv 1 50 0\nv 0 51 0\nf 1 2 3\nf 4 5 6\n")
+    flags = ("--env", sky, "--view", "front", "--size", "40x400", "--spp", 1024)
+    x, y = map(int, glimt.ask("project", wall, 0.3, 50.3, 0, *flags[2:6])["pixel"])
+    pixel = glimt.render(wall, *flags, "--filter", "box", "--crop", f"{x},{y},1,1")[0, 0]
+    assert pixel == pytest.approx(0.5 * (1 + np.array([0.6, 0.2, 0])) / 2, rel=0.03)
 
 
 @pytest.mark.parametrize(

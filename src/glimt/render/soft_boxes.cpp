@@ -16,9 +16,9 @@ struct SoftBox {
 };
 
 constexpr std::array soft_boxes{
-    SoftBox{.azimuth = -50, .elevation = 42, .half_size = {0.5, 0.42}, .radiance = 4.6},  // Key.
-    SoftBox{.azimuth = 80, .elevation = 22, .half_size = {0.2, 0.5}, .radiance = 1.6},    // Fill.
-    SoftBox{.azimuth = 170, .elevation = 74, .half_size = {0.7, 0.3}, .radiance = 2.0},   // Top.
+    SoftBox{.azimuth = -45, .elevation = 50, .half_size = {0.47, 0.4}, .radiance = 5.3},  // Key.
+    SoftBox{.azimuth = 78, .elevation = 22, .half_size = {0.2, 0.5}, .radiance = 1.5},    // Fill.
+    SoftBox{.azimuth = 165, .elevation = 72, .half_size = {0.7, 0.3}, .radiance = 1.5},   // Top.
 };
 
 double smooth_ramp(double from, double to, double x) {
@@ -37,12 +37,12 @@ double soft_box_radiance(const SoftBox& box, Vector<double> w) {
     return box.radiance * profile(w.x, box.half_size.x) * profile(w.y, box.half_size.y);
 }
 
-/// Dark at the horizon, so that metal shows its form. Behind the model is the backdrop, for glass to show, and below is
-/// what the ground would give.
+/// Dim walls let metal show its form. Behind the model is a backdrop for glass to show, behind the camera a pale card
+/// for what mirrors it, and below is the floor.
 double room_radiance(Vector<double> w) {
-    const double backdrop = 0.5 * smooth_ramp(0.3, 0.9, -w.z) * smooth_ramp(0.7, 0.1, w.y);
-    const double walls = mix(0.18, 0.28, smooth_ramp(0, 0.8, w.y));
-    return mix(0.7, walls + backdrop, smooth_ramp(-0.1, 0.05, w.y));
+    const auto panel = [&](double towards) { return smooth_ramp(0.3, 0.9, towards) * smooth_ramp(0.7, 0.1, w.y); };
+    const double walls = mix(0.13, 0.2, smooth_ramp(0, 0.8, w.y)) + 0.55 * panel(-w.z) + 0.2 * panel(w.z);
+    return mix(0.68, walls, smooth_ramp(-0.1, 0.05, w.y));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <glimt/camera/extent.h>
 #include <glimt/camera/framing.h>
 #include <glimt/image/read.h>
+#include <glimt/light/environment.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/soft_boxes.h>
 #include <glimt/render/studio.h>
@@ -8,8 +9,8 @@
 namespace glimt {
 namespace {
 
-constexpr Rgb<float> backdrop_color = grey(0.87f);
-constexpr Rgb<float> ground_albedo = grey(0.68f);
+/// A little brighter than the soft boxes and the tone map make a white model.
+constexpr Rgb<float> backdrop_color = grey(0.93f);
 /// Of the frame's shorter side.
 constexpr float shadow_margin_share = 0.14f;
 
@@ -19,29 +20,55 @@ Basis<double> map_axes(Vector<double> ahead, Vector<double> up, const Basis<doub
     return {mirrors(camera) ? -right : right, up, -ahead};
 }
 
-/// They turn with the camera, and over if it looks from below.
-EnvironmentLight soft_light(const Basis<double>& camera, Vector<double> up) {
-    const auto level = [&](Vector<double> v) { return v - up * dot(v, up); };
-    const Vector<double> top = dot(camera.z, up) > 0.5 ? -up : up;
+/// The boxes turn with the camera.
+EnvironmentLight soft_light(const Basis<double>& camera, Vector<double> top) {
+    const auto level = [&](Vector<double> v) { return v - top * dot(v, top); };
     const Vector<double> ahead = direction_of(level(camera.z), direction_of(level(-camera.y)));
     return {.map = std::make_shared<const Image>(soft_box_map()), .axes = map_axes(ahead, top, camera)};
 }
 
-/// Unless it would hide the model from the camera.
-void add_ground(Scene& scene, Point<double> eye) {
+/// The albedo with which a ground gives back as much light as the half of the map that it hides.
+Rgb<float> albedo_under(const EnvironmentLight& light) {
+    const ImageView map = view_of({.image = light.map});
+    Rgb<double> above, below;
+    for (int row = 0; row < map.height; ++row) {
+        const double v = (row + 0.5) / map.height;
+        const SinCos<double> polar = sin_cos_turns(v / 2);
+        Rgb<double>& sum = polar.cos > 0 ? above : below;
+        for (int column = 0; column < map.width; ++column) {
+            const double u = (column + 0.5) / map.width;
+            const Rgb<float> color = nearest_texel(map, {static_cast<float>(u), static_cast<float>(v)});
+            sum = sum + cast<double>(color) * (polar.sin * abs(polar.cos));
+        }
+    }
+    const auto ratio = [](double part, double whole) { return whole > part ? max(part, 0.0) / whole : 1.0; };
+    return cast<float>(Rgb<double>{ratio(below.r, above.r), ratio(below.g, above.g), ratio(below.b, above.b)});
+}
+
+/// The place of a plane just under the model. Nothing if that would hide it from the eye.
+std::optional<Frame<double>> ground_under(const Scene& scene, Point<double> eye) {
     constexpr double gap = 1e-4;  // Of the model's size. It keeps a flat base clear of the ground.
     const Basis<double> axes = basis_around(scene.convention.up);
     const Box<double> bounds = Extent(scene).along(axes);
     const Point<double> middle = center(bounds);
     const Point<double> foot{middle.x, middle.y, bounds.min.z - gap * length(diagonal(bounds))};
-    if (is_empty(bounds) || dot(as<Vector>(eye), axes.z) <= foot.z) return;
+    if (is_empty(bounds) || dot(as<Vector>(eye), axes.z) <= foot.z) return std::nullopt;
+    return Frame<double>{to_world(Frame<double>{.axes = axes}, foot), axes};
+}
+
+void add_ground(Scene& scene, const Frame<double>& placement, Rgb<float> albedo) {
     scene.objects.push_back(
         {.name = "studio ground",
          .parts = {{static_cast<uint32_t>(scene.shapes.size()), static_cast<uint32_t>(scene.materials.size())}},
-         .placement = {to_world(Frame<double>{.axes = axes}, foot), axes},
+         .placement = placement,
          .role = Role::ShadowCatcher});
     scene.shapes.emplace_back(UnboundedPlane{});
-    scene.materials.push_back({.name = "studio ground", .surface = DiffuseSurface{.reflectance = {ground_albedo}}});
+    scene.materials.push_back({.name = "studio ground", .surface = DiffuseSurface{.reflectance = {albedo}}});
+    scene.glow_counts_as_light = false;
+    if (scene.cameras.front().name == automatic_camera_name) {
+        ImageSettings& image = scene.image;
+        image.shadow_margin = shadow_margin_share * static_cast<float>(min(image.width, image.height));
+    }
 }
 
 }  // namespace
@@ -53,19 +80,24 @@ void set_up_axis(Scene& scene, Vector<double> up) {
     for (Vector<double>* axis : {&world.right, &world.up, &world.forward}) *axis = to_world(turn, *axis);
 }
 
-void set_up_studio(Scene& scene, bool with_ground) {
+void set_up_studio(Scene& scene, const StudioOptions& options) {
+    const bool has_own_light = !scene.lights.empty();
     scene.cameras = cameras_of(scene);
     scene.image.tone_map = ToneMap::Neutral;
-    if (!scene.lights.empty()) return;
+    if (options.environment) light_with_map(scene, *options.environment);
+    if (has_own_light) return;
+
     const Frame<double> pose = scene.cameras.front().pose;
-    scene.lights.push_back({.name = "studio light", .source = soft_light(pose.axes, scene.convention.up)});
-    scene.image.background = backdrop_color;
-    scene.glow_counts_as_light = false;
-    if (scene.cameras.front().name == automatic_camera_name) {
-        scene.image.shadow_margin =
-            shadow_margin_share * static_cast<float>(min(scene.image.width, scene.image.height));
+    const std::optional<Frame<double>> ground = ground_under(scene, pose.origin);
+    if (!options.environment) {
+        const Vector<double> up = scene.convention.up;
+        const bool sees_underside = !ground && dot(pose.axes.z, up) > 0.5;
+        scene.lights.push_back({.name = "studio light", .source = soft_light(pose.axes, sees_underside ? -up : up)});
+        scene.image.background = backdrop_color;
     }
-    if (with_ground) add_ground(scene, pose.origin);
+    if (ground && options.has_ground) {
+        add_ground(scene, *ground, albedo_under(std::get<EnvironmentLight>(scene.lights.front().source)));
+    }
 }
 
 void light_with_map(Scene& scene, const std::filesystem::path& file) {

@@ -11,9 +11,15 @@ namespace glimt {
 /// Turns the scene's convention so that `up`, one of the six axis directions, is up. None of its numbers change.
 void set_up_axis(Scene& scene, Vector<double> up);
 
+struct StudioOptions {
+    /// A latitude-longitude map, in place of the soft boxes and the backdrop.
+    std::optional<std::filesystem::path> environment{};
+    bool has_ground = true;
+};
+
 /// Gives a model the camera that it lacks, and the neutral tone map. If it has no light it gets soft boxes, a backdrop,
-/// and perhaps a ground that catches its shadow, which comes after its own objects.
-void set_up_studio(Scene& scene, bool with_ground = true);
+/// and a ground that catches its shadow, which comes after its own objects. Throws `Error` if the map cannot be read.
+void set_up_studio(Scene& scene, const StudioOptions& options = {});
 
 [[nodiscard]] inline bool is_environment(const Light& light) {
     return std::holds_alternative<EnvironmentLight>(light.source);
