@@ -1,23 +1,57 @@
 #include <glimt/io/json/shapes.h>
 #include <glimt/io/unit_meshes.h>
 
+#include <fmt/core.h>
+
 namespace glimt::json {
+namespace {
+
+/// The object's "z": two heights that leave some of the stretch from `-reach` to `reach`.
+Vector2<double> read_heights(const Value& object, Vector2<double> fallback, double reach) {
+    const std::optional<Value> z = object.find("z");
+    if (!z) return fallback;
+    const Vector2<double> heights = z->pair();
+    if (!(heights.x < heights.y)) z->fail("must hold a lower height and then a higher one");
+    if (heights.x >= reach || heights.y <= -reach) z->fail(fmt::format("leaves nothing of a sphere of radius {}", reach));
+    return heights;
+}
+
+Shape read_round_shape(const Value& object, const std::string& kind) {
+    const double radius = object.number_or("radius", 1, positive);
+    const double degrees = object.number_or("degrees", 360, {0, 360});
+    if (const auto given = object.find("degrees"); given && degrees == 0) given->fail("must be above 0");
+    if (kind == "disk") {
+        const std::optional<Value> hole = object.find("inner_radius");
+        const double inner_radius = hole ? hole->number(non_negative) : 0;
+        if (hole && inner_radius >= radius) hole->fail(fmt::format("must be below the radius, which is {}", radius));
+        return ExactDisk{radius, inner_radius, 0, degrees};
+    }
+    if (kind == "cylinder") {
+        const auto [low, high] = read_heights(object, {-1, 1}, infinity<double>);
+        return ExactCylinder{radius, low, high, degrees};
+    }
+    const auto [low, high] = read_heights(object, {-radius, radius}, radius);
+    return ExactSphere{radius, low, high, degrees};
+}
+
+}  // namespace
 
 std::string read_shape_kind(const Value& shape) {
-    return shape.one_of("shape", {"sphere", "quad", "box", "plane", "mesh"});
+    return shape.one_of("shape", {"sphere", "disk", "cylinder", "quad", "box", "plane", "mesh"});
 }
 
 Words shape_keys(const std::string& kind) {
-    if (kind == "sphere") return {"radius"};
-    if (kind == "mesh") return {"positions", "triangles", "normals", "uvs"};
+    if (kind == "sphere" || kind == "cylinder") return {"radius", "z", "degrees"};
+    if (kind == "disk") return {"radius", "inner_radius", "degrees"};
+    if (kind == "mesh") return {"positions", "triangles", "normals", "uvs", "colors", "subdivide"};
     return {};
 }
 
 uint32_t ShapeReader::read(const Value& object, const std::string& kind, Context& context) {
     SceneBuilder& builder = context.builder;
     if (kind == "mesh") return builder.add_shape(read_mesh(object, context.warn));
-    if (kind == "sphere") return builder.add_shape(ExactSphere{object.number_or("radius", 1, positive)});
     if (kind == "plane") return builder.add_shape(UnboundedPlane{});
+    if (kind != "quad" && kind != "box") return builder.add_shape(read_round_shape(object, kind));
     const auto [entry, is_new] = unit_meshes_.try_emplace(kind);
     if (is_new) entry->second = builder.add_shape(kind == "quad" ? unit_quad() : unit_box());
     return entry->second;

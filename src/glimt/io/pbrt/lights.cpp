@@ -1,6 +1,8 @@
+#include <glimt/image/read.h>
 #include <glimt/io/pbrt/lights.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/transforms.h>
+#include <glimt/light/lamp_map.h>
 
 #include <fmt/core.h>
 
@@ -20,7 +22,50 @@ Rgb<float> read_strength(Draft& draft, Statement& statement, const char* name, d
 /// The factor by which a "power" or "illuminance" scales a light that gives `of_white` without one.
 double factor_for(Statement& statement, const char* total, double of_white) {
     const double wanted = statement.parameters.number(total, -1);
-    return wanted > 0 ? wanted / of_white : 1;
+    if (wanted <= 0) return 1;
+    if (of_white > 0) return wanted / of_white;
+    throw Error(locate(statement, total), fmt::format(R"(the light is black, so it cannot have this "{}")", total));
+}
+
+bool has_total(Statement& statement, const char* total) { return statement.parameters.number(total, -1) > 0; }
+
+double luminance_of(Rgb<double> color) { return 0.2126 * color.r + 0.7152 * color.g + 0.0722 * color.b; }
+
+/// The image of the statement's "filename". Unless it is needed `now`, it is empty until the backlog is finished.
+std::shared_ptr<const Image> read_light_map(Draft& draft, Statement& statement, bool now) {
+    if (statement.parameters.find("L") != nullptr) {
+        throw Error(statement.location, R"(a light takes "L" or "filename", but not both)",
+                    R"(use "float scale" to dim or brighten a map)");
+    }
+    const std::filesystem::path path = named_file(draft, statement);
+    if (!now) return request_image(draft, path);
+    draft.scene.sources.push_back(path.string());
+    return std::make_shared<Image>(read_image(path));
+}
+
+/// Calls `visit(point, color)` for each texel, at its middle in the unit square.
+void for_each_texel(const std::shared_ptr<const Image>& map, auto visit) {
+    const ImageView view = view_of({.image = map});
+    for (int y = 0; y < view.height; ++y) {
+        for (int x = 0; x < view.width; ++x) {
+            visit(Vector2<double>{(x + 0.5) / view.width, (y + 0.5) / view.height}, cast<double>(texel(view, x, y)));
+        }
+    }
+}
+
+/// Over the map, times `weight(point)`.
+double mean_luminance(const std::shared_ptr<const Image>& map, auto weight) {
+    double sum = 0;
+    for_each_texel(map, [&](Vector2<double> point, Rgb<double> color) { sum += luminance_of(color) * weight(point); });
+    return sum / map->width / map->height;
+}
+
+void require_square(Draft& draft, const Statement& statement, const std::shared_ptr<const Image>& map) {
+    draft.backlog.defer([map, at = locate(statement, "filename")](const Warn&) {
+        if (map->width == map->height) return;
+        throw Error(at, fmt::format("an equal-area map is square, but this one is {} x {}", map->width, map->height),
+                    "convert it with pbrt's imgtool makeequiarea");
+    });
 }
 
 Point<double> read_position(Statement& statement, const Frame<double>& placement) {
@@ -43,7 +88,7 @@ void warn_if_stretched(Draft& draft, const Statement& statement, const Frame<dou
 SpotLight read_spot(Draft& draft, Statement& statement, const Frame<double>& placement) {
     warn_if_stretched(draft, statement, placement);
     const double outer = statement.parameters.number("coneangle", 30, {positive.low, 180});
-    const double inner = max(outer - statement.parameters.number("conedeltaangle", 5, not_negative), 0.0);
+    const double inner = min(abs(outer - statement.parameters.number("conedeltaangle", 5, not_negative)), outer);
     // Smoothstep is a half on average between the cones.
     const double solid_angle = pi<double> * (2 - sin_cos_degrees(inner).cos - sin_cos_degrees(outer).cos);
     return {.position = read_position(statement, placement),
@@ -54,29 +99,65 @@ SpotLight read_spot(Draft& draft, Statement& statement, const Frame<double>& pla
 }
 
 EnvironmentLight read_infinite(Draft& draft, Statement& statement, const Frame<double>& placement) {
-    if (statement.parameters.find("filename") == nullptr) {
+    if (statement.parameters.take("portal", {Type::Point3}) != nullptr) {
+        draft.backlog.warn(locate(statement, "portal"), "portals are not supported; the sky shines through any opening");
+    }
+    if (statement.parameters.text("filename").empty()) {
         return {.radiance = read_strength(draft, statement, "L", factor_for(statement, "illuminance", pi<double>))};
     }
-    if (statement.parameters.find("L") != nullptr) {
-        throw Error(statement.location, R"(an infinite light takes "L" or "filename", but not both)",
-                    R"(use "float scale" to dim or brighten a map)");
-    }
     warn_if_stretched(draft, statement, placement);
-    const Rgb<float> radiance = read_strength(draft, statement, "L");
-    const std::shared_ptr<const Image> map = request_image(draft, named_file(draft, statement));
-    draft.backlog.defer([map, at = locate(statement, "filename")](const Warn&) {
-        if (map->width == map->height) return;
-        throw Error(at, fmt::format("an equal-area map is square, but this one is {} x {}", map->width, map->height),
-                    "convert it with pbrt's imgtool makeequiarea");
-    });
-    return {radiance, map, EnvironmentLight::Layout::EqualArea, orthonormal(placement.axes)};
+    const bool is_metered = has_total(statement, "illuminance");
+    const std::shared_ptr<const Image> map = read_light_map(draft, statement, is_metered);
+    require_square(draft, statement, map);
+    // pbrt-v4 counts each texel at half its solid angle, so a surface that faces +z gets twice the "illuminance".
+    const auto weight = [](Vector2<double> point) { return 2 * pi<double> * max(equal_area_direction(point).z, 0); };
+    const double factor = is_metered ? factor_for(statement, "illuminance", mean_luminance(map, weight)) : 1;
+    return {read_strength(draft, statement, "L", factor), map, EnvironmentLight::Layout::EqualArea,
+            orthonormal(placement.axes)};
+}
+
+MappedLight read_projection(Draft& draft, Statement& statement, const Frame<double>& placement) {
+    const bool has_power = has_total(statement, "power");
+    MappedLight light{.pose = {placement.origin, placement.axes * scaling<double>({1, -1, 1})},
+                      .map = read_light_map(draft, statement, has_power),
+                      .fov_degrees = statement.parameters.number("fov", 90, {1e-3, 179.999})};
+    const double factor = has_power ? factor_for(statement, "power", luminance_of(integral_of_map(light))) : 1;
+    light.intensity = read_strength(draft, statement, "L", factor);
+    return light;
+}
+
+MappedLight read_goniometric(Draft& draft, Statement& statement, const Frame<double>& placement) {
+    const std::shared_ptr<const Image> colors = read_light_map(draft, statement, true);
+    require_square(draft, statement, colors);
+    std::vector<float> levels;
+    for_each_texel(colors, [&](Vector2<double>, Rgb<double> color) { levels.push_back(static_cast<float>(mean(color))); });
+    const auto& [x, y, z] = placement.axes;
+    MappedLight light{.pose = {placement.origin, {x, z, y}},
+                      .map = std::make_shared<Image>(Image{colors->width, colors->height, 1, std::move(levels)}),
+                      .layout = MappedLight::Layout::EqualArea};
+    light.intensity = read_strength(draft, statement, "I", factor_for(statement, "power", integral_of_map(light).r));
+    return light;
+}
+
+PointLight read_point(Draft& draft, Statement& statement, Point<double> position) {
+    return {position, read_strength(draft, statement, "I", factor_for(statement, "power", 4 * pi<double>))};
 }
 
 }  // namespace
 
 AreaLight read_area_light(Draft& draft, Statement& statement) {
     if (statement.strings[0] != "diffuse") substitute(draft, statement, statement.strings[0], {}, {});
-    return {read_strength(draft, statement, "L"), statement.parameters.flag("twosided", false)};
+    AreaLight light{.two_sided = statement.parameters.flag("twosided", false),
+                    .has_power = has_total(statement, "power")};
+    double exitance = pi<double> * (light.two_sided ? 2 : 1);
+    if (!statement.parameters.text("filename").empty()) {
+        constexpr auto clamped = ImageTexture::Wrap::Clamp;
+        const std::shared_ptr<const Image> map = read_light_map(draft, statement, light.has_power);
+        light.radiance.texture = draft.add_texture(ImageTexture{.image = map, .wrap_u = clamped, .wrap_v = clamped});
+        if (light.has_power) exitance *= mean_luminance(map, [](Vector2<double>) { return 1.0; });
+    }
+    light.radiance.value = read_strength(draft, statement, "L", factor_for(statement, "power", exitance));
+    return light;
 }
 
 void add_light(Draft& draft, Statement& statement, const Frame<double>& placement) {
@@ -85,8 +166,7 @@ void add_light(Draft& draft, Statement& statement, const Frame<double>& placemen
     Light light;
     light.name = fmt::format("{}{}", kind, draft.scene.lights.size() + 1);
     if (kind == "point") {
-        light.source = PointLight{read_position(statement, placement),
-                                  read_strength(draft, statement, "I", factor_for(statement, "power", 4 * pi<double>))};
+        light.source = read_point(draft, statement, read_position(statement, placement));
     } else if (kind == "spot") {
         light.source = read_spot(draft, statement, placement);
     } else if (kind == "distant") {
@@ -94,9 +174,15 @@ void add_light(Draft& draft, Statement& statement, const Frame<double>& placemen
                                 read_strength(draft, statement, "L", factor_for(statement, "illuminance", 1))};
     } else if (kind == "infinite") {
         light.source = read_infinite(draft, statement, placement);
+    } else if (kind == "projection") {
+        light.source = read_projection(draft, statement, placement);
+    } else if (kind != "goniometric") {
+        substitute(draft, statement, kind, {}, {});
+    } else if (statement.parameters.text("filename").empty()) {
+        draft.backlog.warn(statement.location, R"(the goniometric light has no "filename"; it shines evenly)");
+        light.source = read_point(draft, statement, placement.origin);
     } else {
-        light.source = PointLight{placement.origin, read_strength(draft, statement, "I")};
-        substitute(draft, statement, kind, {"goniometric", "projection"}, "a point light is used");
+        light.source = read_goniometric(draft, statement, placement);
     }
     draft.scene.lights.push_back(std::move(light));
 }

@@ -6,8 +6,10 @@ namespace glimt::pbrt {
 
 /// What `AreaLightSource` adds to the material of each shape that follows it.
 struct AreaLight {
-    Rgb<float> radiance{};
+    Paint radiance{};
     bool two_sided = false;
+    /// If so, the radiance is that of a shape of area 1.
+    bool has_power = false;
 };
 
 [[nodiscard]] AreaLight read_area_light(Draft& draft, Statement& statement);

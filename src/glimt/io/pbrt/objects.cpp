@@ -1,30 +1,46 @@
 #include <glimt/base/text.h>
+#include <glimt/io/pbrt/curves.h>
+#include <glimt/io/pbrt/meshes.h>
 #include <glimt/io/pbrt/objects.h>
-#include <glimt/io/pbrt/shapes.h>
+#include <glimt/io/pbrt/power.h>
+#include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/textures.h>
 #include <glimt/io/pbrt/transforms.h>
+#include <glimt/scene/placed.h>
 
 #include <fmt/core.h>
+
+#include <tuple>
 
 namespace glimt::pbrt {
 
 void Objects::add_shape(Statement& statement, const GraphicsState& state) {
-    const std::optional<uint32_t> shape = read_shape(draft_, statement);
+    const std::string& kind = statement.strings[0];
+    const Basis<double>& axes = state.transform.axes;
+    const std::shared_ptr<const AreaLight> light = light_for(statement, state);
+    const bool needs_area = light && light->has_power, can_wait = kind == "plymesh" && !needs_area;
+    std::optional<FacetedShape> shape = can_wait ? FacetedShape{} : read_shape(draft_, statement);
     if (!shape) return;
-    checked_inverse(state.transform, statement.location);
-    const Paint alpha = float_paint(draft_, statement.parameters, "alpha", 1);
-    const std::shared_ptr<const AreaLight> light = light_for(statement, state, alpha);
-    const float opacity = clamp(alpha.value.r, 0.0f, alpha.texture ? infinity<float> : 1.0f);
+    checked_inverse(state.transform * own_frame(shape->shape), statement.location);
 
-    // pbrt-v4 turns a mirrored quadric inside out for the rays that hit it, but not when it samples it as a light.
-    const bool is_quadric = !std::holds_alternative<Mesh>(draft_.scene.shapes[*shape]);
-    const bool inside_out = is_quadric && determinant(state.transform.axes) < 0 && !light;
+    const Paint strength = needs_area ? per_area(draft_, *shape, axes, statement.location) : Paint{grey(1.0f)};
+    if (light) (void)scaled(light->radiance.value, strength.value.r, statement.location);
+    const Paint alpha = float_paint(draft_, statement.parameters, "alpha", 1);
+    const float opacity = clamp(alpha.value.r, 0.0f, alpha.texture ? infinity<float> : 1.0f);
     // With the same medium on both sides, a ray stays in the one that it was in.
     const auto boundary = state.media.inside != state.media.outside ? std::optional(state.media) : std::nullopt;
-    Object object;
-    object.parts = {{*shape, material_for({state.material, light, opacity, alpha.texture, boundary})}};
-    object.placement = state.transform;
-    object.reversed = state.reversed != inside_out;
+    const uint32_t material =
+        material_for({state.material, light, {strength.value.r, strength.texture}, {opacity, alpha.texture}, boundary});
+
+    // pbrt-v4 turns a mirrored quadric inside out for the rays that hit it, but not when it samples it as a light.
+    const bool inside_out = !std::holds_alternative<Mesh>(shape->shape) && mirrors(axes) && !light;
+    Object object{.parts = {{0, material}}, .placement = state.transform, .reversed = state.reversed != inside_out};
+    const bool can_join = kind == "curve" && !light;
+    if (can_join && curves_ && continues_curves(object)) {
+        return append_curve(std::get<Mesh>(draft_.scene.shapes[*curves_]), std::get<Mesh>(shape->shape));
+    }
+    object.parts[0].shape = can_wait ? request_ply_mesh(draft_, statement, axes) : draft_.add_shape(std::move(shape->shape));
+    curves_ = can_join ? std::optional(object.parts[0].shape) : std::nullopt;
     if (definition_ != nullptr) {
         definition_->push_back(std::move(object));
     } else {
@@ -37,6 +53,11 @@ void Objects::begin_definition(const Statement& statement) {
     const auto [entry, is_new] = definitions_.try_emplace(statement.strings[0]);
     if (!is_new) throw Error(statement.location, "object " + quote(entry->first) + " is already defined");
     definition_ = &entry->second;
+}
+
+void Objects::end_definition() {
+    definition_ = nullptr;
+    curves_.reset();
 }
 
 void Objects::add_instance(const Statement& statement, const Frame<double>& placement) {
@@ -58,15 +79,14 @@ void Objects::add_instance(const Statement& statement, const Frame<double>& plac
     }
 }
 
-std::shared_ptr<const AreaLight> Objects::light_for(const Statement& shape, const GraphicsState& state,
-                                                    const Paint& alpha) {
+std::shared_ptr<const AreaLight> Objects::light_for(const Statement& shape, const GraphicsState& state) {
     if (!state.area_light) return nullptr;
     if (definition_ != nullptr) {
         draft_.backlog.warn(shape.location, "area lights inside ObjectBegin do not emit, as in pbrt-v4");
         return nullptr;
     }
-    if (alpha.value.r <= 0 || state.material->opacity.value.r == 0) {
-        draft_.backlog.warn(shape.location, "invisible area lights are not supported; they do not emit");
+    if (std::holds_alternative<InterfaceSurface>(state.material->surface)) {
+        draft_.backlog.warn(shape.location, R"(area lights of the material "interface" do not emit, as in pbrt-v4)");
         return nullptr;
     }
     return state.area_light;
@@ -75,18 +95,32 @@ std::shared_ptr<const AreaLight> Objects::light_for(const Statement& shape, cons
 uint32_t Objects::material_for(const Look& look) {
     std::vector<Material>& materials = draft_.scene.materials;
     const auto [entry, is_new] = materials_.try_emplace(look, static_cast<uint32_t>(materials.size()));
-    if (is_new) {
-        const auto& [base, light, opacity, opacity_texture, boundary] = look;
-        Material& material = materials.emplace_back(*base);
-        if (material.name.empty()) material.name = fmt::format("material{}", materials.size());
-        material.opacity = {base->opacity.value * opacity, opacity_texture};
-        material.boundary = boundary;
-        if (light) {
-            material.emission = {light->radiance};
-            material.emits_on_both_sides = light->two_sided;
-        }
+    if (!is_new) return entry->second;
+    Material& material = materials.emplace_back(*look.base);
+    if (material.name.empty()) material.name = fmt::format("material{}", materials.size());
+    material.opacity = {grey(look.alpha.first), look.alpha.second};
+    material.boundary = look.boundary;
+    if (!look.light) return entry->second;
+
+    const auto& [level, levels] = look.strength;
+    const Paint& radiance = look.light->radiance;
+    material.emission = {radiance.value * level, levels ? levels : radiance.texture};
+    if (levels && radiance.texture) {
+        material.emission.texture = draft_.add_texture(ProductTexture{{grey(1.0f), levels}, {grey(1.0f), radiance.texture}});
     }
+    material.emits_on_both_sides = look.light->two_sided;
+    material.glows_unseen = look.alpha.first == 0 && !look.alpha.second;
     return entry->second;
+}
+
+bool Objects::continues_curves(const Object& object) const {
+    const std::vector<Object>& objects = definition_ != nullptr ? *definition_ : draft_.scene.objects;
+    if (objects.empty() || objects.back().parts[0].shape != curves_) return false;
+    const auto key = [](const Object& of) {
+        const auto& [origin, axes] = of.placement;
+        return std::tuple(of.parts[0].material, of.reversed, origin, axes.x, axes.y, axes.z);
+    };
+    return key(objects.back()) == key(object);
 }
 
 }  // namespace glimt::pbrt

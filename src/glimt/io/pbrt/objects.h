@@ -3,7 +3,6 @@
 #include <glimt/io/pbrt/state.h>
 
 #include <optional>
-#include <tuple>
 
 namespace glimt::pbrt {
 
@@ -15,7 +14,7 @@ class Objects {
     void add_shape(Statement& statement, const GraphicsState& state);
 
     void begin_definition(const Statement& statement);
-    void end_definition() { definition_ = nullptr; }
+    void end_definition();
     /// Whether an instance has to wait for its definition.
     [[nodiscard]] bool awaits(const std::string& name) const {
         return definition_ == nullptr && !definitions_.contains(name);
@@ -24,16 +23,27 @@ class Objects {
 
   private:
     /// pbrt gives a shape its material, light, alpha and media apart; each combination is one of our materials.
-    using Look = std::tuple<std::shared_ptr<const Material>, std::shared_ptr<const AreaLight>, float,
-                            std::optional<uint32_t>, std::optional<MediumBoundary>>;
+    struct Look {
+        std::shared_ptr<const Material> base;
+        std::shared_ptr<const AreaLight> light;
+        /// These two are grey. The first scales the light.
+        std::pair<float, std::optional<uint32_t>> strength, alpha;
+        std::optional<MediumBoundary> boundary;
 
-    std::shared_ptr<const AreaLight> light_for(const Statement& shape, const GraphicsState& state, const Paint& alpha);
+        auto operator<=>(const Look&) const = default;
+    };
+
+    std::shared_ptr<const AreaLight> light_for(const Statement& shape, const GraphicsState& state);
     uint32_t material_for(const Look& look);
+    /// Whether the last object is a mesh of curves that one more, of this object, can be added to.
+    [[nodiscard]] bool continues_curves(const Object& object) const;
 
     Draft& draft_;
     std::map<Look, uint32_t> materials_;
     std::map<std::string, std::vector<Object>> definitions_;
     std::vector<Object>* definition_ = nullptr;
+    /// The shape of the latest curves. Hair has a statement for each strand, which must not become an object each.
+    std::optional<uint32_t> curves_;
 };
 
 }  // namespace glimt::pbrt

@@ -1,13 +1,18 @@
 #pragma once
 
 #include <glimt/io/pbrt/draft.h>
+#include <glimt/io/pbrt/patches.h>
 
 #include <optional>
 
 namespace glimt::pbrt {
 
-/// The index in the scene of a `Shape` statement's shape; nothing, after a warning, if its kind is not supported.
-/// A mesh's triangles are wound to face as in pbrt, but one from a file is empty until the backlog is finished.
-[[nodiscard]] std::optional<uint32_t> read_shape(Draft& draft, Statement& statement);
+struct FacetedShape {
+    Shape shape{};
+    Facets facets{};
+};
+
+/// A `Shape` statement's shape; nothing, after a warning, if it has no area.
+[[nodiscard]] std::optional<FacetedShape> read_shape(Draft& draft, Statement& statement);
 
 }  // namespace glimt::pbrt

@@ -1,0 +1,24 @@
+#pragma once
+
+// The shapes that become triangles. Each is wound to face as in pbrt.
+
+#include <glimt/io/pbrt/draft.h>
+#include <glimt/io/pbrt/patches.h>
+
+namespace glimt::pbrt {
+
+struct FacetedMesh {
+    Mesh mesh{};
+    Facets facets{};
+};
+
+[[nodiscard]] Mesh read_triangle_mesh(Statement& statement);
+[[nodiscard]] Mesh read_subdivision(Statement& statement);
+[[nodiscard]] FacetedMesh read_bilinear_mesh(Statement& statement);
+[[nodiscard]] FacetedMesh read_ply_mesh(Draft& draft, Statement& statement);
+
+/// The index in the scene of a "plymesh", which is empty until the backlog is finished. A file that is named again
+/// becomes an instance, unless it is displaced.
+[[nodiscard]] uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double>& axes);
+
+}  // namespace glimt::pbrt
