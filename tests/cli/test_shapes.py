@@ -75,7 +75,7 @@ def test_bounds_are_tight(glimt):
     ],
 )
 def test_the_nearest_point_respects_the_cuts(glimt, scene, point, nearest):
-    answer = glimt.ask("info", scene, "--json", "--nearest", ",".join(map(str, point)))
+    answer = glimt.ask("info", scene, "--json", "--nearest", *point)
     assert answer["nearest"]["position"] == approx(nearest, abs=1e-5)
 
 

@@ -57,4 +57,13 @@ uint32_t ShapeReader::read(const Value& object, const std::string& kind, Context
     return entry->second;
 }
 
+uint32_t ShapeReader::own_material(const Value& object, SceneBuilder& builder) {
+    if (!object.find("colors")) return builder.default_material();
+    if (!vertex_colored_) {
+        const Paint colors{grey(1.0f), builder.add_texture(VertexColorTexture{})};
+        vertex_colored_ = builder.add_material({"vertex colors", DiffuseSurface{colors}});
+    }
+    return *vertex_colored_;
+}
+
 }  // namespace glimt::json
