@@ -4,7 +4,7 @@ from math import atan, pi, sqrt
 
 import numpy as np
 import pytest
-from pytest import approx
+
 from support import film, floor, from_above
 
 # The floor is z = 0. The camera is just over it, and sees one spot of it.
@@ -29,7 +29,7 @@ def irradiance(glimt, lights, x=0, y=0, warns=False):
 
 
 @pytest.mark.parametrize(
-    "shape, expected",
+    ("shape", "expected"),
     [
         ('Translate 0 0 2 ReverseOrientation Shape "disk"', pi / 5),
         ('Translate 0 0 2 Shape "disk"', 0),
@@ -44,16 +44,18 @@ def irradiance(glimt, lights, x=0, y=0, warns=False):
     ],
 )
 def test_an_area_light_gives_its_form_factor(glimt, shape, expected):
-    assert irradiance(glimt, f'AreaLightSource "diffuse" "float scale" 3 {shape}') == approx(3 * expected, rel=0.01)
+    assert irradiance(glimt, f'AreaLightSource "diffuse" "float scale" 3 {shape}') == pytest.approx(
+        3 * expected, rel=0.01
+    )
 
 
 def test_a_light_of_alpha_0_is_not_seen_and_casts_no_shadow(glimt):
     lights = f'LightSource "infinite" AreaLightSource "diffuse" {CEILING} "float alpha" 0'
-    assert irradiance(glimt, lights) == approx(pi + UNDER_CEILING, rel=0.01)
+    assert irradiance(glimt, lights) == pytest.approx(pi + UNDER_CEILING, rel=0.01)
 
 
 @pytest.mark.parametrize(
-    "shape, lights_facing_down",
+    ("shape", "lights_facing_down"),
     [
         ('Shape "sphere" "float radius" .2', 1 / 4),
         ('Scale 2 3 1 ReverseOrientation Shape "disk" "float radius" .1 "float phimax" 100', 1),
@@ -64,7 +66,9 @@ def test_a_light_of_alpha_0_is_not_seen_and_casts_no_shadow(glimt):
 @pytest.mark.parametrize("sides", [1, 2])
 def test_each_triangle_patch_or_quadric_has_the_whole_power(glimt, shape, lights_facing_down, sides):
     light = f'AreaLightSource "diffuse" "float power" 400 "bool twosided" {str(sides == 2).lower()}'
-    assert irradiance(glimt, f"Translate 0 0 20 {light} {shape}") == approx(lights_facing_down / pi / sides, rel=0.01)
+    assert irradiance(glimt, f"Translate 0 0 20 {light} {shape}") == pytest.approx(
+        lights_facing_down / pi / sides, rel=0.01
+    )
 
 
 def test_an_area_lights_image_lies_upright_on_its_coordinates(glimt):
@@ -72,44 +76,45 @@ def test_an_area_lights_image_lies_upright_on_its_coordinates(glimt):
     light = f'AreaLightSource "diffuse" "string filename" "{glimt.write("map.pfm", image)}"'
     # u runs along y and v along x, so the top left quarter is at +x and -y.
     near = irradiance(glimt, f"Scale 1 1 .02 {light} {CEILING}", x=0.5, y=-0.5)
-    assert near == approx([pi, 0, 0], abs=0.02)
+    assert near == pytest.approx([pi, 0, 0], abs=0.02)
     colour = QUARTERS.mean(axis=(0, 1))
     far = irradiance(glimt, f'Translate 0 0 99 {light} "float power" 1e4 {CEILING}')
-    assert far == approx(colour / (colour @ [0.2126, 0.7152, 0.0722]) / pi, rel=0.01)
+    assert far == pytest.approx(colour / (colour @ [0.2126, 0.7152, 0.0722]) / pi, rel=0.01)
 
 
 def test_a_projection_throws_its_image_upright(glimt):
-    light = f'Translate 0 0 2 Rotate 180 0 1 0 LightSource "projection" "string filename" "{glimt.write("map.pfm", QUARTERS)}"'
+    name = glimt.write("map.pfm", QUARTERS)
+    light = f'Translate 0 0 2 Rotate 180 0 1 0 LightSource "projection" "string filename" "{name}"'
     fall_off = 2 / 6**1.5
-    assert irradiance(glimt, light + ' "float scale" 5', 1, 1) == approx(QUARTERS[0, 0] * 5 * fall_off, rel=1e-3)
-    assert irradiance(glimt, light, -1, -1) == approx(QUARTERS[1, 1] * fall_off, rel=1e-3)
-    assert irradiance(glimt, light + ' "float fov" 40', 1, 1) == approx(0)
+    assert irradiance(glimt, light + ' "float scale" 5', 1, 1) == pytest.approx(QUARTERS[0, 0] * 5 * fall_off, rel=1e-3)
+    assert irradiance(glimt, light, -1, -1) == pytest.approx(QUARTERS[1, 1] * fall_off, rel=1e-3)
+    assert irradiance(glimt, light + ' "float fov" 40', 1, 1) == pytest.approx(0)
 
 
 def test_power_is_a_mapped_lights_flux(glimt):
     name = glimt.write("map.pfm", np.full((64, 64, 3), 0.3))
     light = f'Translate 0 0 1 Rotate 180 0 1 0 LightSource "{{}}" "string filename" "{name}" "float power" 7'
-    assert irradiance(glimt, light.format("projection")) == approx(7 / (4 * pi / 6), rel=1e-3)
-    assert irradiance(glimt, light.format("goniometric")) == approx(7 / (4 * pi), rel=1e-3)
+    assert irradiance(glimt, light.format("projection")) == pytest.approx(7 / (4 * pi / 6), rel=1e-3)
+    assert irradiance(glimt, light.format("goniometric")) == pytest.approx(7 / (4 * pi), rel=1e-3)
 
 
 def test_a_goniometric_map_is_grey_and_its_middle_is_plus_y(glimt):
     image = np.ones((3, 3, 3))
     image[1, 1] = [9, 3, 0]
     light = f'LightSource "goniometric" "string filename" "{glimt.write("map.pfm", image)}" "rgb I" [1 2 3]'
-    assert irradiance(glimt, "Translate 0 0 1 Rotate -90 1 0 0 " + light) == approx([4, 8, 12], rel=1e-3)
-    assert irradiance(glimt, "Translate 0 0 1 Rotate 90 1 0 0 " + light) == approx([1, 2, 3], rel=1e-3)
+    assert irradiance(glimt, "Translate 0 0 1 Rotate -90 1 0 0 " + light) == pytest.approx([4, 8, 12], rel=1e-3)
+    assert irradiance(glimt, "Translate 0 0 1 Rotate 90 1 0 0 " + light) == pytest.approx([1, 2, 3], rel=1e-3)
 
 
 def test_a_sky_map_gives_twice_its_illuminance_as_in_pbrt(glimt):
     name = glimt.write("map.pfm", np.full((64, 64, 3), 0.3))
     light = f'LightSource "infinite" "string filename" "{name}" "float illuminance" 5'
-    assert irradiance(glimt, light) == approx(10, rel=0.01)
+    assert irradiance(glimt, light) == pytest.approx(10, rel=0.01)
 
 
 def test_a_portal_is_reported(glimt):
     light = 'LightSource "infinite" "point3 portal" [0 0 1  1 0 1  1 1 1  0 1 1]'
-    assert irradiance(glimt, light, warns=True) == approx(pi, rel=0.01)
+    assert irradiance(glimt, light, warns=True) == pytest.approx(pi, rel=0.01)
 
 
 def floor_under(glimt, light):
@@ -119,10 +124,12 @@ def floor_under(glimt, light):
 
 def test_a_projector_shows_its_image_as_a_camera_there_would(glimt):
     projector = {"type": "projector", "position": [0, 100, 0], "up": [0, 0, -1], "intensity": 2e4 * pi}
-    assert floor_under(glimt, projector | {"file": glimt.write("map.pfm", QUARTERS)}) == approx(QUARTERS, abs=0.02)
+    assert floor_under(glimt, projector | {"file": glimt.write("map.pfm", QUARTERS)}) == pytest.approx(
+        QUARTERS, abs=0.02
+    )
 
 
 def test_a_goniometric_light_has_a_map_like_an_environments(glimt):
     lamp = {"type": "goniometric", "position": [0, 100, 0], "intensity": 2e4 * pi}
     image = floor_under(glimt, lamp | {"file": glimt.write("map.pfm", QUARTERS)})
-    assert image == approx(np.array([QUARTERS[1]] * 2), abs=0.02)
+    assert image == pytest.approx(np.array([QUARTERS[1]] * 2), abs=0.02)

@@ -29,7 +29,8 @@ std::vector<TriangleSide> sides_sorted_by(const Mesh& mesh, auto key) {
     sides.reserve(3 * mesh.triangles.size());
     for (const auto& corners : mesh.triangles) {
         for (int k = 0; k < 3; ++k) {
-            sides.push_back({corners[k], corners[(k + 1) % 3], corners[(k + 2) % 3], static_cast<uint32_t>(sides.size())});
+            sides.push_back(
+                {corners[k], corners[(k + 1) % 3], corners[(k + 2) % 3], static_cast<uint32_t>(sides.size())});
         }
     }
     std::ranges::stable_sort(sides, {}, key);
@@ -139,7 +140,8 @@ std::vector<Normal<float>> limit_normals(const Mesh& mesh) {
     const auto start_of = [](const TriangleSide& side) { return side.from; };
     for_each_run_of(sides, start_of, [&](std::span<const TriangleSide> fan) {
         const uint32_t center = fan[0].from;
-        const auto rim = std::ranges::find_if(fan, [&](auto& side) { return side_in(sides, side.to, center) == nullptr; });
+        const auto rim =
+            std::ranges::find_if(fan, [&](auto& side) { return side_in(sides, side.to, center) == nullptr; });
         const TriangleSide* side = rim == fan.end() ? fan.data() : &*rim;
         ring = {vertex_at(mesh, side->to) - vertex_at(mesh, center)};
         for (; side != nullptr && ring.size() <= fan.size(); side = side_in(fan, center, side->opposite)) {

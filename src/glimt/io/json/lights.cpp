@@ -66,14 +66,16 @@ MappedLight read_projector(const Value& light, Context& context) {
 
 Light read_light(const Value& light, Context& context) {
     const Words common{"type", "name"};
-    const std::string type = light.type("light type", {"environment", "point", "spot", "sun", "projector", "goniometric"});
+    const std::string type =
+        light.type("light type", {"environment", "point", "spot", "sun", "projector", "goniometric"});
     if (type == "environment") {
         light.allow_keys("an environment light", common, {"radiance", "file", "strength", "rotate"});
         return {.source = read_environment(light, context)};
     }
     if (type == "point") {
         light.allow_keys("a point light", common, {"position", "intensity", "range"});
-        return {.source = PointLight{light.point_or("position", {}), read_amount(light, "intensity"), light.number_or("range", infinity<double>, positive)}};
+        return {.source = PointLight{light.point_or("position", {}), read_amount(light, "intensity"),
+                                     light.number_or("range", infinity<double>, positive)}};
     }
     if (type == "spot") {
         light.allow_keys("a spot light", common,
@@ -81,13 +83,15 @@ Light read_light(const Value& light, Context& context) {
         return {.source = read_spot(light, context.world)};
     }
     if (type == "projector") {
-        light.allow_keys("a projector", common, {"position", "direction", "target", "up", "intensity", "degrees", "file"});
+        light.allow_keys("a projector", common,
+                         {"position", "direction", "target", "up", "intensity", "degrees", "file"});
         return {.source = read_projector(light, context)};
     }
     if (type == "goniometric") {
         light.allow_keys("a goniometric light", common, {"position", "rotate", "intensity", "file"});
         return {.source = MappedLight{{light.point_or("position", {}), read_map_axes(light, context.world)},
-                                      read_amount(light, "intensity"), read_map(light, context),
+                                      read_amount(light, "intensity"),
+                                      read_map(light, context),
                                       MappedLight::Layout::LatitudeLongitude}};
     }
     light.allow_keys("a sun", common, {"direction", "irradiance", "degrees"});

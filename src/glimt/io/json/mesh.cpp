@@ -24,7 +24,8 @@ uint32_t read_index(const Value& value, size_t count) {
 /// Red, green and blue, and alpha if it is not 1.
 std::array<float, 4> read_vertex_color(const Value& value) {
     const std::vector<Value> channels = value.items();
-    if (channels.size() != 3 && channels.size() != 4) value.fail(fmt::format("must hold 3 or 4 numbers for a colour, not {}", channels.size()));
+    if (channels.size() != 3 && channels.size() != 4)
+        value.fail(fmt::format("must hold 3 or 4 numbers for a colour, not {}", channels.size()));
     std::array<float, 4> color{0, 0, 0, 1};
     for (size_t k = 0; k < channels.size(); ++k) color[k] = static_cast<float>(channels[k].number(non_negative));
     return color;
@@ -55,7 +56,8 @@ Mesh read_mesh(const Value& object, const Warn& warn) {
         const Vector2<double> uv = item.pair();
         mesh.uvs.push_back({static_cast<float>(uv.x), static_cast<float>(uv.y)});
     }
-    for (const Value& item : vertex_items(object, "colors", points.size())) mesh.colors.push_back(read_vertex_color(item));
+    for (const Value& item : vertex_items(object, "colors", points.size()))
+        mesh.colors.push_back(read_vertex_color(item));
     object.exclude("subdivide", {"normals"});
     const std::optional<Value> levels = object.find("subdivide");
     if (!levels) return mesh;

@@ -73,7 +73,8 @@ class ObjectReader {
                                     std::optional<uint32_t> material) {
         if (kind == "group") return {};
         if (kind != "file") {
-            const Part part{shapes_.read(object, kind, context_), material ? *material : shapes_.own_material(object, builder_)};
+            const Part part{shapes_.read(object, kind, context_),
+                            material ? *material : shapes_.own_material(object, builder_)};
             return {{.parts = {part}, .placement = placement}};
         }
         Model model = models_.read(object, placement);

@@ -12,7 +12,8 @@ Vector2<double> read_heights(const Value& object, Vector2<double> fallback, doub
     if (!z) return fallback;
     const Vector2<double> heights = z->pair();
     if (!(heights.x < heights.y)) z->fail("must hold a lower height and then a higher one");
-    if (heights.x >= reach || heights.y <= -reach) z->fail(fmt::format("leaves nothing of a sphere of radius {}", reach));
+    if (heights.x >= reach || heights.y <= -reach)
+        z->fail(fmt::format("leaves nothing of a sphere of radius {}", reach));
     return heights;
 }
 

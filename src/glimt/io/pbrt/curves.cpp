@@ -50,9 +50,9 @@ Spline read_spline(Statement& statement) {
     }
     parameters.ignore({"splitdepth"});
     const double width = parameters.number("width", 1, not_negative);
-    Spline spline{read_triples(statement, "P", Type::Point3), static_cast<size_t>(parameters.integer("degree", 3, {2, 3})),
-                  basis == "bezier", parameters.number("width0", width, not_negative),
-                  parameters.number("width1", width, not_negative)};
+    Spline spline{read_triples(statement, "P", Type::Point3),
+                  static_cast<size_t>(parameters.integer("degree", 3, {2, 3})), basis == "bezier",
+                  parameters.number("width0", width, not_negative), parameters.number("width1", width, not_negative)};
     const size_t count = spline.points.size();
     if (count <= spline.degree || (spline.is_bezier && (count - 1) % spline.degree != 0)) {
         throw Error(locate(statement, "P"),
@@ -146,7 +146,8 @@ Mesh read_curve(Statement& statement) {
         const Vector<double> along = stations[min(i + 1, stations.size() - 1)].center - stations[max(i, 1) - 1].center;
         // A tube's axes turn as little as they can from one station to the next.
         axes.x = direction_of(along, axes.x);
-        axes.y = direction_of(cross(spline.normals.empty() ? axes.z : stations[i].normal, axes.x), basis_around(axes.x).x);
+        axes.y =
+            direction_of(cross(spline.normals.empty() ? axes.z : stations[i].normal, axes.x), basis_around(axes.x).x);
         axes.z = cross(axes.x, axes.y);
         add_cross_section(mesh, stations[i], axes, spline.normals.empty() ? tube_sides : 1);
     }

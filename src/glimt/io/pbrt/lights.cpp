@@ -100,7 +100,8 @@ SpotLight read_spot(Draft& draft, Statement& statement, const Frame<double>& pla
 
 EnvironmentLight read_infinite(Draft& draft, Statement& statement, const Frame<double>& placement) {
     if (statement.parameters.take("portal", {Type::Point3}) != nullptr) {
-        draft.backlog.warn(locate(statement, "portal"), "portals are not supported; the sky shines through any opening");
+        draft.backlog.warn(locate(statement, "portal"),
+                           "portals are not supported; the sky shines through any opening");
     }
     if (statement.parameters.text("filename").empty()) {
         return {.radiance = read_strength(draft, statement, "L", factor_for(statement, "illuminance", pi<double>))};
@@ -130,7 +131,8 @@ MappedLight read_goniometric(Draft& draft, Statement& statement, const Frame<dou
     const std::shared_ptr<const Image> colors = read_light_map(draft, statement, true);
     require_square(draft, statement, colors);
     std::vector<float> levels;
-    for_each_texel(colors, [&](Vector2<double>, Rgb<double> color) { levels.push_back(static_cast<float>(mean(color))); });
+    for_each_texel(colors,
+                   [&](Vector2<double>, Rgb<double> color) { levels.push_back(static_cast<float>(mean(color))); });
     const auto& [x, y, z] = placement.axes;
     MappedLight light{.pose = {placement.origin, {x, z, y}},
                       .map = std::make_shared<Image>(Image{colors->width, colors->height, 1, std::move(levels)}),

@@ -83,7 +83,7 @@ Mesh read_vertices(Statement& statement) {
 /// Its faces of four corners are bilinear patches. It is wound as in the file.
 FacetedMesh load_ply(const std::filesystem::path& path, const Warn& warn) {
     std::vector<Patch> quads;
-    Mesh mesh = read_ply(path, warn);
+    Mesh mesh = read_ply(path, warn, &quads);
     mesh.colors = {};
     for (Patch& quad : quads) std::swap(quad[2], quad[3]);
     const Facets facets = add_patches(mesh, quads, false);
@@ -148,7 +148,8 @@ uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double
         std::vector<Message> warnings;
         Mesh mesh = load_ply(path, [&](const Message& message) { warnings.push_back(message); }).mesh;
         if (!displacement) wind_towards_normals(mesh);
-        return [&scene, index, displacement, mesh = std::move(mesh), warnings = std::move(warnings)](const Warn& warn) mutable {
+        return [&scene, index, displacement, mesh = std::move(mesh),
+                warnings = std::move(warnings)](const Warn& warn) mutable {
             for (const Message& message : warnings) warn(message);
             if (displacement) displace(mesh, *displacement, scene, warn);
             scene.shapes[index] = std::move(mesh);

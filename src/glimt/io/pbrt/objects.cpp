@@ -39,7 +39,8 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     if (can_join && curves_ && continues_curves(object)) {
         return append_curve(std::get<Mesh>(draft_.scene.shapes[*curves_]), std::get<Mesh>(shape->shape));
     }
-    object.parts[0].shape = can_wait ? request_ply_mesh(draft_, statement, axes) : draft_.add_shape(std::move(shape->shape));
+    object.parts[0].shape =
+        can_wait ? request_ply_mesh(draft_, statement, axes) : draft_.add_shape(std::move(shape->shape));
     curves_ = can_join ? std::optional(object.parts[0].shape) : std::nullopt;
     if (definition_ != nullptr) {
         definition_->push_back(std::move(object));
@@ -106,7 +107,8 @@ uint32_t Objects::material_for(const Look& look) {
     const Paint& radiance = look.light->radiance;
     material.emission = {radiance.value * level, levels ? levels : radiance.texture};
     if (levels && radiance.texture) {
-        material.emission.texture = draft_.add_texture(ProductTexture{{grey(1.0f), levels}, {grey(1.0f), radiance.texture}});
+        material.emission.texture =
+            draft_.add_texture(ProductTexture{{grey(1.0f), levels}, {grey(1.0f), radiance.texture}});
     }
     material.emits_on_both_sides = look.light->two_sided;
     material.glows_unseen = look.alpha.first == 0 && !look.alpha.second;

@@ -25,7 +25,8 @@ void separate_triangles(Mesh& mesh) {
     const auto separate = [&]<class T>(std::vector<T>& values) {
         if (values.empty()) return;
         std::vector<T> at_corners;
-        for (const auto& [a, b, c] : mesh.triangles) at_corners.insert(at_corners.end(), {values[a], values[b], values[c]});
+        for (const auto& [a, b, c] : mesh.triangles)
+            at_corners.insert(at_corners.end(), {values[a], values[b], values[c]});
         values = std::move(at_corners);
     };
     separate(mesh.positions);

@@ -36,11 +36,13 @@ std::optional<FacetedShape> read_shape(Draft& draft, Statement& statement) {
         return FacetedShape{std::move(mesh), facets};
     }
     if (kind == "curve") {
-        draft.backlog.warn(statement.location, R"(Shape "curve" is not supported; tubes and strips of triangles are used)");
+        draft.backlog.warn(statement.location,
+                           R"(Shape "curve" is not supported; tubes and strips of triangles are used)");
         return FacetedShape{read_curve(statement)};
     }
     if (kind != "sphere" && kind != "disk" && kind != "cylinder") substitute(draft, statement, kind, {}, {});
-    if (std::optional<Shape> quadric = read_quadric(statement.parameters, kind)) return FacetedShape{*std::move(quadric)};
+    if (std::optional<Shape> quadric = read_quadric(statement.parameters, kind))
+        return FacetedShape{*std::move(quadric)};
     draft.backlog.warn(statement.location, fmt::format("the {} has no area; it is left out", kind));
     statement.parameters.ignore_all();
     return std::nullopt;
