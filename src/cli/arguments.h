@@ -37,6 +37,7 @@ struct Arguments {
     std::optional<std::filesystem::path> environment;
     std::optional<double> environment_degrees, environment_strength;
     bool no_ground = false;
+    bool ignore_lights = false;
     std::optional<Rgb<float>> background;
     bool transparent = false;
     std::optional<ToneMap> tone_map;

@@ -18,6 +18,7 @@ void warn_of_idle_model_flags(const Arguments& arguments) {
     };
     const bool is_model = is_model_file(arguments.input), is_gltf = is_gltf_file(arguments.input);
     check(arguments.model.smooth_degrees.has_value(), "--smooth", is_model, "a model file");
+    check(arguments.ignore_lights, "--ignore-lights", is_model, "a model file");
     check(arguments.no_ground, "--no-ground", is_model, "a model file");
     check(arguments.model.scene.has_value(), "--scene", is_gltf, "a glTF file");
     check(arguments.model.variant.has_value(), "--variant", is_gltf, "a glTF file");
@@ -65,6 +66,7 @@ Scene load_input(const Arguments& arguments) {
 Scene load_for_picture(const Arguments& arguments) {
     Scene scene = load_input(arguments);
     if (is_model_file(arguments.input)) {
+        if (arguments.ignore_lights) scene.lights.clear();
         set_up_studio(scene, {.environment = arguments.environment, .has_ground = !arguments.no_ground});
     } else if (arguments.environment) {
         light_with_map(scene, *arguments.environment);

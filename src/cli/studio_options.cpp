@@ -63,6 +63,7 @@ void add_look_options(CLI::App& command, Arguments& arguments) {
     add_value(command, "--env-strength", "FACTOR", "Scale the environment's light", [&](const std::string& text) {
         arguments.environment_strength = real_number("--env-strength", text, 0);
     });
+    command.add_flag("--ignore-lights", arguments.ignore_lights, "Leave out a model's own lights, for the studio's");
     command.add_flag("--no-ground", arguments.no_ground, "Leave out the studio's ground and its shadow");
     add_value(command, "--background", "COLOUR", "Linear R,G,B, '#rrggbb' or a name; it does not change the light",
               [&](const std::string& text) { arguments.background = color_of(text); });

@@ -74,6 +74,11 @@ def test_the_usual_view_shows_the_front_the_right_and_the_top(glimt):
     assert z > x > y > 0.2
 
 
+def test_a_shallow_model_is_seen_from_nearer_its_front(glimt):
+    facing = [-camera_of(glimt, box(glimt, CORNERS * [1, 1, depth]))["forward"][2] for depth in (0.1, 0.4, 0.7)]
+    assert facing[0] > facing[1] > facing[2]
+
+
 def test_a_flat_model_is_seen_from_the_side_that_it_faces(glimt):
     model = glimt.write("sign.obj", "v 0 0 0\nv 0 0 1\nv 0 1 0\nf 1 2 3\n")
     assert camera_of(glimt, model)["forward"][0] > 0.9
@@ -187,6 +192,8 @@ def test_a_model_with_a_light_gets_no_other_and_no_ground(glimt):
     model = glimt.write("lit.gltf", gltf_squares(lamp=True))
     assert set(np.unique(rgba(glimt, model, "--spp", 1)[..., 3])) == {0, 255}
     assert glimt.render(model, *SMALL)[0].max() == 0
+    unlit = glimt.render(glimt.write("unlit.gltf", gltf_squares()), *SMALL)
+    assert np.array_equal(glimt.render(model, *SMALL, "--ignore-lights"), unlit)
 
 
 def test_a_glowing_model_still_gets_the_studio(glimt):

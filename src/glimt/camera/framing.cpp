@@ -10,7 +10,12 @@ constexpr double lens_slope = 0.3;
 /// The share of the frame that the scene spans. The rest leaves room for its shadow.
 constexpr double frame_fill = 0.82;
 
-bool is_thin_along_z(Vector<double> size) { return size.z < 0.2 * min(size.x, size.y); }
+/// A scene is flat if it is thinner than this, beside its lesser other side.
+constexpr double flat_ratio = 0.2;
+/// From its front: a little to the side and above, so that the thickness shows.
+constexpr Viewpoint flat_viewpoint{.azimuth = 12, .elevation = 8};
+
+bool is_thin_along_z(Vector<double> size) { return size.z < flat_ratio * min(size.x, size.y); }
 
 /// The way that a flat scene faces. `size` is measured along `level`, in whose axes the result is.
 std::optional<Vector<double>> flat_front(const Extent& extent, const Basis<double>& level, Vector<double> size) {
@@ -24,11 +29,20 @@ std::optional<Vector<double>> flat_front(const Extent& extent, const Basis<doubl
     return std::nullopt;
 }
 
-/// A little to the side and above, so that the thickness shows.
 Viewpoint viewpoint_facing(Vector<double> front) {
     if (abs(front.y) > 0.9) return {.azimuth = 20, .elevation = 50};
     const double tilt = to_degrees(arctan2(front.y, length(Vector<double>{front.x, 0, front.z})));
-    return {.azimuth = to_degrees(arctan2(front.x, front.z)) + 12, .elevation = clamp(tilt, 8.0, 50.0)};
+    return {.azimuth = to_degrees(arctan2(front.x, front.z)) + flat_viewpoint.azimuth, .elevation = clamp(tilt, flat_viewpoint.elevation, 50.0)};
+}
+
+/// The three-quarter view, or one nearer the front if the scene is shallow, like a shelf.
+Viewpoint viewpoint_of_solid(Vector<double> size) {
+    constexpr double deep_ratio = 0.6;
+    const double side = min(size.x, size.y);
+    if (size.z >= deep_ratio * side) return {};
+    const double depth = (size.z / side - flat_ratio) / (deep_ratio - flat_ratio);
+    return {.azimuth = mix(flat_viewpoint.azimuth, Viewpoint{}.azimuth, depth),
+            .elevation = mix(flat_viewpoint.elevation, Viewpoint{}.elevation, depth)};
 }
 
 /// The narrowest pair of planes through one line, opening by `slope` to either side of the view axis, that hold the
@@ -76,7 +90,7 @@ Camera frame_automatically(const Scene& scene, std::optional<Viewpoint> viewpoin
     const double size = length(diagonal(bounds));
     if (!viewpoint) {
         const auto front = flat_front(extent, level, diagonal(bounds));
-        viewpoint = front ? viewpoint_facing(*front) : Viewpoint{};
+        viewpoint = front ? viewpoint_facing(*front) : viewpoint_of_solid(diagonal(bounds));
     }
     const Basis<double> axes = level * rotation_degrees<double>({0, 1, 0}, viewpoint->azimuth) *
                                rotation_degrees<double>({1, 0, 0}, -viewpoint->elevation) *
