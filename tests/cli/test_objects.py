@@ -45,6 +45,13 @@ def test_a_gltf_model_is_converted_into_the_scenes_convention(glimt, squares, co
     assert glimt.ask("info", scene, "--json")["bounds"] == {"min": low, "max": high}
 
 
+def test_words_may_have_capitals_and_paths_backslashes(glimt):
+    (glimt.folder / "modèles").mkdir()
+    glimt.write("modèles/a.gltf", gltf_squares())
+    scene = {"convention": "OpenGL", "image": {"tonemap": "AgX"}, "objects": [{"file": "modèles\\a.gltf"}]}
+    assert glimt.ask("info", scene, "--json")["triangles"] == 4
+
+
 def test_materials_are_overridden_by_name_in_one_copy_alone(glimt, squares):
     first = {"file": squares, "materials": {"red": "green"}}
     hidden_copy = {"file": squares, "translate": [0, 0, -1], "materials": {"blue": "white"}}

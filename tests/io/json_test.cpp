@@ -203,7 +203,7 @@ TEST_F(SceneFile, AnUnknownNameSuggestsTheNearest) {
                    {
                        {R"({"objetcs": []})", R"(did you mean "objects"?)"},
                        {R"({"materials": {"a": {"colour": 1}}})", R"(did you mean "color"?)"},
-                       {R"({"materials": {"a": {"type": "Glass"}}})", R"(did you mean "glass"?)"},
+                       {R"({"materials": {"a": {"type": "glas"}}})", R"(did you mean "glass"?)"},
                        {R"({"objects": [{"shape": "box", "radius": 1}]})", R"(unknown key "radius" in a box)"},
                        {R"({"materials": {"clay": {}, "wood": {}}, "objects": [{"material": "woood"}]})",
                         R"(did you mean "wood"?)"},

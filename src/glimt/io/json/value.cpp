@@ -83,13 +83,16 @@ int64_t Value::integer(int64_t low, int64_t limit) const {
 const std::string& Value::text() const { return get<std::string>("a string"); }
 
 std::string Value::one_of(std::string_view noun, const Words& known) const {
-    if (contains(known, text())) return text();
+    const auto found = std::ranges::find(known, lower_case(text()), lower_case);
+    if (found != known.end()) return *found;
     throw Error(location(), fmt::format("unknown {} {}", noun, quote(text())), suggest(text(), known));
 }
 
 std::filesystem::path Value::path() const {
     if (text().empty() || text().find('\0') != std::string::npos) fail("must be the name of a file");
-    return std::filesystem::path(*file_).parent_path() / text();
+    std::string name = text();
+    std::ranges::replace(name, '\\', '/');
+    return std::filesystem::path(*file_).parent_path() / name;
 }
 
 std::vector<Value> Value::items() const {

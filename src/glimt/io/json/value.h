@@ -43,9 +43,9 @@ class Value {
     [[nodiscard]] double number(Range range = {}) const;
     [[nodiscard]] int64_t integer(int64_t low, int64_t limit) const;
     [[nodiscard]] const std::string& text() const;
-    /// Text that is one of `known`, each of which is a `noun`.
+    /// The one of `known` that the text is, in any letter case. Each is a `noun`.
     [[nodiscard]] std::string one_of(std::string_view noun, const Words& known) const;
-    /// Relative to the file's folder.
+    /// Relative to the file's folder. Backslashes count as slashes.
     [[nodiscard]] std::filesystem::path path() const;
 
     [[nodiscard]] std::vector<Value> items() const;
