@@ -155,7 +155,7 @@ def test_version_is_one_line(glimt):
         "--size 0x8",
         "--threads 0",
         "--tile 0",
-        "--filter sinc",
+        "--filter disc",
         "--isa mmx",
         "--accel octree",
         "--spp",

@@ -32,7 +32,8 @@ std::optional<Vector<double>> flat_front(const Extent& extent, const Basis<doubl
 Viewpoint viewpoint_facing(Vector<double> front) {
     if (abs(front.y) > 0.9) return {.azimuth = 20, .elevation = 50};
     const double tilt = to_degrees(arctan2(front.y, length(Vector<double>{front.x, 0, front.z})));
-    return {.azimuth = to_degrees(arctan2(front.x, front.z)) + flat_viewpoint.azimuth, .elevation = clamp(tilt, flat_viewpoint.elevation, 50.0)};
+    return {.azimuth = to_degrees(arctan2(front.x, front.z)) + flat_viewpoint.azimuth,
+            .elevation = clamp(tilt, flat_viewpoint.elevation, 50.0)};
 }
 
 /// The three-quarter view, or one nearer the front if the scene is shallow, like a shelf.
