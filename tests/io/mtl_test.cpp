@@ -50,6 +50,15 @@ TEST_F(MtlFile, ARenamedFileAndANameInAnotherCaseAreFound) {
     expect_warning("\"a.mtl\" is read in its place");
 }
 
+TEST_F(MtlFile, AccentsMayBeLatin1OrUtf8AndSpacesUnbreakable) {
+    write_white_image("grün.pfm");
+    folder.write("a.mtl", "newmtl B\xe4r\nmap_Kd gr\xfcn.pfm\n");
+    const Scene scene = on_square("mtllib a.mtl\no 屋根\nusemtl\u00a0Bär\nf 1\u00a02 3\n");
+    EXPECT_EQ(names_of(scene.materials) + names_of(scene.objects), "Bär屋根");
+    EXPECT_EQ(scene.textures.size(), 1U);
+    EXPECT_EQ(warnings, "");
+}
+
 TEST_F(MtlFile, MapsKeepTheirOptionsAndMultiplyTheirColours) {
     write_white_image("2 t.pfm");
     const Scene scene = painted(

@@ -1,5 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/io/find_file.h>
+#include <glimt/io/words.h>
 
 #include <fmt/core.h>
 
@@ -10,15 +11,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// `folder / name`; failing that, the first entry in sorted order whose name differs only in letter case.
+/// `folder / name`; failing that, the first entry in sorted order whose name differs only in letter case or encoding.
 fs::path entry_like(const fs::path& folder, const fs::path& name) {
     std::error_code error;
     if (fs::exists(folder / name, error)) return folder / name;
-    const std::string wanted = lower_case(name.string());
+    const std::string wanted = lower_case(words::to_utf8(name.string()));
     fs::path match;
     for (fs::directory_iterator entry(folder / ".", error); entry != fs::directory_iterator(); entry.increment(error)) {
         const fs::path candidate = entry->path().filename();
-        if (lower_case(candidate.string()) == wanted && (match.empty() || candidate < match)) match = candidate;
+        if (lower_case(words::to_utf8(candidate.string())) == wanted && (match.empty() || candidate < match))
+            match = candidate;
     }
     return folder / (match.empty() ? name : match);
 }

@@ -4,7 +4,37 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace glimt::words {
+
+std::string with_plain_spaces(std::string text) {
+    constexpr std::string_view no_break = "\xc2\xa0";
+    size_t kept = text.find(no_break);
+    if (kept == std::string::npos) return text;
+    for (size_t at = kept; at < text.size(); ++at) {
+        const bool is_space = std::string_view(text).substr(at).starts_with(no_break);
+        text[kept++] = is_space ? ' ' : text[at];
+        if (is_space) ++at;
+    }
+    text.resize(kept);
+    return text;
+}
+
+std::string to_utf8(std::string_view name) {
+    std::string converted;
+    bool is_valid = true;
+    int due = 0;  // The bytes that a UTF-8 sequence still lacks.
+    for (const char letter : name) {
+        const auto byte = static_cast<uint8_t>(letter);
+        const int ones = std::countl_one(byte);
+        is_valid = is_valid && (ones == 1) == (due > 0) && ones <= 4;
+        due = ones == 1 ? due - 1 : max(ones - 1, 0);
+        if (ones > 0) converted += static_cast<char>(0xc0U | byte >> 6U);
+        converted += static_cast<char>(ones > 0 ? byte & 0xbfU : byte);
+    }
+    return is_valid && due == 0 ? std::string(name) : converted;
+}
 
 std::optional<double> to_rare_number(std::string_view word) {
     if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);

@@ -176,7 +176,7 @@ class Joiner {
 
 Contents read_contents(const std::filesystem::path& path, const Warn& warn) {
     constexpr size_t piece_size = size_t{1} << 17;  // What it is parsed into stays in the cache until it is joined.
-    const std::string file = path.string(), text = read_text_file(path);
+    const std::string file = path.string(), text = words::with_plain_spaces(read_text_file(path));
     std::string_view rest = words::without_padding(text);
     Joiner joiner(file);
     const auto cut = [&](tbb::flow_control& control) {

@@ -174,14 +174,14 @@ class EntryReader {
 }  // namespace
 
 MtlLibrary read_mtl(const std::filesystem::path& path) {
-    const std::string text = read_text_file(path, IfEmpty::Accept);
+    const std::string text = words::with_plain_spaces(read_text_file(path, IfEmpty::Accept));
     Statements in(words::without_padding(text), path.string());
     EntryReader reader(in);
     MtlLibrary library;
     std::string name;
     while (in.next()) {
         if (words::is_keyword(in.keyword(), "newmtl")) {
-            library.try_emplace(std::exchange(name, in.name()), reader.finish());
+            library.try_emplace(std::exchange(name, words::to_utf8(in.name())), reader.finish());
         } else {
             reader.take_statement();
         }

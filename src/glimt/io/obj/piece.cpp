@@ -92,7 +92,8 @@ class PieceParser : public std::streambuf {
     }
 
     void keep_statement(std::string_view keyword) {
-        piece_.statements.push_back({in_.line(), piece_.faces.size(), std::string(keyword), std::string(in_.name())});
+        piece_.statements.push_back(
+            {in_.line(), piece_.faces.size(), std::string(keyword), words::to_utf8(in_.name())});
     }
 
     /// Passes on the first three.

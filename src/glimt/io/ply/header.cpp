@@ -91,7 +91,7 @@ char take_magic(std::string_view& bytes, Location& at) {
     for (; line.empty() && !bytes.empty(); ++at.line) line = words::trim(words::take_line(bytes));
     if (bytes.empty() && std::string_view("ply").starts_with(line)) throw Error(at, "the file is cut short");
     if (!is_keyword(take_word(line), "ply")) throw Error(at, "the file is not PLY: it does not begin with \"ply\"");
-    return *std::prev(bytes.data());
+    return bytes.starts_with("\r\n") ? '\n' : *std::prev(bytes.data());
 }
 
 /// Whether the line is one of those that a header may hold.
@@ -103,7 +103,7 @@ bool add_to_header(std::string_view keyword, std::string_view line, const Locati
         header.elements.back().properties.push_back(parse_property(line, at));
     } else if (keyword == "comment" || keyword == "obj_info") {
         if (is_keyword(take_word(line), "texturefile"))
-            header.textures.push_back({std::string(words::trim(line)), at.line});
+            header.textures.push_back({words::to_utf8(words::trim(line)), at.line});
     } else {
         return keyword.empty();
     }

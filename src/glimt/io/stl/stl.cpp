@@ -3,6 +3,7 @@
 #include <glimt/io/stl/solids.h>
 #include <glimt/io/stl/stl.h>
 #include <glimt/io/vertex_colors.h>
+#include <glimt/io/words.h>
 
 namespace glimt {
 namespace {
@@ -20,7 +21,7 @@ std::vector<stl::Solid> read_solids(const std::filesystem::path& path, const War
     if (is_gzip(bytes) && !is_binary_stl(bytes)) bytes = gunzip(bytes, {path.string()});
     if (!is_text_stl(bytes)) return stl::parse_binary(bytes, path.string(), warn);
     std::string().swap(bytes);  // It is read again, with a text file's checks.
-    return stl::parse_text(read_text_file(path), path.string());
+    return stl::parse_text(words::with_plain_spaces(read_text_file(path)), path.string());
 }
 
 }  // namespace
