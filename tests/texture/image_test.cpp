@@ -30,8 +30,8 @@ TEST(Texture, AnyCoordinateStaysWithinTheImage) {
         for (const ImageTexture::Wrap wrap : {ImageTexture::Wrap::Repeat, ImageTexture::Wrap::Clamp,
                                               ImageTexture::Wrap::Black, ImageTexture::Wrap::Mirror}) {
             for (const int size : {1, 3}) {
-                const Taps taps = taps_at(u, size, wrap);
-                EXPECT_TRUE(min(taps.first, taps.second) >= 0 && max(taps.first, taps.second) < size) << u;
+                const Taps<float> taps = taps_at(u, side_of(size, wrap), false);
+                EXPECT_LT(max(taps.first, taps.second), static_cast<uint32_t>(size)) << u;
                 EXPECT_LE(taps.first_weight + taps.second_weight, 1) << u;
             }
         }
@@ -119,6 +119,20 @@ TEST(Texture, RiseIsTheSlopeInUAndV) {
     const Vector2<float> slope = rise_in({.textures = {texture}}, {.uv = {0.26f, 0.45f}});
     EXPECT_NEAR(slope.x, 4 * -2, 1e-4);
     EXPECT_NEAR(slope.y, 8 * -4, 1e-4);
+}
+
+TEST(Texture, ALaneHasTheSameBitsWhateverItsNeighboursDo) {
+    using enum ImageTexture::Wrap;
+    const Scene scene{.textures = {four_texels(Repeat), four_texels(Clamp), four_texels(Black), four_texels(Mirror)}};
+    const Textures textures = compile_textures(scene, {}, {});
+    const Uint texture = lane_numbers() & 3U;
+    for (int step = -40; step < 40; ++step) {
+        const Vector2<float> uv{static_cast<float>(step) * 0.037f, static_cast<float>(step) * -0.013f};
+        const Rgb<Float> colors = look_up(textures, texture, {.uv = {uv.x, uv.y}});
+        for (int i = 0; i < lane_count; ++i) {
+            EXPECT_EQ(lane(colors.r, i), look_up(textures, lane(texture, i), {.uv = uv}).r) << step;
+        }
+    }
 }
 
 TEST(Texture, EachLaneHasItsOwnPaint) {

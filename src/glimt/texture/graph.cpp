@@ -36,7 +36,7 @@ class Site {
     }
 
     [[nodiscard]] Rgb<float> color(const ImageTexture& image, const TextureNode& node) const {
-        return image_color(node, coordinates(image.mapping));
+        return image_color(node, taps_at(node.grid, coordinates(image.mapping)));
     }
 
     [[nodiscard]] Rgb<float> color(const VertexColorTexture& vertices, const TextureNode& /*node*/) const {
@@ -75,7 +75,7 @@ class Site {
             const Point<double> p = to_world(pattern.mapping.from_world, position_);
             return grey((is_odd_cell(p.x) != is_odd_cell(p.y)) != is_odd_cell(p.z) ? 1.0f : 0.0f);
         }
-        const Vector2<float> st = transformed(node.transform, coordinates(pattern.mapping));
+        const Vector2<float> st = transformed(node.grid.transform, coordinates(pattern.mapping));
         if (pattern.kind == Checker) return grey(is_odd_cell(st.x) != is_odd_cell(st.y) ? 1.0f : 0.0f);
         if (pattern.kind == Dots) return grey(is_in_dot(st) ? 1.0f : 0.0f);
         return grey(pattern.kind == U ? st.x : st.y);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <glimt/scene/texture.h>
-#include <glimt/simd/lanes.h>
+#include <glimt/texture/taps.h>
 
 namespace glimt {
 
@@ -25,8 +24,8 @@ inline namespace GLIMT_ISA {
 /// Calls `use` with a function from a texel's x and y to its linear colour, made for the way that the image is stored.
 Rgb<float> with_texels(const ImageView& view, auto use) {
     const auto through = [&](auto value) {
-        return use([&](int x, int y) {
-            const size_t red = (static_cast<size_t>(y) * view.width + x) * view.texel_stride;
+        return use([&](size_t x, size_t y) {
+            const size_t red = (y * view.width + x) * view.texel_stride;
             return Rgb<float>{value(red), value(red + view.channel_stride), value(red + 2 * view.channel_stride)};
         });
     };
@@ -41,43 +40,19 @@ inline Rgb<float> texel(const ImageView& view, int x, int y) {
     return with_texels(view, [&](auto texel_at) { return texel_at(x, y); });
 }
 
-/// The two texels around a coordinate along one side of an image, and their weights.
-struct Taps {
-    int first, second;
-    float first_weight, second_weight;
-};
-
-inline Taps taps_at(float x, int size, ImageTexture::Wrap wrap, ImageTexture::Filter filter = {}) {
-    const bool repeats = wrap == ImageTexture::Wrap::Repeat;
-    if (repeats) {
-        x -= floor(x);
-    } else if (wrap == ImageTexture::Wrap::Mirror) {
-        x = abs(x - 2 * floor(0.5f * x + 0.5f));
-    }
-    const float in_texels = clamp(x, -1.0f, 2.0f) * static_cast<float>(size) - 0.5f;
-    const float left = floor(in_texels), beyond = in_texels - left;
-    const float weight = filter == ImageTexture::Filter::Nearest ? floor(2 * min(beyond, 0.5f)) : beyond;
-    const int first = static_cast<int>(left), second = first + 1;
-    if (repeats) return {first < 0 ? size - 1 : first, second < 0 || second == size ? 0 : second, 1 - weight, weight};
-    const auto inside = [&](int i) { return min(max(i, 0), size - 1); };
-    const auto counts = [&](int i) { return wrap != ImageTexture::Wrap::Black || i == inside(i); };
-    return {inside(first), inside(second), counts(first) ? 1 - weight : 0, counts(second) ? weight : 0};
-}
-
-/// At a point of the unit square, whose y runs down the image.
-inline Rgb<float> filtered(const ImageView& view, Vector2<float> point, ImageTexture::Filter filter) {
-    const Taps x = taps_at(point.x, view.width, view.wrap_x, filter);
-    const Taps y = taps_at(point.y, view.height, view.wrap_y, filter);
+inline Rgb<float> blend(const ImageView& view, const Taps<float>& x, const Taps<float>& y) {
     return with_texels(view, [&](auto texel_at) {
-        const auto along = [&](int row) {
+        const auto along = [&](uint32_t row) {
             return texel_at(x.first, row) * x.first_weight + texel_at(x.second, row) * x.second_weight;
         };
         return along(y.first) * y.first_weight + along(y.second) * y.second_weight;
     });
 }
 
+/// At a point of the unit square, whose y runs down the image.
 inline Rgb<float> bilinear(const ImageView& view, Vector2<float> point) {
-    return filtered(view, point, ImageTexture::Filter::Bilinear);
+    return blend(view, taps_at(point.x, side_of(view.width, view.wrap_x), false),
+                 taps_at(point.y, side_of(view.height, view.wrap_y), false));
 }
 
 inline Rgb<float> nearest_texel(const ImageView& view, Vector2<float> point) {

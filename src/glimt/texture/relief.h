@@ -37,8 +37,8 @@ template <Real F>
             const auto moved = [&](const F& per_u, const F& per_v) {
                 return lane(per_u, i) * by.x + lane(per_v, i) * by.y;
             };
-            heights[k] = mean(value * (node.is_plain_image
-                                           ? image_color(node, here.uv + by)
+            heights[k] = mean(value * (node.grid.is_plain != 0
+                                           ? image_color(node, taps_at(node.grid, here.uv + by))
                                            : graph_color(textures, texture, here, by,
                                                          {moved(along_u.x, along_v.x), moved(along_u.y, along_v.y),
                                                           moved(along_u.z, along_v.z)})));

@@ -68,7 +68,7 @@ uint32_t guide_of(const Material& material, std::span<const uint32_t> earlier) {
 }  // namespace
 
 CornerTangents make_tangents(const Mesh& mesh, const Mapping& mapping) {
-    const UvTransform transform = transform_of(mapping);
+    const UvTransform<float> transform = transform_of(mapping);
     std::vector<TangentVote> votes;
     votes.reserve(3 * mesh.triangles.size());
     for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {

@@ -14,11 +14,11 @@ float stretch_of(const Frame<double>& map) {
 
 /// `step` is half the width of the finest detail, in the texture's own two coordinates.
 void set_mapping(TextureNode& node, const Mapping& mapping, Vector2<float> step) {
-    node.transform = transform_of(mapping);
+    node.grid.transform = transform_of(mapping);
     const auto step_at = [&](Vector2<float> rate) {
         return min(min(step.x / abs(rate.x), step.y / abs(rate.y)), 0.5f);
     };
-    const Vector2<float> source_step{step_at(node.transform.per_u), step_at(node.transform.per_v)};
+    const Vector2<float> source_step{step_at(node.grid.transform.per_u), step_at(node.grid.transform.per_v)};
     if (mapping.source == Mapping::Source::Uv) {
         node.uv_step = source_step;
     } else {
@@ -29,12 +29,13 @@ void set_mapping(TextureNode& node, const Mapping& mapping, Vector2<float> step)
 TextureNode node_of(const Texture& texture, std::span<const TextureNode> earlier) {
     TextureNode node;
     if (const auto* image = std::get_if<ImageTexture>(&texture)) {
-        node.is_plain_image = image->mapping.source == Mapping::Source::Uv && image->mapping.uv_set == 0;
-        node.filter = image->filter;
         node.image = view_of(*image);
+        node.grid = {.x = side_of(node.image.width, node.image.wrap_x),
+                     .y = side_of(node.image.height, node.image.wrap_y),
+                     .is_nearest = image->filter == ImageTexture::Filter::Nearest ? 1U : 0U,
+                     .is_plain = image->mapping.source == Mapping::Source::Uv && image->mapping.uv_set == 0 ? 1U : 0U};
         node.takes_mean = image->channel == ImageTexture::Channel::Mean && node.image.channel_stride != 0;
-        set_mapping(node, image->mapping,
-                    {0.5f / static_cast<float>(node.image.width), 0.5f / static_cast<float>(node.image.height)});
+        set_mapping(node, image->mapping, {0.5f / node.grid.x.size, 0.5f / node.grid.y.size});
     } else if (const Mapping* mapping = mapping_of(texture)) {
         set_mapping(node, *mapping, {pattern_step, pattern_step});
     } else if (const auto* solid = std::get_if<PatternTexture>(&texture)) {

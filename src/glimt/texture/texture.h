@@ -1,19 +1,27 @@
 #pragma once
 
 #include <glimt/scene/placed.h>
+#include <glimt/simd/records.h>
 #include <glimt/texture/image_view.h>
 #include <glimt/texture/tangents.h>
 #include <glimt/texture/uv_transform.h>
 
 namespace glimt {
 
+/// How a point's coordinates lead to texels.
+template <class F>
+struct TextureGrid {
+    UvTransform<F> transform{};
+    ImageSide<F> x{}, y{};
+    UintOf<F> is_nearest{};
+    /// Whether the texture is an image under a point's own `uv`. Kernels look those up themselves.
+    UintOf<F> is_plain{};
+};
+
 /// What is worked out ahead for a `Texture`.
 struct TextureNode {
-    /// Whether it is an image under a point's own `uv`. Kernels look those up themselves.
-    bool is_plain_image = false;
+    TextureGrid<float> grid{};
     bool takes_mean = false;
-    ImageTexture::Filter filter{};
-    UvTransform transform{};
     ImageView image{};
     /// Half the width of its finest detail, in u and v and in the world.
     Vector2<float> uv_step{0.5f, 0.5f};
@@ -59,10 +67,15 @@ struct PaintRecord {
 
 inline namespace GLIMT_ISA {
 
-/// `uv` is as the mapping's source gives it.
-inline Rgb<float> image_color(const TextureNode& node, Vector2<float> uv) {
-    const Vector2<float> st = transformed(node.transform, uv);
-    const Rgb<float> color = filtered(node.image, {st.x, 1 - st.y}, node.filter);
+/// Along the image's x and y. `uv` is as the mapping's source gives it.
+template <Real F>
+std::array<Taps<F>, 2> taps_at(const TextureGrid<F>& grid, Vector2<F> uv) {
+    const Vector2<F> st = transformed(grid.transform, uv);
+    return {taps_at(st.x, grid.x, grid.is_nearest != 0U), taps_at(1.0f - st.y, grid.y, grid.is_nearest != 0U)};
+}
+
+inline Rgb<float> image_color(const TextureNode& node, const std::array<Taps<float>, 2>& taps) {
+    const Rgb<float> color = blend(node.image, taps[0], taps[1]);
     return node.takes_mean ? grey(mean(color)) : color;
 }
 
@@ -77,14 +90,31 @@ TexturePoint<float> point_in_lane(const TexturePoint<F>& point, int i) {
             {lane(weights.x, i), lane(weights.y, i)}};
 }
 
-/// White in lanes whose texture is `none`.
-template <Real F>
-[[gnu::noinline, gnu::flatten]] Rgb<F> look_up(const Textures& textures, UintOf<F> texture,
-                                               const TexturePoint<F>& point) {
-    return colors_of_lanes<F>(texture != none, [&](int i) {
-        const TextureNode& node = textures.nodes[lane(texture, i)];
-        if (node.is_plain_image) return image_color(node, {lane(point.uv.x, i), lane(point.uv.y, i)});
-        return graph_color(textures, lane(texture, i), point_in_lane(point, i));
+[[gnu::noinline, gnu::flatten]] inline Rgb<float> look_up(const Textures& textures, uint32_t texture,
+                                                          const TexturePoint<float>& point) {
+    const TextureNode& node = textures.nodes[texture];
+    return node.grid.is_plain != 0 ? image_color(node, taps_at(node.grid, point.uv))
+                                   : graph_color(textures, texture, point);
+}
+
+/// White in lanes whose texture is `none`, which must not be all. Lanes find their texels together, and fetch them one
+/// by one.
+[[gnu::noinline, gnu::flatten]] inline Rgb<Float> look_up(const Textures& textures, Uint texture,
+                                                          const TexturePoint<Float>& point) {
+    const Bool is_textured = texture != none;
+    const TextureGrid<Float> grid = gather_member(textures.nodes, &TextureNode::grid, select(is_textured, texture, 0U));
+    const Bool is_plain = is_textured && grid.is_plain != 0U;
+    const auto [x, y] = taps_at(grid, point.uv);
+    std::array<Taps<float>, lane_count + 1> xs, ys;
+    const Bool every_lane = lane_numbers() != none;
+    append(xs.data(), x, every_lane);
+    append(ys.data(), y, every_lane);
+    const auto indices = std::bit_cast<std::array<uint32_t, lane_count>>(texture);
+    const Rgb<Float> colors = colors_of_lanes<Float>(
+        is_plain, [&](int i) { return image_color(textures.nodes[indices[i]], {xs[i], ys[i]}); });
+    if (!any(is_textured && !is_plain)) return colors;
+    return colors * colors_of_lanes<Float>(is_textured && !is_plain, [&](int i) {
+        return graph_color(textures, indices[i], point_in_lane(point, i));
     });
 }
 
