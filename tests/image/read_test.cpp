@@ -87,7 +87,7 @@ TEST(ReadImage, ACutFileIsAnError) {
 }
 
 TEST(ReadImage, AnythingElseIsRefused) {
-    EXPECT_THAT(image_error(""), HasSubstr("image: error: the file is not an image"));
+    EXPECT_THAT(image_error(""), HasSubstr("image: error: the file is empty"));
     EXPECT_THAT(image_error("<html>Not found</html>"), HasSubstr("the file is not an image"));
     EXPECT_THAT(image_error("PF\nwide\n"), HasSubstr("does not give a width"));
 }

@@ -114,8 +114,8 @@ TexturePoint<float> point_in_lane(const TexturePoint<F>& point, int i) {
         is_plain, [&](int i) { return image_color(textures.nodes[indices[i]], {xs[i], ys[i]}); });
     if (!any(is_textured && !is_plain)) return colors;
     return colors * colors_of_lanes<Float>(is_textured && !is_plain, [&](int i) {
-        return graph_color(textures, indices[i], point_in_lane(point, i));
-    });
+               return graph_color(textures, indices[i], point_in_lane(point, i));
+           });
 }
 
 template <Real F>
