@@ -1,10 +1,10 @@
-"""Five production scenes against pbrt-v4's pictures of them, by the benchmark's own measure."""
+"""Scenes against pbrt-v4's pictures of them, by the benchmark's own measures."""
 
 import runpy
 
 import pytest
 
-from support import read_pfm
+from support import SHARED, read_pfm
 
 
 @pytest.mark.parametrize("name", ["cornell-box", "veach-mis", "coffee", "classroom", "kitchen"])
@@ -15,3 +15,12 @@ def test_a_production_scene_is_within_4_percent_of_its_reference(glimt, shared, 
     apart = disagreement(read_pfm(glimt.folder / "image.pfm"), read_pfm(folder / "reference.pfm"), block=20)
     print(f"{name}: {apart:.2%}")
     assert apart < 0.04
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in SHARED.glob("cases/pbrt/*.pbrt")))
+def test_a_scene_of_one_feature_agrees_with_pbrt(glimt, shared, name):
+    measures = runpy.run_path(str(shared("bench/images.py")))
+    glimt.run(shared(f"cases/pbrt/{name}.pbrt"), "-o", "image.pfm")
+    pair = read_pfm(glimt.folder / "image.pfm"), read_pfm(shared(f"cases/pbrt/{name}.pfm"))
+    assert measures["disagreement"](*pair, block=8) < 0.025
+    assert measures["worst_block"](*pair) < 0.12

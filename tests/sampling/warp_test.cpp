@@ -1,3 +1,4 @@
+#include <glimt/sampling/phase.h>
 #include <glimt/sampling/solid_angle.h>
 #include <glimt/sampling/sphere_map.h>
 
@@ -33,6 +34,24 @@ TEST(ChiSquare, RejectsAWrongPdf) {
 }
 
 TEST(Warp, CosineFollowsItsPdf) { EXPECT_GT(chi_square_of_warp(sample_cosine<float>, upper_cosine_pdf), significance); }
+
+TEST(Phase, HasItsAnisotropyAsMeanCosine) {
+    for (const float g : {-0.999f, -0.5f, 0.0f, 1e-4f, 0.3f, 0.999f}) {
+        constexpr int steps = 100'000;
+        double sum = 0;
+        for (int i = 0; i < steps; ++i) sum += sample_phase(g, {(static_cast<float>(i) + 0.5f) / steps, 0.3f}).z;
+        EXPECT_NEAR(sum / steps, g, 2e-5);
+    }
+}
+
+TEST(Phase, SamplesFollowItsDensity) {
+    for (const float g : {-0.7f, 0.0f, 0.9f}) {
+        EXPECT_GT(chi_square_of_warp([&](Vector2<float> u) { return sample_phase(g, u); },
+                                     [&](Vector<float> w) { return phase(g, {0, 0, 1}, w); }),
+                  significance)
+            << g;
+    }
+}
 
 TEST(Warp, ConeIsUniformHoweverThin) {
     for (const double angle : {1e-5, 0.5, pi<double>}) {
