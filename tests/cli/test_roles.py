@@ -27,7 +27,9 @@ def test_a_hidden_object_still_casts_its_shadow(glimt):
 
 
 def test_a_catcher_darkens_what_is_behind_it_by_its_shadow(glimt):
-    assert_mean(glimt.render(under_a_ball({"role": "shadow_catcher"}, lights=[sky([3, 2, 1])])), np.array([3, 2, 1]) * 0.75)
+    assert_mean(
+        glimt.render(under_a_ball({"role": "shadow_catcher"}, lights=[sky([3, 2, 1])])), np.array([3, 2, 1]) * 0.75
+    )
 
 
 def test_a_catcher_in_the_open_is_unseen_and_free_of_noise(glimt):
@@ -56,16 +58,16 @@ def test_a_crop_has_the_pixels_of_the_whole(glimt):
 
 
 def test_the_limit_scales_the_sum_of_a_samples_light(glimt):
-    """A glowing floor under a sky gives (1, 0.5, 0.25) and then 0.5 more. Neither part alone is above the limit."""
+    """At ISO 200, a glowing floor under a sky gives (2, 1, 0.5) and then 1 more. Neither part is above the limit."""
     glimt.write(
         "scene.pbrt",
         """LookAt 0 0 1  0 0 0  0 1 0
         Camera "orthographic"
-        Film "rgb" "integer xresolution" 40 "integer yresolution" 40 "float maxcomponentvalue" 1.2 "float iso" 200
+        Film "rgb" "integer xresolution" 40 "integer yresolution" 40 "float maxcomponentvalue" 2.4 "float iso" 200
         WorldBegin
         LightSource "infinite" "rgb L" [1 1 1]
         AreaLightSource "diffuse" "rgb L" [1 0.5 0.25]
         Shape "trianglemesh" "point3 P" [-9 -9 0  9 -9 0  0 9 0]
         """,
     )
-    assert_mean(glimt.render("scene.pbrt", "--spp", 4), 2 * 1.2 / 1.5 * np.array([1.5, 1, 0.75]))
+    assert_mean(glimt.render("scene.pbrt", "--spp", 4), 2.4 / 3 * np.array([3, 2, 1.5]))
