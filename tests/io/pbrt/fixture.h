@@ -29,14 +29,14 @@ class Pbrt : public testing::Test {
     /// The text begins on line 2, after `WorldBegin`.
     std::string world_refusal(const std::string& text) { return refusal("WorldBegin\n" + text); }
 
-    /// A triangle wound about +z, whose normals point along -z, with a colour on line 10.
-    void write_ply(const char* name, const std::string& indices = "0 1 2") const {
+    /// A triangle wound about +z, whose normals point along -z, with a remark on line 10.
+    void write_ply(const char* name, const std::string& indices = "0 1 2", const char* remark = "comment") const {
         std::string text = "ply\nformat ascii 1.0\nelement vertex 3\n";
-        for (const char* property : {"x", "y", "z", "nx", "ny", "nz", "red"})
+        for (const char* property : {"x", "y", "z", "nx", "ny", "nz"})
             text.append("property float ").append(property) += '\n';
-        folder.write(name, text +
-                               "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
-                               "0 0 0 0 0 -1 1\n1 0 0 0 0 -1 1\n0 1 0 0 0 -1 1\n3 " +
+        folder.write(name, text + remark +
+                               "\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
+                               "0 0 0 0 0 -1\n1 0 0 0 0 -1\n0 1 0 0 0 -1\n3 " +
                                indices);
     }
 

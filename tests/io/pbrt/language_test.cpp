@@ -145,26 +145,25 @@ TEST_F(Pbrt, OptionsAreReadWithOrWithoutATypeAndReportedIfTheyCannotBeMet) {
 }
 
 TEST_F(Pbrt, EachKindOfWarningComesOnceAndInFileOrder) {
-    write_ply("a.ply");
-    write_ply("b.ply");
-    world(R"(Shape "disk" "float radius" 2 Shape "disk"
+    write_ply("a.ply", "0 1 2", "stray");
+    write_ply("b.ply", "0 1 2", "stray");
+    world(R"(Material "hair" "float eumelanin" 2 Material "hair"
 Shape "plymesh" "string filename" "a.ply" Shape "plymesh" "string filename" "b.ply"
 Shape "sphere" "float raduis" 2 "float radius" 1 "float radius" 1)");
-    EXPECT_THAT(warnings,
-                ElementsAre(HasSubstr("s.pbrt:1:12: warning: Shape \"disk\" is not supported; it is left out"),
-                            HasSubstr("a.ply:10: warning: vertex colours"),
-                            HasSubstr("s.pbrt:3:16: warning: \"float raduis\" of Shape is unknown"),
-                            HasSubstr("s.pbrt:3:33: warning: \"float radius\" of Shape is given again")));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("s.pbrt:1:12: warning: Material \"hair\" is not supported"),
+                                      HasSubstr("a.ply:10: warning: unknown header keyword"),
+                                      HasSubstr("s.pbrt:3:16: warning: \"float raduis\" of Shape is unknown"),
+                                      HasSubstr("s.pbrt:3:33: warning: \"float radius\" of Shape is given again")));
 }
 
 TEST_F(Pbrt, AWarningArrivesOnTheCallingThreadAndMayThrow) {
-    write_ply("a.ply");
+    write_ply("a.ply", "0 1 2", "stray");
     const auto path = folder.write("s.pbrt", R"(WorldBegin Shape "plymesh" "string filename" "a.ply")");
     const auto strict = [caller = std::this_thread::get_id()](const Message& message) {
         EXPECT_EQ(std::this_thread::get_id(), caller);
         throw Error(message);
     };
-    EXPECT_THAT(test::error_of([&] { return read_pbrt(path, strict); }), HasSubstr("error: vertex colours"));
+    EXPECT_THAT(test::error_of([&] { return read_pbrt(path, strict); }), HasSubstr("error: unknown header keyword"));
 }
 
 TEST_F(Pbrt, TheEarliestErrorIsReportedEvenFromAFileLoadedInParallel) {
