@@ -1,10 +1,12 @@
 """Normal maps and bumps. Three suns, one for each colour, make a white surface show its shading normal."""
 
+import itertools
+
 import numpy as np
 import pytest
 
 from patterns import fbm
-from support import film, orthographic, quad, sphere, turn
+from support import centroid, film, orthographic, quad, sphere, turn
 
 TO_SUNS = np.array([[0.6, 0, 0.8], [0, 0.6, 0.8], [0, 0, 1]])
 TILT = np.array([0.36, -0.48, 0.8])
@@ -61,6 +63,33 @@ MAPPED = {
 def test_a_normal_map_stays_true_to_its_picture(glimt, name):
     shape, keys, expected = MAPPED[name]
     assert json_normal(glimt, shape, normal={"texture": write_tilt(glimt), **keys}) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("chart", "columns"),
+    [("NormalTangentTest", [-0.16, 0.16]), ("NormalTangentMirrorTest", [-1.275, -0.955, -0.628, -0.29])],
+)
+def test_mapped_domes_in_a_gltf_chart_shine_as_the_modelled_one_does(glimt, shared, chart, columns):
+    """The first column is modelled. Each row turns the coordinates, and in the second chart columns mirror them."""
+    scene = {
+        "image": film(400, spp=4, max_depth=1),
+        "camera": orthographic([-0.5, 0, 3], [-0.5, 0, 0]),
+        "objects": [{"file": str(shared(f"data/gltf/{chart}/glTF-Binary/{chart}.glb"))}],
+        "lights": [{"type": "sun", "direction": [-0.3, -0.4, -0.8], "irradiance": np.pi}],
+    }
+    image = glimt.render(scene)
+
+    def highlight(x, y):
+        """Where it lies from the dome's centre."""
+        left, top = round(300 + 200 * x) - 12, round(200 - 200 * y) - 12
+        dome = image[top : top + 24, left : left + 24]
+        column, row = centroid(np.maximum(dome - 1, 0))
+        return [(left + column - 300) / 200 - x, (200 - top - row) / 200 - y]
+
+    modelled = highlight(columns[0], 0)
+    assert min(modelled) > 0.01
+    for x, y in itertools.product(columns, (0.8, 0.4, 0, -0.4, -0.8)):
+        assert highlight(x, y) == pytest.approx(modelled, abs=0.005), (x, y)
 
 
 def test_noise_makes_bumps(glimt):

@@ -17,8 +17,8 @@ def scene(glimt):
     texture = {"texture": glimt.write("noise.pfm", np.random.default_rng(1).random((8, 16, 3)))}
     surfaces = {
         "textured": {"color": texture, "bump": texture | {"height": 0.05}},
-        "leaf": {"color": 0.3, "transmission": 0.4},
-        "veil": {"opacity": texture},
+        "leaf": {"color": {"type": "marble", "factor": 0.5}, "transmission": 0.4, "bump": {"type": "noise"}},
+        "veil": {"opacity": texture, "normal": texture | {"wrap": "mirror", "rotate": 30}},
         **{f"{kind}-{r}": {"type": kind, "roughness": r} for kind in ("metal", "glass", "plastic") for r in (0, 0.4)},
     }
     shapes = [sphere(), {"shape": "box", "rotate": 30}, ball(3, smooth=True)]

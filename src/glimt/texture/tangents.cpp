@@ -93,6 +93,7 @@ CornerTangents make_tangents(const Mesh& mesh, const Mapping& mapping) {
 
 Tangents compile_tangents(const Scene& scene, std::span<const Placed> parts) {
     std::vector<uint32_t> guides;
+    guides.reserve(scene.materials.size());
     for (const Material& material : scene.materials) guides.push_back(guide_of(material, guides));
 
     Tangents tangents;
