@@ -37,12 +37,9 @@ std::string Buffers::read(const Field& buffer) {
     } else if (is_data_uri(uri)) {
         bytes = data_of(uri);
     } else {
-        name = file_of(uri).string();
-        try {
-            bytes = read_file(name);
-        } catch (const Error& error) {
-            uri.fail(fmt::format("names {}: {}", name, error.message().cause), error.message().fix);
-        }
+        const auto refuse = [](const Message& message) { throw Error(message); };
+        name = file_of(uri, "buffer", refuse).value_or("").string();
+        bytes = read_file(name);
         if (std::ranges::count(sources_, name) == 0) {
             sources_.push_back(name);
             budget_.earn(bytes.size());

@@ -51,7 +51,7 @@ void read_text(const std::filesystem::path& path, Container& container) {
     if (!starts_like_json(text)) throw Error(file, "the file is misnamed: it is not glTF, which is a JSON object");
     container.file_size = text.size();
     try {
-        container.document.root = json::parse_tree(text, file.file);
+        container.document.root = json::parse_tree(text, file.file, json::RepeatedKeys::Keep);
     } catch (const Error& error) {
         if (text[text.find_last_not_of(" \t\r\n")] == '}' &&
             error.message().cause.find("end of input") == std::string::npos)
@@ -102,7 +102,7 @@ void read_binary(const std::filesystem::path& path, Container& container) {
     const std::string_view binary = take_chunk(chunks, "BIN\0"sv, file);
     container.file_size = bytes.size();
     container.document.has_lines = false;
-    container.document.root = json::parse_tree(text, file.file);
+    container.document.root = json::parse_tree(text, file.file, json::RepeatedKeys::Keep);
     if (binary.empty()) return;
     bytes.erase(0, static_cast<size_t>(binary.data() - bytes.data())).resize(binary.size());
     container.binary = std::move(bytes);
@@ -136,7 +136,7 @@ void check_extensions(const Field& root) {
 
 Container read_container(const std::filesystem::path& path, const Warn& warn) {
     Container container{.document = {.file = path.string(), .warn = warn}};
-    (extension_of(path) == ".glb" ? read_binary : read_text)(path, container);
+    (extension_of(without_gz(path)) == ".glb" ? read_binary : read_text)(path, container);
     check_version(Field(container.document));
     check_extensions(Field(container.document));
     return container;

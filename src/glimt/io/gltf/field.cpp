@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <utility>
 
 namespace glimt::gltf {
@@ -55,7 +56,7 @@ void Field::warn(const std::string& predicate, std::string fix) const {
 Field Field::operator[](std::string_view key) const {
     Field child = *this;
     if (!*this) return child;
-    for (const json::Member& member : get<Members>("an object")) {
+    for (const json::Member& member : get<Members>("an object") | std::views::reverse) {  // The last of a key counts.
         // Some exporters write null for what they mean to leave out.
         if (member.key != key || std::holds_alternative<std::monostate>(member.value.data)) continue;
         child.node_ = &member.value;

@@ -34,6 +34,7 @@ class Field {
     /// The cause is the path followed by `predicate`.
     [[noreturn]] void fail(const std::string& predicate, std::string fix = {}) const;
     void warn(const std::string& predicate, std::string fix = {}) const;
+    [[nodiscard]] const Warn& warnings() const { return document_->warn; }
 
     [[nodiscard]] Field root() const { return Field(*document_); }
     [[nodiscard]] Field operator[](std::string_view key) const;

@@ -5,6 +5,7 @@
 #include <glimt/io/gltf/meshes.h>
 #include <glimt/io/gltf/nodes.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace glimt::gltf {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace glimt::gltf {
 namespace {
@@ -72,7 +73,7 @@ void Nodes::place() {
         waiting.insert(waiting.end(), children_[node].begin(), children_[node].end());
     }
     // What no root leads to hangs from a cycle, and enough steps up end on it.
-    auto node = static_cast<size_t>(std::find(is_placed.begin(), is_placed.end(), false) - is_placed.begin());
+    auto node = static_cast<size_t>(std::ranges::find(is_placed, false) - is_placed.begin());
     if (node == fields_.size()) return;
     for (size_t step = 0; step < fields_.size(); ++step) node = parents_[node].value_or(node);
     fields_[node].fail("is its own ancestor: the nodes form a cycle");

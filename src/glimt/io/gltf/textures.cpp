@@ -1,4 +1,3 @@
-#include <glimt/base/text.h>
 #include <glimt/image/read.h>
 #include <glimt/io/gltf/parallel.h>
 #include <glimt/io/gltf/textures.h>
@@ -90,17 +89,12 @@ std::shared_ptr<const Image> Textures::find(const Field& image) {
 }
 
 std::shared_ptr<const Image> Textures::find_in_file(const Field& image) {
-    const Field uri = image["uri"];
-    const std::filesystem::path path = file_of(uri);
-    if (std::error_code error; !is_regular_file(path, error)) {
-        uri.warn(fmt::format("names the texture {}, which is missing: looked for {}", quote(uri.text()), path.string()),
-                 "put it there; until then the material goes without it");
-        return nullptr;
-    }
-    std::shared_ptr<const Image>& known = files_[identity_of(path)];
+    const std::optional<std::filesystem::path> path = file_of(image["uri"], "texture", image.warnings());
+    if (!path) return nullptr;
+    std::shared_ptr<const Image>& known = files_[identity_of(*path)];
     if (!known) {
-        builder_.scene.sources.push_back(path.string());
-        encoded_.push_back({.field = image, .path = path});
+        builder_.scene.sources.push_back(path->string());
+        encoded_.push_back({.field = image, .path = *path});
         known = encoded_.back().image;
     }
     return known;

@@ -1,7 +1,7 @@
 #include <glimt/base/text.h>
+#include <glimt/io/find_file.h>
 #include <glimt/io/gltf/uri.h>
 
-#include <algorithm>
 #include <charconv>
 
 namespace glimt::gltf {
@@ -70,7 +70,7 @@ std::string data_of(const Field& uri) {
                                                     : base64_decoded(percent_decoded(data), uri);
 }
 
-std::filesystem::path file_of(const Field& uri) {
+std::optional<std::filesystem::path> file_of(const Field& uri, std::string_view noun, const Warn& warn) {
     constexpr std::string_view local_root = "file:///";
     std::string_view text = uri.text();
     if (has_scheme(text, local_root)) text.remove_prefix(local_root.size() - 1);
@@ -81,11 +81,10 @@ std::filesystem::path file_of(const Field& uri) {
 
     std::string name = percent_decoded(text);
     if (name.empty() || name.find('\0') != std::string::npos) uri.fail("must be the name of a file");
-    std::ranges::replace(name, '\\', '/');
-    const std::filesystem::path folder = std::filesystem::path(uri.location().file).parent_path();
     // Some exporters do not encode names, and a name may hold what looks like an escape.
-    std::error_code error;
-    return !exists(folder / name, error) && exists(folder / text, error) ? folder / text : folder / name;
+    const std::filesystem::path folder = std::filesystem::path(uri.location().file).parent_path();
+    if (std::error_code error; !exists(folder / name, error) && exists(folder / text, error)) name = text;
+    return find_file(name, uri.location(), noun, warn);
 }
 
 }  // namespace glimt::gltf

@@ -44,7 +44,8 @@ class Source : public std::streambuf {
 /// Receives nlohmann's SAX events.
 class TreeBuilder {
   public:
-    TreeBuilder(Source& source, const std::string& file) : source_(source), file_(file) {}
+    TreeBuilder(Source& source, const std::string& file, RepeatedKeys repeated)
+        : source_(source), file_(file), repeated_(repeated) {}
 
     Node take_root() { return std::move(root_); }
 
@@ -62,7 +63,9 @@ class TreeBuilder {
 
     bool key(std::string& name) {
         const auto [first, is_new] = open_.back().key_lines.emplace(name, source_.line());
-        if (!is_new) fail(fmt::format("the key {} is repeated: it is first on line {}", quote(name), first->second));
+        if (!is_new && repeated_ == RepeatedKeys::Refuse) {
+            fail(fmt::format("the key {} is repeated: it is first on line {}", quote(name), first->second));
+        }
         std::get<std::vector<Member>>(open_.back().node.data).push_back({std::move(name), source_.line()});
         return true;
     }
@@ -116,16 +119,17 @@ class TreeBuilder {
 
     Source& source_;
     const std::string& file_;
+    RepeatedKeys repeated_;
     std::vector<Container> open_;
     Node root_;
 };
 
 }  // namespace
 
-Node parse_tree(std::string_view text, const std::string& file) {
+Node parse_tree(std::string_view text, const std::string& file, RepeatedKeys repeated) {
     Source source(text);
     std::istream stream(&source);
-    TreeBuilder builder(source, file);
+    TreeBuilder builder(source, file, repeated);
     nlohmann::json::sax_parse(stream, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
                               /*ignore_comments=*/true);
     return builder.take_root();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -21,7 +22,10 @@ struct Member {
     Node value{};
 };
 
-/// Parses JSON with comments. Throws `Error` for bad syntax, a repeated key or nesting past the limit.
-[[nodiscard]] Node parse_tree(std::string_view text, const std::string& file);
+enum class RepeatedKeys : uint8_t { Refuse, Keep };
+
+/// Parses JSON with comments. Throws `Error` for bad syntax or nesting past the limit.
+[[nodiscard]] Node parse_tree(std::string_view text, const std::string& file,
+                              RepeatedKeys repeated = RepeatedKeys::Refuse);
 
 }  // namespace glimt::json
