@@ -167,6 +167,24 @@ TEST(DeepCoat, AgreesWithASimulationOfTheLayer) {
     }
 }
 
+TEST(Coated, IsOverlitAsAWalkWithPbrtsWeightsIs) {
+    for (const float alpha : {0.2f, 1.0f}) {
+        CoatedSurface coat{.alpha = {alpha, alpha}, .optical_depth = flat(0.01f), .steps = 10, .overlit = true};
+        const Coated<float> coated = with_color(make_coated(coat, false), coat.reflectance.value);
+        coat.optical_depth.texture = 0;
+        const Materials tables = tables_of(coat);
+        for (const float cosine : {0.95f, 0.55f, 0.25f}) {
+            constexpr uint32_t count = 10'000;
+            double walked = 0;
+            for (uint32_t i = 0; i < count; ++i) {
+                const DeepCoat<float> deep = deep_coat_at(tables, tables.records[0], hash(i), unpainted);
+                walked += evaluate(deep, view_at(0.8f), view_at(cosine, 2)).value.r / count;
+            }
+            EXPECT_NEAR(evaluate(coated, view_at(0.8f), view_at(cosine, 2)).value.r / walked, 1, 0.025) << alpha << " " << cosine;
+        }
+    }
+}
+
 TEST(DeepCoat, EachLaneEqualsTheFloatResultAndIsFinite) {
     std::vector<Material> list;
     for (const CoatedSurface& coat : deep_coats()) list.push_back({.surface = coat});

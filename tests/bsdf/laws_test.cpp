@@ -59,7 +59,7 @@ void add_principled(std::vector<Specimen>& list, std::initializer_list<float> ro
              .specular_color = {{3, 1, 0}},
              .transmission = one,
              .is_solid = true});
-        add("lacquer", true, {.metallic = {}, .clearcoat = one});
+        add("lacquer", roughness == 0, {.metallic = {}, .clearcoat = one});
         add("rough lacquer", true, {.metallic = {}, .clearcoat = one, .clearcoat_roughness = one});
         add("lacquered metal", roughness == 0, {.clearcoat = one, .clearcoat_roughness = flat(0.35f)});
         add("velvet", true, {.metallic = {}, .specular = {}, .sheen_color = one, .sheen_roughness = flat(0.4f)});
@@ -144,6 +144,11 @@ TEST(Bsdf, IsReciprocal) {
     }
 }
 
+bool is_isotropic(const Specimen& specimen) {
+    const auto value = [&](float turn) { return value_of(specimen, view_at(0.5f, turn), view_at(0.6f, turn + 3)).value.r; };
+    return abs(value(0) - value(1.5f)) <= 1e-3f * value(0);
+}
+
 TEST(Bsdf, MakesNoLightAndIfWhiteLosesNone) {
     std::vector<Specimen> list = specimens();
     add_specimens(list, {0, 0}, 2.4f);
@@ -155,6 +160,7 @@ TEST(Bsdf, MakesNoLightAndIfWhiteLosesNone) {
     for (const Specimen& specimen : list) {
         for (const float cosine : {1.0f, 0.75f, 0.4f, 0.15f, 0.03f}) {
             for (const float azimuth : {0.0f, pi<float> / 4, pi<float> / 2}) {
+                if (azimuth > 0 && is_isotropic(specimen)) continue;
                 const Rgb<double> albedo = albedo_of(specimen, view_at(cosine, azimuth));
                 EXPECT_LT(max_component(albedo), 1.01) << specimen.name << ", cosine " << cosine;
                 if (!specimen.is_white) continue;

@@ -84,6 +84,13 @@ TEST(Principled, AClearcoatMirrorsAboutItsOwnNormal) {
     EXPECT_NEAR(s.weight.r, 0.5 * schlick(0.04, 0.96), 2e-5);
 }
 
+TEST(Principled, ASmoothClearcoatCostsAWhiteSurfaceUnderTwoPercent) {
+    for (const float roughness : {0.15f, 0.4f, 1.0f}) {
+        const Specimen lacquer = specimen_of({.metallic = {}, .roughness = flat(roughness), .clearcoat = flat(1)});
+        for (const float cosine : {1.0f, 0.4f, 0.15f, 0.03f}) EXPECT_NEAR(albedo_of(lacquer, view_at(cosine)).r, 1, 0.02);
+    }
+}
+
 TEST(Principled, SheenIsTheCharlieLobe) {
     const Specimen cloth = specimen_of(
         {.base_color = {}, .metallic = {}, .specular = {}, .sheen_color = {orange}, .sheen_roughness = flat(1)});

@@ -49,6 +49,20 @@ LOSSLESS = {
     **{f"metal-{r}": {"type": "metal", "color": 1, "roughness": r} for r in (0, 0.1, 0.3, 0.6, 1)},
     **{f"glass-{r}": {"type": "glass", "roughness": r} for r in (0, 0.2, 0.5, 1)},
     **{f"plastic-{r}": {"type": "plastic", "color": 1, "roughness": r} for r in (0, 0.3, 1)},
+    **{
+        f"principled-{name}-{r}": {"type": "principled", "roughness": r} | keys
+        for r in (0.2, 1)
+        for name, keys in {
+            "metal": {},
+            "blend": {"metallic": 0.5},
+            "brushed": {"anisotropy": 0.5, "anisotropy_degrees": 30},
+            "lacquer": {"metallic": 0, "clearcoat": 1, "clearcoat_roughness": r},
+            "velvet": {"metallic": 0, "sheen_color": 1, "sheen_roughness": 0.5},
+            "wall": {"metallic": 0, "transmission": 1},
+            "solid": {"metallic": 0, "transmission": 1, "thin": False},
+        }.items()
+    },
+    "pane": {"type": "glass", "thin": True},
 }
 
 
@@ -59,6 +73,13 @@ def allowance(material):
 @pytest.mark.parametrize("name", LOSSLESS)
 def test_a_lossless_sphere_vanishes_in_a_white_furnace(glimt, name):
     assert_vanishes(glimt.render(furnace([sphere(material="it")], it=LOSSLESS[name])), allowance(LOSSLESS[name]))
+
+
+@pytest.mark.parametrize("name", ["metal-1", "glass-1", "plastic-1", "principled-blend-1", "principled-solid-1"])
+def test_a_sphere_of_textured_roughness_vanishes_in_a_white_furnace(glimt, name):
+    ramp = glimt.write("ramp.pfm", np.linspace(0, 1, 16).repeat(3).reshape(1, 16, 3))
+    material = LOSSLESS[name] | {"roughness": {"texture": ramp, "scale": 3}}
+    assert_vanishes(glimt.render(furnace([sphere(material="it")], it=material)), TABULATED)
 
 
 @pytest.mark.parametrize("name", ["diffuse", "metal-0", "metal-0.6", "glass-0", "plastic-0.3"])
@@ -95,6 +116,27 @@ def test_pbrt_metal_scatters_once_and_keeps_one_minus_ln_2(glimt):
     assert_mean(glimt.render(glimt.write("metal.pbrt", pbrt_ball(metal, 0.001))), 1 - np.log(2), bias=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("kind", "name", "value"),
+    [
+        ("conductor", "roughness", 0.3),
+        ("dielectric", "uroughness", 0.3),
+        ("coateddiffuse", "roughness", 0.3),
+        ("coateddiffuse", "thickness", 0.2),
+        ("coatedconductor", "conductor.roughness", 0.3),
+        ("coatedconductor", "interface.roughness", 0.3),
+    ],
+)
+def test_an_even_texture_acts_as_its_number_in_a_pbrt_material(glimt, kind, name, value):
+    def mean(parameter):
+        even = glimt.write("even.pfm", np.full((2, 2, 3), value / 2))
+        texture = f'Texture "t" "float" "imagemap" "string filename" "{even}" "float scale" 2 Material'
+        scene = pbrt_ball(f'"{kind}" {parameter}', 0.7).replace("Material", texture)
+        return glimt.render(glimt.write("ball.pbrt", scene)).mean()
+
+    assert mean(f'"texture {name}" "t"') == pytest.approx(mean(f'"float {name}" {value}'), rel=0.01)
+
+
 def test_roughness_of_zero_along_one_axis_is_the_limit_of_a_small_one(glimt):
     def mean(roughness):
         coat = f'"coateddiffuse" "rgb reflectance" [.8 .8 .8] "float uroughness" {roughness} "float vroughness" .5'
@@ -123,6 +165,40 @@ def test_a_glass_slab_sums_its_inner_reflections(glimt):
     r, slab = reflectance(1.5), {"shape": "box"}
     assert_mean(glimt.render(head_on({"type": "glass"}, [slab, LAMP_BEYOND])), (1 - r) / (1 + r))
     assert_mean(glimt.render(head_on({"type": "glass"}, [slab, LAMP_BEHIND_CAMERA])), 2 * r / (1 + r))
+
+
+@pytest.mark.parametrize(
+    ("wall", "share"),
+    [
+        ({"type": "glass", "thin": True}, 0.96 / 1.04),
+        ({"type": "principled", "metallic": 0, "roughness": 0, "transmission": 1}, 0.96),
+    ],
+    ids=["pane", "principled"],
+)
+def test_a_thin_wall_passes_its_colour_to_the_camera_and_to_shadow_rays(glimt, wall, share):
+    wall = wall | {"color": COLOR}
+    assert_mean(glimt.render(head_on(wall, [quad(), LAMP_BEYOND])), share * COLOR)
+    sun = {"type": "sun", "direction": [0, 0, -1], "irradiance": np.pi}
+    scene = head_on(wall, [quad([0, 0, 4]), quad(material="ground")], [sun], ground={"color": 1})
+    assert_mean(glimt.render(scene, "--max-depth", 1), share * COLOR)
+
+
+@pytest.mark.parametrize("degrees", [0, 30, 120])
+def test_a_highlight_stretches_the_way_that_a_surface_is_brushed(glimt, degrees):
+    def seen(azimuth):
+        to_sun = np.array([0.6 * np.cos(np.radians(azimuth)), 0.6 * np.sin(np.radians(azimuth)), 0.8])
+        metal = {"type": "metal", "roughness": 0.2, "anisotropy": 0.7, "anisotropy_degrees": degrees}
+        scene = head_on(metal, [quad()], [{"type": "sun", "direction": -to_sun, "irradiance": 1}])
+        return glimt.render(scene, "--spp", 1).mean()
+
+    assert seen(degrees) > 5 * max(seen(degrees - 30), seen(degrees + 30))
+
+
+def test_a_clearcoat_keeps_its_own_normal_over_a_tilted_base(glimt):
+    tilt = {"texture": glimt.write("tilt.pfm", np.full((1, 1, 3), [0.8, 0.5, 0.9]))}
+    lacquer = {"type": "principled", "color": 0, "metallic": 0, "specular": 0, "clearcoat": 1}
+    assert_mean(glimt.render(head_on(lacquer | {"normal": tilt}, [quad(), LAMP_BEHIND_CAMERA])), 0.04)
+    assert glimt.render(head_on(lacquer | {"clearcoat_normal": tilt}, [quad(), LAMP_BEHIND_CAMERA])).max() == 0
 
 
 @pytest.mark.parametrize("inner_ior", [1.5, 2.4], ids=["the same index is invisible", "another"])

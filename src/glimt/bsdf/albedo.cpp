@@ -1,6 +1,7 @@
 #include <glimt/bsdf/albedo.h>
 #include <glimt/bsdf/sheen.h>
 
+#include <algorithm>
 #include <map>
 
 namespace glimt {
@@ -111,6 +112,40 @@ Curve<float> loss_curve(const Boundary& boundary, bool conserves_energy) {
     });
 }
 
+/// By how much pbrt-v4's two weights exceed 1, on average, for light from this cosine that enters a coat.
+double excess_weight(const Boundary& coat, float cosine) {
+    constexpr int count = 233;
+    const Vector<float> wi{safe_sqrt(1 - cosine * cosine), 0, cosine};
+    double light = 1e-30, excess = 0;
+    for (int i = 0; i < count; ++i) {
+        const Vector2<float> u{lattice(i, 1.0 / count), lattice(i, std::numbers::phi)};
+        const Vector<float> inward = refract(wi, sample_visible_normal(coat.ggx, wi, u), coat.eta);
+        if (!(inward.z < 0)) continue;
+        const double share = bounce(coat, cosine, u).transmitted, base = square(double{cosine_pdf(inward.z)});
+        const double entering = facet_between(coat.ggx, coat.eta, wi, inward).density;
+        const double leaving = facet_between(coat.ggx, 1 / coat.eta, -inward, -wi).density;
+        light += share;
+        excess += share * (base / (base + square(leaving)) - base / (base + square(entering)));
+    }
+    return excess / light;
+}
+
+/// The coefficients of the cubic that meets `f` at 0.1, 0.4, 0.7 and 1, from Newton's form.
+std::array<float, 4> cubic_through(auto f) {
+    constexpr std::array nodes{0.1, 0.4, 0.7, 1.0};
+    std::array<double, 4> terms{};
+    for (size_t i = 0; i < 4; ++i) terms[i] = f(static_cast<float>(nodes[i]));
+    for (size_t order = 1; order < 4; ++order) {
+        for (size_t i = 3; i >= order; --i) terms[i] = (terms[i] - terms[i - 1]) / (nodes[i] - nodes[i - order]);
+    }
+    for (size_t node = 3; node-- > 0;) {
+        for (size_t i = node; i < 3; ++i) terms[i] -= nodes[node] * terms[i + 1];
+    }
+    std::array<float, 4> cubic{};
+    std::ranges::transform(terms, cubic.begin(), [](double term) { return static_cast<float>(term); });
+    return cubic;
+}
+
 LobeAlbedo<float> lobe_albedo(Ggx<float> ggx) {
     std::map<float, Split> splits;
     const auto split_at = [&](float cosine) {
@@ -185,7 +220,7 @@ std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surfac
 Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
     const Ggx<float> ggx = make_ggx(surface.alpha.u, surface.alpha.v);
     const float eta = bounded_ior(surface.ior);
-    Coated<float> coated{{}, eta, ggx, 0, floor(0.5f * static_cast<float>(surface.steps.value_or(0) + 1)), {}};
+    Coated<float> coated{{}, eta, ggx, 0, floor(0.5f * static_cast<float>(surface.steps.value_or(0) + 1)), {}, {}};
     if (surface.steps == 0) return coated;
     // Light that leaves cannot also go back to the base. Some always does leave, so that the series converges.
     const auto stays = [&] { return 1 - max(coated.transmittance.mean / square(eta), 1e-6f); };
@@ -202,6 +237,8 @@ Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
         const Boundary inside{.ggx = isotropic(ggx), .eta = 1 / eta, .depth_before = surface.optical_depth.value.r};
         coated.transmittance = fit([&](float cosine) { return albedo(outside, cosine).transmitted; });
         coated.inner_reflectance = min(static_cast<float>(mean_reflectance(inside)), stays());
+        if (surface.overlit && !is_smooth(ggx))
+            coated.excess = cubic_through([&](float cosine) { return excess_weight(outside, cosine); });
     }
     return coated;
 }

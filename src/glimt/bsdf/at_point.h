@@ -79,7 +79,7 @@ DeepCoat<F> deep_coat_at(const Materials& materials, const MaterialRecord<F>& ma
             .is_metal = record.is_metal,
             .steps = record.steps,
             .seed = seed,
-            .unused = F(0)};
+            .overlit = record.overlit};
 }
 
 template <Real F>

@@ -21,6 +21,8 @@ struct Coated {
     /// The number of terms in the series; 0 for all.
     F bounces;
     Curve<F> transmittance;
+    /// What `CoatedSurface::overlit` adds to sampled lights on the base: a cubic in cos(wi), the constant first.
+    std::array<F, 4> excess;
 };
 
 inline namespace GLIMT_ISA {
@@ -50,15 +52,22 @@ F coat_chance(const Coated<F>& coated, F enters) {
     return coat / (coat + enters * max_component(coated.base) * coated.transmittance.mean);
 }
 
+/// With the base's light times `gain`.
 template <Real F>
-BsdfValue<F> evaluate(const Coated<F>& coated, Vector<F> wo, Vector<F> wi) {
+BsdfValue<F> evaluate(const Coated<F>& coated, Vector<F> wo, Vector<F> wi, F gain) {
     const Vector<F> half = normalize(wo + wi);
     const MicrofacetLobe<F> lobe = reflection_lobe(coated.ggx, wo, wi, half);
     const F coat = fresnel_dielectric(dot(wo, half), coated.eta) * lobe.pdf * lobe.masking;
     const F enters = at(coated.transmittance, wo.z);
     const F diffuse_pdf = cosine_pdf(max(wi.z, F(0)));
-    return {coated.base * (enters * at(coated.transmittance, wi.z) * diffuse_pdf) + grey(coat),
+    return {coated.base * (enters * at(coated.transmittance, wi.z) * diffuse_pdf * gain) + grey(coat),
             mix(diffuse_pdf, lobe.pdf, coat_chance(coated, enters))};
+}
+
+template <Real F>
+BsdfValue<F> evaluate(const Coated<F>& coated, Vector<F> wo, Vector<F> wi) {
+    const auto& [a, b, c, d] = coated.excess;
+    return evaluate(coated, wo, wi, max(1.0f + a + wi.z * (b + wi.z * (c + wi.z * d)), F(1)));
 }
 
 template <Real F>
@@ -68,7 +77,7 @@ BsdfSample<F> sample(const Coated<F>& coated, Vector<F> wo, Vector<F> u) {
     const Vector2<F> rest{coat.rest, u.y};
     const Vector<F> wi =
         select(coat.yes, reflect(wo, sample_visible_normal(coated.ggx, wo, rest)), sample_cosine(rest));
-    return or_smooth(rough_sample(wi, evaluate(coated, wo, wi), wi.z > 0.0f), coat.yes && is_smooth(coated.ggx),
+    return or_smooth(rough_sample(wi, evaluate(coated, wo, wi, F(1)), wi.z > 0.0f), coat.yes && is_smooth(coated.ggx),
                      grey(fresnel_dielectric(wo.z, coated.eta) / chance));
 }
 

@@ -63,9 +63,10 @@ LobeShares<F> shares_at(const LobeAlbedo<F>& albedo, F cosine) {
 }
 
 /// How much the albedo along y counts at 45 degrees, over that along x. Near the horizon the wider axis prevails.
+/// The form is fitted to quadrature, and errs towards losing light.
 template <Real F>
 F sway_of_y(Ggx<F> ggx, F cosine) {
-    const F height = square(cosine) + 1e-12f;
+    const F height = 0.7f * square(cosine) + 1e-12f;
     return sqrt((square(ggx.y) + height) / (square(ggx.x) + height));
 }
 

@@ -94,7 +94,7 @@ class Compiler {
     Lobes add_surface(const CoatedSurface& surface) {
         if (surface.metal || may_show(surface.haze) || surface.optical_depth.texture) return add_deep_coat(surface);
         const std::array<float, 7> shape{surface.ior, surface.optical_depth.value.r,
-                                         static_cast<float>(surface.steps.value_or(-1))};
+                                         static_cast<float>(surface.steps.value_or(-1)), surface.overlit ? 1.0f : 0.0f};
         record_.slot = slot_of(Lobes::Coated, surface, shape, tables_.coats,
                                [&](const auto& rung) { return std::array{make_coated(rung, conserves_)}; });
         add_variation(surface.alpha);
@@ -109,8 +109,8 @@ class Compiler {
         const float eta = abs(surface.ior - 1) < 1e-4f ? 1 : bounded_ior(surface.ior);
         record_.slot =
             add_to(tables_.deep_coats, {widths_of(surface.alpha), compile(surface.optical_depth), compile(surface.haze),
-                                        compile(surface.haze_asymmetry), eta, surface.metal ? 1.0f : 0.0f,
-                                        static_cast<uint32_t>(surface.steps.value_or(INT32_MAX)), record_.slot});
+                                        compile(surface.haze_asymmetry), eta, surface.metal ? 1.0f : 0.0f, surface.overlit ? 1.0f : 0.0f,
+                                        static_cast<uint32_t>(surface.steps.value_or(INT32_MAX)), record_.slot, {}});
         return Lobes::DeepCoat;
     }
 

@@ -81,10 +81,11 @@ template <class F>
 struct DeepCoatRecord {
     WidthsRecord<F> widths;
     PaintRecord<F> depth, haze, asymmetry;
-    F eta, is_metal;
+    F eta, is_metal, overlit;
     UintOf<F> steps;
     /// Among the conductors.
     UintOf<F> base_slot;
+    std::array<F, 3> unused;
 };
 
 template <class F>

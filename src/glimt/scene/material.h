@@ -69,6 +69,9 @@ struct CoatedSurface {
     /// The base, in place of `reflectance`. Its index is given against air. With a metal, haze or a textured depth, the
     /// light that single bounces lose is never put back.
     std::optional<ConductorSurface> metal{};
+    /// Whether sampled lights are as bright under a rough coat as in pbrt-v4. Its walk weighs the two ways of leaving
+    /// the coat by densities over different directions, so the weights add up to more than 1.
+    bool overlit = false;
 };
 
 /// glTF 2.0's metallic-roughness material and its extensions, with their meanings and defaults.

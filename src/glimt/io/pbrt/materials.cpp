@@ -126,7 +126,8 @@ class SurfaceReader {
                 .optical_depth = amount("thickness", {grey(0.01f)}),
                 .haze = albedo("albedo", 0),
                 .haze_asymmetry = float_paint(draft_, parameters_, "g", 0),
-                .steps = parameters_.integer("maxdepth", 10, {0, ImageSettings::depth_limit})};
+                .steps = parameters_.integer("maxdepth", 10, {0, ImageSettings::depth_limit}),
+.overlit = true};
     }
 
     /// Its scattering is the reduced one.
