@@ -180,7 +180,8 @@ TEST(Coated, IsOverlitAsAWalkWithPbrtsWeightsIs) {
                 const DeepCoat<float> deep = deep_coat_at(tables, tables.records[0], hash(i), unpainted);
                 walked += evaluate(deep, view_at(0.8f), view_at(cosine, 2)).value.r / count;
             }
-            EXPECT_NEAR(evaluate(coated, view_at(0.8f), view_at(cosine, 2)).value.r / walked, 1, 0.025) << alpha << " " << cosine;
+            EXPECT_NEAR(evaluate(coated, view_at(0.8f), view_at(cosine, 2)).value.r / walked, 1, 0.025)
+                << alpha << " " << cosine;
         }
     }
 }

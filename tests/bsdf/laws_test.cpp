@@ -145,7 +145,9 @@ TEST(Bsdf, IsReciprocal) {
 }
 
 bool is_isotropic(const Specimen& specimen) {
-    const auto value = [&](float turn) { return value_of(specimen, view_at(0.5f, turn), view_at(0.6f, turn + 3)).value.r; };
+    const auto value = [&](float turn) {
+        return value_of(specimen, view_at(0.5f, turn), view_at(0.6f, turn + 3)).value.r;
+    };
     return abs(value(0) - value(1.5f)) <= 1e-3f * value(0);
 }
 

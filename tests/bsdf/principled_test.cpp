@@ -87,7 +87,8 @@ TEST(Principled, AClearcoatMirrorsAboutItsOwnNormal) {
 TEST(Principled, ASmoothClearcoatCostsAWhiteSurfaceUnderTwoPercent) {
     for (const float roughness : {0.15f, 0.4f, 1.0f}) {
         const Specimen lacquer = specimen_of({.metallic = {}, .roughness = flat(roughness), .clearcoat = flat(1)});
-        for (const float cosine : {1.0f, 0.4f, 0.15f, 0.03f}) EXPECT_NEAR(albedo_of(lacquer, view_at(cosine)).r, 1, 0.02);
+        for (const float cosine : {1.0f, 0.4f, 0.15f, 0.03f})
+            EXPECT_NEAR(albedo_of(lacquer, view_at(cosine)).r, 1, 0.02);
     }
 }
 

@@ -112,6 +112,24 @@ TEST_F(SceneFile, AlphaIsRoughnessSquared) {
     EXPECT_EQ(scene.materials[3].opacity.value, grey(0.5f));
 }
 
+TEST_F(SceneFile, APrincipledMaterialHasGltfsDefaultsAndIsSolidIfFilled) {
+    const Scene scene = parse(R"({"materials": {
+        "plain": {"type": "principled"},
+        "wine": {"type": "principled", "base_color": 0.5, "metallic": 0, "transmission": 1, "tint": [1, 0.5, 0.5]},
+        "paint": {"type": "metal", "clearcoat": 1},
+        "both": {"type": "mix", "materials": ["paint", "plain"], "amount": 0.25},
+        "fog": {"type": "interface", "medium": 2}}})");
+    const auto plain = surface_of<PrincipledSurface>(scene, 0), wine = surface_of<PrincipledSurface>(scene, 1);
+    EXPECT_TRUE(plain.metallic.value.r == 1 && plain.roughness.value.r == 1 && plain.ior == 1.5f && !plain.is_solid);
+    EXPECT_TRUE(wine.base_color.value.r == 0.5f && wine.is_solid && scene.materials[1].filling == 0U);
+    const auto paint = surface_of<PrincipledSurface>(scene, 2);
+    EXPECT_TRUE(paint.base_color.value.r == 0.9f && paint.roughness.value.r == 0 && paint.clearcoat.value.r == 1);
+    const auto both = surface_of<MixSurface>(scene, 3);
+    EXPECT_TRUE(both.first == 2 && both.second == 0 && both.amount.value.r == 0.25f);
+    EXPECT_TRUE(std::holds_alternative<InterfaceSurface>(scene.materials[4].surface) &&
+                scene.materials[4].filling == 1U);
+}
+
 TEST_F(SceneFile, TexturesShareAnImageAndOnlyColoursAreSrgb) {
     write_white_image("t.pfm");
     const Scene scene = parse(R"({"materials": {"m": {"color": {"texture": "t.pfm", "scale": [2, 3]},
@@ -239,10 +257,16 @@ TEST_F(SceneFile, ValuesThatWouldMakeAnInvalidSceneAreRefused) {
         });
 }
 
-TEST_F(SceneFile, WhatIsNotSupportedYetIsNamed) {
+TEST_F(SceneFile, MaterialsThatContradictThemselvesAreRefused) {
     expect_refused("s.json",
                    {
-                       {R"({"materials": {"a": {"type": "principled"}}})", R"("principled" is not supported yet)"},
+                       {R"({"materials": {"a": {"type": "glass", "color": 0.5}}})", "is only for thin glass"},
+                       {R"({"materials": {"a": {"type": "glass", "thin": true, "tint": 0.5}}})", "tint"},
+                       {R"({"materials": {"a": {"type": "principled", "thin": true, "tint": 0.5}}})", "tint"},
+                       {R"({"materials": {"a": {"type": "principled", "metallic": [1, 0, 0]}}})", "not a list"},
+                       {R"({"materials": {"a": {"type": "principled", "anisotropy_map": 1}}})", "must be a texture"},
+                       {R"({"materials": {"a": {"type": "mix"}}})", R"(needs "materials")"},
+                       {R"({"materials": {"a": {"type": "mix", "materials": ["a", "a"]}}})", R"(unknown material "a")"},
                    });
 }
 

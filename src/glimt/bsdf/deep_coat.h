@@ -185,7 +185,8 @@ template <Real F>
         const Mask<F> rises = turned.wi.z > 0.0f;
         if (const Mask<F> counts = joins && rises && !is_smooth(coat.ggx) && turned.pdf > 0.0f; any(counts)) {
             const GlassFacet<F> exit = facet_between(coat.ggx, 1.0f / coat.eta, turned.wi, -wi);
-            const F rival = select(coat.overlit != 0.0f, exit.density, facet_between(coat.ggx, coat.eta, wi, -turned.wi).density);
+            const F rival =
+                select(coat.overlit != 0.0f, exit.density, facet_between(coat.ggx, coat.eta, wi, -turned.wi).density);
             join(counts, turned.wi,
                  turned.weight * ((1.0f - exit.reflectance) * exit.density * exit.masking * share(turned.pdf, rival)));
         }

@@ -107,10 +107,16 @@ class Compiler {
         add_surface(surface.metal.value_or(ConductorSurface{.reflectance = surface.reflectance}));
         note_anisotropy(surface.alpha);
         const float eta = abs(surface.ior - 1) < 1e-4f ? 1 : bounded_ior(surface.ior);
-        record_.slot =
-            add_to(tables_.deep_coats, {widths_of(surface.alpha), compile(surface.optical_depth), compile(surface.haze),
-                                        compile(surface.haze_asymmetry), eta, surface.metal ? 1.0f : 0.0f, surface.overlit ? 1.0f : 0.0f,
-                                        static_cast<uint32_t>(surface.steps.value_or(INT32_MAX)), record_.slot, {}});
+        record_.slot = add_to(tables_.deep_coats, {widths_of(surface.alpha),
+                                                   compile(surface.optical_depth),
+                                                   compile(surface.haze),
+                                                   compile(surface.haze_asymmetry),
+                                                   eta,
+                                                   surface.metal ? 1.0f : 0.0f,
+                                                   surface.overlit ? 1.0f : 0.0f,
+                                                   static_cast<uint32_t>(surface.steps.value_or(INT32_MAX)),
+                                                   record_.slot,
+                                                   {}});
         return Lobes::DeepCoat;
     }
 

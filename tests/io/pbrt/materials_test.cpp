@@ -53,12 +53,48 @@ TEST_F(Pbrt, AConductorTakesAReflectanceOrAnIndex) {
     EXPECT_THAT(world_refusal(tinted + R"("rgb k" [1 1 1])"), HasSubstr("but not both"));
 }
 
+TEST_F(Pbrt, ACoatedConductorKeepsItsTwoLayersApart) {
+    const auto coat = std::get<CoatedSurface>(material(R"(Material "coatedconductor" "float interface.eta" 2
+        "float interface.roughness" .25 "float conductor.vroughness" .0625 "rgb conductor.k" [1 2 3]
+        "float thickness" .5 "rgb albedo" [.5 0 1] "float g" -.5 "integer maxdepth" 7)")
+                                                  .surface);
+    EXPECT_TRUE(coat.ior == 2 && coat.alpha.u == 0.5f && coat.optical_depth.value.r == 0.5f && coat.steps == 7);
+    EXPECT_TRUE(coat.haze.value.b == 1 && coat.haze_asymmetry.value.r == -0.5f);
+    const ConductorSurface metal = coat.metal.value_or(ConductorSurface{});
+    EXPECT_TRUE(metal.alpha.u == 0 && metal.alpha.v == 0.25f && metal.ior.value_or(ComplexIor{}).k.value.b == 3);
+    EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Pbrt, AMixNamesTwoMaterials) {
+    const std::string parts =
+        R"(MakeNamedMaterial "a" "string type" "conductor" MakeNamedMaterial "b" "string type" "diffuse" )";
+    const Scene scene = world(parts + R"(Material "mix" "string materials" ["b" "a"] Shape "sphere")");
+    const auto mix = std::get<MixSurface>(scene.materials.back().surface);
+    EXPECT_TRUE(scene.materials.at(mix.first).name == "b" && scene.materials.at(mix.second).name == "a");
+    EXPECT_THAT(world_refusal(parts + R"(Material "mix" "string materials" "a")"), HasSubstr("needs two"));
+    EXPECT_THAT(world_refusal(parts + R"(Material "mix" "string materials" ["a" "c"])"),
+                HasSubstr(R"(unknown material "c")"));
+}
+
+TEST_F(Pbrt, HairAndSubsurfaceKeepTheirColour) {
+    const auto color = [&](const std::string& text) {
+        return std::get<PrincipledSurface>(material("Material " + text).surface).base_color.value;
+    };
+    EXPECT_THAT(color(R"("hair" "rgb color" [.5 .25 0])"), is_rgb(0.5, 0.25, 0));
+    EXPECT_NEAR(color(R"("hair" "rgb sigma_a" [.04 1 1] "float beta_n" 0)").r, std::exp(-0.2 * 5.969), 1e-6);
+    EXPECT_THAT(color(R"("subsurface" "rgb sigma_s" [1 0 1] "rgb sigma_a" [0 1 0])"), is_rgb(1, 0, 1));
+    // Jensen et al. 2001 measured 0.44, 0.22 and 0.13.
+    const Rgb<float> skin = color(R"("subsurface" "string name" "Skin1" "float eta" 1.3)");
+    EXPECT_LT(abs(skin.r - 0.44) + abs(skin.g - 0.22) + abs(skin.b - 0.13), 0.03);
+}
+
 TEST_F(Pbrt, ASubstituteIsNamedInItsWarning) {
     const Material bright = material(R"(Material "hair" "float eumelanin" 1 Texture "t" "float" "fbm"
         LightSource "point" "blackbody I" 3000 Material "diffuse" "rgb reflectance" [2 .5 0])");
     EXPECT_THAT(std::get<DiffuseSurface>(bright.surface).reflectance.value, is_rgb(1, 0.5, 0));
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("Material \"hair\" is not supported; a grey diffuse material is used"),
-                                      HasSubstr("a reflectance above 1 would create light; 1 is used")));
+    EXPECT_THAT(warnings,
+                ElementsAre(HasSubstr("Material \"hair\" is not supported; a glossy material of its colour is used"),
+                            HasSubstr("a reflectance above 1 would create light; 1 is used")));
 }
 
 TEST_F(Pbrt, TexturesFoldIntoAPaintAndShareTheirImage) {

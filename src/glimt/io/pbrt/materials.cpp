@@ -127,7 +127,7 @@ class SurfaceReader {
                 .haze = albedo("albedo", 0),
                 .haze_asymmetry = float_paint(draft_, parameters_, "g", 0),
                 .steps = parameters_.integer("maxdepth", 10, {0, ImageSettings::depth_limit}),
-.overlit = true};
+                .overlit = true};
     }
 
     /// Its scattering is the reduced one.
