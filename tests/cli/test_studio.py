@@ -196,6 +196,16 @@ def test_a_model_with_a_light_gets_no_other_and_no_ground(glimt):
     assert np.array_equal(glimt.render(model, *SMALL, "--ignore-lights"), unlit)
 
 
+def test_a_white_model_stands_out_from_the_backdrop(glimt):
+    model = gltf_squares()
+    for mesh in model["meshes"]:
+        del mesh["primitives"][0]["material"]  # The default is a rough white metal.
+    model["nodes"][1]["translation"] = [0, 0, 0]
+    glimt.run(glimt.write("white.gltf", model), *SMALL, "-o", "a.png")
+    codes = read_codes(glimt.folder / "a.png")
+    assert codes[18, 24].min() > codes[0, 0].max() + 40
+
+
 def test_a_glowing_model_still_gets_the_studio(glimt):
     model = gltf_squares()
     model["materials"][0]["emissiveFactor"] = [1, 0, 0]
@@ -230,3 +240,14 @@ def test_a_flag_that_can_do_nothing_is_a_warning(glimt, flags):
 )
 def test_a_bad_value_is_bad_usage(glimt, flags):
     assert flags.split()[0] in glimt.run(box(glimt), *flags.split(), status=2).stderr
+
+
+def test_a_crop_of_a_studio_picture_has_the_pixels_of_the_whole(glimt):
+    whole = glimt.render(box(glimt), *SMALL)
+    assert np.array_equal(glimt.render(box(glimt), *SMALL, "--crop", "30,20,18,16"), whole[20:, 30:])
+
+
+@pytest.mark.parametrize("scale", [[0, 0, 0], [1, 0, 0], [0, 0, 1]], ids=["point", "line", "needle"])
+@pytest.mark.parametrize("flags", [[], ["--view", "front"]], ids=["usual", "front"])
+def test_a_model_without_area_gives_the_bare_backdrop(glimt, scale, flags):
+    assert glimt.render(box(glimt, CORNERS * scale + 3), *SMALL, *flags) == pytest.approx(BACKDROP)

@@ -2,6 +2,7 @@
 #include <glimt/camera/framing.h>
 #include <glimt/image/read.h>
 #include <glimt/light/environment.h>
+#include <glimt/render/backdrop.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/soft_boxes.h>
 #include <glimt/render/studio.h>
@@ -9,8 +10,6 @@
 namespace glimt {
 namespace {
 
-/// A little brighter than the soft boxes and the tone map make a white model.
-constexpr Rgb<float> backdrop_color = grey(0.93f);
 /// Of the frame's shorter side.
 constexpr float shadow_margin_share = 0.14f;
 
@@ -93,7 +92,7 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
         const Vector<double> up = scene.convention.up;
         const bool sees_underside = !ground && dot(pose.axes.z, up) > 0.5;
         scene.lights.push_back({.name = "studio light", .source = soft_light(pose.axes, sees_underside ? -up : up)});
-        scene.image.background = backdrop_color;
+        scene.image.background = backdrop_for(scene);
     }
     if (ground && options.has_ground) {
         add_ground(scene, *ground, albedo_under(std::get<EnvironmentLight>(scene.lights.front().source)));
