@@ -16,8 +16,9 @@ Rig reversed(Rig rig) {
 
 /// Sums `emitter_pdf` over a ray's crossings with the first shape: on its outside, or on both sides.
 float pdf_of_crossings(const Rig& rig, Point<float> from, Vector<float> w, bool both_sides) {
-    const Quadric quadric = *quadric_of(rig.scene.shapes[0]);
-    const Ray<double> ray = to_world(*inverse(rig.parts[0].placement), cast<double>(Ray<float>{from, w}));
+    const Quadric quadric = quadric_of(rig.scene.shapes[0]).value_or(Quadric{});
+    const Ray<double> ray =
+        to_world(inverse(rig.parts[0].placement).value_or(Frame<double>{}), cast<double>(Ray<float>{from, w}));
     const auto [entry, exit] = crossings(quadric, ray);
     const auto density = [&](double t) {
         if (!(t > 0 && t < infinity<double> && is_kept(quadric, at(ray, t)))) return 0.0f;
@@ -112,6 +113,24 @@ TEST(Emitters, AMaskDimsTheLightThatIsSampled) {
     EXPECT_NEAR(irradiance(textured(square, {.emission = white, .opacity = {grey(0.25f)}}), {}), whole / 4, 1e-3);
     EXPECT_NEAR(irradiance(textured(square, {.emission = white, .opacity = {grey(1.0f), 0}}), {}), whole / 2, 2e-3);
     EXPECT_TRUE(textured(square, {.emission = white, .opacity = {}}).lights.groups.empty());
+}
+
+TEST(Emitters, ATextureMayLieOnAnotherSetOfCoordinates) {
+    Mesh square = ceiling_square();
+    square.uvs.assign(4, {0.9f, 0.9f});
+    square.more_uvs = {{{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
+    ImageTexture texture = half_white(true);
+    texture.mapping.uv_set = 1;
+    Scene scene{.textures = {texture}};
+    add_glowing(scene, square, {{}, scaling<double>({-1, 1, 1})}, {.emission = {grey(1.0f), 0}});
+    const Rig rig = rig_of(std::move(scene));
+    Uniforms uniforms;
+    for (int i = 0; i < 200; ++i) {
+        const LightSample<float> s = light_at(rig, {}, uniforms.in_square(), 0, i % 2);
+        if (abs(s.span.x) > 0.01f) {
+            ASSERT_EQ(s.weight.r > 0, s.span.x > 0);
+        }
+    }
 }
 
 TEST(Emitters, AnUnseenOneGivesAllItsLightAndSharesNoneWithTheBsdf) {

@@ -37,7 +37,8 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     Object object{.parts = {{0, material}}, .placement = state.transform, .reversed = state.reversed != inside_out};
     const bool can_join = kind == "curve" && !light;
     if (can_join && curves_ && continues_curves(object)) {
-        return append_curve(std::get<Mesh>(draft_.scene.shapes[*curves_]), std::get<Mesh>(shape->shape));
+        append_curve(std::get<Mesh>(draft_.scene.shapes[*curves_]), std::get<Mesh>(shape->shape));
+        return;
     }
     object.parts[0].shape =
         can_wait ? request_ply_mesh(draft_, statement, axes) : draft_.add_shape(std::move(shape->shape));
