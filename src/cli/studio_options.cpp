@@ -56,8 +56,10 @@ void add_model_options(CLI::App& command, Arguments& arguments) {
 
 void add_look_options(CLI::App& command, Arguments& arguments) {
     command.option_defaults()->group("Light and look");
-    add_value(command, "--env", "FILE", "Light it with this environment map",
-              [&](const std::string& text) { arguments.environment = text; });
+    add_value(command, "--env", "FILE", "Light it with this environment map", [&](const std::string& text) {
+        if (text.empty()) throw CLI::ValidationError("--env", "the file's name is empty");
+        arguments.environment = text;
+    });
     add_value(command, "--env-rotate", "DEGREES", "Turn the environment about the up axis",
               [&](const std::string& text) { arguments.environment_degrees = real_number("--env-rotate", text); });
     add_value(command, "--env-strength", "FACTOR", "Scale the environment's light", [&](const std::string& text) {
