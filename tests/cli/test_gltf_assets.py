@@ -146,3 +146,21 @@ def test_attenuation_follows_thickness_however_it_is_given(glimt, encodings):
             _, g, b = chart.around(x, y, 0.3)
             # Light crosses the block on its way from the wall, which the block also tints a little.
             assert g / b == pytest.approx((0.5 / 0.9) ** thickness, abs=0.06), (x, y)
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [("NormalTangentTest", [-0.155, 0.155]), ("NormalTangentMirrorTest", [-1.27, -0.955, -0.63, -0.295])],
+)
+def test_normal_maps_are_lit_from_the_same_side_as_the_geometry(glimt, encodings, name, columns):
+    """The first column has real domes. The others have maps of them, turned and mirrored in various ways."""
+    sun = {"type": "sun", "direction": [0.7, -0.35, -0.6], "irradiance": 3}
+    chart = Chart(glimt, encodings(name)[0], 256, spp=4, lights=[sun], max_depth=1)
+
+    def brighter_side(x, y):
+        steps = 0.05 * np.array([1, 1j, -1, -1j])
+        return sum(step * chart.around(x + step.real, y + step.imag, 0.02).mean() for step in steps)
+
+    for y in [0.8, 0.4, 0, -0.4, -0.8]:
+        real, *mapped = (brighter_side(x, y) for x in columns)
+        assert np.angle(np.array(mapped) / real, deg=True) == pytest.approx(0, abs=10)
