@@ -78,6 +78,13 @@ TEST_F(MtlFile, MapsKeepTheirOptionsAndMultiplyTheirColours) {
     EXPECT_EQ(warnings, "");
 }
 
+TEST_F(MtlFile, OptionsMayFollowTheFilesName) {
+    write_white_image("a -s b.pfm");
+    const Scene scene = painted("norm -o 0.5 -s 3 a -s b.pfm -bm 0.25");
+    EXPECT_EQ(normal_map_of(scene).strength, 0.25f);
+    EXPECT_EQ(image_of(scene, normal_map_of(scene).texture).mapping.scale, (Vector2<float>{3, 1}));
+}
+
 TEST_F(MtlFile, ClassicParametersChooseTheSurface) {
     EXPECT_EQ(surface_of<DiffuseSurface>(painted("Kd 1 0 0\nKs 1 1 1\nillum 1")).reflectance.value.r, 1);
     const PrincipledSurface plastic = principled("Kd 1 0 0\nKs 0.25\nNs 250\nillum 2");

@@ -62,7 +62,8 @@ TEST_F(ObjFile, ALostNormalIsAWarning) {
 }
 
 TEST_F(ObjFile, WindowsSpellingsOfLostNumbersAreWarnings) {
-    on_square("vn -1.#IND00 1.#QNAN0 -nan(ind)\nvt nan 0\nf 1/1/1 2/1/1 3/1/1\n");
+    on_square("vn -1.#IND00 1.#QNAN0 -nan(ind)\nvt nan 0\nf 1/1/1 2/1/1 3/1/1\nv 0 0 0 nan nan nan\n");
+    expect_warning("a.obj:8: warning: a vertex colour is not finite");
     expect_warning("a.obj:5: warning: a vertex normal is zero or not finite");
     expect_warning("a.obj:6: warning: a texture coordinate is not finite");
 }

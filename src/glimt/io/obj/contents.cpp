@@ -53,6 +53,7 @@ class Joiner {
         if (piece.error) throw Error(at(piece.error->location.line), piece.error->cause, piece.error->fix);
         if (piece.lost_normal && !lost_normal_) lost_normal_ = at(*piece.lost_normal);
         if (piece.lost_uv && !lost_uv_) lost_uv_ = at(*piece.lost_uv);
+        if (piece.lost_color && !lost_color_) lost_color_ = at(*piece.lost_color);
 
         const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
         if (!piece.colors.empty()) contents_.colors.resize(contents_.positions.size());
@@ -71,6 +72,7 @@ class Joiner {
         unsupported_.report("left out, as not supported", warn);
         if (lost_normal_) warn({*lost_normal_, "a vertex normal is zero or not finite; the face's own is used there"});
         if (lost_uv_) warn({*lost_uv_, "a texture coordinate is not finite; 0 is used"});
+        if (lost_color_) warn({*lost_color_, "a vertex colour is not finite, and is left out"});
         if (!contents_.colors.empty()) contents_.colors.resize(contents_.positions.size());
         decode_colors(contents_.colors, false);
         return std::move(contents_);
@@ -169,7 +171,7 @@ class Joiner {
 
     std::array<HighestIndex, 3> highest_{{{"vertex"}, {"texture coordinate"}, {"normal"}}};
     Digest unsupported_;
-    std::optional<Location> lost_normal_, lost_uv_;
+    std::optional<Location> lost_normal_, lost_uv_, lost_color_;
 };
 
 }  // namespace

@@ -72,6 +72,19 @@ const Keyword* find_keyword(std::string_view word) {
     return known != keywords.end() ? known : nullptr;
 }
 
+/// A map's options and then its file's name. Maya writes them the other way round.
+std::string with_options_first(std::string_view arguments) {
+    constexpr std::array options{"-bm", "-s", "-o", "-t", "-mm", "-clamp", "-imfchan", "-blendu", "-blendv", "-boost"};
+    for (std::string_view rest = arguments; !rest.empty();) {
+        const std::string_view word = take_word(rest);
+        std::string_view after = rest;
+        const bool ends_name = word.find('.') != std::string_view::npos && !words::to_number(word);
+        if (!ends_name || std::ranges::count(options, lower_case(take_word(after))) == 0 || after.empty()) continue;
+        return fmt::format("{} {}", rest, words::trim(arguments.substr(0, arguments.size() - rest.size())));
+    }
+    return std::string(arguments);
+}
+
 class EntryReader {
   public:
     explicit EntryReader(const Statements& in) : in_(in) {}
@@ -160,7 +173,8 @@ class EntryReader {
     }
 
     void tidy_map(std::string_view keyword) {
-        std::string_view rest = in_.name();
+        const std::string arguments = with_options_first(in_.name());
+        std::string_view rest = arguments;
         std::string options = " -imfchan ?";  // Without it, tinyobjloader reports a channel that nobody chose.
         while (rest.starts_with('-') && rest.find_first_of(" \t") != std::string::npos) options += take_option(rest);
         if (!rest.empty()) add(keyword, fmt::format("{} {}", options, rest));  // Exporters write empty slots.

@@ -36,6 +36,14 @@ int count_fields(std::string_view word) {
     return fields;
 }
 
+/// Exporters write "nan" for what they work out from a face without area.
+bool has_lost_number(std::span<const std::string_view> numbers) {
+    return std::ranges::any_of(numbers, [](std::string_view word) {
+        const bool has_letter = std::ranges::any_of(word, [](char letter) { return letter > '9'; });
+        return has_letter && !std::isfinite(words::to_number(word).value_or(0));
+    });
+}
+
 class PieceParser : public std::streambuf {
   public:
     PieceParser(std::string_view text, const std::string& file) : in_(text, file) {}
@@ -115,6 +123,10 @@ class PieceParser : public std::streambuf {
     void tidy_position() {
         tidy_numbers("v", 3, 7);
         const std::span more = in_.arguments().subspan(3);
+        if (has_lost_number(more)) {
+            if (!piece_.lost_color) piece_.lost_color = in_.line();
+            return;
+        }
         VertexColor color{};
         for (size_t i = 0; i < more.size(); ++i) color.at(i) = static_cast<float>(in_.number(more[i]));
         if (more.size() == 2) in_.fail_as_incomplete("a vertex's colour takes 3 numbers, not 2");
@@ -124,16 +136,8 @@ class PieceParser : public std::streambuf {
         piece_.colors.push_back(color);
     }
 
-    /// Exporters write "nan" for the normals and texture coordinates of a face without area.
-    [[nodiscard]] bool has_lost_number() const {
-        return std::ranges::any_of(in_.arguments(), [](std::string_view word) {
-            const bool has_letter = std::ranges::any_of(word, [](char letter) { return letter > '9'; });
-            return has_letter && !std::isfinite(words::to_number(word).value_or(0));
-        });
-    }
-
     void tidy_uv() {
-        if (has_lost_number()) {
+        if (has_lost_number(in_.arguments())) {
             piece_.uvs.emplace_back();
             if (!piece_.lost_uv) piece_.lost_uv = in_.line();
         } else {
@@ -142,7 +146,7 @@ class PieceParser : public std::streambuf {
     }
 
     void tidy_normal() {
-        if (has_lost_number()) {
+        if (has_lost_number(in_.arguments())) {
             add_normal({});
         } else {
             tidy_numbers("vn", 3, 3);

@@ -37,8 +37,8 @@ struct Piece {
     std::vector<Statement> statements{};
 
     int line_count = 0;
-    /// The first lines with a normal that is zero or not finite, and with a texture coordinate that is not finite.
-    std::optional<int> lost_normal{}, lost_uv{};
+    /// The first lines with a normal that is zero or not finite, and with other attributes that are not finite.
+    std::optional<int> lost_normal{}, lost_uv{}, lost_color{};
     /// What ended it early.
     std::optional<Message> error{};
 };
