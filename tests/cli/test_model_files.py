@@ -5,6 +5,7 @@ import struct
 
 import numpy as np
 import pytest
+
 from support import film, orthographic, sky
 
 SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"

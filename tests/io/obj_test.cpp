@@ -77,6 +77,13 @@ TEST_F(ObjFile, LongAndRareNumbersKeepTheirValues) {
                                      Point<float>{12, 1234567.125, 5}));
 }
 
+TEST_F(ObjFile, IndicesOfAKindThatTheFileHasNoneOfAreAWarning) {
+    const Scene scene = on_square("f 1/1/1 2/2/2 3/3/3\n");
+    EXPECT_TRUE(mesh_of(scene).uvs.empty() && mesh_of(scene).normals.empty());
+    expect_warning("a.obj:5: warning: each texture coordinate index is ignored");
+    expect_warning("a.obj:5: warning: each normal index is ignored");
+}
+
 TEST_F(ObjFile, WhatIsLeftOutIsNamedOnce) {
     on_square("l 1 2\nl 2 3\nf 1 2 3\nf 1 2\n");
     expect_warning("a.obj:5: warning: left out, as not supported: \"l\" statements, faces of fewer than 3 corners\n");
@@ -146,8 +153,8 @@ TEST_F(ObjFile, AnErrorHasTheLineOfItsStatement) {
                                 {"v 0 0 0\nf 1 1 2\nf 1 1 1",
                                  "a.obj:2: error: the vertex index 2 is out of range: the file has 1"},
                                 {"v 0 0 0\nf 1 1 -2", "a.obj:2: error: the vertex index -2 is out of range"},
-                                {"v 0 0 0\nf 1 1 1/1", "the texture coordinate index 1 is out of range"},
-                                {"v 0 0 0\nf 1 1 1//1", "the normal index 1 is out of range"},
+                                {"v 0 0 0\nvt 0 0\nf 1 1 1/2", "the texture coordinate index 2 is out of range"},
+                                {"v 0 0 0\nvn 0 0 1\nf 1 1 1//2", "the normal index 2 is out of range"},
                                 {"v 0 0 0\nf 0 1 1", "\"0\" is not a valid index"},
                                 {"v 0 0 0\nf 1 1 4294967297", "is not a valid index"},
                                 {"v 0 0 0\nf 1 1 1.5", "is not a valid index"},

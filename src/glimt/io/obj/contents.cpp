@@ -67,8 +67,8 @@ class Joiner {
     Contents finish(const Warn& warn) && {
         if (contents_.runs.empty()) throw no_faces();
         check(highest_[0], contents_.positions.size());
-        check(highest_[1], contents_.uvs.size());
-        check(highest_[2], contents_.normals.size());
+        check_attribute(highest_[1], contents_.uvs.size(), &Corner::uv, warn);
+        check_attribute(highest_[2], contents_.normals.size(), &Corner::normal, warn);
         unsupported_.report("left out, as not supported", warn);
         if (lost_normal_) warn({*lost_normal_, "a vertex normal is zero or not finite; the face's own is used there"});
         if (lost_uv_) warn({*lost_uv_, "a texture coordinate is not finite; 0 is used"});
@@ -82,7 +82,8 @@ class Joiner {
     [[nodiscard]] Location at(int line_in_piece) const { return {file_, earlier_lines_ + line_in_piece}; }
 
     [[nodiscard]] Error no_faces() const {
-        if (contents_.positions.empty()) return {{file_, 1}, "the file has no faces"};
+        if (contents_.positions.empty())
+            return {{file_, 1}, "the file has no faces and no vertices: it is not OBJ, or is cut short"};
         return {
             {file_, 1},
             fmt::format("the file has no faces, only {} points: it is a point cloud, holds only lines or curves, or "
@@ -156,6 +157,17 @@ class Joiner {
         if (highest.index <= count) return;
         throw Error({file_, highest.line}, fmt::format("the {} index {} is out of range: the file has {}", highest.noun,
                                                        highest.index, count));
+    }
+
+    /// Some exporters write all three indices whatever the mesh has.
+    void check_attribute(const HighestIndex& highest, size_t count, uint32_t Corner::* index, const Warn& warn) {
+        if (count > 0 || highest.index == 0) {
+            check(highest, count);
+            return;
+        }
+        warn({{file_, highest.line},
+              fmt::format("each {} index is ignored: the file has none to point to", highest.noun)});
+        for (Corner& corner : contents_.corners) corner.*index = 0;
     }
 
     std::string file_;

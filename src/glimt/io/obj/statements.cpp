@@ -40,7 +40,9 @@ bool is_plain_number(std::string_view word) {
     };
     if (const size_t whole = count_digits(); whole == 0 || whole > 15) return false;
     if (at == word.size()) return true;
-    return word[at++] == '.' && count_digits() <= 7 && at == word.size();
+    if (word[at] != '.') return false;
+    ++at;
+    return count_digits() <= 7 && at == word.size();
 }
 
 }  // namespace

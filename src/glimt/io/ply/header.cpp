@@ -87,11 +87,12 @@ void check_counts(const Header& header, const std::string& file) {
 
 /// Takes the lines up to and with "ply" off the front of `bytes`, and gives the last byte of that one's line end.
 char take_magic(std::string_view& bytes, Location& at) {
+    const std::string_view whole = bytes;
     std::string_view line;
     for (; line.empty() && !bytes.empty(); ++at.line) line = words::trim(words::take_line(bytes));
     if (bytes.empty() && std::string_view("ply").starts_with(line)) throw Error(at, "the file is cut short");
     if (!is_keyword(take_word(line), "ply")) throw Error(at, "the file is not PLY: it does not begin with \"ply\"");
-    return bytes.starts_with("\r\n") ? '\n' : *std::prev(bytes.data());
+    return bytes.starts_with("\r\n") ? '\n' : whole[whole.size() - bytes.size() - 1];
 }
 
 /// Whether the line is one of those that a header may hold.

@@ -223,23 +223,27 @@ class Reader {
         return is_index(number, count) ? static_cast<uint32_t>(number) : count;
     }
 
-    /// Each index makes a triangle with the two before it, every other one turned over; -1 begins a new strip.
     void read_strips(const Element& element, const Property& indices) {
         for (size_t row = 0; row < element.count; ++row) {
             read_row(element, [&](const Property& list, size_t length) {
-                if (&list != &indices) return false;
-                std::array<uint32_t, 3> last{};
-                for (size_t i = 0, run = 0; i < length; ++i) {
-                    const double index = body_.read(list.type);
-                    run = index == -1 ? 0 : run + 1;
-                    if (run > 0) last = {last[1], last[2], vertex(index, row)};
-                    const auto [a, b, c] = last;
-                    if (run < 3 || a == b || b == c || c == a) continue;  // A repeated index only joins two strips.
-                    tables_.corners.insert(tables_.corners.end(), {run % 2 == 1 ? a : b, run % 2 == 1 ? b : a, c});
-                    tables_.corner_counts.push_back(3);
-                }
-                return true;
+                if (&list == &indices) read_strip(list.type, length, row);
+                return &list == &indices;
             });
+        }
+    }
+
+    /// Each index makes a triangle with the two before it, every other one turned over; -1 begins a new strip.
+    void read_strip(Type type, size_t length, size_t row) {
+        std::array<uint32_t, 3> last{};
+        for (size_t i = 0, run = 0; i < length; ++i) {
+            const double index = body_.read(type);
+            run = index == -1 ? 0 : run + 1;
+            if (run > 0) last = {last[1], last[2], vertex(index, row)};
+            auto [a, b, c] = last;
+            if (run < 3 || a == b || b == c || c == a) continue;  // A repeated index only joins two strips.
+            if (run % 2 == 0) std::swap(a, b);
+            tables_.corners.insert(tables_.corners.end(), {a, b, c});
+            tables_.corner_counts.push_back(3);
         }
     }
 
