@@ -218,8 +218,8 @@ std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surfac
 }
 
 Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
-    const Ggx<float> ggx = make_ggx(surface.alpha.u, surface.alpha.v);
     const float eta = bounded_ior(surface.ior);
+    const Ggx<float> ggx = eta == 1 ? Ggx<float>{} : make_ggx(surface.alpha.u, surface.alpha.v);
     Coated<float> coated{{}, eta, ggx, 0, floor(0.5f * static_cast<float>(surface.steps.value_or(0) + 1)), {}, {}};
     if (surface.steps == 0) return coated;
     // Light that leaves cannot also go back to the base. Some always does leave, so that the series converges.

@@ -9,7 +9,7 @@
 
 namespace glimt {
 
-/// A coat that has no closed form, since it is hazy or lies on metal. Light takes a random walk in it (Guo, Hašan and
+/// A coat that has no closed form, such as a hazy one or one on metal. Light takes a random walk in it (Guo, Hašan and
 /// Zhao 2018, "Position-Free Monte Carlo Simulation for Arbitrary Layered BSDFs"). So values and weights are unbiased
 /// estimates, and the density is only a likeness of the true one, which is all that MIS needs.
 template <class F>

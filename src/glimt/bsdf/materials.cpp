@@ -14,6 +14,7 @@ namespace {
 
 bool may_show(const Paint& paint) { return max_component(paint.value) > 0; }
 bool is_textured(const Alpha& alpha) { return alpha.u_texture || alpha.v_texture; }
+bool is_anisotropic(const Alpha& alpha) { return alpha.u != alpha.v || alpha.u_texture != alpha.v_texture; }
 bool is_always_smooth(const Alpha& alpha) { return !is_textured(alpha) && is_smooth(make_ggx(alpha.u, alpha.v)); }
 
 WidthsRecord<float> widths_of(const Alpha& alpha) {
@@ -92,7 +93,10 @@ class Compiler {
     }
 
     Lobes add_surface(const CoatedSurface& surface) {
-        if (surface.metal || may_show(surface.haze) || surface.optical_depth.texture) return add_deep_coat(surface);
+        // The closed form's curves ignore the azimuth, which will not do where a format prescribes the loss.
+        const bool is_brushed = !conserves_ && is_anisotropic(surface.alpha);
+        if (surface.metal || may_show(surface.haze) || surface.optical_depth.texture || is_brushed)
+            return add_deep_coat(surface);
         const std::array<float, 7> shape{surface.ior, surface.optical_depth.value.r,
                                          static_cast<float>(surface.steps.value_or(-1)), surface.overlit ? 1.0f : 0.0f};
         record_.slot = slot_of(Lobes::Coated, surface, shape, tables_.coats,
@@ -188,7 +192,7 @@ class Compiler {
     }
 
     void note_anisotropy(const Alpha& alpha) {
-        if (alpha.u != alpha.v || alpha.u_texture != alpha.v_texture) record_.flags |= material_flag::anisotropic;
+        if (is_anisotropic(alpha)) record_.flags |= material_flag::anisotropic;
     }
 
     uint32_t interior_of(float ior, float priority) {
