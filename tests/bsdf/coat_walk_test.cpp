@@ -149,6 +149,7 @@ std::vector<CoatedSurface> deep_coats() {
         brushed{.ior = gold, .alpha = {0.2f, 0.5f}};
     const Alpha satin{0.3f, 0.3f};
     return {
+        {.alpha = brushed.alpha, .optical_depth = flat(0.01f), .steps = 10},
         {.optical_depth = flat(0.01f), .steps = 10, .metal = mirror},
         {.optical_depth = flat(0.01f), .steps = 10, .metal = rough},
         {.ior = 1.8f, .alpha = satin, .optical_depth = flat(0.1f), .steps = 10, .metal = mirror},
@@ -188,7 +189,7 @@ TEST(Coated, IsOverlitAsAWalkWithPbrtsWeightsIs) {
 
 TEST(DeepCoat, EachLaneEqualsTheFloatResultAndIsFinite) {
     std::vector<Material> list;
-    for (const CoatedSurface& coat : deep_coats()) list.push_back({.surface = coat});
+    for (const CoatedSurface& coat : deep_coats()) list.push_back({.surface = coat, .conserves_energy = false});
     for (const float x : {0.0f, 1.0f, 1e18f}) {
         list.push_back(
             {.surface = CoatedSurface{

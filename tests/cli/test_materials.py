@@ -137,6 +137,13 @@ def test_an_even_texture_acts_as_its_number_in_a_pbrt_material(glimt, kind, name
     assert mean(f'"texture {name}" "t"') == pytest.approx(mean(f'"float {name}" {value}'), rel=0.01)
 
 
+def test_a_pbrt_metal_takes_its_index_from_a_texture(glimt):
+    even = glimt.write("even.pfm", np.full((2, 2, 3), [1, 2, 4]))
+    texture = f'Texture "k" "spectrum" "imagemap" "string filename" "{even}" Material'
+    scene = pbrt_ball('"conductor" "rgb eta" [1 1 1] "texture k" "k"', 0.001).replace("Material", texture)
+    assert_mean(glimt.render(glimt.write("ball.pbrt", scene)), [0.2, 0.5, 0.8])  # k^2 / (4 + k^2)
+
+
 def test_roughness_of_zero_along_one_axis_is_the_limit_of_a_small_one(glimt):
     def mean(roughness):
         coat = f'"coateddiffuse" "rgb reflectance" [.8 .8 .8] "float uroughness" {roughness} "float vroughness" .5'

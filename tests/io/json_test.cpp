@@ -116,8 +116,8 @@ TEST_F(SceneFile, APrincipledMaterialHasGltfsDefaultsAndIsSolidIfFilled) {
     const Scene scene = parse(R"({"materials": {
         "plain": {"type": "principled"},
         "wine": {"type": "principled", "base_color": 0.5, "metallic": 0, "transmission": 1, "tint": [1, 0.5, 0.5]},
-        "paint": {"type": "metal", "clearcoat": 1},
         "both": {"type": "mix", "materials": ["paint", "plain"], "amount": 0.25},
+        "paint": {"type": "metal", "clearcoat": 1},
         "fog": {"type": "interface", "medium": 2}}})");
     const auto plain = surface_of<PrincipledSurface>(scene, 0), wine = surface_of<PrincipledSurface>(scene, 1);
     EXPECT_TRUE(plain.metallic.value.r == 1 && plain.roughness.value.r == 1 && plain.ior == 1.5f && !plain.is_solid);
@@ -266,7 +266,8 @@ TEST_F(SceneFile, MaterialsThatContradictThemselvesAreRefused) {
                        {R"({"materials": {"a": {"type": "principled", "metallic": [1, 0, 0]}}})", "not a list"},
                        {R"({"materials": {"a": {"type": "principled", "anisotropy_map": 1}}})", "must be a texture"},
                        {R"({"materials": {"a": {"type": "mix"}}})", R"(needs "materials")"},
-                       {R"({"materials": {"a": {"type": "mix", "materials": ["a", "a"]}}})", R"(unknown material "a")"},
+                       {R"({"materials": {"a": {"type": "mix", "materials": ["b", "b"]}}})", R"(unknown material "b")"},
+                       {R"({"materials": {"a": {"type": "mix", "materials": ["a", "a"]}}})", "is a part of itself"},
                    });
 }
 

@@ -41,11 +41,7 @@ Scene read_scene(const Value& root, const Warn& warn) {
     scene.convention = context.world;
     if (const auto image = root.find("image")) scene.image = read_image_settings(*image);
     scene.cameras = read_cameras(root, context);
-    if (const auto materials = root.find("materials")) {
-        for (const Value& value : materials->members()) {
-            context.material_indices[value.key()] = context.builder.add_material(read_material(value, context));
-        }
-    }
+    if (const auto materials = root.find("materials")) read_materials(*materials, context);
     for (const Value& value : root.items_of("lights")) {
         Light light = read_light(value, context);
         light.name = value.text_or("name", fmt::format("light{}", scene.lights.size() + 1));

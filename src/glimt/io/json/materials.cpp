@@ -126,11 +126,10 @@ DielectricSurface read_solid_glass(const Value& material, SceneBuilder& builder)
 
 MixSurface read_mix(const Value& material, Context& context) {
     const std::optional<Value> parts = material.find("materials");
-    if (!parts) material.fail(R"(is a mix, and needs "materials")", "name two materials that are defined above it");
+    if (!parts) material.fail(R"(is a mix, and needs "materials")", "list the names of two other materials");
     const auto index_of = [&](const Value& name) {
         const auto entry = context.material_indices.find(name.text());
-        if (entry == context.material_indices.end())
-            name.fail("names the unknown material " + quote(name.text()), "define it above the mix");
+        if (entry == context.material_indices.end()) name.fail("names the unknown material " + quote(name.text()));
         const Material& part = context.builder.scene.materials[entry->second];
         if (emits(part) || is_masked(part)) {
             context.warn({name.location(), "a mix does not take the emission or opacity of " + quote(name.text()),
@@ -185,8 +184,6 @@ SurfaceModel read_surface(const Value& material, Context& context) {
     return read_principled(material, {}, builder);
 }
 
-}  // namespace
-
 Material read_material(const Value& material, Context& context) {
     SceneBuilder& builder = context.builder;
     Material result{.name = material.key(), .surface = read_surface(material, context)};
@@ -196,6 +193,26 @@ Material read_material(const Value& material, Context& context) {
     if (const auto value = material.find("opacity")) result.opacity = read_paint(*value, fraction, Use::Mask, builder);
     read_relief(material, result, builder);
     return result;
+}
+
+/// Does nothing if the scene has it already. `depth` counts the mixes that wait for it.
+void add_with_parts(const Value& material, const Value& materials, Context& context, int depth) {
+    constexpr int depth_limit = 64;
+    if (context.material_indices.contains(material.key())) return;
+    if (depth > depth_limit)
+        material.fail("is a part of itself, or mixes nest deeper than the limit of " + std::to_string(depth_limit));
+    if (material.text_or("type", "") == "mix") {
+        for (const Value& name : material.items_of("materials")) {
+            if (const auto part = materials.find(name.text())) add_with_parts(*part, materials, context, depth + 1);
+        }
+    }
+    context.material_indices[material.key()] = context.builder.add_material(read_material(material, context));
+}
+
+}  // namespace
+
+void read_materials(const Value& materials, Context& context) {
+    for (const Value& material : materials.members()) add_with_parts(material, materials, context, 0);
 }
 
 }  // namespace glimt::json

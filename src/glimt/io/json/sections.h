@@ -19,7 +19,8 @@ struct Context {
 };
 
 [[nodiscard]] ImageSettings read_image_settings(const Value& image);
-[[nodiscard]] Material read_material(const Value& material, Context& context);
+/// Adds the materials to the scene, in the order of the file except that a mix follows its parts.
+void read_materials(const Value& materials, Context& context);
 /// Adds the medium around the cameras to the scene, whose objects must have been read.
 void read_atmosphere(const Value& medium, Context& context);
 /// The medium that a material's "medium", or its "tint" and "tint_distance", fill it with.
