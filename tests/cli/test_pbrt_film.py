@@ -18,7 +18,13 @@ def render(glimt, text):
 def test_iso_and_the_shutter_scale_the_picture_and_the_limit_comes_after_them(glimt):
     text = f'Camera "perspective" "float shutterclose" .5 {FILM} "float iso" 800 %s WorldBegin LightSource "infinite"'
     assert render(glimt, text % "") == pytest.approx(4)
-    assert render(glimt, text % '"float maxcomponentvalue" 3') == pytest.approx(3)
+    assert render(glimt, text % '"float maxcomponentvalue" 3') == pytest.approx(3 / 1.08883)  # The Z of white.
+
+
+@pytest.mark.parametrize(("size", "pixel"), [("16x8", [10, 3]), ("8x16", [6, 7])])
+def test_an_orthographic_view_keeps_its_shorter_side_at_any_size(glimt, size, pixel):
+    scene = glimt.write("s.pbrt", f'Scale .5 .5 .5 Camera "orthographic" {FILM} {BALL}')
+    assert centroid(glimt.render(scene, "--spp", 256, "--size", size)) == pytest.approx(pixel, abs=0.1)
 
 
 def test_a_film_balanced_for_a_lamp_shows_it_white(glimt):

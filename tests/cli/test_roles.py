@@ -63,11 +63,13 @@ def test_the_limit_scales_the_sum_of_a_samples_light(glimt):
         "scene.pbrt",
         """LookAt 0 0 1  0 0 0  0 1 0
         Camera "orthographic"
-        Film "rgb" "integer xresolution" 40 "integer yresolution" 40 "float maxcomponentvalue" 2.4 "float iso" 200
+        Film "rgb" "integer xresolution" 40 "integer yresolution" 40 "float maxcomponentvalue" 1.8 "float iso" 200
         WorldBegin
         LightSource "infinite" "rgb L" [1 1 1]
         AreaLightSource "diffuse" "rgb L" [1 0.5 0.25]
         Shape "trianglemesh" "point3 P" [-9 -9 0  9 -9 0  0 9 0]
         """,
     )
-    assert_mean(glimt.render("scene.pbrt", "--spp", 4), 2.4 / 3 * np.array([3, 2, 1.5]))
+    light = np.array([3, 2, 1.5])
+    greatest_of_xyz = light @ [0.4124, 0.3576, 0.1805]
+    assert_mean(glimt.render("scene.pbrt", "--spp", 4), 1.8 / greatest_of_xyz * light)

@@ -3,8 +3,12 @@
 namespace glimt {
 namespace {
 
+double pixels_across(const Viewport<double>& viewport, Across across) {
+    return across == Across::Height ? viewport.height : min(viewport.width, viewport.height);
+}
+
 void fit(View<double>& view, const Orthographic& projection) {
-    const double size = projection.height / view.viewport.height;
+    const double size = projection.height / pixels_across(view.viewport, projection.across);
     view.pixel_size = {projection.width ? *projection.width / view.viewport.width : size, size};
     view.is_orthographic = true;
 }
@@ -16,10 +20,8 @@ void fit(View<double>& view, const Panorama& projection) {
 }
 
 void fit(View<double>& view, const Perspective& projection) {
-    const auto& [x, y, width, height] = view.viewport;
     const SinCos<double> half = sin_cos_degrees(projection.fov_degrees / 2);
-    const double size =
-        2 * half.sin / half.cos / (projection.across == Perspective::Across::Height ? height : min(width, height));
+    const double size = 2 * half.sin / half.cos / pixels_across(view.viewport, projection.across);
     view.pixel_size = {size, size};
 }
 

@@ -31,6 +31,7 @@ struct FilmFormat {
     /// See `ImageSettings`.
     float sensitivity = 1;
     float sample_limit = infinity<float>;
+    Basis<double> limited_channels{};
     float shadow_margin = 0;
     int frame_width = 0, frame_height = 0;
     std::optional<Basis<double>> white_balance{};

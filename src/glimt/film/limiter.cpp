@@ -1,6 +1,5 @@
 #include <glimt/film/limiter.h>
 
-#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -35,7 +34,9 @@ void Limiter::settle() {
         for (const Layer layer : {Layer::Light, Layer::Coverage, Layer::Behind, Layer::Open, Layer::Lit}) {
             if (!has(slate_, layer)) break;
             const Film::Cell sample = std::exchange(slate_.sums[start_of(slate_, layer) + slot], {});
-            const auto most = static_cast<double>(std::ranges::max(sample));
+            const Vector<double> color{static_cast<double>(sample[0]), static_cast<double>(sample[1]),
+                                       static_cast<double>(sample[2])};
+            const double most = max_component(to_world(film_.format.limited_channels, color));
             const bool is_limited = most > limit && layer != Layer::Coverage;
             Film::Cell& sum = film_.sums[start_of(film_, layer) + targets_[slot]];
             for (size_t c = 0; c < 3; ++c) {

@@ -25,6 +25,7 @@ FilmFormat film_format(const Scene& scene, const FilterTable& filter) {
             .has_signs = filter.has_negative_lobes,
             .sensitivity = image.sensitivity,
             .sample_limit = image.sample_limit,
+            .limited_channels = image.limited_channels,
             .shadow_margin = image.shadow_margin,
             .frame_width = image.width,
             .frame_height = image.height,

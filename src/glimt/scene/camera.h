@@ -10,9 +10,10 @@
 
 namespace glimt {
 
-struct Perspective {
-    enum class Across : uint8_t { Height, ShorterSide };
+/// The side of the viewport that a view's angle or size is given for.
+enum class Across : uint8_t { Height, ShorterSide };
 
+struct Perspective {
     double fov_degrees = 40;
     Across across = Across::Height;
 };
@@ -22,6 +23,7 @@ struct Orthographic {
     double height = 2;
     /// Without one, pixels are square.
     std::optional<double> width{};
+    Across across = Across::Height;
 };
 
 /// Sees every direction, and has the forward one in the middle of its image.

@@ -72,6 +72,8 @@ struct ImageSettings {
     std::optional<Basis<double>> white_balance{};
     /// A sample with a channel above this, before `sensitivity`, is scaled down to it. That loses light.
     float sample_limit = infinity<float>;
+    /// The channels that the limit holds, by what they make of pure red, green and blue.
+    Basis<double> limited_channels{};
     /// The part of the frame that is rendered, if not all.
     std::optional<Region> crop{};
     /// These two shape PNG and JPEG files alone. The exposure is in stops.

@@ -11,8 +11,7 @@ TEST_F(Pbrt, AnEmptyWorldHasPbrtsDefaults) {
     const Scene scene = world("");
     EXPECT_THAT(basics(scene.image), testing::FieldsAre(1280, 720, 16, 5, 0, Filter::Kind::Gaussian, 1.5));
     EXPECT_EQ(scene.output_name, "");
-    EXPECT_THAT(std::get<Perspective>(scene.cameras.at(0).projection),
-                testing::FieldsAre(90, Perspective::Across::ShorterSide));
+    EXPECT_THAT(std::get<Perspective>(scene.cameras.at(0).projection), testing::FieldsAre(90, Across::ShorterSide));
     EXPECT_THAT(scene.cameras[0].pose.axes.z, is_near(0, 0, 1));
 }
 
@@ -70,9 +69,9 @@ class PbrtCamera : public Pbrt {
 
 TEST_F(PbrtCamera, AnOrthographicScreensShorterSideSpansTwoUnlessAWindowIsGiven) {
     EXPECT_THAT(std::get<Orthographic>(camera(R"(Camera "orthographic")").projection),
-                testing::FieldsAre(testing::DoubleEq(6), std::nullopt));
+                testing::FieldsAre(testing::DoubleEq(2), std::nullopt, Across::ShorterSide));
     const Camera shifted = camera(R"(Camera "orthographic" "float screenwindow" [3 0 1 5])");
-    EXPECT_THAT(std::get<Orthographic>(shifted.projection), testing::FieldsAre(4, 3));
+    EXPECT_THAT(std::get<Orthographic>(shifted.projection), testing::FieldsAre(4, 3, Across::Height));
     EXPECT_THAT(shifted.pose.origin, is_near(1.5, 3, 0));
     EXPECT_THAT(shifted.pose.axes.x, is_near(-1, 0, 0));
     EXPECT_THAT(warnings, ElementsAre());

@@ -26,7 +26,7 @@ TEST_F(Pbrt, ErrorsNameTheLineTheColumnAndTheCause) {
              {"Scale 1 1,5 1", "2:9: error: expected a number, not \"1,5\""},
              {"Transform [1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1]", "2:1: error: the matrix is projective"},
              {"LookAt 0 0 0 0 1 0 0 1 0", "2:1: error: LookAt needs"},
-             {"Scale 1 0 1 Shape \"sphere\"", "2:13: error: the current transform cannot be inverted"},
+             {"Scale 1 0 1 LightSource \"spot\"", "2:13: error: the current transform cannot be inverted"},
              {"Translate 1e30 0 0 Shape \"sphere\"", "2:20: error: the current transform is above the limit"},
              {"Shape \"sphere\n\"", "2:7: error: the string has no closing quote"},
              {R"(Include "a\z")", "2:9: error: unknown escape"},
@@ -120,6 +120,30 @@ TEST_F(Pbrt, ANameMayBeUsedAboveItsDefinition) {
     EXPECT_EQ(scene.lights.size(), 1);
     EXPECT_EQ(scene.sources.size(), 1);
     EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Pbrt, ATextureMayUseOneFromFurtherDown) {
+    const Material paint = material(R"(Texture "a" "spectrum" "scale" "rgb tex" [1 .5 0] "texture scale" "b"
+        Texture "b" "float" "scale" "texture tex" "c" "float scale" .5 "float spare" 1
+        Texture "c" "float" "constant" "float value" .5
+        Material "diffuse" "texture reflectance" "a")");
+    EXPECT_THAT(std::get<DiffuseSurface>(paint.surface).reflectance.value, is_rgb(0.25, 0.125, 0));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("s.pbrt:2:72: warning: \"float spare\"")));
+    EXPECT_THAT(world_refusal(R"(Texture "a" "float" "scale" "texture tex" "a")"),
+                HasSubstr("s.pbrt:2:29: error: unknown float texture \"a\""));
+}
+
+TEST_F(Pbrt, AScaleOfZeroLaysAMeshFlatAndLeavesOutTheRest) {
+    write_ply("m.ply");
+    const Scene scene = world(R"(ObjectBegin "o" Shape "sphere" ObjectEnd Translate 0 0 5 Scale 2 1 0
+        Shape "trianglemesh" "point3 P" [0 0 1  1 0 2  0 1 3] Shape "plymesh" "string filename" "m.ply"
+        Shape "sphere" "float alpha" 1 ObjectInstance "o" Scale 0 1 1 Shape "plymesh" "string filename" "m.ply")");
+    ASSERT_EQ(scene.objects.size(), 2);
+    for (const Object& object : scene.objects) {
+        const Mesh& mesh = std::get<Mesh>(scene.shapes.at(object.parts.at(0).shape));
+        EXPECT_THAT(to_world(object.placement, cast<double>(mesh.positions.at(1)) + mesh.offset), is_near(2, 0, 5));
+    }
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("s.pbrt:3:9: warning: a scale of 0")));
 }
 
 TEST_F(Pbrt, TheLastOfARepeatedParameterAndTheLatestAttributeCount) {

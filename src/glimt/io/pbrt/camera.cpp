@@ -48,7 +48,7 @@ void read_projective(Statement& statement, Vector<double> units, CameraDraft& re
     if (statement.strings[0] == "perspective") {
         const double fov = parameters.number("fov", 90, {positive.low, 179.999});
         const SinCos<double> half = sin_cos_degrees(fov / 2);
-        camera.projection = Perspective{fov, Perspective::Across::ShorterSide};
+        camera.projection = Perspective{fov, Across::ShorterSide};
         result.screen_unit = result.screen_unit * (half.sin / half.cos / units.z);
     } else if (camera.lens_radius > 0) {
         // pbrt gives all pixels the one lens on the axis: a perspective view of the window in the plane of focus.
@@ -119,8 +119,9 @@ Camera fit_to_film(const CameraDraft& source, const Draft& draft) {
         const auto [x, y] = source.screen_unit;
         show_window(camera, {left * x, right * x, bottom * y, top * y}, image);
         // Pixels that nothing has stretched stay square at any other size.
-        auto* const orthographic = std::get_if<Orthographic>(&camera.projection);
-        if (orthographic != nullptr && !source.window && x == y) orthographic->width.reset();
+        if (std::holds_alternative<Orthographic>(camera.projection) && !source.window && x == y) {
+            camera.projection = Orthographic{.height = 2 * y, .across = Across::ShorterSide};
+        }
     }
     return camera;
 }

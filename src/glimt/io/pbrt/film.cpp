@@ -55,6 +55,7 @@ void read_film(Draft& draft, Statement& statement) {
     image.sensitivity = static_cast<float>(parameters.number("iso", 100, positive) / 100);
     image.sample_limit =
         static_cast<float>(parameters.number("maxcomponentvalue", infinity<double>, {positive.low, infinity<double>}));
+    image.limited_channels = xyz_from(rec709);  // Those of pbrt's sensor.
     image.white_balance = read_white_balance(parameters);
     draft.film_diagonal = parameters.number("diagonal", 35, positive) / 1000;
     // A scene may name its picture, but not choose the folder that is written to.

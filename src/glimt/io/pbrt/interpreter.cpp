@@ -22,7 +22,10 @@ void Interpreter::run(const std::filesystem::path& path, Order order) {
     if (order == Order::AsWritten) {
         run_pass(path, Pass::Every);
     } else {
-        for (const Pass pass : {Pass::Resources, Pass::Materials, Pass::Contents}) run_pass(path, pass);
+        run_pass(path, Pass::Resources);
+        define_early_textures();
+        run_pass(path, Pass::Materials);
+        run_pass(path, Pass::Contents);
     }
     for (const auto& [statement, placement] : early_instances_) objects_.add_instance(statement, placement);
 }
@@ -78,6 +81,10 @@ void Interpreter::execute(const Directive& directive, Statement& statement) {
     prepare_colors(draft_, statement.parameters, *state_->color_space);
     if (directive.attributes != nullptr) statement.parameters.add_defaults(state_->attributes[directive.attributes]);
     (this->*directive.action)(statement);
+    warn_of_unused(statement);
+}
+
+void Interpreter::warn_of_unused(Statement& statement) {
     for (const Parameter& parameter : statement.parameters.all()) {
         if (parameter.used) continue;
         const bool repeated = statement.parameters.find(parameter.name) != &parameter;
@@ -168,6 +175,21 @@ void Interpreter::camera(Statement& statement) {
 
 void Interpreter::area_light(Statement& statement) {
     state_->area_light = std::make_shared<AreaLight>(read_area_light(draft_, statement));
+}
+
+void Interpreter::texture(Statement& statement) {
+    if (!refers_forward(statement)) return define_texture(draft_, statement, state_->transform);
+    early_textures_.emplace_back(statement, state_->transform);
+    statement.parameters.ignore_all();
+}
+
+/// pbrt makes the images first, then the other float textures, and then the rest.
+void Interpreter::define_early_textures() {
+    std::ranges::stable_partition(early_textures_, [](const auto& early) { return early.first.strings[1] == "float"; });
+    for (auto& [statement, transform] : early_textures_) {
+        define_texture(draft_, statement, transform);
+        warn_of_unused(statement);
+    }
 }
 
 void Interpreter::material(Statement& statement) {

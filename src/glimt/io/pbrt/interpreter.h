@@ -45,6 +45,7 @@ class Interpreter {
     void read(const std::filesystem::path& path);
     [[nodiscard]] bool refers_forward(const Statement& statement) const;
     void execute(const Directive& directive, Statement& statement);
+    void warn_of_unused(Statement& statement);
 
     template <void (*Reader)(Draft&, Statement&)>
     void forward(Statement& statement) {
@@ -68,7 +69,8 @@ class Interpreter {
     void camera(Statement& statement);
     void light(Statement& statement) { add_light(draft_, statement, state_->transform); }
     void area_light(Statement& statement);
-    void texture(Statement& statement) { define_texture(draft_, statement, state_->transform); }
+    void texture(Statement& statement);
+    void define_early_textures();
     void material(Statement& statement);
     void name_material(Statement& statement);
     void use_named_material(Statement& statement);
@@ -88,8 +90,8 @@ class Interpreter {
     Objects objects_;
     Media media_{draft_};
     CameraDraft camera_;
-    /// Those that stand above their objects' definitions.
-    std::vector<std::pair<Statement, Frame<double>>> early_instances_;
+    /// Those that stand above the definitions that they need.
+    std::vector<std::pair<Statement, Frame<double>>> early_instances_, early_textures_;
     std::map<std::string, Frame<double>> transforms_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     /// The included files that are being read, and how many have been.

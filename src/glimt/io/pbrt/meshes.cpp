@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 
 namespace glimt::pbrt {
@@ -135,6 +136,22 @@ FacetedMesh read_ply_mesh(Draft& draft, Statement& statement) {
         load_ply(path, [&](const Message& message) { draft.backlog.defer([=](const Warn& warn) { warn(message); }); });
     wind_towards_normals(ply.mesh);
     return ply;
+}
+
+bool flatten(Mesh& mesh, const Frame<double>& transform, const Location& at) {
+    std::vector<Point<double>> points;
+    for (const Point<float>& position : mesh.positions) {
+        points.push_back(to_world(transform, cast<double>(position) + mesh.offset));
+        if (max_component(abs(points.back())) > magnitude_limit) {
+            throw Error(at, fmt::format("the mesh reaches above the limit of {}", magnitude_limit));
+        }
+    }
+    mesh = {.uvs = std::move(mesh.uvs), .triangles = std::move(mesh.triangles)};
+    set_positions(mesh, points);
+    return std::ranges::any_of(mesh.triangles, [&](const std::array<uint32_t, 3>& corners) {
+        const auto [a, b, c] = corners;
+        return cross(points[b] - points[a], points[c] - points[a]) != Vector<double>{};
+    });
 }
 
 uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double>& axes) {

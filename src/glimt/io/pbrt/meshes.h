@@ -21,4 +21,7 @@ struct FacetedMesh {
 /// becomes an instance, unless it is displaced.
 [[nodiscard]] uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double>& axes);
 
+/// Moves a mesh by a transform that has no inverse, and so leaves it no normals. Says whether it still has any area.
+[[nodiscard]] bool flatten(Mesh& mesh, const Frame<double>& transform, const Location& at);
+
 }  // namespace glimt::pbrt

@@ -13,15 +13,39 @@
 #include <tuple>
 
 namespace glimt::pbrt {
+namespace {
+
+void warn_of_flattening(Draft& draft, const Location& at) {
+    draft.backlog.warn(at, "a scale of 0 leaves nothing of this for rays to hit, as in pbrt-v4; it is left out");
+}
+
+/// pbrt moves a mesh's vertices, so it may lay one flat. Other shapes need their transform's inverse.
+std::optional<FacetedShape> read_flat_shape(Draft& draft, Statement& statement, const Frame<double>& transform) {
+    std::optional<FacetedShape> shape = read_shape(draft, statement);
+    if (!shape) return shape;
+    if (auto* mesh = std::get_if<Mesh>(&shape->shape);
+        mesh != nullptr && flatten(*mesh, transform, statement.location)) {
+        return shape;
+    }
+    warn_of_flattening(draft, statement.location);
+    statement.parameters.ignore_all();
+    return std::nullopt;
+}
+
+}  // namespace
 
 void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     const std::string& kind = statement.strings[0];
-    const Basis<double>& axes = state.transform.axes;
+    const bool is_flat = flattens(state.transform, statement.location);
+    const Frame<double> placement = is_flat ? Frame<double>{} : state.transform;
+    const Basis<double>& axes = placement.axes;
     const std::shared_ptr<const AreaLight> light = light_for(statement, state);
-    const bool needs_area = light && light->has_power, can_wait = kind == "plymesh" && !needs_area;
-    std::optional<FacetedShape> shape = can_wait ? FacetedShape{} : read_shape(draft_, statement);
+    const bool needs_area = light && light->has_power, can_wait = kind == "plymesh" && !needs_area && !is_flat;
+    std::optional<FacetedShape> shape = FacetedShape{};
+    if (!can_wait)
+        shape = is_flat ? read_flat_shape(draft_, statement, state.transform) : read_shape(draft_, statement);
     if (!shape) return;
-    checked_inverse(state.transform * own_frame(shape->shape), statement.location);
+    checked_inverse(placement * own_frame(shape->shape), statement.location);
 
     const Paint strength = needs_area ? per_area(draft_, *shape, axes, statement.location) : Paint{grey(1.0f)};
     if (light) (void)scaled(light->radiance.value, strength.value.r, statement.location);
@@ -34,7 +58,7 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
 
     // pbrt-v4 turns a mirrored quadric inside out for the rays that hit it, but not when it samples it as a light.
     const bool inside_out = !std::holds_alternative<Mesh>(shape->shape) && mirrors(axes) && !light;
-    Object object{.parts = {{0, material}}, .placement = state.transform, .reversed = state.reversed != inside_out};
+    Object object{.parts = {{0, material}}, .placement = placement, .reversed = state.reversed != inside_out};
     const bool can_join = kind == "curve" && !light;
     if (can_join && curves_ && continues_curves(object)) {
         append_curve(std::get<Mesh>(draft_.scene.shapes[*curves_]), std::get<Mesh>(shape->shape));
@@ -73,6 +97,7 @@ void Objects::add_instance(const Statement& statement, const Frame<double>& plac
     if (draft_.scene.objects.size() + entry->second.size() > object_limit) {
         throw Error(statement.location, fmt::format("the scene is above the limit of {} objects", object_limit));
     }
+    if (flattens(placement, statement.location)) return warn_of_flattening(draft_, statement.location);
     for (Object object : entry->second) {
         object.name = name;
         object.placement = placement * object.placement;

@@ -55,14 +55,19 @@ Frame<double> apply_transform(const Frame<double>& current, const Statement& sta
     return current * read_step(statement);
 }
 
-Frame<double> checked_inverse(const Frame<double>& transform, const Location& at) {
-    const std::optional<Frame<double>> undone = inverse(transform);
-    if (!is_within_limit(transform))
+bool flattens(const Frame<double>& transform, const Location& at) {
+    if (!is_within_limit(transform)) {
         throw Error(at, fmt::format("the current transform is above the limit of {}", magnitude_limit));
-    if (!undone || !is_within_limit(*undone)) {
+    }
+    const std::optional<Frame<double>> undone = inverse(transform);
+    return !undone || !is_within_limit(*undone);
+}
+
+Frame<double> checked_inverse(const Frame<double>& transform, const Location& at) {
+    if (flattens(transform, at)) {
         throw Error(at, "the current transform cannot be inverted", "look for a scale of 0 above this line");
     }
-    return *undone;
+    return inverse(transform).value_or(Frame<double>{});
 }
 
 Basis<double> orthonormal(const Basis<double>& axes) {

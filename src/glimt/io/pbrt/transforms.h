@@ -8,6 +8,9 @@ namespace glimt::pbrt {
 /// What `Identity`, `Translate`, `Scale`, `Rotate`, `LookAt`, `Transform` or `ConcatTransform` makes of `current`.
 [[nodiscard]] Frame<double> apply_transform(const Frame<double>& current, const Statement& statement);
 
+/// Whether the transform cannot be undone within `magnitude_limit`. Throws `Error` at `at` if it is above that itself.
+[[nodiscard]] bool flattens(const Frame<double>& transform, const Location& at);
+
 /// Throws `Error` at `at` unless the transform can be undone, and both ways stay within `magnitude_limit`.
 Frame<double> checked_inverse(const Frame<double>& transform, const Location& at);
 
