@@ -24,7 +24,7 @@ TEST_F(Pbrt, ErrorsNameTheLineTheColumnAndTheCause) {
              {R"(MediumInterface "fog")", "2:1: error: unknown medium \"fog\""},
              {"Scale 1 nan 1", "2:9: error: expected a finite number"},
              {"Scale 1 1,5 1", "2:9: error: expected a number, not \"1,5\""},
-             {"Transform [1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1]", "2:1: error: the matrix is projective"},
+             {"Transform [1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 0]", "2:1: error: the matrix ends in 0"},
              {"LookAt 0 0 0 0 1 0 0 1 0", "2:1: error: LookAt needs"},
              {"Scale 1 0 1 LightSource \"spot\"", "2:13: error: the current transform cannot be inverted"},
              {"Translate 1e30 0 0 Shape \"sphere\"", "2:20: error: the current transform is above the limit"},
@@ -120,6 +120,21 @@ TEST_F(Pbrt, ANameMayBeUsedAboveItsDefinition) {
     EXPECT_EQ(scene.lights.size(), 1);
     EXPECT_EQ(scene.sources.size(), 1);
     EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Pbrt, AStatementGoesOnAfterTheIncludeThatItEnds) {
+    folder.write("inner.pbrt", R"(Shape "sphere" Shape "disk" "float radius" 4)");
+    folder.write("outer.pbrt", R"(Include "inner.pbrt" "float innerradius" 3)");
+    const Scene scene = world(R"(Include "outer.pbrt" "float height" 2 Shape "sphere")");
+    ASSERT_EQ(scene.shapes.size(), 3);
+    EXPECT_THAT(std::get<ExactDisk>(scene.shapes[1]), testing::FieldsAre(4, 3, 2, 360));
+    EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Pbrt, AProjectiveMatrixStillTurnsALight) {
+    const Scene scene = world(R"(ConcatTransform [0 0 1 0  1 0 0 0  0 1 0 8.87  0 0 0 1] LightSource "distant")");
+    EXPECT_THAT(std::get<SunLight>(scene.lights.at(0).source).direction, is_near(0, 1, 0));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("s.pbrt:1:12: warning: a projective matrix")));
 }
 
 TEST_F(Pbrt, ATextureMayUseOneFromFurtherDown) {

@@ -135,14 +135,14 @@ CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>&
     const Vector<double> units =
         keeps_angles(given) ? Vector<double>{unit, unit, unit} : Vector<double>{length(given.x), length(given.y), unit};
     const std::string& kind = statement.strings[0];
-    const bool is_projective = kind == "perspective" || kind == "orthographic";
-    if (!keeps_angles(is_projective ? Basis<double>{given.x / units.x, given.y / units.y, given.z / units.z} : given)) {
+    const bool has_screen = kind == "perspective" || kind == "orthographic";
+    if (!keeps_angles(has_screen ? Basis<double>{given.x / units.x, given.y / units.y, given.z / units.z} : given)) {
         draft.backlog.warn(statement.location, "deforming a camera in this way is not supported; it is only turned");
     }
 
     CameraDraft result{.camera = {.name = "camera", .pose = {placement.origin, {axes.x, -axes.y, axes.z}}},
                        .exposure = read_shutter(statement)};
-    if (is_projective) {
+    if (has_screen) {
         read_projective(statement, units, result);
     } else if (kind == "spherical") {
         read_spherical(statement, result.camera);

@@ -48,13 +48,21 @@ void Interpreter::read(const std::filesystem::path& path) {
     const std::string text = read_text_file(path, open_files_.empty() ? IfEmpty::Refuse : IfEmpty::Accept);
     if (takes_part(Pass::Contents)) draft_.scene.sources.push_back(path.string());
     Tokenizer tokens(text, path.string());
-    open_files_.push_back(std::filesystem::weakly_canonical(path));
+    open_files_.push_back({std::filesystem::weakly_canonical(path), &tokens});
     while (tokens.peek().kind != Token::Kind::End) {
         const Directive& directive = find_directive(tokens);
         Statement statement = parse_statement(tokens, directive.syntax);
+        if (directive.syntax.tail == Syntax::Tail::Parameters) continue_in_outer_files(statement);
         execute(directive, statement);
     }
     open_files_.pop_back();
+}
+
+/// pbrt reads includes as one stream, so a file's last statement takes the parameters that follow its `Include`.
+void Interpreter::continue_in_outer_files(Statement& statement) {
+    for (size_t i = open_files_.size() - 1; i > 0 && open_files_[i].tokens->peek().kind == Token::Kind::End; --i) {
+        parse_parameters(*open_files_[i - 1].tokens, statement.parameters);
+    }
 }
 
 bool Interpreter::refers_forward(const Statement& statement) const {
@@ -98,7 +106,7 @@ void Interpreter::include(Statement& statement) {
     constexpr size_t depth_limit = 64;
     constexpr size_t count_limit = 1 << 20;  // Files that each include the next one twice would never end.
     const std::filesystem::path path = find_file(draft_, statement.strings[0], statement.location);
-    if (std::ranges::find(open_files_, path) != open_files_.end()) {
+    if (std::ranges::find(open_files_, path, &OpenFile::path) != open_files_.end()) {
         throw Error(statement.location, quote(statement.strings[0]) + " includes itself");
     }
     if (open_files_.size() > depth_limit || ++include_count_ > count_limit) {
@@ -146,6 +154,11 @@ void Interpreter::set_attribute(Statement& statement) {
 void Interpreter::set_color_space(Statement& statement) { state_->color_space = &find_color_space(statement); }
 
 void Interpreter::transform(Statement& statement) {
+    if (is_projective(statement)) {
+        draft_.backlog.warn(statement.location,
+                            "a projective matrix is not supported; its 4th, 8th and 12th numbers are taken as 0 (a "
+                            "translation belongs in the 13th to 15th)");
+    }
     if (state_->transform_is_active) state_->transform = apply_transform(state_->transform, statement);
 }
 

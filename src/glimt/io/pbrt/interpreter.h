@@ -37,12 +37,18 @@ class Interpreter {
         const char* attributes = nullptr;
     };
 
+    struct OpenFile {
+        std::filesystem::path path;
+        Tokenizer* tokens;
+    };
+
     static const Directive& find_directive(const Tokenizer& tokens);
     void run_pass(const std::filesystem::path& path, Pass pass);
     [[nodiscard]] bool takes_part(Pass pass) const {
         return pass_ == Pass::Every || pass == Pass::Every || pass == pass_;
     }
     void read(const std::filesystem::path& path);
+    void continue_in_outer_files(Statement& statement);
     [[nodiscard]] bool refers_forward(const Statement& statement) const;
     void execute(const Directive& directive, Statement& statement);
     void warn_of_unused(Statement& statement);
@@ -94,8 +100,8 @@ class Interpreter {
     std::vector<std::pair<Statement, Frame<double>>> early_instances_, early_textures_;
     std::map<std::string, Frame<double>> transforms_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
-    /// The included files that are being read, and how many have been.
-    std::vector<std::filesystem::path> open_files_;
+    /// The files that are being read, and how many have been included.
+    std::vector<OpenFile> open_files_;
     size_t include_count_ = 0;
 };
 

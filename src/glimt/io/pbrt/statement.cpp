@@ -124,6 +124,10 @@ void parse_numbers(Tokenizer& tokens, size_t count, Statement& statement) {
 
 }  // namespace
 
+void parse_parameters(Tokenizer& tokens, Parameters& parameters) {
+    while (tokens.peek().kind == Kind::String) parameters.add(parse_values(tokens, parse_declaration(tokens)));
+}
+
 Statement parse_statement(Tokenizer& tokens, Syntax syntax) {
     const Token keyword = tokens.next();
     Statement statement{.keyword = std::string(keyword.text), .location = tokens.locate(keyword)};
@@ -136,9 +140,7 @@ Statement parse_statement(Tokenizer& tokens, Syntax syntax) {
     } else if (syntax.tail == Syntax::Tail::OptionalString) {
         if (tokens.peek().kind == Kind::String) statement.strings.push_back(tokens.next_string());
     } else if (syntax.tail == Syntax::Tail::Parameters) {
-        while (tokens.peek().kind == Kind::String) {
-            statement.parameters.add(parse_values(tokens, parse_declaration(tokens)));
-        }
+        parse_parameters(tokens, statement.parameters);
     } else if (syntax.tail == Syntax::Tail::Option) {
         statement.parameters.add(parse_option(tokens));
     }

@@ -29,6 +29,9 @@ struct Statement {
 /// Reads the keyword that `tokens` is at, and its arguments. Throws `Error`.
 [[nodiscard]] Statement parse_statement(Tokenizer& tokens, Syntax syntax);
 
+/// Adds the parameters that `tokens` is at, if any. Throws `Error`.
+void parse_parameters(Tokenizer& tokens, Parameters& parameters);
+
 /// Where the statement gives this parameter; failing that, where it begins.
 [[nodiscard]] const Location& locate(const Statement& statement, std::string_view parameter);
 

@@ -12,10 +12,7 @@ Vector<double> vector_at(const Statement& statement, size_t first) {
 /// The file lists the matrix column by column.
 Frame<double> read_matrix(const Statement& statement) {
     const std::vector<double>& m = statement.numbers;
-    if (m[3] != 0 || m[7] != 0 || m[11] != 0 || m[15] == 0) {
-        throw Error(statement.location, "the matrix is projective, which is not supported",
-                    "list it column by column, so that the translation is in the last four numbers");
-    }
+    if (m[15] == 0) throw Error(statement.location, "the matrix ends in 0, so it takes the origin to infinity");
     const auto column = [&](size_t i) { return vector_at(statement, 4 * i) / m[15]; };
     return {as<Point>(column(3)), {column(0), column(1), column(2)}};
 }
@@ -48,6 +45,11 @@ bool is_within_limit(const Frame<double>& frame) {
 }
 
 }  // namespace
+
+bool is_projective(const Statement& statement) {
+    const std::vector<double>& m = statement.numbers;
+    return m.size() == 16 && (m[3] != 0 || m[7] != 0 || m[11] != 0);
+}
 
 Frame<double> apply_transform(const Frame<double>& current, const Statement& statement) {
     if (statement.keyword == "Identity") return {};

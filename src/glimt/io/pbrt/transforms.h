@@ -5,6 +5,9 @@
 
 namespace glimt::pbrt {
 
+/// Whether the statement gives a matrix with a perspective part, which `apply_transform` leaves out.
+[[nodiscard]] bool is_projective(const Statement& statement);
+
 /// What `Identity`, `Translate`, `Scale`, `Rotate`, `LookAt`, `Transform` or `ConcatTransform` makes of `current`.
 [[nodiscard]] Frame<double> apply_transform(const Frame<double>& current, const Statement& statement);
 
