@@ -13,12 +13,6 @@ struct Box {
     Point<F> max{F(-infinity<F>), F(-infinity<F>), F(-infinity<F>)};
 };
 
-/// The stretch of a ray within a solid, as values of t.
-template <class F>
-struct Passage {
-    F entry{}, exit{};
-};
-
 inline namespace GLIMT_ISA {
 
 template <class To, class F>

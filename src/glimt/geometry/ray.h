@@ -12,6 +12,12 @@ struct Ray {
     Vector<F> direction{};
 };
 
+/// The stretch of a ray within a solid, as values of t.
+template <class F>
+struct Passage {
+    F entry{}, exit{};
+};
+
 inline namespace GLIMT_ISA {
 
 template <class To, class F>

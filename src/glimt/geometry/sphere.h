@@ -25,11 +25,11 @@ F signed_distance(const Sphere<F>& sphere, Point<F> p) {
     return length(p - sphere.center) - sphere.radius;
 }
 
-/// The nearest t in (t_min, t_max] on the surface, so a ray from inside hits the far side. A zero direction misses.
+/// Where the ray's whole line enters and leaves, behind its origin too. A zero direction misses.
 /// Stable far from the origin (Haines et al. 2019, "Precision Improvements for Ray/Sphere Intersection"): the
 /// discriminant comes from the ray's closest approach, and neither root from a difference of like numbers.
 template <std::floating_point F>
-std::optional<F> intersect(const Ray<F>& ray, const Sphere<F>& sphere, Same<F> t_min = 0, Same<F> t_max = infinity<F>) {
+std::optional<Passage<F>> line_passage(const Ray<F>& ray, const Sphere<F>& sphere) {
     const Vector<F> offset = ray.origin - sphere.center;
     const F speed_squared = length_squared(ray.direction);
     if (speed_squared == 0) return std::nullopt;
@@ -38,7 +38,15 @@ std::optional<F> intersect(const Ray<F>& ray, const Sphere<F>& sphere, Same<F> t
     if (!(half_chord_squared >= 0)) return std::nullopt;
     const F large = t_closest + copysign(sqrt(half_chord_squared / speed_squared), t_closest);
     const F small = large == 0 ? 0 : (length_squared(offset) - square(sphere.radius)) / speed_squared / large;
-    for (const F t : {min(small, large), max(small, large)})
+    return Passage<F>{min(small, large), max(small, large)};
+}
+
+/// The nearest t in (t_min, t_max] on the surface, so a ray from inside hits the far side.
+template <std::floating_point F>
+std::optional<F> intersect(const Ray<F>& ray, const Sphere<F>& sphere, Same<F> t_min = 0, Same<F> t_max = infinity<F>) {
+    const std::optional<Passage<F>> passage = line_passage(ray, sphere);
+    if (!passage) return std::nullopt;
+    for (const F t : {passage->entry, passage->exit})
         if (t > t_min && t <= t_max) return t;
     return std::nullopt;
 }

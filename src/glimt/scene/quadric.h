@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/geometry/box.h>
+#include <glimt/geometry/sphere.h>
 #include <glimt/scene/shape.h>
 
 #include <optional>
@@ -61,16 +62,10 @@ inline Passage<double> crossings(const Quadric& quadric, Ray<double> ray) {
         const double t = -ray.origin.z / ray.direction.z;
         return ray.direction.z == 0 ? never : Passage<double>{t, t};
     }
-    // Seen along its axis, a cylinder is a sphere. The roots are found as in geometry/sphere.h.
+    // Seen along its axis, a cylinder is a sphere.
     if (quadric.kind == Quadric::Kind::Cylinder) ray.origin.z = ray.direction.z = 0;
-    const Vector<double> offset = as<Vector>(ray.origin);
-    const double speed_squared = length_squared(ray.direction);
-    const double closest = -dot(offset, ray.direction) / speed_squared;
-    const double half_chord_squared = 1 - length_squared(offset + ray.direction * closest);
-    if (!(half_chord_squared >= 0)) return never;
-    const double large = closest + copysign(sqrt(half_chord_squared / speed_squared), closest);
-    const double small = large == 0 ? 0 : (length_squared(offset) - 1) / speed_squared / large;
-    return {min(small, large), max(small, large)};
+    const auto passage = line_passage(ray, Sphere<double>{});
+    return passage ? *passage : never;
 }
 
 /// The point of the whole surface that `p` lies on, but for rounding.
