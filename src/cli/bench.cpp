@@ -49,7 +49,7 @@ Json measure(const Arguments& arguments) {
 }
 
 Json read_earlier_run(const std::filesystem::path& path) {
-    const Json json = Json::parse(read_text_file(path), nullptr, false);
+    const Json json = Json::parse(read_text_file(path, IfEmpty::Accept), nullptr, false);
     const auto has_rows = [&](const char* key) {
         return json.contains(key) && json[key].is_array() &&
                std::ranges::all_of(json[key], [](const Json& row) { return row.contains("name"); });

@@ -16,7 +16,7 @@ TEST_F(LoadScene, ABareModelHasNoLightAndNoCamera) {
 }
 
 TEST_F(LoadScene, OtherFormatsAreRefusedByName) {
-    expect_refused("a.GLB", {{"", "a.GLB: error: .glb files are not supported yet"}});
+    expect_refused("a", {{"", "a: error: the name has no extension"}});
     expect_refused("a.fbx", {{"", "unknown extension \".fbx\""}});
 }
 
