@@ -29,6 +29,8 @@ def opened_to_analysis(unit: Unit) -> Unit:
 def tidy(unit: Unit, database: Path) -> bool:
     command = ["clang-tidy-19", "--quiet", f"-p={database}", f"--config-file={ROOT / '.clang-tidy'}", unit["file"]]
     command.append("--extra-arg=-Wno-unknown-warning-option")  # The flags are g++'s.
+    # libstdc++ 12's stable_sort calls what it has itself deprecated. g++ reports our own such calls.
+    command.append("--extra-arg=-Wno-deprecated-declarations")
     # At its usual depth the analyser takes longer than all the other checks together.
     command += [f"--extra-arg={word}" for word in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=5000")]
     if is_unity(unit):

@@ -68,7 +68,8 @@ class Simulation {
         const Vector<double> m = facet(coat_.alpha);
         const bool reflects = number() < reflectance(abs(dot(from, m)), eta);
         const Vector<double> to = reflects ? reflect(from, m) : refract(from, m, eta);
-        return {to, (reflects ? to.z > 0 : to.z < 0) ? weight(coat_.alpha, from, m, to) : 0};
+        const bool is_on_its_side = reflects ? to.z > 0 : to.z < 0;
+        return {to, is_on_its_side ? weight(coat_.alpha, from, m, to) : 0};
     }
 
     Photon leave_base(Vector<double> from) {

@@ -80,8 +80,11 @@ TEST(QuadricEmitter, ShadowSpanEndsJustShortOfTheSurface) {
 /// Its left half, or its lower half, is white and the rest black.
 ImageTexture half_white(bool left) {
     constexpr int side = 256;
-    std::vector<float> values;
-    for (int i = 0; i < side * side; ++i) values.push_back((left ? i % side < side / 2 : i / side >= side / 2) ? 1 : 0);
+    std::vector<float> values(size_t{side} * side);
+    for (int i = 0; i < side * side; ++i) {
+        const bool is_white = left ? i % side < side / 2 : i / side >= side / 2;
+        values[i] = is_white ? 1 : 0;
+    }
     return {.image = std::make_shared<Image>(Image{side, side, 1, std::move(values)}),
             .wrap_u = ImageTexture::Wrap::Clamp,
             .wrap_v = ImageTexture::Wrap::Clamp};

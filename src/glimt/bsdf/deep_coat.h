@@ -181,7 +181,7 @@ template <Real F>
             const BsdfValue<F> inner = inner_value(coat, walker, -lit.wi);
             join(joins && is_lit, -lit.wi, inner.value * (lit_gain * share(lit_pdf, inner.pdf)));
         }
-        BsdfSample<F> turned = turn(coat, walker, u.turn);
+        const BsdfSample<F> turned = turn(coat, walker, u.turn);
         const Mask<F> rises = turned.wi.z > 0.0f;
         if (const Mask<F> counts = joins && rises && !is_smooth(coat.ggx) && turned.pdf > 0.0f; any(counts)) {
             const GlassFacet<F> exit = facet_between(coat.ggx, 1.0f / coat.eta, turned.wi, -wi);

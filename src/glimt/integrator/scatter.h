@@ -15,10 +15,13 @@ namespace glimt::inline GLIMT_ISA {
     const Vector<Float> span = select(chosen.t_max == 1.0f, chosen.span + (point.near_origin - origin), chosen.span);
     const Query<Float> query{{origin, span}, chosen.t_max, point.time};
     const Bool keep = point.is_busy && chosen.is_found;
-    if (!bounce.world.has_veils) return bounce.shadows.push(query, {chosen.light, point.path.cell}, keep);
-    cast_veiled_shadow(bounce, query,
-                       path_beside(bounce.world.materials, point, point.from_behind, is_far != !point.from_behind),
-                       chosen.light, keep);
+    if (bounce.world.has_veils) [[unlikely]] {
+        cast_veiled_shadow(bounce, query,
+                           path_beside(bounce.world.materials, point, point.from_behind, is_far != !point.from_behind),
+                           chosen.light, keep);
+    } else {
+        bounce.shadows.push(query, {chosen.light, point.path.cell}, keep);
+    }
 }
 
 /// Queues the path's next ray. Its `interiors` must be those of the side that it leaves on.

@@ -16,9 +16,10 @@ class Shader {
         const MaterialKind kind = materials_.kinds[material];
         const auto bin = static_cast<size_t>(kind.lobes);
         if (kind.is_clear && (!may_scatter || kind.lobes == Lobes::Interface)) [[unlikely]] {
-            return crossing_[bin].push_if(true, index);
+            crossing_[bin].push_if(true, index);
+        } else {
+            scattering_[bin].push_if(may_scatter && kind.lobes != Lobes::Black, index);
         }
-        scattering_[bin].push_if(may_scatter && kind.lobes != Lobes::Black, index);
     }
 
     [[gnu::noinline]] void shade(const Bounce& bounce) {
@@ -47,8 +48,11 @@ class Shader {
             const Uint part = select(uniform(sampler, decision::mix) < amount, mix.second, mix.first);
             Uint is_mix = 0U;
             for_each_path(batch, batch.is_busy, [&](int i, uint32_t index) {
-                if (materials_.kinds[lane(part, i)].lobes == Lobes::Mix) return set_lane(is_mix, i, 1U);
-                add(index, lane(part, i), may_scatter);
+                if (materials_.kinds[lane(part, i)].lobes == Lobes::Mix) {
+                    set_lane(is_mix, i, 1U);
+                } else {
+                    add(index, lane(part, i), may_scatter);
+                }
             });
             batch.is_busy = is_mix != 0U;
             material = select(batch.is_busy, part, material);

@@ -156,27 +156,35 @@ inline void scatter_at_surface(const Bounce& bounce, Lobes lobes, const ShadingP
     const Materials& materials = bounce.world.materials;
     switch (lobes) {
         case Lobes::Diffuse:
-            return scatter_diffuse(bounce, point);
+            scatter_diffuse(bounce, point);
+            break;
         case Lobes::Coated:
-            return scatter_colored(bounce, point, materials.coats);
+            scatter_colored(bounce, point, materials.coats);
+            break;
         case Lobes::RoughConductor:
         case Lobes::SmoothConductor:
-            return scatter_colored(bounce, point, materials.conductors);
+            scatter_colored(bounce, point, materials.conductors);
+            break;
         case Lobes::RoughDielectric:
         case Lobes::SmoothDielectric:
-            return scatter_dielectric(bounce, point);
+            scatter_dielectric(bounce, point);
+            break;
         case Lobes::Pane:
-            return scatter_pane(bounce, point);
+            scatter_pane(bounce, point);
+            break;
         case Lobes::DeepCoat:
-            return scatter_deep_coat(bounce, point);
+            scatter_deep_coat(bounce, point);
+            break;
         case Lobes::Principled:
-            return scatter_principled(bounce, point);
+            scatter_principled(bounce, point);
+            break;
         case Lobes::Layered:
-            return scatter_layered(bounce, point);
+            scatter_layered(bounce, point);
+            break;
         case Lobes::Mix:
         case Lobes::Interface:
         case Lobes::Black:
-            return;
+            break;
     }
 }
 

@@ -69,13 +69,17 @@ class Wavefront {
 
     /// Sorts a path that has come to its hit.
     [[gnu::always_inline]] void arrive(uint32_t i, const Path<float>& path) {
-        if (hits_[i].instance == none) return escaped_.push_if(minds_escapes_, i);
+        if (hits_[i].instance == none) {
+            escaped_.push_if(minds_escapes_, i);
+            return;
+        }
         const Instance<float>& instance = world_.primitives.instances[hits_[i].instance];
         if ((instance.role != 0 || world_.materials.kinds[instance.material].hides_back) && path.depth == 0) {
             hits_[i].material = instance.material;
-            return elusive_.push_if(true, i);
+            elusive_.push_if(true, i);
+        } else {
+            meet(i, instance.material, path.depth);
         }
-        meet(i, instance.material, path.depth);
     }
 
     void meet(uint32_t i, uint32_t material, uint32_t depth) {
@@ -117,8 +121,11 @@ class Wavefront {
         const Bounce bounce = intersect(rays, next);
         const auto material_at = [&](uint32_t i) { return world_.primitives.instances[hits_[i].instance].material; };
         const auto go_on = [&](uint32_t i) {
-            if (hits_[i].instance != none) return shader_.add(i, material_at(i), false);
-            bounce.deposit({rays.records[i].throughput, rays.records[i].cell});
+            if (hits_[i].instance != none) {
+                shader_.add(i, material_at(i), false);
+            } else {
+                bounce.deposit({rays.records[i].throughput, rays.records[i].cell});
+            }
         };
         for (uint32_t i = 0; i < rays.size; ++i) {
             if (hits_[i].instance != none && !world_.materials.kinds[material_at(i)].is_clear) continue;

@@ -14,7 +14,7 @@ namespace glimt::inline GLIMT_ISA {
 template <Real F>
 F exp32(F x) {
     static constexpr auto terms = series::coefficients<F, 8, 0>([](int k) { return 1 / series::factorial(k); });
-    constexpr float ln2_high = 0.693359375f, ln2_low = static_cast<float>(std::numbers::ln2 - ln2_high);
+    constexpr float ln2_high = 355.0f / 512, ln2_low = static_cast<float>(std::numbers::ln2 - ln2_high);
     const F bounded = clamp(x, -87.0f, 88.0f);
     const F twos = floor(bounded * std::numbers::log2e_v<float> + 0.5f);
     const F rest = (bounded - twos * ln2_high) - twos * ln2_low;

@@ -1,11 +1,14 @@
 #include <io/pbrt/fixture.h>
 
 namespace glimt::pbrt_test {
+namespace {
 
 auto basics(const ImageSettings& image) {
     return std::tuple(image.width, image.height, image.spp, image.max_depth, image.seed, image.filter.kind,
                       image.filter.radius.y);
 }
+
+}  // namespace
 
 TEST_F(Pbrt, AnEmptyWorldHasPbrtsDefaults) {
     const Scene scene = world("");

@@ -7,7 +7,7 @@
 namespace glimt::gltf {
 
 /// OpenGL's codes.
-enum class Component : uint16_t { Int8 = 5120, Uint8, Int16, Uint16, Uint32 = 5125, Float };
+enum class Component : uint16_t { Int8 = 5120, Uint8 = 5121, Int16 = 5122, Uint16 = 5123, Uint32 = 5125, Float = 5126 };
 
 /// `count` elements of `width` numbers each, which are known to lie within `bytes`.
 struct Accessor {

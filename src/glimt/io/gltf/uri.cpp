@@ -13,8 +13,9 @@ std::string percent_decoded(std::string_view text) {
     for (size_t i = 0; i < text.size(); ++i) {
         const std::string_view digits = text.substr(i + 1, 2);
         uint8_t byte = 0;
-        const bool is_escape = text[i] == '%' && digits.size() == 2 &&
-                               std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
+        const bool is_escape =
+            text[i] == '%' &&
+            std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() == 2;
         bytes += is_escape ? static_cast<char>(byte) : text[i];
         if (is_escape) i += 2;
     }

@@ -22,7 +22,7 @@ struct Context {
 /// Adds the materials to the scene, in the order of the file except that a mix follows its parts.
 void read_materials(const Value& materials, Context& context);
 /// Adds the medium around the cameras to the scene, whose objects must have been read.
-void read_atmosphere(const Value& medium, Context& context);
+void read_atmosphere(const Value& value, Context& context);
 /// The medium that a material's "medium", or its "tint" and "tint_distance", fill it with.
 [[nodiscard]] std::optional<uint32_t> read_filling(const Value& material, Context& context);
 [[nodiscard]] Light read_light(const Value& light, Context& context);

@@ -13,6 +13,7 @@ struct Band {
 constexpr int first_wavelength = 380, band_width = 5;
 
 // The CIE's 2-degree observer of 1931 and its illuminant D65, as the colour-science package tabulates them.
+// NOLINTBEGIN(modernize-use-std-numbers): measured values.
 constexpr auto bands = std::to_array<Band>({
     {0.00137, 4e-05, 0.00645, 49.98},  {0.00224, 6e-05, 0.01055, 52.31},  {0.00424, 0.00012, 0.02005, 54.65},
     {0.00765, 0.00022, 0.03621, 68.7}, {0.01431, 0.0004, 0.06785, 82.75}, {0.02319, 0.00064, 0.1102, 87.12},
@@ -42,6 +43,7 @@ constexpr auto bands = std::to_array<Band>({
     {0.00023, 8e-05, 0, 55.01},        {0.00017, 6e-05, 0, 46.42},        {0.00012, 4e-05, 0, 56.61},
     {8e-05, 3e-05, 0, 66.81},          {6e-05, 2e-05, 0, 65.09},          {4e-05, 1e-05, 0, 63.38},
 });
+// NOLINTEND(modernize-use-std-numbers)
 
 /// Sums over every nanometre, so that a narrow line is not missed.
 Xyz observe(const Spectrum& spectrum, bool under_d65) {

@@ -191,9 +191,12 @@ void Interpreter::area_light(Statement& statement) {
 }
 
 void Interpreter::texture(Statement& statement) {
-    if (!refers_forward(statement)) return define_texture(draft_, statement, state_->transform);
-    early_textures_.emplace_back(statement, state_->transform);
-    statement.parameters.ignore_all();
+    if (refers_forward(statement)) {
+        early_textures_.emplace_back(statement, state_->transform);
+        statement.parameters.ignore_all();
+    } else {
+        define_texture(draft_, statement, state_->transform);
+    }
 }
 
 /// pbrt makes the images first, then the other float textures, and then the rest.

@@ -97,7 +97,10 @@ void Objects::add_instance(const Statement& statement, const Frame<double>& plac
     if (draft_.scene.objects.size() + entry->second.size() > object_limit) {
         throw Error(statement.location, fmt::format("the scene is above the limit of {} objects", object_limit));
     }
-    if (flattens(placement, statement.location)) return warn_of_flattening(draft_, statement.location);
+    if (flattens(placement, statement.location)) {
+        warn_of_flattening(draft_, statement.location);
+        return;
+    }
     for (Object object : entry->second) {
         object.name = name;
         object.placement = placement * object.placement;
