@@ -39,6 +39,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(GLIMT_FLAGS_sse4 -march=x86-64-v2)
     set(GLIMT_FLAGS_avx2 -march=x86-64-v3)
     set(GLIMT_FLAGS_avx512 -march=x86-64-v4)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+        # Otherwise it copies a vector in halves, and the load that follows waits for both to reach the cache.
+        list(APPEND GLIMT_FLAGS_avx2 -mmove-max=256 -mstore-max=256)
+    endif()
 endif()
 
 # glimt_kernels(LAYER SOURCES file...)
