@@ -39,6 +39,11 @@ Rgb<F> clamp_albedo(Rgb<F> color) {
     return {clamp(color.r, 0.0f, 1.0f), clamp(color.g, 0.0f, 1.0f), clamp(color.b, 0.0f, 1.0f)};
 }
 
+template <Real F>
+BsdfSample<F> select(Mask<F> mask, const BsdfSample<F>& yes, const BsdfSample<F>& no) {
+    return {select(mask, yes.wi, no.wi), select(mask, yes.weight, no.weight), select(mask, yes.pdf, no.pdf)};
+}
+
 /// Shadow rays find such light too, so the path keeps the density of its last turn.
 template <Real F>
 Mask<F> went_straight(const BsdfSample<F>& sample) {

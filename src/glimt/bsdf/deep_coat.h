@@ -110,20 +110,16 @@ template <Real F>
 [[gnu::noinline, gnu::flatten]] BsdfSample<F> turn(const DeepCoat<F>& coat, const Walker<F>& walker, Vector<F> u) {
     const Vector<F> diffuse = sample_cosine<F>({u.x, u.y});
     BsdfSample<F> turned{diffuse, coat.base.color, cosine_pdf(diffuse.z)};
-    const auto prefer = [&](Mask<F> yes, const BsdfSample<F>& other) {
-        turned = {select(yes, other.wi, turned.wi), select(yes, other.weight, turned.weight),
-                  select(yes, other.pdf, turned.pdf)};
-    };
     if (const Mask<F> yes = walker.on_base && coat.is_metal != 0.0f; any(yes)) {
-        prefer(yes, sample(coat.base, -walker.direction, u));
+        turned = select(yes, sample(coat.base, -walker.direction, u), turned);
     }
     if (any(walker.in_haze)) {
         const Vector<F> wi = to_world(basis_around(walker.direction), sample_phase<F>(coat.asymmetry, {u.x, u.y}));
-        prefer(walker.in_haze, {wi, coat.haze, phase(coat.asymmetry, walker.direction, wi)});
+        turned = select(walker.in_haze, {wi, coat.haze, phase(coat.asymmetry, walker.direction, wi)}, turned);
     }
     if (const Mask<F> yes = !walker.in_haze && !walker.on_base; any(yes)) {
         const BsdfSample<F> top = meet_boundary(coat.ggx, 1.0f / coat.eta, walker.direction, u);
-        prefer(yes, {-top.wi, top.weight, top.pdf});
+        turned = select(yes, {-top.wi, top.weight, top.pdf}, turned);
     }
     return turned;
 }

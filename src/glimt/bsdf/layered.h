@@ -167,11 +167,8 @@ template <Real F>
 
     PrincipledPick<F> picked = pick(bsdf.base, odds, wo, {u.x, u.y, glass.rest});
     const auto prefer = [&](Mask<F> yes, const PrincipledPick<F>& other) {
-        picked = {
-            {select(yes, other.sample.wi, picked.sample.wi), select(yes, other.sample.weight, picked.sample.weight),
-             select(yes, other.sample.pdf, picked.sample.pdf)},
-            (yes && other.is_valid) || (!yes && picked.is_valid),
-            (yes && other.is_smooth) || (!yes && picked.is_smooth)};
+        picked = {select(yes, other.sample, picked.sample), (yes && other.is_valid) || (!yes && picked.is_valid),
+                  (yes && other.is_smooth) || (!yes && picked.is_smooth)};
     };
     if (any(glass.yes)) prefer(glass.yes, pick(bsdf.glass, wo, {u.x, u.y, glass.rest}));
     const F covered =

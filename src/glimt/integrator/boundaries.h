@@ -18,13 +18,17 @@ namespace glimt::inline GLIMT_ISA {
                   select(point.material.interior != 0U, filling, medium_of(path)));
 }
 
+/// The solids that a path is in once it has crossed the surface.
+inline Uint interiors_beyond(const ShadingPoint& point, Bool from_behind) {
+    const Uint solid = point.material.interior, before = point.path.interiors;
+    return select(solid == 0U, before, select(from_behind, leaving(before, solid), entering(before, solid)));
+}
+
 /// The point's path, moved to its front or back from the side that it came from.
 [[gnu::noinline]] inline Path<Float> path_beside(const Materials& materials, const ShadingPoint& point,
                                                  Bool from_behind, Bool is_front) {
     Path<Float> path = point.path;
-    const Uint solid = point.material.interior;
-    path.interiors = select(solid == 0U || from_behind != is_front, path.interiors,
-                            select(from_behind, leaving(path.interiors, solid), entering(path.interiors, solid)));
+    path.interiors = select(from_behind != is_front, path.interiors, interiors_beyond(point, from_behind));
     path.passage = (path.passage - medium_of(path)) + medium_beside(materials, point, path, is_front);
     return path;
 }

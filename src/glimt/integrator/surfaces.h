@@ -36,15 +36,10 @@ template <template <class> class Bsdf>
     continue_path(bounce, point, point.path, scatter(bounce, point, bsdf));
 }
 
-/// The solids that a path is in once it has crossed the surface.
-inline Uint interiors_beyond(const ShadingPoint& point) {
-    const Uint solid = point.material.interior, before = point.path.interiors;
-    return select(solid == 0U, before, select(point.from_behind, leaving(before, solid), entering(before, solid)));
-}
-
 /// The tables have air outside. Inside another solid the index differs, and the loss curves no longer hold.
 inline void nest(Dielectric<Float>& glass, const Materials& materials, const ShadingPoint& point) {
-    const Uint solid = point.material.interior, before = point.path.interiors, beyond = interiors_beyond(point);
+    const Uint solid = point.material.interior, before = point.path.interiors,
+               beyond = interiors_beyond(point, point.from_behind);
     const Bool began_inside = point.from_behind && beyond == before;
     const Uint near = select(began_inside, solid, prevailing(before, materials.interior_priorities));
     const Uint far = prevailing(beyond, materials.interior_priorities);
@@ -61,7 +56,7 @@ inline void nest(Dielectric<Float>& glass, const Materials& materials, const Sha
 /// The path, moved in the lanes of `crosses` to the other side of a solid's boundary.
 inline Path<Float> refracted(const ShadingPoint& point, Float eta, Bool crosses) {
     Path<Float> path = point.path;
-    path.interiors = select(crosses, interiors_beyond(point), path.interiors);
+    path.interiors = select(crosses, interiors_beyond(point, point.from_behind), path.interiors);
     path.refraction_gain = select(crosses, path.refraction_gain * square(eta), path.refraction_gain);
     return path;
 }

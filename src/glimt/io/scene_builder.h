@@ -12,6 +12,11 @@ namespace glimt {
 /// No number in an input may be larger, so that its square is still a `float`.
 inline constexpr double magnitude_limit = 1e18;
 
+[[nodiscard]] inline bool is_within_limit(const Frame<double>& frame) {
+    const auto fits = [](Vector<double> v) { return is_finite(v) && max_component(abs(v)) <= magnitude_limit; };
+    return fits(as<Vector>(frame.origin)) && fits(frame.axes.x) && fits(frame.axes.y) && fits(frame.axes.z);
+}
+
 /// A scene that several files add to, and what they share. Each `add_` gives the index of what it added.
 class SceneBuilder {
   public:

@@ -31,11 +31,7 @@ Rgb<double> integral_of_map(const MappedLight& light) {
         return size.x * size.y / (square(distance) * distance);
     };
     Rgb<double> sum{};
-    for (int y = 0; y < view.height; ++y) {
-        for (int x = 0; x < view.width; ++x) {
-            sum = sum + cast<double>(texel(view, x, y)) * stretch_at({(x + 0.5) / view.width, (y + 0.5) / view.height});
-        }
-    }
+    for_each_texel(view, [&](Vector2<double> point, Rgb<double> color) { sum = sum + color * stretch_at(point); });
     return sum * (1.0 / view.width / view.height);
 }
 

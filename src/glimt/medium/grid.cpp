@@ -1,3 +1,4 @@
+#include <glimt/geometry/box.h>
 #include <glimt/medium/grid.h>
 
 #include <algorithm>
@@ -120,16 +121,9 @@ Column<double> Grid::column(const Ray<double>& ray, double t_max, double enough)
     const auto [o, d] = to_world(to_lattice_, ray);
     const Line line{{o.x, o.y, o.z}, {d.x, d.y, d.z}};
     Column<double> column{0, t_max};
-    double start = 0, end = t_max;
-    for (size_t axis = 0; axis < 3; ++axis) {
-        const double below = 0.5 - line.origin[axis], above = below + densities_->size[axis];
-        if (line.direction[axis] == 0) {
-            if (below > 0 || above < 0) return column;
-            continue;
-        }
-        start = max(start, min(below / line.direction[axis], above / line.direction[axis]));
-        end = min(end, max(below / line.direction[axis], above / line.direction[axis]));
-    }
+    const auto [nx, ny, nz] = densities_->size;
+    const Box<double> filled{{0.5, 0.5, 0.5}, {nx + 0.5, ny + 0.5, nz + 0.5}};
+    const auto [start, end] = intersect(Ray<double>{o, d}, filled, 0, t_max).value_or(Passage<double>{});
     if (!(start < end && end < infinity<double>)) return column;
 
     const auto cross_cell = [&](Index cell, double enter, double leave) {

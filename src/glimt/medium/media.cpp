@@ -7,8 +7,8 @@ namespace glimt {
 
 Media compile_media(std::span<const Medium> media, std::optional<uint32_t> atmosphere, Point<double> anchor,
                     const Box<float>& bounds) {
-    if (media.size() > Media::limit) {
-        throw Error({}, fmt::format("the scene has more media than the limit of {}", Media::limit));
+    if (media.size() > medium_limit) {
+        throw Error({}, fmt::format("the scene has more media than the limit of {}", medium_limit));
     }
     // A medium without an end would hide the sun. As in pbrt, a shadow ray crosses the scene's diameter of it.
     const float diameter = is_empty(bounds) ? 0 : length(diagonal(bounds));

@@ -28,8 +28,6 @@ struct MediumRecord {
 
 /// A scene's media, by ids that are 1 more than their indices. Id 0 is the vacuum.
 struct Media {
-    static constexpr size_t limit = 65'000;
-
     std::vector<MediumRecord<float>> records;
     std::vector<Grid> grids;
     /// The id of the medium around the cameras.

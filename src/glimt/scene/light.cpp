@@ -3,11 +3,6 @@
 namespace glimt {
 namespace {
 
-double scale_of(const Frame<double>& placement) {
-    const auto& [x, y, z] = placement.axes;
-    return (length(x) + length(y) + length(z)) / 3;
-}
-
 Rgb<float> grown(Rgb<float> intensity, const Frame<double>& placement) {
     return intensity * static_cast<float>(square(scale_of(placement)));
 }
@@ -37,6 +32,11 @@ void carry(EnvironmentLight& light, const Frame<double>& placement) {
 }
 
 }  // namespace
+
+double scale_of(const Frame<double>& placement) {
+    const auto& [x, y, z] = placement.axes;
+    return (length(x) + length(y) + length(z)) / 3;
+}
 
 Light place_light(Light light, const Frame<double>& placement) {
     std::visit([&](auto& source) { carry(source, placement); }, light.source);

@@ -85,6 +85,9 @@ struct Light {
     std::variant<PointLight, SpotLight, SunLight, EnvironmentLight, MappedLight> source{};
 };
 
+/// The mean length of its axes, by which a placed model's lights and media grow.
+[[nodiscard]] double scale_of(const Frame<double>& placement);
+
 /// The light of a model that is placed by an invertible frame. It lights the model as before, so a lamp's intensity
 /// grows with the square of the scale. Cones and skies are only turned.
 [[nodiscard]] Light place_light(Light light, const Frame<double>& placement);

@@ -37,6 +37,9 @@ struct Medium {
     std::optional<Plane<double>> ceiling{};
 };
 
+/// Of media in a scene, whose ids have 16 bits.
+inline constexpr size_t medium_limit = 65'000;
+
 /// The media behind and in front of a surface, as indices into `Scene::media`. No index is a vacuum.
 struct MediumBoundary {
     std::optional<uint32_t> inside{}, outside{};

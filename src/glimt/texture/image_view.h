@@ -40,6 +40,15 @@ inline Rgb<float> texel(const ImageView& view, int x, int y) {
     return with_texels(view, [&](auto texel_at) { return texel_at(x, y); });
 }
 
+/// Calls `visit(point, color)` for each texel, at its middle in the unit square.
+void for_each_texel(const ImageView& view, auto visit) {
+    for (int y = 0; y < view.height; ++y) {
+        for (int x = 0; x < view.width; ++x) {
+            visit(Vector2<double>{(x + 0.5) / view.width, (y + 0.5) / view.height}, cast<double>(texel(view, x, y)));
+        }
+    }
+}
+
 inline Rgb<float> blend(const ImageView& view, const Taps<float>& x, const Taps<float>& y) {
     return with_texels(view, [&](auto texel_at) {
         const auto along = [&](uint32_t row) {

@@ -32,7 +32,7 @@ bool collapses(const Basis<double>& axes) {
 
 bool can_place(const Frame<double>& placement) {
     const std::optional<Basis<double>> back = inverse(placement.axes);
-    return back && max_component(max(abs(back->x), max(abs(back->y), abs(back->z)))) <= magnitude_limit;
+    return back && is_within_limit({.axes = *back});
 }
 
 /// Lists what a scene uses, and then decodes only that.

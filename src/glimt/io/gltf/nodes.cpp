@@ -26,10 +26,8 @@ Frame<double> local_placement(const Field& node) {
 }
 
 Frame<double> checked(const Frame<double>& frame, const Field& owner) {
-    for (const Vector<double>& column : {frame.axes.x, frame.axes.y, frame.axes.z, as<Vector>(frame.origin)}) {
-        if (is_finite(column) && max_component(abs(column)) <= magnitude_limit) continue;
+    if (!is_within_limit(frame))
         owner.fail(fmt::format("moves or stretches things beyond the limit of {}", magnitude_limit));
-    }
     return frame;
 }
 

@@ -52,12 +52,6 @@ Viewport<double> read_viewport(const Value& value, const Context& context) {
     return viewport;
 }
 
-Panorama read_panorama(const Value& camera) {
-    const std::optional<Value> mapping = camera.find("mapping");
-    if (!mapping || mapping->one_of("mapping", {"equirectangular", "equal_area"}) == "equirectangular") return {};
-    return {Panorama::Mapping::EqualArea};
-}
-
 void read_lens(const Value& value, Camera& camera, const Warn& warn) {
     camera.lens_radius = value.number_or("lens_radius", 0, non_negative);
     if (const auto distance = value.find("focus_distance")) {
@@ -102,7 +96,7 @@ Camera read_camera(const Value& camera, const Context& context) {
     if (type == "orthographic") {
         result.projection = Orthographic{camera.number_or("height", Orthographic{}.height, positive)};
     } else if (type == "panorama") {
-        result.projection = read_panorama(camera);
+        result.projection = Panorama{camera.choice_of<Panorama::Mapping>("mapping", {"equirectangular", "equal_area"})};
     } else if (type == "fisheye" || camera.find("K") || camera.find("distortion")) {
         const Viewport<double> frame = viewport_of(result, context.builder.scene.image);
         result.projection = read_intrinsics(camera, type == "fisheye", frame, context);

@@ -10,14 +10,11 @@ namespace glimt::json {
 namespace {
 
 Filter read_filter(const Value& filter) {
-    const Words kinds{"box", "tent", "gaussian", "mitchell", "sinc"};  // In the order of `Filter::Kind`.
-    const auto kind = std::ranges::find(kinds, filter.one_of("filter", kinds));
-    return standard_filter(static_cast<Filter::Kind>(kind - kinds.begin()));
+    return standard_filter(filter.choice<Filter::Kind>("filter", {"box", "tent", "gaussian", "mitchell", "sinc"}));
 }
 
 ToneMap read_tone_map(const Value& name) {
-    const Words names(tone_map_names.begin(), tone_map_names.end());
-    return static_cast<ToneMap>(std::ranges::find(names, name.one_of("tone map", names)) - names.begin());
+    return name.choice<ToneMap>("tone map", Words(tone_map_names.begin(), tone_map_names.end()));
 }
 
 Rgb<float> read_background(const Value& color) {
@@ -57,7 +54,7 @@ ImageSettings read_image_settings(const Value& image) {
     if (const auto filter = image.find("filter")) settings.filter = read_filter(*filter);
     if (const auto crop = image.find("crop")) settings.crop = read_crop(*crop, settings);
     if (const auto color = image.find("background")) settings.background = read_background(*color);
-    if (const auto transparent = image.find("transparent")) settings.transparent = transparent->boolean();
+    settings.transparent = image.boolean_or("transparent", false);
     if (const auto name = image.find("tonemap")) settings.tone_map = read_tone_map(*name);
     settings.exposure =
         static_cast<float>(image.number_or("exposure", 0, {-Finish::exposure_limit, Finish::exposure_limit}));

@@ -18,11 +18,6 @@ Paint read_fraction(const Value& material, std::string_view key, Paint fallback,
     return number ? read_paint(*number, fraction, Use::Data, builder) : fallback;
 }
 
-bool read_flag(const Value& material, std::string_view key, bool fallback) {
-    const std::optional<Value> flag = material.find(key);
-    return flag ? flag->boolean() : fallback;
-}
-
 Alpha read_alpha(const Value& material, SceneBuilder& builder) {
     const auto [roughness, texture] = read_fraction(material, "roughness", {}, builder);
     const float alpha = square(texture ? mean(roughness) : roughness.r);
@@ -50,12 +45,6 @@ const Words coat_keys{"clearcoat", "clearcoat_roughness", "clearcoat_normal"};
 const Words brushing_keys{"anisotropy", "anisotropy_degrees", "anisotropy_map"};
 const Words filling_keys{"medium", "tint", "tint_distance"};
 
-Words joined(std::initializer_list<Words> lists) {
-    Words all;
-    for (const Words& list : lists) all.insert(all.end(), list.begin(), list.end());
-    return all;
-}
-
 bool has_any(const Value& material, const Words& keys) {
     return std::ranges::any_of(keys, [&](const std::string& key) { return material.find(key).has_value(); });
 }
@@ -76,7 +65,7 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
     if (const auto value = material.find("specular_color"))
         surface.specular_color = read_paint(*value, non_negative, Use::Color, builder);
     number("transmission", surface.transmission);
-    surface.is_solid = !read_flag(material, "thin", !has_any(material, filling_keys));
+    surface.is_solid = !material.boolean_or("thin", !has_any(material, filling_keys));
     number("clearcoat", surface.clearcoat);
     number("clearcoat_roughness", surface.clearcoat_roughness);
     if (const auto map = material.find("clearcoat_normal")) surface.clearcoat_normal = read_normal_map(*map, builder);
@@ -155,7 +144,7 @@ SurfaceModel read_surface(const Value& material, Context& context) {
         material.allow_keys("a metal", common, joined({{"color", "roughness"}, coat_keys, brushing_keys}));
         return read_metal(material, builder);
     }
-    if (type == "glass" && read_flag(material, "thin", false)) {
+    if (type == "glass" && material.boolean_or("thin", false)) {
         material.allow_keys("thin glass", common, {"ior", "roughness", "thin", "color"});
         return read_thin_glass(material, builder);
     }
@@ -180,7 +169,7 @@ SurfaceModel read_surface(const Value& material, Context& context) {
     const Words own{"color",        "base_color", "metallic",    "roughness",      "ior", "specular", "specular_color",
                     "transmission", "thin",       "sheen_color", "sheen_roughness"};
     material.allow_keys("a principled material", common, joined({own, coat_keys, brushing_keys, filling_keys}));
-    if (read_flag(material, "thin", false)) material.exclude("thin", filling_keys);
+    if (material.boolean_or("thin", false)) material.exclude("thin", filling_keys);
     return read_principled(material, {}, builder);
 }
 

@@ -29,8 +29,7 @@ Model ModelReader::read(const Value& object, Frame<double> placement) {
     const Value file = object.find("file").value_or(object);
     const Convention own = convention_of_model(object, file, context_.world);
     placement = placement * conversion(own, context_.world);
-    const Basis<double>& axes = placement.axes;
-    const auto scale = static_cast<float>((length(axes.x) + length(axes.y) + length(axes.z)) / 3);
+    const auto scale = static_cast<float>(scale_of(placement));
 
     const Model& model = loaded(object, file);
     Model placed{.objects = model.objects};
@@ -39,7 +38,7 @@ Model ModelReader::read(const Value& object, Frame<double> placement) {
         check_placement(object, piece.placement);
         for (Part& part : piece.parts) part.material = scaled(part.material, scale);
     }
-    if (const auto wanted = object.find("lights"); !wanted || wanted->boolean()) {
+    if (object.boolean_or("lights", true)) {
         for (const Light& light : model.lights) placed.lights.push_back(place_light(light, placement));
     }
     return placed;

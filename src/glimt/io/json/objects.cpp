@@ -31,9 +31,7 @@ std::optional<uint32_t> read_id(const Value& object) {
 }
 
 Role read_role(const Value& role) {
-    const std::string name = role.one_of("role", {"visible", "hidden_from_camera", "shadow_catcher"});
-    if (name == "visible") return Role::Visible;
-    return name == "shadow_catcher" ? Role::ShadowCatcher : Role::HiddenFromCamera;
+    return role.choice<Role>("role", {"visible", "hidden_from_camera", "shadow_catcher"});
 }
 
 /// What a group passes to its children.

@@ -37,11 +37,6 @@ Frame<double> read_local_placement(const Value& object, const Convention& world)
     return {object.point_or("translate", {}), axes};
 }
 
-bool within_limit(const Frame<double>& frame) {
-    const auto& [x, y, z] = frame.axes;
-    return max_component(max(max(abs(x), abs(y)), max(abs(z), abs(frame.origin)))) <= magnitude_limit;
-}
-
 }  // namespace
 
 Convention read_convention(const Value& name) {
@@ -67,7 +62,7 @@ Basis<double> read_rotation(const Value& rotate, const Convention& world) {
 
 void check_placement(const Value& object, const Frame<double>& placement) {
     const std::optional<Basis<double>> back = inverse(placement.axes);
-    if (!back || !within_limit(placement) || !within_limit({.axes = *back})) {
+    if (!back || !is_within_limit(placement) || !is_within_limit({.axes = *back})) {
         throw Error(object.location(),
                     fmt::format("the object is moved, stretched or shrunk beyond the limit of {}", magnitude_limit));
     }

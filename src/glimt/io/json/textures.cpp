@@ -6,13 +6,6 @@
 namespace glimt::json {
 namespace {
 
-/// The member `key` as an enumerator. `names` are in their order, and the first is the default.
-template <class Enum>
-Enum read_choice(const Value& map, std::string_view key, const Words& names) {
-    const std::optional<Value> name = map.find(key);
-    return name ? static_cast<Enum>(std::ranges::find(names, name->one_of(key, names)) - names.begin()) : Enum{};
-}
-
 Vector2<float> read_uv(const Value& map, std::string_view key, float fallback) {
     const std::optional<Value> value = map.find(key);
     if (!value) return {fallback, fallback};
@@ -20,13 +13,8 @@ Vector2<float> read_uv(const Value& map, std::string_view key, float fallback) {
     return {static_cast<float>(uv.x), static_cast<float>(uv.y)};
 }
 
-Words concatenated(Words first, const Words& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
-
 const Words uv_keys{"scale", "rotate", "offset", "uv_set"};
-const Words mapping_keys = concatenated(uv_keys, {"projection", "space"});
+const Words mapping_keys = joined({uv_keys, {"projection", "space"}});
 const Words sampling_keys{"texture", "wrap", "filter"};
 
 /// Reads one texture, and those that it is made of.
@@ -43,10 +31,10 @@ class PaintReader {
                                        "facing", "mix", "vertex_color"});
         const auto allow = [&](const Words& shared, const Words& own) {
             const std::string subject = type == "image" ? "a texture" : "a " + type + " texture";
-            map_.allow_keys(subject, concatenated(own, shared), {outer_key, "type"});
+            map_.allow_keys(subject, joined({own, shared}), {outer_key, "type"});
         };
         if (type == "image") {
-            allow(mapping_keys, concatenated(sampling_keys, {"channel", "encoding"}));
+            allow(mapping_keys, joined({sampling_keys, {"channel", "encoding"}}));
             return add(image());
         }
         if (type == "checker" || type == "dots" || type == "gradient") {
@@ -84,14 +72,14 @@ class PaintReader {
     ImageTexture image() {
         const std::optional<Value> file = map_.find("texture");
         if (!file) map_.fail(R"(needs a "texture", the name of an image file)");
-        const auto wrap = read_choice<ImageTexture::Wrap>(map_, "wrap", {"repeat", "clamp", "black", "mirror"});
+        const auto wrap = map_.choice_of<ImageTexture::Wrap>("wrap", {"repeat", "clamp", "black", "mirror"});
         ImageTexture texture{
             .image = file->read_file_with([&](const auto& path) { return builder_.image(path); }),
             .srgb = use_ == Use::Color,
-            .channel = read_choice<ImageTexture::Channel>(map_, "channel", {"color", "red", "green", "blue", "alpha"}),
+            .channel = map_.choice_of<ImageTexture::Channel>("channel", {"color", "red", "green", "blue", "alpha"}),
             .wrap_u = wrap,
             .wrap_v = wrap,
-            .filter = read_choice<ImageTexture::Filter>(map_, "filter", {"bilinear", "nearest"}),
+            .filter = map_.choice_of<ImageTexture::Filter>("filter", {"bilinear", "nearest"}),
             .mapping = mapping()};
         if (use_ == Use::Mask && !map_.find("channel")) texture = as_mask(std::move(texture));
         if (const auto encoding = map_.find("encoding")) {
@@ -127,8 +115,7 @@ class PaintReader {
     }
 
     [[nodiscard]] Mapping mapping() const {
-        const auto source =
-            read_choice<Mapping::Source>(map_, "projection", {"uv", "planar", "cylindrical", "spherical"});
+        const auto source = map_.choice_of<Mapping::Source>("projection", {"uv", "planar", "cylindrical", "spherical"});
         const std::optional<Value> set = map_.find("uv_set"), space = map_.find("space");
         if (source == Mapping::Source::Uv && space) space->fail(R"(needs a "projection" other than "uv")");
         if (source != Mapping::Source::Uv && set) set->fail(R"(needs the "projection" "uv")");
@@ -196,7 +183,7 @@ Paint read_paint(const Value& paint, Range range, Use use, SceneBuilder& builder
 }
 
 NormalMap read_normal_map(const Value& map, SceneBuilder& builder) {
-    map.allow_keys("a normal map", concatenated(sampling_keys, uv_keys), {"strength"});
+    map.allow_keys("a normal map", joined({sampling_keys, uv_keys}), {"strength"});
     return {builder.add_texture(PaintReader(map, fraction, Use::Data, builder).image()),
             static_cast<float>(map.number_or("strength", 1))};
 }

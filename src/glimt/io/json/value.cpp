@@ -28,6 +28,12 @@ bool contains(const Words& words, const std::string& word) { return std::ranges:
 
 }  // namespace
 
+Words joined(std::initializer_list<Words> lists) {
+    Words all;
+    for (const Words& list : lists) all.insert(all.end(), list.begin(), list.end());
+    return all;
+}
+
 std::string suggest(std::string_view word, const Words& known) {
     constexpr size_t few = 16;
     const std::optional<std::string> nearest = nearest_word(word, known);
@@ -146,6 +152,11 @@ std::optional<Value> Value::find(std::string_view key) const {
 double Value::number_or(std::string_view key, double fallback, Range range) const {
     const std::optional<Value> value = find(key);
     return value ? value->number(range) : fallback;
+}
+
+bool Value::boolean_or(std::string_view key, bool fallback) const {
+    const std::optional<Value> member = find(key);
+    return member ? member->boolean() : fallback;
 }
 
 std::string Value::text_or(std::string_view key, const std::string& fallback) const {

@@ -4,6 +4,7 @@
 #include <glimt/io/json/tree.h>
 #include <glimt/io/scene_builder.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -11,6 +12,8 @@
 namespace glimt::json {
 
 using Words = std::vector<std::string>;
+
+[[nodiscard]] Words joined(std::initializer_list<Words> lists);
 
 /// The numbers from `low` to `high`; an open range leaves both ends out.
 struct Range {
@@ -45,6 +48,11 @@ class Value {
     [[nodiscard]] const std::string& text() const;
     /// The one of `known` that the text is, in any letter case. Each is a `noun`.
     [[nodiscard]] std::string one_of(std::string_view noun, const Words& known) const;
+    /// The same as an enumerator. `names` are in their order.
+    template <class Enum>
+    [[nodiscard]] Enum choice(std::string_view noun, const Words& names) const {
+        return static_cast<Enum>(std::ranges::find(names, one_of(noun, names)) - names.begin());
+    }
     /// Relative to the file's folder. Backslashes count as slashes.
     [[nodiscard]] std::filesystem::path path() const;
 
@@ -62,9 +70,16 @@ class Value {
     [[nodiscard]] std::optional<Value> find(std::string_view key) const;
     /// The member as the functions above read it, or `fallback` if it is absent.
     [[nodiscard]] double number_or(std::string_view key, double fallback, Range range = {}) const;
+    [[nodiscard]] bool boolean_or(std::string_view key, bool fallback) const;
     [[nodiscard]] std::string text_or(std::string_view key, const std::string& fallback) const;
     [[nodiscard]] Point<double> point_or(std::string_view key, Point<double> fallback) const;
     [[nodiscard]] std::vector<Value> items_of(std::string_view key) const;
+    /// The member as a `choice`, and the first enumerator if it is absent.
+    template <class Enum>
+    [[nodiscard]] Enum choice_of(std::string_view key, const Words& names) const {
+        const std::optional<Value> name = find(key);
+        return name ? name->choice<Enum>(key, names) : Enum{};
+    }
     /// The member "type": one of `known`, and the first of them if it is absent.
     [[nodiscard]] std::string type(std::string_view noun, const Words& known) const;
 

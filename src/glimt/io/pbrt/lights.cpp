@@ -43,20 +43,11 @@ std::shared_ptr<const Image> read_light_map(Draft& draft, Statement& statement, 
     return std::make_shared<Image>(read_image(path));
 }
 
-/// Calls `visit(point, color)` for each texel, at its middle in the unit square.
-void for_each_texel(const std::shared_ptr<const Image>& map, auto visit) {
-    const ImageView view = view_of({.image = map});
-    for (int y = 0; y < view.height; ++y) {
-        for (int x = 0; x < view.width; ++x) {
-            visit(Vector2<double>{(x + 0.5) / view.width, (y + 0.5) / view.height}, cast<double>(texel(view, x, y)));
-        }
-    }
-}
-
 /// Over the map, times `weight(point)`.
 double mean_luminance(const std::shared_ptr<const Image>& map, auto weight) {
     double sum = 0;
-    for_each_texel(map, [&](Vector2<double> point, Rgb<double> color) { sum += luminance_of(color) * weight(point); });
+    for_each_texel(view_of({.image = map}),
+                   [&](Vector2<double> point, Rgb<double> color) { sum += luminance_of(color) * weight(point); });
     return sum / map->width / map->height;
 }
 
@@ -131,7 +122,7 @@ MappedLight read_goniometric(Draft& draft, Statement& statement, const Frame<dou
     const std::shared_ptr<const Image> colors = read_light_map(draft, statement, true);
     require_square(draft, statement, colors);
     std::vector<float> levels;
-    for_each_texel(colors,
+    for_each_texel(view_of({.image = colors}),
                    [&](Vector2<double>, Rgb<double> color) { levels.push_back(static_cast<float>(mean(color))); });
     const auto& [x, y, z] = placement.axes;
     MappedLight light{.pose = {placement.origin, {x, z, y}},

@@ -27,7 +27,6 @@ bool Media::settle() {
 }
 
 std::optional<uint32_t> Media::index_of(const std::string& name, const Location& at) {
-    constexpr size_t medium_limit = 65'000;
     if (name.empty()) return std::nullopt;
     const auto entry = named_.find(name);
     if (entry == named_.end()) throw Error(at, "unknown medium " + quote(name), "define it with MakeNamedMedium");

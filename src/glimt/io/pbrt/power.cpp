@@ -1,3 +1,4 @@
+#include <glimt/io/mesh_builder.h>
 #include <glimt/io/pbrt/power.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/scene/placed.h>
@@ -22,18 +23,11 @@ std::vector<double> per_facet_area(const Mesh& mesh, const Facets& facets, const
 
 /// Gives each triangle corners of its own.
 void separate_triangles(Mesh& mesh) {
-    const auto separate = [&]<class T>(std::vector<T>& values) {
-        if (values.empty()) return;
-        std::vector<T> at_corners;
-        for (const auto& [a, b, c] : mesh.triangles)
-            at_corners.insert(at_corners.end(), {values[a], values[b], values[c]});
-        values = std::move(at_corners);
-    };
-    separate(mesh.positions);
-    separate(mesh.normals);
-    separate(mesh.uvs);
-    separate(mesh.tangents);
-    for (uint32_t i = 0; i < mesh.triangles.size(); ++i) mesh.triangles[i] = {3 * i, 3 * i + 1, 3 * i + 2};
+    Mesh apart{.offset = mesh.offset};
+    for (const auto& [a, b, c] : mesh.triangles)
+        apart.triangles.push_back(
+            {copy_vertex(mesh, a, apart), copy_vertex(mesh, b, apart), copy_vertex(mesh, c, apart)});
+    mesh = std::move(apart);
 }
 
 }  // namespace

@@ -146,12 +146,12 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog) {
     }
     const Spectrum spectrum =
         parameter.type == Type::Blackbody ? blackbody_spectrum(parameter) : sampled_spectrum(parameter);
-    const Xyz seen = xyz_of(spectrum);
     if (parameter.type == Type::Spectrum && !is_refractive_index(parameter) &&
         (parameter.numbers.size() == 2 || parameter.numbers.end()[-2] < 380 || parameter.numbers[0] > 780)) {
         backlog.warn(parameter.location, "the spectrum is black: it must span some of 380 to 780 nanometres");
     }
     if (!is_emission(parameter)) return cast<float>(within_gamut(reflected_rgb(spectrum)));
+    const Xyz seen = xyz_of(spectrum);
     return seen.y > 0 ? scaled(cast<float>(within_gamut(to_rec709(seen / seen.y))), 1, parameter.location)
                       : Rgb<float>{};
 }

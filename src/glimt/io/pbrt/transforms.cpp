@@ -39,11 +39,6 @@ Frame<double> read_step(const Statement& statement) {
     return {.axes = rotation_degrees(vector_at(statement, 1), statement.numbers[0])};
 }
 
-bool is_within_limit(const Frame<double>& frame) {
-    const auto fits = [](Vector<double> v) { return is_finite(v) && max_component(abs(v)) <= magnitude_limit; };
-    return fits(as<Vector>(frame.origin)) && fits(frame.axes.x) && fits(frame.axes.y) && fits(frame.axes.z);
-}
-
 }  // namespace
 
 bool is_projective(const Statement& statement) {
