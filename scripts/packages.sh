@@ -7,10 +7,10 @@ cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 build_packages=(
     g++ cmake ninja-build pkgconf
-    libcli11-dev libdraco-dev libembree-dev libfmt-dev libmeshoptimizer-dev libopenexr-dev libstb-dev libtbb-dev
+    libcli11-dev libcpp-httplib-dev libdraco-dev libembree-dev libfmt-dev libmeshoptimizer-dev libopenexr-dev libstb-dev libtbb-dev
     libtinyobjloader-dev libwebp-dev nlohmann-json3-dev zlib1g-dev
 )
-test_packages=(libglm-dev libgmock-dev libgtest-dev python3-numpy python3-pil python3-pytest)
+test_packages=(libglm-dev libgmock-dev libgtest-dev python3-numpy python3-pil python3-pytest openexr chromium chromium-driver python3-selenium)
 if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi
 lint_packages=(clang-format-19 clang-tidy-19 python3-venv shellcheck)
 
@@ -65,6 +65,18 @@ install_missing() {
     say "Installing ${packages[*]}"
     quietly "${apt[@]}" update || say "Going on with the package lists that are there."
     quietly "${apt[@]}" install --yes --no-install-recommends "${packages[@]}"
+}
+
+# Puts Open Image Denoise, which Debian 12 lacks, where build/glimt looks for it. Only --denoise needs it.
+install_denoiser() {
+    local folder=$build/denoiser
+    if [[ -e $folder/lib/libOpenImageDenoise.so.2 ]] || ! command -v micromamba >/dev/null; then return; fi
+    say "Installing Open Image Denoise in $folder"
+    rm -rf "$folder"
+    if ! quietly micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge 'openimagedenoise=2'; then
+        rm -rf "$folder"
+        say "Going on without it: all but --denoise will work."
+    fi
 }
 
 # configure TESTS: sets up build/ with GLIMT_TESTS ON or OFF, unless it is already. GLIMT_WERROR=ON or OFF in the

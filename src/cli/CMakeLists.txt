@@ -1,12 +1,12 @@
 # CLI11 takes twice as long to compile when optimised, and runs once.
-add_library(glimt_arguments OBJECT arguments.cpp studio_options.cpp)
+add_library(glimt_arguments OBJECT arguments.cpp job_options.cpp studio_options.cpp)
 target_link_libraries(glimt_arguments PUBLIC glimt_options glimt::inspect PRIVATE CLI11::CLI11)
 target_compile_definitions(glimt_arguments PRIVATE GLIMT_VERSION="${PROJECT_VERSION}")
 target_compile_options(glimt_arguments PRIVATE -O0)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(arguments|studio_options)[.]cpp$")
+list(FILTER sources EXCLUDE REGEX "/(arguments|[a-z]+_options)[.]cpp$")
 add_executable(glimt ${sources})
-target_link_libraries(glimt PRIVATE glimt_arguments glimt::inspect nlohmann_json::nlohmann_json)
+target_link_libraries(glimt PRIVATE glimt_arguments glimt::inspect glimt::job)
 set_target_properties(glimt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_target_properties(glimt glimt_arguments PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -14,6 +14,10 @@ constexpr auto examples = R"(Examples:
   glimt kitchen.pbrt --spp 512 -o k.exr -o k.png     more samples, two formats
   glimt chair.glb --transparent                      a model, framed and lit for you, cut out with its shadow
   glimt part.stl --up z --smooth 30 -o part.jpg      a CAD file, upright and with round surfaces
+  glimt scene.json --spp 16 --denoise                a clean picture soon
+  glimt scene.json --pass depth,normal,id -o x.exr   exact passes beside the colour
+  glimt scene.json --time 28800 --checkpoint night   a long render that can be stopped and resumed
+  glimt diff new.exr old.exr --max-error 1e-4        a regression test
   glimt info scene.json --json                       what a scene holds
   glimt pick scene.json 400 300                      what is seen at an image point
   echo 0 1 5 0 0 -1 | glimt trace scene.json         what a ray hits
@@ -40,11 +44,21 @@ Choices<T> auto_or(T usual, std::span<const T> values) {
     return choices;
 }
 
-CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
-                      ExitStatus (*run)(const Arguments&)) {
+CLI::App& add_bare_command(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
+                           ExitStatus (*run)(const Arguments&)) {
     CLI::App& command = *app.add_subcommand(name, help);
     command.callback([&arguments, run] { arguments.command = run; });
     command.option_defaults()->take_last();
+    add_number(command, "--threads", arguments.execution.threads, 1, 1024, "Threads to use (one for each core)");
+    command.add_flag("--quiet", arguments.quiet, "No progress, but still warnings");
+    command.add_flag("--strict", arguments.strict, "Warnings become errors");
+    return command;
+}
+
+/// One that reads a scene.
+CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
+                      ExitStatus (*run)(const Arguments&)) {
+    CLI::App& command = add_bare_command(app, arguments, name, help, run);
     command.add_option("INPUT", arguments.input, "A .json or .pbrt scene, or a .gltf, .glb, .obj, .ply or .stl model")
         ->required()
         ->type_name("");
@@ -60,17 +74,14 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
     command.add_option_function<std::string>("--camera", set_camera, "Use this camera alone")->type_name("NAME");
 
     Execution& execution = arguments.execution;
-    add_number(command, "--threads", execution.threads, 1, 1024, "Threads to use (one for each core)");
     add_choice(command, "--isa", execution.isa, auto_or<Isa>(execution.isa, every_isa), "Instruction set");
     add_choice(command, "--accel", execution.accelerator,
                auto_or<AcceleratorKind>(execution.accelerator, every_accelerator), "What finds the hits");
-    command.add_flag("--quiet", arguments.quiet, "No progress, but still warnings");
-    command.add_flag("--strict", arguments.strict, "Warnings become errors");
     add_model_options(command, arguments);
     return command;
 }
 
-Region region_of(const std::string& text) {
+Region region_named(const std::string& text) {
     const std::vector<std::string> words = comma_separated(text);
     if (words.size() != 4) throw CLI::ValidationError("--crop", quote(text) + " is not like 100,50,320,240");
     const auto read = [&](size_t i, int least) {
@@ -80,12 +91,7 @@ Region region_of(const std::string& text) {
 }
 
 void add_render_options(CLI::App& command, Arguments& arguments) {
-    command
-        .add_option("-o,--output", arguments.outputs,
-                    "A .png, .jpg, .exr, .pfm or .hdr to write; repeatable (STEM.png)")
-        ->type_name("FILE")
-        ->allow_extra_args(false)
-        ->take_all();
+    add_output_options(command, arguments);
     add_number(command, "--spp", arguments.spp, 1, ImageSettings::spp_limit, "Samples in every pixel (64)");
     add_number(command, "--seed", arguments.seed, uint64_t{0}, UINT64_MAX, "Picks the random numbers (0)");
     add_number(command, "--max-depth", arguments.max_depth, 0, ImageSettings::depth_limit,
@@ -98,10 +104,33 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
                               {"sinc", Filter::Kind::Sinc}},
                              "Pixel filter (gaussian)");
     add_value(command, "--crop", "X,Y,W,H", "Write only this part of the frame, in pixels from the top left",
-              [&](const std::string& text) { arguments.crop = region_of(text); });
+              [&](const std::string& text) { arguments.crop = region_named(text); });
     add_number(command, "--tile", arguments.execution.tile, 1, ImageSettings::side_limit, "Side of a tile in pixels");
     command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
     add_look_options(command, arguments);
+    add_job_options(command, arguments);
+}
+
+void add_image_commands(CLI::App& app, Arguments& arguments) {
+    CLI::App& merger = add_bare_command(app, arguments, "merge", "Make the image of a job from its shards", merge);
+    merger.add_option("SHARD", arguments.files, "All of them, in any order")->required()->take_all()->type_name("");
+    add_output_options(merger, arguments);
+    merger.get_option("--output")->required();
+    add_tone_options(merger, arguments);
+
+    CLI::App& differ = add_bare_command(app, arguments, "diff", "Compare image A with the reference B", diff);
+    differ.add_option("IMAGE", arguments.files, "A, then B")
+        ->required()
+        ->expected(2)
+        ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
+        ->type_name("");
+    add_real(differ, "--max-error", "E", arguments.max_error, 0, magnitude_limit,
+             "Exit with 1 if relMSE is above this");
+    differ.add_option("-o,--output", arguments.outputs, "Write a heat map of the perceived difference")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->take_all();
+    differ.add_flag("--json", arguments.json, "Write JSON");
 }
 
 void add_info_options(CLI::App& command, Arguments& arguments) {
@@ -162,6 +191,7 @@ std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const
                        arguments);
     add_info_options(add_command(app, arguments, "info", "Describe a scene", info), arguments);
     add_queries(app, arguments);
+    add_image_commands(app, arguments);
     add_check_options(
         add_command(app, arguments, "check", "Hold every accelerator against brute force on hard rays", check),
         arguments);
@@ -180,6 +210,7 @@ std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const
     }
     try {
         app.parse(last_first);
+        if (arguments.command == render) check_job_options(arguments);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadUsage;
     }

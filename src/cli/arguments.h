@@ -3,7 +3,7 @@
 #include <glimt/camera/framing.h>
 #include <glimt/io/model.h>
 #include <glimt/render/execution.h>
-#include <glimt/scene/scene.h>
+#include <glimt/render/request.h>
 
 #include <filesystem>
 #include <optional>
@@ -45,6 +45,17 @@ struct Arguments {
 
     std::vector<std::filesystem::path> outputs;
     std::filesystem::path stats;
+    std::set<Pass> passes;
+    bool denoise = false;
+
+    std::optional<double> seconds, noise, clamp;
+    std::filesystem::path checkpoint;
+    std::optional<double> checkpoint_seconds;
+    std::optional<Shard> shard;
+
+    /// `merge`'s shards, or `diff`'s two images.
+    std::vector<std::filesystem::path> files;
+    std::optional<double> max_error;
 
     /// `project`'s point, or `pick`'s in x and y.
     Point<double> point;

@@ -10,6 +10,8 @@ ExitStatus info(const Arguments& arguments);
 ExitStatus trace(const Arguments& arguments);
 ExitStatus pick(const Arguments& arguments);
 ExitStatus project(const Arguments& arguments);
+ExitStatus merge(const Arguments& arguments);
+ExitStatus diff(const Arguments& arguments);
 ExitStatus check(const Arguments& arguments);
 ExitStatus bench(const Arguments& arguments);
 

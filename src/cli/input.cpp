@@ -75,6 +75,7 @@ Scene load_for_picture(const Arguments& arguments) {
     ImageSettings& image = scene.image;
     if (arguments.background) image.background = arguments.background;
     if (arguments.transparent) image.transparent = true;
+    if (arguments.clamp) image.sample_limit = static_cast<float>(*arguments.clamp / image.sensitivity);
     image.tone_map = arguments.tone_map.value_or(image.tone_map);
     image.exposure = arguments.exposure.value_or(image.exposure);
     return scene;

@@ -1,13 +1,13 @@
 #include <glimt/base/error.h>
 
 #include "arguments.h"
+#include "interrupts.h"
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 
 namespace glimt::cli {
 namespace {
@@ -40,7 +40,8 @@ ExitStatus run(const Arguments& arguments) {
 // NOLINTNEXTLINE(bugprone-exception-escape): `run` reports all that commands throw.
 int main(int count, char** words) {
     using namespace glimt::cli;
-    (void)std::signal(SIGINT, [](int) { std::_Exit(static_cast<int>(ExitStatus::Interrupted)); });
+    exit_on_interrupt();
+    (void)std::signal(SIGXFSZ, SIG_IGN);  // A write beyond a quota then fails as on a full disk.
     const auto parsed = parse_arguments(count, words);
     const auto* arguments = std::get_if<Arguments>(&parsed);
     return static_cast<int>(arguments != nullptr ? run(*arguments) : std::get<ExitStatus>(parsed));

@@ -62,6 +62,19 @@ void add_number(CLI::App& command, const std::string& flag, auto& target, T leas
               [=, &target](const std::string& text) { target = whole_number(flag, text, least, most); });
 }
 
+inline CLI::Option* add_real(CLI::App& command, const std::string& flag, const std::string& value_name, auto& target,
+                             double least, double most, const std::string& help) {
+    return add_value(command, flag, value_name, help,
+                     [=, &target](const std::string& text) { target = real_number(flag, text, least, most); });
+}
+
+inline CLI::Option* add_file(CLI::App& command, const std::string& flag, auto& target, const std::string& help) {
+    return add_value(command, flag, "FILE", help, [=, &target](const std::string& text) {
+        if (text.empty()) throw CLI::ValidationError(flag, "the file's name is empty");
+        target = text;
+    });
+}
+
 template <class T>
 using Choices = std::vector<std::pair<std::string, T>>;
 
@@ -82,6 +95,18 @@ void add_model_options(CLI::App& command, Arguments& arguments);
 
 /// The light, the background and the tone of a render.
 void add_look_options(CLI::App& command, Arguments& arguments);
+
+/// The tone alone.
+void add_tone_options(CLI::App& command, Arguments& arguments);
+
+/// Which files are written, and what they hold.
+void add_output_options(CLI::App& command, Arguments& arguments);
+
+/// When a render stops, and how it is saved and split.
+void add_job_options(CLI::App& command, Arguments& arguments);
+
+/// Throws a usage error for flags of `render` that do not go together.
+void check_job_options(const Arguments& arguments);
 
 }  // namespace glimt::cli
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

@@ -13,6 +13,17 @@
 namespace glimt::cli {
 namespace {
 
+struct Staged {
+    explicit Staged(const Arguments& arguments)
+        : scene(load_input(arguments)),
+          stage(set_stage(scene, arguments.execution)),
+          probe(scene, *stage, arguments.execution) {}
+
+    Scene scene;
+    std::unique_ptr<Stage> stage;
+    Probe probe;
+};
+
 /// Writes a JSON line for each ray, without building a tree for each.
 class ContactPrinter {
   public:
@@ -62,17 +73,17 @@ class ContactPrinter {
 }  // namespace
 
 ExitStatus trace(const Arguments& arguments) {
-    const Probe probe(load_input(arguments), arguments.execution);
-    ContactPrinter printer(probe.scene());
+    const Staged input(arguments);
+    ContactPrinter printer(input.scene);
     std::vector<RayRange> rays;
     const auto answer = [&] {
-        printer.print(probe.trace(rays, arguments.cull_backfaces));
+        printer.print(input.probe.trace(rays, arguments.cull_backfaces));
         rays.clear();
     };
     for (RayLines lines; lines.wait(); answer()) {
         try {
             while (const std::optional<RayRange> ray = lines.next()) {
-                if (const auto cause = probe.objection(*ray)) throw Error(lines.location(), *cause);
+                if (const auto cause = input.probe.objection(*ray)) throw Error(lines.location(), *cause);
                 rays.push_back(*ray);
             }
         } catch (const Error&) {
@@ -84,20 +95,20 @@ ExitStatus trace(const Arguments& arguments) {
 }
 
 ExitStatus pick(const Arguments& arguments) {
-    const Probe probe(load_input(arguments), arguments.execution);
+    const Staged input(arguments);
     const Vector2<double> point{arguments.point.x, arguments.point.y};
-    ContactPrinter(probe.scene()).print(probe.pick({&point, 1}, arguments.cull_backfaces));
+    ContactPrinter(input.scene).print(input.probe.pick({&point, 1}, arguments.cull_backfaces));
     return ExitStatus::Done;
 }
 
 ExitStatus project(const Arguments& arguments) {
-    const Probe probe(load_input(arguments), arguments.execution);
-    const Sighting seen = probe.project({&arguments.point, 1}).front();
+    const Staged input(arguments);
+    const Sighting seen = input.probe.project({&arguments.point, 1}).front();
     fmt::print("{}", to_line({{"pixel", seen.pixel ? Json{seen.pixel->x, seen.pixel->y} : Json()},
                               {"depth", seen.depth + 0.0},
                               {"in_frame", seen.in_frame},
                               {"visible", seen.visible},
-                              {"camera", cameras_drawn(probe.scene()).front().name}}));
+                              {"camera", cameras_drawn(input.scene).front().name}}));
     return ExitStatus::Done;
 }
 

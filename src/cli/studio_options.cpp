@@ -45,8 +45,8 @@ void add_model_options(CLI::App& command, Arguments& arguments) {
                                 {"-z", {0, 0, -1}}},
                                "The axis that is up (y)");
     ModelOptions& model = arguments.model;
-    add_value(command, "--smooth", "DEGREES", "Give meshes that lack them normals, smooth below this crease angle",
-              [&](const std::string& text) { model.smooth_degrees = real_number("--smooth", text, 0, 180); });
+    add_real(command, "--smooth", "DEGREES", model.smooth_degrees, 0, 180,
+             "Give meshes that lack them normals, smooth below this crease angle");
     add_value(command, "--scene", "NAME", "One of a glTF file's scenes, by name or number",
               [&](const std::string& text) { model.scene = text; });
     add_value(command, "--variant", "NAME", "A variant of a glTF file's materials",
@@ -56,20 +56,21 @@ void add_model_options(CLI::App& command, Arguments& arguments) {
 
 void add_look_options(CLI::App& command, Arguments& arguments) {
     command.option_defaults()->group("Light and look");
-    add_value(command, "--env", "FILE", "Light it with this environment map", [&](const std::string& text) {
-        if (text.empty()) throw CLI::ValidationError("--env", "the file's name is empty");
-        arguments.environment = text;
-    });
-    add_value(command, "--env-rotate", "DEGREES", "Turn the environment about the up axis",
-              [&](const std::string& text) { arguments.environment_degrees = real_number("--env-rotate", text); });
-    add_value(command, "--env-strength", "FACTOR", "Scale the environment's light", [&](const std::string& text) {
-        arguments.environment_strength = real_number("--env-strength", text, 0);
-    });
+    add_file(command, "--env", arguments.environment, "Light it with this environment map");
+    add_real(command, "--env-rotate", "DEGREES", arguments.environment_degrees, -magnitude_limit, magnitude_limit,
+             "Turn the environment about the up axis");
+    add_real(command, "--env-strength", "FACTOR", arguments.environment_strength, 0, magnitude_limit,
+             "Scale the environment's light");
     command.add_flag("--ignore-lights", arguments.ignore_lights, "Leave out a model's own lights, for the studio's");
     command.add_flag("--no-ground", arguments.no_ground, "Leave out the studio's ground and its shadow");
     add_value(command, "--background", "COLOUR", "Linear R,G,B, '#rrggbb' or a name; it does not change the light",
               [&](const std::string& text) { arguments.background = color_of(text); });
     command.add_flag("--transparent", arguments.transparent, "Give a PNG or EXR alpha, with the ground's shadow in it");
+    add_tone_options(command, arguments);
+    command.option_defaults()->group("Options");
+}
+
+void add_tone_options(CLI::App& command, Arguments& arguments) {
     Choices<ToneMap> tone_maps;
     for (const std::string_view name : tone_map_names)
         tone_maps.emplace_back(name, static_cast<ToneMap>(tone_maps.size()));
@@ -78,7 +79,6 @@ void add_look_options(CLI::App& command, Arguments& arguments) {
         constexpr double limit = Finish::exposure_limit;
         arguments.exposure = static_cast<float>(real_number("--exposure", text, -limit, limit));
     });
-    command.option_defaults()->group("Options");
 }
 
 }  // namespace glimt::cli

@@ -44,10 +44,12 @@ class Glimt:
         return done
 
     def render(self, scene, *flags, warns=False):
-        """The linear image. A warning, such as one of samples that are not finite, fails unless it is expected."""
+        """The linear image. A warning fails unless it is expected, or explains an image that is indeed black."""
         done = self.run("render", scene, "-o", "image.pfm", "--quiet", *flags)
-        assert bool(done.stderr) == warns, done.stderr
-        return read_pfm(self.folder / "image.pfm")
+        image = read_pfm(self.folder / "image.pfm")
+        explanation = r".*: warning: the picture is black: .*\n(  fix: .*\n)?"
+        assert bool(done.stderr if image.any() else re.sub(explanation, "", done.stderr)) == warns, done.stderr
+        return image
 
     def ask(self, *arguments):
         """The one line of JSON that a command prints."""
@@ -61,10 +63,10 @@ class Glimt:
 
 def read_pfm(path):
     with open(path, "rb") as file:
-        assert file.readline() == b"PF\n"
+        channels = {b"PF\n": 3, b"Pf\n": 1}[file.readline()]
         width, height = map(int, file.readline().split())
         order = "<" if float(file.readline()) < 0 else ">"
-        return np.fromfile(file, order + "f4").reshape(height, width, 3)[::-1].astype(float)
+        return np.fromfile(file, order + "f4").reshape(height, width, channels)[::-1].astype(float)
 
 
 def read_exr(path):

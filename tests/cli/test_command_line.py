@@ -249,11 +249,11 @@ def test_progress_elsewhere_is_plain_lines(glimt):
         assert re.fullmatch(r"(rendering +\d+%, [\w ]+ left\n)+", text)
 
 
-def test_an_interrupt_exits_130_and_leaves_the_output_alone(glimt):
+def test_an_interrupt_exits_130_and_writes_the_image_so_far(glimt):
     with under_way(glimt, pty.openpty, *ENDLESS, "-o", glimt.write("old.png", "precious")) as (process, _):
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
-    assert (glimt.folder / "old.png").read_text() == "precious"
+    assert read_codes(glimt.folder / "old.png").any()
     assert files_in(glimt) == {"scene.json", "old.png"}
 
 

@@ -1,4 +1,4 @@
-#include <glimt/film/film.h>
+#include <glimt/film/develop.h>
 
 #include "support/uniforms.h"
 

@@ -15,7 +15,7 @@ template <class T>
 std::vector<T> written_as(const char* name, const std::vector<float>& values) {
     const test::Folder folder;
     const int height = static_cast<int>(values.size() / 3);
-    write_image(folder.path() / name, {1, height, 3, values});
+    write_picture(folder.path() / name, {{1, height, 3, values}});
     const Image image = read_image(folder.path() / name);
     EXPECT_EQ(std::tuple(image.width, image.height, image.channels), std::tuple(1, height, 3));
     return std::get<std::vector<T>>(image.values);
@@ -63,7 +63,7 @@ TEST(WriteImage, ABadPathIsFoundBeforeRendering) {
 TEST(WriteImage, AFailureLeavesTheOldFile) {
     const test::Folder folder;
     const std::filesystem::path path = folder.write("a.png", "old");
-    EXPECT_THROW(write_image(path, {}), Error);
+    EXPECT_THROW(write_picture(path, {}), Error);
     EXPECT_EQ(read_file(path), "old");
 }
 

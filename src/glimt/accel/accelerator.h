@@ -35,6 +35,8 @@ struct HitRules {
     bool cull_backfaces = false;
     /// Whether a surface counts when it is at least half opaque, not at random by a hash of the ray.
     bool fixed_opacity = false;
+    /// The instance of an unbounded plane that never counts.
+    uint32_t ignored_plane = none;
 };
 
 /// Answers batches of rays, on any number of threads at once. The primitives must outlive it.

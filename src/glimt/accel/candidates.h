@@ -64,7 +64,8 @@ inline bool try_analytic(const Primitives& primitives, const Analytic& shape, co
 inline Hit<float> nearest_plane(const Primitives& primitives, const Query<float>& query, HitRules rules) {
     Hit<float> nearest = no_hit(query);
     for (size_t i = primitives.bounded_count; i < primitives.analytics.size(); ++i) {
-        try_analytic(primitives, primitives.analytics[i], query.ray, rules, nearest);
+        const Analytic& plane = primitives.analytics[i];
+        if (plane.instance != rules.ignored_plane) try_analytic(primitives, plane, query.ray, rules, nearest);
     }
     return nearest;
 }

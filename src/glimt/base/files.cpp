@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -28,6 +29,10 @@ Error cannot(std::string_view verb, const fs::path& path, const std::error_code&
     return {{path.string()}, fmt::format("cannot {} the file: {}", verb, reason.message())};
 }
 
+std::string temporary_prefix(const fs::path& destination) {
+    return fmt::format(".glimt-{:08x}-", checksum(destination.filename().string()));
+}
+
 /// A new file beside its destination, removed again unless it is committed.
 class Replacement {
   public:
@@ -41,7 +46,8 @@ class Replacement {
             }
             if (access(destination_.c_str(), W_OK) != 0) throw cannot("write", name_, last_error());
         }
-        temporary_ = destination_.parent_path() / fmt::format(".glimt-{:08x}.tmp", std::random_device{}());
+        temporary_ = destination_.parent_path() /
+                     fmt::format("{}{:08x}.tmp", temporary_prefix(destination_), std::random_device{}());
         file_.reset(std::fopen(temporary_.c_str(), "wbx"));
         if (!file_) throw cannot("write", name_, last_error());
     }
@@ -52,9 +58,12 @@ class Replacement {
         fs::remove(temporary_, ignored);
     }
 
-    void commit(std::string_view bytes) {
-        if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0 ||
-            fsync(fileno(file_.get())) != 0 || std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
+    void commit(std::span<const std::string_view> pieces) {
+        const auto put = [&](std::string_view bytes) {
+            return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size();
+        };
+        if (!std::ranges::all_of(pieces, put) || std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0 ||
+            std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
             throw cannot("write", name_, last_error());
         }
     }
@@ -114,6 +123,17 @@ std::string read_text_file(const fs::path& path, IfEmpty if_empty) {
 
 void check_writable(const fs::path& path) { const Replacement trial(path); }
 
-void write_file(const fs::path& path, std::string_view bytes) { Replacement(path).commit(bytes); }
+void write_file(const fs::path& path, std::string_view bytes) { Replacement(path).commit({&bytes, 1}); }
+
+void write_file(const fs::path& path, std::span<const std::string_view> pieces) { Replacement(path).commit(pieces); }
+
+void remove_leftovers(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path destination = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    const std::string prefix = temporary_prefix(destination);
+    for (const fs::path& file : fs::directory_iterator(destination.parent_path(), ignored)) {
+        if (file.filename().string().starts_with(prefix)) fs::remove(file, ignored);
+    }
+}
 
 }  // namespace glimt

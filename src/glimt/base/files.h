@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,5 +28,11 @@ void check_writable(const std::filesystem::path& path);
 
 /// Writes to a temporary name and renames it, so that a failure leaves an existing file as it was.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The same for contents in pieces.
+void write_file(const std::filesystem::path& path, std::span<const std::string_view> pieces);
+
+/// Removes the temporary files that killed writers of `path` have left. None may be writing it now.
+void remove_leftovers(const std::filesystem::path& path);
 
 }  // namespace glimt

@@ -45,4 +45,9 @@ std::string gunzip(std::string_view packed, const Location& at) {
     throw Error(at, fmt::format("the gzipped file grows beyond the limit of {} bytes", limit), "unpack it with gunzip");
 }
 
+uint32_t checksum(std::string_view bytes, uint32_t before) {
+    if (bytes.empty()) return before;  // zlib takes a null pointer for a wish to start again.
+    return static_cast<uint32_t>(crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
 }  // namespace glimt

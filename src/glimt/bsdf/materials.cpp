@@ -88,6 +88,7 @@ class Compiler {
             return Lobes::Pane;
         }
         record_.slot = add_solid(surface);
+        record_.color = {grey(1.0f)};
         add_variation(surface.alpha);
         return is_always_smooth(surface.alpha) ? Lobes::SmoothDielectric : Lobes::RoughDielectric;
     }

@@ -1,1 +1,1 @@
-glimt_layer(film USES glimt::scene glimt::simd)
+glimt_layer(film USES glimt::scene glimt::simd LINKS TBB::tbb)

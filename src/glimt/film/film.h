@@ -1,6 +1,5 @@
 #pragma once
 
-#include <glimt/image/image.h>
 #include <glimt/math/rgb.h>
 #include <glimt/scene/scene.h>
 
@@ -9,7 +8,7 @@
 
 namespace glimt {
 
-/// What a film records. A plain picture needs only the first layer, and one without shadow catchers the first two.
+/// What a film records. A plain picture needs only the first layer.
 enum class Layer : uint8_t {
     Light,
     /// Counts of samples: all, those that met nothing, and those that met nothing behind a shadow catcher.
@@ -19,7 +18,11 @@ enum class Layer : uint8_t {
     /// The light that would fall on them if nothing were in the way, and the light that does.
     Open,
     Lit,
+    /// These count in samples, as `Coverage` does.
+    Albedo,
+    Normal,
 };
+inline constexpr size_t layer_count = static_cast<size_t>(Layer::Normal) + 1;
 
 struct FilmFormat {
     /// The part of the frame that it holds.
@@ -28,6 +31,11 @@ struct FilmFormat {
     bool has_catchers = false;
     /// Whether samples may count against their pixel, as those in the negative lobes of a filter do.
     bool has_signs = false;
+    /// Whether it counts misses although the picture has no alpha.
+    bool has_matte = false;
+    bool has_albedo = false;
+    /// A denoiser's guide: paths follow mirrors and glass, and leave the albedo and normal of the first rough surface.
+    bool is_guide = false;
     /// See `ImageSettings`.
     float sensitivity = 1;
     float sample_limit = infinity<float>;
@@ -44,6 +52,7 @@ struct Film {
     using Cell = std::array<Fixed, 3>;
 
     static constexpr double units_per_sample = 0x1p32;
+    static constexpr uint32_t never = UINT32_MAX;
 
     FilmFormat format;
     /// A power of two.
@@ -51,21 +60,30 @@ struct Film {
     uint32_t pixel_count = 0, layer_size = 0;
     /// Layer after layer. Each has its pixels in rows from the top, and then again for negative samples.
     std::vector<Cell> sums;
+    /// The number of each layer's first cell; `never` if the film lacks it.
+    std::array<uint32_t, layer_count> starts{};
+    /// For each pixel, the count of samples at which it has stopped, or `never`. Empty if none can stop.
+    std::vector<uint32_t> stops{};
 };
 
 /// A black film for a scene whose greatest radiance is within a factor of a billion or so of `brightness`.
 /// Throws `Error` if it would be too large.
 [[nodiscard]] Film make_film(const FilmFormat& format, double brightness);
 
-/// The mean of `samples` samples in every pixel: RGB, or premultiplied RGBA.
-[[nodiscard]] Image develop(const Film& film, int samples);
+/// A black film of the same kind, with another count of pixels and no place for negative samples.
+[[nodiscard]] Film slate_for(const Film& film, uint32_t pixel_count);
+
+/// What a pixel has of a render's `samples`.
+[[nodiscard]] inline uint32_t samples_of(const Film& film, uint32_t pixel, int samples) {
+    return min(static_cast<uint32_t>(samples), film.stops.empty() ? Film::never : film.stops[pixel]);
+}
 
 inline namespace GLIMT_ISA {
 
 /// The number of a layer's first cell. It is past all cells if the film lacks that layer.
-inline uint32_t start_of(const Film& film, Layer layer) { return film.layer_size * static_cast<uint32_t>(layer); }
+inline uint32_t start_of(const Film& film, Layer layer) { return film.starts[static_cast<size_t>(layer)]; }
 
-inline bool has(const Film& film, Layer layer) { return start_of(film, layer) < film.sums.size(); }
+inline bool has(const Film& film, Layer layer) { return start_of(film, layer) != Film::never; }
 
 /// Adds light to a cell, unless it is not finite or might overflow the sum. Says whether it did.
 [[nodiscard]] inline bool add(Film& film, uint32_t cell, Rgb<float> light) {
@@ -82,15 +100,23 @@ inline bool has(const Film& film, Layer layer) { return start_of(film, layer) < 
     return true;
 }
 
-/// Counts a sample of a cell of the first layer.
+/// Adds to a layer that counts in samples. The cell is in the first layer, or behind a catcher.
+inline void add_share(Film& film, Layer layer, uint32_t cell, Rgb<float> share) {
+    if (!(abs(share.r) + abs(share.g) + abs(share.b) < 0x1p20f)) return;
+    auto& sums = film.sums[start_of(film, layer) + (cell < film.layer_size ? cell : cell % film.layer_size)];
+    sums[0] += static_cast<int64_t>(Film::units_per_sample * share.r);
+    sums[1] += static_cast<int64_t>(Film::units_per_sample * share.g);
+    sums[2] += static_cast<int64_t>(Film::units_per_sample * share.b);
+}
+
+/// Counts a sample of a cell of the first layer, on a film with signs. On others, all samples count.
 inline void count_sample(Film& film, uint32_t cell) {
     film.sums[start_of(film, Layer::Coverage) + cell][0] += static_cast<int64_t>(Film::units_per_sample);
 }
 
 /// Counts the share of a sample that met nothing. Its cell is in the first layer, or behind a catcher.
 inline void count_miss(Film& film, uint32_t cell, float share) {
-    film.sums[start_of(film, Layer::Coverage) + cell % film.layer_size][cell < film.layer_size ? 1 : 2] +=
-        static_cast<int64_t>(Film::units_per_sample * (share < 0x1p20f ? share : 0));
+    add_share(film, Layer::Coverage, cell, cell < film.layer_size ? Rgb<float>{0, share, 0} : Rgb<float>{0, 0, share});
 }
 
 }  // namespace GLIMT_ISA

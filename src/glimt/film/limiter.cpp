@@ -6,12 +6,7 @@
 namespace glimt {
 
 Limiter::Limiter(Film& film, uint32_t capacity)
-    : film_(film),
-      slate_{film.format, film.units_per_radiance, capacity, capacity,
-             std::vector<Film::Cell>(film.sums.size() / film.layer_size * capacity)},
-      states_(capacity),
-      targets_(capacity),
-      free_(capacity) {
+    : film_(film), slate_(slate_for(film, capacity)), states_(capacity), targets_(capacity), free_(capacity) {
     std::iota(free_.begin(), free_.end(), 0);
 }
 
@@ -31,13 +26,14 @@ void Limiter::settle() {
         const State state = std::exchange(states_[slot], states_[slot] == State::Kept ? State::Open : State::Free);
         if (state != State::Open) continue;
         free_.push_back(slot);
-        for (const Layer layer : {Layer::Light, Layer::Coverage, Layer::Behind, Layer::Open, Layer::Lit}) {
-            if (!has(slate_, layer)) break;
+        for (size_t i = 0; i < layer_count; ++i) {
+            const auto layer = static_cast<Layer>(i);
+            if (!has(slate_, layer)) continue;
             const Film::Cell sample = std::exchange(slate_.sums[start_of(slate_, layer) + slot], {});
             const Vector<double> color{static_cast<double>(sample[0]), static_cast<double>(sample[1]),
                                        static_cast<double>(sample[2])};
             const double most = max_component(to_world(film_.format.limited_channels, color));
-            const bool is_limited = most > limit && layer != Layer::Coverage;
+            const bool is_limited = most > limit && layer != Layer::Coverage && layer < Layer::Albedo;
             Film::Cell& sum = film_.sums[start_of(film_, layer) + targets_[slot]];
             for (size_t c = 0; c < 3; ++c) {
                 sum[c] +=

@@ -5,8 +5,15 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
+#include <ImfMatrixAttribute.h>
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
+#include <ImfStringAttribute.h>
+#include <ImfThreading.h>
+#include <fmt/core.h>
+#include <tbb/global_control.h>
+
+#include <algorithm>
 
 namespace glimt {
 namespace {
@@ -29,12 +36,20 @@ ChannelNames colour_channels(const Imf::ChannelList& channels, const Location& f
     return names;
 }
 
-Imf::FrameBuffer interleaved(const std::vector<float>& values, const ChannelNames& names, const Imath::Box2i& window) {
-    Imf::FrameBuffer buffer;
-    for (size_t c = 0; c < names.size(); ++c) {
-        buffer.insert(names[c], Imf::Slice::Make(Imf::FLOAT, &values[c], window, names.size() * sizeof(float)));
+void add_slices(Imf::FrameBuffer& buffer, const Image& image, const ChannelNames& names, const Imath::Box2i& window) {
+    const auto* ids = std::get_if<std::vector<uint32_t>>(&image.values);
+    for (int c = 0; c < image.channels; ++c) {
+        const size_t stride = image.channels * sizeof(float);
+        buffer.insert(names[c], ids != nullptr ? Imf::Slice::Make(Imf::UINT, &(*ids)[c], window, stride)
+                                               : Imf::Slice::Make(Imf::FLOAT, &floats_of(image)[c], window, stride));
     }
-    return buffer;
+}
+
+/// Imath's matrices are for row vectors, so its rows are our columns.
+Imath::M44f to_imath(const Matrix4<double>& matrix) {
+    Imath::M44f result;
+    std::ranges::transform(to_columns(matrix), result.getValue(), [](double x) { return static_cast<float>(x); });
+    return result;
 }
 
 }  // namespace
@@ -50,26 +65,45 @@ Image decode_exr(const std::string& bytes, const Location& file) try {
     const int64_t height = int64_t{window.max.y} - window.min.y + 1;
     const ChannelNames names = colour_channels(input.header().channels(), file);
     std::vector<float> values(checked_pixel_count(width, height, file) * names.size());
-    input.setFrameBuffer(interleaved(values, names, window));
+    Image image{static_cast<int>(width), static_cast<int>(height), static_cast<int>(names.size()), std::move(values)};
+    Imf::FrameBuffer buffer;
+    add_slices(buffer, image, names, window);
+    input.setFrameBuffer(buffer);
     input.readPixels(window.min.y, window.max.y);
-    return {static_cast<int>(width), static_cast<int>(height), static_cast<int>(names.size()), std::move(values)};
+    return image;
 } catch (const Error&) {
     throw;
 } catch (const std::exception& error) {
     throw Error(file, std::string("the EXR image is damaged: ") + error.what());
 }
 
-std::string encode_exr(const Image& image) {
-    ChannelNames names{"R", "G", "B", "A"};
-    names.resize(image.channels);
-    Imf::Header header(image.width, image.height);
+std::string encode_exr(const Image& color, const Picture& rest) {
+    Imf::Header header(color.width, color.height);
     header.compression() = Imf::ZIP_COMPRESSION;
-    for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    header.zipCompressionLevel() = 1;  // The low bits of floats are noise, which no effort packs.
+    for (const auto& [name, text] : rest.notes) header.insert(name, Imf::StringAttribute(text));
+    for (const auto& [name, matrix] : rest.matrices) header.insert(name, Imf::M44fAttribute(to_imath(matrix)));
+
+    Imf::FrameBuffer buffer;
+    add_slices(buffer, color, {"R", "G", "B", "A"}, header.dataWindow());
+    for (const auto& [pass, image] : rest.passes) {
+        ChannelNames names;
+        for (const std::string_view channel : pass_kinds[static_cast<size_t>(pass)].channels) {
+            names.push_back(fmt::format("{}.{}", name_of(pass), channel));
+        }
+        add_slices(buffer, image, names, header.dataWindow());
+    }
+    for (auto slice = buffer.begin(); slice != buffer.end(); ++slice) {
+        header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
+    }
+    const auto threads =
+        static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+    if (threads > 1) Imf::setGlobalThreadCount(threads);
     Imf::StdOSStream stream;
     {  // The file is complete only once `output` is gone.
-        Imf::OutputFile output(stream, header, 0);
-        output.setFrameBuffer(interleaved(std::get<std::vector<float>>(image.values), names, header.dataWindow()));
-        output.writePixels(image.height);
+        Imf::OutputFile output(stream, header);
+        output.setFrameBuffer(buffer);
+        output.writePixels(color.height);
     }
     return stream.str();
 }

@@ -8,7 +8,7 @@ namespace {
 
 /// Replaces each pixel's colour by `change(color, alpha)`. Filters with negative lobes may take alpha past 0 or 1.
 Image recolored(Image image, auto change) {
-    auto& values = std::get<std::vector<float>>(image.values);
+    auto& values = floats_of(image);
     for (size_t i = 0; i < values.size(); i += image.channels) {
         const double alpha = image.channels == 4 ? clamp(values[i + 3], 0.0f, 1.0f) : 1.0f;
         const Rgb<float> color = cast<float>(change(Rgb<double>{values[i], values[i + 1], values[i + 2]}, alpha));
@@ -32,7 +32,7 @@ Image over(Image image, Rgb<float> background) {
     if (image.channels != 4) return image;
     image = recolored(std::move(image),
                       [&](Rgb<double> color, double alpha) { return color + cast<double>(background) * (1 - alpha); });
-    auto& values = std::get<std::vector<float>>(image.values);
+    auto& values = floats_of(image);
     const size_t count = values.size() / 4 * 3;
     for (size_t i = 0; i < count; ++i) values[i] = values[i + i / 3];
     values.resize(count);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <variant>
 #include <vector>
@@ -8,11 +9,16 @@ namespace glimt {
 
 /// Pixels in rows from the top, channels interleaved: grey, grey and alpha, RGB or RGBA.
 /// Integers are kept as the file has them, since only their user knows whether they are sRGB; floats are linear.
+/// 32-bit integers are ids, which no reader gives.
 struct Image {
     int width = 0;
     int height = 0;
     int channels = 3;
-    std::variant<std::vector<uint8_t>, std::vector<float>, std::vector<uint16_t>> values{};
+    std::variant<std::vector<uint8_t>, std::vector<float>, std::vector<uint16_t>, std::vector<uint32_t>> values{};
 };
+
+inline std::vector<float>& floats_of(Image& image) { return std::get<std::vector<float>>(image.values); }
+inline const std::vector<float>& floats_of(const Image& image) { return std::get<std::vector<float>>(image.values); }
+inline size_t pixel_count(const Image& image) { return static_cast<size_t>(image.width) * image.height; }
 
 }  // namespace glimt

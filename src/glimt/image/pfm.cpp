@@ -62,7 +62,7 @@ Image decode_pfm(std::string_view bytes, const Location& file) {
 }
 
 std::string encode_pfm(const Image& image) {
-    const auto& values = std::get<std::vector<float>>(image.values);
+    const auto& values = floats_of(image);
     std::string bytes = fmt::format("{}\n{} {}\n{}\n", image.channels == 3 ? "PF" : "Pf", image.width, image.height,
                                     little_endian ? "-1.0" : "1.0");
     const size_t row = static_cast<size_t>(image.width) * image.channels;

@@ -1,10 +1,13 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/exr.h>
+#include <glimt/image/false_color.h>
 #include <glimt/image/pfm.h>
 #include <glimt/image/size.h>
 #include <glimt/image/stb_write.h>
 #include <glimt/image/write.h>
+
+#include <fmt/core.h>
 
 namespace glimt {
 namespace {
@@ -13,7 +16,8 @@ namespace {
 enum class AlphaKind : uint8_t { None, Straight, Premultiplied };
 
 struct ImageFormat {
-    std::string (*encode)(const Image&);
+    /// Null for EXR, which takes more than an image.
+    std::string (*encode)(const Image&) = nullptr;
     bool is_for_display = false;
     AlphaKind alpha = AlphaKind::None;
 };
@@ -23,11 +27,27 @@ ImageFormat format_to_write(const std::filesystem::path& path) {
     if (extension == ".png") return {.encode = encode_png, .is_for_display = true, .alpha = AlphaKind::Straight};
     if (extension == ".jpg" || extension == ".jpeg") return {.encode = encode_jpeg, .is_for_display = true};
     if (extension == ".hdr") return {.encode = encode_hdr};
-    if (extension == ".exr") return {.encode = encode_exr, .alpha = AlphaKind::Premultiplied};
+    if (extension == ".exr") return {.alpha = AlphaKind::Premultiplied};
     if (extension == ".pfm") return {.encode = encode_pfm};
     throw Error({path.string()},
                 extension.empty() ? "the name has no extension" : "cannot write images of type " + quote(extension),
                 "end the name in .png, .jpg, .exr, .pfm or .hdr");
+}
+
+/// PFM has floats alone, in one channel or three.
+Image for_pfm(const Image& pass, const std::filesystem::path& path) {
+    if (const auto* ids = std::get_if<std::vector<uint32_t>>(&pass.values)) {
+        for (const uint32_t id : *ids) {
+            if (static_cast<float>(id) == static_cast<double>(id)) continue;
+            throw Error({path.string()}, fmt::format("a PFM file cannot hold the id {} exactly", id),
+                        "write an .exr, or keep ids to the limit of 16777216");
+        }
+        return {pass.width, pass.height, 1, std::vector<float>(ids->begin(), ids->end())};
+    }
+    if (pass.channels != 2) return pass;
+    std::vector<float> values(3 * pixel_count(pass));
+    for (size_t i = 0; i < 2 * pixel_count(pass); ++i) values[i + i / 2] = floats_of(pass)[i];
+    return {pass.width, pass.height, 3, std::move(values)};
 }
 
 }  // namespace
@@ -39,16 +59,35 @@ void check_image_path(const std::filesystem::path& path) {
 
 bool holds_alpha(const std::filesystem::path& path) { return format_to_write(path).alpha != AlphaKind::None; }
 
-void write_image(const std::filesystem::path& path, Image image, const Finish& finish) {
+std::filesystem::path path_of_pass(const std::filesystem::path& path, Pass pass) {
     const ImageFormat format = format_to_write(path);
-    checked_pixel_count(image.width, image.height, {path.string()});
-    if (format.is_for_display) image = for_display(std::move(image), finish);
+    if (format.encode == nullptr) return path;
+    return std::filesystem::path(path).replace_extension(
+        fmt::format(".{}.{}", name_of(pass), format.is_for_display ? "png" : "pfm"));
+}
+
+std::string encode_picture(const std::filesystem::path& path, const Picture& picture) {
+    const ImageFormat format = format_to_write(path);
+    const Finish& finish = picture.finish;
+    checked_pixel_count(picture.color.width, picture.color.height, {path.string()});
+    Image image = format.is_for_display ? for_display(picture.color, finish) : picture.color;
     if (!finish.keeps_alpha || format.alpha == AlphaKind::None) {
         image = over(std::move(image), finish.background);
     } else if (format.alpha == AlphaKind::Straight) {
         image = unpremultiplied(std::move(image));
     }
-    write_file(path, format.encode(image));
+    return format.encode != nullptr ? format.encode(image) : encode_exr(image, picture);
+}
+
+void write_picture(const std::filesystem::path& path, const Picture& picture) {
+    const ImageFormat format = format_to_write(path);
+    for (const auto& [pass, values] : picture.passes) {
+        const std::filesystem::path beside = path_of_pass(path, pass);
+        if (beside == path) break;
+        write_file(beside,
+                   format.is_for_display ? encode_png(viewable(pass, values)) : encode_pfm(for_pfm(values, beside)));
+    }
+    write_file(path, encode_picture(path, picture));
 }
 
 }  // namespace glimt

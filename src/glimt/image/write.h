@@ -1,20 +1,26 @@
 #pragma once
 
-#include <glimt/image/finish.h>
+#include <glimt/image/picture.h>
 
 #include <filesystem>
 
 namespace glimt {
 
-/// Throws the `Error` that `write_image` would for this path, without touching it.
+/// Throws the `Error` that `write_picture` would for this path, without touching it.
 void check_image_path(const std::filesystem::path& path);
 
 /// Whether the format that the extension names has an alpha channel.
 [[nodiscard]] bool holds_alpha(const std::filesystem::path& path);
 
-/// Writes a rendering in the format that the extension names: .png and .jpg through the exposure, the tone map and the
-/// sRGB curve, .hdr to 8 bits with a shared exponent, .exr and .pfm exactly. A failure leaves an existing file as it
-/// was.
-void write_image(const std::filesystem::path& path, Image image, const Finish& finish = {});
+/// The file that holds a pass of the picture at `path`: an .exr itself, x.depth.pfm beside x.pfm or x.hdr, and
+/// x.depth.png beside x.png or x.jpg.
+[[nodiscard]] std::filesystem::path path_of_pass(const std::filesystem::path& path, Pass pass);
+
+/// The contents of the file at `path`, in the format that the extension names: .png and .jpg through the exposure, the
+/// tone map and the sRGB curve, .hdr to 8 bits with a shared exponent, .exr and .pfm exactly.
+[[nodiscard]] std::string encode_picture(const std::filesystem::path& path, const Picture& picture);
+
+/// Writes the passes, and then that file, so that all are there if it is. A failure leaves an existing file as it was.
+void write_picture(const std::filesystem::path& path, const Picture& picture);
 
 }  // namespace glimt

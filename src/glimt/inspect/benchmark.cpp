@@ -46,8 +46,9 @@ std::array<Queries, 3> record_rays(const Renderer& renderer) {
     const ImageSettings& image = renderer.scene().image;
     const int spp = max(1, paths / image.width / image.height);
     const Recorder first(*renderer.stage().accelerator), all(*renderer.stage().accelerator);
-    (void)renderer.render(first, spp, 0);
-    (void)renderer.render(all, spp, image.max_depth);
+    Film film = renderer.make_film(renderer.film_format());
+    renderer.trace(renderer.world(0, first), film, 0, spp);
+    renderer.trace(renderer.world(image.max_depth, all), film, 0, spp);
 
     const auto key = [](const Query<float>& query) { return std::bit_cast<std::array<uint64_t, 3>>(query.ray); };
     Queries sorted = first.nearest;

@@ -9,7 +9,7 @@ namespace glimt::inline GLIMT_ISA {
 /// Starts the paths of tile after tile. A pixel's samples go together, since their rays are alike.
 class CameraPaths {
   public:
-    /// With a `limiter`, the film is its slate.
+    /// With a `limiter`, the paths' cells are on its slate.
     CameraPaths(const World& world, TileSource& tiles, Film& film, Limiter* limiter)
         : world_(world),
           tiles_(tiles),
@@ -24,22 +24,31 @@ class CameraPaths {
     }
 
   private:
+    [[nodiscard]] bool has_stopped(int x, int y) const {
+        const Region& region = film_.format.region;
+        return !film_.stops.empty() && film_.stops[(y - region.y) * region.width + (x - region.x)] != Film::never;
+    }
+
     void start_batch(RayQueue<Path>& paths) {
         const Tile& tile = *tile_;
         std::array<uint32_t, lane_count> xs{}, ys{}, samples{};
         uint32_t count = 0;
-        for (; count < lane_count && y_ < tile.pixels.height; ++count) {
-            xs[count] = tile.pixels.x + x_;
-            ys[count] = tile.pixels.y + y_;
-            samples[count] = tile.first_sample + sample_;
-            if (++sample_ < tile.sample_count) continue;
+        while (count < lane_count && y_ < tile.pixels.height) {
+            if (sample_ > 0 || !has_stopped(tile.pixels.x + x_, tile.pixels.y + y_)) {
+                xs[count] = tile.pixels.x + x_;
+                ys[count] = tile.pixels.y + y_;
+                samples[count++] = tile.first_sample + sample_;
+                if (++sample_ < tile.sample_count) continue;
+            }
             sample_ = 0;
             if (++x_ < tile.pixels.width) continue;
             x_ = 0;
             ++y_;
         }
-        start(paths, *tile.view, std::bit_cast<Uint>(xs), std::bit_cast<Uint>(ys), std::bit_cast<Uint>(samples),
-              lane_numbers() < count);
+        if (count > 0) {
+            start(paths, *tile.view, std::bit_cast<Uint>(xs), std::bit_cast<Uint>(ys), std::bit_cast<Uint>(samples),
+                  lane_numbers() < count);
+        }
         if (y_ < tile.pixels.height) return;
         y_ = 0;
         tile_ = tiles_.next();
@@ -58,7 +67,10 @@ class CameraPaths {
         if (limiter_ != nullptr) {
             for_each_lane(is_busy, [&](int i) { set_lane(cell, i, limiter_->open(lane(cell, i))); });
         }
-        if (has(film_, Layer::Coverage)) for_each_lane(is_busy, [&](int i) { count_sample(film_, lane(cell, i)); });
+        if (film_.format.has_signs) {
+            Film& counted = limiter_ != nullptr ? limiter_->slate() : film_;
+            for_each_lane(is_busy, [&](int i) { count_sample(counted, lane(cell, i)); });
+        }
         const Path<Float> path{.throughput = grey(Float(1)),
                                .pdf = infinity<Float>,
                                .sampler = branch(sampler, 0),

@@ -24,10 +24,12 @@ inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float
 [[gnu::flatten]] inline void collect_sky(const Bounce& bounce, Batch batch) {
     const Vector<Float> direction = gather(bounce.paths.queries.data(), batch.index).ray.direction;
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    if (bounce.film.format.has_alpha) {
+    if (has(bounce.film, Layer::Coverage)) {
         const Float share = mean(path.throughput);
         for_each_lane(batch.is_busy && path.depth == 0U,
                       [&](int i) { count_miss(bounce.film, lane(path.cell, i), lane(share, i)); });
+    }
+    if (bounce.film.format.has_alpha) {
         batch.is_busy = batch.is_busy && path.depth != 0U;
         if (!any(batch.is_busy)) return;
     }
@@ -52,7 +54,7 @@ inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float
     const Bool faces_ray =
         dot(surface.normal, ray.direction) < 0.0f || (material.flags & material_flag::emits_on_both_sides) != 0U;
     bounce.deposit({radiance * path.throughput * mis_weight(path.pdf, light_pdf), path.cell},
-                   batch.is_busy && faces_ray && !is_from_catcher);
+                   bounce.sound_lanes(radiance, surface.material, batch.is_busy && faces_ray && !is_from_catcher));
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -24,7 +24,7 @@ struct World {
     uint64_t seed;
     /// Whether anything dims shadow rays without blocking them: a medium, or a clear material.
     bool has_veils;
-    /// See `Scene`.
+    /// Whether shadow catchers take glowing objects for lights, whose shadows they show, or ignore them.
     bool glow_counts_as_light;
 };
 
@@ -49,9 +49,20 @@ struct TraceCounts {
     uint64_t rays = 0;
     /// Contributions that were not finite, or too large for the film.
     uint64_t discarded = 0;
+    /// The first material whose glow or BSDF made any of them.
+    uint32_t culprit = none;
 };
+
+[[nodiscard]] inline TraceCounts operator+(const TraceCounts& a, const TraceCounts& b) {
+    return {a.rays + b.rays, a.discarded + b.discarded, min(a.culprit, b.culprit)};
+}
 
 /// Traces tiles onto the film, on the calling thread, until there are none left. The CPU must support `isa`.
 TraceCounts trace_tiles(Isa isa, const World& world, TileSource& tiles, Film& film);
+
+/// The normals that materials shade these hits with, after normal and height maps, on the front side. They are the
+/// same on every CPU. None of the hits may be a miss.
+[[nodiscard]] std::vector<Vector<float>> shading_normals(const World& world, std::span<const Query<float>> queries,
+                                                         std::span<const Hit<float>> hits);
 
 }  // namespace glimt

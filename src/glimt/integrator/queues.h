@@ -128,6 +128,18 @@ struct Bounce {
         append(each.data(), contributions, keep);
         for (int i = 0; i < __builtin_popcount(bits(keep)); ++i) deposit(each[i]);
     }
+
+    /// The lanes of `among` in which what the material gave is finite. The others are noted, to be left out.
+    [[nodiscard]] Bool sound_lanes(Rgb<Float> given, Uint material, Bool among) const {
+        const Bool is_sound = abs(given.r + given.g + given.b) < infinity<Float>;
+        if (const Bool is_faulty = among && !is_sound; any(is_faulty)) [[unlikely]] {
+            for_each_lane(is_faulty, [&](int i) {
+                ++counts.discarded;
+                counts.culprit = min(counts.culprit, lane(material, i));
+            });
+        }
+        return among && is_sound;
+    }
 };
 
 /// The weight of a sample that one technique found with density `own`, where another has density `other` (Veach and

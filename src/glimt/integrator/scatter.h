@@ -2,6 +2,7 @@
 
 // What happens at a surface: a shadow ray towards a light, and a new direction for the path.
 
+#include <glimt/integrator/albedo.h>
 #include <glimt/integrator/boundaries.h>
 #include <glimt/integrator/direct_light.h>
 #include <glimt/integrator/roulette.h>
@@ -45,20 +46,27 @@ namespace glimt::inline GLIMT_ISA {
         path.passage = select(crosses, (arrived.passage - medium_of(arrived)) + one_crossing, 0U) +
                        medium_beside(bounce.world.materials, point, arrived, is_far != !point.from_behind);
     }
-    send_on(bounce, path, {select(is_far, point.far_origin, point.near_origin), direction}, point.time, point.is_busy);
+    send_on(bounce, path, {select(is_far, point.far_origin, point.near_origin), direction}, point.time,
+            bounce.sound_lanes(scattered.weight, point.surface.material, point.is_busy));
 }
 
 /// Samples the lights and the BSDF.
 template <class Bsdf>
 BsdfSample<Float> scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) {
-    if (!bounce.world.lights.groups.empty() && !all(is_smooth(bsdf))) {
+    const bool is_guide = bounce.film.format.is_guide;
+    if (!is_guide && !bounce.world.lights.groups.empty() && !all(is_smooth(bsdf))) {
         const auto value_for = [&](const LightGroup& /*group*/, const LightSample<Float>& light) {
             return evaluate(bsdf, point.wo, to_local(point.frame, light.direction));
         };
         cast_shadow(bounce, point, choose_light(bounce.world, point.path, point.near_origin, value_for));
     }
     const Vector2<Float> u = uniform2(point.path.sampler, decision::direction);
-    return sample(bsdf, point.wo, {u.x, u.y, uniform(point.path.sampler, decision::side)});
+    BsdfSample<Float> scattered = sample(bsdf, point.wo, {u.x, u.y, uniform(point.path.sampler, decision::side)});
+    if (is_guide) [[unlikely]] {
+        leave_guides(bounce, point, !is_smooth(bsdf));
+        scattered.weight = select(is_smooth(bsdf), scattered.weight, Rgb<Float>{});
+    }
+    return scattered;
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -20,8 +20,8 @@ class Wavefront {
           film_(limiter_ ? limiter_->slate() : film),
           shader_(world.materials, hits_.data()) {}
 
-    TraceCounts run(TileSource& tiles) {
-        CameraPaths camera(world_, tiles, film_, limiter_.get());
+    TraceCounts run(TileSource& tiles, Film& film) {
+        CameraPaths camera(world_, tiles, film, limiter_.get());
         for (size_t turn = 0;; turn = 1 - turn) {
             camera.refill(paths_[turn]);
             if (paths_[turn].size == 0) return counts_;
@@ -42,7 +42,7 @@ class Wavefront {
     void trace_paths(RayQueue<Path>& paths, RayQueue<Path>& next) {
         const Bounce bounce = intersect(paths, next);
         for (uint32_t i = 0; i < paths.size; ++i) {
-            if (medium_of(paths.records[i]) == 0) [[likely]] {
+            if (medium_of(paths.records[i]) == 0 || film_.format.is_guide) [[likely]] {
                 arrive(i, paths.records[i]);
             } else {
                 immersed_.push_if(true, i);
@@ -56,6 +56,7 @@ class Wavefront {
         escaped_.drain([&](Batch batch) { collect_sky(bounce, batch); });
         glowing_.drain([&](Batch batch) { collect_glow(bounce, batch); });
         shader_.shade(bounce);
+        seen_.drain([&](Batch batch) { collect_albedo(bounce, batch); });
         paths.size = 0;
     }
 
@@ -84,6 +85,7 @@ class Wavefront {
 
     void meet(uint32_t i, uint32_t material, uint32_t depth) {
         glowing_.push_if(world_.materials.kinds[material].emits, i);
+        if (film_.format.has_albedo) seen_.push_if(depth == 0, i);
         shader_.add(i, material, depth < world_.max_depth);
     }
 
@@ -97,7 +99,8 @@ class Wavefront {
         if (all(is_seen)) return;
 
         Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-        const Bool splits = role == static_cast<uint32_t>(Role::ShadowCatcher) && path.cell < film_.layer_size;
+        const uint32_t unsplit_cells = film_.format.has_catchers ? film_.layer_size : 0;
+        const Bool splits = role == static_cast<uint32_t>(Role::ShadowCatcher) && path.cell < unsplit_cells;
         for_each_path(batch, splits, [&](int, uint32_t index) { catching_.push_if(world_.max_depth > 0, index); });
         path.cell = select(splits, path.cell + start_of(film_, Layer::Behind), path.cell);
         pass_through(bounce, {batch.index, batch.is_busy && !is_seen}, surface, path);
@@ -148,14 +151,15 @@ class Wavefront {
     const World& world_;
     std::unique_ptr<Limiter> limiter_;
     Film& film_;
-    bool minds_escapes_ = !world_.lights.environments.empty() || !world_.lights.suns.empty() || film_.format.has_alpha;
+    bool minds_escapes_ =
+        !world_.lights.environments.empty() || !world_.lights.suns.empty() || has(film_, Layer::Coverage);
     TraceCounts counts_;
     /// This bounce's rays and the next one's, by turns.
     std::array<RayQueue<Path>, 2> paths_, veiled_;
     RayQueue<Contribution> shadows_;
     std::array<Hit<float>, queue_capacity> hits_;
     std::array<bool, queue_capacity> blocked_;
-    Bin immersed_, elusive_, catching_, escaped_, glowing_;
+    Bin immersed_, elusive_, catching_, escaped_, glowing_, seen_;
     Shader shader_;
 };
 
@@ -163,7 +167,7 @@ class Wavefront {
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): kernel.cpp declares it.
 TraceCounts run_wavefront(const World& world, TileSource& tiles, Film& film) {
-    return std::make_unique<Wavefront>(world, film)->run(tiles);
+    return std::make_unique<Wavefront>(world, film)->run(tiles, film);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -61,8 +61,8 @@ Contact on_analytic(const Analytic& shape, const Placed& part, const Ray<double>
 
 }  // namespace
 
-Contact exact_contact(const Scene& scene, const Stage& stage, const Ray<double>& ray, const Hit<float>& hit,
-                      double rough_t) {
+Contact exact_contact(const Scene& scene, const Stage& stage, const Ray<double>& ray, const Query<float>& query,
+                      const Hit<float>& hit, double rough_t) {
     const Primitives& primitives = stage.primitives;
     const Placed& part = stage.parts[hit.instance];
     const Ray<double> staged{as<Point>(ray.origin - stage.anchor), ray.direction};
@@ -74,6 +74,8 @@ Contact exact_contact(const Scene& scene, const Stage& stage, const Ray<double>&
     contact.position = at(ray, contact.t);
     contact.front = dot(contact.normal, ray.direction) < 0;
     contact.object = part.object;
+    contact.query = query;
+    contact.hit = hit;
     contact.slack +=
         64 * roundoff<double> * max_component(abs(ray.origin) + abs(contact.position) + abs(part.placement.origin));
     return contact;

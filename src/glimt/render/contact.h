@@ -21,10 +21,13 @@ struct Contact {
     size_t primitive = 0;
     /// How far along the normal rounding may have put the surface from where the file has it.
     double slack = 0;
+    /// What the accelerator was asked, and what it said.
+    Query<float> query{};
+    Hit<float> hit{};
 };
 
 /// Meets the primitive that `hit` names again, in `double`. `rough_t` is the accelerator's answer for `ray`.
 [[nodiscard]] Contact exact_contact(const Scene& scene, const Stage& stage, const Ray<double>& ray,
-                                    const Hit<float>& hit, double rough_t);
+                                    const Query<float>& query, const Hit<float>& hit, double rough_t);
 
 }  // namespace glimt

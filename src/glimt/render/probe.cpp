@@ -33,9 +33,9 @@ Query<float> query_for(const Stage& stage, const RayRange& range) {
 }
 
 std::optional<Contact> contact_of(const Scene& scene, const Stage& stage, const RayRange& range,
-                                  const Hit<float>& hit) {
+                                  const Query<float>& query, const Hit<float>& hit) {
     if (hit.instance == none || is_empty(range)) return std::nullopt;
-    return exact_contact(scene, stage, range.ray, hit, range.t_min + hit.t * scale_for(range));
+    return exact_contact(scene, stage, range.ray, query, hit, range.t_min + hit.t * scale_for(range));
 }
 
 /// The part of a camera's ray, of unit direction, that rendering looks at.
@@ -52,10 +52,6 @@ RayRange line_of_sight(const StagedView& view, Point<double> p, double depth) {
 
 }  // namespace
 
-Probe::Probe(Scene scene, const Execution& execution) : scene_(std::move(scene)), execution_(execution) {
-    arena_for(execution).execute([this] { stage_ = set_stage(scene_, execution_); });
-}
-
 std::optional<std::string> Probe::objection(const RayRange& range) const {
     constexpr double length_limit = 1e100;
     const auto& [origin, direction] = range.ray;
@@ -68,9 +64,9 @@ std::optional<std::string> Probe::objection(const RayRange& range) const {
     if (size < 1 / length_limit || size > length_limit) {
         return fmt::format("the direction's length is beyond the limits of {} and {}", 1 / length_limit, length_limit);
     }
-    if (!is_empty(range) && !(max_component(abs(staged_start(*stage_, range))) <= stage_->primitives.start_limit)) {
+    if (!is_empty(range) && !(max_component(abs(staged_start(stage_, range))) <= stage_.primitives.start_limit)) {
         return fmt::format("the ray starts further from the scene than the limit of {:.3g}",
-                           stage_->primitives.start_limit);
+                           stage_.primitives.start_limit);
     }
     return std::nullopt;
 }
@@ -79,17 +75,21 @@ Probe::Contacts Probe::trace(std::span<const RayRange> rays, bool cull_backfaces
     for (size_t i = 0; i < rays.size(); ++i) {
         if (const auto cause = objection(rays[i])) throw Error({}, fmt::format("ray {}: {}", i, *cause));
     }
-    const HitRules rules{.cull_backfaces = cull_backfaces, .fixed_opacity = true};
+    const HitRules rules{
+        .cull_backfaces = cull_backfaces,
+        .fixed_opacity = true,
+        .ignored_plane = scene_.has_studio_ground ? static_cast<uint32_t>(stage_.parts.size() - 1) : none};
     Contacts contacts(rays.size());
     const auto trace_batch = [&](size_t first) {
         const FlushDenormals flush;
         const std::span batch = rays.subspan(first, min(batch_size, rays.size() - first));
         std::array<Query<float>, batch_size> queries{};
         std::array<Hit<float>, batch_size> hits{};
-        for (size_t i = 0; i < batch.size(); ++i) queries[i] = query_for(*stage_, batch[i]);
-        stage_->accelerator->intersect({queries.data(), batch.size()}, rules, hits.data());
+        for (size_t i = 0; i < batch.size(); ++i) queries[i] = query_for(stage_, batch[i]);
+        stage_.accelerator->intersect({queries.data(), batch.size()}, rules, hits.data());
         for (size_t i = 0; i < batch.size(); ++i) {
-            contacts[first + i] = past_start(batch[i], rules, contact_of(scene_, *stage_, batch[i], hits[i]));
+            contacts[first + i] =
+                past_start(batch[i], rules, contact_of(scene_, stage_, batch[i], queries[i], hits[i]));
         }
     };
     if (rays.size() <= batch_size) {
@@ -102,7 +102,7 @@ Probe::Contacts Probe::trace(std::span<const RayRange> rays, bool cull_backfaces
 
 Probe::Contacts Probe::pick(std::span<const Vector2<double>> points, bool cull_backfaces) const {
     // A camera that fills the image has rays beyond its edges too.
-    const StagedView& top = stage_->views.back();
+    const StagedView& top = stage_.views.back();
     const bool fills_image =
         std::ranges::none_of(scene_.cameras, [](const Camera& camera) { return camera.viewport.has_value(); });
     std::vector<RayRange> rays(points.size(), empty_range);
@@ -116,7 +116,7 @@ Probe::Contacts Probe::pick(std::span<const Vector2<double>> points, bool cull_b
 }
 
 std::vector<Sighting> Probe::project(std::span<const Point<double>> points) const {
-    const StagedView& view = stage_->views.front();
+    const StagedView& view = stage_.views.front();
     std::vector<Sighting> sightings(points.size());
     std::vector<RayRange> rays(points.size(), empty_range);
     for (size_t i = 0; i < points.size(); ++i) {
@@ -141,10 +141,10 @@ std::optional<Contact> Probe::past_start(RayRange range, HitRules rules, std::op
     for (int tries = 0; t_min != 0 && tries < most_tries && contact && contact->t <= t_min; ++tries) {
         range.t_min += std::ldexp(contact->slack, tries - 2) / length(range.ray.direction);
         if (objection(range)) return std::nullopt;
-        const Query<float> query = query_for(*stage_, range);
+        const Query<float> query = query_for(stage_, range);
         Hit<float> hit{};
-        stage_->accelerator->intersect({&query, 1}, rules, &hit);
-        contact = contact_of(scene_, *stage_, range, hit);
+        stage_.accelerator->intersect({&query, 1}, rules, &hit);
+        contact = contact_of(scene_, stage_, range, query, hit);
     }
     if (contact) contact->t = max(contact->t, t_min);
     return contact;
@@ -153,7 +153,7 @@ std::optional<Contact> Probe::past_start(RayRange range, HitRules rules, std::op
 const StagedView* Probe::view_at(Vector2<double> point) const {
     if (!covers(whole_of(scene_.image), point)) return nullptr;
     const StagedView* top = nullptr;
-    for (const StagedView& view : stage_->views) {
+    for (const StagedView& view : stage_.views) {
         if (covers(view.exact.viewport, point)) top = &view;
     }
     return top;

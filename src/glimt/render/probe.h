@@ -32,7 +32,9 @@ class Probe {
   public:
     using Contacts = std::vector<std::optional<Contact>>;
 
-    explicit Probe(Scene scene, const Execution& execution = {});
+    /// The scene and its stage must outlive it.
+    Probe(const Scene& scene, const Stage& stage, const Execution& execution = {})
+        : scene_(scene), stage_(stage), execution_(execution) {}
 
     /// Why a ray cannot be traced, if it cannot.
     [[nodiscard]] std::optional<std::string> objection(const RayRange& range) const;
@@ -46,19 +48,17 @@ class Probe {
     /// Through the first camera that is drawn.
     [[nodiscard]] std::vector<Sighting> project(std::span<const Point<double>> points) const;
 
-    [[nodiscard]] const Scene& scene() const { return scene_; }
-
-  private:
     /// The last view whose viewport holds the point. Null outside the image, and between viewports.
     [[nodiscard]] const StagedView* view_at(Vector2<double> point) const;
 
+  private:
     /// The contact, or a later one if rounding has put the ray's start back before a surface at its `t_min`.
     [[nodiscard]] std::optional<Contact> past_start(RayRange range, HitRules rules,
                                                     std::optional<Contact> contact) const;
 
-    Scene scene_;
+    const Scene& scene_;
+    const Stage& stage_;
     Execution execution_;
-    std::unique_ptr<Stage> stage_;
 };
 
 }  // namespace glimt

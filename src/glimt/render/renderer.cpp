@@ -2,17 +2,30 @@
 #include <glimt/image/size.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/renderer.h>
+#include <glimt/render/request.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace glimt {
-namespace {
 
-FilmFormat film_format(const Scene& scene, const FilterTable& filter) {
-    const ImageSettings& image = scene.image;
-    const Region region = image.crop.value_or(Region{0, 0, image.width, image.height});
+Renderer::Renderer(Scene scene, const Execution& execution)
+    : scene_(std::move(scene)),
+      execution_(execution),
+      stage_(set_stage(scene_, execution_)),
+      filter_(tabulate(scene_.image.filter)) {
+    arena_for(execution).execute([this] {
+        materials_ = compile_materials(scene_.materials);
+        lights_ = compile_lights(scene_, stage_->parts, stage_->textures, stage_->anchor, stage_->primitives.bounds);
+        media_ = compile_media(scene_.media, scene_.atmosphere, stage_->anchor, stage_->primitives.bounds);
+        materials_.interior_media.front() = media_.atmosphere;
+    });
+}
+
+FilmFormat Renderer::film_format() const {
+    const ImageSettings& image = scene_.image;
+    const Region region = region_of(image);
     if (region.x < 0 || region.y < 0 || region.width > image.width - region.x ||
         region.height > image.height - region.y) {
         throw Error({}, fmt::format("the crop {},{},{},{} is not within the frame of {} x {}", region.x, region.y,
@@ -21,8 +34,8 @@ FilmFormat film_format(const Scene& scene, const FilterTable& filter) {
     (void)checked_pixel_count(region.width, region.height, {});
     return {.region = region,
             .has_alpha = image.transparent || image.background,
-            .has_catchers = std::ranges::count(scene.objects, Role::ShadowCatcher, &Object::role) > 0,
-            .has_signs = filter.has_negative_lobes,
+            .has_catchers = std::ranges::count(scene_.objects, Role::ShadowCatcher, &Object::role) > 0,
+            .has_signs = filter_.has_negative_lobes,
             .sensitivity = image.sensitivity,
             .sample_limit = image.sample_limit,
             .limited_channels = image.limited_channels,
@@ -32,45 +45,35 @@ FilmFormat film_format(const Scene& scene, const FilterTable& filter) {
             .white_balance = image.white_balance};
 }
 
-}  // namespace
-
-Renderer::Renderer(Scene scene, const Execution& execution) : scene_(std::move(scene)), execution_(execution) {
-    arena_for(execution).execute([this] {
-        stage_ = set_stage(scene_, execution_);
-        materials_ = compile_materials(scene_.materials);
-        lights_ = compile_lights(scene_, stage_->parts, stage_->textures, stage_->anchor, stage_->primitives.bounds);
-        media_ = compile_media(scene_.media, scene_.atmosphere, stage_->anchor, stage_->primitives.bounds);
-        materials_.interior_media.front() = media_.atmosphere;
-    });
+Film Renderer::make_film(const FilmFormat& format) const {
+    return glimt::make_film(format, max(lights_.brightness, media_.brightness));
 }
 
-Rendering Renderer::render(const Progress& progress) const {
-    return render(*stage_->accelerator, scene_.image.spp, scene_.image.max_depth, progress);
+World Renderer::world(int max_depth, const Accelerator& accelerator) const {
+    return {stage_->textures,
+            stage_->primitives,
+            accelerator,
+            materials_,
+            lights_,
+            media_,
+            filter_,
+            static_cast<uint32_t>(max_depth),
+            scene_.image.seed,
+            !scene_.media.empty() || std::ranges::any_of(materials_.kinds, &MaterialKind::is_clear),
+            !scene_.has_studio_ground};
 }
 
-Rendering Renderer::render(const Accelerator& accelerator, int spp, int max_depth, const Progress& progress) const {
-    const ImageSettings& image = scene_.image;
-    const FilterTable filter = tabulate(image.filter);
-    Film film = make_film(film_format(scene_, filter), max(lights_.brightness, media_.brightness));
+TraceCounts Renderer::trace(const World& world, Film& film, int first, int end, const Progress& progress) const {
     const Region& region = film.format.region;
-    const World world{stage_->textures,
-                      stage_->primitives,
-                      accelerator,
-                      materials_,
-                      lights_,
-                      media_,
-                      filter,
-                      static_cast<uint32_t>(max_depth),
-                      image.seed,
-                      !scene_.media.empty() || std::ranges::any_of(materials_.kinds, &MaterialKind::is_clear),
-                      scene_.glow_counts_as_light};
     tbb::task_arena arena = arena_for(execution_);
     const int side =
         execution_.tile > 0 ? execution_.tile : usual_tile_side(region.width, region.height, arena.max_concurrency());
-    const TraceCounts counts = arena.execute([&] {
-        return trace_in_passes(execution_.isa, world, cut_into_tiles(stage_->views, region, side), spp, film, progress);
-    });
-    return {develop(film, spp), counts};
+    std::vector<Tile> tiles = cut_into_tiles(stage_->views, region, side);
+    for (Tile& tile : tiles) {
+        tile.first_sample = first;
+        tile.sample_count = end - first;
+    }
+    return arena.execute([&] { return trace_in_parallel(execution_.isa, world, tiles, film, progress); });
 }
 
 }  // namespace glimt

@@ -1,38 +1,40 @@
 #pragma once
 
-#include <glimt/render/stage.h>
+#include <glimt/render/probe.h>
 #include <glimt/render/tiles.h>
-#include <glimt/scene/scene.h>
 
 #include <memory>
 
 namespace glimt {
 
-struct Rendering {
-    /// Linear RGB; premultiplied RGBA if the scene is transparent or has a background, which is not in it yet.
-    Image image;
-    TraceCounts counts;
-};
-
-/// The library's front door: a scene compiled into the tables that rays read.
+/// A scene compiled into the tables that rays read. `accumulate` and `develop` make pictures with it.
 class Renderer {
   public:
     /// Renders through `cameras_drawn`. Throws `Error` if the scene cannot be rendered so.
     explicit Renderer(Scene scene, const Execution& execution = {});
 
-    [[nodiscard]] Rendering render(const Progress& progress = {}) const;
+    /// For the scene's image, with no optional layers. Throws `Error` for a crop that is not within the frame.
+    [[nodiscard]] FilmFormat film_format() const;
+    [[nodiscard]] Film make_film(const FilmFormat& format) const;
 
-    /// With another accelerator over `stage().primitives`, and other samples and depth.
-    [[nodiscard]] Rendering render(const Accelerator& accelerator, int spp, int max_depth,
-                                   const Progress& progress = {}) const;
+    /// With the scene's own depth and accelerator.
+    [[nodiscard]] World world() const { return world(scene_.image.max_depth, *stage_->accelerator); }
+    /// The accelerator must be over `stage().primitives`.
+    [[nodiscard]] World world(int max_depth, const Accelerator& accelerator) const;
 
+    /// Adds the samples numbered from `first` up to `end` to each pixel of the film that has not stopped.
+    TraceCounts trace(const World& world, Film& film, int first, int end, const Progress& progress = {}) const;
+
+    [[nodiscard]] Probe probe() const { return {scene_, *stage_, execution_}; }
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Stage& stage() const { return *stage_; }
+    [[nodiscard]] const Execution& execution() const { return execution_; }
 
   private:
     Scene scene_;
     Execution execution_;
     std::unique_ptr<Stage> stage_;
+    FilterTable filter_;
     Materials materials_;
     Lights lights_;
     Media media_;

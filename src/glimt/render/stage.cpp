@@ -1,5 +1,6 @@
 #include <glimt/base/error.h>
 #include <glimt/camera/clearance.h>
+#include <glimt/render/arena.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/stage.h>
 
@@ -82,12 +83,14 @@ std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution)
     const Box<double> bounds = quick_bounds(scene, place(scene));
     const Point<double> first_guess =
         is_empty(bounds) ? cameras_drawn(scene).front().pose.origin : snapped(center(bounds), length(diagonal(bounds)));
-    auto stage = std::make_unique<Stage>(scene, first_guess, execution);
-    if (const auto anchor = anchor_in_sight(*stage)) {
-        stage.reset();  // Never hold two at once.
-        stage = std::make_unique<Stage>(scene, *anchor, execution);
-    }
-    return stage;
+    return arena_for(execution).execute([&] {
+        auto stage = std::make_unique<Stage>(scene, first_guess, execution);
+        if (const auto anchor = anchor_in_sight(*stage)) {
+            stage.reset();  // Never hold two at once.
+            stage = std::make_unique<Stage>(scene, *anchor, execution);
+        }
+        return stage;
+    });
 }
 
 }  // namespace glimt

@@ -63,7 +63,7 @@ void add_ground(Scene& scene, const Frame<double>& placement, Rgb<float> albedo)
          .role = Role::ShadowCatcher});
     scene.shapes.emplace_back(UnboundedPlane{});
     scene.materials.push_back({.name = "studio ground", .surface = DiffuseSurface{.reflectance = {albedo}}});
-    scene.glow_counts_as_light = false;
+    scene.has_studio_ground = true;
     if (scene.cameras.front().name == automatic_camera_name) {
         ImageSettings& image = scene.image;
         image.shadow_margin = shadow_margin_share * static_cast<float>(min(image.width, image.height));

@@ -4,19 +4,20 @@
 #include <tbb/task_arena.h>
 
 #include <mutex>
+#include <numeric>
 
 namespace glimt {
 namespace {
 
-/// Hands out the tiles of one pass to any number of workers.
-class Pass final : public TileSource {
+/// Hands out tiles to any number of workers.
+class TileQueue final : public TileSource {
   public:
-    Pass(std::span<const Tile> tiles, Progress progress) : tiles_(tiles), progress_(std::move(progress)) {}
+    TileQueue(std::span<const Tile> tiles, Progress progress) : tiles_(tiles), progress_(std::move(progress)) {}
 
     const Tile* next() override {
         const std::scoped_lock lock(mutex_);
         if (taken_ == tiles_.size()) return nullptr;
-        progress_(static_cast<double>(taken_) / static_cast<double>(tiles_.size()));
+        if (progress_) progress_(static_cast<double>(taken_) / static_cast<double>(tiles_.size()));
         return &tiles_[taken_++];
     }
 
@@ -79,30 +80,13 @@ int usual_tile_side(int width, int height, int workers) {
     return static_cast<int>(clamp(sqrt(static_cast<double>(width) * height / (tiles_per_worker * workers)), 1.0, 16.0));
 }
 
-TraceCounts trace_in_passes(Isa isa, const World& world, std::vector<Tile> tiles, int samples, Film& film,
-                            const Progress& progress) {
-    // Workers wait for each other after a pass, so it must be long; a tile of it must be short, so that none waits
-    // long.
-    constexpr int fewest_samples = 64;
-    constexpr size_t fewest_paths = size_t{1} << 20;
-    const int pass_samples = max(fewest_samples, static_cast<int>(fewest_paths / film.pixel_count));
-
+TraceCounts trace_in_parallel(Isa isa, const World& world, std::span<const Tile> tiles, Film& film,
+                              const Progress& progress) {
+    TileQueue queue(tiles, progress);
     std::vector<TraceCounts> of_workers(tbb::this_task_arena::max_concurrency());
-    TraceCounts total;
-    for (int first = 0; first < samples; first += pass_samples) {
-        const int count = min(pass_samples, samples - first);
-        for (Tile& tile : tiles)
-            tile = {tile.view, tile.pixels, static_cast<uint32_t>(first), static_cast<uint32_t>(count)};
-        Pass pass(tiles, [&](double done) {
-            if (progress) progress((first + done * count) / samples);
-        });
-        tbb::parallel_for(size_t{0}, of_workers.size(),
-                          [&](size_t i) { of_workers[i] = trace_tiles(isa, world, pass, film); });
-        for (const TraceCounts& counts : of_workers)
-            total = {total.rays + counts.rays, total.discarded + counts.discarded};
-    }
-    if (progress) progress(1);
-    return total;
+    tbb::parallel_for(size_t{0}, of_workers.size(),
+                      [&](size_t i) { of_workers[i] = trace_tiles(isa, world, queue, film); });
+    return std::accumulate(of_workers.begin(), of_workers.end(), TraceCounts{});
 }
 
 }  // namespace glimt

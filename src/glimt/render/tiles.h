@@ -8,7 +8,7 @@
 
 namespace glimt {
 
-/// Hears what share of a render is done, from 0 to 1. It is called from one thread at a time, and must not throw.
+/// Hears what share of some work is done, from 0 to 1. It is called from one thread at a time, and must not throw.
 using Progress = std::function<void(double done)>;
 
 /// Cuts what each view draws of a region into squares, smaller at right and bottom edges. Pixels that no view draws
@@ -18,8 +18,8 @@ using Progress = std::function<void(double done)>;
 /// A tile size that leaves every worker many tiles.
 [[nodiscard]] int usual_tile_side(int width, int height, int workers);
 
-/// Traces the first `samples` samples of the tiles' pixels, on every worker of the calling thread's arena.
-TraceCounts trace_in_passes(Isa isa, const World& world, std::vector<Tile> tiles, int samples, Film& film,
-                            const Progress& progress);
+/// Traces the tiles on every worker of the calling thread's arena.
+TraceCounts trace_in_parallel(Isa isa, const World& world, std::span<const Tile> tiles, Film& film,
+                              const Progress& progress);
 
 }  // namespace glimt

@@ -103,8 +103,9 @@ struct Scene {
     std::vector<Medium> media{};
     /// The index of the medium that is around the cameras.
     std::optional<uint32_t> atmosphere{};
-    /// Whether shadow catchers take glowing objects for lights, whose shadows they show, or ignore them.
-    bool glow_counts_as_light = true;
+    /// Whether the last object is the studio's ground. Queries do not see it, and it takes no glowing object for a
+    /// light whose shadows it should show.
+    bool has_studio_ground = false;
     /// Depth first, in file order.
     std::vector<Object> objects{};
     /// Besides the objects whose materials emit.

@@ -57,7 +57,7 @@ ImageView view_of(const ImageTexture& texture) {
         view.words = words->data() + first;
         view.decoded = decoding_for<uint16_t>(texture);
     } else {
-        view.floats = std::get<std::vector<float>>(image.values).data() + first;
+        view.floats = floats_of(image).data() + first;
     }
     return view;
 }

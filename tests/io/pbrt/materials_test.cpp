@@ -98,7 +98,7 @@ TEST_F(Pbrt, ASubstituteIsNamedInItsWarning) {
 }
 
 TEST_F(Pbrt, TexturesFoldIntoAPaintAndShareTheirImage) {
-    write_image(folder.path() / "a.png", {1, 1, 3, std::vector<float>(3)});
+    write_picture(folder.path() / "a.png", {{1, 1, 3, std::vector<float>(3)}});
     const Scene scene = world(R"(Texture "t" "spectrum" "imagemap" "string filename" "a.png" "float scale" .5
             "float uscale" 2 "float vdelta" 3 "string wrap" "black"
         Texture "t" "float" "imagemap" "string filename" "./a.png" "string encoding" "linear" "float scale" -2
@@ -117,7 +117,7 @@ TEST_F(Pbrt, TexturesFoldIntoAPaintAndShareTheirImage) {
 }
 
 TEST_F(Pbrt, OnlyAPngCanBeLinear) {
-    write_image(folder.path() / "a.jpg", {1, 1, 3, std::vector<float>(3)});
+    write_picture(folder.path() / "a.jpg", {{1, 1, 3, std::vector<float>(3)}});
     EXPECT_TRUE(std::get<ImageTexture>(
                     world(R"(Texture "t" "float" "imagemap" "string filename" "a.jpg" "string encoding" "linear")")
                         .textures.at(0))

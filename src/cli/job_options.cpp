@@ -1,0 +1,85 @@
+#include <glimt/base/files.h>
+
+#include "options.h"
+
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
+namespace glimt::cli {
+namespace {
+
+std::vector<std::string> names_of_passes() {
+    std::vector<std::string> names;
+    for (size_t i = 0; !is_guide(static_cast<Pass>(i)); ++i) names.emplace_back(pass_kinds[i].name);
+    return names;
+}
+
+void add_passes(std::set<Pass>& passes, const std::string& list) {
+    const std::vector<std::string> names = names_of_passes();
+    for (const std::string& word : comma_separated(lower_case(list))) {
+        if (word != "all" && std::ranges::count(names, word) == 0) {
+            throw CLI::ValidationError("--pass",
+                                       fmt::format("{} is not one of {} or all", quote(word), fmt::join(names, ", ")));
+        }
+        for (size_t i = 0; i < names.size(); ++i) {
+            if (word == "all" || word == names[i]) passes.insert(static_cast<Pass>(i));
+        }
+    }
+}
+
+Shard shard_named(const std::string& text) {
+    const size_t slash = text.find('/');
+    if (slash == std::string::npos) throw CLI::ValidationError("--shard", quote(text) + " is not like 2/8");
+    const int count = whole_number("--shard", text.substr(slash + 1), 1, Shard::count_limit);
+    return {whole_number("--shard", text.substr(0, slash), 1, count), count};
+}
+
+}  // namespace
+
+void add_output_options(CLI::App& command, Arguments& arguments) {
+    command.add_option("-o,--output", arguments.outputs, "A .png, .jpg, .exr, .pfm or .hdr to write; repeatable")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->take_all();
+    const auto set_passes = [&](const std::vector<std::string>& lists) {
+        for (const std::string& list : lists) add_passes(arguments.passes, list);
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--pass", set_passes, fmt::format("Also write {} or all", fmt::join(names_of_passes(), ", ")))
+        ->type_name("A,B")
+        ->allow_extra_args(false)
+        ->take_all();
+    command.add_flag("--denoise", arguments.denoise, "Denoise the colour with Open Image Denoise");
+}
+
+void add_job_options(CLI::App& command, Arguments& arguments) {
+    constexpr double tiny = 1e-6, year = 365 * 86400;
+    command.option_defaults()->group("Long renders");
+    CLI::Option* time = add_real(command, "--time", "SECONDS", arguments.seconds, tiny, year,
+                                 "Take as many samples as fit in this time, up to any --spp");
+    CLI::Option* noise = add_real(command, "--noise", "E", arguments.noise, tiny, 10,
+                                  "Sample each pixel until its relative standard error is E, up to --spp (4096)");
+    add_real(command, "--clamp", "LIMIT", arguments.clamp, tiny, magnitude_limit,
+             "Scale brighter samples down to this; it loses light");
+    CLI::Option* checkpoint =
+        add_file(command, "--checkpoint", arguments.checkpoint, "Save there now and then; go on from it if it exists");
+    add_real(command, "--checkpoint-every", "SECONDS", arguments.checkpoint_seconds, 0, year,
+             "How often (after 2 s at first, and later each minute)")
+        ->needs(checkpoint);
+    add_value(command, "--shard", "I/N", "Render part I of N into -o FILE.shard, for glimt merge",
+              [&](const std::string& text) { arguments.shard = shard_named(text); })
+        ->excludes(time, noise);
+    command.option_defaults()->group("Options");
+}
+
+void check_job_options(const Arguments& arguments) {
+    const auto is_shard = [](const std::filesystem::path& path) { return extension_of(path) == ".shard"; };
+    if (arguments.shard && !std::ranges::all_of(arguments.outputs, is_shard)) {
+        throw CLI::ValidationError("--shard", "the output must be a .shard file, which glimt merge makes images of");
+    }
+    if (!arguments.shard && std::ranges::any_of(arguments.outputs, is_shard)) {
+        throw CLI::ValidationError("-o", "a .shard file needs --shard I/N");
+    }
+}
+
+}  // namespace glimt::cli
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

@@ -1,0 +1,34 @@
+#include <glimt/image/write.h>
+#include <glimt/job/shards.h>
+
+#include "commands.h"
+#include "input.h"
+#include "output.h"
+
+#include <fmt/core.h>
+
+namespace glimt::cli {
+
+ExitStatus merge(const Arguments& arguments) {
+    for (const std::filesystem::path& output : arguments.outputs) check_image_path(output);
+    Picture picture = merge_shards(arguments.files, warning_handler(arguments));
+
+    const auto require = [&](Pass pass, const std::string& flag) {
+        if (picture.passes.contains(pass)) return;
+        throw Error({}, "the shards were rendered without " + flag, "give it to each shard's render too");
+    };
+    if (arguments.denoise) require(Pass::GuideAlbedo, "--denoise");
+    for (const Pass pass : arguments.passes) require(pass, fmt::format("--pass {}", name_of(pass)));
+    finish_picture(picture, picture.passes.contains(Pass::GuideAlbedo) ? load_denoiser(arguments).get() : nullptr);
+    if (!arguments.passes.empty()) {
+        std::erase_if(picture.passes, [&](const auto& entry) { return !arguments.passes.contains(entry.first); });
+    }
+    Finish& finish = picture.finish;
+    finish.tone_map = arguments.tone_map.value_or(finish.tone_map);
+    finish.exposure = arguments.exposure.value_or(finish.exposure);
+    warn_of_lost_alpha(arguments.outputs, finish, arguments);
+    write_outputs(picture, arguments.outputs, fmt::format("from {} shards", arguments.files.size()), arguments);
+    return ExitStatus::Done;
+}
+
+}  // namespace glimt::cli

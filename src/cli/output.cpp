@@ -1,0 +1,65 @@
+#include "output.h"
+
+#include <glimt/base/files.h>
+#include <glimt/base/text.h>
+#include <glimt/image/write.h>
+
+#include "input.h"
+
+#include <fmt/core.h>
+
+namespace glimt::cli {
+
+std::unique_ptr<Denoiser> load_denoiser(const Arguments& arguments) {
+    std::error_code unknown;
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
+    return std::make_unique<Denoiser>(unknown ? "/usr/local/lib" : program.parent_path() / "denoiser/lib",
+                                      arguments.execution.threads);
+}
+
+void check_not_among(const std::filesystem::path& output, std::span<const std::string> sources,
+                     const std::string& reader) {
+    for (const std::string& source : sources) {
+        if (std::error_code absent; std::filesystem::equivalent(output, source, absent)) {
+            throw Error({output.string()}, reader + " reads this file, so it will not be overwritten",
+                        "name another file to write, as with -o");
+        }
+    }
+}
+
+void warn_of_lost_alpha(std::span<const std::filesystem::path> outputs, const Finish& finish,
+                        const Arguments& arguments) {
+    for (const std::filesystem::path& output : outputs) {
+        if (!finish.keeps_alpha || holds_alpha(output)) continue;
+        warning_handler(arguments)(
+            {{output.string()},
+             fmt::format("a {} file has no alpha, so what is transparent shows {}", extension_of(output),
+                         max_component(finish.background) > 0 ? "the background colour" : "black"),
+             "write a .png or an .exr"});
+    }
+}
+
+void finish_picture(Picture& picture, const Denoiser* denoiser) {
+    if (denoiser != nullptr) denoiser->apply(picture);
+    std::erase_if(picture.passes, [](const auto& entry) { return is_guide(entry.first); });
+}
+
+void write_outputs(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& remark,
+                   const Arguments& arguments) {
+    std::optional<Message> failure;
+    for (const std::filesystem::path& output : outputs) {
+        try {
+            write_picture(output, picture);
+        } catch (const Error& error) {
+            if (failure) fmt::print(stderr, "{}\n", to_string(*failure, "error"));
+            failure = error.message();
+            continue;
+        }
+        if (arguments.quiet) continue;
+        fmt::print(stderr, "wrote {}: {} x {}, {}\n", printable(output.string()), picture.color.width,
+                   picture.color.height, remark);
+    }
+    if (failure) throw Error(*failure);
+}
+
+}  // namespace glimt::cli

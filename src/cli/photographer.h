@@ -1,0 +1,67 @@
+#pragma once
+
+#include <glimt/base/stopwatch.h>
+#include <glimt/image/denoise.h>
+#include <glimt/job/fingerprint.h>
+#include <glimt/render/accumulation.h>
+
+#include "arguments.h"
+
+namespace glimt::cli {
+
+/// The files of one picture.
+struct Destination {
+    std::vector<std::filesystem::path> outputs;
+    std::filesystem::path checkpoint;
+};
+
+/// What --stats reports, summed over the pictures of a run.
+struct Statistics {
+    Stopwatch total;
+    double load = 0, build = 0, render = 0, develop = 0, denoise = 0, write = 0;
+    TraceCounts counts;
+    /// Of the last picture.
+    int samples = 0;
+    double mean_samples = 0;
+    int pictures = 0;
+};
+
+/// Someone who looks on, as the preview does.
+struct Onlooker {
+    /// Passes to gather for them, which are not written.
+    std::set<Pass> passes{};
+    /// They hear of each round, and of how much is done. If they say no, the picture is dropped.
+    std::function<bool(const Accumulation&, double done)> after_round{};
+};
+
+/// Takes pictures, from the first sample to the files, as the flags ask.
+class Photographer {
+  public:
+    /// Throws `Error` for what is sure to fail later, such as a denoiser that is missing.
+    explicit Photographer(const Arguments& arguments);
+
+    /// Throws `Error` if a file cannot be written, or is one that the scene reads.
+    void check(const Destination& destination, const Scene& scene) const;
+
+    /// An interrupted one goes to `if_interrupted`. Says whether it was written.
+    bool take(const Renderer& renderer, const Destination& destination,
+              std::span<const std::filesystem::path> if_interrupted, const Onlooker& onlooker = {});
+
+    /// If --stats is given.
+    void write_statistics() const;
+
+    Statistics statistics;
+
+  private:
+    [[nodiscard]] int most_samples(const Scene& scene) const;
+    [[nodiscard]] Fingerprint job_for(const Scene& scene);
+    void deliver(const Accumulation& accumulation, const Renderer& renderer,
+                 std::span<const std::filesystem::path> outputs);
+
+    const Arguments& arguments_;
+    Request request_;
+    std::unique_ptr<Denoiser> denoiser_;
+    std::optional<Fingerprint> sources_;
+};
+
+}  // namespace glimt::cli

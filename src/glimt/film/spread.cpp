@@ -1,0 +1,118 @@
+#include <glimt/film/develop.h>
+#include <glimt/film/spread.h>
+
+#include <tbb/parallel_for.h>
+
+#include <bit>
+#include <numeric>
+
+namespace glimt {
+namespace {
+
+/// The size of the batch that follows the sample numbered `index`, or holds it.
+uint32_t batch_size_at(uint32_t index) { return max(std::bit_floor(index) / 4, 1U); }
+
+/// Of the last of `samples`, which may not have ended.
+uint32_t last_batch_size(uint32_t samples) { return (samples - 1) % batch_size_at(samples - 1) + 1; }
+
+double sum_of_squared_sizes(uint32_t samples) {
+    double sum = 0;
+    for (; samples > 0; samples -= last_batch_size(samples)) sum += square(1.0 * last_batch_size(samples));
+    return sum;
+}
+
+Spread::Moments with_last_batch(const Spread::Moments& before, Rgb<double> color, uint32_t samples) {
+    const Rgb<double> sum = color * samples, batch = sum - before.sum;
+    return {sum, before.squares + batch * batch, before.weighted + batch * last_batch_size(samples)};
+}
+
+/// The cluster-robust estimate (Cochran 1977, "Sampling Techniques", chapter 9A), unbiased for independent samples.
+Rgb<double> variance_of(const Spread::Moments& moments, double samples, double squared_sizes) {
+    if (samples < 2) return {};
+    const auto channel = [&](double Rgb<double>::* c) {
+        constexpr double rounding = 1e-13;
+        const double mean = moments.sum.*c / samples;
+        const double scatter = moments.squares.*c - mean * (2 * moments.weighted.*c - mean * squared_sizes);
+        return scatter > rounding * moments.squares.*c ? scatter / (square(samples) - squared_sizes) : 0;
+    };
+    return {channel(&Rgb<double>::r), channel(&Rgb<double>::g), channel(&Rgb<double>::b)};
+}
+
+/// Calls `visit(pixel, mean, variance)` for each pixel that has samples, on many threads.
+void for_each_estimate(const Spread& spread, const Film& film, int samples, auto visit) {
+    tbb::parallel_for(tbb::blocked_range<uint32_t>(0, film.pixel_count), [&](const auto& range) {
+        uint32_t known_count = 0;
+        double squared_sizes = 0;
+        for (uint32_t pixel = range.begin(); pixel != range.end(); ++pixel) {
+            const uint32_t count = samples_of(film, pixel, samples);
+            if (count == 0) continue;
+            if (std::exchange(known_count, count) != count) squared_sizes = sum_of_squared_sizes(count);
+            Spread::Moments moments = spread.pixels[pixel];
+            if (!ends_batch(static_cast<int>(count))) {
+                moments = with_last_batch(moments, color_of(film, pixel, samples), count);
+            }
+            visit(pixel, moments.sum * (1.0 / count), variance_of(moments, count, squared_sizes));
+        }
+    });
+}
+
+/// Each pixel's variance over its squared value. Values far below the picture's mean count as a little brighter.
+std::vector<float> relative_variances(const Spread& spread, const Film& film, int samples) {
+    std::vector<double> values(film.pixel_count), variances(film.pixel_count);
+    for_each_estimate(spread, film, samples, [&](uint32_t pixel, Rgb<double> color, Rgb<double> variance) {
+        values[pixel] = abs(mean(color));
+        variances[pixel] = mean(variance);
+    });
+    const double darkest = min(0.01, std::accumulate(values.begin(), values.end(), 0.0) / film.pixel_count / 20);
+    std::vector<float> relative(film.pixel_count);
+    for (uint32_t pixel = 0; pixel < film.pixel_count; ++pixel) {
+        if (variances[pixel] == 0) continue;
+        relative[pixel] = static_cast<float>(variances[pixel] / square(max(values[pixel], darkest)));
+    }
+    return relative;
+}
+
+}  // namespace
+
+int next_batch_end(int samples) {
+    const auto size = static_cast<int>(batch_size_at(samples));
+    return (samples / size + 1) * size;
+}
+
+void end_batch(Spread& spread, const Film& film, int samples) {
+    tbb::parallel_for(uint32_t{0}, film.pixel_count, [&](uint32_t pixel) {
+        if (std::cmp_less(samples_of(film, pixel, samples), samples)) return;
+        spread.pixels[pixel] = with_last_batch(spread.pixels[pixel], color_of(film, pixel, samples), samples);
+    });
+}
+
+Image develop_variance(const Spread& spread, const Film& film, int samples) {
+    std::vector<float> values(size_t{3} * film.pixel_count);
+    for_each_estimate(spread, film, samples, [&](size_t pixel, Rgb<double> /*color*/, Rgb<double> variance) {
+        const auto held = [](double value) { return static_cast<float>(min(value, 1e38)); };
+        std::ranges::copy(std::array{held(variance.r), held(variance.g), held(variance.b)}, &values[3 * pixel]);
+    });
+    return {film.format.region.width, film.format.region.height, 3, std::move(values)};
+}
+
+void stop_quiet_pixels(Film& film, const Spread& spread, int samples, double noise) {
+    constexpr int fewest_samples = 32, reach = 2;
+    if (samples < fewest_samples) return;
+    const std::vector<float> relative = relative_variances(spread, film, samples);
+    const int width = film.format.region.width, height = film.format.region.height;
+    const auto mean_around = [&](int x, int y) {
+        double sum = 0, count = 0;
+        for (int row = max(y - reach, 0); row <= min(y + reach, height - 1); ++row) {
+            for (int column = max(x - reach, 0); column <= min(x + reach, width - 1); ++column, ++count) {
+                sum += relative[row * width + column];
+            }
+        }
+        return sum / count;
+    };
+    tbb::parallel_for(0, width * height, [&](int pixel) {
+        if (film.stops[pixel] != Film::never || relative[pixel] > square(noise)) return;
+        if (mean_around(pixel % width, pixel / width) <= square(noise)) film.stops[pixel] = samples;
+    });
+}
+
+}  // namespace glimt

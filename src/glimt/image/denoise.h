@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glimt/image/picture.h>
+
+#include <filesystem>
+#include <memory>
+
+namespace glimt {
+
+/// Intel's Open Image Denoise 2, on the CPU. It is loaded at run time, so that glimt builds and runs without it.
+class Denoiser {
+  public:
+    /// Loads the library from `folder` if it is there, and else from where the system keeps libraries. `threads` is 0
+    /// for all cores. Throws an `Error` that says how to get it.
+    Denoiser(const std::filesystem::path& folder, int threads);
+    Denoiser(const Denoiser&) = delete;
+    Denoiser& operator=(const Denoiser&) = delete;
+    ~Denoiser();
+
+    /// Denoises the colour, by the picture's two guides. It leaves the passes alone.
+    void apply(Picture& picture) const;
+
+  private:
+    class Library;
+
+    std::unique_ptr<Library> library_;
+};
+
+}  // namespace glimt

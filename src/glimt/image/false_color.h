@@ -1,0 +1,15 @@
+#pragma once
+
+// Numbers as colours to look at. Like any image, these are linear, and get the sRGB curve when they are written.
+
+#include <glimt/image/picture.h>
+
+namespace glimt {
+
+/// From black at 0 through purple and orange to pale yellow at 1.
+[[nodiscard]] Rgb<float> heat(double value);
+
+/// RGB, as docs/passes.md describes it.
+[[nodiscard]] Image viewable(Pass pass, const Image& values);
+
+}  // namespace glimt

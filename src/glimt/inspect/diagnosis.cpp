@@ -1,0 +1,246 @@
+#include <glimt/base/text.h>
+#include <glimt/camera/frustum.h>
+#include <glimt/inspect/diagnosis.h>
+#include <glimt/render/cameras.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+using Finding = std::optional<Message>;
+
+/// Evenly spread over the sphere, on a Fibonacci lattice.
+std::vector<RayRange> rays_all_round(Point<double> from) {
+    constexpr int count = 128;
+    std::vector<RayRange> rays;
+    for (int i = 0; i < count; ++i) {
+        const double z = 1 - (2 * i + 1.0) / count, radius = sqrt(1 - z * z);
+        const SinCos<double> turn = sin_cos_turns(i * std::numbers::phi + 0.1);
+        rays.push_back({{from, {radius * turn.cos, radius * turn.sin, z}}});
+    }
+    return rays;
+}
+
+std::string in_words(Point<double> p) {
+    return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", p.x + 0.0, p.y + 0.0, p.z + 0.0);
+}
+
+/// Looks into a scene whose picture is black, or shows nothing.
+class Examination {
+  public:
+    explicit Examination(const Renderer& renderer)
+        : renderer_(renderer), scene_(renderer.scene()), stage_(renderer.stage()), probe_(renderer.probe()) {
+        constexpr int grid = 24;
+        std::vector<Vector2<double>> points;
+        for (const StagedView& view : stage_.views) {
+            const auto& [x, y, width, height] = view.exact.viewport;
+            for (int row = 0; row < grid; ++row) {
+                for (int column = 0; column < grid; ++column) {
+                    points.push_back({x + width * (column + 0.5) / grid, y + height * (row + 0.5) / grid});
+                }
+            }
+        }
+        seen_ = hits_among(probe_.pick(points));
+        for (uint32_t i = 0; i < stage_.parts.size(); ++i) {
+            if (emits(scene_.materials[stage_.parts[i].material])) glowing_parts_.push_back(i);
+        }
+    }
+
+    [[nodiscard]] Finding lack_of_light() const {
+        const World world = renderer_.world();
+        if (world.lights.brightness > 0 || world.media.brightness > 0) return std::nullopt;
+        if (!scene_.lights.empty())
+            return Message{.cause = "the scene's lights give no light", .fix = "give one a strength above 0"};
+        return Message{.cause = "the scene has no light, and no material with emission",
+                       .fix = R"(add a light, such as "lights": [{"type": "environment"}], or give --env FILE)"};
+    }
+
+    /// Only if no object's bounds reach into its view.
+    [[nodiscard]] Finding camera_facing_away() const {
+        const size_t objects = scene_.objects.size() - (scene_.has_studio_ground ? 1 : 0);
+        if (!seen_.empty() || objects == 0) return std::nullopt;
+        const auto outsees_frustum = [](const StagedView& view) {
+            return view.exact.distortion.model == LensModel::Fisheye;
+        };
+        if (std::ranges::any_of(stage_.views, outsees_frustum)) return std::nullopt;
+        std::vector<Camera> cameras = cameras_drawn(scene_);
+        for (Camera& camera : cameras) {  // Neither plane clips a ray.
+            const Box<double> all =
+                merge(cast<double>(stage_.primitives.bounds), as<Point>(camera.pose.origin - stage_.anchor));
+            camera.far = 1e3 * max(camera.far, length(diagonal(all)));
+            camera.near = 1e-12 * camera.far;
+        }
+        for (const std::vector<uint32_t>& listed : objects_in_view(scene_, cameras)) {
+            if (!listed.empty() && listed.front() < objects) return std::nullopt;
+        }
+        const Box<double> bounds = cast<double>(stage_.primitives.bounds);
+        return Message{.cause = fmt::format("the camera faces away from everything: it is at {}, and looks along {}",
+                                            in_words(eye().origin), in_words(as<Point>(eye().axes.z))),
+                       .fix = is_empty(bounds)
+                                  ? "turn it round"
+                                  : fmt::format(R"(aim it at the scene's middle, "target": {}, or give --view)",
+                                                in_words(stage_.anchor + as<Vector>(center(bounds))))};
+    }
+
+    [[nodiscard]] Finding camera_inside() const {
+        const std::optional<uint32_t> shell = enclosure_of(eye().origin);
+        const auto is_shell = [&](const Contact& contact) { return contact.object == shell; };
+        if (!shell || !std::ranges::all_of(seen_, is_shell)) return std::nullopt;
+        return Message{
+            .cause = fmt::format("the camera, at {}, is inside the object {}", in_words(eye().origin), name_of(*shell)),
+            .fix = "move it out, or put a light in with it"};
+    }
+
+    /// Those that have their backs to the camera and to all that it sees.
+    [[nodiscard]] Finding emitters_facing_away() const {
+        if (glowing_parts_.empty()) return std::nullopt;
+        for (const uint32_t part : glowing_parts_) {
+            if (faces_what_is_seen(stage_.parts[part])) return std::nullopt;
+        }
+        const std::string name = name_of(stage_.parts[glowing_parts_.front()].object);
+        return Message{
+            .cause = glowing_parts_.size() == 1
+                         ? fmt::format("the emitter {} faces away from the camera and from all that it sees", name)
+                         : fmt::format("all emitters, such as {}, face away from the camera and from all that it sees",
+                                       name),
+            .fix = "only the front side emits: turn it over, or reverse its triangles' corners"};
+    }
+
+    [[nodiscard]] Finding lights_shut_in() const {
+        for (const Light& light : scene_.lights) {
+            const auto* point = std::get_if<PointLight>(&light.source);
+            const auto* spot = std::get_if<SpotLight>(&light.source);
+            if (point == nullptr && spot == nullptr) continue;
+            const std::optional<uint32_t> shell = enclosure_of(point != nullptr ? point->position : spot->position);
+            if (!shell || shell == enclosure_of(eye().origin)) continue;
+            return Message{
+                .cause = fmt::format("the light {} is inside the object {}", quote(light.name), name_of(*shell)),
+                .fix = "move it out, or make that object glow in its place"};
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Message last_resort() const {
+        if (seen_.empty()) return {.cause = "the camera sees no object, and no light lies behind"};
+        if (scene_.image.max_depth == 0) {
+            return {.cause = "a depth of 0 shows emitters alone, and the camera sees none",
+                    .fix = "give --max-depth 1 or more"};
+        }
+        return {.cause = fmt::format("no light leaves what the camera sees, such as {}",
+                                     name_of(seen_[seen_.size() / 2].object)),
+                .fix = "check that the lights point at it, that nothing is in their way, and that it is not black"};
+    }
+
+  private:
+    static std::vector<Contact> hits_among(const Probe::Contacts& contacts) {
+        std::vector<Contact> hits;
+        for (const std::optional<Contact>& contact : contacts) {
+            if (contact) hits.push_back(*contact);
+        }
+        return hits;
+    }
+
+    [[nodiscard]] const Frame<double>& eye() const { return stage_.views.front().exact.start; }
+    [[nodiscard]] std::string name_of(uint32_t object) const { return quote(scene_.objects[object].name); }
+
+    /// The object that all rays from a point meet first, or the one that most do if none gets out.
+    [[nodiscard]] std::optional<uint32_t> enclosure_of(Point<double> p) const {
+        const std::vector<RayRange> rays = rays_all_round(p);
+        if (probe_.objection(rays.front())) return std::nullopt;
+        const std::vector<Contact> hits = hits_among(probe_.trace(rays));
+        std::map<uint32_t, size_t> counts;
+        for (const Contact& hit : hits) ++counts[hit.object];
+        if (hits.size() < rays.size()) return std::nullopt;
+        const auto [object, count] =
+            *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+        return 2 * count > rays.size() ? std::optional(object) : std::nullopt;
+    }
+
+    [[nodiscard]] bool faces_what_is_seen(const Placed& part) const {
+        if (scene_.materials[part.material].emits_on_both_sides) return true;
+        std::vector<Point<double>> viewers{eye().origin};
+        for (const Contact& contact : seen_) {
+            if (contact.object != part.object) viewers.push_back(contact.position);
+        }
+        const auto faces_any = [&](Point<double> on_it, Vector<double> front) {
+            return std::ranges::any_of(viewers, [&](Point<double> viewer) {
+                return dot(front, as<Point>(viewer - stage_.anchor) - on_it) > 0;
+            });
+        };
+        const double side = faces_against_winding(part) ? -1 : 1;
+        const Shape& shape = scene_.shapes[part.shape];
+        if (const auto* mesh = std::get_if<Mesh>(&shape)) {
+            for (size_t i = 0; i < mesh->triangles.size(); i += 1 + mesh->triangles.size() / 256) {
+                const Triangle<double> triangle = world_triangle(*mesh, i, part.placement);
+                if (faces_any(triangle.a, area_normal(triangle) * side)) return true;
+            }
+            return false;
+        }
+        const auto& [origin, axes] = part.placement;
+        const bool is_flat = std::holds_alternative<ExactDisk>(shape) || std::holds_alternative<UnboundedPlane>(shape);
+        if (is_flat) return faces_any(origin, cross(axes.x, axes.y) * side);
+        const Frame<double> to_own = inverse(part.placement).value_or(Frame<double>{});
+        return std::ranges::any_of(viewers, [&](Point<double> viewer) {
+            const Point<double> local = to_world(to_own, as<Point>(viewer - stage_.anchor));
+            return !std::holds_alternative<ExactSphere>(shape) || (length(as<Vector>(local)) < 1) == part.reversed;
+        });
+    }
+
+    const Renderer& renderer_;
+    const Scene& scene_;
+    const Stage& stage_;
+    Probe probe_;
+    std::vector<Contact> seen_;
+    std::vector<uint32_t> glowing_parts_;
+};
+
+Message of_discarded(const TraceCounts& counts, const Scene& scene) {
+    const std::string loss = fmt::format("{} samples were not finite, and were left out", counts.discarded);
+    if (counts.culprit >= scene.materials.size()) {
+        return {.cause = loss, .fix = "look for a light whose strength is extreme, or that touches a surface"};
+    }
+    return {.cause = fmt::format("{}: the material {} made them", loss, quote(scene.materials[counts.culprit].name)),
+            .fix = "look for extreme numbers in it and in its textures"};
+}
+
+bool is_black(const Image& image) {
+    const std::vector<float>& values = floats_of(image);
+    for (size_t i = 0; i < values.size(); i += image.channels) {
+        if (values[i] != 0 || values[i + 1] != 0 || values[i + 2] != 0) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+std::vector<Message> diagnose(const Picture& picture, const Accumulation& accumulation, const Renderer& renderer) {
+    const Scene& scene = renderer.scene();
+    if (accumulation.counts.discarded > 0) return {of_discarded(accumulation.counts, scene)};
+
+    const Examination examination(renderer);
+    // A crop or a shard may well be black, so only a cause that holds for the whole frame counts.
+    const bool is_whole = !scene.image.crop && accumulation.request.shard.count == 1;
+    const bool is_dark = is_black(picture.color);
+    std::vector<Message> findings;
+    const auto add = [&](const Finding& finding) {
+        if (finding) findings.push_back(*finding);
+    };
+    if (is_dark) add(examination.lack_of_light());
+    add(examination.camera_facing_away());
+    if (is_dark && is_whole) add(examination.camera_inside());
+    if (is_dark && is_whole && findings.empty()) {
+        add(examination.emitters_facing_away());
+        add(examination.lights_shut_in());
+        if (findings.empty() && picture.color.channels == 3) findings.push_back(examination.last_resort());
+    }
+    for (Message& finding : findings) {
+        finding.cause = fmt::format("the picture is {}: {}", is_dark && picture.color.channels == 3 ? "black" : "blank",
+                                    finding.cause);
+    }
+    return findings;
+}
+
+}  // namespace glimt

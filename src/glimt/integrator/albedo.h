@@ -1,0 +1,45 @@
+#pragma once
+
+// The colours of surfaces without their light: for the albedo pass, and to guide a denoiser.
+
+#include <glimt/integrator/shading_point.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+/// `surface()` is called only for a texture.
+Rgb<Float> albedo_of(const World& world, const MaterialRecord<Float>& material, Bool wanted, auto surface) {
+    if (!any(wanted && (material.color.texture != none || material.transmittance.texture != none))) {
+        return clamp_albedo(material.color.value + material.transmittance.value);
+    }
+    const TexturePoint<Float> point = texture_point(surface());
+    return clamp_albedo(evaluate(material.color, world.textures, point) +
+                        evaluate(material.transmittance, world.textures, point));
+}
+
+inline void add_shares(Film& film, Layer layer, Uint cell, Rgb<Float> share, Bool keep) {
+    for_each_lane(keep, [&](int i) {
+        add_share(film, layer, lane(cell, i), {lane(share.r, i), lane(share.g, i), lane(share.b, i)});
+    });
+}
+
+/// For camera rays whose hits have been shaded, and so name a part of any mix.
+[[gnu::noinline, gnu::flatten]] inline void collect_albedo(const Bounce& bounce, Batch batch) {
+    const World& world = bounce.world;
+    const Hit<Float> hit = gather(bounce.hits, batch.index);
+    const Rgb<Float> albedo = albedo_of(world, gather(world.materials.records, hit.material), batch.is_busy, [&] {
+        return surface_at(world.primitives, gather(bounce.paths.queries.data(), batch.index).ray, hit);
+    });
+    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    add_shares(bounce.film, Layer::Albedo, path.cell, albedo * path.throughput, batch.is_busy);
+}
+
+[[gnu::noinline]] inline void leave_guides(const Bounce& bounce, const ShadingPoint& point, Bool wanted) {
+    const Bool keep = point.is_busy && wanted;
+    const Rgb<Float> weight = point.path.throughput * point.path.refraction_gain;
+    const Rgb<Float> albedo = albedo_of(bounce.world, point.material, keep, [&] { return point.surface; });
+    const auto [x, y, z] = point.frame.z * mean(weight);
+    add_shares(bounce.film, Layer::Albedo, point.path.cell, albedo * weight, keep);
+    add_shares(bounce.film, Layer::Normal, point.path.cell, {x, y, z}, keep);
+}
+
+}  // namespace glimt::inline GLIMT_ISA

@@ -1,0 +1,72 @@
+#include <glimt/job/checkpoint.h>
+#include <glimt/job/pass_names.h>
+
+#include <fmt/core.h>
+
+namespace glimt {
+namespace {
+
+/// The others are made afresh from the scene when the picture is developed.
+std::set<Pass> gathered(std::set<Pass> passes) {
+    std::erase_if(passes, [](Pass pass) { return is_data(pass) || is_guide(pass); });
+    return passes;
+}
+
+/// How many records each part of the data has.
+Json layout_of(const Accumulation& accumulation) {
+    return {accumulation.film.sums.size(), accumulation.film.stops.size(), accumulation.spread.pixels.size()};
+}
+
+}  // namespace
+
+void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job) {
+    static_assert(sizeof(Film::Cell) == 48 && sizeof(Spread::Moments) == 72, "the format has them so");
+    const auto& [request, film, spread, samples, counts] = accumulation;
+    write_envelope(path, "checkpoint",
+                   {{"job", job},
+                    {"samples", samples},
+                    {"passes", names_of(gathered(request.passes))},
+                    {"unit_exponent", std::ilogb(film.units_per_radiance)},
+                    {"records", layout_of(accumulation)},
+                    {"discarded", counts.discarded},
+                    {"culprit", counts.culprit}},
+                   std::array{bytes_of(film.sums), bytes_of(film.stops), bytes_of(spread.pixels)});
+}
+
+Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& renderer, Request request,
+                             const Fingerprint& job, const Warn& warn) {
+    constexpr auto start_anew = "name another checkpoint file, or remove this one to start again";
+    Envelope file(path, "checkpoint");
+    const std::string unlike = differences(job, file.field<Fingerprint>("job"), "now", "in the checkpoint");
+    if (!unlike.empty()) throw Error(file.location(), "the checkpoint is of another job: " + unlike, start_anew);
+
+    const std::vector<Pass> stored = passes_in(file);
+    std::set<Pass> added = gathered(request.passes);
+    for (const Pass pass : stored) added.erase(pass);
+    request.passes.insert(stored.begin(), stored.end());
+    Accumulation accumulation = start_accumulation(renderer, request);
+    if (layout_of(accumulation) != file.field("records")) {
+        if (added.empty()) throw file.damaged("its data are not those of its job");
+        throw Error(file.location(),
+                    fmt::format("the checkpoint was made without the {} pass, which needs every sample",
+                                name_of(*added.begin())),
+                    fmt::format("leave that pass out, {}", start_anew));
+    }
+    accumulation.samples = file.field<int>("samples");
+    if (accumulation.samples < 0 || accumulation.samples > ImageSettings::spp_limit)
+        throw file.damaged("its sample count is not one");
+    accumulation.counts = {.discarded = file.field<uint64_t>("discarded"), .culprit = file.field<uint32_t>("culprit")};
+    accumulation.film.units_per_radiance = std::ldexp(1.0, file.field<int>("unit_exponent"));
+    file.read(accumulation.film.sums);
+    file.read(accumulation.film.stops);
+    file.read(accumulation.spread.pixels);
+    if (const auto version = file.other_version()) {
+        warn({file.location(),
+              fmt::format("the checkpoint is from glimt {}: the image will be unbiased, but its bits may "
+                          "differ from those of an unbroken render",
+                          *version)});
+    }
+    return accumulation;
+}
+
+}  // namespace glimt

@@ -1,0 +1,73 @@
+#include <glimt/base/files.h>
+#include <glimt/base/gzip.h>
+#include <glimt/job/envelope.h>
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace glimt {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the data are stored as they lie in memory");
+
+constexpr int format_version = 1;
+using Seal = std::array<char, sizeof(uint32_t)>;
+
+std::string first_line(std::string_view kind) { return fmt::format("glimt {}\n", kind); }
+
+}  // namespace
+
+void write_envelope(const std::filesystem::path& path, std::string_view kind, const Json& header,
+                    std::span<const std::string_view> data) {
+    Json all{{"format", format_version}, {"glimt", GLIMT_VERSION}};
+    all.update(header);
+    const std::string head = first_line(kind) + to_line(all);
+    std::vector<std::string_view> pieces{head};
+    pieces.insert(pieces.end(), data.begin(), data.end());
+    uint32_t sum = 0;
+    for (const std::string_view piece : pieces) sum = checksum(piece, sum);
+    const auto seal = std::bit_cast<Seal>(sum);
+    pieces.emplace_back(seal.data(), seal.size());
+    write_file(path, pieces);
+}
+
+Envelope::Envelope(const std::filesystem::path& path, std::string_view kind)
+    : location_{path.string()}, kind_(kind), bytes_(read_file(path, IfEmpty::Accept)) {
+    const std::string start = first_line(kind);
+    if (bytes_.size() < start.size() && start.starts_with(bytes_)) throw damaged("it is cut short");
+    if (!bytes_.starts_with(start)) {
+        throw Error(location_, fmt::format("the file is not a glimt {}, or its start is damaged", kind));
+    }
+    Seal seal{};
+    bytes_.copy(seal.data(), seal.size(), bytes_.size() - seal.size());
+    bytes_.resize(bytes_.size() - seal.size());
+    const size_t header_end = bytes_.find('\n', start.size());
+    if (header_end == std::string::npos || checksum(bytes_) != std::bit_cast<uint32_t>(seal)) {
+        throw damaged("its checksum is wrong, so it is cut short or has been changed");
+    }
+    header_ = Json::parse(std::string_view(bytes_).substr(start.size(), header_end - start.size()), nullptr, false);
+    position_ = header_end + 1;
+    if (const int format = field<int>("format"); format > format_version) {
+        throw Error(
+            location_,
+            fmt::format("the {} has format version {}, and this glimt reads up to {}", kind, format, format_version),
+            fmt::format("use glimt {} or later", field<std::string>("glimt")));
+    }
+}
+
+std::string_view Envelope::take(size_t count) {
+    if (count > bytes_.size() - position_) throw damaged("it has less data than its header says");
+    return std::string_view(bytes_).substr(std::exchange(position_, position_ + count), count);
+}
+
+std::optional<std::string> Envelope::other_version() const {
+    const auto version = field<std::string>("glimt");
+    return version == GLIMT_VERSION ? std::nullopt : std::optional(version);
+}
+
+Error Envelope::damaged(const std::string& how) const {
+    return {location_, fmt::format("the {} is damaged: {}", kind_, how), "copy it again, or remove it and render anew"};
+}
+
+}  // namespace glimt

@@ -1,0 +1,60 @@
+#pragma once
+
+// What checkpoints and shards are kept in: a line that names the kind, a line of JSON, the data, and the CRC-32 of all
+// that. See docs/long-renders.md. Later formats must keep this much, so that any release can say what a file is.
+
+#include <glimt/base/error.h>
+#include <glimt/base/json.h>
+
+#include <filesystem>
+#include <span>
+
+namespace glimt {
+
+template <class T>
+[[nodiscard]] std::string_view bytes_of(const std::vector<T>& values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+/// The header gets the format's version and glimt's.
+void write_envelope(const std::filesystem::path& path, std::string_view kind, const Json& header,
+                    std::span<const std::string_view> data);
+
+/// A file whose checksum holds.
+class Envelope {
+  public:
+    /// Throws `Error` if the file is of another kind, damaged, or of a newer format.
+    Envelope(const std::filesystem::path& path, std::string_view kind);
+
+    /// Throws `Error` if the header lacks it.
+    template <class T = Json>
+    [[nodiscard]] T field(const char* key) const {
+        try {
+            return header_.at(key).get<T>();
+        } catch (const Json::exception&) {
+            throw damaged(std::string("its header has no proper ") + key);
+        }
+    }
+
+    /// Fills `values` with the next of the data. Throws `Error` if there is too little.
+    template <class T>
+    void read(std::vector<T>& values) {
+        take(values.size() * sizeof(T)).copy(reinterpret_cast<char*>(values.data()), std::string_view::npos);
+    }
+
+    [[nodiscard]] std::string_view take(size_t count);
+
+    /// The version of glimt that wrote it, unless that is this one.
+    [[nodiscard]] std::optional<std::string> other_version() const;
+
+    [[nodiscard]] Error damaged(const std::string& how) const;
+    [[nodiscard]] const Location& location() const { return location_; }
+
+  private:
+    Location location_;
+    std::string kind_, bytes_;
+    size_t position_ = 0;
+    Json header_;
+};
+
+}  // namespace glimt

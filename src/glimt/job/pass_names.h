@@ -1,0 +1,27 @@
+#pragma once
+
+#include <glimt/image/picture.h>
+#include <glimt/job/envelope.h>
+
+#include <set>
+
+namespace glimt {
+
+[[nodiscard]] inline std::vector<std::string_view> names_of(const auto& passes) {
+    std::vector<std::string_view> names;
+    for (const Pass pass : passes) names.push_back(name_of(pass));
+    return names;
+}
+
+/// Those that the header lists, in its order.
+[[nodiscard]] inline std::vector<Pass> passes_in(const Envelope& file) {
+    std::vector<Pass> passes;
+    for (const std::string& name : file.field<std::vector<std::string>>("passes")) {
+        const std::optional<Pass> pass = pass_named(name);
+        if (!pass) throw Error(file.location(), "the file has a pass that this glimt lacks: " + name);
+        passes.push_back(*pass);
+    }
+    return passes;
+}
+
+}  // namespace glimt

@@ -1,0 +1,162 @@
+#include <glimt/base/text.h>
+#include <glimt/image/size.h>
+#include <glimt/job/pass_names.h>
+#include <glimt/job/shards.h>
+
+#include <fmt/format.h>
+
+namespace glimt {
+namespace {
+
+/// Calls `visit(bytes, count)` for each of the shard's pixels of an image, in rows from the top.
+template <class AnyImage>
+void for_each_pixel_of(Shard shard, AnyImage& image, auto visit) {
+    std::visit(
+        [&](auto& values) {
+            for (size_t pixel = 0; pixel < pixel_count(image); ++pixel) {
+                if (shard_of(pixel, image.width, shard.count) != shard.number) continue;
+                visit(&values[pixel * image.channels], image.channels * sizeof(values[0]));
+            }
+        },
+        image.values);
+}
+
+Json look_of(const Picture& picture) {
+    const auto& [tone_map, exposure, background, keeps_alpha] = picture.finish;
+    Json matrices = Json::object();
+    for (const auto& [name, matrix] : picture.matrices) matrices[name] = to_rows(matrix);
+    return {{"tonemap", tone_map_names[static_cast<size_t>(tone_map)]},
+            {"exposure", exposure},
+            {"background", {background.r, background.g, background.b}},
+            {"transparent", keeps_alpha},
+            {"caught_shadows", picture.has_caught_shadows},
+            {"notes", picture.notes},
+            {"matrices", matrices}};
+}
+
+void take_look(Picture& picture, const Envelope& file) {
+    const auto* tone_map = std::ranges::find(tone_map_names, file.field<std::string>("tonemap"));
+    if (tone_map == tone_map_names.end()) throw file.damaged("its tone map is unknown");
+    const auto [r, g, b] = file.field<std::array<float, 3>>("background");
+    picture.finish = {static_cast<ToneMap>(tone_map - tone_map_names.begin()),
+                      file.field<float>("exposure"),
+                      {r, g, b},
+                      file.field<bool>("transparent")};
+    picture.has_caught_shadows = file.field<bool>("caught_shadows");
+    picture.notes = file.field<std::map<std::string, std::string>>("notes");
+    for (const auto& [name, rows] : file.field<std::map<std::string, std::array<double, 16>>>("matrices")) {
+        picture.matrices[name] = from_rows(rows);
+    }
+}
+
+/// What must be the same in all the shards of a job.
+Fingerprint identity_of(const Envelope& file) {
+    auto job = file.field<Fingerprint>("job");
+    job["the number of shards"] = std::to_string(file.field<int>("shards"));
+    job["the picture's shape"] = to_text(file.field("shape"));
+    if (const std::vector<Pass> passes = passes_in(file); !passes.empty()) {
+        job["--pass"] = fmt::to_string(fmt::join(names_of(passes), ","));
+    }
+    return job;
+}
+
+Picture blank_picture_for(const Envelope& file) {
+    const auto [width, height, channels] = file.field<std::array<int, 3>>("shape");
+    if (channels != 3 && channels != 4) throw file.damaged("its pixels are neither RGB nor RGBA");
+    Picture picture{
+        {width, height, channels, std::vector<float>(checked_pixel_count(width, height, file.location()) * channels)}};
+    for (const Pass pass : passes_in(file)) picture.passes[pass] = blank_pass(pass, width, height);
+    return picture;
+}
+
+void take_pixels(Picture& picture, Envelope& file, Shard shard) {
+    const auto take = [&](void* pixel, size_t size) { file.take(size).copy(static_cast<char*>(pixel), size); };
+    for_each_pixel_of(shard, picture.color, take);
+    for (const Pass pass : passes_in(file)) for_each_pixel_of(shard, picture.passes.at(pass), take);
+}
+
+/// Blames a file that is not of the job that most of them are of.
+void check_one_job(std::span<const std::filesystem::path> paths, std::span<const Fingerprint> jobs) {
+    std::map<Fingerprint, size_t> votes;
+    for (const Fingerprint& job : jobs) ++votes[job];
+    const size_t usual = std::ranges::max_element(jobs, {}, [&](const auto& job) { return votes[job]; }) - jobs.begin();
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        if (jobs[i] == jobs[usual]) continue;
+        throw Error({paths[i].string()},
+                    fmt::format("the shard is of another job than {}: {}", quote(paths[usual].string()),
+                                differences(jobs[i], jobs[usual], "in this one", "in that")));
+    }
+}
+
+void check_each_once(std::span<const std::filesystem::path> paths, std::span<const Shard> shards) {
+    constexpr size_t most_named = 20;
+    const int count = shards.front().count;
+    std::map<int, std::string> files;
+    for (size_t i = 0; i < shards.size(); ++i) {
+        if (files.emplace(shards[i].number, paths[i].string()).second) continue;
+        throw Error({paths[i].string()}, fmt::format("shard {}/{} is repeated: {} is that one too", shards[i].number,
+                                                     count, quote(files[shards[i].number])));
+    }
+    std::vector<std::string> missing;
+    for (int number = 1; number <= count; ++number) {
+        if (!files.contains(number)) missing.push_back(fmt::format("{}/{}", number, count));
+    }
+    if (missing.empty()) return;
+    if (missing.size() > most_named) {
+        missing[most_named - 1] = fmt::format("and {} more", missing.size() - most_named + 1);
+        missing.resize(most_named);
+    }
+    const bool is_one = missing.size() == 1;
+    throw Error({}, fmt::format("{} {} {} missing", is_one ? "shard" : "shards", fmt::join(missing, ", "),
+                                is_one ? "is" : "are"));
+}
+
+}  // namespace
+
+void save_shard(const std::filesystem::path& path, const Picture& picture, Shard shard, Fingerprint job) {
+    std::string data;
+    std::vector<Pass> passes;
+    const auto put = [&](const void* pixel, size_t size) { data.append(static_cast<const char*>(pixel), size); };
+    for_each_pixel_of(shard, picture.color, put);
+    for (const auto& [pass, image] : picture.passes) {
+        passes.push_back(pass);
+        for_each_pixel_of(shard, image, put);
+    }
+    job.erase("--shard");
+    Json header{{"shard", shard.number},
+                {"shards", shard.count},
+                {"job", job},
+                {"shape", {picture.color.width, picture.color.height, picture.color.channels}},
+                {"passes", names_of(passes)}};
+    header.update(look_of(picture));
+    write_envelope(path, "shard", header, std::array<std::string_view, 1>{data});
+}
+
+Picture merge_shards(std::span<const std::filesystem::path> paths, const Warn& warn) {
+    if (paths.empty()) throw Error({}, "there are no shards to merge");
+    Picture picture;
+    std::vector<Fingerprint> jobs;
+    std::vector<Shard> shards;
+    std::set<std::string> versions;
+    for (const std::filesystem::path& path : paths) {
+        Envelope file(path, "shard");
+        const Shard shard = shards.emplace_back(Shard{file.field<int>("shard"), file.field<int>("shards")});
+        if (shard.number < 1 || shard.number > shard.count || shard.count > Shard::count_limit) {
+            throw file.damaged("its number is not one of a shard");
+        }
+        if (jobs.empty()) picture = blank_picture_for(file);
+        if (jobs.emplace_back(identity_of(file)) != jobs.front()) continue;
+        take_pixels(picture, file, shard);
+        if (shard.number == 1) take_look(picture, file);
+        versions.insert(file.field<std::string>("glimt"));
+    }
+    check_one_job(paths, jobs);
+    check_each_once(paths, shards);
+    if (versions.size() > 1) {
+        warn({.cause = fmt::format("the shards are from glimt {}: the image's bits may differ from those of one render",
+                                   fmt::join(versions, " and "))});
+    }
+    return picture;
+}
+
+}  // namespace glimt

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glimt/film/spread.h>
+#include <glimt/render/renderer.h>
+#include <glimt/render/request.h>
+
+namespace glimt {
+
+/// All that a render has gathered so far.
+struct Accumulation {
+    Request request;
+    Film film;
+    /// Empty unless the variance is needed.
+    Spread spread{};
+    /// In each pixel that has not stopped.
+    int samples = 0;
+    TraceCounts counts{};
+};
+
+/// One with no samples yet. Throws `Error` if the image is too large.
+[[nodiscard]] Accumulation start_accumulation(const Renderer& renderer, const Request& request);
+
+/// When to stop, and whom to tell meanwhile. Samples are added in rounds that reach every pixel; their sizes follow the
+/// clock and do not change the picture.
+struct Schedule {
+    int samples = 0;
+    /// It takes at least one sample, however little time there is.
+    double seconds = infinity<double>;
+    /// Longer rounds are a little faster, and slower to answer.
+    double round_seconds = 1;
+    Progress progress{};
+    /// Called on the calling thread. It says whether to go on.
+    std::function<bool()> after_round{};
+};
+
+/// Adds samples until the schedule ends it, or no pixel is noisy.
+void accumulate(Accumulation& accumulation, const Renderer& renderer, const Schedule& schedule);
+
+/// The share of the pixels that are still too noisy: 1 if no noise level is asked for.
+[[nodiscard]] double share_still_noisy(const Accumulation& accumulation);
+
+[[nodiscard]] double mean_samples(const Accumulation& accumulation);
+
+}  // namespace glimt

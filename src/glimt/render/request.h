@@ -1,0 +1,39 @@
+#pragma once
+
+#include <glimt/image/picture.h>
+#include <glimt/scene/scene.h>
+
+#include <set>
+
+namespace glimt {
+
+/// One of `count` interleaved parts of a picture. They are numbered from 1.
+struct Shard {
+    static constexpr int count_limit = 1 << 16;
+
+    int number = 1, count = 1;
+};
+
+/// The number of the shard that renders a pixel. Small blocks share the hard parts of a picture evenly, and keep
+/// neighbouring rays together. Shard files depend on this.
+[[nodiscard]] inline int shard_of(size_t pixel, size_t width, int count) {
+    constexpr size_t side = 8;
+    const size_t block = pixel / width / side * ((width + side - 1) / side) + pixel % width / side;
+    return static_cast<int>(block % count) + 1;
+}
+
+/// What is wanted of a render, besides what the scene says.
+struct Request {
+    /// With the guides, if the picture is to be denoised.
+    std::set<Pass> passes{};
+    /// The relative standard error at which a pixel stops. Not with a shard.
+    std::optional<double> noise{};
+    Shard shard{};
+};
+
+/// The part of the frame that is rendered.
+[[nodiscard]] inline Region region_of(const ImageSettings& image) {
+    return image.crop.value_or(Region{0, 0, image.width, image.height});
+}
+
+}  // namespace glimt
