@@ -17,6 +17,8 @@ constexpr auto examples = R"(Examples:
   glimt scene.json --spp 16 --denoise                a clean picture soon
   glimt scene.json --pass depth,normal,id -o x.exr   exact passes beside the colour
   glimt scene.json --time 28800 --checkpoint night   a long render that can be stopped and resumed
+  glimt chair.glb --turntable 100 -o chair.####.png  once round it, loaded once
+  glimt scene.json --preview                         watch it in a browser while you edit
   glimt diff new.exr old.exr --max-error 1e-4        a regression test
   glimt info scene.json --json                       what a scene holds
   glimt pick scene.json 400 300                      what is seen at an image point
@@ -78,6 +80,7 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
     add_choice(command, "--accel", execution.accelerator,
                auto_or<AcceleratorKind>(execution.accelerator, every_accelerator), "What finds the hits");
     add_model_options(command, arguments);
+    add_moment_options(command, arguments);
     return command;
 }
 
@@ -109,6 +112,7 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
     command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
     add_look_options(command, arguments);
     add_job_options(command, arguments);
+    add_sequence_options(command, arguments);
 }
 
 void add_image_commands(CLI::App& app, Arguments& arguments) {

@@ -14,6 +14,14 @@ namespace glimt::cli {
 
 enum class ExitStatus : uint8_t { Done = 0, Failed = 1, BadUsage = 2, Interrupted = 130 };
 
+struct FrameRange {
+    static constexpr int limit = 999'999;
+
+    int first = 0;
+    /// Without one, that of the animation's last key.
+    std::optional<int> last{};
+};
+
 /// What the command line asks for. An empty value leaves the choice to the scene.
 struct Arguments {
     ExitStatus (*command)(const Arguments&) = nullptr;
@@ -52,6 +60,17 @@ struct Arguments {
     std::filesystem::path checkpoint;
     std::optional<double> checkpoint_seconds;
     std::optional<Shard> shard;
+
+    std::optional<double> moment, shutter, frames_per_second;
+    std::optional<FrameRange> frames;
+    std::optional<int> turntable;
+    bool all_cameras = false;
+    bool skip_existing = false;
+
+    bool preview = false;
+    int port = 0;
+    /// Is told of each warning that is printed.
+    Warn overhear;
 
     /// `merge`'s shards, or `diff`'s two images.
     std::vector<std::filesystem::path> files;

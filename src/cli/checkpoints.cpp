@@ -21,7 +21,10 @@ Fingerprint job_of(const Scene& scene, Fingerprint sources, const Arguments& arg
     note("--smooth", arguments.model.smooth_degrees);
     note("--scene", arguments.model.scene);
     note("--variant", arguments.model.variant);
-    note("--camera", arguments.camera);
+    note("--animation", arguments.model.animation);
+    if (arguments.camera || arguments.all_cameras) job["--camera"] = scene.cameras.front().name;
+    if (arguments.turntable)
+        job["--turntable"] = fmt::format("{} s", *arguments.turntable / scene.image.frames_per_second);
     if (const auto& view = arguments.view) job["--view"] = fmt::format("{},{}", view->azimuth, view->elevation);
     if (const auto& up = arguments.up) job["--up"] = fmt::format("{},{},{}", up->x, up->y, up->z);
     if (const auto& shard = arguments.shard) job["--shard"] = fmt::format("{}/{}", shard->number, shard->count);

@@ -4,6 +4,7 @@
 #include <glimt/render/nearest.h>
 #include <glimt/render/overlaps.h>
 #include <glimt/render/summary.h>
+#include <glimt/scene/moment.h>
 
 #include "commands.h"
 #include "input.h"
@@ -94,6 +95,7 @@ Json describe(const Scene& scene) {
     for (size_t i = 0; i < cameras.size(); ++i) {
         json["cameras"].emplace_back(describe(cameras[i], scene.image))["objects"] = names_of(scene, in_view[i]);
     }
+    if (const auto span = time_span_of(scene)) json["animation"] = {{"start", span->front()}, {"end", span->back()}};
     const ImageSettings& image = scene.image;
     json["image"] = {
         {"width", image.width}, {"height", image.height}, {"spp", image.spp}, {"max_depth", image.max_depth}};

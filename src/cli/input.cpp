@@ -1,12 +1,12 @@
 #include "input.h"
 
+#include <glimt/camera/turntable.h>
 #include <glimt/io/load.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/studio.h>
+#include <glimt/scene/moment.h>
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace glimt::cli {
 namespace {
@@ -22,16 +22,7 @@ void warn_of_idle_model_flags(const Arguments& arguments) {
     check(arguments.no_ground, "--no-ground", is_model, "a model file");
     check(arguments.model.scene.has_value(), "--scene", is_gltf, "a glTF file");
     check(arguments.model.variant.has_value(), "--variant", is_gltf, "a glTF file");
-}
-
-void turn_and_scale_environment(Scene& scene, const Arguments& arguments) {
-    if (!arguments.environment_degrees && !arguments.environment_strength) return;
-    if (std::ranges::none_of(scene.lights, is_environment)) {
-        warning_handler(arguments)(
-            {.cause = "there is no environment light to turn or scale", .fix = "give --env too"});
-    }
-    adjust_environment(scene, arguments.environment_degrees.value_or(0),
-                       static_cast<float>(arguments.environment_strength.value_or(1)));
+    check(arguments.model.animation.has_value(), "--animation", is_gltf, "a glTF file");
 }
 
 }  // namespace
@@ -41,6 +32,7 @@ Warn warning_handler(const Arguments& arguments) {
         if (message.location.file.empty()) message.location.file = arguments.input.string();
         if (arguments.strict) throw Error(message);
         fmt::print(stderr, "{}\n", to_string(message, "warning"));
+        if (arguments.overhear) arguments.overhear(message);
     };
 }
 
@@ -48,36 +40,49 @@ Scene overridden(Scene scene, const Arguments& arguments) {
     ImageSettings& image = scene.image;
     if (arguments.size) resize_image(scene, arguments.size->front(), arguments.size->back());
     if (arguments.up) set_up_axis(scene, *arguments.up);
-    if (arguments.view) scene.cameras = {frame_automatically(scene, arguments.view)};
-    if (arguments.camera) choose_camera(scene, *arguments.camera);
     if (arguments.crop) image.crop = arguments.crop;
     image.spp = arguments.spp.value_or(image.spp);
     image.seed = arguments.seed.value_or(image.seed);
     image.max_depth = arguments.max_depth.value_or(image.max_depth);
     if (arguments.filter) image.filter = standard_filter(*arguments.filter);
+    image.shutter = arguments.shutter.value_or(image.shutter);
+    image.frames_per_second = arguments.frames_per_second.value_or(image.frames_per_second);
+    if (arguments.moment || arguments.frames || arguments.turntable || arguments.model.animation || image.shutter > 0) {
+        image.time = arguments.moment.value_or(image.time.value_or(0));
+    }
     return scene;
 }
 
-Scene load_input(const Arguments& arguments) {
+Scene read_input(const Arguments& arguments) {
     warn_of_idle_model_flags(arguments);
-    return overridden(load_scene(arguments.input, warning_handler(arguments), arguments.model), arguments);
+    Scene scene = overridden(load_scene(arguments.input, warning_handler(arguments), arguments.model), arguments);
+    if (arguments.frames && !arguments.turntable && !time_span_of(scene)) {
+        warning_handler(arguments)({.cause = "nothing in the scene is animated, so all its frames are the same",
+                                    .fix = "give --turntable N to go round it"});
+    }
+    return scene;
 }
 
-Scene load_for_picture(const Arguments& arguments) {
-    Scene scene = load_input(arguments);
-    if (is_model_file(arguments.input)) {
-        if (arguments.ignore_lights) scene.lights.clear();
-        set_up_studio(scene, {.environment = arguments.environment, .has_ground = !arguments.no_ground});
-    } else if (arguments.environment) {
-        light_with_map(scene, *arguments.environment);
+void settle_camera(Scene& scene, const std::optional<std::string>& name, const Arguments& arguments) {
+    if (arguments.turntable && (arguments.view || scene.cameras.empty())) {
+        scene.cameras = {frame_all_round(scene, arguments.view.value_or(Viewpoint{}))};
+    } else if (arguments.view) {
+        scene.cameras = {frame_automatically(scene, arguments.view)};
     }
-    turn_and_scale_environment(scene, arguments);
-    ImageSettings& image = scene.image;
-    if (arguments.background) image.background = arguments.background;
-    if (arguments.transparent) image.transparent = true;
-    if (arguments.clamp) image.sample_limit = static_cast<float>(*arguments.clamp / image.sensitivity);
-    image.tone_map = arguments.tone_map.value_or(image.tone_map);
-    image.exposure = arguments.exposure.value_or(image.exposure);
+    if (name) choose_camera(scene, *name);
+}
+
+void settle_moment(Scene& scene, const Arguments& arguments) {
+    if (arguments.turntable) {
+        add_turntable(scene, *arguments.turntable / scene.image.frames_per_second, is_model_file(arguments.input));
+    }
+    if (scene.image.time) pose(scene);
+}
+
+Scene load_input(const Arguments& arguments) {
+    Scene scene = read_input(arguments);
+    settle_camera(scene, arguments.camera, arguments);
+    settle_moment(scene, arguments);
     return scene;
 }
 

@@ -9,13 +9,19 @@ namespace glimt::cli {
 /// Prints warnings to standard error, or throws them under --strict.
 [[nodiscard]] Warn warning_handler(const Arguments& arguments);
 
-/// The scene with the flags' settings in place of its own.
+/// The scene with the flags' image settings in place of its own.
 [[nodiscard]] Scene overridden(Scene scene, const Arguments& arguments);
 
-/// The input scene, with the flags' overrides.
-[[nodiscard]] Scene load_input(const Arguments& arguments);
+/// The input scene, so overridden. It has all its cameras, and is not posed for the flags' moment.
+[[nodiscard]] Scene read_input(const Arguments& arguments);
 
-/// That, in the studio if it is a model, and with the light and look that the flags ask for.
-[[nodiscard]] Scene load_for_picture(const Arguments& arguments);
+/// Leaves it the camera of that name, or the one that the flags ask for. Throws `Error` if there is none.
+void settle_camera(Scene& scene, const std::optional<std::string>& name, const Arguments& arguments);
+
+/// Puts it on the turntable if there is one, and poses it.
+void settle_moment(Scene& scene, const Arguments& arguments);
+
+/// The input, with its camera and its moment settled: what queries ask about.
+[[nodiscard]] Scene load_input(const Arguments& arguments);
 
 }  // namespace glimt::cli

@@ -32,6 +32,14 @@ Shard shard_named(const std::string& text) {
     return {whole_number("--shard", text.substr(0, slash), 1, count), count};
 }
 
+FrameRange frames_named(const std::string& text) {
+    if (lower_case(text) == "all") return {};
+    const size_t dash = text.find('-');
+    if (dash == std::string::npos) return {0, whole_number("--frames", text, 1, FrameRange::limit) - 1};
+    const int first = whole_number("--frames", text.substr(0, dash), 0, FrameRange::limit);
+    return {first, whole_number("--frames", text.substr(dash + 1), first, FrameRange::limit)};
+}
+
 }  // namespace
 
 void add_output_options(CLI::App& command, Arguments& arguments) {
@@ -68,6 +76,42 @@ void add_job_options(CLI::App& command, Arguments& arguments) {
     add_value(command, "--shard", "I/N", "Render part I of N into -o FILE.shard, for glimt merge",
               [&](const std::string& text) { arguments.shard = shard_named(text); })
         ->excludes(time, noise);
+    command.option_defaults()->group("Options");
+}
+
+void add_moment_options(CLI::App& command, Arguments& arguments) {
+    constexpr double longest = 1e9;
+    command.option_defaults()->group("Animation");
+    add_real(command, "--at", "SECONDS", arguments.moment, -longest, longest, "The moment of an animated scene");
+    add_value(command, "--animation", "NAME", "One of a glTF file's animations, by name or number",
+              [&](const std::string& text) { arguments.model.animation = text; });
+    add_number(command, "--turntable", arguments.turntable, 1, FrameRange::limit,
+               "Go once round the scene in N frames");
+    add_real(command, "--fps", "N", arguments.frames_per_second, 1e-6, 1e6, "Frames a second (24)");
+    add_real(command, "--shutter", "SECONDS", arguments.shutter, 0, longest,
+             "Blur the motion of this long after each moment (0)");
+    command.option_defaults()->group("Options");
+}
+
+void add_sequence_options(CLI::App& command, Arguments& arguments) {
+    command.option_defaults()->group("Animation");
+    CLI::Option* frames = add_value(command, "--frames", "N|A-B|all",
+                                    "Render N frames from 0, or frames A to B; #### in a file's name is the number",
+                                    [&](const std::string& text) { arguments.frames = frames_named(text); })
+                              ->excludes("--at");
+    CLI::Option* cameras = command
+                               .add_flag("--all-cameras", arguments.all_cameras,
+                                         "Render each camera; {camera} in a file's name is its name")
+                               ->excludes("--camera", "--view");
+    command.add_flag("--skip-existing", arguments.skip_existing, "Leave out the pictures whose files are there");
+    command.option_defaults()->group("Preview");
+    CLI::Option* preview = command
+                               .add_flag("--preview", arguments.preview,
+                                         "Serve a live page on this machine, and start again when the scene is saved")
+                               ->excludes(frames, cameras, "--shard", "--checkpoint", "--skip-existing");
+    add_value(command, "--port", "N", "The page's port (any that is free)", [&](const std::string& text) {
+        arguments.port = whole_number("--port", text, 0, 65535);
+    })->needs(preview);
     command.option_defaults()->group("Options");
 }
 

@@ -105,6 +105,12 @@ void add_output_options(CLI::App& command, Arguments& arguments);
 /// When a render stops, and how it is saved and split.
 void add_job_options(CLI::App& command, Arguments& arguments);
 
+/// The moment that is shown. Every command that reads a scene has these.
+void add_moment_options(CLI::App& command, Arguments& arguments);
+
+/// Many frames or cameras in one run, and the preview.
+void add_sequence_options(CLI::App& command, Arguments& arguments);
+
 /// Throws a usage error for flags of `render` that do not go together.
 void check_job_options(const Arguments& arguments);
 

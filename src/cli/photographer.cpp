@@ -14,7 +14,7 @@
 #include "output.h"
 #include "progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 namespace glimt::cli {
@@ -51,13 +51,22 @@ Photographer::Photographer(const Arguments& arguments)
     if (!arguments.stats.empty()) check_writable(arguments.stats);
 }
 
-void Photographer::check(const Destination& destination, const Scene& scene) const {
+std::vector<std::filesystem::path> Photographer::files_of(const Destination& destination) const {
     std::vector<std::filesystem::path> files = destination.outputs;
+    if (arguments_.shard) return files;
     for (const std::filesystem::path& output : destination.outputs) {
-        if (arguments_.shard) break;
         check_image_path(output);
         for (const Pass pass : arguments_.passes) files.push_back(path_of_pass(output, pass));
     }
+    return files;
+}
+
+bool Photographer::is_taken(const Destination& destination) const {
+    return std::ranges::all_of(files_of(destination), [](const std::filesystem::path& file) { return exists(file); });
+}
+
+void Photographer::check(const Destination& destination, const Scene& scene) const {
+    std::vector<std::filesystem::path> files = files_of(destination);
     if (!arguments_.stats.empty()) files.push_back(arguments_.stats);
     if (const std::filesystem::path& checkpoint = destination.checkpoint; !checkpoint.empty()) {
         if (std::ranges::count(files, place_of(checkpoint), place_of) > 0) {
@@ -71,8 +80,8 @@ void Photographer::check(const Destination& destination, const Scene& scene) con
     }
 }
 
-bool Photographer::take(const Renderer& renderer, const Destination& destination,
-                        std::span<const std::filesystem::path> if_interrupted, const Onlooker& onlooker) {
+std::optional<Picture> Photographer::take(const Renderer& renderer, const Destination& destination,
+                                          const Onlooker& onlooker) {
     const Scene& scene = renderer.scene();
     if (statistics.pictures == 0 && !arguments_.shard) {
         warn_of_lost_alpha(destination.outputs, finish_of(scene.image), arguments_);
@@ -104,7 +113,7 @@ bool Photographer::take(const Renderer& renderer, const Destination& destination
                 .after_round = after_round});
     statistics.render += step.lap();
     statistics.counts = statistics.counts + accumulation.counts;
-    if (!is_wanted || (onlooker.after_round && !onlooker.after_round(accumulation, 1))) return false;
+    if (!is_wanted || (onlooker.after_round && !onlooker.after_round(accumulation, 1))) return {};
 
     // Neither is lost because the other cannot be written.
     std::optional<Message> failure;
@@ -115,17 +124,22 @@ bool Photographer::take(const Renderer& renderer, const Destination& destination
     }
     statistics.write += step.lap();
     const bool is_cut_short = is_interrupted() && accumulation.samples < most_samples(scene);
+    std::optional<Picture> picture;
     if (!is_cut_short || !arguments_.shard) {
-        deliver(accumulation, renderer, is_cut_short ? if_interrupted : std::span(destination.outputs));
+        picture = deliver(accumulation, renderer, is_cut_short ? destination.if_interrupted : destination.outputs);
     } else if (!arguments_.quiet) {
         fmt::print(stderr, "the shard is unfinished, so it is not written\n");
     }
     if (failure) throw Error(*failure);
-    return true;
+    for (size_t i = 0; i < destination.outputs.size() && !is_cut_short; ++i) {
+        if (destination.if_interrupted[i] == destination.outputs[i]) continue;
+        for (const auto& stale : files_of({{destination.if_interrupted[i]}, {}, {}})) remove(stale);
+    }
+    return picture;
 }
 
-void Photographer::deliver(const Accumulation& accumulation, const Renderer& renderer,
-                           std::span<const std::filesystem::path> outputs) {
+Picture Photographer::deliver(const Accumulation& accumulation, const Renderer& renderer,
+                              std::span<const std::filesystem::path> outputs) {
     Stopwatch step;
     Picture picture = develop(accumulation, renderer, request_);
     const std::vector<Message> findings = diagnose(picture, accumulation, renderer);
@@ -137,6 +151,8 @@ void Photographer::deliver(const Accumulation& accumulation, const Renderer& ren
     if (arguments_.shard) {
         Fingerprint job = job_for(renderer.scene());
         job["--spp"] = std::to_string(accumulation.samples);
+        if (request_.passes.contains(Pass::Motion))
+            job["--fps"] = fmt::to_string(renderer.scene().image.frames_per_second);
         for (const std::filesystem::path& output : outputs) {
             save_shard(output, picture, request_.shard, job);
             if (arguments_.quiet) continue;
@@ -152,6 +168,7 @@ void Photographer::deliver(const Accumulation& accumulation, const Renderer& ren
     }
     statistics.write += step.lap();
     for (const Message& finding : findings) warning_handler(arguments_)(finding);  // Last, since --strict throws.
+    return picture;
 }
 
 int Photographer::most_samples(const Scene& scene) const {

@@ -5,15 +5,9 @@
 #include <glimt/job/fingerprint.h>
 #include <glimt/render/accumulation.h>
 
-#include "arguments.h"
+#include "destination.h"
 
 namespace glimt::cli {
-
-/// The files of one picture.
-struct Destination {
-    std::vector<std::filesystem::path> outputs;
-    std::filesystem::path checkpoint;
-};
 
 /// What --stats reports, summed over the pictures of a run.
 struct Statistics {
@@ -43,9 +37,12 @@ class Photographer {
     /// Throws `Error` if a file cannot be written, or is one that the scene reads.
     void check(const Destination& destination, const Scene& scene) const;
 
-    /// An interrupted one goes to `if_interrupted`. Says whether it was written.
-    bool take(const Renderer& renderer, const Destination& destination,
-              std::span<const std::filesystem::path> if_interrupted, const Onlooker& onlooker = {});
+    /// Whether the outputs and their passes are all there.
+    [[nodiscard]] bool is_taken(const Destination& destination) const;
+
+    /// Returns what it wrote, if anything.
+    std::optional<Picture> take(const Renderer& renderer, const Destination& destination,
+                                const Onlooker& onlooker = {});
 
     /// If --stats is given.
     void write_statistics() const;
@@ -53,10 +50,11 @@ class Photographer {
     Statistics statistics;
 
   private:
+    [[nodiscard]] std::vector<std::filesystem::path> files_of(const Destination& destination) const;
     [[nodiscard]] int most_samples(const Scene& scene) const;
     [[nodiscard]] Fingerprint job_for(const Scene& scene);
-    void deliver(const Accumulation& accumulation, const Renderer& renderer,
-                 std::span<const std::filesystem::path> outputs);
+    Picture deliver(const Accumulation& accumulation, const Renderer& renderer,
+                    std::span<const std::filesystem::path> outputs);
 
     const Arguments& arguments_;
     Request request_;

@@ -2,11 +2,10 @@
 #include <glimt/render/probe.h>
 
 #include "commands.h"
+#include "contact_lines.h"
 #include "input.h"
 #include "json.h"
 #include "ray_lines.h"
-
-#include <fmt/compile.h>
 
 #include <cstdio>
 
@@ -24,60 +23,20 @@ struct Staged {
     Probe probe;
 };
 
-/// Writes a JSON line for each ray, without building a tree for each.
-class ContactPrinter {
-  public:
-    explicit ContactPrinter(const Scene& scene) : scene_(scene), names_(scene.objects.size()) {}
-
-    void print(const Probe::Contacts& contacts) {
-        text_.clear();
-        for (const std::optional<Contact>& contact : contacts) {
-            if (contact) {
-                add(*contact);
-            } else {
-                text_.append(std::string_view("{\"hit\":false}\n"));
-            }
-        }
-        if (std::fwrite(text_.data(), 1, text_.size(), stdout) != text_.size() || std::fflush(stdout) != 0) {
-            throw Error({"standard output"}, "cannot write");
-        }
+void print_at_once(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw Error({"standard output"}, "cannot write");
     }
-
-  private:
-    void add(const Contact& hit) {
-        std::string& name = names_[hit.object];
-        if (name.empty()) name = to_text(scene_.objects[hit.object].name);
-        add_numbers(R"({"hit":true,"t":)", {hit.t});
-        add_numbers(R"(,"position":[)", {hit.position.x, hit.position.y, hit.position.z});
-        add_numbers(R"(],"normal":[)", {hit.normal.x, hit.normal.y, hit.normal.z});
-        add_numbers(hit.front ? R"(],"front":true,"barycentric":[)" : R"(],"front":false,"barycentric":[)",
-                    {hit.weights.w0, hit.weights.w1, hit.weights.w2});
-        add_numbers(R"(],"uv":[)", {hit.uv.x, hit.uv.y});
-        fmt::format_to(fmt::appender(text_), FMT_COMPILE("],\"object\":{},\"id\":{},\"primitive\":{}}}\n"), name,
-                       id_of(scene_, hit.object), hit.primitive);
-    }
-
-    void add_numbers(std::string_view before, std::initializer_list<double> numbers) {
-        for (const double number : numbers) {
-            text_.append(std::exchange(before, ","));
-            fmt::format_to(fmt::appender(text_), FMT_COMPILE("{}"), number + 0.0);  // Adding zero turns -0 into 0.
-        }
-    }
-
-    const Scene& scene_;
-    /// As JSON, once they have been needed.
-    std::vector<std::string> names_;
-    fmt::memory_buffer text_;
-};
+}
 
 }  // namespace
 
 ExitStatus trace(const Arguments& arguments) {
     const Staged input(arguments);
-    ContactPrinter printer(input.scene);
+    ContactLines answers(input.scene);
     std::vector<RayRange> rays;
     const auto answer = [&] {
-        printer.print(input.probe.trace(rays, arguments.cull_backfaces));
+        print_at_once(answers.text_of(input.probe.trace(rays, arguments.cull_backfaces)));
         rays.clear();
     };
     for (RayLines lines; lines.wait(); answer()) {
@@ -97,7 +56,7 @@ ExitStatus trace(const Arguments& arguments) {
 ExitStatus pick(const Arguments& arguments) {
     const Staged input(arguments);
     const Vector2<double> point{arguments.point.x, arguments.point.y};
-    ContactPrinter(input.scene).print(input.probe.pick({&point, 1}, arguments.cull_backfaces));
+    print_at_once(ContactLines(input.scene).text_of(input.probe.pick({&point, 1}, arguments.cull_backfaces)));
     return ExitStatus::Done;
 }
 

@@ -1,39 +1,37 @@
-#include <glimt/base/files.h>
-#include <glimt/image/write.h>
-
 #include "commands.h"
-#include "input.h"
 #include "interrupts.h"
 #include "photographer.h"
+#include "preview.h"
 
 #include <fmt/core.h>
 
 namespace glimt::cli {
-namespace {
-
-namespace fs = std::filesystem;
-
-fs::path default_output(const Arguments& arguments, const Scene& scene) {
-    fs::path path = scene.output_name.empty() ? without_gz(arguments.input).filename().replace_extension(".png")
-                                              : fs::path(scene.output_name);
-    if (const auto& shard = arguments.shard) path.replace_extension(fmt::format(".{}.shard", shard->number));
-    return path;
-}
-
-}  // namespace
 
 ExitStatus render(const Arguments& arguments) {
+    if (arguments.preview) return preview(arguments);
     Photographer photographer(arguments);
-    Destination destination{arguments.outputs, arguments.checkpoint};
-    photographer.check(destination, {});
+    if (!arguments.all_cameras) photographer.check({arguments.outputs, {}, arguments.checkpoint}, {});
+
     Stopwatch step;
-    Scene scene = load_for_picture(arguments);
-    if (destination.outputs.empty()) destination.outputs = {default_output(arguments, scene)};
-    photographer.check(destination, scene);
+    Director director(arguments);
     photographer.statistics.load = step.lap();
-    const Renderer renderer(std::move(scene), arguments.execution);
-    photographer.statistics.build = step.lap();
-    photographer.take(renderer, destination, destination.outputs);
+    size_t skipped = 0;
+    for (const Shot& shot : director.shots()) {
+        const Destination destination = destination_of(shot, director.scene(), arguments);
+        photographer.check(destination, director.scene());
+        if (arguments.skip_existing && photographer.is_taken(destination)) {
+            ++skipped;
+            continue;
+        }
+        step = {};
+        const Renderer& renderer = director.set_up(shot);
+        photographer.statistics.build += step.lap();
+        photographer.take(renderer, destination);
+        if (is_interrupted()) break;
+    }
+    if (skipped > 0 && !arguments.quiet) {
+        fmt::print(stderr, "skipped {} of {} pictures, whose files are there\n", skipped, director.shots().size());
+    }
     photographer.write_statistics();
     return is_interrupted() ? ExitStatus::Interrupted : ExitStatus::Done;
 }

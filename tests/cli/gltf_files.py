@@ -98,3 +98,22 @@ def triangle(**node):
     file = Gltf()
     file.node(file.mesh(POSITION=TRIANGLE), **node)
     return file
+
+
+def animate(file, node, path, values, interpolation="LINEAR", name="", times=(0, 2)):
+    sampler = {"input": file.accessor(times), "output": file.accessor(values), "interpolation": interpolation}
+    file.add(
+        "animations", name=name, samplers=[sampler], channels=[{"sampler": 0, "target": {"node": node, "path": path}}]
+    )
+
+
+def bending_triangle():
+    """Its third corner is morphed from y = 1 to 3, and then turned about z by a joint, up to a right angle."""
+    file = Gltf()
+    joints = file.accessor([[0, 0, 0, 0], [0, 0, 0, 0], [1, 0, 0, 0]], "uint8")
+    targets = [{"POSITION": file.accessor([[0, 0, 0], [0, 0, 0], [0, 2, 0]])}]
+    mesh = file.mesh(POSITION=TRIANGLE, JOINTS_0=joints, WEIGHTS_0=[[1, 0, 0, 0]] * 3, targets=targets)
+    skin = file.add("skins", joints=[file.add("nodes"), file.add("nodes")])
+    animate(file, file.node(mesh, skin=skin, translation=[50, 0, 0]), "weights", [0, 1])
+    animate(file, 1, "rotation", [[0, 0, 0, 1], [0, 0, 0.5**0.5, 0.5**0.5]])
+    return file

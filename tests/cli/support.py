@@ -5,6 +5,7 @@ import os
 import re
 import struct
 import subprocess
+import time
 import zlib
 from pathlib import Path
 
@@ -51,6 +52,23 @@ class Glimt:
         assert bool(done.stderr if image.any() else re.sub(explanation, "", done.stderr)) == warns, done.stderr
         return image
 
+    def layers(self, scene, *flags):
+        """The colour and the passes by name, as rows x columns x channels, from an EXR file that is left as image.exr."""
+        assert self.run("render", scene, "-o", "image.exr", "--quiet", *flags).stderr == ""
+        layers = {}
+        for name, values in sorted(
+            read_exr(self.folder / "image.exr").items(), key=lambda c: "RGBAUVXYZD".index(c[0][-1])
+        ):
+            layers.setdefault(name.rpartition(".")[0] or "color", []).append(values)
+        return {name: np.stack(channels, 2) for name, channels in layers.items()}
+
+    def start(self, *arguments):
+        """The running process. Its standard error is a pipe."""
+        return subprocess.Popen(self.command(*arguments), cwd=self.folder, stderr=subprocess.PIPE, text=True)
+
+    def bytes_of(self, name):
+        return (self.folder / name).read_bytes()
+
     def ask(self, *arguments):
         """The one line of JSON that a command prints."""
         return json.loads(self.run(*arguments).stdout)
@@ -61,6 +79,15 @@ class Glimt:
         return [json.loads(line) for line in self.run("trace", scene, *flags, stdin=lines).stdout.splitlines()]
 
 
+def wait_until(condition, seconds=60):
+    """Returns the condition's value once it is true."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.002)
+    return value
+
+
 def read_pfm(path):
     with open(path, "rb") as file:
         channels = {b"PF\n": 3, b"Pf\n": 1}[file.readline()]
@@ -69,22 +96,34 @@ def read_pfm(path):
         return np.fromfile(file, order + "f4").reshape(height, width, channels)[::-1].astype(float)
 
 
-def read_exr(path):
-    """The channels of a ZIP-compressed file of one block of float scanlines, by the format's specification."""
+def read_exr_header(path):
+    """The attributes as bytes, and all that follows them, by the format's specification."""
     data = path.read_bytes()
     assert data[:8] == b"v/1\x01\x02\0\0\0"
-    header, at = {}, 8
-    while data[at]:
-        name, _, rest = data[at:].split(b"\0", 2)
+    header, rest = {}, data[8:]
+    while rest[0]:
+        name, _, rest = rest.split(b"\0", 2)
         size = int.from_bytes(rest[:4], "little")
-        header[name], at = rest[4 : 4 + size], len(data) - len(rest) + 4 + size
-    assert header[b"compression"] == b"\3"
-    names = re.findall(rb"([\w.]+)\0\x02\0\0\0.{12}", header[b"channels"], re.DOTALL)
-    _, _, right, bottom = struct.unpack("<4i", header[b"dataWindow"])
-    deltas = np.frombuffer(zlib.decompress(data[at + 1 + 8 + 8 :]), np.uint8)
-    halves = (np.cumsum(deltas.astype(int) - 128) + 128).astype(np.uint8).reshape(2, -1)
-    lines = np.frombuffer(halves.T.tobytes(), "<f4").reshape(bottom + 1, len(names), right + 1)
-    return {name.decode(): lines[:, i] for i, name in enumerate(names)}
+        header[name.decode()], rest = rest[4 : 4 + size], rest[4 + size :]
+    return header, rest[1:]
+
+
+def read_exr(path):
+    """The channels of a ZIP-compressed file of scanlines, each of floats or unsigned integers."""
+    header, rest = read_exr_header(path)
+    assert header["compression"] == b"\3"
+    channels = re.findall(rb"([\w.]+)\0([\0\2])\0\0\0.{12}", header["channels"], re.DOTALL)
+    _, _, right, bottom = struct.unpack("<4i", header["dataWindow"])
+    rest, data = rest[8 * (bottom // 16 + 1) :], b""
+    while rest:
+        top, size = struct.unpack("<2i", rest[:8])
+        block, rest = rest[8 : 8 + size], rest[8 + size :]
+        if size < 4 * len(channels) * (right + 1) * min(16, bottom + 1 - top):
+            deltas = np.frombuffer(zlib.decompress(block), np.uint8)
+            block = (np.cumsum(deltas.astype(int) - 128) + 128).astype(np.uint8).reshape(2, -1).T.tobytes()
+        data += block
+    lines = np.frombuffer(data, "<u4").reshape(bottom + 1, len(channels), right + 1)
+    return {name.decode(): lines[:, i].view("<f4" if kind[0] else "<u4") for i, (name, kind) in enumerate(channels)}
 
 
 def read_codes(path):
@@ -113,6 +152,11 @@ def centroid(image):
 
 def turn(axis, degrees):
     return {"axis": axis, "degrees": degrees}
+
+
+def keys(name, *values, step=1):
+    """Keyframes that give `name` these values, `step` seconds apart."""
+    return [{"time": i * step, name: value} for i, value in enumerate(values)]
 
 
 FACING_UP = turn([1, 0, 0], -90)
@@ -158,3 +202,18 @@ def calibrated(fx, fy, cx, cy, **keys):
 def from_above(altitude, height=2):
     """An orthographic camera over the origin. The image's right is +x and its bottom is +z."""
     return orthographic([0, altitude, 0], height=height, up=[0, 0, -1])
+
+
+def lit_room(width=32, height=32, spp=64):
+    """A diffuse box, open towards the camera, with a ball and a lamp in it."""
+    walls = [([0, -1, 0], FACING_UP), ([0, 1, 0], FACING_DOWN), ([0, 0, -1], 0), ([-1, 0, 0], 90), ([1, 0, 0], -90)]
+    return {
+        "image": {"width": width, "height": height, "spp": spp, "seed": 3},
+        "camera": {"position": [0, 0, 3.4]},
+        "materials": {"lamp": lamp(8), "clay": {"color": [0.8, 0.3, 0.2]}},
+        "objects": [
+            *(quad(center, rotate=rotate) for center, rotate in walls),
+            sphere([0.2, -0.6, 0], 0.4, material="clay"),
+            quad([0, 0.99, 0], 0.3, rotate=FACING_DOWN, material="lamp"),
+        ],
+    }

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import film, floor, from_above, lamp, orthographic, quad, read_exr, read_pfm, sky, sphere
+from support import film, floor, from_above, lamp, orthographic, quad, read_codes, read_exr, read_pfm, sky, sphere
 
 SCENE = {
     "image": {"width": 12, "height": 8, "spp": 4},

@@ -27,18 +27,16 @@ class Brute final : public Accelerator {
                 const TriangleHit<float> hit = intersect_watertight(ray, triangle_of(primitives_, face));
                 const Hit<float> crossing{hit.t, instance == none ? primitives_.faces[face].instance : instance, face,
                                           0};
-                if (hit.found && is_nearer(crossing, nearest) && counts(primitives_, query.ray, crossing, rules)) {
+                if (hit.found && is_nearer(crossing, nearest) && counts(primitives_, query, crossing, rules)) {
                     nearest = crossing;
                 }
             }
         };
         try_faces(primitives_.world_faces, query.ray, none);
         for (const MeshCopy& copy : primitives_.copies) {
-            try_faces(primitives_.shared_meshes[copy.mesh], to_world(copy.to_local, query.ray), copy.instance);
+            try_faces(primitives_.shared_meshes[copy.mesh], within(primitives_, copy, query), copy.instance);
         }
-        for (uint32_t i = 0; i < primitives_.bounded_count; ++i) {
-            try_analytic(primitives_, primitives_.analytics[i], query.ray, rules, nearest);
-        }
+        for (uint32_t i = 0; i < shape_count(primitives_); ++i) try_shape(primitives_, i, query, rules, nearest);
         return nearest;
     }
 

@@ -5,6 +5,7 @@
 #include <glimt/accel/surface.h>
 #include <glimt/geometry/plane.h>
 #include <glimt/geometry/sphere.h>
+#include <glimt/geometry/watertight.h>
 #include <glimt/sampling/hash.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -27,13 +28,14 @@ inline bool has_exceptions(const Primitives& primitives, HitRules rules) {
 
 /// Whether a crossing is a hit: it may be culled, or the surface may let the ray through. The same ray always gets
 /// the same answer, however often it is asked (Wyman and McGuire 2017, "Hashed Alpha Testing").
-[[gnu::noinline]] inline bool counts(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& crossing,
-                                     HitRules rules) {
+[[gnu::noinline]] inline bool counts(const Primitives& primitives, const Query<float>& query,
+                                     const Hit<float>& crossing, HitRules rules) {
+    const Ray<float>& ray = query.ray;
     const uint32_t material = primitives.instances[crossing.instance].material;
     const auto opacity = primitives.opacities.empty() ? PaintRecord<float>{grey(1.0f)} : primitives.opacities[material];
     if (!rules.cull_backfaces && opacity.texture == none && mean(opacity.value) >= 1) return true;
 
-    const Surface<float> surface = surface_at(primitives, ray, crossing);
+    const Surface<float> surface = surface_at(primitives, query, crossing);
     const bool from_behind = dot(surface.normal, ray.direction) > 0;
     if (rules.cull_backfaces && from_behind) return false;
     const float chance = mean(evaluate(opacity, *primitives.textures, texture_point(surface)));
@@ -44,15 +46,18 @@ inline bool has_exceptions(const Primitives& primitives, HitRules rules) {
 }
 
 /// Replaces `nearest` if the shape has a nearer hit, and says whether it did.
-inline bool try_analytic(const Primitives& primitives, const Analytic& shape, const Ray<float>& ray, HitRules rules,
+inline bool try_analytic(const Primitives& primitives, const Analytic& shape, const Query<float>& query, HitRules rules,
                          Hit<float>& nearest) {
-    const Ray<double> local = to_world(shape.to_local, cast<double>(ray));
+    const Ray<float>& ray = query.ray;
+    const Ray<double> local = moves(primitives, shape.instance)
+                                  ? to_world(analytic_at(primitives, shape, query.time).to_local, cast<double>(ray))
+                                  : to_world(shape.to_local, cast<double>(ray));
     for (double after = 0;;) {
         const std::optional<double> t = intersect(local, shape, after);
         if (!t || *t * max_component(abs(ray.direction)) > 4 * Primitives::coordinate_limit) return false;
         const Hit<float> crossing{static_cast<float>(*t), shape.instance, none, 0};
         if (!is_nearer(crossing, nearest)) return false;
-        if (!has_exceptions(primitives, rules) || counts(primitives, ray, crossing, rules)) {
+        if (!has_exceptions(primitives, rules) || counts(primitives, query, crossing, rules)) {
             nearest = crossing;
             return true;
         }
@@ -60,12 +65,33 @@ inline bool try_analytic(const Primitives& primitives, const Analytic& shape, co
     }
 }
 
+[[gnu::noinline]] inline bool try_loose_face(const Primitives& primitives, uint32_t face, const Query<float>& query,
+                                             HitRules rules, Hit<float>& nearest) {
+    const uint32_t instance = primitives.faces[face].instance;
+    const auto [a, b, c] = corners_at(primitives, instance, face, query.time);
+    const TriangleHit<float> hit = intersect_watertight(query.ray, Triangle<float>{a.position, b.position, c.position});
+    const Hit<float> crossing{hit.t, instance, face, 0};
+    if (!hit.found || !is_nearer(crossing, nearest)) return false;
+    if (has_exceptions(primitives, rules) && !counts(primitives, query, crossing, rules)) return false;
+    nearest = crossing;
+    return true;
+}
+
+/// Either of those, for a number below `shape_count`.
+inline bool try_shape(const Primitives& primitives, uint32_t shape, const Query<float>& query, HitRules rules,
+                      Hit<float>& nearest) {
+    if (shape < primitives.bounded_count)
+        return try_analytic(primitives, primitives.analytics[shape], query, rules, nearest);
+    return try_loose_face(primitives, primitives.loose_faces.first + shape - primitives.bounded_count, query, rules,
+                          nearest);
+}
+
 /// Where every search starts: no hierarchy can hold the planes.
 inline Hit<float> nearest_plane(const Primitives& primitives, const Query<float>& query, HitRules rules) {
     Hit<float> nearest = no_hit(query);
     for (size_t i = primitives.bounded_count; i < primitives.analytics.size(); ++i) {
         const Analytic& plane = primitives.analytics[i];
-        if (plane.instance != rules.ignored_plane) try_analytic(primitives, plane, query.ray, rules, nearest);
+        if (plane.instance != rules.ignored_plane) try_analytic(primitives, plane, query, rules, nearest);
     }
     return nearest;
 }

@@ -14,7 +14,7 @@ using DeviceHandle = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
 using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
 
 /// The ids of the top scene's geometries.
-constexpr uint32_t faces_id = 0, analytics_id = 1, first_copy_id = 2;
+constexpr uint32_t faces_id = 0, shapes_id = 1, first_copy_id = 2;
 
 /// What the callbacks need. Embree hands them a pointer to `context`.
 struct Search {
@@ -22,7 +22,7 @@ struct Search {
     const Primitives* primitives;
     HitRules rules;
     /// In world coordinates.
-    Ray<float> ray;
+    Query<float> query;
 };
 
 RTCRay to_embree(const Query<float>& query, float t_max) {
@@ -36,8 +36,10 @@ Hit<float> from_embree(const Primitives& primitives, const RTCHit& hit, float t)
         const MeshCopy& copy = primitives.copies[hit.instID[0] - first_copy_id];
         return {t, copy.instance, primitives.shared_meshes[copy.mesh].first + hit.primID, 0};
     }
-    if (hit.geomID == analytics_id) return {t, primitives.analytics[hit.primID].instance, none, 0};
-    return {t, primitives.faces[hit.primID].instance, hit.primID, 0};
+    if (hit.geomID == faces_id) return {t, primitives.faces[hit.primID].instance, hit.primID, 0};
+    if (hit.primID < primitives.bounded_count) return {t, primitives.analytics[hit.primID].instance, none, 0};
+    const uint32_t face = primitives.loose_faces.first + hit.primID - primitives.bounded_count;
+    return {t, primitives.faces[face].instance, face, 0};
 }
 
 // Rays are traced one by one, so the callbacks' packets hold one ray.
@@ -48,36 +50,35 @@ void filter_crossing(const RTCFilterFunctionNArguments* call) {
         from_embree(*search.primitives, rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0));
     // In float, a ray that has just left a vast face may seem to be behind it.
     const bool is_behind = crossing.face < search.primitives->world_faces.count &&
-                           exact_distance(search.ray, triangle_of(*search.primitives, crossing.face)) <= 0;
-    if (is_behind || !counts(*search.primitives, search.ray, crossing, search.rules)) call->valid[0] = 0;
+                           exact_distance(search.query.ray, triangle_of(*search.primitives, crossing.face)) <= 0;
+    if (is_behind || !counts(*search.primitives, search.query, crossing, search.rules)) call->valid[0] = 0;
 }
 
-void bound_analytic(const RTCBoundsFunctionArguments* call) {
-    const auto& [low, high] = static_cast<const Analytic*>(call->geometryUserPtr)[call->primID].bounds;
+void bound_shape(const RTCBoundsFunctionArguments* call) {
+    const auto [low, high] = bounds_of_shape(*static_cast<const Primitives*>(call->geometryUserPtr), call->primID);
     *call->bounds_o = {low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
 }
 
 /// Shortens the ray if it hits the shape.
-bool hits_analytic(const embree::Context* context, uint32_t index, RTCRay& ray) {
+bool hits_shape(const embree::Context* context, uint32_t index, RTCRay& ray) {
     const auto& search = *reinterpret_cast<const Search*>(context);
     Hit<float> nearest{ray.tfar, none, none, 0};
-    const bool found =
-        try_analytic(*search.primitives, search.primitives->analytics[index], search.ray, search.rules, nearest);
+    const bool found = try_shape(*search.primitives, index, search.query, search.rules, nearest);
     ray.tfar = nearest.t;
     return found;
 }
 
-void intersect_analytic(const RTCIntersectFunctionNArguments* call) {
+void intersect_shape(const RTCIntersectFunctionNArguments* call) {
     auto& [ray, hit] = *reinterpret_cast<RTCRayHit*>(call->rayhit);
-    if (!hits_analytic(call->context, call->primID, ray)) return;
-    hit.geomID = analytics_id;
+    if (!hits_shape(call->context, call->primID, ray)) return;
+    hit.geomID = shapes_id;
     hit.primID = call->primID;
     hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
 }
 
-void occlude_analytic(const RTCOccludedFunctionNArguments* call) {
+void occlude_shape(const RTCOccludedFunctionNArguments* call) {
     auto& ray = *reinterpret_cast<RTCRay*>(call->ray);
-    if (hits_analytic(call->context, call->primID, ray)) ray.tfar = -infinity<float>;
+    if (hits_shape(call->context, call->primID, ray)) ray.tfar = -infinity<float>;
 }
 
 bool count_bytes(void* total, ssize_t change, bool /*has_happened*/) {
@@ -91,17 +92,15 @@ class Embree final : public Accelerator {
         check();
         rtcSetDeviceMemoryMonitorFunction(device_.get(), count_bytes, &bytes_);
         top_ = scene_of(primitives.world_faces);
-        attach_analytics();
+        attach_shapes();
         std::vector<SceneHandle> meshes;
         for (const FaceRange faces : primitives.shared_meshes) {
             rtcCommitScene(meshes.emplace_back(scene_of(faces)).get());
         }
         for (uint32_t i = 0; i < primitives.copies.size(); ++i) {
-            const auto& [origin, axes] = primitives.copies[i].to_world;
-            const std::array columns{axes.x, axes.y, axes.z, as<Vector>(origin)};
             RTCGeometry copy = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
             rtcSetGeometryInstancedScene(copy, meshes[primitives.copies[i].mesh].get());
-            rtcSetGeometryTransform(copy, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
+            place(copy, primitives.copies[i]);
             attach(top_.get(), copy, first_copy_id + i);
         }
         rtcCommitScene(top_.get());
@@ -115,7 +114,7 @@ class Embree final : public Accelerator {
             const Hit<float> plane = nearest_plane(primitives_, query, rules);
             RTCRayHit result{to_embree(query, plane.t), {}};
             result.hit.geomID = result.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
-            search.ray = query.ray;
+            search.query = query;
             if (can_take(query)) embree::intersect(top_.get(), search.context, filter, result);
             const bool missed = result.hit.geomID == RTC_INVALID_GEOMETRY_ID;
             *hits++ = missed ? plane : from_embree(primitives_, result.hit, result.ray.tfar);
@@ -128,7 +127,7 @@ class Embree final : public Accelerator {
         for (const Query<float>& query : queries) {
             const Hit<float> plane = nearest_plane(primitives_, query, rules);
             RTCRay ray = to_embree(query, plane.t);
-            search.ray = query.ray;
+            search.query = query;
             if (plane.instance == none && can_take(query)) embree::occlude(top_.get(), search.context, filter, ray);
             *blocked++ = plane.instance != none || ray.tfar < 0;
         }
@@ -159,6 +158,17 @@ class Embree final : public Accelerator {
         return search;
     }
 
+    void place(RTCGeometry geometry, const MeshCopy& copy) const {
+        const Sweep sweep = moves(primitives_, copy.instance) ? motion_of(primitives_, copy.instance).sweep
+                                                              : Sweep{cast<double>(copy.to_world)};
+        rtcSetGeometryTimeStepCount(geometry, static_cast<unsigned>(sweep.size()));
+        for (unsigned step = 0; step < sweep.size(); ++step) {
+            const auto [origin, axes] = cast<float>(sweep[step]);
+            const std::array columns{axes.x, axes.y, axes.z, as<Vector>(origin)};
+            rtcSetGeometryTransform(geometry, step, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
+        }
+    }
+
     static void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
         rtcCommitGeometry(geometry);
         rtcAttachGeometryByID(scene, geometry, id);
@@ -181,15 +191,15 @@ class Embree final : public Accelerator {
         return scene;
     }
 
-    void attach_analytics() const {
-        if (primitives_.bounded_count == 0) return;
+    void attach_shapes() const {
+        if (shape_count(primitives_) == 0) return;
         RTCGeometry shapes = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_USER);
-        rtcSetGeometryUserPrimitiveCount(shapes, primitives_.bounded_count);
-        rtcSetGeometryUserData(shapes, const_cast<Analytic*>(primitives_.analytics.data()));
-        rtcSetGeometryBoundsFunction(shapes, bound_analytic, nullptr);
-        rtcSetGeometryIntersectFunction(shapes, intersect_analytic);
-        rtcSetGeometryOccludedFunction(shapes, occlude_analytic);
-        attach(top_.get(), shapes, analytics_id);
+        rtcSetGeometryUserPrimitiveCount(shapes, shape_count(primitives_));
+        rtcSetGeometryUserData(shapes, const_cast<Primitives*>(&primitives_));
+        rtcSetGeometryBoundsFunction(shapes, bound_shape, nullptr);
+        rtcSetGeometryIntersectFunction(shapes, intersect_shape);
+        rtcSetGeometryOccludedFunction(shapes, occlude_shape);
+        attach(top_.get(), shapes, shapes_id);
     }
 
     const Primitives& primitives_;

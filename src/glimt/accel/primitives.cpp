@@ -26,6 +26,7 @@ Box<float> padded(const Box<double>& box, double margin) {
 struct Transfer {
     const Mesh* mesh;
     Frame<double> placement;
+    /// `first_face` is `none` where only the vertices are wanted.
     uint32_t instance, first_vertex, first_face;
 };
 
@@ -40,11 +41,15 @@ class Compiler {
 
     Primitives compile() && {
         for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
-            if (!is_shared(parts_[instance], mesh)) add_in_world(instance, mesh);
+            if (!is_copy(parts_[instance], mesh) && !deforms(parts_[instance])) add_in_world(instance, mesh);
         });
         result_.world_faces = {0, face_count_};
         for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
-            if (is_shared(parts_[instance], mesh)) add_copy(instance, mesh);
+            if (deforms(parts_[instance])) add_loose(instance, mesh);
+        });
+        result_.loose_faces = {result_.world_faces.count, face_count_ - result_.world_faces.count};
+        for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
+            if (is_copy(parts_[instance], mesh)) add_copy(instance, mesh);
         });
         for (uint32_t instance = 0; instance < parts_.size(); ++instance) {
             if (const auto quadric = quadric_of(scene_.shapes[parts_[instance].shape])) add_analytic(instance, quadric);
@@ -75,9 +80,18 @@ class Compiler {
         }
     }
 
-    /// Copies that add few faces are cheaper to trace in world coordinates. Lights must be there, to be sampled.
-    [[nodiscard]] bool is_shared(const Placed& part, const Mesh& mesh) const {
+    static bool deforms(const Placed& part) { return part.motion && part.motion->meshes; }
+
+    /// At each step of its motion.
+    static std::span<const Frame<double>> placements_of(const Placed& part) {
+        return part.motion ? std::span(part.motion->sweep) : std::span(&part.placement, 1);
+    }
+
+    /// Copies that add few faces are cheaper to trace in world coordinates. Lights are there too, where shadow rays can
+    /// end closest to them.
+    [[nodiscard]] bool is_copy(const Placed& part, const Mesh& mesh) const {
         constexpr size_t few_faces = 16384;
+        if (part.motion) return !deforms(part);
         return (uses_[part.shape] - 1) * mesh.triangles.size() > few_faces && !emits(scene_.materials[part.material]);
     }
 
@@ -99,13 +113,13 @@ class Compiler {
         return box;
     }
 
-    FaceRange reserve(const Mesh& mesh, const Frame<double>& placement, uint32_t instance) {
+    FaceRange reserve(const Mesh& mesh, const Frame<double>& placement, uint32_t instance, bool with_faces = true) {
         constexpr size_t limit = size_t{1} << 30;
         if (face_count_ + mesh.triangles.size() > limit || vertex_count_ + mesh.positions.size() > limit) {
             throw Error({}, fmt::format("the scene has more triangles or vertices than the limit of {}", limit));
         }
-        transfers_.push_back({&mesh, placement, instance, vertex_count_, face_count_});
-        const FaceRange range{face_count_, static_cast<uint32_t>(mesh.triangles.size())};
+        transfers_.push_back({&mesh, placement, instance, vertex_count_, with_faces ? face_count_ : none});
+        const FaceRange range{face_count_, with_faces ? static_cast<uint32_t>(mesh.triangles.size()) : 0};
         vertex_count_ += static_cast<uint32_t>(mesh.positions.size());
         face_count_ += range.count;
         return range;
@@ -117,6 +131,12 @@ class Compiler {
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f, 0, none};
     }
 
+    void add_loose(uint32_t instance, const Mesh& mesh) {
+        add_in_world(instance, mesh);
+        const auto& [sweep, meshes] = *parts_[instance].motion;
+        for (size_t step = 1; step < sweep.size(); ++step) reserve((*meshes)[step], sweep[step], instance, false);
+    }
+
     void add_copy(uint32_t instance, const Mesh& mesh) {
         const Placed& part = parts_[instance];
         SharedMesh& shared = shared_[part.shape];
@@ -126,9 +146,13 @@ class Compiler {
         }
         // A ray is rounded on its way into the mesh's coordinates, and a hit point on its way out.
         const Frame<double> back = to_local(instance);
-        const Box<double> bounds = to_world(part.placement, shared.bounds);
+        Box<double> bounds;
+        for (const Frame<double>& placement : placements_of(part))
+            bounds = merge(bounds, to_world(placement, shared.bounds));
         const Vector<double> local_reach = to_world(magnitudes(back.axes), reach_of(bounds)) + reach_of(shared.bounds);
-        const double slack = triangle_slack * max_component(to_world(magnitudes(part.placement.axes), local_reach));
+        const double turning = part.motion ? 4 : 1;  // Any of its axes may come to lie along any other.
+        const double slack =
+            turning * triangle_slack * max_component(to_world(magnitudes(part.placement.axes), local_reach));
 
         const double magnification = max_component(to_world(magnitudes(back.axes), Vector<double>{1, 1, 1}));
         result_.start_limit = min(result_.start_limit, (1e18 - max_component(abs(back.origin))) / magnification);
@@ -141,7 +165,10 @@ class Compiler {
 
     void add_analytic(uint32_t instance, const std::optional<Quadric>& quadric) {
         const Placed& part = parts_[instance];
-        const Box<float> bounds = quadric ? include(instance, bounds_of(*quadric, part.placement), 0) : Box<float>{};
+        Box<float> bounds;
+        for (const Frame<double>& placement : placements_of(part)) {
+            if (quadric) bounds = merge(bounds, include(instance, bounds_of(*quadric, placement), 0));
+        }
         result_.instances[instance] = {part.material, part.reversed ? -1.0f : 1.0f, 0,
                                        static_cast<uint32_t>(result_.analytics.size())};
         result_.analytics.push_back(
@@ -160,7 +187,7 @@ class Compiler {
                                                   mesh->uvs.empty() ? Vector2<float>{nan, nan} : mesh->uvs[i]};
             bounds = merge(bounds, position);
         }
-        for (size_t i = 0; i < mesh->triangles.size(); ++i) {
+        for (size_t i = 0; i < mesh->triangles.size() && first_face != none; ++i) {
             const auto [a, b, c] = mesh->triangles[i];
             result_.faces[first_face + i] = {first_vertex + a, first_vertex + b, first_vertex + c, instance};
         }
@@ -209,11 +236,29 @@ float tolerable_slack(const Primitives& primitives) {
 
 }  // namespace
 
+Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape) {
+    if (shape < primitives.bounded_count) return primitives.analytics[shape].bounds;
+    const Face<float>& face = primitives.faces[primitives.loose_faces.first + shape - primitives.bounded_count];
+    const InstanceMotion& motion = primitives.motions[primitives.instances[face.instance].motion];
+    Box<double> bounds;
+    for (uint32_t step = 0; step <= motion.steps; ++step) {
+        for (const uint32_t vertex : {face.a, face.b, face.c}) {
+            bounds = merge(bounds, cast<double>(primitives.vertices[vertex + step * motion.vertex_stride].position));
+        }
+    }
+    return padded(bounds, triangle_slack * max_component(reach_of(bounds)));
+}
+
 Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts, const Textures& textures) {
     Primitives primitives = Compiler(scene, parts).compile();
     for (size_t i = 0; i < parts.size(); ++i) {
         primitives.instances[i].first_face = primitives.faces_of_instances[i].first;
         primitives.instances[i].role = static_cast<uint32_t>(scene.objects[parts[i].object].role);
+        if (!parts[i].motion) continue;
+        const auto& [sweep, meshes] = *parts[i].motion;
+        primitives.instances[i].motion = static_cast<uint32_t>(primitives.motions.size());
+        primitives.motions.push_back({sweep, static_cast<uint32_t>(sweep.size() - 1),
+                                      meshes ? static_cast<uint32_t>(meshes->front().positions.size()) : 0});
     }
     primitives.textures = &textures;
     primitives.tolerable_slack = tolerable_slack(primitives);

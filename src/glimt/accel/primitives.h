@@ -45,10 +45,20 @@ struct Instance {
     UintOf<F> first_face{};
     /// Its object's `Role`.
     UintOf<F> role{};
-    std::array<F, 2> unused{};
+    /// An index into `Primitives::motions`, or `none` if it stands still while the shutter is open.
+    UintOf<F> motion = none;
+    F unused{};
 };
 
-/// One placement of a mesh that others share.
+struct InstanceMotion {
+    /// Of a copy or an analytic shape: from its own coordinates to the world's.
+    Sweep sweep;
+    /// A mesh that deforms has its vertices again after each step, this many places further on.
+    uint32_t steps = 0, vertex_stride = 0;
+};
+
+/// One placement of a mesh that others share, or that moves. Its frames are those of the opening; its bounds always
+/// hold.
 struct MeshCopy {
     Frame<float> to_world, to_local;
     Box<float> bounds;
@@ -65,6 +75,8 @@ struct Primitives {
     std::vector<Face<float>> faces;
     /// The faces in world coordinates come first.
     FaceRange world_faces;
+    /// Those that deform follow. They are in world coordinates too, and accelerators treat each as a shape of its own.
+    FaceRange loose_faces;
     std::vector<FaceRange> shared_meshes;
     std::vector<MeshCopy> copies;
     /// Bounded shapes come first, then the planes.
@@ -74,6 +86,7 @@ struct Primitives {
     /// These have an entry for each `Placed`.
     std::vector<Instance<float>> instances;
     std::vector<FaceRange> faces_of_instances;
+    std::vector<InstanceMotion> motions;
 
     /// Of each material; empty if all are opaque.
     std::vector<PaintRecord<float>> opacities;
@@ -90,6 +103,14 @@ struct Primitives {
 
 [[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
                                             const Textures& textures);
+
+/// The shapes that accelerators leave to `try_shape`: the bounded analytic ones, and then the loose faces.
+[[nodiscard]] inline uint32_t shape_count(const Primitives& primitives) {
+    return primitives.bounded_count + primitives.loose_faces.count;
+}
+
+/// Of one of those, all the while that the shutter is open.
+[[nodiscard]] Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape);
 
 /// How far, as a share of the coordinates involved, rounding can put a computed point from a triangle as any of the
 /// accelerators sees it.

@@ -2,7 +2,7 @@
 
 // The one place where a hit becomes a point, with a bound on its error. No scene needs an epsilon.
 
-#include <glimt/accel/accelerator.h>
+#include <glimt/accel/moving.h>
 #include <glimt/simd/records.h>
 
 namespace glimt {
@@ -61,10 +61,8 @@ template <Real F>
     });
 }
 
-[[gnu::noinline]] inline Surface<float> analytic_surface(const Primitives& primitives, const Ray<float>& ray,
-                                                         uint32_t instance, float t) {
-    const Instance<float>& placed = primitives.instances[instance];
-    const Analytic& shape = primitives.analytics[placed.placement];
+[[gnu::noinline]] inline Surface<float> analytic_surface(const Analytic& shape, const Instance<float>& placed,
+                                                         const Ray<float>& ray, float t) {
     const auto [p, normal, uv, along_u, along_v] = settle(shape, to_world(shape.to_local, at(cast<double>(ray), t)));
     const Point<double> position = to_world(shape.to_world, p);
     const Vector<double> front = normalize(to_local(shape.to_local.axes, normal)) * double{placed.facing};
@@ -76,7 +74,7 @@ template <Real F>
             cast<float>(to_world(shape.to_world.axes, along_u)),
             cast<float>(to_world(shape.to_world.axes, along_v)),
             placed.material,
-            instance,
+            shape.instance,
             none,
             {},
             0};
@@ -100,8 +98,8 @@ std::array<Vertex<F>, 3> corners_of(const Primitives& primitives, UintOf<F> face
 
 template <Real F>
 Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, const Hit<F>& hit,
-                            const Instance<F>& placed) {
-    const auto [a, b, c] = corners_of<F>(primitives, hit.face, placed.placement);
+                            const Instance<F>& placed, const std::array<Vertex<F>, 3>& corners) {
+    const auto& [a, b, c] = corners;
     const Triangle<F> triangle{a.position, b.position, c.position};
     const Vector<F> ab = b.position - a.position, ac = c.position - a.position;
     const Vector<F> across = cross(ab, ac);
@@ -144,8 +142,9 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
                        {w1, w2},
                        0U};
     if (primitives.tolerable_slack < infinity<float>) {
-        refine(surface, placed.placement == none && tilt_slack(triangle, normal) > primitives.tolerable_slack, ray,
-               triangle);
+        refine(surface,
+               (placed.placement & placed.motion) == none && tilt_slack(triangle, normal) > primitives.tolerable_slack,
+               ray, triangle);
     }
     return surface;
 }
@@ -156,27 +155,38 @@ TexturePoint<F> texture_point(const Surface<F>& surface) {
 }
 
 /// The surface that `hit` names. It must not be a miss.
-inline Surface<float> surface_at(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& hit) {
-    if (hit.face == none) return analytic_surface(primitives, ray, hit.instance, hit.t);
-    return triangle_surface(primitives, ray, hit, primitives.instances[hit.instance]);
+[[gnu::noinline]] inline Surface<float> surface_at(const Primitives& primitives, const Query<float>& query,
+                                                   const Hit<float>& hit) {
+    const Instance<float>& placed = primitives.instances[hit.instance];
+    if (hit.face == none) {
+        const Analytic& shape = primitives.analytics[placed.placement];
+        if (placed.motion == none) return analytic_surface(shape, placed, query.ray, hit.t);
+        return analytic_surface(analytic_at(primitives, shape, query.time), placed, query.ray, hit.t);
+    }
+    return triangle_surface(primitives, query.ray, hit, placed,
+                            placed.motion == none ? corners_of<float>(primitives, hit.face, placed.placement)
+                                                  : corners_at(primitives, hit.instance, hit.face, query.time));
 }
 
-[[gnu::noinline, gnu::flatten]] inline Surface<Float> surface_at(const Primitives& primitives, const Ray<Float>& ray,
-                                                                 Hit<Float> hit) {
-    const Bool is_analytic = hit.face == none;
+/// Analytic shapes and things that move are done lane by lane.
+[[gnu::noinline, gnu::flatten]] inline Surface<Float> surface_at(const Primitives& primitives,
+                                                                 const Query<Float>& query, const Hit<Float>& hit) {
     Instance<Float> placed = gather(primitives.instances, hit.instance);
-    placed.placement = select(is_analytic, none, placed.placement);
-    hit.face = select(is_analytic, 0U, hit.face);
-    if (!any(is_analytic)) return triangle_surface(primitives, ray, hit, placed);
+    const Bool is_apart = hit.face == none || placed.motion != none;
+    placed.placement = select(is_apart, none, placed.placement);
+    const auto together = [&] {
+        return triangle_surface(primitives, query.ray, hit, placed,
+                                corners_of<Float>(primitives, select(is_apart, 0U, hit.face), placed.placement));
+    };
+    if (!any(is_apart)) return together();
 
     std::array<Surface<float>, lane_count> each{};
-    for_each_lane(is_analytic, [&](int i) {
-        const Ray<float> one{lane(ray.origin, i), lane(ray.direction, i)};
-        each[i] = analytic_surface(primitives, one, lane(hit.instance, i), lane(hit.t, i));
+    for_each_lane(is_apart, [&](int i) {
+        const Query<float> one{{lane(query.ray.origin, i), lane(query.ray.direction, i)}, 0, lane(query.time, i)};
+        each[i] = surface_at(primitives, one, {lane(hit.t, i), lane(hit.instance, i), lane(hit.face, i), 0});
     });
-    const Surface<Float> analytic = gather(each.data(), lane_numbers());
-    if (all(is_analytic)) return analytic;
-    return select_record(is_analytic, analytic, triangle_surface(primitives, ray, hit, placed));
+    const Surface<Float> apart = gather(each.data(), lane_numbers());
+    return all(is_apart) ? apart : select_record(is_apart, apart, together());
 }
 
 }  // namespace GLIMT_ISA

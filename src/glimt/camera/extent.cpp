@@ -1,9 +1,11 @@
 #include <glimt/camera/extent.h>
+#include <glimt/scene/moment.h>
 
 namespace glimt {
 
 Extent::Extent(const Scene& scene) : scene_(scene), parts_(place(scene)), stand_ins_(scene.shapes.size()) {
     constexpr size_t most_copied_triangles = size_t{1} << 22;
+    if (const auto span = time_span_of(scene); span && scene.image.time) add_animation(*span);
     std::erase_if(parts_, [&](const Placed& part) { return scene.objects[part.object].role != Role::Visible; });
     std::vector<bool> is_met(scene.shapes.size());
     size_t copied_triangles = 0;
@@ -20,6 +22,30 @@ Extent::Extent(const Scene& scene) : scene_(scene), parts_(place(scene)), stand_
     }
 }
 
+void Extent::add_animation(std::array<double, 2> span) {
+    constexpr int steps = 48;
+    std::vector<bool> deforms(scene_.shapes.size());
+    for (const Deformer& deformer : scene_.animation.deformers) deforms[deformer.shape] = true;
+    parts_.clear();
+    for (int step = 0; step <= steps; ++step) {
+        const Moment moment(scene_.animation, mix(span[0], span[1], 1.0 * step / steps));
+        for (const Deformer& deformer : scene_.animation.deformers) {
+            const Shape mesh = moment.deformed(deformer);
+            std::optional<Box<double>>& box = stand_ins_[deformer.shape];
+            box = merge(box.value_or(Box<double>{}), tight_bounds(mesh, own_frame(mesh)));
+        }
+        for (uint32_t index = 0; index < scene_.objects.size(); ++index) {
+            const Object& object = scene_.objects[index];
+            if (step > 0 && object.mount.empty()) continue;
+            for (const Part& part : object.parts) {
+                const Frame<double> own = deforms[part.shape] ? Frame<double>{} : own_frame(scene_.shapes[part.shape]);
+                parts_.push_back({part, index, 0, moment.placement_of(object) * own, object.reversed});
+            }
+        }
+    }
+    is_animated_ = true;
+}
+
 Box<double> Extent::along(const Basis<double>& directions) const {
     const Frame<double> measure{.axes = transpose(directions)};
     Box<double> bounds;
@@ -33,6 +59,7 @@ Box<double> Extent::along(const Basis<double>& directions) const {
 
 Vector<double> Extent::mean_normal() const {
     constexpr size_t triangles_looked_at = size_t{1} << 16;
+    if (is_animated_) return {};
     const size_t per_part = 1 + triangles_looked_at / max(parts_.size(), 1);
     Vector<double> sum;
     double area = 0;

@@ -7,7 +7,8 @@
 
 namespace glimt {
 
-/// Measures how far a scene's visible objects reach in any direction. Unbounded planes are left out.
+/// Measures how far a scene's visible objects reach in any direction. Unbounded planes are left out. If the scene has a
+/// time, it takes in the whole of its animation, so that what is fitted to it holds still.
 class Extent {
   public:
     /// The scene must outlive it.
@@ -17,14 +18,18 @@ class Extent {
     /// copied so often that their boxes stand in for them.
     [[nodiscard]] Box<double> along(const Basis<double>& directions) const;
 
-    /// The mean of the triangles' front normals, by area: 0 for a closed mesh, and of length 1 for a flat sheet.
+    /// The mean of the triangles' front normals, by area: 0 for a closed mesh or an animation, and of length 1 for a
+    /// flat sheet.
     [[nodiscard]] Vector<double> mean_normal() const;
 
   private:
+    void add_animation(std::array<double, 2> span);
+
     const Scene& scene_;
     std::vector<Placed> parts_;
     /// For each shape, the box that stands in for it, if any.
     std::vector<std::optional<Box<double>>> stand_ins_;
+    bool is_animated_ = false;
 };
 
 }  // namespace glimt

@@ -20,7 +20,7 @@ std::vector<Hit<float>> nearest_hits(const Accelerator& accelerator, std::span<c
 
 /// How far rounding can move a hit along its ray. That grows without bound as the ray comes to graze the surface.
 double doubt_in_t(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& hit) {
-    const Surface<float> surface = surface_at(primitives, ray, hit);
+    const Surface<float> surface = surface_at(primitives, {ray, 0, 0}, hit);
     const Vector<double> direction = cast<double>(ray.direction), normal = cast<double>(surface.normal);
     const double across = surface.slack + triangle_slack * dot(abs(normal), abs(cast<double>(ray.origin)) +
                                                                                 abs(direction) * double{hit.t});

@@ -27,7 +27,7 @@ inline void add_shares(Film& film, Layer layer, Uint cell, Rgb<Float> share, Boo
     const World& world = bounce.world;
     const Hit<Float> hit = gather(bounce.hits, batch.index);
     const Rgb<Float> albedo = albedo_of(world, gather(world.materials.records, hit.material), batch.is_busy, [&] {
-        return surface_at(world.primitives, gather(bounce.paths.queries.data(), batch.index).ray, hit);
+        return surface_at(world.primitives, gather(bounce.paths.queries.data(), batch.index), hit);
     });
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
     add_shares(bounce.film, Layer::Albedo, path.cell, albedo * path.throughput, batch.is_busy);

@@ -46,7 +46,7 @@ class CameraPaths {
             ++y_;
         }
         if (count > 0) {
-            start(paths, *tile.view, std::bit_cast<Uint>(xs), std::bit_cast<Uint>(ys), std::bit_cast<Uint>(samples),
+            start(paths, tile, std::bit_cast<Uint>(xs), std::bit_cast<Uint>(ys), std::bit_cast<Uint>(samples),
                   lane_numbers() < count);
         }
         if (y_ < tile.pixels.height) return;
@@ -54,7 +54,8 @@ class CameraPaths {
         tile_ = tiles_.next();
     }
 
-    void start(RayQueue<Path>& paths, const View<float>& view, Uint x, Uint y, Uint index, Bool is_busy) const {
+    void start(RayQueue<Path>& paths, const Tile& tile, Uint x, Uint y, Uint index, Bool is_busy) const {
+        const View<float>& view = *tile.view;
         const Sampler<Float> sampler = make_sampler<Float>(hash(Uint(seed_), (y << 16) | x), index);
         const FilterSample<Float> spread = sample(world_.filter, uniform2(sampler, decision::pixel_point));
         const Vector2<Float> offset{(to_float(x) + (0.5f - view.center.x)) + spread.offset.x,
@@ -80,7 +81,13 @@ class CameraPaths {
                                .refraction_gain = 1.0f,
                                .passage = world_.media.atmosphere,
                                .travelled = 0.0f};
-        paths.push({ray_through(view, offset, on_lens), infinity<Float>, 0.0f}, path, is_busy);
+        const Float time = world_.has_motion ? uniform(sampler, decision::moment) : 0.0f;
+        Ray<Float> ray = ray_through(view, offset, on_lens);
+        if (!tile.shifts->empty()) [[unlikely]] {
+            ray = to_world(shift_at({tile.shifts, 1}, Uint(0U), time).forth, ray);
+            ray.direction = normalize(ray.direction);
+        }
+        paths.push({ray, infinity<Float>, time}, path, is_busy);
     }
 
     const World& world_;

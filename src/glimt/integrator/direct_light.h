@@ -20,7 +20,7 @@ struct ChosenLight {
 /// would bring (Talbot, Cline and Egbert 2005, "Importance Resampling for Global Illumination"). In the open that is as
 /// good as sampling them all, and in lanes a sample costs far less than a ray.
 /// `scatter(group, light)` gives the `BsdfValue` for a light's sample.
-ChosenLight choose_light(const World& world, const Path<Float>& path, Point<Float> from, auto scatter) {
+ChosenLight choose_light(const World& world, const Path<Float>& path, Point<Float> from, Float time, auto scatter) {
     const Lights& lights = world.lights;
     const Vector2<Float> u = uniform2(path.sampler, decision::light_point);
     Float u_group = lights.groups.size() > 1 ? uniform(path.sampler, decision::light_group) : 0.0f;
@@ -30,7 +30,9 @@ ChosenLight choose_light(const World& world, const Path<Float>& path, Point<Floa
     Float t_max = 0.0f, total = 0.0f;
     for (const LightGroup& group : lights.groups) {
         const Uint member = has_choice(group) ? uniform_bits(path.sampler, decision::light_member) : 0U;
-        const LightSample<Float> light = sample(lights, group, world.textures, from, member, u);
+        const LightSample<Float> light = group.shifts.empty()
+                                             ? sample(lights, group, world.textures, from, member, u)
+                                             : sample_at(time, lights, group, world.textures, from, member, u);
         const Bool shines = max_component(light.weight) > 0.0f;
         if (!any(shines)) continue;
         const BsdfValue<Float> scattered = scatter(group, light);

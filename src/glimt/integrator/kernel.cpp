@@ -20,7 +20,7 @@ std::vector<Vector<float>> shading_normals(const World& world, std::span<const Q
         const Bool is_busy = lane_numbers() < count - first;
         const Uint index = select(is_busy, lane_numbers() + first, first);
         const Surface<Float> surface =
-            surface_at(world.primitives, gather(queries.data(), index).ray, gather(hits.data(), index));
+            surface_at(world.primitives, gather(queries.data(), index), gather(hits.data(), index));
         const Vector<Float> normal = mapped_normal(world, surface, gather(world.materials.records, surface.material));
         for_each_lane(is_busy, [&](int i) { normals[first + i] = lane(normal, i); });
     }

@@ -26,11 +26,15 @@ struct World {
     bool has_veils;
     /// Whether shadow catchers take glowing objects for lights, whose shadows they show, or ignore them.
     bool glow_counts_as_light;
+    /// Whether anything moves while the shutter is open.
+    bool has_motion;
 };
 
 /// Some samples of some pixels. No two workers may hold the same pixel at once.
 struct Tile {
     const View<float>* view;
+    /// How the camera moves from there while the shutter is open.
+    const Sweep* shifts;
     Region pixels;
     uint32_t first_sample, sample_count;
 };

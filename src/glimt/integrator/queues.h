@@ -39,7 +39,7 @@ struct Contribution {
 
 /// Each decision has its own random numbers, whether or not a path uses them.
 namespace decision {
-inline constexpr uint32_t pixel_point = 0, lens_point = 1;
+inline constexpr uint32_t pixel_point = 0, lens_point = 1, moment = 2;
 inline constexpr uint32_t light_point = 0, light_member = 1, light_group = 2, direction = 3, side = 4, roulette = 5;
 inline constexpr uint32_t mix = 6, flight = 7;
 }  // namespace decision

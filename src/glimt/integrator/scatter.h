@@ -58,7 +58,7 @@ BsdfSample<Float> scatter(const Bounce& bounce, const ShadingPoint& point, const
         const auto value_for = [&](const LightGroup& /*group*/, const LightSample<Float>& light) {
             return evaluate(bsdf, point.wo, to_local(point.frame, light.direction));
         };
-        cast_shadow(bounce, point, choose_light(bounce.world, point.path, point.near_origin, value_for));
+        cast_shadow(bounce, point, choose_light(bounce.world, point.path, point.near_origin, point.time, value_for));
     }
     const Vector2<Float> u = uniform2(point.path.sampler, decision::direction);
     BsdfSample<Float> scattered = sample(bsdf, point.wo, {u.x, u.y, uniform(point.path.sampler, decision::side)});

@@ -38,8 +38,8 @@ class Shader {
     /// Picks a part of each mix, until that is no mix.
     [[gnu::noinline]] void add_parts(const Bounce& bounce, Batch batch, bool may_scatter) {
         const Hit<Float> hit = gather(bounce.hits, batch.index);
-        const Ray<Float> ray = gather(bounce.paths.queries.data(), batch.index).ray;
-        const Surface<Float> surface = surface_at(bounce.world.primitives, ray, hit);
+        const Surface<Float> surface =
+            surface_at(bounce.world.primitives, gather(bounce.paths.queries.data(), batch.index), hit);
         Sampler<Float> sampler = gather(bounce.paths.records.data(), batch.index).sampler;
         Uint material = hit.material;
         while (any(batch.is_busy)) {

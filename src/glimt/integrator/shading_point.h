@@ -33,7 +33,7 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     const World& world = bounce.world;
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
-    const Surface<Float> surface = surface_at(world.primitives, query.ray, hit);
+    const Surface<Float> surface = surface_at(world.primitives, query, hit);
     const MaterialRecord<Float> material = gather(world.materials.records, hit.material);
     const Vector<Float> to_viewer = -query.ray.direction;
     Vector<Float> normal = mapped_normal(world, surface, material);

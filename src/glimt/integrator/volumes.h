@@ -15,7 +15,7 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const Point<Float> position = at(query.ray, select(is_busy, t, 0.0f));
     is_busy = is_busy && max_component(abs(position)) < 1e17f;
     const ChosenLight chosen =
-        choose_light(bounce.world, path, position, [&](const auto& /*group*/, const auto& light) {
+        choose_light(bounce.world, path, position, query.time, [&](const auto& /*group*/, const auto& light) {
             const Float value = phase(anisotropy, forward, light.direction);
             return BsdfValue<Float>{grey(value), value};
         });

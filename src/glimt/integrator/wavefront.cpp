@@ -91,10 +91,11 @@ class Wavefront {
 
     /// For camera rays at surfaces that the camera may not see.
     [[gnu::noinline]] void see_or_pass(const Bounce& bounce, Batch batch) {
-        const Ray<Float> ray = gather(bounce.paths.queries.data(), batch.index).ray;
-        const Surface<Float> surface = surface_at(world_.primitives, ray, gather(bounce.hits, batch.index));
+        const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
+        const Surface<Float> surface = surface_at(world_.primitives, query, gather(bounce.hits, batch.index));
         const Uint role = gather(world_.primitives.instances, surface.instance).role;
-        const Bool is_seen = role == static_cast<uint32_t>(Role::Visible) && dot(surface.normal, ray.direction) <= 0.0f;
+        const Bool is_seen =
+            role == static_cast<uint32_t>(Role::Visible) && dot(surface.normal, query.ray.direction) <= 0.0f;
         for_each_path(batch, is_seen, [&](int i, uint32_t index) { meet(index, lane(surface.material, i), 0); });
         if (all(is_seen)) return;
 

@@ -1,19 +1,12 @@
 #pragma once
 
-#include <glimt/geometry/box.h>
-#include <glimt/scene/shape.h>
+#include <glimt/scene/positions.h>
 
 #include <limits>
 #include <span>
 #include <utility>
 
 namespace glimt {
-
-[[nodiscard]] Box<double> bounds_of(std::span<const Point<double>> points);
-
-/// Fills the mesh's `positions` and `offset` from points within the range of `float`.
-/// The offset stays zero unless the points lie far from the origin for their extent.
-void set_positions(Mesh& mesh, std::span<const Point<double>> points);
 
 /// Splits polygons, which may be concave, into triangles.
 class PolygonSplitter {

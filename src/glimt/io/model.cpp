@@ -7,6 +7,7 @@
 #include <glimt/io/signature.h>
 #include <glimt/io/smooth.h>
 #include <glimt/io/stl/stl.h>
+#include <glimt/scene/moment.h>
 
 #include <fmt/core.h>
 
@@ -51,15 +52,27 @@ void refuse_if_misnamed(const std::filesystem::path& path, const Error& complain
 void smooth_model(const Model& model, bool each_object_alone, double degrees, Scene& scene) {
     std::vector<bool> is_taken(scene.shapes.size());
     std::vector<Mesh*> meshes;
+    std::map<uint32_t, Deformer*> deformers;
+    for (Deformer& deformer : scene.animation.deformers) deformers[deformer.shape] = &deformer;
+    std::vector<std::pair<Deformer*, Mesh>> unsmoothed;
     for (const Object& object : model.objects) {
         for (const Part& part : object.parts) {
             Mesh* mesh = std::get_if<Mesh>(&scene.shapes[part.shape]);
+            if (deformers.contains(part.shape) && !is_taken[part.shape]) {
+                mesh = &deformers[part.shape]->rest;
+                unsmoothed.emplace_back(deformers[part.shape], *mesh);
+            }
             if (mesh != nullptr && !is_taken[part.shape]) meshes.push_back(mesh);
             is_taken[part.shape] = true;
         }
         if (each_object_alone) smooth_normals(std::exchange(meshes, {}), degrees);
     }
     smooth_normals(meshes, degrees);
+    const Moment rest(scene.animation, std::nullopt);
+    for (auto& [deformer, before] : unsmoothed) {
+        follow_copied_vertices(*deformer, before);
+        scene.shapes[deformer->shape] = rest.deformed(*deformer);
+    }
 }
 
 }  // namespace

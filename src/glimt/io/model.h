@@ -15,8 +15,8 @@ struct ModelOptions {
     Grouping grouping = Grouping::AsInFile;
     /// Meshes without normals get them, smooth across edges that turn by less than this.
     std::optional<double> smooth_degrees{};
-    /// Of a glTF file: one of its scenes, by name or number, and a variant of its materials, by name.
-    std::optional<std::string> scene{}, variant{};
+    /// Of a glTF file, by name or number: one of its scenes, a variant of its materials, and one of its animations.
+    std::optional<std::string> scene{}, variant{}, animation{};
 };
 
 /// What a model file holds, in its own coordinates, for the caller to place.
@@ -29,7 +29,7 @@ struct Model {
 [[nodiscard]] bool is_model_file(const std::filesystem::path& path);
 [[nodiscard]] bool is_gltf_file(const std::filesystem::path& path);
 
-/// Adds a model file's shapes, materials, textures and media to the scene, and gives the rest.
+/// Adds a model file's shapes, materials, textures, media and animation to the scene, and gives the rest.
 [[nodiscard]] Model read_model(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
                                const Warn& warn);
 

@@ -26,6 +26,8 @@ class SceneBuilder {
     [[nodiscard]] uint32_t add_texture(Texture texture);
     [[nodiscard]] uint32_t add_material(Material material);
     [[nodiscard]] uint32_t add_medium(Medium medium);
+    /// Gives the mount that the node is.
+    [[nodiscard]] Mount add_node(MovingNode node);
     /// An unnamed object becomes "object<N>", counting from 1.
     void add_object(Object object);
 

@@ -59,6 +59,8 @@ Fingerprint fingerprint_of(const ImageSettings& image) {
     }
     if (image.sample_limit < infinity<float>)
         result["--clamp"] = fmt::to_string(image.sample_limit * image.sensitivity);
+    if (image.time) result["--at"] = fmt::to_string(*image.time);
+    if (image.shutter > 0) result["--shutter"] = fmt::to_string(image.shutter);
     if (image.transparent || image.background) result["--transparent or --background"] = "given";
     return result;
 }

@@ -211,7 +211,7 @@ Emitters find_emitters(const Scene& scene, std::span<const Placed> parts, const 
         const Placed& part = parts[instance];
         const Material& material = scene.materials[part.material];
         const Shape& shape = scene.shapes[part.shape];
-        if (!(max_component(even_radiance(glow_of(material))) > 0)) continue;
+        if (!(max_component(even_radiance(glow_of(material))) > 0) || (part.motion && part.motion->meshes)) continue;
         if (const auto* mesh = std::get_if<Mesh>(&shape)) {
             add_mesh(emitters, *mesh, instance, part, material);
         } else if (const auto quadric = quadric_of(shape)) {

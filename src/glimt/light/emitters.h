@@ -9,8 +9,8 @@
 
 namespace glimt {
 
-/// The glowing shapes that are sampled. The others (planes, the insides of whole spheres, and triangles whose
-/// textures seem black) light the scene through the BSDFs' rays alone.
+/// The glowing shapes that are sampled. The others (planes, the insides of whole spheres, meshes that deform while
+/// the shutter is open, and triangles whose textures seem black) light the scene through the BSDFs' rays alone.
 struct Emitters {
     std::vector<FlatEmitter<float>> flats;
     std::vector<FlatPattern<float>> patterns;

@@ -31,13 +31,20 @@ std::vector<float> cell_brightness(const ImageView& map, bool is_equal_area, int
 
 }  // namespace
 
-Environment make_environment(const EnvironmentLight& light) {
+Environment make_environment(const EnvironmentLight& light, std::span<const Environment> earlier) {
     const bool is_equal_area = light.layout == EnvironmentLight::Layout::EqualArea;
     Environment environment{light.radiance,          {}, is_equal_area,
                             cast<float>(light.axes), {}, max_component(light.radiance)};
     if (!light.map) return environment;
     ImageView& map = environment.map.emplace(view_of({.image = light.map}));
     map.wrap_y = ImageTexture::Wrap::Clamp;
+    environment.image = light.map;
+    for (const Environment& other : earlier) {
+        if (other.image != light.map || other.is_equal_area != is_equal_area) continue;
+        environment.importance = other.importance;
+        environment.mean_radiance *= environment.image_mean = other.image_mean;
+        return environment;
+    }
 
     constexpr int fewest_levels = 5, most_levels = 9;
     const int texel_levels = static_cast<int>(std::bit_width(static_cast<unsigned>(max(map.width, map.height) - 1)));
@@ -59,7 +66,7 @@ Environment make_environment(const EnvironmentLight& light) {
         weights[cell] = max(weights[cell] - average, 0.0f) * row_sizes[cell >> levels];
         excess_sum += weights[cell];
     }
-    environment.mean_radiance *= average;
+    environment.mean_radiance *= environment.image_mean = average;
     if (excess_sum > 0.01 * light_sum) environment.importance = make_quadtree(levels, weights);
     return environment;
 }

@@ -7,6 +7,7 @@
 #include <glimt/texture/texture.h>
 
 #include <optional>
+#include <span>
 
 namespace glimt {
 
@@ -21,10 +22,13 @@ struct Environment {
     Quadtree importance;
     /// Over the sphere, of the brightest channel.
     float mean_radiance = 0;
+    /// The image that `map` views, and the mean of its values.
+    std::shared_ptr<const Image> image{};
+    float image_mean = 1;
 };
 
-/// The light's map must outlive the result.
-[[nodiscard]] Environment make_environment(const EnvironmentLight& light);
+/// It copies the tables of any of `earlier` that has the same map.
+[[nodiscard]] Environment make_environment(const EnvironmentLight& light, std::span<const Environment> earlier = {});
 
 template <class F>
 struct EnvironmentValue {

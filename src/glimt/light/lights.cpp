@@ -1,4 +1,7 @@
 #include <glimt/light/lights.h>
+#include <glimt/scene/shutter.h>
+
+#include <algorithm>
 
 namespace glimt {
 namespace {
@@ -50,9 +53,9 @@ void add(Lights& lights, const SunLight& light, Point<double> /*anchor*/) {
     lights.suns.push_back({basis_around(cast<float>(-light.direction)), light.irradiance, static_cast<float>(depth)});
 }
 
-void add(Lights& lights, const EnvironmentLight& light, Point<double> /*anchor*/) {
+void add_environment(Lights& lights, const EnvironmentLight& light, const Lights& earlier) {
     const auto index = static_cast<uint32_t>(lights.environments.size());
-    if (is_sampled(lights.environments.emplace_back(make_environment(light)))) {
+    if (is_sampled(lights.environments.emplace_back(make_environment(light, earlier.environments)))) {
         lights.groups.push_back({LightGroup::Kind::Environment, index, {}});
     }
 }
@@ -76,6 +79,49 @@ void add_groups(Lights& lights, LightGroup::Kind kind, std::vector<Member>& list
     }
 }
 
+/// Finds how each light moves while the shutter is open.
+void add_shifts(Lights& lights, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
+    using Kind = LightGroup::Kind;
+    const auto index_of = [&](Sweep shifts) {
+        if (shifts.empty()) return none;
+        lights.shifts.push_back(std::move(shifts));
+        return static_cast<uint32_t>(lights.shifts.size() - 1);
+    };
+    const Emitters& emitters = lights.emitters;
+    std::map<Kind, std::vector<uint32_t>> of_kind{{Kind::Flat, std::vector(emitters.flats.size(), none)},
+                                                  {Kind::Sphere, std::vector(emitters.spheres.size(), none)}};
+    for (size_t i = 0; i < parts.size(); ++i) {
+        const uint32_t entry = emitters.of_instance[i];
+        const bool is_quadric = emitters.quadric_of_instance[i] != none;
+        const bool moves = parts[i].motion && (entry != none || is_quadric);
+        const uint32_t shift =
+            lights.shifts_of_parts.emplace_back(moves ? index_of(shifts_of(parts[i].motion->sweep)) : none);
+        if (is_quadric) of_kind[Kind::Quadric].push_back(shift);
+        if (!moves || is_quadric) continue;
+        if (const auto* mesh = std::get_if<Mesh>(&scene.shapes[parts[i].shape])) {
+            for (const uint32_t flat : std::span(emitters.flat_of_face).subspan(entry, mesh->triangles.size())) {
+                if (flat != none) of_kind[Kind::Flat][flat] = shift;
+            }
+        } else {
+            of_kind[Kind::Sphere][entry] = shift;
+        }
+    }
+    Shutter shutter(scene, anchor);
+    for (const Light& light : scene.lights) {
+        Kind kind = std::holds_alternative<SunLight>(light.source) ? Kind::Sun : Kind::Lamp;
+        if (std::holds_alternative<EnvironmentLight>(light.source)) kind = Kind::Environment;
+        of_kind[kind].push_back(index_of(shutter.shifts_of(light.mount)));
+    }
+    lights.shifts_of_suns = of_kind[Kind::Sun];
+    lights.shifts_of_environments = of_kind[Kind::Environment];
+    for (LightGroup& group : lights.groups) {
+        const std::span own =
+            std::span(of_kind[group.kind]).subspan(group.first, max(group.members.run_starts.size(), 1));
+        if (std::ranges::any_of(own, [](uint32_t shift) { return shift != none; }))
+            group.shifts.assign(own.begin(), own.end());
+    }
+}
+
 double brightness_of(const Scene& scene, std::span<const Placed> parts, const Lights& lights,
                      const Box<float>& bounds) {
     double most = 0;
@@ -92,11 +138,18 @@ double brightness_of(const Scene& scene, std::span<const Placed> parts, const Li
 }  // namespace
 
 Lights compile_lights(const Scene& scene, std::span<const Placed> parts, const Textures& textures, Point<double> anchor,
-                      const Box<float>& bounds) {
+                      const Box<float>& bounds, const Lights& earlier) {
     Lights lights;
     lights.emitters = find_emitters(scene, parts, textures);
     for (const Light& light : scene.lights) {
-        std::visit([&](const auto& source) { add(lights, source, anchor); }, light.source);
+        const auto add_source = [&]<class Source>(const Source& source) {
+            if constexpr (std::is_same_v<Source, EnvironmentLight>) {
+                add_environment(lights, source, earlier);
+            } else {
+                add(lights, source, anchor);
+            }
+        };
+        std::visit(add_source, light.source);
     }
     const bool one_each = lights.emitters.flats.size() + lights.emitters.spheres.size() +
                               lights.emitters.quadrics.size() + lights.lamps.size() <=
@@ -105,6 +158,7 @@ Lights compile_lights(const Scene& scene, std::span<const Placed> parts, const T
     add_groups(lights, LightGroup::Kind::Sphere, lights.emitters.spheres, one_each);
     add_groups(lights, LightGroup::Kind::Quadric, lights.emitters.quadrics, one_each);
     add_groups(lights, LightGroup::Kind::Lamp, lights.lamps, one_each);
+    add_shifts(lights, scene, parts, anchor);
     lights.brightness = brightness_of(scene, parts, lights, bounds);
     return lights;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/light/carried.h>
 #include <glimt/light/emitters.h>
 #include <glimt/light/environment.h>
 #include <glimt/light/lamp.h>
@@ -16,6 +17,8 @@ struct LightGroup {
     /// Its first light in the list of that kind.
     uint32_t first;
     Discrete members;
+    /// For each member, an index into `Lights::shifts`, or `none`. Empty if none moves.
+    std::vector<uint32_t> shifts{};
 };
 
 struct Lights {
@@ -25,13 +28,17 @@ struct Lights {
     std::vector<Sun> suns;
     std::vector<Environment> environments;
     std::vector<LightGroup> groups;
+    /// Of the lights that move while the shutter is open. The lists have an index into it, or `none`, for each placed
+    /// part, sun and environment.
+    std::vector<Sweep> shifts;
+    std::vector<uint32_t> shifts_of_parts, shifts_of_suns, shifts_of_environments;
     /// A rough figure for the greatest radiance in the scene; zero if there is no light.
     double brightness = 0;
 };
 
-/// `parts` are placed about `anchor`, within `bounds`.
+/// `parts` are placed about `anchor`, within `bounds`. Tables for the same maps are taken from `earlier`.
 [[nodiscard]] Lights compile_lights(const Scene& scene, std::span<const Placed> parts, const Textures& textures,
-                                    Point<double> anchor, const Box<float>& bounds);
+                                    Point<double> anchor, const Box<float>& bounds, const Lights& earlier = {});
 
 inline namespace GLIMT_ISA {
 
@@ -82,6 +89,20 @@ template <Real F>
     return {};
 }
 
+/// The same for a group in which some lights move.
+template <Real F>
+[[gnu::noinline]] LightSample<F> sample_at(F time, const Lights& lights, const LightGroup& group,
+                                           const Textures& textures, Point<F> from, UintOf<F> random_bits,
+                                           Vector2<F> u) {
+    const UintOf<F> which = gather(group.shifts, has_choice(group) ? pick(group.members, random_bits) : UintOf<F>(0U));
+    const Shift<F> shift = shift_at(lights.shifts, which, time);
+    const LightSample<F> light = sample(lights, group, textures, to_world(shift.back, from), random_bits, u);
+    const LightSample<F> moved = carried(light, shift, from, is_infinitely_far(group));
+    const Mask<F> moves = which != none;
+    return {select(moves, moved.direction, light.direction), select(moves, moved.weight, light.weight),
+            select(moves, moved.pdf, light.pdf), select(moves, moved.span, light.span)};
+}
+
 /// The density with which its group samples a point of a glowing shape, `distance` away from `from`.
 /// `face` counts within the instance, and is `none` for an analytic shape.
 template <Real F>
@@ -99,6 +120,25 @@ F emitter_pdf(const Emitters& emitters, UintOf<F> instance, UintOf<F> face, Poin
         density = select(these, pdf(emitter, view_from(emitter, from), distance), density);
     }
     return density;
+}
+
+/// The same in a scene where lights move, for the point `to`.
+template <Real F>
+[[gnu::noinline]] F emitter_pdf_at(F time, const Lights& lights, UintOf<F> instance, UintOf<F> face, Point<F> from,
+                                   Point<F> to) {
+    const Shift<F> shift = shift_at(lights.shifts, gather(lights.shifts_of_parts, instance), time);
+    const F distance = length(to_world(shift.back.axes, to - from));
+    return emitter_pdf(lights.emitters, instance, face, to_world(shift.back, from), distance) /
+           widening(shift, length(to - from) / distance);
+}
+
+/// The direction in which a sun or a sky had, at the opening, what it has now in `direction`.
+template <Real F>
+Vector<F> turned_back(const Lights& lights, uint32_t shift, Vector<F> direction, F time) {
+    if (shift == none) [[likely]] {
+        return direction;
+    }
+    return normalize(to_world(shift_at(lights.shifts, UintOf<F>(shift), time).back.axes, direction));
 }
 
 }  // namespace GLIMT_ISA

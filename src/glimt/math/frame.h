@@ -115,6 +115,19 @@ constexpr Frame<F> operator*(const Frame<F>& parent, const Frame<F>& child) {
     return {to_world(parent, child.origin), parent.axes * child.axes};
 }
 
+/// Each point that it places moves in a straight line. It is exact for frames that are equal.
+template <class F, Real Share>
+constexpr Frame<F> mix(const Frame<F>& a, const Frame<F>& b, Share share) {
+    const auto between = [share](auto from, auto to) { return from + (to - from) * F(share); };
+    return {between(a.origin, b.origin),
+            {between(a.axes.x, b.axes.x), between(a.axes.y, b.axes.y), between(a.axes.z, b.axes.z)}};
+}
+
+template <std::floating_point F>
+constexpr bool operator==(const Frame<F>& a, const Frame<F>& b) {
+    return a.origin == b.origin && a.axes.x == b.axes.x && a.axes.y == b.axes.y && a.axes.z == b.axes.z;
+}
+
 template <class F>
 constexpr Basis<F> transpose(const Basis<F>& axes) {
     const auto& [x, y, z] = axes;

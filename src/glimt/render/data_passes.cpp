@@ -1,4 +1,5 @@
 #include <glimt/render/data_passes.h>
+#include <glimt/render/flow.h>
 
 #include <tbb/parallel_for.h>
 
@@ -7,17 +8,17 @@ namespace {
 
 /// What a pixel's centre shows.
 struct Seen {
-    Vector2<double> point;
     const Contact& contact;
     Vector<double> shading_normal;
-    const View<double>& view;
+    const StagedView& view;
+    const Flow* flow;
 };
 
 Vector<double> value_of(Pass pass, const Seen& seen) {
     const Contact& contact = seen.contact;
     switch (pass) {
         case Pass::Depth:
-            return {to_local(seen.view.start, contact.position).z, 0, 0};
+            return {to_local(seen.view.exact.start, contact.position).z, 0, 0};
         case Pass::Range:
             return {contact.t, 0, 0};
         case Pass::Position:
@@ -25,9 +26,13 @@ Vector<double> value_of(Pass pass, const Seen& seen) {
         case Pass::Normal:
             return seen.shading_normal;
         case Pass::CameraNormal:
-            return to_local(seen.view.start.axes, seen.shading_normal);
+            return to_local(seen.view.exact.start.axes, seen.shading_normal);
         case Pass::Uv:
             return {contact.uv.x, contact.uv.y, 0};
+        case Pass::Motion: {
+            const auto [x, y] = seen.flow->of(contact, seen.view);
+            return {x, y, 0};
+        }
         default:
             return {};
     }
@@ -44,7 +49,8 @@ std::vector<Vector<float>> normals_at(const Renderer& renderer, const Probe::Con
     return shading_normals(renderer.world(), queries, hits);
 }
 
-void fill_pixels(std::map<Pass, Image>& passes, const Renderer& renderer, std::span<const size_t> pixels) {
+void fill_pixels(std::map<Pass, Image>& passes, const Renderer& renderer, const Flow* flow,
+                 std::span<const size_t> pixels) {
     const Region region = region_of(renderer.scene().image);
     std::vector<Vector2<double>> points;
     for (const size_t pixel : pixels) {
@@ -60,7 +66,7 @@ void fill_pixels(std::map<Pass, Image>& passes, const Renderer& renderer, std::s
     for (size_t i = 0, hits = 0; i < points.size(); ++i) {
         const std::optional<Contact>& contact = contacts[i];
         if (!contact) continue;
-        const Seen seen{points[i], *contact, cast<double>(normals[hits++]), probe.view_at(points[i])->exact};
+        const Seen seen{*contact, cast<double>(normals[hits++]), *probe.view_at(points[i]), flow};
         for (auto& [pass, image] : passes) {
             if (pass == Pass::Id) {
                 std::get<std::vector<uint32_t>>(image.values)[pixels[i]] = id_of(renderer.scene(), contact->object);
@@ -83,13 +89,15 @@ std::map<Pass, Image> data_passes(const Renderer& renderer, const Request& reque
     for (const Pass pass : request.passes) {
         if (is_data(pass)) passes[pass] = blank_pass(pass, region.width, region.height);
     }
+    const auto flow =
+        passes.contains(Pass::Motion) ? std::make_unique<Flow>(renderer.scene(), renderer.stage()) : nullptr;
     const size_t count = passes.empty() ? 0 : static_cast<size_t>(region.width) * region.height;
     tbb::parallel_for(size_t{0}, count, span, [&](size_t first) {
         std::vector<size_t> ours;
         for (size_t pixel = first; pixel < min(first + span, count); ++pixel) {
             if (shard_of(pixel, region.width, request.shard.count) == request.shard.number) ours.push_back(pixel);
         }
-        fill_pixels(passes, renderer, ours);
+        fill_pixels(passes, renderer, flow.get(), ours);
     });
     return passes;
 }

@@ -72,6 +72,7 @@ void add_notes(Picture& picture, const Scene& scene, int samples) {
         cameras.push_back(describe_view(camera.name, make_view(camera, scene.image), region));
     picture.notes["glimt/cameras"] = to_text(cameras);
     picture.notes["glimt/samples"] = std::to_string(samples);
+    if (scene.image.time) picture.notes["glimt/time"] = to_text(*scene.image.time);
     if (picture.passes.contains(Pass::Id)) picture.notes["glimt/ids"] = names_of_ids(scene);
 
     // As OpenEXR defines them: a camera has y up and z forward, and NDC runs from 0 to 1 from the top left.

@@ -15,9 +15,23 @@ Renderer::Renderer(Scene scene, const Execution& execution)
       execution_(execution),
       stage_(set_stage(scene_, execution_)),
       filter_(tabulate(scene_.image.filter)) {
-    arena_for(execution).execute([this] {
-        materials_ = compile_materials(scene_.materials);
-        lights_ = compile_lights(scene_, stage_->parts, stage_->textures, stage_->anchor, stage_->primitives.bounds);
+    compile_shading(true);
+}
+
+void Renderer::update(const std::function<void(Scene&)>& change) {
+    change(scene_);
+    if (!restage(*stage_, scene_)) {
+        stage_.reset();  // Never hold two at once.
+        stage_ = set_stage(scene_, execution_);
+    }
+    compile_shading(scene_.materials.size() != materials_.kinds.size());
+}
+
+void Renderer::compile_shading(bool with_materials) {
+    arena_for(execution_).execute([&] {
+        if (with_materials) materials_ = compile_materials(scene_.materials);
+        lights_ =
+            compile_lights(scene_, stage_->parts, stage_->textures, stage_->anchor, stage_->primitives.bounds, lights_);
         media_ = compile_media(scene_.media, scene_.atmosphere, stage_->anchor, stage_->primitives.bounds);
         materials_.interior_media.front() = media_.atmosphere;
     });
@@ -60,7 +74,9 @@ World Renderer::world(int max_depth, const Accelerator& accelerator) const {
             static_cast<uint32_t>(max_depth),
             scene_.image.seed,
             !scene_.media.empty() || std::ranges::any_of(materials_.kinds, &MaterialKind::is_clear),
-            !scene_.has_studio_ground};
+            !scene_.has_studio_ground,
+            !stage_->primitives.motions.empty() || !lights_.shifts.empty() ||
+                std::ranges::any_of(stage_->views, [](const StagedView& view) { return !view.shifts.empty(); })};
 }
 
 TraceCounts Renderer::trace(const World& world, Film& film, int first, int end, const Progress& progress) const {

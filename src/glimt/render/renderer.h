@@ -13,6 +13,10 @@ class Renderer {
     /// Renders through `cameras_drawn`. Throws `Error` if the scene cannot be rendered so.
     explicit Renderer(Scene scene, const Execution& execution = {});
 
+    /// Lets `change` pose the scene, change its cameras and lights, and put up or strike the studio. The result is that
+    /// of a new renderer, but what has not changed is not built again. If it throws, the renderer is of no more use.
+    void update(const std::function<void(Scene&)>& change);
+
     /// For the scene's image, with no optional layers. Throws `Error` for a crop that is not within the frame.
     [[nodiscard]] FilmFormat film_format() const;
     [[nodiscard]] Film make_film(const FilmFormat& format) const;
@@ -31,6 +35,8 @@ class Renderer {
     [[nodiscard]] const Execution& execution() const { return execution_; }
 
   private:
+    void compile_shading(bool with_materials);
+
     Scene scene_;
     Execution execution_;
     std::unique_ptr<Stage> stage_;

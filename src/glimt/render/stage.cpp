@@ -3,9 +3,11 @@
 #include <glimt/render/arena.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/stage.h>
+#include <glimt/scene/shutter.h>
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace glimt {
@@ -58,17 +60,19 @@ StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& sta
     if (!(reach <= 16 * limit)) {
         throw Error({}, fmt::format("the camera's view reaches past the limit of {} units", limit));
     }
-    const double clear = scene.atmosphere ? 0 : clear_depth(view, scene, stage.parts, stage.anchor);
+    Sweep shifts = Shutter(scene, stage.anchor).shifts_of(camera.mount);
+    const bool has_motion = !shifts.empty() || !stage.primitives.motions.empty();
+    const double clear = scene.atmosphere || has_motion ? 0 : clear_depth(view, scene, stage.parts, stage.anchor);
     const double slope = view.is_orthographic ? 0 : spread;
     const double advance = min(clear, 16 * limit / (1 + slope));  // A plane may first be met at any distance.
-    return {view, advance, for_rendering(view, stage.anchor, advance)};
+    return {view, advance, for_rendering(view, stage.anchor, advance), std::move(shifts)};
 }
 
 }  // namespace
 
 Stage::Stage(const Scene& scene, Point<double> origin, const Execution& execution)
     : anchor(origin),
-      parts(place(scene, anchor)),
+      parts(Shutter(scene, anchor).with_motion(place(scene, anchor))),
       textures(compile_textures(scene, parts, anchor)),
       primitives(compile_primitives(scene, parts, textures)),
       accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {
@@ -88,9 +92,25 @@ std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution)
         if (const auto anchor = anchor_in_sight(*stage)) {
             stage.reset();  // Never hold two at once.
             stage = std::make_unique<Stage>(scene, *anchor, execution);
+            stage->is_anchored_by_sight = true;
         }
         return stage;
     });
+}
+
+bool restage(Stage& stage, const Scene& scene) {
+    const auto is_same = [](const Placed& a, const Placed& b) {
+        return a.shape == b.shape && a.material == b.material && a.object == b.object && a.placement == b.placement &&
+               !a.motion && !b.motion;
+    };
+    if (stage.is_anchored_by_sight || is_empty(stage.primitives.bounds) || !scene.animation.deformers.empty() ||
+        !std::ranges::equal(stage.parts, Shutter(scene, stage.anchor).with_motion(place(scene, stage.anchor)),
+                            is_same)) {
+        return false;
+    }
+    stage.views.clear();
+    for (const Camera& camera : cameras_drawn(scene)) stage.views.push_back(stage_view(camera, scene, stage));
+    return !anchor_in_sight(stage);
 }
 
 }  // namespace glimt

@@ -16,6 +16,8 @@ struct StagedView {
     double advance;
     /// About the stage's anchor.
     View<float> rendered;
+    /// How it moves from there while the shutter is open.
+    Sweep shifts;
 };
 
 /// A scene's shapes and cameras, ready for rays. Scenes are kept in `double` and rays are traced in `float`, so the
@@ -24,6 +26,8 @@ struct Stage {
     Stage(const Scene& scene, Point<double> origin, const Execution& execution);
 
     Point<double> anchor;
+    /// Whether that was chosen for what the first camera sees, not for the scene alone.
+    bool is_anchored_by_sight = false;
     std::vector<Placed> parts;
     Textures textures;
     Primitives primitives;
@@ -35,5 +39,9 @@ struct Stage {
 /// A stage anchored for the first camera that is drawn. Ordinary scenes keep their own origin.
 /// Throws `Error` if the scene is beyond the limits, or the CPU lacks the instruction set.
 [[nodiscard]] std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution);
+
+/// Gives a stage the scene's present cameras, if that makes it what `set_stage` would give. Says whether it did.
+/// The scene must have the shapes, materials and textures that the stage was set with.
+[[nodiscard]] bool restage(Stage& stage, const Scene& scene);
 
 }  // namespace glimt

@@ -1,11 +1,12 @@
 #include <glimt/camera/extent.h>
 #include <glimt/camera/framing.h>
-#include <glimt/image/read.h>
 #include <glimt/light/environment.h>
 #include <glimt/render/backdrop.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/soft_boxes.h>
 #include <glimt/render/studio.h>
+
+#include <utility>
 
 namespace glimt {
 namespace {
@@ -23,7 +24,8 @@ Basis<double> map_axes(Vector<double> ahead, Vector<double> up, const Basis<doub
 EnvironmentLight soft_light(const Basis<double>& camera, Vector<double> top) {
     const auto level = [&](Vector<double> v) { return v - top * dot(v, top); };
     const Vector<double> ahead = direction_of(level(camera.z), direction_of(level(-camera.y)));
-    return {.map = std::make_shared<const Image>(soft_box_map()), .axes = map_axes(ahead, top, camera)};
+    static const auto map = std::make_shared<const Image>(soft_box_map());
+    return {.map = map, .axes = map_axes(ahead, top, camera)};
 }
 
 /// The albedo with which a ground gives back as much light as the half of the map that it hides.
@@ -83,7 +85,7 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
     const bool has_own_light = !scene.lights.empty();
     scene.cameras = cameras_of(scene);
     scene.image.tone_map = ToneMap::Neutral;
-    if (options.environment) light_with_map(scene, *options.environment);
+    if (options.environment) light_with_map(scene, options.environment);
     if (has_own_light) return;
 
     const Frame<double> pose = scene.cameras.front().pose;
@@ -99,14 +101,20 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
     }
 }
 
-void light_with_map(Scene& scene, const std::filesystem::path& file) {
+void strike_ground(Scene& scene) {
+    if (!std::exchange(scene.has_studio_ground, false)) return;
+    scene.objects.pop_back();
+    scene.shapes.pop_back();
+    scene.materials.pop_back();
+}
+
+void light_with_map(Scene& scene, std::shared_ptr<const Image> map) {
     std::erase_if(scene.lights, is_environment);
     const Convention& world = scene.convention;
     const Basis<double> camera = scene.cameras.empty() ? rest_axes(world) : scene.cameras.front().pose.axes;
-    scene.lights.push_back({.name = "environment",
-                            .source = EnvironmentLight{.map = std::make_shared<const Image>(read_image(file)),
-                                                       .axes = map_axes(world.forward, world.up, camera)}});
-    scene.sources.push_back(file.string());
+    scene.lights.push_back(
+        {.name = "environment",
+         .source = EnvironmentLight{.map = std::move(map), .axes = map_axes(world.forward, world.up, camera)}});
 }
 
 void adjust_environment(Scene& scene, double degrees, float strength) {

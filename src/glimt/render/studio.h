@@ -4,8 +4,6 @@
 
 #include <glimt/scene/scene.h>
 
-#include <filesystem>
-
 namespace glimt {
 
 /// Turns the scene's convention so that `up`, one of the six axis directions, is up. None of its numbers change.
@@ -13,20 +11,23 @@ void set_up_axis(Scene& scene, Vector<double> up);
 
 struct StudioOptions {
     /// A latitude-longitude map, in place of the soft boxes and the backdrop.
-    std::optional<std::filesystem::path> environment{};
+    std::shared_ptr<const Image> environment{};
     bool has_ground = true;
 };
 
 /// Gives a model the camera that it lacks, and the neutral tone map. If it has no light it gets soft boxes, a backdrop,
-/// and a ground that catches its shadow, which comes after its own objects. Throws `Error` if the map cannot be read.
+/// and a ground that catches its shadow, which comes after its own objects.
 void set_up_studio(Scene& scene, const StudioOptions& options = {});
+
+/// Takes that ground away again, if the scene has it.
+void strike_ground(Scene& scene);
 
 [[nodiscard]] inline bool is_environment(const Light& light) {
     return std::holds_alternative<EnvironmentLight>(light.source);
 }
 
-/// Puts a latitude-longitude map in place of the scene's environment lights. Throws `Error` if it cannot be read.
-void light_with_map(Scene& scene, const std::filesystem::path& file);
+/// Puts a latitude-longitude map in place of the scene's environment lights.
+void light_with_map(Scene& scene, std::shared_ptr<const Image> map);
 
 /// Turns the scene's environment lights about the up axis, and scales them.
 void adjust_environment(Scene& scene, double degrees, float strength);

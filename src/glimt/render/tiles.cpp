@@ -41,11 +41,11 @@ Region covered(Region region, const Viewport<double>& viewport) {
 
 bool has_pixels(Region region) { return region.width > 0 && region.height > 0; }
 
-void add_squares(const View<float>& view, Region region, int side, std::vector<Tile>& tiles) {
+void add_squares(const StagedView& view, Region region, int side, std::vector<Tile>& tiles) {
     for (int y = 0; y < region.height; y += side) {
         for (int x = 0; x < region.width; x += side) {
             const Region pixels{region.x + x, region.y + y, min(side, region.width - x), min(side, region.height - y)};
-            tiles.push_back({&view, pixels, 0, 0});
+            tiles.push_back({&view.rendered, &view.shifts, pixels, 0, 0});
         }
     }
 }
@@ -55,7 +55,7 @@ void add_tiles(std::span<const StagedView> views, Region region, int side, std::
     for (; !views.empty() && has_pixels(region); views = views.first(views.size() - 1)) {
         const Region taken = covered(region, views.back().exact.viewport);
         if (!has_pixels(taken)) continue;
-        add_squares(views.back().rendered, taken, side, tiles);
+        add_squares(views.back(), taken, side, tiles);
         const int right = taken.x + taken.width, bottom = taken.y + taken.height;
         for (const Region strip : {Region{region.x, region.y, region.width, taken.y - region.y},
                                    Region{region.x, taken.y, taken.x - region.x, taken.height},

@@ -1,1 +1,1 @@
-glimt_layer(scene USES glimt::geometry glimt::image)
+glimt_layer(scene USES glimt::geometry glimt::image LINKS TBB::tbb)

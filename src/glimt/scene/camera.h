@@ -2,6 +2,8 @@
 
 #include <glimt/geometry/screen.h>
 #include <glimt/scene/distortion.h>
+#include <glimt/scene/mount.h>
+#include <glimt/scene/track.h>
 
 #include <array>
 #include <optional>
@@ -58,6 +60,11 @@ struct Camera {
     /// These shape matrices and frusta only, and never clip a ray.
     double near = 0.01;
     double far = 1000;
+    /// The point that it is aimed at, if it has one.
+    std::optional<Point<double>> target{};
+    /// What gives it its pose, its field of view and its focus when the scene is posed. Scale does not affect it.
+    Mount mount{};
+    Track fov_track{}, focus_track{};
 };
 
 }  // namespace glimt

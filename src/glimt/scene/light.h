@@ -1,8 +1,8 @@
 #pragma once
 
 #include <glimt/image/image.h>
-#include <glimt/math/frame.h>
 #include <glimt/math/rgb.h>
+#include <glimt/scene/mount.h>
 
 #include <memory>
 #include <string>
@@ -81,8 +81,14 @@ struct EnvironmentLight {
 };
 
 struct Light {
+    using Source = std::variant<PointLight, SpotLight, SunLight, EnvironmentLight, MappedLight>;
+
     std::string name{};
-    std::variant<PointLight, SpotLight, SunLight, EnvironmentLight, MappedLight> source{};
+    Source source{};
+    /// It moves and turns as this does from its place at rest. Scale does not affect it.
+    Mount mount{};
+    /// What `source` was before the scene was posed.
+    std::optional<Source> source_at_rest{};
 };
 
 /// The mean length of its axes, by which a placed model's lights and media grow.

@@ -24,6 +24,7 @@ std::vector<Placed> place(const Scene& scene, Point<double> anchor) {
     std::vector<Placed> parts;
     for (uint32_t index = 0; index < scene.objects.size(); ++index) {
         const Object& object = scene.objects[index];
+        if (object.is_absent) continue;
         size_t primitives = 0;
         for (const Part& part : object.parts) {
             const Shape& shape = scene.shapes[part.shape];

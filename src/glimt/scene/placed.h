@@ -3,11 +3,19 @@
 #include <glimt/geometry/box.h>
 #include <glimt/geometry/triangle.h>
 #include <glimt/scene/scene.h>
+#include <glimt/scene/sweep.h>
 
 #include <span>
 #include <vector>
 
 namespace glimt {
+
+struct PartMotion {
+    /// Of `Placed::placement`.
+    Sweep sweep;
+    /// If its mesh deforms, one for each of those frames.
+    std::shared_ptr<const std::vector<Mesh>> meshes;
+};
 
 /// One part of one object. Its place in the list that `place` gives is its instance id in every layer.
 struct Placed : Part {
@@ -17,12 +25,14 @@ struct Placed : Part {
     /// From the shape's stored numbers, or from its `Quadric`, to the world.
     Frame<double> placement{};
     bool reversed = false;
+    /// How it moves while the shutter is open, once `Shutter` has said. Null if it does not.
+    std::shared_ptr<const PartMotion> motion{};
 };
 
 /// From a mesh's stored numbers, or from a round shape's `Quadric`, to the shape's coordinates.
 [[nodiscard]] Frame<double> own_frame(const Shape& shape);
 
-/// Every part of every object, in a world whose origin is moved to `anchor`.
+/// Every part of every object that is not absent, in a world whose origin is moved to `anchor`.
 [[nodiscard]] std::vector<Placed> place(const Scene& scene, Point<double> anchor = {});
 
 [[nodiscard]] Triangle<double> world_triangle(const Mesh& mesh, size_t triangle, const Frame<double>& placement);

@@ -2,6 +2,7 @@
 
 #include <glimt/image/tone_map.h>
 #include <glimt/math/convention.h>
+#include <glimt/scene/animation.h>
 #include <glimt/scene/camera.h>
 #include <glimt/scene/filter.h>
 #include <glimt/scene/light.h>
@@ -41,6 +42,10 @@ struct Object {
     /// What labels it in place of its number among the objects. Several may share one.
     std::optional<uint32_t> id{};
     Role role = Role::Visible;
+    /// What gives it its placement when the scene is posed.
+    Mount mount{};
+    /// Whether that has shrunk it to nothing for now. It then keeps its number, and is not placed.
+    bool is_absent = false;
 };
 
 /// A rectangle of pixels, from the top left.
@@ -76,6 +81,12 @@ struct ImageSettings {
     Basis<double> limited_channels{};
     /// The part of the frame that is rendered, if not all.
     std::optional<Region> crop{};
+    /// The moment of an animation that is shown, in seconds. Without one, all is at rest.
+    std::optional<double> time{};
+    /// How long the shutter stays open from then on.
+    double shutter = 0;
+    /// The motion pass looks one frame ahead.
+    double frames_per_second = 24;
     /// These two shape PNG and JPEG files alone. The exposure is in stops.
     ToneMap tone_map = ToneMap::None;
     float exposure = 0;
@@ -112,6 +123,8 @@ struct Scene {
     std::vector<Light> lights{};
     /// If there is none, the scene is framed automatically when it is rendered.
     std::vector<Camera> cameras{};
+    /// `pose` works it into the rest.
+    Animation animation{};
 };
 
 /// An object's own id, or else its number, from 1.

@@ -168,11 +168,13 @@ TEST_F(Pbrt, TheLastOfARepeatedParameterAndTheLatestAttributeCount) {
     EXPECT_EQ(std::get<ExactSphere>(scene.shapes.at(1)).radius, 5);
 }
 
-TEST_F(Pbrt, AMovingThingStandsWhereItStarts) {
-    const Scene scene = read(R"(TransformTimes 0 1 WorldBegin ActiveTransform StartTime Translate 1 0 0
+TEST_F(Pbrt, AMovingThingIsPosedForTheOpeningOfTheShutter) {
+    const Scene scene = read(R"(TransformTimes 0 2 Camera "perspective" "float shutteropen" 0.5
+        WorldBegin ActiveTransform StartTime Translate 1 0 0
         ActiveTransform EndTime Translate 0 2 0 ActiveTransform All Translate 0 0 3 Shape "sphere")");
-    EXPECT_THAT(scene.objects.at(0).placement.origin, is_near(1, 0, 3));
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("motion is not supported")));
+    EXPECT_THAT(scene.objects.at(0).placement.origin, is_near(0.75, 0.5, 3));
+    EXPECT_EQ(scene.image.shutter, 0.5);
+    EXPECT_TRUE(warnings.empty());
 }
 
 TEST_F(Pbrt, OptionsAreReadWithOrWithoutATypeAndReportedIfTheyCannotBeMet) {

@@ -27,7 +27,7 @@ class Builder {
     explicit Builder(const Items& items) : items_(items) {}
 
     BinaryTree build() && {
-        const uint32_t count = items_.faces.count + items_.copies + items_.analytics;
+        const uint32_t count = items_.faces.count + items_.copies + items_.shapes;
         if (count == 0) return {};
         references_.resize(count + min(count, count / 16 + 32768));  // With room for the pieces of cut ones.
         tbb::parallel_for(0U, count, [&](uint32_t i) { references_[i] = reference_to(items_, i); });

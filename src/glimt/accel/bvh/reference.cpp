@@ -34,8 +34,8 @@ Reference reference_to(const Items& items, uint32_t item) {
         return {grown(bounds, margin_of(bounds)), item};
     }
     const uint32_t other = item - items.faces.count;
-    const Box<float>& box = other < items.copies ? items.primitives.copies[other].bounds
-                                                 : items.primitives.analytics[other - items.copies].bounds;
+    const Box<float> box = other < items.copies ? items.primitives.copies[other].bounds
+                                                : bounds_of_shape(items.primitives, other - items.copies);
     return {{quad_of(box.min), quad_of(box.max)}, item};
 }
 

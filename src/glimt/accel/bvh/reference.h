@@ -32,12 +32,12 @@ inline float half_area(const Bounds& bounds, float unit) {
 
 inline Quad quad_of(Point<float> p) { return Quad{p.x, p.y, p.z, 0}; }
 
-/// What a tree is built over: a range of faces, then the copies and bounded analytic shapes if it is the world's.
+/// What a tree is built over: a range of faces, then the copies and other shapes if it is the world's.
 /// Items are numbered in that order.
 struct Items {
     const Primitives& primitives;
     FaceRange faces;
-    uint32_t copies = 0, analytics = 0;
+    uint32_t copies = 0, shapes = 0;
 };
 
 /// An item, or the piece of it that lies within the bounds. Its number is kept in the fourth lane of `low`.

@@ -203,17 +203,17 @@ class Traversal {
     /// The whole test, for crossings that are on an edge, tied, or open to an exception.
     [[gnu::noinline]] void try_each(uint32_t ray, const float* faces, uint32_t columns) const {
         Walk<float>& walk = this->walk(ray);
-        const Ray<float>& in_world = queries_[ray].ray;
+        const Query<float>& query = queries_[ray];
         const uint32_t copy = walk.copy == none ? none : primitives_.instances[walk.copy].placement;
         for (; columns != 0; columns &= columns - 1) {
             const auto face = load<uint32_t>(faces + __builtin_ctz(columns));
             if (face == walk.face && walk.copy == walk.instance) continue;  // A face that was cut is in several leaves.
             const TriangleHit<float> hit =
-                intersect_watertight(copy == none ? in_world : to_world(primitives_.copies[copy].to_local, in_world),
+                intersect_watertight(copy == none ? query.ray : within(primitives_, primitives_.copies[copy], query),
                                      triangle_of(primitives_, face));
             if (!hit.found || !is_nearer({hit.t, walk.copy, face, 0}, {walk.t, walk.instance, walk.face, 0})) continue;
             const uint32_t instance = copy == none ? primitives_.faces[face].instance : walk.copy;
-            if (!has_exceptions_ || counts(primitives_, in_world, {hit.t, instance, face, 0}, rules_))
+            if (!has_exceptions_ || counts(primitives_, query, {hit.t, instance, face, 0}, rules_))
                 record(walk, {hit.t, walk.copy, face, 0});
         }
     }
@@ -243,16 +243,16 @@ class Traversal {
         Walk<float>& walk = this->walk(ray);
         const uint32_t index = index_of(walk.link);
         switch (static_cast<Special>(detail_of(walk.link))) {
-            case Special::Analytic: {
+            case Special::Shape: {
                 Hit<float> nearest{walk.t, walk.instance, walk.face, 0};
-                if (!try_analytic(primitives_, primitives_.analytics[index], queries_[ray].ray, rules_, nearest)) break;
+                if (!try_shape(primitives_, index, queries_[ray], rules_, nearest)) break;
                 record(walk, nearest);
                 sift(memory(), walk);
                 break;
             }
             case Special::Copy: {
                 const MeshCopy& copy = primitives_.copies[index];
-                walk.sight = sight_of(to_world(copy.to_local, queries_[ray].ray));
+                walk.sight = sight_of(within(primitives_, copy, queries_[ray]));
                 walk.copy = copy.instance;
                 for (const Link link :
                      {make_link(LinkKind::Special, Special::LeaveCopy, 0), tree_.mesh_roots[copy.mesh]}) {

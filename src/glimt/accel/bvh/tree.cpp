@@ -69,7 +69,7 @@ void take(Plan& plan, const BinaryTree& binary, const BinaryNode& node, int plac
 Link special_link(const Items& items, uint32_t item) {
     const uint32_t other = item - items.faces.count;
     return other < items.copies ? make_link(LinkKind::Special, Special::Copy, other)
-                                : make_link(LinkKind::Special, Special::Analytic, other - items.copies);
+                                : make_link(LinkKind::Special, Special::Shape, other - items.copies);
 }
 
 /// Plans a node at line `end`, then its leaves, then its subtrees. Gives the stack depth that it needs.
@@ -142,7 +142,7 @@ Tree build_tree(const Primitives& primitives) {
     check_limit(primitives.faces.size() + primitives.instances.size());
     std::vector<Level> levels;
     levels.push_back({{primitives, primitives.world_faces, static_cast<uint32_t>(primitives.copies.size()),
-                       primitives.bounded_count}});
+                       shape_count(primitives)}});
     for (const FaceRange faces : primitives.shared_meshes) levels.push_back({{primitives, faces}});
     tbb::parallel_for(size_t{0}, levels.size(), [&](size_t i) { levels[i].binary = build_binary(levels[i].items); });
 

@@ -28,8 +28,8 @@ enum class LinkKind : uint8_t {
 };
 
 enum class Special : uint8_t {
-    /// The index is into `Primitives::analytics`.
-    Analytic,
+    /// The index is for `try_shape`.
+    Shape,
     /// The index is into `Primitives::copies`.
     Copy,
     /// On a ray's stack: it has been through a copy, and returns to the world's coordinates.
@@ -59,7 +59,7 @@ struct FreeLines {
 struct Tree {
     std::unique_ptr<std::byte, FreeLines> lines;
     size_t bytes = 0;
-    /// Nodes: one over the world's faces, copies and bounded analytic shapes, and one for each shared mesh.
+    /// Nodes: one over the world's faces, copies and other shapes, and one for each shared mesh.
     Link root = 0;
     std::vector<Link> mesh_roots;
     /// The most links that a ray can have waiting.

@@ -47,13 +47,16 @@ class Reader {
           textures_(buffers_, builder),
           materials_(root_, options.variant, textures_, builder),
           meshes_(buffers_, accessors_, materials_, budget_, builder),
-          nodes_(root_) {}
+          nodes_(root_),
+          tracks_(read_channels(root_, options.animation, accessors_, budget_)) {
+        nodes_.animate(tracks_, builder);
+    }
 
     Model read(const Field& scene) {
         for (const size_t node : nodes_.shown_in(scene)) add_node(node);
         if (root_["nodes"].size() == 0) {
             for (const Field& mesh : root_["meshes"].items())
-                add_object(name_of(mesh, mesh), meshes_.add(mesh, {}), {});
+                add_object({.name = name_of(mesh, mesh), .parts = meshes_.add(mesh, {})});
         }
         meshes_.decode();
         drop_empty_meshes();
@@ -66,12 +69,15 @@ class Reader {
     void add_node(size_t index) {
         const Field& node = nodes_.field(index);
         if (node["mesh"]) add_mesh(index, node["mesh"].item_of("meshes"));
-        if (auto camera = read_camera(node, nodes_.placement(index))) add_named(model_.cameras, *camera, "camera");
-        if (auto light = read_light(node, nodes_.placement(index))) add_named(model_.lights, *light, "light");
+        const Mount facing = nodes_.mount(index, {.axes = rest_axes(conventions::gltf)});
+        if (auto camera = read_camera(node, nodes_.placement(index)))
+            add_named(model_.cameras, *camera, "camera", facing);
+        if (auto light = read_light(node, nodes_.placement(index))) add_named(model_.lights, *light, "light", facing);
     }
 
     template <class T>
-    static void add_named(std::vector<T>& list, T item, const std::string& kind) {
+    static void add_named(std::vector<T>& list, T item, const std::string& kind, const Mount& mount) {
+        item.mount = mount;
         if (item.name.empty()) item.name = kind + std::to_string(list.size() + 1);
         list.push_back(std::move(item));
     }
@@ -79,19 +85,28 @@ class Reader {
     void add_mesh(size_t index, const Field& mesh) {
         const Field& node = nodes_.field(index);
         const std::string name = name_of(node, mesh);
-        const std::vector<double> weights = morph_weights(node, mesh);
-        budget_.spend(weights.size(), sizeof(double), node);
+        Pose pose{morph_weights(node, mesh), tracks_.contains(index) ? tracks_[index].weights : Track{}};
+        budget_.spend(pose.weights.size(), sizeof(double), node);
         if (node["skin"] && has_joints(mesh)) {  // The joints alone place it.
-            add_object(name, meshes_.add(mesh, {weights, nodes_.pose(node["skin"].item_of("skins"), accessors_)}), {});
+            pose.joints = nodes_.joints(node["skin"].item_of("skins"), accessors_);
+            add_object({.name = name, .parts = meshes_.add(mesh, pose)});
             return;
         }
-        for (const Frame<double>& placement : nodes_.instances(index, accessors_, budget_)) {
-            if (can_place(placement)) {
-                const auto [entry, is_new] = shared_.try_emplace({mesh, weights});
-                if (is_new) entry->second = meshes_.add(mesh, {weights});
-                add_object(name, entry->second, placement);
+        for (const Frame<double>& local : nodes_.instances(index, accessors_, budget_)) {
+            const Frame<double> placement = nodes_.placement(index) * local;
+            const Mount mount = nodes_.mount(index, local);
+            if (const bool is_there = can_place(placement); is_there || !mount.empty()) {
+                const auto [entry, is_new] =
+                    shared_.try_emplace({pose.weight_track.empty() ? mesh : node, pose.weights});
+                if (is_new) entry->second = meshes_.add(mesh, pose);
+                add_object({.name = name,
+                            .parts = entry->second,
+                            .placement = is_there ? placement : Frame<double>{},
+                            .mount = mount,
+                            .is_absent = !is_there});
             } else if (!collapses(placement.axes)) {
-                add_object(name, meshes_.add(mesh, {.weights = weights, .flattening = placement}), {});
+                add_object(
+                    {.name = name, .parts = meshes_.add(mesh, {.weights = pose.weights, .flattening = placement})});
             }
         }
     }
@@ -102,9 +117,9 @@ class Reader {
         });
     }
 
-    void add_object(const std::string& name, const std::vector<Part>& parts, const Frame<double>& placement) {
-        budget_.spend(1, sizeof(Object) + name.size() + parts.size() * sizeof(Part), root_["nodes"]);
-        model_.objects.push_back({.name = name, .parts = parts, .placement = placement});
+    void add_object(Object object) {
+        budget_.spend(1, sizeof(Object) + object.name.size() + object.parts.size() * sizeof(Part), root_["nodes"]);
+        model_.objects.push_back(std::move(object));
     }
 
     void drop_empty_meshes() {
@@ -136,7 +151,8 @@ class Reader {
     Materials materials_;
     Meshes meshes_;
     Nodes nodes_;
-    /// By mesh and morph weights.
+    std::map<size_t, NodeTracks> tracks_;
+    /// By mesh and morph weights; by node, where those are animated.
     std::map<std::pair<Field, std::vector<double>>, std::vector<Part>> shared_;
     Model model_;
 };

@@ -1,6 +1,7 @@
 #include <glimt/io/gltf/meshes.h>
 #include <glimt/io/gltf/parallel.h>
 #include <glimt/io/mesh_builder.h>
+#include <glimt/scene/moment.h>
 
 #include <fmt/core.h>
 
@@ -35,49 +36,60 @@ std::vector<std::string> attributes_for(const Field& primitive, const Look& look
     return names;
 }
 
-/// Each vertex's blend of the joints. None if the primitive has no weights.
-std::vector<Frame<double>> blend_joints(const Primitive& primitive, const std::vector<Frame<double>>& joints) {
-    std::vector<Frame<double>> blends;
-    std::vector<double> totals;
-    for (size_t set = 0;; ++set) {
-        const std::string name = fmt::format("JOINTS_{}", set);
-        const Primitive::Values numbers = primitive.values(name, 4, 4);
-        const Primitive::Values weights = primitive.values(fmt::format("WEIGHTS_{}", set), 4, 4);
-        if (numbers.empty()) break;
-        blends.resize(numbers.size(), {.axes = scaling(Vector<double>{})});
-        totals.resize(numbers.size());
-        for (size_t i = 0; i < numbers.size() * 4; ++i) {
-            const double number = numbers[i / 4][i % 4], weight = weights[i / 4][i % 4];
+/// None if the primitive has no weights. A vertex that has none follows the first joint.
+std::vector<Deformer::Influence> influences_on(const Primitive& primitive, size_t joint_count) {
+    std::vector<std::array<Primitive::Values, 2>> sets;
+    for (size_t set = 0; joint_count > 0 && primitive.field()["attributes"][fmt::format("JOINTS_{}", set)]; ++set) {
+        sets.push_back({primitive.values(fmt::format("JOINTS_{}", set), 4, 4),
+                        primitive.values(fmt::format("WEIGHTS_{}", set), 4, 4)});
+    }
+    const size_t each = 4 * sets.size();
+    std::vector<Deformer::Influence> influences(sets.empty() ? 0 : each * sets[0][0].size());
+    for (size_t first = 0; first < influences.size(); first += each) {
+        influences[first].weight = 1;
+        for (size_t i = 0, used = 0; i < each; ++i) {
+            const auto& [numbers, weights] = sets[i / 4];
+            const double number = numbers[first / each][i % 4], weight = weights[first / each][i % 4];
             if (!(weight > 0)) continue;
-            if (!(number >= 0 && number < static_cast<double>(joints.size()))) {
-                primitive.field()["attributes"][name].fail(
-                    fmt::format("holds the joint {}, which is out of range: the skin has {}", number, joints.size()));
+            if (!(number >= 0 && number < static_cast<double>(joint_count))) {
+                primitive.field()["attributes"][fmt::format("JOINTS_{}", i / 4)].fail(
+                    fmt::format("holds the joint {}, which is out of range: the skin has {}", number, joint_count));
             }
-            // A running mean, since quantised weights do not quite add up to 1.
-            const auto& [origin, axes] = joints[static_cast<size_t>(number)];
-            Frame<double>& blend = blends[i / 4];
-            totals[i / 4] += weight;
-            const double share = weight / totals[i / 4];
-            blend = {
-                blend.origin + (origin - blend.origin) * share,
-                {mix(blend.axes.x, axes.x, share), mix(blend.axes.y, axes.y, share), mix(blend.axes.z, axes.z, share)}};
+            influences[first + used++] = {static_cast<uint32_t>(number),
+                                          static_cast<float>(min(weight, magnitude_limit))};
         }
     }
-    for (size_t i = 0; i < blends.size(); ++i) {
-        if (totals[i] == 0) blends[i] = joints.front();
-    }
-    return blends;
+    return influences;
 }
 
-/// Turns one primitive into a mesh.
+Deformer deformer_of(Mesh rest, uint32_t shape, const Primitive& primitive, const Pose& pose) {
+    Deformer deformer{.shape = shape,
+                      .rest = std::move(rest),
+                      .rest_weights = pose.weights,
+                      .weights = pose.weight_track,
+                      .joints = pose.joints,
+                      .influences = influences_on(primitive, pose.joints.size())};
+    deformer.rest_weights.resize(pose.weight_track.empty() ? 0 : values_at(pose.weight_track, 0).size());
+    for (size_t i = 0; i < deformer.rest_weights.size(); ++i) {
+        deformer.targets.push_back(
+            {primitive.shifts("POSITION", i), primitive.shifts("NORMAL", i), primitive.shifts("TANGENT", i)});
+    }
+    return deformer;
+}
+
+bool is_animated(const Pose& pose) {
+    return !pose.weight_track.empty() ||
+           std::ranges::any_of(pose.joints, [](const Mount& joint) { return joint.size() > 1; });
+}
+
+/// Turns one primitive into a mesh, before any skin.
 class MeshMaker {
   public:
-    MeshMaker(Primitive& primitive, const Pose& pose, const Look& look) : primitive_(primitive) {
+    MeshMaker(Primitive& primitive, const Pose& pose, const Look& look)
+        : primitive_(primitive), frame_(pose.flattening.value_or(Frame<double>{})) {
         mesh.triangles = primitive.decode();
         if (primitive.leftover() > 0) faults.emplace_back("ends with part of a triangle, which is left out");
         if (mesh.triangles.empty()) return;
-        if (!pose.joints.empty()) frames_ = blend_joints(primitive, pose.joints);
-        if (pose.flattening) frames_ = {*pose.flattening};
         add_positions();
         for (const uint32_t set : uv_sets_of(look)) add_uvs(set, look.uv_sets.contains(set));
         add_colors();
@@ -90,10 +102,6 @@ class MeshMaker {
     std::vector<std::string> faults;
 
   private:
-    [[nodiscard]] Frame<double> frame_of(size_t vertex) const {
-        return frames_.empty() ? Frame<double>{} : frames_[std::min(vertex, frames_.size() - 1)];
-    }
-
     /// With zeros for what is not a usable number.
     Primitive::Values mended_values(const std::string& name, size_t least_width, size_t most_width) {
         Primitive::Values values = primitive_.values(name, least_width, most_width);
@@ -111,14 +119,14 @@ class MeshMaker {
         const Primitive::Values values = primitive_.values("POSITION", 3, 3);
         std::vector<Point<double>> points(values.size());
         for (size_t i = 0; i < points.size(); ++i) {
-            points[i] = to_world(frame_of(i), triple<Point>(values[i]));
+            points[i] = to_world(frame_, triple<Point>(values[i]));
             if (is_usable(points[i].x) && is_usable(points[i].y) && is_usable(points[i].z)) continue;
             primitive_.field().fail(
                 fmt::format("has a position that is not a finite number within the limit of {}", magnitude_limit));
         }
         set_positions(mesh, points);
-        // A front stays the front where joints mirror it, as it does under a node that mirrors.
-        if (!mirrors(frame_of(0).axes)) return;
+        // A front stays the front under a placement that mirrors.
+        if (!mirrors(frame_.axes)) return;
         for (std::array<uint32_t, 3>& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
     }
 
@@ -149,7 +157,7 @@ class MeshMaker {
         for (size_t i = 0; i < values.size(); ++i) {
             const Normal<double> normal = triple<Normal>(values[i]);
             has_zero = has_zero || !is_finite(normal) || normal == Normal<double>{};
-            mesh.normals[i] = cast<float>(direction_of(to_world(frame_of(i).axes, normal)));
+            mesh.normals[i] = cast<float>(direction_of(to_world(frame_.axes, normal)));
         }
         if (has_zero) faults.emplace_back("has normals that are zero or not finite: the faces' own are used there");
     }
@@ -158,15 +166,14 @@ class MeshMaker {
         const Primitive::Values values = primitive_.values("TANGENT", 3, 4);
         mesh.tangents.resize(values.size());
         for (size_t i = 0; i < values.size(); ++i) {
-            const Basis<double> axes = frame_of(i).axes;
+            const Basis<double> axes = frame_.axes;
             mesh.tangents[i] = {cast<float>(direction_of(to_world(axes, triple<Vector>(values[i])))),
                                 (values[i][3] < 0) == mirrors(axes) ? 1.0f : -1.0f};
         }
     }
 
     const Primitive& primitive_;
-    /// None, one for all vertices, or one for each.
-    std::vector<Frame<double>> frames_;
+    Frame<double> frame_;
 };
 
 }  // namespace
@@ -183,8 +190,10 @@ std::vector<Part> Meshes::add(const Field& mesh, Pose pose) {
             continue;
         }
         const Look& look = materials_.of(field);
-        Primitive primitive(field, attributes_for(field, look, *shared), shared->weights, accessors_, buffers_);
-        budget_.spend(primitive.work(), element_size, field);
+        Primitive primitive(field, attributes_for(field, look, *shared), shared->weights, !shared->weight_track.empty(),
+                            accessors_, buffers_);
+        budget_.spend(primitive.work() + 4 * shared->joints.size() + shared->weight_track.values.size(), element_size,
+                      field);
         parts.push_back({builder_.add_shape(Mesh{}), look.material});
         jobs_.push_back({std::move(primitive), shared, &look, parts.back().shape});
     }
@@ -193,13 +202,23 @@ std::vector<Part> Meshes::add(const Field& mesh, Pose pose) {
 
 void Meshes::decode() {
     std::vector<std::vector<std::string>> faults(jobs_.size());
+    std::vector<Deformer> deformers(jobs_.size());
+    const Moment rest(builder_.scene.animation, std::nullopt);
     in_parallel(jobs_.size(), [&](size_t i) {
         const Job& job = jobs_[i];
         Primitive primitive = job.primitive;  // What it decompresses goes with this copy.
         MeshMaker maker(primitive, *job.pose, *job.look);
+        if (!maker.mesh.triangles.empty() && (!job.pose->joints.empty() || is_animated(*job.pose))) {
+            Deformer deformer = deformer_of(std::move(maker.mesh), job.shape, primitive, *job.pose);
+            maker.mesh = rest.deformed(deformer);
+            if (is_animated(*job.pose)) deformers[i] = std::move(deformer);
+        }
         builder_.scene.shapes[job.shape] = std::move(maker.mesh);
         faults[i] = std::move(maker.faults);
     });
+    for (Deformer& deformer : deformers) {
+        if (!deformer.rest.triangles.empty()) builder_.scene.animation.deformers.push_back(std::move(deformer));
+    }
     // An exporter that makes a fault makes it everywhere, so each gets one warning.
     std::map<std::string, size_t> counts;
     for (const std::vector<std::string>& list : faults) {

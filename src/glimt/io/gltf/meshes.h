@@ -9,8 +9,9 @@ namespace glimt::gltf {
 struct Pose {
     /// Of the morph targets.
     std::vector<double> weights{};
+    Track weight_track{};
     /// Of a skin, from the mesh's coordinates to the world's.
-    std::vector<Frame<double>> joints{};
+    std::vector<Mount> joints{};
     /// A placement that cannot be undone, and so cannot be an object's.
     std::optional<Frame<double>> flattening{};
 };

@@ -15,14 +15,18 @@ Frame<double> frame_of_columns(const auto& number) {
     return {as<Point>(column(3)), {column(0), column(1), column(2)}};
 }
 
+Trs<double> parts_of(const Field& node) {
+    const auto t = node["translation"].numbers_or<3>({0, 0, 0}), s = node["scale"].numbers_or<3>({1, 1, 1});
+    const auto q = node["rotation"].numbers_or<4>({0, 0, 0, 1});
+    return {{t[0], t[1], t[2]}, {q[0], q[1], q[2], q[3]}, {s[0], s[1], s[2]}};
+}
+
 Frame<double> local_placement(const Field& node) {
     if (const Field matrix = node["matrix"]) {
         const auto numbers = matrix.numbers_or<16>({});
         return frame_of_columns([&](size_t i) { return numbers[i]; });
     }
-    const auto t = node["translation"].numbers_or<3>({0, 0, 0}), s = node["scale"].numbers_or<3>({1, 1, 1});
-    const auto q = node["rotation"].numbers_or<4>({0, 0, 0, 1});
-    return compose(Trs<double>{{t[0], t[1], t[2]}, {q[0], q[1], q[2], q[3]}, {s[0], s[1], s[2]}});
+    return compose(parts_of(node));
 }
 
 Frame<double> checked(const Frame<double>& frame, const Field& owner) {
@@ -34,7 +38,11 @@ Frame<double> checked(const Frame<double>& frame, const Field& owner) {
 }  // namespace
 
 Nodes::Nodes(const Field& root)
-    : fields_(root["nodes"].items()), children_(fields_.size()), parents_(fields_.size()), placements_(fields_.size()) {
+    : fields_(root["nodes"].items()),
+      children_(fields_.size()),
+      parents_(fields_.size()),
+      placements_(fields_.size()),
+      mounts_(fields_.size()) {
     link(root["nodes"]);
     place();
 }
@@ -68,6 +76,7 @@ void Nodes::place() {
         placements_[node] =
             checked((parent ? placements_[*parent] : Frame<double>{}) * local_placement(fields_[node]), fields_[node]);
         is_placed[node] = true;
+        parents_first_.push_back(node);
         waiting.insert(waiting.end(), children_[node].begin(), children_[node].end());
     }
     // What no root leads to hangs from a cycle, and enough steps up end on it.
@@ -75,6 +84,30 @@ void Nodes::place() {
     if (node == fields_.size()) return;
     for (size_t step = 0; step < fields_.size(); ++step) node = parents_[node].value_or(node);
     fields_[node].fail("is its own ancestor: the nodes form a cycle");
+}
+
+void Nodes::animate(const std::map<size_t, NodeTracks>& tracks, SceneBuilder& builder) {
+    for (const size_t node : parents_first_) {
+        const std::optional<size_t> parent = parents_[node];
+        const Field& field = fields_[node];
+        const auto found = tracks.find(node);
+        if (found == tracks.end()) {
+            if (parent) mounts_[node] = mount(*parent, local_placement(field));
+            continue;
+        }
+        mounts_[node] =
+            builder.add_node({.parent = parent ? mount_or(mounts_[*parent], placements_[*parent]) : Mount{},
+                              .rest = field["matrix"] ? decompose(local_placement(field)).parts : parts_of(field),
+                              .translation = found->second.translation,
+                              .rotation = found->second.rotation,
+                              .scale = found->second.scale});
+    }
+}
+
+Mount Nodes::mount(size_t node, const Frame<double>& local) const {
+    const Mount& own = mounts_[node];
+    if (own.empty()) return {};
+    return {own.front(), own.size() > 1 ? std::get<Frame<double>>(own.back()) * local : local};
 }
 
 std::vector<size_t> Nodes::shown_in(const Field& scene) const {
@@ -105,7 +138,7 @@ std::vector<Frame<double>> Nodes::instances(size_t node, Accessors& accessors, B
         return &accessor;
     };
     const Accessor *translations = read("TRANSLATION", 3), *rotations = read("ROTATION", 4), *scales = read("SCALE", 3);
-    if (!count) return {placements_[node]};
+    if (!count) return {Frame<double>{}};
 
     budget.spend(*count, sizeof(Frame<double>), attributes);
     std::vector<Frame<double>> frames(*count);
@@ -114,25 +147,25 @@ std::vector<Frame<double>> Nodes::instances(size_t node, Accessors& accessors, B
         if (translations != nullptr) parts.translation = translations->vector(i);
         if (rotations != nullptr) parts.rotation = std::bit_cast<Quaternion<double>>(rotations->at(i));
         if (scales != nullptr) parts.scale = scales->vector(i);
-        frames[i] = checked(placements_[node] * compose(parts), attributes);
+        frames[i] = compose(parts);
+        checked(placements_[node] * frames[i], attributes);
     }
     return frames;
 }
 
-std::vector<Frame<double>> Nodes::pose(const Field& skin, Accessors& accessors) const {
-    std::vector<Frame<double>> joints;
-    for (const Field& joint : skin["joints"].items())
-        joints.push_back(placements_[joint.index_into(skin.root()["nodes"])]);
-    if (joints.empty()) skin.fail("has no joints");
-    if (const Field reference = skin["inverseBindMatrices"]) {
-        const Accessor& matrices = accessors.read(reference);
-        matrices.check_shape(joints.size(), 16, 16);
-        for (size_t joint = 0; joint < joints.size(); ++joint) {
-            const auto number = [&](size_t i) { return matrices.number(joint, i); };
-            joints[joint] = checked(joints[joint] * frame_of_columns(number), skin);
-        }
+std::vector<Mount> Nodes::joints(const Field& skin, Accessors& accessors) const {
+    const std::vector<Field> references = skin["joints"].items();
+    if (references.empty()) skin.fail("has no joints");
+    const Accessor* matrices = skin["inverseBindMatrices"] ? &accessors.read(skin["inverseBindMatrices"]) : nullptr;
+    if (matrices != nullptr) matrices->check_shape(references.size(), 16, 16);
+    std::vector<Mount> mounts;
+    for (const Field& reference : references) {
+        const size_t node = reference.index_into(skin.root()["nodes"]);
+        const auto number = [&](size_t i) { return matrices->number(mounts.size(), i); };
+        const Frame<double> unbind = matrices != nullptr ? frame_of_columns(number) : Frame<double>{};
+        mounts.push_back(mount_or(mount(node, unbind), checked(placements_[node] * unbind, skin)));
     }
-    return joints;
+    return mounts;
 }
 
 }  // namespace glimt::gltf

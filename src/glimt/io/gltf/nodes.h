@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/io/gltf/accessors.h>
+#include <glimt/io/gltf/channels.h>
 
 namespace glimt::gltf {
 
@@ -9,15 +9,21 @@ class Nodes {
   public:
     explicit Nodes(const Field& root);
 
+    /// Adds the nodes that the tracks move to the scene.
+    void animate(const std::map<size_t, NodeTracks>& tracks, SceneBuilder& builder);
+
     /// The visible nodes of a scene, depth first. Of an empty field, those of the whole file.
     [[nodiscard]] std::vector<size_t> shown_in(const Field& scene) const;
     [[nodiscard]] const Field& field(size_t node) const { return fields_[node]; }
     [[nodiscard]] const Frame<double>& placement(size_t node) const { return placements_[node]; }
 
-    /// Where the node's mesh stands: in one place, or in those of EXT_mesh_gpu_instancing.
+    /// Of something that the node holds in this frame. Empty if the node does not move.
+    [[nodiscard]] Mount mount(size_t node, const Frame<double>& local = {}) const;
+
+    /// Where in the node its mesh stands: in one place, or in those of EXT_mesh_gpu_instancing.
     [[nodiscard]] std::vector<Frame<double>> instances(size_t node, Accessors& accessors, Budget& budget) const;
     /// For each joint of one of "skins", the map from a mesh's coordinates to the world's.
-    [[nodiscard]] std::vector<Frame<double>> pose(const Field& skin, Accessors& accessors) const;
+    [[nodiscard]] std::vector<Mount> joints(const Field& skin, Accessors& accessors) const;
 
   private:
     void link(const Field& list);
@@ -26,8 +32,10 @@ class Nodes {
     std::vector<Field> fields_;
     std::vector<std::vector<size_t>> children_;
     std::vector<std::optional<size_t>> parents_;
-    std::vector<size_t> roots_;
+    std::vector<size_t> roots_, parents_first_;
+    /// At rest.
     std::vector<Frame<double>> placements_;
+    std::vector<Mount> mounts_;
 };
 
 }  // namespace glimt::gltf

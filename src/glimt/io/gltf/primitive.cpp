@@ -43,24 +43,26 @@ bool has_triangles(const Field& primitive) {
 }
 
 Primitive::Primitive(const Field& field, const std::vector<std::string>& attributes, const std::vector<double>& weights,
-                     Accessors& accessors, Buffers& buffers)
+                     bool will_morph, Accessors& accessors, Buffers& buffers)
     : field_(field), draco_(field.extension("KHR_draco_mesh_compression")) {
     if (draco_) draco_bytes_ = buffers.view(draco_["bufferView"].item_of("bufferViews"));
     if (const Field indices = field["indices"]) {
         indices_ = draco_ ? describe_accessor(indices.item_of("accessors")) : accessors.read(indices);
     }
-    for (const std::string& name : attributes) find(name, weights, accessors);
+    for (const std::string& name : attributes) find(name, weights, will_morph, accessors);
 }
 
-void Primitive::find(const std::string& name, const std::vector<double>& weights, Accessors& accessors) {
+void Primitive::find(const std::string& name, const std::vector<double>& weights, bool will_morph,
+                     Accessors& accessors) {
     const Field reference = field_["attributes"][name];
     if (!reference) return;
     Attribute attribute{draco_["attributes"][name] ? describe_accessor(reference.item_of("accessors"))
                                                    : accessors.read(reference)};
     const std::vector<Field> targets = field_["targets"].items();
-    for (size_t i = 0; i < std::min(targets.size(), weights.size()); ++i) {
-        if (weights[i] != 0 && targets[i][name])
-            attribute.targets.emplace_back(weights[i], accessors.read(targets[i][name]));
+    for (size_t i = 0; i < targets.size(); ++i) {
+        const double weight = i < weights.size() ? weights[i] : 0;
+        if ((weight != 0 || will_morph) && targets[i][name])
+            attribute.targets.try_emplace(i, weight, accessors.read(targets[i][name]));
     }
     attributes_.emplace(name, std::move(attribute));
 }
@@ -128,7 +130,8 @@ Primitive::Values Primitive::values(const std::string& name, size_t least_width,
     base.check_shape(count, least_width, most_width);
     Values values(kept_.size());
     for (size_t i = 0; i < values.size(); ++i) values[i] = base.at(kept_[i], 1);
-    for (const auto& [weight, target] : targets) {
+    for (const auto& [number, weighted] : targets) {
+        const auto& [weight, target] = weighted;
         target.check_shape(count, std::min<size_t>(least_width, 3), most_width);  // A tangent's sign is not morphed.
         for (size_t i = 0; i < values.size(); ++i) {
             const std::array<double, 4> shift = target.at(kept_[i]);
@@ -136,6 +139,17 @@ Primitive::Values Primitive::values(const std::string& name, size_t least_width,
         }
     }
     return values;
+}
+
+std::vector<Vector<float>> Primitive::shifts(const std::string& name, size_t target) const {
+    const auto found = attributes_.find(name);
+    if (found == attributes_.end() || !found->second.targets.contains(target)) return {};
+    const Accessor& accessor = found->second.targets.at(target).second;
+    accessor.check_shape(attributes_.at("POSITION").base.count, 3, 4);
+    std::vector<Vector<float>> result;
+    result.reserve(kept_.size());
+    for (const uint32_t vertex : kept_) result.push_back(cast<float>(accessor.vector(vertex)));
+    return result;
 }
 
 }  // namespace glimt::gltf

@@ -13,8 +13,9 @@ class Primitive {
     using Values = std::vector<std::array<double, 4>>;
 
     /// Takes those of the `attributes` that it has, which must include POSITION. `weights` are its morph targets'.
+    /// Unless it `will_morph`, those of weight 0 are not read.
     Primitive(const Field& field, const std::vector<std::string>& attributes, const std::vector<double>& weights,
-              Accessors& accessors, Buffers& buffers);
+              bool will_morph, Accessors& accessors, Buffers& buffers);
 
     [[nodiscard]] const Field& field() const { return field_; }
     /// How many elements of accessors decoding it reads, by what the file declares.
@@ -26,16 +27,20 @@ class Primitive {
     /// After `decode`: each vertex's morphed values, with 1 past their width. None if it lacks the attribute.
     [[nodiscard]] Values values(const std::string& name, size_t least_width, size_t most_width) const;
 
+    /// After `decode`: what a morph target adds to each vertex's first three values. None if it adds nothing.
+    [[nodiscard]] std::vector<Vector<float>> shifts(const std::string& name, size_t target) const;
+
     /// After `decode`: how many vertices were left over after the last whole triangle.
     [[nodiscard]] size_t leftover() const { return leftover_; }
 
   private:
     struct Attribute {
         Accessor base;
-        std::vector<std::pair<double, Accessor>> targets{};
+        /// By their number, with their weights.
+        std::map<size_t, std::pair<double, Accessor>> targets{};
     };
 
-    void find(const std::string& name, const std::vector<double>& weights, Accessors& accessors);
+    void find(const std::string& name, const std::vector<double>& weights, bool will_morph, Accessors& accessors);
     void decompress();
     [[nodiscard]] std::vector<uint32_t> renumbered_indices();
 

@@ -1,4 +1,4 @@
-#include <glimt/io/json/sections.h>
+#include <glimt/io/json/keyframes.h>
 #include <glimt/math/yaw_pitch_roll.h>
 
 #include <fmt/core.h>
@@ -6,10 +6,18 @@
 namespace glimt::json {
 namespace {
 
+/// The camera's own, or else that of the first of its keyframes that has one.
+std::optional<Value> find_first(const Value& camera, std::string_view key) {
+    for (const Value& keyframe : camera.find(key) ? std::vector<Value>{} : camera.items_of("keyframes")) {
+        if (auto value = keyframe.find(key)) return value;
+    }
+    return camera.find(key);
+}
+
 /// The axes of a camera that looks along `forward`, as upright as its "up" allows.
 Basis<double> look_along(Vector<double> forward, const Value& camera, const Context& context) {
     const Convention& world = context.world;
-    const std::optional<Value> up = camera.find("up");
+    const std::optional<Value> up = find_first(camera, "up");
     // As if it had pitched from rest: the top of a view straight down lies forward.
     const Vector<double> spare_up = dot(forward, world.up) < 0 ? world.forward : -world.forward;
     const Aim<double> aim = look_at({}, as<Point>(forward), up ? up->direction() : world.up, hand_of(world), spare_up);
@@ -20,22 +28,27 @@ Basis<double> look_along(Vector<double> forward, const Value& camera, const Cont
     return aim.pose.axes;
 }
 
-Frame<double> read_pose(const Value& camera, const Context& context) {
+YawPitchRoll<double> read_angles(const Value& camera, const YawPitchRoll<double>& usual = {}) {
+    return {camera.number_or("yaw", usual.yaw), camera.number_or("pitch", usual.pitch),
+            camera.number_or("roll", usual.roll)};
+}
+
+/// Of a camera or one of its keyframes. The angles that it leaves out are `usual`.
+Frame<double> read_pose(const Value& camera, const Context& context, const YawPitchRoll<double>& usual = {}) {
     camera.exclude("t", {"position", "target", "up", "rotate", "yaw", "pitch", "roll"});
     camera.exclude("R", {"target", "up", "rotate", "yaw", "pitch", "roll"});
     camera.exclude("rotate", {"target", "up", "yaw", "pitch", "roll"});
     for (const char* key : {"target", "up"}) camera.exclude(key, {"yaw", "pitch", "roll"});
     if (camera.find("R") || camera.find("t")) return read_extrinsics(camera, context.world);
 
-    const Point<double> position = camera.point_or("position", {});
-    if (const auto target = camera.find("target")) {
+    const std::optional<Value> given = find_first(camera, "position");
+    const Point<double> position = given ? as<Point>(given->triple()) : Point<double>{};
+    if (const auto target = find_first(camera, "target")) {
         return {position, look_along(read_aim(*target, position), camera, context)};
     }
     const Basis<double> rest = look_along(context.world.forward, camera, context);
     if (const auto rotate = camera.find("rotate")) return {position, read_rotation(*rotate, context.world) * rest};
-    const YawPitchRoll<double> angles{camera.number_or("yaw", 0), camera.number_or("pitch", 0),
-                                      camera.number_or("roll", 0)};
-    return {position, to_basis(angles, context.world) * rest};
+    return {position, to_basis(read_angles(camera, usual), context.world) * rest};
 }
 
 Viewport<double> read_viewport(const Value& value, const Context& context) {
@@ -54,10 +67,10 @@ Viewport<double> read_viewport(const Value& value, const Context& context) {
 
 void read_lens(const Value& value, Camera& camera, const Warn& warn) {
     camera.lens_radius = value.number_or("lens_radius", 0, non_negative);
-    if (const auto distance = value.find("focus_distance")) {
+    if (const auto distance = find_first(value, "focus_distance")) {
         camera.focus_distance = distance->number(positive);
-    } else if (const auto target = value.find("target")) {
-        camera.focus_distance = dot(as<Point>(target->triple()) - camera.pose.origin, camera.pose.axes.z);
+    } else if (camera.target) {
+        camera.focus_distance = dot(*camera.target - camera.pose.origin, camera.pose.axes.z);
     } else if (camera.lens_radius > 0) {
         warn(
             {value.location(),
@@ -74,11 +87,61 @@ void read_depth_range(const Value& value, Range range, Camera& camera) {
                 fmt::format(R"("near" ({}) must be less than "far" ({}))", camera.near, camera.far));
 }
 
+Track held_at(Vector<double> v) { return {{0}, {v.x, v.y, v.z}}; }
+
+/// The line from the camera to its target, at each of the keyframes.
+Track line_of_sight(const MovingNode& node, const Keyframes& keyframes) {
+    return keyframes.track({"time"}, [&](const Value& keyframe) {
+        std::vector<double> line = values_at(node.target, time_of(keyframe));
+        const Track& path = node.translation.empty() ? held_at(node.rest.translation) : node.translation;
+        std::ranges::transform(line, values_at(path, time_of(keyframe)), line.begin(), std::minus{});
+        if (line == std::vector<double>(3))
+            throw Error(keyframe.location(), "the camera is at its target, so it has no direction");
+        return line;
+    });
+}
+
+void read_motion(const Value& value, Camera& camera, Context& context) {
+    const Words turns{"rotate", "yaw", "pitch", "roll", "R"};
+    Words keys = joined({turns, {"position", "target", "up", "t"}});
+    if (std::holds_alternative<Perspective>(camera.projection)) keys = joined({keys, {"fov", "focus_distance"}});
+    const Keyframes keyframes(value, keys);
+    if (keyframes.all().empty()) return;
+
+    const auto position_of = [&](const Value& keyframe) {
+        const auto [x, y, z] =
+            keyframe.find("t") ? read_pose(keyframe, context).origin : keyframe.point_or("position", {});
+        return std::vector{x, y, z};
+    };
+    MovingNode node{.rest = {.translation = as<Vector>(camera.pose.origin)},
+                    .translation = keyframes.track({"position", "t"}, position_of)};
+    camera.fov_track = keyframes.numbers("fov", {0, 180, true});
+    camera.focus_track = keyframes.numbers("focus_distance", positive);
+    context.has_keyframes = true;
+    if (!camera.target) {
+        const auto turn_of = [&](const Value& keyframe) {
+            return read_pose(keyframe, context, read_angles(value)).axes * transpose(camera.pose.axes);
+        };
+        node.rotation = keyframes.rotations(joined({turns, {"up"}}), turn_of, context.warn);
+        camera.mount = context.builder.add_node(std::move(node)) * Mount{Frame<double>{.axes = camera.pose.axes}};
+        return;
+    }
+    if (keyframes.sets(turns))
+        throw Error(value.location(), R"(a camera with a "target" cannot be turned by keyframes too)");
+    const std::optional<Value> up = value.find("up");
+    node.target = keyframes.sets({"target"}) ? keyframes.triples("target") : held_at(as<Vector>(*camera.target));
+    node.up = keyframes.sets({"up"}) ? keyframes.triples("up") : held_at(up ? up->direction() : context.world.up);
+    const Track sight = line_of_sight(node, keyframes);
+    if (!find_first(value, "focus_distance")) camera.focus_track = sight;
+    camera.mount = context.builder.add_node(std::move(node));
+}
+
 }  // namespace
 
-Camera read_camera(const Value& camera, const Context& context) {
-    const Words common{"name",  "type", "position", "target", "up",   "rotate", "yaw",
-                       "pitch", "roll", "R",        "t",      "near", "far",    "viewport"};
+Camera read_camera(const Value& camera, Context& context) {
+    const Words common = joined({{"name", "type", "position", "target", "up", "rotate", "yaw", "pitch", "roll", "R",
+                                  "t", "near", "far", "viewport"},
+                                 keyframe_keys});
     const std::string type = camera.type("camera type", {"perspective", "orthographic", "fisheye", "panorama"});
     if (type == "orthographic") {
         camera.allow_keys("an orthographic camera", common, {"height"});
@@ -92,6 +155,7 @@ Camera read_camera(const Value& camera, const Context& context) {
     camera.exclude("K", {"fov"});
 
     Camera result{.pose = read_pose(camera, context)};
+    if (const auto target = find_first(camera, "target")) result.target = as<Point>(target->triple());
     if (const auto viewport = camera.find("viewport")) result.viewport = read_viewport(*viewport, context);
     if (type == "orthographic") {
         result.projection = Orthographic{camera.number_or("height", Orthographic{}.height, positive)};
@@ -105,6 +169,7 @@ Camera read_camera(const Value& camera, const Context& context) {
     }
     read_depth_range(camera, type == "orthographic" ? Range{} : positive, result);
     if (type == "perspective") read_lens(camera, result, context.warn);
+    read_motion(camera, result, context);
     return result;
 }
 

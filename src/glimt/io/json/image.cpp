@@ -41,7 +41,7 @@ Region read_crop(const Value& crop, const ImageSettings& image) {
 ImageSettings read_image_settings(const Value& image) {
     constexpr int64_t seed_limit = (int64_t{1} << 53) - 1;  // A double holds every whole number up to here.
     image.allow_keys("the image", {"width", "height", "spp", "max_depth", "filter", "seed", "crop", "background",
-                                   "transparent", "tonemap", "exposure"});
+                                   "transparent", "tonemap", "exposure", "shutter", "fps"});
     const auto read = [&]<class T>(std::string_view key, T& setting, int64_t low, int64_t limit) {
         if (const auto value = image.find(key)) setting = static_cast<T>(value->integer(low, limit));
     };
@@ -54,6 +54,8 @@ ImageSettings read_image_settings(const Value& image) {
     if (const auto filter = image.find("filter")) settings.filter = read_filter(*filter);
     if (const auto crop = image.find("crop")) settings.crop = read_crop(*crop, settings);
     if (const auto color = image.find("background")) settings.background = read_background(*color);
+    settings.shutter = image.number_or("shutter", 0, non_negative);
+    settings.frames_per_second = image.number_or("fps", settings.frames_per_second, {1e-6, 1e6});
     settings.transparent = image.boolean_or("transparent", false);
     if (const auto name = image.find("tonemap")) settings.tone_map = read_tone_map(*name);
     settings.exposure =

@@ -1,6 +1,7 @@
 #include <glimt/base/text.h>
 #include <glimt/io/json/json.h>
 #include <glimt/io/json/sections.h>
+#include <glimt/scene/moment.h>
 
 #include <fmt/core.h>
 
@@ -14,7 +15,7 @@ void check_version(const Value& version) {
     if (version.number() != 1) version.fail(fmt::format("is {}, but this glimt reads version 1", version.number()));
 }
 
-std::vector<Camera> read_cameras(const Value& root, const Context& context) {
+std::vector<Camera> read_cameras(const Value& root, Context& context) {
     root.exclude("camera", {"cameras"});
     const std::optional<Value> single = root.find("camera");
     std::vector<Camera> cameras;
@@ -49,6 +50,10 @@ Scene read_scene(const Value& root, const Warn& warn) {
     }
     read_objects(root.items_of("objects"), context);
     if (const auto medium = root.find("medium")) read_atmosphere(*medium, context);
+    if (context.has_keyframes || scene.image.shutter > 0) {
+        scene.image.time = 0;
+        pose(scene);
+    }
     return std::move(scene);
 }
 

@@ -45,10 +45,6 @@ const Words coat_keys{"clearcoat", "clearcoat_roughness", "clearcoat_normal"};
 const Words brushing_keys{"anisotropy", "anisotropy_degrees", "anisotropy_map"};
 const Words filling_keys{"medium", "tint", "tint_distance"};
 
-bool has_any(const Value& material, const Words& keys) {
-    return std::ranges::any_of(keys, [&](const std::string& key) { return material.find(key).has_value(); });
-}
-
 /// `surface` has the defaults.
 PrincipledSurface read_principled(const Value& material, PrincipledSurface surface, SceneBuilder& builder) {
     material.exclude("color", {"base_color"});
@@ -65,7 +61,7 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
     if (const auto value = material.find("specular_color"))
         surface.specular_color = read_paint(*value, non_negative, Use::Color, builder);
     number("transmission", surface.transmission);
-    surface.is_solid = !material.boolean_or("thin", !has_any(material, filling_keys));
+    surface.is_solid = !material.boolean_or("thin", !material.has_any(filling_keys));
     number("clearcoat", surface.clearcoat);
     number("clearcoat_roughness", surface.clearcoat_roughness);
     if (const auto map = material.find("clearcoat_normal")) surface.clearcoat_normal = read_normal_map(*map, builder);
@@ -84,7 +80,7 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
 
 SurfaceModel read_metal(const Value& material, SceneBuilder& builder) {
     const Paint usual = ConductorSurface{}.reflectance;
-    if (has_any(material, joined({coat_keys, brushing_keys})))
+    if (material.has_any(joined({coat_keys, brushing_keys})))
         return read_principled(material, {.base_color = usual, .roughness = {}}, builder);
     return ConductorSurface{.reflectance = read_color(material, "color", usual, builder),
                             .alpha = read_alpha(material, builder)};

@@ -12,7 +12,10 @@ ModelOptions read_model_options(const Value& object, bool is_gltf) {
         if (!is_gltf) name->fail("is only for a glTF file");
         return name->is_number() ? std::to_string(name->integer(0, INT32_MAX)) : name->text();
     };
-    ModelOptions options{.grouping = Grouping::Whole, .scene = read_name("scene"), .variant = read_name("variant")};
+    ModelOptions options{.grouping = Grouping::Whole,
+                         .scene = read_name("scene"),
+                         .variant = read_name("variant"),
+                         .animation = read_name("animation")};
     if (const auto smooth = object.find("smooth")) options.smooth_degrees = smooth->number({0, 180});
     return options;
 }
@@ -25,29 +28,36 @@ Convention convention_of_model(const Value& object, const Value& file, const Con
 
 }  // namespace
 
-Model ModelReader::read(const Value& object, Frame<double> placement) {
+Model ModelReader::read(const Value& object, const Place& place) {
     const Value file = object.find("file").value_or(object);
     const Convention own = convention_of_model(object, file, context_.world);
-    placement = placement * conversion(own, context_.world);
+    const Frame<double> converted = conversion(own, context_.world), placement = place.frame * converted;
+    const auto carried = [&](const Mount& mount, const Frame<double>& at_rest) {
+        if (place.mount.empty() && mount.empty()) return Mount{};
+        return mount_or(place.mount, place.frame) * Mount{converted} * mount_or(mount, at_rest);
+    };
     const auto scale = static_cast<float>(scale_of(placement));
 
     const Model& model = loaded(object, file);
     Model placed{.objects = model.objects};
     for (Object& piece : placed.objects) {
+        piece.mount = carried(piece.mount, piece.placement);
         piece.placement = placement * piece.placement;
         check_placement(object, piece.placement);
         for (Part& part : piece.parts) part.material = scaled(part.material, scale);
     }
     if (object.boolean_or("lights", true)) {
-        for (const Light& light : model.lights) placed.lights.push_back(place_light(light, placement));
+        for (const Light& light : model.lights) {
+            placed.lights.emplace_back(place_light(light, placement)).mount = carried(light.mount, {});
+        }
     }
     return placed;
 }
 
 const Model& ModelReader::loaded(const Value& object, const Value& file) {
     const ModelOptions options = read_model_options(object, is_gltf_file(file.path()));
-    const auto [entry, is_new] =
-        models_.try_emplace({identity_of(file.path()), options.smooth_degrees, options.scene, options.variant});
+    const auto [entry, is_new] = models_.try_emplace(
+        {identity_of(file.path()), options.smooth_degrees, options.scene, options.variant, options.animation});
     if (is_new) {
         entry->second = file.read_file_with(
             [&](const auto& path) { return read_model(path, options, context_.builder, context_.warn); });

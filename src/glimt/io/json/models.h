@@ -8,7 +8,7 @@
 namespace glimt::json {
 
 /// The keys that an object has for naming a file.
-inline const Words model_keys{"convention", "materials", "lights", "smooth", "scene", "variant"};
+inline const Words model_keys{"convention", "materials", "lights", "smooth", "scene", "variant", "animation"};
 
 /// Places the model files that objects name. Each is read once, and its copies share its shapes and materials.
 class ModelReader {
@@ -16,14 +16,14 @@ class ModelReader {
     explicit ModelReader(Context& context) : context_(context) {}
 
     /// The objects and lights of an object's "file", in the world. Its cameras are left out.
-    [[nodiscard]] Model read(const Value& object, Frame<double> placement);
+    [[nodiscard]] Model read(const Value& object, const Place& place);
 
   private:
     const Model& loaded(const Value& object, const Value& file);
     uint32_t scaled(uint32_t index, float scale);
 
     using Source = std::tuple<std::filesystem::path, std::optional<double>, std::optional<std::string>,
-                              std::optional<std::string>>;
+                              std::optional<std::string>, std::optional<std::string>>;
 
     Context& context_;
     std::map<Source, Model> models_;

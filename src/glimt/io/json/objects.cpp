@@ -1,4 +1,5 @@
 #include <glimt/base/text.h>
+#include <glimt/io/json/keyframes.h>
 #include <glimt/io/json/models.h>
 #include <glimt/io/json/shapes.h>
 
@@ -19,6 +20,7 @@ void check_keys(const Value& object, const std::string& kind) {
     Words own = shape_keys(kind);
     if (kind == "file") own = model_keys;
     if (kind != "group") own.insert(own.end(), {"id", "medium"});
+    own = joined({own, keyframe_keys});
     object.allow_keys(
         kind == "file" ? "a file object" : "a " + kind,
         {"name", "shape", "file", "material", "role", "scale", "rotate", "translate", "matrix", "children"}, own);
@@ -44,38 +46,38 @@ class ObjectReader {
   public:
     explicit ObjectReader(Context& context) : context_(context), builder_(context.builder), models_(context) {}
 
-    void read(const Value& object, const Frame<double>& parent, const Traits& inherited) {
+    void read(const Value& object, const Place& parent, const Traits& inherited) {
         const std::string kind = kind_of(object);
         check_keys(object, kind);
         const std::string name = object.text_or("name", "");
-        const Frame<double> placement = read_placement(object, parent, context_.world);
+        const Place place = read_place(object, parent, context_);
         Traits traits = inherited;
         if (const auto material = object.find("material")) traits.material = find_material(*material);
-        if (object.find("medium")) traits.material = read_volume(object, placement);
+        if (object.find("medium")) traits.material = read_volume(object, place.frame);
         if (const auto role = object.find("role")) traits.role = read_role(*role);
 
-        for (Object& piece : read_pieces(object, kind, placement, traits.material)) {
+        for (Object& piece : read_pieces(object, kind, place, traits.material)) {
             if (!name.empty()) piece.name = name;
             piece.id = read_id(object);
             piece.role = traits.role;
             builder_.add_object(std::move(piece));
         }
         for (const Value& child : object.items_of("children")) {
-            read(child, placement, kind == "group" ? traits : inherited);
+            read(child, place, kind == "group" ? traits : inherited);
         }
     }
 
   private:
     /// A group has none, and a glTF file has one for each node with a mesh.
-    std::vector<Object> read_pieces(const Value& object, const std::string& kind, const Frame<double>& placement,
+    std::vector<Object> read_pieces(const Value& object, const std::string& kind, const Place& place,
                                     std::optional<uint32_t> material) {
         if (kind == "group") return {};
         if (kind != "file") {
             const Part part{shapes_.read(object, kind, context_),
                             material ? *material : shapes_.own_material(object, builder_)};
-            return {{.parts = {part}, .placement = placement}};
+            return {{.parts = {part}, .placement = place.frame, .mount = place.mount}};
         }
-        Model model = models_.read(object, placement);
+        Model model = models_.read(object, place);
         if (model.objects.size() == 1) model.objects.front().name.clear();
         const Overrides overrides = read_overrides(object, model);
         for (Object& piece : model.objects) {

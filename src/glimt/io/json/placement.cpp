@@ -1,4 +1,4 @@
-#include <glimt/io/json/sections.h>
+#include <glimt/io/json/keyframes.h>
 #include <glimt/math/quaternion.h>
 
 #include <fmt/core.h>
@@ -37,6 +37,33 @@ Frame<double> read_local_placement(const Value& object, const Convention& world)
     return {object.point_or("translate", {}), axes};
 }
 
+/// What its keyframes do not set stays as the object itself has it.
+MovingNode read_moving_node(const Value& object, const Frame<double>& local, const Keyframes& keyframes,
+                            const Context& context) {
+    MovingNode node{.rest = decompose(local).parts};
+    if (keyframes.sets({"matrix"})) {
+        for (const Value& keyframe : keyframes.all()) {
+            if (!keyframe.find("matrix"))
+                throw Error(keyframe.location(), R"(if one keyframe has a "matrix", all need one)");
+            add_matrix_key(node, time_of(keyframe), read_local_placement(keyframe, context.world));
+        }
+        for (Track* track : {&node.translation, &node.rotation, &node.scale})
+            track->interpolation = keyframes.interpolation();
+        return node;
+    }
+    const auto rotation_of = [&](const Value& owner) {
+        const std::optional<Value> rotate = owner.find("rotate");
+        return rotate ? read_rotation(*rotate, context.world) : Basis<double>{};
+    };
+    if (const auto scale = object.find("scale")) {  // A matrix cannot tell which axis is mirrored.
+        node.rest = {node.rest.translation, to_quaternion(rotation_of(object)), scale->number_or_triple()};
+    }
+    node.translation = keyframes.triples("translate");
+    node.rotation = keyframes.rotations({"rotate"}, rotation_of, context.warn);
+    node.scale = keyframes.triples("scale");
+    return node;
+}
+
 }  // namespace
 
 Convention read_convention(const Value& name) {
@@ -68,10 +95,24 @@ void check_placement(const Value& object, const Frame<double>& placement) {
     }
 }
 
-Frame<double> read_placement(const Value& object, const Frame<double>& parent, const Convention& world) {
-    const Frame<double> placement = parent * read_local_placement(object, world);
-    check_placement(object, placement);
+Frame<double> read_placement(const Value& owner, const Convention& world) {
+    const Frame<double> placement = read_local_placement(owner, world);
+    check_placement(owner, placement);
     return placement;
+}
+
+Place read_place(const Value& object, const Place& parent, Context& context) {
+    const Frame<double> local = read_local_placement(object, context.world);
+    Place place{parent.frame * local, parent.mount.empty() ? Mount{} : parent.mount * Mount{local}};
+    check_placement(object, place.frame);
+    const Keyframes keyframes(object, {"translate", "rotate", "scale", "matrix"});
+    if (keyframes.all().empty()) return place;
+
+    MovingNode node = read_moving_node(object, local, keyframes, context);
+    node.parent = mount_or(parent.mount, parent.frame);
+    place.mount = context.builder.add_node(std::move(node));
+    context.has_keyframes = true;
+    return place;
 }
 
 Vector<double> read_aim(const Value& target, Point<double> position) {

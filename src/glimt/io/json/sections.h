@@ -16,6 +16,13 @@ struct Context {
     Convention world = conventions::gltf;
     SceneBuilder builder{};
     std::map<std::string, uint32_t> material_indices{};
+    bool has_keyframes = false;
+};
+
+/// Where an object is at rest, and what carries it if it moves.
+struct Place {
+    Frame<double> frame{};
+    Mount mount{};
 };
 
 [[nodiscard]] ImageSettings read_image_settings(const Value& image);
@@ -26,7 +33,7 @@ void read_atmosphere(const Value& value, Context& context);
 /// The medium that a material's "medium", or its "tint" and "tint_distance", fill it with.
 [[nodiscard]] std::optional<uint32_t> read_filling(const Value& material, Context& context);
 [[nodiscard]] Light read_light(const Value& light, Context& context);
-[[nodiscard]] Camera read_camera(const Value& camera, const Context& context);
+[[nodiscard]] Camera read_camera(const Value& camera, Context& context);
 /// The pose that "R" and "t" give.
 [[nodiscard]] Frame<double> read_extrinsics(const Value& camera, const Convention& world);
 /// "K" and "distortion", which must have a ray for every pixel of `frame`.
@@ -39,8 +46,10 @@ void read_objects(const std::vector<Value>& objects, Context& context);
 [[nodiscard]] Convention read_convention(const Value& name);
 /// An axis and degrees, a quaternion, or degrees about the up axis.
 [[nodiscard]] Basis<double> read_rotation(const Value& rotate, const Convention& world);
-/// The object's place in the world, which is invertible and within the limits.
-[[nodiscard]] Frame<double> read_placement(const Value& object, const Frame<double>& parent, const Convention& world);
+/// Its own "scale", "rotate" and "translate", or "matrix". It is invertible and within the limits.
+[[nodiscard]] Frame<double> read_placement(const Value& owner, const Convention& world);
+/// The object's place in the world. At rest it is invertible and within the limits.
+[[nodiscard]] Place read_place(const Value& object, const Place& parent, Context& context);
 /// Throws if it is not so.
 void check_placement(const Value& object, const Frame<double>& placement);
 /// The unit vector from `position` to the target.

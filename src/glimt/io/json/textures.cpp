@@ -105,7 +105,7 @@ class PaintReader {
         const std::optional<Value> space = map_.find("space");
         if (!space) return {};
         space->allow_keys("a texture's space", {"scale", "rotate", "translate", "matrix"});
-        return inverse(read_placement(*space, {}, builder_.scene.convention)).value_or(Frame<double>{});
+        return inverse(read_placement(*space, builder_.scene.convention)).value_or(Frame<double>{});
     }
 
     /// For a texture that fills space.

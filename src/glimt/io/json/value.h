@@ -68,6 +68,9 @@ class Value {
 
     [[nodiscard]] std::vector<Value> members() const;
     [[nodiscard]] std::optional<Value> find(std::string_view key) const;
+    [[nodiscard]] bool has_any(const Words& keys) const {
+        return std::ranges::any_of(keys, [&](const std::string& key) { return find(key).has_value(); });
+    }
     /// The member as the functions above read it, or `fallback` if it is absent.
     [[nodiscard]] double number_or(std::string_view key, double fallback, Range range = {}) const;
     [[nodiscard]] bool boolean_or(std::string_view key, bool fallback) const;

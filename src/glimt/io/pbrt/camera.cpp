@@ -22,10 +22,10 @@ std::optional<ViewWindow<double>> read_window(Statement& statement) {
     return ViewWindow<double>{edges[0], edges[1], edges[2], edges[3]};
 }
 
-double read_shutter(Statement& statement) {
-    const double open = statement.parameters.number("shutteropen", 0);
-    const double close = statement.parameters.number("shutterclose", 1);
-    if (close > open) return close - open;
+void read_shutter(Statement& statement, CameraDraft& result) {
+    result.opening = statement.parameters.number("shutteropen", 0);
+    result.exposure = result.shutter = statement.parameters.number("shutterclose", 1) - result.opening;
+    if (result.shutter > 0) return;
     throw Error(locate(statement, "shutterclose"), "the shutter never opens, so the picture would be black",
                 R"(make "shutterclose" greater than "shutteropen")");
 }
@@ -140,8 +140,8 @@ CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>&
         draft.backlog.warn(statement.location, "deforming a camera in this way is not supported; it is only turned");
     }
 
-    CameraDraft result{.camera = {.name = "camera", .pose = {placement.origin, {axes.x, -axes.y, axes.z}}},
-                       .exposure = read_shutter(statement)};
+    CameraDraft result{.camera = {.name = "camera", .pose = {placement.origin, {axes.x, -axes.y, axes.z}}}};
+    read_shutter(statement, result);
     if (has_screen) {
         read_projective(statement, units, result);
     } else if (kind == "spherical") {
@@ -154,9 +154,15 @@ CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>&
     return result;
 }
 
-void mount_camera(Draft& draft, const CameraDraft& source) {
+void mount_camera(Draft& draft, const CameraDraft& source, const Transforms& placement) {
     draft.scene.cameras = {fit_to_film(source, draft)};
+    Camera& camera = draft.scene.cameras.front();
+    if (const Mount mount = mount_between(draft, placement, {}); !mount.empty()) {
+        camera.mount = mount * Mount{checked_inverse(placement.start, {}) * camera.pose};
+    }
     ImageSettings& image = draft.scene.image;
+    image.time = source.opening;
+    image.shutter = source.shutter;
     image.sensitivity =
         static_cast<float>(clamp(image.sensitivity * source.exposure, 1 / magnitude_limit, magnitude_limit));
     image.sample_limit /= image.sensitivity;  // pbrt limits a sample that has been exposed.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/io/pbrt/draft.h>
+#include <glimt/io/pbrt/motion.h>
 
 namespace glimt::pbrt {
 
@@ -17,12 +17,14 @@ struct CameraDraft {
     std::optional<double> film_distance{};
     /// The share of the light that the shutter and a lens system let through.
     double exposure = 1;
+    /// When the shutter opens, and for how long.
+    double opening = 0, shutter = 1;
 };
 
 /// `placement` maps pbrt's camera space to the world.
 [[nodiscard]] CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>& placement);
 
 /// Makes it the scene's camera and exposes the film with it, once the film is known.
-void mount_camera(Draft& draft, const CameraDraft& source);
+void mount_camera(Draft& draft, const CameraDraft& source, const Transforms& placement);
 
 }  // namespace glimt::pbrt

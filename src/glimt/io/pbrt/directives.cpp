@@ -58,7 +58,7 @@ const Interpreter::Directive& Interpreter::find_directive(const Tokenizer& token
         {"Transform", Any, Every, {.numbers = 16}, &Self::transform},
         {"TransformBegin", World, Every, bare, &Self::begin_attributes},
         {"TransformEnd", World, Every, bare, &Self::end_attributes},
-        {"TransformTimes", Options, Every, {.numbers = 2}, &Self::forward<skip>},
+        {"TransformTimes", Options, Every, {.numbers = 2}, &Self::forward<read_transform_times>},
         {"Translate", Any, Every, {.numbers = 3}, &Self::transform},
         {"WorldBegin", Options, Every, bare, &Self::begin_world},
     });

@@ -22,6 +22,7 @@ struct Draft : SceneBuilder {
     bool renders_media = true;
     /// In metres. Only a lens system minds it.
     double film_diagonal = 0.035;
+    std::array<double, 2> transform_times{0, 1};
     Backlog backlog{};
 };
 

@@ -134,10 +134,10 @@ void Interpreter::import_file(Statement& statement) {
 void Interpreter::begin_world(Statement& /*statement*/) {
     section_ = Section::World;
     state_->transform = transforms_["world"] = {};
-    state_->transform_is_active = true;
+    state_->start_is_active = state_->end_is_active = true;
     if (!takes_part(Pass::Contents)) return;
     if (!media_.settle()) state_->media = {};
-    mount_camera(draft_, camera_);
+    mount_camera(draft_, camera_, camera_transforms_);
 }
 
 void Interpreter::set_attribute(Statement& statement) {
@@ -159,7 +159,9 @@ void Interpreter::transform(Statement& statement) {
                             "a projective matrix is not supported; its 4th, 8th and 12th numbers are taken as 0 (a "
                             "translation belongs in the 13th to 15th)");
     }
-    if (state_->transform_is_active) state_->transform = apply_transform(state_->transform, statement);
+    auto& [start, end] = state_->transform;
+    if (state_->start_is_active) start = apply_transform(start, statement);
+    if (state_->end_is_active) end = apply_transform(end, statement);
 }
 
 void Interpreter::use_named_transform(Statement& statement) {
@@ -176,13 +178,14 @@ void Interpreter::set_active_transform(Statement& statement) {
     if (time != "All" && time != "StartTime" && time != "EndTime") {
         throw Error(statement.location, "expected All, StartTime or EndTime, not " + quote(time));
     }
-    if (time != "All") draft_.backlog.warn(statement.location, "motion is not supported; the start time is shown");
-    state_->transform_is_active = time != "EndTime";
+    state_->start_is_active = time != "EndTime";
+    state_->end_is_active = time != "StartTime";
 }
 
 void Interpreter::camera(Statement& statement) {
-    transforms_["camera"] = checked_inverse(state_->transform, statement.location);
-    camera_ = read_camera(draft_, statement, transforms_["camera"]);
+    camera_transforms_ = transforms_["camera"] = {checked_inverse(state_->transform.start, statement.location),
+                                                  checked_inverse(state_->transform.end, statement.location)};
+    camera_ = read_camera(draft_, statement, camera_transforms_.start);
     draft_.scene.atmosphere = state_->media.outside;
 }
 
@@ -195,7 +198,7 @@ void Interpreter::texture(Statement& statement) {
         early_textures_.emplace_back(statement, state_->transform);
         statement.parameters.ignore_all();
     } else {
-        define_texture(draft_, statement, state_->transform);
+        define_texture(draft_, statement, unmoved(draft_, state_->transform, statement));
     }
 }
 
@@ -203,7 +206,7 @@ void Interpreter::texture(Statement& statement) {
 void Interpreter::define_early_textures() {
     std::ranges::stable_partition(early_textures_, [](const auto& early) { return early.first.strings[1] == "float"; });
     for (auto& [statement, transform] : early_textures_) {
-        define_texture(draft_, statement, transform);
+        define_texture(draft_, statement, unmoved(draft_, transform, statement));
         warn_of_unused(statement);
     }
 }

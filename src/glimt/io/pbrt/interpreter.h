@@ -73,7 +73,7 @@ class Interpreter {
     void reverse_orientation(Statement& /*statement*/) { state_->reversed = !state_->reversed; }
 
     void camera(Statement& statement);
-    void light(Statement& statement) { add_light(draft_, statement, state_->transform); }
+    void light(Statement& statement) { add_light(draft_, statement, unmoved(draft_, state_->transform, statement)); }
     void area_light(Statement& statement);
     void texture(Statement& statement);
     void define_early_textures();
@@ -81,7 +81,7 @@ class Interpreter {
     void name_material(Statement& statement);
     void use_named_material(Statement& statement);
 
-    void name_medium(Statement& statement) { media_.define(statement, state_->transform); }
+    void name_medium(Statement& statement) { media_.define(statement, unmoved(draft_, state_->transform, statement)); }
     void use_media(Statement& statement) { state_->media = media_.boundary(statement); }
 
     void shape(Statement& statement) { objects_.add_shape(statement, *state_); }
@@ -96,9 +96,10 @@ class Interpreter {
     Objects objects_;
     Media media_{draft_};
     CameraDraft camera_;
+    Transforms camera_transforms_;
     /// Those that stand above the definitions that they need.
-    std::vector<std::pair<Statement, Frame<double>>> early_instances_, early_textures_;
-    std::map<std::string, Frame<double>> transforms_;
+    std::vector<std::pair<Statement, Transforms>> early_instances_, early_textures_;
+    std::map<std::string, Transforms> transforms_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     /// The files that are being read, and how many have been included.
     std::vector<OpenFile> open_files_;

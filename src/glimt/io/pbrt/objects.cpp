@@ -10,8 +10,6 @@
 
 #include <fmt/core.h>
 
-#include <tuple>
-
 namespace glimt::pbrt {
 namespace {
 
@@ -36,14 +34,14 @@ std::optional<FacetedShape> read_flat_shape(Draft& draft, Statement& statement, 
 
 void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     const std::string& kind = statement.strings[0];
-    const bool is_flat = flattens(state.transform, statement.location);
-    const Frame<double> placement = is_flat ? Frame<double>{} : state.transform;
+    const bool is_flat = flattens(state.transform.start, statement.location);
+    const Frame<double> placement = is_flat ? Frame<double>{} : state.transform.start;
     const Basis<double>& axes = placement.axes;
     const std::shared_ptr<const AreaLight> light = light_for(statement, state);
     const bool needs_area = light && light->has_power, can_wait = kind == "plymesh" && !needs_area && !is_flat;
     std::optional<FacetedShape> shape = FacetedShape{};
     if (!can_wait)
-        shape = is_flat ? read_flat_shape(draft_, statement, state.transform) : read_shape(draft_, statement);
+        shape = is_flat ? read_flat_shape(draft_, statement, state.transform.start) : read_shape(draft_, statement);
     if (!shape) return;
     checked_inverse(placement * own_frame(shape->shape), statement.location);
 
@@ -59,6 +57,7 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     // pbrt-v4 turns a mirrored quadric inside out for the rays that hit it, but not when it samples it as a light.
     const bool inside_out = !std::holds_alternative<Mesh>(shape->shape) && mirrors(axes) && !light;
     Object object{.parts = {{0, material}}, .placement = placement, .reversed = state.reversed != inside_out};
+    object.mount = mount_between(draft_, state.transform, statement.location);
     const bool can_join = kind == "curve" && !light;
     if (can_join && curves_ && continues_curves(object)) {
         append_curve(std::get<Mesh>(draft_.scene.shapes[*curves_]), std::get<Mesh>(shape->shape));
@@ -86,7 +85,8 @@ void Objects::end_definition() {
     curves_.reset();
 }
 
-void Objects::add_instance(const Statement& statement, const Frame<double>& placement) {
+void Objects::add_instance(const Statement& statement, const Transforms& transforms) {
+    const Frame<double>& placement = transforms.start;
     constexpr size_t object_limit = 1 << 24;  // A small file can multiply shapes by instances.
     const std::string& name = statement.strings[0];
     if (definition_ != nullptr) throw Error(statement.location, "ObjectInstance is not allowed inside ObjectBegin");
@@ -101,8 +101,12 @@ void Objects::add_instance(const Statement& statement, const Frame<double>& plac
         warn_of_flattening(draft_, statement.location);
         return;
     }
+    const Mount mount = mount_between(draft_, transforms, statement.location);
     for (Object object : entry->second) {
         object.name = name;
+        if (!mount.empty() || !object.mount.empty()) {
+            object.mount = mount_or(mount, placement) * mount_or(object.mount, object.placement);
+        }
         object.placement = placement * object.placement;
         checked_inverse(object.placement, statement.location);
         draft_.add_object(std::move(object));
@@ -147,11 +151,9 @@ uint32_t Objects::material_for(const Look& look) {
 bool Objects::continues_curves(const Object& object) const {
     const std::vector<Object>& objects = definition_ != nullptr ? *definition_ : draft_.scene.objects;
     if (objects.empty() || objects.back().parts[0].shape != curves_) return false;
-    const auto key = [](const Object& of) {
-        const auto& [origin, axes] = of.placement;
-        return std::tuple(of.parts[0].material, of.reversed, origin, axes.x, axes.y, axes.z);
-    };
-    return key(objects.back()) == key(object);
+    const Object& last = objects.back();
+    return last.parts[0].material == object.parts[0].material && last.reversed == object.reversed &&
+           last.placement == object.placement && last.mount == object.mount;
 }
 
 }  // namespace glimt::pbrt

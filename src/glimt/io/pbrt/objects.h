@@ -19,7 +19,7 @@ class Objects {
     [[nodiscard]] bool awaits(const std::string& name) const {
         return definition_ == nullptr && !definitions_.contains(name);
     }
-    void add_instance(const Statement& statement, const Frame<double>& placement);
+    void add_instance(const Statement& statement, const Transforms& transforms);
 
   private:
     /// pbrt gives a shape its material, light, alpha and media apart; each combination is one of our materials.

@@ -1,6 +1,7 @@
 #include <glimt/base/files.h>
 #include <glimt/io/pbrt/interpreter.h>
 #include <glimt/io/pbrt/pbrt.h>
+#include <glimt/scene/moment.h>
 
 namespace glimt {
 namespace {
@@ -29,6 +30,11 @@ Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const W
         throw;
     }
     draft.backlog.finish(warn);
+    if (draft.scene.animation.nodes.empty()) {
+        draft.scene.image.time.reset();
+        draft.scene.image.shutter = 0;
+    }
+    pose(draft.scene);
     return std::move(draft.scene);
 }
 

@@ -2,14 +2,15 @@
 
 #include <glimt/io/pbrt/colorimetry.h>
 #include <glimt/io/pbrt/lights.h>
+#include <glimt/io/pbrt/motion.h>
 
 namespace glimt::pbrt {
 
 /// What earlier directives have set for later ones, and `AttributeEnd` restores.
 struct GraphicsState {
-    Frame<double> transform{};
-    /// Nothing moves: we keep the transform of the shutter's opening, which `ActiveTransform EndTime` leaves alone.
-    bool transform_is_active = true;
+    Transforms transform{};
+    /// Which of the two the directives change.
+    bool start_is_active = true, end_is_active = true;
     bool reversed = false;
     const ColorSpace* color_space = &rec709;
     std::shared_ptr<const Material> material{};

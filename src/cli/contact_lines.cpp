@@ -1,0 +1,41 @@
+#include "contact_lines.h"
+
+#include <glimt/base/json.h>
+
+#include <fmt/compile.h>
+
+namespace glimt::cli {
+
+std::string_view ContactLines::text_of(const Probe::Contacts& contacts) {
+    text_.clear();
+    for (const std::optional<Contact>& contact : contacts) {
+        if (contact) {
+            add(*contact);
+        } else {
+            text_.append(std::string_view("{\"hit\":false}\n"));
+        }
+    }
+    return {text_.data(), text_.size()};
+}
+
+void ContactLines::add(const Contact& hit) {
+    std::string& name = names_[hit.object];
+    if (name.empty()) name = to_text(scene_.objects[hit.object].name);
+    add_numbers(R"({"hit":true,"t":)", {hit.t});
+    add_numbers(R"(,"position":[)", {hit.position.x, hit.position.y, hit.position.z});
+    add_numbers(R"(],"normal":[)", {hit.normal.x, hit.normal.y, hit.normal.z});
+    add_numbers(hit.front ? R"(],"front":true,"barycentric":[)" : R"(],"front":false,"barycentric":[)",
+                {hit.weights.w0, hit.weights.w1, hit.weights.w2});
+    add_numbers(R"(],"uv":[)", {hit.uv.x, hit.uv.y});
+    fmt::format_to(fmt::appender(text_), FMT_COMPILE("],\"object\":{},\"id\":{},\"primitive\":{}}}\n"), name,
+                   id_of(scene_, hit.object), hit.primitive);
+}
+
+void ContactLines::add_numbers(std::string_view before, std::initializer_list<double> numbers) {
+    for (const double number : numbers) {
+        text_.append(std::exchange(before, ","));
+        fmt::format_to(fmt::appender(text_), FMT_COMPILE("{}"), number + 0.0);  // Adding zero turns -0 into 0.
+    }
+}
+
+}  // namespace glimt::cli

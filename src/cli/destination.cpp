@@ -1,0 +1,67 @@
+#include "destination.h"
+
+#include <glimt/base/files.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace glimt::cli {
+namespace {
+
+std::filesystem::path default_output(const Arguments& arguments, const Scene& scene) {
+    std::filesystem::path path = scene.output_name.empty()
+                                     ? without_gz(arguments.input).filename().replace_extension(".png")
+                                     : std::filesystem::path(scene.output_name);
+    if (const auto& shard = arguments.shard) path.replace_extension(fmt::format(".{}.shard", shard->number));
+    return path;
+}
+
+std::filesystem::path with_tag(std::filesystem::path path, const std::string& tag) {
+    return path.replace_extension("." + tag + path.extension().string());
+}
+
+/// A name from a scene must not lead to another folder. Escapes as in URLs keep different names apart.
+std::string as_file_name(const std::string& name) {
+    std::string result;
+    for (const char letter : name) {
+        const auto code = static_cast<unsigned char>(letter);
+        const bool is_plain = code >= ' ' && std::string_view("/\\%\x7f").find(letter) == std::string_view::npos &&
+                              (letter != '.' || !result.empty());
+        result += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", code);
+    }
+    return result;
+}
+
+std::filesystem::path named_for(const Shot& shot, std::filesystem::path pattern, const Arguments& arguments) {
+    constexpr std::string_view camera_mark = "{camera}";
+    if (pattern.empty()) return pattern;
+    if (arguments.all_cameras && pattern.string().find(camera_mark) == std::string::npos) {
+        pattern = with_tag(pattern, std::string(camera_mark));
+    }
+    if (shot.frame && pattern.filename().string().find('#') == std::string::npos) pattern = with_tag(pattern, "####");
+    std::string name = pattern.string();
+    if (shot.frame) {
+        const size_t end = name.rfind('#') + 1, digits = end - (name.find_last_not_of('#', end - 1) + 1);
+        name.replace(end - digits, digits, fmt::format("{:0{}}", *shot.frame, digits));
+    }
+    if (const size_t at = name.find(camera_mark); shot.camera && at != std::string::npos) {
+        name.replace(at, camera_mark.size(), as_file_name(*shot.camera));
+    }
+    return name;
+}
+
+}  // namespace
+
+Destination destination_of(const Shot& shot, const Scene& scene, const Arguments& arguments) {
+    const bool is_one_of_many = shot.frame || arguments.all_cameras || arguments.skip_existing;
+    Destination destination{{}, {}, named_for(shot, arguments.checkpoint, arguments)};
+    for (const auto& pattern :
+         arguments.outputs.empty() ? std::vector{default_output(arguments, scene)} : arguments.outputs) {
+        const std::filesystem::path& output = destination.outputs.emplace_back(named_for(shot, pattern, arguments));
+        destination.if_interrupted.push_back(is_one_of_many ? with_tag(output, "partial") : output);
+    }
+    return destination;
+}
+
+}  // namespace glimt::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+namespace glimt::cli {
+
+/// Notices when files are saved, replaced, made or removed.
+class FileWatch {
+  public:
+    /// A file that is watched already stays as it was last seen.
+    void add(const std::filesystem::path& file) { seen_.try_emplace(file, stamp_of(file)); }
+
+    [[nodiscard]] bool has_changed() const;
+
+    /// Waits until the files have been left alone for a moment, as an editor may save in several steps, and takes them
+    /// as they then are.
+    void catch_up();
+
+  private:
+    using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+    [[nodiscard]] static Stamp stamp_of(const std::filesystem::path& file);
+
+    std::map<std::filesystem::path, Stamp> seen_;
+};
+
+}  // namespace glimt::cli

@@ -1,0 +1,92 @@
+#include "preview.h"
+
+#include <glimt/render/develop.h>
+
+#include "file_watch.h"
+#include "interrupts.h"
+#include "photographer.h"
+#include "preview_server.h"
+
+#include <fmt/core.h>
+
+namespace glimt::cli {
+namespace {
+
+/// Loads the scene and renders it, unless one of its files is saved meanwhile.
+void render_on_show(PreviewServer& server, FileWatch& watch, Photographer& photographer, const Arguments& arguments) {
+    Stopwatch step;
+    const auto director = std::make_shared<Director>(arguments);
+    photographer.statistics.load = step.lap();
+    for (const std::string& source : director->scene().sources) watch.add(source);
+    const Shot shot = director->shots().front();
+    const Destination destination = destination_of(shot, director->scene(), arguments);
+    photographer.check(destination, director->scene());
+    const std::shared_ptr<const Renderer> renderer(director, &director->set_up(shot));
+    photographer.statistics.build = step.lap();
+
+    const Request converging{{Pass::Albedo, Pass::Alpha, Pass::Variance}};
+    const auto show = [&](const Accumulation& accumulation, double done) {
+        const auto picture = std::make_shared<const Picture>(develop(accumulation, *renderer, converging));
+        server.change([&](Exhibit& exhibit) {
+            if (exhibit.renderer != renderer) ++exhibit.load;
+            ++exhibit.version;
+            exhibit.state = "rendering";
+            exhibit.samples = accumulation.samples;
+            exhibit.done = done;
+            exhibit.seconds = step.seconds();
+            exhibit.picture = picture;
+            exhibit.renderer = renderer;
+        });
+        return !watch.has_changed();
+    };
+    const std::optional<Picture> finished = photographer.take(*renderer, destination, {converging.passes, show});
+    if (!finished) return;
+    photographer.write_statistics();
+    server.change([&](Exhibit& exhibit) {
+        ++exhibit.version;
+        exhibit.state = "done";
+        exhibit.picture = std::make_shared<const Picture>(finished->color, exhibit.picture->passes, finished->finish);
+    });
+}
+
+}  // namespace
+
+ExitStatus preview(Arguments arguments) {
+    PreviewServer server(arguments.port);
+    arguments.overhear = [&](const Message& message) {
+        server.change([&](Exhibit& exhibit) { exhibit.messages.push_back(to_string(message, "warning")); });
+    };
+    Photographer photographer(arguments);
+    if (!exists(arguments.input)) (void)Director(arguments);  // A slip in the name is nothing to wait for.
+    fmt::print(stderr, "the preview is at {}\n", server.address());
+
+    FileWatch watch;
+    watch.add(arguments.input);
+    while (true) {
+        server.change([&](Exhibit& exhibit) {
+            exhibit = {.title = arguments.input.filename().string(),
+                       .state = "loading",
+                       .load = exhibit.load,
+                       .version = exhibit.version,
+                       .picture = exhibit.picture};
+        });
+        photographer.statistics = {};
+        try {
+            render_on_show(server, watch, photographer, arguments);
+        } catch (const Error& error) {
+            Message message = error.message();
+            if (message.location.file.empty()) message.location.file = arguments.input.string();
+            watch.add(message.location.file);
+            fmt::print(stderr, "{}\n", to_string(message, "error"));
+            server.change([&](Exhibit& exhibit) {
+                exhibit.state = "failed";
+                exhibit.messages.push_back(to_string(message, "error"));
+            });
+        }
+        if (is_interrupted()) return ExitStatus::Interrupted;
+        while (!watch.has_changed()) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        watch.catch_up();
+    }
+}
+
+}  // namespace glimt::cli

@@ -1,0 +1,154 @@
+#include "preview_server.h"
+
+#include <glimt/base/json.h>
+#include <glimt/base/text.h>
+#include <glimt/image/false_color.h>
+#include <glimt/image/write.h>
+#include <glimt/render/arena.h>
+#include <glimt/render/data_passes.h>
+
+#include "contact_lines.h"
+#include "page_files.h"
+
+#include <httplib.h>
+
+#include <regex>
+
+namespace glimt::cli {
+namespace {
+
+/// An answer other than the one that was asked for.
+struct Refusal : std::runtime_error {
+    Refusal(int code, const std::string& cause) : std::runtime_error(cause), status(code) {}
+
+    int status;
+};
+
+/// Another site can have its own name resolve to this machine (DNS rebinding), but cannot forge this header. Any port
+/// will do, for a tunnel.
+httplib::Server::HandlerResponse refuse_other_hosts(const httplib::Request& request, httplib::Response& response) {
+    static const std::regex loopback(R"((localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?)", std::regex::icase);
+    if (std::regex_match(request.get_header_value("Host"), loopback))
+        return httplib::Server::HandlerResponse::Unhandled;
+    response.status = 403;
+    response.set_content("The preview answers only at localhost and 127.0.0.1.\n", "text/plain");
+    return httplib::Server::HandlerResponse::Handled;
+}
+
+double number_in(const httplib::Request& request, const char* name, double limit) {
+    const Json number = Json::parse(request.get_param_value(name), nullptr, false);
+    if (number.is_number() && abs(number.get<double>()) <= limit) return number;
+    throw Refusal(400, fmt::format("{} must be a number from -{} to {}", name, limit, limit));
+}
+
+const Renderer& renderer_of(const Exhibit& exhibit) {
+    if (!exhibit.renderer) throw Refusal(503, "no scene is loaded");
+    return *exhibit.renderer;
+}
+
+void answer_status(const Exhibit& exhibit, const httplib::Request& /*request*/, httplib::Response& response) {
+    Json status{{"title", exhibit.title},     {"state", exhibit.state},      {"load", exhibit.load},
+                {"version", exhibit.version}, {"samples", exhibit.samples},  {"done", exhibit.done},
+                {"seconds", exhibit.seconds}, {"messages", exhibit.messages}};
+    for (size_t i = 0; !is_guide(static_cast<Pass>(i)); ++i) {
+        status["passes"].push_back({{"name", pass_kinds[i].name}, {"converges", !is_data(static_cast<Pass>(i))}});
+    }
+    if (exhibit.renderer) {
+        const Region region = region_of(exhibit.renderer->scene().image);
+        status["origin"] = {region.x, region.y};
+    }
+    response.set_content(to_line(status), "application/json");
+}
+
+Image values_of(const Exhibit& exhibit, Pass pass) {
+    if (!is_data(pass)) return exhibit.picture->passes.at(pass);
+    const Renderer& renderer = renderer_of(exhibit);
+    return arena_for(renderer.execution()).execute([&] { return data_passes(renderer, {{pass}}).at(pass); });
+}
+
+void answer_image(const Exhibit& exhibit, const httplib::Request& request, httplib::Response& response) {
+    if (!exhibit.picture) throw Refusal(503, "there is no picture yet");
+    Picture shown;
+    if (const std::string name = request.get_param_value("pass"); name.empty()) {
+        shown = {.color = exhibit.picture->color, .finish = exhibit.picture->finish};
+        if (request.has_param("exposure")) {
+            shown.finish.exposure += static_cast<float>(number_in(request, "exposure", Finish::exposure_limit));
+        }
+    } else if (const std::optional<Pass> pass = pass_named(name); pass && !is_guide(*pass)) {
+        shown.color = viewable(*pass, values_of(exhibit, *pass));
+    } else {
+        throw Refusal(400, "there is no such pass");
+    }
+    response.set_content(encode_picture("preview.png", shown), "image/png");
+}
+
+void answer_pick(const Exhibit& exhibit, const httplib::Request& request, httplib::Response& response) {
+    constexpr double far_outside = 1e9;
+    const Vector2<double> point{number_in(request, "x", far_outside), number_in(request, "y", far_outside)};
+    const Renderer& renderer = renderer_of(exhibit);
+    ContactLines lines(renderer.scene());
+    response.set_content(std::string(lines.text_of(renderer.probe().pick({&point, 1}))), "application/json");
+}
+
+}  // namespace
+
+PreviewServer::PreviewServer(int port) : server_(std::make_unique<httplib::Server>()) {
+    server_->set_pre_routing_handler(refuse_other_hosts);
+    server_->set_default_headers(
+        {{"Content-Security-Policy", "default-src 'self'; img-src blob: data:; frame-ancestors 'none'"},
+         {"Cross-Origin-Resource-Policy", "same-origin"},
+         {"X-Content-Type-Options", "nosniff"},
+         {"Cache-Control", "no-store"}});
+    server_->set_payload_max_length(0);
+    server_->set_keep_alive_timeout(1);  // Stopping waits for idle connections.
+    // The library's own SO_REUSEPORT would let two previews share a port, and answer in turn.
+    server_->set_socket_options([](auto socket) {
+        const int yes = 1;
+        setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    });
+
+    for (const PageFile& file : page_files) {
+        server_->Get(file.pattern, [&file](const httplib::Request& /*request*/, httplib::Response& response) {
+            response.set_content(file.text, file.type);
+        });
+    }
+    for (const auto& route :
+         {std::pair{"/status", &answer_status}, {"/image[.]png", &answer_image}, {"/pick", &answer_pick}}) {
+        server_->Get(route.first,
+                     [this, answer = route.second](const httplib::Request& request, httplib::Response& response) {
+                         try {
+                             answer(exhibit(), request, response);
+                         } catch (const Refusal& refusal) {
+                             response.status = refusal.status;
+                             response.set_content(fmt::format("{}\n", refusal.what()), "text/plain");
+                         }
+                     });
+    }
+
+    const std::string host = "127.0.0.1";
+    const int bound = port == 0 ? server_->bind_to_any_port(host) : port;
+    if (bound < 0 || (port != 0 && !server_->bind_to_port(host, port))) {
+        throw Error({fmt::format("{}:{}", host, port)},
+                    "cannot listen there: " + std::generic_category().message(errno), "give another --port, or none");
+    }
+    address_ = fmt::format("http://{}:{}/", host, bound);
+    listener_ = std::thread([this] { server_->listen_after_bind(); });
+    while (!server_->is_running()) std::this_thread::yield();  // Until then, `stop` does nothing.
+}
+
+PreviewServer::~PreviewServer() {
+    server_->stop();
+    listener_.join();
+}
+
+void PreviewServer::change(const std::function<void(Exhibit&)>& change) {
+    const std::scoped_lock lock(mutex_);
+    change(exhibit_);
+}
+
+Exhibit PreviewServer::exhibit() const {
+    const std::scoped_lock lock(mutex_);
+    return exhibit_;
+}
+
+}  // namespace glimt::cli

@@ -1,0 +1,65 @@
+#pragma once
+
+// Where the primitives are at a ray's time.
+
+#include <glimt/accel/accelerator.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+inline bool moves(const Primitives& primitives, uint32_t instance) {
+    return !primitives.motions.empty() && primitives.instances[instance].motion != none;
+}
+
+inline const InstanceMotion& motion_of(const Primitives& primitives, uint32_t instance) {
+    return primitives.motions[primitives.instances[instance].motion];
+}
+
+/// Undoes the frame of a thing that moves. Where it has shrunk to nothing, rays are taken far from it.
+inline Frame<double> undone(const Frame<double>& placement) {
+    constexpr double most = 1e12, far = 1e17;
+    const std::optional<Frame<double>> back = inverse(placement);
+    const bool is_usable = back && max_component(abs(back->axes.x) + abs(back->axes.y) + abs(back->axes.z)) < most;
+    return is_usable ? *back : Frame<double>{{far, -far / 3, far / 7}};
+}
+
+/// Of a shape that moves.
+[[gnu::noinline]] inline Analytic analytic_at(const Primitives& primitives, Analytic shape, float time) {
+    shape.to_world = frame_at(motion_of(primitives, shape.instance).sweep, time);
+    shape.to_local = undone(shape.to_world);
+    return shape;
+}
+
+/// The ray in a copy's own coordinates.
+inline Ray<float> within(const Primitives& primitives, const MeshCopy& copy, const Query<float>& query) {
+    if (!moves(primitives, copy.instance)) [[likely]] {
+        return to_world(copy.to_local, query.ray);
+    }
+    const Frame<double> back = undone(frame_at(motion_of(primitives, copy.instance).sweep, query.time));
+    return cast<float>(to_world(back, cast<double>(query.ray)));
+}
+
+/// In world coordinates, of a face that moves.
+inline std::array<Vertex<float>, 3> corners_at(const Primitives& primitives, uint32_t instance, uint32_t face,
+                                               float time) {
+    const InstanceMotion& motion = motion_of(primitives, instance);
+    const Face<float>& indices = primitives.faces[face];
+    const Vertex<float>* vertices = primitives.vertices.data();
+    if (motion.vertex_stride == 0) {
+        const Frame<float> placement = cast<float>(frame_at(motion.sweep, time));
+        const auto placed = [&](const Vertex<float>& own) {
+            return Vertex<float>{to_world(placement, own.position), normalize(to_world(placement.axes, own.normal)),
+                                 own.uv};
+        };
+        return {placed(vertices[indices.a]), placed(vertices[indices.b]), placed(vertices[indices.c])};
+    }
+    const SweepStep step = step_at(time, motion.steps);
+    const auto between = [&](size_t vertex) {
+        const Vertex<float>& before = vertices[vertex + size_t{step.index} * motion.vertex_stride];
+        const Vertex<float>& after = (&before)[motion.vertex_stride];
+        return Vertex<float>{before.position + (after.position - before.position) * step.share,
+                             before.normal + (after.normal - before.normal) * step.share, before.uv};
+    };
+    return {between(indices.a), between(indices.b), between(indices.c)};
+}
+
+}  // namespace glimt::inline GLIMT_ISA

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <glimt/scene/scene.h>
+
+namespace glimt {
+
+/// An animation at one time, or at rest.
+class Moment {
+  public:
+    Moment(const Animation& animation, std::optional<double> time);
+
+    [[nodiscard]] Frame<double> frame_of(const Mount& mount) const;
+    /// Without its scale.
+    [[nodiscard]] Frame<double> rigid_frame_of(const Mount& mount) const;
+
+    [[nodiscard]] Frame<double> placement_of(const Object& object) const;
+    [[nodiscard]] Camera posed(Camera camera) const;
+    [[nodiscard]] Mesh deformed(const Deformer& deformer) const;
+
+  private:
+    std::optional<double> time_;
+    std::vector<Frame<double>> nodes_;
+};
+
+/// Whether a placement can be undone, with room to spare in `float`.
+[[nodiscard]] bool leaves_a_solid(const Frame<double>& placement);
+
+/// Puts the scene's objects, meshes, cameras and lights where they are at `scene.image.time`. The result does not
+/// depend on how it was posed before.
+void pose(Scene& scene);
+
+/// The times of the first and the last key. Empty if nothing is animated.
+[[nodiscard]] std::optional<std::array<double, 2>> time_span_of(const Scene& scene);
+
+}  // namespace glimt

@@ -1,0 +1,56 @@
+#include <glimt/scene/track.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+/// A time, as `share` of the way from one key to the next.
+struct BetweenKeys {
+    size_t before, after;
+    double share;
+};
+
+BetweenKeys locate(const Track& track, double time) {
+    const auto after = static_cast<size_t>(std::ranges::upper_bound(track.times, time) - track.times.begin());
+    if (after == 0) return {0, 0, 0};
+    if (after == track.times.size() || track.interpolation == Track::Interpolation::Step)
+        return {after - 1, after - 1, 0};
+    return {after - 1, after, (time - track.times[after - 1]) / (track.times[after] - track.times[after - 1])};
+}
+
+Quaternion<double> unit_quaternion(const double* v) { return normalize(Quaternion<double>{v[0], v[1], v[2], v[3]}); }
+
+}  // namespace
+
+std::vector<double> values_at(const Track& track, double time) {
+    const bool is_cubic = track.interpolation == Track::Interpolation::Cubic;
+    const size_t stride = track.values.size() / track.times.size(), width = is_cubic ? stride / 3 : stride;
+    const auto [before, after, s] = locate(track, time);
+    const double *a = &track.values[before * stride], *b = &track.values[after * stride];
+    const double span = track.times[after] - track.times[before];
+    std::vector<double> values(width);
+    for (size_t i = 0; i < width; ++i) {
+        if (is_cubic) {  // Hermite's.
+            const double from = a[width + i], to = b[width + i], slope_out = a[2 * width + i], slope_in = b[i];
+            values[i] =
+                from + (to - from) * s * s * (3 - 2 * s) + span * s * (1 - s) * (slope_out * (1 - s) - slope_in * s);
+        } else {
+            values[i] = a[i] + (b[i] - a[i]) * s;
+        }
+    }
+    return values;
+}
+
+Quaternion<double> rotation_at(const Track& track, double time) {
+    if (track.interpolation == Track::Interpolation::Cubic) return unit_quaternion(values_at(track, time).data());
+    const auto [before, after, share] = locate(track, time);
+    const Quaternion<double> from = unit_quaternion(&track.values[4 * before]),
+                             to = unit_quaternion(&track.values[4 * after]);
+    return share == 0 ||
+                   std::ranges::equal(std::span(&track.values[4 * before], 4), std::span(&track.values[4 * after], 4))
+               ? from
+               : slerp(from, to, share);
+}
+
+}  // namespace glimt
