@@ -1,5 +1,6 @@
 """Runs the program as a user would, and builds small scenes for it. Images are rows x columns x 3, top row first."""
 
+import ctypes.util
 import json
 import os
 import re
@@ -10,11 +11,16 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("GLIMT", ROOT / "build/glimt")).resolve()
 SHARED = Path(os.environ.get("GLIMT_SHARED_DIR", ROOT.parent / "shared")).resolve()
+HAS_SYSTEM_DENOISER = ctypes.util.find_library("OpenImageDenoise") is not None
+needs_denoiser = pytest.mark.skipif(
+    not HAS_SYSTEM_DENOISER and not (PROGRAM.parent / "denoiser").exists(), reason="needs Open Image Denoise"
+)
 
 
 class Glimt:
@@ -53,7 +59,7 @@ class Glimt:
         return image
 
     def layers(self, scene, *flags):
-        """The colour and the passes by name, as rows x columns x channels, from an EXR file that is left as image.exr."""
+        """The colour and the passes by name, as rows x columns x channels. Their file is left as image.exr."""
         assert self.run("render", scene, "-o", "image.exr", "--quiet", *flags).stderr == ""
         layers = {}
         for name, values in sorted(

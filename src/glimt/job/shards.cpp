@@ -145,7 +145,8 @@ Picture merge_shards(std::span<const std::filesystem::path> paths, const Warn& w
             throw file.damaged("its number is not one of a shard");
         }
         if (jobs.empty()) picture = blank_picture_for(file);
-        if (jobs.emplace_back(identity_of(file)) != jobs.front()) continue;
+        jobs.push_back(identity_of(file));
+        if (jobs.back() != jobs.front()) continue;
         take_pixels(picture, file, shard);
         if (shard.number == 1) take_look(picture, file);
         versions.insert(file.field<std::string>("glimt"));

@@ -1,0 +1,168 @@
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+
+from job_files import DAMAGE, edit_header, header_of
+from support import ROOT, lit_room, read_pfm, wait_until
+
+SAVING = ("--checkpoint", "job.checkpoint")
+
+
+@pytest.fixture
+def checkpoint(glimt):
+    return glimt.folder / "job.checkpoint"
+
+
+def samples_in(checkpoint):
+    return header_of(checkpoint)["samples"] if checkpoint.exists() else 0
+
+
+def refusal(glimt, checkpoint, scene, *flags):
+    """The message. No file may change."""
+    before = checkpoint.read_bytes()
+    message = glimt.run(scene, *SAVING, "-o", "refused.png", *flags, status=1).stderr
+    assert checkpoint.read_bytes() == before
+    assert not (glimt.folder / "refused.png").exists()
+    assert message.startswith("job.checkpoint: error: ")
+    return message
+
+
+@pytest.mark.parametrize("flags", [(), ("--pass", "all", "--transparent")])
+def test_a_render_is_extended_to_the_bits_of_an_unbroken_one(glimt, flags):
+    glimt.run(lit_room(), *flags, "-o", "unbroken.exr")
+    for count, threads in ((1, 1), (23, 3), (64, 2), (64, 2)):
+        glimt.run(lit_room(spp=count), *flags, *SAVING, "--threads", threads, "-o", "resumed.exr")
+    assert glimt.bytes_of("resumed.exr") == glimt.bytes_of("unbroken.exr")
+
+
+def test_fifty_kills_lose_no_checkpoint_and_change_no_bit(glimt, checkpoint):
+    flags = (lit_room(24, 24), "--pass", "albedo,variance")
+    moments, saved = random.Random(6), 0
+    for _ in range(50):
+        # With no pause between saves, many kills land in the middle of one.
+        with glimt.start(*flags, *SAVING, "--checkpoint-every", 0, "--spp", 1 << 20, "-o", "resumed.exr") as process:
+            if moments.random() < 0.8:
+                wait_until(lambda before=saved: samples_in(checkpoint) > before)
+            time.sleep(moments.uniform(0, 0.02))
+            process.kill()
+        assert process.returncode == -signal.SIGKILL
+        assert samples_in(checkpoint) >= saved
+        saved = samples_in(checkpoint)
+    assert f"which has {saved} samples" in glimt.run(*flags, *SAVING, "--spp", saved + 3, "-o", "resumed.exr").stderr
+    glimt.run(*flags, "--spp", saved + 3, "-o", "unbroken.exr")
+    assert glimt.bytes_of("resumed.exr") == glimt.bytes_of("unbroken.exr")
+    assert {path.name for path in glimt.folder.iterdir()} == {
+        "scene.json",
+        checkpoint.name,
+        "resumed.exr",
+        "unbroken.exr",
+    }
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_the_checkpoint_and_the_image_so_far(glimt, checkpoint, number):
+    glimt.render(lit_room(spp=1), *SAVING)
+    with glimt.start(lit_room(spp=1 << 20), *SAVING, "--checkpoint-every", 1000, "-o", "part.pfm") as process:
+        assert "going on" in process.stderr.readline()
+        process.send_signal(number)
+        assert process.wait(60) == 130
+    assert samples_in(checkpoint) > 1
+    assert np.array_equal(read_pfm(glimt.folder / "part.pfm"), glimt.render(lit_room(spp=samples_in(checkpoint))))
+
+
+def test_a_full_disk_loses_no_earlier_file(glimt):
+    flags = (*SAVING, "--checkpoint-every", 0, "--pass", "normal", "-o", "a.exr", "-o", "a.pfm")
+    glimt.run(lit_room(spp=4), *flags)
+    command = glimt.command(lit_room(spp=8), *flags)
+    before = {path: path.read_bytes() for path in glimt.folder.iterdir()}
+
+    def leave_no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    done = subprocess.run(command, cwd=glimt.folder, capture_output=True, text=True, preexec_fn=leave_no_room)
+    assert done.returncode == 1
+    assert "File too large" in done.stderr
+    assert {path: path.read_bytes() for path in glimt.folder.iterdir()} == before
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_checkpoint_is_refused_and_left_alone(glimt, checkpoint, damage):
+    glimt.render(lit_room(spp=2), *SAVING)
+    checkpoint.write_bytes(DAMAGE[damage](checkpoint.read_bytes()))
+    assert "damaged" in refusal(glimt, checkpoint, lit_room())
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--seed", 4), "--seed is 4 now and 3 in the checkpoint"),
+        (("--size", "16x64"), "--size is 16x64 now and 32x32"),
+        (("--max-depth", 2), "--max-depth is 2 now"),
+        (("--filter", "box"), "--filter is box"),
+        (("--crop", "0,0,8,8"), "--crop is 0,0,8,8 now and not given"),
+        (("--clamp", 5), "--clamp is 5"),
+        (("--noise", 0.1), "--noise is 0.1"),
+        (("--at", 2), "--at is 2"),
+        (("--view", "10,10"), "--view is 10,10"),
+        (("--transparent",), "--transparent"),
+        (("--pass", "variance"), "without the variance pass"),
+        (("--spp", 1), "has 2 samples a pixel, more than the 1"),
+    ],
+)
+def test_other_settings_are_named(glimt, checkpoint, flags, message):
+    glimt.render(lit_room(spp=2), *SAVING)
+    assert message in refusal(glimt, checkpoint, lit_room(), *flags)
+
+
+def test_a_changed_scene_or_asset_is_named(glimt, checkpoint):
+    scene = lit_room(spp=2)
+    scene["materials"]["clay"]["color"] = {"texture": glimt.write("paint.pfm", np.full((2, 2, 3), 0.5))}
+    glimt.render(scene, *SAVING)
+    assert "the input file has other contents" in refusal(
+        glimt, checkpoint, scene | {"camera": {"position": [0, 0, 3]}}
+    )
+    glimt.write("paint.pfm", np.full((2, 2, 3), 0.25))
+    assert "'paint.pfm' has other contents" in refusal(glimt, checkpoint, scene).replace('"', "'")
+
+
+def test_a_job_may_move_and_gain_a_look_or_a_data_pass(glimt):
+    glimt.render(lit_room(spp=2), *SAVING)
+    (glimt.folder / "moved").mkdir()
+    moved = glimt.write(
+        "moved/room.json", "// A comment.\n" + glimt.bytes_of("scene.json").decode().replace(", ", ",\r\n")
+    )
+    flags = ("--spp", 5, "--pass", "depth", "--exposure", 1, "--tonemap", "agx")
+    assert "going on" in glimt.run(moved, *SAVING, *flags, "-o", "resumed.png").stderr
+    glimt.run(moved, *flags, "-o", "unbroken.png")
+    assert glimt.bytes_of("resumed.png") == glimt.bytes_of("unbroken.png")
+
+
+def test_a_later_format_is_refused(glimt, checkpoint):
+    glimt.render(lit_room(spp=2), *SAVING)
+    edit_header(checkpoint, format=1000, glimt="99.0.0")
+    assert "use glimt 99.0.0 or later" in refusal(glimt, checkpoint, lit_room())
+
+
+def test_an_older_versions_checkpoint_resumes_with_a_warning(glimt, checkpoint):
+    glimt.render(lit_room(spp=2), *SAVING)
+    edit_header(checkpoint, glimt="0.0.1")
+    assert "warning: the checkpoint is from glimt 0.0.1" in glimt.run(lit_room(), *SAVING, "-o", "a.pfm").stderr
+    assert np.array_equal(read_pfm(glimt.folder / "a.pfm"), glimt.render(lit_room()))
+
+
+def test_a_stored_checkpoint_of_format_1_resumes(glimt, checkpoint):
+    """Its scene is a card that covers the left half of the frame, reflects half of a sky of 2, and emits red."""
+    stored = ROOT / "tests/cli/format-1"
+    shutil.copy(stored / "card.checkpoint", checkpoint)
+    done = glimt.run(stored / "card.json", *SAVING, "--spp", 12, "--pass", "albedo,alpha,variance", "-o", "a.pfm")
+    assert "which has 8 samples" in done.stderr
+    for name, left, right in (("", [4, 1, 1], 2), (".albedo", 0.5, 0), (".alpha", 1, 0), (".variance", 0, 0)):
+        image = read_pfm(glimt.folder / f"a{name}.pfm")
+        assert np.allclose(image[:, :8], left, atol=1e-4)
+        assert np.allclose(image[:, 8:], right, atol=1e-4)
