@@ -10,19 +10,29 @@ The order is ABBA, so that a machine that drifts favours neither. The same comma
 import argparse
 import json
 import shlex
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 FIGURES = ("render s", "build s", "peak MB")
+
+Statistics = dict[str, Any]
+
+
+def render(command: list[str], scene: Path, folder: Path) -> Statistics:
+    """What --stats says of a run that works in `folder`."""
+    program = Path(shutil.which(command[0]) or command[0]).resolve()
+    subprocess.run([program, *command[1:], scene.resolve(), "--quiet", "--stats", "stats.json"], cwd=folder, check=True)
+    figures: Statistics = json.loads((folder / "stats.json").read_text())
+    return figures
 
 
 def measure(command: list[str], scene: Path) -> tuple[float, ...]:
     with tempfile.TemporaryDirectory() as folder:
-        stats = Path(folder, "stats.json")
-        subprocess.run([*command, scene, "--quiet", "-o", Path(folder, "image.pfm"), "--stats", stats], check=True)
-        figures = json.loads(stats.read_text())
+        figures = render([*command, "-o", "image.pfm"], scene, Path(folder))
     return figures["seconds"]["render"], figures["seconds"]["build"], figures["peak_memory_bytes"] / 1e6
 
 

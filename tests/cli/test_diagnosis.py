@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from support import FACING_DOWN, FACING_UP, film, floor, lamp, lit_room, quad, sky, sphere
@@ -58,3 +59,10 @@ def test_a_sound_picture_gets_no_warning(glimt, sound, flags):
 
 def test_strict_fails_on_a_black_picture(glimt):
     assert "error: the picture is black" in glimt.run(scene(sphere()), "--strict", status=1).stderr
+
+
+def test_samples_that_are_not_finite_are_blamed_on_their_material(glimt):
+    nova = {"emission": {"texture": glimt.write("nova.pfm", np.full((2, 2, 3), 3e38))}}
+    broken = scene(floor(material="clay"), sphere(material="nova"), materials={"clay": {}, "nova": nova}, lights=[sky()])
+    assert "not finite, and were left out: the material 'nova' made them" in findings(glimt, broken)
+    assert np.isfinite(glimt.render(broken, warns=True)).all()
