@@ -67,6 +67,15 @@ install_missing() {
     quietly "${apt[@]}" install --yes --no-install-recommends "${packages[@]}"
 }
 
+# install_python_tools FOLDER REQUIREMENTS: makes an environment of their own for packages from PyPI.
+install_python_tools() {
+    if cmp -s "$2" "$1/requirements.txt"; then return; fi
+    say "Installing Python packages in $1"
+    PATH=/usr/bin:$PATH quietly python3 -m venv --clear "$1"
+    quietly "$1/bin/pip" install --requirement "$2"
+    cp "$2" "$1/requirements.txt"
+}
+
 # Puts Open Image Denoise, which Debian 12 lacks, where build/glimt looks for it. Only --denoise needs it.
 install_denoiser() {
     local folder=$build/denoiser
