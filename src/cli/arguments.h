@@ -54,7 +54,7 @@ struct Arguments {
     std::vector<std::filesystem::path> outputs;
     std::filesystem::path stats;
     std::set<Pass> passes;
-    bool denoise = false;
+    bool denoise = false, no_learning = false;
 
     std::optional<double> seconds, noise, clamp;
     std::filesystem::path checkpoint;

@@ -30,6 +30,7 @@ Fingerprint job_of(const Scene& scene, Fingerprint sources, const Arguments& arg
     if (const auto& shard = arguments.shard) job["--shard"] = fmt::format("{}/{}", shard->number, shard->count);
     if (arguments.environment) job["--env"] = "given";
     if (arguments.no_ground) job["--no-ground"] = "given";
+    if (arguments.no_learning) job["--no-learning"] = "given";
     if (arguments.ignore_lights) job["--ignore-lights"] = "given";
     return job;
 }
@@ -41,9 +42,7 @@ Checkpoints::Checkpoints(std::filesystem::path path, Fingerprint job, const Argu
       interval_(arguments.checkpoint_seconds.value_or(2)) {}
 
 Accumulation Checkpoints::start(const Renderer& renderer, const Request& request, int most_samples) {
-    if (path_.empty()) return start_accumulation(renderer, request);
-    remove_leftovers(path_);
-    if (!exists(path_)) return start_accumulation(renderer, request);
+    if (path_.empty() || !exists(path_)) return start_accumulation(renderer, request);
 
     Accumulation accumulation = load_checkpoint(path_, renderer, request, job_, warning_handler(arguments_));
     saved_samples_ = accumulation.samples;

@@ -66,6 +66,8 @@ void add_job_options(CLI::App& command, Arguments& arguments) {
                                  "Take as many samples as fit in this time, up to any --spp");
     CLI::Option* noise = add_real(command, "--noise", "E", arguments.noise, tiny, 10,
                                   "Sample each pixel until its relative standard error is E, up to --spp (4096)");
+    command.add_flag("--no-learning", arguments.no_learning,
+                     "Trace plain paths, with no learned roulette or splitting");
     add_real(command, "--clamp", "LIMIT", arguments.clamp, tiny, magnitude_limit,
              "Scale brighter samples down to this; it loses light");
     CLI::Option* checkpoint =

@@ -45,7 +45,7 @@ std::filesystem::path place_of(const std::filesystem::path& path) { return weakl
 
 Photographer::Photographer(const Arguments& arguments)
     : arguments_(arguments),
-      request_{arguments.passes, arguments.noise, arguments.shard.value_or(Shard{})},
+      request_{arguments.passes, arguments.noise, arguments.shard.value_or(Shard{}), !arguments.no_learning},
       denoiser_(arguments.denoise && !arguments.shard ? load_denoiser(arguments) : nullptr) {
     if (arguments.denoise) request_.passes.insert({Pass::GuideAlbedo, Pass::GuideNormal});
     if (!arguments.stats.empty()) check_writable(arguments.stats);
@@ -77,6 +77,7 @@ void Photographer::check(const Destination& destination, const Scene& scene) con
     for (const std::filesystem::path& file : files) {
         check_not_among(file, scene.sources, "the scene");  // The texture of wood.obj may be wood.png.
         check_writable(file);
+        if (!arguments_.checkpoint.empty()) remove_leftovers(file);
     }
 }
 

@@ -40,8 +40,8 @@ TEST(FlatEmitter, SampledDirectionsFollowThePdf) {
 TEST(FlatEmitter, IsSampledBySolidAngleWhenNearAndByAreaWhenFar) {
     for (const Mesh& mesh : {ceiling_square(), ceiling_triangle()}) {
         const FlatEmitter<float> emitter = glowing(mesh).lights.emitters.flats.at(0);
-        EXPECT_TRUE(view_from(emitter, viewpoints[3]).by_solid_angle);
-        EXPECT_FALSE(view_from(emitter, viewpoints[4]).by_solid_angle);
+        EXPECT_TRUE(view_from(emitter, viewpoints[2]).by_solid_angle);
+        EXPECT_FALSE(view_from(emitter, viewpoints[3]).by_solid_angle);
     }
 }
 
@@ -128,7 +128,7 @@ TEST(FlatEmitter, TwoFacesMergeOnlyIfTheyAreARectangle) {
 TEST(FlatEmitter, AFaceWithoutAreaIsLeftOut) {
     const Rig rig = glowing(polygon_mesh({{0, 0, 1}, {0, 1, 1}, {0, 2, 1}, {1, 0, 1}}));
     EXPECT_EQ(rig.lights.emitters.flat_of_face, (std::vector<uint32_t>{none, 0}));
-    EXPECT_EQ(emitter_pdf<float>(rig.lights.emitters, 0, 0, {}, 1), 0);
+    EXPECT_EQ(emitter_pdf<float>(rig.lights, 0, 0, {}, 1), 0);
 }
 
 constexpr std::array sphere_heights{0.51f, 2.0f, 500.0f};
@@ -165,7 +165,7 @@ TEST(SphereEmitter, ShadowSpanEndsJustShortOfTheNearSide) {
 TEST(SphereEmitter, IsLeftToTheBsdfFromInside) {
     const Rig rig = glowing(ExactSphere{});
     EXPECT_EQ(light_at(rig, {0.5f, 0, 0}).weight.r, 0);
-    EXPECT_EQ(emitter_pdf<float>(rig.lights.emitters, 0, none, {0.5f, 0, 0}, 1), 0);
+    EXPECT_EQ(emitter_pdf<float>(rig.lights, 0, none, {0.5f, 0, 0}, 1), 0);
 }
 
 TEST(Lamp, FallsOffWithTheSquareOfDistance) {

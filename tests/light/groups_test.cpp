@@ -33,13 +33,6 @@ TEST(LightGroup, SampledDirectionsFollowThePdf) {
     }
 }
 
-TEST(LightGroup, PicksMembersByPower) {
-    const auto spheres = ring_of(ExactSphere{}, ExactSphere{}).lights.emitters.spheres;
-    EXPECT_NEAR(spheres[6].chance / spheres[0].chance, 7 * square(0.6 / 0.3), 1e-3);
-    const auto flats = ring_of(ceiling_square(), ceiling_triangle()).lights.emitters.flats;
-    EXPECT_NEAR(flats[6].chance / flats[0].chance, 7 * square(0.6 / 0.3), 1e-3);
-}
-
 TEST(LightGroup, FewOrManyLightsAddUp) {
     for (const int count : {2, ring_size}) {
         Scene scene;
@@ -86,8 +79,9 @@ TEST(LightGroup, EachLaneSamplesAsAFloatDoes) {
         const auto from = for_lanes([&] { return near_or_far(uniforms); });
         const auto u = for_lanes([&] { return uniforms.in_square(); });
         const auto member = for_lanes([&] { return uniforms.word(); });
-        const LightSample<Float> samples = sample<Float>(rig.lights, rig.lights.groups[group], rig.textures,
-                                                         in_lanes(from), std::bit_cast<Uint>(member), in_lanes(u));
+        const LightSample<Float> samples =
+            sample<Float>(rig.lights, rig.lights.groups[group], rig.textures, {in_lanes(from)}, 0.0f,
+                          std::bit_cast<Uint>(member), in_lanes(u));
         for (int i = 0; i < lane_count; ++i) {
             const LightSample<float> expected = light_at(rig, from[i], u[i], member[i], group),
                                      got = in_lane(samples, i);
@@ -107,12 +101,12 @@ TEST(LightGroup, EachLaneFindsThePdfThatAFloatDoes) {
         std::array<uint32_t, lane_count> face{};
         for (int i = 0; i < lane_count; ++i)
             face[i] = std::holds_alternative<Mesh>(rig.scene.shapes[instance[i]]) ? 0 : none;
-        const auto densities = emitter_pdf<Float>(rig.lights.emitters, std::bit_cast<Uint>(instance),
-                                                  std::bit_cast<Uint>(face), in_lanes(from), 7.0f);
+        const auto densities = emitter_pdf<Float>(rig.lights, std::bit_cast<Uint>(instance), std::bit_cast<Uint>(face),
+                                                  in_lanes(from), 7.0f);
         const Environment& sky = rig.lights.environments[round % 2];
         const EnvironmentValue<Float> seen = evaluate(sky, in_lanes(w));
         for (int i = 0; i < lane_count; ++i) {
-            ASSERT_EQ(lane(densities, i), emitter_pdf<float>(rig.lights.emitters, instance[i], face[i], from[i], 7));
+            ASSERT_EQ(lane(densities, i), emitter_pdf<float>(rig.lights, instance[i], face[i], from[i], 7));
             ASSERT_TRUE(words_of(in_lane(seen, i)) == words_of(evaluate(sky, w[i])));
         }
     }

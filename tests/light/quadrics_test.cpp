@@ -23,7 +23,7 @@ float pdf_of_crossings(const Rig& rig, Point<float> from, Vector<float> w, bool 
     const auto density = [&](double t) {
         if (!(t > 0 && t < infinity<double> && is_kept(quadric, at(ray, t)))) return 0.0f;
         if (!both_sides && dot(normal_at(quadric, at(ray, t)), ray.direction) > 0) return 0.0f;
-        return emitter_pdf<float>(rig.lights.emitters, 0, none, from, static_cast<float>(t));
+        return emitter_pdf<float>(rig.lights, 0, none, from, static_cast<float>(t));
     };
     return density(entry) + (exit > entry ? density(exit) : 0);
 }
@@ -157,7 +157,7 @@ TEST(Emitters, TrianglesArePickedByTheirTexturesBrightness) {
     const Rig rig = textured(mesh, {.emission = {grey(1.0f), 0}});
     const Emitters& emitters = rig.lights.emitters;
     EXPECT_EQ(emitters.flat_of_face, (std::vector<uint32_t>{0, none, 1, 2, 3, 4, 5, 6, 7}));
-    EXPECT_NEAR(emitters.flats[0].chance, 0.75 / 7.75, 1e-3);
+    EXPECT_NEAR(emitters.flats[0].radiance.r / emitters.flats[1].radiance.r, 0.75, 1e-2);
     EXPECT_GT(chi_square_of_emitters(rig, {}, {{0, 0, 1}, 1.3, 4}), significance);
 }
 

@@ -18,8 +18,8 @@ inline Rig rig_of(Scene scene) {
     Rig rig{std::move(scene), {}, {}, {}};
     rig.parts = place(rig.scene);
     rig.textures = compile_textures(rig.scene, rig.parts, {});
-    rig.lights =
-        compile_lights(rig.scene, rig.parts, rig.textures, {}, cast<float>(quick_bounds(rig.scene, rig.parts)));
+    rig.lights = compile_lights(rig.scene, rig.parts, find_emitters(rig.scene, rig.parts, rig.textures), {},
+                                cast<float>(quick_bounds(rig.scene, rig.parts)));
     return rig;
 }
 
@@ -52,7 +52,7 @@ inline Mesh ceiling_triangle() { return polygon_mesh({{-1, -0.5f, 1}, {0.2f, 1, 
 
 inline LightSample<float> light_at(const Rig& rig, Point<float> from, Vector2<float> u = {}, uint32_t member = 0,
                                    size_t group = 0) {
-    return sample<float>(rig.lights, rig.lights.groups.at(group), rig.textures, from, member, u);
+    return sample<float>(rig.lights, rig.lights.groups.at(group), rig.textures, {from}, 0, member, u);
 }
 
 /// Of red light on a surface that faces `normal`, by sampling every group.
@@ -80,7 +80,7 @@ inline float pdf_of_hits(const Rig& rig, Point<float> from, Vector<float> direct
         if (mesh == nullptr) {
             const Vector<double> to_center = placement.origin - origin;
             if (dot(to_center, w) > 0 && length(cross(to_center, w)) < length(placement.axes.x)) {
-                sum += emitter_pdf<float>(rig.lights.emitters, instance, none, from, 1);
+                sum += emitter_pdf<float>(rig.lights, instance, none, from, 1);
             }
             continue;
         }
@@ -92,7 +92,7 @@ inline float pdf_of_hits(const Rig& rig, Point<float> from, Vector<float> direct
                 Vector<double>{triple_product(w, b, c), triple_product(a, w, c), triple_product(a, b, w)} / volume;
             if (shares.x < 0 || shares.y < 0 || shares.z < 0) continue;
             const auto distance = static_cast<float>(1 / (shares.x + shares.y + shares.z));
-            sum += emitter_pdf<float>(rig.lights.emitters, instance, face, from, distance);
+            sum += emitter_pdf<float>(rig.lights, instance, face, from, distance);
             break;
         }
     }

@@ -1,5 +1,5 @@
-#include <glimt/sampling/discrete.h>
 #include <glimt/sampling/quadtree.h>
+#include <glimt/sampling/warp.h>
 
 #include "support/chi_square.h"
 
@@ -17,30 +17,6 @@ TEST(Choose, StretchesEachOutcomeOverTheUnitInterval) {
     EXPECT_EQ(choose(0.625f, 0.25f).rest, 0.5f);
     EXPECT_FALSE(choose(0.0f, 0.0f).yes);
     EXPECT_TRUE(choose(below_one, 1.0f).yes);
-}
-
-TEST(Discrete, PicksInProportionToWeight) {
-    const std::vector<double> weights{3, 0, 1, 8, 4};
-    const Discrete discrete = make_discrete(weights);
-    std::vector<double> picks(weights.size());
-    for (uint32_t i = 0; i < 256; ++i) ++picks.at(pick(discrete, (i << 24) + 1000));
-    for (size_t i = 0; i < weights.size(); ++i) {
-        EXPECT_EQ(picks[i], 16 * weights[i]);
-        EXPECT_NEAR(chance_of(discrete, i), weights[i] / 16, 1e-7);
-    }
-}
-
-TEST(Discrete, EveryEntryCanBePicked) {
-    for (const std::vector<double>& weights : {std::vector<double>{0, 1e30, 1e-30, 0}, {0, 0, 0}, {5}}) {
-        const Discrete discrete = make_discrete(weights);
-        double total = 0;
-        for (uint32_t i = 0; i < weights.size(); ++i) {
-            EXPECT_EQ(pick(discrete, discrete.run_starts[i]), i);
-            EXPECT_GT(chance_of(discrete, i), 0);
-            total += chance_of(discrete, i);
-        }
-        EXPECT_NEAR(total, 1, 1e-7);
-    }
 }
 
 /// Of an 8 by 8 grid, whose last quarter is empty.
@@ -65,6 +41,17 @@ TEST(Quadtree, SamplesEachCellEvenlyAndInProportionToItsWeight) {
         ASSERT_NEAR(density, expected[part] / count * 256, 1e-6);
     }
     EXPECT_GT(p_value(observed, expected), significance);
+}
+
+TEST(Quadtree, KeepsOnlyTheLevelsThatMatter) {
+    std::vector<float> weights(64, 1);
+    EXPECT_EQ(make_coarse_quadtree(3, weights).levels, 0);
+    std::fill_n(weights.begin(), 16, 9);
+    const Quadtree striped = make_coarse_quadtree(3, weights);
+    EXPECT_EQ(striped.levels, 2);
+    EXPECT_EQ(density_at<float>(striped, {0.7f, 0.2f}), 3);
+    weights[45] = 12;
+    EXPECT_EQ(make_coarse_quadtree(3, weights).levels, 3);
 }
 
 TEST(Quadtree, ASampleAtACellsEdgeStaysInThatCell) {

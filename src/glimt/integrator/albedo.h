@@ -35,7 +35,7 @@ inline void add_shares(Film& film, Layer layer, Uint cell, Rgb<Float> share, Boo
 
 [[gnu::noinline]] inline void leave_guides(const Bounce& bounce, const ShadingPoint& point, Bool wanted) {
     const Bool keep = point.is_busy && wanted;
-    const Rgb<Float> weight = point.path.throughput * point.path.refraction_gain;
+    const Rgb<Float> weight = point.path.throughput * point.path.emphasis;
     const Rgb<Float> albedo = albedo_of(bounce.world, point.material, keep, [&] { return point.surface; });
     const auto [x, y, z] = point.frame.z * mean(weight);
     add_shares(bounce.film, Layer::Albedo, point.path.cell, albedo * weight, keep);

@@ -20,7 +20,13 @@ class CameraPaths {
 
     /// Adds paths until the queue is full or the work has run out.
     void refill(RayQueue<Path>& paths) {
-        while (tile_ != nullptr && paths.size + lane_count <= wavefront_size) start_batch(paths);
+        while (tile_ != nullptr && paths.size + lane_count <= wavefront_size) {
+            if (world_.trail != nullptr) {
+                start_pilots(paths);
+            } else {
+                start_batch(paths);
+            }
+        }
     }
 
   private:
@@ -46,22 +52,38 @@ class CameraPaths {
             ++y_;
         }
         if (count > 0) {
-            start(paths, tile, std::bit_cast<Uint>(xs), std::bit_cast<Uint>(ys), std::bit_cast<Uint>(samples),
-                  lane_numbers() < count);
+            start_in_pixels(paths, std::bit_cast<Uint>(xs), std::bit_cast<Uint>(ys), std::bit_cast<Uint>(samples),
+                            lane_numbers() < count);
         }
         if (y_ < tile.pixels.height) return;
         y_ = 0;
         tile_ = tiles_.next();
     }
 
-    void start(RayQueue<Path>& paths, const Tile& tile, Uint x, Uint y, Uint index, Bool is_busy) const {
-        const View<float>& view = *tile.view;
-        const Sampler<Float> sampler = make_sampler<Float>(hash(Uint(seed_), (y << 16) | x), index);
+    [[nodiscard]] Sampler<Float> sampler_for(Uint x, Uint y, Uint index) const {
+        return make_sampler<Float>(hash(Uint(seed_), (y << 16) | x), index);
+    }
+
+    void start_pilots(RayQueue<Path>& paths) {
+        const auto [x, y, width, height] = tile_->pixels;
+        const Uint number = lane_numbers() + sample_;
+        const Sampler<Float> sampler = sampler_for(x, y, number + tile_->first_sample);
+        const Vector2<Float> u = uniform2(sampler, decision::pixel_point);
+        const Vector2<float> center = tile_->view->center;
+        const Vector2<Float> offset{to_float(x) - center.x + u.x * to_float(width),
+                                    to_float(y) - center.y + u.y * to_float(height)};
+        start(paths, sampler, offset, number * (2 * steps_per_trail), number < tile_->sample_count);
+        if ((sample_ += lane_count) < tile_->sample_count) return;
+        sample_ = 0;
+        tile_ = tiles_.next();
+    }
+
+    void start_in_pixels(RayQueue<Path>& paths, Uint x, Uint y, Uint index, Bool is_busy) const {
+        const View<float>& view = *tile_->view;
+        const Sampler<Float> sampler = sampler_for(x, y, index);
         const FilterSample<Float> spread = sample(world_.filter, uniform2(sampler, decision::pixel_point));
         const Vector2<Float> offset{(to_float(x) + (0.5f - view.center.x)) + spread.offset.x,
                                     (to_float(y) + (0.5f - view.center.y)) + spread.offset.y};
-        const Vector2<Float> on_lens =
-            view.lens_radius > 0 ? sample_disk(uniform2(sampler, decision::lens_point)) : Vector2<Float>{};
         const Region& region = film_.format.region;
         Uint cell = (y - region.y) * region.width + (x - region.x);
         cell = select(spread.sign < 0.0f, cell + region.width * region.height, cell);
@@ -72,13 +94,22 @@ class CameraPaths {
             Film& counted = limiter_ != nullptr ? limiter_->slate() : film_;
             for_each_lane(is_busy, [&](int i) { count_sample(counted, lane(cell, i)); });
         }
+        start(paths, sampler, offset, cell, is_busy);
+    }
+
+    /// `offset` is from the view's centre, in pixels.
+    void start(RayQueue<Path>& paths, Sampler<Float> sampler, Vector2<Float> offset, Uint cell, Bool is_busy) const {
+        const Tile& tile = *tile_;
+        const View<float>& view = *tile.view;
+        const Vector2<Float> on_lens =
+            view.lens_radius > 0 ? sample_disk(uniform2(sampler, decision::lens_point)) : Vector2<Float>{};
         const Path<Float> path{.throughput = grey(Float(1)),
                                .pdf = infinity<Float>,
                                .sampler = branch(sampler, 0),
                                .cell = cell,
                                .depth = 0U,
                                .interiors = 0U,
-                               .refraction_gain = 1.0f,
+                               .emphasis = 1.0f,
                                .passage = world_.media.atmosphere,
                                .travelled = 0.0f};
         const Float time = world_.has_motion ? uniform(sampler, decision::moment) : 0.0f;

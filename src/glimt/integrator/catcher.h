@@ -27,7 +27,8 @@ namespace glimt::inline GLIMT_ISA {
         const Float counts = select(light.pdf < infinity<Float>, Float(world.glow_counts_as_light ? 1.0f : 0.0f), 1.0f);
         return BsdfValue<Float>{scattered.value * counts, 0.0f};
     };
-    const ChosenLight chosen = choose_light(world, path, point.near_origin, point.time, value_for);
+    const ChosenLight chosen =
+        choose_light(world, path, plain_outlook(), {point.near_origin, point.frame.z}, point.time, value_for);
     bounce.deposit({chosen.light, open}, batch.is_busy && chosen.is_found);
     cast_shadow(bounce, point, chosen);
 
@@ -36,7 +37,7 @@ namespace glimt::inline GLIMT_ISA {
     const Vector<Float> direction = normalize(to_world(point.frame, scattered.wi));
     bounce.deposit({sky_light(world.lights, direction, point.time, scattered.pdf) * scattered.weight, open},
                    batch.is_busy);
-    continue_path(bounce, point, path, scattered);
+    continue_path(bounce, point, path, scattered, batch.is_busy);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -2,7 +2,7 @@
 
 // Light sampling, for a point on a surface or in a medium.
 
-#include <glimt/integrator/queues.h>
+#include <glimt/integrator/outlook.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -14,40 +14,64 @@ struct ChosenLight {
     /// The shadow ray's direction and end: 1, or infinity.
     Vector<Float> span;
     Float t_max;
+    Uint group;
+    /// The light of all the samples that were offered, each times the openness of its group.
+    Float promise;
 };
 
 /// Every group of lights offers a sample, and one of them gets the shadow ray, in proportion to the light that it
 /// would bring (Talbot, Cline and Egbert 2005, "Importance Resampling for Global Illumination"). In the open that is as
 /// good as sampling them all, and in lanes a sample costs far less than a ray.
 /// `scatter(group, light)` gives the `BsdfValue` for a light's sample.
-ChosenLight choose_light(const World& world, const Path<Float>& path, Point<Float> from, Float time, auto scatter) {
+ChosenLight choose_light(const World& world, const Path<Float>& path, const Outlook<Float>& outlook,
+                         const Receiver<Float>& receiver, Float time, auto scatter) {
     const Lights& lights = world.lights;
     const Vector2<Float> u = uniform2(path.sampler, decision::light_point);
     Float u_group = lights.groups.size() > 1 ? uniform(path.sampler, decision::light_group) : 0.0f;
 
     Rgb<Float> chosen{};
     Vector<Float> direction{}, span{};
-    Float t_max = 0.0f, total = 0.0f;
-    for (const LightGroup& group : lights.groups) {
-        const Uint member = has_choice(group) ? uniform_bits(path.sampler, decision::light_member) : 0U;
-        const LightSample<Float> light = group.shifts.empty()
-                                             ? sample(lights, group, world.textures, from, member, u)
-                                             : sample_at(time, lights, group, world.textures, from, member, u);
+    Float t_max = 0.0f, total = 0.0f, chosen_worth = 0.0f;
+    Uint chosen_group = 0U;
+    for (uint32_t g = 0; g < lights.groups.size(); ++g) {
+        const LightGroup& group = lights.groups[g];
+        const Uint member = group.count > 1 ? uniform_bits(path.sampler, decision::light_member) : 0U;
+        const LightSample<Float> light = sample(lights, group, world.textures, receiver, time, member, u);
         const Bool shines = max_component(light.weight) > 0.0f;
         if (!any(shines)) continue;
         const BsdfValue<Float> scattered = scatter(group, light);
         const Rgb<Float> brought =
             path.throughput * scattered.value * light.weight * mis_weight(light.pdf, scattered.pdf);
-        const Float worth = select(shines, max(mean(brought), 0.0f), 0.0f);
+        const Float openness = outlook.openness[min(size_t{g}, watched_groups - 1)];
+        const Float worth = select(shines, max(mean(brought), 0.0f) * openness, 0.0f);
         total = total + worth;
         const Choice<Float> take = choose(u_group, select(worth > 0.0f, worth / total, 0.0f));
         u_group = take.rest;
         chosen = select(take.yes, brought, chosen);
+        chosen_worth = select(take.yes, worth, chosen_worth);
+        chosen_group = select(take.yes, Uint(g), chosen_group);
         direction = select(take.yes, light.direction, direction);
         span = select(take.yes, light.span, span);
         t_max = select(take.yes, Float(is_infinitely_far(group) ? infinity<Float> : 1.0f), t_max);
     }
-    return {total > 0.0f && is_finite(span), chosen * (total / mean(chosen)), direction, span, t_max};
+    return {
+        total > 0.0f && is_finite(span), chosen * (total / chosen_worth), direction, span, t_max, chosen_group, total};
+}
+
+/// Russian roulette for shadow rays that promise too little to pay for themselves. Pilots trace them all, and note
+/// them.
+inline void thin_out(const World& world, const Path<Float>& path, ChosenLight& chosen, Bool is_busy) {
+    if (follows_forecast(world)) {
+        const Float chance = min(chosen.promise * path.emphasis * world.forecast->shadow_rate, 1.0f);
+        chosen.is_found = chosen.is_found && uniform(path.sampler, decision::roulette) < chance;
+        chosen.light = chosen.light * (1.0f / chance);
+    } else if (world.trail != nullptr) [[unlikely]] {
+        const Float light = mean(chosen.light);
+        for_each_step(world, path, is_busy && chosen.is_found, [&](Step& step, int i) {
+            step.unshadowed = lane(light, i);
+            step.group = lane(chosen.group, i);
+        });
+    }
 }
 
 /// Queues a shadow ray that starts where `path` is, in a world with veils.

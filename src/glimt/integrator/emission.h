@@ -55,8 +55,7 @@ inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float
     const Point<Float> last_turn = at(ray, -path.travelled);
     const Float light_pdf =
         world.lights.shifts.empty()
-            ? emitter_pdf(world.lights.emitters, hit.instance, surface.triangle, last_turn,
-                          length(surface.position - last_turn))
+            ? emitter_pdf(world.lights, hit.instance, surface.triangle, last_turn, length(surface.position - last_turn))
             : emitter_pdf_at(query.time, world.lights, hit.instance, surface.triangle, last_turn, surface.position);
     // A shadow catcher finds glowing things by light sampling alone, if at all.
     const Bool is_from_catcher = path.depth == 1U && path.cell >= start_of(bounce.film, Layer::Lit);

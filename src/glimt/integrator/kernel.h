@@ -5,6 +5,8 @@
 #include <glimt/camera/view.h>
 #include <glimt/film/film.h>
 #include <glimt/film/filter.h>
+#include <glimt/learn/forecast.h>
+#include <glimt/learn/trail.h>
 #include <glimt/light/lights.h>
 #include <glimt/medium/media.h>
 #include <glimt/simd/isa.h>
@@ -28,6 +30,9 @@ struct World {
     bool glow_counts_as_light;
     /// Whether anything moves while the shutter is open.
     bool has_motion;
+    const Forecast* forecast = nullptr;
+    /// Makes the paths pilots, which write their steps here. All of a tile's pixels are then sampled as one.
+    Step* trail = nullptr;
 };
 
 /// Some samples of some pixels. No two workers may hold the same pixel at once.

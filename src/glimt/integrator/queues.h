@@ -20,8 +20,8 @@ struct Path {
     UintOf<F> depth;
     /// See bsdf/interiors.h.
     UintOf<F> interiors;
-    /// Undoes the change of radiance on entering glass, which says nothing of how much the path matters.
-    F refraction_gain;
+    /// How much more it matters than its throughput says: in a dark pixel, or where entering glass has dimmed it.
+    F emphasis;
     /// The id of its medium, plus `one_crossing` for each surface that it has passed since it last turned.
     UintOf<F> passage;
     /// How far it has come since then.
@@ -47,8 +47,7 @@ inline constexpr uint32_t mix = 6, flight = 7;
 inline namespace GLIMT_ISA {
 
 inline constexpr uint32_t wavefront_size = 1024;
-/// Each path may split once.
-inline constexpr uint32_t queue_capacity = 2 * wavefront_size;
+inline constexpr uint32_t most_children = 16, most_light_samples = 8;
 
 template <class F>
 UintOf<F> medium_of(const Path<F>& path) {
@@ -56,10 +55,10 @@ UintOf<F> medium_of(const Path<F>& path) {
 }
 
 /// Rays, each with a record of what it is for.
-template <template <class> class Record>
+template <template <class> class Record, uint32_t Capacity = wavefront_size>
 struct RayQueue {
-    alignas(64) std::array<Query<float>, queue_capacity + 1> queries;
-    alignas(64) std::array<Record<float>, queue_capacity + 1> records;
+    alignas(64) std::array<Query<float>, Capacity + 1> queries;
+    alignas(64) std::array<Record<float>, Capacity + 1> records;
     uint32_t size = 0;
 
     void push(const Query<Float>& query, const Record<Float>& record, Bool keep) {
@@ -69,6 +68,48 @@ struct RayQueue {
     }
 
     [[nodiscard]] std::span<const Query<float>> rays() const { return {queries.data(), size}; }
+};
+
+using ShadowQueue = RayQueue<Contribution, most_light_samples * wavefront_size>;
+
+/// Rays that wait for their turn. A path may send on several, so there can be many; taking the newest first keeps them
+/// few.
+class Backlog {
+  public:
+    void push(const Query<Float>& query, const Path<Float>& path, Bool keep) {
+        if (size_ + lane_count >= rays_.size()) [[unlikely]] {
+            grow();
+        }
+        append(&rays_[size_], Waiting<Float>{query, path}, keep);
+        size_ += __builtin_popcount(bits(keep));
+    }
+
+    /// Moves as many to an empty queue as it can hold, and says whether there were any.
+    bool fill(RayQueue<Path>& queue) {
+        queue.size = min(size_, wavefront_size);
+        size_ -= queue.size;
+        for (uint32_t i = 0; i < queue.size; ++i) {
+            queue.queries[i] = rays_[size_ + i].query;
+            queue.records[i] = rays_[size_ + i].path;
+        }
+        return queue.size > 0;
+    }
+
+    void for_each_cell(auto visit) const {
+        for (uint32_t i = 0; i < size_; ++i) visit(rays_[i].path.cell);
+    }
+
+  private:
+    template <class F>
+    struct Waiting {
+        Query<F> query;
+        Path<F> path;
+    };
+
+    [[gnu::noinline]] void grow() { rays_.resize(2 * rays_.size() + wavefront_size + lane_count); }
+
+    std::vector<Waiting<float>> rays_;
+    uint32_t size_ = 0;
 };
 
 /// Paths for one vector of lanes. Idle lanes repeat a busy one, so they need no care until results are written.
@@ -98,7 +139,7 @@ class Bin {
     }
 
   private:
-    std::array<uint32_t, queue_capacity + lane_count> indices_;
+    std::array<uint32_t, wavefront_size + lane_count> indices_;
     uint32_t size_ = 0;
 };
 
@@ -112,10 +153,10 @@ struct Bounce {
     const World& world;
     const RayQueue<Path>& paths;
     const Hit<float>* hits;
-    RayQueue<Path>& next_paths;
-    RayQueue<Contribution>& shadows;
+    Backlog& next_paths;
+    ShadowQueue& shadows;
     /// In their place where the world has veils: paths that may not scatter, whose throughput is the light.
-    RayQueue<Path>& veiled_shadows;
+    Backlog& veiled_shadows;
     Film& film;
     TraceCounts& counts;
 

@@ -1,19 +1,74 @@
 #pragma once
 
-#include <glimt/integrator/queues.h>
+// How many rays a path sends from a scattering: one, none or several.
+
+#include <glimt/integrator/outlook.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-/// Queues a path's next ray, unless Russian roulette ends it: past its first bounce, that may happen to a path that
-/// carries less than a quarter of its light.
+inline constexpr uint32_t exponent_of_one = 127;
+
+/// Of the nearest power of two, as a float holds it.
+inline Uint exponent_near(Float x) { return std::bit_cast<Uint>(x * sqrt(2.0f)) >> 23; }
+inline Float one_over_power(Uint exponent) { return std::bit_cast<Float>((2 * exponent_of_one - exponent) << 23); }
+
+/// Calls `visit(lanes)` 2^`doublings` times, with `sampler` at another sample each time. The parts of a pixel's samples
+/// are numbered without gaps, so they are as well stratified as those.
+[[gnu::always_inline]] inline void for_each_part(Sampler<Float>& sampler, Uint doublings, Bool is_busy, auto visit) {
+    const Uint count = Uint(1U) << doublings, spacing = (Uint(1U << 31) >> doublings) << 1;
+    sampler = {sampler.stream ^ doublings, sampler.reversed_index >> doublings};
+    for (uint32_t i = 1; any(is_busy); ++i) {
+        visit(is_busy);
+        is_busy = is_busy && Uint(i) < count;
+        sampler.reversed_index = sampler.reversed_index + spacing;
+    }
+}
+
+/// Calls `take(part, lanes)` for each light sample, with its share of the path.
+[[gnu::always_inline]] inline void for_each_light_sample(const Path<Float>& path, const Outlook<Float>& outlook,
+                                                         Bool is_busy, auto take) {
+    const Float wanted = importance_of(path) * outlook.light_samples;
+    const Uint exponent = exponent_near(select(wanted > 1.0f, min(wanted, float{most_light_samples}), 1.0f));
+    Path<Float> part = path;
+    part.throughput = path.throughput * one_over_power(exponent);
+    for_each_part(part.sampler, exponent - exponent_of_one, is_busy, [&](Bool lanes) { take(part, lanes); });
+}
+
+/// Calls `go_on(child, lanes)` for each path that goes on. Their number is a power of two, or its chance one over that.
+[[gnu::always_inline]] inline void for_each_child(const Bounce& bounce, const Path<Float>& parent,
+                                                  const Outlook<Float>& outlook, Bool is_busy, auto go_on) {
+    Path<Float> child = parent;
+    Uint doublings = 0U;
+    if (follows_forecast(bounce.world)) {
+        const Float importance = importance_of(parent), splits = importance * outlook.splitting;
+        const Float wanted = select(splits > 1.0f, splits, min(importance * outlook.survival, 1.0f));
+        const Uint exponent = exponent_near(clamp(wanted, 0x1p-8f, float{most_children}));
+        const Bool is_thinned = exponent < exponent_of_one;
+        const Uint halvings = select(is_thinned, exponent_of_one - exponent, 0U);
+        doublings = select(is_thinned, 0U, exponent - exponent_of_one);
+        const auto [stream, reversed_index] = parent.sampler;
+        const Uint lot = hash(stream, decision::roulette) ^ reversed_index;
+        is_busy = is_busy && (lot & ~(Uint(UINT32_MAX) >> halvings)) == 0U;
+        child.throughput = parent.throughput * one_over_power(exponent);
+        child.sampler = {hash(stream, exponent), reversed_index << halvings};
+    } else if (bounce.world.trail != nullptr) [[unlikely]] {
+        child.cell = next_step(parent.cell);
+    }
+    for_each_part(child.sampler, doublings, is_busy, [&](Bool lanes) { go_on(child, lanes); });
+}
+
+/// Queues a path's next ray. Without a forecast, Russian roulette may end one that is past its first bounce and carries
+/// less than a quarter of its light.
 inline void send_on(const Bounce& bounce, Path<Float> path, const Ray<Float>& ray, Float time, Bool is_busy) {
     const Float weight = max_component(path.throughput);
-    const Float chance = select(path.depth < 2U, 1.0f, min(4.0f * (weight * path.refraction_gain), 1.0f));
-    const Bool survives = weight > 0.0f && uniform(path.sampler, decision::roulette) < chance;
-    path.throughput = path.throughput * (1.0f / chance);
+    if (!follows_forecast(bounce.world)) {
+        const Float chance = select(path.depth < 2U, 1.0f, min(4.0f * (weight * path.emphasis), 1.0f));
+        is_busy = is_busy && uniform(path.sampler, decision::roulette) < chance;
+        path.throughput = path.throughput * (1.0f / chance);
+    }
     path.sampler = branch(path.sampler, 0);
     const Bool is_sound = length_squared(ray.direction) > 0.0f && max_component(abs(ray.origin)) < 1e17f;
-    bounce.next_paths.push({ray, infinity<Float>, time}, path, is_busy && survives && is_sound);
+    bounce.next_paths.push({ray, infinity<Float>, time}, path, is_busy && weight > 0.0f && is_sound);
 }
 
 /// A ray that grazes a surface might meet it without end.

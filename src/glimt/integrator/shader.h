@@ -28,13 +28,31 @@ class Shader {
         crossing_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, false); });
         for (size_t bin = 0; bin < lobes_count; ++bin) {
             const auto lobes = static_cast<Lobes>(bin);
-            scattering_[bin].drain(
-                [&](Batch batch) { scatter_at_surface(bounce, lobes, shading_point(bounce, batch)); });
+            scattering_[bin].drain([&](Batch batch) { hold(bounce, lobes, batch); });
             crossing_[bin].drain([&](Batch batch) { cross_clear(bounce, lobes, batch); });
         }
+        scatter_held(bounce);
     }
 
   private:
+    /// Keeps a few batches, to find their zones together.
+    void hold(const Bounce& bounce, Lobes lobes, Batch batch) {
+        const ShadingPoint& point = *new (&points_[held_]) ShadingPoint(shading_point(bounce, batch));  // No copy.
+        places_[held_] = place_at(point.surface.position, point.near_side);
+        lobes_[held_] = lobes;
+        if (++held_ == most_held) scatter_held(bounce);
+    }
+
+    [[gnu::noinline]] void scatter_held(const Bounce& bounce) {
+        const std::array zones = zones_at(bounce.world, places_);
+        for (size_t i = 0; i < held_; ++i) {
+            ShadingPoint& point = points_[i];
+            point.outlook = look_ahead(bounce.world, point.path, places_[i], zones[i], point.is_busy);
+            scatter_at_surface(bounce, lobes_[i], point);
+        }
+        held_ = 0;
+    }
+
     /// Picks a part of each mix, until that is no mix.
     [[gnu::noinline]] void add_parts(const Bounce& bounce, Batch batch, bool may_scatter) {
         const Hit<Float> hit = gather(bounce.hits, batch.index);
@@ -63,6 +81,11 @@ class Shader {
     const Materials& materials_;
     Hit<float>* hits_;
     std::array<Bin, lobes_count> scattering_, crossing_;
+    static constexpr size_t most_held = 4;
+    std::array<ShadingPoint, most_held> points_;
+    std::array<Place<Float>, most_held> places_{};
+    std::array<Lobes, most_held> lobes_{};
+    size_t held_ = 0;
 };
 
 }  // namespace glimt::inline GLIMT_ISA

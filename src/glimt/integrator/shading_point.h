@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/integrator/queues.h>
+#include <glimt/integrator/outlook.h>
 #include <glimt/integrator/shading_normal.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -21,6 +21,8 @@ struct ShadingPoint {
     Point<Float> near_origin, far_origin;
     Bool from_behind;
     Bool is_busy;
+    /// Set for those that scatter.
+    Outlook<Float> outlook;
 };
 
 /// Turns a normal that faces away from the viewer until it has at least the cosine `least`.
@@ -52,18 +54,20 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     Vector<Float> wo = to_local(frame, to_viewer);
     wo.z = max(wo.z, 1e-6f);
     const Vector<Float> clearance = surface.normal * (side * surface.slack);
-    return {.path = gather(bounce.paths.records.data(), batch.index),
-            .material = material,
-            .surface = surface,
-            .distance = hit.t,
-            .time = query.time,
-            .frame = frame,
-            .wo = wo,
-            .near_side = surface.normal * side,
-            .near_origin = surface.position + clearance,
-            .far_origin = surface.position - clearance,
-            .from_behind = from_behind,
-            .is_busy = batch.is_busy};
+    ShadingPoint point;
+    point.path = gather(bounce.paths.records.data(), batch.index);
+    point.material = material;
+    point.surface = surface;
+    point.distance = hit.t;
+    point.time = query.time;
+    point.frame = frame;
+    point.wo = wo;
+    point.near_side = surface.normal * side;
+    point.near_origin = surface.position + clearance;
+    point.far_origin = surface.position - clearance;
+    point.from_behind = from_behind;
+    point.is_busy = batch.is_busy;
+    return point;
 }
 
 /// Whether a ray starts on the far side that leaves in `direction`, which is `wi` in the shading frame.

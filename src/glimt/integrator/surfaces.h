@@ -22,7 +22,7 @@ inline Rgb<Float> albedo_at(const Bounce& bounce, const ShadingPoint& point, con
 [[gnu::flatten]] inline void scatter_diffuse(const Bounce& bounce, const ShadingPoint& point) {
     const Diffuse<Float> diffuse{albedo_at(bounce, point, point.material.color),
                                  albedo_at(bounce, point, point.material.transmittance)};
-    continue_path(bounce, point, point.path, scatter(bounce, point, diffuse));
+    scatter(bounce, point, diffuse);
 }
 
 /// For a BSDF that is kept in a table and takes a colour.
@@ -33,7 +33,7 @@ template <template <class> class Bsdf>
     const Bsdf<Float> bsdf = with_color(
         tabled_at<Float>(bounce.world.materials, table, material.slot, material.variation, painter(bounce, point)),
         albedo_at(bounce, point, material.color));
-    continue_path(bounce, point, point.path, scatter(bounce, point, bsdf));
+    scatter(bounce, point, bsdf);
 }
 
 /// The tables have air outside. Inside another solid the index differs, and the loss curves no longer hold.
@@ -53,12 +53,14 @@ inline void nest(Dielectric<Float>& glass, const Materials& materials, const Sha
     glass.far_loss.mean = select(is_unseen || is_nested, 0.0f, glass.far_loss.mean);
 }
 
-/// The path, moved in the lanes of `crosses` to the other side of a solid's boundary.
-inline Path<Float> refracted(const ShadingPoint& point, Float eta, Bool crosses) {
-    Path<Float> path = point.path;
-    path.interiors = select(crosses, interiors_beyond(point, point.from_behind), path.interiors);
-    path.refraction_gain = select(crosses, path.refraction_gain * square(eta), path.refraction_gain);
-    return path;
+/// For `scatter`: it moves paths that go through the surface, in the lanes of `is_solid`, to the other side.
+inline auto refraction(const ShadingPoint& point, Float eta, Bool is_solid) {
+    return [&point, eta, is_solid](Path<Float> path, const BsdfSample<Float>& scattered) {
+        const Bool crosses = is_solid && scattered.wi.z < 0.0f;
+        path.interiors = select(crosses, interiors_beyond(point, point.from_behind), path.interiors);
+        path.emphasis = select(crosses, path.emphasis * square(eta), path.emphasis);
+        return path;
+    };
 }
 
 [[gnu::flatten]] inline void scatter_dielectric(const Bounce& bounce, const ShadingPoint& point) {
@@ -67,19 +69,18 @@ inline Path<Float> refracted(const ShadingPoint& point, Float eta, Bool crosses)
     Dielectric<Float> glass =
         tabled_at<Float>(materials, materials.dielectrics, slot, point.material.variation, painter(bounce, point), 2);
     nest(glass, materials, point);
-    const BsdfSample<Float> scattered = scatter(bounce, point, glass);
-    continue_path(bounce, point, refracted(point, glass.eta, scattered.wi.z < 0.0f), scattered);
+    scatter(bounce, point, glass, refraction(point, glass.eta, point.is_busy));
 }
 
 [[gnu::noinline]] inline void scatter_deep_coat(const Bounce& bounce, const ShadingPoint& point) {
     const Uint seed = hash(point.path.sampler.stream, point.path.sampler.reversed_index);
     const DeepCoat<Float> coat = deep_coat_at(bounce.world.materials, point.material, seed, painter(bounce, point));
-    continue_path(bounce, point, point.path, scatter(bounce, point, coat));
+    scatter(bounce, point, coat);
 }
 
 [[gnu::noinline, gnu::flatten]] inline void scatter_principled(const Bounce& bounce, const ShadingPoint& point) {
     const Principled<Float> bsdf = principled_at(bounce.world.materials, point.material, painter(bounce, point));
-    continue_path(bounce, point, point.path, scatter(bounce, point, bsdf));
+    scatter(bounce, point, bsdf);
 }
 
 /// Turns the point's frame so that x lies the way that the surface is brushed.
@@ -116,8 +117,7 @@ inline void follow_brushing(const World& world, ShadingPoint& point, const Brush
     Layered<Float> bsdf = layered_at(bounce, point);
     const Bool is_solid = bsdf.glass_share > 0.0f;
     if (any(is_solid)) nest(bsdf.glass.clear, bounce.world.materials, point);
-    const BsdfSample<Float> scattered = scatter(bounce, point, bsdf);
-    continue_path(bounce, point, refracted(point, bsdf.glass.clear.eta, is_solid && scattered.wi.z < 0.0f), scattered);
+    scatter(bounce, point, bsdf, refraction(point, bsdf.glass.clear.eta, is_solid));
 }
 
 inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
@@ -126,11 +126,13 @@ inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
 }
 
 [[gnu::noinline]] inline void scatter_pane(const Bounce& bounce, const ShadingPoint& point) {
-    const Vector<Float> u{0.0f, 0.0f, uniform(point.path.sampler, decision::side)};
-    BsdfSample<Float> scattered = sample(pane_at(bounce, point), point.wo, u);
+    const Pane<Float> pane = pane_at(bounce, point);
     const Bool is_clear = (point.material.flags & material_flag::conserves_energy) != 0U;
-    scattered.pdf = select(is_clear, scattered.pdf, infinity<Float>);
-    continue_path(bounce, point, point.path, scattered);
+    for_each_child(bounce, point.path, point.outlook, point.is_busy, [&](const Path<Float>& child, Bool is_busy) {
+        BsdfSample<Float> scattered = sample(pane, point.wo, {0.0f, 0.0f, uniform(child.sampler, decision::side)});
+        scattered.pdf = select(is_clear, scattered.pdf, infinity<Float>);
+        continue_path(bounce, point, child, scattered, is_busy);
+    });
 }
 
 /// The share of light that goes straight through clear materials, which all have these lobes. It does not read the

@@ -14,20 +14,26 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const Vector<Float> forward = query.ray.direction;
     const Point<Float> position = at(query.ray, select(is_busy, t, 0.0f));
     is_busy = is_busy && max_component(abs(position)) < 1e17f;
-    const ChosenLight chosen =
-        choose_light(bounce.world, path, position, query.time, [&](const auto& /*group*/, const auto& light) {
-            const Float value = phase(anisotropy, forward, light.direction);
-            return BsdfValue<Float>{grey(value), value};
-        });
+    const Place<Float> place = place_at(position, Vector<Float>{});
+    const Outlook<Float> outlook =
+        look_ahead(bounce.world, path, place, zones_at<1>(bounce.world, {place})[0], is_busy);
+    ChosenLight chosen = choose_light(bounce.world, path, outlook, {position}, query.time,
+                                      [&](const auto& /*group*/, const auto& light) {
+                                          const Float value = phase(anisotropy, forward, light.direction);
+                                          return BsdfValue<Float>{grey(value), value};
+                                      });
+    thin_out(bounce.world, path, chosen, is_busy);
     cast_veiled_shadow(bounce, {{position, chosen.span}, chosen.t_max, query.time}, path, chosen.light,
                        is_busy && chosen.is_found);
 
-    const Vector<Float> turn = sample_phase(anisotropy, uniform2(path.sampler, decision::direction));
-    path.pdf = phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn);
     path.depth = path.depth + 1U;
     path.passage = medium_of(path);
     path.travelled = 0.0f;
-    send_on(bounce, path, {position, normalize(to_world(basis_around(forward), turn))}, query.time, is_busy);
+    for_each_child(bounce, path, outlook, is_busy, [&](Path<Float> child, Bool goes_on) {
+        const Vector<Float> turn = sample_phase(anisotropy, uniform2(child.sampler, decision::direction));
+        child.pdf = phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn);
+        send_on(bounce, child, {position, normalize(to_world(basis_around(forward), turn))}, query.time, goes_on);
+    });
 }
 
 /// Collects the medium's glow and scatters some of the paths. It gives the throughput of the others at their hits, and

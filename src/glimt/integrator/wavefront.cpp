@@ -22,25 +22,26 @@ class Wavefront {
 
     TraceCounts run(TileSource& tiles, Film& film) {
         CameraPaths camera(world_, tiles, film, limiter_.get());
-        for (size_t turn = 0;; turn = 1 - turn) {
-            camera.refill(paths_[turn]);
-            if (paths_[turn].size == 0) return counts_;
-            trace_paths(paths_[turn], paths_[1 - turn]);
+        for (;;) {
+            paths_.fill(rays_);
+            camera.refill(rays_);
+            if (rays_.size == 0) return counts_;
+            trace_paths(rays_);
             trace_shadows();
-            for (size_t leg = 0; veiled_[leg].size > 0; leg = 1 - leg) trace_veiled(veiled_[leg], veiled_[1 - leg]);
-            if (limiter_) settle(paths_[1 - turn]);
+            while (veiled_.fill(rays_)) trace_veiled(rays_);
+            if (limiter_) settle();
         }
     }
 
   private:
-    Bounce intersect(const RayQueue<Path>& rays, RayQueue<Path>& next) {
+    Bounce intersect(const RayQueue<Path>& rays, Backlog& next) {
         world_.accelerator.intersect(rays.rays(), {}, hits_.data());
         counts_.rays += rays.size;
-        return {world_, rays, hits_.data(), next, shadows_, veiled_[0], film_, counts_};
+        return {world_, rays, hits_.data(), next, shadows_, veiled_, film_, counts_};
     }
 
-    void trace_paths(RayQueue<Path>& paths, RayQueue<Path>& next) {
-        const Bounce bounce = intersect(paths, next);
+    void trace_paths(RayQueue<Path>& paths) {
+        const Bounce bounce = intersect(paths, paths_);
         for (uint32_t i = 0; i < paths.size; ++i) {
             if (medium_of(paths.records[i]) == 0 || film_.format.is_guide) [[likely]] {
                 arrive(i, paths.records[i]);
@@ -57,7 +58,6 @@ class Wavefront {
         glowing_.drain([&](Batch batch) { collect_glow(bounce, batch); });
         shader_.shade(bounce);
         seen_.drain([&](Batch batch) { collect_albedo(bounce, batch); });
-        paths.size = 0;
     }
 
     /// Gives rays what a medium has left of their throughput, and calls `go_on(index)` for those that have any.
@@ -121,8 +121,8 @@ class Wavefront {
     }
 
     /// Takes shadow rays to their lights, or through the next clear surface.
-    [[gnu::noinline]] void trace_veiled(RayQueue<Path>& rays, RayQueue<Path>& next) {
-        const Bounce bounce = intersect(rays, next);
+    [[gnu::noinline]] void trace_veiled(RayQueue<Path>& rays) {
+        const Bounce bounce = intersect(rays, veiled_);
         const auto material_at = [&](uint32_t i) { return world_.primitives.instances[hits_[i].instance].material; };
         const auto go_on = [&](uint32_t i) {
             if (hits_[i].instance != none) {
@@ -141,11 +141,10 @@ class Wavefront {
         }
         immersed_.drain([&](Batch batch) { land(rays, batch, fly_shadows(bounce, batch), go_on); });
         shader_.shade(bounce);
-        rays.size = 0;
     }
 
-    void settle(const RayQueue<Path>& under_way) {
-        for (uint32_t i = 0; i < under_way.size; ++i) limiter_->keep(under_way.records[i].cell);
+    void settle() {
+        paths_.for_each_cell([&](uint32_t cell) { limiter_->keep(cell); });
         limiter_->settle();
     }
 
@@ -155,11 +154,12 @@ class Wavefront {
     bool minds_escapes_ =
         !world_.lights.environments.empty() || !world_.lights.suns.empty() || has(film_, Layer::Coverage);
     TraceCounts counts_;
-    /// This bounce's rays and the next one's, by turns.
-    std::array<RayQueue<Path>, 2> paths_, veiled_;
-    RayQueue<Contribution> shadows_;
-    std::array<Hit<float>, queue_capacity> hits_;
-    std::array<bool, queue_capacity> blocked_;
+    Backlog paths_, veiled_;
+    /// Those that are being traced.
+    RayQueue<Path> rays_;
+    ShadowQueue shadows_;
+    std::array<Hit<float>, wavefront_size> hits_;
+    std::array<bool, size_t{most_light_samples} * wavefront_size> blocked_;
     Bin immersed_, elusive_, catching_, escaped_, glowing_, seen_;
     Shader shader_;
 };

@@ -21,7 +21,7 @@ Json layout_of(const Accumulation& accumulation) {
 
 void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job) {
     static_assert(sizeof(Film::Cell) == 48 && sizeof(Spread::Moments) == 72, "the format has them so");
-    const auto& [request, film, spread, samples, counts] = accumulation;
+    const auto& [request, film, spread, samples, counts, pilot] = accumulation;
     write_envelope(path, "checkpoint",
                    {{"job", job},
                     {"samples", samples},

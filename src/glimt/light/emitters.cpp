@@ -137,13 +137,6 @@ bool is_round(const Basis<double>& axes) {
                              abs(dot(y, z)), abs(dot(z, x))}) <= tolerance * size;
 }
 
-/// Rounded up, so that a shadow ray ends outside a sphere that is not quite round.
-double outer_radius(const Basis<double>& axes) {
-    const auto& [x, y, z] = axes;
-    const double longest = max(length_squared(x), max(length_squared(y), length_squared(z)));
-    return sqrt(longest + abs(dot(x, y)) + abs(dot(y, z)) + abs(dot(z, x)));
-}
-
 uint32_t flags_of(const Quadric& quadric, const Placed& part, const Material& material) {
     using namespace quadric_flag;
     // From within a whole sphere, the BSDFs' rays find it at least as well.
@@ -180,7 +173,7 @@ void add_quadric(Emitters& emitters, const Quadric& quadric, uint32_t instance, 
     if (is_whole_sphere(quadric) && is_round(axes) && !material.emission.texture && !is_masked(material)) {
         emitters.of_instance[instance] = static_cast<uint32_t>(emitters.spheres.size());
         emitters.spheres.push_back(
-            {cast<float>(origin), static_cast<float>(outer_radius(axes)), material.emission.value, 1});
+            {cast<float>(origin), static_cast<float>(outer_radius(axes)), material.emission.value});
         return;
     }
     const auto in_float = [](double x) { return static_cast<float>(x); };
@@ -189,7 +182,6 @@ void add_quadric(Emitters& emitters, const Quadric& quadric, uint32_t instance, 
         {.to_world = cast<float>(part.placement),
          .to_local = cast<float>(inverse(axes).value_or(Basis<double>{})),
          .size = in_float(power(abs(determinant(axes)), 1.0 / 3)),
-         .chance = 1,
          .slack = in_float(shadow_slack * max_component(abs(origin) + abs(axes.x) + abs(axes.y) + abs(axes.z))),
          .low = in_float(quadric.low),
          .high = in_float(quadric.high),

@@ -67,7 +67,7 @@ Environment make_environment(const EnvironmentLight& light, std::span<const Envi
         excess_sum += weights[cell];
     }
     environment.mean_radiance *= environment.image_mean = average;
-    if (excess_sum > 0.01 * light_sum) environment.importance = make_quadtree(levels, weights);
+    if (excess_sum > 0.01 * light_sum) environment.importance = make_coarse_quadtree(levels, std::move(weights));
     return environment;
 }
 

@@ -17,8 +17,7 @@ struct FlatEmitter {
     /// How far the faces may be from this plane.
     F slack;
     Vector<F> side_t;
-    /// Of being picked from its group.
-    F chance;
+    F unused;
     Vector<F> front;
     UintOf<F> flags;
     /// The mean, if it has a pattern.
@@ -48,7 +47,8 @@ struct FlatView {
     F height;
     Vector<F> normal;
     Mask<F> is_lit, is_rectangle;
-    /// Whether directions are sampled, not points: that is better when near, but imprecise when far.
+    /// Whether directions are sampled, not points: that is better when near, but costly, and imprecise if it looks
+    /// small.
     Mask<F> by_solid_angle;
     F solid_angle;
     SphericalRectangle<F> rectangle;
@@ -66,19 +66,22 @@ FlatView<F> view_from(const FlatEmitter<F>& emitter, Point<F> from) {
     view.normal = emitter.front * copysign(F(1), signed_height);
     view.is_lit = select((emitter.flags & flat_flag::two_sided) != 0U, view.height, signed_height) > emitter.slack;
     view.is_rectangle = (emitter.flags & flat_flag::rectangle) != 0U;
-    if (any(view.is_rectangle && view.is_lit)) {
+    const Vector<F> diagonal = emitter.side_s + emitter.side_t;
+    const F size_squared = length_squared(emitter.side_s) + length_squared(emitter.side_t);
+    const Mask<F> is_near = view.is_lit && length_squared(view.to_corner + diagonal * 0.5f) < 2.0f * size_squared;
+    if (any(view.is_rectangle && is_near)) {
         const Vector2<F> size{length(emitter.side_s), length(emitter.side_t)};
         const Vector2<F> low{dot(view.to_corner, emitter.side_s) / size.x,
                              dot(view.to_corner, emitter.side_t) / size.y};
         const F per_height = 1.0f / view.height;
         view.rectangle = spherical_rectangle(low * per_height, (low + size) * per_height);
     }
-    if (any(!view.is_rectangle && view.is_lit)) {
+    if (any(!view.is_rectangle && is_near)) {
         view.triangle =
             spherical_triangle(view.to_corner, view.to_corner + emitter.side_s, view.to_corner + emitter.side_t);
     }
     view.solid_angle = select(view.is_rectangle, view.rectangle.solid_angle, view.triangle.solid_angle);
-    view.by_solid_angle = view.is_lit && view.solid_angle > 2e-3f;
+    view.by_solid_angle = is_near && view.solid_angle > 2e-3f;
     return view;
 }
 
@@ -86,7 +89,7 @@ FlatView<F> view_from(const FlatEmitter<F>& emitter, Point<F> from) {
 template <Real F>
 F pdf(const FlatEmitter<F>& emitter, const FlatView<F>& view, F distance) {
     const F by_area = square(distance) / emitter.area * (distance / view.height);
-    return select(view.is_lit, emitter.chance * select(view.by_solid_angle, 1.0f / view.solid_angle, by_area), F(0));
+    return select(view.is_lit, select(view.by_solid_angle, 1.0f / view.solid_angle, by_area), F(0));
 }
 
 /// At the point (s, t) of the triangle, in the lanes that have a `pattern`.

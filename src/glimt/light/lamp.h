@@ -11,8 +11,7 @@ namespace glimt {
 template <class F>
 struct Lamp {
     Point<F> position;
-    /// Of being picked from its group.
-    F chance;
+    F unused{};
     Vector<F> axis;
     /// Light rises from nothing to full as the squared chord between the axis and a direction shrinks from
     /// `dark_chord` by 1 / `sharpness`. That is linear in the cosine, but stays exact for a narrow cone.
@@ -44,7 +43,7 @@ LightSample<F> sample(const Lamp<F>& lamp, std::span<const LampMap> maps, Point<
     const Vector<F> direction = to_lamp * (1.0f / distance);
     const F x = clamp((lamp.dark_chord - length_squared(lamp.axis + direction)) * lamp.sharpness, 0.0f, 1.0f);
     const F in_range = max(1.0f - square(square(distance * lamp.per_range)), F(0));
-    const F share = x * x * (1.0f + lamp.ease * (1.0f - x)) * in_range / (square(distance) * lamp.chance);
+    const F share = x * x * (1.0f + lamp.ease * (1.0f - x)) * in_range / square(distance);
     const F slack = shadow_slack * (distance + max_component(abs(lamp.position)));
     const Mask<F> is_apart = distance > slack;
     Rgb<F> weight = lamp.intensity * share;

@@ -15,7 +15,6 @@ double squared_chord(double degrees) { return square(2 * sin_cos_degrees(degrees
 /// One that shines in all directions.
 Lamp<float> bare_lamp(Point<double> position, Rgb<float> intensity, double range, Point<double> anchor) {
     return {.position = as<Point>(cast<float>(position - anchor)),
-            .chance = 1,
             .axis = {},
             .dark_chord = 4,
             .intensity = intensity,
@@ -49,34 +48,50 @@ void add(Lights& lights, const MappedLight& light, Point<double> anchor) {
 void add(Lights& lights, const SunLight& light, Point<double> /*anchor*/) {
     constexpr double narrowest_degrees = 0.001;  // Directions in float cannot resolve a smaller disk.
     const double depth = light.degrees < narrowest_degrees ? 0 : squared_chord(light.degrees / 2) / 2;
-    lights.groups.push_back({LightGroup::Kind::Sun, static_cast<uint32_t>(lights.suns.size()), {}});
+    lights.groups.push_back({LightGroup::Kind::Sun, static_cast<uint32_t>(lights.suns.size())});
     lights.suns.push_back({basis_around(cast<float>(-light.direction)), light.irradiance, static_cast<float>(depth)});
 }
 
 void add_environment(Lights& lights, const EnvironmentLight& light, const Lights& earlier) {
     const auto index = static_cast<uint32_t>(lights.environments.size());
     if (is_sampled(lights.environments.emplace_back(make_environment(light, earlier.environments)))) {
-        lights.groups.push_back({LightGroup::Kind::Environment, index, {}});
+        lights.groups.push_back({LightGroup::Kind::Environment, index});
     }
 }
 
-// In proportion to the power, among lights of one kind.
-double power_of(const FlatEmitter<float>& flat) {
-    return double{mean(flat.radiance)} * flat.area * ((flat.flags & flat_flag::two_sided) != 0 ? 2 : 1);
+// Powers are in proportion among lights of one kind.
+LightBounds bounds_of(const FlatEmitter<float>& flat) {
+    const Point<float> a = flat.corner, b = a + flat.side_s, c = a + flat.side_t;
+    const Point<float> last = (flat.flags & flat_flag::rectangle) != 0 ? b + flat.side_t : c;
+    const bool is_two_sided = (flat.flags & flat_flag::two_sided) != 0;
+    return {merge(merge(merge(Box<float>{a, a}, b), c), last), is_two_sided ? Vector<float>{} : flat.front,
+            double{mean(flat.radiance)} * flat.area * (is_two_sided ? 2 : 1)};
 }
-double power_of(const SphereEmitter<float>& sphere) { return mean(sphere.radiance) * square(double{sphere.radius}); }
-double power_of(const QuadricEmitter<float>& quadric) { return quadric.power; }
-double power_of(const Lamp<float>& lamp) { return lamp.power; }
+
+LightBounds bounds_of(const SphereEmitter<float>& sphere) {
+    const Vector<float> half{sphere.radius, sphere.radius, sphere.radius};
+    return {{sphere.center - half, sphere.center + half}, {}, mean(sphere.radiance) * square(double{sphere.radius})};
+}
+
+LightBounds bounds_of(const QuadricEmitter<float>& quadric) {
+    return {to_world(quadric.to_world, Box<float>{{-1, -1, -1}, {1, 1, 1}}), {}, quadric.power};
+}
+
+LightBounds bounds_of(const Lamp<float>& lamp) {
+    return {{lamp.position, lamp.position}, lamp.axis * (1 - lamp.dark_chord / 4), lamp.power};
+}
 
 template <class Member>
-void add_groups(Lights& lights, LightGroup::Kind kind, std::vector<Member>& list, bool one_each) {
-    const size_t group_size = one_each ? 1 : list.size();
-    for (size_t first = 0; first < list.size(); first += group_size) {
-        std::vector<double> powers(group_size);
-        for (size_t i = 0; i < group_size; ++i) powers[i] = power_of(list[first + i]);
-        lights.groups.push_back({kind, static_cast<uint32_t>(first), make_discrete(powers)});
-        for (size_t i = 0; i < group_size; ++i) list[first + i].chance = chance_of(lights.groups.back().members, i);
+void add_groups(Lights& lights, LightGroup::Kind kind, const std::vector<Member>& list, bool one_each) {
+    const auto count = static_cast<uint32_t>(list.size());
+    if (one_each || count == 0) {
+        for (uint32_t i = 0; i < count; ++i) lights.groups.push_back({kind, i});
+        return;
     }
+    std::vector<LightBounds> bounds(count);
+    std::ranges::transform(list, bounds.begin(), [](const Member& member) { return bounds_of(member); });
+    lights.groups.push_back({kind, 0, count});
+    lights.trees.at(static_cast<size_t>(kind)) = make_light_tree(bounds);
 }
 
 /// Finds how each light moves while the shutter is open.
@@ -115,8 +130,7 @@ void add_shifts(Lights& lights, const Scene& scene, std::span<const Placed> part
     lights.shifts_of_suns = of_kind[Kind::Sun];
     lights.shifts_of_environments = of_kind[Kind::Environment];
     for (LightGroup& group : lights.groups) {
-        const std::span own =
-            std::span(of_kind[group.kind]).subspan(group.first, max(group.members.run_starts.size(), 1));
+        const std::span own = std::span(of_kind[group.kind]).subspan(group.first, group.count);
         if (std::ranges::any_of(own, [](uint32_t shift) { return shift != none; }))
             group.shifts.assign(own.begin(), own.end());
     }
@@ -137,10 +151,10 @@ double brightness_of(const Scene& scene, std::span<const Placed> parts, const Li
 
 }  // namespace
 
-Lights compile_lights(const Scene& scene, std::span<const Placed> parts, const Textures& textures, Point<double> anchor,
+Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Emitters emitters, Point<double> anchor,
                       const Box<float>& bounds, const Lights& earlier) {
     Lights lights;
-    lights.emitters = find_emitters(scene, parts, textures);
+    lights.emitters = std::move(emitters);
     for (const Light& light : scene.lights) {
         const auto add_source = [&]<class Source>(const Source& source) {
             if constexpr (std::is_same_v<Source, EnvironmentLight>) {
@@ -158,6 +172,7 @@ Lights compile_lights(const Scene& scene, std::span<const Placed> parts, const T
     add_groups(lights, LightGroup::Kind::Sphere, lights.emitters.spheres, one_each);
     add_groups(lights, LightGroup::Kind::Quadric, lights.emitters.quadrics, one_each);
     add_groups(lights, LightGroup::Kind::Lamp, lights.lamps, one_each);
+    lights.has_trees = !one_each;
     add_shifts(lights, scene, parts, anchor);
     lights.brightness = brightness_of(scene, parts, lights, bounds);
     return lights;

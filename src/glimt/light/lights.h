@@ -5,18 +5,17 @@
 #include <glimt/light/environment.h>
 #include <glimt/light/lamp.h>
 #include <glimt/light/sun.h>
-#include <glimt/sampling/discrete.h>
+#include <glimt/light/tree.h>
 
 namespace glimt {
 
-/// Lights of one kind, of which each shading point samples one, by power. When lights are few, each is a group.
+/// Lights of one kind, of which each shading point samples one. When lights are few, each is a group.
 struct LightGroup {
     enum class Kind : uint8_t { Flat, Sphere, Quadric, Lamp, Sun, Environment };
 
     Kind kind;
-    /// Its first light in the list of that kind.
-    uint32_t first;
-    Discrete members;
+    /// Its lights in the list of that kind.
+    uint32_t first, count = 1;
     /// For each member, an index into `Lights::shifts`, or `none`. Empty if none moves.
     std::vector<uint32_t> shifts{};
 };
@@ -28,6 +27,9 @@ struct Lights {
     std::vector<Sun> suns;
     std::vector<Environment> environments;
     std::vector<LightGroup> groups;
+    /// For each kind that lies at a finite distance. Those whose groups have one light each have no nodes.
+    std::array<LightTree, 4> trees;
+    bool has_trees = false;
     /// Of the lights that move while the shutter is open. The lists have an index into it, or `none`, for each placed
     /// part, sun and environment.
     std::vector<Sweep> shifts;
@@ -37,7 +39,7 @@ struct Lights {
 };
 
 /// `parts` are placed about `anchor`, within `bounds`. Tables for the same maps are taken from `earlier`.
-[[nodiscard]] Lights compile_lights(const Scene& scene, std::span<const Placed> parts, const Textures& textures,
+[[nodiscard]] Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Emitters emitters,
                                     Point<double> anchor, const Box<float>& bounds, const Lights& earlier = {});
 
 inline namespace GLIMT_ISA {
@@ -46,7 +48,9 @@ inline bool is_infinitely_far(const LightGroup& group) {
     return group.kind == LightGroup::Kind::Sun || group.kind == LightGroup::Kind::Environment;
 }
 
-inline bool has_choice(const LightGroup& group) { return group.members.run_starts.size() > 1; }
+inline const LightTree& tree_of(const Lights& lights, LightGroup::Kind kind) {
+    return lights.trees[static_cast<size_t>(kind)];
+}
 
 template <Real F>
 [[gnu::noinline, gnu::flatten]] LightSample<F> sample_quadric(const Emitters& emitters, UintOf<F> index,
@@ -56,21 +60,24 @@ template <Real F>
 
 /// Zero in the lanes whose instance is not among the quadrics.
 template <Real F>
-[[gnu::noinline, gnu::flatten]] F quadric_pdf(const Emitters& emitters, UintOf<F> instance, Point<F> from, F distance) {
+[[gnu::noinline, gnu::flatten]] F quadric_pdf(const Lights& lights, UintOf<F> instance, Point<F> picked_from,
+                                              Point<F> from, F distance) {
+    const Emitters& emitters = lights.emitters;
     const UintOf<F> index = gather(emitters.quadric_of_instance, instance);
     if (!any(index != none)) return 0.0f;
-    const QuadricEmitter<F> emitter = gather(emitters.quadrics, select(index != none, index, 0U));
-    return select(index != none, pdf(emitter, view_from(emitter, from), distance), F(0));
+    const UintOf<F> number = select(index != none, index, 0U);
+    const QuadricEmitter<F> emitter = gather(emitters.quadrics, number);
+    const F chance = chance_of(tree_of(lights, LightGroup::Kind::Quadric), number, picked_from);
+    return select(index != none, chance * pdf(emitter, view_from(emitter, from), distance), F(0));
 }
 
-/// One member of the group, picked by `random_bits`, sampled at `u`.
+/// A member of the group, sampled at `u`.
 template <Real F>
-[[gnu::noinline, gnu::flatten]] LightSample<F> sample(const Lights& lights, const LightGroup& group,
-                                                      const Textures& textures, Point<F> from, UintOf<F> random_bits,
-                                                      Vector2<F> u) {
+[[gnu::noinline, gnu::flatten]] LightSample<F> sample_member(const Lights& lights, const LightGroup& group,
+                                                             const Textures& textures, Point<F> from, UintOf<F> member,
+                                                             Vector2<F> u) {
     const auto member_of = [&](const auto& list) {
-        return has_choice(group) ? gather(list, pick(group.members, random_bits) + group.first)
-                                 : broadcast<F>(list[group.first]);
+        return group.count > 1 ? gather(list, member) : broadcast<F>(list[group.first]);
     };
     switch (group.kind) {
         case LightGroup::Kind::Flat:
@@ -78,7 +85,7 @@ template <Real F>
         case LightGroup::Kind::Sphere:
             return sample(member_of(lights.emitters.spheres), from, u);
         case LightGroup::Kind::Quadric:
-            return sample_quadric(lights.emitters, pick(group.members, random_bits) + group.first, textures, from, u);
+            return sample_quadric(lights.emitters, member + group.first, textures, from, u);
         case LightGroup::Kind::Lamp:
             return sample(member_of(lights.lamps), lights.lamp_maps, from);
         case LightGroup::Kind::Sun:
@@ -92,34 +99,59 @@ template <Real F>
 /// The same for a group in which some lights move.
 template <Real F>
 [[gnu::noinline]] LightSample<F> sample_at(F time, const Lights& lights, const LightGroup& group,
-                                           const Textures& textures, Point<F> from, UintOf<F> random_bits,
-                                           Vector2<F> u) {
-    const UintOf<F> which = gather(group.shifts, has_choice(group) ? pick(group.members, random_bits) : UintOf<F>(0U));
+                                           const Textures& textures, Point<F> from, UintOf<F> member, Vector2<F> u) {
+    const UintOf<F> which = gather(group.shifts, member);
     const Shift<F> shift = shift_at(lights.shifts, which, time);
-    const LightSample<F> light = sample(lights, group, textures, to_world(shift.back, from), random_bits, u);
+    const LightSample<F> light = sample_member(lights, group, textures, to_world(shift.back, from), member, u);
     const LightSample<F> moved = carried(light, shift, from, is_infinitely_far(group));
     const Mask<F> moves = which != none;
     return {select(moves, moved.direction, light.direction), select(moves, moved.weight, light.weight),
             select(moves, moved.pdf, light.pdf), select(moves, moved.span, light.span)};
 }
 
-/// The density with which its group samples a point of a glowing shape, `distance` away from `from`.
-/// `face` counts within the instance, and is `none` for an analytic shape.
+/// One member of the group, picked by `random_bits`, sampled at `u`. The `pdf` is for weighing it against other
+/// techniques: like `emitter_pdf`, it is that of a receiver that faces all ways.
 template <Real F>
-F emitter_pdf(const Emitters& emitters, UintOf<F> instance, UintOf<F> face, Point<F> from, F distance) {
+LightSample<F> sample(const Lights& lights, const LightGroup& group, const Textures& textures,
+                      const Receiver<F>& receiver, F time, UintOf<F> random_bits, Vector2<F> u) {
+    const auto sample_of = [&](UintOf<F> member) {
+        return group.shifts.empty() ? sample_member(lights, group, textures, receiver.position, member, u)
+                                    : sample_at(time, lights, group, textures, receiver.position, member, u);
+    };
+    if (group.count == 1) return sample_of(0U);
+    const PickedLight<F> picked = pick(tree_of(lights, group.kind), receiver, random_bits);
+    const LightSample<F> light = sample_of(picked.number);
+    return {light.direction, light.weight * (1.0f / picked.chance), light.pdf * picked.blind_chance, light.span};
+}
+
+/// The density with which its group samples a point of a glowing shape, `distance` away from `from`.
+/// `face` counts within the instance, and is `none` for an analytic shape. `picked_from` differs if the shape moves.
+template <Real F>
+F emitter_pdf(const Lights& lights, UintOf<F> instance, UintOf<F> face, Point<F> from, F distance,
+              Point<F> picked_from) {
+    using Kind = LightGroup::Kind;
+    const Emitters& emitters = lights.emitters;
     const UintOf<F> entry = gather(emitters.of_instance, instance);
-    F density = emitters.quadrics.empty() ? F(0) : quadric_pdf(emitters, instance, from, distance);
+    F density = emitters.quadrics.empty() ? F(0) : quadric_pdf(lights, instance, picked_from, from, distance);
     if (const Mask<F> these = entry != none && face == none; any(these)) {
-        density = select(these, pdf(gather(emitters.spheres, select(these, entry, 0U)), from), density);
+        const UintOf<F> sphere = select(these, entry, 0U);
+        const F chance = chance_of(tree_of(lights, Kind::Sphere), sphere, picked_from);
+        density = select(these, chance * pdf(gather(emitters.spheres, sphere), from), density);
     }
     if (Mask<F> these = entry != none && face != none; any(these)) {
         const UintOf<F> flat = gather(emitters.flat_of_face, select(these, entry + face, 0U));
         these = these && flat != none;
         if (!any(these)) return density;
         const FlatEmitter<F> emitter = gather(emitters.flats, select(these, flat, 0U));
-        density = select(these, pdf(emitter, view_from(emitter, from), distance), density);
+        const F chance = chance_of(tree_of(lights, Kind::Flat), select(these, flat, 0U), picked_from);
+        density = select(these, chance * pdf(emitter, view_from(emitter, from), distance), density);
     }
     return density;
+}
+
+template <Real F>
+F emitter_pdf(const Lights& lights, UintOf<F> instance, UintOf<F> face, Point<F> from, F distance) {
+    return emitter_pdf(lights, instance, face, from, distance, from);
 }
 
 /// The same in a scene where lights move, for the point `to`.
@@ -128,7 +160,7 @@ template <Real F>
                                    Point<F> to) {
     const Shift<F> shift = shift_at(lights.shifts, gather(lights.shifts_of_parts, instance), time);
     const F distance = length(to_world(shift.back.axes, to - from));
-    return emitter_pdf(lights.emitters, instance, face, to_world(shift.back, from), distance) /
+    return emitter_pdf(lights, instance, face, to_world(shift.back, from), distance, from) /
            widening(shift, length(to - from) / distance);
 }
 

@@ -16,8 +16,7 @@ struct QuadricEmitter {
     Basis<F> to_local;
     /// The cube root of the factor by which `to_world` scales volumes.
     F size;
-    /// Of being picked from its group.
-    F chance;
+    F unused{};
     /// Of its points' coordinates.
     F slack;
     /// As in `Quadric`.
@@ -85,7 +84,7 @@ QuadricView<F> view_from(const QuadricEmitter<F>& emitter, Point<F> from) {
 template <Real F>
 F pdf(const QuadricEmitter<F>& emitter, const QuadricView<F>& view, F distance) {
     const F volume = view.outer_volume + view.inner_volume, reach = distance / emitter.size;
-    return select(volume > 0.0f, emitter.chance * square(reach) * (reach / volume), F(0));
+    return select(volume > 0.0f, square(reach) * (reach / volume), F(0));
 }
 
 /// The outward normal at a point of an uncut sphere or cylinder. `side` is the choice of the outside.

@@ -12,8 +12,7 @@ struct SphereEmitter {
     Point<F> center;
     F radius;
     Rgb<F> radiance;
-    /// Of being picked from its group.
-    F chance;
+    F unused{};
 };
 
 inline namespace GLIMT_ISA {
@@ -28,7 +27,7 @@ F cone_depth(const SphereEmitter<F>& sphere, Point<F> from) {
 template <Real F>
 F pdf(const SphereEmitter<F>& sphere, Point<F> from) {
     const F depth = cone_depth(sphere, from);
-    return select(depth > 0.0f, sphere.chance * cone_pdf(depth), F(0));
+    return select(depth > 0.0f, cone_pdf(depth), F(0));
 }
 
 template <Real F>

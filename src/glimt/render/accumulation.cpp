@@ -7,9 +7,15 @@
 namespace glimt {
 namespace {
 
-void add_round(Accumulation& accumulation, const Renderer& renderer, int end, const Progress& progress) {
-    auto& [request, film, spread, samples, counts] = accumulation;
-    counts = counts + renderer.trace(renderer.world(), film, samples, end, progress);
+/// A limit on samples darkens a picture by an amount that depends on how they are drawn.
+bool learns(const Request& request, const ImageSettings& image) {
+    return request.learns && image.sample_limit == infinity<float>;
+}
+
+void add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, int end,
+               const Progress& progress) {
+    auto& [request, film, spread, samples, counts, pilot] = accumulation;
+    counts = counts + renderer.trace(world, film, samples, end, progress);
     samples = end;
     if (spread.pixels.empty() || !ends_batch(samples)) return;
     arena_for(renderer.execution()).execute([&, &a = accumulation] {
@@ -42,11 +48,15 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
     const int start = samples;
     double wanted = min(first_paths / accumulation.film.pixel_count, schedule.seconds < infinity<double> ? 1 : 1e9);
     for (double noisy = share_still_noisy(accumulation); samples < schedule.samples && noisy > 0;) {
+        World world = renderer.world();
+        if (learns(accumulation.request, renderer.scene().image))
+            world.forecast = accumulation.pilot.forecast_for(renderer, samples, accumulation.counts);
         int end = static_cast<int>(clamp(samples + std::round(wanted), samples + 1, schedule.samples));
         if (!accumulation.spread.pixels.empty()) end = min(end, next_batch_end(samples));
+        end = min(end, Pilot::next_flight(renderer.scene().image, samples));
         const int first = samples;
         const Stopwatch round;
-        add_round(accumulation, renderer, end, [&](double done) {
+        add_round(accumulation, renderer, world, end, [&](double done) {
             if (!schedule.progress) return;
             const double by_count = (first - start + done * (end - first)) / (schedule.samples - start);
             schedule.progress(min(max(max(by_count, 1 - noisy), clock.seconds() / schedule.seconds), 0.999));

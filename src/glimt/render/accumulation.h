@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/film/spread.h>
-#include <glimt/render/renderer.h>
+#include <glimt/render/pilot.h>
 #include <glimt/render/request.h>
 
 namespace glimt {
@@ -15,6 +15,8 @@ struct Accumulation {
     /// In each pixel that has not stopped.
     int samples = 0;
     TraceCounts counts{};
+    /// It follows from the scene and the count of samples, so it need not be stored.
+    Pilot pilot{};
 };
 
 /// One with no samples yet. Throws `Error` if the image is too large.

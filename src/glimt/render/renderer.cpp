@@ -15,23 +15,26 @@ Renderer::Renderer(Scene scene, const Execution& execution)
       execution_(execution),
       stage_(set_stage(scene_, execution_)),
       filter_(tabulate(scene_.image.filter)) {
-    compile_shading(true);
+    compile_shading(true, true);
 }
 
 void Renderer::update(const std::function<void(Scene&)>& change) {
     change(scene_);
-    if (!restage(*stage_, scene_)) {
+    const bool is_new_stage = !restage(*stage_, scene_);
+    if (is_new_stage) {
         stage_.reset();  // Never hold two at once.
         stage_ = set_stage(scene_, execution_);
     }
-    compile_shading(scene_.materials.size() != materials_.kinds.size());
+    compile_shading(scene_.materials.size() != materials_.kinds.size(), is_new_stage);
 }
 
-void Renderer::compile_shading(bool with_materials) {
+void Renderer::compile_shading(bool with_materials, bool with_emitters) {
     arena_for(execution_).execute([&] {
         if (with_materials) materials_ = compile_materials(scene_.materials);
-        lights_ =
-            compile_lights(scene_, stage_->parts, stage_->textures, stage_->anchor, stage_->primitives.bounds, lights_);
+        Emitters emitters =
+            with_emitters ? find_emitters(scene_, stage_->parts, stage_->textures) : std::move(lights_.emitters);
+        lights_ = compile_lights(scene_, stage_->parts, std::move(emitters), stage_->anchor, stage_->primitives.bounds,
+                                 lights_);
         media_ = compile_media(scene_.media, scene_.atmosphere, stage_->anchor, stage_->primitives.bounds);
         materials_.interior_media.front() = media_.atmosphere;
     });

@@ -35,7 +35,7 @@ class Renderer {
     [[nodiscard]] const Execution& execution() const { return execution_; }
 
   private:
-    void compile_shading(bool with_materials);
+    void compile_shading(bool with_materials, bool with_emitters);
 
     Scene scene_;
     Execution execution_;

@@ -29,6 +29,8 @@ struct Request {
     /// The relative standard error at which a pixel stops. Not with a shard.
     std::optional<double> noise{};
     Shard shard{};
+    /// Whether pilot paths learn where rays are best spent.
+    bool learns = true;
 };
 
 /// The part of the frame that is rendered.

@@ -1,6 +1,21 @@
 #include <glimt/sampling/quadtree.h>
 
+#include <algorithm>
+#include <numeric>
+
 namespace glimt {
+namespace {
+
+/// The sums of a grid's blocks of two by two.
+template <class T>
+std::vector<T> by_quarters(const std::vector<T>& cells, int levels) {
+    const size_t side = size_t{1} << levels;
+    std::vector<T> sums(cells.size() / 4);
+    for (size_t i = 0; i < cells.size(); ++i) sums[(i / side / 2 * side + i % side) / 2] += cells[i];
+    return sums;
+}
+
+}  // namespace
 
 Quadtree make_quadtree(int levels, std::span<const float> weights) {
     const auto share = [](double part, double rest) { return static_cast<float>(part > 0 ? part / (part + rest) : 0); };
@@ -19,6 +34,22 @@ Quadtree make_quadtree(int levels, std::span<const float> weights) {
     const double mean_weight = sums[0] / static_cast<double>(weights.size());
     for (const float weight : weights) tree.densities.push_back(static_cast<float>(weight / mean_weight));
     return tree;
+}
+
+Quadtree make_coarse_quadtree(int levels, std::vector<float> weights) {
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    const double peak = std::ranges::max(weights);
+    std::vector<double> squares;
+    for (const float weight : weights) squares.push_back(square(double{weight}));
+    for (double cells_in_one = 4; levels > 0; --levels, cells_in_one *= 4) {
+        std::vector<float> merged = by_quarters(weights, levels);
+        squares = by_quarters(squares, levels);
+        double mean_square = 0;
+        for (size_t i = 0; i < merged.size(); ++i) mean_square += merged[i] > 0 ? squares[i] / merged[i] / total : 0;
+        if (mean_square * cells_in_one > 1.1 || std::ranges::max(merged) < 0.8 * cells_in_one * peak) break;
+        weights = std::move(merged);
+    }
+    return make_quadtree(levels, weights);
 }
 
 }  // namespace glimt

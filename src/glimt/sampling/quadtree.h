@@ -35,6 +35,10 @@ struct SquareSample {
 /// From the weights of 4^levels cells, in rows. Their sum must be above zero.
 [[nodiscard]] Quadtree make_quadtree(int levels, std::span<const float> weights);
 
+/// The same with fewer levels, as long as the highest peak stays sharp and the mean square of weight over density grows
+/// by a tenth at most. Each level costs a sample a load that the next must wait for.
+[[nodiscard]] Quadtree make_coarse_quadtree(int levels, std::vector<float> weights);
+
 inline namespace GLIMT_ISA {
 
 template <Real F>

@@ -80,4 +80,10 @@ double area_of(const Quadric& quadric, const Basis<double>& axes) {
     return stretch * per_radian * 2 * pi<double> * quadric.turns;
 }
 
+double outer_radius(const Basis<double>& axes) {
+    const auto& [x, y, z] = axes;
+    const double longest = max(length_squared(x), max(length_squared(y), length_squared(z)));
+    return sqrt(longest + abs(dot(x, y)) + abs(dot(y, z)) + abs(dot(z, x)));
+}
+
 }  // namespace glimt

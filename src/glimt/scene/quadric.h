@@ -35,6 +35,9 @@ struct Quadric {
 /// Under a linear map; by quadrature, which is exact if that keeps angles.
 [[nodiscard]] double area_of(const Quadric& quadric, const Basis<double>& axes);
 
+/// Of a ball that holds the unit sphere under a linear map. It is tight if that keeps angles.
+[[nodiscard]] double outer_radius(const Basis<double>& axes);
+
 inline namespace GLIMT_ISA {
 
 /// Whether the sweep passes the direction (x, y).

@@ -70,6 +70,8 @@ struct Uint {
     friend Uint operator~(Uint a) { return ~a.v; }
     friend Uint operator<<(Uint a, int shift) { return a.v << shift; }
     friend Uint operator>>(Uint a, int shift) { return a.v >> shift; }
+    friend Uint operator<<(Uint a, Uint shift) { return a.v << shift.v; }
+    friend Uint operator>>(Uint a, Uint shift) { return a.v >> shift.v; }
     friend Bool operator<(Uint a, Uint b) { return {native::less(a.v, b.v)}; }
     friend Bool operator>=(Uint a, Uint b) { return !(a < b); }
     friend Bool operator==(Uint a, Uint b) { return {native::equal(a.v, b.v)}; }
@@ -78,6 +80,9 @@ struct Uint {
         return native::Uints(native::blend(mask.v, native::Floats(yes.v), native::Floats(no.v)));
     }
 };
+
+/// The exception: its last bit depends on the CPU, so it is only for tests that allow for that.
+inline Float loose_multiply_add(Float a, Float b, Float c) { return native::loose_multiply_add(a.v, b.v, c.v); }
 
 /// Conversions of values from 0 to below 2^31; `to_uint` rounds down.
 inline Float to_float(Uint a) { return __builtin_convertvector(native::Ints(a.v), native::Floats); }

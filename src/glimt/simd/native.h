@@ -98,6 +98,16 @@ inline Floats floor(Floats a) { return Floats{std::floor(a[0]), std::floor(a[1])
 #endif
 #endif
 
+inline Floats loose_multiply_add(Floats a, Floats b, Floats c) {
+#if defined(__AVX512F__)
+    return _mm512_fmadd_ps(a, b, c);
+#elif defined(__FMA__)
+    return _mm256_fmadd_ps(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 /// Lanes `Half` and `Half + 1` of each group of four, from `a` and `b` by turns.
 template <int Half, int... Lane>
 Floats interleave(Floats a, Floats b, std::integer_sequence<int, Lane...> /*lanes*/) {

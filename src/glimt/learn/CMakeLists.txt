@@ -1,0 +1,1 @@
+glimt_layer(learn USES glimt::film glimt::sampling)

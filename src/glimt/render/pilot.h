@@ -1,0 +1,30 @@
+#pragma once
+
+#include <glimt/learn/evidence.h>
+#include <glimt/render/renderer.h>
+
+#include <memory>
+
+namespace glimt {
+
+/// Learns a scene from flights of pilot paths, which add nothing to the picture. They are spread over the whole frame,
+/// and each flight comes before a fixed sample, so every crop, shard and resumed render learns the same.
+class Pilot {
+  public:
+    /// Makes the flights that are due before that sample. Null until there has been one.
+    const Forecast* forecast_for(const Renderer& renderer, int sample, TraceCounts& counts);
+
+    /// The first later sample with another forecast.
+    [[nodiscard]] static int next_flight(const ImageSettings& image, int sample);
+
+  private:
+    /// Gives the number of rays.
+    uint64_t fly(const Renderer& renderer);
+
+    int flights_ = 0;
+    std::shared_ptr<Evidence> evidence_;
+    Forecast forecast_;
+    bool has_forecast_ = false;
+};
+
+}  // namespace glimt

@@ -1,0 +1,89 @@
+"""What pilot paths learn changes a picture's noise, and neither its mean nor the promise of the same bits."""
+
+import json
+
+import numpy as np
+import pytest
+
+from support import FACING_DOWN, floor, lamp, lit_room, quad, read_pfm, sky, sphere
+
+# So many pixels that the first flight of pilots comes before the first sample, and the second before the third.
+SIDE = 384
+
+
+def room(*objects, materials=None, **keys):
+    scene = lit_room(SIDE, SIDE, 4) | keys
+    scene["objects"] += objects
+    scene["materials"] |= materials or {}
+    return scene
+
+
+def lamps_under_the_ceiling():
+    return [quad([x, 0.9, z], 0.05, rotate=FACING_DOWN, material="lamp") for x in (-0.7, 0.7) for z in (-0.6, 0, 0.6, 0.9)]
+
+
+SCENES = {
+    "diffuse": room(),
+    "under a shade": room(quad([0, 0.6, 0], 0.7, rotate=FACING_DOWN)),
+    "glossy": room(
+        sphere([-0.5, -0.6, 0.4], 0.35, material="glass"),
+        quad([0, 0, -0.9], 0.6, material="metal"),
+        materials={"glass": {"type": "glass", "roughness": 0.3}, "metal": {"type": "metal", "roughness": 0.3}},
+    ),
+    "hidden lights": room(lights=[sky(0.3), {"type": "sun", "direction": [1, -1, -1]}, {"type": "point", "position": [0, 1.5, 0]}]),
+    "many lights": room(*lamps_under_the_ceiling()),
+    "veiled": room(quad([0, 0.3, 0], 0.8, rotate=FACING_DOWN, material="veil"), materials={"veil": {"opacity": 0.5}}),
+    "fog": room(medium=0.3, image=lit_room(SIDE, SIDE, 16)["image"]),
+    "shadow catcher": room(floor(translate=[0, -1.2, 0], role="shadow_catcher"), lights=[sky()]),
+}
+
+
+def blocks_of(image):
+    """The pixels' brightness in each of 4 x 4 blocks."""
+    side = SIDE // 4
+    return image.mean(2).reshape(4, side, 4, side).swapaxes(1, 2).reshape(16, -1)
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_learning_keeps_the_mean_of_plain_paths(glimt, name):
+    learned, plain = glimt.render(SCENES[name]), glimt.render(SCENES[name], "--no-learning", "--seed", 9)
+    # Whatever was learned, pixels are independent estimates: the spread of their differences gives the error.
+    for differences in (blocks_of(learned - plain), blocks_of(learned - plain).reshape(1, -1)):
+        error = differences.std(1) / np.sqrt(differences.shape[1])
+        assert (abs(differences.mean(1)) <= 4.5 * error).all()
+    assert error < 0.004 * plain.mean()
+
+
+def test_learning_gives_less_noise_for_each_ray(glimt):
+    scene = SCENES["hidden lights"]
+    brightness = glimt.render(scene, "--spp", 16)
+
+    def noise_times_rays(*flags):
+        a, b = (glimt.render(scene, "--spp", 8, "--stats", "stats", "--seed", seed, *flags) for seed in (1, 2))
+        return np.mean((a - b) ** 2 / (brightness**2 + 0.01)) * json.loads(glimt.bytes_of("stats"))["rays"]
+
+    assert noise_times_rays() < noise_times_rays("--no-learning")
+
+
+@pytest.mark.parametrize("name", ["many lights", "fog"])
+def test_every_way_to_split_the_work_learns_the_same(glimt, name):
+    scene = SCENES[name]
+    whole = glimt.render(scene, "--spp", 3, "--threads", 2)
+    crop, expected = ("--crop", "100,200,50,30"), whole[200:230, 100:150]
+    for flags in [("--threads", 1), ("--threads", 5, "--tile", 7), ("--isa", "portable")]:
+        assert np.array_equal(glimt.render(scene, "--spp", 3, *crop, *flags), expected), flags
+
+    for spp in (1, 2, 3):
+        resumed = glimt.render(scene, "--spp", spp, *crop, "--checkpoint", "c")
+    assert np.array_equal(resumed, expected)
+
+    for number in (1, 2):
+        glimt.run(scene, "--spp", 3, *crop, "--shard", f"{number}/2", "-o", f"{number}.shard")
+    glimt.run("merge", "2.shard", "1.shard", "-o", "merged.pfm")
+    assert np.array_equal(read_pfm(glimt.folder / "merged.pfm"), expected)
+    assert not np.array_equal(glimt.render(scene, "--spp", 3, *crop, "--no-learning"), expected)
+
+
+def test_a_checkpoint_remembers_whether_it_learns(glimt):
+    glimt.run(lit_room(spp=1), "--checkpoint", "c")
+    assert "--no-learning is given" in glimt.run(lit_room(), "--checkpoint", "c", "--no-learning", status=1).stderr
