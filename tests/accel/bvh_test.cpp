@@ -1,3 +1,4 @@
+#include <glimt/accel/bvh/plates.h>
 #include <glimt/accel/bvh/tree.h>
 #include <glimt/inspect/hard_rays.h>
 
@@ -32,6 +33,13 @@ void expect_the_oracles_hits(const Primitives& primitives, size_t rays_of_each_k
     std::vector<Query<float>> queries;
     for (const RaySet& set : hard_rays(primitives, rays_of_each_kind)) {
         if (set.name != "grazing") queries.insert(queries.end(), set.queries.begin(), set.queries.end());
+    }
+    const std::vector<Hit<float>> first_hits = ask(brute_force, primitives, queries, rules).hits;
+    Pcg32 random;
+    for (size_t i = 0; i < first_hits.size(); i += 4) {  // And rays from where those end, on a surface or all but.
+        if (first_hits[i].instance == none) continue;
+        queries.push_back(
+            {{at(queries[i].ray, first_hits[i].t), cast<float>(any_direction(random))}, infinity<float>, 0});
     }
     const Answers expected = ask(brute_force, primitives, queries, rules);
     for (const Contestant& contestant : our_bvhs()) {
@@ -81,6 +89,25 @@ TEST(Bvh, FindsTheOraclesHitsAmongCutQuadrics) {
         rig.repeat(shapes[i % 3], {as<Point>(any_direction(random) * 2.0), axes});
     }
     expect_the_oracles_hits(rig.compile(), 500);
+}
+
+TEST(Bvh, FindsTheOraclesHitsAmongAFewPlates) {
+    Pcg32 random = seeded_pcg32(6);
+    Rig rig;
+    const uint32_t corner =
+        rig.add(Mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1.3f}},
+                     .triangles = {{0, 1, 2}, {0, 2, 3}, {0, 4, 5}, {5, 1, 0}, {0, 3, 6}, {0, 6, 4}}});
+    rig.repeat(corner, {{0.5, 0.5, 0}, {}});  // Its floor lies on the first one's.
+    for (int i = 0; i < 6; ++i) {
+        rig.repeat(corner, {as<Point>(any_direction(random)),
+                            rotation_degrees(any_direction(random), 70) * scaling<double>({i - 2.5, 0.01, 1})});
+    }
+    rig.add(splinters(12, random));
+    rig.add(ExactSphere{0.3}, {{0.3, 0.3, 0.3}, scaling<double>({1, 2, 0.5})});
+    rig.add(ExactDisk{0.6}, {{0, 1, 1}, {}});
+    rig.add(UnboundedPlane{}, {{0, 0, -1.5}, {}});
+    ASSERT_EQ(bvh::make_plates(rig.compile()).value_or(bvh::Plates{}).plates.size(), 8U * 4 + 12);
+    expect_the_oracles_hits(rig.primitives, 5000);
 }
 
 TEST(Bvh, GivesEqualDistancesToTheFirstFace) {

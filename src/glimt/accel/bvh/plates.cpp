@@ -1,0 +1,93 @@
+#include <glimt/accel/bvh/plates.h>
+
+namespace glimt::bvh {
+namespace {
+
+Triangle<double> turned(const Triangle<double>& triangle) { return {triangle.b, triangle.c, triangle.a}; }
+
+/// The size of the terms in the height of a point of the parallelogram about `half`.
+double height_scale(const Triangle<double>& half) {
+    const auto& [a, b, c] = half;
+    return dot(abs(normalize(area_normal(half))), max(max(abs(a), abs(b + (c - a))), max(abs(b), abs(c))));
+}
+
+/// u grows from a to b, and v from a to c.
+Plate<double> half_plate(const Triangle<double>& half) {
+    const auto& [a, b, c] = half;
+    const Vector<double> normal = normalize(area_normal(half)), center = as<Vector>(b) + (c - b) * 0.5;
+    const Vector<double> across_u = cross(c - a, normal) * (1 / area(half));
+    const Vector<double> across_v = cross(normal, b - a) * (1 / area(half));
+    return {.normal = normal,
+            .offset = dot(normal, center),
+            .across_u = across_u,
+            .u_at_origin = -dot(across_u, center),
+            .across_v = across_v,
+            .v_at_origin = -dot(across_v, center),
+            .steepness = sqrt(3 * max(length_squared(across_u), length_squared(across_v))),
+            .slack = 6 * roundoff<float> * height_scale(half),
+            .is_half = 1,
+            .unused = 0};
+}
+
+/// The plate of two faces, if they are a parallelogram that is flat but for rounding.
+std::optional<Plate<double>> whole_plate(Triangle<double> half, Triangle<double> other) {
+    for (int turn = 0; turn < 9; ++turn, half = turned(half)) {
+        if (turn % 3 == 0) other = turned(other);
+        if (!(other.b == half.c && other.c == half.b)) continue;
+        Plate<double> plate = half_plate(half);
+        const Vector<double> error = other.a - (half.b + (half.c - half.a));
+        const double warp = abs(dot(error, plate.normal));
+        if (max(abs(dot(error, plate.across_u)), abs(dot(error, plate.across_v))) > Plates::blur / 2) break;
+        if (warp > plate.slack) break;
+        plate.slack += warp;
+        plate.is_half = 0;
+        return plate;
+    }
+    return std::nullopt;
+}
+
+Plate<float> rounded(const Plate<double>& plate) {
+    const auto round = [](double x) { return static_cast<float>(x); };
+    return {cast<float>(plate.normal),
+            round(plate.offset),
+            cast<float>(plate.across_u),
+            round(plate.u_at_origin),
+            cast<float>(plate.across_v),
+            round(plate.v_at_origin),
+            round(plate.steepness),
+            round(plate.slack),
+            plate.is_half,
+            0};
+}
+
+Ball ball_around(const Analytic& shape) {
+    if (shape.quadric.kind != Quadric::Kind::Sphere) {
+        return {center(shape.bounds), 0.501f * length(diagonal(shape.bounds))};
+    }
+    return {cast<float>(shape.to_world.origin), static_cast<float>(outer_radius(shape.to_world.axes))};
+}
+
+}  // namespace
+
+std::optional<Plates> make_plates(const Primitives& primitives) {
+    const uint32_t count = primitives.world_faces.count;
+    if (count > 2 * Plates::most || !primitives.copies.empty() || !primitives.motions.empty()) return std::nullopt;
+    const auto exact = [&](uint32_t face) { return cast<double>(triangle_of(primitives, face)); };
+    Plates all;
+    for (uint32_t face = 0; face < count; ++face) {
+        const auto whole = face + 1 < count ? whole_plate(exact(face), exact(face + 1)) : std::nullopt;
+        all.plates.push_back(rounded(whole.value_or(half_plate(exact(face)))));
+        if (!(all.plates.back().steepness < 1e12f)) return std::nullopt;
+        for (const uint32_t each : {face, whole ? face + 1 : face}) {
+            const Triangle<float> corners = triangle_of(primitives, each);
+            all.faces.push_back({corners, each, primitives.faces[each].instance, 0});
+            all.reach = max(all.reach, length(max(abs(corners.a), max(abs(corners.b), abs(corners.c)))));
+        }
+        face = all.faces.back().face;
+    }
+    if (all.plates.size() + primitives.bounded_count > Plates::most) return std::nullopt;
+    for (uint32_t i = 0; i < primitives.bounded_count; ++i) all.balls.push_back(ball_around(primitives.analytics[i]));
+    return all;
+}
+
+}  // namespace glimt::bvh

@@ -1,0 +1,159 @@
+// The search of a scene's plates, compiled once for each instruction set.
+
+#include <glimt/accel/bvh/plates.h>
+#include <glimt/accel/candidates.h>
+
+namespace glimt::inline GLIMT_ISA {
+namespace {
+
+using bvh::Plate;
+using bvh::PlateFace;
+using bvh::Plates;
+
+/// Rays for the cheap tests. The largest component of `step` is 1, and their distances count steps.
+struct Probe {
+    Vector<Float> origin, step;
+    Float steps_per_t;
+    /// How far rounding, here and in the exact test, can move a point of the ray that is near a plate.
+    Float fuzz;
+};
+
+Probe probe_of(const Ray<Float>& ray, const Plates& plates) {
+    const Float size = max_component(abs(ray.direction));
+    return {as<Vector>(ray.origin), ray.direction * (1.0f / size), size,
+            96 * roundoff<float> * (length(as<Vector>(ray.origin)) + plates.reach)};
+}
+
+Float loose_dot(Vector<Float> a, Vector<Float> b, Float plus) {
+    return loose_multiply_add(a.x, b.x, loose_multiply_add(a.y, b.y, loose_multiply_add(a.z, b.z, plus)));
+}
+
+/// Where a ray meets a plate's plane, and by how much each figure may be wrong.
+struct Meeting {
+    Float distance, distance_error, u, v, uv_error;
+    /// Whether it starts clear of the plane and moves away, if it starts right above the plate.
+    Bool leaves;
+};
+
+Meeting meeting_with(const Plate<Float>& plate, const Probe& probe) {
+    const Float depth = -loose_dot(plate.normal, probe.origin, -plate.offset);
+    const Float per_depth = 1.0f / loose_dot(plate.normal, probe.step, 1e-20f);
+    const Float distance = depth * per_depth, error = probe.fuzz * abs(per_depth);
+    const Vector<Float> point{loose_multiply_add(probe.step.x, distance, probe.origin.x),
+                              loose_multiply_add(probe.step.y, distance, probe.origin.y),
+                              loose_multiply_add(probe.step.z, distance, probe.origin.z)};
+    return {distance,
+            error,
+            loose_dot(plate.across_u, point, plate.u_at_origin),
+            loose_dot(plate.across_v, point, plate.v_at_origin),
+            loose_multiply_add(error, plate.steepness, Plates::blur),
+            distance < -plate.slack * abs(per_depth)};
+}
+
+/// A smaller one would be denormal, and lose its number when flushed.
+constexpr float least_entry = 0x1p-120f;
+
+/// The two plates that a ray may meet soonest: lower bounds on their distances, with their numbers in the last bits.
+struct Shortlist {
+    Float first = infinity<Float>, second = infinity<Float>;
+};
+
+Shortlist shortlist(const Plates& plates, const Probe& probe) {
+    Shortlist best;
+    for (uint32_t i = 0; i < plates.plates.size(); ++i) {
+        const Meeting at = meeting_with(broadcast<Float>(plates.plates[i]), probe);
+        Float outside = max(abs(at.u), abs(at.v)) - 1.0f;
+        if (plates.plates[i].is_half != 0) outside = max(outside, 0.5f * (at.u + at.v));
+        const Bool misses =
+            outside > at.uv_error || at.distance < -at.distance_error || (at.leaves && outside < -at.uv_error);
+        const Uint least = std::bit_cast<Uint>(clamp(at.distance - at.distance_error, least_entry, 1e38f));
+        const Float entry = select(misses, infinity<Float>, std::bit_cast<Float>((least & ~(Plates::most - 1)) | i));
+        best = {min(best.first, entry), min(best.second, max(best.first, entry))};
+    }
+    return best;
+}
+
+Float distance_in(Float entry) { return std::bit_cast<Float>(std::bit_cast<Uint>(entry) & ~(Plates::most - 1)) - least_entry; }
+
+/// The t of `intersect_watertight`, with the same bits. NaN unless the ray's line passes clear of the edges, inside.
+Float exact_t(const Ray<Float>& ray, const Triangle<Float>& triangle) {
+    using Wide [[gnu::vector_size(8 * lane_count)]] = double;
+    const auto wide = [](Float x) { return __builtin_convertvector(x.v, Wide); };
+    const auto wide_point = [&](Point<Float> p) { return Point<Wide>{wide(p.x), wide(p.y), wide(p.z)}; };
+    const Vector<Float> size = abs(ray.direction);
+    const Bool along_z = size.z > max(size.x, size.y), along_y = size.y > size.x;
+    const auto viewed = [&]<class V>(V v) {
+        return select(along_z, v, select(along_y, V{v.z, v.x, v.y}, V{v.y, v.z, v.x}));
+    };
+    const Vector<Float> direction = viewed(ray.direction);
+    const Point<Float> origin = viewed(ray.origin), a = viewed(triangle.a), b = viewed(triangle.b),
+                       c = viewed(triangle.c);
+    const Vector2<Float> shear{direction.x / direction.z, direction.y / direction.z};
+
+    const auto [u, v, w] =
+        edge_sides(sheared(a - origin, shear), sheared(b - origin, shear), sheared(c - origin, shear));
+    const Bool is_inside = (u > 0.0f && v > 0.0f && w > 0.0f) || (u < 0.0f && v < 0.0f && w < 0.0f);
+    const Wide depth = depth_of_plane<Wide>(wide_point(origin), {wide(shear.x), wide(shear.y)},
+                                            {wide_point(a), wide_point(b), wide_point(c)});
+    const Float kept = within_corners(__builtin_convertvector(depth, native::Floats), (a.z - origin.z).v,
+                                      (b.z - origin.z).v, (c.z - origin.z).v);
+    return select(is_inside, kept * (1.0f / direction.z), std::numeric_limits<float>::quiet_NaN());
+}
+
+/// Makes `hit` the nearest face, in the lanes that it gives.
+Bool settle_faces(const Plates& plates, const Ray<Float>& ray, const Probe& probe, Hit<Float>& hit) {
+    const Shortlist best = shortlist(plates, probe);
+    const auto is_beyond_hit = [&](Float entry) {
+        return entry == infinity<Float> || distance_in(entry) > hit.t * probe.steps_per_t;
+    };
+    const Bool misses_all = is_beyond_hit(best.first);
+    if (all(misses_all)) return misses_all;
+    const Uint number = std::bit_cast<Uint>(best.first) & (Plates::most - 1);
+    const Meeting at = meeting_with(gather(plates.plates, number), probe);
+    const PlateFace<Float> face = gather(plates.faces, (number << 1) + select(at.u + at.v > 0.0f, Uint(1U), 0U));
+    const Float t = exact_t(ray, face.corners);
+    const Bool is_hit = t > 0.0f && t <= hit.t;
+    hit = {select(is_hit, t, hit.t), select(is_hit, face.instance, none), select(is_hit, face.face, none), 0U};
+    const Bool is_on_one_face = abs(at.u + at.v) > 2.0f * at.uv_error && abs(t) >= 0.0f;
+    return misses_all || (is_on_one_face && is_beyond_hit(best.second));
+}
+
+Bool may_meet(const bvh::Ball& ball, const Probe& probe, Float t_max) {
+    const Vector<Float> to_center = as<Vector>(cast<Float>(ball.center)) - probe.origin;
+    const Float nearest =
+        clamp(dot(to_center, probe.step) / length_squared(probe.step), 0.0f, t_max * probe.steps_per_t);
+    const float own_size = length(as<Vector>(ball.center)) + ball.radius;
+    const Float radius = ball.radius + roundoff<float> * (10.0f * length(to_center) + 2 * own_size);
+    return !(length_squared(to_center - probe.step * nearest) > square(radius));
+}
+
+}  // namespace
+
+/// Gives the number of rays left in doubt, and their places in `doubtful`. `hits` needs room for one more.
+// NOLINTNEXTLINE(misc-use-internal-linkage): bvh.cpp declares it.
+[[gnu::flatten]] uint32_t try_plates(const Plates& plates, const Primitives& primitives,
+                                     std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits,
+                                     uint32_t* doubtful) {
+    const auto count = static_cast<uint32_t>(queries.size());
+    uint32_t doubts = 0;
+    for (uint32_t first = 0; first < count; first += lane_count) {
+        const Bool is_busy = lane_numbers() < count - first;
+        const Query<Float> query = gather(queries.data() + first, select(is_busy, lane_numbers(), 0U));
+        const Probe probe = probe_of(query.ray, plates);
+        Hit<Float> hit{clamp(query.t_max, 0.0f, std::numeric_limits<float>::max()), none, none, 0U};
+        const Bool is_settled = settle_faces(plates, query.ray, probe, hit);
+        append(hits + first, hit, is_busy);
+        for_each_lane(is_busy && !is_settled, [&](int i) { doubtful[doubts++] = first + i; });
+        for (uint32_t shape = 0; shape < plates.balls.size(); ++shape) {
+            for_each_lane(is_busy && may_meet(plates.balls[shape], probe, hit.t),
+                          [&](int i) { try_shape(primitives, shape, queries[first + i], rules, hits[first + i]); });
+        }
+    }
+    for (uint32_t i = 0; i < count && primitives.bounded_count < primitives.analytics.size(); ++i) {
+        const Hit<float> plane = nearest_plane(primitives, queries[i], rules);
+        if (is_nearer(plane, hits[i])) hits[i] = plane;
+    }
+    return doubts;
+}
+
+}  // namespace glimt::inline GLIMT_ISA
