@@ -24,6 +24,8 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
+PLY_BYTES_PER_VERTEX = 38
+
 # Blender has had a PLY importer in C++ since 3.6. Before that it was an add-on in Python.
 BLENDER_SCRIPT = """
 import bpy, json, time
@@ -74,7 +76,7 @@ def write_obj(path: Path, megabytes: float) -> None:
 
 
 def write_ply(path: Path, megabytes: float) -> None:
-    torus = make_torus(megabytes * 1e6 / 38)
+    torus = make_torus(megabytes * 1e6 / PLY_BYTES_PER_VERTEX)
     faces = np.empty(len(torus.triangles), [("count", "u1"), ("corners", "<i4", 3)])
     faces["count"], faces["corners"] = 3, torus.triangles
     header = (

@@ -13,7 +13,7 @@ from images import Array, read_pfm
 HERE = Path(__file__).parent
 PEERS: dict[str, tuple[str, list[str | Path]]] = {
     "blender": ("Cycles", ["blender", "-b", "--python-exit-code", "1", "-P", HERE / "cycles_peer.py", "--"]),
-    "bpy": ("Cycles", [sys.executable, HERE / "cycles_peer.py"]),
+    "bpy": ("Cycles", [sys.executable, "-W", "ignore::DeprecationWarning", HERE / "cycles_peer.py"]),
     "mitsuba": ("Mitsuba", [sys.executable, HERE / "mitsuba_peer.py"]),
 }
 
