@@ -45,11 +45,13 @@ Mask<F> is_smooth(const Coated<F>& /*coated*/) {
     return F(1) < F(0);
 }
 
-/// The coat's share of the reflected light, given T(wo).
+/// Given T(wo). A faint coat gets more than its share of the light, by the roots of the two shares: its rays must find
+/// the highlights, while shadow rays bring most of the base's light.
 template <Real F>
 F coat_chance(const Coated<F>& coated, F enters) {
     const F coat = max(1.0f - enters, F(0.01f));
-    return coat / (coat + enters * max_component(coated.base) * coated.transmittance.mean);
+    const F base = enters * max_component(coated.base) * coated.transmittance.mean;
+    return coat / (coat + min(base, sqrt(base * coat)));
 }
 
 /// With the base's light times `gain`.
