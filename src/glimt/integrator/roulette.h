@@ -14,7 +14,7 @@ inline Float one_over_power(Uint exponent) { return std::bit_cast<Float>((2 * ex
 
 /// Calls `visit(lanes)` 2^`doublings` times, with `sampler` at another sample each time. The parts of a pixel's samples
 /// are numbered without gaps, so they are as well stratified as those.
-[[gnu::always_inline]] inline void for_each_part(Sampler<Float>& sampler, Uint doublings, Bool is_busy, auto visit) {
+void for_each_part(Sampler<Float>& sampler, Uint doublings, Bool is_busy, auto visit) {
     const Uint count = Uint(1U) << doublings, spacing = (Uint(1U << 31) >> doublings) << 1;
     sampler = {sampler.stream ^ doublings, sampler.reversed_index >> doublings};
     for (uint32_t i = 1; any(is_busy); ++i) {
@@ -25,8 +25,7 @@ inline Float one_over_power(Uint exponent) { return std::bit_cast<Float>((2 * ex
 }
 
 /// Calls `take(part, lanes)` for each light sample, with its share of the path.
-[[gnu::always_inline]] inline void for_each_light_sample(const Path<Float>& path, const Outlook<Float>& outlook,
-                                                         Bool is_busy, auto take) {
+void for_each_light_sample(const Path<Float>& path, const Outlook<Float>& outlook, Bool is_busy, auto take) {
     const Float wanted = importance_of(path) * outlook.light_samples;
     const Uint exponent = exponent_near(select(wanted > 1.0f, min(wanted, float{most_light_samples}), 1.0f));
     Path<Float> part = path;
@@ -35,8 +34,8 @@ inline Float one_over_power(Uint exponent) { return std::bit_cast<Float>((2 * ex
 }
 
 /// Calls `go_on(child, lanes)` for each path that goes on. Their number is a power of two, or its chance one over that.
-[[gnu::always_inline]] inline void for_each_child(const Bounce& bounce, const Path<Float>& parent,
-                                                  const Outlook<Float>& outlook, Bool is_busy, auto go_on) {
+void for_each_child(const Bounce& bounce, const Path<Float>& parent, const Outlook<Float>& outlook, Bool is_busy,
+                    auto go_on) {
     Path<Float> child = parent;
     Uint doublings = 0U;
     if (follows_forecast(bounce.world)) {

@@ -13,16 +13,16 @@ struct ShadingPoint {
     /// Of the ray that hit it.
     Float distance, time;
     /// z is the shading normal on the viewer's side.
-    Basis<Float> frame;
-    Vector<Float> wo;
+    Basis<Float> frame{};
+    Vector<Float> wo{};
     /// The geometric normal on the viewer's side.
-    Vector<Float> near_side;
+    Vector<Float> near_side{};
     /// Where reflected and transmitted rays start.
-    Point<Float> near_origin, far_origin;
-    Bool from_behind;
+    Point<Float> near_origin{}, far_origin{};
+    Bool from_behind{};
     Bool is_busy;
     /// Set for those that scatter.
-    Outlook<Float> outlook;
+    Outlook<Float> outlook{};
 };
 
 /// Turns a normal that faces away from the viewer until it has at least the cosine `least`.
@@ -35,8 +35,14 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     const World& world = bounce.world;
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
-    const Surface<Float> surface = surface_at(world.primitives, query, hit);
-    const MaterialRecord<Float> material = gather(world.materials.records, hit.material);
+    ShadingPoint point{.path = gather(bounce.paths.records.data(), batch.index),
+                       .material = gather(world.materials.records, hit.material),
+                       .surface = surface_at(world.primitives, query, hit),
+                       .distance = hit.t,
+                       .time = query.time,
+                       .is_busy = batch.is_busy};
+    const Surface<Float>& surface = point.surface;
+    const MaterialRecord<Float>& material = point.material;
     const Vector<Float> to_viewer = -query.ray.direction;
     Vector<Float> normal = mapped_normal(world, surface, material);
 
@@ -49,24 +55,13 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     const Float side = select(from_behind, Float(-1), Float(1));
     normal = facing_viewer(normal * side, to_viewer, select(conserves, min(0.5f * abs(geometric_cosine), 0.02f), 0.0f));
 
-    const Basis<Float> frame =
-        shading_frame(world, surface, normal, (material.flags & material_flag::anisotropic) != 0U);
-    Vector<Float> wo = to_local(frame, to_viewer);
-    wo.z = max(wo.z, 1e-6f);
-    const Vector<Float> clearance = surface.normal * (side * surface.slack);
-    ShadingPoint point;
-    point.path = gather(bounce.paths.records.data(), batch.index);
-    point.material = material;
-    point.surface = surface;
-    point.distance = hit.t;
-    point.time = query.time;
-    point.frame = frame;
-    point.wo = wo;
+    point.frame = shading_frame(world, surface, normal, (material.flags & material_flag::anisotropic) != 0U);
+    point.wo = to_local(point.frame, to_viewer);
+    point.wo.z = max(point.wo.z, 1e-6f);
     point.near_side = surface.normal * side;
-    point.near_origin = surface.position + clearance;
-    point.far_origin = surface.position - clearance;
+    point.near_origin = surface.position + point.near_side * surface.slack;
+    point.far_origin = surface.position - point.near_side * surface.slack;
     point.from_behind = from_behind;
-    point.is_busy = batch.is_busy;
     return point;
 }
 

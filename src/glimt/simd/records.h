@@ -101,10 +101,13 @@ template <class F, template <class> class Record>
     if constexpr (std::is_arithmetic_v<F>) {
         return record;
     } else {
-        const auto words = std::bit_cast<std::array<uint32_t, field_count<Record>>>(record);
         std::array<Uint, field_count<Record>> fields;
 #pragma GCC unroll 64
-        for (size_t i = 0; i < words.size(); ++i) fields[i] = words[i];
+        for (size_t i = 0; i < fields.size(); ++i) {
+            uint32_t word;  // Read one by one, each is a single instruction.
+            std::memcpy(&word, reinterpret_cast<const char*>(&record) + sizeof(word) * i, sizeof(word));
+            fields[i] = word;
+        }
         return std::bit_cast<Record<F>>(fields);
     }
 }
