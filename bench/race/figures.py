@@ -31,7 +31,7 @@ def plot_errors(heats: list[Heat], out: Path) -> None:
     for plot in plots.flat[len(heats) :]:
         plot.remove()
     plots.flat[0].legend()
-    figure.savefig(out, dpi=90)
+    figure.savefig(out, dpi=100)
 
 
 def crop(image: Array) -> Array:

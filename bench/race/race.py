@@ -2,6 +2,7 @@
 
     bench/race/run ../shared/scenes/*/scene.pbrt
     bench/race/run --own --peers mitsuba
+    bench/race/run --own --rival 'build/glimt --no-learning'
 
 Each renderer takes its best setting for the scene, and then the power-of-two sample count that is nearest to
 --seconds, with two seeds. Its cost is noise x seconds. Each scene needs reference.pfm beside it.
@@ -47,7 +48,7 @@ def best_run(racer: Racer, reference: Array, seconds: float) -> Run:
 
 def race(scene: Path, options: argparse.Namespace) -> figures.Heat:
     heat = figures.Heat(scene.parent.name, read_pfm(scene.with_name("reference.pfm")), {})
-    for racer in racers(options.glimt, options.peers, scene.resolve()):
+    for racer in racers(options.glimt, options.rival, options.peers, scene.resolve()):
         run = best_run(racer, heat.reference, options.seconds)
         apart = disagreement(sum(run.images) / 2, heat.reference)
         cells = [run.setting, run.spp, f"{run.seconds:.2f}", f"{run.noise:.3g}", f"{run.cost:.3g}", f"{apart:.1%}"]
@@ -66,11 +67,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scenes", nargs="*", type=Path, metavar="SCENE")
     parser.add_argument("--own", action="store_true", help="add the scenes of scenes.py")
-    parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
+    parser.add_argument("--peers", nargs="+", choices=PEERS, help="by default all, unless there is a rival")
+    parser.add_argument("--rival", action="append", default=[], metavar="COMMAND", help="another glimt, with any flags")
     parser.add_argument("--seconds", type=float, default=8)
     parser.add_argument("--glimt", type=Path, default=BUILD / "glimt")
     parser.add_argument("--figures", type=Path, metavar="FOLDER", help="where to put plots and equal-time crops")
     options = parser.parse_args()
+    options.peers = options.peers or ([] if options.rival else list(PEERS))
     paths = options.scenes + (scenes.make_all(BUILD / "race", options.glimt) if options.own else [])
     if not paths:
         parser.error("name a scene, or give --own")
@@ -79,7 +82,7 @@ def main() -> None:
     heats = [race(path, options) for path in paths]
     leads = [lead_in(heat) for heat in heats]
     print("leads:", ", ".join(f"{heat.name} {lead:.2f}" for heat, lead in zip(heats, leads, strict=True)))
-    print(f"lead over the best peer: geometric mean {statistics.geometric_mean(leads):.2f} least {min(leads):.2f}")
+    print(f"lead over the best of the others: geometric mean {statistics.geometric_mean(leads):.2f} least {min(leads):.2f}")
     if options.figures:
         figures.plot_errors(heats, options.figures / "race-errors.png")
         figures.show_crops(heats, options.seconds / 8, options.figures / "race-crops.jpg")

@@ -1,5 +1,6 @@
 """The renderers in a race."""
 
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -37,12 +38,12 @@ class Racer(ABC):
 class Glimt(Racer):
     """Timed as a whole process: loading and learning count."""
 
-    def __init__(self, program: Path, scene: Path) -> None:
-        self.name, self.settings, self.command = "glimt", ["default"], [program, "render", scene, "--quiet"]
+    def __init__(self, name: str, command: list[str], scene: Path) -> None:
+        self.name, self.settings, self.command = name, ["default"], [*command, str(scene), "--quiet"]
 
     def write(self, setting: str, spp: int, seed: int, out: Path) -> float:
         start = time.perf_counter()
-        subprocess.run([*map(str, self.command), "--spp", str(spp), "--seed", str(seed), "-o", out], check=True)
+        subprocess.run([*self.command, "--spp", str(spp), "--seed", str(seed), "-o", out], check=True)
         return time.perf_counter() - start
 
 
@@ -65,9 +66,10 @@ class Peer(Racer):
         return float(self.answer()[0])
 
 
-def racers(program: Path, peers: list[str], scene: Path) -> Iterator[Racer]:
+def racers(program: Path, rivals: list[str], peers: list[str], scene: Path) -> Iterator[Racer]:
     """One at a time, glimt first."""
-    yield Glimt(program, scene)
+    yield Glimt("glimt", [str(program)], scene)
+    yield from (Glimt(rival, shlex.split(rival), scene) for rival in rivals)
     for title, command in map(PEERS.__getitem__, peers):
         with subprocess.Popen([*command, scene], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
             yield Peer(title, server)
