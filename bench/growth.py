@@ -54,7 +54,8 @@ def measure(program: Path, job: Job, folder: Path) -> tuple[float, ...]:
     _, scene, flags = job
     start = time.perf_counter()
     # A child of this process would start from this one's peak of memory, so GNU time starts it.
-    figures = render(["time", "--output=/dev/null", str(program.resolve()), *flags.split(), "-o", "image.pfm"], scene, folder)
+    command = ["time", "--output=/dev/null", str(program.resolve()), *flags.split(), "-o", "image.pfm"]
+    figures = render(command, scene, folder)
     whole, seconds = time.perf_counter() - start, figures["seconds"]
     return whole, seconds["load"] + seconds["build"], seconds["render"], figures["peak_memory_bytes"] / 1e6
 

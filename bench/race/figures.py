@@ -49,7 +49,8 @@ def show_crops(heats: list[Heat], seconds: float, out: Path) -> None:
         for name, runs in heat.runs.items():
             run = min(runs, key=lambda each: abs(math.log(each.seconds / seconds)))
             pictures[f"{name}, {run.seconds:.1f} s"] = run.images[0]
-        for plot, (title, image) in zip(row, {**pictures, f"{heat.name}: reference": heat.reference}.items(), strict=True):
+        pictures[f"{heat.name}: reference"] = heat.reference
+        for plot, (title, image) in zip(row, pictures.items(), strict=True):
             plot.imshow(crop(image), interpolation="nearest")
             plot.set_title(title, fontsize=9)
             plot.axis("off")

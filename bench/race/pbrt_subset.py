@@ -181,4 +181,4 @@ def load(path: Path) -> Scene:
 
 def alpha_of(material: Parameters) -> float:
     """The raced scenes do not remap their roughness."""
-    return float(material.get("uroughness", material.get("roughness", [0]))[0])
+    return float((material.get("uroughness") or material.get("roughness") or [0])[0])

@@ -50,7 +50,7 @@ def race(scene: Path, options: argparse.Namespace) -> figures.Heat:
     heat = figures.Heat(scene.parent.name, read_pfm(scene.with_name("reference.pfm")), {})
     for racer in racers(options.glimt, options.rival, options.peers, scene.resolve()):
         run = best_run(racer, heat.reference, options.seconds)
-        apart = disagreement(sum(run.images) / 2, heat.reference)
+        apart = disagreement((run.images[0] + run.images[1]) / 2, heat.reference)
         cells = [run.setting, run.spp, f"{run.seconds:.2f}", f"{run.noise:.3g}", f"{run.cost:.3g}", f"{apart:.1%}"]
         print(heat.name, racer.name, *cells, sep="\t", flush=True)
         counts = [run.spp >> shift for shift in (2, 3, 4, 5) if options.figures and run.spp >> shift]
@@ -82,7 +82,7 @@ def main() -> None:
     heats = [race(path, options) for path in paths]
     leads = [lead_in(heat) for heat in heats]
     print("leads:", ", ".join(f"{heat.name} {lead:.2f}" for heat, lead in zip(heats, leads, strict=True)))
-    print(f"lead over the best of the others: geometric mean {statistics.geometric_mean(leads):.2f} least {min(leads):.2f}")
+    print(f"lead over the next best: geometric mean {statistics.geometric_mean(leads):.2f} least {min(leads):.2f}")
     if options.figures:
         figures.plot_errors(heats, options.figures / "race-errors.png")
         figures.show_crops(heats, options.seconds / 8, options.figures / "race-crops.jpg")

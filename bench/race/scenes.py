@@ -68,7 +68,8 @@ def ball(center: Array | Vector, radius: float, rings: int = 24) -> str:
 
 
 def glowing(color: Array | Vector, shape: str) -> str:
-    return f'AttributeBegin\n{matte([0, 0, 0])}\nAreaLightSource "diffuse" "rgb L" {numbers(color)}\n{shape}\nAttributeEnd'
+    light = f'AreaLightSource "diffuse" "rgb L" {numbers(color)}'
+    return "\n".join(["AttributeBegin", matte([0, 0, 0]), light, shape, "AttributeEnd"])
 
 
 def ceiling_lamp(center: Vector, half: float, color: Vector) -> str:
@@ -115,8 +116,8 @@ def still_life(_: Path) -> Lines:
     yield camera([0, 2.2, -6], [0, 0.5, 0], 30, 16)
     yield from (matte([0.6, 0.6, 0.6]), box([-8, -1, -8], [8, 0, 3]), box([-8, 0, 3], [8, 6, 4]))
     yield from (ceiling_lamp([-2.5, 4, -1], 1, [12, 11, 9]), ceiling_lamp([3, 3, -2], 0.5, [8, 10, 14]))
-    glass = '"float eta" [ 1.5 ]'
-    materials = [rough("dielectric", 0, glass), brass(0.05), plastic([0.7, 0.1, 0.1], 0.05), brass(0.3), matte([0.8] * 3)]
+    glass = rough("dielectric", 0, '"float eta" [ 1.5 ]')
+    materials = [glass, brass(0.05), plastic([0.7, 0.1, 0.1], 0.05), brass(0.3), matte([0.8] * 3)]
     for index, material in enumerate(materials):
         yield from (material, ball([1.1 * index - 2.2, 0.501, index % 2 - 0.3], 0.5, 48))
 

@@ -63,6 +63,8 @@ def test_strict_fails_on_a_black_picture(glimt):
 
 def test_samples_that_are_not_finite_are_blamed_on_their_material(glimt):
     nova = {"emission": {"texture": glimt.write("nova.pfm", np.full((2, 2, 3), 3e38))}}
-    broken = scene(floor(material="clay"), sphere(material="nova"), materials={"clay": {}, "nova": nova}, lights=[sky()])
+    broken = scene(
+        floor(material="clay"), sphere(material="nova"), materials={"clay": {}, "nova": nova}, lights=[sky()]
+    )
     assert "not finite, and were left out: the material 'nova' made them" in findings(glimt, broken)
     assert np.isfinite(glimt.render(broken, warns=True)).all()

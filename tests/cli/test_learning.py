@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from support import FACING_DOWN, floor, lamp, lit_room, quad, read_pfm, sky, sphere
+from support import FACING_DOWN, floor, lit_room, quad, read_pfm, sky, sphere
 
 # So many pixels that the first flight of pilots comes before the first sample, and the second before the third.
 SIDE = 384
@@ -19,7 +19,9 @@ def room(*objects, materials=None, **keys):
 
 
 def lamps_under_the_ceiling():
-    return [quad([x, 0.9, z], 0.05, rotate=FACING_DOWN, material="lamp") for x in (-0.7, 0.7) for z in (-0.6, 0, 0.6, 0.9)]
+    return [
+        quad([x, 0.9, z], 0.05, rotate=FACING_DOWN, material="lamp") for x in (-0.7, 0.7) for z in (-0.6, 0, 0.6, 0.9)
+    ]
 
 
 SCENES = {
@@ -30,7 +32,9 @@ SCENES = {
         quad([0, 0, -0.9], 0.6, material="metal"),
         materials={"glass": {"type": "glass", "roughness": 0.3}, "metal": {"type": "metal", "roughness": 0.3}},
     ),
-    "hidden lights": room(lights=[sky(0.3), {"type": "sun", "direction": [1, -1, -1]}, {"type": "point", "position": [0, 1.5, 0]}]),
+    "hidden lights": room(
+        lights=[sky(0.3), {"type": "sun", "direction": [1, -1, -1]}, {"type": "point", "position": [0, 1.5, 0]}]
+    ),
     "many lights": room(*lamps_under_the_ceiling()),
     "veiled": room(quad([0, 0.3, 0], 0.8, rotate=FACING_DOWN, material="veil"), materials={"veil": {"opacity": 0.5}}),
     "fog": room(medium=0.3, image=lit_room(SIDE, SIDE, 16)["image"]),

@@ -17,7 +17,8 @@ std::vector<LightBounds> assorted_lights(size_t count, Uniforms& uniforms) {
     for (size_t i = 0; i < count; ++i) {
         const Point<float> corner = i % 5 == 0 ? Point<float>{} : as<Point>(uniforms.direction() * 3.0f);
         const Vector<float> size = abs(uniforms.direction()) * static_cast<float>(i % 3);
-        lights.push_back({{corner, corner + size}, i % 2 == 0 ? uniforms.direction() : Vector<float>{}, 1.0 * (i % 7)});
+        lights.push_back(
+            {{corner, corner + size}, i % 2 == 0 ? uniforms.direction() : Vector<float>{}, static_cast<double>(i % 7)});
     }
     return lights;
 }

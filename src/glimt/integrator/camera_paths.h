@@ -73,7 +73,8 @@ class CameraPaths {
         const Vector2<Float> offset{to_float(x) - center.x + u.x * to_float(width),
                                     to_float(y) - center.y + u.y * to_float(height)};
         start(paths, sampler, offset, number * (2 * steps_per_trail), number < tile_->sample_count);
-        if ((sample_ += lane_count) < tile_->sample_count) return;
+        sample_ += lane_count;
+        if (sample_ < tile_->sample_count) return;
         sample_ = 0;
         tile_ = tiles_.next();
     }

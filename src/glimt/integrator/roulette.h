@@ -4,12 +4,14 @@
 
 #include <glimt/integrator/outlook.h>
 
+#include <numbers>
+
 namespace glimt::inline GLIMT_ISA {
 
 inline constexpr uint32_t exponent_of_one = 127;
 
 /// Of the nearest power of two, as a float holds it.
-inline Uint exponent_near(Float x) { return std::bit_cast<Uint>(x * sqrt(2.0f)) >> 23; }
+inline Uint exponent_near(Float x) { return std::bit_cast<Uint>(x * std::numbers::sqrt2_v<float>) >> 23; }
 inline Float one_over_power(Uint exponent) { return std::bit_cast<Float>((2 * exponent_of_one - exponent) << 23); }
 
 /// Calls `visit(lanes)` 2^`doublings` times, with `sampler` at another sample each time. The parts of a pixel's samples

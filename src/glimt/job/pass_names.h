@@ -9,6 +9,7 @@ namespace glimt {
 
 [[nodiscard]] inline std::vector<std::string_view> names_of(const auto& passes) {
     std::vector<std::string_view> names;
+    names.reserve(std::size(passes));
     for (const Pass pass : passes) names.push_back(name_of(pass));
     return names;
 }

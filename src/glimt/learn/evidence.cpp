@@ -55,7 +55,8 @@ Zones zones_for(std::span<const Outcome> outcomes) {
     std::vector<Place<float>> places;
     for (size_t credit = 0; const Outcome& outcome : outcomes) {
         if (!outcome.is_first) {
-            if ((credit += firsts) < outcomes.size() - firsts) continue;
+            credit += firsts;
+            if (credit < outcomes.size() - firsts) continue;
             credit -= outcomes.size() - firsts;
         }
         places.push_back(outcome.step.place);

@@ -94,23 +94,26 @@ void add_groups(Lights& lights, LightGroup::Kind kind, const std::vector<Member>
     lights.trees.at(static_cast<size_t>(kind)) = make_light_tree(bounds);
 }
 
-/// Finds how each light moves while the shutter is open.
-void add_shifts(Lights& lights, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
+/// For each light of each kind, an index into `Lights::shifts`, or `none`.
+using ShiftsOfKinds = std::map<LightGroup::Kind, std::vector<uint32_t>>;
+
+uint32_t add_shift(Lights& lights, Sweep shifts) {
+    if (shifts.empty()) return none;
+    lights.shifts.push_back(std::move(shifts));
+    return static_cast<uint32_t>(lights.shifts.size() - 1);
+}
+
+ShiftsOfKinds add_shifts_of_parts(Lights& lights, const Scene& scene, std::span<const Placed> parts) {
     using Kind = LightGroup::Kind;
-    const auto index_of = [&](Sweep shifts) {
-        if (shifts.empty()) return none;
-        lights.shifts.push_back(std::move(shifts));
-        return static_cast<uint32_t>(lights.shifts.size() - 1);
-    };
     const Emitters& emitters = lights.emitters;
-    std::map<Kind, std::vector<uint32_t>> of_kind{{Kind::Flat, std::vector(emitters.flats.size(), none)},
-                                                  {Kind::Sphere, std::vector(emitters.spheres.size(), none)}};
+    ShiftsOfKinds of_kind{{Kind::Flat, std::vector(emitters.flats.size(), none)},
+                          {Kind::Sphere, std::vector(emitters.spheres.size(), none)}};
     for (size_t i = 0; i < parts.size(); ++i) {
         const uint32_t entry = emitters.of_instance[i];
         const bool is_quadric = emitters.quadric_of_instance[i] != none;
         const bool moves = parts[i].motion && (entry != none || is_quadric);
         const uint32_t shift =
-            lights.shifts_of_parts.emplace_back(moves ? index_of(shifts_of(parts[i].motion->sweep)) : none);
+            lights.shifts_of_parts.emplace_back(moves ? add_shift(lights, shifts_of(parts[i].motion->sweep)) : none);
         if (is_quadric) of_kind[Kind::Quadric].push_back(shift);
         if (!moves || is_quadric) continue;
         if (const auto* mesh = std::get_if<Mesh>(&scene.shapes[parts[i].shape])) {
@@ -121,11 +124,18 @@ void add_shifts(Lights& lights, const Scene& scene, std::span<const Placed> part
             of_kind[Kind::Sphere][entry] = shift;
         }
     }
+    return of_kind;
+}
+
+/// Finds how each light moves while the shutter is open.
+void add_shifts(Lights& lights, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
+    using Kind = LightGroup::Kind;
+    ShiftsOfKinds of_kind = add_shifts_of_parts(lights, scene, parts);
     Shutter shutter(scene, anchor);
     for (const Light& light : scene.lights) {
         Kind kind = std::holds_alternative<SunLight>(light.source) ? Kind::Sun : Kind::Lamp;
         if (std::holds_alternative<EnvironmentLight>(light.source)) kind = Kind::Environment;
-        of_kind[kind].push_back(index_of(shutter.shifts_of(light.mount)));
+        of_kind[kind].push_back(add_shift(lights, shutter.shifts_of(light.mount)));
     }
     lights.shifts_of_suns = of_kind[Kind::Sun];
     lights.shifts_of_environments = of_kind[Kind::Environment];

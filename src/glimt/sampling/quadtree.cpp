@@ -39,8 +39,8 @@ Quadtree make_quadtree(int levels, std::span<const float> weights) {
 Quadtree make_coarse_quadtree(int levels, std::vector<float> weights) {
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     const double peak = std::ranges::max(weights);
-    std::vector<double> squares;
-    for (const float weight : weights) squares.push_back(square(double{weight}));
+    std::vector<double> squares(weights.begin(), weights.end());
+    for (double& weight : squares) weight *= weight;
     for (double cells_in_one = 4; levels > 0; --levels, cells_in_one *= 4) {
         std::vector<float> merged = by_quarters(weights, levels);
         squares = by_quarters(squares, levels);

@@ -73,7 +73,9 @@ Shortlist shortlist(const Plates& plates, const Probe& probe) {
     return best;
 }
 
-Float distance_in(Float entry) { return std::bit_cast<Float>(std::bit_cast<Uint>(entry) & ~(Plates::most - 1)) - least_entry; }
+Float distance_in(Float entry) {
+    return std::bit_cast<Float>(std::bit_cast<Uint>(entry) & ~(Plates::most - 1)) - least_entry;
+}
 
 /// The t of `intersect_watertight`, with the same bits. NaN unless the ray's line passes clear of the edges, inside.
 Float exact_t(const Ray<Float>& ray, const Triangle<Float>& triangle) {
