@@ -38,7 +38,6 @@ SCENES = {
     "many lights": room(*lamps_under_the_ceiling()),
     "veiled": room(quad([0, 0.3, 0], 0.8, rotate=FACING_DOWN, material="veil"), materials={"veil": {"opacity": 0.5}}),
     "fog": room(medium=0.3, image=lit_room(SIDE, SIDE, 16)["image"]),
-    "shadow catcher": room(floor(translate=[0, -1.2, 0], role="shadow_catcher"), lights=[sky()]),
 }
 
 
@@ -86,6 +85,14 @@ def test_every_way_to_split_the_work_learns_the_same(glimt, name):
     glimt.run("merge", "2.shard", "1.shard", "-o", "merged.pfm")
     assert np.array_equal(read_pfm(glimt.folder / "merged.pfm"), expected)
     assert not np.array_equal(glimt.render(scene, "--spp", 3, *crop, "--no-learning"), expected)
+
+
+@pytest.mark.parametrize(
+    ("scene", "flags"), [(room(), ("--clamp", 5)), (room(floor(translate=[0, -1.2, 0], role="shadow_catcher")), ())]
+)
+def test_a_clamp_or_a_shadow_catcher_keeps_paths_plain(glimt, scene, flags):
+    flags += ("--spp", 1)
+    assert np.array_equal(glimt.render(scene, *flags), glimt.render(scene, *flags, "--no-learning"))
 
 
 def test_a_checkpoint_remembers_whether_it_learns(glimt):

@@ -7,9 +7,11 @@
 namespace glimt {
 namespace {
 
-/// A limit on samples darkens a picture by an amount that depends on how they are drawn.
-bool learns(const Request& request, const ImageSettings& image) {
-    return request.learns && image.sample_limit == infinity<float>;
+/// A limit on samples darkens a picture by an amount that depends on how they are drawn. Caught shadows hold most of a
+/// picture's noise, and splitting does not reach them.
+bool learns(const Accumulation& accumulation) {
+    const FilmFormat& format = accumulation.film.format;
+    return accumulation.request.learns && format.sample_limit == infinity<float> && !format.has_catchers;
 }
 
 void add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, int end,
@@ -49,7 +51,7 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
     double wanted = min(first_paths / accumulation.film.pixel_count, schedule.seconds < infinity<double> ? 1 : 1e9);
     for (double noisy = share_still_noisy(accumulation); samples < schedule.samples && noisy > 0;) {
         World world = renderer.world();
-        if (learns(accumulation.request, renderer.scene().image))
+        if (learns(accumulation))
             world.forecast = accumulation.pilot.forecast_for(renderer, samples, accumulation.counts);
         int end = static_cast<int>(clamp(samples + std::round(wanted), samples + 1, schedule.samples));
         if (!accumulation.spread.pixels.empty()) end = min(end, next_batch_end(samples));
