@@ -71,7 +71,7 @@ class Wavefront {
     /// Sorts a path that has come to its hit.
     [[gnu::always_inline]] void arrive(uint32_t i, const Path<float>& path) {
         if (hits_[i].instance == none) {
-            escaped_.push_if(minds_escapes_, i);
+            escaped_.push_if(path.depth < depths_that_escape_, i);
             return;
         }
         const Instance<float>& instance = world_.primitives.instances[hits_[i].instance];
@@ -151,8 +151,10 @@ class Wavefront {
     const World& world_;
     std::unique_ptr<Limiter> limiter_;
     Film& film_;
-    bool minds_escapes_ =
-        !world_.lights.environments.empty() || !world_.lights.suns.empty() || has(film_, Layer::Coverage);
+    /// With no sky, only the camera's own rays matter when they leave the scene, and only to the coverage.
+    uint32_t depths_that_escape_ = world_.lights.environments.empty() && world_.lights.suns.empty()
+                                       ? uint32_t{has(film_, Layer::Coverage)}
+                                       : UINT32_MAX;
     TraceCounts counts_;
     Backlog paths_, veiled_;
     /// Those that are being traced.
