@@ -80,6 +80,8 @@ void locate(std::span<Outcome> outcomes, const Zones& zones) {
 }
 
 void add(Evidence& evidence, std::span<const Outcome> outcomes) {
+    evidence.first.resize(Zones::count);
+    evidence.later.resize(Zones::count);
     for (const Outcome& outcome : outcomes)
         add_step((outcome.is_first ? evidence.first : evidence.later)[outcome.zone], outcome);
 }

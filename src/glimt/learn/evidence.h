@@ -42,8 +42,8 @@ struct Sums {
 
 /// All that pilots have found so far, for each zone.
 struct Evidence {
-    /// At cameras' hits, and later in paths.
-    std::vector<Sums> first = std::vector<Sums>(Zones::count), later = first;
+    /// At cameras' hits, and later in paths. Empty until something is added.
+    std::vector<Sums> first, later;
 };
 
 /// The sums depend on the order in which outcomes are added.

@@ -139,10 +139,10 @@ double rate_for(const Evidence& evidence, std::span<const Means> first) {
 
 }  // namespace
 
-bool infer(Forecast& forecast, const Evidence& evidence) {
+void infer(Forecast& forecast, const Evidence& evidence) {
     const std::vector<Means> seen = means_of(evidence.first);
     const double typical = square(over_picture(evidence, [&](size_t zone) { return sqrt(seen[zone].brightness); }));
-    if (!(typical > 0)) return false;
+    if (!(typical > 0)) return;
     // Noise shows in proportion to a place's brightness, down to half that of the picture.
     const auto importance_in = [&](size_t zone) { return 1 / sqrt(square(seen[zone].brightness / typical) + 0.25); };
     const std::vector<Means> first =
@@ -156,7 +156,6 @@ bool infer(Forecast& forecast, const Evidence& evidence) {
     }
     for (const Means& means : later) forecast.outlooks.push_back(later_outlook(means, rate));
     forecast.shadow_rate = static_cast<float>(1.25 * caution * rate / typical);  // They cost less than other rays.
-    return true;
 }
 
 }  // namespace glimt

@@ -4,7 +4,7 @@
 
 namespace glimt {
 
-/// Sets all of the forecast but its zones, and says whether it could: pilots may have found no light.
-[[nodiscard]] bool infer(Forecast& forecast, const Evidence& evidence);
+/// Sets all of the forecast but its zones, unless pilots have found no light.
+void infer(Forecast& forecast, const Evidence& evidence);
 
 }  // namespace glimt

@@ -51,11 +51,12 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
     double wanted = min(first_paths / accumulation.film.pixel_count, schedule.seconds < infinity<double> ? 1 : 1e9);
     for (double noisy = share_still_noisy(accumulation); samples < schedule.samples && noisy > 0;) {
         World world = renderer.world();
-        if (learns(accumulation))
-            world.forecast = accumulation.pilot.forecast_for(renderer, samples, accumulation.counts);
         int end = static_cast<int>(clamp(samples + std::round(wanted), samples + 1, schedule.samples));
         if (!accumulation.spread.pixels.empty()) end = min(end, next_batch_end(samples));
-        end = min(end, Pilot::next_flight(renderer.scene().image, samples));
+        if (learns(accumulation)) {
+            world.forecast = accumulation.pilot.forecast_for(renderer, samples, accumulation.counts);
+            end = min(end, Pilot::next_flight(renderer.scene().image, samples));
+        }
         const int first = samples;
         const Stopwatch round;
         add_round(accumulation, renderer, world, end, [&](double done) {

@@ -45,23 +45,13 @@ std::vector<Tile> sorties_for(const Renderer& renderer, double paths) {
     return sorties;
 }
 
-class OneTile final : public TileSource {
-  public:
-    explicit OneTile(const Tile& tile) : tile_(&tile) {}
-
-    const Tile* next() override { return std::exchange(tile_, nullptr); }
-
-  private:
-    const Tile* tile_;
-};
-
 }  // namespace
 
 const Forecast* Pilot::forecast_for(const Renderer& renderer, int sample, TraceCounts& counts) {
     while (flights_ < std::ssize(flights) && sample_after(flights[flights_], renderer.scene().image) <= sample) {
         counts.rays += arena_for(renderer.execution()).execute([&] { return fly(renderer); });
     }
-    return has_forecast_ ? &forecast_ : nullptr;
+    return forecast_.outlooks.empty() ? nullptr : &forecast_;
 }
 
 int Pilot::next_flight(const ImageSettings& image, int sample) {
@@ -84,15 +74,16 @@ uint64_t Pilot::fly(const Renderer& renderer) {
         return Trails{std::vector<Step>(steps), slate_for(film, 2 * steps)};
     });
     std::atomic<uint64_t> rays = 0;
-    const auto hand_out = [&, taken = std::make_shared<size_t>(0)](tbb::flow_control& control) {
-        if (*taken == sorties.size()) control.stop();
-        return (*taken)++;
+    size_t taken = 0;
+    const auto hand_out = [&](tbb::flow_control& control) {
+        if (taken == sorties.size()) control.stop();
+        return taken++;
     };
     const auto trace = [&](size_t sortie) {
         Trails& trails = trails_of_workers.local();
         World own = world;
         own.trail = trails.steps.data();
-        OneTile tile(sorties[sortie]);
+        TileQueue tile({&sorties[sortie], 1});
         rays += trace_tiles(renderer.execution().isa, own, tile, trails.film).rays;
         Outcomes outcomes = collect_outcomes(trails, sorties[sortie].sample_count);
         if (!is_first) locate(outcomes, forecast_.zones);
@@ -103,7 +94,7 @@ uint64_t Pilot::fly(const Renderer& renderer) {
         if (is_first) {
             unplaced.insert(unplaced.end(), outcomes.begin(), outcomes.end());
         } else {
-            add(*evidence_, outcomes);
+            add(evidence_, outcomes);
         }
     };
     tbb::parallel_pipeline(size_t{2} * tbb::this_task_arena::max_concurrency(),
@@ -113,9 +104,9 @@ uint64_t Pilot::fly(const Renderer& renderer) {
     if (is_first) {
         forecast_.zones = zones_for(unplaced);
         locate(unplaced, forecast_.zones);
-        add(*(evidence_ = std::make_shared<Evidence>()), unplaced);
+        add(evidence_, unplaced);
     }
-    has_forecast_ = infer(forecast_, *evidence_);
+    infer(forecast_, evidence_);
     return rays;
 }
 

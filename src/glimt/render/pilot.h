@@ -3,8 +3,6 @@
 #include <glimt/learn/evidence.h>
 #include <glimt/render/renderer.h>
 
-#include <memory>
-
 namespace glimt {
 
 /// Learns a scene from flights of pilot paths, which add nothing to the picture. They are spread over the whole frame,
@@ -22,9 +20,8 @@ class Pilot {
     uint64_t fly(const Renderer& renderer);
 
     int flights_ = 0;
-    std::shared_ptr<Evidence> evidence_;
+    Evidence evidence_;
     Forecast forecast_;
-    bool has_forecast_ = false;
 };
 
 }  // namespace glimt

@@ -3,30 +3,10 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include <mutex>
 #include <numeric>
 
 namespace glimt {
 namespace {
-
-/// Hands out tiles to any number of workers.
-class TileQueue final : public TileSource {
-  public:
-    TileQueue(std::span<const Tile> tiles, Progress progress) : tiles_(tiles), progress_(std::move(progress)) {}
-
-    const Tile* next() override {
-        const std::scoped_lock lock(mutex_);
-        if (taken_ == tiles_.size()) return nullptr;
-        if (progress_) progress_(static_cast<double>(taken_) / static_cast<double>(tiles_.size()));
-        return &tiles_[taken_++];
-    }
-
-  private:
-    std::span<const Tile> tiles_;
-    Progress progress_;
-    std::mutex mutex_;
-    size_t taken_ = 0;
-};
 
 /// The pixels of `region` whose centres the viewport covers.
 Region covered(Region region, const Viewport<double>& viewport) {

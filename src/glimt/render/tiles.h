@@ -4,6 +4,7 @@
 #include <glimt/render/stage.h>
 
 #include <functional>
+#include <mutex>
 #include <vector>
 
 namespace glimt {
@@ -21,5 +22,25 @@ using Progress = std::function<void(double done)>;
 /// Traces the tiles on every worker of the calling thread's arena.
 TraceCounts trace_in_parallel(Isa isa, const World& world, std::span<const Tile> tiles, Film& film,
                               const Progress& progress);
+
+/// Hands out tiles to any number of workers.
+class TileQueue final : public TileSource {
+  public:
+    explicit TileQueue(std::span<const Tile> tiles, Progress progress = {})
+        : tiles_(tiles), progress_(std::move(progress)) {}
+
+    const Tile* next() override {
+        const std::scoped_lock lock(mutex_);
+        if (taken_ == tiles_.size()) return nullptr;
+        if (progress_) progress_(static_cast<double>(taken_) / static_cast<double>(tiles_.size()));
+        return &tiles_[taken_++];
+    }
+
+  private:
+    std::span<const Tile> tiles_;
+    Progress progress_;
+    std::mutex mutex_;
+    size_t taken_ = 0;
+};
 
 }  // namespace glimt
