@@ -6,7 +6,7 @@ target_compile_options(glimt_options INTERFACE
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # g++ 12 sees it in any nested aggregate of strings.
 
 # glimt_layer(NAME [USES layer...] [LINKS library...] [KERNELS file...])
-# Defines glimt::NAME from the sources in and below this folder. USES are the layers that it may include;
+# Defines glimt_NAME from the sources in and below this folder. USES are the layers that it may include;
 # LINKS are libraries that its headers do not show.
 function(glimt_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS;KERNELS")
@@ -22,8 +22,7 @@ function(glimt_layer name)
         add_library(glimt_${name} INTERFACE)
         set(scope INTERFACE)
     endif()
-    add_library(glimt::${name} ALIAS glimt_${name})
-    target_include_directories(glimt_${name} ${scope} ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(glimt_${name} ${scope} $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
     target_compile_features(glimt_${name} ${scope} cxx_std_20)
     target_compile_options(glimt_${name} ${scope} -ffp-contract=off)
     target_link_libraries(glimt_${name} ${scope} ${layer_USES})

@@ -10,9 +10,13 @@ build_packages=(
     libcli11-dev libcpp-httplib-dev libdraco-dev libembree-dev libfmt-dev libmeshoptimizer-dev libopenexr-dev libstb-dev libtbb-dev
     libtinyobjloader-dev libwebp-dev nlohmann-json3-dev zlib1g-dev
 )
-test_packages=(libglm-dev libgmock-dev libgtest-dev python3-numpy python3-pil python3-pytest openexr chromium chromium-driver python3-selenium)
+module_packages=(python3-dev python3-venv)
+test_packages=(
+    "${module_packages[@]}" ccache chromium chromium-driver dpkg-dev file groff-base libglm-dev libgmock-dev libgtest-dev
+    openexr python3-numpy python3-pil python3-pytest python3-selenium
+)
 if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi
-lint_packages=(clang-format-19 clang-tidy-19 python3-venv shellcheck)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 
 say() { echo "$*" >&2; }
 
@@ -88,10 +92,16 @@ install_denoiser() {
     fi
 }
 
-# configure TESTS: sets up build/ with GLIMT_TESTS ON or OFF, unless it is already. GLIMT_WERROR=ON or OFF in the
+# With it, the wheel takes its objects from the build in the folder beside its own.
+use_ccache() {
+    if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root; fi
+}
+
+# configure NAME:TYPE=VALUE...: sets up build/ with these settings, unless it has them. GLIMT_WERROR=ON or OFF in the
 # environment is passed on. A folder that exists keeps its generator and its other settings.
 configure() {
-    local setting settings=("GLIMT_TESTS:BOOL=$1") changes=()
+    local setting settings=("$@") changes=()
+    use_ccache
     if [[ -n ${GLIMT_WERROR:-} ]]; then settings+=("GLIMT_WERROR:BOOL=$GLIMT_WERROR"); fi
     for setting in "${settings[@]}"; do
         grep -qsxF "$setting" "$build/CMakeCache.txt" || changes+=("-D$setting")
@@ -102,6 +112,12 @@ configure() {
     fi
     say "Building in $build; the first time takes a few minutes."
     quietly cmake -S "$root" -B "$build" ${changes[@]+"${changes[@]}"}
+}
+
+# Sets up build/ for all the tests, with the Python module and an environment in which to run it.
+configure_tests() {
+    install_python_tools "$build/venv" "$root/scripts/test-requirements.txt"
+    configure GLIMT_TESTS:BOOL=ON GLIMT_MODULE:BOOL=ON "Python_EXECUTABLE:FILEPATH=$build/venv/bin/python"
 }
 
 # compile TARGET: a terminal sees the progress, a log only what went wrong.

@@ -3,6 +3,7 @@
 #include <glimt/base/error.h>
 
 #include "commands.h"
+#include "manual.h"
 #include "options.h"
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
@@ -18,6 +19,7 @@ constexpr auto examples = R"(Examples:
   glimt scene.json --pass depth,normal,id -o x.exr   exact passes beside the colour
   glimt scene.json --time 28800 --checkpoint night   a long render that can be stopped and resumed
   glimt chair.glb --turntable 100 -o chair.####.png  once round it, loaded once
+  glimt scene.json --scheduler tcp://head:8786       on a Dask cluster, to the same bits
   glimt scene.json --preview                         watch it in a browser while you edit
   glimt diff new.exr old.exr --max-error 1e-4        a regression test
   glimt info scene.json --json                       what a scene holds
@@ -51,7 +53,8 @@ CLI::App& add_bare_command(CLI::App& app, Arguments& arguments, const std::strin
     CLI::App& command = *app.add_subcommand(name, help);
     command.callback([&arguments, run] { arguments.command = run; });
     command.option_defaults()->take_last();
-    add_number(command, "--threads", arguments.execution.threads, 1, 1024, "Threads to use (one for each core)");
+    add_number(command, "--threads", arguments.execution.threads, 1, Settings::thread_limit,
+               "Threads to use (one for each core)");
     command.add_flag("--quiet", arguments.quiet, "No progress, but still warnings");
     command.add_flag("--strict", arguments.strict, "Warnings become errors");
     return command;
@@ -113,6 +116,7 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
     add_look_options(command, arguments);
     add_job_options(command, arguments);
     add_sequence_options(command, arguments);
+    add_cluster_options(command, arguments);
 }
 
 void add_image_commands(CLI::App& app, Arguments& arguments) {
@@ -181,10 +185,15 @@ void add_bench_options(CLI::App& command, Arguments& arguments) {
 
 }  // namespace
 
-std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const* words) {
+std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string> words) {
     Arguments arguments;
     CLI::App app("glimt renders scene files and models to images, by path tracing on the CPU.", "glimt");
     app.set_version_flag("--version", "glimt " GLIMT_VERSION);
+    const auto add_text_flag = [&](const char* flag, std::string (*text_of)(const CLI::App&), const char* help) {
+        app.add_flag_callback(flag, [&app, text_of] { throw CLI::CallForVersion(text_of(app), 0); }, help);
+    };
+    add_text_flag("--manual", manual_page_of, "Print the manual page, for man -l -");
+    add_text_flag("--completion", completion_of, "Print the script that completes commands in bash");
     app.footer(examples);
     app.require_subcommand(1);
     app.failure_message([](const CLI::App*, const CLI::Error& error) {
@@ -202,8 +211,7 @@ std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const
     add_bench_options(add_command(app, arguments, "bench", "Time the accelerators and triangle tests", bench),
                       arguments);
 
-    std::vector<std::string> last_first(std::make_reverse_iterator(words + count),
-                                        std::make_reverse_iterator(words + 1));
+    std::vector<std::string> last_first(words.rbegin(), words.rend() - 1);
     for (std::string& word : last_first) {  // CLI11 would take -.5 for a flag.
         if (word.starts_with("-.") && parse_number(word)) word.insert(1, "0");
     }

@@ -1,10 +1,10 @@
 #include <glimt/base/files.h>
+#include <glimt/base/json.h>
 #include <glimt/base/text.h>
 #include <glimt/inspect/benchmark.h>
 
 #include "commands.h"
 #include "input.h"
-#include "json.h"
 
 #include <fmt/core.h>
 
@@ -31,8 +31,8 @@ Json row_of(const std::string& name, std::span<const Column> columns, std::initi
 }
 
 Json measure(const Arguments& arguments) {
-    const Renderer renderer(arguments.input.empty() ? overridden(bench_scene(), arguments) : load_input(arguments),
-                            arguments.execution);
+    const Scene scene = arguments.input.empty() ? overridden(bench_scene(), arguments) : load_input(arguments);
+    const Renderer renderer(scene, arguments.execution);
     Json json{{"scene", arguments.input.empty() ? "built-in room" : arguments.input.string()},
               {"primitives", placed_count(renderer.stage().primitives) - 1}};
     for (const AcceleratorTiming& timing : time_accelerators(renderer, arguments.rounds)) {

@@ -25,7 +25,8 @@ void print_example(const CheckRow& row, const Disagreement& example) {
 }  // namespace
 
 ExitStatus check(const Arguments& arguments) {
-    const Renderer renderer(load_input(arguments), arguments.execution);
+    const Scene scene = load_input(arguments);
+    const Renderer renderer(scene, arguments.execution);
     const std::vector<CheckRow> rows = check_accelerators(renderer.stage(), {arguments.rays, arguments.plant_fault});
 
     constexpr std::string_view columns = "{:<14}{:<15}{:>9}{:>9}{:>9}{:>12}{}\n";

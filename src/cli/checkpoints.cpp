@@ -28,7 +28,7 @@ Fingerprint job_of(const Scene& scene, Fingerprint sources, const Arguments& arg
     if (const auto& view = arguments.view) job["--view"] = fmt::format("{},{}", view->azimuth, view->elevation);
     if (const auto& up = arguments.up) job["--up"] = fmt::format("{},{},{}", up->x, up->y, up->z);
     if (const auto& shard = arguments.shard) job["--shard"] = fmt::format("{}/{}", shard->number, shard->count);
-    if (arguments.environment) job["--env"] = "given";
+    if (arguments.environment_file) job["--env"] = "given";
     if (arguments.no_ground) job["--no-ground"] = "given";
     if (arguments.no_learning) job["--no-learning"] = "given";
     if (arguments.ignore_lights) job["--ignore-lights"] = "given";

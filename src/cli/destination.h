@@ -1,6 +1,6 @@
 #pragma once
 
-#include "director.h"
+#include "arguments.h"
 
 namespace glimt::cli {
 

@@ -35,9 +35,9 @@ Shard shard_named(const std::string& text) {
 FrameRange frames_named(const std::string& text) {
     if (lower_case(text) == "all") return {};
     const size_t dash = text.find('-');
-    if (dash == std::string::npos) return {0, whole_number("--frames", text, 1, FrameRange::limit) - 1};
-    const int first = whole_number("--frames", text.substr(0, dash), 0, FrameRange::limit);
-    return {first, whole_number("--frames", text.substr(dash + 1), first, FrameRange::limit)};
+    if (dash == std::string::npos) return {0, whole_number("--frames", text, 1, Settings::frame_limit) - 1};
+    const int first = whole_number("--frames", text.substr(0, dash), 0, Settings::frame_limit);
+    return {first, whole_number("--frames", text.substr(dash + 1), first, Settings::frame_limit)};
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ void add_moment_options(CLI::App& command, Arguments& arguments) {
     add_real(command, "--at", "SECONDS", arguments.moment, -longest, longest, "The moment of an animated scene");
     add_value(command, "--animation", "NAME", "One of a glTF file's animations, by name or number",
               [&](const std::string& text) { arguments.model.animation = text; });
-    add_number(command, "--turntable", arguments.turntable, 1, FrameRange::limit,
+    add_number(command, "--turntable", arguments.turntable, 1, Settings::frame_limit,
                "Go once round the scene in N frames");
     add_real(command, "--fps", "N", arguments.frames_per_second, 1e-6, 1e6, "Frames a second (24)");
     add_real(command, "--shutter", "SECONDS", arguments.shutter, 0, longest,
@@ -114,6 +114,21 @@ void add_sequence_options(CLI::App& command, Arguments& arguments) {
     add_value(command, "--port", "N", "The page's port (any that is free)", [&](const std::string& text) {
         arguments.port = whole_number("--port", text, 0, 65535);
     })->needs(preview);
+    command.option_defaults()->group("Options");
+}
+
+void add_cluster_options(CLI::App& command, Arguments& arguments) {
+    command.option_defaults()->group("Clusters");
+    CLI::Option* scheduler = add_value(command, "--scheduler", "ADDRESS", "Render on the Dask cluster at this address",
+                                       [&](const std::string& text) { arguments.cluster = {.scheduler = text}; });
+    CLI::Option* workers =
+        add_value(command, "--workers", "N", "Start a local Dask cluster, with --threads in each worker",
+                  [&](const std::string& text) {
+                      arguments.cluster = {.workers = whole_number("--workers", text, 1, Settings::thread_limit)};
+                  });
+    for (CLI::Option* option : {scheduler, workers->excludes(scheduler)}) {
+        option->excludes("--shard", "--checkpoint", "--preview", "--stats");
+    }
     command.option_defaults()->group("Options");
 }
 

@@ -1,48 +1,6 @@
-#include <glimt/base/error.h>
+#include "program.h"
 
-#include "arguments.h"
-#include "interrupts.h"
+#include <vector>
 
-#include <tbb/global_control.h>
-#include <tbb/info.h>
-
-#include <csignal>
-#include <cstdio>
-
-namespace glimt::cli {
-namespace {
-
-ExitStatus fail(const Arguments& arguments, Message message) {
-    if (message.location.file.empty()) message.location.file = arguments.input.string();
-    (void)std::fputs((to_string(message, "error") + "\n").c_str(), stderr);
-    return ExitStatus::Failed;
-}
-
-ExitStatus run(const Arguments& arguments) {
-    const int threads =
-        arguments.execution.threads > 0 ? arguments.execution.threads : tbb::info::default_concurrency();
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    try {
-        const ExitStatus status = arguments.command(arguments);
-        return std::fflush(stdout) == 0 ? status : fail(arguments, {{"standard output"}, "cannot write"});
-    } catch (const Error& error) {
-        return fail(arguments, error.message());
-    } catch (const std::bad_alloc&) {
-        return fail(arguments, {.cause = "out of memory"});
-    } catch (const std::exception& error) {
-        return fail(arguments, {.cause = error.what()});
-    }
-}
-
-}  // namespace
-}  // namespace glimt::cli
-
-// NOLINTNEXTLINE(bugprone-exception-escape): `run` reports all that commands throw.
-int main(int count, char** words) {
-    using namespace glimt::cli;
-    exit_on_interrupt();
-    (void)std::signal(SIGXFSZ, SIG_IGN);  // A write beyond a quota then fails as on a full disk.
-    const auto parsed = parse_arguments(count, words);
-    const auto* arguments = std::get_if<Arguments>(&parsed);
-    return static_cast<int>(arguments != nullptr ? run(*arguments) : std::get<ExitStatus>(parsed));
-}
+// NOLINTNEXTLINE(bugprone-exception-escape): it reports all that commands throw.
+int main(int count, char** words) { return glimt::cli::run_program(std::vector<std::string>(words, words + count)); }

@@ -1,3 +1,4 @@
+#include <glimt/image/denoise.h>
 #include <glimt/image/write.h>
 #include <glimt/job/shards.h>
 
@@ -19,7 +20,10 @@ ExitStatus merge(const Arguments& arguments) {
     };
     if (arguments.denoise) require(Pass::GuideAlbedo, "--denoise");
     for (const Pass pass : arguments.passes) require(pass, fmt::format("--pass {}", name_of(pass)));
-    finish_picture(picture, picture.passes.contains(Pass::GuideAlbedo) ? load_denoiser(arguments).get() : nullptr);
+    if (picture.passes.contains(Pass::GuideAlbedo)) {
+        const Denoiser denoiser(arguments.execution.threads);
+        finish_picture(picture, &denoiser);
+    }
     if (!arguments.passes.empty()) {
         std::erase_if(picture.passes, [&](const auto& entry) { return !arguments.passes.contains(entry.first); });
     }

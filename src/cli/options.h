@@ -111,6 +111,9 @@ void add_moment_options(CLI::App& command, Arguments& arguments);
 /// Many frames or cameras in one run, and the preview.
 void add_sequence_options(CLI::App& command, Arguments& arguments);
 
+/// Where other processes render.
+void add_cluster_options(CLI::App& command, Arguments& arguments);
+
 /// Throws a usage error for flags of `render` that do not go together.
 void check_job_options(const Arguments& arguments);
 

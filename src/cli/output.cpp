@@ -10,13 +10,6 @@
 
 namespace glimt::cli {
 
-std::unique_ptr<Denoiser> load_denoiser(const Arguments& arguments) {
-    std::error_code unknown;
-    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
-    return std::make_unique<Denoiser>(unknown ? "/usr/local/lib" : program.parent_path() / "denoiser/lib",
-                                      arguments.execution.threads);
-}
-
 void check_not_among(const std::filesystem::path& output, std::span<const std::string> sources,
                      const std::string& reader) {
     for (const std::string& source : sources) {
@@ -29,19 +22,8 @@ void check_not_among(const std::filesystem::path& output, std::span<const std::s
 
 void warn_of_lost_alpha(std::span<const std::filesystem::path> outputs, const Finish& finish,
                         const Arguments& arguments) {
-    for (const std::filesystem::path& output : outputs) {
-        if (!finish.keeps_alpha || holds_alpha(output)) continue;
-        warning_handler(arguments)(
-            {{output.string()},
-             fmt::format("a {} file has no alpha, so what is transparent shows {}", extension_of(output),
-                         max_component(finish.background) > 0 ? "the background colour" : "black"),
-             "write a .png or an .exr"});
-    }
-}
-
-void finish_picture(Picture& picture, const Denoiser* denoiser) {
-    if (denoiser != nullptr) denoiser->apply(picture);
-    std::erase_if(picture.passes, [](const auto& entry) { return is_guide(entry.first); });
+    for (const std::filesystem::path& output : outputs)
+        glimt::warn_of_lost_alpha(output, finish, warning_handler(arguments));
 }
 
 void write_outputs(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& remark,

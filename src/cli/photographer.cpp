@@ -45,9 +45,9 @@ std::filesystem::path place_of(const std::filesystem::path& path) { return weakl
 
 Photographer::Photographer(const Arguments& arguments)
     : arguments_(arguments),
-      request_{arguments.passes, arguments.noise, arguments.shard.value_or(Shard{}), !arguments.no_learning},
-      denoiser_(arguments.denoise && !arguments.shard ? load_denoiser(arguments) : nullptr) {
-    if (arguments.denoise) request_.passes.insert({Pass::GuideAlbedo, Pass::GuideNormal});
+      request_(request_of(arguments)),
+      denoiser_(arguments.denoise && !arguments.shard ? std::make_unique<Denoiser>(arguments.execution.threads)
+                                                      : nullptr) {
     if (!arguments.stats.empty()) check_writable(arguments.stats);
 }
 
@@ -92,7 +92,7 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Destin
     Request gathered = request_;
     gathered.passes.insert(onlooker.passes.begin(), onlooker.passes.end());
     Checkpoints checkpoints(destination.checkpoint, job_for(scene), arguments_);
-    Accumulation accumulation = checkpoints.start(renderer, gathered, most_samples(scene));
+    Accumulation accumulation = checkpoints.start(renderer, gathered, most_samples(arguments_, scene));
 
     ProgressDisplay display;
     double share_done = 0;
@@ -107,7 +107,7 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Destin
         return is_wanted && !is_interrupted();
     };
     accumulate(accumulation, renderer,
-               {.samples = most_samples(scene),
+               {.samples = most_samples(arguments_, scene),
                 .seconds = arguments_.seconds.value_or(infinity<double>),
                 .round_seconds = min(arguments_.checkpoint_seconds.value_or(1), onlooker.after_round ? 0.25 : 1),
                 .progress = show,
@@ -124,7 +124,7 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Destin
         failure = error.message();
     }
     statistics.write += step.lap();
-    const bool is_cut_short = is_interrupted() && accumulation.samples < most_samples(scene);
+    const bool is_cut_short = is_interrupted() && accumulation.samples < most_samples(arguments_, scene);
     std::optional<Picture> picture;
     if (!is_cut_short || !arguments_.shard) {
         picture = deliver(accumulation, renderer, is_cut_short ? destination.if_interrupted : destination.outputs);
@@ -155,7 +155,7 @@ Picture Photographer::deliver(const Accumulation& accumulation, const Renderer& 
         if (request_.passes.contains(Pass::Motion))
             job["--fps"] = fmt::to_string(renderer.scene().image.frames_per_second);
         for (const std::filesystem::path& output : outputs) {
-            save_shard(output, picture, request_.shard, job);
+            write_file(output, encode_shard(picture, request_.shard, job));
             if (arguments_.quiet) continue;
             fmt::print(stderr, "wrote {}: shard {}/{}, {:.1f} s\n", printable(output.string()), request_.shard.number,
                        request_.shard.count, statistics.total.seconds());
@@ -170,13 +170,6 @@ Picture Photographer::deliver(const Accumulation& accumulation, const Renderer& 
     statistics.write += step.lap();
     for (const Message& finding : findings) warning_handler(arguments_)(finding);  // Last, since --strict throws.
     return picture;
-}
-
-int Photographer::most_samples(const Scene& scene) const {
-    constexpr int most_for_noise = 4096;
-    if (arguments_.spp) return *arguments_.spp;
-    if (arguments_.seconds) return ImageSettings::spp_limit;
-    return arguments_.noise ? most_for_noise : scene.image.spp;
 }
 
 Fingerprint Photographer::job_for(const Scene& scene) {

@@ -51,7 +51,6 @@ class Photographer {
 
   private:
     [[nodiscard]] std::vector<std::filesystem::path> files_of(const Destination& destination) const;
-    [[nodiscard]] int most_samples(const Scene& scene) const;
     [[nodiscard]] Fingerprint job_for(const Scene& scene);
     Picture deliver(const Accumulation& accumulation, const Renderer& renderer,
                     std::span<const std::filesystem::path> outputs);

@@ -1,10 +1,12 @@
 #include "preview.h"
 
 #include <glimt/render/develop.h>
+#include <glimt/shoot/director.h>
 
 #include "file_watch.h"
 #include "interrupts.h"
 #include "photographer.h"
+#include "plan.h"
 #include "preview_server.h"
 
 #include <fmt/core.h>
@@ -15,13 +17,14 @@ namespace {
 /// Loads the scene and renders it, unless one of its files is saved meanwhile.
 void render_on_show(PreviewServer& server, FileWatch& watch, Photographer& photographer, const Arguments& arguments) {
     Stopwatch step;
-    const auto director = std::make_shared<Director>(arguments);
+    Plan plan = make_plan(arguments);
+    const auto director = std::make_shared<Director>(std::move(plan.input));
     photographer.statistics.load = step.lap();
     for (const std::string& source : director->scene().sources) watch.add(source);
-    const Shot shot = director->shots().front();
+    const Shot shot = plan.shots.front();
     const Destination destination = destination_of(shot, director->scene(), arguments);
     photographer.check(destination, director->scene());
-    const std::shared_ptr<const Renderer> renderer(director, &director->set_up(shot));
+    const std::shared_ptr<const Renderer> renderer(director, &director->set_up(settings_for(shot, plan.settings)));
     photographer.statistics.build = step.lap();
 
     const Request converging{{Pass::Albedo, Pass::Alpha, Pass::Variance}};
@@ -57,7 +60,7 @@ ExitStatus preview(Arguments arguments) {
         server.change([&](Exhibit& exhibit) { exhibit.messages.push_back(to_string(message, "warning")); });
     };
     Photographer photographer(arguments);
-    if (!exists(arguments.input)) (void)Director(arguments);  // A slip in the name is nothing to wait for.
+    if (!exists(arguments.input)) (void)make_plan(arguments);  // A slip in the name is nothing to wait for.
     fmt::print(stderr, "the preview is at {}\n", server.address());
 
     FileWatch watch;

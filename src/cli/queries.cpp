@@ -1,10 +1,10 @@
+#include <glimt/base/json.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/probe.h>
 
 #include "commands.h"
 #include "contact_lines.h"
 #include "input.h"
-#include "json.h"
 #include "ray_lines.h"
 
 #include <cstdio>

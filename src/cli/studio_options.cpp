@@ -1,5 +1,6 @@
 #include <glimt/image/css_color.h>
 #include <glimt/image/finish.h>
+#include <glimt/render/studio.h>
 
 #include "options.h"
 
@@ -8,9 +9,7 @@ namespace glimt::cli {
 namespace {
 
 Viewpoint viewpoint_of(const std::string& text) {
-    const Choices<Viewpoint> named{{"front", {0, 0}}, {"back", {180, 0}},   {"left", {-90, 0}},   {"right", {90, 0}},
-                                   {"top", {0, 90}},  {"bottom", {0, -90}}, {"three-quarter", {}}};
-    for (const auto& [name, viewpoint] : named) {
+    for (const auto& [name, viewpoint] : named_viewpoints) {
         if (name == lower_case(text)) return viewpoint;
     }
     const std::vector<std::string> angles = comma_separated(text);
@@ -36,14 +35,8 @@ void add_model_options(CLI::App& command, Arguments& arguments) {
     add_value(command, "--view", "AZIMUTH,ELEVATION", "Frame it from there (35,20), or from the front, top, left, ...",
               [&](const std::string& text) { arguments.view = viewpoint_of(text); })
         ->excludes("--camera");
-    add_choice<Vector<double>>(command, "--up", arguments.up,
-                               {{"x", {1, 0, 0}},
-                                {"y", {0, 1, 0}},
-                                {"z", {0, 0, 1}},
-                                {"-x", {-1, 0, 0}},
-                                {"-y", {0, -1, 0}},
-                                {"-z", {0, 0, -1}}},
-                               "The axis that is up (y)");
+    add_choice(command, "--up", arguments.up, Choices<Vector<double>>(named_axes.begin(), named_axes.end()),
+               "The axis that is up (y)");
     ModelOptions& model = arguments.model;
     add_real(command, "--smooth", "DEGREES", model.smooth_degrees, 0, 180,
              "Give meshes that lack them normals, smooth below this crease angle");
@@ -56,7 +49,7 @@ void add_model_options(CLI::App& command, Arguments& arguments) {
 
 void add_look_options(CLI::App& command, Arguments& arguments) {
     command.option_defaults()->group("Light and look");
-    add_file(command, "--env", arguments.environment, "Light it with this environment map");
+    add_file(command, "--env", arguments.environment_file, "Light it with this environment map");
     add_real(command, "--env-rotate", "DEGREES", arguments.environment_degrees, -magnitude_limit, magnitude_limit,
              "Turn the environment about the up axis");
     add_real(command, "--env-strength", "FACTOR", arguments.environment_strength, 0, magnitude_limit,

@@ -27,7 +27,8 @@ glimt() {{
 )
 def test_a_guide_runs(glimt, guide, size, last_file):
     text = (ROOT / "docs/guides" / f"{guide}.md").read_text()
-    (glimt.folder / "scenes").symlink_to(ROOT / "scenes")
+    for folder in ("examples", "scenes"):
+        (glimt.folder / folder).symlink_to(ROOT / folder)
     for name, content in re.findall(r"Save this as `(.*?)`:\n\n```json\n(.*?)```", text, re.DOTALL):
         glimt.write(name, content)
     script = f"size={size}\n" + PREAMBLE + "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))

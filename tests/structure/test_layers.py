@@ -6,7 +6,7 @@ import pytest
 
 from facts import ROOT, facts
 
-USES = {layer: [name.removeprefix("glimt::") for name in names] for layer, names in facts("uses").items()}
+USES = {layer: [name.removeprefix("glimt_") for name in names] for layer, names in facts("uses").items()}
 
 
 def folder_of(layer):

@@ -18,13 +18,15 @@ struct Message {
     Location location{};
     std::string cause{};
     std::string fix{};
+    /// The `errno` of a file that cannot be read or written, and otherwise 0.
+    int system_error = 0;
 };
 
 /// "FILE:LINE:COLUMN: SEVERITY: CAUSE", and the fix on a line of its own. Control characters are escaped.
-[[nodiscard]] std::string to_string(const Message& message, std::string_view severity);
+[[nodiscard, gnu::visibility("default")]] std::string to_string(const Message& message, std::string_view severity);
 
 /// Bad input or a failed write. Libraries throw it; only the command line prints and exits.
-class Error : public std::runtime_error {
+class [[gnu::visibility("default")]] Error : public std::runtime_error {
   public:
     Error(Location location, std::string cause, std::string fix = {});
     explicit Error(Message message);

@@ -26,7 +26,9 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 Error cannot(std::string_view verb, const fs::path& path, const std::error_code& reason) {
-    return {{path.string()}, fmt::format("cannot {} the file: {}", verb, reason.message())};
+    return Error(Message{.location = {path.string()},
+                         .cause = fmt::format("cannot {} the file: {}", verb, reason.message()),
+                         .system_error = reason.value()});
 }
 
 std::string temporary_prefix(const fs::path& destination) {

@@ -1,1 +1,1 @@
-glimt_layer(bsdf USES glimt::sampling glimt::texture)
+glimt_layer(bsdf USES glimt_sampling glimt_texture)

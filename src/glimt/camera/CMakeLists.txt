@@ -1,1 +1,1 @@
-glimt_layer(camera USES glimt::sampling glimt::scene)
+glimt_layer(camera USES glimt_sampling glimt_scene)

@@ -12,7 +12,17 @@ namespace glimt {
 struct Viewpoint {
     double azimuth = 35;
     double elevation = 20;
+
+    bool operator==(const Viewpoint&) const = default;
 };
+
+inline constexpr std::array<std::pair<std::string_view, Viewpoint>, 7> named_viewpoints{{{"front", {0, 0}},
+                                                                                         {"back", {180, 0}},
+                                                                                         {"left", {-90, 0}},
+                                                                                         {"right", {90, 0}},
+                                                                                         {"top", {0, 90}},
+                                                                                         {"bottom", {0, -90}},
+                                                                                         {"three-quarter", {}}}};
 
 inline constexpr std::string_view automatic_camera_name = "automatic";
 

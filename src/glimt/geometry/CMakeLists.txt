@@ -1,1 +1,2 @@
-glimt_layer(geometry USES glimt::math)
+glimt_layer(geometry USES glimt_math)
+add_library(glimt::geometry ALIAS glimt_geometry)

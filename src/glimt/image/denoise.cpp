@@ -5,8 +5,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
 
 namespace glimt {
+namespace {
+
+std::filesystem::path denoiser_folder() {
+    if (const char* named = std::getenv("GLIMT_DENOISER")) return std::filesystem::path(named) / "lib";
+    std::error_code unknown;
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
+    return unknown ? "/usr/local/lib" : program.parent_path() / "denoiser/lib";
+}
+
+}  // namespace
 
 /// The little of the C interface of version 2 that we need.
 class Denoiser::Library {
@@ -53,8 +65,8 @@ class Denoiser::Library {
     static Error unavailable(const char* reason) {
         return {{"--denoise"},
                 fmt::format("Open Image Denoise 2 cannot be loaded: {}", reason),
-                "put micromamba on the PATH and run scripts/build, or install it from openimagedenoise.org and add "
-                "its lib folder to LD_LIBRARY_PATH"};
+                "put micromamba on the PATH and run scripts/build, or unpack it from openimagedenoise.org and set "
+                "GLIMT_DENOISER to its folder"};
     }
 
     template <class Result = void, class... Arguments>
@@ -75,8 +87,7 @@ class Denoiser::Library {
     void* device_ = nullptr;
 };
 
-Denoiser::Denoiser(const std::filesystem::path& folder, int threads)
-    : library_(std::make_unique<Library>(folder, threads)) {}
+Denoiser::Denoiser(int threads) : library_(std::make_unique<Library>(denoiser_folder(), threads)) {}
 
 Denoiser::~Denoiser() = default;
 
@@ -109,6 +120,11 @@ void Denoiser::apply(Picture& picture) const {
         }
         if (is_bare && before[0] + before[1] + before[2] == 0) std::fill_n(after, 3, 0.0f);
     }
+}
+
+void finish_picture(Picture& picture, const Denoiser* denoiser) {
+    if (denoiser != nullptr) denoiser->apply(picture);
+    std::erase_if(picture.passes, [](const auto& entry) { return is_guide(entry.first); });
 }
 
 }  // namespace glimt

@@ -2,7 +2,6 @@
 
 #include <glimt/image/picture.h>
 
-#include <filesystem>
 #include <memory>
 
 namespace glimt {
@@ -10,9 +9,9 @@ namespace glimt {
 /// Intel's Open Image Denoise 2, on the CPU. It is loaded at run time, so that glimt builds and runs without it.
 class Denoiser {
   public:
-    /// Loads the library from `folder` if it is there, and else from where the system keeps libraries. `threads` is 0
-    /// for all cores. Throws an `Error` that says how to get it.
-    Denoiser(const std::filesystem::path& folder, int threads);
+    /// Loads the library from the folder that GLIMT_DENOISER names, or else from denoiser/lib beside the program, or
+    /// from where the system keeps libraries. `threads` is 0 for all cores. Throws an `Error` that says how to get it.
+    explicit Denoiser(int threads);
     Denoiser(const Denoiser&) = delete;
     Denoiser& operator=(const Denoiser&) = delete;
     ~Denoiser();
@@ -25,5 +24,8 @@ class Denoiser {
 
     std::unique_ptr<Library> library_;
 };
+
+/// Denoises it if there is a denoiser, and drops its guides.
+void finish_picture(Picture& picture, const Denoiser* denoiser);
 
 }  // namespace glimt

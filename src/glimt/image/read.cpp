@@ -20,6 +20,8 @@ Image decode(const std::string& bytes, const Location& file) {
     return decode_with_stb(bytes, file);
 }
 
+}  // namespace
+
 void check_finite(const Image& image, const Location& file) {
     const auto* values = std::get_if<std::vector<float>>(&image.values);
     if (values == nullptr) return;
@@ -28,8 +30,6 @@ void check_finite(const Image& image, const Location& file) {
     const auto pixel = (bad - values->begin()) / image.channels;
     throw Error(file, fmt::format("pixel ({}, {}) is not a finite number", pixel % image.width, pixel / image.width));
 }
-
-}  // namespace
 
 Image decode_image(const std::string& bytes, const Location& file) {
     Image image = decode(bytes, file);

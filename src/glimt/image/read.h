@@ -14,4 +14,7 @@ namespace glimt {
 /// The same for a file's contents.
 [[nodiscard]] Image decode_image(const std::string& bytes, const Location& file);
 
+/// Throws `Error` naming the first pixel that is not.
+void check_finite(const Image& image, const Location& file);
+
 }  // namespace glimt

@@ -57,7 +57,13 @@ void check_image_path(const std::filesystem::path& path) {
     check_writable(path);
 }
 
-bool holds_alpha(const std::filesystem::path& path) { return format_to_write(path).alpha != AlphaKind::None; }
+void warn_of_lost_alpha(const std::filesystem::path& path, const Finish& finish, const Warn& warn) {
+    if (!finish.keeps_alpha || format_to_write(path).alpha != AlphaKind::None) return;
+    warn({{path.string()},
+          fmt::format("a {} file has no alpha, so what is transparent shows {}", extension_of(path),
+                      max_component(finish.background) > 0 ? "the background colour" : "black"),
+          "write a .png or an .exr"});
+}
 
 std::filesystem::path path_of_pass(const std::filesystem::path& path, Pass pass) {
     const ImageFormat format = format_to_write(path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/base/error.h>
 #include <glimt/image/picture.h>
 
 #include <filesystem>
@@ -9,8 +10,8 @@ namespace glimt {
 /// Throws the `Error` that `write_picture` would for this path, without touching it.
 void check_image_path(const std::filesystem::path& path);
 
-/// Whether the format that the extension names has an alpha channel.
-[[nodiscard]] bool holds_alpha(const std::filesystem::path& path);
+/// Warns if the format that the extension names cannot hold the alpha that is asked for.
+void warn_of_lost_alpha(const std::filesystem::path& path, const Finish& finish, const Warn& warn);
 
 /// The file that holds a pass of the picture at `path`: an .exr itself, x.depth.pfm beside x.pfm or x.hdr, and
 /// x.depth.png beside x.png or x.jpg.

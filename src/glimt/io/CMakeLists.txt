@@ -1,4 +1,4 @@
-glimt_layer(io USES glimt::light glimt::scene LINKS
+glimt_layer(io USES glimt_light glimt_scene LINKS
     meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::draco TBB::tbb
     tinyobjloader::tinyobjloader_double ZLIB::ZLIB)
 

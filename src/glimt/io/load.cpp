@@ -21,9 +21,10 @@ Scene scene_of_model(const std::filesystem::path& path, const ModelOptions& opti
 
 }  // namespace
 
-Scene load_scene(const std::filesystem::path& path, const Warn& warn, const ModelOptions& options) {
+Scene load_scene(const std::filesystem::path& path, const Warn& warn, const ModelOptions& options,
+                 json::Outline* outline) {
     const std::string extension = extension_of(without_gz(path));
-    if (extension == ".json") return parse_scene(read_text_file(path), path, warn);
+    if (extension == ".json") return parse_scene(read_text_file(path), path, warn, outline);
     if (extension == ".pbrt") return read_pbrt(path, warn);
     if (is_model_file(path)) return scene_of_model(path, options, warn);
     throw Error({path.string()},

@@ -16,10 +16,8 @@ using Seal = std::array<char, sizeof(uint32_t)>;
 
 std::string first_line(std::string_view kind) { return fmt::format("glimt {}\n", kind); }
 
-}  // namespace
-
-void write_envelope(const std::filesystem::path& path, std::string_view kind, const Json& header,
-                    std::span<const std::string_view> data) {
+/// Calls `use` with the pieces of the file.
+void with_pieces(std::string_view kind, const Json& header, std::span<const std::string_view> data, auto use) {
     Json all{{"format", format_version}, {"glimt", GLIMT_VERSION}};
     all.update(header);
     const std::string head = first_line(kind) + to_line(all);
@@ -29,11 +27,29 @@ void write_envelope(const std::filesystem::path& path, std::string_view kind, co
     for (const std::string_view piece : pieces) sum = checksum(piece, sum);
     const auto seal = std::bit_cast<Seal>(sum);
     pieces.emplace_back(seal.data(), seal.size());
-    write_file(path, pieces);
+    use(std::span<const std::string_view>(pieces));
+}
+
+}  // namespace
+
+void write_envelope(const std::filesystem::path& path, std::string_view kind, const Json& header,
+                    std::span<const std::string_view> data) {
+    with_pieces(kind, header, data, [&](auto pieces) { write_file(path, pieces); });
+}
+
+std::string encode_envelope(std::string_view kind, const Json& header, std::span<const std::string_view> data) {
+    std::string bytes;
+    with_pieces(kind, header, data, [&](auto pieces) {
+        for (const std::string_view piece : pieces) bytes += piece;
+    });
+    return bytes;
 }
 
 Envelope::Envelope(const std::filesystem::path& path, std::string_view kind)
-    : location_{path.string()}, kind_(kind), bytes_(read_file(path, IfEmpty::Accept)) {
+    : Envelope(read_file(path, IfEmpty::Accept), {path.string()}, kind) {}
+
+Envelope::Envelope(std::string bytes, Location location, std::string_view kind)
+    : location_(std::move(location)), kind_(kind), bytes_(std::move(bytes)) {
     const std::string start = first_line(kind);
     if (bytes_.size() < start.size() && start.starts_with(bytes_)) throw damaged("it is cut short");
     if (!bytes_.starts_with(start)) {

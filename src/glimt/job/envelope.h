@@ -20,11 +20,16 @@ template <class T>
 void write_envelope(const std::filesystem::path& path, std::string_view kind, const Json& header,
                     std::span<const std::string_view> data);
 
+/// The contents of that file.
+[[nodiscard]] std::string encode_envelope(std::string_view kind, const Json& header,
+                                          std::span<const std::string_view> data);
+
 /// A file whose checksum holds.
 class Envelope {
   public:
     /// Throws `Error` if the file is of another kind, damaged, or of a newer format.
     Envelope(const std::filesystem::path& path, std::string_view kind);
+    Envelope(std::string bytes, Location location, std::string_view kind);
 
     /// Throws `Error` if the header lacks it.
     template <class T = Json>

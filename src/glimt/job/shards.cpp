@@ -76,26 +76,25 @@ void take_pixels(Picture& picture, Envelope& file, Shard shard) {
 }
 
 /// Blames a file that is not of the job that most of them are of.
-void check_one_job(std::span<const std::filesystem::path> paths, std::span<const Fingerprint> jobs) {
+void check_one_job(std::span<const std::string> paths, std::span<const Fingerprint> jobs) {
     std::map<Fingerprint, size_t> votes;
     for (const Fingerprint& job : jobs) ++votes[job];
     const size_t usual = std::ranges::max_element(jobs, {}, [&](const auto& job) { return votes[job]; }) - jobs.begin();
     for (size_t i = 0; i < jobs.size(); ++i) {
         if (jobs[i] == jobs[usual]) continue;
-        throw Error({paths[i].string()},
-                    fmt::format("the shard is of another job than {}: {}", quote(paths[usual].string()),
-                                differences(jobs[i], jobs[usual], "in this one", "in that")));
+        throw Error({paths[i]}, fmt::format("the shard is of another job than {}: {}", quote(paths[usual]),
+                                            differences(jobs[i], jobs[usual], "in this one", "in that")));
     }
 }
 
-void check_each_once(std::span<const std::filesystem::path> paths, std::span<const Shard> shards) {
+void check_each_once(std::span<const std::string> paths, std::span<const Shard> shards) {
     constexpr size_t most_named = 20;
     const int count = shards.front().count;
     std::map<int, std::string> files;
     for (size_t i = 0; i < shards.size(); ++i) {
-        if (files.emplace(shards[i].number, paths[i].string()).second) continue;
-        throw Error({paths[i].string()}, fmt::format("shard {}/{} is repeated: {} is that one too", shards[i].number,
-                                                     count, quote(files[shards[i].number])));
+        if (files.emplace(shards[i].number, paths[i]).second) continue;
+        throw Error({paths[i]}, fmt::format("shard {}/{} is repeated: {} is that one too", shards[i].number, count,
+                                            quote(files[shards[i].number])));
     }
     std::vector<std::string> missing;
     for (int number = 1; number <= count; ++number) {
@@ -111,35 +110,16 @@ void check_each_once(std::span<const std::filesystem::path> paths, std::span<con
                                 is_one ? "is" : "are"));
 }
 
-}  // namespace
-
-void save_shard(const std::filesystem::path& path, const Picture& picture, Shard shard, Fingerprint job) {
-    std::string data;
-    std::vector<Pass> passes;
-    const auto put = [&](const void* pixel, size_t size) { data.append(static_cast<const char*>(pixel), size); };
-    for_each_pixel_of(shard, picture.color, put);
-    for (const auto& [pass, image] : picture.passes) {
-        passes.push_back(pass);
-        for_each_pixel_of(shard, image, put);
-    }
-    job.erase("--shard");
-    Json header{{"shard", shard.number},
-                {"shards", shard.count},
-                {"job", job},
-                {"shape", {picture.color.width, picture.color.height, picture.color.channels}},
-                {"passes", names_of(passes)}};
-    header.update(look_of(picture));
-    write_envelope(path, "shard", header, std::array<std::string_view, 1>{data});
-}
-
-Picture merge_shards(std::span<const std::filesystem::path> paths, const Warn& warn) {
-    if (paths.empty()) throw Error({}, "there are no shards to merge");
+Picture merge(size_t count, const std::function<Envelope(size_t)>& open, const Warn& warn) {
+    if (count == 0) throw Error({}, "there are no shards to merge");
     Picture picture;
+    std::vector<std::string> paths;
     std::vector<Fingerprint> jobs;
     std::vector<Shard> shards;
     std::set<std::string> versions;
-    for (const std::filesystem::path& path : paths) {
-        Envelope file(path, "shard");
+    for (size_t i = 0; i < count; ++i) {
+        Envelope file = open(i);
+        paths.push_back(file.location().file);
         const Shard shard = shards.emplace_back(Shard{file.field<int>("shard"), file.field<int>("shards")});
         if (shard.number < 1 || shard.number > shard.count || shard.count > Shard::count_limit) {
             throw file.damaged("its number is not one of a shard");
@@ -158,6 +138,35 @@ Picture merge_shards(std::span<const std::filesystem::path> paths, const Warn& w
                                    fmt::join(versions, " and "))});
     }
     return picture;
+}
+
+}  // namespace
+
+std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job) {
+    std::string data;
+    std::vector<Pass> passes;
+    const auto put = [&](const void* pixel, size_t size) { data.append(static_cast<const char*>(pixel), size); };
+    for_each_pixel_of(shard, picture.color, put);
+    for (const auto& [pass, image] : picture.passes) {
+        passes.push_back(pass);
+        for_each_pixel_of(shard, image, put);
+    }
+    job.erase("--shard");
+    Json header{{"shard", shard.number},
+                {"shards", shard.count},
+                {"job", job},
+                {"shape", {picture.color.width, picture.color.height, picture.color.channels}},
+                {"passes", names_of(passes)}};
+    header.update(look_of(picture));
+    return encode_envelope("shard", header, std::array<std::string_view, 1>{data});
+}
+
+Picture merge_shards(std::span<const std::filesystem::path> paths, const Warn& warn) {
+    return merge(paths.size(), [&](size_t i) { return Envelope(paths[i], "shard"); }, warn);
+}
+
+Picture merge_shards(std::vector<std::string> contents, const Warn& warn) {
+    return merge(contents.size(), [&](size_t i) { return Envelope(std::move(contents[i]), {}, "shard"); }, warn);
 }
 
 }  // namespace glimt

@@ -1,1 +1,1 @@
-glimt_layer(learn USES glimt::film glimt::sampling)
+glimt_layer(learn USES glimt_film glimt_sampling)

@@ -1,1 +1,1 @@
-glimt_layer(medium USES glimt::sampling glimt::scene)
+glimt_layer(medium USES glimt_sampling glimt_scene)

@@ -48,10 +48,12 @@ std::vector<Tile> sorties_for(const Renderer& renderer, double paths) {
 }  // namespace
 
 const Forecast* Pilot::forecast_for(const Renderer& renderer, int sample, TraceCounts& counts) {
-    while (flights_ < std::ssize(flights) && sample_after(flights[flights_], renderer.scene().image) <= sample) {
+    const size_t due = std::ranges::count_if(
+        flights, [&](const Flight& flight) { return sample_after(flight, renderer.scene().image) <= sample; });
+    while (forecasts_.size() < due) {
         counts.rays += arena_for(renderer.execution()).execute([&] { return fly(renderer); });
     }
-    return forecast_.outlooks.empty() ? nullptr : &forecast_;
+    return due == 0 || forecasts_[due - 1].outlooks.empty() ? nullptr : &forecasts_[due - 1];
 }
 
 int Pilot::next_flight(const ImageSettings& image, int sample) {
@@ -63,10 +65,11 @@ int Pilot::next_flight(const ImageSettings& image, int sample) {
 
 uint64_t Pilot::fly(const Renderer& renderer) {
     using Outcomes = std::vector<Outcome>;
-    const bool is_first = flights_ == 0;
-    const std::vector<Tile> sorties = sorties_for(renderer, flights[flights_].paths);
+    const bool is_first = forecasts_.empty();
+    Forecast forecast = is_first ? Forecast{} : forecasts_.back();
+    const std::vector<Tile> sorties = sorties_for(renderer, flights[forecasts_.size()].paths);
     World world = renderer.world();
-    world.seed ^= uint64_t{hash(static_cast<uint32_t>(++flights_))} << 32;
+    world.seed ^= uint64_t{hash(static_cast<uint32_t>(forecasts_.size() + 1))} << 32;
 
     const Film film = renderer.make_film({});
     tbb::enumerable_thread_specific<Trails> trails_of_workers([&] {
@@ -86,7 +89,7 @@ uint64_t Pilot::fly(const Renderer& renderer) {
         TileQueue tile({&sorties[sortie], 1});
         rays += trace_tiles(renderer.execution().isa, own, tile, trails.film).rays;
         Outcomes outcomes = collect_outcomes(trails, sorties[sortie].sample_count);
-        if (!is_first) locate(outcomes, forecast_.zones);
+        if (!is_first) locate(outcomes, forecast.zones);
         return outcomes;
     };
     Outcomes unplaced;
@@ -102,11 +105,12 @@ uint64_t Pilot::fly(const Renderer& renderer) {
                                tbb::make_filter<size_t, Outcomes>(tbb::filter_mode::parallel, trace) &
                                tbb::make_filter<Outcomes, void>(tbb::filter_mode::serial_in_order, keep));
     if (is_first) {
-        forecast_.zones = zones_for(unplaced);
-        locate(unplaced, forecast_.zones);
+        forecast.zones = zones_for(unplaced);
+        locate(unplaced, forecast.zones);
         add(evidence_, unplaced);
     }
-    infer(forecast_, evidence_);
+    infer(forecast, evidence_);
+    forecasts_.push_back(std::move(forecast));
     return rays;
 }
 

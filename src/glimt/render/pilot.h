@@ -9,7 +9,7 @@ namespace glimt {
 /// and each flight comes before a fixed sample, so every crop, shard and resumed render learns the same.
 class Pilot {
   public:
-    /// Makes the flights that are due before that sample. Null until there has been one.
+    /// Makes the flights that are due before that sample, unless they have been made. Null before the first.
     const Forecast* forecast_for(const Renderer& renderer, int sample, TraceCounts& counts);
 
     /// The first later sample with another forecast.
@@ -19,9 +19,9 @@ class Pilot {
     /// Gives the number of rays.
     uint64_t fly(const Renderer& renderer);
 
-    int flights_ = 0;
     Evidence evidence_;
-    Forecast forecast_;
+    /// One after each flight, so that another shard can start again from sample 0.
+    std::vector<Forecast> forecasts_;
 };
 
 }  // namespace glimt

@@ -7,6 +7,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 
 namespace glimt {
 namespace {
@@ -72,66 +73,81 @@ std::optional<std::string> Probe::objection(const RayRange& range) const {
 }
 
 Probe::Contacts Probe::trace(std::span<const RayRange> rays, bool cull_backfaces) const {
-    for (size_t i = 0; i < rays.size(); ++i) {
-        if (const auto cause = objection(rays[i])) throw Error({}, fmt::format("ray {}: {}", i, *cause));
-    }
+    Contacts contacts(rays.size());
+    trace(
+        0, rays.size(), [&](size_t i) { return rays[i]; }, cull_backfaces,
+        [&](size_t i, const std::optional<Contact>& contact) { contacts[i] = contact; });
+    return contacts;
+}
+
+void Probe::trace(size_t first, size_t end, const RaySource& ray, bool cull_backfaces, const ContactSink& take) const {
     const HitRules rules{
         .cull_backfaces = cull_backfaces,
         .fixed_opacity = true,
         .ignored_plane = scene_.has_studio_ground ? static_cast<uint32_t>(stage_.parts.size() - 1) : none};
-    Contacts contacts(rays.size());
-    const auto trace_batch = [&](size_t first) {
+    std::atomic<bool> has_objection = false;
+    const auto trace_batch = [&](size_t start) {
         const FlushDenormals flush;
-        const std::span batch = rays.subspan(first, min(batch_size, rays.size() - first));
+        const size_t count = min(batch_size, end - start);
+        std::array<RayRange, batch_size> batch{};
         std::array<Query<float>, batch_size> queries{};
         std::array<Hit<float>, batch_size> hits{};
-        for (size_t i = 0; i < batch.size(); ++i) queries[i] = query_for(stage_, batch[i]);
-        stage_.accelerator->intersect({queries.data(), batch.size()}, rules, hits.data());
-        for (size_t i = 0; i < batch.size(); ++i) {
-            contacts[first + i] =
-                past_start(batch[i], rules, contact_of(scene_, stage_, batch[i], queries[i], hits[i]));
+        for (size_t i = 0; i < count; ++i) {
+            batch[i] = ray(start + i);
+            if (objection(batch[i])) has_objection = true;
+            if (has_objection) return;
+            queries[i] = query_for(stage_, batch[i]);
+        }
+        stage_.accelerator->intersect({queries.data(), count}, rules, hits.data());
+        for (size_t i = 0; i < count; ++i) {
+            take(start + i, past_start(batch[i], rules, contact_of(scene_, stage_, batch[i], queries[i], hits[i])));
         }
     };
-    if (rays.size() <= batch_size) {
-        trace_batch(0);
+    if (end - first <= batch_size) {
+        trace_batch(first);
     } else {
-        arena_for(execution_).execute([&] { tbb::parallel_for(size_t{0}, rays.size(), batch_size, trace_batch); });
+        arena_for(execution_).execute([&] { tbb::parallel_for(first, end, batch_size, trace_batch); });
     }
-    return contacts;
+    const FlushDenormals as_in_the_batches;
+    for (size_t i = first; has_objection && i < end; ++i) {
+        if (const auto cause = objection(ray(i))) throw Error({}, fmt::format("ray {}: {}", i, *cause));
+    }
 }
 
 Probe::Contacts Probe::pick(std::span<const Vector2<double>> points, bool cull_backfaces) const {
-    // A camera that fills the image has rays beyond its edges too.
-    const StagedView& top = stage_.views.back();
-    const bool fills_image =
-        std::ranges::none_of(scene_.cameras, [](const Camera& camera) { return camera.viewport.has_value(); });
-    std::vector<RayRange> rays(points.size(), empty_range);
-    for (size_t i = 0; i < points.size(); ++i) {
-        const StagedView* view = view_at(points[i]);
-        if (view == nullptr && !fills_image) continue;
-        const std::optional<Ray<double>> ray = central_ray((view != nullptr ? *view : top).exact, points[i]);
-        if (ray) rays[i] = view != nullptr ? as_rendered(*view, *ray) : RayRange{*ray};
-    }
+    std::vector<RayRange> rays(points.size());
+    std::ranges::transform(points, rays.begin(), [&](Vector2<double> point) { return ray_through(point); });
     return trace(rays, cull_backfaces);
+}
+
+RayRange Probe::ray_through(Vector2<double> point) const {
+    // A camera that fills the image has rays beyond its edges too.
+    const auto has_viewport = [](const Camera& camera) { return camera.viewport.has_value(); };
+    const StagedView* view = view_at(point);
+    if (view == nullptr && std::ranges::any_of(scene_.cameras, has_viewport)) return empty_range;
+    if (!std::isfinite(point.x) || !std::isfinite(point.y)) return empty_range;
+    const std::optional<Ray<double>> ray = central_ray((view != nullptr ? *view : stage_.views.back()).exact, point);
+    if (!ray) return empty_range;
+    return view != nullptr ? as_rendered(*view, *ray) : RayRange{*ray};
 }
 
 std::vector<Sighting> Probe::project(std::span<const Point<double>> points) const {
     const StagedView& view = stage_.views.front();
     std::vector<Sighting> sightings(points.size());
-    std::vector<RayRange> rays(points.size(), empty_range);
-    for (size_t i = 0; i < points.size(); ++i) {
-        Sighting& seen = sightings[i];
-        seen = {.pixel = to_image(view.exact, points[i]), .depth = to_local(view.exact.start, points[i]).z};
+    std::ranges::transform(points, sightings.begin(), [&](Point<double> point) {
+        Sighting seen{.pixel = is_finite(point) ? to_image(view.exact, point) : std::nullopt,
+                      .depth = to_local(view.exact.start, point).z};
         seen.in_frame = seen.pixel && view_at(*seen.pixel) == &view;
-        if (seen.in_frame) rays[i] = line_of_sight(view, points[i], seen.depth);
-    }
-    const Contacts contacts = trace(rays);
-    for (size_t i = 0; i < points.size(); ++i) {
-        const std::optional<Contact>& hit = contacts[i];
+        return seen;
+    });
+    const auto sight = [&](size_t i) {
+        return sightings[i].in_frame ? line_of_sight(view, points[i], sightings[i].depth) : empty_range;
+    };
+    trace(0, points.size(), sight, false, [&](size_t i, const std::optional<Contact>& hit) {
         const bool is_hidden =
-            hit && hit->t < rays[i].t_max && abs(dot(hit->normal, points[i] - hit->position)) > hit->slack;
+            hit && hit->t < sight(i).t_max && abs(dot(hit->normal, points[i] - hit->position)) > hit->slack;
         sightings[i].visible = sightings[i].in_frame && !is_hidden;
-    }
+    });
     return sightings;
 }
 

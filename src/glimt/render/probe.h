@@ -2,6 +2,7 @@
 
 #include <glimt/render/contact.h>
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,6 +32,9 @@ struct Sighting {
 class Probe {
   public:
     using Contacts = std::vector<std::optional<Contact>>;
+    /// These are called with a ray's number, from any thread.
+    using RaySource = std::function<RayRange(size_t)>;
+    using ContactSink = std::function<void(size_t, const std::optional<Contact>&)>;
 
     /// The scene and its stage must outlive it.
     Probe(const Scene& scene, const Stage& stage, const Execution& execution = {})
@@ -42,8 +46,14 @@ class Probe {
     /// The nearest hits. Throws `Error` if there is an objection to any ray.
     [[nodiscard]] Contacts trace(std::span<const RayRange> rays, bool cull_backfaces = false) const;
 
+    /// The same for the rays numbered from `first` up to `end`, which are never all in memory.
+    void trace(size_t first, size_t end, const RaySource& ray, bool cull_backfaces, const ContactSink& take) const;
+
     /// What the camera that draws each image point sees there, through the centre of its lens. t is the distance.
     [[nodiscard]] Contacts pick(std::span<const Vector2<double>> points, bool cull_backfaces = false) const;
+
+    /// The ray that `pick` traces.
+    [[nodiscard]] RayRange ray_through(Vector2<double> point) const;
 
     /// Through the first camera that is drawn.
     [[nodiscard]] std::vector<Sighting> project(std::span<const Point<double>> points) const;

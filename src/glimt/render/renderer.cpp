@@ -7,25 +7,37 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace glimt {
 
-Renderer::Renderer(Scene scene, const Execution& execution)
-    : scene_(std::move(scene)),
+Renderer::Renderer(const Scene& scene, const Execution& execution)
+    : scene_(scene),
       execution_(execution),
       stage_(set_stage(scene_, execution_)),
-      filter_(tabulate(scene_.image.filter)) {
+      tabulated_(scene_.image.filter),
+      filter_(tabulate(tabulated_)) {
     compile_shading(true, true);
 }
 
-void Renderer::update(const std::function<void(Scene&)>& change) {
-    change(scene_);
-    const bool is_new_stage = !restage(*stage_, scene_);
+void Renderer::update(Change change) {
+    const bool has_new_materials = change == Change::Materials;
+    const bool is_new_stage = arena_for(execution_).execute([&] {
+        return (has_new_materials && !repaint(*stage_, scene_)) || !restage(*stage_, scene_);
+    });
     if (is_new_stage) {
         stage_.reset();  // Never hold two at once.
         stage_ = set_stage(scene_, execution_);
     }
-    compile_shading(scene_.materials.size() != materials_.kinds.size(), is_new_stage);
+    if (std::exchange(tabulated_, scene_.image.filter) != scene_.image.filter) filter_ = tabulate(tabulated_);
+    compile_shading(has_new_materials || scene_.materials.size() != materials_.kinds.size(),
+                    has_new_materials || is_new_stage);
+}
+
+bool Renderer::adopt(const Execution& execution) {
+    if (execution.isa != execution_.isa || execution.accelerator != execution_.accelerator) return false;
+    execution_ = execution;
+    return true;
 }
 
 void Renderer::compile_shading(bool with_materials, bool with_emitters) {

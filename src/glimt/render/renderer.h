@@ -10,12 +10,20 @@ namespace glimt {
 /// A scene compiled into the tables that rays read. `accumulate` and `develop` make pictures with it.
 class Renderer {
   public:
-    /// Renders through `cameras_drawn`. Throws `Error` if the scene cannot be rendered so.
-    explicit Renderer(Scene scene, const Execution& execution = {});
+    /// What may be new in a scene: its placements, cameras, lights, filter and studio; or its materials, textures and
+    /// media as well. Its seed, depth and sample count are read afresh by each render.
+    enum class Change : uint8_t { Arrangement, Materials };
 
-    /// Lets `change` pose the scene, change its cameras and lights, and put up or strike the studio. The result is that
-    /// of a new renderer, but what has not changed is not built again. If it throws, the renderer is of no more use.
-    void update(const std::function<void(Scene&)>& change);
+    /// Renders through `cameras_drawn`. The scene must outlive it. Throws `Error` if it cannot be rendered so.
+    explicit Renderer(const Scene& scene, const Execution& execution = {});
+    explicit Renderer(Scene&& scene, const Execution& execution = {}) = delete;
+
+    /// Catches up with the scene. The result is that of a new renderer, but what has not changed is not built again.
+    /// If it throws, the renderer is of no more use.
+    void update(Change change);
+
+    /// Takes the threads and the tile size. Says no if the rest differs, for which a new renderer is needed.
+    [[nodiscard]] bool adopt(const Execution& execution);
 
     /// For the scene's image, with no optional layers. Throws `Error` for a crop that is not within the frame.
     [[nodiscard]] FilmFormat film_format() const;
@@ -37,9 +45,10 @@ class Renderer {
   private:
     void compile_shading(bool with_materials, bool with_emitters);
 
-    Scene scene_;
+    const Scene& scene_;
     Execution execution_;
     std::unique_ptr<Stage> stage_;
+    Filter tabulated_;
     FilterTable filter_;
     Materials materials_;
     Lights lights_;

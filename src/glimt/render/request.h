@@ -9,7 +9,7 @@ namespace glimt {
 
 /// One of `count` interleaved parts of a picture. They are numbered from 1.
 struct Shard {
-    static constexpr int count_limit = 1 << 16;
+    static constexpr int count_limit = 1 << 16, block_side = 8;
 
     int number = 1, count = 1;
 };
@@ -17,7 +17,7 @@ struct Shard {
 /// The number of the shard that renders a pixel. Small blocks share the hard parts of a picture evenly, and keep
 /// neighbouring rays together. Shard files depend on this.
 [[nodiscard]] inline int shard_of(size_t pixel, size_t width, int count) {
-    constexpr size_t side = 8;
+    constexpr size_t side = Shard::block_side;
     const size_t block = pixel / width / side * ((width + side - 1) / side) + pixel % width / side;
     return static_cast<int>(block % count) + 1;
 }

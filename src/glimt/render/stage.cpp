@@ -68,11 +68,18 @@ StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& sta
     return {view, advance, for_rendering(view, stage.anchor, advance), std::move(shifts)};
 }
 
+std::vector<bool> glows_of(const Scene& scene) {
+    std::vector<bool> glows(scene.materials.size());
+    std::transform(scene.materials.begin(), scene.materials.end(), glows.begin(), emits);
+    return glows;
+}
+
 }  // namespace
 
 Stage::Stage(const Scene& scene, Point<double> origin, const Execution& execution)
     : anchor(origin),
       parts(Shutter(scene, anchor).with_motion(place(scene, anchor))),
+      glows(glows_of(scene)),
       textures(compile_textures(scene, parts, anchor)),
       primitives(compile_primitives(scene, parts, textures)),
       accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {
@@ -111,6 +118,15 @@ bool restage(Stage& stage, const Scene& scene) {
     stage.views.clear();
     for (const Camera& camera : cameras_drawn(scene)) stage.views.push_back(stage_view(camera, scene, stage));
     return !anchor_in_sight(stage);
+}
+
+bool repaint(Stage& stage, const Scene& scene) {
+    if (stage.glows != glows_of(scene) || !stage.primitives.opacities.empty() ||
+        std::ranges::any_of(scene.materials, is_masked)) {
+        return false;
+    }
+    stage.textures = compile_textures(scene, stage.parts, stage.anchor);
+    return true;
 }
 
 }  // namespace glimt

@@ -29,6 +29,8 @@ struct Stage {
     /// Whether that was chosen for what the first camera sees, not for the scene alone.
     bool is_anchored_by_sight = false;
     std::vector<Placed> parts;
+    /// For each material, whether it emits: the primitives were laid out for that.
+    std::vector<bool> glows;
     Textures textures;
     Primitives primitives;
     std::unique_ptr<Accelerator> accelerator;
@@ -43,5 +45,8 @@ struct Stage {
 /// Gives a stage the scene's present cameras, if that makes it what `set_stage` would give. Says whether it did.
 /// The scene must have the shapes, materials and textures that the stage was set with.
 [[nodiscard]] bool restage(Stage& stage, const Scene& scene);
+
+/// The same for the scene's present materials and textures. It must have the shapes that the stage was set with.
+[[nodiscard]] bool repaint(Stage& stage, const Scene& scene);
 
 }  // namespace glimt

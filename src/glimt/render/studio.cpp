@@ -96,8 +96,13 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
         scene.lights.push_back({.name = "studio light", .source = soft_light(pose.axes, sees_underside ? -up : up)});
         scene.image.background = backdrop_for(scene);
     }
-    if (ground && options.has_ground) {
-        add_ground(scene, *ground, albedo_under(std::get<EnvironmentLight>(scene.lights.front().source)));
+    if (!ground || !options.has_ground) return;
+    const auto& light = std::get<EnvironmentLight>(scene.lights.front().source);
+    if (options.environment) {
+        add_ground(scene, *ground, albedo_under(light));
+    } else {
+        static const Rgb<float> under_soft_boxes = albedo_under(light);  // A program may set up thousands of views.
+        add_ground(scene, *ground, under_soft_boxes);
     }
 }
 

@@ -6,6 +6,9 @@
 
 namespace glimt {
 
+inline constexpr std::array<std::pair<std::string_view, Vector<double>>, 6> named_axes{
+    {{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}, {"-x", {-1, 0, 0}}, {"-y", {0, -1, 0}}, {"-z", {0, 0, -1}}}};
+
 /// Turns the scene's convention so that `up`, one of the six axis directions, is up. None of its numbers change.
 void set_up_axis(Scene& scene, Vector<double> up);
 

@@ -3,13 +3,16 @@
 #include <glimt/integrator/kernel.h>
 #include <glimt/render/stage.h>
 
+#include <tbb/task_group.h>
+
 #include <functional>
 #include <mutex>
 #include <vector>
 
 namespace glimt {
 
-/// Hears what share of some work is done, from 0 to 1. It is called from one thread at a time, and must not throw.
+/// Hears what share of some work is done, from 0 to 1. It is called from one thread at a time. If it throws, the
+/// work is abandoned.
 using Progress = std::function<void(double done)>;
 
 /// Cuts what each view draws of a region into squares, smaller at right and bottom edges. Pixels that no view draws
@@ -31,7 +34,7 @@ class TileQueue final : public TileSource {
 
     const Tile* next() override {
         const std::scoped_lock lock(mutex_);
-        if (taken_ == tiles_.size()) return nullptr;
+        if (taken_ == tiles_.size() || tbb::is_current_task_group_canceling()) return nullptr;
         if (progress_) progress_(static_cast<double>(taken_) / static_cast<double>(tiles_.size()));
         return &tiles_[taken_++];
     }

@@ -1,1 +1,1 @@
-glimt_layer(sampling USES glimt::simd)
+glimt_layer(sampling USES glimt_simd)

@@ -1,1 +1,1 @@
-glimt_layer(scene USES glimt::geometry glimt::image LINKS TBB::tbb)
+glimt_layer(scene USES glimt_geometry glimt_image LINKS TBB::tbb)

@@ -19,6 +19,8 @@ struct Filter {
     float blur = 1.0f / 3, ringing = 1.0f / 3;
     /// A sinc is multiplied by one that is this many times as wide (Lanczos's window).
     float window = 3;
+
+    bool operator==(const Filter&) const = default;
 };
 
 /// The filter of that kind at its usual size.

@@ -51,6 +51,8 @@ struct Object {
 /// A rectangle of pixels, from the top left.
 struct Region {
     int x = 0, y = 0, width = 0, height = 0;
+
+    bool operator==(const Region&) const = default;
 };
 
 struct ImageSettings {

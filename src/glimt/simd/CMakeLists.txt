@@ -1,1 +1,1 @@
-glimt_layer(simd USES glimt::base glimt::math)
+glimt_layer(simd USES glimt_base glimt_math)

@@ -1,1 +1,1 @@
-glimt_layer(texture USES glimt::scene glimt::simd)
+glimt_layer(texture USES glimt_scene glimt_simd)

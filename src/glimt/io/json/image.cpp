@@ -7,7 +7,6 @@
 #include <algorithm>
 
 namespace glimt::json {
-namespace {
 
 Filter read_filter(const Value& filter) {
     return standard_filter(filter.choice<Filter::Kind>("filter", {"box", "tent", "gaussian", "mitchell", "sinc"}));
@@ -23,12 +22,23 @@ Rgb<float> read_background(const Value& color) {
     color.fail(R"(is not a colour like [0.2, 0.4, 1], "#80aaff" or "white")");
 }
 
-Region read_crop(const Value& crop, const ImageSettings& image) {
+Region read_region(const Value& crop) {
     const std::vector<Value> numbers = crop.items(4);
     const auto read = [&](size_t i, int least) {
         return static_cast<int>(numbers[i].integer(least, ImageSettings::side_limit));
     };
-    const Region region{read(0, 0), read(1, 0), read(2, 1), read(3, 1)};
+    return {read(0, 0), read(1, 0), read(2, 1), read(3, 1)};
+}
+
+uint64_t read_seed(const Value& seed) {
+    constexpr int64_t limit = (int64_t{1} << 53) - 1;  // A double holds every whole number up to here.
+    return seed.integer(0, limit);
+}
+
+namespace {
+
+Region read_crop(const Value& crop, const ImageSettings& image) {
+    const Region region = read_region(crop);
     if (region.x + region.width > image.width || region.y + region.height > image.height) {
         crop.fail(fmt::format("reaches past the frame of {} x {}", image.width, image.height),
                   "give [x, y, width, height], in pixels from the top left");
@@ -39,7 +49,6 @@ Region read_crop(const Value& crop, const ImageSettings& image) {
 }  // namespace
 
 ImageSettings read_image_settings(const Value& image) {
-    constexpr int64_t seed_limit = (int64_t{1} << 53) - 1;  // A double holds every whole number up to here.
     image.allow_keys("the image", {"width", "height", "spp", "max_depth", "filter", "seed", "crop", "background",
                                    "transparent", "tonemap", "exposure", "shutter", "fps"});
     const auto read = [&]<class T>(std::string_view key, T& setting, int64_t low, int64_t limit) {
@@ -50,7 +59,7 @@ ImageSettings read_image_settings(const Value& image) {
     read("height", settings.height, 1, ImageSettings::side_limit);
     read("spp", settings.spp, 1, ImageSettings::spp_limit);
     read("max_depth", settings.max_depth, 0, ImageSettings::depth_limit);
-    read("seed", settings.seed, 0, seed_limit);
+    if (const auto seed = image.find("seed")) settings.seed = read_seed(*seed);
     if (const auto filter = image.find("filter")) settings.filter = read_filter(*filter);
     if (const auto crop = image.find("crop")) settings.crop = read_crop(*crop, settings);
     if (const auto color = image.find("background")) settings.background = read_background(*color);

@@ -31,11 +31,11 @@ std::vector<Camera> read_cameras(const Value& root, Context& context) {
     return cameras;
 }
 
-Scene read_scene(const Value& root, const Warn& warn) {
+Scene read_root(const Value& root, const Warn& warn, Outline* outline) {
     if (const auto version = root.find("version")) check_version(*version);  // Before the keys, which it decides.
     root.allow_keys("the scene", {"version", "convention", "image", "camera", "cameras", "materials", "objects",
                                   "lights", "medium"});
-    Context context{warn};
+    Context context{.warn = warn, .outline = outline};
     Scene& scene = context.builder.scene;
     scene.sources.push_back(root.location().file);
     if (const auto convention = root.find("convention")) context.world = read_convention(*convention);
@@ -62,10 +62,12 @@ Scene read_scene(const Value& root, const Warn& warn) {
 
 namespace glimt {
 
-Scene parse_scene(std::string_view json, const std::filesystem::path& file, const Warn& warn) {
-    const std::string name = file.string();
-    const json::Node root = json::parse_tree(json, name);
-    return json::read_scene(json::Value(root, name), warn);
+Scene parse_scene(std::string_view json, const std::filesystem::path& file, const Warn& warn, json::Outline* outline) {
+    return read_scene({json::parse_tree(json, file.string()), file.string()}, warn, outline);
+}
+
+Scene read_scene(const json::Document& document, const Warn& warn, json::Outline* outline) {
+    return json::read_root(json::Value(document), warn, outline);
 }
 
 }  // namespace glimt

@@ -169,17 +169,6 @@ SurfaceModel read_surface(const Value& material, Context& context) {
     return read_principled(material, {}, builder);
 }
 
-Material read_material(const Value& material, Context& context) {
-    SceneBuilder& builder = context.builder;
-    Material result{.name = material.key(), .surface = read_surface(material, context)};
-    result.filling = read_filling(material, context);
-    if (const auto value = material.find("emission"))
-        result.emission = read_paint(*value, non_negative, Use::Color, builder);
-    if (const auto value = material.find("opacity")) result.opacity = read_paint(*value, fraction, Use::Mask, builder);
-    read_relief(material, result, builder);
-    return result;
-}
-
 /// Does nothing if the scene has it already. `depth` counts the mixes that wait for it.
 void add_with_parts(const Value& material, const Value& materials, Context& context, int depth) {
     constexpr int depth_limit = 64;
@@ -195,6 +184,17 @@ void add_with_parts(const Value& material, const Value& materials, Context& cont
 }
 
 }  // namespace
+
+Material read_material(const Value& material, Context& context) {
+    SceneBuilder& builder = context.builder;
+    Material result{.name = material.key(), .surface = read_surface(material, context)};
+    result.filling = read_filling(material, context);
+    if (const auto value = material.find("emission"))
+        result.emission = read_paint(*value, non_negative, Use::Color, builder);
+    if (const auto value = material.find("opacity")) result.opacity = read_paint(*value, fraction, Use::Mask, builder);
+    read_relief(material, result, builder);
+    return result;
+}
 
 void read_materials(const Value& materials, Context& context) {
     for (const Value& material : materials.members()) add_with_parts(material, materials, context, 0);

@@ -28,39 +28,47 @@ Convention convention_of_model(const Value& object, const Value& file, const Con
 
 }  // namespace
 
-Model ModelReader::read(const Value& object, const Place& place) {
-    const Value file = object.find("file").value_or(object);
-    const Convention own = convention_of_model(object, file, context_.world);
-    const Frame<double> converted = conversion(own, context_.world), placement = place.frame * converted;
+Model place_model(const ModelCopy& copy, const Place& place) {
+    const Frame<double> placement = place.frame * copy.conversion;
     const auto carried = [&](const Mount& mount, const Frame<double>& at_rest) {
         if (place.mount.empty() && mount.empty()) return Mount{};
-        return mount_or(place.mount, place.frame) * Mount{converted} * mount_or(mount, at_rest);
+        return mount_or(place.mount, place.frame) * Mount{copy.conversion} * mount_or(mount, at_rest);
     };
-    const auto scale = static_cast<float>(scale_of(placement));
-
-    const Model& model = loaded(object, file);
-    Model placed{.objects = model.objects};
+    Model placed{.objects = copy.model->objects};
     for (Object& piece : placed.objects) {
         piece.mount = carried(piece.mount, piece.placement);
         piece.placement = placement * piece.placement;
-        check_placement(object, piece.placement);
-        for (Part& part : piece.parts) part.material = scaled(part.material, scale);
     }
-    if (object.boolean_or("lights", true)) {
-        for (const Light& light : model.lights) {
-            placed.lights.emplace_back(place_light(light, placement)).mount = carried(light.mount, {});
-        }
+    if (!copy.has_lights) return placed;
+    for (const Light& light : copy.model->lights) {
+        placed.lights.emplace_back(place_light(light, placement)).mount = carried(light.mount, {});
     }
     return placed;
 }
 
-const Model& ModelReader::loaded(const Value& object, const Value& file) {
+ModelCopy ModelReader::read(const Value& object) {
+    const Value file = object.find("file").value_or(object);
+    const Convention own = convention_of_model(object, file, context_.world);
+    return {loaded(object, file), conversion(own, context_.world), object.boolean_or("lights", true)};
+}
+
+Model ModelReader::fit(const ModelCopy& copy, const Value& object, const Place& place) {
+    const auto scale = static_cast<float>(scale_of(place.frame * copy.conversion));
+    Model placed = place_model(copy, place);
+    for (Object& piece : placed.objects) {
+        check_placement(object, piece.placement);
+        for (Part& part : piece.parts) part.material = scaled(part.material, scale);
+    }
+    return placed;
+}
+
+std::shared_ptr<const Model> ModelReader::loaded(const Value& object, const Value& file) {
     const ModelOptions options = read_model_options(object, is_gltf_file(file.path()));
     const auto [entry, is_new] = models_.try_emplace(
         {identity_of(file.path()), options.smooth_degrees, options.scene, options.variant, options.animation});
     if (is_new) {
-        entry->second = file.read_file_with(
-            [&](const auto& path) { return read_model(path, options, context_.builder, context_.warn); });
+        entry->second = std::make_shared<const Model>(file.read_file_with(
+            [&](const auto& path) { return read_model(path, options, context_.builder, context_.warn); }));
     }
     return entry->second;
 }

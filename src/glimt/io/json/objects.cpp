@@ -46,38 +46,57 @@ class ObjectReader {
   public:
     explicit ObjectReader(Context& context) : context_(context), builder_(context.builder), models_(context) {}
 
-    void read(const Value& object, const Place& parent, const Traits& inherited) {
+    /// `carrier` is the index of the parent's handle, if it has one.
+    void read(const Value& object, const Place& parent, const Traits& inherited, std::optional<uint32_t> carrier) {
         const std::string kind = kind_of(object);
         check_keys(object, kind);
         const std::string name = object.text_or("name", "");
         const Place place = read_place(object, parent, context_);
+        Handle handle{.name = name,
+                      .outer = parent.frame,
+                      .is_keyed = !place.mount.empty(),
+                      .first_object = static_cast<uint32_t>(builder_.scene.objects.size()),
+                      .first_light = static_cast<uint32_t>(builder_.scene.lights.size())};
         Traits traits = inherited;
         if (const auto material = object.find("material")) traits.material = find_material(*material);
-        if (object.find("medium")) traits.material = read_volume(object, place.frame);
+        if (object.find("medium")) traits.material = read_volume(object, place.frame, handle);
         if (const auto role = object.find("role")) traits.role = read_role(*role);
 
-        for (Object& piece : read_pieces(object, kind, place, traits.material)) {
+        for (Object& piece : read_pieces(object, kind, place, traits.material, handle)) {
             if (!name.empty()) piece.name = name;
             piece.id = read_id(object);
             piece.role = traits.role;
             builder_.add_object(std::move(piece));
         }
+        const std::optional<uint32_t> kept = keep(std::move(handle), object, carrier);
         for (const Value& child : object.items_of("children")) {
-            read(child, place, kind == "group" ? traits : inherited);
+            read(child, place, kind == "group" ? traits : inherited, kept);
         }
     }
 
   private:
+    /// Adds the handle to the outline if it can ever be moved, and gives its index.
+    std::optional<uint32_t> keep(Handle handle, const Value& object, std::optional<uint32_t> carrier) {
+        Outline* outline = context_.outline;
+        if (outline == nullptr || (handle.name.empty() && !carrier)) return std::nullopt;
+        const auto index = static_cast<uint32_t>(outline->size());
+        revise_placement(handle, object, context_.world);
+        outline->push_back(std::move(handle));
+        if (carrier) (*outline)[*carrier].children.push_back(index);
+        return index;
+    }
+
     /// A group has none, and a glTF file has one for each node with a mesh.
     std::vector<Object> read_pieces(const Value& object, const std::string& kind, const Place& place,
-                                    std::optional<uint32_t> material) {
+                                    std::optional<uint32_t> material, Handle& handle) {
         if (kind == "group") return {};
         if (kind != "file") {
             const Part part{shapes_.read(object, kind, context_),
                             material ? *material : shapes_.own_material(object, builder_)};
+            handle.has_shape = true;
             return {{.parts = {part}, .placement = place.frame, .mount = place.mount}};
         }
-        Model model = models_.read(object, place);
+        Model model = models_.fit(handle.copy.emplace(models_.read(object)), object, place);
         if (model.objects.size() == 1) model.objects.front().name.clear();
         const Overrides overrides = read_overrides(object, model);
         for (Object& piece : model.objects) {
@@ -112,11 +131,13 @@ class ObjectReader {
     }
 
     /// The material of an object that only bounds a medium. A grid moves with the object.
-    uint32_t read_volume(const Value& object, const Frame<double>& placement) {
+    uint32_t read_volume(const Value& object, const Frame<double>& placement, Handle& handle) {
         object.exclude("medium", {"material", "materials"});
         const std::optional<uint32_t> filling = read_filling(object, context_);
         if (filling) {
             Medium& medium = builder_.scene.media[*filling];
+            handle.medium = filling;
+            handle.medium_placement = medium.placement;
             medium.placement = placement * medium.placement;
         }
         return builder_.add_material(
@@ -142,7 +163,7 @@ class ObjectReader {
 
 void read_objects(const std::vector<Value>& objects, Context& context) {
     ObjectReader reader(context);
-    for (const Value& object : objects) reader.read(object, {}, {});
+    for (const Value& object : objects) reader.read(object, {}, {}, std::nullopt);
 }
 
 }  // namespace glimt::json

@@ -2,6 +2,7 @@
 
 // The readers of a scene file's sections, one to a source file.
 
+#include <glimt/io/json/outline.h>
 #include <glimt/io/json/textures.h>
 #include <glimt/math/convention.h>
 
@@ -17,6 +18,8 @@ struct Context {
     SceneBuilder builder{};
     std::map<std::string, uint32_t> material_indices{};
     bool has_keyframes = false;
+    /// Null if none is wanted.
+    Outline* outline = nullptr;
 };
 
 /// Where an object is at rest, and what carries it if it moves.
@@ -26,6 +29,13 @@ struct Place {
 };
 
 [[nodiscard]] ImageSettings read_image_settings(const Value& image);
+[[nodiscard]] Filter read_filter(const Value& filter);
+[[nodiscard]] ToneMap read_tone_map(const Value& name);
+[[nodiscard]] Rgb<float> read_background(const Value& color);
+[[nodiscard]] Region read_region(const Value& crop);
+[[nodiscard]] uint64_t read_seed(const Value& seed);
+/// It is named for its key.
+[[nodiscard]] Material read_material(const Value& material, Context& context);
 /// Adds the materials to the scene, in the order of the file except that a mix follows its parts.
 void read_materials(const Value& materials, Context& context);
 /// Adds the medium around the cameras to the scene, whose objects must have been read.
@@ -48,6 +58,10 @@ void read_objects(const std::vector<Value>& objects, Context& context);
 [[nodiscard]] Basis<double> read_rotation(const Value& rotate, const Convention& world);
 /// Its own "scale", "rotate" and "translate", or "matrix". It is invertible and within the limits.
 [[nodiscard]] Frame<double> read_placement(const Value& owner, const Convention& world);
+/// Replaces those of the handle's "scale", "rotate" and "translate" that `owner` has, or all for a "matrix".
+void revise_placement(Handle& handle, const Value& owner, const Convention& world);
+/// Sets the handle's `local`, and its factors as far as a matrix tells them.
+void set_local(Handle& handle, const Frame<double>& local);
 /// The object's place in the world. At rest it is invertible and within the limits.
 [[nodiscard]] Place read_place(const Value& object, const Place& parent, Context& context);
 /// Throws if it is not so.

@@ -74,7 +74,7 @@ class PaintReader {
         if (!file) map_.fail(R"(needs a "texture", the name of an image file)");
         const auto wrap = map_.choice_of<ImageTexture::Wrap>("wrap", {"repeat", "clamp", "black", "mirror"});
         ImageTexture texture{
-            .image = file->read_file_with([&](const auto& path) { return builder_.image(path); }),
+            .image = file->image(builder_),
             .srgb = use_ == Use::Color,
             .channel = map_.choice_of<ImageTexture::Channel>("channel", {"color", "red", "green", "blue", "alpha"}),
             .wrap_u = wrap,

@@ -1,10 +1,13 @@
 #include <glimt/base/text.h>
+#include <glimt/image/read.h>
+#include <glimt/image/size.h>
 #include <glimt/io/json/value.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 namespace glimt::json {
@@ -12,11 +15,6 @@ namespace {
 
 using Items = std::vector<Node>;
 using Members = std::vector<Member>;
-
-std::string_view kind_of(const Node& node) {
-    constexpr std::array kinds{"null", "true or false", "a number", "a string", "a list", "an object"};
-    return kinds.at(node.data.index());
-}
 
 std::string describe(Range range) {
     if (range.high == magnitude_limit) return fmt::format("{} {}", range.open ? "above" : "at least", range.low);
@@ -44,8 +42,23 @@ std::string suggest(std::string_view word, const Words& known) {
     return fix;
 }
 
+Location Value::location_of(int line) const {
+    return document_->places.empty() ? Location{document_->file, line} : Location{document_->places.at(line)};
+}
+
+const Table* Value::table() const {
+    const auto* table = std::get_if<std::shared_ptr<const Table>>(&node_->data);
+    return table != nullptr ? table->get() : nullptr;
+}
+
+std::string_view Value::kind() const {
+    constexpr std::array kinds{"null", "true or false", "a number", "a string", "a list", "an object", "a list"};
+    return is_number() ? "a number" : kinds.at(node_->data.index());
+}
+
 Value Value::child(const Node& node, std::string_view key, bool in_list) const {
-    Value value(node, *file_);
+    Value value(*document_);
+    value.node_ = &node;
     value.key_ = key;
     value.in_list_ = in_list;
     return value;
@@ -54,24 +67,34 @@ Value Value::child(const Node& node, std::string_view key, bool in_list) const {
 template <class T>
 const T& Value::get(std::string_view expected) const {
     const T* data = std::get_if<T>(&node_->data);
-    if (data == nullptr) fail(fmt::format("must be {}, not {}", expected, kind_of(*node_)));
+    if (data == nullptr) fail(fmt::format("must be {}, not {}", expected, kind()));
     return *data;
 }
 
 void Value::fail(const std::string& predicate, std::string fix) const {
     const std::string subject = key_.empty() ? "the scene" : quote(key_);
-    throw Error(location(), fmt::format("{}{} {}", in_list_ ? "an item of " : "", subject, predicate), std::move(fix));
+    std::string item = in_list_ ? "an item of " : "";
+    if (indices_ > 0) {
+        size_t row = part_;
+        for (size_t axis = 1; axis < indices_; ++axis) row /= table()->shape[axis];
+        item = fmt::format("{}row {} of ", indices_ > 1 ? "an item in " : "", row);
+    }
+    throw Error(location(), fmt::format("{}{} {}", item, subject, predicate), std::move(fix));
 }
 
-bool Value::is_number() const { return std::holds_alternative<double>(node_->data); }
+bool Value::is_number() const {
+    return table() != nullptr ? indices_ == table()->shape.size() : std::holds_alternative<double>(node_->data);
+}
 bool Value::is_text() const { return std::holds_alternative<std::string>(node_->data); }
-bool Value::is_list() const { return std::holds_alternative<Items>(node_->data); }
+bool Value::is_list() const { return table() != nullptr ? !is_number() : std::holds_alternative<Items>(node_->data); }
 bool Value::is_object() const { return std::holds_alternative<Members>(node_->data); }
 
 bool Value::boolean() const { return get<bool>("true or false"); }
 
 double Value::number(Range range) const {
-    const double x = get<double>("a number");
+    const auto entry = [&](const auto& values) { return static_cast<double>(values[part_]); };
+    const double x = table() != nullptr && is_number() ? std::visit(entry, table()->values) : get<double>("a number");
+    if (std::isnan(x)) fail("is not a number (NaN)");
     if (abs(x) > magnitude_limit) fail(fmt::format("is {}, beyond the limit of {}", x, magnitude_limit));
     if (x < range.low || x > range.high || (range.open && (x == range.low || x == range.high))) {
         fail(fmt::format("must be {}, not {}", describe(range), x));
@@ -98,10 +121,39 @@ std::filesystem::path Value::path() const {
     if (text().empty() || text().find('\0') != std::string::npos) fail("must be the name of a file");
     std::string name = text();
     std::ranges::replace(name, '\\', '/');
-    return std::filesystem::path(*file_).parent_path() / name;
+    return std::filesystem::path(document_->file).parent_path() / name;
+}
+
+std::shared_ptr<const Image> Value::image(SceneBuilder& builder) const {
+    if (table() == nullptr || indices_ > 0)
+        return read_file_with([&](const auto& file) { return builder.image(file); });
+    const std::vector<size_t>& shape = table()->shape;
+    const size_t channels = shape.size() == 3 ? shape[2] : 1;
+    if (shape.size() < 2 || shape.size() > 3 || channels < 1 || channels > 4) {
+        fail(fmt::format("must be rows x columns x 1 to 4 channels, not {}", fmt::join(shape, " x ")));
+    }
+    checked_pixel_count(static_cast<int64_t>(shape[1]), static_cast<int64_t>(shape[0]), location());
+    Image image{static_cast<int>(shape[1]), static_cast<int>(shape[0]), static_cast<int>(channels)};
+    std::visit(
+        [&]<class T>(const std::vector<T>& values) {
+            if (std::is_same_v<T, int64_t>) fail("must hold uint8, uint16 or floating-point numbers");
+            using Stored = std::conditional_t<std::is_unsigned_v<T>, T, float>;
+            image.values = std::vector<Stored>(values.begin(), values.end());
+        },
+        table()->values);
+    check_finite(image, location());
+    return std::make_shared<const Image>(std::move(image));
 }
 
 std::vector<Value> Value::items() const {
+    if (table() != nullptr && is_list()) {
+        std::vector<Value> parts(table()->shape[indices_], *this);
+        for (size_t i = 0; i < parts.size(); ++i) {
+            parts[i].part_ = part_ * parts.size() + i;
+            ++parts[i].indices_;
+        }
+        return parts;
+    }
     const auto& nodes = get<Items>("a list");
     std::vector<Value> values;
     values.reserve(nodes.size());
@@ -110,7 +162,7 @@ std::vector<Value> Value::items() const {
 }
 
 std::vector<Value> Value::items(size_t count, std::string_view nouns) const {
-    if (!is_list()) fail(fmt::format("must be a list of {} {}, not {}", count, nouns, kind_of(*node_)));
+    if (!is_list()) fail(fmt::format("must be a list of {} {}, not {}", count, nouns, kind()));
     std::vector<Value> values = items();
     if (values.size() != count) fail(fmt::format("must be a list of {} {}, not of {}", count, nouns, values.size()));
     return values;
@@ -183,7 +235,7 @@ void Value::allow_keys(std::string_view subject, Words common, const Words& own)
     common.insert(common.end(), own.begin(), own.end());
     for (const Member& member : get<Members>("an object")) {
         if (contains(common, member.key)) continue;
-        throw Error({*file_, member.line}, fmt::format("unknown key {} in {}", quote(member.key), subject),
+        throw Error(location_of(member.line), fmt::format("unknown key {} in {}", quote(member.key), subject),
                     suggest(member.key, common));
     }
 }

@@ -28,10 +28,10 @@ inline constexpr Range positive{.low = 0, .open = true};
 /// A node read as what it should be. Whatever is wrong with it is thrown as an `Error` with its key and line.
 class Value {
   public:
-    /// The root of a file. Both arguments must outlive every value that is reached from it.
-    Value(const Node& root, const std::string& file) : node_(&root), file_(&file) {}
+    /// The root of a document, which must outlive every value that is reached from it.
+    explicit Value(const Document& document) : node_(&document.root), document_(&document) {}
 
-    [[nodiscard]] Location location() const { return {*file_, node_->line}; }
+    [[nodiscard]] Location location() const { return location_of(node_->line); }
     /// The key that it stands under, itself or in a list.
     [[nodiscard]] std::string key() const { return std::string(key_); }
     /// The error's cause is its key followed by `predicate`.
@@ -55,6 +55,8 @@ class Value {
     }
     /// Relative to the file's folder. Backslashes count as slashes.
     [[nodiscard]] std::filesystem::path path() const;
+    /// The image file that it names, or a table of rows, columns and any channels.
+    [[nodiscard]] std::shared_ptr<const Image> image(SceneBuilder& builder) const;
 
     [[nodiscard]] std::vector<Value> items() const;
     /// A list of exactly `count` things, which are `nouns`.
@@ -99,18 +101,26 @@ class Value {
         } catch (const Error& error) {
             const Message& message = error.message();
             if (message.location.line > 0) throw;
-            throw Error(location(), message.location.file + ": " + message.cause, message.fix);
+            throw Error(
+                Message{location(), message.location.file + ": " + message.cause, message.fix, message.system_error});
         }
     }
 
   private:
+    [[nodiscard]] Location location_of(int line) const;
+    /// Null unless it is a table or a part of one.
+    [[nodiscard]] const Table* table() const;
+    [[nodiscard]] std::string_view kind() const;
     [[nodiscard]] Value child(const Node& node, std::string_view key, bool in_list) const;
     template <class T>
     [[nodiscard]] const T& get(std::string_view expected) const;
 
     const Node* node_;
-    const std::string* file_;
+    const Document* document_;
     std::string_view key_;
+    /// Which of a table's parts it is, counted through all those with as many indices.
+    size_t part_ = 0;
+    uint8_t indices_ = 0;
     bool in_list_ = false;
 };
 

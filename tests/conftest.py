@@ -11,6 +11,13 @@ def glimt(tmp_path):
 
 
 @pytest.fixture
+def cli(glimt, monkeypatch):
+    """The same, for tests in which `glimt` is the module. They work in its folder."""
+    monkeypatch.chdir(glimt.folder)
+    return glimt
+
+
+@pytest.fixture
 def shared():
     """Finds outside test data by its path in GLIMT_SHARED_DIR, and skips the test where it is absent."""
 

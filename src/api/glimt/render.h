@@ -1,0 +1,155 @@
+#pragma once
+
+// glimt's C++ library. This header and the geometry library are all that is public: see docs/cpp.md.
+
+#include <glimt/base/error.h>
+#include <glimt/geometry/geometry.h>
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#pragma GCC visibility push(default)
+
+namespace glimt::render {
+
+/// Such as "0.1.0".
+[[nodiscard]] std::string_view version();
+
+/// The camera and the moment. Each means what the flag of its name does; an empty one leaves the choice to the scene.
+struct Viewing {
+    /// Width and height.
+    std::optional<std::array<int, 2>> size{};
+    std::optional<std::string> camera{};
+    std::optional<double> at{};
+    /// 0 for one on each core.
+    int threads = 0;
+};
+
+struct Options {
+    Viewing viewing{};
+    std::optional<int> spp{}, max_depth{};
+    std::optional<uint64_t> seed{};
+    std::vector<std::string> passes{};
+    bool transparent = false;
+    bool denoise = false;
+    /// Hears the share that is done, on the calling thread, about ten times a second. It may throw to stop the render.
+    std::function<void(double done)> progress{};
+};
+
+/// In rows from the top, with the channels interleaved. They live as long as any copy of their `Image`.
+template <class T>
+struct Pixels {
+    int width = 0, height = 0, channels = 0;
+    std::span<const T> values{};
+
+    [[nodiscard]] T at(int x, int y, int channel = 0) const {
+        return values[(static_cast<size_t>(y) * width + x) * channels + channel];
+    }
+};
+
+/// A picture and its passes. Copies share them.
+class Image {
+  public:
+    /// Linear Rec. 709 with no tone map: RGB, or premultiplied RGBA if it is transparent.
+    [[nodiscard]] Pixels<float> color() const;
+    /// Any but "id". Throws `Error` if it was not asked for.
+    [[nodiscard]] Pixels<float> pass(std::string_view name) const;
+    /// The pass "id".
+    [[nodiscard]] Pixels<uint32_t> ids() const;
+
+    /// Writes the files that `glimt render -o` would. Throws `Error` if it cannot.
+    void save(const std::filesystem::path& path) const;
+
+  private:
+    friend class Scene;
+    struct Contents;
+
+    explicit Image(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
+
+    std::shared_ptr<const Contents> contents_;
+};
+
+/// Where a ray meets a surface.
+struct Hit {
+    /// In lengths of the ray's direction.
+    double t = 0;
+    Point<double> position{};
+    /// The geometric one, on the front side, and whether the ray comes from there.
+    Normal<double> normal{};
+    bool front = false;
+    Barycentric<double> barycentric{};
+    Vector2<double> uv{};
+    /// An index into `Scene::objects`, and the triangle's number in that object.
+    uint32_t object = 0;
+    size_t primitive = 0;
+};
+
+/// Which hits count: those for t in (t_min, t_max].
+struct RayLimits {
+    double t_min = 0, t_max = infinity<double>;
+    bool cull_backfaces = false;
+};
+
+/// Where a camera sees a point.
+struct Sighting {
+    /// Empty behind the camera.
+    std::optional<Vector2<double>> pixel{};
+    double depth = 0;
+    bool in_frame = false;
+    bool visible = false;
+};
+
+/// A loaded scene. One thread may use it at a time. Bad input throws `Error`, and leaves it as it was.
+class Scene {
+  public:
+    /// Reads any file that the command does. `warn` hears the warnings of its whole life; without one they are dropped.
+    [[nodiscard]] static Scene load(const std::filesystem::path& path, Warn warn = {});
+    /// The same for the text of a scene file. Messages name `file`, and paths are relative to its folder.
+    [[nodiscard]] static Scene parse(std::string_view json, const std::filesystem::path& file = "scene",
+                                     Warn warn = {});
+
+    Scene(Scene&& other) noexcept;
+    Scene& operator=(Scene&& other) noexcept;
+    ~Scene();
+
+    /// The command's picture, to the bit.
+    [[nodiscard]] Image render(const Options& options = {});
+
+    [[nodiscard]] std::vector<std::optional<Hit>> trace(std::span<const Ray<double>> rays, const RayLimits& limits = {},
+                                                        const Viewing& viewing = {});
+    /// What is seen at image points. The top left pixel's centre is (0.5, 0.5).
+    [[nodiscard]] std::vector<std::optional<Hit>> pick(std::span<const Vector2<double>> points,
+                                                       const Viewing& viewing = {});
+    [[nodiscard]] std::vector<Sighting> project(std::span<const Point<double>> points, const Viewing& viewing = {});
+
+    /// The name of each placed shape.
+    [[nodiscard]] std::vector<std::string> objects() const;
+
+    /// Aims the first camera. Its lens stays.
+    void move_camera(Point<double> position, Point<double> target);
+    /// Gives an object or a group a new placement in its parent. Its children come along.
+    void move_object(const std::string& name, const Frame<double>& placement);
+    /// These take an object of a scene file as text. A camera replaces the one of its "name", or else is added; without
+    /// a name it replaces the first.
+    void set_camera(std::string_view json);
+    void set_material(const std::string& name, std::string_view json);
+
+  private:
+    struct Contents;
+
+    explicit Scene(std::unique_ptr<Contents> contents);
+
+    std::unique_ptr<Contents> contents_;
+};
+
+}  // namespace glimt::render
+
+#pragma GCC visibility pop

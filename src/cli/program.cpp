@@ -1,0 +1,51 @@
+#include "program.h"
+
+#include "arguments.h"
+#include "interrupts.h"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include <csignal>
+#include <cstdio>
+
+namespace glimt::cli {
+namespace {
+
+ExitStatus fail(const Arguments& arguments, Message message) {
+    if (message.location.file.empty()) message.location.file = arguments.input.string();
+    (void)std::fputs((to_string(message, "error") + "\n").c_str(), stderr);
+    return ExitStatus::Failed;
+}
+
+ExitStatus run(const Arguments& arguments) {
+    const int threads =
+        arguments.execution.threads > 0 ? arguments.execution.threads : tbb::info::default_concurrency();
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    try {
+        const ExitStatus status = arguments.command(arguments);
+        return std::fflush(stdout) == 0 ? status : fail(arguments, {{"standard output"}, "cannot write"});
+    } catch (const Error& error) {
+        return fail(arguments, error.message());
+    } catch (const Interrupted&) {
+        return ExitStatus::Interrupted;
+    } catch (const std::bad_alloc&) {
+        return fail(arguments, {.cause = "out of memory"});
+    } catch (const std::exception& error) {
+        return fail(arguments, {.cause = error.what()});
+    }
+}
+
+}  // namespace
+
+int run_program(std::span<const std::string> words, const Farm& farm) {
+    auto parsed = parse_arguments(words);
+    auto* arguments = std::get_if<Arguments>(&parsed);
+    if (arguments == nullptr) return static_cast<int>(std::get<ExitStatus>(parsed));
+    arguments->farm = farm;
+    if (!arguments->cluster) exit_on_interrupt();  // A farm must first tidy up.
+    (void)std::signal(SIGXFSZ, SIG_IGN);           // A write beyond a quota then fails as on a full disk.
+    return static_cast<int>(run(*arguments));
+}
+
+}  // namespace glimt::cli

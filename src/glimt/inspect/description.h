@@ -1,0 +1,16 @@
+#pragma once
+
+// What `glimt info` says: see docs/queries.md.
+
+#include <glimt/base/json.h>
+#include <glimt/scene/scene.h>
+
+namespace glimt {
+
+/// Its figures, objects, materials, lights and cameras.
+[[nodiscard]] Json describe(const Scene& scene);
+
+[[nodiscard]] Json describe_overlaps(const Scene& scene);
+[[nodiscard]] Json describe_nearest(const Scene& scene, Point<double> p);
+
+}  // namespace glimt

@@ -1,0 +1,13 @@
+nanobind_add_module(glimt_module NOMINSIZE NB_SUPPRESS_WARNINGS cluster.cpp convert.cpp module.cpp picture.cpp scene.cpp)
+target_link_libraries(glimt_module PRIVATE glimt_cli glimt_options)
+
+# The package can be imported from the build folder too.
+set(package ${PROJECT_BINARY_DIR}/python/glimt)
+set_target_properties(glimt_module PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD ON)
+file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/glimt CONFIGURE_DEPENDS glimt/*.py glimt/*.pyi glimt/py.typed)
+file(MAKE_DIRECTORY ${package})
+foreach(file IN LISTS files)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/glimt/${file} ${package}/${file} SYMBOLIC)
+endforeach()
+
+install(TARGETS glimt_module DESTINATION glimt COMPONENT python EXCLUDE_FROM_ALL)

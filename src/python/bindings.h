@@ -1,0 +1,13 @@
+#pragma once
+
+// The parts of glimt._core, on which the package in glimt/ is written. glimt/_core.pyi has their types.
+
+#include <nanobind/nanobind.h>
+
+namespace glimt::python {
+
+void bind_picture(nanobind::module_& core);
+void bind_scene(nanobind::module_& core);
+void bind_cluster(nanobind::module_& core);
+
+}  // namespace glimt::python

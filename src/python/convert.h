@@ -1,0 +1,39 @@
+#pragma once
+
+// Between Python's values and ours. All of these need the GIL.
+
+#include <glimt/io/json/tree.h>
+#include <glimt/shoot/parcel.h>
+
+#include <nanobind/nanobind.h>
+
+namespace glimt::python {
+
+namespace nb = nanobind;
+
+/// Names and paths need not be UTF-8, and come back unchanged.
+[[nodiscard]] nb::str to_python(std::string_view text);
+[[nodiscard]] std::string text_of(nb::handle text);
+
+/// Dicts, lists, numbers, strings, paths and arrays. Messages call the root `name`.
+[[nodiscard]] json::Document document_of(nb::handle value, const std::string& name);
+
+/// A list of `bytes`.
+[[nodiscard]] nb::list to_python(Parcel parcel);
+/// It holds while the list does.
+[[nodiscard]] std::vector<std::string_view> view_of(const nb::list& parcel);
+
+/// Calls `listener` with the command line's text. It takes the GIL itself, and holds while `listener` does.
+[[nodiscard]] Warn warn_through(nb::handle listener);
+
+/// Sets the Python exception that stands for an error, and the other way round.
+void raise(const Error& error);
+[[nodiscard]] Error error_of(const nb::python_error& exception);
+
+/// Lets other Python threads run meanwhile.
+auto without_gil(const auto& work) {
+    const nb::gil_scoped_release release;
+    return work();
+}
+
+}  // namespace glimt::python

@@ -1,0 +1,34 @@
+"""glimt, a CPU path tracer.
+
+scene = glimt.load("scene.json")
+image = scene.render(spp=64, size=(320, 180), passes=["depth"])
+image.save("scene.png")
+"""
+
+# NumPy and Dask are imported where they are first needed, so that the command starts without them.
+from glimt._cluster import render_as_completed, render_distributed
+from glimt._core import version as __version__
+from glimt._errors import ClusterError, Error, FileError, InputError, MissingFileError, SceneWarning
+from glimt._image import Image
+from glimt._options import Options, Viewing
+from glimt._queries import Hits, Sightings
+from glimt._scene import Scene, load
+
+__all__ = [
+    "ClusterError",
+    "Error",
+    "FileError",
+    "Hits",
+    "Image",
+    "InputError",
+    "MissingFileError",
+    "Options",
+    "Scene",
+    "SceneWarning",
+    "Sightings",
+    "Viewing",
+    "__version__",
+    "load",
+    "render_as_completed",
+    "render_distributed",
+]

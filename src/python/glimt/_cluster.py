@@ -1,0 +1,208 @@
+"""Rendering on a Dask cluster, from the client's side. See docs/clusters.md."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+import operator
+import os
+import signal
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING, Any, Unpack, overload
+
+from glimt import _core, _worker
+from glimt._errors import cluster_error, warn
+from glimt._image import Image
+from glimt._progress import Listener, listening
+
+if TYPE_CHECKING:
+    from dask.typing import Key
+    from distributed import Client
+
+    from glimt._options import Options
+    from glimt._scene import Scene
+
+# Enough for a fast worker to take over from a slow one, and for little to be lost with one that dies.
+TASKS_PER_WORKER = 16
+
+
+@overload
+def render_distributed(
+    scene: Scene,
+    client: Client,
+    *,
+    cameras: None = None,
+    frames: None = None,
+    progress: bool | Listener = True,
+    **options: Unpack[Options],
+) -> Image: ...
+@overload
+def render_distributed(
+    scene: Scene,
+    client: Client,
+    *,
+    cameras: Iterable[str],
+    frames: Iterable[int] | None = None,
+    progress: bool | Listener = True,
+    **options: Unpack[Options],
+) -> list[Image]: ...
+@overload
+def render_distributed(
+    scene: Scene,
+    client: Client,
+    *,
+    cameras: None = None,
+    frames: Iterable[int],
+    progress: bool | Listener = True,
+    **options: Unpack[Options],
+) -> list[Image]: ...
+def render_distributed(
+    scene: Scene,
+    client: Client,
+    *,
+    cameras: Iterable[str] | None = None,
+    frames: Iterable[int] | None = None,
+    progress: bool | Listener = True,
+    **options: Unpack[Options],
+) -> Image | list[Image]:
+    """What `scene.render(**options)` gives, to the bit, but rendered by the client's workers.
+
+    With `cameras` or `frames` it gives a list of images: each frame of the first camera, then of the next.
+    """
+    shots = _shots(cameras, frames)
+    images = dict(_images(scene, client, shots, progress, options))
+    return images[0] if cameras is None and frames is None else [images[index] for index in range(len(shots))]
+
+
+def render_as_completed(
+    scene: Scene,
+    client: Client,
+    *,
+    cameras: Iterable[str] | None = None,
+    frames: Iterable[int] | None = None,
+    progress: bool | Listener = True,
+    **options: Unpack[Options],
+) -> Iterator[tuple[str | None, int | None, Image]]:
+    """The same batch as (camera, frame, image), as each is done, so that they need not all fit in memory."""
+    shots = _shots(cameras, frames)
+    with closing(_images(scene, client, shots, progress, options)) as images:
+        for index, image in images:
+            yield *shots[index], image
+
+
+def farm(
+    commission: _core.Commission,
+    scheduler: str,
+    workers: int,
+    threads: int,
+    progress: Listener,
+    finish: Callable[[int, list[list[bytes]]], None],
+) -> None:
+    """Does the work of the command's --scheduler and --workers."""
+    signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # A lost connection is Dask's to deal with.
+    try:
+        from distributed import Client, LocalCluster
+    except ImportError as error:
+        raise cluster_error("Dask is not installed", "pip install 'distributed>=2026.11'") from error
+    with ExitStack() as stack:
+        if workers:
+            local = LocalCluster(
+                n_workers=workers,
+                threads_per_worker=threads or max((os.cpu_count() or 1) // workers, 1),
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                memory_limit=0,
+                silence_logs="CRITICAL",
+            )
+            scheduler = stack.enter_context(local).scheduler_address
+        client = stack.enter_context(Client(scheduler))
+        for index, results in stack.enter_context(closing(_spread(commission, client, progress))):
+            finish(index, results)
+
+
+def _shots(cameras: Iterable[str] | None, frames: Iterable[int] | None) -> list[_core.Shot]:
+    if isinstance(cameras, str):
+        raise TypeError(f"cameras must be a list of names; for one, give camera={cameras!r}")
+    numbers: list[int | None] = [None] if frames is None else [operator.index(frame) for frame in frames]
+    return [(name, number) for name in ([None] if cameras is None else cameras) for number in numbers]
+
+
+def _images(
+    scene: Scene, client: Client, shots: list[_core.Shot], progress: bool | Listener, options: Options
+) -> Generator[tuple[int, Image]]:
+    if not shots:
+        return
+    with scene._turn() as core:
+        first = {key: value for key, value in zip(("camera", "frame"), shots[0], strict=True) if value is not None}
+        commission = _core.Commission.of(core, core.settings("render_distributed()", {**options, **first}, warn), shots)
+    with closing(_spread(commission, client, progress)) as finished:
+        for index, results in finished:
+            yield index, Image(commission.assemble(results, warn))
+
+
+def _spread(
+    commission: _core.Commission, client: Client, progress: bool | Listener
+) -> Generator[tuple[int, list[list[bytes]]]]:
+    """Each shot's number and the results of its shards, once they are all there."""
+    from distributed import as_completed
+
+    shots = commission.shots()
+    workers = max(_count_workers(client), 1)
+    count = min(math.ceil(TASKS_PER_WORKER * workers / len(shots)), commission.most_shards())
+    tasks = [(index, number) for index in range(len(shots)) for number in range(1, count + 1)]
+    with _published(client, commission) as order, listening(progress) as listener:
+        work = [(shots[index], number, count) for index, number in tasks]
+        pending = dict(zip(client.map(_worker.render_shard, work, order=order, pure=False), tasks, strict=True))
+        gathered: dict[int, list[list[bytes]]] = {}
+        try:
+            for future, result in as_completed(pending, with_results=True):
+                index, _ = pending.pop(future)
+                future.release()
+                listener(1 - len(pending) / len(tasks))
+                gathered.setdefault(index, []).append(result)
+                if len(gathered[index]) == count:
+                    yield index, gathered.pop(index)
+        finally:
+            if pending and client.status == "running":
+                client.cancel(list(pending))
+
+
+def _count_workers(client: Client) -> int:
+    """Raises ClusterError unless they all have this version of glimt."""
+
+    def installed() -> str:  # A local function travels whole, so it runs where glimt is missing too.
+        try:
+            import glimt
+        except ImportError:
+            return "no glimt"
+        return f"glimt {glimt.__version__}"
+
+    versions: dict[str, Any] = client.run(installed, on_error="ignore")
+    _worker.check_versions(_core.version, versions)
+    return len(versions)
+
+
+@contextmanager
+def _published(client: Client, commission: _core.Commission) -> Iterator[_worker.Order]:
+    """Keeps the pieces of the scene on the scheduler, where a worker that lacks any finds it, even after a restart."""
+    job = os.urandom(8).hex()
+    pieces: dict[Key, bytes] = {}
+
+    def digests_of(parcel: list[bytes]) -> str:
+        digests = [hashlib.sha256(piece).hexdigest() for piece in parcel]
+        pieces.update((_worker.dataset_name(job, digest), piece) for digest, piece in zip(digests, parcel, strict=True))
+        return " ".join(digests)
+
+    order = _worker.Order(
+        _core.version, job, digests_of(commission.take_scene()), digests_of(commission.take_settings())
+    )
+    names = list(pieces)
+    try:
+        client.publish_dataset(pieces)
+        pieces.clear()
+        yield order
+    finally:
+        if client.status == "running":
+            client.unpublish_dataset(names)

@@ -1,0 +1,65 @@
+"""Exceptions and warnings. Their text is the command line's."""
+
+import errno
+import sys
+import warnings
+
+
+class Error(Exception):
+    """Whatever glimt refuses. The parts of its message are attributes; `line` is 0 where there is none."""
+
+    __module__ = "glimt"
+    file: str = ""
+    line: int = 0
+    cause: str = ""
+    fix: str = ""
+
+
+class InputError(Error, ValueError):
+    """A bad scene, option or ray."""
+
+    __module__ = "glimt"
+
+
+class FileError(Error, OSError):
+    """A file that cannot be read or written."""
+
+    __module__ = "glimt"
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    __module__ = "glimt"
+
+
+class ClusterError(Error, RuntimeError):
+    """A cluster that cannot do the job."""
+
+    __module__ = "glimt"
+
+
+class SceneWarning(UserWarning):
+    """Something in the input that is left out, or that explains the picture."""
+
+    __module__ = "glimt"
+
+
+def make_error(text: str, file: str, line: int, cause: str, fix: str, system_error: int) -> Error:
+    error = {0: InputError, errno.ENOENT: MissingFileError}.get(system_error, FileError)(text)
+    error.file, error.line, error.cause, error.fix = file, line, cause, fix
+    if isinstance(error, OSError):
+        error.errno = system_error
+    return error
+
+
+def cluster_error(cause: str, fix: str) -> ClusterError:
+    error = ClusterError(f"glimt: error: {cause}\n  fix: {fix}")
+    error.file, error.cause, error.fix = "glimt", cause, fix
+    return error
+
+
+def warn(text: str) -> None:
+    """Warns at the nearest caller outside this package."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(text, SceneWarning, stacklevel=level)

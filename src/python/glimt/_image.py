@@ -1,0 +1,86 @@
+from __future__ import annotations
+
+import json
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from glimt import _core
+from glimt._errors import warn
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import DTypeLike, NDArray
+
+    from glimt._options import Path
+
+
+class Image:
+    """A rendered picture and its passes. Its arrays are views of the renderer's own memory, top row first."""
+
+    __module__ = "glimt"
+
+    def __init__(self, picture: _core.Picture) -> None:
+        self._picture = picture
+
+    @cached_property
+    def _channels(self) -> NDArray[np.float32]:
+        return self._picture.color()
+
+    @property
+    def color(self) -> NDArray[np.float32]:
+        """Rows x columns x 3, linear Rec. 709 with no tone map. It is premultiplied if there is an `alpha`."""
+        return self._channels[..., :3]
+
+    @property
+    def alpha(self) -> NDArray[np.float32] | None:
+        """Rows x columns, of a transparent render."""
+        return self._channels[..., 3] if self._channels.shape[2] == 4 else None
+
+    @cached_property
+    def passes(self) -> dict[str, NDArray[Any]]:
+        """By name. One of a single channel is rows x columns. Ids are uint32, and all else is float32."""
+        return self._picture.passes()
+
+    @property
+    def spp(self) -> int:
+        """The samples a pixel that were reached."""
+        return int(self._picture.note("glimt/samples"))
+
+    @property
+    def cameras(self) -> list[dict[str, Any]]:
+        """Those that drew it, as a scene file would have them, with OpenCV's "K", "R" and "t"."""
+        return list(json.loads(self._picture.note("glimt/cameras")))
+
+    @property
+    def ids(self) -> dict[int, str]:
+        """The name of each value of the id pass, if there is one."""
+        return {int(number): name for number, name in json.loads(self._picture.note("glimt/ids")).items()}
+
+    def save(self, path: Path) -> None:
+        """Writes the files that `glimt render -o PATH` would: .png, .jpg, .exr, .pfm or .hdr, with the passes."""
+        self._picture.save(path, warn)
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self.passes:
+            raise KeyError(f"the image has no pass {name!r}, only {list(self.passes)}: ask for it with passes=[...]")
+        return self.passes[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.passes
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return self.color.astype(dtype or self.color.dtype, copy=bool(copy))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack_image, (self._picture.pack(),)
+
+    def __repr__(self) -> str:
+        rows, columns, _ = self.color.shape
+        return f"<glimt.Image {', '.join([f'{columns} x {rows}', f'{self.spp} spp', *self.passes])}>"
+
+    def _repr_png_(self) -> bytes:
+        return self._picture.png()
+
+
+def _unpack_image(parcel: list[bytes]) -> Image:
+    return Image(_core.Picture.unpack(parcel))

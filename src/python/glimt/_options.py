@@ -1,0 +1,54 @@
+"""The keyword arguments that stand for the command's flags. None leaves the choice to the scene."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Path: TypeAlias = str | PathLike[str]
+
+
+class Viewing(TypedDict, total=False):
+    """The camera and the moment, and how the work is done. Queries take these."""
+
+    size: Sequence[int] | None
+    camera: str | None
+    view: str | Sequence[float] | None
+    at: float | None
+    frame: int | None
+    fps: float | None
+    turntable: int | None
+    threads: int | None
+    isa: Literal["auto", "portable", "sse4", "avx2", "avx512"] | None
+    accel: Literal["auto", "bvh", "embree", "embree-fast", "brute"] | None
+
+
+class Options(Viewing, total=False):
+    """All that a render takes."""
+
+    spp: int | None
+    seed: int | None
+    max_depth: int | None
+    filter: Literal["box", "tent", "gaussian", "mitchell", "sinc"] | None
+    crop: Sequence[int] | None
+    passes: Sequence[str] | None
+    denoise: bool | None
+    time: float | None
+    noise: float | None
+    clamp: float | None
+    no_learning: bool | None
+    shutter: float | None
+    env: Path | ArrayLike | None
+    env_rotate: float | None
+    env_strength: float | None
+    ignore_lights: bool | None
+    no_ground: bool | None
+    background: str | float | Sequence[float] | None
+    transparent: bool | None
+    tonemap: Literal["none", "agx", "aces", "neutral"] | None
+    exposure: float | None
+    tile: int | None

@@ -1,0 +1,18 @@
+#include "bindings.h"
+#include "convert.h"
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own.
+NB_MODULE(_core, core) {
+    using namespace glimt::python;
+    nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
+        try {
+            std::rethrow_exception(thrown);
+        } catch (const glimt::Error& error) {
+            raise(error);
+        }
+    });
+    core.attr("version") = to_python(glimt::version());
+    bind_picture(core);
+    bind_scene(core);
+    bind_cluster(core);
+}

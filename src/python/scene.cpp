@@ -1,0 +1,190 @@
+#include <glimt/shoot/live_scene.h>
+
+#include "bindings.h"
+#include "convert.h"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/unique_ptr.h>
+
+namespace glimt::python {
+namespace {
+
+template <class T>
+using Column = nb::ndarray<T, nb::shape<-1>, nb::device::cpu>;
+template <class T, int width>
+using Rows = nb::ndarray<T, nb::shape<-1, width>, nb::device::cpu>;
+
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+void check_signals() {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+/// Calls `work(first, end)` without the GIL, in steps between which Ctrl-C is heard.
+void in_steps(LiveScene& scene, const Settings& settings, size_t count, const auto& work) {
+    constexpr size_t step = size_t{1} << 19;
+    for (size_t first = 0; first < count; first += step) {
+        without_gil(
+            [&] { scene.query(settings, [&](const Probe& probe) { work(probe, first, min(first + step, count)); }); });
+        check_signals();
+    }
+}
+
+template <class Triple>
+Triple triple_at(const Rows<const double, 3>& rows, size_t i) {
+    return {rows(i, 0), rows(i, 1), rows(i, 2)};
+}
+
+void put_row(const auto& rows, size_t i, std::initializer_list<double> values) {
+    for (size_t k = 0; k < values.size(); ++k) rows(i, k) = std::data(values)[k];
+}
+
+/// The arrays of a `glimt.Hits`, which is made empty and filled here.
+struct HitArrays {
+    explicit HitArrays(nb::handle hits) {
+        const auto take = [&]<class Array>(Array& array, const char* name) {
+            array = nb::cast<Array>(hits.attr(name), false);
+        };
+        take(hit, "hit"), take(front, "front"), take(t, "t");
+        take(position, "position"), take(normal, "normal"), take(barycentric, "barycentric"), take(uv, "uv");
+        take(object, "object"), take(id, "id"), take(primitive, "primitive");
+    }
+
+    void put(size_t i, const std::optional<Contact>& contact, const Scene& scene) const {
+        static constexpr Contact miss{infinity<double>,
+                                      {unknown, unknown, unknown},
+                                      {unknown, unknown, unknown},
+                                      false,
+                                      {unknown, unknown, unknown},
+                                      {unknown, unknown}};
+        const Contact& c = contact ? *contact : miss;
+        hit(i) = contact.has_value();
+        front(i) = c.front;
+        t(i) = c.t;
+        put_row(position, i, {c.position.x, c.position.y, c.position.z});
+        put_row(normal, i, {c.normal.x, c.normal.y, c.normal.z});
+        put_row(barycentric, i, {c.weights.w0, c.weights.w1, c.weights.w2});
+        put_row(uv, i, {c.uv.x, c.uv.y});
+        object(i) = contact ? static_cast<int32_t>(c.object) : -1;
+        id(i) = contact ? id_of(scene, c.object) : 0;
+        primitive(i) = contact ? static_cast<int64_t>(c.primitive) : -1;
+    }
+
+    Column<bool> hit, front;
+    Column<double> t;
+    Rows<double, 3> position, normal, barycentric;
+    Rows<double, 2> uv;
+    Column<int32_t> object;
+    Column<uint32_t> id;
+    Column<int64_t> primitive;
+};
+
+/// `ray(probe, i)` gives each ray.
+void fill_hits(LiveScene& scene, const Settings& settings, bool cull_backfaces, nb::handle hits, const auto& ray) {
+    const HitArrays arrays(hits);
+    in_steps(scene, settings, arrays.t.size(), [&](const Probe& probe, size_t first, size_t end) {
+        probe.trace(
+            first, end, [&](size_t i) { return ray(probe, i); }, cull_backfaces,
+            [&](size_t i, const std::optional<Contact>& contact) { arrays.put(i, contact, scene.scene()); });
+    });
+}
+
+void trace(LiveScene& scene, const Settings& settings, const Rows<const double, 3>& origins,
+           const Rows<const double, 3>& directions, const Column<const double>& t_min,
+           const Column<const double>& t_max, bool cull_backfaces, nb::handle hits) {
+    fill_hits(scene, settings, cull_backfaces, hits, [&](const Probe&, size_t i) {
+        return RayRange{
+            {triple_at<Point<double>>(origins, i), triple_at<Vector<double>>(directions, i)}, t_min(i), t_max(i)};
+    });
+}
+
+void pick(LiveScene& scene, const Settings& settings, const Rows<const double, 2>& points, bool cull_backfaces,
+          nb::handle hits) {
+    fill_hits(scene, settings, cull_backfaces, hits,
+              [&](const Probe& probe, size_t i) { return probe.ray_through({points(i, 0), points(i, 1)}); });
+}
+
+void project(LiveScene& scene, const Settings& settings, const Rows<const double, 3>& points,
+             const Rows<double, 2>& pixel, const Column<double>& depth, const Column<bool>& in_frame,
+             const Column<bool>& visible) {
+    in_steps(scene, settings, points.shape(0), [&](const Probe& probe, size_t first, size_t end) {
+        std::vector<Point<double>> some(end - first);
+        for (size_t i = first; i < end; ++i) some[i - first] = triple_at<Point<double>>(points, i);
+        for (size_t i = first; const Sighting& seen : probe.project(some)) {
+            const auto [x, y] = seen.pixel.value_or(Vector2<double>{unknown, unknown});
+            put_row(pixel, i, {x, y});
+            depth(i) = seen.depth;
+            in_frame(i) = seen.in_frame;
+            visible(i++) = seen.visible;
+        }
+    });
+}
+
+std::unique_ptr<LiveScene> load(nb::handle source, const nb::dict& keys, nb::handle warn) {
+    const LoadOptions options = read_load_options(document_of(keys, "load()"));
+    const LiveScene::Source what = nb::isinstance<nb::dict>(source) ? LiveScene::Source(document_of(source, "scene"))
+                                                                    : std::filesystem::path(text_of(source));
+    return without_gil([&] { return LiveScene::load(what, options, warn_through(warn)); });
+}
+
+Picture render(LiveScene& scene, const Settings& settings, nb::handle warn, nb::handle progress) {
+    return without_gil([&] {
+        return scene.render(settings, warn_through(warn), [&](double done) {
+            const nb::gil_scoped_acquire gil;
+            check_signals();
+            progress(done);
+        });
+    });
+}
+
+nb::list names_of(const auto& things) {
+    nb::list names;
+    for (const auto& thing : things) names.append(to_python(thing.name));
+    return names;
+}
+
+/// A method that takes keys, and hands them to `edit` as a document.
+auto with_keys(const char* name, void (LiveScene::*edit)(const json::Document&, const Warn&)) {
+    return [=](LiveScene& scene, const nb::dict& keys, nb::handle warn) {
+        (scene.*edit)(document_of(keys, name), warn_through(warn));
+    };
+}
+
+}  // namespace
+
+void bind_scene(nb::module_& core) {
+    nb::class_<Settings>(core, "Settings");  // NOLINT(bugprone-unused-raii): it only passes through Python.
+    nb::class_<LiveScene>(core, "Scene")
+        .def_static("load", load)
+        .def_static("unpack", [](const nb::list& parcel) { return LiveScene::unpack(view_of(parcel)); })
+        .def("pack", [](LiveScene& scene) { return to_python(without_gil([&] { return scene.pack(); })); })
+        .def("settings",
+             [](LiveScene& scene, nb::handle caller, const nb::dict& keys, nb::handle warn) {
+                 const json::Document options = document_of(keys, text_of(caller));
+                 return without_gil([&] { return scene.read_settings(options, warn_through(warn)); });
+             })
+        .def("render", render)
+        .def("trace", trace)
+        .def("pick", pick)
+        .def("project", project)
+        .def("set_camera", with_keys("set_camera()", &LiveScene::set_camera))
+        .def("move_camera", with_keys("move_camera()", &LiveScene::move_camera))
+        .def("move_object",
+             [](LiveScene& scene, nb::handle name, const nb::dict& keys) {
+                 scene.move_object(text_of(name), document_of(keys, "move_object()"));
+             })
+        .def("set_material",
+             [](LiveScene& scene, nb::handle name, const nb::dict& keys, nb::handle warn) {
+                 const std::string material = text_of(name);
+                 const json::Document document = document_of(keys, "set_material()");
+                 without_gil([&] { scene.set_material(material, document, warn_through(warn)); });
+             })
+        .def("objects", [](const LiveScene& scene) { return names_of(scene.objects()); })
+        .def("materials", [](LiveScene& scene) { return names_of(scene.input().scene.materials); })
+        .def("cameras", [](LiveScene& scene) { return names_of(scene.input().scene.cameras); })
+        .def("info", [](LiveScene& scene, const Settings& settings) {
+            return to_python(without_gil([&] { return scene.describe(settings); }));
+        });
+}
+
+}  // namespace glimt::python

@@ -1,0 +1,195 @@
+"""Real Dask clusters on loopback, whose workers are processes."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+import glimt
+from support import ROOT, keys, lit_room, needs_denoiser, sphere, wait_until
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs="CRITICAL"
+    ) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def client(cluster):
+    with Client(cluster) as client:
+        client.wait_for_workers(2)
+        yield client
+        assert client.list_datasets() == ()
+
+
+def animated_room():
+    room = lit_room(24, 16, spp=4)
+    room["cameras"] = [{"name": "far", **room.pop("camera")}, {"name": "near", "position": [0, 0, 2]}]
+    room["objects"].append(sphere(radius=0.2, keyframes=keys("translate", [-0.5, 0, 0], [0.5, 0.3, 0], step=0.2)))
+    return room
+
+
+def assert_same(image, expected):
+    assert np.array_equal(image.color, expected.color)
+    assert image._repr_png_() == expected._repr_png_()
+    assert (image.spp, image.cameras, image.ids, list(image.passes)) == (
+        expected.spp,
+        expected.cameras,
+        expected.ids,
+        list(expected.passes),
+    )
+    assert all(np.array_equal(image[name], expected[name]) for name in expected.passes)
+
+
+def command(*words):
+    return subprocess.Popen([sys.executable, "-m", "glimt", *map(str, words)], stderr=subprocess.PIPE, text=True)
+
+
+def finish(process, status=0):
+    errors = process.communicate(timeout=300)[1]
+    assert process.returncode == status, errors
+    return errors
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"spp": 80, "size": (64, 48), "passes": ["all"], "seed": 5},
+        {"size": (3, 2)},
+        {"size": (50, 40), "crop": (5, 6, 30, 20), "env": np.ones((2, 4, 3)), "transparent": True},
+        {"noise": 0.3, "spp": 64},
+        pytest.param({"denoise": True}, marks=needs_denoiser),
+    ],
+)
+def test_an_image_equals_a_local_one(client, options):
+    scene = glimt.load(lit_room(spp=4))
+    scene.move_object("object6", translate=[0, 0, 0])
+    assert_same(glimt.render_distributed(scene, client, **options), scene.render(**options))
+
+
+def test_a_model_gets_its_studio(client):
+    scene = glimt.load(ROOT / "scenes/assets/vase.ply")
+    options = {"size": (40, 30), "spp": 4, "turntable": 6}
+    for frame, image in zip((4, 1), glimt.render_distributed(scene, client, frames=[4, 1], **options), strict=True):
+        assert_same(image, scene.render(frame=frame, **options))
+
+
+def test_a_batch_of_cameras_and_frames(client):
+    scene = glimt.load(animated_room())
+    shots = [(camera, frame) for camera in ("near", "far") for frame in range(3)]
+    images = glimt.render_distributed(scene, client, cameras=["near", "far"], frames=np.arange(3), passes=["motion"])
+    for (camera, frame), image in zip(shots, images, strict=True):
+        assert_same(image, scene.render(camera=camera, frame=frame, passes=["motion"]))
+    streamed = list(glimt.render_as_completed(scene, client, frames=range(40)))
+    assert sorted(frame for _, frame, _ in streamed) == list(range(40))
+    assert all(np.array_equal(image.color, scene.render(frame=frame).color) for _, frame, image in streamed)
+    assert glimt.render_distributed(scene, client, frames=[]) == []
+
+
+def test_assets_travel_and_load_once_with_no_shared_disk(client, tmp_path):
+    shutil.copytree(ROOT / "scenes", tmp_path / "scenes")
+    scene = glimt.load(tmp_path / "scenes/showcase.json")
+    shutil.rmtree(tmp_path / "scenes")
+
+    def events_of_a_render(**options):
+        """For each worker, how often it loaded a scene and how many bytes it fetched."""
+        start = len(client.get_events("glimt"))
+        options |= {"size": (96, 48), "spp": 16}
+        assert_same(glimt.render_distributed(scene, client, **options), scene.render(**options))
+        events = [event for _, event in client.get_events("glimt")[start:]]
+        by_worker = [[e for e in events if e["worker"] == worker] for worker in {e["worker"] for e in events}]
+        return [(sum(e["action"] == "load" for e in own), sum(e.get("bytes", 0) for e in own)) for own in by_worker]
+
+    (loads, size), other = events_of_a_render()
+    assert (loads, size) == other
+    assert loads == 1
+    assert size > 1e6
+    assert all(loads == 0 and fetched < 1000 for loads, fetched in events_of_a_render(seed=1))
+    scene.move_object("knot", rotate=40)
+    assert [(loads, fetched < size / 4) for loads, fetched in events_of_a_render()] == [(1, True)] * 2
+
+
+@pytest.mark.parametrize("victims", [1, 2])
+def test_workers_that_are_killed_half_way_change_no_bit(client, victims):
+    scene, options = glimt.load(lit_room(96, 96)), {"spp": 256, "passes": ["variance"], "seed": victims}
+    before = list(client.run(os.getpid).values())
+    doomed = before[:victims]
+
+    def kill_half_way(done):
+        while done >= 0.5 and doomed:
+            assert done < 1
+            os.kill(doomed.pop(), signal.SIGKILL)
+
+    assert_same(glimt.render_distributed(scene, client, progress=kill_half_way, **options), scene.render(**options))
+    assert not doomed
+    wait_until(lambda: len(set(client.run(os.getpid, on_error="ignore").values()) - set(before)) == victims)
+
+
+def test_an_unlike_version_is_refused(client):
+    def pretend(version):
+        import glimt
+
+        glimt.__version__ = glimt._core.version = version
+
+    worker = next(iter(client.nthreads()))
+    client.run(pretend, "0.0.9", workers=[worker])
+    try:
+        with pytest.raises(glimt.ClusterError, match=f"the worker at {worker} has glimt 0.0.9"):
+            glimt.render_distributed(glimt.load(lit_room()), client)
+        # One that joins after that check refuses by itself.
+        order = glimt._worker.Order(glimt.__version__, "", "", "")
+        with pytest.raises(glimt.ClusterError, match=r"has glimt 0\.0\.9"):
+            client.submit(glimt._worker.render_shard, None, order, workers=[worker]).result()
+    finally:
+        client.run(pretend, glimt.__version__, workers=[worker])
+
+
+def test_errors_and_warnings_come_back_once(client):
+    with pytest.raises(glimt.InputError, match='unknown camera "nearr"'):
+        glimt.render_distributed(glimt.load(animated_room()), client, cameras=["far", "nearr"])
+    with pytest.raises(glimt.InputError, match="the frame -1 is not from 0"):
+        glimt.render_distributed(glimt.load(animated_room()), client, frames=[0, -1])
+    with pytest.warns(glimt.SceneWarning, match="the picture is black") as caught:
+        glimt.render_distributed(glimt.load({"objects": [sphere()]}), client, size=(32, 32), spp=1)
+    assert len(caught) == 1
+
+
+def test_the_command_takes_a_schedulers_address(client, cli):
+    job = [cli.write("room.json", animated_room()), "--all-cameras", "--frames", 2, "--pass", "depth"]
+    cli.run(*job, "-o", "here-{camera}-#.exr")
+    cli.write("there-far-0.exr", "kept")
+    there = [*job, "--scheduler", client.scheduler.address, "-o", "there-{camera}-#.exr"]
+    assert finish(command(*there, "--skip-existing")).count("wrote there-") == 3
+    assert cli.bytes_of("there-far-0.exr") == b"kept"
+    assert all(
+        cli.bytes_of(f"there-{shot}.exr") == cli.bytes_of(f"here-{shot}.exr") for shot in ("far-1", "near-0", "near-1")
+    )
+
+    refusal = finish(command("room.json", "--scheduler", client.scheduler.address, "--camera", "nearr"), status=1)
+    assert refusal == cli.run("room.json", "--camera", "nearr", status=1).stderr
+
+
+def test_the_command_starts_a_cluster_of_its_own(cli):
+    cli.run(lit_room(), "-o", "here.png")
+    assert finish(command("scene.json", "--workers", 2, "-o", "there.png", "--quiet")) == ""
+    assert cli.bytes_of("there.png") == cli.bytes_of("here.png")
+    assert "pip install" in cli.run("scene.json", "--workers", 2, status=1).stderr
+    cli.run("scene.json", "--workers", 2, "--checkpoint", "x", status=2)
+
+
+def test_ctrl_c_ends_the_command_and_its_tasks(client, cli):
+    address = client.scheduler.address
+    job = [cli.write("room.json", animated_room()), "--frames", 1000, "--spp", 64, "--scheduler", address]
+    with command(*job) as process:
+        assert process.stderr.readline().startswith("wrote room.")
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in finish(process, status=130)
+    wait_until(lambda: not any(client.processing().values()))
