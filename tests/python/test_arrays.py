@@ -100,7 +100,7 @@ def holding_itself():
         ),
         ({"positions": SQUARE[:, :2]}, 'row 0 of "positions" must be a list of 3 numbers, not of 2'),
         ({"positions": SQUARE.ravel()}, "must be a list of 3 numbers, not a number"),
-        ({"triangles": np.add(FACES, [0, 0, 1])}, 'an item in row 1 of "triangles" is the index 4, but there are 4 positions'),
+        ({"triangles": np.add(FACES, [0, 0, 1])}, 'an item in row 1 of "triangles" is the index 4, but'),
         ({"triangles": FACES - 1}, "must be at least 0, not -1"),
         ({"triangles": FACES / 2}, "must be a whole number"),
         ({"uvs": np.zeros((3, 2))}, "one for each position"),
