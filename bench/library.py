@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -98,6 +99,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=9)
     parser.add_argument("--no-memory", action="store_true", help="leave out the 1,000 renders")
     options = parser.parse_args()
+    warnings.simplefilter("ignore", glimt.SceneWarning)  # A picture of one sample may be black.
     print_import(options.pairs)
     if not options.no_memory:
         print_memory(options.scene)

@@ -16,6 +16,7 @@ test_packages=(
     openexr python3-numpy python3-pil python3-pytest python3-selenium
 )
 if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi
+fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 
 say() { echo "$*" >&2; }

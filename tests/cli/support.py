@@ -47,8 +47,16 @@ class Glimt:
         done = subprocess.run(
             self.command(*arguments), cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=timeout
         )
+        if "GLIMT_SEEDS" in os.environ:
+            self.keep_seeds(Path(os.environ["GLIMT_SEEDS"]), stdin)
         assert done.returncode == status, done.stderr
         return done
+
+    def keep_seeds(self, seeds, rays):
+        """For scripts/fuzz: the small files that a run has read or written."""
+        small = [path for path in self.folder.iterdir() if os.path.isfile(path) and path.stat().st_size < 1 << 14]
+        for suffix, content in [(".rays", rays[:2000].encode()), *((path.suffix, path.read_bytes()) for path in small)]:
+            (seeds / f"{zlib.crc32(content)}{suffix}").write_bytes(content)
 
     def render(self, scene, *flags, warns=False):
         """The linear image. A warning fails unless it is expected, or explains an image that is indeed black."""

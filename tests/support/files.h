@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -34,6 +35,10 @@ class Folder {
         std::filesystem::path file = path_ / name;
         std::filesystem::create_directories(file.parent_path());
         std::ofstream(file, std::ios::binary) << bytes;
+        if (const char* seeds = std::getenv("GLIMT_SEEDS")) {  // For scripts/fuzz.
+            const std::string seed = std::to_string(std::hash<std::string_view>{}(bytes)) + name.extension().string();
+            std::ofstream(std::filesystem::path(seeds) / seed, std::ios::binary) << bytes;
+        }
         return file;
     }
 

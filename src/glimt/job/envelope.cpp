@@ -72,8 +72,12 @@ Envelope::Envelope(std::string bytes, Location location, std::string_view kind)
     }
 }
 
-std::string_view Envelope::take(size_t count) {
+void Envelope::expect(size_t count) const {
     if (count > bytes_.size() - position_) throw damaged("it has less data than its header says");
+}
+
+std::string_view Envelope::take(size_t count) {
+    expect(count);
     return std::string_view(bytes_).substr(std::exchange(position_, position_ + count), count);
 }
 

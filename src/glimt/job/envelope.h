@@ -49,6 +49,9 @@ class Envelope {
 
     [[nodiscard]] std::string_view take(size_t count);
 
+    /// Throws `Error` if fewer bytes of data are left.
+    void expect(size_t count) const;
+
     /// The version of glimt that wrote it, unless that is this one.
     [[nodiscard]] std::optional<std::string> other_version() const;
 

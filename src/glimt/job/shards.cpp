@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace glimt {
 namespace {
 
@@ -60,11 +62,26 @@ Fingerprint identity_of(const Envelope& file) {
     return job;
 }
 
-Picture blank_picture_for(const Envelope& file) {
+size_t pixels_of(Shard shard, size_t width, size_t height) {
+    constexpr size_t side = Shard::block_side;
+    const size_t columns = (width + side - 1) / side, blocks = columns * ((height + side - 1) / side);
+    size_t count = 0;
+    for (size_t block = shard.number - 1; block < blocks; block += shard.count) {
+        count += min(side, width - block % columns * side) * min(side, height - block / columns * side);
+    }
+    return count;
+}
+
+/// Only once the file is seen to hold its share of it.
+Picture blank_picture_for(const Envelope& file, Shard shard) {
     const auto [width, height, channels] = file.field<std::array<int, 3>>("shape");
     if (channels != 3 && channels != 4) throw file.damaged("its pixels are neither RGB nor RGBA");
-    Picture picture{
-        {width, height, channels, std::vector<float>(checked_pixel_count(width, height, file.location()) * channels)}};
+    const size_t count = checked_pixel_count(width, height, file.location());
+    size_t values = channels;
+    for (const Pass pass : passes_in(file)) values += blank_pass(pass, 0, 0).channels;
+    file.expect(pixels_of(shard, width, height) * values * sizeof(float));
+
+    Picture picture{{width, height, channels, std::vector<float>(count * channels)}};
     for (const Pass pass : passes_in(file)) picture.passes[pass] = blank_pass(pass, width, height);
     return picture;
 }
@@ -124,9 +141,9 @@ Picture merge(size_t count, const std::function<Envelope(size_t)>& open, const W
         if (shard.number < 1 || shard.number > shard.count || shard.count > Shard::count_limit) {
             throw file.damaged("its number is not one of a shard");
         }
-        if (jobs.empty()) picture = blank_picture_for(file);
         jobs.push_back(identity_of(file));
-        if (jobs.back() != jobs.front()) continue;
+        if (jobs.back() != jobs.front() || std::cmp_greater(shard.count, count)) continue;  // It is refused below.
+        if (i == 0) picture = blank_picture_for(file, shard);
         take_pixels(picture, file, shard);
         if (shard.number == 1) take_look(picture, file);
         versions.insert(file.field<std::string>("glimt"));

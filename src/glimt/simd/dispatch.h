@@ -7,7 +7,7 @@
 //     GLIMT_DECLARE_KERNEL(void work(int));     in namespace glimt, in a file that is compiled once
 //     GLIMT_KERNEL(isa, work)(7);
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(GLIMT_PORTABLE)
 
 #define GLIMT_DECLARE_KERNEL(declaration) \
     inline namespace portable {           \

@@ -1,0 +1,127 @@
+#include "targets.h"
+
+#include <glimt/base/files.h>
+#include <glimt/base/gzip.h>
+#include <glimt/image/pfm.h>
+#include <glimt/image/write.h>
+#include <glimt/inspect/description.h>
+#include <glimt/job/checkpoint.h>
+#include <glimt/job/envelope.h>
+#include <glimt/job/shards.h>
+#include <glimt/render/develop.h>
+#include <glimt/render/summary.h>
+#include <glimt/shoot/director.h>
+
+#include <cli/ray_lines.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cstdio>
+#include <fstream>
+
+namespace glimt::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+const Execution one_thread{.threads = 1};
+
+void ignore(const Message& /*message*/) {}
+
+fs::path fixture(const char* name) { return fs::path(GLIMT_SOURCE_DIR) / "tests/cli/format-1" / name; }
+
+/// The folder in which inputs lie, until the program ends.
+class Folder {
+  public:
+    Folder() {
+        std::string pattern = (fs::temp_directory_path() / "glimt-fuzz-XXXXXX").string();
+        path_ = mkdtemp(pattern.data());
+    }
+    Folder(const Folder&) = delete;
+    Folder& operator=(const Folder&) = delete;
+    ~Folder() {
+        std::error_code ignored;
+        fs::remove_all(path_, ignored);
+    }
+
+    [[nodiscard]] fs::path operator/(const std::string& name) const { return path_ / name; }
+
+  private:
+    fs::path path_;
+};
+
+fs::path saved(const std::string& name, std::string_view bytes) {
+    static const Folder folder;
+    fs::remove(folder / name);  // Some file systems flush a file that is cut to nothing and written again.
+    std::ofstream(folder / name, std::ios::binary) << bytes;
+    return folder / name;
+}
+
+void try_scene(const fs::path& path, bool renders) {
+    constexpr size_t most_parts = 1000, most_triangles = 20'000;
+    Input input = read_input(path, {}, ignore);
+    if (!renders || input.scene.objects.size() > most_parts || summarize(input.scene).total.triangles > most_triangles)
+        return;
+    (void)to_text(describe(input.scene));
+    const Settings tiny{.staging = {.size = {{4, 3}}, .moment = 0.5},
+                        .sampling = {.spp = 2, .max_depth = 4, .passes = {Pass::Uv, Pass::Motion, Pass::Albedo}},
+                        .execution = one_thread};
+    (void)encode_picture("x.png", Director(std::move(input)).shoot(tiny, ignore));
+}
+
+/// With the checksum put right, which no fuzzer would guess.
+std::string resealed(std::string_view bytes) {
+    std::string contents(bytes.substr(0, bytes.size() - min(bytes.size(), sizeof(uint32_t))));
+    const auto seal = std::bit_cast<std::array<char, sizeof(uint32_t)>>(checksum(contents));
+    return contents.append(seal.data(), seal.size());
+}
+
+const Renderer& card() {
+    static const Scene scene = read_input(fixture("card.json"), {}, ignore).scene;
+    static const Renderer renderer(scene, one_thread);
+    return renderer;
+}
+
+void try_checkpoint(std::string_view bytes) {
+    static const auto job = Envelope(fixture("card.checkpoint"), "checkpoint").field<Fingerprint>("job");
+    Accumulation resumed =
+        load_checkpoint(saved("x.checkpoint", resealed(bytes)), card(), {.learns = false}, job, ignore);
+    accumulate(resumed, card(), {.samples = resumed.samples + 1});
+    (void)encode_picture("x.png", develop(resumed, card(), resumed.request));
+}
+
+/// As the first of the stored job's two, and else as the only one.
+void try_shard(std::string_view bytes) {
+    static const std::string second = read_file(fixture("card.2.shard"));
+    std::vector shards{resealed(bytes)};
+    if (bytes.find(R"("shards":2)") != std::string_view::npos) shards.push_back(second);
+    const Picture picture = merge_shards(std::move(shards), ignore);
+    for (const char* name : {"x.png", "x.exr"}) (void)encode_picture(name, picture);
+}
+
+void try_rays(std::string_view bytes) {
+    if (std::freopen(saved("x.rays", bytes).c_str(), "rb", stdin) == nullptr) std::abort();
+    for (cli::RayLines lines; lines.wait();) {
+        while (const std::optional<RayRange> ray = lines.next()) (void)card().probe().trace({&*ray, 1});
+    }
+}
+
+}  // namespace
+
+std::map<std::string, Target> make_targets(unsigned render_every) {
+    const auto renders = [=](std::string_view bytes) { return checksum(bytes) % render_every == 0; };
+    std::map<std::string, Target> targets{{"checkpoint", try_checkpoint}, {"shard", try_shard}, {"rays", try_rays}};
+    for (const std::string kind : {"json", "pbrt", "gltf", "glb", "obj", "ply", "stl"}) {
+        targets[kind] = [=](std::string_view bytes) { try_scene(saved("x." + kind, bytes), renders(bytes)); };
+    }
+    targets["mtl"] = [=](std::string_view bytes) {
+        (void)saved("x.mtl", "newmtl a\n" + std::string(bytes));
+        try_scene(saved("x.obj", "mtllib x.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), renders(bytes));
+    };
+    targets["pfm"] = [](std::string_view bytes) {
+        if (is_pfm(bytes)) (void)decode_pfm(bytes, {"x.pfm"});
+    };
+    return targets;
+}
+
+}  // namespace glimt::fuzz
