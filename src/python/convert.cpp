@@ -81,7 +81,7 @@ class TreeMaker {
         const bool is_numeric = kind == "f" || kind == "i" || kind == "u";
         if (!is_numeric && kind != "b" && kind != "U") {
             throw Error({document_.places[place] + way},
-                        fmt::format("a {} is not a number, a string, a list, a dict or an array of numbers",
+                        fmt::format("this {} is not a number, a string, a list, a dict or an array of numbers",
                                     text_of(value.type().attr("__name__"))));
         }
         if (!is_numeric || nb::cast<int>(array.attr("ndim")) == 0)
@@ -109,6 +109,12 @@ std::string text_of(nb::handle text) {
     if (nb::isinstance<nb::str>(plain)) plain = owned(PyUnicode_AsEncodedString(plain.ptr(), "utf-8", keep_odd_bytes));
     const auto bytes = nb::borrow<nb::bytes>(plain);
     return {bytes.c_str(), bytes.size()};
+}
+
+std::filesystem::path path_of(nb::handle path) {
+    PyObject* bytes = nullptr;
+    PyUnicode_FSConverter(path.ptr(), static_cast<void*>(&bytes));
+    return text_of(owned(bytes));
 }
 
 json::Document document_of(nb::handle value, const std::string& name) { return TreeMaker(name).make(value); }

@@ -7,6 +7,8 @@
 
 #include <nanobind/nanobind.h>
 
+#include <filesystem>
+
 namespace glimt::python {
 
 namespace nb = nanobind;
@@ -14,6 +16,9 @@ namespace nb = nanobind;
 /// Names and paths need not be UTF-8, and come back unchanged.
 [[nodiscard]] nb::str to_python(std::string_view text);
 [[nodiscard]] std::string text_of(nb::handle text);
+
+/// Raises what `open` would for a value that is no path.
+[[nodiscard]] std::filesystem::path path_of(nb::handle path);
 
 /// Dicts, lists, numbers, strings, paths and arrays. Messages call the root `name`.
 [[nodiscard]] json::Document document_of(nb::handle value, const std::string& name);

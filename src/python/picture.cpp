@@ -46,7 +46,7 @@ void bind_picture(nb::module_& core) {
              })
         .def("save",
              [](const Picture& picture, nb::handle file, nb::handle warn) {
-                 const std::filesystem::path path = text_of(file);
+                 const std::filesystem::path path = path_of(file);
                  without_gil([&] {
                      warn_of_lost_alpha(path, picture.finish, warn_through(warn));
                      write_picture(path, picture);

@@ -123,7 +123,7 @@ void project(LiveScene& scene, const Settings& settings, const Rows<const double
 std::unique_ptr<LiveScene> load(nb::handle source, const nb::dict& keys, nb::handle warn) {
     const LoadOptions options = read_load_options(document_of(keys, "load()"));
     const LiveScene::Source what = nb::isinstance<nb::dict>(source) ? LiveScene::Source(document_of(source, "scene"))
-                                                                    : std::filesystem::path(text_of(source));
+                                                                    : path_of(source);
     return without_gil([&] { return LiveScene::load(what, options, warn_through(warn)); });
 }
 

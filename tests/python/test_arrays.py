@@ -106,7 +106,7 @@ def holding_itself():
         ({"uvs": np.zeros((3, 2))}, "one for each position"),
         ({"rotate": {"axis": np.zeros(3)}}, r'scene.objects\[1\].rotate: error: "axis" must not be zero'),
         ({"scale": float("inf")}, "beyond the limit"),
-        ({"scale": 1j}, r"scene.objects\[1\].scale: error: a complex is not"),
+        ({"scale": 1j}, r"scene.objects\[1\].scale: error: this complex is not"),
         ({3: 4}, "a key must be a string, not 3"),
         ({"children": [holding_itself()]}, "holds itself"),
     ],

@@ -40,6 +40,8 @@ def test_faults_of_files_are_os_errors(cli):
         glimt.load({"objects": [{"file": "no.obj"}]})
     with pytest.raises(OSError, match="cannot write the file"):
         glimt.load(lit_room(spp=1)).render().save("nowhere/x.png")
+    with pytest.raises(ValueError, match="null byte"):
+        glimt.load(lit_room(spp=1)).render().save("a\0b.png")
     with pytest.raises(TypeError, match="not int"):
         glimt.load(3)
 

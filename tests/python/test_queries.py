@@ -53,7 +53,7 @@ def test_limits_culling_and_moments():
     scene = glimt.load({"objects": [sphere(keyframes=keys("translate", [0, 0, 0], [0, 0, -4]))]})
     ray = [0, 0, 5], [0, 0, -1]
     assert scene.trace(*ray, t_min=[0, 4.5, 6.5, 0], t_max=[9, 9, 9, 3]).t.tolist() == [4, 6, np.inf, np.inf]
-    assert not scene.trace(*ray, t_min=4.5, cull_backfaces=True).hit
+    assert not scene.trace(*ray, t_min=4.5, cull_backfaces=np.True_).hit
     assert [scene.trace(*ray, at=0.5).t, scene.trace(*ray, frame=6).t, scene.trace(*ray).t] == [6, 5, 4]
 
 

@@ -64,13 +64,18 @@ Image decode_exr(const std::string& bytes, const Location& file) try {
     const int64_t width = int64_t{window.max.x} - window.min.x + 1;
     const int64_t height = int64_t{window.max.y} - window.min.y + 1;
     const ChannelNames names = colour_channels(input.header().channels(), file);
-    std::vector<float> values(checked_pixel_count(width, height, file) * names.size());
-    Image image{static_cast<int>(width), static_cast<int>(height), static_cast<int>(names.size()), std::move(values)};
-    Imf::FrameBuffer buffer;
-    add_slices(buffer, image, names, window);
-    input.setFrameBuffer(buffer);
-    input.readPixels(window.min.y, window.max.y);
-    return image;
+    checked_pixel_count(width, height, file);
+    const auto rows_from = [&](int top) {
+        Image image{static_cast<int>(width), window.max.y - top + 1, static_cast<int>(names.size())};
+        image.values = std::vector<float>(pixel_count(image) * names.size());
+        Imf::FrameBuffer buffer;
+        add_slices(buffer, image, names, {{window.min.x, top}, window.max});
+        input.setFrameBuffer(buffer);
+        input.readPixels(top, window.max.y);
+        return image;
+    };
+    (void)rows_from(window.max.y);  // A file that lacks its last row gets no room for the rest.
+    return rows_from(window.min.y);
 } catch (const Error&) {
     throw;
 } catch (const std::exception& error) {

@@ -14,6 +14,13 @@ uint32_t append(std::vector<T>& list, T item) {
 
 }  // namespace
 
+void check_room_for(size_t objects, const Scene& scene, const Location& at) {
+    constexpr size_t limit = size_t{1} << 22;
+    if (scene.objects.size() + objects > limit) {
+        throw Error(at, "the scene is above the limit of " + std::to_string(limit) + " objects");
+    }
+}
+
 uint32_t SceneBuilder::add_shape(Shape shape) { return append(scene.shapes, std::move(shape)); }
 uint32_t SceneBuilder::add_texture(Texture texture) { return append(scene.textures, std::move(texture)); }
 uint32_t SceneBuilder::add_material(Material material) { return append(scene.materials, std::move(material)); }

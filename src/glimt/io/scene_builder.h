@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/base/error.h>
 #include <glimt/scene/scene.h>
 
 #include <filesystem>
@@ -11,6 +12,9 @@ namespace glimt {
 
 /// No number in an input may be larger, so that its square is still a `float`.
 inline constexpr double magnitude_limit = 1e18;
+
+/// Throws `Error` if so many more objects are too many. A small file can multiply shapes by instances.
+void check_room_for(size_t objects, const Scene& scene, const Location& at);
 
 [[nodiscard]] inline bool is_within_limit(const Frame<double>& frame) {
     const auto fits = [](Vector<double> v) { return is_finite(v) && max_component(abs(v)) <= magnitude_limit; };

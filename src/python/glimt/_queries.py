@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
 
-class Hits(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Hits:
     """What each ray meets first. On a miss `t` is infinite, the other floats are NaN, indices are -1 and `id` is 0."""
 
     hit: NDArray[np.bool_]
@@ -28,7 +30,8 @@ class Hits(NamedTuple):
     primitive: NDArray[np.int64]
 
 
-class Sightings(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sightings:
     """Where the camera sees each point."""
 
     pixel: NDArray[np.float64]
@@ -68,5 +71,4 @@ def as_rows(**named: tuple[ArrayLike, tuple[int, ...]]) -> tuple[tuple[int, ...]
 
 
 def shaped(answers: Answers, shape: tuple[int, ...]) -> Answers:
-    arrays: list[Any] = list(answers)
-    return type(answers)(*(array.reshape(shape + array.shape[1:]) for array in arrays))
+    return type(answers)(*(array.reshape(shape + array.shape[1:]) for array in vars(answers).values()))

@@ -76,7 +76,7 @@ class Scene:
         hits = empty_hits(math.prod(shape))
         with self._turn() as core:
             core.trace(
-                core.settings("trace()", options, warn), rays[0], rays[1], rays[2], rays[3], cull_backfaces, hits
+                core.settings("trace()", options, warn), rays[0], rays[1], rays[2], rays[3], bool(cull_backfaces), hits
             )
         return shaped(hits, shape)
 
@@ -85,7 +85,7 @@ class Scene:
         shape, (rows,) = as_rows(points=(points, (2,)))
         hits = empty_hits(len(rows))
         with self._turn() as core:
-            core.pick(core.settings("pick()", options, warn), rows, cull_backfaces, hits)
+            core.pick(core.settings("pick()", options, warn), rows, bool(cull_backfaces), hits)
         return shaped(hits, shape)
 
     def project(self, points: ArrayLike, **options: Unpack[Viewing]) -> Sightings:
@@ -93,7 +93,7 @@ class Scene:
         shape, (rows,) = as_rows(points=(points, (3,)))
         sightings = empty_sightings(len(rows))
         with self._turn() as core:
-            core.project(core.settings("project()", options, warn), rows, *sightings)
+            core.project(core.settings("project()", options, warn), rows, *vars(sightings).values())
         return shaped(sightings, shape)
 
     def info(self, **options: Unpack[Viewing]) -> dict[str, Any]:

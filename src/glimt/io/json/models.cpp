@@ -54,6 +54,7 @@ ModelCopy ModelReader::read(const Value& object) {
 
 Model ModelReader::fit(const ModelCopy& copy, const Value& object, const Place& place) {
     const auto scale = static_cast<float>(scale_of(place.frame * copy.conversion));
+    check_room_for(copy.model->objects.size(), context_.builder.scene, object.location());
     Model placed = place_model(copy, place);
     for (Object& piece : placed.objects) {
         check_placement(object, piece.placement);

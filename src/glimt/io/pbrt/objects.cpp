@@ -87,16 +87,13 @@ void Objects::end_definition() {
 
 void Objects::add_instance(const Statement& statement, const Transforms& transforms) {
     const Frame<double>& placement = transforms.start;
-    constexpr size_t object_limit = 1 << 24;  // A small file can multiply shapes by instances.
     const std::string& name = statement.strings[0];
     if (definition_ != nullptr) throw Error(statement.location, "ObjectInstance is not allowed inside ObjectBegin");
     const auto entry = definitions_.find(name);
     if (entry == definitions_.end()) {
         throw Error(statement.location, "unknown object " + quote(name), "define it with ObjectBegin");
     }
-    if (draft_.scene.objects.size() + entry->second.size() > object_limit) {
-        throw Error(statement.location, fmt::format("the scene is above the limit of {} objects", object_limit));
-    }
+    check_room_for(entry->second.size(), draft_.scene, statement.location);
     if (flattens(placement, statement.location)) {
         warn_of_flattening(draft_, statement.location);
         return;

@@ -1,0 +1,142 @@
+"""Past each limit of docs/limits.md, a small file gets a refusal that names it, under a cap of 4 GB on memory."""
+
+import gzip
+import resource
+import struct
+import subprocess
+import zlib
+
+import numpy as np
+import pytest
+
+from gltf_files import triangle
+from support import ROOT, lit_room
+
+TRIANGLE = '"integer indices" [0 1 2] "point3 P" [0 0 0 1 0 0 0 1 0]'
+
+
+def refusal(glimt, *arguments, status=1):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9, 4 * 10**9))
+
+    words = glimt.command(*arguments, "--threads", 2)
+    done = subprocess.run(words, cwd=glimt.folder, capture_output=True, text=True, timeout=120, preexec_fn=cap)
+    assert done.returncode == status, done.stderr
+    return done.stderr
+
+
+def assert_names(limit, message):
+    assert "limit" in message
+    assert str(limit) in message
+    assert f"{limit:,}" in (ROOT / "docs/limits.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "limit"),
+    [
+        (["--size", "32769x1"], 2, 1 << 15),
+        (["--size", "16385x16384"], 1, 1 << 28),
+        (["--spp", (1 << 24) + 1], 2, 1 << 24),
+        (["--max-depth", 65537], 2, 1 << 16),
+        (["--frames", 1_000_000], 2, 999_999),
+        (["--shard", "1/65537"], 2, 1 << 16),
+    ],
+)
+def test_flags(glimt, flags, status, limit):
+    assert_names(limit, refusal(glimt, lit_room(), *flags, status=status))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "limit"),
+    [
+        ("deep.json", '{"objects": ' + '[{"children": ' * 600, 1024),
+        ("fine.pbrt", f'WorldBegin Shape "loopsubdiv" {TRIANGLE} "integer levels" 13', 1 << 25),
+        (
+            "crowd.pbrt",
+            'WorldBegin ObjectBegin "a"' + ' Shape "disk"' * 3000 + " ObjectEnd" + ' ObjectInstance "a"' * 3000,
+            1 << 22,
+        ),
+    ],
+    ids=["nesting", "subdivision", "instances"],
+)
+def test_text(glimt, name, text, limit):
+    message = refusal(glimt, glimt.write(name, text))
+    assert message.startswith(f"{name}:1")
+    assert_names(limit, message)
+
+
+def test_copies_of_a_model_of_many_instances(glimt):
+    model = triangle()
+    model["nodes"][0]["extensions"] = {
+        "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": model.accessor(np.ones((9000, 3)))}}
+    }
+    message = refusal(glimt, {"objects": [{"file": model.save(glimt)}] * 9000})
+    assert message.startswith("scene.json:1")
+    assert_names(1 << 22, message)
+
+
+def test_includes(glimt):
+    for depth in range(70):
+        glimt.write(f"{depth}.pbrt", f'Include "{depth + 1}.pbrt"')
+    assert_names(64, refusal(glimt, "0.pbrt"))
+
+
+def test_a_file_that_unpacks_to_too_much(glimt):
+    (glimt.folder / "vast.obj.gz").write_bytes(gzip.compress(b" " * (1 << 24)) * 200)
+    assert_names(1 << 30, refusal(glimt, "vast.obj.gz"))
+
+
+def png_of(width, height):
+    def chunk(content):
+        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(b"\0")) + chunk(b"IEND")
+
+
+def test_a_texture(glimt):
+    (glimt.folder / "vast.png").write_bytes(png_of(20_000, 20_000))
+    assert_names(1 << 28, refusal(glimt, {"materials": {"a": {"color": {"texture": "vast.png"}}}}))
+
+
+def exr_that_claims(glimt, side):
+    glimt.run(lit_room(2, 2, spp=1), "--transparent", "-o", "small.exr")
+    window = b"dataWindow\0box2i\0" + struct.pack("<3i", 16, 0, 0)
+    claim = glimt.bytes_of("small.exr").replace(
+        window + struct.pack("<2i", 1, 1), window + struct.pack("<2i", side - 1, side - 1)
+    )
+    return claim + bytes(10_000)
+
+
+def gltf_that_claims(count):
+    model = triangle()
+    model["accessors"][0]["count"] = count
+    return model.text().encode()
+
+
+AXES = "".join(f"property float {axis}\n" for axis in "xyz")
+PLY = "ply\nformat {} 1.0\nelement vertex 2000000000\n" + AXES + "end_header\n0 0 0\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("a.ply", lambda _: PLY.format("ascii").encode()),
+        ("b.ply", lambda _: PLY.format("binary_little_endian").encode()),
+        ("a.stl", lambda _: bytes(80) + struct.pack("<I", 10**9) + bytes(50)),
+        ("a.gltf", lambda _: gltf_that_claims(10**9)),
+        ("a.pfm", lambda _: b"PF\n16384 16384\n-1\n" + bytes(12)),
+        ("a.png", lambda _: png_of(16384, 16384)),
+        ("a.exr", lambda glimt: exr_that_claims(glimt, 16384)),
+        ("a.shard", lambda _: (ROOT / "fuzz/cases/bad-vast-shape.shard").read_bytes()),
+    ],
+)
+def test_a_count_in_a_header_gets_no_memory_that_the_file_cannot_fill(glimt, name, make):
+    (glimt.folder / name).write_bytes(make(glimt))
+    if name.endswith(".shard"):
+        message = refusal(glimt, "merge", name, "-o", "x.png")
+    else:
+        message = refusal(glimt, *(["diff", name, name] if name[2:] in {"pfm", "png", "exr"} else [name]))
+    assert message.startswith(name)
+    assert "memory" not in message
+    assert "alloc" not in message
