@@ -1,9 +1,8 @@
 #pragma once
 
+#include <cli/program.h>
 #include <glimt/io/model.h>
 #include <glimt/shoot/settings.h>
-
-#include "program.h"
 
 #include <filesystem>
 #include <optional>

@@ -1,5 +1,4 @@
-#include "contact_lines.h"
-
+#include <cli/contact_lines.h>
 #include <glimt/base/json.h>
 
 #include <fmt/compile.h>

@@ -1,5 +1,4 @@
-#include "input.h"
-
+#include <cli/input.h>
 #include <glimt/shoot/staging.h>
 
 #include <fmt/core.h>

@@ -1,6 +1,5 @@
-#include "interrupts.h"
-
-#include "arguments.h"
+#include <cli/arguments.h>
+#include <cli/interrupts.h>
 
 #include <atomic>
 #include <chrono>

@@ -1,10 +1,8 @@
-#include "output.h"
-
+#include <cli/input.h>
+#include <cli/output.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
-
-#include "input.h"
 
 #include <fmt/core.h>
 

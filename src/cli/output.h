@@ -2,7 +2,7 @@
 
 // The last steps of the commands that write images.
 
-#include "arguments.h"
+#include <cli/arguments.h>
 
 #include <span>
 

@@ -1,7 +1,6 @@
-#include "program.h"
-
-#include "arguments.h"
-#include "interrupts.h"
+#include <cli/arguments.h>
+#include <cli/interrupts.h>
+#include <cli/program.h>
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>

@@ -1,8 +1,6 @@
-#include "ray_lines.h"
-
+#include <cli/numbers.h>
+#include <cli/ray_lines.h>
 #include <glimt/base/text.h>
-
-#include "numbers.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
+#include <cli/program.h>
 #include <glimt/shoot/commission.h>
 
-#include "../cli/program.h"
 #include "bindings.h"
 #include "convert.h"
 

@@ -6,11 +6,12 @@ import pytest
 
 from facts import ROOT, facts
 
+FRONT_ENDS = {"cli", "api", "python"}
 USES = {layer: [name.removeprefix("glimt_") for name in names] for layer, names in facts("uses").items()}
 
 
 def folder_of(layer):
-    return ROOT / "src" / ("cli" if layer == "cli" else f"glimt/{layer}")
+    return ROOT / "src" / (layer if layer in FRONT_ENDS else f"glimt/{layer}")
 
 
 def within_reach(layer):
@@ -18,10 +19,10 @@ def within_reach(layer):
 
 
 def includes(source):
-    """The project's files that it names, as <glimt/...> or in quotes."""
-    for rooted, beside in re.findall(r'^\s*#\s*include\s*(?:<(glimt/.+?)>|"(.+?)")', source.read_text(), re.MULTILINE):
-        is_beside = beside and not beside.startswith("glimt/")
-        yield (source.parent / beside if is_beside else ROOT / "src" / (rooted or beside)).resolve()
+    """The project's files that it names, wherever the compiler would find them."""
+    for name in re.findall(r'^\s*#\s*include\s*[<"](.+?)[>"]', source.read_text(), re.MULTILINE):
+        places = (folder / name for folder in (source.parent, ROOT / "src", ROOT / "src/api"))
+        yield from (place.resolve() for place in places if place.is_file())
 
 
 @pytest.mark.parametrize("layer", USES)
@@ -36,3 +37,10 @@ def test_a_layer_includes_only_the_layers_that_it_uses(layer):
     ]
     assert sources
     assert not strays, "\n".join(strays)
+
+
+def test_the_design_lists_every_layer_below_those_that_it_uses():
+    table = (ROOT / "docs/architecture.md").read_text().split("## Layers")[1].split("\n## ")[0]
+    order = [name for cell in re.findall(r"^\| (`.*?) \|", table, re.MULTILINE) for name in re.findall(r"\w+", cell)]
+    assert sorted(order) == sorted(USES.keys() - FRONT_ENDS)
+    assert [(layer, used) for i, layer in enumerate(order) for used in USES[layer] if used not in order[:i]] == []

@@ -1,10 +1,9 @@
+#include <cli/commands/commands.h>
+#include <cli/input.h>
 #include <glimt/base/files.h>
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
 #include <glimt/inspect/benchmark.h>
-
-#include "commands.h"
-#include "input.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,5 @@
+#include <cli/flags/options.h>
 #include <glimt/base/files.h>
-
-#include "options.h"
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
 namespace glimt::cli {

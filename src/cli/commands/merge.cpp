@@ -1,10 +1,9 @@
+#include <cli/commands/commands.h>
+#include <cli/input.h>
+#include <cli/output.h>
 #include <glimt/image/denoise.h>
 #include <glimt/image/write.h>
 #include <glimt/job/shards.h>
-
-#include "commands.h"
-#include "input.h"
-#include "output.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "file_watch.h"
+#include <cli/preview/file_watch.h>
 
 #include <algorithm>
 #include <thread>

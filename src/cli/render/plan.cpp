@@ -1,9 +1,7 @@
-#include "plan.h"
-
+#include <cli/input.h>
+#include <cli/render/plan.h>
 #include <glimt/image/read.h>
 #include <glimt/scene/moment.h>
-
-#include "input.h"
 
 #include <fmt/core.h>
 

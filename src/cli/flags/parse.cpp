@@ -1,10 +1,8 @@
-#include "arguments.h"
-
+#include <cli/arguments.h>
+#include <cli/commands/commands.h>
+#include <cli/flags/manual.h>
+#include <cli/flags/options.h>
 #include <glimt/base/error.h>
-
-#include "commands.h"
-#include "manual.h"
-#include "options.h"
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
 namespace glimt::cli {

@@ -2,13 +2,12 @@
 
 // The kinds of value that flags take.
 
+#include <CLI/CLI.hpp>
+#include <cli/arguments.h>
+#include <cli/numbers.h>
 #include <glimt/base/text.h>
 #include <glimt/io/scene_builder.h>
 
-#include "arguments.h"
-#include "numbers.h"
-
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <charconv>

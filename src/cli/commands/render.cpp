@@ -1,13 +1,12 @@
+#include <cli/commands/commands.h>
+#include <cli/input.h>
+#include <cli/interrupts.h>
+#include <cli/output.h>
+#include <cli/preview/preview.h>
+#include <cli/render/photographer.h>
+#include <cli/render/plan.h>
+#include <cli/render/progress.h>
 #include <glimt/shoot/commission.h>
-
-#include "commands.h"
-#include "input.h"
-#include "interrupts.h"
-#include "output.h"
-#include "photographer.h"
-#include "plan.h"
-#include "preview.h"
-#include "progress.h"
 
 #include <fmt/core.h>
 

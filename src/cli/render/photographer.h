@@ -1,11 +1,10 @@
 #pragma once
 
+#include <cli/render/destination.h>
 #include <glimt/base/stopwatch.h>
 #include <glimt/image/denoise.h>
 #include <glimt/job/fingerprint.h>
 #include <glimt/render/accumulation.h>
-
-#include "destination.h"
 
 namespace glimt::cli {
 

@@ -1,9 +1,7 @@
-#include "checkpoints.h"
-
+#include <cli/input.h>
+#include <cli/render/checkpoints.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
-
-#include "input.h"
 
 #include <fmt/format.h>
 

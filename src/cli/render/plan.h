@@ -1,8 +1,7 @@
 #pragma once
 
+#include <cli/arguments.h>
 #include <glimt/shoot/input.h>
-
-#include "arguments.h"
 
 namespace glimt::cli {
 

@@ -1,5 +1,4 @@
-#include "destination.h"
-
+#include <cli/render/destination.h>
 #include <glimt/base/files.h>
 
 #include <fmt/core.h>

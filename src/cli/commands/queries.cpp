@@ -1,11 +1,10 @@
+#include <cli/commands/commands.h>
+#include <cli/contact_lines.h>
+#include <cli/input.h>
+#include <cli/ray_lines.h>
 #include <glimt/base/json.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/probe.h>
-
-#include "commands.h"
-#include "contact_lines.h"
-#include "input.h"
-#include "ray_lines.h"
 
 #include <cstdio>
 

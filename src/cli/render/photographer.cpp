@@ -1,5 +1,9 @@
-#include "photographer.h"
-
+#include <cli/input.h>
+#include <cli/interrupts.h>
+#include <cli/output.h>
+#include <cli/render/checkpoints.h>
+#include <cli/render/photographer.h>
+#include <cli/render/progress.h>
 #include <glimt/base/files.h>
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
@@ -7,12 +11,6 @@
 #include <glimt/inspect/diagnosis.h>
 #include <glimt/job/shards.h>
 #include <glimt/render/develop.h>
-
-#include "checkpoints.h"
-#include "input.h"
-#include "interrupts.h"
-#include "output.h"
-#include "progress.h"
 
 #include <fmt/format.h>
 #include <sys/resource.h>

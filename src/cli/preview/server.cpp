@@ -1,5 +1,5 @@
-#include "preview_server.h"
-
+#include <cli/contact_lines.h>
+#include <cli/preview/server.h>
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
 #include <glimt/image/false_color.h>
@@ -7,7 +7,6 @@
 #include <glimt/render/arena.h>
 #include <glimt/render/data_passes.h>
 
-#include "contact_lines.h"
 #include "page_files.h"
 
 #include <httplib.h>

@@ -1,11 +1,10 @@
+#include <cli/commands/commands.h>
+#include <cli/output.h>
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
 #include <glimt/image/compare.h>
 #include <glimt/image/read.h>
 #include <glimt/image/write.h>
-
-#include "commands.h"
-#include "output.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,7 @@
+#include <cli/commands/commands.h>
+#include <cli/input.h>
 #include <glimt/inspect/check.h>
 #include <glimt/render/renderer.h>
-
-#include "commands.h"
-#include "input.h"
 
 #include <fmt/core.h>
 

@@ -1,13 +1,11 @@
-#include "preview.h"
-
+#include <cli/interrupts.h>
+#include <cli/preview/file_watch.h>
+#include <cli/preview/preview.h>
+#include <cli/preview/server.h>
+#include <cli/render/photographer.h>
+#include <cli/render/plan.h>
 #include <glimt/render/develop.h>
 #include <glimt/shoot/director.h>
-
-#include "file_watch.h"
-#include "interrupts.h"
-#include "photographer.h"
-#include "plan.h"
-#include "preview_server.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,7 @@
+#include <cli/commands/commands.h>
+#include <cli/input.h>
 #include <glimt/base/text.h>
 #include <glimt/inspect/description.h>
-
-#include "commands.h"
-#include "input.h"
 
 #include <fmt/core.h>
 

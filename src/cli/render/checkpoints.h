@@ -1,9 +1,8 @@
 #pragma once
 
+#include <cli/arguments.h>
 #include <glimt/base/stopwatch.h>
 #include <glimt/job/checkpoint.h>
-
-#include "arguments.h"
 
 namespace glimt::cli {
 

@@ -1,4 +1,4 @@
-#include "manual.h"
+#include <cli/flags/manual.h>
 
 #include <fmt/format.h>
 
