@@ -6,8 +6,8 @@
 namespace glimt::cli {
 
 Warn warning_handler(const Arguments& arguments) {
-    return [&arguments](Message message) {
-        if (message.location.file.empty()) message.location.file = arguments.input.string();
+    return [&arguments](const Message& said) {
+        const Message message = about(arguments.input.string(), said);
         if (arguments.strict) throw Error(message);
         fmt::print(stderr, "{}\n", to_string(message, "warning"));
         if (arguments.overhear) arguments.overhear(message);

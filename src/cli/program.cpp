@@ -1,6 +1,7 @@
 #include <cli/arguments.h>
 #include <cli/interrupts.h>
 #include <cli/program.h>
+#include <glimt/shoot/input.h>
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -12,8 +13,7 @@ namespace glimt::cli {
 namespace {
 
 ExitStatus fail(const Arguments& arguments, Message message) {
-    if (message.location.file.empty()) message.location.file = arguments.input.string();
-    (void)std::fputs((to_string(message, "error") + "\n").c_str(), stderr);
+    (void)std::fputs((to_string(about(arguments.input.string(), std::move(message)), "error") + "\n").c_str(), stderr);
     return ExitStatus::Failed;
 }
 

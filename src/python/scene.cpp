@@ -45,9 +45,16 @@ struct HitArrays {
         const auto take = [&]<class Array>(Array& array, const char* name) {
             array = nb::cast<Array>(hits.attr(name), false);
         };
-        take(hit, "hit"), take(front, "front"), take(t, "t");
-        take(position, "position"), take(normal, "normal"), take(barycentric, "barycentric"), take(uv, "uv");
-        take(object, "object"), take(id, "id"), take(primitive, "primitive");
+        take(hit, "hit");
+        take(front, "front");
+        take(t, "t");
+        take(position, "position");
+        take(normal, "normal");
+        take(barycentric, "barycentric");
+        take(uv, "uv");
+        take(object, "object");
+        take(id, "id");
+        take(primitive, "primitive");
     }
 
     void put(size_t i, const std::optional<Contact>& contact, const Scene& scene) const {
@@ -122,8 +129,8 @@ void project(LiveScene& scene, const Settings& settings, const Rows<const double
 
 std::unique_ptr<LiveScene> load(nb::handle source, const nb::dict& keys, nb::handle warn) {
     const LoadOptions options = read_load_options(document_of(keys, "load()"));
-    const LiveScene::Source what = nb::isinstance<nb::dict>(source) ? LiveScene::Source(document_of(source, "scene"))
-                                                                    : path_of(source);
+    const LiveScene::Source what =
+        nb::isinstance<nb::dict>(source) ? LiveScene::Source(document_of(source, "scene")) : path_of(source);
     return without_gil([&] { return LiveScene::load(what, options, warn_through(warn)); });
 }
 

@@ -5,22 +5,11 @@
 namespace glimt::cli {
 namespace {
 
-std::vector<std::string> names_of_passes() {
-    std::vector<std::string> names;
-    for (size_t i = 0; !is_guide(static_cast<Pass>(i)); ++i) names.emplace_back(pass_kinds[i].name);
-    return names;
-}
-
-void add_passes(std::set<Pass>& passes, const std::string& list) {
-    const std::vector<std::string> names = names_of_passes();
+void read_passes(std::set<Pass>& passes, const std::string& list) {
     for (const std::string& word : comma_separated(lower_case(list))) {
-        if (word != "all" && std::ranges::count(names, word) == 0) {
-            throw CLI::ValidationError("--pass",
-                                       fmt::format("{} is not one of {} or all", quote(word), fmt::join(names, ", ")));
-        }
-        for (size_t i = 0; i < names.size(); ++i) {
-            if (word == "all" || word == names[i]) passes.insert(static_cast<Pass>(i));
-        }
+        if (add_passes(passes, word)) continue;
+        throw CLI::ValidationError(
+            "--pass", fmt::format("{} is not one of {} or all", quote(word), fmt::join(pass_names(), ", ")));
     }
 }
 
@@ -47,11 +36,11 @@ void add_output_options(CLI::App& command, Arguments& arguments) {
         ->allow_extra_args(false)
         ->take_all();
     const auto set_passes = [&](const std::vector<std::string>& lists) {
-        for (const std::string& list : lists) add_passes(arguments.passes, list);
+        for (const std::string& list : lists) read_passes(arguments.passes, list);
     };
     command
         .add_option_function<std::vector<std::string>>(
-            "--pass", set_passes, fmt::format("Also write {} or all", fmt::join(names_of_passes(), ", ")))
+            "--pass", set_passes, fmt::format("Also write {} or all", fmt::join(pass_names(), ", ")))
         ->type_name("A,B")
         ->allow_extra_args(false)
         ->take_all();
@@ -59,19 +48,18 @@ void add_output_options(CLI::App& command, Arguments& arguments) {
 }
 
 void add_job_options(CLI::App& command, Arguments& arguments) {
-    constexpr double tiny = 1e-6, year = 365 * 86400;
     command.option_defaults()->group("Long renders");
-    CLI::Option* time = add_real(command, "--time", "SECONDS", arguments.seconds, tiny, year,
+    CLI::Option* time = add_real(command, "--time", "SECONDS", arguments.seconds, Settings::tiny, Settings::time_limit,
                                  "Take as many samples as fit in this time, up to any --spp");
-    CLI::Option* noise = add_real(command, "--noise", "E", arguments.noise, tiny, 10,
+    CLI::Option* noise = add_real(command, "--noise", "E", arguments.noise, Settings::tiny, Settings::noise_limit,
                                   "Sample each pixel until its relative standard error is E, up to --spp (4096)");
     command.add_flag("--no-learning", arguments.no_learning,
                      "Trace plain paths, with no learned roulette or splitting");
-    add_real(command, "--clamp", "LIMIT", arguments.clamp, tiny, magnitude_limit,
+    add_real(command, "--clamp", "LIMIT", arguments.clamp, Settings::tiny, magnitude_limit,
              "Scale brighter samples down to this; it loses light");
     CLI::Option* checkpoint =
         add_file(command, "--checkpoint", arguments.checkpoint, "Save there now and then; go on from it if it exists");
-    add_real(command, "--checkpoint-every", "SECONDS", arguments.checkpoint_seconds, 0, year,
+    add_real(command, "--checkpoint-every", "SECONDS", arguments.checkpoint_seconds, 0, Settings::time_limit,
              "How often (after 2 s at first, and later each minute)")
         ->needs(checkpoint);
     add_value(command, "--shard", "I/N", "Render part I of N into -o FILE.shard, for glimt merge",
@@ -81,15 +69,16 @@ void add_job_options(CLI::App& command, Arguments& arguments) {
 }
 
 void add_moment_options(CLI::App& command, Arguments& arguments) {
-    constexpr double longest = 1e9;
     command.option_defaults()->group("Animation");
-    add_real(command, "--at", "SECONDS", arguments.moment, -longest, longest, "The moment of an animated scene");
+    add_real(command, "--at", "SECONDS", arguments.moment, -Settings::time_limit, Settings::time_limit,
+             "The moment of an animated scene");
     add_value(command, "--animation", "NAME", "One of a glTF file's animations, by name or number",
               [&](const std::string& text) { arguments.model.animation = text; });
     add_number(command, "--turntable", arguments.turntable, 1, Settings::frame_limit,
                "Go once round the scene in N frames");
-    add_real(command, "--fps", "N", arguments.frames_per_second, 1e-6, 1e6, "Frames a second (24)");
-    add_real(command, "--shutter", "SECONDS", arguments.shutter, 0, longest,
+    add_real(command, "--fps", "N", arguments.frames_per_second, Settings::tiny, Settings::rate_limit,
+             "Frames a second (24)");
+    add_real(command, "--shutter", "SECONDS", arguments.shutter, 0, Settings::time_limit,
              "Blur the motion of this long after each moment (0)");
     command.option_defaults()->group("Options");
 }

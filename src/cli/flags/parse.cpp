@@ -26,15 +26,8 @@ constexpr auto examples = R"(Examples:
 
 Exit status: 0 done, 1 bad input or a failed check or write, 2 bad usage, 130 interrupted.)";
 
-double coordinate(const std::string& name, std::string_view text) {
-    const std::optional<double> value = parse_number(text);
-    if (value && abs(*value) <= magnitude_limit) return *value;
-    throw CLI::ValidationError(name,
-                               fmt::format("{} is not a number within the limit of {}", quote(text), magnitude_limit));
-}
-
 void add_coordinate(CLI::App& command, const std::string& name, double& target, const std::string& help) {
-    const auto set = [=, &target](const std::string& text) { target = coordinate(name, text); };
+    const auto set = [=, &target](const std::string& text) { target = real_number(name, text); };
     command.add_option_function<std::string>(name, set, help)->required()->type_name("");
 }
 
@@ -143,7 +136,7 @@ void add_info_options(CLI::App& command, Arguments& arguments) {
     command.add_flag("--json", arguments.json, "Write JSON, with each camera's matrices and the objects in its view");
     command.add_flag("--overlaps", arguments.overlaps, "List the pairs of objects whose boxes or spheres overlap");
     const CLI::callback_t set_nearest = [&](const CLI::results_t& words) {
-        const auto read = [&](size_t i) { return coordinate("--nearest", words.at(i)); };
+        const auto read = [&](size_t i) { return real_number("--nearest", words.at(i)); };
         arguments.nearest = {read(0), read(1), read(2)};
         return true;
     };

@@ -75,8 +75,7 @@ ExitStatus preview(Arguments arguments) {
         try {
             render_on_show(server, watch, photographer, arguments);
         } catch (const Error& error) {
-            Message message = error.message();
-            if (message.location.file.empty()) message.location.file = arguments.input.string();
+            const Message message = about(arguments.input.string(), error.message());
             watch.add(message.location.file);
             fmt::print(stderr, "{}\n", to_string(message, "error"));
             server.change([&](Exhibit& exhibit) {

@@ -16,6 +16,11 @@ Message idle(std::string_view flag, std::string_view subject) {
 
 }  // namespace
 
+Message about(const std::string& name, Message message) {
+    if (message.location.file.empty()) message.location.file = name;
+    return message;
+}
+
 void check_model_options(const std::filesystem::path& path, const ModelOptions& options, const Warn& warn) {
     const bool is_model = is_model_file(path), is_gltf = is_gltf_file(path);
     if (options.smooth_degrees && !is_model) warn(idle("--smooth", "a model file"));

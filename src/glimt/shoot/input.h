@@ -16,6 +16,9 @@ struct Input {
     bool is_playing = false;
 };
 
+/// The message, with `name` for its file if it has none.
+[[nodiscard]] Message about(const std::string& name, Message message);
+
 /// Warns of those that have no effect on that file.
 void check_model_options(const std::filesystem::path& path, const ModelOptions& options, const Warn& warn);
 

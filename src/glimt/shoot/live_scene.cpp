@@ -12,11 +12,6 @@
 namespace glimt {
 namespace {
 
-Message about(const std::string& name, Message message) {
-    if (message.location.file.empty()) message.location.file = name;
-    return message;
-}
-
 /// Calls `work` with a `Warn`. What it says or throws is about `name`, unless it names a file.
 auto on_behalf_of(const std::string& name, const Warn& warn, const auto& work) {
     try {

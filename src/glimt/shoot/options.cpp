@@ -64,19 +64,12 @@ Viewpoint read_viewpoint(const Value& view) {
 }
 
 std::set<Pass> read_passes(const Value& list) {
-    json::Words names;
-    for (size_t i = 0; !is_guide(static_cast<Pass>(i)); ++i) names.emplace_back(pass_kinds[i].name);
     std::set<Pass> passes;
     for (const Value& item : list.is_text() ? std::vector{list} : list.items()) {
-        const std::string word = item.one_of("pass", json::joined({names, {"all"}}));
-        for (size_t i = 0; i < names.size(); ++i) {
-            if (word == "all" || word == names[i]) passes.insert(static_cast<Pass>(i));
-        }
+        add_passes(passes, item.one_of("pass", json::joined({pass_names(), {"all"}})));
     }
     return passes;
 }
-
-constexpr double tiny = 1e-6, longest = 1e9;
 
 void read_staging(OptionReader& reader, Staging& staging, const MapReader& read_map) {
     reader.read("camera", staging.camera, &Value::text);
@@ -94,14 +87,14 @@ void read_staging(OptionReader& reader, Staging& staging, const MapReader& read_
     reader.flag("ignore_lights", staging.ignore_lights);
     reader.read("background", staging.background, json::read_background);
     reader.flag("transparent", staging.transparent);
-    reader.real("clamp", staging.clamp, {.low = tiny});
+    reader.real("clamp", staging.clamp, {.low = Settings::tiny});
     reader.read("tonemap", staging.tone_map, json::read_tone_map);
     reader.read("exposure", staging.exposure, [](const Value& stops) {
         return static_cast<float>(stops.number({-Finish::exposure_limit, Finish::exposure_limit}));
     });
-    reader.real("at", staging.moment, {-longest, longest});
-    reader.real("shutter", staging.shutter, {0, longest});
-    reader.real("fps", staging.frames_per_second, {tiny, 1 / tiny});
+    reader.real("at", staging.moment, {-Settings::time_limit, Settings::time_limit});
+    reader.real("shutter", staging.shutter, {0, Settings::time_limit});
+    reader.real("fps", staging.frames_per_second, {Settings::tiny, Settings::rate_limit});
     reader.whole("turntable", staging.turntable, 1, Settings::frame_limit);
 }
 
@@ -112,8 +105,8 @@ void read_sampling(OptionReader& reader, Sampling& sampling) {
     reader.read("passes", sampling.passes, read_passes);
     reader.flag("denoise", sampling.denoise);
     reader.flag("no_learning", sampling.no_learning);
-    reader.real("time", sampling.seconds, {tiny, longest});
-    reader.real("noise", sampling.noise, {tiny, 10});
+    reader.real("time", sampling.seconds, {Settings::tiny, Settings::time_limit});
+    reader.real("noise", sampling.noise, {Settings::tiny, Settings::noise_limit});
 }
 
 void read_execution(OptionReader& reader, Execution& execution) {

@@ -45,6 +45,8 @@ struct Sampling {
 
 struct Settings {
     static constexpr int frame_limit = 999'999, thread_limit = 1024;
+    /// The least of an amount that must be positive, and the most of a time in seconds, a frame rate and a noise.
+    static constexpr double tiny = 1e-6, time_limit = 1e9, rate_limit = 1e6, noise_limit = 10;
 
     Staging staging{};
     /// Of an animation or a turntable, in place of the staging's moment.
@@ -63,6 +65,25 @@ struct Shot {
     if (shot.camera) settings.staging.camera = shot.camera;
     if (shot.frame) settings.frame = shot.frame;
     return settings;
+}
+
+/// Those that users can ask for.
+[[nodiscard]] inline std::vector<std::string> pass_names() {
+    std::vector<std::string> names;
+    for (size_t i = 0; !is_guide(static_cast<Pass>(i)); ++i) names.emplace_back(pass_kinds[i].name);
+    return names;
+}
+
+/// The pass of that name, or every one for "all". False for any other word.
+inline bool add_passes(std::set<Pass>& passes, std::string_view word) {
+    bool is_known = false;
+    for (size_t i = 0; const std::string& name : pass_names()) {
+        const auto pass = static_cast<Pass>(i++);
+        if (word != "all" && word != name) continue;
+        passes.insert(pass);
+        is_known = true;
+    }
+    return is_known;
 }
 
 [[nodiscard]] inline Request request_of(const Sampling& sampling) {
