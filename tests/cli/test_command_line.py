@@ -265,3 +265,16 @@ def test_a_file_that_the_scene_reads_is_never_overwritten(glimt, flags):
     before = {path: path.read_bytes() for path in glimt.folder.iterdir()}
     assert "the scene reads this file" in glimt.run("wood.obj", *flags, status=1).stderr
     assert {path: path.read_bytes() for path in glimt.folder.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["a.json", "--max-dept", 3], "the nearest flag is --max-depth; see glimt render --help"),
+        (["info", "a.json", "--jsno=1"], "the nearest flag is --json; see glimt info --help"),
+        (["inof", "a.json"], "the nearest command is info"),
+        (["a.json", "b.json"], "fix: see glimt render --help"),
+    ],
+)
+def test_a_misspelt_word_gets_the_nearest_right_one(glimt, words, advice):
+    assert advice in glimt.run(*words, status=2).stderr

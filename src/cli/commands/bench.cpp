@@ -48,7 +48,9 @@ Json measure(const Arguments& arguments) {
 }
 
 Json read_earlier_run(const std::filesystem::path& path) {
-    const Json json = Json::parse(read_text_file(path, IfEmpty::Accept), nullptr, false);
+    // Copying a tree takes as much stack as it is deep.
+    const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) { return depth < 8; };
+    const Json json = Json::parse(read_text_file(path, IfEmpty::Accept), is_shallow, false);
     const auto has_rows = [&](const char* key) {
         return json.contains(key) && json[key].is_array() &&
                std::ranges::all_of(json[key], [](const Json& row) { return row.contains("name"); });

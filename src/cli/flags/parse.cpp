@@ -174,6 +174,24 @@ void add_bench_options(CLI::App& command, Arguments& arguments) {
     add_number(command, "--rounds", arguments.rounds, 1, 1000, "Each figure is the best of this many (3)");
 }
 
+/// For a usage error. A stray word is most often a misspelt flag, or the input that follows a misspelt command.
+std::string advice_for(const CLI::App& app, const std::string& first_word) {
+    const std::vector<std::string> strays = app.remaining(true);
+    if (strays.empty() || app.get_subcommands().empty()) return "see glimt --help, or glimt COMMAND --help";
+    const CLI::App& command = *app.get_subcommands().front();
+    std::string help = fmt::format("see glimt {} --help", command.get_name());
+    const auto nearest = [&](const char* kind, std::string_view word, const auto& things) {
+        std::vector<std::string> names(things.size());
+        std::ranges::transform(things, names.begin(), [](const auto* thing) { return thing->get_name(); });
+        return fmt::format("the nearest {} is {}; {}", kind, nearest_word(word, names).value_or(""), help);
+    };
+    if (const std::string& stray = strays.front(); stray.starts_with("--")) {
+        return nearest("flag", stray.substr(0, stray.find('=')), command.get_options(&CLI::Option::nonpositional));
+    }
+    const bool is_misspelt = first_word != command.get_name() && first_word.find_first_of(".-") == std::string::npos;
+    return is_misspelt ? nearest("command", first_word, app.get_subcommands({})) : help;
+}
+
 }  // namespace
 
 std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string> words) {
@@ -187,8 +205,9 @@ std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string>
     add_text_flag("--completion", completion_of, "Print the script that completes commands in bash");
     app.footer(examples);
     app.require_subcommand(1);
-    app.failure_message([](const CLI::App*, const CLI::Error& error) {
-        return to_string({.cause = error.what(), .fix = "see glimt --help, or glimt COMMAND --help"}, "error") + "\n";
+    app.failure_message([&](const CLI::App*, const CLI::Error& error) {
+        const std::string fix = advice_for(app, words.size() > 1 ? words[1] : "");
+        return to_string({.cause = error.what(), .fix = fix}, "error") + "\n";
     });
 
     add_render_options(add_command(app, arguments, "render", "Render an image; `glimt INPUT` means the same", render),

@@ -29,7 +29,7 @@ std::string as_file_name(const std::string& name) {
                               (letter != '.' || !result.empty());
         result += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", code);
     }
-    return result;
+    return result.empty() ? "%" : result;
 }
 
 std::filesystem::path named_for(const Shot& shot, std::filesystem::path pattern, const Arguments& arguments) {
