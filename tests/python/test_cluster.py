@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, Future, LocalCluster
 
 import glimt
 from support import ROOT, keys, lit_room, needs_denoiser, sphere, wait_until
@@ -131,6 +131,20 @@ def test_workers_that_are_killed_half_way_change_no_bit(client, victims):
     assert_same(glimt.render_distributed(scene, client, progress=kill_half_way, **options), scene.render(**options))
     assert not doomed
     wait_until(lambda: len(set(client.run(os.getpid, on_error="ignore").values()) - set(before)) == victims)
+
+
+def test_a_client_need_not_be_the_default_one(cluster):
+    scene = glimt.load(lit_room(spp=2))
+    with Client(cluster, set_as_default=False) as client:
+        assert_same(glimt.render_distributed(scene, client), scene.render())
+
+
+def test_tasks_that_are_cancelled_end_the_job_with_a_message(client):
+    def cancel(_):
+        client.cancel([Future(key, client) for key in list(client.futures)])
+
+    with pytest.raises(glimt.ClusterError, match="the cluster dropped the job"):
+        glimt.render_distributed(glimt.load(lit_room(96, 96)), client, spp=1024, progress=cancel)
 
 
 def test_an_unlike_version_is_refused(client):

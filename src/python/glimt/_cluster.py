@@ -102,6 +102,7 @@ def farm(
     """Does the work of the command's --scheduler and --workers."""
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # A lost connection is Dask's to deal with.
     try:
+        from dask.system import CPU_COUNT  # Those that affinity and a container's quota leave to this process.
         from distributed import Client, LocalCluster
     except ImportError as error:
         raise cluster_error("Dask is not installed", "pip install 'distributed>=2026.11'") from error
@@ -109,7 +110,7 @@ def farm(
         if workers:
             local = LocalCluster(
                 n_workers=workers,
-                threads_per_worker=threads or max((os.cpu_count() or 1) // workers, 1),
+                threads_per_worker=threads or max(CPU_COUNT // workers, 1),
                 host="127.0.0.1",
                 dashboard_address="127.0.0.1:0",
                 scheduler_kwargs={"dashboard": False},
@@ -148,6 +149,8 @@ def _spread(
     """Each shot's number and the results of its shards, once they are all there."""
     from distributed import as_completed
 
+    if client.asynchronous:
+        raise cluster_error("the client is asynchronous", "give one that was made with asynchronous=False")
     shots = commission.shots()
     workers = max(_count_workers(client), 1)
     count = min(math.ceil(TASKS_PER_WORKER * workers / len(shots)), commission.most_shards())
@@ -157,7 +160,9 @@ def _spread(
         pending = dict(zip(client.map(_worker.render_shard, work, order=order, pure=False), tasks, strict=True))
         gathered: dict[int, list[list[bytes]]] = {}
         try:
-            for future, result in as_completed(pending, with_results=True):
+            for future, result in as_completed(pending, loop=client.loop, with_results=True):
+                if future.cancelled():  # Dask hands over the cancellation as if it were the result.
+                    raise cluster_error(f"the cluster dropped the job: {result}", "see that it is up, and run it again")
                 index, _ = pending.pop(future)
                 future.release()
                 listener(1 - len(pending) / len(tasks))
