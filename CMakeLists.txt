@@ -3,7 +3,7 @@ project(glimt VERSION 0.1.0 DESCRIPTION "A CPU path tracer" LANGUAGES C CXX)
 
 option(GLIMT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GLIMT_MODULE "Build the Python module, for the Python_EXECUTABLE that has nanobind" OFF)
-option(GLIMT_FUZZ "Build the fuzzer, with clang's sanitizers and the portable kernels alone: see scripts/fuzz" OFF)
+option(GLIMT_FUZZ "Build the fuzzer, with clang and the portable kernels alone: see the preset fuzz" OFF)
 option(GLIMT_WERROR "Treat compiler warnings as errors" OFF)
 set(GLIMT_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Outside test data; its tests skip where it is absent")
 
@@ -19,9 +19,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 if(GLIMT_FUZZ)
-    add_compile_definitions(GLIMT_PORTABLE _GLIBCXX_ASSERTIONS)
-    add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
-    add_link_options(-fsanitize=address,undefined)
+    add_compile_definitions(GLIMT_PORTABLE)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(cmake/dependencies.cmake)

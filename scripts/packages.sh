@@ -16,7 +16,7 @@ test_packages=(
     openexr python3-numpy python3-pil python3-pytest python3-selenium
 )
 if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi
-fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 
 say() { echo "$*" >&2; }
@@ -119,6 +119,13 @@ configure() {
 configure_tests() {
     install_python_tools "$build/venv" "$root/scripts/test-requirements.txt"
     configure GLIMT_TESTS:BOOL=ON GLIMT_MODULE:BOOL=ON "Python_EXECUTABLE:FILEPATH=$build/venv/bin/python"
+}
+
+# configure_preset NAME: sets up the folder of one of CMakePresets.json.
+configure_preset() {
+    use_ccache
+    say "Building in $root/build-$1"
+    quietly cmake -S "$root" --preset "$1"
 }
 
 # compile TARGET: a terminal sees the progress, a log only what went wrong.

@@ -17,6 +17,8 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("GLIMT", ROOT / "build/glimt")).resolve()
 SHARED = Path(os.environ.get("GLIMT_SHARED_DIR", ROOT.parent / "shared")).resolve()
+# The address sanitizer reserves terabytes, so neither QEMU nor a cap on the address space can hold it.
+IS_SANITIZED = "GLIMT_SANITIZED" in os.environ
 HAS_SYSTEM_DENOISER = ctypes.util.find_library("OpenImageDenoise") is not None
 needs_denoiser = pytest.mark.skipif(
     not HAS_SYSTEM_DENOISER and not (PROGRAM.parent / "denoiser").exists(), reason="needs Open Image Denoise"

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from gltf_files import triangle
-from support import ROOT, lit_room
+from support import IS_SANITIZED, ROOT, lit_room
 
 TRIANGLE = '"integer indices" [0 1 2] "point3 P" [0 0 0 1 0 0 0 1 0]'
 
@@ -20,7 +20,7 @@ def refusal(glimt, *arguments, status=1):
         resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9, 4 * 10**9))
 
     words = glimt.command(*arguments, "--threads", 2)
-    done = subprocess.run(words, cwd=glimt.folder, capture_output=True, text=True, timeout=120, preexec_fn=cap)
+    done = subprocess.run(words, cwd=glimt.folder, capture_output=True, text=True, timeout=120, preexec_fn=None if IS_SANITIZED else cap)
     assert done.returncode == status, done.stderr
     return done.stderr
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from meshes import ball, instanced_balls
-from support import FACING_DOWN, floor, lamp, quad, read_pfm, sphere, turn
+from support import IS_SANITIZED, FACING_DOWN, floor, lamp, quad, read_pfm, sphere, turn
 
 
 @pytest.fixture
@@ -67,6 +67,7 @@ def test_the_instruction_set_does_not_change_a_bit(glimt, scene, isa):
     assert np.array_equal(glimt.render(scene, *flags, isa), glimt.render(scene, *flags, "portable"))
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="QEMU cannot run the address sanitizer")
 @pytest.mark.skipif(platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs qemu-x86_64")
 @pytest.mark.parametrize(("cpu", "isa"), [("qemu64", "portable"), ("Nehalem", "sse4"), ("Haswell", "avx2")])
 def test_an_older_cpu_picks_its_own_kernels_and_gives_the_same_bits(glimt, scene, cpu, isa):
