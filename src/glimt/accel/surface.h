@@ -33,12 +33,6 @@ inline float exact_slack(Point<double> position, Vector<double> normal, double s
                               0x1p-44 * (scale + max_component(abs(position))));
 }
 
-template <template <class> class V, class F>
-    requires Triple<V>
-V<float> lane(const V<F>& v, int i) {
-    return {lane(v.x, i), lane(v.y, i), lane(v.z, i)};
-}
-
 /// Where the ray's line meets the triangle's plane, in `double`; not finite if it does not.
 inline double exact_distance(const Ray<float>& ray, const Triangle<float>& triangle) {
     const Vector<double> normal = area_normal(cast<double>(triangle));
@@ -54,9 +48,7 @@ template <Real F>
         const Point<double> position = at(cast<double>(one), exact_distance(one, face));
         const double scale = max_component(abs(face.a) + abs(face.b) + abs(face.c));
         if (!(max_component(abs(position)) <= scale)) return;  // The ray lies in the plane.
-        set_lane(surface.position.x, i, static_cast<float>(position.x));
-        set_lane(surface.position.y, i, static_cast<float>(position.y));
-        set_lane(surface.position.z, i, static_cast<float>(position.z));
+        set_lane(surface.position, i, cast<float>(position));
         set_lane(surface.slack, i, exact_slack(position, cast<double>(lane(surface.normal, i)), scale));
     });
 }

@@ -42,7 +42,7 @@ Coated<F> with_color(Coated<F> coated, Rgb<F> albedo) {
 
 template <Real F>
 Mask<F> is_smooth(const Coated<F>& /*coated*/) {
-    return F(1) < F(0);
+    return no_lanes<F>();
 }
 
 /// Given T(wo). A faint coat gets more than its share of the light, by the roots of the two shares: its rays must find

@@ -2,6 +2,7 @@
 
 #include <glimt/bsdf/bsdf.h>
 #include <glimt/sampling/warp.h>
+#include <glimt/simd/lanes.h>
 
 namespace glimt {
 
@@ -15,7 +16,7 @@ inline namespace GLIMT_ISA {
 
 template <Real F>
 Mask<F> is_smooth(const Diffuse<F>& /*diffuse*/) {
-    return F(1) < F(0);
+    return no_lanes<F>();
 }
 
 template <Real F>

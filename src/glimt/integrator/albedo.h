@@ -17,9 +17,7 @@ Rgb<Float> albedo_of(const World& world, const MaterialRecord<Float>& material, 
 }
 
 inline void add_shares(Film& film, Layer layer, Uint cell, Rgb<Float> share, Bool keep) {
-    for_each_lane(keep, [&](int i) {
-        add_share(film, layer, lane(cell, i), {lane(share.r, i), lane(share.g, i), lane(share.b, i)});
-    });
+    for_each_lane(keep, [&](int i) { add_share(film, layer, lane(cell, i), lane(share, i)); });
 }
 
 /// For camera rays whose hits have been shaded, and so name a part of any mix.

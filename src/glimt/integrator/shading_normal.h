@@ -16,7 +16,7 @@ namespace glimt::inline GLIMT_ISA {
     if (world.textures.tangents.exist) {
         for_each_lane(wanted && surface.triangle != none, [&](int i) {
             const auto [x, y] = tangents_at(world.textures, lane(surface.instance, i), lane(surface.triangle, i),
-                                            {lane(surface.weights.x, i), lane(surface.weights.y, i)});
+                                            lane(surface.weights, i));
             if (x == Vector<float>{}) return;
             const Bool here = lane_numbers() == static_cast<uint32_t>(i);
             along_x = select(here, cast<Float>(x), along_x);

@@ -63,7 +63,7 @@ class Wavefront {
     /// Gives rays what a medium has left of their throughput, and calls `go_on(index)` for those that have any.
     static void land(RayQueue<Path>& rays, Batch batch, Rgb<Float> left, auto go_on) {
         for_each_path(batch, max_component(left) > 0.0f, [&](int i, uint32_t index) {
-            rays.records[index].throughput = {lane(left.r, i), lane(left.g, i), lane(left.b, i)};
+            rays.records[index].throughput = lane(left, i);
             go_on(index);
         });
     }

@@ -21,16 +21,11 @@ template <Real F>
 [[gnu::noinline]] Shift<F> shift_at(std::span<const Sweep> sweeps, UintOf<F> which, F time) {
     Shift<F> shift{cast<F>(Frame<float>{}), cast<F>(Frame<float>{})};
     for_each_lane(which != none, [&](int i) {
-        const auto set = [i](auto& to, auto from) {
-            set_lane(to.x, i, static_cast<float>(from.x));
-            set_lane(to.y, i, static_cast<float>(from.y));
-            set_lane(to.z, i, static_cast<float>(from.z));
-        };
-        const auto set_frame = [&](Frame<F>& to, const Frame<double>& from) {
-            set(to.origin, from.origin);
-            set(to.axes.x, from.axes.x);
-            set(to.axes.y, from.axes.y);
-            set(to.axes.z, from.axes.z);
+        const auto set_frame = [i](Frame<F>& to, const Frame<double>& from) {
+            set_lane(to.origin, i, cast<float>(from.origin));
+            set_lane(to.axes.x, i, cast<float>(from.axes.x));
+            set_lane(to.axes.y, i, cast<float>(from.axes.y));
+            set_lane(to.axes.z, i, cast<float>(from.axes.z));
         };
         const Frame<double> forth = frame_at(sweeps[lane(which, i)], lane(time, i));
         const std::optional<Frame<double>> back = inverse(forth);

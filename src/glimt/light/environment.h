@@ -50,9 +50,9 @@ inline Rgb<float> map_color(const ImageView& map, bool is_equal_area, Vector2<fl
 /// The value in the local direction `w`, which lies at `at.point` of the map.
 template <Real F>
 EnvironmentValue<F> value_at(const Environment& environment, Vector<F> w, const SquareSample<F>& at) {
-    const Rgb<F> color = colors_of_lanes<F>(F(0) < F(1), [&](int i) {
+    const Rgb<F> color = colors_of_lanes<F>(all_lanes<F>(), [&](int i) {
         // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only environments with maps come here.
-        return map_color(*environment.map, environment.is_equal_area, {lane(at.point.x, i), lane(at.point.y, i)});
+        return map_color(*environment.map, environment.is_equal_area, lane(at.point, i));
     });
     const F stretch = environment.is_equal_area ? F(4 * pi<F>) : latitude_longitude_stretch(w);
     return {color * cast<F>(environment.scale), select(stretch > 0.0f, at.density / stretch, F(0))};

@@ -31,9 +31,8 @@ inline namespace GLIMT_ISA {
 
 template <Real F>
 [[gnu::noinline]] Rgb<F> mapped_color(std::span<const LampMap> maps, UintOf<F> map, Vector<F> direction) {
-    return colors_of_lanes<F>(map != none, [&](int i) {
-        return color_towards(maps[lane(map, i)], {lane(direction.x, i), lane(direction.y, i), lane(direction.z, i)});
-    });
+    return colors_of_lanes<F>(map != none,
+                              [&](int i) { return color_towards(maps[lane(map, i)], lane(direction, i)); });
 }
 
 template <Real F>

@@ -55,8 +55,7 @@ Column<F> column_along(const Media& media, const MediumRecord<F>& medium, const 
     const F mass = max(end - start, F(0));
     Column<F> column{min(mass, enough), select(enough < mass, start + enough, t_max)};
     for_each_lane(is_busy && medium.grid != none, [&](int i) {
-        const Ray<double> one{{lane(ray.origin.x, i), lane(ray.origin.y, i), lane(ray.origin.z, i)},
-                              {lane(ray.direction.x, i), lane(ray.direction.y, i), lane(ray.direction.z, i)}};
+        const Ray<double> one{cast<double>(lane(ray.origin, i)), cast<double>(lane(ray.direction, i))};
         const Column<double> found = media.grids[lane(medium.grid, i)].column(one, lane(t_max, i), lane(enough, i));
         set_lane(column.mass, i, static_cast<float>(min(found.mass, double{endless})));
         set_lane(column.t, i, static_cast<float>(found.t));

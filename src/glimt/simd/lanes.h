@@ -3,6 +3,8 @@
 // `Float`, `Uint` and `Bool`: as many values as the instruction set handles at once, used like one. Every operation
 // gives each lane the bits that the scalar one gives, and none mixes lanes except `any`, `all` and `bits`.
 
+#include <glimt/math/rgb.h>
+#include <glimt/math/vector.h>
 #include <glimt/simd/native.h>
 
 #include <bit>
@@ -100,6 +102,40 @@ inline uint32_t bits(bool mask) { return mask ? 1 : 0; }
 inline float lane(float a, int /*i*/) { return a; }
 inline uint32_t lane(uint32_t a, int /*i*/) { return a; }
 inline void set_lane(float& a, int /*i*/, float value) { a = value; }
+
+template <template <class> class V, class F>
+    requires Triple<V>
+V<float> lane(const V<F>& v, int i) {
+    return {lane(v.x, i), lane(v.y, i), lane(v.z, i)};
+}
+
+template <class F>
+Vector2<float> lane(const Vector2<F>& v, int i) {
+    return {lane(v.x, i), lane(v.y, i)};
+}
+
+template <class F>
+Rgb<float> lane(const Rgb<F>& c, int i) {
+    return {lane(c.r, i), lane(c.g, i), lane(c.b, i)};
+}
+
+template <template <class> class V, class F>
+    requires Triple<V>
+void set_lane(V<F>& v, int i, V<float> value) {
+    set_lane(v.x, i, value.x);
+    set_lane(v.y, i, value.y);
+    set_lane(v.z, i, value.z);
+}
+
+template <Real F>
+Mask<F> all_lanes() {
+    return F(0) < F(1);
+}
+
+template <Real F>
+Mask<F> no_lanes() {
+    return F(1) < F(0);
+}
 
 /// Calls `visit(i)` for each lane i of the mask, in order.
 void for_each_lane(auto mask, auto visit) {

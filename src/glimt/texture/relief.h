@@ -26,7 +26,7 @@ template <Real F>
         const uint32_t texture = lane(paint.texture, i);
         const TextureNode& node = textures.nodes[texture];
         const TexturePoint<float> here = point_in_lane(point, i);
-        const Rgb<float> value{lane(paint.value.r, i), lane(paint.value.g, i), lane(paint.value.b, i)};
+        const Rgb<float> value = lane(paint.value, i);
         const float du = min(node.world_step / lane(speed.x, i), min(node.uv_step.x, lane(longest_step, i)));
         const float dv = min(node.world_step / lane(speed.y, i), min(node.uv_step.y, lane(longest_step, i)));
 
@@ -34,14 +34,11 @@ template <Real F>
         std::array<float, 4> heights{};
         for (size_t k = 0; k < steps.size(); ++k) {
             const Vector2<float> by = steps[k];
-            const auto moved = [&](const F& per_u, const F& per_v) {
-                return lane(per_u, i) * by.x + lane(per_v, i) * by.y;
-            };
-            heights[k] = mean(value * (node.grid.is_plain != 0
-                                           ? image_color(node, taps_at(node.grid, here.uv + by))
-                                           : graph_color(textures, texture, here, by,
-                                                         {moved(along_u.x, along_v.x), moved(along_u.y, along_v.y),
-                                                          moved(along_u.z, along_v.z)})));
+            const Rgb<float> color =
+                node.grid.is_plain != 0
+                    ? image_color(node, taps_at(node.grid, here.uv + by))
+                    : graph_color(textures, texture, here, by, lane(along_u, i) * by.x + lane(along_v, i) * by.y);
+            heights[k] = mean(value * color);
         }
         set_lane(relief.height, i, 0.25f * (heights[0] + heights[1] + heights[2] + heights[3]));
         set_lane(relief.rise.x, i, du > 0 ? 0.5f * (heights[0] - heights[1]) / du : 0);

@@ -82,12 +82,7 @@ inline Rgb<float> image_color(const TextureNode& node, const std::array<Taps<flo
 template <Real F>
 TexturePoint<float> point_in_lane(const TexturePoint<F>& point, int i) {
     const auto& [position, normal, uv, instance, triangle, weights] = point;
-    return {{lane(position.x, i), lane(position.y, i), lane(position.z, i)},
-            {lane(normal.x, i), lane(normal.y, i), lane(normal.z, i)},
-            {lane(uv.x, i), lane(uv.y, i)},
-            lane(instance, i),
-            lane(triangle, i),
-            {lane(weights.x, i), lane(weights.y, i)}};
+    return {lane(position, i), lane(normal, i), lane(uv, i), lane(instance, i), lane(triangle, i), lane(weights, i)};
 }
 
 [[gnu::noinline, gnu::flatten]] inline Rgb<float> look_up(const Textures& textures, uint32_t texture,
@@ -106,9 +101,8 @@ TexturePoint<float> point_in_lane(const TexturePoint<F>& point, int i) {
     const Bool is_plain = is_textured && grid.is_plain != 0U;
     const auto [x, y] = taps_at(grid, point.uv);
     std::array<Taps<float>, lane_count + 1> xs, ys;
-    const Bool every_lane = lane_numbers() != none;
-    append(xs.data(), x, every_lane);
-    append(ys.data(), y, every_lane);
+    append(xs.data(), x, all_lanes<Float>());
+    append(ys.data(), y, all_lanes<Float>());
     const auto indices = std::bit_cast<std::array<uint32_t, lane_count>>(texture);
     const Rgb<Float> colors = colors_of_lanes<Float>(
         is_plain, [&](int i) { return image_color(textures.nodes[indices[i]], {xs[i], ys[i]}); });

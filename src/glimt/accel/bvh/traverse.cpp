@@ -127,7 +127,7 @@ class Traversal {
                                    none,
                                    tree_.root,
                                    0U};
-            append<Walk>(&walks_[first], walk, index < UINT32_MAX);
+            append<Walk>(&walks_[first], walk, all_lanes<Float>());
         }
         if (primitives_.bounded_count == primitives_.analytics.size()) return;
         for (uint32_t ray = 0; ray < count; ++ray) {
