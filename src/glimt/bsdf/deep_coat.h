@@ -4,6 +4,7 @@
 #include <glimt/bsdf/dielectric.h>
 #include <glimt/math/frame.h>
 #include <glimt/sampling/hash.h>
+#include <glimt/sampling/mis.h>
 #include <glimt/sampling/phase.h>
 #include <glimt/simd/exponential.h>
 
@@ -154,7 +155,6 @@ template <Real F>
         const Vector<F> u = numbers_of(coat, step).turn;
         return meet_boundary(coat.ggx, coat.eta, w, {u.x, u.y, F(1)});
     };
-    const auto share = [](F own, F other) { return select(other > 0.0f, 1.0f / (1.0f + square(other / own)), F(1)); };
     const BsdfSample<F> seen = enter(wo, 0), lit = enter(wi, 1);
     const Mask<F> is_lit = wi.z > 0.0f && lit.weight.r > 0.0f;
     const F lit_pdf =
@@ -175,7 +175,7 @@ template <Real F>
         };
         if (any(joins && is_lit)) {
             const BsdfValue<F> inner = inner_value(coat, walker, -lit.wi);
-            join(joins && is_lit, -lit.wi, inner.value * (lit_gain * share(lit_pdf, inner.pdf)));
+            join(joins && is_lit, -lit.wi, inner.value * (lit_gain * mis_weight(lit_pdf, inner.pdf)));
         }
         const BsdfSample<F> turned = turn(coat, walker, u.turn);
         const Mask<F> rises = turned.wi.z > 0.0f;
@@ -184,7 +184,8 @@ template <Real F>
             const F rival =
                 select(coat.overlit != 0.0f, exit.density, facet_between(coat.ggx, coat.eta, wi, -turned.wi).density);
             join(counts, turned.wi,
-                 turned.weight * ((1.0f - exit.reflectance) * exit.density * exit.masking * share(turned.pdf, rival)));
+                 turned.weight *
+                     ((1.0f - exit.reflectance) * exit.density * exit.masking * mis_weight(turned.pdf, rival)));
         }
         const Mask<F> stays = walker.in_haze || walker.on_base || !rises;
         take_turn(walker, turned, stays && UintOf<F>(step + 1) < coat.steps, step, u.roulette);

@@ -163,8 +163,6 @@ class Compiler {
         return Lobes::Interface;
     }
 
-    static uint32_t medium_id(std::optional<uint32_t> index) { return index ? *index + 1 : 0; }
-
     /// Gives the record its interior, and returns the slot of its boundary.
     uint32_t add_solid(const DielectricSurface& surface) {
         if (surface.nests)

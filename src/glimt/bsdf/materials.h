@@ -49,7 +49,7 @@ struct MaterialRecord {
     /// The id of the solid behind it, or 0 if it does not nest.
     UintOf<F> interior;
     UintOf<F> flags;
-    /// The media of its `boundary`, the inside in the low half: 0 for a vacuum, else 1 more than the scene's index.
+    /// The `medium_id` of each side of its `boundary`, the inside in the low half.
     UintOf<F> boundary;
     /// `none` for no normal map.
     UintOf<F> normal_map;
@@ -140,7 +140,7 @@ struct Materials {
     LobeAlbedos lobe_albedos;
     std::vector<Curve<float>> sheen_albedos;
     std::vector<MixRecord<float>> mixes;
-    /// Of each interior, air first. Its medium is 1 more than the scene's index, or 0 for none.
+    /// Of each interior, air first. Its medium is a `medium_id`.
     std::vector<uint32_t> interior_media{0};
     std::vector<float> interior_iors{1.0f}, interior_priorities{-infinity<float>};
 };

@@ -3,6 +3,7 @@
 // Light sampling, for a point on a surface or in a medium.
 
 #include <glimt/integrator/outlook.h>
+#include <glimt/sampling/mis.h>
 
 namespace glimt::inline GLIMT_ISA {
 

@@ -4,6 +4,7 @@
 
 #include <glimt/accel/surface.h>
 #include <glimt/integrator/queues.h>
+#include <glimt/sampling/mis.h>
 
 namespace glimt::inline GLIMT_ISA {
 

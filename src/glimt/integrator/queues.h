@@ -183,11 +183,5 @@ struct Bounce {
     }
 };
 
-/// The weight of a sample that one technique found with density `own`, where another has density `other` (Veach and
-/// Guibas 1995, the power heuristic).
-inline Float mis_weight(Float own, Float other) {
-    return select(other > 0.0f, 1.0f / (1.0f + square(other / own)), 1.0f);
-}
-
 }  // namespace GLIMT_ISA
 }  // namespace glimt

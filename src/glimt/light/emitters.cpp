@@ -1,5 +1,6 @@
 #include <glimt/light/emitters.h>
 #include <glimt/scene/quadric.h>
+#include <glimt/texture/corners.h>
 
 #include <tbb/parallel_for.h>
 
@@ -29,8 +30,7 @@ Rgb<float> mean_radiance(const Material& material, int side, auto radiance_at) {
     for (int i = 0; i < side * side; ++i) {
         const int row = i / side, column = i % side;
         const Vector2<float> in_cells{static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f};
-        const Rgb<float> radiance = radiance_at(in_cells * (1 / static_cast<float>(side)));
-        sum = sum + Rgb<float>{max(radiance.r, 0.0f), max(radiance.g, 0.0f), max(radiance.b, 0.0f)};
+        sum = sum + at_least_black(radiance_at(in_cells * (1 / static_cast<float>(side))));
     }
     return sum * (1 / static_cast<float>(side * side)) + material.emission.value * (material.glows_unseen ? 0.01f : 0);
 }
@@ -67,9 +67,8 @@ FlatEmitter<float> flat_emitter(const Triangle<double>& triangle, const Placed& 
 }
 
 FlatPattern<float> pattern_of(const Mesh& mesh, uint32_t face, uint32_t instance, const Material& material) {
-    const auto [a, b, c] = mesh.triangles[face];
-    if (mesh.uvs.empty()) return {glow_of(material), {0, 0}, {1, 0}, {1, 1}, instance, face};
-    return {glow_of(material), mesh.uvs[a], mesh.uvs[b] - mesh.uvs[a], mesh.uvs[c] - mesh.uvs[a], instance, face};
+    const auto [a, b, c] = corner_uvs(mesh, face, 0);
+    return {glow_of(material), a, b - a, c - a, instance, face};
 }
 
 /// The emitter for a face and the next, if they form an evenly glowing rectangle.

@@ -43,8 +43,7 @@ inline bool is_sampled(const Environment& environment) { return !environment.imp
 
 /// Equal-area maps are not filtered, as in pbrt.
 inline Rgb<float> map_color(const ImageView& map, bool is_equal_area, Vector2<float> point) {
-    const Rgb<float> color = is_equal_area ? nearest_texel(map, point) : bilinear(map, point);
-    return {max(color.r, 0.0f), max(color.g, 0.0f), max(color.b, 0.0f)};
+    return at_least_black(is_equal_area ? nearest_texel(map, point) : bilinear(map, point));
 }
 
 /// The value in the local direction `w`, which lies at `at.point` of the map.

@@ -31,8 +31,7 @@ inline Rgb<float> color_towards(const LampMap& map, Vector<float> direction) {
     } else {
         point = map.layout == MappedLight::Layout::EqualArea ? equal_area_point(w) : latitude_longitude_point(w);
     }
-    const Rgb<float> color = nearest_texel(map.image, point);
-    return {max(color.r, 0.0f), max(color.g, 0.0f), max(color.b, 0.0f)};
+    return at_least_black(nearest_texel(map.image, point));
 }
 
 }  // namespace GLIMT_ISA

@@ -48,6 +48,12 @@ template <class F>
 constexpr Rgb<F> select(Mask<F> mask, Rgb<F> yes, Rgb<F> no) {
     return {select(mask, yes.r, no.r), select(mask, yes.g, no.g), select(mask, yes.b, no.b)};
 }
+/// Negative channels, and NaN, become 0.
+template <class F>
+constexpr Rgb<F> at_least_black(Rgb<F> c) {
+    return {max(c.r, F(0)), max(c.g, F(0)), max(c.b, F(0))};
+}
+
 template <class F>
 constexpr F max_component(Rgb<F> c) {
     return max(c.r, max(c.g, c.b));

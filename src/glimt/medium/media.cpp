@@ -13,7 +13,7 @@ Media compile_media(std::span<const Medium> media, std::optional<uint32_t> atmos
     // A medium without an end would hide the sun. As in pbrt, a shadow ray crosses the scene's diameter of it.
     const float diameter = is_empty(bounds) ? 0 : length(diagonal(bounds));
     const MediumRecord<float> vacuum{{}, 0, {}, none, {}, diameter, {}, 1};
-    Media compiled{{vacuum}, {}, atmosphere ? *atmosphere + 1 : 0};
+    Media compiled{{vacuum}, {}, medium_id(atmosphere)};
     for (const Medium& medium : media) {
         MediumRecord<float>& record = compiled.records.emplace_back(vacuum);
         record.extinction = medium.absorption + medium.scattering;

@@ -26,7 +26,7 @@ struct MediumRecord {
     F top;
 };
 
-/// A scene's media, by ids that are 1 more than their indices. Id 0 is the vacuum.
+/// A scene's media, by their `medium_id`.
 struct Media {
     std::vector<MediumRecord<float>> records;
     std::vector<Grid> grids;

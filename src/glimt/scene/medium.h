@@ -40,6 +40,9 @@ struct Medium {
 /// Of media in a scene, whose ids have 16 bits.
 inline constexpr size_t medium_limit = 65'000;
 
+/// The id of the medium with that index in `Scene::media`. Id 0 is the vacuum.
+constexpr uint32_t medium_id(std::optional<uint32_t> index) { return index ? *index + 1 : 0; }
+
 /// The media behind and in front of a surface, as indices into `Scene::media`. No index is a vacuum.
 struct MediumBoundary {
     std::optional<uint32_t> inside{}, outside{};
