@@ -18,7 +18,7 @@ Basis<double> magnitudes(const Basis<double>& axes) { return {abs(axes.x), abs(a
 
 /// In `float`, and larger on every side by at least `margin`.
 Box<float> padded(const Box<double>& box, double margin) {
-    const Vector<double> pad = reach_of(box) * (2 * roundoff<float>)+Vector<double>{margin, margin, margin};
+    const Vector<double> pad = Vector<double>{margin, margin, margin} + reach_of(box) * (2 * roundoff<float>);
     return {cast<float>(box.min - pad), cast<float>(box.max + pad)};
 }
 

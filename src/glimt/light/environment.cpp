@@ -42,7 +42,8 @@ Environment make_environment(const EnvironmentLight& light, std::span<const Envi
     for (const Environment& other : earlier) {
         if (other.image != light.map || other.is_equal_area != is_equal_area) continue;
         environment.importance = other.importance;
-        environment.mean_radiance *= environment.image_mean = other.image_mean;
+        environment.image_mean = other.image_mean;
+        environment.mean_radiance *= other.image_mean;
         return environment;
     }
 
@@ -66,7 +67,8 @@ Environment make_environment(const EnvironmentLight& light, std::span<const Envi
         weights[cell] = max(weights[cell] - average, 0.0f) * row_sizes[cell >> levels];
         excess_sum += weights[cell];
     }
-    environment.mean_radiance *= environment.image_mean = average;
+    environment.image_mean = average;
+    environment.mean_radiance *= average;
     if (excess_sum > 0.01 * light_sum) environment.importance = make_coarse_quadtree(levels, std::move(weights));
     return environment;
 }

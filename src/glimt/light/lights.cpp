@@ -2,6 +2,7 @@
 #include <glimt/scene/shutter.h>
 
 #include <algorithm>
+#include <map>
 
 namespace glimt {
 namespace {

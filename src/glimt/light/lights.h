@@ -11,6 +11,7 @@ namespace glimt {
 
 /// Lights of one kind, of which each shading point samples one. When lights are few, each is a group.
 struct LightGroup {
+    /// Those at a finite distance come first.
     enum class Kind : uint8_t { Flat, Sphere, Quadric, Lamp, Sun, Environment };
 
     Kind kind;
@@ -28,7 +29,7 @@ struct Lights {
     std::vector<Environment> environments;
     std::vector<LightGroup> groups;
     /// For each kind that lies at a finite distance. Those whose groups have one light each have no nodes.
-    std::array<LightTree, 4> trees;
+    std::array<LightTree, static_cast<size_t>(LightGroup::Kind::Sun)> trees;
     bool has_trees = false;
     /// Of the lights that move while the shutter is open. The lists have an index into it, or `none`, for each placed
     /// part, sun and environment.
@@ -44,9 +45,7 @@ struct Lights {
 
 inline namespace GLIMT_ISA {
 
-inline bool is_infinitely_far(const LightGroup& group) {
-    return group.kind == LightGroup::Kind::Sun || group.kind == LightGroup::Kind::Environment;
-}
+inline bool is_infinitely_far(const LightGroup& group) { return group.kind >= LightGroup::Kind::Sun; }
 
 inline const LightTree& tree_of(const Lights& lights, LightGroup::Kind kind) {
     return lights.trees[static_cast<size_t>(kind)];

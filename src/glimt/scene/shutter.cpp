@@ -38,8 +38,8 @@ Sweep Shutter::sweep_of(const std::function<Frame<double>(const Moment&)>& frame
         }
         if (is_finer_than_needed(sweep)) break;
     }
-    return std::ranges::all_of(sweep, [&](const Frame<double>& frame) { return frame == sweep.front(); }) ? Sweep{}
-                                                                                                          : sweep;
+    const auto is_as_opened = [&](const Frame<double>& frame) { return frame == sweep.front(); };
+    return std::ranges::all_of(sweep, is_as_opened) ? Sweep{} : sweep;
 }
 
 std::shared_ptr<const std::vector<Mesh>> Shutter::meshes_of(const Deformer& deformer) {

@@ -21,6 +21,7 @@ class Shutter {
     [[nodiscard]] Sweep shifts_of(const Mount& mount);
 
   private:
+    /// Embree takes no more than 129 frames.
     static constexpr size_t fewest_steps = 8, most_steps = 128;
 
     [[nodiscard]] bool is_open() const { return scene_.image.shutter > 0 && scene_.image.time; }

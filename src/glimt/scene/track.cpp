@@ -45,12 +45,9 @@ std::vector<double> values_at(const Track& track, double time) {
 Quaternion<double> rotation_at(const Track& track, double time) {
     if (track.interpolation == Track::Interpolation::Cubic) return unit_quaternion(values_at(track, time).data());
     const auto [before, after, share] = locate(track, time);
-    const Quaternion<double> from = unit_quaternion(&track.values[4 * before]),
-                             to = unit_quaternion(&track.values[4 * after]);
-    return share == 0 ||
-                   std::ranges::equal(std::span(&track.values[4 * before], 4), std::span(&track.values[4 * after], 4))
-               ? from
-               : slerp(from, to, share);
+    const double *from = &track.values[4 * before], *to = &track.values[4 * after];
+    const bool stands_still = share == 0 || std::equal(from, from + 4, to);  // A slerp would round it.
+    return stands_still ? unit_quaternion(from) : slerp(unit_quaternion(from), unit_quaternion(to), share);
 }
 
 }  // namespace glimt
