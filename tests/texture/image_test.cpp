@@ -38,6 +38,14 @@ TEST(Texture, AnyCoordinateStaysWithinTheImage) {
     }
 }
 
+TEST(Texture, TheFarEdgeOfAVeryWideImageIsItsLastTexel) {
+    constexpr int width = (1 << 24) + 4;  // One less than this is no float, and rounds up.
+    std::vector<uint8_t> texels(width);
+    texels.back() = 255;
+    const ImageTexture texture = texture_of({width, 1, 1, std::move(texels)});
+    EXPECT_FLOAT_EQ(nearest_texel(view_of(texture), {1, 0.5f}).r, 1);
+}
+
 TEST(Texture, ScalesThenOffsets) {
     ImageTexture texture = four_texels();
     texture.mapping.scale = {2, 4};

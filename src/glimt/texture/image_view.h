@@ -66,7 +66,8 @@ inline Rgb<float> bilinear(const ImageView& view, Vector2<float> point) {
 
 inline Rgb<float> nearest_texel(const ImageView& view, Vector2<float> point) {
     const auto index = [](float x, int size) {
-        return static_cast<int>(clamp(x * static_cast<float>(size), 0.0f, static_cast<float>(size - 1)));
+        const auto side = static_cast<float>(size);  // Above 2^24 this may be rounded up.
+        return min(static_cast<int>(clamp(x * side, 0.0f, side)), size - 1);
     };
     return texel(view, index(point.x, view.width), index(point.y, view.height));
 }
