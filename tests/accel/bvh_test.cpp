@@ -1,5 +1,6 @@
 #include <glimt/accel/bvh/plates.h>
 #include <glimt/accel/bvh/tree.h>
+#include <glimt/base/error.h>
 #include <glimt/inspect/hard_rays.h>
 
 #include "accel/rig.h"
@@ -150,6 +151,13 @@ TEST(Bvh, DoesNotDependOnTheThreadsThatBuildIt) {
     const bvh::Tree alone = build(1), together = build(5);
     ASSERT_EQ(alone.bytes, together.bytes);
     EXPECT_EQ(std::memcmp(alone.lines.get(), together.lines.get(), alone.bytes), 0);
+}
+
+TEST(Primitives, AVertexThatIsNotANumberIsRefused) {
+    Rig rig;
+    rig.add(Mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, std::numeric_limits<float>::quiet_NaN(), 0}},
+                 .triangles = {{0, 1, 2}}});
+    EXPECT_THROW(rig.compile(), Error);
 }
 
 TEST(Accelerators, MissInAnEmptyScene) {

@@ -39,6 +39,14 @@ TEST(Tangents, ATriangleWithoutAreaInUvHasNoSay) {
     EXPECT_THAT(tangents[1][2].direction, points_along(0, 0, 0));
 }
 
+TEST(Tangents, ACornerThatIsNotANumberGetsNone) {
+    Mesh mesh = wings({-1, 1});
+    mesh.positions[5].x = std::numeric_limits<float>::quiet_NaN();
+    const CornerTangents tangents = make_tangents(mesh, {});
+    EXPECT_THAT(tangents[1][2].direction, points_along(0, 0, 0));
+    EXPECT_THAT(tangents[0][1].direction, points_along(1, 0, 0));
+}
+
 TEST(Tangents, GivenOnesAreMirroredWithTheirShape) {
     Mesh mesh = wings({-1, 1});
     mesh.tangents.assign(6, {{0, 1, 0}, -1});

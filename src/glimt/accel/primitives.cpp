@@ -99,15 +99,19 @@ class Compiler {
         return {{}, fmt::format("object {} {}", quote(scene_.objects[parts_[instance].object].name), cause)};
     }
 
+    /// `instance` is `none` for a mesh that is kept in its own coordinates.
+    [[nodiscard]] Error too_far(uint32_t instance) const {
+        const std::string cause = fmt::format("reaches past the limit of {} units", Primitives::coordinate_limit);
+        return instance != none ? about(instance, cause) : Error({}, "a mesh " + cause);
+    }
+
     [[nodiscard]] Frame<double> to_local(uint32_t instance) const {
         if (const auto frame = inverse(parts_[instance].placement)) return *frame;
         throw about(instance, "is flattened by its transform");
     }
 
     Box<float> include(uint32_t instance, const Box<double>& bounds, double margin) {
-        if (!(max_component(reach_of(bounds)) <= Primitives::coordinate_limit)) {
-            throw about(instance, fmt::format("reaches past the limit of {} units", Primitives::coordinate_limit));
-        }
+        if (!(max_component(reach_of(bounds)) <= Primitives::coordinate_limit)) throw too_far(instance);
         const Box<float> box = padded(bounds, margin);
         result_.bounds = merge(result_.bounds, box);
         return box;
@@ -181,6 +185,7 @@ class Compiler {
         Box<double> bounds;
         for (size_t i = 0; i < mesh->positions.size(); ++i) {
             const Point<double> position = to_world(placement, cast<double>(mesh->positions[i]));
+            if (!is_finite(position)) throw too_far(instance);  // Animation may overflow, and bounds ignore a NaN.
             const Normal<double> normal = mesh->normals.empty() ? Normal<double>{} : cast<double>(mesh->normals[i]);
             result_.vertices[first_vertex + i] = {cast<float>(position),
                                                   cast<float>(normalize(to_world(placement.axes, normal))),

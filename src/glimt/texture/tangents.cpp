@@ -40,6 +40,7 @@ TangentVote vote_at(const Mesh& mesh, size_t triangle, size_t corner, const std:
     const Vector2<float> uv = uvs[corner], uv_ab = uvs[(corner + 1) % 3] - uv, uv_ac = uvs[(corner + 2) % 3] - uv;
     const float area = cross(uv_ab, uv_ac);
     const Point<float> p = mesh.positions[mesh.triangles[triangle][corner]];
+    if (!is_finite(p)) return {};  // A NaN would equal no corner, not even its own.
     if (!std::isfinite(area)) return {{p.x, p.y, p.z}, {}};
 
     const float turn = area < 0 ? -1.0f : 1.0f;
