@@ -23,9 +23,10 @@ struct Rig {
     void repeat(uint32_t shape, const Frame<double>& placement) {
         scene.objects.push_back({"", {{shape, 0}}, placement});
     }
-    const Primitives& compile() { return primitives = compile_primitives(scene, place(scene), {}); }
+    const Primitives& compile() { return primitives = compile_primitives(scene, place(scene), textures); }
 
     Scene scene;
+    Textures textures;
     Primitives primitives;
 };
 

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <cmath>
 
 namespace glimt {
 namespace {
@@ -25,10 +26,15 @@ struct Search {
     Query<float> query;
 };
 
-RTCRay to_embree(const Query<float>& query, float t_max) {
+/// The same stretch of the ray, up to `t_max`, with its direction times `scale`.
+Query<float> scaled(const Query<float>& query, float scale, float t_max) {
+    return {{query.ray.origin, query.ray.direction * scale}, max(t_max / scale, 0.0f), query.time};
+}
+
+RTCRay to_embree(const Query<float>& query) {
     const auto& [from, along] = query.ray;
     const float t_min = std::numeric_limits<float>::min();
-    return {from.x, from.y, from.z, t_min, along.x, along.y, along.z, query.time, t_max, ~0U, 0, 0};
+    return {from.x, from.y, from.z, t_min, along.x, along.y, along.z, query.time, query.t_max, ~0U, 0, 0};
 }
 
 Hit<float> from_embree(const Primitives& primitives, const RTCHit& hit, float t) {
@@ -86,10 +92,36 @@ bool count_bytes(void* total, ssize_t change, bool /*has_happened*/) {
     return true;
 }
 
+/// The largest coordinate that a ray's origin or direction may have. Embree aborts above about 1.8e18, in the world or
+/// in a copy's own coordinates, and so on any ray that comes to a copy while that is flat.
+double ray_limit_of(const Primitives& primitives) {
+    constexpr double most_magnification = 1e12;
+    double limit = primitives.start_limit;
+    for (const MeshCopy& copy : primitives.copies) {
+        if (!moves(primitives, copy.instance)) continue;
+        const Sweep& sweep = motion_of(primitives, copy.instance).sweep;
+        const size_t half_steps = 2 * (sweep.size() - 1);  // A sudden half turn is flat in its middle.
+        for (size_t i = 0; i <= half_steps; ++i) {
+            const Frame<double> frame = mix(sweep[i / 2], sweep[(i + 1) / 2], 0.5);
+            const auto back = inverse(frame.axes);
+            const double magnification =
+                back ? max_component(abs(back->x) + abs(back->y) + abs(back->z)) : infinity<double>;
+            if (magnification >= most_magnification || mirrors(frame.axes) != mirrors(sweep.front().axes)) {
+                throw Error({}, "Embree cannot blur a mesh that becomes flat or vanishes while the shutter is open",
+                            "use --accel bvh");
+            }
+            limit = min(limit, 1e18 / magnification - max_component(abs(frame.origin)));
+        }
+    }
+    return limit;
+}
+
 class Embree final : public Accelerator {
   public:
-    Embree(const Primitives& primitives, EmbreeMode mode) : primitives_(primitives), mode_(mode) {
+    Embree(const Primitives& primitives, EmbreeMode mode)
+        : primitives_(primitives), mode_(mode), ray_limit_(ray_limit_of(primitives)) {
         check();
+        check_fitness();
         rtcSetDeviceMemoryMonitorFunction(device_.get(), count_bytes, &bytes_);
         top_ = scene_of(primitives.world_faces);
         attach_shapes();
@@ -112,12 +144,13 @@ class Embree final : public Accelerator {
         const RTCFilterFunctionN filter = filter_for(rules);
         for (const Query<float>& query : queries) {
             const Hit<float> plane = nearest_plane(primitives_, query, rules);
-            RTCRayHit result{to_embree(query, plane.t), {}};
+            const float scale = scale_for(query);
+            search.query = scaled(query, scale, plane.t);
+            RTCRayHit result{to_embree(search.query), {}};
             result.hit.geomID = result.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
-            search.query = query;
             if (can_take(query)) embree::intersect(top_.get(), search.context, filter, result);
             const bool missed = result.hit.geomID == RTC_INVALID_GEOMETRY_ID;
-            *hits++ = missed ? plane : from_embree(primitives_, result.hit, result.ray.tfar);
+            *hits++ = missed ? plane : from_embree(primitives_, result.hit, result.ray.tfar * scale);
         }
     }
 
@@ -126,8 +159,8 @@ class Embree final : public Accelerator {
         const RTCFilterFunctionN filter = filter_for(rules);
         for (const Query<float>& query : queries) {
             const Hit<float> plane = nearest_plane(primitives_, query, rules);
-            RTCRay ray = to_embree(query, plane.t);
-            search.query = query;
+            search.query = scaled(query, scale_for(query), plane.t);
+            RTCRay ray = to_embree(search.query);
             if (plane.instance == none && can_take(query)) embree::occlude(top_.get(), search.context, filter, ray);
             *blocked++ = plane.instance != none || ray.tfar < 0;
         }
@@ -142,9 +175,26 @@ class Embree final : public Accelerator {
         if (code != RTC_ERROR_NONE) throw Error({}, fmt::format("Embree failed with error {}", static_cast<int>(code)));
     }
 
-    /// Embree aborts on a ray from too far away, such as the horizon of a plane. It could not resolve the scene anyway.
+    void check_fitness() const {
+        constexpr size_t vertex_limit = (size_t{16} << 30) / sizeof(Vertex<float>);
+        if (primitives_.vertices.size() > vertex_limit) {
+            throw Error({}, fmt::format("the scene has more vertices than Embree's limit of {}", vertex_limit));
+        }
+        const auto has = [&](RTCDeviceProperty property) { return rtcGetDeviceProperty(device_.get(), property) != 0; };
+        if (!has(RTC_DEVICE_PROPERTY_FILTER_FUNCTION_SUPPORTED) || has(RTC_DEVICE_PROPERTY_BACKFACE_CULLING_ENABLED)) {
+            throw Error({}, "this Embree was built without filter functions, or to cull back faces", "use --accel bvh");
+        }
+    }
+
+    /// A ray from too far away, such as the horizon of a plane, misses. Embree could not resolve the scene anyway.
     [[nodiscard]] bool can_take(const Query<float>& query) const {
-        return max_component(abs(query.ray.origin)) <= primitives_.start_limit;
+        return max_component(abs(query.ray.origin)) <= ray_limit_;
+    }
+
+    /// The power of two that brings a direction within the limit. A shadow ray's is as long as the way to its light.
+    [[nodiscard]] float scale_for(const Query<float>& query) const {
+        const double size = max_component(abs(query.ray.direction));
+        return size <= ray_limit_ ? 1.0f : std::ldexp(1.0f, std::ilogb(ray_limit_ / size));
     }
 
     [[nodiscard]] RTCFilterFunctionN filter_for(HitRules rules) const {
@@ -204,6 +254,7 @@ class Embree final : public Accelerator {
 
     const Primitives& primitives_;
     EmbreeMode mode_;
+    double ray_limit_;
     std::atomic<ssize_t> bytes_ = 0;
     DeviceHandle device_{rtcNewDevice(nullptr), rtcReleaseDevice};
     SceneHandle top_{nullptr, rtcReleaseScene};
