@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import time
+import zlib
 
 import numpy as np
 import pytest
@@ -166,3 +167,34 @@ def test_a_stored_checkpoint_of_format_1_resumes(glimt, checkpoint):
         image = read_pfm(glimt.folder / f"a{name}.pfm")
         assert np.allclose(image[:, :8], left, atol=1e-4)
         assert np.allclose(image[:, 8:], right, atol=1e-4)
+
+
+def test_the_fingerprint_keeps_the_words_and_hashes_of_format_1(glimt, checkpoint):
+    """The bytes are the scene's by RFC 8949: numbers as short as they can be without loss, but no 16-bit floats."""
+    glimt.write("a.pfm", np.ones((1, 1, 3)))
+    scene = {
+        "lights": [{"type": "environment", "rotate": -300, "file": "a.pfm", "strength": 0.1}],
+        "camera": {"fov": 40.5},
+    }
+    cbor = (
+        b"\xa2\x66camera\xa1\x63fov\xfa\x42\x22\x00\x00\x66lights\x81\xa4\x64file\x65a.pfm\x66rotate\x39\x01\x2b"
+        b"\x68strength\xfb\x3f\xb9\x99\x99\x99\x99\x99\x9a\x64type\x6benvironment"
+    )
+    flags = ("--size", "4x4", "--crop", "1,0,2,3", "--clamp", 2.5, "--noise", 0.1, "--transparent")
+    glimt.run(scene, *SAVING, *flags, "--spp", 1, "-o", "a.png")
+
+    def digest(content):
+        return f"crc32 {zlib.crc32(content):08x} of {len(content)} bytes"
+
+    assert header_of(checkpoint)["job"] == {
+        "the input file": digest(cbor),
+        'the file "a.pfm"': digest(glimt.bytes_of("a.pfm")),
+        "--size": "4x4",
+        "--seed": "0",
+        "--max-depth": "16",
+        "--filter": "gaussian of radius 1.5",
+        "--crop": "1,0,2,3",
+        "--clamp": "2.5",
+        "--noise": "0.1",
+        "--transparent or --background": "given",
+    }

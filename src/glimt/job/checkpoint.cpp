@@ -3,8 +3,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstddef>
+
 namespace glimt {
 namespace {
+
+// The data are stored as they lie in memory, so a change to any of this needs a new format.
+static_assert(sizeof(Film::Cell) == 48 && Film::units_per_sample == 0x1p32 && Film::never == UINT32_MAX);
+static_assert(std::ranges::is_sorted(std::array{Layer::Light, Layer::Coverage, Layer::Behind, Layer::Open, Layer::Lit,
+                                                Layer::Albedo}));
+static_assert(sizeof(Spread::Moments) == 72 && offsetof(Spread::Moments, squares) == 24 &&
+              offsetof(Spread::Moments, weighted) == 48);
 
 /// The others are made afresh from the scene when the picture is developed.
 std::set<Pass> gathered(std::set<Pass> passes) {
@@ -20,7 +30,6 @@ Json layout_of(const Accumulation& accumulation) {
 }  // namespace
 
 void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job) {
-    static_assert(sizeof(Film::Cell) == 48 && sizeof(Spread::Moments) == 72, "the format has them so");
     const auto& [request, film, spread, samples, counts, pilot] = accumulation;
     write_envelope(path, "checkpoint",
                    {{"job", job},

@@ -17,6 +17,13 @@ std::string digest_of(std::string_view bytes) {
     return fmt::format("{}{:08x} of {} bytes", digest_mark, checksum(bytes), bytes.size());
 }
 
+/// Not by `quote`, which is free to change.
+std::string key_of(const std::filesystem::path& path) {
+    constexpr size_t longest = 200;
+    const std::string name = path.filename().string();
+    return fmt::format("the file \"{}{}\"", name.substr(0, longest), name.size() > longest ? "..." : "");
+}
+
 /// A scene file's values in CBOR, with keys in order.
 std::string meaning_of(const std::string& text) {
     nlohmann::json scene = nlohmann::json::parse(text, nullptr, false, true);
@@ -38,8 +45,7 @@ Fingerprint fingerprint_of_sources(const Scene& scene) {
     for (const std::string& source : scene.sources) {
         if (!seen.insert(source).second) continue;
         const std::filesystem::path path = without_gz(source);
-        std::string& digests =
-            result[result.empty() ? "the input file" : "the file " + quote(path.filename().string())];
+        std::string& digests = result[result.empty() ? "the input file" : key_of(path)];
         digests += digest_of(extension_of(path) == ".json" ? meaning_of(read_text_file(source, IfEmpty::Accept))
                                                            : read_file(source, IfEmpty::Accept));
     }

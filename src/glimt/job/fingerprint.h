@@ -7,7 +7,7 @@
 namespace glimt {
 
 /// What tells one job from another: a value for each thing that shapes its samples, under the name that a message gives
-/// it. A setting that has its default is left out, so that one which a later release adds does not change old jobs.
+/// it. Files store both, so neither may ever be reworded. A new setting must be left out while it has its default.
 using Fingerprint = std::map<std::string, std::string>;
 
 /// Checksums of the files that a scene was read from. They do not depend on the files' folders, on the name of the
