@@ -1,3 +1,4 @@
+#include <glimt/base/json.h>
 #include <glimt/base/text.h>
 
 #include <gtest/gtest.h>
@@ -22,6 +23,26 @@ TEST(Text, TheNearestWordTakesTheFewestEdits) {
     EXPECT_EQ(nearest_word("ROTAT", words), "rotate");
     EXPECT_EQ(nearest_word("camerax", words), "camera");  // As near as "cameras", but first.
     EXPECT_EQ(nearest_word("color", {}), std::nullopt);
+}
+
+TEST(Text, PrintableEscapesEightBitControlsAndWhatIsNotUtf8) {
+    EXPECT_EQ(printable("\u00a0€\U0010ffff"), "\u00a0€\U0010ffff");
+    EXPECT_EQ(printable("\xc2\x9b|\x9b|\xe4r|\xe2\x82"), R"(\xc2\x9b|\x9b|\xe4r|\xe2\x82)");
+    EXPECT_EQ(printable("\xc0\xaf|\xed\xa0\x80|\xf4\x90\x80\x80"), R"(\xc0\xaf|\xed\xa0\x80|\xf4\x90\x80\x80)");
+}
+
+TEST(Text, JsonHoldsNoControlAndIsAlwaysUtf8) {
+    EXPECT_EQ(to_text("é\x1b\xff"), "\"é\\u001b\ufffd\"");
+    EXPECT_EQ(to_text("\xc2\x9b\x7f"), "\"\\u009b\\u007f\"");
+}
+
+TEST(Text, QuoteCutsBetweenCharacters) {
+    EXPECT_EQ(quote(std::string(199, 'x') + "€"), '"' + std::string(199, 'x') + "...\"");
+}
+
+TEST(Text, TheNearestWordIsSoonFoundAmongVastOnes) {
+    const std::vector<std::string> words{std::string(1 << 20, 'a'), std::string(1 << 20, 'b')};
+    EXPECT_EQ(nearest_word(std::string(1 << 20, 'B'), words), words[1]);
 }
 
 }  // namespace glimt

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -24,20 +27,45 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+/// More of a name than this helps no reader.
+constexpr size_t longest_name = 200;
+
+bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+/// The bytes of the first character. 0 if it is a control, or is not well formed (the Unicode Standard, table 3-7).
+size_t printable_length(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    const auto length = static_cast<size_t>(std::countl_one(lead));
+    if (length == 0) return lead < 0x20 || lead == 0x7f ? 0 : 1;
+    if (length == 1 || length > 4 || length > text.size()) return 0;
+    uint32_t code = lead & (0x7fU >> length);
+    for (const char byte : text.substr(1, length - 1)) {
+        if (!is_continuation(byte)) return 0;
+        code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
+    }
+    constexpr std::array<uint32_t, 3> least{0xa0, 0x800, 0x10000};  // The controls end at U+009F.
+    const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < least[length - 2] || code > 0x10ffff || is_surrogate ? 0 : length;
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
     std::string result;
-    for (const char letter : text) {
-        const auto code = static_cast<unsigned char>(letter);
-        result += code < 0x20 || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
+    while (!text.empty()) {
+        const size_t length = printable_length(text);
+        result += text.substr(0, length);
+        if (length == 0) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+        text.remove_prefix(std::max<size_t>(length, 1));
     }
     return result;
 }
 
 std::string quote(std::string_view text) {
-    constexpr size_t longest = 200;
-    return fmt::format("\"{}{}\"", text.substr(0, longest), text.size() > longest ? "..." : "");
+    if (text.size() <= longest_name) return fmt::format("\"{}\"", text);
+    size_t end = longest_name;
+    while (end > longest_name - 3 && is_continuation(text[end])) --end;
+    return fmt::format("\"{}...\"", text.substr(0, end));
 }
 
 std::string lower_case(std::string_view text) {
@@ -50,9 +78,10 @@ std::string lower_case(std::string_view text) {
 
 std::optional<std::string> nearest_word(std::string_view word, std::span<const std::string> candidates) {
     if (candidates.empty()) return std::nullopt;
-    const std::string wanted = lower_case(word);
+    const auto folded = [](std::string_view name) { return lower_case(name.substr(0, longest_name)); };
+    const std::string wanted = folded(word);
     return std::ranges::min(candidates, {},
-                            [&](const std::string& known) { return edit_distance(wanted, lower_case(known)); });
+                            [&](const std::string& known) { return edit_distance(wanted, folded(known)); });
 }
 
 }  // namespace glimt

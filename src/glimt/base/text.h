@@ -7,7 +7,8 @@
 
 namespace glimt {
 
-/// `text` with its control characters escaped, so that a name from a file cannot drive a terminal.
+/// `text` with its control characters, and bytes that are not UTF-8, escaped. A name from a file cannot then drive a
+/// terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// `text` in double quotes for a message, cut short if it is long.
