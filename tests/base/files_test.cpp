@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 #include <support/files.h>
+#include <sys/stat.h>
+
+#include <cstdio>
 
 namespace glimt {
 
@@ -87,6 +90,48 @@ TEST(Files, WritingGoesThroughALink) {
     write_file(folder.path() / "link", "new");
     EXPECT_TRUE(fs::is_symlink(folder.path() / "link"));
     EXPECT_EQ(read_file(target), "new");
+}
+
+TEST(Files, ALinkToNothingYetIsKeptAndALoopOfLinksIsRefused) {
+    const test::Folder folder;
+    fs::create_symlink("target", folder.path() / "link");
+    write_file(folder.path() / "link", "new");
+    EXPECT_EQ(read_file(folder.path() / "target"), "new");
+    fs::create_symlink("loop", folder.path() / "loop");
+    EXPECT_THAT(error_of([&] { write_file(folder.path() / "loop", "x"); }), HasSubstr("symbolic links"));
+}
+
+TEST(Files, APrivateFileStaysPrivate) {
+    const test::Folder folder;
+    const fs::path path = folder.write("a", "old");
+    fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+    write_file(path, "new");
+    EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST(Files, APipeIsNeitherWaitedForNorReplaced) {
+    const test::Folder folder;
+    const fs::path fifo = folder.path() / "fifo";
+    ASSERT_EQ(mkfifo(fifo.c_str(), 0600), 0);
+    EXPECT_THAT(error_of([&] { return read_file(fifo); }), HasSubstr("it is a pipe or a device"));
+    EXPECT_THAT(error_of([&] { write_file(fifo, "x"); }), HasSubstr("it is a folder or a device"));
+}
+
+TEST(Files, AFileBehindAnOpenDescriptorIsNotReplaced) {
+    const test::Folder folder;
+    const fs::path path = folder.write("log", "kept");
+    std::FILE* const held = std::fopen(path.c_str(), "a");
+    ASSERT_NE(held, nullptr);
+    EXPECT_THROW(write_file("/dev/fd/" + std::to_string(fileno(held)), "x"), Error);
+    EXPECT_EQ(std::fclose(held), 0);
+    EXPECT_EQ(read_file(path), "kept");
+}
+
+TEST(Files, ANameWithANulIsNotTakenForItsStart) {
+    const test::Folder folder;
+    const fs::path path = folder.write("a", "kept").string() + '\0' + ".png";
+    EXPECT_THROW((void)read_file(path), Error);
+    EXPECT_THROW(write_file(path, "x"), Error);
 }
 
 }  // namespace glimt

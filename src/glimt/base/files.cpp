@@ -31,6 +31,37 @@ Error cannot(std::string_view verb, const fs::path& path, const std::error_code&
                          .system_error = reason.value()});
 }
 
+/// The system would take the part before a NUL for the whole name.
+void check_name(std::string_view verb, const fs::path& path) {
+    if (path.empty()) throw cannot(verb, path, std::make_error_code(std::errc::no_such_file_or_directory));
+    if (path.native().find('\0') != std::string::npos) {
+        throw cannot(verb, path, std::make_error_code(std::errc::invalid_argument));
+    }
+}
+
+Error not_replaceable(const fs::path& path) {
+    return {{path.string()}, "cannot write the file: it is a folder or a device", "name an ordinary file"};
+}
+
+/// Where its links lead, also if nothing is there yet.
+fs::path destination_of(const fs::path& name) {
+    constexpr int most_links = 40;
+    check_name("write", name);
+    fs::path path = name;
+    for (int links = 0; links <= most_links; ++links) {
+        std::error_code error;
+        const fs::path folder = fs::canonical(path.has_parent_path() ? path.parent_path() : fs::path("."), error);
+        if (error) throw cannot("write", name, error);
+        // /dev/stdout leads through there to a file that the shell holds open, perhaps to append to it.
+        if (folder.native().starts_with("/proc/")) throw not_replaceable(name);
+        path = folder / path.filename();
+        const fs::path target = fs::read_symlink(path, error);
+        if (error) return path;
+        path = folder / target;
+    }
+    throw cannot("write", name, std::make_error_code(std::errc::too_many_symbolic_link_levels));
+}
+
 std::string temporary_prefix(const fs::path& destination) {
     return fmt::format(".glimt-{:08x}-", checksum(destination.filename().string()));
 }
@@ -38,20 +69,20 @@ std::string temporary_prefix(const fs::path& destination) {
 /// A new file beside its destination, removed again unless it is committed.
 class Replacement {
   public:
-    explicit Replacement(const fs::path& destination) : name_(destination) {
+    explicit Replacement(const fs::path& name) : name_(name), destination_(destination_of(name)) {
         std::error_code error;
-        destination_ = fs::weakly_canonical(destination, error);  // Write through a link, do not replace it.
-        if (error) throw cannot("write", name_, error);
-        if (fs::exists(destination_, error)) {
-            if (!fs::is_regular_file(destination_, error)) {
-                throw Error({name_.string()}, "cannot write the file: it is a folder or a device");
-            }
+        const fs::file_status old = fs::status(destination_, error);
+        if (!fs::status_known(old)) throw cannot("write", name_, error);
+        if (fs::exists(old)) {
+            if (!fs::is_regular_file(old)) throw not_replaceable(name_);
             if (access(destination_.c_str(), W_OK) != 0) throw cannot("write", name_, last_error());
         }
         temporary_ = destination_.parent_path() /
                      fmt::format("{}{:08x}.tmp", temporary_prefix(destination_), std::random_device{}());
         file_.reset(std::fopen(temporary_.c_str(), "wbx"));
         if (!file_) throw cannot("write", name_, last_error());
+        // Not every file system has permissions, so this may fail.
+        if (fs::exists(old)) fs::permissions(temporary_, old.permissions() & fs::perms::all, error);
     }
     Replacement(const Replacement&) = delete;
     Replacement& operator=(const Replacement&) = delete;
@@ -64,8 +95,10 @@ class Replacement {
         const auto put = [&](std::string_view bytes) {
             return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size();
         };
-        if (!std::ranges::all_of(pieces, put) || std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0 ||
-            std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
+        // EINVAL is from a file system that cannot be asked to.
+        const auto reach_disk = [&] { return fsync(fileno(file_.get())) == 0 || errno == EINVAL; };
+        if (!std::ranges::all_of(pieces, put) || std::fflush(file_.get()) != 0 || !reach_disk() ||
+            std::fclose(file_.release()) != 0 || std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
             throw cannot("write", name_, last_error());
         }
     }
@@ -75,8 +108,10 @@ class Replacement {
     File file_;
 };
 
-std::string stored_bytes(const fs::path& path) {
+std::string stored_bytes(const fs::path& path) try {
+    check_name("read", path);
     std::error_code error;
+    if (fs::is_other(path, error)) throw Error({path.string()}, "cannot read the file: it is a pipe or a device");
     const auto size = fs::file_size(path, error);
     if (error) throw cannot("read", path, error);
     const File file(std::fopen(path.c_str(), "rb"));
@@ -85,6 +120,8 @@ std::string stored_bytes(const fs::path& path) {
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     if (std::ferror(file.get()) != 0) throw cannot("read", path, last_error());
     return bytes;
+} catch (const std::bad_alloc&) {
+    throw cannot("read", path, std::make_error_code(std::errc::not_enough_memory));
 }
 
 /// Refuses what a failed download or checkout leaves in a file's place.
@@ -131,7 +168,7 @@ void write_file(const fs::path& path, std::span<const std::string_view> pieces) 
 
 void remove_leftovers(const fs::path& path) {
     std::error_code ignored;
-    const fs::path destination = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    const fs::path destination = destination_of(path);
     const std::string prefix = temporary_prefix(destination);
     for (const fs::path& file : fs::directory_iterator(destination.parent_path(), ignored)) {
         if (file.filename().string().starts_with(prefix)) fs::remove(file, ignored);

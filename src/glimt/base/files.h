@@ -26,7 +26,8 @@ enum class IfEmpty : bool { Refuse, Accept };
 /// Throws the `Error` that `write_file` would, without touching `path`.
 void check_writable(const std::filesystem::path& path);
 
-/// Writes to a temporary name and renames it, so that a failure leaves an existing file as it was.
+/// Writes to a temporary name and renames it, so that a failure leaves an existing file as it was. It writes through
+/// symbolic links, keeps the file's permissions, and refuses devices.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// The same for contents in pieces.
