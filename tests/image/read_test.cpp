@@ -1,4 +1,5 @@
 #include <glimt/image/read.h>
+#include <glimt/image/write.h>
 
 #include <gmock/gmock.h>
 #include <support/files.h>
@@ -20,6 +21,13 @@ std::string image_error(std::string_view bytes) {
 std::string tga_header(int width, int height) {
     const auto word = [](int n) { return std::string{static_cast<char>(n), static_cast<char>(n >> 8)}; };
     return "\0\0\2\0\0\0\0\0\0\0\0\0"s + word(width) + word(height) + "\x18\0"s;
+}
+
+/// A small file of the format that the name asks for.
+std::string ramp_as(const char* name) {
+    std::vector<float> values(size_t{3} * 9 * 5);
+    for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i) / 200;
+    return encode_picture(name, {{9, 5, 3, values}});
 }
 
 }  // namespace
@@ -96,6 +104,38 @@ TEST(ReadImage, APublishedSkyLoads) {
     GLIMT_NEEDS_SHARED("data/hdri");
     const Image image = read_image(test::shared_path("data/hdri/noon_grass_1k.hdr"));
     EXPECT_EQ(std::tuple(image.width, image.height, image.channels), std::tuple(1024, 512, 3));
+}
+
+TEST(ReadImage, NotOneByteMayBeMissing) {
+    for (const std::string& whole : {ramp_as("a.png"), ramp_as("a.jpg"), ramp_as("a.hdr"), ramp_as("a.pfm"),
+                                     tga_header(9, 5) + std::string(size_t{3} * 9 * 5, 'x')}) {
+        EXPECT_EQ(image_error(whole), "");
+        for (size_t size = 0; size < whole.size(); ++size) {
+            EXPECT_THROW((void)decode_image(whole.substr(0, size), {}), Error) << whole.substr(0, 4) << size;
+        }
+    }
+}
+
+TEST(ReadImage, AChangedPngIsRefused) {
+    std::string png = ramp_as("a.png");
+    png[png.find("IDAT") + 20] ^= 1;
+    EXPECT_THAT(image_error(png), HasSubstr("a checksum is wrong"));
+}
+
+TEST(ReadImage, AJpegNeedsSoundTablesAndPixelsEnough) {
+    const std::string jpeg = ramp_as("a.jpg");
+    const auto with = [&](size_t at, const std::string& bytes) {
+        return image_error(std::string(jpeg).replace(at, bytes.size(), bytes));
+    };
+    const size_t frame = jpeg.find("\xff\xc0"), tables = jpeg.find("\xff\xc4"), scan = jpeg.find("\xff\xda");
+    EXPECT_THAT(with(tables + 5, std::string(16, '\xff')), HasSubstr("too many codes"));
+    EXPECT_THAT(with(tables, "\xff\xfe"), HasSubstr("a Huffman table is missing"));  // They become a comment.
+    EXPECT_THAT(with(scan, "\xff\xd9"), HasSubstr("it has no pixels"));
+    EXPECT_THAT(with(frame + 5, "\x10\x01\x10\x01"), HasSubstr("cut short"));  // 4097 x 4097.
+}
+
+TEST(ReadImage, FormatsThatStbMisreadsAreRefused) {
+    EXPECT_THAT(image_error("P5 1 1 15\n\x0f"), HasSubstr("save it as PNG"));
 }
 
 }  // namespace glimt

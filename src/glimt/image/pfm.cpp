@@ -45,7 +45,7 @@ Image decode_pfm(std::string_view bytes, const Location& file) {
     if (scale == 0) throw Error(file, "the PFM header's scale is 0, which gives no byte order");
 
     const size_t count = checked_pixel_count(width, height, file) * channels;
-    if (rest.size() <= count * sizeof(float)) throw Error(file, "the image is cut short");
+    if (rest.size() <= count * sizeof(float)) throw cut_image(file);
     // One byte ends the header. Only the length tells a Windows line end from a pixel that begins with a line feed.
     rest.remove_prefix(rest.starts_with("\r\n") && rest.size() > count * sizeof(float) + 1 ? 2 : 1);
 

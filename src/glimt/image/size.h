@@ -13,4 +13,7 @@ inline constexpr int64_t image_pixel_limit = int64_t{1} << 28;
 /// Width times height. Throws `Error` if that is none, or above the limit.
 size_t checked_pixel_count(int64_t width, int64_t height, const Location& file);
 
+/// For a file that holds less than its header declares.
+[[nodiscard]] inline Error cut_image(const Location& file) { return {file, "the image is cut short"}; }
+
 }  // namespace glimt

@@ -1,33 +1,39 @@
 #include <glimt/image/size.h>
 #include <glimt/image/stb.h>
+#include <glimt/image/stb_guard.h>
 
 #include <fmt/core.h>
 #include <stb_image.h>
 
 #include <algorithm>
+#include <limits>
 #include <memory>
 
 namespace glimt {
 namespace {
 
 /// Feeds stb_image, which does not notice the end of a file: it makes up the missing pixels, and on the zeros that it
-/// then reads some versions never finish an HDR row. So ones follow the file, and we see how many were taken.
+/// then reads some versions never finish an HDR row. So ones follow the file, and we see whether any are taken.
 struct Source {
-    static constexpr size_t read_ahead = 128;
     static constexpr size_t padding = 1 << 19;  // The longest HDR row fits.
 
     std::string_view bytes;
     size_t position = 0;
-
-    [[nodiscard]] bool was_cut_short() const { return position > bytes.size() + read_ahead; }
+    /// Its first read fills this. It may ask for more than it needs there, but nowhere else.
+    const char* read_ahead = nullptr;
+    bool was_cut_short = false;
 
     static int read(void* user, char* out, int count) {
         Source& source = *static_cast<Source*>(user);
+        if (source.read_ahead == nullptr) source.read_ahead = out;
+        const auto copied =
+            static_cast<int>(source.bytes.copy(out, count, std::min(source.position, source.bytes.size())));
+        const int given = out == source.read_ahead && copied > 0 ? copied : count;
+        if (copied < given) source.was_cut_short = true;
         if (source.position > source.bytes.size() + padding) return 0;
-        const size_t copied = source.bytes.copy(out, count, std::min(source.position, source.bytes.size()));
-        std::fill(out + copied, out + count, 1);
-        source.position += count;
-        return count;
+        std::fill(out + copied, out + given, 1);
+        source.position += given;
+        return given;
     }
     static void skip(void* user, int count) { static_cast<Source*>(user)->position += count; }
     static int at_end(void* user) {
@@ -42,7 +48,7 @@ Image decode(T* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
     Image image;
     const std::unique_ptr<T, void (*)(void*)> pixels(
         load(&callbacks, &source, &image.width, &image.height, &image.channels, 0), stbi_image_free);
-    if (source.was_cut_short()) throw Error(file, "the image is cut short");
+    if (source.was_cut_short) throw cut_image(file);
     if (!pixels) {
         const char* reason = stbi_failure_reason();
         throw Error(file, fmt::format("cannot decode the image: {}", reason != nullptr ? reason : "it is damaged"));
@@ -58,11 +64,10 @@ Image decode_with_stb(std::string_view bytes, const Location& file) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto size = static_cast<int>(std::min<size_t>(bytes.size(), std::numeric_limits<int>::max()));
     int width = 0, height = 0, channels = 0;
-    if (stbi_info_from_memory(data, size, &width, &height, &channels) == 0) {
-        throw Error(file, "the file is not an image that can be read, or its header is damaged or above stb's limit",
-                    "save it as PNG, JPEG, WebP, TGA, BMP, HDR, PFM or EXR");
-    }
-    checked_pixel_count(width, std::abs(int64_t{height}), file);  // A BMP stored from the top has a negative height.
+    check_for_stb(bytes, file);
+    if (stbi_info_from_memory(data, size, &width, &height, &channels) == 0) throw unknown_image(file);
+    const int64_t rows = std::abs(int64_t{height});  // A BMP stored from the top has a negative height.
+    if (checked_pixel_count(width, rows, file) > most_pixels_in(bytes)) throw cut_image(file);
     if (stbi_is_hdr_from_memory(data, size) != 0) return decode(stbi_loadf_from_callbacks, {bytes}, file);
     if (stbi_is_16_bit_from_memory(data, size) != 0) return decode(stbi_load_16_from_callbacks, {bytes}, file);
     return decode(stbi_load_from_callbacks, {bytes}, file);

@@ -7,7 +7,7 @@ namespace glimt {
 namespace {
 
 void check_webp(VP8StatusCode status, const Location& file) {
-    if (status == VP8_STATUS_NOT_ENOUGH_DATA) throw Error(file, "the image is cut short");
+    if (status == VP8_STATUS_NOT_ENOUGH_DATA) throw cut_image(file);
     if (status != VP8_STATUS_OK) throw Error(file, "cannot decode the image: it is damaged");
 }
 
