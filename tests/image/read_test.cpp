@@ -138,4 +138,9 @@ TEST(ReadImage, FormatsThatStbMisreadsAreRefused) {
     EXPECT_THAT(image_error("P5 1 1 15\n\x0f"), HasSubstr("save it as PNG"));
 }
 
+TEST(ReadImage, PfmPixelsAreNeverReadOutOfStep) {
+    EXPECT_THAT(std::get<1>(image_from("Pf\n1 1\n-1.0  \n\0\0\x80\x3f\n"s).values), ElementsAre(1));
+    EXPECT_THAT(image_error("Pf\n1 1\n-1\n12345678"), HasSubstr("more pixels than its header says"));
+}
+
 }  // namespace glimt

@@ -14,10 +14,14 @@ namespace {
 
 constexpr bool little_endian = std::endian::native == std::endian::little;
 
+constexpr std::string_view white_space = " \t\r\n";
+
+bool is_blank(std::string_view text) { return text.find_first_not_of(white_space) == std::string_view::npos; }
+
 /// Takes white space and a number off the front of `rest`.
 template <class T>
 T take_number(std::string_view& rest, const Location& file) {
-    rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
+    rest.remove_prefix(std::min(rest.find_first_not_of(white_space), rest.size()));
     T number{};
     const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
     if (error != std::errc{}) throw Error(file, "the PFM header does not give a width, a height and a scale");
@@ -46,8 +50,12 @@ Image decode_pfm(std::string_view bytes, const Location& file) {
 
     const size_t count = checked_pixel_count(width, height, file) * channels;
     if (rest.size() <= count * sizeof(float)) throw cut_image(file);
-    // One byte ends the header. Only the length tells a Windows line end from a pixel that begins with a line feed.
-    rest.remove_prefix(rest.starts_with("\r\n") && rest.size() > count * sizeof(float) + 1 ? 2 : 1);
+    // One byte ends the header. Only the length tells more white space from a pixel that begins like it.
+    const std::string_view spare = rest.substr(0, rest.size() - count * sizeof(float));
+    const size_t line_end = spare.find('\n');
+    rest.remove_prefix(line_end < spare.size() && is_blank(spare.substr(0, line_end)) ? line_end + 1 : 1);
+    if (!is_blank(rest.substr(count * sizeof(float))))
+        throw Error(file, "the PFM image has more pixels than its header says");
 
     const bool swapped = (scale < 0) != little_endian;
     const auto row = static_cast<size_t>(width * channels);
