@@ -143,4 +143,12 @@ TEST(ReadImage, PfmPixelsAreNeverReadOutOfStep) {
     EXPECT_THAT(image_error("Pf\n1 1\n-1\n12345678"), HasSubstr("more pixels than its header says"));
 }
 
+TEST(ReadImage, AnExrHeaderIsCheckedBeforeItIsOpened) {
+    const std::string exr = ramp_as("a.exr"), window = "dataWindow\0box2i\0\x10\0\0\0"s;
+    const size_t bottom = exr.find(window) + window.size() + 12;
+    EXPECT_THAT(image_error(std::string(exr).replace(bottom, 4, "\xff\xff\xff\x1f")),
+                HasSubstr("9 x 536870912 is above the limit"));
+    EXPECT_THAT(image_error(std::string(exr).insert(8, "a\0string\0\xff\xff\xff\x7f"s)), HasSubstr("cut short"));
+}
+
 }  // namespace glimt

@@ -4,21 +4,58 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
+#include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <ImfMatrixAttribute.h>
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
+#include <ImfVersion.h>
+#include <ImfXdr.h>
 #include <fmt/core.h>
 #include <tbb/global_control.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace glimt {
 namespace {
 
 using ChannelNames = std::vector<std::string>;
+
+Error damaged_exr(const Location& file, const std::string& how) { return {file, "the EXR image is damaged: " + how}; }
+
+/// OpenEXR makes room for attributes and for the data window as it opens a file, before we can ask for their sizes.
+void check_headers(std::string_view rest, const Location& file) {
+    const auto take = [&](size_t count) {
+        if (count > rest.size()) throw damaged_exr(file, "its header is cut short");
+        return std::exchange(rest, rest.substr(count)).substr(0, count);
+    };
+    const auto take_name = [&] {
+        const std::string_view name = take(rest.find('\0'));
+        take(1);
+        return name;
+    };
+    const auto integer = [](std::string_view bytes, size_t index) {
+        int value = 0;
+        const char* start = &bytes[4 * index];
+        Imf::Xdr::read<Imf::CharPtrIO>(start, value);
+        return value;
+    };
+    const int version = integer(take(8), 1);
+    if (Imf::isNonImage(version)) throw Error(file, "the EXR image is deep", "flatten it");
+    do {
+        for (std::string_view name = take_name(); !name.empty(); name = take_name()) {
+            take_name();
+            const std::string_view value = take(static_cast<uint32_t>(integer(take(4), 0)));
+            if (name != "dataWindow") continue;
+            if (value.size() != 16) throw damaged_exr(file, "its data window is not a box");
+            const auto side = [&](size_t axis) { return int64_t{integer(value, axis + 2)} - integer(value, axis) + 1; };
+            checked_pixel_count(side(0), side(1), file);
+        }
+    } while (Imf::isMultiPart(version) && !rest.starts_with('\0'));
+}
 
 ChannelNames colour_channels(const Imf::ChannelList& channels, const Location& file) {
     const auto has = [&](const char* name) { return channels.findChannel(name) != nullptr; };
@@ -57,6 +94,7 @@ Imath::M44f to_imath(const Matrix4<double>& matrix) {
 bool is_exr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
 
 Image decode_exr(const std::string& bytes, const Location& file) try {
+    check_headers(bytes, file);
     Imf::StdISStream stream;
     stream.str(bytes);
     Imf::InputFile input(stream, 0);
@@ -65,21 +103,23 @@ Image decode_exr(const std::string& bytes, const Location& file) try {
     const int64_t height = int64_t{window.max.y} - window.min.y + 1;
     const ChannelNames names = colour_channels(input.header().channels(), file);
     checked_pixel_count(width, height, file);
-    const auto rows_from = [&](int top) {
-        Image image{static_cast<int>(width), window.max.y - top + 1, static_cast<int>(names.size())};
-        image.values = std::vector<float>(pixel_count(image) * names.size());
+    const auto rows_from = [&](int top, size_t channels) {
+        Image image{static_cast<int>(width), window.max.y - top + 1, static_cast<int>(channels)};
+        image.values = std::vector<float>(pixel_count(image) * channels);
         Imf::FrameBuffer buffer;
         add_slices(buffer, image, names, {{window.min.x, top}, window.max});
         input.setFrameBuffer(buffer);
         input.readPixels(top, window.max.y);
         return image;
     };
-    (void)rows_from(window.max.y);  // A file that lacks its last row gets no room for the rest.
-    return rows_from(window.min.y);
+    (void)rows_from(window.max.y, 1);  // A file that lacks its last row gets no room for the rest.
+    return rows_from(window.min.y, names.size());
 } catch (const Error&) {
     throw;
+} catch (const std::bad_alloc&) {
+    throw;
 } catch (const std::exception& error) {
-    throw Error(file, std::string("the EXR image is damaged: ") + error.what());
+    throw damaged_exr(file, error.what());
 }
 
 std::string encode_exr(const Image& color, const Picture& rest) {

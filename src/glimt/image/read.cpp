@@ -13,11 +13,13 @@
 namespace glimt {
 namespace {
 
-Image decode(const std::string& bytes, const Location& file) {
+Image decode(const std::string& bytes, const Location& file) try {
     if (is_webp(bytes)) return decode_webp(bytes, file);
     if (is_exr(bytes)) return decode_exr(bytes, file);
     if (is_pfm(bytes)) return decode_pfm(bytes, file);
     return decode_with_stb(bytes, file);
+} catch (const std::bad_alloc&) {
+    throw Error(file, "there is not enough memory for the image", "scale it down");
 }
 
 }  // namespace
