@@ -6,6 +6,7 @@
 #include <support/files.h>
 
 #include <cmath>
+#include <cstdlib>
 
 namespace glimt {
 namespace {
@@ -65,6 +66,16 @@ TEST(WriteImage, AFailureLeavesTheOldFile) {
     const std::filesystem::path path = folder.write("a.png", "old");
     EXPECT_THROW(write_picture(path, {}), Error);
     EXPECT_EQ(read_file(path), "old");
+}
+
+TEST(WriteImage, AForkedChildCanWriteAnExrToo) {
+    const Picture picture{{1, 1, 3, std::vector<float>(3)}};
+    const std::string bytes = encode_picture("a.exr", picture);
+    const auto in_child = [&] {
+        alarm(60);
+        std::_Exit(encode_picture("a.exr", picture) == bytes ? 0 : 1);
+    };
+    EXPECT_EXIT(in_child(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace glimt

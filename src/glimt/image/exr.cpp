@@ -17,6 +17,7 @@
 #include <tbb/global_control.h>
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 namespace glimt {
@@ -89,6 +90,32 @@ Imath::M44f to_imath(const Matrix4<double>& matrix) {
     return result;
 }
 
+/// Lends OpenEXR threads while files are written. Its pool belongs to the whole process: one that the host has set is
+/// left alone, and ours does not stay, because a forked child would wait for its threads for ever.
+class BorrowedPool {
+  public:
+    BorrowedPool() {
+        const size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+        const std::scoped_lock lock(mutex);
+        if (users == 0) {
+            is_ours = threads > 1 && Imf::globalThreadCount() == 0;
+            if (is_ours) Imf::setGlobalThreadCount(static_cast<int>(threads));
+        }
+        ++users;
+    }
+    BorrowedPool(const BorrowedPool&) = delete;
+    BorrowedPool& operator=(const BorrowedPool&) = delete;
+    ~BorrowedPool() {
+        const std::scoped_lock lock(mutex);
+        if (--users == 0 && is_ours) Imf::setGlobalThreadCount(0);
+    }
+
+  private:
+    static inline std::mutex mutex;
+    static inline int users = 0;
+    static inline bool is_ours = false;
+};
+
 }  // namespace
 
 bool is_exr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
@@ -141,9 +168,7 @@ std::string encode_exr(const Image& color, const Picture& rest) {
     for (auto slice = buffer.begin(); slice != buffer.end(); ++slice) {
         header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
     }
-    const auto threads =
-        static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-    if (threads > 1) Imf::setGlobalThreadCount(threads);
+    const BorrowedPool pool;
     Imf::StdOSStream stream;
     {  // The file is complete only once `output` is gone.
         Imf::OutputFile output(stream, header);
