@@ -78,4 +78,10 @@ TEST(WriteImage, AForkedChildCanWriteAnExrToo) {
     EXPECT_EXIT(in_child(), testing::ExitedWithCode(0), "");
 }
 
+TEST(WriteImage, WhatAFormatCannotHoldDoesNotBreakTheFile) {
+    EXPECT_THAT(written_as<float>("a.hdr", {NAN, 2, 1}), testing::ElementsAre(0, 2, 1));
+    const Picture wide{{65536, 1, 3, std::vector<float>(size_t{3} * 65536)}};
+    EXPECT_THAT(test::error_of([&] { return encode_picture("a.jpg", wide); }), testing::HasSubstr("limit of 65535"));
+}
+
 }  // namespace glimt

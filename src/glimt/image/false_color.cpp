@@ -39,7 +39,7 @@ Rgb<float> color_of_id(uint32_t id) {
 class Stretch {
   public:
     explicit Stretch(std::vector<float> values) {
-        std::erase(values, 0.0f);
+        std::erase_if(values, [](float value) { return value == 0 || !std::isfinite(value); });
         if (values.empty()) return;
         const auto ranked = [&](size_t rank) {
             std::ranges::nth_element(values, values.begin() + static_cast<ptrdiff_t>(rank));

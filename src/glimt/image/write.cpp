@@ -20,12 +20,15 @@ struct ImageFormat {
     std::string (*encode)(const Image&) = nullptr;
     bool is_for_display = false;
     AlphaKind alpha = AlphaKind::None;
+    int side_limit = std::numeric_limits<int>::max();
 };
 
 ImageFormat format_to_write(const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
     if (extension == ".png") return {.encode = encode_png, .is_for_display = true, .alpha = AlphaKind::Straight};
-    if (extension == ".jpg" || extension == ".jpeg") return {.encode = encode_jpeg, .is_for_display = true};
+    if (extension == ".jpg" || extension == ".jpeg") {
+        return {.encode = encode_jpeg, .is_for_display = true, .side_limit = 65535};
+    }
     if (extension == ".hdr") return {.encode = encode_hdr};
     if (extension == ".exr") return {.alpha = AlphaKind::Premultiplied};
     if (extension == ".pfm") return {.encode = encode_pfm};
@@ -76,6 +79,10 @@ std::string encode_picture(const std::filesystem::path& path, const Picture& pic
     const ImageFormat format = format_to_write(path);
     const Finish& finish = picture.finish;
     checked_pixel_count(picture.color.width, picture.color.height, {path.string()});
+    if (max(picture.color.width, picture.color.height) > format.side_limit) {
+        throw Error({path.string()}, fmt::format("a side is above this format's limit of {} pixels", format.side_limit),
+                    "write a .png");
+    }
     Image image = format.is_for_display ? for_display(picture.color, finish) : picture.color;
     if (!finish.keeps_alpha || format.alpha == AlphaKind::None) {
         image = over(std::move(image), finish.background);
