@@ -12,7 +12,8 @@ namespace glimt {
 namespace {
 
 std::filesystem::path denoiser_folder() {
-    if (const char* named = std::getenv("GLIMT_DENOISER")) return std::filesystem::path(named) / "lib";
+    const char* named = std::getenv("GLIMT_DENOISER");
+    if (named != nullptr && *named != '\0') return std::filesystem::path(named) / "lib";
     std::error_code unknown;
     const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
     return unknown ? "/usr/local/lib" : program.parent_path() / "denoiser/lib";
@@ -29,21 +30,17 @@ class Denoiser::Library {
         std::error_code absent;
         handle_ = dlopen(exists(folder / file, absent) ? (folder / file).c_str() : file, RTLD_NOW | RTLD_LOCAL);
         if (handle_ == nullptr) throw unavailable(dlerror());
-        device_ = call<void*>("oidnNewDevice", cpu);
+        device_ = {call<void*>("oidnNewDevice", cpu), find<void, void*>("oidnReleaseDevice")};
         check();
-        call("oidnSetDeviceInt", device_, "numThreads", threads);
-        call("oidnSetDeviceBool", device_, "setAffinity", false);
-        call("oidnCommitDevice", device_);
+        call("oidnSetDeviceInt", device_.get(), "numThreads", threads);
+        call("oidnSetDeviceBool", device_.get(), "setAffinity", false);
+        call("oidnCommitDevice", device_.get());
         check();
     }
-    Library(const Library&) = delete;
-    Library& operator=(const Library&) = delete;
-    // The library stays loaded, since worker threads may still be in its code.
-    ~Library() { call("oidnReleaseDevice", device_); }  // NOLINT(bugprone-exception-escape): all versions have it.
 
     /// Filters the first three channels in place.
     void filter(Image& color, const Image& albedo, const Image& normal, bool is_hdr) const {
-        void* filter = call<void*>("oidnNewFilter", device_, "RT");
+        void* filter = call<void*>("oidnNewFilter", device_.get(), "RT");
         const auto share = [&](const char* role, const Image& image) {
             constexpr int three_floats = 3;
             call("oidnSetSharedFilterImage", filter, role, floats_of(image).data(), three_floats,
@@ -69,22 +66,28 @@ class Denoiser::Library {
                 "GLIMT_DENOISER to its folder"};
     }
 
-    template <class Result = void, class... Arguments>
-    Result call(const char* name, Arguments... arguments) const {
+    template <class Result, class... Arguments>
+    auto find(const char* name) const -> Result (*)(Arguments...) {
         void* function = dlsym(handle_, name);
         if (function == nullptr) throw unavailable(dlerror());
-        return reinterpret_cast<Result (*)(Arguments...)>(function)(arguments...);
+        return reinterpret_cast<Result (*)(Arguments...)>(function);
+    }
+
+    template <class Result = void, class... Arguments>
+    Result call(const char* name, Arguments... arguments) const {
+        return find<Result, Arguments...>(name)(arguments...);
     }
 
     void check() const {
         const char* reason = nullptr;
-        if (call<int>("oidnGetDeviceError", device_, &reason) == 0) return;
+        if (call<int>("oidnGetDeviceError", device_.get(), &reason) == 0) return;
         throw Error({"--denoise"},
                     fmt::format("Open Image Denoise failed: {}", reason != nullptr ? reason : "unknown"));
     }
 
+    /// It is never closed, since worker threads may still be in its code.
     void* handle_ = nullptr;
-    void* device_ = nullptr;
+    std::unique_ptr<void, void (*)(void*)> device_{nullptr, nullptr};
 };
 
 Denoiser::Denoiser(int threads) : library_(std::make_unique<Library>(denoiser_folder(), threads)) {}
