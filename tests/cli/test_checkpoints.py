@@ -1,3 +1,4 @@
+import json
 import random
 import resource
 import shutil
@@ -9,7 +10,7 @@ import zlib
 import numpy as np
 import pytest
 
-from job_files import DAMAGE, edit_header, header_of
+from job_files import DAMAGE, edit_header, header_of, parts_of
 from support import ROOT, lit_room, read_pfm, wait_until
 
 SAVING = ("--checkpoint", "job.checkpoint")
@@ -198,3 +199,33 @@ def test_the_fingerprint_keeps_the_words_and_hashes_of_format_1(glimt, checkpoin
         "--noise": "0.1",
         "--transparent or --background": "given",
     }
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"samples": 2**32 + 2}, {"samples": 1.5}, {"unit_exponent": 5000}, {"format": 1e300}, {"records": [-1, 0, 0]}],
+    ids=str,
+)
+def test_a_header_out_of_range_is_refused(glimt, checkpoint, keys):
+    glimt.render(lit_room(4, 4, spp=2), *SAVING)
+    edit_header(checkpoint, **keys)
+    assert f"no proper {next(iter(keys))}" in refusal(glimt, checkpoint, lit_room(4, 4))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda header, data: (header, data + b"\0"), "more data"),
+        (lambda header, data: (header, b"\x7f" * len(data)), "out of range"),
+        (lambda header, data: (header.replace(b'"nest"', b"[" * 10**6 + b"]" * 10**6), data), "no proper records"),
+    ],
+    ids=["longer", "vast sums", "deep header"],
+)
+def test_damage_under_a_right_checksum_is_refused(glimt, checkpoint, change, cause):
+    glimt.render(lit_room(4, 4, spp=2), *SAVING)
+    kind, header, data = parts_of(checkpoint)
+    if "records" in cause:
+        header["records"] = "nest"
+    content = b"\n".join([kind, *change(json.dumps(header).encode(), data)])
+    checkpoint.write_bytes(content + zlib.crc32(content).to_bytes(4, "little"))
+    assert cause in refusal(glimt, checkpoint, lit_room(4, 4))

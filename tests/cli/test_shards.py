@@ -98,3 +98,25 @@ def test_stored_shards_of_format_1_merge(glimt):
 )
 def test_a_bad_shard_flag_is_bad_usage(glimt, shard, output):
     assert "--shard" in glimt.run(lit_room(), "--shard", shard, "-o", output, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"shape": [4, 3, 3]}, "more data"),
+        ({"shape": [2**32 + 4, 4, 3]}, "no proper shape"),
+        ({"shard": 2**32 + 1}, "no proper shard"),
+        ({"passes": ["id", "id"]}, "no proper passes"),
+        ({"passes": ["guide_albedo"]}, "two guides"),
+        ({"exposure": 1e30}, "no proper exposure"),
+        ({"notes": {"type": "deepscanline"}}, "no proper notes"),
+        ({"notes": {"glimt/\0": ""}}, "no proper notes"),
+        ({"notes": {"glimt/" + "x" * 250: ""}}, "no proper notes"),
+    ],
+)
+def test_a_header_that_no_render_writes_is_refused(glimt, keys, cause):
+    (shard,) = render_shards(glimt, 1, scene=lit_room(4, 4, spp=1))
+    edit_header(glimt.folder / shard, **keys)
+    refused = refusal(glimt, shard)
+    assert refused.startswith("1.shard: error: the shard is damaged")
+    assert cause in refused

@@ -23,8 +23,14 @@ std::set<Pass> gathered(std::set<Pass> passes) {
 }
 
 /// How many records each part of the data has.
-Json layout_of(const Accumulation& accumulation) {
+std::array<size_t, 3> layout_of(const Accumulation& accumulation) {
     return {accumulation.film.sums.size(), accumulation.film.stops.size(), accumulation.spread.pixels.size()};
+}
+
+/// Whether more samples can be added without overflow.
+bool has_headroom(const Film::Cell& cell) {
+    constexpr Film::Fixed limit = Film::Fixed{1} << 125;
+    return std::ranges::all_of(cell, [](Film::Fixed sum) { return sum > -limit && sum < limit; });
 }
 
 }  // namespace
@@ -54,21 +60,23 @@ Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& 
     for (const Pass pass : stored) added.erase(pass);
     request.passes.insert(stored.begin(), stored.end());
     Accumulation accumulation = start_accumulation(renderer, request);
-    if (layout_of(accumulation) != file.field("records")) {
+    if (layout_of(accumulation) != file.counts("records")) {
         if (added.empty()) throw file.damaged("its data are not those of its job");
         throw Error(file.location(),
                     fmt::format("the checkpoint was made without the {} pass, which needs every sample",
                                 name_of(*added.begin())),
                     fmt::format("leave that pass out, {}", start_anew));
     }
-    accumulation.samples = file.field<int>("samples");
-    if (accumulation.samples < 0 || accumulation.samples > ImageSettings::spp_limit)
-        throw file.damaged("its sample count is not one");
-    accumulation.counts = {.discarded = file.field<uint64_t>("discarded"), .culprit = file.field<uint32_t>("culprit")};
-    accumulation.film.units_per_radiance = std::ldexp(1.0, file.field<int>("unit_exponent"));
+    accumulation.samples = static_cast<int>(file.integer("samples", 0, ImageSettings::spp_limit));
+    accumulation.counts = {.discarded = static_cast<uint64_t>(file.integer("discarded", 0, int64_t{1} << 62)),
+                           .culprit = static_cast<uint32_t>(file.integer("culprit", 0, UINT32_MAX))};
+    accumulation.film.units_per_radiance =
+        std::ldexp(1.0, static_cast<int>(file.integer("unit_exponent", -1022, 1023)));
     file.read(accumulation.film.sums);
     file.read(accumulation.film.stops);
     file.read(accumulation.spread.pixels);
+    file.expect_end();
+    if (!std::ranges::all_of(accumulation.film.sums, has_headroom)) throw file.damaged("its sums are out of range");
     if (const auto version = file.other_version()) {
         warn({file.location(),
               fmt::format("the checkpoint is from glimt {}: the image will be unbiased, but its bits may "

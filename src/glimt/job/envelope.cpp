@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace glimt {
 namespace {
@@ -62,14 +64,34 @@ Envelope::Envelope(std::string bytes, Location location, std::string_view kind)
     if (header_end == std::string::npos || checksum(bytes_) != std::bit_cast<uint32_t>(seal)) {
         throw damaged("its checksum is wrong, so it is cut short or has been changed");
     }
-    header_ = Json::parse(std::string_view(bytes_).substr(start.size(), header_end - start.size()), nullptr, false);
+    header_ =
+        nlohmann::json::parse(std::string_view(bytes_).substr(start.size(), header_end - start.size()), nullptr, false);
     position_ = header_end + 1;
-    if (const int format = field<int>("format"); format > format_version) {
+    if (const int64_t format = integer("format", 1, INT32_MAX); format > format_version) {
         throw Error(
             location_,
             fmt::format("the {} has format version {}, and this glimt reads up to {}", kind, format, format_version),
             fmt::format("use glimt {} or later", field<std::string>("glimt")));
     }
+}
+
+int64_t Envelope::integer(const char* key, int64_t least, int64_t most) const {
+    const auto value = field<double>(key);
+    if (!(value >= static_cast<double>(least) && value <= static_cast<double>(most))) throw improper(key);
+    if (!header_.at(key).is_number_integer()) throw improper(key);
+    return field<int64_t>(key);
+}
+
+std::array<size_t, 3> Envelope::counts(const char* key) const {
+    const auto list = header_.find(key);
+    const auto is_count = [](const nlohmann::json& value) { return value.is_number_unsigned(); };
+    if (list == header_.end() || list->size() != 3 || !std::all_of(list->begin(), list->end(), is_count))
+        throw improper(key);
+    return field<std::array<size_t, 3>>(key);
+}
+
+void Envelope::expect_end() const {
+    if (position_ != bytes_.size()) throw damaged("it has more data than its header says");
 }
 
 void Envelope::expect(size_t count) const {
@@ -85,6 +107,8 @@ std::optional<std::string> Envelope::other_version() const {
     const auto version = field<std::string>("glimt");
     return version == GLIMT_VERSION ? std::nullopt : std::optional(version);
 }
+
+Error Envelope::improper(const char* key) const { return damaged(fmt::format("its header has no proper {}", key)); }
 
 Error Envelope::damaged(const std::string& how) const {
     return {location_, fmt::format("the {} is damaged: {}", kind_, how), "copy it again, or remove it and render anew"};

@@ -6,7 +6,9 @@
 #include <glimt/base/error.h>
 #include <glimt/base/json.h>
 
+#include <array>
 #include <filesystem>
+#include <optional>
 #include <span>
 
 namespace glimt {
@@ -31,15 +33,19 @@ class Envelope {
     Envelope(const std::filesystem::path& path, std::string_view kind);
     Envelope(std::string bytes, Location location, std::string_view kind);
 
-    /// Throws `Error` if the header lacks it.
-    template <class T = Json>
+    /// These throw `Error` if the header lacks it.
+    template <class T>
     [[nodiscard]] T field(const char* key) const {
+        static_assert(!std::is_same_v<T, int>, "`integer` checks the range");
         try {
             return header_.at(key).get<T>();
         } catch (const Json::exception&) {
-            throw damaged(std::string("its header has no proper ") + key);
+            throw improper(key);
         }
     }
+    [[nodiscard]] int64_t integer(const char* key, int64_t least, int64_t most) const;
+    /// A list of three whole numbers, none negative.
+    [[nodiscard]] std::array<size_t, 3> counts(const char* key) const;
 
     /// Fills `values` with the next of the data. Throws `Error` if there is too little.
     template <class T>
@@ -52,17 +58,22 @@ class Envelope {
     /// Throws `Error` if fewer bytes of data are left.
     void expect(size_t count) const;
 
+    /// Throws `Error` if any are.
+    void expect_end() const;
+
     /// The version of glimt that wrote it, unless that is this one.
     [[nodiscard]] std::optional<std::string> other_version() const;
 
     [[nodiscard]] Error damaged(const std::string& how) const;
+    [[nodiscard]] Error improper(const char* key) const;
     [[nodiscard]] const Location& location() const { return location_; }
 
   private:
     Location location_;
     std::string kind_, bytes_;
     size_t position_ = 0;
-    Json header_;
+    /// Unlike `Json`, it is built without copies, which would recurse as deep as a file nests.
+    nlohmann::json header_;
 };
 
 }  // namespace glimt

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <glimt/base/text.h>
 #include <glimt/image/picture.h>
 #include <glimt/job/envelope.h>
 
+#include <algorithm>
 #include <set>
 
 namespace glimt {
@@ -19,9 +21,11 @@ namespace glimt {
     std::vector<Pass> passes;
     for (const std::string& name : file.field<std::vector<std::string>>("passes")) {
         const std::optional<Pass> pass = pass_named(name);
-        if (!pass) throw Error(file.location(), "the file has a pass that this glimt lacks: " + name);
+        if (!pass) throw Error(file.location(), "the file has a pass that this glimt lacks: " + quote(name));
+        if (std::ranges::count(passes, *pass) > 0) throw file.improper("passes");
         passes.push_back(*pass);
     }
+    if (std::ranges::count_if(passes, is_guide) == 1) throw file.damaged("it has one of the denoiser's two guides");
     return passes;
 }
 

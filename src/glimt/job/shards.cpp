@@ -36,26 +36,38 @@ Json look_of(const Picture& picture) {
             {"matrices", matrices}};
 }
 
+/// Other names could break an EXR header, or replace what it says of the pixels.
+template <class T>
+std::map<std::string, T> attributes_in(const Envelope& file, const char* key, std::string_view prefix) {
+    constexpr size_t longest = 255;
+    auto attributes = file.field<std::map<std::string, T>>(key);
+    for (const auto& [name, value] : attributes) {
+        if (!name.starts_with(prefix) || name.size() > longest || printable(name) != name) throw file.improper(key);
+    }
+    return attributes;
+}
+
 void take_look(Picture& picture, const Envelope& file) {
     const auto* tone_map = std::ranges::find(tone_map_names, file.field<std::string>("tonemap"));
     if (tone_map == tone_map_names.end()) throw file.damaged("its tone map is unknown");
     const auto [r, g, b] = file.field<std::array<float, 3>>("background");
-    picture.finish = {static_cast<ToneMap>(tone_map - tone_map_names.begin()),
-                      file.field<float>("exposure"),
-                      {r, g, b},
-                      file.field<bool>("transparent")};
+    if (!std::isfinite(r) || !std::isfinite(g) || !std::isfinite(b)) throw file.improper("background");
+    const auto exposure = file.field<float>("exposure");
+    if (abs(exposure) > Finish::exposure_limit) throw file.improper("exposure");
+    picture.finish = {
+        static_cast<ToneMap>(tone_map - tone_map_names.begin()), exposure, {r, g, b}, file.field<bool>("transparent")};
     picture.has_caught_shadows = file.field<bool>("caught_shadows");
-    picture.notes = file.field<std::map<std::string, std::string>>("notes");
-    for (const auto& [name, rows] : file.field<std::map<std::string, std::array<double, 16>>>("matrices")) {
+    picture.notes = attributes_in<std::string>(file, "notes", "glimt/");
+    for (const auto& [name, rows] : attributes_in<std::array<double, 16>>(file, "matrices", "worldTo")) {
         picture.matrices[name] = from_rows(rows);
     }
 }
 
 /// What must be the same in all the shards of a job.
-Fingerprint identity_of(const Envelope& file) {
+Fingerprint identity_of(const Envelope& file, Shard shard) {
     auto job = file.field<Fingerprint>("job");
-    job["the number of shards"] = std::to_string(file.field<int>("shards"));
-    job["the picture's shape"] = to_text(file.field("shape"));
+    job["the number of shards"] = std::to_string(shard.count);
+    job["the picture's shape"] = to_text(file.counts("shape"));
     if (const std::vector<Pass> passes = passes_in(file); !passes.empty()) {
         job["--pass"] = fmt::to_string(fmt::join(names_of(passes), ","));
     }
@@ -74,7 +86,10 @@ size_t pixels_of(Shard shard, size_t width, size_t height) {
 
 /// Only once the file is seen to hold its share of it.
 Picture blank_picture_for(const Envelope& file, Shard shard) {
-    const auto [width, height, channels] = file.field<std::array<int, 3>>("shape");
+    const std::array<size_t, 3> shape = file.counts("shape");
+    if (std::ranges::max(shape) > size_t{ImageSettings::side_limit}) throw file.improper("shape");
+    const int width = static_cast<int>(shape[0]), height = static_cast<int>(shape[1]),
+              channels = static_cast<int>(shape[2]);
     if (channels != 3 && channels != 4) throw file.damaged("its pixels are neither RGB nor RGBA");
     const size_t count = checked_pixel_count(width, height, file.location());
     size_t values = channels;
@@ -90,6 +105,7 @@ void take_pixels(Picture& picture, Envelope& file, Shard shard) {
     const auto take = [&](void* pixel, size_t size) { file.take(size).copy(static_cast<char*>(pixel), size); };
     for_each_pixel_of(shard, picture.color, take);
     for (const Pass pass : passes_in(file)) for_each_pixel_of(shard, picture.passes.at(pass), take);
+    file.expect_end();
 }
 
 /// Blames a file that is not of the job that most of them are of.
@@ -137,11 +153,10 @@ Picture merge(size_t count, const std::function<Envelope(size_t)>& open, const W
     for (size_t i = 0; i < count; ++i) {
         Envelope file = open(i);
         paths.push_back(file.location().file);
-        const Shard shard = shards.emplace_back(Shard{file.field<int>("shard"), file.field<int>("shards")});
-        if (shard.number < 1 || shard.number > shard.count || shard.count > Shard::count_limit) {
-            throw file.damaged("its number is not one of a shard");
-        }
-        jobs.push_back(identity_of(file));
+        const int64_t of = file.integer("shards", 1, Shard::count_limit);
+        const Shard shard =
+            shards.emplace_back(Shard{static_cast<int>(file.integer("shard", 1, of)), static_cast<int>(of)});
+        jobs.push_back(identity_of(file, shard));
         if (jobs.back() != jobs.front() || std::cmp_greater(shard.count, count)) continue;  // It is refused below.
         if (i == 0) picture = blank_picture_for(file, shard);
         take_pixels(picture, file, shard);
