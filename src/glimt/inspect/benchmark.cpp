@@ -3,8 +3,6 @@
 #include <glimt/inspect/benchmark.h>
 #include <glimt/math/pcg32.h>
 
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <mutex>
 

@@ -1,8 +1,8 @@
 #include <glimt/camera/frustum.h>
 #include <glimt/inspect/description.h>
+#include <glimt/inspect/nearest.h>
+#include <glimt/inspect/overlaps.h>
 #include <glimt/render/cameras.h>
-#include <glimt/render/nearest.h>
-#include <glimt/render/overlaps.h>
 #include <glimt/render/summary.h>
 #include <glimt/scene/moment.h>
 

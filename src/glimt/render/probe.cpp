@@ -1,5 +1,4 @@
 #include <glimt/base/error.h>
-#include <glimt/io/scene_builder.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/probe.h>
 

@@ -1,5 +1,5 @@
 #include <glimt/geometry/overlap.h>
-#include <glimt/render/overlaps.h>
+#include <glimt/inspect/overlaps.h>
 #include <glimt/scene/hull.h>
 #include <glimt/scene/placed.h>
 

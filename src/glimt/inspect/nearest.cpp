@@ -1,4 +1,4 @@
-#include <glimt/render/nearest.h>
+#include <glimt/inspect/nearest.h>
 #include <glimt/scene/hull.h>
 #include <glimt/scene/placed.h>
 #include <glimt/scene/quadric.h>
