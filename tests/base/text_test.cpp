@@ -45,4 +45,10 @@ TEST(Text, TheNearestWordIsSoonFoundAmongVastOnes) {
     EXPECT_EQ(nearest_word(std::string(1 << 20, 'B'), words), words[1]);
 }
 
+TEST(Text, ALongListSaysHowManyAreLeftOut) {
+    const std::vector<std::string> items{"a", "b", "c"};
+    EXPECT_EQ(short_list(items, ", ", 3), "a, b, c");
+    EXPECT_EQ(short_list(items, "; ", 2), "a; and 2 more");
+}
+
 }  // namespace glimt

@@ -68,6 +68,15 @@ std::string quote(std::string_view text) {
     return fmt::format("\"{}...\"", text.substr(0, end));
 }
 
+std::string short_list(std::span<const std::string> items, std::string_view separator, size_t most) {
+    std::string list;
+    for (size_t i = 0; i < std::min(items.size(), most); ++i) {
+        if (i > 0) list += separator;
+        list += i + 1 == most && items.size() > most ? fmt::format("and {} more", items.size() - i) : items[i];
+    }
+    return list;
+}
+
 std::string lower_case(std::string_view text) {
     std::string result(text);
     for (char& letter : result) {

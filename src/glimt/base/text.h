@@ -14,6 +14,9 @@ namespace glimt {
 /// `text` in double quotes for a message, cut short if it is long.
 [[nodiscard]] std::string quote(std::string_view text);
 
+/// The items with `separator` between them. If there are more than `most`, the last place says how many are left out.
+[[nodiscard]] std::string short_list(std::span<const std::string> items, std::string_view separator, size_t most);
+
 /// `text` with its ASCII letters in lower case.
 [[nodiscard]] std::string lower_case(std::string_view text);
 

@@ -10,8 +10,4 @@ inline double srgb_decode(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : power((encoded + 0.055) / 1.055, 2.4);
 }
 
-inline double srgb_encode(double linear) {
-    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * power(linear, 1 / 2.4) - 0.055;
-}
-
 }  // namespace glimt::inline GLIMT_ISA

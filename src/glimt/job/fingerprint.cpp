@@ -90,11 +90,7 @@ std::string differences(Fingerprint ours, const Fingerprint& theirs, std::string
             found.push_back(fmt::format("{} is read only {}", key, ours.contains(key) ? here : there));
         }
     }
-    if (found.size() > most_named) {
-        found[most_named - 1] = fmt::format("and {} more", found.size() - most_named + 1);
-        found.resize(most_named);
-    }
-    return fmt::to_string(fmt::join(found, "; "));
+    return short_list(found, "; ", most_named);
 }
 
 }  // namespace glimt

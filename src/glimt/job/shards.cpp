@@ -4,6 +4,7 @@
 #include <glimt/job/shards.h>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 
@@ -16,7 +17,7 @@ void for_each_pixel_of(Shard shard, AnyImage& image, auto visit) {
     std::visit(
         [&](auto& values) {
             for (size_t pixel = 0; pixel < pixel_count(image); ++pixel) {
-                if (shard_of(pixel, image.width, shard.count) != shard.number) continue;
+                if (!holds(shard, pixel, image.width)) continue;
                 visit(&values[pixel * image.channels], image.channels * sizeof(values[0]));
             }
         },
@@ -74,16 +75,6 @@ Fingerprint identity_of(const Envelope& file, Shard shard) {
     return job;
 }
 
-size_t pixels_of(Shard shard, size_t width, size_t height) {
-    constexpr size_t side = Shard::block_side;
-    const size_t columns = (width + side - 1) / side, blocks = columns * ((height + side - 1) / side);
-    size_t count = 0;
-    for (size_t block = shard.number - 1; block < blocks; block += shard.count) {
-        count += min(side, width - block % columns * side) * min(side, height - block / columns * side);
-    }
-    return count;
-}
-
 /// Only once the file is seen to hold its share of it.
 Picture blank_picture_for(const Envelope& file, Shard shard) {
     const std::array<size_t, 3> shape = file.counts("shape");
@@ -134,12 +125,8 @@ void check_each_once(std::span<const std::string> paths, std::span<const Shard> 
         if (!files.contains(number)) missing.push_back(fmt::format("{}/{}", number, count));
     }
     if (missing.empty()) return;
-    if (missing.size() > most_named) {
-        missing[most_named - 1] = fmt::format("and {} more", missing.size() - most_named + 1);
-        missing.resize(most_named);
-    }
     const bool is_one = missing.size() == 1;
-    throw Error({}, fmt::format("{} {} {} missing", is_one ? "shard" : "shards", fmt::join(missing, ", "),
+    throw Error({}, fmt::format("{} {} {} missing", is_one ? "shard" : "shards", short_list(missing, ", ", most_named),
                                 is_one ? "is" : "are"));
 }
 

@@ -37,8 +37,7 @@ Accumulation start_accumulation(const Renderer& renderer, const Request& request
     if (request.noise || request.passes.contains(Pass::Variance)) accumulation.spread.pixels.resize(film.pixel_count);
     if (request.noise || request.shard.count > 1) film.stops.resize(film.pixel_count);
     for (size_t pixel = 0; pixel < film.stops.size(); ++pixel) {
-        const bool is_ours = shard_of(pixel, format.region.width, request.shard.count) == request.shard.number;
-        film.stops[pixel] = is_ours ? Film::never : 0;
+        film.stops[pixel] = holds(request.shard, pixel, format.region.width) ? Film::never : 0;
     }
     return accumulation;
 }

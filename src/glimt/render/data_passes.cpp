@@ -54,7 +54,7 @@ void fill_pixels(std::map<Pass, Image>& passes, const Renderer& renderer, const 
     const Region region = region_of(renderer.scene().image);
     std::vector<Vector2<double>> points;
     for (const size_t pixel : pixels) {
-        const auto [row, column] = std::div(static_cast<int>(pixel), region.width);
+        const int row = static_cast<int>(pixel) / region.width, column = static_cast<int>(pixel) % region.width;
         points.push_back({region.x + column + 0.5, region.y + row + 0.5});
     }
     const Probe probe = renderer.probe();
@@ -95,7 +95,7 @@ std::map<Pass, Image> data_passes(const Renderer& renderer, const Request& reque
     tbb::parallel_for(size_t{0}, count, span, [&](size_t first) {
         std::vector<size_t> ours;
         for (size_t pixel = first; pixel < min(first + span, count); ++pixel) {
-            if (shard_of(pixel, region.width, request.shard.count) == request.shard.number) ours.push_back(pixel);
+            if (holds(request.shard, pixel, region.width)) ours.push_back(pixel);
         }
         fill_pixels(passes, renderer, flow.get(), ours);
     });

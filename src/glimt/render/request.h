@@ -14,12 +14,23 @@ struct Shard {
     int number = 1, count = 1;
 };
 
-/// The number of the shard that renders a pixel. Small blocks share the hard parts of a picture evenly, and keep
-/// neighbouring rays together. Shard files depend on this.
-[[nodiscard]] inline int shard_of(size_t pixel, size_t width, int count) {
+/// Whether it renders that pixel. Small blocks share the hard parts of a picture evenly, and keep neighbouring rays
+/// together. Shard files depend on this.
+[[nodiscard]] inline bool holds(Shard shard, size_t pixel, size_t width) {
     constexpr size_t side = Shard::block_side;
     const size_t block = pixel / width / side * ((width + side - 1) / side) + pixel % width / side;
-    return static_cast<int>(block % count) + 1;
+    return static_cast<int>(block % shard.count) + 1 == shard.number;
+}
+
+/// How many it holds of a picture.
+[[nodiscard]] inline size_t pixels_of(Shard shard, size_t width, size_t height) {
+    constexpr size_t side = Shard::block_side;
+    const size_t columns = (width + side - 1) / side, blocks = columns * ((height + side - 1) / side);
+    size_t count = 0;
+    for (size_t block = shard.number - 1; block < blocks; block += shard.count) {
+        count += min(side, width - block % columns * side) * min(side, height - block / columns * side);
+    }
+    return count;
 }
 
 /// What is wanted of a render, besides what the scene says.
