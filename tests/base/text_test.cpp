@@ -33,7 +33,7 @@ TEST(Text, PrintableEscapesEightBitControlsAndWhatIsNotUtf8) {
 
 TEST(Text, JsonHoldsNoControlAndIsAlwaysUtf8) {
     EXPECT_EQ(to_text("é\x1b\xff"), "\"é\\u001b\ufffd\"");
-    EXPECT_EQ(to_text("\xc2\x9b\x7f"), "\"\\u009b\\u007f\"");
+    EXPECT_EQ(to_text("\xc2\x9b\x7f"), R"("\u009b\u007f")");
 }
 
 TEST(Text, QuoteCutsBetweenCharacters) {

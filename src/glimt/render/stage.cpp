@@ -70,7 +70,7 @@ StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& sta
 
 std::vector<bool> glows_of(const Scene& scene) {
     std::vector<bool> glows(scene.materials.size());
-    std::transform(scene.materials.begin(), scene.materials.end(), glows.begin(), emits);
+    for (size_t i = 0; i < glows.size(); ++i) glows[i] = emits(scene.materials[i]);
     return glows;
 }
 
