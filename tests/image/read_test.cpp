@@ -119,7 +119,7 @@ TEST(ReadImage, NotOneByteMayBeMissing) {
 TEST(ReadImage, AChangedPngIsRefused) {
     std::string png = ramp_as("a.png");
     png[png.find("IDAT") + 20] ^= 1;
-    EXPECT_THAT(image_error(png), HasSubstr("a checksum is wrong"));
+    EXPECT_THAT(image_error(png), HasSubstr("the image is damaged: IDAT"));
 }
 
 TEST(ReadImage, AJpegNeedsSoundTablesAndPixelsEnough) {
@@ -128,9 +128,10 @@ TEST(ReadImage, AJpegNeedsSoundTablesAndPixelsEnough) {
         return image_error(std::string(jpeg).replace(at, bytes.size(), bytes));
     };
     const size_t frame = jpeg.find("\xff\xc0"), tables = jpeg.find("\xff\xc4"), scan = jpeg.find("\xff\xda");
-    EXPECT_THAT(with(tables + 5, std::string(16, '\xff')), HasSubstr("too many codes"));
-    EXPECT_THAT(with(tables, "\xff\xfe"), HasSubstr("a Huffman table is missing"));  // They become a comment.
-    EXPECT_THAT(with(scan, "\xff\xd9"), HasSubstr("it has no pixels"));
+    EXPECT_THAT(with(tables + 5, std::string(16, '\xff')), HasSubstr("Huffman table"));
+    EXPECT_THAT(with(tables, "\xff\xfe"), "");  // Without any, the standard ones hold, as in Motion JPEG.
+    EXPECT_THAT(with(scan + 20, "\xff\xd9"), HasSubstr("premature end"));
+    EXPECT_THAT(with(scan, "\xff\xd9"), HasSubstr("missing SOS"));
     EXPECT_THAT(with(frame + 5, "\x10\x01\x10\x01"), HasSubstr("cut short"));  // 4097 x 4097.
 }
 

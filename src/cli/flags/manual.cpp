@@ -1,6 +1,7 @@
 #include <cli/flags/manual.h>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>

@@ -9,6 +9,7 @@
 #include <glimt/io/scene_builder.h>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 

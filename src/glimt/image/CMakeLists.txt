@@ -1,2 +1,2 @@
 glimt_layer(image USES glimt_base glimt_math
-    LINKS OpenEXR::OpenEXR PkgConfig::stb PkgConfig::webp TBB::tbb ${CMAKE_DL_LIBS})
+    LINKS JPEG::JPEG OpenEXR::OpenEXR PNG::PNG PkgConfig::stb PkgConfig::webp TBB::tbb ${CMAKE_DL_LIBS})

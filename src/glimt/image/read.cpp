@@ -1,6 +1,8 @@
 #include <glimt/base/files.h>
 #include <glimt/image/exr.h>
+#include <glimt/image/jpeg.h>
 #include <glimt/image/pfm.h>
+#include <glimt/image/png.h>
 #include <glimt/image/read.h>
 #include <glimt/image/stb.h>
 #include <glimt/image/webp.h>
@@ -14,6 +16,8 @@ namespace glimt {
 namespace {
 
 Image decode(const std::string& bytes, const Location& file) try {
+    if (is_png(bytes)) return decode_png(bytes, file);
+    if (is_jpeg(bytes)) return decode_jpeg(bytes, file);
     if (is_webp(bytes)) return decode_webp(bytes, file);
     if (is_exr(bytes)) return decode_exr(bytes, file);
     if (is_pfm(bytes)) return decode_pfm(bytes, file);

@@ -16,4 +16,8 @@ size_t checked_pixel_count(int64_t width, int64_t height, const Location& file);
 /// For a file that holds less than its header declares.
 [[nodiscard]] inline Error cut_image(const Location& file) { return {file, "the image is cut short"}; }
 
+[[nodiscard]] inline Error damaged_image(const Location& file, const std::string& how) {
+    return {file, "the image is damaged: " + how};
+}
+
 }  // namespace glimt

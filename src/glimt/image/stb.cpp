@@ -1,8 +1,6 @@
 #include <glimt/image/size.h>
 #include <glimt/image/stb.h>
-#include <glimt/image/stb_guard.h>
 
-#include <fmt/core.h>
 #include <stb_image.h>
 
 #include <algorithm>
@@ -51,7 +49,7 @@ Image decode(T* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
     if (source.was_cut_short) throw cut_image(file);
     if (!pixels) {
         const char* reason = stbi_failure_reason();
-        throw Error(file, fmt::format("cannot decode the image: {}", reason != nullptr ? reason : "it is damaged"));
+        throw damaged_image(file, reason != nullptr ? reason : "it cannot be decoded");
     }
     const size_t count = checked_pixel_count(image.width, image.height, file) * image.channels;
     image.values = std::vector<T>(pixels.get(), pixels.get() + count);
@@ -64,12 +62,17 @@ Image decode_with_stb(std::string_view bytes, const Location& file) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto size = static_cast<int>(std::min<size_t>(bytes.size(), std::numeric_limits<int>::max()));
     int width = 0, height = 0, channels = 0;
-    check_for_stb(bytes, file);
-    if (stbi_info_from_memory(data, size, &width, &height, &channels) == 0) throw unknown_image(file);
+    // stb misreads some PNM files, and a damaged GIF, PSD or Softimage PIC can crash it.
+    const bool may_be_tga = size > 1 && data[1] <= 1;
+    if (!(may_be_tga || bytes.starts_with("BM") || bytes.starts_with("#?")) ||
+        stbi_info_from_memory(data, size, &width, &height, &channels) == 0) {
+        throw Error(file, "the file is not an image that can be read, or its header is damaged or above stb's limit",
+                    "save it as PNG, JPEG, WebP, TGA, BMP, HDR, PFM or EXR");
+    }
+    constexpr size_t most_pixels_in_a_byte = 64;     // A run of 128 takes two.
     const int64_t rows = std::abs(int64_t{height});  // A BMP stored from the top has a negative height.
-    if (checked_pixel_count(width, rows, file) > most_pixels_in(bytes)) throw cut_image(file);
+    if (checked_pixel_count(width, rows, file) > bytes.size() * most_pixels_in_a_byte) throw cut_image(file);
     if (stbi_is_hdr_from_memory(data, size) != 0) return decode(stbi_loadf_from_callbacks, {bytes}, file);
-    if (stbi_is_16_bit_from_memory(data, size) != 0) return decode(stbi_load_16_from_callbacks, {bytes}, file);
     return decode(stbi_load_from_callbacks, {bytes}, file);
 }
 

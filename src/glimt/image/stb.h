@@ -7,7 +7,7 @@
 
 namespace glimt {
 
-/// PNG, JPEG, TGA, BMP or Radiance HDR.
+/// TGA, BMP or Radiance HDR. It refuses all else.
 [[nodiscard]] Image decode_with_stb(std::string_view bytes, const Location& file);
 
 }  // namespace glimt

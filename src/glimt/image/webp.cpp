@@ -8,7 +8,7 @@ namespace {
 
 void check_webp(VP8StatusCode status, const Location& file) {
     if (status == VP8_STATUS_NOT_ENOUGH_DATA) throw cut_image(file);
-    if (status != VP8_STATUS_OK) throw Error(file, "cannot decode the image: it is damaged");
+    if (status != VP8_STATUS_OK) throw damaged_image(file, "it cannot be decoded");
 }
 
 }  // namespace

@@ -1,0 +1,100 @@
+#include <glimt/image/jpeg.h>
+#include <glimt/image/long_jump.h>
+
+#include <array>
+
+// clang-format off: each needs the one before.
+#include <cstdio>
+#include <jpeglib.h>
+#include <jerror.h>
+// clang-format on
+
+namespace glimt {
+namespace {
+
+/// Adobe's files hold each ink inverted, so that a colour is its ink times black.
+void inks_to_rgb(Image& image) {
+    auto& values = std::get<std::vector<uint8_t>>(image.values);
+    for (size_t i = 0; i < 3 * pixel_count(image); ++i) {
+        const size_t inks = i / 3 * 4;
+        values[i] = static_cast<uint8_t>((values[inks + i % 3] * values[inks + 3] + 127) / 255);
+    }
+    image.channels = 3;
+    values.resize(3 * pixel_count(image));
+}
+
+class JpegReader {
+  public:
+    explicit JpegReader(const Location& file) : jump_(file) {
+        jpeg_.err = jpeg_std_error(&errors_);
+        jpeg_.client_data = this;
+        errors_.error_exit = fail;
+        errors_.emit_message = heed;
+    }
+    JpegReader(const JpegReader&) = delete;
+    JpegReader& operator=(const JpegReader&) = delete;
+    ~JpegReader() { jpeg_destroy_decompress(&jpeg_); }
+
+    Image read(std::string_view bytes, const Location& file) {
+        constexpr size_t most_pixels_in_a_byte = size_t{8} * 128;  // A bit for each block, which may be subsampled.
+        jump_.guard([&] {
+            jpeg_create_decompress(&jpeg_);
+            jpeg_.progress = &progress_;
+            jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+            jpeg_read_header(&jpeg_, TRUE);
+        });
+        const size_t count = checked_pixel_count(jpeg_.image_width, jpeg_.image_height, file);
+        if (count > bytes.size() * most_pixels_in_a_byte) throw cut_image(file);
+        if (jpeg_.out_color_space == JCS_UNKNOWN) throw damaged_image(file, "its colours are of no known kind");
+
+        jump_.guard([&] { jpeg_start_decompress(&jpeg_); });
+        std::vector<uint8_t> values(count * jpeg_.output_components);
+        jump_.guard([&] {
+            while (jpeg_.output_scanline < jpeg_.output_height) {
+                JSAMPROW row = &values[values.size() / jpeg_.output_height * jpeg_.output_scanline];
+                jpeg_read_scanlines(&jpeg_, &row, 1);
+            }
+            jpeg_finish_decompress(&jpeg_);
+        });
+        Image image{static_cast<int>(jpeg_.output_width), static_cast<int>(jpeg_.output_height),
+                    jpeg_.output_components, std::move(values)};
+        if (jpeg_.out_color_space == JCS_CMYK) inks_to_rgb(image);
+        return image;
+    }
+
+  private:
+    static JpegReader& reader_of(j_common_ptr jpeg) { return *static_cast<JpegReader*>(jpeg->client_data); }
+
+    static void fail(j_common_ptr jpeg) {
+        std::array<char, JMSG_LENGTH_MAX> reason{};
+        if (jpeg->err->msg_code != JWRN_JPEG_EOF) jpeg->err->format_message(jpeg, reason.data());
+        reader_of(jpeg).jump_.fail(reason.data());
+    }
+
+    /// After most of its warnings libjpeg makes pixels up. These few are slips of ordinary writers.
+    static void heed(j_common_ptr jpeg, int level) {
+        const int code = jpeg->err->msg_code;
+        const bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
+                                 code == JWRN_NOT_SEQUENTIAL;
+        if (level < 0 && !is_harmless) fail(jpeg);
+    }
+
+    /// Each takes a few bytes, and a pass over the whole image.
+    static void count_scans(j_common_ptr jpeg) {
+        JpegReader& reader = reader_of(jpeg);
+        if (reader.jpeg_.input_scan_number > 100) reader.jump_.fail("it has more scans than the limit of 100");
+    }
+
+    LongJump jump_;
+    jpeg_decompress_struct jpeg_{};
+    jpeg_error_mgr errors_{};
+    jpeg_progress_mgr progress_{count_scans, 0, 0, 0, 0};
+};
+
+}  // namespace
+
+bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8"); }
+
+Image decode_jpeg(std::string_view bytes, const Location& file) { return JpegReader(file).read(bytes, file); }
+
+}  // namespace glimt
