@@ -29,7 +29,7 @@ Scene load_scene(const std::filesystem::path& path, const Warn& warn, const Mode
     if (is_model_file(path)) return scene_of_model(path, options, warn);
     throw Error({path.string()},
                 extension.empty() ? "the name has no extension" : "unknown extension " + quote(extension),
-                "give a .json or .pbrt scene, or a .gltf, .glb, .obj, .ply or .stl model");
+                "give a .json or .pbrt scene, or a " + model_extensions() + " model");
 }
 
 }  // namespace glimt

@@ -1,5 +1,4 @@
 #include <glimt/base/files.h>
-#include <glimt/base/text.h>
 #include <glimt/io/gltf/gltf.h>
 #include <glimt/io/model.h>
 #include <glimt/io/obj/obj.h>
@@ -9,8 +8,6 @@
 #include <glimt/io/stl/stl.h>
 #include <glimt/scene/moment.h>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -18,34 +15,23 @@
 namespace glimt {
 namespace {
 
-std::string format_of(const std::filesystem::path& path) { return extension_of(without_gz(path)); }
+struct ModelFormat {
+    std::string_view extension;
+    decltype(&read_model) read;
+};
 
-Model read_by_extension(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
-                        const Warn& warn) {
-    const std::string format = format_of(path);
-    if (is_gltf_file(path)) return read_gltf(path, options, builder, warn);
-    if (format == ".obj") return {read_obj(path, options, builder, warn)};
-    if (format == ".ply") return {{read_ply_object(path, builder, warn)}};
-    if (format == ".stl") return {read_stl(path, options.grouping, builder, warn)};
-    throw Error({path.string()}, "this is not a model file", "give a .gltf, .glb, .obj, .ply or .stl file");
-}
+constexpr auto model_formats = std::to_array<ModelFormat>({
+    {".gltf", read_gltf},
+    {".glb", read_gltf},
+    {".obj", read_obj},
+    {".ply", read_ply_model},
+    {".stl", read_stl},
+});
 
-/// A reader's complaint about a file of another kind would only mislead.
-void refuse_if_misnamed(const std::filesystem::path& path, const Error& complaint) {
-    const Location& at = complaint.message().location;
-    if (at.file != path.string()) return;
-    std::string bytes;
-    try {
-        bytes = read_file(path);
-    } catch (const Error&) {
-        return;  // It is missing, empty or a Git LFS pointer, as the reader has said.
-    }
-    const std::optional<FileKind> kind = identify_file(bytes);
-    if (!kind || kind->extension == format_of(path) || (kind->may_be_gltf && is_gltf_file(path))) return;
-    throw Error(
-        {at.file, std::min(at.line, 1)},
-        fmt::format("the file is {}, not what the extension {} says", kind->name, quote(format_of(path))),
-        kind->extension.empty() ? std::string(kind->fix) : fmt::format("rename it to end in {}", kind->extension));
+/// Null if the name is not a model's.
+const ModelFormat* find_format(const std::filesystem::path& path) {
+    const auto* format = std::ranges::find(model_formats, extension_of(without_gz(path)), &ModelFormat::extension);
+    return format != model_formats.end() ? format : nullptr;
 }
 
 /// The objects of a glTF file have coordinates of their own. Those of the others are one surface.
@@ -77,18 +63,28 @@ void smooth_model(const Model& model, bool each_object_alone, double degrees, Sc
 
 }  // namespace
 
-bool is_gltf_file(const std::filesystem::path& path) { return format_of(path) == ".gltf" || format_of(path) == ".glb"; }
+bool is_model_file(const std::filesystem::path& path) { return find_format(path) != nullptr; }
 
-bool is_model_file(const std::filesystem::path& path) {
-    constexpr std::array<std::string_view, 5> extensions{".obj", ".ply", ".gltf", ".glb", ".stl"};
-    return std::ranges::count(extensions, format_of(path)) > 0;
+bool is_gltf_file(const std::filesystem::path& path) {
+    const ModelFormat* format = find_format(path);
+    return format != nullptr && format->read == read_gltf;
+}
+
+std::string model_extensions() {
+    std::string list(model_formats.front().extension);
+    for (size_t i = 1; i < model_formats.size(); ++i)
+        list.append(i + 1 < model_formats.size() ? ", " : " or ").append(model_formats[i].extension);
+    return list;
 }
 
 Model read_model(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
                  const Warn& warn) {
+    const ModelFormat* format = find_format(path);
+    if (format == nullptr)
+        throw Error({path.string()}, "this is not a model file", "give a " + model_extensions() + " file");
     builder.scene.sources.push_back(path.string());
     try {
-        Model model = read_by_extension(path, options, builder, warn);
+        Model model = format->read(path, options, builder, warn);
         if (options.smooth_degrees) smooth_model(model, is_gltf_file(path), *options.smooth_degrees, builder.scene);
         return model;
     } catch (const Error& error) {

@@ -28,6 +28,8 @@ struct Model {
 
 [[nodiscard]] bool is_model_file(const std::filesystem::path& path);
 [[nodiscard]] bool is_gltf_file(const std::filesystem::path& path);
+/// For a message: ".gltf, .glb, ... or .stl".
+[[nodiscard]] std::string model_extensions();
 
 /// Adds a model file's shapes, materials, textures, media and animation to the scene, and gives the rest.
 [[nodiscard]] Model read_model(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,

@@ -1,7 +1,11 @@
+#include <glimt/base/files.h>
 #include <glimt/base/text.h>
+#include <glimt/io/model.h>
 #include <glimt/io/signature.h>
 #include <glimt/io/stl/stl.h>
 #include <glimt/io/words.h>
+
+#include <fmt/core.h>
 
 #include <array>
 
@@ -13,6 +17,17 @@ using namespace std::string_view_literals;
 constexpr std::string_view unpack = "unpack it, and give the model that is inside";
 constexpr std::string_view convert = "export it as glTF, OBJ, PLY or STL";
 constexpr std::string_view download = "download the model itself, not the page that shows it";
+
+/// What a file's bytes show it to be.
+struct FileKind {
+    /// As in "the file is a zip archive".
+    std::string_view name{};
+    /// Empty unless it is a model that can be read.
+    std::string_view extension{};
+    std::string_view fix{};
+    /// The readers of glTF and of scene files know best what is wrong with JSON, even inside a .glb file.
+    bool holds_json = false;
+};
 
 struct Signature {
     std::string_view start;
@@ -68,8 +83,6 @@ std::optional<FileKind> identify_text(std::string_view bytes) {
     return std::nullopt;
 }
 
-}  // namespace
-
 std::optional<FileKind> identify_file(std::string_view bytes) {
     if (is_binary_stl(bytes)) return {{"a binary STL model", ".stl"}};
     for (const auto& [start, kind] : signatures) {
@@ -79,6 +92,27 @@ std::optional<FileKind> identify_file(std::string_view bytes) {
         return {{"nothing but zero bytes", "", "copy or download it again"}};
     }
     return identify_text(bytes);
+}
+
+}  // namespace
+
+void refuse_if_misnamed(const std::filesystem::path& path, const Error& complaint) {
+    const Location& at = complaint.message().location;
+    if (at.file != path.string()) return;
+    std::string bytes;
+    try {
+        bytes = read_file(path);
+    } catch (const Error&) {
+        return;  // It is missing, empty or a Git LFS pointer, as the reader has said.
+    }
+    const std::string extension = extension_of(without_gz(path));
+    const std::optional<FileKind> kind = identify_file(bytes);
+    if (!kind || kind->extension == extension) return;
+    if (kind->holds_json && (is_gltf_file(path) || extension == ".json")) return;
+    throw Error(
+        {at.file, std::min(at.line, 1)},
+        fmt::format("the file is {}, not what the extension {} says", kind->name, quote(extension)),
+        kind->extension.empty() ? std::string(kind->fix) : fmt::format("rename it to end in {}", kind->extension));
 }
 
 }  // namespace glimt

@@ -96,8 +96,8 @@ class Welder {
 
 }  // namespace
 
-std::vector<Object> read_obj(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
-                             const Warn& warn) {
+Model read_obj(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
+               const Warn& warn) {
     Contents contents = obj::read_contents(path, warn);
     if (!options.smooth_degrees) apply_smoothing_groups(contents);
     const std::vector<uint32_t> materials = add_materials(contents, path, builder, warn);
@@ -114,7 +114,7 @@ std::vector<Object> read_obj(const std::filesystem::path& path, const ModelOptio
             objects[i].parts.push_back({builder.add_shape(welder.make_mesh(runs)), materials[material]});
         }
     }
-    return objects;
+    return {std::move(objects)};
 }
 
 }  // namespace glimt

@@ -65,7 +65,8 @@ Mesh read_ply(const std::filesystem::path& path, const Warn& warn, std::vector<s
     return make_mesh(tables, quads);
 }
 
-Object read_ply_object(const std::filesystem::path& path, SceneBuilder& builder, const Warn& warn) {
+Model read_ply_model(const std::filesystem::path& path, const ModelOptions& /*options*/, SceneBuilder& builder,
+                     const Warn& warn) {
     ply::Tables tables = ply::read_tables(path, warn);
     if (!tables.textures.empty() && tables.uvs.empty() && tables.corner_uvs.empty()) {
         warn({{path.string(), tables.textures[0].line}, "the texture is left out: the mesh has no coordinates for it"});
@@ -81,7 +82,7 @@ Object read_ply_object(const std::filesystem::path& path, SceneBuilder& builder,
         if (!material) material = add_plain_material(!meshes[i].colors.empty(), builder);
         object.parts.push_back({builder.add_shape(std::move(meshes[i])), *material});
     }
-    return object;
+    return {.objects = {object}};
 }
 
 }  // namespace glimt

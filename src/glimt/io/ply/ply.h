@@ -1,7 +1,6 @@
 #pragma once
 
-#include <glimt/base/error.h>
-#include <glimt/io/scene_builder.h>
+#include <glimt/io/model.h>
 
 #include <filesystem>
 
@@ -13,6 +12,7 @@ namespace glimt {
                             std::vector<std::array<uint32_t, 4>>* quads = nullptr);
 
 /// `read_model` for PLY (docs/models.md): the mesh in its colours, or with a part for each of its textures.
-[[nodiscard]] Object read_ply_object(const std::filesystem::path& path, SceneBuilder& builder, const Warn& warn);
+[[nodiscard]] Model read_ply_model(const std::filesystem::path& path, const ModelOptions& options,
+                                   SceneBuilder& builder, const Warn& warn);
 
 }  // namespace glimt

@@ -26,17 +26,17 @@ std::vector<stl::Solid> read_solids(const std::filesystem::path& path, const War
 
 }  // namespace
 
-std::vector<Object> read_stl(const std::filesystem::path& path, Grouping grouping, SceneBuilder& builder,
-                             const Warn& warn) {
+Model read_stl(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
+               const Warn& warn) {
+    const bool whole = options.grouping == Grouping::Whole;
     std::vector<Object> objects;
     for (auto& [name, mesh] : read_solids(path, warn)) {
-        const bool whole = grouping == Grouping::Whole;
         if (objects.empty() || !whole) objects.push_back({.name = whole ? "" : name});
         const uint32_t material = add_plain_material(!mesh.colors.empty(), builder);
         objects.back().parts.push_back({builder.add_shape(std::move(mesh)), material});
     }
     if (objects.empty()) throw Error({path.string()}, "the file has no faces");
-    return objects;
+    return {std::move(objects)};
 }
 
 }  // namespace glimt
