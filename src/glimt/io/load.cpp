@@ -4,6 +4,7 @@
 #include <glimt/io/load.h>
 #include <glimt/io/model.h>
 #include <glimt/io/pbrt/pbrt.h>
+#include <glimt/io/signature.h>
 
 #include <utility>
 
@@ -24,8 +25,13 @@ Scene scene_of_model(const std::filesystem::path& path, const ModelOptions& opti
 Scene load_scene(const std::filesystem::path& path, const Warn& warn, const ModelOptions& options,
                  json::Outline* outline) {
     const std::string extension = extension_of(without_gz(path));
-    if (extension == ".json") return parse_scene(read_text_file(path), path, warn, outline);
-    if (extension == ".pbrt") return read_pbrt(path, warn);
+    try {
+        if (extension == ".json") return parse_scene(read_text_file(path), path, warn, outline);
+        if (extension == ".pbrt") return read_pbrt(path, warn);
+    } catch (const Error& error) {
+        refuse_if_misnamed(path, error);
+        throw;
+    }
     if (is_model_file(path)) return scene_of_model(path, options, warn);
     throw Error({path.string()},
                 extension.empty() ? "the name has no extension" : "unknown extension " + quote(extension),
