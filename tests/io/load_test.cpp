@@ -68,4 +68,14 @@ TEST_F(LoadScene, EveryTextFormatTakesAByteOrderMarkAndCrlfAndRefusesUtf16) {
     }
 }
 
+TEST_F(LoadScene, AZeroByteHidesNothing) {
+    const auto refusal = [&](const char* name, const std::string& before, const char* after) {
+        return test::error_of([&] { return load(name, before + '\0' + after); });
+    };
+    EXPECT_THAT(refusal("s.json", "{}\n", "{}"), testing::HasSubstr("s.json:2: error: the file holds a zero byte"));
+    EXPECT_EQ(refusal("s.json", "{}", "\n"), "");
+    EXPECT_THAT(refusal("s.pbrt", R"(Film "rgb" "string filename" "notes.txt)", R"(.png" WorldBegin)"),
+                testing::HasSubstr("s.pbrt:1:30: error: the string holds a zero byte"));
+}
+
 }  // namespace glimt

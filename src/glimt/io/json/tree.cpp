@@ -124,9 +124,19 @@ class TreeBuilder {
     Node root_;
 };
 
+/// nlohmann takes a zero byte for the end, and would drop what follows. Some writers pad with them.
+void check_no_zero_byte(std::string_view text, const std::string& file) {
+    using namespace std::string_view_literals;
+    const size_t zero = text.find('\0');
+    if (text.find_first_not_of("\0 \t\r\n"sv, zero) == std::string_view::npos) return;
+    throw Error({file, 1 + static_cast<int>(std::ranges::count(text.substr(0, zero), '\n'))},
+                "the file holds a zero byte, so it is not text", "save it as UTF-8");
+}
+
 }  // namespace
 
 Node parse_tree(std::string_view text, const std::string& file, RepeatedKeys repeated) {
+    check_no_zero_byte(text, file);
     Source source(text);
     std::istream stream(&source);
     TreeBuilder builder(source, file, repeated);
