@@ -61,4 +61,14 @@ Error bad_number(const Location& location, std::string_view word) {
     return {location, fmt::format("{} is beyond the limit of {}", quote(word), magnitude_limit)};
 }
 
+std::string suggest(std::string_view word, const std::vector<std::string>& known) {
+    constexpr size_t few = 16, longest = 100;  // Comparing takes the product of the lengths.
+    const std::optional<std::string> nearest = nearest_word(word.substr(0, longest), known);
+    if (!nearest) return {};
+    std::string fix = fmt::format("did you mean {}?", quote(*nearest));
+    if (known.size() == 1 || known.size() > few) return fix;
+    for (size_t i = 0; i < known.size(); ++i) fix += (i == 0 ? " Known here: " : ", ") + known[i];
+    return fix;
+}
+
 }  // namespace glimt::words

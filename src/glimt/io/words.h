@@ -1,6 +1,6 @@
 #pragma once
 
-// Lines, words and numbers of the text formats for models.
+// Lines, words and numbers of the text formats.
 
 #include <glimt/base/error.h>
 
@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace glimt::words {
 
@@ -73,5 +74,16 @@ constexpr bool is_keyword(std::string_view word, std::string_view keyword) {
 
 /// Says why `word` is not a finite number within `magnitude_limit`.
 [[nodiscard]] Error bad_number(const Location& location, std::string_view word);
+
+/// A fix for the unknown `word`: the nearest of `known`, and all of them if they are few. Empty if there are none.
+[[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
+
+/// The same among the keys of a map. If it is empty, the fix is `otherwise`.
+[[nodiscard]] std::string suggest_key(std::string_view word, const auto& map, const std::string& otherwise = {}) {
+    std::vector<std::string> keys;
+    keys.reserve(map.size());
+    for (const auto& entry : map) keys.push_back(entry.first);
+    return keys.empty() ? otherwise : suggest(word, keys);
+}
 
 }  // namespace glimt::words

@@ -12,7 +12,7 @@ TEST_F(Pbrt, SpacingBracketsAndCommentsAreFree) {
 
 TEST_F(Pbrt, ErrorsNameTheLineTheColumnAndTheCause) {
     for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
-             {"  Shap", "2:3: error: unknown directive \"Shap\"\n  fix: the nearest is Shape"},
+             {"  Shap", "2:3: error: unknown directive \"Shap\"\n  fix: did you mean \"Shape\"?"},
              {"WorldEnd", "2:1: error: pbrt-v4 has no WorldEnd; this is a pbrt-v3 file"},
              {R"(Material "matte")", "2:1: error: pbrt-v4 has no Material \"matte\""},
              {R"(Camera "perspective")", "2:1: error: Camera is not allowed after WorldBegin"},
@@ -221,6 +221,25 @@ TEST_F(Pbrt, TheBenchmarkScenesLoadWithoutAWarning) {
         EXPECT_EQ(scene.output_name, name + std::string(".exr"));
         EXPECT_FALSE(scene.objects.empty());
     }
+}
+
+TEST_F(Pbrt, AMisspeltNameGetsTheNearestRightOne) {
+    for (const auto& [text, nearest] : std::initializer_list<std::pair<const char*, const char*>>{
+             {R"(Shape "spere")", "sphere"},
+             {R"(Shape "sphere" "flaot radius" 1)", "float"},
+             {R"(Shape "curve" "string type" "ribon")", "ribbon"},
+             {R"(LightSource "infinte")", "infinite"},
+             {R"(MakeNamedMaterial "a" "string type" "conducter")", "conductor"},
+             {R"(MakeNamedMaterial "wood" "string type" "diffuse" NamedMaterial "woood")", "wood"},
+             {R"(MakeNamedMedium "fog" "string type" "homogeneous" MediumInterface "fogg")", "fog"},
+             {R"(ObjectBegin "tree" ObjectEnd ObjectInstance "tre")", "tree"},
+             {R"(Texture "dirt" "float" "fbm" Shape "disk" "texture alpha" "dirty")", "dirt"},
+             {R"(Material "subsurface" "string name" "skin1")", "Skin1"},
+         }) {
+        EXPECT_THAT(world_refusal(text), HasSubstr("did you mean \"" + std::string(nearest) + '"')) << text;
+    }
+    world(R"(Material "conductor" "float roughnes" 0.1 Shape "sphere" "float raduis" 2)");
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("did you mean \"roughness\""), HasSubstr("did you mean \"radius\"")));
 }
 
 }  // namespace glimt::pbrt_test

@@ -55,7 +55,7 @@ TEST_F(PbrtSpectra, ASpectrumMayComeFromAFile) {
     };
     EXPECT_THAT(refusal_of(R"("odd.spd")"), HasSubstr("2:21: error: \"odd.spd\" must hold pairs"));
     EXPECT_THAT(refusal_of(R"("words.spd")"), HasSubstr("words.spd:2:5: error: expected a number"));
-    EXPECT_THAT(refusal_of(R"("glass-BK8")"), HasSubstr("the nearest of those is \"glass-BK7\""));
+    EXPECT_THAT(refusal_of(R"("glass-BK8")"), HasSubstr("did you mean \"glass-BK7\""));
     EXPECT_THAT(refusal_of("[500 1 400 1]"), HasSubstr("must rise, but 400 follows 500"));
 }
 

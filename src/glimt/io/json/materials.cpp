@@ -114,7 +114,10 @@ MixSurface read_mix(const Value& material, Context& context) {
     if (!parts) material.fail(R"(is a mix, and needs "materials")", "list the names of two other materials");
     const auto index_of = [&](const Value& name) {
         const auto entry = context.material_indices.find(name.text());
-        if (entry == context.material_indices.end()) name.fail("names the unknown material " + quote(name.text()));
+        if (entry == context.material_indices.end()) {
+            name.fail("names the unknown material " + quote(name.text()),
+                      words::suggest_key(name.text(), context.material_indices));
+        }
         const Material& part = context.builder.scene.materials[entry->second];
         if (emits(part) || is_masked(part)) {
             context.warn({name.location(), "a mix does not take the emission or opacity of " + quote(name.text()),

@@ -147,10 +147,8 @@ class ObjectReader {
     [[nodiscard]] uint32_t find_material(const Value& name) const {
         const auto& indices = context_.material_indices;
         if (const auto found = indices.find(name.text()); found != indices.end()) return found->second;
-        Words known;
-        for (const auto& entry : indices) known.push_back(entry.first);
         throw Error(name.location(), "unknown material " + quote(name.text()),
-                    known.empty() ? "define it under \"materials\"" : suggest(name.text(), known));
+                    words::suggest_key(name.text(), indices, "define it under \"materials\""));
     }
 
     Context& context_;

@@ -32,16 +32,6 @@ Words joined(std::initializer_list<Words> lists) {
     return all;
 }
 
-std::string suggest(std::string_view word, const Words& known) {
-    constexpr size_t few = 16;
-    const std::optional<std::string> nearest = nearest_word(word, known);
-    if (!nearest) return {};
-    std::string fix = fmt::format("did you mean {}?", quote(*nearest));
-    if (known.size() == 1 || known.size() > few) return fix;
-    for (size_t i = 0; i < known.size(); ++i) fix += (i == 0 ? " Known here: " : ", ") + known[i];
-    return fix;
-}
-
 Location Value::location_of(int line) const {
     return document_->places.empty() ? Location{document_->file, line} : Location{document_->places.at(line)};
 }

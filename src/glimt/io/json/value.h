@@ -3,6 +3,7 @@
 #include <glimt/base/error.h>
 #include <glimt/io/json/tree.h>
 #include <glimt/io/scene_builder.h>
+#include <glimt/io/words.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -11,6 +12,7 @@
 
 namespace glimt::json {
 
+using words::suggest;
 using Words = std::vector<std::string>;
 
 [[nodiscard]] Words joined(std::initializer_list<Words> lists);
@@ -123,8 +125,5 @@ class Value {
     uint8_t indices_ = 0;
     bool in_list_ = false;
 };
-
-/// A fix for the unknown `word`: the nearest of `known`, and all of them if they are few.
-[[nodiscard]] std::string suggest(std::string_view word, const Words& known);
 
 }  // namespace glimt::json

@@ -17,9 +17,11 @@ Backlog::Backlog() : tasks_(std::make_unique<Tasks>()) {}
 
 Backlog::~Backlog() { tasks_->group.wait(); }
 
-void Backlog::warn(Location location, std::string cause) {
+void Backlog::warn(Location location, std::string cause, std::string fix) {
     if (!causes_.insert(cause).second) return;
-    defer([message = Message{std::move(location), std::move(cause)}](const Warn& warn) { warn(message); });
+    defer([message = Message{std::move(location), std::move(cause), std::move(fix)}](const Warn& warn) {
+        warn(message);
+    });
 }
 
 void Backlog::defer(Step step) { steps_.push_back(std::move(step)); }

@@ -20,7 +20,8 @@ class Backlog {
     ~Backlog();
 
     /// Only the first warning with a given cause is kept.
-    void warn(Location location, std::string cause);
+    void warn(Location location, std::string cause, std::string fix = {});
+    [[nodiscard]] bool has_warned(const std::string& cause) const { return causes_.contains(cause); }
     void defer(Step step);
     /// Runs `task` on any thread and defers the step that it returns, or the exception that it throws.
     void start(std::function<Step()> task);

@@ -1,5 +1,5 @@
-#include <glimt/base/text.h>
 #include <glimt/io/pbrt/camera.h>
+#include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/lens.h>
 #include <glimt/io/pbrt/transforms.h>
 
@@ -63,16 +63,12 @@ void read_projective(Statement& statement, Vector<double> units, CameraDraft& re
 /// pbrt has camera space's -x in the middle of an equirectangular image, and its y in that of an equal-area one.
 void read_spherical(Statement& statement, Camera& camera) {
     const auto [right, down, forward] = camera.pose.axes;
-    const std::string mapping = statement.parameters.text("mapping", "equalarea");
-    if (mapping == "equalarea") {
+    if (statement.parameters.choice("mapping", "mapping", {"equalarea", "equirectangular"}) == "equalarea") {
         camera.projection = Panorama{Panorama::Mapping::EqualArea};
         camera.pose.axes = {right, forward, -down};
-    } else if (mapping == "equirectangular") {
+    } else {
         camera.projection = Panorama{Panorama::Mapping::Equirectangular};
         camera.pose.axes = {-forward, down, -right};
-    } else {
-        throw Error(locate(statement, "mapping"), "unknown mapping " + quote(mapping),
-                    "use equalarea or equirectangular");
     }
     statement.parameters.ignore({"lensradius", "focaldistance", "frameaspectratio", "screenwindow"});  // As pbrt does.
 }
@@ -80,7 +76,7 @@ void read_spherical(Statement& statement, Camera& camera) {
 void read_realistic(Draft& draft, Statement& statement, double unit, CameraDraft& result) {
     const double focus = min(statement.parameters.number("focusdistance", 10, {positive.low, infinity<double>}), 1e9);
     const std::optional<ThinLens> lens = read_lens_system(draft, statement);
-    substitute(draft, statement, "realistic", {"realistic"},
+    substitute(draft, statement, "realistic",
                lens ? "a thin lens of its focal length and aperture is used"
                     : "its lens file is missing or forms no image, and a pinhole of 50 mm is used");
     result.film_distance = 0.05;
@@ -149,7 +145,7 @@ CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>&
     } else if (kind == "realistic") {
         read_realistic(draft, statement, unit, result);
     } else {
-        substitute(draft, statement, kind, {}, {});
+        throw unknown_kind(statement, kind);
     }
     return result;
 }

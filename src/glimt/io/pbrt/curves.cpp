@@ -1,4 +1,3 @@
-#include <glimt/base/text.h>
 #include <glimt/io/pbrt/curves.h>
 #include <glimt/math/frame.h>
 
@@ -41,13 +40,8 @@ std::vector<Vector<double>> read_triples(Statement& statement, const char* name,
 
 Spline read_spline(Statement& statement) {
     Parameters& parameters = statement.parameters;
-    const std::string basis = parameters.text("basis", "bezier"), type = parameters.text("type", "flat");
-    if (basis != "bezier" && basis != "bspline") {
-        throw Error(locate(statement, "basis"), "unknown basis " + quote(basis), "use bezier or bspline");
-    }
-    if (type != "flat" && type != "cylinder" && type != "ribbon") {
-        throw Error(locate(statement, "type"), "unknown curve type " + quote(type), "use flat, cylinder or ribbon");
-    }
+    const std::string basis = parameters.choice("basis", "basis", {"bezier", "bspline"});
+    const std::string type = parameters.choice("type", "curve type", {"flat", "cylinder", "ribbon"});
     parameters.ignore({"splitdepth"});
     const double width = parameters.number("width", 1, not_negative);
     Spline spline{read_triples(statement, "P", Type::Point3),

@@ -71,8 +71,7 @@ const Interpreter::Directive& Interpreter::find_directive(const Tokenizer& token
     if (token.kind != Token::Kind::Word || token.text.front() < 'A') throw tokens.expected("a directive", token);
     std::vector<std::string> keywords(directives.size());
     std::ranges::transform(directives, keywords.begin(), &Directive::keyword);
-    throw Error(tokens.locate(token), "unknown directive " + quote(token.text),
-                "the nearest is " + nearest_word(token.text.substr(0, 100), keywords).value_or(""));
+    throw Error(tokens.locate(token), "unknown directive " + quote(token.text), words::suggest(token.text, keywords));
 }
 
 }  // namespace glimt::pbrt

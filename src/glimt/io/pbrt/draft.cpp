@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace glimt::pbrt {
 
 std::filesystem::path find_file(const Draft& draft, const std::string& name, const Location& at) {
@@ -44,18 +42,6 @@ std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::
         return [](const Warn&) {};
     });
     return known = image;
-}
-
-void substitute(Draft& draft, Statement& statement, const std::string& kind,
-                std::initializer_list<std::string_view> also_has, std::string_view instead) {
-    std::string_view family = statement.keyword;
-    if (constexpr std::string_view prefix = "MakeNamed"; family.starts_with(prefix))
-        family.remove_prefix(prefix.size());
-    if (std::ranges::find(also_has, kind) == also_has.end()) {
-        throw Error(statement.location, fmt::format("pbrt-v4 has no {} {}", family, quote(kind)), upgrade_advice);
-    }
-    draft.backlog.warn(statement.location, fmt::format("{} {} is not supported; {}", family, quote(kind), instead));
-    statement.parameters.ignore_all();
 }
 
 }  // namespace glimt::pbrt

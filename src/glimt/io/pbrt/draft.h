@@ -38,9 +38,4 @@ struct Draft : SceneBuilder {
 /// Starts to load an image, unless that has been done. Only deferred steps may look into it.
 [[nodiscard]] std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path);
 
-/// Deals with a kind of shape, material and so on that has no reader. If it is among those that pbrt-v4 `also_has`,
-/// a warning says what happens `instead`; any other is an `Error`.
-void substitute(Draft& draft, Statement& statement, const std::string& kind,
-                std::initializer_list<std::string_view> also_has, std::string_view instead);
-
 }  // namespace glimt::pbrt

@@ -1,5 +1,6 @@
 #include <glimt/io/pbrt/colorimetry.h>
 #include <glimt/io/pbrt/film.h>
+#include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/settings.h>
 
 #include <fmt/core.h>
@@ -67,7 +68,7 @@ void read_film(Draft& draft, Statement& statement) {
         draft.backlog.warn(locate(statement, "sensor"), R"(camera sensors are not supported; "cie1931" is used)");
     }
     const std::string& kind = statement.strings[0];
-    if (kind != "rgb") substitute(draft, statement, kind, {"gbuffer", "spectral"}, R"("rgb" is used)");
+    if (kind != "rgb") substitute(draft, statement, kind, R"("rgb" is used)");
 }
 
 void read_pixel_filter(Draft& draft, Statement& statement) {
@@ -91,7 +92,7 @@ void read_pixel_filter(Draft& draft, Statement& statement) {
         filter = {Filter::Kind::Sinc, {4, 4}};
         read("tau", filter.window, {0.1, size.high});
     } else {
-        substitute(draft, statement, kind, {}, {});
+        throw unknown_kind(statement, kind);
     }
     read("xradius", filter.radius.x, size);
     read("yradius", filter.radius.y, size);

@@ -8,13 +8,12 @@ namespace glimt::pbrt {
 namespace {
 
 ImageTexture::Wrap read_wrap(Draft& draft, Statement& statement) {
-    const std::string wrap = statement.parameters.text("wrap", "repeat");
+    const std::string wrap =
+        statement.parameters.choice("wrap", "wrap mode", {"repeat", "clamp", "black", "octahedralsphere"});
     if (wrap == "repeat") return ImageTexture::Wrap::Repeat;
     if (wrap == "black") return ImageTexture::Wrap::Black;
     if (wrap == "octahedralsphere") {
         draft.backlog.warn(locate(statement, "wrap"), R"(wrap "octahedralsphere" is not supported; "clamp" is used)");
-    } else if (wrap != "clamp") {
-        throw Error(locate(statement, "wrap"), "unknown wrap mode " + quote(wrap), "use repeat, clamp or black");
     }
     return ImageTexture::Wrap::Clamp;
 }
@@ -45,11 +44,9 @@ std::optional<float> read_gamma(Draft& draft, Statement& statement, const std::f
 
 std::string read_filter_name(Statement& statement) {
     statement.parameters.ignore({"maxanisotropy"});
-    std::string filter = statement.parameters.text("filter", "bilinear");
-    if (filter == "EWA") return "ewa";
-    if (filter == "point" || filter == "bilinear" || filter == "trilinear" || filter == "ewa") return filter;
-    throw Error(locate(statement, "filter"), "unknown filter " + quote(filter),
-                "use point, bilinear, trilinear or ewa");
+    const std::string filter =
+        statement.parameters.choice("filter", "filter", {"bilinear", "point", "trilinear", "ewa", "EWA"});
+    return lower_case(filter);
 }
 
 bool has_transparency(const Image& image) {

@@ -96,9 +96,11 @@ void Interpreter::warn_of_unused(Statement& statement) {
     for (const Parameter& parameter : statement.parameters.all()) {
         if (parameter.used) continue;
         const bool repeated = statement.parameters.find(parameter.name) != &parameter;
-        draft_.backlog.warn(parameter.location,
-                            fmt::format("{} of {} is {}; it is never used", describe(parameter), statement.keyword,
-                                        repeated ? "given again" : "unknown or not supported"));
+        const std::string cause = fmt::format("{} of {} is {}; it is never used", describe(parameter),
+                                              statement.keyword, repeated ? "given again" : "unknown or not supported");
+        if (draft_.backlog.has_warned(cause)) continue;  // Hair repeats a statement a million times.
+        draft_.backlog.warn(parameter.location, cause,
+                            repeated ? "" : words::suggest(parameter.name, statement.parameters.missed()));
     }
 }
 
@@ -144,7 +146,7 @@ void Interpreter::set_attribute(Statement& statement) {
     const std::string& target = statement.strings[0];
     if (target != "shape" && target != "light" && target != "material" && target != "medium" && target != "texture") {
         throw Error(statement.location, "unknown target " + quote(target),
-                    "use shape, light, material, medium or texture");
+                    words::suggest(target, {"shape", "light", "material", "medium", "texture"}));
     }
     statement.parameters.ignore_all();
     statement.parameters.add_defaults(state_->attributes[target]);
@@ -169,7 +171,8 @@ void Interpreter::use_named_transform(Statement& statement) {
         state_->transform = entry->second;
     } else {
         draft_.backlog.warn(statement.location,
-                            "unknown coordinate system " + quote(statement.strings[0]) + "; the transform is kept");
+                            "unknown coordinate system " + quote(statement.strings[0]) + "; the transform is kept",
+                            words::suggest_key(statement.strings[0], transforms_));
     }
 }
 
@@ -230,7 +233,7 @@ void Interpreter::use_named_material(Statement& statement) {
     const auto entry = materials_.find(statement.strings[0]);
     if (entry == materials_.end()) {
         throw Error(statement.location, "unknown material " + quote(statement.strings[0]),
-                    "define it with MakeNamedMaterial");
+                    words::suggest_key(statement.strings[0], materials_, "define it with MakeNamedMaterial"));
     }
     state_->material = entry->second;
 }

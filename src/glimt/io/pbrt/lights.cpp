@@ -1,4 +1,5 @@
 #include <glimt/image/read.h>
+#include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/lights.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/transforms.h>
@@ -139,7 +140,7 @@ PointLight read_point(Draft& draft, Statement& statement, Point<double> position
 }  // namespace
 
 AreaLight read_area_light(Draft& draft, Statement& statement) {
-    if (statement.strings[0] != "diffuse") substitute(draft, statement, statement.strings[0], {}, {});
+    if (statement.strings[0] != "diffuse") throw unknown_kind(statement, statement.strings[0]);
     AreaLight light{.two_sided = statement.parameters.flag("twosided", false),
                     .has_power = has_total(statement, "power")};
     double exitance = pi<double> * (light.two_sided ? 2 : 1);
@@ -169,13 +170,13 @@ void add_light(Draft& draft, Statement& statement, const Frame<double>& placemen
         light.source = read_infinite(draft, statement, placement);
     } else if (kind == "projection") {
         light.source = read_projection(draft, statement, placement);
-    } else if (kind != "goniometric") {
-        substitute(draft, statement, kind, {}, {});
-    } else if (statement.parameters.text("filename").empty()) {
+    } else if (kind == "goniometric" && statement.parameters.text("filename").empty()) {
         draft.backlog.warn(statement.location, R"(the goniometric light has no "filename"; it shines evenly)");
         light.source = read_point(draft, statement, placement.origin);
-    } else {
+    } else if (kind == "goniometric") {
         light.source = read_goniometric(draft, statement, placement);
+    } else {
+        throw unknown_kind(statement, kind);
     }
     draft.scene.lights.push_back(std::move(light));
 }

@@ -1,4 +1,5 @@
 #include <glimt/base/text.h>
+#include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/materials.h>
 #include <glimt/io/pbrt/presets.h>
 #include <glimt/io/pbrt/spectra.h>
@@ -76,7 +77,8 @@ class SurfaceReader {
         const auto part = [&](const std::string& name) {
             const auto entry = named.find(name);
             if (entry == named.end()) {
-                throw Error(at, "unknown material " + quote(name), "define it with MakeNamedMaterial above this line");
+                throw Error(at, "unknown material " + quote(name),
+                            words::suggest_key(name, named, "define it with MakeNamedMaterial above this line"));
             }
             return draft_.add_material(*entry->second);
         };
@@ -117,7 +119,7 @@ class SurfaceReader {
     }
 
   private:
-    [[nodiscard]] bool has(std::string_view name) const { return parameters_.find(name) != nullptr; }
+    [[nodiscard]] bool has(std::string_view name) const { return parameters_.has(name); }
 
     CoatedSurface coat(const std::string& prefix) {
         parameters_.ignore({"nsamples"});
@@ -135,7 +137,8 @@ class SurfaceReader {
         if (has("name")) {
             const std::string name = parameters_.text("name");
             if (const std::optional<Preset> preset = find_preset(name)) return *preset;
-            throw Error(locate(statement_, "name"), "pbrt-v4 has no substance named " + quote(name));
+            throw Error(locate(statement_, "name"), "pbrt-v4 has no substance named " + quote(name),
+                        words::suggest(name, preset_names()));
         }
         const auto coefficient = [&](const char* name, Rgb<float> fallback) {
             return cast<double>(spectrum_paint(draft_, parameters_, name, fallback).value);
@@ -207,10 +210,10 @@ SurfaceModel read_surface(Draft& draft, Statement& statement, const std::string&
     if (kind == "interface" || kind == "none" || kind.empty()) return InterfaceSurface{};
     if (kind == "hair" || kind == "subsurface") {
         const PrincipledSurface surface = kind == "hair" ? read.like_hair() : read.like_subsurface();
-        substitute(draft, statement, kind, {kind}, "a glossy material of its colour is used");
+        substitute(draft, statement, kind, "a glossy material of its colour is used");
         return surface;
     }
-    substitute(draft, statement, kind, {"measured"}, "a grey diffuse material is used");
+    substitute(draft, statement, kind, "a grey diffuse material is used");
     return DiffuseSurface{};
 }
 

@@ -29,7 +29,10 @@ bool Media::settle() {
 std::optional<uint32_t> Media::index_of(const std::string& name, const Location& at) {
     if (name.empty()) return std::nullopt;
     const auto entry = named_.find(name);
-    if (entry == named_.end()) throw Error(at, "unknown medium " + quote(name), "define it with MakeNamedMedium");
+    if (entry == named_.end()) {
+        throw Error(at, "unknown medium " + quote(name),
+                    words::suggest_key(name, named_, "define it with MakeNamedMedium"));
+    }
     if (ignored_) {
         warn_of_integrator(at);
         return std::nullopt;

@@ -1,5 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/io/pbrt/colorimetry.h>
+#include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/medium.h>
 #include <glimt/io/pbrt/presets.h>
 #include <glimt/io/pbrt/spectra.h>
@@ -85,7 +86,8 @@ class MediumReader {
         const std::string name = parameters_.text("preset");
         const std::optional<Preset> preset = find_preset(name);
         if (!preset && !name.empty()) {
-            draft_.backlog.warn(locate(statement_, "preset"), "unknown preset " + quote(name) + "; it is ignored");
+            draft_.backlog.warn(locate(statement_, "preset"), "unknown preset " + quote(name) + "; it is ignored",
+                                words::suggest(name, preset_names()));
         }
         const Rgb<float> absorption = preset ? cast<float>(preset->absorption) : colour("sigma_a", 1);
         const Rgb<float> scattering = preset ? cast<float>(preset->scattering) : colour("sigma_s", 1);
@@ -189,13 +191,13 @@ Medium read_medium(Draft& draft, Statement& statement, const Frame<double>& plac
         medium = read.uniform_grid();
     } else if (kind == "rgbgrid") {
         medium = read.rgb_grid();
-        substitute(draft, statement, kind, {kind}, "a grid of its mean colour is used");
+        substitute(draft, statement, kind, "a grid of its mean colour is used");
     } else if (kind == "cloud") {
         medium = read.cloud();
-        substitute(draft, statement, kind, {kind}, "a smooth layer of its mean density is used");
+        substitute(draft, statement, kind, "a smooth layer of its mean density is used");
     } else {
         medium = read.substance();
-        substitute(draft, statement, kind, {"nanovdb"}, "a homogeneous medium is used");
+        substitute(draft, statement, kind, "a homogeneous medium is used");
     }
     medium.name = statement.strings[0];
     return medium;

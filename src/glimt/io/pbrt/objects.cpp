@@ -91,7 +91,8 @@ void Objects::add_instance(const Statement& statement, const Transforms& transfo
     if (definition_ != nullptr) throw Error(statement.location, "ObjectInstance is not allowed inside ObjectBegin");
     const auto entry = definitions_.find(name);
     if (entry == definitions_.end()) {
-        throw Error(statement.location, "unknown object " + quote(name), "define it with ObjectBegin");
+        throw Error(statement.location, "unknown object " + quote(name),
+                    words::suggest_key(name, definitions_, "define it with ObjectBegin"));
     }
     check_room_for(entry->second.size(), draft_.scene, statement.location);
     if (flattens(placement, statement.location)) {

@@ -36,9 +36,23 @@ const Parameter* Parameters::find(std::string_view name) const {
     return parameter == list_.rend() ? nullptr : &*parameter;
 }
 
+void Parameters::note_missed(std::string_view name) {
+    if (std::ranges::all_of(list_, &Parameter::used) || std::ranges::count(missed_, name) > 0) return;
+    missed_.emplace_back(name);
+}
+
+bool Parameters::has(std::string_view name) {
+    if (find(name) != nullptr) return true;
+    note_missed(name);
+    return false;
+}
+
 const Parameter* Parameters::take(std::string_view name, std::initializer_list<Type> types) {
     const auto parameter = std::ranges::find(list_.rbegin(), list_.rend(), name, &Parameter::name);
-    if (parameter == list_.rend()) return nullptr;
+    if (parameter == list_.rend()) {
+        note_missed(name);
+        return nullptr;
+    }
     if (std::ranges::find(types, parameter->type) == types.end()) {
         throw Error(parameter->location, describe(*parameter) + " has the wrong type",
                     fmt::format("write \"{} {}\"", facts_of(*types.begin()).name, name));
@@ -84,6 +98,16 @@ Point<double> Parameters::point(std::string_view name, Point<double> fallback) {
 std::string Parameters::text(std::string_view name, std::string_view fallback) {
     const Parameter* parameter = take_single(name, Type::String);
     return parameter != nullptr ? parameter->strings[0] : std::string(fallback);
+}
+
+std::string Parameters::choice(std::string_view name, std::string_view noun,
+                               std::initializer_list<std::string_view> known) {
+    const Parameter* parameter = take_single(name, Type::String);
+    if (parameter == nullptr) return std::string(*known.begin());
+    const std::string& word = parameter->strings[0];
+    if (std::ranges::find(known, word) != known.end()) return word;
+    throw Error(parameter->location, fmt::format("unknown {} {}", noun, quote(word)),
+                words::suggest(word, std::vector<std::string>(known.begin(), known.end())));
 }
 
 void Parameters::ignore(std::initializer_list<std::string_view> names) {

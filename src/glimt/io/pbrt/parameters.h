@@ -2,6 +2,7 @@
 
 #include <glimt/base/error.h>
 #include <glimt/io/scene_builder.h>
+#include <glimt/io/words.h>
 
 #include <array>
 #include <cstdint>
@@ -94,6 +95,8 @@ class Parameters {
 
     /// Looks without using. Null if there is none; as in pbrt, the last if there are several.
     [[nodiscard]] const Parameter* find(std::string_view name) const;
+    /// For a reader that knows the name, which `find` does not imply.
+    bool has(std::string_view name);
     const Parameter* take(std::string_view name, std::initializer_list<Type> types);
 
     /// All the numbers of an array; none if it is absent.
@@ -103,6 +106,11 @@ class Parameters {
     bool flag(std::string_view name, bool fallback);
     Point<double> point(std::string_view name, Point<double> fallback);
     std::string text(std::string_view name, std::string_view fallback = {});
+    /// A text that is one of `known`, and the first of them if it is absent. Each is a `noun`.
+    std::string choice(std::string_view name, std::string_view noun, std::initializer_list<std::string_view> known);
+
+    /// The names that readers have asked for and the list lacks: what an unused parameter may be a misspelling of.
+    [[nodiscard]] const std::vector<std::string>& missed() const { return missed_; }
 
     /// For parameters that cannot change the converged picture.
     void ignore(std::initializer_list<std::string_view> names);
@@ -112,9 +120,11 @@ class Parameters {
     void ignore_all();
 
   private:
+    void note_missed(std::string_view name);
     const Parameter* take_single(std::string_view name, Type type);
 
     std::vector<Parameter> list_;
+    std::vector<std::string> missed_;
 };
 
 }  // namespace glimt::pbrt

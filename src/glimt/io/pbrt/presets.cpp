@@ -66,4 +66,10 @@ std::optional<Preset> find_preset(std::string_view name) {
     return preset == measured_substances.end() ? std::nullopt : std::optional(*preset);
 }
 
+std::vector<std::string> preset_names() {
+    std::vector<std::string> names(measured_substances.size());
+    std::ranges::transform(measured_substances, names.begin(), &Preset::name);
+    return names;
+}
+
 }  // namespace glimt::pbrt

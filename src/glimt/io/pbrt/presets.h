@@ -3,7 +3,9 @@
 #include <glimt/math/rgb.h>
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace glimt::pbrt {
 
@@ -15,5 +17,7 @@ struct Preset {
 
 /// One of those that pbrt knows, such as "Skin1" or "Regular Milk".
 [[nodiscard]] std::optional<Preset> find_preset(std::string_view name);
+
+[[nodiscard]] std::vector<std::string> preset_names();
 
 }  // namespace glimt::pbrt

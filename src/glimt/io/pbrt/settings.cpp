@@ -1,3 +1,4 @@
+#include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/settings.h>
 
 #include <fmt/core.h>
@@ -22,7 +23,7 @@ void read_sampler(Draft& draft, Statement& statement) {
 
     parameters.ignore({"randomization"});
     if (kind != "zsobol" && kind != "paddedsobol" && kind != "sobol") {
-        substitute(draft, statement, kind, {"halton", "independent", "pmj02bn", "stratified"}, "Sobol points are used");
+        substitute(draft, statement, kind, "Sobol points are used");
     }
 }
 
@@ -35,10 +36,7 @@ void read_integrator(Draft& draft, Statement& statement) {
     const std::string& kind = statement.strings[0];
     draft.renders_media = kind.ends_with("volpath") || kind == "bdpt" || kind == "mlt";
     if (kind != "path" && kind != "volpath") {
-        substitute(draft, statement, kind,
-                   {"ambientocclusion", "bdpt", "function", "lightpath", "mlt", "randomwalk", "simplepath",
-                    "simplevolpath", "sppm"},
-                   draft.renders_media ? R"("volpath" is used)" : R"("path" is used)");
+        substitute(draft, statement, kind, draft.renders_media ? R"("volpath" is used)" : R"("path" is used)");
     }
 }
 

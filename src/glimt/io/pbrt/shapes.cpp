@@ -1,4 +1,5 @@
 #include <glimt/io/pbrt/curves.h>
+#include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/meshes.h>
 #include <glimt/io/pbrt/shapes.h>
 
@@ -40,7 +41,7 @@ std::optional<FacetedShape> read_shape(Draft& draft, Statement& statement) {
                            R"(Shape "curve" is not supported; tubes and strips of triangles are used)");
         return FacetedShape{read_curve(statement)};
     }
-    if (kind != "sphere" && kind != "disk" && kind != "cylinder") substitute(draft, statement, kind, {}, {});
+    if (kind != "sphere" && kind != "disk" && kind != "cylinder") throw unknown_kind(statement, kind);
     if (std::optional<Shape> quadric = read_quadric(statement.parameters, kind))
         return FacetedShape{*std::move(quadric)};
     draft.backlog.warn(statement.location, fmt::format("the {} has no area; it is left out", kind));

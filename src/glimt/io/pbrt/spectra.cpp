@@ -57,9 +57,8 @@ void read_spectrum_file(Draft& draft, Parameter& parameter) {
     const std::string& name = parameter.strings[0];
     if (named_spectrum(name) || is_sensor_curve(name)) return;
     if (std::error_code error; !std::filesystem::exists(draft.folder / name, error)) {
-        throw Error(
-            parameter.location, quote(name) + " is neither a file nor one of pbrt's spectra",
-            "the nearest of those is " + quote(nearest_word(name.substr(0, 100), spectrum_names()).value_or("")));
+        throw Error(parameter.location, quote(name) + " is neither a file nor one of pbrt's spectra",
+                    words::suggest(name, spectrum_names()));
     }
     parameter.numbers = read_number_file(draft, find_file(draft, name, parameter.location));
     if (parameter.numbers.empty() || parameter.numbers.size() % 2 != 0) {

@@ -23,22 +23,19 @@ Type parse_type(std::string_view name, const Location& at) {
     for (size_t i = 0; i < type_facts.size(); ++i) {
         if (type_facts[i].name == name) return static_cast<Type>(i);
     }
-    throw Error(at, "unknown parameter type " + quote(name), name == "color" || name == "xyz" ? upgrade_advice : "");
+    std::vector<std::string> names(type_facts.size());
+    std::ranges::transform(type_facts, names.begin(), &TypeFacts::name);
+    throw Error(at, "unknown parameter type " + quote(name),
+                name == "color" || name == "xyz" ? upgrade_advice : words::suggest(name, names));
 }
 
 Parameter parse_declaration(Tokenizer& tokens) {
     Location at = tokens.locate(tokens.peek());
     const std::string text = tokens.next_string();
     std::string_view rest = text;
-    const auto take_word = [&] {
-        rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-        const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
-        rest.remove_prefix(word.size());
-        return word;
-    };
-    const std::string_view type = take_word();
-    const std::string_view name = take_word();
-    if (name.empty() || !take_word().empty()) {
+    const std::string_view type = words::take_word(rest);
+    const std::string_view name = words::take_word(rest);
+    if (name.empty() || !rest.empty()) {
         throw Error(at, "expected a parameter's type and name, not " + quote(text), "write it like \"float radius\"");
     }
     return {.type = parse_type(type, at), .name = std::string(name), .location = std::move(at)};

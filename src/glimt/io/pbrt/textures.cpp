@@ -1,5 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/io/pbrt/image_maps.h>
+#include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/textures.h>
 #include <glimt/scene/texture_graph.h>
@@ -13,8 +14,9 @@ Paint find_texture(const std::map<std::string, Paint>& textures, std::string_vie
     check_single(parameter);
     const std::string& name = parameter.strings[0];
     if (const auto entry = textures.find(name); entry != textures.end()) return entry->second;
+    const std::string define = fmt::format("define it with Texture {} \"{}\" above this line", quote(name), type);
     throw Error(parameter.location, fmt::format("unknown {} texture {}", type, quote(name)),
-                fmt::format("define it with Texture {} \"{}\" above this line", quote(name), type));
+                words::suggest_key(name, textures, define));
 }
 
 /// Builds one `Texture` statement from the scene's few kinds of texture.
@@ -42,7 +44,7 @@ class TextureReader {
         if (kind == "wrinkled") return add(octaves(NoiseTexture::Kind::Turbulence));
         if (kind == "windy") return add(NoiseTexture{NoiseTexture::Kind::Windy, from_world()});
         if (kind == "marble") return marble();
-        substitute(draft_, statement_, kind, {"ptex"}, "a constant 0.5 times its scale is used");
+        substitute(draft_, statement_, kind, "a constant 0.5 times its scale is used");
         return {grey(0.5f * number("scale", 1))};
     }
 
@@ -92,7 +94,7 @@ class TextureReader {
     }
 
     Mapping mapping() {
-        const std::string name = parameters_.text("mapping", "uv");
+        const std::string name = parameters_.choice("mapping", "mapping", {"uv", "planar", "cylindrical", "spherical"});
         if (name == "uv") {
             return {.scale = {number("uscale", 1), number("vscale", 1)},
                     .offset = {number("udelta", 0), number("vdelta", 0)}};
@@ -107,14 +109,11 @@ class TextureReader {
             return {.source = Mapping::Source::Cylindrical,
                     .from_world = Frame<double>{.axes = scaling(Vector<double>{-1, -1, 1})} * from_world()};
         }
-        if (name == "spherical") {  // The angle from +z comes first, and the turns second.
-            return {.radians = pi<float> / 2,
-                    .offset = {1, 0},
-                    .source = Mapping::Source::Spherical,
-                    .from_world = from_world()};
-        }
-        throw Error(locate(statement_, "mapping"), "unknown mapping " + quote(name),
-                    "use uv, planar, cylindrical or spherical");
+        // The angle from +z comes first, and the turns second.
+        return {.radians = pi<float> / 2,
+                .offset = {1, 0},
+                .source = Mapping::Source::Spherical,
+                .from_world = from_world()};
     }
 
     Paint inverted(const Paint& paint) {
