@@ -81,6 +81,23 @@ def test_includes(glimt):
     assert_names(64, refusal(glimt, "0.pbrt"))
 
 
+@pytest.mark.parametrize(
+    ("part", "limit"),
+    [("#" * (1 << 20), "641 MiB"), ('LightSource "point" ' * 2000, f"{1 << 20} lights")],
+    ids=["bytes", "lights"],
+)
+def test_what_includes_repeat(glimt, part, limit):
+    """Bytes may come to 512 MiB, and 128 times the part's 1 MiB and the scene's 14 KB."""
+    glimt.write("part.pbrt", part)
+    message = refusal(glimt, glimt.write("s.pbrt", "WorldBegin" + ' Include "part.pbrt"' * 700))
+    assert f"limit of {limit}" in message
+
+
+def test_copies_of_a_model_of_many_parts(glimt):
+    glimt.write("m.obj", "v 0 0 0\n" + "".join(f"usemtl {i}\nf 1 1 1\n" for i in range(5000)))
+    assert f"limit of {1 << 24} parts" in refusal(glimt, {"objects": [{"file": "m.obj"}] * 5000})
+
+
 def test_a_file_that_unpacks_to_too_much(glimt):
     (glimt.folder / "vast.obj.gz").write_bytes(gzip.compress(b" " * (1 << 24)) * 200)
     assert_names(1 << 30, refusal(glimt, "vast.obj.gz"))

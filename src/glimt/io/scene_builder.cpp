@@ -1,6 +1,8 @@
 #include <glimt/image/read.h>
 #include <glimt/io/scene_builder.h>
 
+#include <fmt/core.h>
+
 #include <utility>
 
 namespace glimt {
@@ -14,11 +16,8 @@ uint32_t append(std::vector<T>& list, T item) {
 
 }  // namespace
 
-void check_room_for(size_t objects, const Scene& scene, const Location& at) {
-    constexpr size_t limit = size_t{1} << 22;
-    if (scene.objects.size() + objects > limit) {
-        throw Error(at, "the scene is above the limit of " + std::to_string(limit) + " objects");
-    }
+void Ceiling::check(size_t count, const Location& at) const {
+    if (count > limit) throw Error(at, fmt::format("the scene is above the limit of {} {}", limit, nouns));
 }
 
 uint32_t SceneBuilder::add_shape(Shape shape) { return append(scene.shapes, std::move(shape)); }

@@ -13,8 +13,20 @@ namespace glimt {
 /// No number in an input may be larger, so that its square is still a `float`.
 inline constexpr double magnitude_limit = 1e18;
 
-/// Throws `Error` if so many more objects are too many. A small file can multiply shapes by instances.
-void check_room_for(size_t objects, const Scene& scene, const Location& at);
+/// The bytes that an input may grow to, by compression or by naming the same data again and again.
+constexpr size_t expansion_limit(size_t input_bytes) { return (size_t{512} << 20) + 128 * input_bytes; }
+
+/// A small file can multiply what it holds by instances, copies and includes.
+struct Ceiling {
+    std::string_view nouns;
+    size_t limit;
+
+    /// Throws `Error` at `at` if a scene may not have so many.
+    void check(size_t count, const Location& at) const;
+};
+
+inline constexpr Ceiling object_ceiling{"objects", 1 << 22}, part_ceiling{"parts of models", 1 << 24},
+    light_ceiling{"lights", 1 << 20};
 
 [[nodiscard]] inline bool is_within_limit(const Frame<double>& frame) {
     const auto fits = [](Vector<double> v) { return is_finite(v) && max_component(abs(v)) <= magnitude_limit; };

@@ -242,4 +242,10 @@ TEST_F(Pbrt, AMisspeltNameGetsTheNearestRightOne) {
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("did you mean \"roughness\""), HasSubstr("did you mean \"radius\"")));
 }
 
+TEST_F(Pbrt, BlocksNestOnlyToTheLimit) {
+    std::string text;
+    for (int i = 0; i < 1025; ++i) text += "AttributeBegin\n";
+    EXPECT_THAT(world_refusal(text), HasSubstr("s.pbrt:1026:1: error: blocks nest deeper than the limit of 1024"));
+}
+
 }  // namespace glimt::pbrt_test

@@ -4,28 +4,24 @@
 
 namespace glimt::gltf {
 
-/// A few bytes of glTF can ask for any amount of memory and work, by compression or by naming the same data again and
-/// again. This keeps both in proportion to the input.
+/// A few bytes of glTF can ask for any amount of memory and work. This keeps both within `expansion_limit`.
 class Budget {
   public:
-    explicit Budget(size_t input_bytes) { earn(input_bytes); }
+    explicit Budget(size_t input_bytes) : input_bytes_(input_bytes) {}
 
-    void earn(size_t input_bytes) { limit_ += input_bytes * expansion; }
+    void earn(size_t input_bytes) { input_bytes_ += input_bytes; }
 
     /// Throws `Error` at `asker` if `count` things of `size` bytes are too much.
     void spend(size_t count, size_t size, const Field& asker) {
-        if (count > (limit_ - spent_) / size) {
-            asker.fail("makes the model grow past the limit of " + std::to_string(limit_ >> 20) +
+        if (const size_t limit = expansion_limit(input_bytes_); count > (limit - spent_) / size) {
+            asker.fail("makes the model grow past the limit of " + std::to_string(limit >> 20) +
                        " MiB for files of its size");
         }
         spent_ += count * size;
     }
 
   private:
-    static constexpr size_t expansion = 128;
-
-    size_t limit_ = size_t{512} << 20;
-    size_t spent_ = 0;
+    size_t input_bytes_, spent_ = 0;
 };
 
 }  // namespace glimt::gltf

@@ -54,7 +54,12 @@ ModelCopy ModelReader::read(const Value& object) {
 
 Model ModelReader::fit(const ModelCopy& copy, const Value& object, const Place& place) {
     const auto scale = static_cast<float>(scale_of(place.frame * copy.conversion));
-    check_room_for(copy.model->objects.size(), context_.builder.scene, object.location());
+    const Scene& scene = context_.builder.scene;
+    const Location at = object.location();
+    for (const Object& piece : copy.model->objects) part_count_ += piece.parts.size();
+    object_ceiling.check(scene.objects.size() + copy.model->objects.size(), at);
+    part_ceiling.check(part_count_, at);
+    if (copy.has_lights) light_ceiling.check(scene.lights.size() + copy.model->lights.size(), at);
     Model placed = place_model(copy, place);
     for (Object& piece : placed.objects) {
         check_placement(object, piece.placement);

@@ -32,6 +32,8 @@ class ModelReader {
                               std::optional<std::string>, std::optional<std::string>>;
 
     Context& context_;
+    /// Of all copies so far.
+    size_t part_count_ = 0;
     std::map<Source, std::shared_ptr<const Model>> models_;
     std::map<std::pair<uint32_t, float>, uint32_t> scaled_materials_;
 };

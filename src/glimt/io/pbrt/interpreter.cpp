@@ -35,7 +35,7 @@ void Interpreter::run_pass(const std::filesystem::path& path, Pass pass) {
     section_ = Section::Options;
     state_ = {};
     transforms_.clear();
-    include_count_ = 0;
+    reading_ = {};
     Statement defaults{.strings = {"diffuse"}};
     material(defaults);
 
@@ -48,7 +48,9 @@ void Interpreter::read(const std::filesystem::path& path) {
     const std::string text = read_text_file(path, open_files_.empty() ? IfEmpty::Refuse : IfEmpty::Accept);
     if (takes_part(Pass::Contents)) draft_.scene.sources.push_back(path.string());
     Tokenizer tokens(text, path.string());
-    open_files_.push_back({std::filesystem::weakly_canonical(path), &tokens});
+    open_files_.push_back({identity_of(path), &tokens});
+    if (reading_.files.insert(open_files_.back().path).second) reading_.distinct_bytes += text.size();
+    reading_.bytes += text.size();
     while (tokens.peek().kind != Token::Kind::End) {
         const Directive& directive = find_directive(tokens);
         Statement statement = parse_statement(tokens, directive.syntax);
@@ -111,9 +113,14 @@ void Interpreter::include(Statement& statement) {
     if (std::ranges::find(open_files_, path, &OpenFile::path) != open_files_.end()) {
         throw Error(statement.location, quote(statement.strings[0]) + " includes itself");
     }
-    if (open_files_.size() > depth_limit || ++include_count_ > count_limit) {
+    if (open_files_.size() > depth_limit || ++reading_.includes > count_limit) {
         throw Error(statement.location,
                     fmt::format("the includes are above the limit of {} deep or {} in all", depth_limit, count_limit));
+    }
+    if (const size_t limit = expansion_limit(reading_.distinct_bytes); reading_.bytes > limit) {
+        throw Error(statement.location,
+                    fmt::format("the includes repeat their files past the limit of {} MiB", limit >> 20),
+                    "include a file once within ObjectBegin, and repeat it with ObjectInstance");
     }
     try {
         read(path);

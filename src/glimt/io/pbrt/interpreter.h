@@ -42,6 +42,12 @@ class Interpreter {
         Tokenizer* tokens;
     };
 
+    /// How much a pass has read so far.
+    struct Reading {
+        std::set<std::filesystem::path> files{};
+        size_t includes = 0, bytes = 0, distinct_bytes = 0;
+    };
+
     static const Directive& find_directive(const Tokenizer& tokens);
     void run_pass(const std::filesystem::path& path, Pass pass);
     [[nodiscard]] bool takes_part(Pass pass) const {
@@ -101,9 +107,8 @@ class Interpreter {
     std::vector<std::pair<Statement, Transforms>> early_instances_, early_textures_;
     std::map<std::string, Transforms> transforms_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
-    /// The files that are being read, and how many have been included.
     std::vector<OpenFile> open_files_;
-    size_t include_count_ = 0;
+    Reading reading_;
 };
 
 }  // namespace glimt::pbrt

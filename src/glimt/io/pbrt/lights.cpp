@@ -155,6 +155,7 @@ AreaLight read_area_light(Draft& draft, Statement& statement) {
 }
 
 void add_light(Draft& draft, Statement& statement, const Frame<double>& placement) {
+    light_ceiling.check(draft.scene.lights.size() + 1, statement.location);
     checked_inverse(placement, statement.location);
     const std::string& kind = statement.strings[0];
     Light light;

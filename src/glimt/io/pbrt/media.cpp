@@ -2,8 +2,6 @@
 #include <glimt/io/pbrt/media.h>
 #include <glimt/io/pbrt/medium.h>
 
-#include <fmt/core.h>
-
 namespace glimt::pbrt {
 
 void Media::define(Statement& statement, const Frame<double>& placement) {
@@ -39,9 +37,7 @@ std::optional<uint32_t> Media::index_of(const std::string& name, const Location&
     }
     auto& [medium, index] = entry->second;
     if (index) return index;
-    if (draft_.scene.media.size() >= medium_limit) {
-        throw Error(at, fmt::format("the scene is above the limit of {} media", medium_limit));
-    }
+    Ceiling{"media", medium_limit}.check(draft_.scene.media.size() + 1, at);
     if (!first_use_) first_use_ = at;
     return index = draft_.add_medium(medium);
 }

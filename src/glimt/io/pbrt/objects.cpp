@@ -34,6 +34,7 @@ std::optional<FacetedShape> read_flat_shape(Draft& draft, Statement& statement, 
 
 void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     const std::string& kind = statement.strings[0];
+    object_ceiling.check(1 + (definition_ != nullptr ? *definition_ : draft_.scene.objects).size(), statement.location);
     const bool is_flat = flattens(state.transform.start, statement.location);
     const Frame<double> placement = is_flat ? Frame<double>{} : state.transform.start;
     const Basis<double>& axes = placement.axes;
@@ -94,7 +95,7 @@ void Objects::add_instance(const Statement& statement, const Transforms& transfo
         throw Error(statement.location, "unknown object " + quote(name),
                     words::suggest_key(name, definitions_, "define it with ObjectBegin"));
     }
-    check_room_for(entry->second.size(), draft_.scene, statement.location);
+    object_ceiling.check(draft_.scene.objects.size() + entry->second.size(), statement.location);
     if (flattens(placement, statement.location)) {
         warn_of_flattening(draft_, statement.location);
         return;

@@ -13,7 +13,13 @@ std::string_view family_of(std::string_view keyword) {
 
 }  // namespace
 
-void StateStack::open(const Statement& begin) { blocks_.push_back({begin.keyword, begin.location, current_}); }
+void StateStack::open(const Statement& begin) {
+    constexpr size_t depth_limit = 1024;  // Each block holds a copy of the state.
+    if (blocks_.size() == depth_limit) {
+        throw Error(begin.location, fmt::format("blocks nest deeper than the limit of {}", depth_limit));
+    }
+    blocks_.push_back({begin.keyword, begin.location, current_});
+}
 
 void StateStack::close(const Statement& end) {
     if (blocks_.empty()) {
