@@ -42,4 +42,19 @@ TEST_F(ModelFile, AGzippedModelIsUnpacked) {
     EXPECT_EQ(mesh_of(load("m.OBJ.gz", packed)).triangles.size(), 1U);
 }
 
+TEST_F(ModelFile, AFaceHasALimitOfCorners) {
+    std::string obj = "v 0 0 0\nf", stl = "solid\nfacet outer loop\n";
+    std::string ply =
+        "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
+        "element face 1\nproperty list int int vertex_indices\nend_header\n0 0 0\n65537";
+    for (int corner = 0; corner < 65537; ++corner) {
+        obj += " 1";
+        ply += " 0";
+        stl += "vertex 0 0 0 ";
+    }
+    expect_refused("m.obj", {{obj.c_str(), "m.obj:2: error: a face has more than the limit of 65536 corners"}});
+    expect_refused("m.ply", {{ply.c_str(), "m.ply:11: error: a face has more than the limit of 65536 corners"}});
+    expect_refused("m.stl", {{stl.c_str(), "m.stl:3: error: a face has more than the limit of 65536 corners"}});
+}
+
 }  // namespace glimt

@@ -3,6 +3,11 @@
 
 namespace glimt {
 
+Error too_many_corners(const Location& at) {
+    return {at, "a face has more than the limit of " + std::to_string(corner_limit) + " corners",
+            "export it as triangles"};
+}
+
 void PolygonSplitter::close() {
     if (vertices_.size() == 3) {
         mesh_.triangles.push_back({vertices_[0], vertices_[1], vertices_[2]});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/base/error.h>
 #include <glimt/scene/positions.h>
 
 #include <limits>
@@ -7,6 +8,10 @@
 #include <utility>
 
 namespace glimt {
+
+/// Of a face. Splitting one may take time as the square of its corners.
+inline constexpr size_t corner_limit = 1 << 16;
+[[nodiscard]] Error too_many_corners(const Location& at);
 
 /// Splits polygons, which may be concave, into triangles.
 class PolygonSplitter {

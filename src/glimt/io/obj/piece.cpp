@@ -2,6 +2,7 @@
 // tidied statement at a time, and whatever it reports belongs to the statement that it was last given.
 
 #include <glimt/base/text.h>
+#include <glimt/io/mesh_builder.h>
 #include <glimt/io/obj/piece.h>
 #include <glimt/io/obj/statements.h>
 #include <glimt/io/words.h>
@@ -154,6 +155,7 @@ class PieceParser : public std::streambuf {
     }
 
     void tidy_face() {
+        if (in_.arguments().size() > corner_limit) throw too_many_corners(in_.location());
         tidy_ += 'f';
         int fields_before = 0, fields = 0;
         for (std::string_view word : in_.arguments()) {

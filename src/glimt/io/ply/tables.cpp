@@ -1,5 +1,6 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
+#include <glimt/io/mesh_builder.h>
 #include <glimt/io/ply/body.h>
 #include <glimt/io/ply/tables.h>
 
@@ -197,6 +198,7 @@ class Reader {
                 return &list == &indices || &list == uvs;
             });
             const size_t count = tables_.corners.size() - first;
+            if (count > corner_limit) throw too_many_corners(body_.location());
             if (count < 3) {
                 warn_once(warned_of_short_face_, "faces with fewer than three corners are ignored");
                 tables_.corners.resize(first);

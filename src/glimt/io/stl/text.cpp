@@ -93,7 +93,8 @@ class Parser {
         }
         expect("outer");
         expect("loop");
-        for (int corners = 0; corners < 3 || is_keyword(word_, "vertex"); ++corners) {
+        for (size_t corners = 0; corners < 3 || is_keyword(word_, "vertex"); ++corners) {
+            if (corners == corner_limit) throw too_many_corners(at_);
             expect("vertex");
             points_.push_back({take_coordinate(), take_coordinate(), take_coordinate()});
             polygons.add_corner(static_cast<uint32_t>(points_.size() - 1), points_.back());
