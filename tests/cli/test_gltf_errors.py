@@ -193,3 +193,19 @@ def test_a_wrong_choice_lists_the_right_ones(glimt, flag):
     choices = [{"name": "oak"}, {"name": "ash"}]
     file.update(scenes=choices, extensions={"KHR_materials_variants": {"variants": choices}})
     assert '"oak", "ash"' in complaint(glimt, file.save(glimt), flag, "elm")
+
+
+BILLION = b"\x80\x94\xeb\xdc\x03"  # Seven bits to a byte, the lowest first.
+
+
+@pytest.mark.parametrize(
+    ("method", "counts", "cause"),
+    [(1, b"\0" + BILLION * 2, "limit"), (0, b"\1" + BILLION, "limit"), (1, b"\0\x80", "damaged Draco data")],
+    ids=["edgebreaker", "sequential", "cut"],
+)
+def test_the_counts_in_draco_data_are_checked_before_it_is_decoded(glimt, method, counts, cause):
+    file = triangle()
+    view = file.view(b"DRACO" + bytes([2, 2, 1, method, 0, 0]) + counts)
+    draco = {"bufferView": view, "attributes": {"POSITION": 0}}
+    file["meshes"][0]["primitives"][0]["extensions"] = {"KHR_draco_mesh_compression": draco}
+    assert cause in complaint(glimt, file.save(glimt))

@@ -8,6 +8,9 @@ class Mesh;
 
 namespace glimt::gltf {
 
+/// The corners or the points that Draco data declares, whichever are more. The decoder allocates for them unchecked.
+[[nodiscard]] size_t declared_draco_size(std::string_view bytes, const Field& description);
+
 /// What a primitive's KHR_draco_mesh_compression object holds.
 class DracoMesh {
   public:

@@ -45,7 +45,10 @@ bool has_triangles(const Field& primitive) {
 Primitive::Primitive(const Field& field, const std::vector<std::string>& attributes, const std::vector<double>& weights,
                      bool will_morph, Accessors& accessors, Buffers& buffers)
     : field_(field), draco_(field.extension("KHR_draco_mesh_compression")) {
-    if (draco_) draco_bytes_ = buffers.view(draco_["bufferView"].item_of("bufferViews"));
+    if (draco_) {
+        draco_bytes_ = buffers.view(draco_["bufferView"].item_of("bufferViews"));
+        draco_size_ = declared_draco_size(draco_bytes_, draco_);
+    }
     if (const Field indices = field["indices"]) {
         indices_ = draco_ ? describe_accessor(indices.item_of("accessors")) : accessors.read(indices);
     }
@@ -68,12 +71,16 @@ void Primitive::find(const std::string& name, const std::vector<double>& weights
 }
 
 size_t Primitive::work() const {
-    const size_t vertices = attributes_.at("POSITION").base.count, corners = indices_ ? indices_->count : vertices;
-    size_t elements = corners;
-    for (const auto& [name, attribute] : attributes_)
-        elements += std::min(corners, vertices) * (1 + attribute.targets.size());
+    size_t elements = corner_count();
+    for (const auto& [name, attribute] : attributes_) elements += vertex_count() * (1 + attribute.targets.size());
     return elements;
 }
+
+size_t Primitive::corner_count() const {
+    return std::max(draco_size_, (indices_ ? *indices_ : attributes_.at("POSITION").base).count);
+}
+
+size_t Primitive::vertex_count() const { return std::min(corner_count(), attributes_.at("POSITION").base.count); }
 
 void Primitive::decompress() {
     const DracoMesh mesh(draco_bytes_, draco_);

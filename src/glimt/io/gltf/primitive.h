@@ -20,6 +20,8 @@ class Primitive {
     [[nodiscard]] const Field& field() const { return field_; }
     /// How many elements of accessors decoding it reads, by what the file declares.
     [[nodiscard]] size_t work() const;
+    /// The most vertices that its triangles can use, by the same.
+    [[nodiscard]] size_t vertex_count() const;
 
     /// Decompresses it, and gives its triangles. Only the vertices that they use are kept, since primitives often
     /// share one long list.
@@ -41,11 +43,13 @@ class Primitive {
     };
 
     void find(const std::string& name, const std::vector<double>& weights, bool will_morph, Accessors& accessors);
+    [[nodiscard]] size_t corner_count() const;
     void decompress();
     [[nodiscard]] std::vector<uint32_t> renumbered_indices();
 
     Field field_, draco_;
     std::string_view draco_bytes_;
+    size_t draco_size_ = 0;
     std::map<std::string, Attribute> attributes_;
     std::optional<Accessor> indices_;
     /// The file's number of each vertex that is kept.
