@@ -209,3 +209,10 @@ def test_the_counts_in_draco_data_are_checked_before_it_is_decoded(glimt, method
     draco = {"bufferView": view, "attributes": {"POSITION": 0}}
     file["meshes"][0]["primitives"][0]["extensions"] = {"KHR_draco_mesh_compression": draco}
     assert cause in complaint(glimt, file.save(glimt))
+
+
+def test_a_name_that_many_nodes_share_counts_each_time(glimt):
+    file = triangle()
+    file.add("cameras", name="a" * (1 << 20), type="perspective", perspective={"yfov": 1})
+    file["nodes"] += [{"camera": 0}] * 700
+    assert "limit" in complaint(glimt, file.save(glimt))

@@ -40,10 +40,8 @@ std::string Buffers::read(const Field& buffer) {
         const auto refuse = [](const Message& message) { throw Error(message); };
         name = file_of(uri, "buffer", refuse).value_or("").string();
         bytes = read_file(name);
-        if (std::ranges::count(sources_, name) == 0) {
-            sources_.push_back(name);
-            budget_.earn(bytes.size());
-        }
+        if (std::ranges::count(sources_, name) == 0) sources_.push_back(name);
+        if (files_.insert(identity_of(name)).second) budget_.earn(bytes.size());
         budget_.spend(bytes.size(), 1, uri);
     }
     if (const size_t length = buffer["byteLength"].whole(); bytes.size() < length) {

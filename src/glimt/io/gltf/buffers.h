@@ -3,6 +3,7 @@
 #include <glimt/io/gltf/budget.h>
 
 #include <map>
+#include <set>
 
 namespace glimt::gltf {
 
@@ -23,6 +24,7 @@ class Buffers {
     std::string binary_chunk_;
     Budget& budget_;
     std::vector<std::string>& sources_;
+    std::set<std::filesystem::path> files_;
     std::map<Field, std::string> loaded_;
 };
 

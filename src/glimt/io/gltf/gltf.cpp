@@ -76,7 +76,8 @@ class Reader {
     }
 
     template <class T>
-    static void add_named(std::vector<T>& list, T item, const std::string& kind, const Mount& mount) {
+    void add_named(std::vector<T>& list, T item, const std::string& kind, const Mount& mount) {
+        budget_.spend(1, sizeof(T) + item.name.size(), root_["nodes"]);
         item.mount = mount;
         if (item.name.empty()) item.name = kind + std::to_string(list.size() + 1);
         list.push_back(std::move(item));

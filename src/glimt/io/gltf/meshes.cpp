@@ -194,6 +194,8 @@ std::vector<Part> Meshes::add(const Field& mesh, Pose pose) {
                             accessors_, buffers_);
         budget_.spend(primitive.work() + 4 * shared->joints.size() + shared->weight_track.values.size(), element_size,
                       field);
+        // A mesh has every set of texture coordinates below the highest that it uses.
+        budget_.spend(primitive.vertex_count() * *uv_sets_of(look).rbegin(), sizeof(Vector2<float>), field);
         parts.push_back({builder_.add_shape(Mesh{}), look.material});
         jobs_.push_back({std::move(primitive), shared, &look, parts.back().shape});
     }
