@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ranges>
 #include <utility>
 
@@ -12,22 +13,44 @@ namespace {
 using Items = std::vector<json::Node>;
 using Members = std::vector<json::Member>;
 
-/// The way from `node` down to `target`. Finding it when it is needed keeps fields light.
-std::optional<std::string> way_to(const json::Node* target, const json::Node& node) {
-    if (&node == target) return "";
-    if (const auto* items = std::get_if<Items>(&node.data)) {
-        for (size_t i = 0; i < items->size(); ++i) {
-            if (const auto rest = way_to(target, (*items)[i])) return fmt::format("[{}]{}", i, *rest);
-        }
-    } else if (const auto* members = std::get_if<Members>(&node.data)) {
-        for (const json::Member& member : *members) {
-            if (const auto rest = way_to(target, member.value)) return "." + member.key + *rest;
-        }
-    }
-    return std::nullopt;
+/// Where the children of a list or an object lie in memory; null if it has none.
+const void* children_of(const json::Node& node) {
+    if (const auto* items = std::get_if<Items>(&node.data)) return items->empty() ? nullptr : items->data();
+    const auto* members = std::get_if<Members>(&node.data);
+    return members == nullptr || members->empty() ? nullptr : members->data();
 }
 
 }  // namespace
+
+void Paths::list_parents(const json::Node& node) {
+    const auto add = [&](const json::Node& child) {
+        if (const void* children = children_of(child)) {
+            parents_.emplace_back(children, &child);
+            list_parents(child);
+        }
+    };
+    if (const auto* items = std::get_if<Items>(&node.data)) {
+        for (const json::Node& item : *items) add(item);
+    } else if (const auto* members = std::get_if<Members>(&node.data)) {
+        for (const json::Member& member : *members) add(member.value);
+    }
+}
+
+std::string Paths::way_to(const json::Node& target, const json::Node& root) {
+    if (&target == &root) return {};
+    std::call_once(is_listed_, [&] {
+        parents_.emplace_back(children_of(root), nullptr);
+        list_parents(root);
+        std::ranges::sort(parents_, {}, &Parent::first);
+    });
+    const void* const address = &target;
+    const json::Node* const listed = std::prev(std::ranges::upper_bound(parents_, address, {}, &Parent::first))->second;
+    const json::Node& parent = listed != nullptr ? *listed : root;
+    if (const auto* items = std::get_if<Items>(&parent.data))
+        return fmt::format("{}[{}]", way_to(parent, root), &target - items->data());
+    const auto is_before = [&](const json::Member& member) { return std::less{}(&member.value, &target); };
+    return way_to(parent, root) + "." + std::ranges::partition_point(std::get<Members>(parent.data), is_before)->key;
+}
 
 template <class T>
 const T& Field::get(std::string_view expected) const {
@@ -40,7 +63,7 @@ const T& Field::get(std::string_view expected) const {
 Location Field::location() const { return {document_->file, document_->has_lines ? node_->line : 0}; }
 
 std::string Field::path() const {
-    std::string way = way_to(node_, document_->root).value_or("");
+    std::string way = document_->paths->way_to(*node_, document_->root);
     if (!*this) way += "." + missing_key_;
     return way.empty() ? "the file" : way.substr(1);
 }

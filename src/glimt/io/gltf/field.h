@@ -5,10 +5,29 @@
 #include <glimt/io/scene_builder.h>
 
 #include <array>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
 namespace glimt::gltf {
+
+/// Finds a node's place in its tree by its address, which keeps fields light. Any thread may ask.
+class Paths {
+  public:
+    /// As in ".meshes[2].name". The first call indexes the tree, since a file may have a warning for every node.
+    [[nodiscard]] std::string way_to(const json::Node& target, const json::Node& root);
+
+  private:
+    /// The address of its children, and a list or an object: null for the root, which moves with its document.
+    using Parent = std::pair<const void*, const json::Node*>;
+
+    void list_parents(const json::Node& node);
+
+    std::once_flag is_listed_;
+    /// Sorted.
+    std::vector<Parent> parents_;
+};
 
 /// A file's JSON, and where its warnings go.
 struct Document {
@@ -17,6 +36,7 @@ struct Document {
     /// Whether the file is text, so that its lines mean something to its reader.
     bool has_lines = true;
     Warn warn{};
+    std::unique_ptr<Paths> paths = std::make_unique<Paths>();
 };
 
 /// A place in the JSON, which may be empty: glTF gives nearly everything a default. Messages name it by its path, as in
