@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from gltf_files import TRIANGLE, Gltf, data_uri, encode_image, triangle
+from gltf_files import TRIANGLE, Gltf, animate, data_uri, encode_image, triangle
 
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 1234\n"
 
@@ -224,3 +224,10 @@ def test_a_fault_in_every_node_does_not_take_the_square_of_their_number(glimt):
     message = glimt.run("info", file.save(glimt), timeout=60).stderr
     assert "animations[0].channels[0].sampler is missing" in message
     assert "99999 more like it" in message
+
+
+def test_a_morph_target_must_be_within_the_limit_though_it_rests(glimt):
+    file = Gltf()
+    targets = [{"POSITION": file.accessor([[0, 0, 0], [0, 0, 0], [0, 1e38, 0]])}]
+    animate(file, file.node(file.mesh(POSITION=TRIANGLE, targets=targets)), "weights", [0, 10])
+    assert "morphs a position beyond the limit" in complaint(glimt, file.save(glimt))

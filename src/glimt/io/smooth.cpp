@@ -23,7 +23,8 @@ class Places {
     Places(const Box<double>& bounds, size_t most) : slots_(std::bit_ceil(2 * most), empty) {
         int exponent = 0;
         (void)std::frexp(max_component(diagonal(bounds)), &exponent);
-        per_unit_ = std::ldexp(1.0, bits - 1 - exponent);
+        constexpr int least_exponent = -256;  // Below any float, and no coordinate overflows in such cells.
+        per_unit_ = std::ldexp(1.0, bits - 1 - max(exponent, least_exponent));
         origin_ = bounds.min;
     }
 

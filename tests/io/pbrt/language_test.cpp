@@ -248,4 +248,12 @@ TEST_F(Pbrt, BlocksNestOnlyToTheLimit) {
     EXPECT_THAT(world_refusal(text), HasSubstr("s.pbrt:1026:1: error: blocks nest deeper than the limit of 1024"));
 }
 
+TEST_F(Pbrt, NumbersAtTheEndsOfTheirRangeOverflowNothing) {
+    EXPECT_THAT(world_refusal(R"(Scale 1e-30 1 1 Texture "t" "float" "fbm")"), HasSubstr("transform is singular"));
+    EXPECT_THAT(world_refusal(R"(Texture "t" "float" "dots" "string mapping" "planar" "vector3 v1" [1e30 0 0])"),
+                HasSubstr("but the limit is"));
+    // The squares of its steps are below the least double, and that of its bend is not.
+    EXPECT_EQ(world(R"(Shape "curve" "integer degree" 2 "point3 P" [0 0 0  1e-162 0 0  0 0 0])").objects.size(), 1);
+}
+
 }  // namespace glimt::pbrt_test

@@ -155,7 +155,13 @@ std::vector<Vector<float>> Primitive::shifts(const std::string& name, size_t tar
     accessor.check_shape(attributes_.at("POSITION").base.count, 3, 4);
     std::vector<Vector<float>> result;
     result.reserve(kept_.size());
-    for (const uint32_t vertex : kept_) result.push_back(cast<float>(accessor.vector(vertex)));
+    for (const uint32_t vertex : kept_) {
+        const Vector<double> shift = accessor.vector(vertex);
+        if (name == "POSITION" && !(max_component(abs(shift)) <= magnitude_limit)) {
+            accessor.field.fail(fmt::format("morphs a position beyond the limit of {}", magnitude_limit));
+        }
+        result.push_back(cast<float>(shift));
+    }
     return result;
 }
 

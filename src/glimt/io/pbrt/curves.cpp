@@ -84,7 +84,7 @@ int pieces_for(const Spline& spline, size_t segment) {
         bend = max(bend, length(p[k] - p[k - 1] * 2.0 + p[k - 2]));
     }
     const double fewest = spline.normals.empty() ? 1 : 4;  // A straight ribbon may twist.
-    return static_cast<int>(max(std::ceil(sqrt(75 * bend / reach)), fewest));
+    return static_cast<int>(reach > 0 ? max(std::ceil(sqrt(75 * bend / reach)), fewest) : fewest);
 }
 
 std::vector<Station> stations_on(const Spline& spline) {

@@ -35,8 +35,8 @@ double count_after_halving(const Mesh& mesh, const Basis<double>& axes, double e
 void halve_long_edges(Mesh& mesh, const Basis<double>& axes, double edge_length) {
     const auto length_of = [&](uint32_t a, uint32_t b) {
         const Point<double> from = cast<double>(mesh.positions[a]), to = cast<double>(mesh.positions[b]);
-        const bool can_be_halved =
-            max_component(abs(to - from)) > 16 * roundoff<float> * max_component(max(abs(from), abs(to)));
+        const double size = max(max_component(max(abs(from), abs(to))), std::numeric_limits<float>::min());
+        const bool can_be_halved = max_component(abs(to - from)) > 16 * roundoff<float> * size;
         return can_be_halved ? length(to_world(axes, to - from)) : 0;
     };
     std::unordered_map<uint64_t, uint32_t> middles;

@@ -3,6 +3,7 @@
 #include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/textures.h>
+#include <glimt/io/pbrt/transforms.h>
 #include <glimt/scene/texture_graph.h>
 
 #include <fmt/core.h>
@@ -59,7 +60,8 @@ class TextureReader {
         const Parameter* parameter = parameters_.take(name, {Type::Vector3});
         if (parameter == nullptr) return fallback;
         check_single(*parameter);
-        return {parameter->numbers[0], parameter->numbers[1], parameter->numbers[2]};
+        const std::span<const double> v = parameters_.numbers(name, Type::Vector3);
+        return {v[0], v[1], v[2]};
     }
 
     Paint add(Texture texture) { return {grey(1.0f), draft_.add_texture(std::move(texture))}; }
@@ -89,7 +91,7 @@ class TextureReader {
     }
 
     [[nodiscard]] Frame<double> from_world() const {
-        if (const auto back = inverse(transform_)) return *back;
+        if (!flattens(transform_, statement_.location)) return checked_inverse(transform_, statement_.location);
         throw Error(statement_.location, "the texture's transform is singular, so it has no place in the world");
     }
 
