@@ -57,4 +57,12 @@ TEST_F(ModelFile, AFaceHasALimitOfCorners) {
     expect_refused("m.stl", {{stl.c_str(), "m.stl:3: error: a face has more than the limit of 65536 corners"}});
 }
 
+TEST_F(ModelFile, APlyFaceWithTooFewTextureCoordinatesIsReported) {
+    load("m.ply",
+         "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
+         "element face 1\nproperty list uchar int vertex_indices\nproperty list uchar float texcoord\nend_header\n"
+         "0 0 0\n3 0 0 0 4 0 0 1 1\n");
+    expect_warning("m.ply:12: warning: a face does not have two texture coordinates for each");
+}
+
 }  // namespace glimt

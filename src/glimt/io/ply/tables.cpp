@@ -207,7 +207,7 @@ class Reader {
                 if (color) tables_.face_colors.push_back(color_at(*color));
                 if (texture) tables_.face_textures.push_back(texture_number(row_[(*texture)[0]]));
             }
-            if (uvs != nullptr) tables_.corner_uvs.resize(tables_.corners.size());  // A bare face has an empty list.
+            if (uvs != nullptr) fit_corner_uvs(first);
         }
         if (color) decode_colors(tables_.face_colors, holds_whole_numbers(element.properties[(*color)[0]]));
     }
@@ -218,6 +218,15 @@ class Reader {
             const double u = body_.read(type);
             tables_.corner_uvs.push_back(attribute<Vector2<float>>(u, body_.read(type)));
         }
+    }
+
+    /// Gives the latest face, whose corners begin at `first`, a pair for each. A bare face has an empty list.
+    void fit_corner_uvs(size_t first) {
+        const size_t given = tables_.corner_uvs.size() - first, needed = tables_.corners.size() - first;
+        if (given != 0 && needed != 0 && given != needed) {
+            warn_once(warned_of_corner_uvs_, "a face does not have two texture coordinates for each of its corners");
+        }
+        tables_.corner_uvs.resize(tables_.corners.size());
     }
 
     [[nodiscard]] uint32_t texture_number(double number) const {
@@ -272,6 +281,7 @@ class Reader {
     std::vector<double> row_;
     bool warned_of_attribute_ = false;
     bool warned_of_short_face_ = false;
+    bool warned_of_corner_uvs_ = false;
 };
 
 }  // namespace
