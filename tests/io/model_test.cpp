@@ -65,4 +65,11 @@ TEST_F(ModelFile, APlyFaceWithTooFewTextureCoordinatesIsReported) {
     expect_warning("m.ply:12: warning: a face does not have two texture coordinates for each");
 }
 
+TEST_F(ModelFile, ANameOfAMillionStepsIsNotLookedFor) {
+    std::string text = "v 0 0 0\nf 1 1 1\nmtllib ";
+    for (int step = 0; step < 1'000'000; ++step) text += "a/";
+    load("m.obj", text + "m.mtl\n");
+    expect_warning("no file has so long a name");
+}
+
 }  // namespace glimt

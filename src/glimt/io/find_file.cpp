@@ -42,6 +42,11 @@ fs::path as_path(std::string name) {
 
 std::optional<fs::path> find_file(const std::string& name, const Location& location, std::string_view noun,
                                   const Warn& warn) {
+    constexpr size_t longest = 4096;  // No system opens more, and the search takes the square of a path's steps.
+    if (name.size() > longest) {
+        warn({location, fmt::format("the {} {} is missing: no file has so long a name", noun, quote(name))});
+        return std::nullopt;
+    }
     const fs::path folder = fs::path(location.file).parent_path();
     const fs::path named = as_path(name);
     std::vector<fs::path> paths{named, named.filename()};
