@@ -75,6 +75,20 @@ def test_copies_of_a_model_of_many_instances(glimt):
     assert_names(1 << 22, message)
 
 
+@pytest.mark.parametrize("kind", ["json", "pbrt"])
+def test_mixes_that_follow_their_parts(glimt, kind):
+    def nested(depth):
+        if kind == "json":
+            mixes = {f"m{i + 1}": {"type": "mix", "materials": [f"m{i}", f"m{i}"]} for i in range(depth)}
+            return {"materials": {"m0": {}} | mixes}
+        mix = 'MakeNamedMaterial "m{1}" "string type" "mix" "string materials" ["m{0}" "m{0}"]\n'
+        mixes = "".join(mix.format(i, i + 1) for i in range(depth))
+        return glimt.write("s.pbrt", 'WorldBegin MakeNamedMaterial "m0" "string type" "diffuse"\n' + mixes)
+
+    glimt.run("info", nested(64))
+    assert_names(64, refusal(glimt, nested(65)))
+
+
 def test_includes(glimt):
     for depth in range(70):
         glimt.write(f"{depth}.pbrt", f'Include "{depth + 1}.pbrt"')

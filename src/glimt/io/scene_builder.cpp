@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 namespace glimt {
@@ -51,6 +52,18 @@ std::filesystem::path identity_of(const std::filesystem::path& path) {
     std::error_code error;  // Whoever reads the file reports it.
     const std::filesystem::path canonical = std::filesystem::canonical(path, error);
     return error ? path : canonical;
+}
+
+void check_mix_depth(const MixSurface& mix, const Scene& scene, const Location& at) {
+    std::set<uint32_t> parts{mix.first, mix.second};
+    for (int depth = 1; !parts.empty(); ++depth) {
+        if (depth > mix_depth_limit)
+            throw Error(at, fmt::format("mixes nest deeper than the limit of {}", mix_depth_limit));
+        for (const uint32_t part : std::exchange(parts, {})) {
+            if (const auto* inner = std::get_if<MixSurface>(&scene.materials[part].surface))
+                parts.insert({inner->first, inner->second});
+        }
+    }
 }
 
 ImageTexture as_mask(ImageTexture texture) {

@@ -60,6 +60,11 @@ class SceneBuilder {
 /// The same for every spelling of one file's path.
 [[nodiscard]] std::filesystem::path identity_of(const std::filesystem::path& path);
 
+inline constexpr int mix_depth_limit = 64;
+
+/// Throws `Error` at `at` if the mix, whose parts the scene has, makes mixes nest deeper than that.
+void check_mix_depth(const MixSurface& mix, const Scene& scene, const Location& at);
+
 /// `texture` as a mask: its image's alpha channel if it has one, else its values as they are stored.
 [[nodiscard]] ImageTexture as_mask(ImageTexture texture);
 

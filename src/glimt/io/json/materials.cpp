@@ -126,8 +126,10 @@ MixSurface read_mix(const Value& material, Context& context) {
         return entry->second;
     };
     const std::vector<Value> names = parts->items(2, "names");
-    return {index_of(names[0]), index_of(names[1]),
-            read_fraction(material, "amount", MixSurface{}.amount, context.builder)};
+    const MixSurface surface{index_of(names[0]), index_of(names[1]),
+                             read_fraction(material, "amount", MixSurface{}.amount, context.builder)};
+    check_mix_depth(surface, context.builder.scene, material.location());
+    return surface;
 }
 
 SurfaceModel read_surface(const Value& material, Context& context) {
@@ -174,10 +176,9 @@ SurfaceModel read_surface(const Value& material, Context& context) {
 
 /// Does nothing if the scene has it already. `depth` counts the mixes that wait for it.
 void add_with_parts(const Value& material, const Value& materials, Context& context, int depth) {
-    constexpr int depth_limit = 64;
     if (context.material_indices.contains(material.key())) return;
-    if (depth > depth_limit)
-        material.fail("is a part of itself, or mixes nest deeper than the limit of " + std::to_string(depth_limit));
+    if (depth > mix_depth_limit)
+        material.fail("is a part of itself, or mixes nest deeper than the limit of " + std::to_string(mix_depth_limit));
     if (material.text_or("type", "") == "mix") {
         for (const Value& name : material.items_of("materials")) {
             if (const auto part = materials.find(name.text())) add_with_parts(*part, materials, context, depth + 1);

@@ -82,7 +82,10 @@ class SurfaceReader {
             }
             return draft_.add_material(*entry->second);
         };
-        return {part(names->strings[0]), part(names->strings[1]), float_paint(draft_, parameters_, "amount", 0.5f)};
+        const MixSurface surface{part(names->strings[0]), part(names->strings[1]),
+                                 float_paint(draft_, parameters_, "amount", 0.5f)};
+        check_mix_depth(surface, draft_.scene, at);
+        return surface;
     }
 
     PrincipledSurface like_hair() {
