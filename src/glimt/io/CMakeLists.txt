@@ -1,6 +1,6 @@
 glimt_layer(io USES glimt_light glimt_scene LINKS
     meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::draco TBB::tbb
-    tinyobjloader::tinyobjloader_double ZLIB::ZLIB)
+    tinyobjloader::tinyobjloader_double)
 
 # Each format's folder is one translation unit.
 set_target_properties(glimt_io PROPERTIES UNITY_BUILD_MODE GROUP)

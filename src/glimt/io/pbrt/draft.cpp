@@ -7,7 +7,7 @@
 
 namespace glimt::pbrt {
 
-std::filesystem::path find_file(const Draft& draft, const std::string& name, const Location& at) {
+std::filesystem::path existing_file(const Draft& draft, const std::string& name, const Location& at) {
     std::error_code error;
     std::filesystem::path path = std::filesystem::canonical(draft.folder / name, error);
     if (!error && !std::filesystem::is_regular_file(path, error)) throw Error(at, quote(name) + " is not a file");
@@ -19,7 +19,7 @@ std::filesystem::path find_file(const Draft& draft, const std::string& name, con
 std::filesystem::path named_file(Draft& draft, Statement& statement) {
     const std::string name = statement.parameters.text("filename");
     if (name.empty()) throw Error(statement.location, statement.keyword + " needs a \"string filename\" here");
-    return find_file(draft, name, locate(statement, "filename"));
+    return existing_file(draft, name, locate(statement, "filename"));
 }
 
 std::vector<double> read_number_file(Draft& draft, const std::filesystem::path& path) {

@@ -27,7 +27,7 @@ struct Draft : SceneBuilder {
 };
 
 /// The canonical path of a file that the scene names. Throws `Error` at `at` if there is no such file.
-[[nodiscard]] std::filesystem::path find_file(const Draft& draft, const std::string& name, const Location& at);
+[[nodiscard]] std::filesystem::path existing_file(const Draft& draft, const std::string& name, const Location& at);
 
 /// The same for a statement's "string filename", which it must have.
 [[nodiscard]] std::filesystem::path named_file(Draft& draft, Statement& statement);

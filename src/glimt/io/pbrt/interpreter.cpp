@@ -109,7 +109,7 @@ void Interpreter::warn_of_unused(Statement& statement) {
 void Interpreter::include(Statement& statement) {
     constexpr size_t depth_limit = 64;
     constexpr size_t count_limit = 1 << 20;  // Files that each include the next one twice would never end.
-    const std::filesystem::path path = find_file(draft_, statement.strings[0], statement.location);
+    const std::filesystem::path path = existing_file(draft_, statement.strings[0], statement.location);
     if (std::ranges::find(open_files_, path, &OpenFile::path) != open_files_.end()) {
         throw Error(statement.location, quote(statement.strings[0]) + " includes itself");
     }

@@ -1,9 +1,9 @@
-#include <glimt/io/mesh_builder.h>
 #include <glimt/io/pbrt/displacement.h>
 #include <glimt/io/pbrt/meshes.h>
 #include <glimt/io/pbrt/textures.h>
 #include <glimt/io/ply/ply.h>
 #include <glimt/io/subdivision.h>
+#include <glimt/scene/positions.h>
 
 #include <fmt/core.h>
 

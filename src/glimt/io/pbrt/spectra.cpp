@@ -60,7 +60,7 @@ void read_spectrum_file(Draft& draft, Parameter& parameter) {
         throw Error(parameter.location, quote(name) + " is neither a file nor one of pbrt's spectra",
                     words::suggest(name, spectrum_names()));
     }
-    parameter.numbers = read_number_file(draft, find_file(draft, name, parameter.location));
+    parameter.numbers = read_number_file(draft, existing_file(draft, name, parameter.location));
     if (parameter.numbers.empty() || parameter.numbers.size() % 2 != 0) {
         throw Error(parameter.location,
                     fmt::format("{} must hold pairs of a wavelength and a value, but has {} numbers", quote(name),

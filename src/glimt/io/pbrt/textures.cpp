@@ -197,7 +197,7 @@ void define_texture(Draft& draft, Statement& statement, const Frame<double>& tra
 std::optional<NormalMap> normal_map(Draft& draft, Statement& statement) {
     const std::string name = statement.parameters.text("normalmap");
     if (name.empty()) return std::nullopt;
-    const std::filesystem::path path = find_file(draft, name, locate(statement, "normalmap"));
+    const std::filesystem::path path = existing_file(draft, name, locate(statement, "normalmap"));
     const ImageTexture texture{.image = request_image(draft, path), .srgb = !takes_an_encoding(path)};
     return NormalMap{draft.add_texture(texture)};
 }
