@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace glimt::json {
 namespace {
 
@@ -43,7 +45,7 @@ void follow(Outline& outline, const Handle& handle, Scene& scene) {
 
 /// Lends the scene to the readers of a scene file.
 void read_into(Scene& scene, SceneBuilder& builder, const Warn& warn, const std::function<void(Context&)>& read) {
-    Context context{warn, scene.convention, std::move(builder)};
+    Context context{warn, scene.convention, std::exchange(builder, {})};
     const size_t sources = scene.sources.size(), textures = scene.textures.size(), media = scene.media.size();
     std::swap(scene, context.builder.scene);
     const auto give_back = [&] {
@@ -92,6 +94,7 @@ Editor::Editor(const Scene& scene, Outline outline)
     }
 }
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static): all edits are made alike, through the editor.
 void Editor::set_camera(Scene& scene, const Document& camera, const Warn& warn) {
     SceneBuilder builder;
     read_into(scene, builder, warn, [&](Context& context) {
@@ -131,6 +134,7 @@ void Editor::move_camera(Scene& scene, const Document& pose, const Warn& warn) {
     camera.mount.clear();
     if (camera.lens_radius == 0) camera.focus_distance = moved.focus_distance;
 }
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 uint32_t Editor::find_handle(const Scene& scene, const std::string& name, const Location& at) {
     const size_t count =

@@ -76,7 +76,8 @@ class ObjectReader {
 
   private:
     /// Adds the handle to the outline if it can ever be moved, and gives its index.
-    std::optional<uint32_t> keep(Handle handle, const Value& object, std::optional<uint32_t> carrier) {
+    [[nodiscard]] std::optional<uint32_t> keep(Handle handle, const Value& object,
+                                               std::optional<uint32_t> carrier) const {
         Outline* outline = context_.outline;
         if (outline == nullptr || (handle.name.empty() && !carrier)) return std::nullopt;
         const auto index = static_cast<uint32_t>(outline->size());
