@@ -2,14 +2,14 @@
 
 #include <glimt/base/files.h>
 #include <glimt/base/gzip.h>
-#include <glimt/image/pfm.h>
+#include <glimt/image/read.h>
 #include <glimt/image/write.h>
 #include <glimt/inspect/description.h>
 #include <glimt/job/checkpoint.h>
 #include <glimt/job/envelope.h>
 #include <glimt/job/shards.h>
 #include <glimt/render/develop.h>
-#include <glimt/render/summary.h>
+#include <glimt/inspect/summary.h>
 #include <glimt/shoot/director.h>
 
 #include <cli/ray_lines.h>
@@ -118,9 +118,7 @@ std::map<std::string, Target> make_targets(unsigned render_every) {
         (void)saved("x.mtl", "newmtl a\n" + std::string(bytes));
         try_scene(saved("x.obj", "mtllib x.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), renders(bytes));
     };
-    targets["pfm"] = [](std::string_view bytes) {
-        if (is_pfm(bytes)) (void)decode_pfm(bytes, {"x.pfm"});
-    };
+    targets["image"] = [](std::string_view bytes) { (void)decode_image(std::string(bytes), {"x.image"}); };
     return targets;
 }
 

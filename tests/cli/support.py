@@ -58,7 +58,8 @@ class Glimt:
         """For scripts/fuzz: the small files that a run has read or written."""
         small = [path for path in self.folder.iterdir() if os.path.isfile(path) and path.stat().st_size < 1 << 14]
         for suffix, content in [(".rays", rays[:2000].encode()), *((path.suffix, path.read_bytes()) for path in small)]:
-            (seeds / f"{zlib.crc32(content)}{suffix}").write_bytes(content)
+            kind = ".image" if suffix in {".png", ".jpg", ".tga", ".hdr", ".pfm", ".exr"} else suffix
+            (seeds / f"{zlib.crc32(content)}{kind}").write_bytes(content)
 
     def render(self, scene, *flags, warns=False):
         """The linear image. A warning fails unless it is expected, or explains an image that is indeed black."""

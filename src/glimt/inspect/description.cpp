@@ -3,7 +3,7 @@
 #include <glimt/inspect/nearest.h>
 #include <glimt/inspect/overlaps.h>
 #include <glimt/render/cameras.h>
-#include <glimt/render/summary.h>
+#include <glimt/inspect/summary.h>
 #include <glimt/scene/moment.h>
 
 namespace glimt {
@@ -82,6 +82,7 @@ Json describe(const Scene& scene) {
     constexpr std::array surfaces{"diffuse", "metal", "glass", "plastic", "principled", "mix", "interface"};
     static_assert(surfaces.size() == std::variant_size_v<SurfaceModel>);
     constexpr std::array sources{"point", "spot", "sun", "environment", "mapped"};
+    static_assert(sources.size() == std::variant_size_v<Light::Source>);
 
     const Summary summary = summarize(scene);
     Json json = figures_of(summary.total);

@@ -4,6 +4,7 @@
 #include <glimt/io/json/value.h>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include <glimt/render/summary.h>
+#include <glimt/inspect/summary.h>
 #include <glimt/scene/placed.h>
 
 #include <tbb/parallel_for.h>
