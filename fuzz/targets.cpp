@@ -1,18 +1,18 @@
 #include "targets.h"
 
+#include <cli/ray_lines.h>
 #include <glimt/base/files.h>
 #include <glimt/base/gzip.h>
 #include <glimt/image/read.h>
 #include <glimt/image/write.h>
 #include <glimt/inspect/description.h>
+#include <glimt/inspect/summary.h>
 #include <glimt/job/checkpoint.h>
 #include <glimt/job/envelope.h>
 #include <glimt/job/shards.h>
 #include <glimt/render/develop.h>
-#include <glimt/inspect/summary.h>
 #include <glimt/shoot/director.h>
 
-#include <cli/ray_lines.h>
 #include <unistd.h>
 
 #include <bit>

@@ -170,6 +170,17 @@ def test_a_stored_checkpoint_of_format_1_resumes(glimt, checkpoint):
         assert np.allclose(image[:, 8:], right, atol=1e-4)
 
 
+def test_a_stored_checkpoint_with_catchers_negative_lobes_and_stops_resumes(glimt, checkpoint):
+    """A red lamp lies beside a catcher with no shadow on it. The filter reaches two pixels across their border."""
+    stored = ROOT / "tests/cli/format-1"
+    shutil.copy(stored / "catcher.checkpoint", checkpoint)
+    done = glimt.run(stored / "catcher.json", *SAVING, "--noise", 0.5, "--spp", 128, "-o", "a.pfm")
+    assert "going on from" in done.stderr
+    image = read_pfm(glimt.folder / "a.pfm")
+    assert np.allclose(image[:, :2], [3, 0, 0], atol=1e-4)
+    assert np.allclose(image[:, 6:], 0.25, atol=1e-4)
+
+
 def test_the_fingerprint_keeps_the_words_and_hashes_of_format_1(glimt, checkpoint):
     """The bytes are the scene's by RFC 8949: numbers as short as they can be without loss, but no 16-bit floats."""
     glimt.write("a.pfm", np.ones((1, 1, 3)))

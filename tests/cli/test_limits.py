@@ -20,7 +20,9 @@ def refusal(glimt, *arguments, status=1):
         resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9, 4 * 10**9))
 
     words = glimt.command(*arguments, "--threads", 2)
-    done = subprocess.run(words, cwd=glimt.folder, capture_output=True, text=True, timeout=120, preexec_fn=None if IS_SANITIZED else cap)
+    done = subprocess.run(
+        words, cwd=glimt.folder, capture_output=True, text=True, timeout=120, preexec_fn=None if IS_SANITIZED else cap
+    )
     assert done.returncode == status, done.stderr
     return done.stderr
 

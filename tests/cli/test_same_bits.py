@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from meshes import ball, instanced_balls
-from support import IS_SANITIZED, FACING_DOWN, floor, lamp, quad, read_pfm, sphere, turn
+from support import FACING_DOWN, IS_SANITIZED, floor, lamp, quad, read_pfm, sphere, turn
 
 
 @pytest.fixture

@@ -20,7 +20,8 @@ TEST(Fuzzing, TheCasesThatItFoundStayMended) {
     for (const char* folder : {"fuzz/cases", "tests/cli/format-1"}) {
         for (const std::filesystem::path& path :
              std::filesystem::directory_iterator(std::filesystem::path(GLIMT_SOURCE_DIR) / folder)) {
-            if (path.filename() == "card.2.shard") continue;  // The target pairs each shard with that one.
+            // The targets pair each shard with that one, and each checkpoint with the card.
+            if (path.filename() == "card.2.shard" || path.filename() == "catcher.checkpoint") continue;
             const std::string error =
                 test::error_of([&] { targets.at(path.extension().string().substr(1))(bytes_of(path)); });
             EXPECT_EQ(error.empty(), !path.filename().string().starts_with("bad-")) << path << ": " << error;

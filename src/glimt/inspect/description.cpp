@@ -2,8 +2,8 @@
 #include <glimt/inspect/description.h>
 #include <glimt/inspect/nearest.h>
 #include <glimt/inspect/overlaps.h>
-#include <glimt/render/cameras.h>
 #include <glimt/inspect/summary.h>
+#include <glimt/render/cameras.h>
 #include <glimt/scene/moment.h>
 
 namespace glimt {
