@@ -44,6 +44,7 @@ def main(build: Path, patterns: list[str]) -> int:
     # A kernel is listed once for each instruction set, and the newest stays.
     by_file: dict[str, Unit] = {u["file"]: u for u in json.loads((build / "compile_commands.json").read_text())}
     units = [unit for file, unit in by_file.items() if re.search("|".join(patterns), file)]
+    units = [unit for unit in units if "site-packages" not in Path(unit["file"]).parts]  # nanobind's own sources.
     if not units:
         sys.exit(f"no translation unit matches {' '.join(patterns)}")
     # Tests get every check but the path analysis, which spends seconds on each GoogleTest case.

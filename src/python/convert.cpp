@@ -101,7 +101,9 @@ nb::module_ errors() { return nb::module_::import_("glimt._errors"); }
 }  // namespace
 
 nb::str to_python(std::string_view text) {
-    return nb::borrow<nb::str>(owned(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), keep_odd_bytes)));
+    const auto size = static_cast<Py_ssize_t>(text.size());
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
+    return nb::borrow<nb::str>(owned(PyUnicode_DecodeUTF8(text.data(), size, keep_odd_bytes)));
 }
 
 std::string text_of(nb::handle text) {

@@ -3,6 +3,7 @@
 // The members of an aggregate, without naming them: C++20 has no reflection, but it has structured bindings.
 
 #include <cstddef>
+#include <exception>
 #include <tuple>
 #include <type_traits>
 
@@ -10,7 +11,9 @@ namespace glimt {
 
 struct AnyField {
     template <class T>
-    operator T() const;
+    operator T() const {
+        std::terminate();  // It is only named, but clang wants a body for a type in an anonymous namespace.
+    }
 };
 
 /// The most initialisers that it takes.

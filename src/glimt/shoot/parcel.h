@@ -5,7 +5,6 @@
 #include <glimt/base/error.h>
 #include <glimt/shoot/fields.h>
 
-#include <cstring>
 #include <map>
 #include <memory>
 #include <optional>
@@ -103,7 +102,7 @@ class Unpacker {
     template <class T>
     void take(T& value) {
         if constexpr (is_solid<T>()) {
-            std::memcpy(&value, cut(rest_, sizeof(T)).data(), sizeof(T));
+            cut(rest_, sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
         } else if constexpr (TupleLike<T>) {
             std::apply([&](auto&... items) { (take(items), ...); }, value);
         } else if constexpr (std::ranges::range<T>) {
