@@ -63,7 +63,9 @@ void try_scene(const fs::path& path, bool renders) {
     if (!renders || input.scene.objects.size() > most_parts || summarize(input.scene).total.triangles > most_triangles)
         return;
     (void)to_text(describe(input.scene));
-    const Settings tiny{.staging = {.size = {{4, 3}}, .moment = 0.5},
+    // The studio's own sky takes longer to set up than thousands of files take to read.
+    const auto sky = input.is_model ? std::make_shared<const Image>(2, 1, 1, std::vector{1.0f, 3.0f}) : nullptr;
+    const Settings tiny{.staging = {.size = {{4, 3}}, .environment = sky, .moment = 0.5, .shutter = 0.25},
                         .sampling = {.spp = 2, .max_depth = 4, .passes = {Pass::Uv, Pass::Motion, Pass::Albedo}},
                         .execution = one_thread};
     (void)encode_picture("x.png", Director(std::move(input)).shoot(tiny, ignore));
