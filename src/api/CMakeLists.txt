@@ -3,7 +3,7 @@ add_library(glimt_library SHARED render.cpp)
 add_library(glimt::render ALIAS glimt_library)
 target_link_libraries(glimt_library PUBLIC glimt_geometry PRIVATE glimt_shoot glimt_options)
 target_include_directories(glimt_library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_link_options(glimt_library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
+target_link_options(glimt_library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(glimt_library PROPERTIES
     OUTPUT_NAME glimt VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
