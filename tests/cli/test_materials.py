@@ -97,6 +97,13 @@ def test_glass_in_water_vanishes_in_a_white_furnace(glimt, center):
     assert_vanishes(glimt.render(scene), 2e-4)
 
 
+def test_rough_glass_in_water_makes_no_light(glimt):
+    """The light that it is given back in air would be too much here, where its facets bend rays less."""
+    objects = [sphere(material="water"), sphere(radius=0.9, material="glass")]
+    scene = furnace(objects, water={"type": "glass", "ior": 1.33}, glass={"type": "glass", "ior": 1.4, "roughness": 1})
+    assert glimt.render(scene).mean() < 1.002
+
+
 def pbrt_ball(material, half_view):
     return f"""
         LookAt 0 0 3  0 0 0  0 1 0

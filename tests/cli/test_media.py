@@ -118,3 +118,26 @@ def test_a_lamp_behind_a_thin_pane_is_counted_once(glimt):
     scene["materials"]["pane"] = {"type": "glass", "thin": True, "ior": 1}
     scene["objects"][-1]["material"] = "pane"
     assert_mean(glimt.render(scene), 0.5 / 4)
+
+
+def test_a_lamp_behind_many_panes_is_counted_once(glimt):
+    panes = [quad([0, height, 0], 9, rotate=FACING_DOWN, material="pane") for height in (0.5, 0.7, 0.9)]
+    scene = floor_in({}, objects=[sphere([0, 2, 0], 1, material="lamp"), *panes], max_depth=8)
+    scene["materials"]["pane"] = {"type": "glass", "thin": True, "ior": 1}
+    assert_mean(glimt.render(scene), 0.5 / 4)
+
+
+def test_a_shape_of_mixed_materials_keeps_its_pbrt_medium(glimt):
+    text = """LookAt 0 0 5  0 0 0  0 1 0
+        Camera "perspective" "float fov" 0.01
+        Film "rgb" "integer xresolution" 4 "integer yresolution" 4
+        WorldBegin
+        LightSource "infinite"
+        MakeNamedMedium "ink" "string type" "homogeneous" "rgb sigma_a" [0.3 1 2.5] "rgb sigma_s" [0 0 0]
+        MakeNamedMaterial "a" "string type" "dielectric" "float eta" 1
+        MakeNamedMaterial "b" "string type" "thindielectric" "float eta" 1
+        Material "mix" "string materials" ["a" "b"]
+        MediumInterface "ink" ""
+        Shape "sphere"
+        """
+    assert_mean(glimt.render(glimt.write("a.pbrt", text), "--spp", 16384), np.exp(-2 * COLORED))

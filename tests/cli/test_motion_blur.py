@@ -136,3 +136,15 @@ def test_pbrt_blurs_by_its_cameras_shutter(glimt):
     )
     exposure = 0.75 - 0.25
     assert np.allclose(glimt.render(scene, "--spp", 2048)[0, :, 1] / exposure, np.clip(1.5 - 2 * RAMP, 0, 1), atol=0.01)
+
+
+def test_a_turntables_sky_turns_with_the_camera_while_the_shutter_is_open(glimt):
+    """A mirror ball looks the same from all round, so a quarter turn leaves no blur."""
+    file = Gltf()
+    mesh = ball(16, smooth=True)
+    indices, mirror = file.accessor(np.ravel(mesh["triangles"]), "uint32"), {"roughnessFactor": 0}
+    material = file.add("materials", pbrMetallicRoughness=mirror)
+    file.node(file.mesh(POSITION=mesh["positions"], NORMAL=mesh["normals"], indices=indices, material=material))
+    sky_map = glimt.write("sky.pfm", np.broadcast_to(np.linspace(0, 1, 16)[:, None], (8, 16, 3)))
+    job = [file.save(glimt), "--env", sky_map, "--no-ground", "--size", "16x16", "--turntable", 24, "--at", 0]
+    assert abs(glimt.render(*job, "--shutter", 0.25) - glimt.render(*job)).mean() < 0.01

@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 namespace glimt::test {
 namespace {
 
@@ -51,6 +53,14 @@ TEST(LightTree, PicksEachLightAsOftenAsItSays) {
         ASSERT_EQ(picked.blind_chance, chance_of<float>(tree, picked.number, receiver.position));
     }
     EXPECT_GT(p_value(observed, expected), significance);
+}
+
+/// A float has 24 bits, so with those alone no light could have a chance below 2^-24.
+TEST(LightTree, DeepChoicesUseTheLowBitsOfTheNumber) {
+    const LightTree tree = make_light_tree(std::vector(size_t{1} << 14, bulb_at({1, 0, 0})));
+    std::set<uint32_t> picked;
+    for (uint32_t low = 0; low < 256; ++low) picked.insert(pick<float>(tree, {{}, {1, 0, 0}}, 0x6b2e9100 + low).number);
+    EXPECT_GT(picked.size(), 4);
 }
 
 TEST(LightTree, WeighsBulbsByPowerOverDistanceSquared) {
