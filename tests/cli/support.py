@@ -113,6 +113,15 @@ def read_pfm(path):
         return np.fromfile(file, order + "f4").reshape(height, width, channels)[::-1].astype(float)
 
 
+def blocks(page, kinds):
+    """The fenced blocks of a page of the manual, in the languages that the pattern matches."""
+    return re.findall(rf"^```(?:{kinds})\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def code_of(page, kind):
+    return "".join(blocks(page, kind))
+
+
 def read_exr_header(path):
     """The attributes as bytes, and all that follows them, by the format's specification."""
     data = path.read_bytes()
@@ -141,6 +150,14 @@ def read_exr(path):
         data += block
     lines = np.frombuffer(data, "<u4").reshape(bottom + 1, len(channels), right + 1)
     return {name.decode(): lines[:, i].view("<f4" if kind[0] else "<u4") for i, (name, kind) in enumerate(channels)}
+
+
+def png_of(width, height, rows, color_type=0, is_interlaced=False):
+    """A file of 8 bits a channel, whether or not the filtered rows fill it."""
+    header = struct.pack(">IIBBBBB", width, height, 8, color_type, 0, 0, is_interlaced)
+    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"]
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def read_codes(path):

@@ -10,14 +10,10 @@ import pytest
 
 from gltf_files import triangle
 from samples import SAMPLES
-from support import PROGRAM, ROOT, lit_room, needs_denoiser
+from support import PROGRAM, ROOT, blocks, code_of, lit_room, needs_denoiser
 
 PAGES = {str(path.relative_to(ROOT)): path.read_text() for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]}
 COMMANDS = ("render", "info", "trace", "pick", "project", "merge", "diff", "check", "bench")
-
-
-def blocks(page, kinds):
-    return re.findall(rf"^```(?:{kinds})\n(.*?)^```", PAGES[page], re.DOTALL | re.MULTILINE)
 
 
 def run_script(glimt, script, size=None):
@@ -45,7 +41,7 @@ def run_script(glimt, script, size=None):
 def test_a_guide_runs(glimt, page, size, last_file):
     for name, content in re.findall(r"Save this as `(.*?)`:\n\n```json\n(.*?)```", PAGES[page], re.DOTALL):
         glimt.write(name, content)
-    run_script(glimt, "".join(blocks(page, "sh")), size)
+    run_script(glimt, code_of(page, "sh"), size)
     assert (glimt.folder / last_file).exists()
 
 
@@ -54,7 +50,7 @@ def test_the_readmes_commands_run(glimt):
     glimt.write("part.stl", SAMPLES["stl"]())
     glimt.write("kitchen.pbrt", SAMPLES["pbrt"]())
     glimt.write("scene.json", lit_room())
-    lines = [line for block in blocks("README.md", "sh") for line in block.splitlines() if line.startswith("glimt ")]
+    lines = [line for line in code_of("README.md", "sh").splitlines() if line.startswith("glimt ")]
     # The first two would run for hours, and the others have tests of their own.
     lines = [line for line in lines if not re.search("--time|--preview|glimt check|glimt bench", line)]
     run_script(glimt, "\n".join(lines), "8x6")
@@ -63,7 +59,7 @@ def test_the_readmes_commands_run(glimt):
 
 def test_the_queries_print_what_their_page_shows(glimt):
     glimt.write("scene.json", blocks("docs/queries.md", "json")[0])
-    lines = "".join(blocks("docs/queries.md", "console")).splitlines()
+    lines = code_of("docs/queries.md", "console").splitlines()
     printed = run_script(glimt, "\n".join(line[2:] for line in lines if line.startswith("$ ")))
     assert printed.splitlines() == [line for line in lines if not line.startswith("$ ")]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import ROOT, read_codes
+from support import ROOT, code_of, read_codes
 
 BUILD = Path(os.environ["GLIMT_BUILD"])
 
@@ -57,6 +57,17 @@ def test_the_render_library_gives_the_commands_bits(examples, prefix, glimt):
     glimt.run(table, "--size", "160x120", "--spp", 16, "--pass", "depth", "-o", "command.exr")
     assert glimt.bytes_of("before.exr") == glimt.bytes_of("command.exr")
     assert run(examples / "render", "no.json", status=1).stderr.startswith("no.json: error: cannot read")
+
+
+def test_the_manuals_snippets_run(prefix, tmp_path):
+    include, geometry = code_of("docs/geometry.md", "cpp").split("\n", 1)
+    body = f"{geometry}{code_of('docs/cpp.md', 'cpp')}return t == 2 && depth > 0 ? 0 : 1;"
+    (tmp_path / "a.cpp").write_text(f"{include}\n#include <glimt/render.h>\nint main() {{\n{body}\n}}\n")
+    library = next(prefix.rglob("libglimt.so"))
+    run("c++", "-std=c++20", f"-I{prefix}/include", "a.cpp", library, f"-Wl,-rpath,{library.parent}", cwd=tmp_path)
+    shutil.copy(ROOT / "examples/table.json", tmp_path)
+    run("./a.out", cwd=tmp_path)
+    assert (tmp_path / "table.exr").exists()
 
 
 def test_nothing_internal_is_installed_or_exported(prefix):

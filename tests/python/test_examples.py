@@ -1,14 +1,13 @@
 """The example and the manual's Python run as they are written."""
 
 import os
-import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 
-from support import PROGRAM, ROOT, lit_room
+from support import PROGRAM, ROOT, code_of, lit_room
 
 
 def test_the_data_set_is_calibrated(cli):
@@ -29,17 +28,34 @@ def test_the_data_set_is_calibrated(cli):
     assert (np.ptp(points, axis=0) > 0.8).all()  # It is seen from all round.
 
 
+def run_python(code):
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=300)
+
+
 @pytest.mark.parametrize(("page", "last_file"), [("python", "edited.png"), ("clusters", "side.003.png")])
 def test_a_page_of_the_manual_runs(cli, page, last_file):
     for folder in ("examples", "scenes"):
         (cli.folder / folder).symlink_to(ROOT / folder)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
-    subprocess.run([sys.executable, "-c", "".join(blocks)], check=True, timeout=300)
+    run_python(code_of(f"docs/{page}.md", "python"))
     assert (cli.folder / last_file).exists()
 
 
+def test_the_readmes_python_runs(cli):
+    cli.write("scene.json", lit_room(4, 4))
+    client = "from distributed import Client\nclient = Client(processes=False, dashboard_address=None)\n"
+    run_python(client + code_of("README.md", "python") + "assert image['depth'].shape == (4, 4)")
+
+
+def test_the_guide_to_data_sets_puts_the_balls_pixels_on_the_ball(cli):
+    (cli.folder / "examples").symlink_to(ROOT / "examples")
+    page = "docs/guides/data-set.md"
+    path = {"PATH": f"{PROGRAM.parent}:{os.defpath}"}
+    subprocess.run(["bash", "-e", "-c", code_of(page, "sh").replace("glimt ", "glimt --spp 1 ")], env=path, check=True)
+    run_python(code_of(page, "python") + "assert len(points) > 1000")
+
+
 def test_the_slurm_script_makes_the_shards_of_the_picture(cli):
-    (script,) = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/clusters.md").read_text(), re.DOTALL)
+    script = code_of("docs/clusters.md", "bash")
     cli.run(lit_room(24, 24), "--spp", 4096, "-o", "whole.exr")
     for task in range(1, 9):
         slurm = {"SLURM_ARRAY_TASK_ID": str(task), "SLURM_CPUS_PER_TASK": "2", "PATH": f"{PROGRAM.parent}:{os.defpath}"}
