@@ -73,7 +73,11 @@ def test_bench_gives_every_figure_and_its_ratio_to_an_earlier_run(glimt, scene):
     assert "(0.25x)" in glimt.run("bench", scene, "--rounds", 1, "--compare", "old.json").stdout
 
 
-@pytest.mark.parametrize("text", ["", "[1, 2", '{"accelerators": 3}'])
+@pytest.mark.parametrize(
+    "text",
+    ["", "[1, 2", '{"accelerators": 3}', '{"accelerators": ' + "[" * 10**6 + "]" * 10**6 + "}"],
+    ids=["empty", "cut", "no rows", "deep"],
+)
 def test_bench_refuses_to_compare_with_what_is_not_a_benchmark(glimt, text):
     done = glimt.run("bench", "--compare", glimt.write("old.json", text), status=1)
     assert "old.json: error: the file is not the result of a benchmark" in done.stderr

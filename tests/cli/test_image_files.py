@@ -1,11 +1,10 @@
 """Each way of saving a PNG or JPEG gives the pixels that Pillow reads, which reach glimt as a plain TGA file."""
 
-import struct
-import zlib
-
 import numpy as np
 import pytest
 from PIL import Image
+
+from support import png_of
 
 COLORS = np.random.default_rng(1).integers(0, 256, (13, 19, 4), "uint8")
 
@@ -36,11 +35,7 @@ def test_a_mode(glimt, name, mode, options):
 
 
 def test_an_interlaced_png(glimt):
-    def chunk(content):
-        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
-
     adam7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
     rows = b"".join(b"\0" + row.tobytes() for x, y, dx, dy in adam7 for row in COLORS[y::dy, x::dx])
-    chunks = [b"IHDR" + struct.pack(">IIBBBBB", 19, 13, 8, 6, 0, 0, 1), b"IDAT" + zlib.compress(rows), b"IEND"]
-    (glimt.folder / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)))
+    (glimt.folder / "a.png").write_bytes(png_of(19, 13, rows, color_type=6, is_interlaced=True))
     assert_reads_as_pillow_does(glimt, "a.png")

@@ -4,13 +4,12 @@ import gzip
 import resource
 import struct
 import subprocess
-import zlib
 
 import numpy as np
 import pytest
 
 from gltf_files import triangle
-from support import IS_SANITIZED, ROOT, lit_room
+from support import IS_SANITIZED, ROOT, lit_room, png_of
 
 TRIANGLE = '"integer indices" [0 1 2] "point3 P" [0 0 0 1 0 0 0 1 0]'
 
@@ -119,17 +118,27 @@ def test_a_file_that_unpacks_to_too_much(glimt):
     assert_names(1 << 30, refusal(glimt, "vast.obj.gz"))
 
 
-def png_of(width, height):
-    def chunk(content):
-        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
-
-    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(b"\0")) + chunk(b"IEND")
-
-
 def test_a_texture(glimt):
-    (glimt.folder / "vast.png").write_bytes(png_of(20_000, 20_000))
+    (glimt.folder / "vast.png").write_bytes(png_of(20_000, 20_000, b"\0"))
     assert_names(1 << 28, refusal(glimt, {"materials": {"a": {"color": {"texture": "vast.png"}}}}))
+
+
+def test_the_scans_of_a_jpeg(glimt):
+    def segment(marker, *content):
+        return struct.pack(">BBH", 0xFF, marker, len(content) + 2) + bytes(content)
+
+    # One grey block in progressive coding, whose mean each scan gives again (ITU-T T.81, annex B).
+    tables = segment(0xDB, 0, *[1] * 64) + segment(0xC2, 8, 0, 8, 0, 8, 1, 1, 0x11, 0) + segment(0xC4, 0, 1, *[0] * 16)
+    scan = segment(0xDA, 1, 1, 0, 0, 0, 0) + b"\x7f"
+    for count in (100, 101):
+        (glimt.folder / f"{count}.jpg").write_bytes(b"\xff\xd8" + tables + scan * count + b"\xff\xd9")
+    glimt.run("diff", "100.jpg", "100.jpg")
+    assert_names(100, refusal(glimt, "diff", "101.jpg", "101.jpg"))
+
+
+def test_the_side_of_a_jpeg(glimt):
+    wide = glimt.write("wide.pfm", np.zeros((1, 65_501, 3)))
+    assert_names(65_500, refusal(glimt, "diff", wide, wide, "-o", "heat.jpg"))
 
 
 def exr_that_claims(glimt, side):
@@ -159,7 +168,7 @@ PLY = "ply\nformat {} 1.0\nelement vertex 2000000000\n" + AXES + "end_header\n0 
         ("a.stl", lambda _: bytes(80) + struct.pack("<I", 10**9) + bytes(50)),
         ("a.gltf", lambda _: gltf_that_claims(10**9)),
         ("a.pfm", lambda _: b"PF\n16384 16384\n-1\n" + bytes(12)),
-        ("a.png", lambda _: png_of(16384, 16384)),
+        ("a.png", lambda _: png_of(16384, 16384, b"\0")),
         ("a.exr", lambda glimt: exr_that_claims(glimt, 16384)),
         ("a.shard", lambda _: (ROOT / "fuzz/cases/bad-vast-shape.shard").read_bytes()),
     ],

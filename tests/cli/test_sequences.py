@@ -8,7 +8,7 @@ import pytest
 
 from gltf_files import bending_triangle
 from meshes import ball
-from support import centroid, film, floor, keys, lamp, orthographic, read_pfm, sky, sphere, wait_until
+from support import centroid, film, floor, keys, lamp, lit_room, orthographic, read_pfm, sky, sphere, wait_until
 
 WEDGE = "v 0 0 0\nv 2 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 SMALL = ("--size", "24x16", "--spp", 3)
@@ -48,6 +48,11 @@ def written(glimt, pattern="*.png"):
 def test_names(glimt, flags, names):
     glimt.run(rolling(), *flags)
     assert written(glimt) == names
+
+
+def test_a_camera_without_a_name_gets_no_hidden_file(glimt):
+    glimt.run(lit_room() | {"camera": {"name": "", "position": [0, 0, 3]}}, "--all-cameras", "-o", "{camera}.png")
+    assert written(glimt) == ["%.png"]
 
 
 @pytest.mark.parametrize("flags", [(), ("--shutter", 0.3), ("--accel", "embree")])

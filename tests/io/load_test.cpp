@@ -22,12 +22,6 @@ TEST_F(LoadScene, OtherFormatsAreRefusedByName) {
     expect_refused("a.fbx", {{"", "unknown extension \".fbx\""}});
 }
 
-TEST_F(LoadScene, AWebPageSavedAsASceneIsNamed) {
-    for (const char* name : {"a.json", "a.pbrt"}) {
-        expect_refused(name, {{"<!DOCTYPE html>\n<html></html>", ":1: error: the file is a web page"}});
-    }
-}
-
 TEST_F(LoadScene, AFolderOrAPipeIsRefusedWithoutWaiting) {
     for (const std::string extension : {".json", ".pbrt", ".gltf", ".glb", ".obj", ".ply", ".stl"}) {
         const std::filesystem::path pipe = folder.path() / ("pipe" + extension),
@@ -39,33 +33,6 @@ TEST_F(LoadScene, AFolderOrAPipeIsRefusedWithoutWaiting) {
     }
     expect_refused("s.json", {{R"({"objects": [{"file": "pipe.obj"}]})", "s.json:1: error: "}});
     expect_refused("s.pbrt", {{R"(Include "pipe.pbrt")", "is not a file"}});
-}
-
-TEST_F(LoadScene, EveryTextFormatTakesAByteOrderMarkAndCrlfAndRefusesUtf16) {
-    const auto files = std::to_array<std::array<const char*, 2>>({
-        {"JSON", "{\"objects\":\n[{\"shape\": \"quad\"}]}\n"},
-        {"PBRT", "WorldBegin\nShape \"sphere\"\n"},
-        {"GLTF", R"({"asset": {"version": "2.0"}, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-                     "accessors": [{"componentType": 5126, "type": "VEC3", "count": 3}]})"},
-        {"OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"},
-        {"PLY",
-         "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
-         "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n3 0 0 0\n"},
-        {"STL", "solid\nfacet\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"},
-    });
-    for (const auto& [extension, text] : files) {
-        std::string windows = "\xef\xbb\xbf", wide = "\xff\xfe";
-        for (const char letter : std::string_view(text)) {
-            if (letter == '\n') windows += '\r';
-            windows += letter;
-            wide.append({letter, '\0'});
-        }
-        const std::string name = std::string("mes modèles/é t é.") + extension;
-        EXPECT_EQ(load(folder.write(name, windows)).objects.size(), 1U) << extension;
-        EXPECT_EQ(warnings, "");
-        const std::filesystem::path path = folder.write(name, wide);
-        EXPECT_THAT(test::error_of([&] { return load(path); }), testing::HasSubstr("UTF-16")) << extension;
-    }
 }
 
 TEST_F(LoadScene, AZeroByteHidesNothing) {

@@ -1,5 +1,6 @@
 """Real Dask clusters on loopback, whose workers are processes."""
 
+import asyncio
 import os
 import shutil
 import signal
@@ -164,6 +165,15 @@ def test_an_unlike_version_is_refused(client):
             client.submit(glimt._worker.render_shard, None, order, workers=[worker]).result()
     finally:
         client.run(pretend, glimt.__version__, workers=[worker])
+
+
+def test_an_asynchronous_client_is_refused(cluster):
+    async def render():
+        async with Client(cluster.scheduler_address, asynchronous=True) as client:
+            glimt.render_distributed(glimt.load(lit_room()), client)
+
+    with pytest.raises(glimt.ClusterError, match="the client is asynchronous"):
+        asyncio.run(render())
 
 
 def test_errors_and_warnings_come_back_once(client):

@@ -49,8 +49,8 @@ void answer_status(const Exhibit& exhibit, const httplib::Request& /*request*/, 
     Json status{{"title", exhibit.title},     {"state", exhibit.state},      {"load", exhibit.load},
                 {"version", exhibit.version}, {"samples", exhibit.samples},  {"done", exhibit.done},
                 {"seconds", exhibit.seconds}, {"messages", exhibit.messages}};
-    for (size_t i = 0; !is_guide(static_cast<Pass>(i)); ++i) {
-        status["passes"].push_back({{"name", pass_kinds[i].name}, {"converges", !is_data(static_cast<Pass>(i))}});
+    for (const Pass pass : public_passes()) {
+        status["passes"].push_back({{"name", name_of(pass)}, {"converges", !is_data(pass)}});
     }
     if (exhibit.renderer) {
         const Region region = region_of(exhibit.renderer->scene().image);

@@ -129,7 +129,7 @@ Image decode_exr(const std::string& bytes, const Location& file) try {
     const int64_t width = int64_t{window.max.x} - window.min.x + 1;
     const int64_t height = int64_t{window.max.y} - window.min.y + 1;
     const ChannelNames names = colour_channels(input.header().channels(), file);
-    checked_pixel_count(width, height, file);
+    checked_pixel_count(width, height, file);  // Again: an attribute with a false size can hide a window from us.
     const auto rows_from = [&](int top, size_t channels) {
         Image image{static_cast<int>(width), window.max.y - top + 1, static_cast<int>(channels)};
         image.values = std::vector<float>(pixel_count(image) * channels);

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace glimt {
 
@@ -52,6 +53,13 @@ inline constexpr std::array<PassKind, 13> pass_kinds{{{"depth", {"Z"}},
 [[nodiscard]] inline std::string_view name_of(Pass pass) { return pass_kinds[static_cast<size_t>(pass)].name; }
 [[nodiscard]] inline bool is_data(Pass pass) { return pass <= Pass::Motion; }
 [[nodiscard]] inline bool is_guide(Pass pass) { return pass >= Pass::GuideAlbedo; }
+
+/// Those that users can ask for.
+[[nodiscard]] inline std::vector<Pass> public_passes() {
+    std::vector<Pass> passes;
+    for (int i = 0; !is_guide(static_cast<Pass>(i)); ++i) passes.push_back(static_cast<Pass>(i));
+    return passes;
+}
 
 /// Empty if no pass has that name.
 [[nodiscard]] std::optional<Pass> pass_named(std::string_view name);

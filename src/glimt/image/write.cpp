@@ -27,7 +27,7 @@ ImageFormat format_to_write(const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
     if (extension == ".png") return {.encode = encode_png, .is_for_display = true, .alpha = AlphaKind::Straight};
     if (extension == ".jpg" || extension == ".jpeg") {
-        return {.encode = encode_jpeg, .is_for_display = true, .side_limit = 65535};
+        return {.encode = encode_jpeg, .is_for_display = true, .side_limit = 65500};
     }
     if (extension == ".hdr") return {.encode = encode_hdr};
     if (extension == ".exr") return {.alpha = AlphaKind::Premultiplied};

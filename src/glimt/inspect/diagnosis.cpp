@@ -55,7 +55,7 @@ class Examination {
         if (!scene_.lights.empty())
             return Message{.cause = "the scene's lights give no light", .fix = "give one a strength above 0"};
         return Message{.cause = "the scene has no light, and no material with emission",
-                       .fix = R"(add a light, such as "lights": [{"type": "environment"}], or give --env FILE)"};
+                       .fix = R"(give --env FILE, or add a light: in JSON, "lights": [{"type": "environment"}])"};
     }
 
     /// Only if no object's bounds reach into its view.

@@ -62,8 +62,8 @@ Error bad_number(const Location& location, std::string_view word) {
 }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& known) {
-    constexpr size_t few = 16, longest = 100;  // Comparing takes the product of the lengths.
-    const std::optional<std::string> nearest = nearest_word(word.substr(0, longest), known);
+    constexpr size_t few = 16;
+    const std::optional<std::string> nearest = nearest_word(word, known);
     if (!nearest) return {};
     std::string fix = fmt::format("did you mean {}?", quote(*nearest));
     if (known.size() == 1 || known.size() > few) return fix;

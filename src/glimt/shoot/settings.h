@@ -67,19 +67,17 @@ struct Shot {
     return settings;
 }
 
-/// Those that users can ask for.
 [[nodiscard]] inline std::vector<std::string> pass_names() {
     std::vector<std::string> names;
-    for (size_t i = 0; !is_guide(static_cast<Pass>(i)); ++i) names.emplace_back(pass_kinds[i].name);
+    for (const Pass pass : public_passes()) names.emplace_back(name_of(pass));
     return names;
 }
 
 /// The pass of that name, or every one for "all". False for any other word.
 inline bool add_passes(std::set<Pass>& passes, std::string_view word) {
     bool is_known = false;
-    for (size_t i = 0; const std::string& name : pass_names()) {
-        const auto pass = static_cast<Pass>(i++);
-        if (word != "all" && word != name) continue;
+    for (const Pass pass : public_passes()) {
+        if (word != "all" && word != name_of(pass)) continue;
         passes.insert(pass);
         is_known = true;
     }
