@@ -57,8 +57,10 @@ def test_flags(glimt, flags, status, limit):
             'WorldBegin ObjectBegin "a"' + ' Shape "disk"' * 3000 + " ObjectEnd" + ' ObjectInstance "a"' * 3000,
             1 << 22,
         ),
+        ("long.pbrt", 'WorldBegin Shape "disk"' + ' "float radius" 1' * 100_000, 128),
+        ("given.pbrt", "WorldBegin" + "".join(f' Attribute "shape" "float a{i}" 1' for i in range(10_000)), 128),
     ],
-    ids=["nesting", "subdivision", "instances"],
+    ids=["nesting", "subdivision", "instances", "parameters", "attributes"],
 )
 def test_text(glimt, name, text, limit):
     message = refusal(glimt, glimt.write(name, text))
@@ -134,11 +136,6 @@ def test_the_scans_of_a_jpeg(glimt):
         (glimt.folder / f"{count}.jpg").write_bytes(b"\xff\xd8" + tables + scan * count + b"\xff\xd9")
     glimt.run("diff", "100.jpg", "100.jpg")
     assert_names(100, refusal(glimt, "diff", "101.jpg", "101.jpg"))
-
-
-def test_the_side_of_a_jpeg(glimt):
-    wide = glimt.write("wide.pfm", np.zeros((1, 65_501, 3)))
-    assert_names(65_500, refusal(glimt, "diff", wide, wide, "-o", "heat.jpg"))
 
 
 def exr_that_claims(glimt, side):

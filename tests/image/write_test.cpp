@@ -80,8 +80,8 @@ TEST(WriteImage, AForkedChildCanWriteAnExrToo) {
 
 TEST(WriteImage, WhatAFormatCannotHoldDoesNotBreakTheFile) {
     EXPECT_THAT(written_as<float>("a.hdr", {NAN, 2, 1}), testing::ElementsAre(0, 2, 1));
-    const Picture wide{{65536, 1, 3, std::vector<float>(size_t{3} * 65536)}};
-    EXPECT_THAT(test::error_of([&] { return encode_picture("a.jpg", wide); }), testing::HasSubstr("limit of 65535"));
+    const Picture wide{{65501, 1, 3, std::vector<float>(size_t{3} * 65501)}};
+    EXPECT_THAT(test::error_of([&] { return encode_picture("a.jpg", wide); }), testing::HasSubstr("limit of 65500"));
 }
 
 }  // namespace glimt

@@ -25,9 +25,18 @@ double check_range(double value, Range range, const Parameter& parameter) {
     throw Error(parameter.location, fmt::format("{} is {}, but {}", describe(parameter), value, rule));
 }
 
+void Parameters::add(Parameter parameter) {
+    constexpr size_t limit = 128;  // Each look-up reads the whole list.
+    if (list_.size() == limit)
+        throw Error(parameter.location, fmt::format("a directive has more parameters than the limit of {}", limit));
+    list_.push_back(std::move(parameter));
+}
+
 void Parameters::add_defaults(const Parameters& defaults) {
     for (const Parameter& parameter : defaults.list_) {
-        if (find(parameter.name) == nullptr) list_.emplace_back(*defaults.find(parameter.name)).used = true;
+        if (find(parameter.name) != nullptr) continue;
+        add(*defaults.find(parameter.name));
+        list_.back().used = true;
     }
 }
 

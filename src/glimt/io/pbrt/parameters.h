@@ -87,7 +87,7 @@ double check_range(double value, Range range, const Parameter& parameter);
 /// Readers throw `Error` for a wrong type, count or range.
 class Parameters {
   public:
-    void add(Parameter parameter) { list_.push_back(std::move(parameter)); }
+    void add(Parameter parameter);
     /// Values for names that the list lacks. They need not be used.
     void add_defaults(const Parameters& defaults);
     [[nodiscard]] std::span<const Parameter> all() const { return list_; }
