@@ -57,6 +57,11 @@ def test_utf_16_is_refused_by_name(glimt, kind, encoding):
     assert re.match(rf"{path.name}.*UTF-16", glimt.run(name, *SMALL, status=1).stderr)
 
 
+@pytest.mark.parametrize("kind", ["json", "pbrt", "gltf", "obj"])
+def test_utf_16_without_its_mark_is_named_where_the_format_is_always_text(glimt, kind):
+    assert "UTF-16" in refusal(glimt, save(glimt, f"a.{kind}", SAMPLES[kind](), lambda text: text.encode("utf-16-le")))
+
+
 @pytest.mark.parametrize("kind", [*SAMPLES, "glb"])
 @pytest.mark.parametrize(
     ("text", "cause"),

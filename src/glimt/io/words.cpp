@@ -61,6 +61,10 @@ Error bad_number(const Location& location, std::string_view word) {
     return {location, fmt::format("{} is beyond the limit of {}", quote(word), magnitude_limit)};
 }
 
+Error zero_byte(const Location& location) {
+    return {location, "the file holds a zero byte, so it is UTF-16 or is not text", "save it as UTF-8"};
+}
+
 std::string suggest(std::string_view word, const std::vector<std::string>& known) {
     constexpr size_t few = 16;
     const std::optional<std::string> nearest = nearest_word(word, known);

@@ -75,6 +75,9 @@ constexpr bool is_keyword(std::string_view word, std::string_view keyword) {
 /// Says why `word` is not a finite number within `magnitude_limit`.
 [[nodiscard]] Error bad_number(const Location& location, std::string_view word);
 
+/// For text that holds a zero byte, as UTF-16 does.
+[[nodiscard]] Error zero_byte(const Location& location);
+
 /// A fix for the unknown `word`: the nearest of `known`, and all of them if they are few. Empty if there are none.
 [[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
 

@@ -1,6 +1,7 @@
 #include <glimt/base/error.h>
 #include <glimt/base/text.h>
 #include <glimt/io/json/tree.h>
+#include <glimt/io/words.h>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -129,8 +130,7 @@ void check_no_zero_byte(std::string_view text, const std::string& file) {
     using namespace std::string_view_literals;
     const size_t zero = text.find('\0');
     if (text.find_first_not_of("\0 \t\r\n"sv, zero) == std::string_view::npos) return;
-    throw Error({file, 1 + static_cast<int>(std::ranges::count(text.substr(0, zero), '\n'))},
-                "the file holds a zero byte, so it is not text", "save it as UTF-8");
+    throw words::zero_byte({file, 1 + static_cast<int>(std::ranges::count(text.substr(0, zero), '\n'))});
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ bool is_plain_number(std::string_view word) {
 std::string_view Statements::take_line() {
     const size_t left = unread_.size();
     const std::string_view line = words::take_line(unread_);
-    if (line.find('\0') != nowhere) fail("the file holds a zero byte, so it is not text", "save it as UTF-8");
+    if (line.find('\0') != nowhere) throw words::zero_byte(location());
     is_unfinished_ = line.size() == left;
     if (!is_unfinished_) ++lines_ended_;
     return without_comment(trim(line));
