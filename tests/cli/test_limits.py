@@ -1,12 +1,14 @@
 """Past each limit of docs/limits.md, a small file gets a refusal that names it, under a cap of 4 GB on memory."""
 
 import gzip
+import io
 import resource
 import struct
 import subprocess
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from gltf_files import triangle
 from support import IS_SANITIZED, ROOT, lit_room, png_of
@@ -14,9 +16,9 @@ from support import IS_SANITIZED, ROOT, lit_room, png_of
 TRIANGLE = '"integer indices" [0 1 2] "point3 P" [0 0 0 1 0 0 0 1 0]'
 
 
-def refusal(glimt, *arguments, status=1):
+def refusal(glimt, *arguments, status=1, memory=4 * 10**9):
     def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9, 4 * 10**9))
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
 
     words = glimt.command(*arguments, "--threads", 2)
     done = subprocess.run(
@@ -179,3 +181,30 @@ def test_a_count_in_a_header_gets_no_memory_that_the_file_cannot_fill(glimt, nam
     assert message.startswith(name)
     assert "memory" not in message
     assert "alloc" not in message
+
+
+def vast_png():
+    file = io.BytesIO()
+    Image.new("P", (16384, 16384)).save(file, "png", bits=1, transparency=0)
+    return file.getvalue()
+
+
+def vast_tga():
+    run_of_128 = b"\xff" + bytes(4)
+    return struct.pack("<2xB9xHHBB", 10, 16384, 16384, 32, 8) + run_of_128 * (16384**2 // 128)
+
+
+def vast_progressive_jpeg():
+    file = io.BytesIO()
+    Image.new("RGB", (24, 40)).save(file, "jpeg", progressive=True, subsampling=0)
+    return file.getvalue().replace(struct.pack(">HH", 40, 24), struct.pack(">HH", 16384, 16384), 1) + bytes(1 << 18)
+
+
+@pytest.mark.skipif(IS_SANITIZED, reason="the address sanitizer cannot run under a cap on memory")
+@pytest.mark.parametrize(("name", "make"), [("t.png", vast_png), ("t.tga", vast_tga), ("t.jpg", vast_progressive_jpeg)])
+def test_a_texture_that_does_not_fit_in_memory_is_not_left_out(glimt, name, make):
+    (glimt.folder / name).write_bytes(make())
+    (glimt.folder / "a.mtl").write_text(f"newmtl a\nmap_Kd {name}\n")
+    (glimt.folder / "a.obj").write_text("mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+    message = refusal(glimt, "a.obj", "--size", "8x8", "--spp", 1, memory=10**9)
+    assert message.startswith(f"{name}: error: there is not enough memory")

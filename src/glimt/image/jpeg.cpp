@@ -35,7 +35,7 @@ class JpegReader {
     JpegReader& operator=(const JpegReader&) = delete;
     ~JpegReader() { jpeg_destroy_decompress(&jpeg_); }
 
-    Image read(std::string_view bytes, const Location& file) {
+    Image read(std::string_view bytes, const Location& file) try {
         constexpr size_t most_pixels_in_a_byte = size_t{8} * 128;  // A bit for each block, which may be subsampled.
         jump_.guard([&] {
             jpeg_create_decompress(&jpeg_);
@@ -60,6 +60,9 @@ class JpegReader {
                     jpeg_.output_components, std::move(values)};
         if (jpeg_.out_color_space == JCS_CMYK) inks_to_rgb(image);
         return image;
+    } catch (const Error&) {
+        if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
+        throw;
     }
 
   private:

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
 
 namespace glimt {
@@ -23,7 +24,7 @@ Image decode(const std::string& bytes, const Location& file) try {
     if (is_pfm(bytes)) return decode_pfm(bytes, file);
     return decode_with_stb(bytes, file);
 } catch (const std::bad_alloc&) {
-    throw Error(file, "there is not enough memory for the image", "scale it down");
+    throw Error(Message{file, "there is not enough memory for the image", "scale it down", ENOMEM});
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ Image decode(T* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
     if (source.was_cut_short) throw cut_image(file);
     if (!pixels) {
         const char* reason = stbi_failure_reason();
+        if (reason != nullptr && std::string_view(reason) == "outofmem") throw std::bad_alloc();
         throw damaged_image(file, reason != nullptr ? reason : "it cannot be decoded");
     }
     const size_t count = checked_pixel_count(image.width, image.height, file) * image.channels;

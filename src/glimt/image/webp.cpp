@@ -8,6 +8,7 @@ namespace {
 
 void check_webp(VP8StatusCode status, const Location& file) {
     if (status == VP8_STATUS_NOT_ENOUGH_DATA) throw cut_image(file);
+    if (status == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc();
     if (status != VP8_STATUS_OK) throw damaged_image(file, "it cannot be decoded");
 }
 

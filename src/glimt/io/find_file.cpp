@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 
 namespace glimt {
 namespace {
@@ -72,6 +73,7 @@ std::shared_ptr<const Image> find_image(const std::string& name, const Location&
         if (path) return builder.image(*path);
     } catch (const Error& error) {
         const Message& why = error.message();
+        if (why.system_error == ENOMEM) throw;  // Or the picture would depend on the machine.
         warn({location, fmt::format("the texture {} is left out: {}", quote(name), why.cause), why.fix});
     }
     return nullptr;

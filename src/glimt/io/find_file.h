@@ -14,6 +14,7 @@ namespace glimt {
                                                              std::string_view noun, const Warn& warn);
 
 /// The image that `find_file` finds. Null, after a warning, if it is missing or cannot be read.
+/// Lack of memory is an error.
 [[nodiscard]] std::shared_ptr<const Image> find_image(const std::string& name, const Location& location,
                                                       SceneBuilder& builder, const Warn& warn);
 
