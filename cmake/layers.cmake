@@ -33,7 +33,7 @@ endfunction()
 
 # The instruction sets that kernels are compiled for, oldest first, and their flags.
 set(GLIMT_ISAS portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT GLIMT_FUZZ)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT GLIMT_PORTABLE)
     list(APPEND GLIMT_ISAS sse4 avx2 avx512)
     set(GLIMT_FLAGS_sse4 -march=x86-64-v2)
     set(GLIMT_FLAGS_avx2 -march=x86-64-v3)

@@ -58,8 +58,8 @@ Fingerprint fingerprint_of(const ImageSettings& image) {
     Fingerprint result{
         {"--size", fmt::format("{}x{}", image.width, image.height)},
         {"--seed", std::to_string(image.seed)},
-        {"--max-depth", std::to_string(image.max_depth)},
         {"--filter", fmt::format("{} of radius {}", filters.at(static_cast<size_t>(filter.kind)), filter.radius.x)}};
+    if (image.max_depth) result["--max-depth"] = std::to_string(*image.max_depth);
     if (const auto& crop = image.crop) {
         result["--crop"] = fmt::format("{},{},{},{}", crop->x, crop->y, crop->width, crop->height);
     }

@@ -78,7 +78,7 @@ Film Renderer::make_film(const FilmFormat& format) const {
     return glimt::make_film(format, max(lights_.brightness, media_.brightness));
 }
 
-World Renderer::world(int max_depth, const Accelerator& accelerator) const {
+World Renderer::world(std::optional<int> max_depth, const Accelerator& accelerator) const {
     return {stage_->textures,
             stage_->primitives,
             accelerator,
@@ -86,7 +86,7 @@ World Renderer::world(int max_depth, const Accelerator& accelerator) const {
             lights_,
             media_,
             filter_,
-            static_cast<uint32_t>(max_depth),
+            static_cast<uint32_t>(max_depth.value_or(ImageSettings::depth_limit)),
             scene_.image.seed,
             !scene_.media.empty() || std::ranges::any_of(materials_.kinds, &MaterialKind::is_clear),
             !scene_.has_studio_ground,

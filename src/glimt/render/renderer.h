@@ -32,7 +32,7 @@ class Renderer {
     /// With the scene's own depth and accelerator.
     [[nodiscard]] World world() const { return world(scene_.image.max_depth, *stage_->accelerator); }
     /// The accelerator must be over `stage().primitives`.
-    [[nodiscard]] World world(int max_depth, const Accelerator& accelerator) const;
+    [[nodiscard]] World world(std::optional<int> max_depth, const Accelerator& accelerator) const;
 
     /// Adds the samples numbered from `first` up to `end` to each pixel of the film that has not stopped.
     TraceCounts trace(const World& world, Film& film, int first, int end, const Progress& progress = {}) const;

@@ -113,6 +113,8 @@ struct Material {
     /// The radiance of the front side.
     Paint emission{};
     bool emits_on_both_sides = false;
+    /// Whether `emission` is only a colour to show, to the camera and in mirrors and glass, which lights nothing.
+    bool is_unlit = false;
     /// The chance that a ray meets the surface at all.
     Paint opacity{grey(1.0f)};
     /// Height along the normal in scene units, for bump mapping. Only its texture has any effect.

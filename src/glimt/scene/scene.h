@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/base/error.h>
 #include <glimt/image/tone_map.h>
 #include <glimt/math/convention.h>
 #include <glimt/scene/animation.h>
@@ -63,8 +64,8 @@ struct ImageSettings {
     int width = 800;
     int height = 600;
     int spp = 64;
-    /// The most scatterings on a path: 0 shows emitters alone.
-    int max_depth = 16;
+    /// The most scatterings on a path: 0 shows emitters alone. Without it, only Russian roulette ends a path.
+    std::optional<int> max_depth{};
     uint64_t seed = 0;
     Filter filter{};
     /// What the camera sees where it meets nothing, in place of the lights there.
@@ -110,6 +111,10 @@ struct Scene {
     std::string output_name{};
     /// The paths of the files that it was read from.
     std::vector<std::string> sources{};
+    /// The paths of the other files that its sources name, such as an occlusion map. No output may replace one.
+    std::vector<std::string> unread{};
+    /// A message for each file that the picture needs, and that is missing or cannot be read.
+    std::vector<Message> missing{};
     std::vector<Shape> shapes{};
     std::vector<Texture> textures{};
     std::vector<Material> materials{};

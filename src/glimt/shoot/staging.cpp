@@ -22,7 +22,7 @@ void override_image(Scene& scene, const Staging& staging) {
 void override_sampling(ImageSettings& image, const Sampling& sampling) {
     image.spp = sampling.spp.value_or(image.spp);
     image.seed = sampling.seed.value_or(image.seed);
-    image.max_depth = sampling.max_depth.value_or(image.max_depth);
+    if (sampling.max_depth) image.max_depth = sampling.max_depth;
 }
 
 void settle_camera(Scene& scene, const Staging& staging) {

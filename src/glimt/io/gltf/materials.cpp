@@ -47,6 +47,7 @@ class MaterialReader {
         if (is_unlit) {
             material.surface = DiffuseSurface{.reflectance = {}};
             material.emission = color;
+            material.is_unlit = true;
         } else {
             material.normal_map = normal_map(field_["normalTexture"]);
             material.emission = emission();

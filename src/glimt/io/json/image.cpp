@@ -58,7 +58,7 @@ ImageSettings read_image_settings(const Value& image) {
     read("width", settings.width, 1, ImageSettings::side_limit);
     read("height", settings.height, 1, ImageSettings::side_limit);
     read("spp", settings.spp, 1, ImageSettings::spp_limit);
-    read("max_depth", settings.max_depth, 0, ImageSettings::depth_limit);
+    if (image.find("max_depth")) read("max_depth", settings.max_depth.emplace(), 0, ImageSettings::depth_limit);
     if (const auto seed = image.find("seed")) settings.seed = read_seed(*seed);
     if (const auto filter = image.find("filter")) settings.filter = read_filter(*filter);
     if (const auto crop = image.find("crop")) settings.crop = read_crop(*crop, settings);
