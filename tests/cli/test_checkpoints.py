@@ -122,6 +122,15 @@ def test_other_settings_are_named(glimt, checkpoint, flags, message):
     assert message in refusal(glimt, checkpoint, lit_room(), *flags)
 
 
+def test_without_a_depth_it_goes_on_at_the_recorded_one(glimt, checkpoint):
+    glimt.render(lit_room(spp=2), *SAVING, "--max-depth", 1)
+    assert np.array_equal(glimt.render(lit_room(spp=4), *SAVING), glimt.render(lit_room(spp=4), "--max-depth", 1))
+    assert header_of(checkpoint)["job"]["--max-depth"] == "1"
+    deeper = lit_room()
+    deeper["image"]["max_depth"] = 3
+    assert "--max-depth is 3 now and 1" in refusal(glimt, checkpoint, deeper)
+
+
 def test_a_changed_scene_or_asset_is_named(glimt, checkpoint):
     scene = lit_room(spp=2)
     scene["materials"]["clay"]["color"] = {"texture": glimt.write("paint.pfm", np.full((2, 2, 3), 0.5))}
@@ -192,7 +201,7 @@ def test_the_fingerprint_keeps_the_words_and_hashes_of_format_1(glimt, checkpoin
         b"\xa2\x66camera\xa1\x63fov\xfa\x42\x22\x00\x00\x66lights\x81\xa4\x64file\x65a.pfm\x66rotate\x39\x01\x2b"
         b"\x68strength\xfb\x3f\xb9\x99\x99\x99\x99\x99\x9a\x64type\x6benvironment"
     )
-    flags = ("--size", "4x4", "--crop", "1,0,2,3", "--clamp", 2.5, "--noise", 0.1, "--transparent")
+    flags = ("--size", "4x4", "--crop", "1,0,2,3", "--clamp", 2.5, "--noise", 0.1, "--transparent", "--max-depth", 16)
     glimt.run(scene, *SAVING, *flags, "--spp", 1, "-o", "a.png")
 
     def digest(content):

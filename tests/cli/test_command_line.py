@@ -40,10 +40,10 @@ def test_the_defaults_are_those_documented(glimt):
         "width": 800,
         "height": 600,
         "spp": 64,
-        "max_depth": 16,
+        "max_depth": None,
     }
     bare = SCENE | {"image": {"width": 12, "height": 8}}
-    spelt_out = ("--spp", 64, "--max-depth", 16, "--seed", 0, "--filter", "gaussian")
+    spelt_out = ("--spp", 64, "--seed", 0, "--filter", "gaussian")
     assert np.array_equal(glimt.render(bare), glimt.render(bare, *spelt_out))
 
 

@@ -35,6 +35,7 @@ struct Viewing {
 
 struct Options {
     Viewing viewing{};
+    /// If neither this nor the scene gives a depth, paths have no limit.
     std::optional<int> spp{}, max_depth{};
     std::optional<uint64_t> seed{};
     std::vector<std::string> passes{};

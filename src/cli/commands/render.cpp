@@ -6,6 +6,7 @@
 #include <cli/render/photographer.h>
 #include <cli/render/plan.h>
 #include <cli/render/progress.h>
+#include <glimt/job/checkpoint.h>
 #include <glimt/shoot/commission.h>
 
 #include <fmt/core.h>
@@ -27,12 +28,17 @@ void weed(Plan& plan, const Photographer& photographer, const Arguments& argumen
 }
 
 void render_here(Plan plan, Photographer& photographer, const Arguments& arguments) {
+    const bool has_depth = arguments.max_depth || plan.input.scene.image.max_depth;
     Director director(std::move(plan.input));
     for (const Shot& shot : plan.shots) {
+        const Destination destination = destination_of(shot, director.scene(), arguments);
+        Settings settings = settings_for(shot, plan.settings);
+        if (!has_depth && exists(destination.checkpoint))
+            settings.sampling.max_depth = recorded_depth(destination.checkpoint);
         const Stopwatch step;
-        const Renderer& renderer = director.set_up(settings_for(shot, plan.settings));
+        const Renderer& renderer = director.set_up(settings);
         photographer.statistics.build += step.seconds();
-        photographer.take(renderer, destination_of(shot, director.scene(), arguments));
+        photographer.take(renderer, destination);
         if (is_interrupted()) break;
     }
     photographer.write_statistics();

@@ -92,7 +92,7 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
     add_number(command, "--spp", arguments.spp, 1, ImageSettings::spp_limit, "Samples in every pixel (64)");
     add_number(command, "--seed", arguments.seed, uint64_t{0}, UINT64_MAX, "Picks the random numbers (0)");
     add_number(command, "--max-depth", arguments.max_depth, 0, ImageSettings::depth_limit,
-               "Most scatterings: 0 shows emitters alone, 1 adds direct light (16)");
+               "Most scatterings: 0 shows emitters alone, 1 adds direct light (no limit)");
     add_choice<Filter::Kind>(command, "--filter", arguments.filter,
                              {{"box", Filter::Kind::Box},
                               {"tent", Filter::Kind::Tent},

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
 
 namespace glimt {
@@ -46,6 +47,17 @@ void save_checkpoint(const std::filesystem::path& path, const Accumulation& accu
                     {"discarded", counts.discarded},
                     {"culprit", counts.culprit}},
                    std::array{bytes_of(film.sums), bytes_of(film.stops), bytes_of(spread.pixels)});
+}
+
+std::optional<int> recorded_depth(const std::filesystem::path& path) {
+    const Envelope file(path, "checkpoint");
+    const auto job = file.field<Fingerprint>("job");
+    if (!job.contains("--max-depth")) return {};
+    const std::string& text = job.at("--max-depth");
+    int depth = -1;
+    std::from_chars(text.data(), text.data() + text.size(), depth);
+    if (depth < 0 || depth > ImageSettings::depth_limit) throw file.improper("job");
+    return depth;
 }
 
 Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& renderer, Request request,

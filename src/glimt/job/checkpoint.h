@@ -11,6 +11,9 @@ namespace glimt {
 /// Replaces the file in one step. Throws `Error` if it cannot, and then leaves it as it was.
 void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job);
 
+/// The depth limit of the file's job, if it has one. Throws `Error` if the file is damaged.
+[[nodiscard]] std::optional<int> recorded_depth(const std::filesystem::path& path);
+
 /// The accumulation that the file holds. It goes on gathering the file's passes, whether or not they are asked for.
 /// Throws `Error` if the file is damaged, is of another job, or lacks a pass that is.
 [[nodiscard]] Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& renderer, Request request,
