@@ -153,6 +153,7 @@ std::string encode_exr(const Image& color, const Picture& rest) {
     Imf::Header header(color.width, color.height);
     header.compression() = Imf::ZIP_COMPRESSION;
     header.zipCompressionLevel() = 1;  // The low bits of floats are noise, which no effort packs.
+    header.insert("Software", Imf::StringAttribute(mark_text(mark_of(rest))));  // Capitals come first in the file.
     for (const auto& [name, text] : rest.notes) header.insert(name, Imf::StringAttribute(text));
     for (const auto& [name, matrix] : rest.matrices) header.insert(name, Imf::M44fAttribute(to_imath(matrix)));
 
@@ -175,7 +176,9 @@ std::string encode_exr(const Image& color, const Picture& rest) {
         output.setFrameBuffer(buffer);
         output.writePixels(color.height);
     }
-    return stream.str();
+    std::string bytes = stream.str();
+    seal(bytes);
+    return bytes;
 }
 
 }  // namespace glimt

@@ -69,10 +69,11 @@ Image decode_pfm(std::string_view bytes, const Location& file) {
     return {static_cast<int>(width), static_cast<int>(height), channels, std::move(values)};
 }
 
-std::string encode_pfm(const Image& image) {
+std::string encode_pfm(const Image& image, const Mark& mark) {
     const auto& values = floats_of(image);
-    std::string bytes = fmt::format("{}\n{} {}\n{}\n", image.channels == 3 ? "PF" : "Pf", image.width, image.height,
-                                    little_endian ? "-1.0" : "1.0");
+    const std::string digits = image.channels == 3 ? to_pfm_digits(mark) : "";  // Pillow refuses a long scale in grey.
+    std::string bytes = fmt::format("{}\n{} {}\n{}{}\n", image.channels == 3 ? "PF" : "Pf", image.width, image.height,
+                                    little_endian ? "-1.0" : "1.0", digits);
     const size_t row = static_cast<size_t>(image.width) * image.channels;
     for (size_t end = values.size(); end > 0; end -= row) {
         bytes.append(reinterpret_cast<const char*>(&values[end - row]), row * sizeof(float));

@@ -2,6 +2,7 @@
 
 #include <glimt/base/error.h>
 #include <glimt/image/image.h>
+#include <glimt/image/mark.h>
 
 #include <string>
 #include <string_view>
@@ -14,6 +15,6 @@ namespace glimt {
 [[nodiscard]] Image decode_pfm(std::string_view bytes, const Location& file);
 
 /// For a float image of one or three channels.
-[[nodiscard]] std::string encode_pfm(const Image& image);
+[[nodiscard]] std::string encode_pfm(const Image& image, const Mark& mark);
 
 }  // namespace glimt

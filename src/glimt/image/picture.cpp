@@ -1,6 +1,7 @@
 #include <glimt/image/picture.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace glimt {
 
@@ -19,5 +20,15 @@ Image blank_pass(Pass pass, int width, int height) {
     }
     return image;
 }
+
+Mark mark_of(const Picture& picture) {
+    Mark mark{.is_stopped = picture.notes.contains("glimt/stopped")};
+    if (const auto note = picture.notes.find("glimt/samples"); note != picture.notes.end()) {
+        std::from_chars(note->second.data(), note->second.data() + note->second.size(), mark.samples);
+    }
+    return mark;
+}
+
+void note_stop(Picture& picture) { picture.notes["glimt/stopped"] = "true"; }
 
 }  // namespace glimt

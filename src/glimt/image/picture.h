@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/image/finish.h>
+#include <glimt/image/mark.h>
 #include <glimt/math/matrix.h>
 
 #include <map>
@@ -79,5 +80,11 @@ struct Picture {
     std::map<std::string, std::string> notes{};
     std::map<std::string, Matrix4<double>> matrices{};
 };
+
+/// From its notes.
+[[nodiscard]] Mark mark_of(const Picture& picture);
+
+/// Notes that its render was stopped before it had done what was asked.
+void note_stop(Picture& picture);
 
 }  // namespace glimt

@@ -17,7 +17,7 @@ enum class AlphaKind : uint8_t { None, Straight, Premultiplied };
 
 struct ImageFormat {
     /// Null for EXR, which takes more than an image.
-    std::string (*encode)(const Image&) = nullptr;
+    std::string (*encode)(const Image&, const Mark&) = nullptr;
     bool is_for_display = false;
     AlphaKind alpha = AlphaKind::None;
     int side_limit = std::numeric_limits<int>::max();
@@ -89,16 +89,17 @@ std::string encode_picture(const std::filesystem::path& path, const Picture& pic
     } else if (format.alpha == AlphaKind::Straight) {
         image = unpremultiplied(std::move(image));
     }
-    return format.encode != nullptr ? format.encode(image) : encode_exr(image, picture);
+    return format.encode != nullptr ? format.encode(image, mark_of(picture)) : encode_exr(image, picture);
 }
 
 void write_picture(const std::filesystem::path& path, const Picture& picture) {
     const ImageFormat format = format_to_write(path);
+    const Mark mark = mark_of(picture);
     for (const auto& [pass, values] : picture.passes) {
         const std::filesystem::path beside = path_of_pass(path, pass);
         if (beside == path) break;
-        write_file(beside,
-                   format.is_for_display ? encode_png(viewable(pass, values)) : encode_pfm(for_pfm(values, beside)));
+        write_file(beside, format.is_for_display ? encode_png(viewable(pass, values), mark)
+                                                 : encode_pfm(for_pfm(values, beside), mark));
     }
     write_file(path, encode_picture(path, picture));
 }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace glimt {
+
+/// What a picture's file says of the render that wrote it. See docs/passes.md.
+struct Mark {
+    /// In each pixel, at most. It is 0 for a picture that is no render.
+    int samples = 0;
+    /// Whether the render was stopped before it had done what was asked.
+    bool is_stopped = false;
+
+    bool operator==(const Mark&) const = default;
+};
+
+/// Nothing if the file cannot be read, glimt did not write it, or another program has changed it since. PFM has no
+/// room for a mark, but for that of a stopped render's colour. It decodes no pixels.
+[[nodiscard]] std::optional<Mark> read_mark(const std::filesystem::path& path);
+
+/// The text for the header's field that names the software. `seal` fills in its checksum.
+[[nodiscard]] std::string mark_text(const Mark& mark);
+
+/// Completes the mark near the start of a file with the checksum of what follows. That leaves out the next four
+/// bytes, where PNG has a checksum of the mark.
+void seal(std::string& file);
+
+/// What follows "1.0" in a PFM file's scale: digits too small to change even a double.
+[[nodiscard]] std::string to_pfm_digits(const Mark& mark);
+
+}  // namespace glimt
