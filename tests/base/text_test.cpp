@@ -25,6 +25,16 @@ TEST(Text, TheNearestWordTakesTheFewestEdits) {
     EXPECT_EQ(nearest_word("color", {}), std::nullopt);
 }
 
+TEST(Text, OnlyAWordThatIsAlikeIsSuggested) {
+    const std::vector<std::string> words{"position", "up", "t", "red", "--spp"};
+    EXPECT_EQ(nearest_word("postion", words), "position");
+    EXPECT_EQ(nearest_word("rde", words), "red");
+    EXPECT_EQ(nearest_word("pos", words), "position");
+    EXPECT_EQ(nearest_word("eye_position", words), "position");
+    for (const char* unlike : {"zzzzqqq", "x", "", "on", "--sun"}) EXPECT_EQ(nearest_word(unlike, words), std::nullopt);
+    EXPECT_EQ(suggest("zzzzqqq", words), "known here: position, up, t, red, --spp");
+}
+
 TEST(Text, PrintableEscapesEightBitControlsAndWhatIsNotUtf8) {
     EXPECT_EQ(printable("\u00a0€\U0010ffff"), "\u00a0€\U0010ffff");
     EXPECT_EQ(printable("\xc2\x9b|\x9b|\xe4r|\xe2\x82"), R"(\xc2\x9b|\x9b|\xe4r|\xe2\x82)");

@@ -13,18 +13,26 @@
 namespace glimt {
 namespace {
 
-/// Levenshtein's distance, one row at a time.
+/// The optimal string alignment distance: Levenshtein's, with a swap of neighbours as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<size_t> row(b.size() + 1);
+    std::vector<size_t> before(b.size() + 1), last(b.size() + 1), row(b.size() + 1);
     std::iota(row.begin(), row.end(), size_t{0});
-    for (const char letter : a) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j < row.size(); ++j) {
-            const size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
-            diagonal = std::exchange(row[j], best);
+    for (size_t i = 1; i <= a.size(); ++i) {
+        before.swap(last);
+        last.swap(row);
+        row[0] = i;
+        for (size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = std::min(row[j], before[j - 2] + 1);
         }
     }
     return row.back();
+}
+
+bool is_affix(std::string_view part, std::string_view whole) {
+    constexpr size_t shortest = 3;
+    return part.size() >= shortest && (whole.starts_with(part) || whole.ends_with(part));
 }
 
 /// More of a name than this helps no reader.
@@ -86,11 +94,33 @@ std::string lower_case(std::string_view text) {
 }
 
 std::optional<std::string> nearest_word(std::string_view word, std::span<const std::string> candidates) {
-    if (candidates.empty()) return std::nullopt;
-    const auto folded = [](std::string_view name) { return lower_case(name.substr(0, longest_name)); };
+    const auto folded = [](std::string_view name) {
+        if (name.starts_with("--")) name.remove_prefix(2);  // All flags have these in common.
+        return lower_case(name.substr(0, longest_name));
+    };
     const std::string wanted = folded(word);
-    return std::ranges::min(candidates, {},
-                            [&](const std::string& known) { return edit_distance(wanted, folded(known)); });
+    std::optional<std::string> nearest;
+    size_t least = SIZE_MAX;
+    for (const std::string& candidate : candidates) {
+        const std::string known = folded(candidate);
+        const size_t edits = edit_distance(wanted, known);
+        const bool is_alike =
+            3 * edits <= std::max(wanted.size(), known.size()) || is_affix(wanted, known) || is_affix(known, wanted);
+        if (!is_alike || edits >= least) continue;
+        least = edits;
+        nearest = candidate;
+    }
+    return nearest;
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& known) {
+    constexpr size_t few = 16, most_listed = 32;
+    if (known.empty()) return {};
+    const std::optional<std::string> nearest = nearest_word(word, known);
+    const std::string list = short_list(known, ", ", most_listed);
+    if (!nearest) return "known here: " + list;
+    const std::string guess = fmt::format("did you mean {}?", quote(*nearest));
+    return known.size() == 1 || known.size() > few ? guess : guess + " Known here: " + list;
 }
 
 }  // namespace glimt

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace glimt {
 
@@ -20,7 +21,11 @@ namespace glimt {
 /// `text` with its ASCII letters in lower case.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
-/// The candidate that the fewest edits turn `word` into; the first of equals. Nothing if there are no candidates.
+/// Of the candidates that are like `word`, the one that the fewest edits turn it into; the first of equals. Two words
+/// are alike if they differ in at most a third of their letters, or if one begins or ends with the other.
 [[nodiscard]] std::optional<std::string> nearest_word(std::string_view word, std::span<const std::string> candidates);
+
+/// A fix for the unknown `word`: the nearest of `known` if there is one, and a list of them unless that would be long.
+[[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
 
 }  // namespace glimt

@@ -65,6 +65,7 @@ View<double> make_view(const Camera& camera, const ImageSettings& image) {
     view.start = camera.pose;
     view.lens_radius = camera.lens_radius;
     view.focus_distance = camera.focus_distance;
+    view.near_clip = camera.near_clip;
     view.viewport = viewport_of(camera, image);
     view.center = {view.viewport.x + view.viewport.width / 2, view.viewport.y + view.viewport.height / 2};
     std::visit([&](const auto& projection) { fit(view, projection); }, camera.projection);
@@ -82,6 +83,7 @@ View<float> for_rendering(const View<double>& view, Point<double> anchor, double
             .mapping = view.mapping,
             .lens_radius = static_cast<float>(view.lens_radius),
             .focus_distance = static_cast<float>(view.focus_distance),
+            .near_clip = static_cast<float>(view.near_clip),
             .skew = static_cast<float>(view.skew),
             .distortion = in_float(view.distortion),
             .viewport = view.viewport};

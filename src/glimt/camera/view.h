@@ -20,6 +20,8 @@ struct View {
     bool is_orthographic, is_panorama;
     Panorama::Mapping mapping;
     T lens_radius, focus_distance;
+    /// As in `Camera`. Rays must be advanced at least so far.
+    T near_clip;
     /// As in `Calibrated`.
     T skew;
     Distortion<T> distortion;

@@ -65,14 +65,4 @@ Error zero_byte(const Location& location) {
     return {location, "the file holds a zero byte, so it is UTF-16 or is not text", "save it as UTF-8"};
 }
 
-std::string suggest(std::string_view word, const std::vector<std::string>& known) {
-    constexpr size_t few = 16;
-    const std::optional<std::string> nearest = nearest_word(word, known);
-    if (!nearest) return {};
-    std::string fix = fmt::format("did you mean {}?", quote(*nearest));
-    if (known.size() == 1 || known.size() > few) return fix;
-    for (size_t i = 0; i < known.size(); ++i) fix += (i == 0 ? " Known here: " : ", ") + known[i];
-    return fix;
-}
-
 }  // namespace glimt::words

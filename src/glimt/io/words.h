@@ -3,6 +3,7 @@
 // Lines, words and numbers of the text formats.
 
 #include <glimt/base/error.h>
+#include <glimt/base/text.h>
 
 #include <algorithm>
 #include <charconv>
@@ -78,10 +79,7 @@ constexpr bool is_keyword(std::string_view word, std::string_view keyword) {
 /// For text that holds a zero byte, as UTF-16 does.
 [[nodiscard]] Error zero_byte(const Location& location);
 
-/// A fix for the unknown `word`: the nearest of `known`, and all of them if they are few. Empty if there are none.
-[[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
-
-/// The same among the keys of a map. If it is empty, the fix is `otherwise`.
+/// `suggest` among the keys of a map. If it is empty, the fix is `otherwise`.
 [[nodiscard]] std::string suggest_key(std::string_view word, const auto& map, const std::string& otherwise = {}) {
     std::vector<std::string> keys;
     keys.reserve(map.size());

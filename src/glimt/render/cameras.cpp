@@ -3,6 +3,10 @@
 #include <glimt/camera/framing.h>
 #include <glimt/render/cameras.h>
 
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
 namespace glimt {
 namespace {
 
@@ -21,21 +25,38 @@ std::vector<Camera> cameras_of(const Scene& scene) {
 }
 
 std::vector<Camera> cameras_drawn(const Scene& scene) {
-    std::vector<Camera> cameras = scene.cameras;
-    std::erase_if(cameras, [](const Camera& camera) { return !camera.viewport; });
-    if (cameras.empty()) cameras.push_back(cameras_of(scene).front());
+    std::vector<Camera> cameras;
+    std::ranges::copy_if(scene.cameras, std::back_inserter(cameras),
+                         [](const Camera& camera) { return camera.viewport.has_value(); });
+    if (cameras.empty()) cameras.push_back(scene.cameras.empty() ? frame_automatically(scene) : scene.cameras.front());
     return cameras;
 }
 
-void choose_camera(Scene& scene, std::string_view name) {
+size_t find_camera(std::span<const Camera> cameras, std::string_view name) {
+    const auto named = std::ranges::find(cameras, name, &Camera::name);
+    if (named != cameras.end()) return static_cast<size_t>(named - cameras.begin());
     std::vector<std::string> names;
-    for (const Camera& camera : cameras_of(scene)) {
-        if (names.emplace_back(camera.name) != name) continue;
-        scene.cameras = {camera};
-        return;
+    for (size_t i = 0; i < cameras.size(); ++i) {
+        if (name == std::to_string(i)) return i;
+        names.push_back(cameras[i].name);
     }
-    throw Error({}, "unknown camera " + quote(name),
-                "did you mean " + quote(nearest_word(name, names).value_or("")) + "?");
+    throw Error({}, "unknown camera " + quote(name), suggest(name, names));
+}
+
+void choose_camera(Scene& scene, std::string_view name) {
+    if (scene.cameras.empty()) scene.cameras = cameras_of(scene);
+    scene.cameras = {scene.cameras[find_camera(scene.cameras, name)]};
+}
+
+void fit_image_to_camera(Scene& scene) {
+    if (scene.cameras.empty()) return;
+    const std::optional<double> aspect = scene.cameras.front().aspect;
+    if (!aspect) return;
+    ImageSettings& image = scene.image;
+    const double longer = max(image.width, image.height);
+    const auto side = [&](double share) { return static_cast<int>(clamp(std::round(longer * share), 1.0, longer)); };
+    image.width = side(*aspect);
+    image.height = side(1 / *aspect);
 }
 
 void resize_image(Scene& scene, int width, int height) {

@@ -60,6 +60,10 @@ struct Camera {
     /// These shape matrices and frusta only, and never clip a ray.
     double near = 0.01;
     double far = 1000;
+    /// The depth of a clipping plane: the camera sees nothing nearer.
+    double near_clip = 0;
+    /// The width over the height that it wants its image to have, unless a size is given.
+    std::optional<double> aspect{};
     /// The point that it is aimed at, if it has one.
     std::optional<Point<double>> target{};
     /// What gives it its pose, its field of view and its focus when the scene is posed. Scale does not affect it.

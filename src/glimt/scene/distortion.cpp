@@ -31,6 +31,13 @@ double find_reach(const Distortion<double>& lens) {
     return reach;
 }
 
+std::vector<double> coefficients_of(const Distortion<double>& lens) {
+    const auto& over = lens.numerator;
+    const auto& under = lens.denominator;
+    if (lens.model == LensModel::Fisheye) return {over[1], over[2], over[3], over[4]};
+    return {over[1], over[2], lens.tangential.y, lens.tangential.x, over[3], under[1], under[2], under[3]};
+}
+
 Distortion<float> in_float(const Distortion<double>& lens) {
     const auto round = [](double x) { return static_cast<float>(x); };
     Distortion<float> result{.model = lens.model,

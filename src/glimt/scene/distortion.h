@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 namespace glimt {
 
@@ -33,6 +34,9 @@ struct Distorted {
 
 /// The value for `reach` that the other members give.
 [[nodiscard]] double find_reach(const Distortion<double>& lens);
+
+/// In OpenCV's order.
+[[nodiscard]] std::vector<double> coefficients_of(const Distortion<double>& lens);
 
 [[nodiscard]] Distortion<float> in_float(const Distortion<double>& lens);
 

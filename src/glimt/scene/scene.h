@@ -103,6 +103,16 @@ inline Viewport<double> viewport_of(const Camera& camera, const ImageSettings& i
     return camera.viewport.value_or(whole_of(image));
 }
 
+/// A texture, volume or table of data that is missing or cannot be read. Unless it says what lacks it, the whole scene
+/// does.
+struct MissingFile {
+    Message message{};
+    /// The image that textures and lights have in its place.
+    std::shared_ptr<const Image> stand_in{};
+    /// The index of the material that goes without it.
+    std::optional<uint32_t> material{};
+};
+
 /// What every loader produces: plain data in the input's own axes and units, with hierarchies flattened.
 struct Scene {
     Convention convention = conventions::gltf;
@@ -111,10 +121,11 @@ struct Scene {
     std::string output_name{};
     /// The paths of the files that it was read from.
     std::vector<std::string> sources{};
-    /// The paths of the other files that its sources name, such as an occlusion map. No output may replace one.
+    /// The paths of the other files that its sources name, such as an occlusion map, whether or not they exist. No
+    /// output may replace one.
     std::vector<std::string> unread{};
-    /// A message for each file that the picture needs, and that is missing or cannot be read.
-    std::vector<Message> missing{};
+    /// `missing_files` says which of these the picture needs.
+    std::vector<MissingFile> missing{};
     std::vector<Shape> shapes{};
     std::vector<Texture> textures{};
     std::vector<Material> materials{};

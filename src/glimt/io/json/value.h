@@ -12,7 +12,6 @@
 
 namespace glimt::json {
 
-using words::suggest;
 using Words = std::vector<std::string>;
 
 [[nodiscard]] Words joined(std::initializer_list<Words> lists);

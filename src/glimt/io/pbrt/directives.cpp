@@ -72,7 +72,7 @@ const Interpreter::Directive& Interpreter::find_directive(const Tokenizer& token
     std::vector<std::string> keywords(directives.size());
     std::ranges::transform(directives, keywords.begin(), &Directive::keyword);
     if (token.text.find('\0') != std::string_view::npos) throw words::zero_byte(tokens.locate(token));
-    throw Error(tokens.locate(token), "unknown directive " + quote(token.text), words::suggest(token.text, keywords));
+    throw Error(tokens.locate(token), "unknown directive " + quote(token.text), suggest(token.text, keywords));
 }
 
 }  // namespace glimt::pbrt

@@ -102,7 +102,7 @@ void Interpreter::warn_of_unused(Statement& statement) {
                                               statement.keyword, repeated ? "given again" : "unknown or not supported");
         if (draft_.backlog.has_warned(cause)) continue;  // Hair repeats a statement a million times.
         draft_.backlog.warn(parameter.location, cause,
-                            repeated ? "" : words::suggest(parameter.name, statement.parameters.missed()));
+                            repeated ? "" : suggest(parameter.name, statement.parameters.missed()));
     }
 }
 
@@ -153,7 +153,7 @@ void Interpreter::set_attribute(Statement& statement) {
     const std::string& target = statement.strings[0];
     if (target != "shape" && target != "light" && target != "material" && target != "medium" && target != "texture") {
         throw Error(statement.location, "unknown target " + quote(target),
-                    words::suggest(target, {"shape", "light", "material", "medium", "texture"}));
+                    suggest(target, {"shape", "light", "material", "medium", "texture"}));
     }
     statement.parameters.ignore_all();
     statement.parameters.add_defaults(state_->attributes[target]);

@@ -42,7 +42,7 @@ const std::vector<std::string>& kinds_of(const Statement& statement) {
 
 Error unknown_kind(const Statement& statement, const std::string& kind) {
     return {statement.location, fmt::format("pbrt-v4 has no {} {}", noun_of(statement), quote(kind)),
-            fmt::format("{} ({})", words::suggest(kind, kinds_of(statement)), upgrade_advice)};
+            fmt::format("{} ({})", suggest(kind, kinds_of(statement)), upgrade_advice)};
 }
 
 void substitute(Draft& draft, Statement& statement, const std::string& kind, std::string_view instead) {

@@ -141,7 +141,7 @@ class SurfaceReader {
             const std::string name = parameters_.text("name");
             if (const std::optional<Preset> preset = find_preset(name)) return *preset;
             throw Error(locate(statement_, "name"), "pbrt-v4 has no substance named " + quote(name),
-                        words::suggest(name, preset_names()));
+                        suggest(name, preset_names()));
         }
         const auto coefficient = [&](const char* name, Rgb<float> fallback) {
             return cast<double>(spectrum_paint(draft_, parameters_, name, fallback).value);

@@ -116,7 +116,7 @@ std::string Parameters::choice(std::string_view name, std::string_view noun,
     const std::string& word = parameter->strings[0];
     if (std::ranges::find(known, word) != known.end()) return word;
     throw Error(parameter->location, fmt::format("unknown {} {}", noun, quote(word)),
-                words::suggest(word, std::vector<std::string>(known.begin(), known.end())));
+                suggest(word, std::vector<std::string>(known.begin(), known.end())));
 }
 
 void Parameters::ignore(std::initializer_list<std::string_view> names) {

@@ -58,7 +58,7 @@ void read_spectrum_file(Draft& draft, Parameter& parameter) {
     if (named_spectrum(name) || is_sensor_curve(name)) return;
     if (std::error_code error; !std::filesystem::exists(draft.folder / name, error)) {
         throw Error(parameter.location, quote(name) + " is neither a file nor one of pbrt's spectra",
-                    words::suggest(name, spectrum_names()));
+                    suggest(name, spectrum_names()));
     }
     parameter.numbers = read_number_file(draft, existing_file(draft, name, parameter.location));
     if (parameter.numbers.empty() || parameter.numbers.size() % 2 != 0) {

@@ -26,7 +26,7 @@ Type parse_type(std::string_view name, const Location& at) {
     std::vector<std::string> names(type_facts.size());
     std::ranges::transform(type_facts, names.begin(), &TypeFacts::name);
     throw Error(at, "unknown parameter type " + quote(name),
-                name == "color" || name == "xyz" ? upgrade_advice : words::suggest(name, names));
+                name == "color" || name == "xyz" ? upgrade_advice : suggest(name, names));
 }
 
 Parameter parse_declaration(Tokenizer& tokens) {
