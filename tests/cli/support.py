@@ -58,7 +58,7 @@ class Glimt:
         """For scripts/fuzz: the small files that a run has read or written."""
         small = [path for path in self.folder.iterdir() if os.path.isfile(path) and path.stat().st_size < 1 << 14]
         for suffix, content in [(".rays", rays[:2000].encode()), *((path.suffix, path.read_bytes()) for path in small)]:
-            kind = ".image" if suffix in {".png", ".jpg", ".tga", ".hdr", ".pfm", ".exr"} else suffix
+            kind = ".image" if suffix in {".png", ".jpg", ".tga", ".hdr", ".pfm", ".exr", ".tif"} else suffix
             (seeds / f"{zlib.crc32(content)}{kind}").write_bytes(content)
 
     def render(self, scene, *flags, warns=False):
@@ -76,7 +76,8 @@ class Glimt:
         for name, values in sorted(
             read_exr(self.folder / "image.exr").items(), key=lambda c: "RGBAUVXYZD".index(c[0][-1])
         ):
-            layers.setdefault(name.rpartition(".")[0] or "color", []).append(values)
+            if name != "Z":  # A copy of depth.Z.
+                layers.setdefault(name.rpartition(".")[0] or "color", []).append(values)
         return {name: np.stack(channels, 2) for name, channels in layers.items()}
 
     def start(self, *arguments):
@@ -139,16 +140,17 @@ def read_exr(path):
     header, rest = read_exr_header(path)
     assert header["compression"] == b"\3"
     channels = re.findall(rb"([\w.]+)\0([\0\2])\0\0\0.{12}", header["channels"], re.DOTALL)
-    _, _, right, bottom = struct.unpack("<4i", header["dataWindow"])
-    rest, data = rest[8 * (bottom // 16 + 1) :], b""
+    left, first, right, bottom = struct.unpack("<4i", header["dataWindow"])
+    width, height = right - left + 1, bottom - first + 1
+    rest, data = rest[8 * ((height + 15) // 16) :], b""
     while rest:
         top, size = struct.unpack("<2i", rest[:8])
         block, rest = rest[8 : 8 + size], rest[8 + size :]
-        if size < 4 * len(channels) * (right + 1) * min(16, bottom + 1 - top):
+        if size < 4 * len(channels) * width * min(16, bottom + 1 - top):
             deltas = np.frombuffer(zlib.decompress(block), np.uint8)
             block = (np.cumsum(deltas.astype(int) - 128) + 128).astype(np.uint8).reshape(2, -1).T.tobytes()
         data += block
-    lines = np.frombuffer(data, "<u4").reshape(bottom + 1, len(channels), right + 1)
+    lines = np.frombuffer(data, "<u4").reshape(height, len(channels), width)
     return {name.decode(): lines[:, i].view("<f4" if kind[0] else "<u4") for i, (name, kind) in enumerate(channels)}
 
 

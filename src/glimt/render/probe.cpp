@@ -38,16 +38,16 @@ std::optional<Contact> contact_of(const Scene& scene, const Stage& stage, const 
     return exact_contact(scene, stage, range.ray, query, hit, range.t_min + hit.t * scale_for(range));
 }
 
-/// The part of a camera's ray, of unit direction, that rendering looks at.
-RayRange as_rendered(const StagedView& view, const Ray<double>& ray, double t_max = infinity<double>) {
-    return {ray, view.advance > 0 ? view.advance / dot(ray.direction, view.exact.start.axes.z) : 0, t_max};
+/// The part of a camera's ray, of unit direction, that lies beyond a depth.
+RayRange from_depth(double depth, const View<double>& view, const Ray<double>& ray, double t_max = infinity<double>) {
+    return {ray, depth > 0 ? depth / dot(ray.direction, view.start.axes.z) : 0, t_max};
 }
 
-/// From the camera up to `p`.
+/// From where the camera's rays start up to `p`.
 RayRange line_of_sight(const StagedView& view, Point<double> p, double depth) {
     const auto& [eye, axes] = view.exact.start;
-    if (view.exact.is_orthographic) return as_rendered(view, {p - axes.z * depth, axes.z}, depth);
-    return as_rendered(view, {eye, direction_of(p - eye, axes.z)}, length(p - eye));
+    if (view.exact.is_orthographic) return from_depth(view.advance, view.exact, {p - axes.z * depth, axes.z}, depth);
+    return from_depth(view.advance, view.exact, {eye, direction_of(p - eye, axes.z)}, length(p - eye));
 }
 
 }  // namespace
@@ -125,9 +125,10 @@ RayRange Probe::ray_through(Vector2<double> point) const {
     const StagedView* view = view_at(point);
     if (view == nullptr && std::ranges::any_of(scene_.cameras, has_viewport)) return empty_range;
     if (!std::isfinite(point.x) || !std::isfinite(point.y)) return empty_range;
-    const std::optional<Ray<double>> ray = central_ray((view != nullptr ? *view : stage_.views.back()).exact, point);
+    const View<double>& exact = (view != nullptr ? *view : stage_.views.back()).exact;
+    const std::optional<Ray<double>> ray = central_ray(exact, point);
     if (!ray) return empty_range;
-    return view != nullptr ? as_rendered(*view, *ray) : RayRange{*ray};
+    return from_depth(view != nullptr ? view->advance : exact.near_clip, exact, *ray);
 }
 
 std::vector<Sighting> Probe::project(std::span<const Point<double>> points) const {
@@ -145,7 +146,8 @@ std::vector<Sighting> Probe::project(std::span<const Point<double>> points) cons
     trace(0, points.size(), sight, false, [&](size_t i, const std::optional<Contact>& hit) {
         const bool is_hidden =
             hit && hit->t < sight(i).t_max && abs(dot(hit->normal, points[i] - hit->position)) > hit->slack;
-        sightings[i].visible = sightings[i].in_frame && !is_hidden;
+        const bool is_clipped = view.exact.near_clip > 0 && sightings[i].depth < view.exact.near_clip;
+        sightings[i].visible = sightings[i].in_frame && !is_hidden && !is_clipped;
     });
     return sightings;
 }

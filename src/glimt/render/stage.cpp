@@ -64,7 +64,8 @@ StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& sta
     const bool has_motion = !shifts.empty() || !stage.primitives.motions.empty();
     const double clear = scene.atmosphere || has_motion ? 0 : clear_depth(view, scene, stage.parts, stage.anchor);
     const double slope = view.is_orthographic ? 0 : spread;
-    const double advance = min(clear, 16 * limit / (1 + slope));  // A plane may first be met at any distance.
+    // A plane may first be met at any distance.
+    const double advance = min(max(clear, view.near_clip), 16 * limit / (1 + slope));
     return {view, advance, for_rendering(view, stage.anchor, advance), std::move(shifts)};
 }
 
