@@ -2,6 +2,11 @@
 #include <glimt/scene/moment.h>
 
 namespace glimt {
+namespace {
+
+constexpr int animation_steps = 48;
+
+}  // namespace
 
 Extent::Extent(const Scene& scene) : scene_(scene), parts_(place(scene)), stand_ins_(scene.shapes.size()) {
     constexpr size_t most_copied_triangles = size_t{1} << 22;
@@ -20,15 +25,43 @@ Extent::Extent(const Scene& scene) : scene_(scene), parts_(place(scene)), stand_
         }
         is_met[part.shape] = true;
     }
+    leave_out_specks();
+}
+
+void Extent::leave_out_specks() {
+    constexpr size_t triangles_looked_at = size_t{1} << 11;
+    std::vector<Piece> sample;
+    for (const Placed& part : parts_) {
+        for_each_piece(part, 1 + triangles_looked_at / parts_.size(),
+                       [&](const Piece& piece) { sample.push_back(piece); });
+    }
+    kept_ = sphere_without_specks(std::move(sample), along({}), [&](const auto& visit) {
+        for (const Placed& part : parts_) for_each_piece(part, SIZE_MAX, visit);
+    });
+}
+
+void Extent::for_each_piece(const Placed& part, size_t most, const std::function<void(const Piece&)>& visit) const {
+    const double weight = is_animated_ && !scene_.objects[part.object].mount.empty() ? 1.0 / animation_steps : 1;
+    const auto* mesh = std::get_if<Mesh>(&scene_.shapes[part.shape]);
+    if (mesh == nullptr || stand_ins_[part.shape]) {
+        const Box<double> bounds = bounds_of(part, {});
+        if (!is_empty(bounds)) visit({bounds, weight * surface_area(bounds)});
+        return;
+    }
+    const size_t stride = 1 + mesh->triangles.size() / most;
+    for (size_t i = 0; i < mesh->triangles.size(); i += stride) {
+        const Triangle<double> triangle = world_triangle(*mesh, i, part.placement);
+        visit({merge(merge(Box<double>{triangle.a, triangle.a}, triangle.b), triangle.c),
+               weight * static_cast<double>(stride) * area(triangle)});
+    }
 }
 
 void Extent::add_animation(std::array<double, 2> span) {
-    constexpr int steps = 48;
     std::vector<bool> deforms(scene_.shapes.size());
     for (const Deformer& deformer : scene_.animation.deformers) deforms[deformer.shape] = true;
     parts_.clear();
-    for (int step = 0; step <= steps; ++step) {
-        const Moment moment(scene_.animation, mix(span[0], span[1], 1.0 * step / steps));
+    for (int step = 0; step <= animation_steps; ++step) {
+        const Moment moment(scene_.animation, mix(span[0], span[1], 1.0 * step / animation_steps));
         for (const Deformer& deformer : scene_.animation.deformers) {
             const Shape mesh = moment.deformed(deformer);
             std::optional<Box<double>>& box = stand_ins_[deformer.shape];
@@ -46,14 +79,32 @@ void Extent::add_animation(std::array<double, 2> span) {
     is_animated_ = true;
 }
 
+Box<double> Extent::bounds_of(const Placed& part, const Frame<double>& measure) const {
+    const Frame<double> placement = measure * part.placement;
+    const Shape& shape = scene_.shapes[part.shape];
+    const auto& box = stand_ins_[part.shape];
+    const auto* mesh = std::get_if<Mesh>(&shape);
+    if (!kept_ || box || mesh == nullptr) {
+        const auto whole = [&](const Frame<double>& frame) {
+            return box ? to_world(frame, *box) : tight_bounds(shape, frame);
+        };
+        return !kept_ || contains(*kept_, center(whole(part.placement))) ? whole(placement) : Box<double>{};
+    }
+    Box<double> bounds;
+    for (const auto& corners : mesh->triangles) {
+        for (const uint32_t corner : corners) {
+            const Point<double> position = cast<double>(mesh->positions[corner]);
+            if (contains(*kept_, to_world(part.placement, position)))
+                bounds = merge(bounds, to_world(placement, position));
+        }
+    }
+    return bounds;
+}
+
 Box<double> Extent::along(const Basis<double>& directions) const {
     const Frame<double> measure{.axes = transpose(directions)};
     Box<double> bounds;
-    for (const Placed& part : parts_) {
-        const Frame<double> placement = measure * part.placement;
-        const auto& box = stand_ins_[part.shape];
-        bounds = merge(bounds, box ? to_world(placement, *box) : tight_bounds(scene_.shapes[part.shape], placement));
-    }
+    for (const Placed& part : parts_) bounds = merge(bounds, bounds_of(part, measure));
     return bounds;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/camera/specks.h>
 #include <glimt/scene/placed.h>
 
 #include <optional>
@@ -7,8 +8,8 @@
 
 namespace glimt {
 
-/// Measures how far a scene's visible objects reach in any direction. Unbounded planes are left out. If the scene has a
-/// time, it takes in the whole of its animation, so that what is fitted to it holds still.
+/// Measures how far a scene's visible objects reach in any direction. Unbounded planes and specks are left out. If the
+/// scene has a time, it takes in the whole of its animation, so that what is fitted to it holds still.
 class Extent {
   public:
     /// The scene must outlive it.
@@ -24,11 +25,17 @@ class Extent {
 
   private:
     void add_animation(std::array<double, 2> span);
+    void leave_out_specks();
+    /// With about `most` of a mesh's triangles, which then stand for the area of all.
+    void for_each_piece(const Placed& part, size_t most, const std::function<void(const Piece&)>& visit) const;
+    [[nodiscard]] Box<double> bounds_of(const Placed& part, const Frame<double>& measure) const;
 
     const Scene& scene_;
     std::vector<Placed> parts_;
     /// For each shape, the box that stands in for it, if any.
     std::vector<std::optional<Box<double>>> stand_ins_;
+    /// What holds all but the specks, if there are any.
+    std::optional<Sphere<double>> kept_;
     bool is_animated_ = false;
 };
 

@@ -1,0 +1,73 @@
+#include <glimt/camera/specks.h>
+#include <glimt/geometry/distance.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace glimt {
+namespace {
+
+/// Specks lie this many times as far from the model's middle as the rest reaches, or more, and have at most this share
+/// of its area.
+struct SpeckRule {
+    double distance, share;
+};
+/// Under the second, framing them too would leave only a few pixels of either.
+constexpr SpeckRule near_specks{2.5, 0.001}, far_specks{200, 0.02};
+
+/// The least value of `measure` up to which the pieces have that share of their area.
+double quantile_by_area(std::vector<Piece>& pieces, double share, auto measure) {
+    std::ranges::stable_sort(pieces, {}, measure);
+    double left = 0;
+    for (const Piece& piece : pieces) left += share * piece.area;
+    for (const Piece& piece : pieces) {
+        left -= piece.area;
+        if (left <= 0) return measure(piece);
+    }
+    return measure(pieces.back());
+}
+
+double farthest(const Box<double>& box, Point<double> from) { return length(max(box.max - from, from - box.min)); }
+
+/// The pieces that begin at about one distance from the middle.
+struct Shell {
+    double near = infinity<double>, far = 0, area = 0;
+};
+
+}  // namespace
+
+std::optional<Sphere<double>> sphere_without_specks(std::vector<Piece> sample, const Box<double>& bounds,
+                                                    const Pieces& pieces) {
+    if (sample.empty()) return {};
+    const auto median = [&](double Point<double>::* axis) {
+        return quantile_by_area(sample, 0.5, [&](const Piece& piece) { return center(piece.bounds).*axis; });
+    };
+    const Point<double> middle{median(&Point<double>::x), median(&Point<double>::y), median(&Point<double>::z)};
+    const double core = quantile_by_area(sample, 1 - far_specks.share,
+                                         [&](const Piece& piece) { return farthest(piece.bounds, middle); });
+    if (core == 0 || farthest(bounds, middle) <= near_specks.distance * core) return {};
+
+    std::map<int, Shell> shells;  // By powers of two.
+    double area = 0, beyond = 0;
+    pieces([&](const Piece& piece) {
+        const double near = distance(piece.bounds, middle);
+        const double size = max(piece.area, length_squared(diagonal(piece.bounds)) / 8);  // A wire is no speck.
+        Shell& shell = shells[near > core ? std::ilogb(near / core) : -1];
+        shell = {min(shell.near, near), max(shell.far, farthest(piece.bounds, middle)), shell.area + size};
+        beyond += size;
+        area += piece.area;
+    });
+    double reach = core;
+    for (const auto& [octave, shell] : shells) {
+        for (const SpeckRule& rule : {near_specks, far_specks}) {
+            if (shell.near > rule.distance * reach && beyond <= rule.share * area)
+                return Sphere<double>{middle, 1.5 * reach};
+        }
+        reach = max(reach, shell.far);
+        beyond -= shell.area;
+    }
+    return {};
+}
+
+}  // namespace glimt
