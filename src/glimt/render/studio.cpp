@@ -6,6 +6,7 @@
 #include <glimt/render/soft_boxes.h>
 #include <glimt/render/studio.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace glimt {
@@ -72,6 +73,15 @@ void add_ground(Scene& scene, const Frame<double>& placement, Rgb<float> albedo)
     }
 }
 
+bool is_specular(const Material& material) {
+    constexpr float polished = 0.1f;
+    const auto* surface = std::get_if<PrincipledSurface>(&material.surface);
+    const auto is_full = [](const Paint& paint) { return !paint.texture && mean(paint.value) > 0.99f; };
+    return surface != nullptr && max_component(surface->roughness.value) <= polished &&
+           max_component(surface->sheen_color.value) == 0 &&
+           (is_full(surface->metallic) || is_full(surface->transmission));
+}
+
 }  // namespace
 
 void set_up_axis(Scene& scene, Vector<double> up) {
@@ -81,12 +91,21 @@ void set_up_axis(Scene& scene, Vector<double> up) {
     for (Vector<double>* axis : {&world.right, &world.up, &world.forward}) *axis = to_world(turn, *axis);
 }
 
+bool has_own_light(const Scene& scene) {
+    const auto shows_lamps = [&](const Part& part) { return !is_specular(scene.materials[part.material]); };
+    return !scene.lights.empty() &&
+           (scene.objects.empty() || std::ranges::any_of(scene.objects, [&](const Object& object) {
+                return std::ranges::any_of(object.parts, shows_lamps);
+            }));
+}
+
 void set_up_studio(Scene& scene, const StudioOptions& options) {
-    const bool has_own_light = !scene.lights.empty();
+    if (!options.environment && !has_own_light(scene)) scene.lights.clear();
+    const bool is_lit = !scene.lights.empty();
     scene.cameras = cameras_of(scene);
     scene.image.tone_map = ToneMap::Neutral;
     if (options.environment) light_with_map(scene, options.environment);
-    if (has_own_light) return;
+    if (is_lit) return;
 
     const Frame<double> pose = scene.cameras.front().pose;
     const std::optional<Frame<double>> ground = ground_under(scene, pose.origin);

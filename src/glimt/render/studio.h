@@ -18,8 +18,12 @@ struct StudioOptions {
     bool has_ground = true;
 };
 
-/// Gives a model the camera that it lacks, and the neutral tone map. If it has no light it gets soft boxes, a backdrop,
-/// and a ground that catches its shadow, which comes after its own objects.
+/// Whether a model has lights that can show it. Lamps cannot if it is all polished metal and clear glass, which mirror
+/// only the blackness between them.
+[[nodiscard]] bool has_own_light(const Scene& scene);
+
+/// Gives a model the camera that it lacks, and the neutral tone map. Without its own light it gets soft boxes, a
+/// backdrop, and a ground that catches its shadow, which comes after its own objects.
 void set_up_studio(Scene& scene, const StudioOptions& options = {});
 
 /// Takes that ground away again, if the scene has it.
