@@ -1,7 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
 
+from image_files import exr_of, rgb_channels
 from support import read_codes
 
 
@@ -68,3 +71,48 @@ def test_other_sizes_and_a_heat_map_over_an_input_are_refused(glimt, pair):
     small = glimt.write("small.pfm", pair[0][:5])
     assert "30 x 5" in glimt.run("diff", small, "b.pfm", status=1).stderr
     assert "will not be overwritten" in glimt.run("diff", "a.pfm", "b.pfm", "-o", "b.pfm", status=1).stderr
+
+
+def test_alpha_counts_but_not_the_colour_that_it_hides(glimt):
+    for name, color in {
+        "clear": (0, 0, 0, 0),
+        "hidden": (9, 99, 0, 0),
+        "black": (0, 0, 0, 255),
+        "rgb": (0, 0, 0),
+    }.items():
+        Image.fromarray(np.full((4, 4, len(color)), color, "uint8")).save(glimt.folder / f"{name}.png")
+    assert "in alpha" in glimt.run("diff", "clear.png", "black.png", "--max-error", 0.9, status=1).stderr
+    assert glimt.ask("diff", "clear.png", "rgb.png", "--json")["relMSE.A"] == pytest.approx(1 / 1.01)
+    glimt.run("diff", "clear.png", "hidden.png", "--max-error", 0)
+    glimt.run("diff", "black.png", "rgb.png", "--max-error", 0)
+
+
+def test_every_shared_layer_counts_and_the_others_are_named(glimt):
+    color, depth, ids = rgb_channels(np.ones((4, 5, 3))), np.full((4, 5), 2.0), np.full((4, 5), 2**30, "uint32")
+    depth[0, 0] = np.inf
+    changed = ids + (np.arange(5, dtype="uint32") == 0)
+    files = {
+        "a": {"depth.Z": depth, "Z": depth, "id.ID": ids},
+        "b": {"depth.Z": depth + 1, "id.ID": changed},
+        "c": {"depth.Z": depth, "uv.U": depth, "uv.V": depth},
+        "nan": {"depth.Z": depth * np.nan},
+    }
+    for name, layers in files.items():
+        (glimt.folder / name).write_bytes(exr_of(color | layers))
+    figures = glimt.ask("diff", "a", "b", "--json", "--strict")
+    assert [figures[f"relMSE{layer}"] for layer in ("", ".id", ".depth")] == pytest.approx([0, 0.2, 0.95 / 9.01])
+    complaint = glimt.run("diff", "a", "b", "--max-error", 0.15, status=1).stderr
+    assert '"id"' in complaint
+    assert '"depth"' not in complaint
+    assert re.search(
+        r'a: warning: .*: "id"\nc: warning: .*: "uv"\n', glimt.run("diff", "a", "c", "--max-error", 0).stderr
+    )
+    assert "NaN" in glimt.run("diff", "a", "nan", status=1).stderr
+
+
+def test_crops_are_compared_over_their_own_pixels(glimt, pair):
+    expected = glimt.ask("diff", "a.pfm", "b.pfm", "--json")
+    for name, image, corner in [("a", pair[0], (40, 7)), ("b", pair[1], (40, 7)), ("moved", pair[0], (41, 7))]:
+        (glimt.folder / f"{name}.exr").write_bytes(exr_of(rgb_channels(image), corner=corner, display=(0, 0, 99, 99)))
+    assert glimt.ask("diff", "a.exr", "b.exr", "--json") == glimt.ask("diff", "a.exr", "b.pfm", "--json") == expected
+    glimt.run("diff", "moved.exr", "a.exr", "--max-error", 0.1, status=1)

@@ -117,8 +117,8 @@ def test_the_header_has_the_names_and_a_camera_that_back_projects_depth(glimt):
     to_camera, to_ndc = (np.frombuffer(header[key], "<f4").reshape(4, 4) for key in ("worldToCamera", "worldToNDC"))
     points = np.c_[position, np.ones(len(position))]
     assert np.allclose((points @ to_camera)[:, :3], in_camera * [1, -1, 1], atol=1e-5)
-    ndc = points @ to_ndc
-    assert np.allclose(ndc[:, :2] / ndc[:, 3:] * [30, 20], np.c_[columns, rows] + 0.5, atol=1e-3)
+    ndc, frame = points @ to_ndc, np.frombuffer(header["displayWindow"], "<i4")[2:] + 1
+    assert np.allclose(ndc[:, :2] / ndc[:, 3:] * frame, np.c_[columns + 3, rows + 5] + 0.5, atol=1e-3)
 
 
 def test_normals_are_the_shading_ones(glimt):
@@ -204,7 +204,7 @@ def test_openexrs_own_tools_open_the_layers(glimt):
     text = subprocess.check_output(["exrheader", "image.exr"], cwd=glimt.folder, text=True)
     passes = {"depth": "Z", "range": "Z", "uv": "UV", "motion": "XY", "alpha": "A", "albedo": "RGB", "variance": "RGB"}
     passes |= dict.fromkeys(["position", "normal", "camera_normal"], "XYZ")
-    floats = [*"RGBA", *(f"{name}.{channel}" for name, channels in passes.items() for channel in channels)]
+    floats = [*"RGBAZ", *(f"{name}.{channel}" for name, channels in passes.items() for channel in channels)]
     expected = dict.fromkeys(floats, "floating-point") | {"id.ID": "unsigned integer"}
     assert dict(re.findall(r"^ +(\S+), 32-bit ([\w -]+),", text, re.MULTILINE)) == expected
     assert "worldToCamera (type m44f)" in text

@@ -34,6 +34,7 @@ TEST(Mark, IsLostWithAnyChangeToThePixels) {
         std::string bytes = encode_picture(name, picture_of(4, false));
         bytes[bytes.size() - 3] ^= 1;
         EXPECT_EQ(read_mark(folder.write(name, bytes)), std::nullopt) << name;
+        EXPECT_EQ(peek_mark(folder.path() / name), (Mark{4, false}));
     }
 }
 
@@ -54,6 +55,8 @@ TEST(Mark, AStoppedPfmKeepsItsScale) {
     EXPECT_EQ(std::stod(read_file(path).substr(7)), -1);
     write_picture(path, picture_of(120, false));
     EXPECT_THAT(read_file(path), testing::StartsWith("PF\n2 1\n-1.0\n"));
+    write_picture(path, picture_of(120, false), PfmMark::Always);
+    EXPECT_EQ(read_mark(path), (Mark{120, false}));
 }
 
 TEST(Mark, PassesBesideAPictureHaveIt) {

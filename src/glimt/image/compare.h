@@ -1,6 +1,8 @@
 #pragma once
 
-#include <glimt/image/image.h>
+#include <glimt/image/layers.h>
+
+#include <set>
 
 namespace glimt {
 
@@ -9,14 +11,18 @@ struct Comparison {
     double rel_mse = 0;
     /// The mean of FLIP's map.
     double flip = 0;
-    /// The greatest difference in any channel, alpha too.
+    /// The greatest difference in the colour and alpha.
     double max_difference = 0;
     /// That map, in false colour.
     Image heat_map;
+    /// The relMSE of alpha, as "A", if either file has it, and of each other layer that both have. For ids it is the
+    /// share of pixels that differ, and with a NaN it is infinite.
+    std::map<std::string, double> layer_errors;
+    std::set<std::string> only_in_test, only_in_reference;
 };
 
-/// Compares images of one size as `read_image` gives them. Integers are sRGB with straight alpha; all are compared as
-/// linear light over black. FLIP is the HDR kind unless both have integers.
-[[nodiscard]] Comparison compare(const Image& test, const Image& reference);
+/// Compares colours as linear light over black. FLIP is the HDR kind unless both have integers. Images of one size are
+/// compared where either has data; or else their data are, if those are of one size. Empty if neither holds.
+[[nodiscard]] std::optional<Comparison> compare(Layers test, Layers reference);
 
 }  // namespace glimt

@@ -1,29 +1,25 @@
 #include <glimt/image/exr.h>
+#include <glimt/image/exr_channels.h>
 #include <glimt/image/size.h>
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
-#include <ImfInputFile.h>
-#include <ImfMatrixAttribute.h>
-#include <ImfOutputFile.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfPartType.h>
+#include <ImfRgbaYca.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
-#include <ImfStringAttribute.h>
-#include <ImfThreading.h>
 #include <ImfVersion.h>
 #include <ImfXdr.h>
-#include <fmt/core.h>
-#include <tbb/global_control.h>
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
 namespace glimt {
 namespace {
-
-using ChannelNames = std::vector<std::string>;
 
 Error damaged_exr(const Location& file, const std::string& how) { return {file, "the EXR image is damaged: " + how}; }
 
@@ -45,7 +41,8 @@ void check_headers(std::string_view rest, const Location& file) {
         return value;
     };
     const int version = integer(take(8), 1);
-    if (Imf::isNonImage(version)) throw Error(file, "the EXR image is deep", "flatten it");
+    if (Imf::isNonImage(version) && !Imf::isMultiPart(version))
+        throw Error(file, "the EXR image is deep", "flatten it");
     do {
         for (std::string_view name = take_name(); !name.empty(); name = take_name()) {
             take_name();
@@ -58,89 +55,163 @@ void check_headers(std::string_view rest, const Location& file) {
     } while (Imf::isMultiPart(version) && !rest.starts_with('\0'));
 }
 
-ChannelNames colour_channels(const Imf::ChannelList& channels, const Location& file) {
-    const auto has = [&](const char* name) { return channels.findChannel(name) != nullptr; };
-    ChannelNames names;
-    if (has("R") && has("G") && has("B")) {
-        names = {"R", "G", "B"};
-    } else if (has("Y") && !has("RY")) {
-        names = {"Y"};
-    } else {
-        for (auto channel = channels.begin(); channel != channels.end(); ++channel) names.emplace_back(channel.name());
-        if (names.size() == 1) return names;
-        throw Error(file, "the EXR image has no channels R, G and B", "save it as a single RGB layer");
+Window window_of(const Imath::Box2i& box) {
+    return {box.min.x, box.min.y, int64_t{box.max.x} - box.min.x + 1, int64_t{box.max.y} - box.min.y + 1};
+}
+
+/// A channel with fewer samples than pixels has been read into the first pixel of each block. This blends between them.
+void upsample(Image& image, int channel, const Imf::Channel& sampling) {
+    const int across = sampling.xSampling, down = sampling.ySampling;
+    if (across == 1 && down == 1) return;
+    const auto at = [&](int x, int y) -> float& {
+        return floats_of(image)[(static_cast<size_t>(y) * image.width + x) * image.channels + channel];
+    };
+    const auto blend = [](int place, int step, int end, auto value) {
+        const int before = place - place % step, after = before + step < end ? before + step : before;
+        const float share = static_cast<float>(place - before) / static_cast<float>(step);
+        return place == before ? value(before) : value(before) * (1 - share) + value(after) * share;
+    };
+    for (int y = 0; y < image.height; y += down) {
+        for (int x = 0; x < image.width; ++x) at(x, y) = blend(x, across, image.width, [&](int i) { return at(i, y); });
     }
-    if (has("A")) names.emplace_back("A");
-    return names;
-}
-
-void add_slices(Imf::FrameBuffer& buffer, const Image& image, const ChannelNames& names, const Imath::Box2i& window) {
-    const auto* ids = std::get_if<std::vector<uint32_t>>(&image.values);
-    for (int c = 0; c < image.channels; ++c) {
-        const size_t stride = image.channels * sizeof(float);
-        buffer.insert(names[c], ids != nullptr ? Imf::Slice::Make(Imf::UINT, &(*ids)[c], window, stride)
-                                               : Imf::Slice::Make(Imf::FLOAT, &floats_of(image)[c], window, stride));
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) at(x, y) = blend(y, down, image.height, [&](int i) { return at(x, i); });
     }
 }
 
-/// Imath's matrices are for row vectors, so its rows are our columns.
-Imath::M44f to_imath(const Matrix4<double>& matrix) {
-    Imath::M44f result;
-    std::ranges::transform(to_columns(matrix), result.getValue(), [](double x) { return static_cast<float>(x); });
-    return result;
+/// From Y, (R - Y) / Y and (B - Y) / Y.
+void chroma_to_rgb(Image& image, const Imf::Chromaticities& primaries) {
+    const Imath::V3f weights = Imf::RgbaYca::computeYw(primaries);
+    std::vector<float>& values = floats_of(image);
+    for (size_t i = 0; i < values.size(); i += image.channels) {
+        const float luminance = values[i], red = values[i + 1] + 1, blue = values[i + 2] + 1;
+        values[i] = red * luminance;
+        values[i + 1] = (1 - red * weights.x - blue * weights.z) / weights.y * luminance;
+        values[i + 2] = blue * luminance;
+    }
 }
 
-/// Lends OpenEXR threads while files are written. Its pool belongs to the whole process: one that the host has set is
-/// left alone, and ours does not stay, because a forked child would wait for its threads for ever.
-class BorrowedPool {
+class ExrReader {
   public:
-    BorrowedPool() {
-        const size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-        const std::scoped_lock lock(mutex);
-        if (users == 0) {
-            is_ours = threads > 1 && Imf::globalThreadCount() == 0;
-            if (is_ours) Imf::setGlobalThreadCount(static_cast<int>(threads));
+    ExrReader(const std::string& bytes, Location file) : file_(std::move(file)) {
+        check_headers(bytes, file_);
+        stream_.str(bytes);
+        input_ = std::make_unique<Imf::MultiPartInputFile>(stream_, 0, false);
+        for (int index = 0; index < input_->parts(); ++index) {
+            const Imf::Header& header = input_->header(index);
+            ExrPart& part = parts_.emplace_back();
+            if (input_->parts() > 1) part.name = header.name();
+            if (header.hasType() && Imf::isDeepData(header.type())) continue;
+            for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
+                part.channels.emplace_back(channel.name());
+            }
         }
-        ++users;
+        color_ = find_color(parts_, file_);
+        display_ = window_of(input_->header(0).displayWindow());
+        checked_pixel_count(display_.width, display_.height, file_);
     }
-    BorrowedPool(const BorrowedPool&) = delete;
-    BorrowedPool& operator=(const BorrowedPool&) = delete;
-    ~BorrowedPool() {
-        const std::scoped_lock lock(mutex);
-        if (--users == 0 && is_ours) Imf::setGlobalThreadCount(0);
+
+    /// With no channels but the colour's.
+    Layers color() {
+        Layers layers{static_cast<int>(display_.width), static_cast<int>(display_.height),
+                      read<float>(color_.part, color_.channels)};
+        Image& image = layers.color.image;
+        const Imf::Header& header = input_->header(static_cast<int>(color_.part));
+        // All parts share their chromaticities, so some writers give them once.
+        const Imf::Header& shared = Imf::hasChromaticities(header) ? header : input_->header(0);
+        Imf::Chromaticities primaries;
+        if (Imf::hasChromaticities(shared)) {
+            primaries = Imf::chromaticities(shared);
+            const auto& [red, green, blue, white] = primaries;
+            image.chromaticities = {red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y};
+        }
+        if (color_.has_chroma) chroma_to_rgb(image, primaries);
+        image.is_premultiplied = image.channels % 2 == 0;
+        return layers;
+    }
+
+    Layers all() {
+        Layers layers = color();
+        for (size_t index = 0; index < parts_.size(); ++index) {
+            std::vector<std::string> floats, ids;
+            for (const std::string& name : parts_[index].channels) {
+                if (index == color_.part && std::ranges::count(color_.channels, name) > 0) continue;
+                const Imf::Channel& channel = input_->header(static_cast<int>(index)).channels()[name];
+                (channel.type == Imf::UINT && channel.xSampling == 1 && channel.ySampling == 1 ? ids : floats)
+                    .push_back(name);
+            }
+            add_each<float>(layers, index, floats);
+            add_each<uint32_t>(layers, index, ids);
+        }
+        return layers;
     }
 
   private:
-    static inline std::mutex mutex;
-    static inline int users = 0;
-    static inline bool is_ours = false;
+    template <class T>
+    Layers::Patch read(size_t index, const std::vector<std::string>& names) {
+        Imf::InputPart part(*input_, static_cast<int>(index));
+        const Imath::Box2i box = part.header().dataWindow();
+        const Window data = window_of(box);
+        checked_pixel_count(data.width, data.height,
+                            file_);  // Again: an attribute with a false size can hide a window from us.
+        part.setFrameBuffer(one_row(part.header(), names.front()));
+        part.readPixels(box.max.y);  // A file that lacks its last row gets no room for the rest.
+
+        Image image{static_cast<int>(data.width), static_cast<int>(data.height), static_cast<int>(names.size())};
+        auto& values = image.values.emplace<std::vector<T>>(pixel_count(image) * names.size());
+        const size_t stride = names.size() * sizeof(T);
+        Imf::FrameBuffer buffer;
+        for (size_t c = 0; c < names.size(); ++c) {
+            const Imf::Channel& channel = part.header().channels()[names[c]];
+            buffer.insert(names[c],
+                          Imf::Slice::Make(std::is_integral_v<T> ? Imf::UINT : Imf::FLOAT, &values[c], box,
+                                           stride * channel.xSampling, stride * image.width * channel.ySampling,
+                                           channel.xSampling, channel.ySampling));
+        }
+        part.setFrameBuffer(buffer);
+        part.readPixels(box.min.y, box.max.y);
+        for (int c = 0; c < image.channels; ++c) upsample(image, c, part.header().channels()[names[c]]);
+        return {std::move(image), data.x - display_.x, data.y - display_.y};
+    }
+
+    /// Room for the last row of one channel.
+    Imf::FrameBuffer one_row(const Imf::Header& header, const std::string& name) {
+        const Imath::Box2i box = header.dataWindow();
+        const Imf::Channel& channel = header.channels()[name];
+        row_.resize(window_of(box).width);
+        Imf::FrameBuffer buffer;
+        buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, row_.data(), {{box.min.x, box.max.y}, box.max}, 0, 0,
+                                             channel.xSampling, channel.ySampling));
+        return buffer;
+    }
+
+    template <class T>
+    void add_each(Layers& layers, size_t index, const std::vector<std::string>& names) {
+        if (names.empty()) return;
+        const auto [image, x, y] = read<T>(index, names);
+        const auto& all = std::get<std::vector<T>>(image.values);
+        for (size_t c = 0; c < names.size(); ++c) {
+            std::vector<T> values(pixel_count(image));
+            for (size_t i = 0; i < values.size(); ++i) values[i] = all[i * names.size() + c];
+            const std::string& part = parts_[index].name;
+            std::string name = names[c];
+            if (!part.empty() && (name.find('.') == std::string::npos || layers.others.contains(name)))
+                name.insert(0, part + '.');
+            layers.others[name] = {{image.width, image.height, 1, std::move(values)}, x, y};
+        }
+    }
+
+    Location file_;
+    Imf::StdISStream stream_;
+    std::unique_ptr<Imf::MultiPartInputFile> input_;
+    std::vector<ExrPart> parts_;
+    ExrColor color_;
+    Window display_;
+    std::vector<float> row_;
 };
 
-}  // namespace
-
-bool is_exr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
-
-Image decode_exr(const std::string& bytes, const Location& file) try {
-    check_headers(bytes, file);
-    Imf::StdISStream stream;
-    stream.str(bytes);
-    Imf::InputFile input(stream, 0);
-    const Imath::Box2i window = input.header().dataWindow();
-    const int64_t width = int64_t{window.max.x} - window.min.x + 1;
-    const int64_t height = int64_t{window.max.y} - window.min.y + 1;
-    const ChannelNames names = colour_channels(input.header().channels(), file);
-    checked_pixel_count(width, height, file);  // Again: an attribute with a false size can hide a window from us.
-    const auto rows_from = [&](int top, size_t channels) {
-        Image image{static_cast<int>(width), window.max.y - top + 1, static_cast<int>(channels)};
-        image.values = std::vector<float>(pixel_count(image) * channels);
-        Imf::FrameBuffer buffer;
-        add_slices(buffer, image, names, {{window.min.x, top}, window.max});
-        input.setFrameBuffer(buffer);
-        input.readPixels(top, window.max.y);
-        return image;
-    };
-    (void)rows_from(window.max.y, 1);  // A file that lacks its last row gets no room for the rest.
-    return rows_from(window.min.y, names.size());
+Layers decode_with(Layers (ExrReader::*read)(), const std::string& bytes, const Location& file) try {
+    return (ExrReader(bytes, file).*read)();
 } catch (const Error&) {
     throw;
 } catch (const std::bad_alloc&) {
@@ -149,36 +220,17 @@ Image decode_exr(const std::string& bytes, const Location& file) try {
     throw damaged_exr(file, error.what());
 }
 
-std::string encode_exr(const Image& color, const Picture& rest) {
-    Imf::Header header(color.width, color.height);
-    header.compression() = Imf::ZIP_COMPRESSION;
-    header.zipCompressionLevel() = 1;  // The low bits of floats are noise, which no effort packs.
-    header.insert("Software", Imf::StringAttribute(mark_text(mark_of(rest))));  // Capitals come first in the file.
-    for (const auto& [name, text] : rest.notes) header.insert(name, Imf::StringAttribute(text));
-    for (const auto& [name, matrix] : rest.matrices) header.insert(name, Imf::M44fAttribute(to_imath(matrix)));
+}  // namespace
 
-    Imf::FrameBuffer buffer;
-    add_slices(buffer, color, {"R", "G", "B", "A"}, header.dataWindow());
-    for (const auto& [pass, image] : rest.passes) {
-        ChannelNames names;
-        for (const std::string_view channel : pass_kinds[static_cast<size_t>(pass)].channels) {
-            names.push_back(fmt::format("{}.{}", name_of(pass), channel));
-        }
-        add_slices(buffer, image, names, header.dataWindow());
-    }
-    for (auto slice = buffer.begin(); slice != buffer.end(); ++slice) {
-        header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
-    }
-    const BorrowedPool pool;
-    Imf::StdOSStream stream;
-    {  // The file is complete only once `output` is gone.
-        Imf::OutputFile output(stream, header);
-        output.setFrameBuffer(buffer);
-        output.writePixels(color.height);
-    }
-    std::string bytes = stream.str();
-    seal(bytes);
-    return bytes;
+bool is_exr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
+
+Image decode_exr(const std::string& bytes, const Location& file) {
+    Layers layers = decode_with(&ExrReader::color, bytes, file);
+    return within(std::move(layers.color), {0, 0, layers.width, layers.height});
+}
+
+Layers decode_exr_layers(const std::string& bytes, const Location& file) {
+    return decode_with(&ExrReader::all, bytes, file);
 }
 
 }  // namespace glimt

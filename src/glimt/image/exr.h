@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/base/error.h>
-#include <glimt/image/picture.h>
+#include <glimt/image/layers.h>
 
 #include <string>
 #include <string_view>
@@ -10,10 +10,9 @@ namespace glimt {
 
 [[nodiscard]] bool is_exr(std::string_view bytes);
 
-/// The data window of the channels R, G and B, or of Y, with A if there is one; or of a file's only channel.
+/// The display window of the file's colour, in whichever layer or part that is.
 [[nodiscard]] Image decode_exr(const std::string& bytes, const Location& file);
 
-/// A float RGB or RGBA image, with the passes and attributes of `rest`: 32-bit channels, compressed without loss.
-[[nodiscard]] std::string encode_exr(const Image& color, const Picture& rest);
+[[nodiscard]] Layers decode_exr_layers(const std::string& bytes, const Location& file);
 
 }  // namespace glimt

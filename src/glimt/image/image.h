@@ -1,20 +1,30 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
 namespace glimt {
 
+/// The CIE's x and y of red, green, blue and white.
+using Chromaticities = std::array<float, 8>;
+
 /// Pixels in rows from the top, channels interleaved: grey, grey and alpha, RGB or RGBA.
 /// Integers are kept as the file has them, since only their user knows whether they are sRGB; floats are linear.
-/// 32-bit integers are ids, which no reader gives.
+/// 32-bit integers are ids, which only the layers of an EXR file give.
 struct Image {
     int width = 0;
     int height = 0;
     int channels = 3;
     std::variant<std::vector<uint8_t>, std::vector<float>, std::vector<uint16_t>, std::vector<uint32_t>> values{};
+    /// What its file says of the values: see color_space.h. The first two are for floats, and the last for integers.
+    bool is_premultiplied = false;
+    std::optional<Chromaticities> chromaticities{};
+    std::string icc_profile{};
 };
 
 inline std::vector<float>& floats_of(Image& image) { return std::get<std::vector<float>>(image.values); }

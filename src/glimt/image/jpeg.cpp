@@ -1,7 +1,9 @@
+#include <glimt/image/color_space.h>
 #include <glimt/image/jpeg.h>
 #include <glimt/image/long_jump.h>
 
 #include <array>
+#include <cstdlib>
 
 // clang-format off: each needs the one before.
 #include <cstdio>
@@ -11,17 +13,6 @@
 
 namespace glimt {
 namespace {
-
-/// Adobe's files hold each ink inverted, so that a colour is its ink times black.
-void inks_to_rgb(Image& image) {
-    auto& values = std::get<std::vector<uint8_t>>(image.values);
-    for (size_t i = 0; i < 3 * pixel_count(image); ++i) {
-        const size_t inks = i / 3 * 4;
-        values[i] = static_cast<uint8_t>((values[inks + i % 3] * values[inks + 3] + 127) / 255);
-    }
-    image.channels = 3;
-    values.resize(3 * pixel_count(image));
-}
 
 class JpegReader {
   public:
@@ -41,8 +32,10 @@ class JpegReader {
             jpeg_create_decompress(&jpeg_);
             jpeg_.progress = &progress_;
             jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+            jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, 0xffff);  // They hold the profile.
             jpeg_read_header(&jpeg_, TRUE);
         });
+        std::string icc_profile = profile();
         const size_t count = checked_pixel_count(jpeg_.image_width, jpeg_.image_height, file);
         if (count > bytes.size() * most_pixels_in_a_byte) throw cut_image(file);
         if (jpeg_.out_color_space == JCS_UNKNOWN) throw damaged_image(file, "its colours are of no known kind");
@@ -58,14 +51,25 @@ class JpegReader {
         });
         Image image{static_cast<int>(jpeg_.output_width), static_cast<int>(jpeg_.output_height),
                     jpeg_.output_components, std::move(values)};
-        if (jpeg_.out_color_space == JCS_CMYK) inks_to_rgb(image);
-        return image;
+        image.icc_profile = std::move(icc_profile);
+        if (jpeg_.out_color_space != JCS_CMYK) return image;
+        for (uint8_t& ink : std::get<std::vector<uint8_t>>(image.values))
+            ink = 255 - ink;  // As Adobe's files hold them.
+        return inks_to_rgb(std::move(image));
     } catch (const Error&) {
         if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
         throw;
     }
 
   private:
+    std::string profile() {
+        JOCTET* bytes = nullptr;
+        unsigned size = 0;
+        jump_.guard([&] { jpeg_read_icc_profile(&jpeg_, &bytes, &size); });
+        const std::unique_ptr<JOCTET, decltype(&std::free)> owner(bytes, std::free);
+        return {bytes, bytes + size};
+    }
+
     static JpegReader& reader_of(j_common_ptr jpeg) { return *static_cast<JpegReader*>(jpeg->client_data); }
 
     static void fail(j_common_ptr jpeg) {
@@ -78,7 +82,7 @@ class JpegReader {
     static void heed(j_common_ptr jpeg, int level) {
         const int code = jpeg->err->msg_code;
         const bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                                 code == JWRN_NOT_SEQUENTIAL;
+                                 code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
         if (level < 0 && !is_harmless) fail(jpeg);
     }
 

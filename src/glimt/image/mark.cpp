@@ -35,35 +35,41 @@ std::string_view find_mark(std::string_view file) {
     return end == std::string_view::npos ? std::string_view() : head.substr(start, end + 1 - start);
 }
 
-std::optional<Mark> pfm_mark(std::string_view head) {
+std::optional<Mark> mark_in_scale(std::string_view head) {
     const size_t start = head.find(fmt::format("1.0{}", pfm_zeros));
     if (start == std::string_view::npos) return {};
-    const int samples = leading_number(head.substr(start + 3));
-    return samples > 0 ? std::optional(Mark{samples, true}) : std::nullopt;
+    const int digits = leading_number(head.substr(start + 3));
+    return digits >= 10 ? std::optional(Mark{digits / 10, digits % 10 == 0}) : std::nullopt;
 }
 
-}  // namespace
+std::string take_bytes(std::ifstream& file, size_t count) {
+    std::string bytes(count, '\0');
+    bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
+    return bytes;
+}
 
-std::optional<Mark> read_mark(const std::filesystem::path& path) {
+std::optional<Mark> mark_of_file(const std::filesystem::path& path, bool checks_contents) {
     if (std::error_code absent; !is_regular_file(path, absent)) return {};
     std::ifstream file(path, std::ios::binary);
-    const auto take = [&](size_t count) {
-        std::string bytes(count, '\0');
-        bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
-        return bytes;
-    };
-    const std::string head = take(mark_reach);
-    if (head.starts_with("PF\n")) return pfm_mark(head);
+    const std::string head = take_bytes(file, mark_reach);
+    if (head.starts_with("PF\n")) return mark_in_scale(head);
     const std::string_view text = find_mark(head);
     if (text.empty()) return {};
+    const Mark mark = mark_in(text);
+    if (!checks_contents) return mark;
 
     file.clear();
     file.seekg(text.data() - head.data() + std::ssize(text) + std::streamoff{unsealed_bytes});
     uint32_t crc = 0;
-    while (file) crc = checksum(take(size_t{1} << 16), crc);
-    const Mark mark = mark_in(text);
+    while (file) crc = checksum(take_bytes(file, size_t{1} << 16), crc);
     return sealed_text(mark, crc) == text ? std::optional(mark) : std::nullopt;
 }
+
+}  // namespace
+
+std::optional<Mark> read_mark(const std::filesystem::path& path) { return mark_of_file(path, true); }
+
+std::optional<Mark> peek_mark(const std::filesystem::path& path) { return mark_of_file(path, false); }
 
 std::string mark_text(const Mark& mark) { return sealed_text(mark, 0); }
 
@@ -75,7 +81,7 @@ void seal(std::string& file) {
 }
 
 std::string to_pfm_digits(const Mark& mark) {
-    return mark.is_stopped ? fmt::format("{}{}", pfm_zeros, mark.samples) : "";
+    return mark.samples > 0 ? fmt::format("{}{}{:d}", pfm_zeros, mark.samples, !mark.is_stopped) : "";
 }
 
 }  // namespace glimt

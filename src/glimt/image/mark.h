@@ -17,8 +17,11 @@ struct Mark {
 };
 
 /// Nothing if the file cannot be read, glimt did not write it, or another program has changed it since. PFM has no
-/// room for a mark, but for that of a stopped render's colour. It decodes no pixels.
+/// room for a mark, but for digits in the scale of its colour. It decodes no pixels.
 [[nodiscard]] std::optional<Mark> read_mark(const std::filesystem::path& path);
+
+/// What the start of the file claims, whether or not the rest has been changed.
+[[nodiscard]] std::optional<Mark> peek_mark(const std::filesystem::path& path);
 
 /// The text for the header's field that names the software. `seal` fills in its checksum.
 [[nodiscard]] std::string mark_text(const Mark& mark);
@@ -27,7 +30,7 @@ struct Mark {
 /// bytes, where PNG has a checksum of the mark.
 void seal(std::string& file);
 
-/// What follows "1.0" in a PFM file's scale: digits too small to change even a double.
+/// What follows "1.0" in a PFM file's scale: digits too small to change even a double. None for a mark of no samples.
 [[nodiscard]] std::string to_pfm_digits(const Mark& mark);
 
 }  // namespace glimt

@@ -1,7 +1,10 @@
 #include <glimt/image/picture.h>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
+#include <sstream>
 
 namespace glimt {
 
@@ -19,6 +22,20 @@ Image blank_pass(Pass pass, int width, int height) {
         image.values = std::vector<float>(pixel_count(image) * image.channels);
     }
     return image;
+}
+
+void note_crop(Picture& picture, const Crop& crop) {
+    picture.notes["glimt/crop"] = fmt::format("{} {} {} {}", crop.x, crop.y, crop.frame_width, crop.frame_height);
+}
+
+std::optional<Crop> crop_of(const Picture& picture) {
+    const auto note = picture.notes.find("glimt/crop");
+    if (note == picture.notes.end()) return {};
+    uint16_t x = 0, y = 0, width = 0, height = 0;
+    std::istringstream(note->second) >> x >> y >> width >> height;
+    // A shard's notes may be damaged.
+    if (x + picture.color.width > width || y + picture.color.height > height) return {};
+    return Crop{x, y, width, height};
 }
 
 Mark mark_of(const Picture& picture) {

@@ -81,6 +81,17 @@ struct Picture {
     std::map<std::string, Matrix4<double>> matrices{};
 };
 
+/// Where a picture lies in the frame of which it is a part.
+struct Crop {
+    int x = 0, y = 0;
+    int frame_width = 0, frame_height = 0;
+};
+
+void note_crop(Picture& picture, const Crop& crop);
+
+/// From its notes. Empty for a whole frame.
+[[nodiscard]] std::optional<Crop> crop_of(const Picture& picture);
+
 /// From its notes.
 [[nodiscard]] Mark mark_of(const Picture& picture);
 

@@ -1,9 +1,12 @@
+#include <glimt/image/color_space.h>
 #include <glimt/image/long_jump.h>
 #include <glimt/image/png.h>
 
 #include <png.h>
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace glimt {
 namespace {
@@ -25,7 +28,9 @@ class PngReader {
         jump_.guard([&] {
             png_set_read_fn(png_, this, supply);
             png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-            png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // All but those of pixels.
+            png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // All but those of pixels,
+            png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                                        reinterpret_cast<png_const_bytep>("iCCP\0sRGB\0gAMA\0cHRM"), 4);  // and these.
             png_read_info(png_, info_);
         });
         const png_uint_32 width = png_get_image_width(png_, info_), height = png_get_image_height(png_, info_);
@@ -39,6 +44,7 @@ class PngReader {
             png_read_update_info(png_, info_);
         });
         Image image{static_cast<int>(width), static_cast<int>(height), png_get_channels(png_, info_)};
+        image.icc_profile = profile(image.channels < 3);
         if (png_get_bit_depth(png_, info_) == 16) {
             image.values = rows<uint16_t>(image);
         } else {
@@ -48,6 +54,25 @@ class PngReader {
     }
 
   private:
+    /// Empty for sRGB, which is also what writers mean by a gamma of 2.2 with its primaries.
+    [[nodiscard]] std::string profile(bool is_grey) const {
+        png_charp name = nullptr;
+        png_bytep bytes = nullptr;
+        png_uint_32 size = 0;
+        int compression = 0;
+        if (png_get_iCCP(png_, info_, &name, &compression, &bytes, &size) != 0) return {bytes, bytes + size};
+        double exponent = 0;
+        if (png_get_valid(png_, info_, PNG_INFO_sRGB) != 0 || png_get_gAMA(png_, info_, &exponent) == 0) return {};
+        Chromaticities primaries = rec709_chromaticities;
+        if (std::array<double, 8> c{};
+            png_get_cHRM(png_, info_, &c[6], &c[7], c.data(), &c[1], &c[2], &c[3], &c[4], &c[5]) != 0) {
+            std::ranges::copy(c, primaries.begin());
+        }
+        const auto is_near = [](double a, double b) { return std::abs(a - b) < 0.01; };
+        if (is_near(exponent, 1 / 2.2) && std::ranges::equal(primaries, rec709_chromaticities, is_near)) return {};
+        return power_profile(1 / exponent, primaries, is_grey);
+    }
+
     template <class T>
     std::vector<T> rows(const Image& image) {
         std::vector<T> values(pixel_count(image) * image.channels);

@@ -68,7 +68,7 @@ Image decode_with_stb(std::string_view bytes, const Location& file) {
     if (!(may_be_tga || bytes.starts_with("BM") || bytes.starts_with("#?")) ||
         stbi_info_from_memory(data, size, &width, &height, &channels) == 0) {
         throw Error(file, "the file is not an image that can be read, or its header is damaged or above stb's limit",
-                    "save it as PNG, JPEG, WebP, TGA, BMP, HDR, PFM or EXR");
+                    "save it as PNG, JPEG, WebP, TIFF, TGA, BMP, HDR, PFM or EXR");
     }
     constexpr size_t most_pixels_in_a_byte = 64;     // A run of 128 takes two.
     const int64_t rows = std::abs(int64_t{height});  // A BMP stored from the top has a negative height.

@@ -7,7 +7,7 @@
 
 namespace glimt {
 
-/// TGA, BMP or Radiance HDR. It refuses all else.
+/// TGA, BMP, or Radiance HDR with the plainest header. It refuses all else.
 [[nodiscard]] Image decode_with_stb(std::string_view bytes, const Location& file);
 
 }  // namespace glimt

@@ -2,6 +2,9 @@
 #include <glimt/image/webp.h>
 
 #include <webp/decode.h>
+#include <webp/demux.h>
+
+#include <memory>
 
 namespace glimt {
 namespace {
@@ -10,6 +13,13 @@ void check_webp(VP8StatusCode status, const Location& file) {
     if (status == VP8_STATUS_NOT_ENOUGH_DATA) throw cut_image(file);
     if (status == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc();
     if (status != VP8_STATUS_OK) throw damaged_image(file, "it cannot be decoded");
+}
+
+std::string webp_profile(const WebPData& data) {
+    const std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)> chunks(WebPDemux(&data), WebPDemuxDelete);
+    WebPChunkIterator found{};
+    if (WebPDemuxGetChunk(chunks.get(), "ICCP", 1, &found) == 0) return {};
+    return {found.chunk.bytes, found.chunk.bytes + found.chunk.size};
 }
 
 }  // namespace
@@ -32,7 +42,11 @@ Image decode_webp(std::string_view bytes, const Location& file) {
     config.output.is_external_memory = 1;
     config.output.u.RGBA = {.rgba = values.data(), .stride = header.width * channels, .size = values.size()};
     check_webp(WebPDecode(data, bytes.size(), &config), file);
-    return {header.width, header.height, channels, std::move(values)};
+    return {.width = header.width,
+            .height = header.height,
+            .channels = channels,
+            .values = std::move(values),
+            .icc_profile = webp_profile({data, bytes.size()})};
 }
 
 }  // namespace glimt

@@ -1,6 +1,6 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
-#include <glimt/image/exr.h>
+#include <glimt/image/exr_write.h>
 #include <glimt/image/false_color.h>
 #include <glimt/image/pfm.h>
 #include <glimt/image/size.h>
@@ -53,6 +53,11 @@ Image for_pfm(const Image& pass, const std::filesystem::path& path) {
     return {pass.width, pass.height, 3, std::move(values)};
 }
 
+Mark mark_for(bool is_pfm, const Picture& picture, PfmMark when) {
+    const Mark mark = mark_of(picture);
+    return !is_pfm || mark.is_stopped || when == PfmMark::Always ? mark : Mark{};
+}
+
 }  // namespace
 
 void check_image_path(const std::filesystem::path& path) {
@@ -75,7 +80,7 @@ std::filesystem::path path_of_pass(const std::filesystem::path& path, Pass pass)
         fmt::format(".{}.{}", name_of(pass), format.is_for_display ? "png" : "pfm"));
 }
 
-std::string encode_picture(const std::filesystem::path& path, const Picture& picture) {
+std::string encode_picture(const std::filesystem::path& path, const Picture& picture, PfmMark pfm_mark) {
     const ImageFormat format = format_to_write(path);
     const Finish& finish = picture.finish;
     checked_pixel_count(picture.color.width, picture.color.height, {path.string()});
@@ -89,19 +94,20 @@ std::string encode_picture(const std::filesystem::path& path, const Picture& pic
     } else if (format.alpha == AlphaKind::Straight) {
         image = unpremultiplied(std::move(image));
     }
-    return format.encode != nullptr ? format.encode(image, mark_of(picture)) : encode_exr(image, picture);
+    return format.encode != nullptr ? format.encode(image, mark_for(format.encode == encode_pfm, picture, pfm_mark))
+                                    : encode_exr(image, picture);
 }
 
-void write_picture(const std::filesystem::path& path, const Picture& picture) {
+void write_picture(const std::filesystem::path& path, const Picture& picture, PfmMark pfm_mark) {
     const ImageFormat format = format_to_write(path);
-    const Mark mark = mark_of(picture);
+    const Mark mark = mark_for(!format.is_for_display, picture, pfm_mark);
     for (const auto& [pass, values] : picture.passes) {
         const std::filesystem::path beside = path_of_pass(path, pass);
         if (beside == path) break;
         write_file(beside, format.is_for_display ? encode_png(viewable(pass, values), mark)
                                                  : encode_pfm(for_pfm(values, beside), mark));
     }
-    write_file(path, encode_picture(path, picture));
+    write_file(path, encode_picture(path, picture, pfm_mark));
 }
 
 }  // namespace glimt

@@ -17,11 +17,15 @@ void warn_of_lost_alpha(const std::filesystem::path& path, const Finish& finish,
 /// x.depth.png beside x.png or x.jpg.
 [[nodiscard]] std::filesystem::path path_of_pass(const std::filesystem::path& path, Pass pass);
 
+/// When a PFM file gets its mark, which some readers may not expect.
+enum class PfmMark : bool { IfStopped, Always };
+
 /// The contents of the file at `path`, in the format that the extension names: .png and .jpg through the exposure, the
 /// tone map and the sRGB curve, .hdr to 8 bits with a shared exponent, .exr and .pfm exactly.
-[[nodiscard]] std::string encode_picture(const std::filesystem::path& path, const Picture& picture);
+[[nodiscard]] std::string encode_picture(const std::filesystem::path& path, const Picture& picture,
+                                         PfmMark pfm_mark = PfmMark::IfStopped);
 
 /// Writes the passes, and then that file, so that all are there if it is. A failure leaves an existing file as it was.
-void write_picture(const std::filesystem::path& path, const Picture& picture);
+void write_picture(const std::filesystem::path& path, const Picture& picture, PfmMark pfm_mark = PfmMark::IfStopped);
 
 }  // namespace glimt

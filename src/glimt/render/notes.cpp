@@ -41,13 +41,8 @@ Json describe_view(const std::string& name, const View<double>& view, const Regi
     Matrix4<double> lens = intrinsics_of(view, region);
     for (size_t i = 0; i < 2; ++i) lens.columns[2][i] -= 0.5;  // OpenCV has pixel centres on whole numbers.
     json["K"] = three_rows(lens);
-    const auto& [model, over, under, tangential, reach] = view.distortion;
-    if (model == LensModel::Fisheye) {
-        json["type"] = "fisheye";
-        json["distortion"] = {over[1], over[2], over[3], over[4]};
-    } else if (model == LensModel::Distorted) {
-        json["distortion"] = {over[1], over[2], tangential.y, tangential.x, over[3], under[1], under[2], under[3]};
-    }
+    if (view.distortion.model == LensModel::Fisheye) json["type"] = "fisheye";
+    if (view.distortion.model != LensModel::Ideal) json["distortion"] = coefficients_of(view.distortion);
     return json;
 }
 
@@ -65,23 +60,25 @@ std::string names_of_ids(const Scene& scene) {
 }  // namespace
 
 void add_notes(Picture& picture, const Scene& scene, int samples) {
-    const Region region = region_of(scene.image);
+    const Region region = region_of(scene.image), frame{0, 0, scene.image.width, scene.image.height};
     const std::vector<Camera> drawn = cameras_drawn(scene);
     Json cameras;
     for (const Camera& camera : drawn)
         cameras.push_back(describe_view(camera.name, make_view(camera, scene.image), region));
     picture.notes["glimt/cameras"] = to_text(cameras);
     picture.notes["glimt/samples"] = std::to_string(samples);
+    if (region != frame) note_crop(picture, {region.x, region.y, frame.width, frame.height});
     if (scene.image.time) picture.notes["glimt/time"] = to_text(*scene.image.time);
     if (picture.passes.contains(Pass::Id)) picture.notes["glimt/ids"] = names_of_ids(scene);
 
-    // As OpenEXR defines them: a camera has y up and z forward, and NDC runs from 0 to 1 from the top left.
+    // As OpenEXR defines them: a camera has y up and z forward, and NDC runs from 0 to 1 over the display window,
+    // from its top left.
     const View<double> view = make_view(drawn.front(), scene.image);
     const auto stretch = [](double x, double y) { return to_matrix(Frame<double>{{}, scaling<double>({x, y, 1})}); };
     picture.matrices["worldToCamera"] = stretch(1, -1) * extrinsics_of(view);
     if (view.is_panorama || view.distortion.model != LensModel::Ideal) return;
     picture.matrices["worldToNDC"] =
-        stretch(1.0 / region.width, 1.0 / region.height) * intrinsics_of(view, region) * extrinsics_of(view);
+        stretch(1.0 / frame.width, 1.0 / frame.height) * intrinsics_of(view, frame) * extrinsics_of(view);
 }
 
 }  // namespace glimt
