@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from support import HAS_SYSTEM_DENOISER, PROGRAM, lit_room, needs_denoiser, read_pfm
+from support import HAS_SYSTEM_DENOISER, PROGRAM, film, lit_room, needs_denoiser, orthographic, quad, read_pfm, sky
 
 
 @needs_denoiser
@@ -52,3 +52,25 @@ def test_without_the_library_it_says_how_to_get_it_before_rendering(glimt):
     assert "micromamba" in done.stderr
     assert not (glimt.folder / "a.png").exists()
     subprocess.run(command, cwd=glimt.folder, check=True)
+
+
+@needs_denoiser
+@pytest.mark.parametrize(("opacity", "spp"), [(0.5, 4), (0.5, 1), (0.1, 4), (0.5, 16), (0.9, 16)])
+def test_a_partial_alpha_is_denoised_with_its_colour(glimt, opacity, spp):
+    color = np.array([0.8, 0.4, 0.2])
+    scene = {
+        "image": film(64, spp=spp),
+        "camera": orthographic([0, 0, 5], height=1),
+        "objects": [quad(half_side=0.375, material="veil")],
+        "lights": [sky()],
+        "materials": {"veil": {"color": color, "opacity": opacity}},
+    }
+
+    def error_over_white(*flags):
+        image = glimt.layers(scene, "--transparent", *flags)["color"]
+        assert not image[:5].any()
+        shown = (image[..., :3] + 1 - image[..., 3:])[12:52, 12:52]  # The denoiser rings a little at a hard edge.
+        return np.sqrt(np.mean((shown - (opacity * color + 1 - opacity)) ** 2))
+
+    noisy, denoised = error_over_white(), error_over_white("--denoise")
+    assert denoised < noisy / 2.5

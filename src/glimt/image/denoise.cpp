@@ -1,5 +1,6 @@
 #include <glimt/base/error.h>
 #include <glimt/image/denoise.h>
+#include <glimt/image/partial_alpha.h>
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -38,20 +39,26 @@ class Denoiser::Library {
         check();
     }
 
-    /// Filters the first three channels in place.
-    void filter(Image& color, const Image& albedo, const Image& normal, bool is_hdr) const {
+    /// An image, and OIDN's name for what it holds.
+    struct Input {
+        const char* role;
+        const Image& image;
+    };
+
+    /// Filters the first three channels in place. In its mode for values up to 1, OIDN takes an alpha's noise for
+    /// detail, so every "color" is HDR.
+    void filter(const char* role, Image& image, std::initializer_list<Input> guides = {}) const {
         void* filter = call<void*>("oidnNewFilter", device_.get(), "RT");
-        const auto share = [&](const char* role, const Image& image) {
+        const auto share = [&](const Input& input) {
             constexpr int three_floats = 3;
-            call("oidnSetSharedFilterImage", filter, role, floats_of(image).data(), three_floats,
+            call("oidnSetSharedFilterImage", filter, input.role, floats_of(input.image).data(), three_floats,
                  static_cast<size_t>(image.width), static_cast<size_t>(image.height), size_t{0},
-                 image.channels * sizeof(float), size_t{0});
+                 input.image.channels * sizeof(float), size_t{0});
         };
-        share("color", color);
-        share("albedo", albedo);
-        share("normal", normal);
-        share("output", color);
-        call("oidnSetFilterBool", filter, "hdr", is_hdr);
+        share({role, image});
+        share({"output", image});
+        for (const Input& guide : guides) share(guide);
+        call("oidnSetFilterBool", filter, "hdr", std::string_view(role) == "color");
         call("oidnCommitFilter", filter);
         call("oidnExecuteFilter", filter);
         call("oidnReleaseFilter", filter);
@@ -95,34 +102,22 @@ Denoiser::Denoiser(int threads) : library_(std::make_unique<Library>(denoiser_fo
 Denoiser::~Denoiser() = default;
 
 void Denoiser::apply(Picture& picture) const {
-    const Image &albedo = picture.passes.at(Pass::GuideAlbedo), &normal = picture.passes.at(Pass::GuideNormal);
-    const std::vector<float> noisy = floats_of(picture.color);
-    library_->filter(picture.color, albedo, normal, true);
+    Image albedo = picture.passes.at(Pass::GuideAlbedo), normal = picture.passes.at(Pass::GuideNormal);
+    if (is_noisy_guide(normal)) {
+        library_->filter("albedo", albedo);
+        library_->filter("normal", normal);
+    }
+    const Image noisy = picture.color;
+    library_->filter("color", picture.color, {{"albedo", albedo}, {"normal", normal}});
     if (picture.color.channels != 4) return;
 
-    // The shadow is a picture of its own: white, and dark where it or the model covers the ground.
-    Image open = blank_pass(Pass::Albedo, albedo.width, albedo.height);
-    for (size_t i = 0; i < floats_of(open).size(); ++i) floats_of(open)[i] = 1 - noisy[i / 3 * 4 + 3];
-    if (picture.has_caught_shadows) {
-        Image cover = open;
-        for (size_t i = 0; i < floats_of(cover).size(); ++i) {
-            const float* n = &floats_of(normal)[i / 3 * 3];
-            floats_of(cover)[i] = 1 - min(length(Vector<float>{n[0], n[1], n[2]}), 1.0f);
-        }
-        library_->filter(open, cover, normal, false);
-    }
-    // What was wholly covered or wholly empty stays so.
-    for (size_t pixel = 0; pixel < pixel_count(open); ++pixel) {
-        const float* before = &noisy[4 * pixel];
-        float* after = &floats_of(picture.color)[4 * pixel];
-        const bool is_bare = floats_of(normal)[3 * pixel] == 0 && floats_of(normal)[3 * pixel + 1] == 0 &&
-                             floats_of(normal)[3 * pixel + 2] == 0;
-        if (picture.has_caught_shadows && (is_bare || before[3] < 1)) {
-            const float alpha = 1 - floats_of(open)[3 * pixel + 1];
-            after[3] = before[3] == 0 && alpha < 0.004f ? 0 : clamp(alpha, 0.0f, 1.0f);
-        }
-        if (is_bare && before[0] + before[1] + before[2] == 0) std::fill_n(after, 3, 0.0f);
-    }
+    // The alpha is denoised as a grey picture. With the same guides, it stays in step with the colour.
+    Image grey = blank_pass(Pass::Albedo, albedo.width, albedo.height);
+    for (size_t i = 0; i < floats_of(grey).size(); ++i) floats_of(grey)[i] = floats_of(noisy)[i / 3 * 4 + 3];
+    library_->filter("color", grey, {{"albedo", albedo}, {"normal", normal}});
+    Image alpha = blank_pass(Pass::Alpha, albedo.width, albedo.height);
+    for (size_t i = 0; i < pixel_count(alpha); ++i) floats_of(alpha)[i] = clamp(floats_of(grey)[3 * i + 1], 0.0f, 1.0f);
+    take_alpha(picture, noisy, alpha);
 }
 
 void finish_picture(Picture& picture, const Denoiser* denoiser) {

@@ -1,0 +1,98 @@
+#include <glimt/image/partial_alpha.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+constexpr float unseen_alpha = 0.004f;
+
+/// Calls `visit(other)` for each pixel within `radius` rows and columns of one.
+void for_each_near(const Image& image, size_t pixel, int radius, auto visit) {
+    const int x = static_cast<int>(pixel % image.width), y = static_cast<int>(pixel / image.width);
+    for (int row = max(y - radius, 0); row <= min(y + radius, image.height - 1); ++row) {
+        for (int column = max(x - radius, 0); column <= min(x + radius, image.width - 1); ++column) {
+            visit(static_cast<size_t>(row) * image.width + column);
+        }
+    }
+}
+
+/// For each pixel, whether `holds(other)` for all within two rows and columns of it.
+std::vector<bool> eroded(const Image& image, auto holds) {
+    std::vector<bool> result(pixel_count(image));
+    for (size_t pixel = 0; pixel < result.size(); ++pixel) {
+        bool all = holds(pixel);
+        if (all) for_each_near(image, pixel, 2, [&](size_t other) { all = all && holds(other); });
+        result[pixel] = all;
+    }
+    return result;
+}
+
+bool is_black_at(const Image& image, size_t pixel) {
+    const float* values = &floats_of(image)[pixel * image.channels];
+    return values[0] == 0 && values[1] == 0 && values[2] == 0;
+}
+
+/// What has been denoised to go with `alpha` comes to cover as much of the pixel as its own alpha says.
+void match_own_alpha(float* rgba, const Image& denoised, const Image& alpha, size_t pixel) {
+    std::array<float, 3> color{};
+    float cover = 0;
+    for_each_near(alpha, pixel, 1, [&](size_t other) {
+        for (size_t c = 0; c < 3; ++c) color[c] += floats_of(denoised)[4 * other + c];
+        cover += floats_of(alpha)[other];
+    });
+    const float more = (rgba[3] - floats_of(alpha)[pixel]) / max(cover, unseen_alpha);
+    for (size_t c = 0; c < 3; ++c) rgba[c] = max(rgba[c] + more * color[c], 0.0f);
+}
+
+}  // namespace
+
+bool is_noisy_guide(const Image& normal) {
+    std::vector<bool> is_blend(pixel_count(normal));
+    for (size_t pixel = 0; pixel < is_blend.size(); ++pixel) {
+        const float* n = &floats_of(normal)[3 * pixel];
+        const float size = length(Vector<float>{n[0], n[1], n[2]});
+        is_blend[pixel] = size > 0 && size < 0.96f;
+    }
+    size_t count = 0;
+    for (size_t pixel = 0; pixel < is_blend.size(); ++pixel) {
+        int blends = 0;  // Of 49.
+        if (is_blend[pixel]) for_each_near(normal, pixel, 3, [&](size_t other) { blends += is_blend[other] ? 1 : 0; });
+        if (blends > 35) ++count;
+    }
+    return count > is_blend.size() / 200;
+}
+
+void take_alpha(Picture& picture, const Image& noisy, const Image& alpha) {
+    constexpr float nearly_opaque = 0.97f;
+    const Image denoised = picture.color;
+    const Image& normal = picture.passes.at(Pass::GuideNormal);
+    const auto noisy_alpha = [&](size_t pixel) { return floats_of(noisy)[4 * pixel + 3]; };
+    const std::vector<bool> is_covered = eroded(noisy, [&](size_t pixel) { return noisy_alpha(pixel) == 1; });
+    const std::vector<bool> is_empty = eroded(noisy, [&](size_t pixel) { return noisy_alpha(pixel) == 0; });
+    const std::vector<bool> is_black = eroded(noisy, [&](size_t pixel) { return is_black_at(noisy, pixel); });
+    const auto is_near = [&](const std::vector<bool>& area, size_t pixel) {
+        bool any = false;
+        for_each_near(noisy, pixel, 7, [&](size_t other) { any = any || area[other]; });
+        return any;
+    };
+    for (size_t pixel = 0; pixel < pixel_count(alpha); ++pixel) {
+        float* rgba = &floats_of(picture.color)[4 * pixel];
+        const float before = noisy_alpha(pixel), after = floats_of(alpha)[pixel];
+        const bool stays = is_covered[pixel] || is_empty[pixel] || (before == 0 && after < unseen_alpha) ||
+                           (before == 1 && after > nearly_opaque);
+        if (!stays) {
+            const bool is_outline =
+                !picture.has_caught_shadows && is_near(is_covered, pixel) && is_near(is_empty, pixel);
+            if (is_outline) {
+                match_own_alpha(rgba, denoised, alpha, pixel);
+            } else {
+                rgba[3] = after;
+            }
+        }
+        const bool is_shadow = is_black[pixel] && is_black_at(normal, pixel);
+        if (is_shadow || (rgba[3] == 0 && is_black_at(noisy, pixel))) std::fill_n(rgba, 3, 0.0f);
+    }
+}
+
+}  // namespace glimt
