@@ -1,4 +1,5 @@
 #include <cli/input.h>
+#include <cli/log.h>
 #include <glimt/shoot/staging.h>
 
 #include <fmt/core.h>
@@ -9,7 +10,7 @@ Warn warning_handler(const Arguments& arguments) {
     return [&arguments](const Message& said) {
         const Message message = about(arguments.input.string(), said);
         if (arguments.strict) throw Error(message);
-        fmt::print(stderr, "{}\n", to_string(message, "warning"));
+        log_line("{}", to_string(message, "warning"));
         if (arguments.overhear) arguments.overhear(message);
     };
 }

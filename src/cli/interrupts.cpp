@@ -23,15 +23,24 @@ void ask_to_stop(int signal) {
     if (signal == SIGINT && now - first >= std::chrono::seconds(1)) exit_at_once(signal);
 }
 
+/// Those of `kill`, a closed terminal and a limit on CPU time. One that is ignored, as under `nohup`, stays so.
+void on_termination(void (*handler)(int)) {
+    for (const int signal : {SIGTERM, SIGHUP, SIGXCPU}) {
+        struct sigaction now{};
+        if (sigaction(signal, nullptr, &now) == 0 && now.sa_handler != SIG_IGN) (void)std::signal(signal, handler);
+    }
+}
+
 }  // namespace
 
 void exit_on_interrupt() {
     (void)std::signal(SIGINT, exit_at_once);
-    (void)std::signal(SIGTERM, SIG_DFL);
+    on_termination(SIG_DFL);
 }
 
 GentleInterrupts::GentleInterrupts() {
-    for (const int signal : {SIGINT, SIGTERM}) (void)std::signal(signal, ask_to_stop);
+    (void)std::signal(SIGINT, ask_to_stop);
+    on_termination(ask_to_stop);
 }
 
 GentleInterrupts::~GentleInterrupts() { exit_on_interrupt(); }

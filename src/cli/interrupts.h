@@ -5,8 +5,8 @@ namespace glimt::cli {
 /// Makes Ctrl-C end the program at once.
 void exit_on_interrupt();
 
-/// While one of these lives, SIGINT and SIGTERM only ask the program to stop. A Ctrl-C that comes a second or more
-/// after the first ends it at once.
+/// While one of these lives, SIGINT, SIGTERM, SIGHUP and SIGXCPU only ask the program to stop. A Ctrl-C that comes a
+/// second or more after the first ends it at once.
 class GentleInterrupts {
   public:
     GentleInterrupts();

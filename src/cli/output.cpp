@@ -1,4 +1,5 @@
 #include <cli/input.h>
+#include <cli/log.h>
 #include <cli/output.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
@@ -31,13 +32,13 @@ void write_outputs(const Picture& picture, std::span<const std::filesystem::path
         try {
             write_picture(output, picture);
         } catch (const Error& error) {
-            if (failure) fmt::print(stderr, "{}\n", to_string(*failure, "error"));
+            if (failure) log_line("{}", to_string(*failure, "error"));
             failure = error.message();
             continue;
         }
         if (arguments.quiet) continue;
-        fmt::print(stderr, "wrote {}: {} x {}, {}\n", printable(output.string()), picture.color.width,
-                   picture.color.height, remark);
+        log_line("wrote {}: {} x {}, {}", printable(output.string()), picture.color.width, picture.color.height,
+                 remark);
     }
     if (failure) throw Error(*failure);
 }

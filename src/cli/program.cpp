@@ -1,5 +1,7 @@
 #include <cli/arguments.h>
+#include <cli/commands/commands.h>
 #include <cli/interrupts.h>
+#include <cli/log.h>
 #include <cli/program.h>
 #include <glimt/shoot/input.h>
 
@@ -13,7 +15,7 @@ namespace glimt::cli {
 namespace {
 
 ExitStatus fail(const Arguments& arguments, Message message) {
-    (void)std::fputs((to_string(about(arguments.input.string(), std::move(message)), "error") + "\n").c_str(), stderr);
+    log_line("{}", to_string(about(arguments.input.string(), std::move(message)), "error"));
     return ExitStatus::Failed;
 }
 
@@ -44,6 +46,8 @@ int run_program(std::span<const std::string> words, const Farm& farm) {
     arguments->farm = farm;
     if (!arguments->cluster) exit_on_interrupt();  // A farm must first tidy up.
     (void)std::signal(SIGXFSZ, SIG_IGN);           // A write beyond a quota then fails as on a full disk.
+    // Their results are files, which must not depend on a reader of their messages.
+    if (arguments->command == render || arguments->command == merge) (void)std::signal(SIGPIPE, SIG_IGN);
     return static_cast<int>(run(*arguments));
 }
 

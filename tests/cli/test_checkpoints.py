@@ -67,7 +67,7 @@ def test_fifty_kills_lose_no_checkpoint_and_change_no_bit(glimt, checkpoint):
     }
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGXCPU])
 def test_a_signal_saves_the_checkpoint_and_the_image_so_far(glimt, checkpoint, number):
     glimt.render(lit_room(spp=1), *SAVING)
     with glimt.start(lit_room(spp=1 << 20), *SAVING, "--checkpoint-every", 1000, "-o", "part.pfm") as process:

@@ -1,6 +1,7 @@
 #include <cli/commands/commands.h>
 #include <cli/input.h>
 #include <cli/interrupts.h>
+#include <cli/log.h>
 #include <cli/output.h>
 #include <cli/preview/preview.h>
 #include <cli/render/photographer.h>
@@ -23,7 +24,7 @@ void weed(Plan& plan, const Photographer& photographer, const Arguments& argumen
         return arguments.skip_existing && photographer.is_taken(destination);
     });
     if (skipped > 0 && !arguments.quiet) {
-        fmt::print(stderr, "skipped {} of {} pictures, whose files are there\n", skipped, count);
+        log_line("skipped {} of {} pictures, whose files are there", skipped, count);
     }
 }
 

@@ -1,4 +1,5 @@
 #include <cli/interrupts.h>
+#include <cli/log.h>
 #include <cli/preview/file_watch.h>
 #include <cli/preview/preview.h>
 #include <cli/preview/server.h>
@@ -59,7 +60,7 @@ ExitStatus preview(Arguments arguments) {
     };
     Photographer photographer(arguments);
     if (!exists(arguments.input)) (void)make_plan(arguments);  // A slip in the name is nothing to wait for.
-    fmt::print(stderr, "the preview is at {}\n", server.address());
+    log_line("the preview is at {}", server.address());
 
     FileWatch watch;
     watch.add(arguments.input);
@@ -77,7 +78,7 @@ ExitStatus preview(Arguments arguments) {
         } catch (const Error& error) {
             const Message message = about(arguments.input.string(), error.message());
             watch.add(message.location.file);
-            fmt::print(stderr, "{}\n", to_string(message, "error"));
+            log_line("{}", to_string(message, "error"));
             server.change([&](Exhibit& exhibit) {
                 exhibit.state = "failed";
                 exhibit.messages.push_back(to_string(message, "error"));

@@ -1,4 +1,5 @@
 #include <cli/input.h>
+#include <cli/log.h>
 #include <cli/render/checkpoints.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
@@ -51,8 +52,7 @@ Accumulation Checkpoints::start(const Renderer& renderer, const Request& request
                     fmt::format("give --spp {} or more", saved_samples_));
     }
     if (!arguments_.quiet) {
-        fmt::print(stderr, "going on from {}, which has {} samples a pixel\n", printable(path_.string()),
-                   saved_samples_);
+        log_line("going on from {}, which has {} samples a pixel", printable(path_.string()), saved_samples_);
     }
     return accumulation;
 }

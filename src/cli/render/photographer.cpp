@@ -1,5 +1,6 @@
 #include <cli/input.h>
 #include <cli/interrupts.h>
+#include <cli/log.h>
 #include <cli/output.h>
 #include <cli/render/checkpoints.h>
 #include <cli/render/photographer.h>
@@ -127,7 +128,7 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Destin
     if (!is_cut_short || !arguments_.shard) {
         picture = deliver(accumulation, renderer, is_cut_short ? destination.if_interrupted : destination.outputs);
     } else if (!arguments_.quiet) {
-        fmt::print(stderr, "the shard is unfinished, so it is not written\n");
+        log_line("the shard is unfinished, so it is not written");
     }
     if (failure) throw Error(*failure);
     for (size_t i = 0; i < destination.outputs.size() && !is_cut_short; ++i) {
@@ -155,8 +156,8 @@ Picture Photographer::deliver(const Accumulation& accumulation, const Renderer& 
         for (const std::filesystem::path& output : outputs) {
             write_file(output, encode_shard(picture, request_.shard, job));
             if (arguments_.quiet) continue;
-            fmt::print(stderr, "wrote {}: shard {}/{}, {:.1f} s\n", printable(output.string()), request_.shard.number,
-                       request_.shard.count, statistics.total.seconds());
+            log_line("wrote {}: shard {}/{}, {:.1f} s", printable(output.string()), request_.shard.number,
+                     request_.shard.count, statistics.total.seconds());
         }
     } else {
         finish_picture(picture, denoiser_.get());

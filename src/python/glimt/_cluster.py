@@ -6,7 +6,6 @@ import hashlib
 import math
 import operator
 import os
-import signal
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING, Any, Unpack, overload
@@ -100,7 +99,6 @@ def farm(
     finish: Callable[[int, list[list[bytes]]], None],
 ) -> None:
     """Does the work of the command's --scheduler and --workers."""
-    signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # A lost connection is Dask's to deal with.
     try:
         from dask.system import CPU_COUNT  # Those that affinity and a container's quota leave to this process.
         from distributed import Client, LocalCluster
