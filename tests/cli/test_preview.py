@@ -28,12 +28,13 @@ def cards(radiance=0.1, spp=4):
 class Preview:
     def __init__(self, process):
         self.process = process
-        self.address, port = re.search(r"(http://127\.0\.0\.1:(\d+)/)", process.stderr.readline()).groups()
+        printed = process.stderr.readline()
+        self.address, port, self.root = re.search(r"(http://127\.0\.0\.1:(\d+)(/[0-9a-f]{32})/)", printed).groups()
         self.port = int(port)
 
-    def get(self, path, **headers):
+    def get(self, path, root=None, **headers):
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
-            connection.request("GET", path, headers=headers)
+            connection.request("GET", (self.root if root is None else root) + path, headers=headers)
             response = connection.getresponse()
             return response.status, response.read()
 
@@ -80,6 +81,16 @@ def test_it_serves_nothing_else_and_no_other_host(start):
     for host in ("example.test", f"localhost.example.test:{preview.port}", "127.0.0.1.example.test", ""):
         assert {preview.get(path, Host=host)[0] for path in ("/", "/status", "/image.png")} == {403}, host
     assert preview.get("/", Host=f"localhost:{preview.port}")[0] == 200
+
+
+def test_it_answers_only_at_the_printed_address(start):
+    preview, other = start(cards()), start("scene.json", "-o", "b.png")
+    preview.wait_for(state="done")
+    for root in ("", other.root, preview.root[:-1], preview.root + "0"):
+        for path in ("/", "/page.js", "/status", "/image.png", "/pick?x=1&y=1"):
+            status, body = preview.get(path, root)
+            assert status == 403, root + path
+            assert preview.root.encode() not in body
 
 
 @pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="needs Linux's table of sockets")

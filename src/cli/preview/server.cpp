@@ -11,6 +11,8 @@
 
 #include <httplib.h>
 
+#include <numeric>
+#include <random>
 #include <regex>
 
 namespace glimt::cli {
@@ -23,15 +25,23 @@ struct Refusal : std::runtime_error {
     int status;
 };
 
+/// 128 random bits.
+std::string new_token() {
+    std::random_device random;
+    return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+}
+
 /// Another site can have its own name resolve to this machine (DNS rebinding), but cannot forge this header. Any port
 /// will do, for a tunnel.
-httplib::Server::HandlerResponse refuse_other_hosts(const httplib::Request& request, httplib::Response& response) {
+bool is_for_loopback(const httplib::Request& request) {
     static const std::regex loopback(R"((localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?)", std::regex::icase);
-    if (std::regex_match(request.get_header_value("Host"), loopback))
-        return httplib::Server::HandlerResponse::Unhandled;
-    response.status = 403;
-    response.set_content("The preview answers only at localhost and 127.0.0.1.\n", "text/plain");
-    return httplib::Server::HandlerResponse::Handled;
+    return std::regex_match(request.get_header_value("Host"), loopback);
+}
+
+/// Its time does not tell how much of the prefix is right.
+bool starts_with_secret(std::string_view path, std::string_view secret) {
+    return path.size() >= secret.size() &&
+           std::inner_product(secret.begin(), secret.end(), path.begin(), 0, std::bit_or(), std::bit_xor()) == 0;
 }
 
 double number_in(const httplib::Request& request, const char* name, double limit) {
@@ -92,10 +102,18 @@ void answer_pick(const Exhibit& exhibit, const httplib::Request& request, httpli
 }  // namespace
 
 PreviewServer::PreviewServer(int port) : server_(std::make_unique<httplib::Server>()) {
-    server_->set_pre_routing_handler(refuse_other_hosts);
+    const std::string root = "/" + new_token();  // Every user of the machine can reach the port.
+    server_->set_pre_routing_handler([root](const httplib::Request& request, httplib::Response& response) {
+        if (is_for_loopback(request) && starts_with_secret(request.path, root + "/"))
+            return httplib::Server::HandlerResponse::Unhandled;
+        response.status = 403;
+        response.set_content("The preview answers only at the whole address that glimt printed.\n", "text/plain");
+        return httplib::Server::HandlerResponse::Handled;
+    });
     server_->set_default_headers(
         {{"Content-Security-Policy", "default-src 'self'; img-src blob: data:; frame-ancestors 'none'"},
          {"Cross-Origin-Resource-Policy", "same-origin"},
+         {"Referrer-Policy", "no-referrer"},
          {"X-Content-Type-Options", "nosniff"},
          {"Cache-Control", "no-store"}});
     server_->set_payload_max_length(0);
@@ -107,13 +125,13 @@ PreviewServer::PreviewServer(int port) : server_(std::make_unique<httplib::Serve
     });
 
     for (const PageFile& file : page_files) {
-        server_->Get(file.pattern, [&file](const httplib::Request& /*request*/, httplib::Response& response) {
+        server_->Get(root + file.pattern, [&file](const httplib::Request& /*request*/, httplib::Response& response) {
             response.set_content(file.text, file.type);
         });
     }
     for (const auto& route :
          {std::pair{"/status", &answer_status}, {"/image[.]png", &answer_image}, {"/pick", &answer_pick}}) {
-        server_->Get(route.first,
+        server_->Get(root + route.first,
                      [this, answer = route.second](const httplib::Request& request, httplib::Response& response) {
                          try {
                              answer(exhibit(), request, response);
@@ -130,7 +148,7 @@ PreviewServer::PreviewServer(int port) : server_(std::make_unique<httplib::Serve
         throw Error({fmt::format("{}:{}", host, port)},
                     "cannot listen there: " + std::generic_category().message(errno), "give another --port, or none");
     }
-    address_ = fmt::format("http://{}:{}/", host, bound);
+    address_ = fmt::format("http://{}:{}{}/", host, bound, root);
     listener_ = std::thread([this] { server_->listen_after_bind(); });
     while (!server_->is_running()) std::this_thread::yield();  // Until then, `stop` does nothing.
 }

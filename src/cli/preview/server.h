@@ -27,7 +27,7 @@ struct Exhibit {
     std::shared_ptr<const Renderer> renderer{};
 };
 
-/// Serves the page to this machine alone, on threads of its own.
+/// Serves the page to those on this machine who know its address, on threads of its own.
 class PreviewServer {
   public:
     /// Port 0 is any that is free. Throws `Error` if the port cannot be had.
