@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace glimt::cli {
 namespace {
 
@@ -14,9 +12,8 @@ std::vector<std::optional<std::string>> cameras_to_use(const Scene& scene, const
     if (!arguments.all_cameras) return {arguments.camera};
     if (scene.cameras.empty()) return {std::string(automatic_camera_name)};
     std::vector<std::optional<std::string>> cameras;
-    for (const Camera& camera : scene.cameras) {
-        if (std::ranges::count(cameras, camera.name) == 0) cameras.emplace_back(camera.name);
-    }
+    cameras.reserve(scene.cameras.size());
+    for (const Camera& camera : scene.cameras) cameras.emplace_back(camera.name);
     return cameras;
 }
 

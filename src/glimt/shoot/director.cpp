@@ -10,8 +10,9 @@
 
 namespace glimt {
 
-Director::Original Director::original_of(const Scene& scene) {
-    Original original{scene.convention, scene.image, scene.cameras, scene.lights, scene.animation.nodes.size()};
+Director::Original Director::original_of(Scene& scene) {
+    Original original{scene.convention, scene.image, std::exchange(scene.cameras, {}), scene.lights,
+                      scene.animation.nodes.size()};
     for (size_t i = 0; i < scene.objects.size(); ++i) {
         if (!scene.objects[i].mount.empty()) original.carried.emplace_back(i, scene.objects[i]);
     }
@@ -48,14 +49,24 @@ bool Director::is_dressed_for(const Settings& settings) const {
 
 Scene& Director::edit(Renderer::Change change) {
     restore();
+    camera_numbers_.clear();
     change_ = std::max(change_, change);
     return input_.scene;
+}
+
+std::vector<Camera> Director::cameras_for(const Staging& staging, const std::vector<Camera>& all) {
+    if (!staging.camera) return all;
+    if (camera_numbers_.empty()) {
+        for (size_t i = 0; i < all.size(); ++i) camera_numbers_.emplace(all[i].name, i);
+    }
+    const auto found = camera_numbers_.find(*staging.camera);
+    return found == camera_numbers_.end() ? all : std::vector{all[found->second]};
 }
 
 void Director::begin_anew(const Settings& settings) {
     Scene& scene = input_.scene;
     restore();
-    original_ = original_of(scene);
+    scene.cameras = cameras_for(settings.staging, original_.emplace(original_of(scene)).cameras);
     if (input_.is_playing || settings.frame) scene.image.time = scene.image.time.value_or(0);
     override_image(scene, settings.staging);
     settle_camera(scene, settings.staging);

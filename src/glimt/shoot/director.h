@@ -48,7 +48,10 @@ class Director {
         std::vector<std::pair<size_t, Object>> carried{};
     };
 
-    static Original original_of(const Scene& scene);
+    /// It takes the scene's cameras.
+    static Original original_of(Scene& scene);
+    /// The one that is asked for, if it is there, so that a picture does not pay for the others. Otherwise all.
+    std::vector<Camera> cameras_for(const Staging& staging, const std::vector<Camera>& all);
     void restore();
     /// But for the frame's number.
     [[nodiscard]] bool is_dressed_for(const Settings& settings) const;
@@ -60,6 +63,8 @@ class Director {
     Input input_;
     /// Empty while the scene is as it was loaded.
     std::optional<Original> original_;
+    /// Of the loaded cameras, by name. Empty until one is asked for.
+    std::map<std::string, size_t> camera_numbers_;
     /// What it has been arranged for, if that went well.
     std::optional<Staging> staging_;
     std::optional<int> frame_;
