@@ -167,6 +167,41 @@ def test_an_older_versions_checkpoint_resumes_with_a_warning(glimt, checkpoint):
     assert np.array_equal(read_pfm(glimt.folder / "a.pfm"), glimt.render(lit_room()))
 
 
+def test_another_accelerator_is_named(glimt, checkpoint):
+    glimt.render(lit_room(spp=2), *SAVING)
+    assert "--accel is embree now and bvh" in refusal(glimt, checkpoint, lit_room(), "--accel", "embree", "--strict")
+    glimt.render(lit_room(spp=4), *SAVING, "--accel", "embree", warns=True)
+
+
+def test_a_second_process_is_refused_until_the_first_has_died(glimt, checkpoint):
+    (glimt.folder / "link").symlink_to(checkpoint.name)
+    with glimt.start(lit_room(spp=1 << 20), *SAVING, "--checkpoint-every", 0, "-o", "first.png") as first:
+        try:
+            wait_until(checkpoint.exists)
+            for name in (checkpoint.name, "link"):
+                message = glimt.run("scene.json", "--checkpoint", name, "-o", "second.png", status=1).stderr
+                assert message.startswith(f"{name}: error: another process is using the file")
+        finally:
+            first.kill()
+    assert "going on" in glimt.run("scene.json", *SAVING, "--spp", samples_in(checkpoint)).stderr
+
+
+@pytest.mark.parametrize("saved", ["scene.json", "paint.pfm"])
+def test_a_job_is_known_by_the_bytes_that_were_parsed(glimt, checkpoint, saved):
+    """Its warnings are more than a pipe holds, so it waits in mid-load, after it has read both files."""
+    glimt.write("paint.pfm", np.full((1, 1, 3), 0.5))
+    corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+    models = [{"file": glimt.write(f"{i:0200}.obj", f"mtllib {i:0200}.mtl\n{corners}")} for i in range(400)]
+    scene = {"image": {"width": 4, "height": 4}, "materials": {"m": {"color": {"texture": "paint.pfm"}}}}
+    scene |= {"objects": [{"shape": "sphere", "material": "m"}, *models], "lights": [{}]}
+    with glimt.start(scene, *SAVING, "--spp", 1) as process:
+        assert "warning" in process.stderr.readline()
+        glimt.write(saved, scene | {"camera": {"fov": 10}} if saved == "scene.json" else np.ones((1, 1, 3)))
+        process.communicate()
+    assert process.returncode == 0
+    assert "has other contents" in glimt.run("scene.json", *SAVING, "--spp", 2, status=1).stderr
+
+
 def test_a_stored_checkpoint_of_format_1_resumes(glimt, checkpoint):
     """Its scene is a card that covers the left half of the frame, reflects half of a sky of 2, and emits red."""
     stored = ROOT / "tests/cli/format-1"

@@ -59,6 +59,8 @@ def test_a_missing_or_repeated_shard_is_named(glimt):
         (("--spp", 2), "--spp is 2"),
         (("--pass", "id"), "--pass is id"),
         (("--size", "8x8"), "--size is 8x8"),
+        (("--exposure", 1), "--exposure is 1 in this one and 0"),
+        (("--tonemap", "agx"), "--tonemap is agx in this one and none"),
     ],
 )
 def test_a_foreign_shard_is_named(glimt, flags, message):
@@ -67,6 +69,35 @@ def test_a_foreign_shard_is_named(glimt, flags, message):
     refused = refusal(glimt, *shards)
     assert refused.startswith("1.shard: error: the shard is of another job")
     assert message in refused
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [(("--background", 0.25), "--background is 0.25,0.25,0.25"), (("--transparent",), "--transparent")],
+)
+def test_so_is_one_of_another_background(glimt, flags, message):
+    shards = render_shards(glimt, 3, "--background", 1, scene=lit_room(spp=1))
+    glimt.run(lit_room(spp=1), "--shard", "2/3", "-o", shards[1], "--background", 1, *flags)
+    refused = refusal(glimt, *shards)
+    assert refused.startswith("2.shard: error: ")
+    assert message in refused
+
+
+def test_shards_of_unlike_tone_merge_once_it_is_given(glimt):
+    shards = render_shards(glimt, 2, scene=lit_room(spp=1))
+    glimt.run(lit_room(spp=1), "--shard", "1/2", "-o", shards[0], "--exposure", 1, "--tonemap", "agx")
+    tone = ("--exposure", -1, "--tonemap", "aces")
+    glimt.run("merge", *shards, *tone, "-o", "merged.png")
+    glimt.run(lit_room(spp=1), *tone, "-o", "whole.png")
+    assert glimt.bytes_of("merged.png") == glimt.bytes_of("whole.png")
+
+
+def test_shards_of_two_accelerators_merge_with_a_warning(glimt):
+    shards = render_shards(glimt, 2, scene=lit_room(spp=1))
+    glimt.run(lit_room(spp=1), "--shard", "1/2", "-o", shards[0], "--accel", "embree")
+    assert (
+        "warning: the shards were made with --accel bvh and embree" in glimt.run("merge", *shards, "-o", "a.pfm").stderr
+    )
 
 
 @pytest.mark.parametrize("damage", DAMAGE)

@@ -11,7 +11,8 @@ namespace glimt::cli {
 
 ExitStatus merge(const Arguments& arguments) {
     for (const std::filesystem::path& output : arguments.outputs) check_image_path(output);
-    Picture picture = merge_shards(arguments.files, warning_handler(arguments));
+    Merged merged = merge_shards(arguments.files, {arguments.tone_map, arguments.exposure}, warning_handler(arguments));
+    Picture& picture = merged.picture;
 
     const auto require = [&](Pass pass, const std::string& flag) {
         if (picture.passes.contains(pass)) return;
@@ -26,10 +27,7 @@ ExitStatus merge(const Arguments& arguments) {
     if (!arguments.passes.empty()) {
         std::erase_if(picture.passes, [&](const auto& entry) { return !arguments.passes.contains(entry.first); });
     }
-    Finish& finish = picture.finish;
-    finish.tone_map = arguments.tone_map.value_or(finish.tone_map);
-    finish.exposure = arguments.exposure.value_or(finish.exposure);
-    warn_of_lost_alpha(arguments.outputs, finish, arguments);
+    warn_of_lost_alpha(arguments.outputs, picture.finish, arguments);
     write_outputs(picture, arguments.outputs, fmt::format("from {} shards", arguments.files.size()), arguments);
     return ExitStatus::Done;
 }

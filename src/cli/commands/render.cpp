@@ -30,9 +30,12 @@ void weed(Plan& plan, const Photographer& photographer, const Arguments& argumen
 
 void render_here(Plan plan, Photographer& photographer, const Arguments& arguments) {
     const bool has_depth = arguments.max_depth || plan.input.scene.image.max_depth;
+    photographer.sources = std::move(plan.sources);
     Director director(std::move(plan.input));
     for (const Shot& shot : plan.shots) {
         const Destination destination = destination_of(shot, director.scene(), arguments);
+        std::optional<FileLock> lock;
+        if (!destination.checkpoint.empty()) lock.emplace(destination.checkpoint);
         Settings settings = settings_for(shot, plan.settings);
         if (!has_depth && exists(destination.checkpoint))
             settings.sampling.max_depth = recorded_depth(destination.checkpoint);

@@ -16,10 +16,13 @@ namespace {
 /// Loads the scene and renders it, unless one of its files is saved meanwhile.
 void render_on_show(PreviewServer& server, FileWatch& watch, Photographer& photographer, const Arguments& arguments) {
     Stopwatch step;
-    Plan plan = make_plan(arguments);
+    Plan plan = [&] {
+        // Each file is watched from when it is read, since it may be saved again before the last one is.
+        const ReadObserver observer([&](const std::filesystem::path& file, std::string_view) { watch.add(file); });
+        return make_plan(arguments);
+    }();
     const auto director = std::make_shared<Director>(std::move(plan.input));
     photographer.statistics.load = step.lap();
-    for (const std::string& source : director->scene().sources) watch.add(source);
     const Shot shot = plan.shots.front();
     const Destination destination = destination_of(shot, director->scene(), arguments);
     photographer.check(destination, director->scene());

@@ -66,7 +66,8 @@ void Checkpoints::save_if_due(const Accumulation& accumulation) {
     } catch (const Error& error) {
         Message message = error.message();
         message.cause += "; the render goes on, and will try again";
-        if (!std::exchange(has_warned_, true)) warning_handler(arguments_)(message);
+        // Not even --strict is worth the render. The last save decides the exit status.
+        if (!std::exchange(has_warned_, true)) log_line("{}", to_string(message, "warning"));
     }
     interval_ = arguments_.checkpoint_seconds.value_or(
         max(min(2 * interval_, longest_interval), saving.seconds() / most_share_of_time));
@@ -75,7 +76,7 @@ void Checkpoints::save_if_due(const Accumulation& accumulation) {
 
 void Checkpoints::save(const Accumulation& accumulation) {
     if (path_.empty() || accumulation.samples == saved_samples_) return;
-    save_checkpoint(path_, accumulation, job_);
+    save_checkpoint(path_, accumulation, job_, arguments_.execution.accelerator);
     saved_samples_ = accumulation.samples;
 }
 

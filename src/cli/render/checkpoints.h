@@ -18,7 +18,7 @@ class Checkpoints {
     /// From the file, if it is there. Throws `Error` if that cannot lead to a picture of `most_samples`.
     [[nodiscard]] Accumulation start(const Renderer& renderer, const Request& request, int most_samples);
 
-    /// A failure is only a warning, since the render can go on.
+    /// A failure is only a warning, even under --strict, since the render can go on.
     void save_if_due(const Accumulation& accumulation);
 
     /// Unless the file has these samples. Throws `Error` if it cannot.

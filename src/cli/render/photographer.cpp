@@ -76,7 +76,6 @@ void Photographer::check(const Destination& destination, const Scene& scene) con
     for (const std::filesystem::path& file : files) {
         check_not_among(file, scene.sources, "the scene");  // The texture of wood.obj may be wood.png.
         check_writable(file);
-        if (!arguments_.checkpoint.empty()) remove_leftovers(file);
     }
 }
 
@@ -90,6 +89,10 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Destin
     Stopwatch step;
     Request gathered = request_;
     gathered.passes.insert(onlooker.passes.begin(), onlooker.passes.end());
+    if (!destination.checkpoint.empty()) {
+        leftovers_.remove(destination.checkpoint);
+        for (const std::filesystem::path& file : files_of(destination)) leftovers_.remove(file);
+    }
     Checkpoints checkpoints(destination.checkpoint, job_for(scene), arguments_);
     Accumulation accumulation = checkpoints.start(renderer, gathered, most_samples(arguments_, scene));
 
@@ -154,7 +157,7 @@ Picture Photographer::deliver(const Accumulation& accumulation, const Renderer& 
         if (request_.passes.contains(Pass::Motion))
             job["--fps"] = fmt::to_string(renderer.scene().image.frames_per_second);
         for (const std::filesystem::path& output : outputs) {
-            write_file(output, encode_shard(picture, request_.shard, job));
+            write_file(output, encode_shard(picture, request_.shard, job, arguments_.execution.accelerator));
             if (arguments_.quiet) continue;
             log_line("wrote {}: shard {}/{}, {:.1f} s", printable(output.string()), request_.shard.number,
                      request_.shard.count, statistics.total.seconds());
@@ -173,8 +176,7 @@ Picture Photographer::deliver(const Accumulation& accumulation, const Renderer& 
 
 Fingerprint Photographer::job_for(const Scene& scene) {
     if (arguments_.checkpoint.empty() && !arguments_.shard) return {};
-    if (!sources_) sources_ = fingerprint_of_sources(scene);
-    return job_of(scene, *sources_, arguments_);
+    return job_of(scene, sources, arguments_);
 }
 
 void Photographer::write_statistics() const {

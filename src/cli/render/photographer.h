@@ -39,7 +39,7 @@ class Photographer {
     /// Whether the outputs and their passes are all there.
     [[nodiscard]] bool is_taken(const Destination& destination) const;
 
-    /// Returns what it wrote, if anything.
+    /// Returns what it wrote, if anything. The caller holds the checkpoint's lock.
     std::optional<Picture> take(const Renderer& renderer, const Destination& destination,
                                 const Onlooker& onlooker = {});
 
@@ -47,6 +47,8 @@ class Photographer {
     void write_statistics() const;
 
     Statistics statistics;
+    /// The plan's, for checkpoints and shards.
+    Fingerprint sources;
 
   private:
     [[nodiscard]] std::vector<std::filesystem::path> files_of(const Destination& destination) const;
@@ -57,7 +59,7 @@ class Photographer {
     const Arguments& arguments_;
     Request request_;
     std::unique_ptr<Denoiser> denoiser_;
-    std::optional<Fingerprint> sources_;
+    Leftovers leftovers_;
 };
 
 }  // namespace glimt::cli

@@ -38,6 +38,8 @@ std::vector<std::optional<int>> frames_to_show(const Scene& scene, const Argumen
 
 Plan make_plan(const Arguments& arguments) {
     const Warn warn = warning_handler(arguments);
+    std::optional<SourceDigests> digests;
+    if (!arguments.checkpoint.empty() || arguments.shard) digests.emplace();
     Plan plan{read_input(arguments.input, arguments.model, warn),
               {.staging = arguments, .sampling = arguments, .execution = arguments.execution},
               {}};
@@ -46,6 +48,7 @@ Plan make_plan(const Arguments& arguments) {
         plan.settings.staging.environment = std::make_shared<const Image>(read_image(*file));
         scene.sources.push_back(file->string());
     }
+    if (digests) plan.sources = digests->fingerprint_of(scene);
     const std::vector<std::optional<int>> frames = frames_to_show(scene, arguments);
     for (const auto& camera : cameras_to_use(scene, arguments)) {
         for (const auto& frame : frames) plan.shots.push_back({camera, frame});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cli/arguments.h>
+#include <glimt/job/fingerprint.h>
 #include <glimt/shoot/input.h>
 
 namespace glimt::cli {
@@ -11,6 +12,8 @@ struct Plan {
     Settings settings;
     /// Camera by camera.
     std::vector<Shot> shots;
+    /// Of the files that were read. Empty unless a checkpoint or a shard is to record it.
+    Fingerprint sources{};
 };
 
 /// Throws `Error` for bad input.

@@ -3,13 +3,17 @@
 #include <glimt/base/gzip.h>
 #include <glimt/base/text.h>
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 #include <random>
 #include <system_error>
 
@@ -22,6 +26,9 @@ struct CloseFile {
     void operator()(std::FILE* file) const { (void)std::fclose(file); }
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::mutex observer_mutex;
+ReadObserver::Listener observer;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -43,25 +50,6 @@ Error not_replaceable(const fs::path& path) {
     return {{path.string()}, "cannot write the file: it is a folder or a device", "name an ordinary file"};
 }
 
-/// Where its links lead, also if nothing is there yet.
-fs::path destination_of(const fs::path& name) {
-    constexpr int most_links = 40;
-    check_name("write", name);
-    fs::path path = name;
-    for (int links = 0; links <= most_links; ++links) {
-        std::error_code error;
-        const fs::path folder = fs::canonical(path.has_parent_path() ? path.parent_path() : fs::path("."), error);
-        if (error) throw cannot("write", name, error);
-        // /dev/stdout leads through there to a file that the shell holds open, perhaps to append to it.
-        if (folder.native().starts_with("/proc/")) throw not_replaceable(name);
-        path = folder / path.filename();
-        const fs::path target = fs::read_symlink(path, error);
-        if (error) return path;
-        path = folder / target;
-    }
-    throw cannot("write", name, std::make_error_code(std::errc::too_many_symbolic_link_levels));
-}
-
 std::string temporary_prefix(const fs::path& destination) {
     return fmt::format(".glimt-{:08x}-", checksum(destination.filename().string()));
 }
@@ -69,7 +57,7 @@ std::string temporary_prefix(const fs::path& destination) {
 /// A new file beside its destination, removed again unless it is committed.
 class Replacement {
   public:
-    explicit Replacement(const fs::path& name) : name_(name), destination_(destination_of(name)) {
+    explicit Replacement(const fs::path& name) : name_(name), destination_(place_of(name)) {
         std::error_code error;
         const fs::file_status old = fs::status(destination_, error);
         if (!fs::status_known(old)) throw cannot("write", name_, error);
@@ -119,6 +107,8 @@ std::string stored_bytes(const fs::path& path) try {
     std::string bytes(size, '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     if (std::ferror(file.get()) != 0) throw cannot("read", path, last_error());
+    const std::scoped_lock lock(observer_mutex);
+    if (observer) observer(path, bytes);
     return bytes;
 } catch (const std::bad_alloc&) {
     throw cannot("read", path, std::make_error_code(std::errc::not_enough_memory));
@@ -160,19 +150,83 @@ std::string read_text_file(const fs::path& path, IfEmpty if_empty) {
     return text;
 }
 
+std::string first_bytes(const fs::path& path, size_t count) {
+    std::error_code absent;
+    const File file(is_regular_file(path, absent) ? std::fopen(path.c_str(), "rb") : nullptr);
+    std::string bytes(count, '\0');
+    bytes.resize(file ? std::fread(bytes.data(), 1, count, file.get()) : 0);
+    return bytes;
+}
+
+ReadObserver::ReadObserver(Listener listener) {
+    const std::scoped_lock lock(observer_mutex);
+    observer = std::move(listener);
+}
+
+ReadObserver::~ReadObserver() {
+    const std::scoped_lock lock(observer_mutex);
+    observer = nullptr;
+}
+
+fs::path place_of(const fs::path& name) {
+    constexpr int most_links = 40;
+    check_name("write", name);
+    fs::path path = name;
+    for (int links = 0; links <= most_links; ++links) {
+        std::error_code error;
+        const fs::path folder = fs::canonical(path.has_parent_path() ? path.parent_path() : fs::path("."), error);
+        if (error) throw cannot("write", name, error);
+        // /dev/stdout leads through there to a file that the shell holds open, perhaps to append to it.
+        if (folder.native().starts_with("/proc/")) throw not_replaceable(name);
+        path = folder / path.filename();
+        const fs::path target = fs::read_symlink(path, error);
+        if (error) return path;
+        path = folder / target;
+    }
+    throw cannot("write", name, std::make_error_code(std::errc::too_many_symbolic_link_levels));
+}
+
 void check_writable(const fs::path& path) { const Replacement trial(path); }
 
 void write_file(const fs::path& path, std::string_view bytes) { Replacement(path).commit({&bytes, 1}); }
 
 void write_file(const fs::path& path, std::span<const std::string_view> pieces) { Replacement(path).commit(pieces); }
 
-void remove_leftovers(const fs::path& path) {
+void Leftovers::remove(const fs::path& path) {
     std::error_code ignored;
-    const fs::path destination = destination_of(path);
-    const std::string prefix = temporary_prefix(destination);
-    for (const fs::path& file : fs::directory_iterator(destination.parent_path(), ignored)) {
-        if (file.filename().string().starts_with(prefix)) fs::remove(file, ignored);
+    const fs::path place = place_of(path);
+    const std::string prefix = temporary_prefix(place);
+    const auto [folder, is_new] = found_.try_emplace(place.parent_path());
+    auto& files = folder->second;
+    if (is_new) {
+        for (const fs::path& file : fs::directory_iterator(folder->first, ignored)) {
+            if (file.extension() == ".tmp") files.emplace(file.filename().string().substr(0, prefix.size()), file);
+        }
     }
+    for (auto [file, end] = files.equal_range(prefix); file != end; ++file) fs::remove(file->second, ignored);
+}
+
+FileLock::FileLock(const fs::path& path) {
+    const fs::path place = place_of(path);
+    path_ = place.parent_path() / (temporary_prefix(place) + "lock");
+    while (true) {
+        descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        if (descriptor_ < 0) throw cannot("lock", path, last_error());
+        // Any other failure is of a file system that has no locks.
+        const bool is_held = flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        struct stat opened{};
+        if (!is_held && (fstat(descriptor_, &opened) != 0 || opened.st_nlink > 0)) return;
+        close(descriptor_);  // If it is not held, its last holder has just removed it.
+        if (is_held) {
+            throw Error({path.string()}, "another process is using the file",
+                        "wait for it to end, or name another file");
+        }
+    }
+}
+
+FileLock::~FileLock() {
+    unlink(path_.c_str());
+    close(descriptor_);
 }
 
 }  // namespace glimt

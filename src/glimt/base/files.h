@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +25,25 @@ enum class IfEmpty : bool { Refuse, Accept };
 /// Throws `Error` for UTF-16.
 [[nodiscard]] std::string read_text_file(const std::filesystem::path& path, IfEmpty if_empty = IfEmpty::Refuse);
 
+/// At most `count` bytes from the start of a regular file; none if it cannot be read.
+[[nodiscard]] std::string first_bytes(const std::filesystem::path& path, size_t count);
+
+/// While it lives, it hears of each file that `read_file` or `read_text_file` reads in this process, with the bytes as
+/// they are stored. Calls come from any thread, one at a time. There can be only one.
+class ReadObserver {
+  public:
+    using Listener = std::function<void(const std::filesystem::path&, std::string_view stored)>;
+
+    explicit ReadObserver(Listener listener);
+    ReadObserver(const ReadObserver&) = delete;
+    ReadObserver& operator=(const ReadObserver&) = delete;
+    ~ReadObserver();
+};
+
+/// The absolute path at which `write_file` would put the file: links are followed, also if nothing is there yet. Throws
+/// `Error` if there is no such folder.
+[[nodiscard]] std::filesystem::path place_of(const std::filesystem::path& name);
+
 /// Throws the `Error` that `write_file` would, without touching `path`.
 void check_writable(const std::filesystem::path& path);
 
@@ -33,7 +54,29 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// The same for contents in pieces.
 void write_file(const std::filesystem::path& path, std::span<const std::string_view> pieces);
 
-/// Removes the temporary files that killed writers of `path` have left. None may be writing it now.
-void remove_leftovers(const std::filesystem::path& path);
+/// The temporary files that killed writers have left. It lists each folder once.
+class Leftovers {
+  public:
+    /// Those of writers of `path`. None may be writing it now.
+    void remove(const std::filesystem::path& path);
+
+  private:
+    /// By folder, and by the start of their names.
+    std::map<std::filesystem::path, std::multimap<std::string, std::filesystem::path>> found_;
+};
+
+/// An advisory lock on a file's name, by way of a hidden file beside it. The system releases it if the process dies.
+class FileLock {
+  public:
+    /// Throws `Error` if another process holds it.
+    explicit FileLock(const std::filesystem::path& path);
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+    ~FileLock();
+
+  private:
+    std::filesystem::path path_;
+    int descriptor_ = -1;
+};
 
 }  // namespace glimt

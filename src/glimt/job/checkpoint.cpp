@@ -36,10 +36,12 @@ bool has_headroom(const Film::Cell& cell) {
 
 }  // namespace
 
-void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job) {
+void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job,
+                     AcceleratorKind accelerator) {
     const auto& [request, film, spread, samples, counts, pilot] = accumulation;
     write_envelope(path, "checkpoint",
                    {{"job", job},
+                    {"accel", name_of(accelerator)},
                     {"samples", samples},
                     {"passes", names_of(gathered(request.passes))},
                     {"unit_exponent", std::ilogb(film.units_per_radiance)},
@@ -94,6 +96,13 @@ Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& 
               fmt::format("the checkpoint is from glimt {}: the image will be unbiased, but its bits may "
                           "differ from those of an unbroken render",
                           *version)});
+    }
+    if (const std::string_view ours = name_of(renderer.execution().accelerator);
+        file.has("accel") && file.field<std::string>("accel") != ours) {
+        warn({file.location(),
+              fmt::format("--accel is {} now and {} in the checkpoint: the image's bits may differ from those of an "
+                          "unbroken render",
+                          ours, file.field<std::string>("accel"))});
     }
     return accumulation;
 }

@@ -9,7 +9,8 @@
 namespace glimt {
 
 /// Replaces the file in one step. Throws `Error` if it cannot, and then leaves it as it was.
-void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job);
+void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job,
+                     AcceleratorKind accelerator);
 
 /// The depth limit of the file's job, if it has one. Throws `Error` if the file is damaged.
 [[nodiscard]] std::optional<int> recorded_depth(const std::filesystem::path& path);

@@ -47,6 +47,11 @@ std::string encode_envelope(std::string_view kind, const Json& header, std::span
     return bytes;
 }
 
+bool is_envelope(const std::filesystem::path& path, std::string_view kind) {
+    const std::string start = first_line(kind);
+    return first_bytes(path, start.size()) == start;
+}
+
 Envelope::Envelope(const std::filesystem::path& path, std::string_view kind)
     : Envelope(read_file(path, IfEmpty::Accept), {path.string()}, kind) {}
 

@@ -26,12 +26,17 @@ void write_envelope(const std::filesystem::path& path, std::string_view kind, co
 [[nodiscard]] std::string encode_envelope(std::string_view kind, const Json& header,
                                           std::span<const std::string_view> data);
 
+/// Whether the file's first line names that kind.
+[[nodiscard]] bool is_envelope(const std::filesystem::path& path, std::string_view kind);
+
 /// A file whose checksum holds.
 class Envelope {
   public:
     /// Throws `Error` if the file is of another kind, damaged, or of a newer format.
     Envelope(const std::filesystem::path& path, std::string_view kind);
     Envelope(std::string bytes, Location location, std::string_view kind);
+
+    [[nodiscard]] bool has(const char* key) const { return header_.contains(key); }
 
     /// These throw `Error` if the header lacks it.
     template <class T>

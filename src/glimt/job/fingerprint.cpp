@@ -39,17 +39,40 @@ std::string meaning_of(const std::string& text) {
 
 }  // namespace
 
-Fingerprint fingerprint_of_sources(const Scene& scene) {
+SourceDigests::SourceDigests()
+    : observer_([this](const std::filesystem::path& path, std::string_view stored) {
+          const bool is_json = extension_of(without_gz(path)) == ".json";
+          const bool is_packed = is_gzip(stored) && (is_json || extension_of(path) == ".gz");
+          const std::string unpacked = is_packed ? gunzip(stored, {path.string()}) : "";
+          const std::string_view bytes = is_packed ? unpacked : stored;
+          const std::string digest = digest_of(bytes);
+          Reading& first =
+              readings_.emplace(path.string(), Reading{digest, std::string(is_json ? bytes : "")}).first->second;
+          if (first.digest != digest) first.has_changed = true;
+      }) {}
+
+Fingerprint SourceDigests::fingerprint_of(const Scene& scene) {
     Fingerprint result;
     std::set<std::string> seen;
     for (const std::string& source : scene.sources) {
         if (!seen.insert(source).second) continue;
-        const std::filesystem::path path = without_gz(source);
-        std::string& digests = result[result.empty() ? "the input file" : key_of(path)];
-        digests += digest_of(extension_of(path) == ".json" ? meaning_of(read_text_file(source, IfEmpty::Accept))
-                                                           : read_file(source, IfEmpty::Accept));
+        try {
+            if (!readings_.contains(source)) (void)read_file(source, IfEmpty::Accept);  // A second path to one file.
+        } catch (const Error&) {
+            continue;  // The scene does without it.
+        }
+        const Reading& reading = readings_.at(source);
+        if (reading.has_changed) throw Error({source}, "the file changed while it was being read", "run it again");
+        std::string& digests = result[result.empty() ? "the input file" : key_of(without_gz(source))];
+        digests += reading.json.empty() ? reading.digest : digest_of(meaning_of(reading.json));
     }
     return result;
+}
+
+bool is_source_of(const Fingerprint& job, const std::filesystem::path& path) {
+    const auto digests = job.find(key_of(path));
+    return digests != job.end() && is_regular_file(path) &&
+           digests->second.find(digest_of(read_file(path, IfEmpty::Accept))) != std::string::npos;
 }
 
 Fingerprint fingerprint_of(const ImageSettings& image) {

@@ -48,15 +48,21 @@ std::map<std::string, T> attributes_in(const Envelope& file, const char* key, st
     return attributes;
 }
 
-void take_look(Picture& picture, const Envelope& file) {
+Finish finish_in(const Envelope& file, const Tone& tone) {
     const auto* tone_map = std::ranges::find(tone_map_names, file.field<std::string>("tonemap"));
     if (tone_map == tone_map_names.end()) throw file.damaged("its tone map is unknown");
     const auto [r, g, b] = file.field<std::array<float, 3>>("background");
     if (!std::isfinite(r) || !std::isfinite(g) || !std::isfinite(b)) throw file.improper("background");
     const auto exposure = file.field<float>("exposure");
     if (abs(exposure) > Finish::exposure_limit) throw file.improper("exposure");
-    picture.finish = {
-        static_cast<ToneMap>(tone_map - tone_map_names.begin()), exposure, {r, g, b}, file.field<bool>("transparent")};
+    return {tone.tone_map.value_or(static_cast<ToneMap>(tone_map - tone_map_names.begin())),
+            tone.exposure.value_or(exposure),
+            {r, g, b},
+            file.field<bool>("transparent")};
+}
+
+void take_look(Picture& picture, const Envelope& file, const Tone& tone) {
+    picture.finish = finish_in(file, tone);
     picture.has_caught_shadows = file.field<bool>("caught_shadows");
     picture.notes = attributes_in<std::string>(file, "notes", "glimt/");
     for (const auto& [name, rows] : attributes_in<std::array<double, 16>>(file, "matrices", "worldTo")) {
@@ -65,8 +71,13 @@ void take_look(Picture& picture, const Envelope& file) {
 }
 
 /// What must be the same in all the shards of a job.
-Fingerprint identity_of(const Envelope& file, Shard shard) {
+Fingerprint identity_of(const Envelope& file, Shard shard, const Tone& tone) {
     auto job = file.field<Fingerprint>("job");
+    const auto [tone_map, exposure, background, keeps_alpha] = finish_in(file, tone);
+    job["--tonemap"] = tone_map_names[static_cast<size_t>(tone_map)];
+    job["--exposure"] = fmt::to_string(exposure + 0.0f);
+    job["--background"] = fmt::format("{},{},{}", background.r, background.g, background.b);
+    if (keeps_alpha) job["--transparent"] = "given";
     job["the number of shards"] = std::to_string(shard.count);
     job["the picture's shape"] = to_text(file.counts("shape"));
     if (const std::vector<Pass> passes = passes_in(file); !passes.empty()) {
@@ -130,38 +141,41 @@ void check_each_once(std::span<const std::string> paths, std::span<const Shard> 
                                 is_one ? "is" : "are"));
 }
 
-Picture merge(size_t count, const std::function<Envelope(size_t)>& open, const Warn& warn) {
+Merged merge(size_t count, const std::function<Envelope(size_t)>& open, const Tone& tone, const Warn& warn) {
     if (count == 0) throw Error({}, "there are no shards to merge");
     Picture picture;
     std::vector<std::string> paths;
     std::vector<Fingerprint> jobs;
     std::vector<Shard> shards;
-    std::set<std::string> versions;
+    std::set<std::string> versions, accelerators;
     for (size_t i = 0; i < count; ++i) {
         Envelope file = open(i);
         paths.push_back(file.location().file);
         const int64_t of = file.integer("shards", 1, Shard::count_limit);
         const Shard shard =
             shards.emplace_back(Shard{static_cast<int>(file.integer("shard", 1, of)), static_cast<int>(of)});
-        jobs.push_back(identity_of(file, shard));
+        jobs.push_back(identity_of(file, shard, tone));
         if (jobs.back() != jobs.front() || std::cmp_greater(shard.count, count)) continue;  // It is refused below.
         if (i == 0) picture = blank_picture_for(file, shard);
         take_pixels(picture, file, shard);
-        if (shard.number == 1) take_look(picture, file);
+        if (shard.number == 1) take_look(picture, file, tone);
         versions.insert(file.field<std::string>("glimt"));
+        if (file.has("accel")) accelerators.insert(file.field<std::string>("accel"));
     }
     check_one_job(paths, jobs);
     check_each_once(paths, shards);
-    if (versions.size() > 1) {
-        warn({.cause = fmt::format("the shards are from glimt {}: the image's bits may differ from those of one render",
-                                   fmt::join(versions, " and "))});
+    for (const auto& [what, values] :
+         {std::pair{"are from glimt", versions}, {"were made with --accel", accelerators}}) {
+        if (values.size() < 2) continue;
+        warn({.cause = fmt::format("the shards {} {}: the image's bits may differ from those of one render", what,
+                                   fmt::join(values, " and "))});
     }
-    return picture;
+    return {std::move(picture), jobs.front()};
 }
 
 }  // namespace
 
-std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job) {
+std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job, AcceleratorKind accelerator) {
     std::string data;
     std::vector<Pass> passes;
     const auto put = [&](const void* pixel, size_t size) { data.append(static_cast<const char*>(pixel), size); };
@@ -174,18 +188,23 @@ std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job) {
     Json header{{"shard", shard.number},
                 {"shards", shard.count},
                 {"job", job},
+                {"accel", name_of(accelerator)},
                 {"shape", {picture.color.width, picture.color.height, picture.color.channels}},
                 {"passes", names_of(passes)}};
     header.update(look_of(picture));
     return encode_envelope("shard", header, std::array<std::string_view, 1>{data});
 }
 
-Picture merge_shards(std::span<const std::filesystem::path> paths, const Warn& warn) {
-    return merge(paths.size(), [&](size_t i) { return Envelope(paths[i], "shard"); }, warn);
+bool is_shard_file(const std::filesystem::path& path) { return is_envelope(path, "shard"); }
+
+Merged merge_shards(std::span<const std::filesystem::path> paths, const Tone& tone, const Warn& warn) {
+    return merge(paths.size(), [&](size_t i) { return Envelope(paths[i], "shard"); }, tone, warn);
 }
 
 Picture merge_shards(std::vector<std::string> contents, const Warn& warn) {
-    return merge(contents.size(), [&](size_t i) { return Envelope(std::move(contents[i]), {}, "shard"); }, warn);
+    return merge(
+               contents.size(), [&](size_t i) { return Envelope(std::move(contents[i]), {}, "shard"); }, {}, warn)
+        .picture;
 }
 
 }  // namespace glimt

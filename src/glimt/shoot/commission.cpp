@@ -54,7 +54,7 @@ Parcel Contractor::render_shard(const Shot& shot, Shard shard) {
     settings.sampling.shard = shard;
     std::vector<Message> warnings;
     const Picture picture = scene_->render(settings, [&](const Message& message) { warnings.push_back(message); });
-    return pack(encode_shard(picture, shard, {}), warnings);
+    return pack(encode_shard(picture, shard, {}, settings.execution.accelerator), warnings);
 }
 
 }  // namespace glimt
