@@ -1,9 +1,10 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
 
-from support import film, lamp, lit_room, orthographic, quad, read_exr_header, sky
+from support import ROOT, film, lamp, lit_room, orthographic, quad, read_exr_header, read_pfm, sky
 
 
 def statistics(glimt):
@@ -45,6 +46,33 @@ def test_an_adaptive_render_has_the_same_bits_however_it_is_run(glimt):
             glimt.render(lit_room(), "--noise", 0.05, "--spp", most, "--checkpoint", "c"), expected
         )
     assert np.array_equal(glimt.render(lit_room(), "--noise", 0.05, "--checkpoint", "c"), expected)
+
+
+@pytest.mark.parametrize("crop", [(5, 3, 20, 12), (17, 9, 1, 1), (8, 16, 22, 11)])
+@pytest.mark.parametrize("radiance", [8, 0.05], ids=["bright", "dim"])
+def test_an_adaptive_crop_has_the_pixels_of_the_full_render(glimt, crop, radiance):
+    scene = lit_room(30, 27)
+    scene["materials"]["lamp"] = lamp(radiance)
+    flags = ("--noise", 0.05, "--pass", "variance,albedo,alpha,depth", "-o", "a.pfm")
+
+    def images(*more):
+        glimt.run(scene, *flags, *more)
+        return [read_pfm(path) for path in sorted(glimt.folder.glob("a.*pfm"))]
+
+    x, y, width, height = crop
+    expected = [image[y : y + height, x : x + width] for image in images("--spp", 512)]
+    cropped = ("--crop", ",".join(map(str, crop)), "--checkpoint", "c")
+    images(*cropped, "--spp", 50)
+    for found, wanted in zip(images(*cropped, "--spp", 512), expected, strict=True):
+        assert np.array_equal(found, wanted)
+
+
+def test_an_adaptive_crop_resumes_from_a_checkpoint_without_a_margin(glimt):
+    stored = ROOT / "tests/cli/format-1"
+    shutil.copy(stored / "crop.checkpoint", glimt.folder)
+    flags = ("--checkpoint", "crop.checkpoint", "--noise", 0.5, "--crop", "6,1,4,1", "-o", "a.pfm")
+    assert "which has 8 samples" in glimt.run(stored / "card.json", *flags).stderr
+    assert np.allclose(read_pfm(glimt.folder / "a.pfm"), [[[4, 1, 1], [4, 1, 1], [2, 2, 2], [2, 2, 2]]], atol=1e-4)
 
 
 def test_a_clamp_scales_bright_samples_and_keeps_their_hue(glimt):

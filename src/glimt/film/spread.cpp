@@ -4,7 +4,6 @@
 #include <tbb/parallel_for.h>
 
 #include <bit>
-#include <numeric>
 
 namespace glimt {
 namespace {
@@ -56,20 +55,26 @@ void for_each_estimate(const Spread& spread, const Film& film, int samples, auto
     });
 }
 
-/// Each pixel's variance over its squared value. Values far below the picture's mean count as a little brighter.
-std::vector<float> relative_variances(const Spread& spread, const Film& film, int samples) {
-    std::vector<double> values(film.pixel_count), variances(film.pixel_count);
-    for_each_estimate(spread, film, samples, [&](uint32_t pixel, Rgb<double> color, Rgb<double> variance) {
-        values[pixel] = abs(mean(color));
-        variances[pixel] = mean(variance);
-    });
-    const double darkest = min(0.01, std::accumulate(values.begin(), values.end(), 0.0) / film.pixel_count / 20);
+/// Each pixel's variance over its squared value.
+std::vector<float> relative_variances(const Spread& spread, const Film& film, int samples, double darkest) {
     std::vector<float> relative(film.pixel_count);
-    for (uint32_t pixel = 0; pixel < film.pixel_count; ++pixel) {
-        if (variances[pixel] == 0) continue;
-        relative[pixel] = static_cast<float>(variances[pixel] / square(max(values[pixel], darkest)));
-    }
+    for_each_estimate(spread, film, samples, [&](uint32_t pixel, Rgb<double> color, Rgb<double> variance) {
+        if (mean(variance) == 0) return;
+        relative[pixel] = static_cast<float>(mean(variance) / square(max(abs(mean(color)), darkest)));
+    });
     return relative;
+}
+
+constexpr int stopping_block = 8;
+
+/// Along one axis of a film that starts at `origin` in the frame: the first and the end of the five pixels around `at`,
+/// shifted to lie within its block.
+std::pair<int, int> window_around(int at, int origin, int size) {
+    constexpr int side = 5;
+    const int block = at - (origin + at) % stopping_block;
+    const int low = max(block, 0), high = min(block + stopping_block, size);
+    const int first = max(min(at - side / 2, high - side), low);
+    return {first, min(first + side, high)};
 }
 
 }  // namespace
@@ -95,19 +100,27 @@ Image develop_variance(const Spread& spread, const Film& film, int samples) {
     return {film.format.region.width, film.format.region.height, 3, std::move(values)};
 }
 
-void stop_quiet_pixels(Film& film, const Spread& spread, int samples, double noise) {
-    constexpr int fewest_samples = 32, reach = 2;
+Region with_whole_blocks(Region region, int frame_width, int frame_height) {
+    const auto down = [](int at) { return at - at % stopping_block; };
+    const int left = down(region.x), right = min(down(region.x + region.width + stopping_block - 1), frame_width);
+    const int top = down(region.y), bottom = min(down(region.y + region.height + stopping_block - 1), frame_height);
+    return {left, top, right - left, bottom - top};
+}
+
+void stop_quiet_pixels(Film& film, const Spread& spread, int samples, double noise, double darkest) {
+    constexpr int fewest_samples = 32;
     if (samples < fewest_samples) return;
-    const std::vector<float> relative = relative_variances(spread, film, samples);
-    const int width = film.format.region.width, height = film.format.region.height;
+    const std::vector<float> relative = relative_variances(spread, film, samples, darkest);
+    const Region& region = film.format.region;
+    const int width = region.width, height = region.height;
     const auto mean_around = [&](int x, int y) {
-        double sum = 0, count = 0;
-        for (int row = max(y - reach, 0); row <= min(y + reach, height - 1); ++row) {
-            for (int column = max(x - reach, 0); column <= min(x + reach, width - 1); ++column, ++count) {
-                sum += relative[row * width + column];
-            }
+        const auto [left, right] = window_around(x, region.x, width);
+        const auto [top, bottom] = window_around(y, region.y, height);
+        double sum = 0;
+        for (int row = top; row < bottom; ++row) {
+            for (int column = left; column < right; ++column) sum += relative[row * width + column];
         }
-        return sum / count;
+        return sum / ((right - left) * (bottom - top));
     };
     tbb::parallel_for(0, width * height, [&](int pixel) {
         if (film.stops[pixel] != Film::never || relative[pixel] > square(noise)) return;

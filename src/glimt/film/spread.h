@@ -29,9 +29,13 @@ void end_batch(Spread& spread, const Film& film, int samples);
 /// RGB. It is 0 where there is only one sample.
 [[nodiscard]] Image develop_variance(const Spread& spread, const Film& film, int samples);
 
+/// The smallest part of a frame in which the pixels of `region` stop as they do in the whole. A pixel's neighbours are
+/// those of its own block of the frame, so that is the blocks that the region touches.
+[[nodiscard]] Region with_whole_blocks(Region region, int frame_width, int frame_height);
+
 /// At the end of a batch, stops the pixels whose standard error is within `noise` of their value, and whose neighbours'
 /// is on the whole. Asking those too keeps a pixel from stopping just because it has missed its rare bright paths
-/// (Kirk and Arvo 1991, "Unbiased Sampling Techniques for Image Synthesis").
-void stop_quiet_pixels(Film& film, const Spread& spread, int samples, double noise);
+/// (Kirk and Arvo 1991, "Unbiased Sampling Techniques for Image Synthesis"). Values below `darkest` count as that.
+void stop_quiet_pixels(Film& film, const Spread& spread, int samples, double noise, double darkest);
 
 }  // namespace glimt

@@ -38,7 +38,7 @@ bool has_headroom(const Film::Cell& cell) {
 
 void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job,
                      AcceleratorKind accelerator) {
-    const auto& [request, film, spread, samples, counts, pilot] = accumulation;
+    const auto& [request, region, film, spread, samples, counts, pilot] = accumulation;
     write_envelope(path, "checkpoint",
                    {{"job", job},
                     {"accel", name_of(accelerator)},
@@ -46,6 +46,7 @@ void save_checkpoint(const std::filesystem::path& path, const Accumulation& accu
                     {"passes", names_of(gathered(request.passes))},
                     {"unit_exponent", std::ilogb(film.units_per_radiance)},
                     {"records", layout_of(accumulation)},
+                    {"margin", region != film.format.region},
                     {"discarded", counts.discarded},
                     {"culprit", counts.culprit}},
                    std::array{bytes_of(film.sums), bytes_of(film.stops), bytes_of(spread.pixels)});
@@ -73,7 +74,8 @@ Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& 
     std::set<Pass> added = gathered(request.passes);
     for (const Pass pass : stored) added.erase(pass);
     request.passes.insert(stored.begin(), stored.end());
-    Accumulation accumulation = start_accumulation(renderer, request);
+    const Margin margin = file.has("margin") && file.field<bool>("margin") ? Margin::With : Margin::Without;
+    Accumulation accumulation = start_accumulation(renderer, request, margin);
     if (layout_of(accumulation) != file.counts("records")) {
         if (added.empty()) throw file.damaged("its data are not those of its job");
         throw Error(file.location(),

@@ -1,4 +1,5 @@
 #include <glimt/base/stopwatch.h>
+#include <glimt/film/develop.h>
 #include <glimt/render/accumulation.h>
 #include <glimt/render/arena.h>
 
@@ -14,25 +15,56 @@ bool learns(const Accumulation& accumulation) {
     return accumulation.request.learns && format.sample_limit == infinity<float> && !format.has_catchers;
 }
 
-void add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, int end,
+/// The value below which noise is judged as if a pixel were that bright. It follows the mean of the frame, which is
+/// estimated from a few of its rows, so that every crop finds the same.
+double darkest_value(const Renderer& renderer) {
+    constexpr int most_rows = 32, paths = 1 << 14;
+    FilmFormat format = renderer.film_format();
+    const int width = format.frame_width, height = format.frame_height, rows = min(most_rows, height);
+    const int samples = std::clamp(paths / (rows * width), 1, 16);
+    double sum = 0;
+    for (int row = 0; row < rows; ++row) {
+        format.region = {0, (2 * row + 1) * height / (2 * rows), width, 1};
+        Film film = renderer.make_film(format);
+        renderer.trace(renderer.world(), film, 0, samples);
+        for (uint32_t pixel = 0; pixel < film.pixel_count; ++pixel) sum += abs(mean(color_of(film, pixel, samples)));
+    }
+    return min(0.01, sum / (rows * width) / 20);
+}
+
+/// The mean of `value(pixel)` over the film's pixels that the picture shows.
+double mean_over_region(const Accumulation& accumulation, auto value) {
+    const Region &shown = accumulation.region, &held = accumulation.film.format.region;
+    double sum = 0;
+    for (int row = 0; row < shown.height; ++row) {
+        const int first = (shown.y - held.y + row) * held.width + shown.x - held.x;
+        for (int pixel = first; pixel < first + shown.width; ++pixel) sum += value(pixel);
+    }
+    return sum / (shown.width * shown.height);
+}
+
+void add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, int end, double darkest,
                const Progress& progress) {
-    auto& [request, film, spread, samples, counts, pilot] = accumulation;
+    auto& [request, region, film, spread, samples, counts, pilot] = accumulation;
     counts = counts + renderer.trace(world, film, samples, end, progress);
     samples = end;
     if (spread.pixels.empty() || !ends_batch(samples)) return;
     arena_for(renderer.execution()).execute([&, &a = accumulation] {
         end_batch(a.spread, a.film, end);
-        if (a.request.noise) stop_quiet_pixels(a.film, a.spread, end, *a.request.noise);
+        if (a.request.noise) stop_quiet_pixels(a.film, a.spread, end, *a.request.noise, darkest);
     });
 }
 
 }  // namespace
 
-Accumulation start_accumulation(const Renderer& renderer, const Request& request) {
+Accumulation start_accumulation(const Renderer& renderer, const Request& request, Margin margin) {
     FilmFormat format = renderer.film_format();
     format.has_matte = request.passes.contains(Pass::Alpha);
     format.has_albedo = request.passes.contains(Pass::Albedo);
-    Accumulation accumulation{request, renderer.make_film(format)};
+    const Region region = format.region;
+    if (request.noise && margin == Margin::With)
+        format.region = with_whole_blocks(region, format.frame_width, format.frame_height);
+    Accumulation accumulation{request, region, renderer.make_film(format)};
     Film& film = accumulation.film;
     if (request.noise || request.passes.contains(Pass::Variance)) accumulation.spread.pixels.resize(film.pixel_count);
     if (request.noise || request.shard.count > 1) film.stops.resize(film.pixel_count);
@@ -47,6 +79,7 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
     const Stopwatch clock;
     const int& samples = accumulation.samples;
     const int start = samples;
+    const double darkest = accumulation.request.noise ? darkest_value(renderer) : 0;
     double wanted = min(first_paths / accumulation.film.pixel_count, schedule.seconds < infinity<double> ? 1 : 1e9);
     for (double noisy = share_still_noisy(accumulation); samples < schedule.samples && noisy > 0;) {
         World world = renderer.world();
@@ -58,7 +91,7 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
         }
         const int first = samples;
         const Stopwatch round;
-        add_round(accumulation, renderer, world, end, [&](double done) {
+        add_round(accumulation, renderer, world, end, darkest, [&](double done) {
             if (!schedule.progress) return;
             const double by_count = (first - start + done * (end - first)) / (schedule.samples - start);
             schedule.progress(min(max(max(by_count, 1 - noisy), clock.seconds() / schedule.seconds), 0.999));
@@ -76,15 +109,14 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
 double share_still_noisy(const Accumulation& accumulation) {
     const Film& film = accumulation.film;
     if (!accumulation.request.noise) return 1;
-    return static_cast<double>(std::ranges::count(film.stops, Film::never)) / film.pixel_count;
+    return mean_over_region(accumulation, [&](uint32_t pixel) { return film.stops[pixel] == Film::never ? 1 : 0; });
 }
 
 double mean_samples(const Accumulation& accumulation) {
     const Film& film = accumulation.film;
     if (!accumulation.request.noise) return accumulation.samples;
-    double sum = 0;
-    for (uint32_t pixel = 0; pixel < film.pixel_count; ++pixel) sum += samples_of(film, pixel, accumulation.samples);
-    return sum / film.pixel_count;
+    return mean_over_region(accumulation,
+                            [&](uint32_t pixel) { return samples_of(film, pixel, accumulation.samples); });
 }
 
 }  // namespace glimt

@@ -9,6 +9,8 @@ namespace glimt {
 /// All that a render has gathered so far.
 struct Accumulation {
     Request request;
+    /// The part of the frame that the picture shows. To stop by noise, the film may hold a margin around it.
+    Region region;
     Film film;
     /// Empty unless the variance is needed.
     Spread spread{};
@@ -19,8 +21,12 @@ struct Accumulation {
     Pilot pilot{};
 };
 
+/// Whether the film of a crop holds the neighbours that its pixels need to stop by noise as in the whole frame.
+enum class Margin : bool { Without, With };
+
 /// One with no samples yet. Throws `Error` if the image is too large.
-[[nodiscard]] Accumulation start_accumulation(const Renderer& renderer, const Request& request);
+[[nodiscard]] Accumulation start_accumulation(const Renderer& renderer, const Request& request,
+                                              Margin margin = Margin::With);
 
 /// When to stop, and whom to tell meanwhile. Samples are added in rounds that reach every pixel; their sizes follow the
 /// clock and do not change the picture.

@@ -5,9 +5,23 @@
 #include <glimt/render/notes.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace glimt {
 namespace {
+
+/// An image of the film, without the margin.
+Image trimmed(Image image, const Accumulation& accumulation) {
+    const Region &shown = accumulation.region, &held = accumulation.film.format.region;
+    if (shown == held) return image;
+    const size_t length = static_cast<size_t>(shown.width) * image.channels;
+    std::vector<float> values(length * shown.height);
+    for (size_t row = 0; std::cmp_less(row, shown.height); ++row) {
+        const size_t first = (shown.y - held.y + row) * held.width + (shown.x - held.x);
+        std::copy_n(&floats_of(image)[first * image.channels], length, &values[row * length]);
+    }
+    return {shown.width, shown.height, image.channels, std::move(values)};
+}
 
 /// They have a film of their own, so that they are clean when the picture has few samples, and cheap when it has many.
 void add_guides(Picture& picture, const Accumulation& accumulation, const Renderer& renderer) {
@@ -15,7 +29,7 @@ void add_guides(Picture& picture, const Accumulation& accumulation, const Render
     const int samples = std::clamp(accumulation.samples, 16, 64);
     const FilmFormat& like = accumulation.film.format;
     Film film = renderer.make_film(
-        {.region = like.region, .has_alpha = like.has_alpha, .has_signs = like.has_signs, .is_guide = true});
+        {.region = accumulation.region, .has_alpha = like.has_alpha, .has_signs = like.has_signs, .is_guide = true});
     if (accumulation.request.shard.count > 1) film.stops = accumulation.film.stops;
     renderer.trace(renderer.world(mirror_depth, *renderer.stage().accelerator), film, 0, samples);
 
@@ -43,14 +57,15 @@ Picture develop(const Accumulation& accumulation, const Renderer& renderer, cons
     return arena_for(renderer.execution()).execute([&] {
         const Film& film = accumulation.film;
         const int samples = accumulation.samples;
-        Picture picture{.color = develop(film, samples),
+        Picture picture{.color = trimmed(develop(film, samples), accumulation),
                         .passes = data_passes(renderer, request),
                         .finish = finish_of(renderer.scene().image),
                         .has_caught_shadows = film.format.has_catchers};
         for (const Pass pass : request.passes) {
-            if (pass == Pass::Albedo) picture.passes[pass] = develop_shares(film, Layer::Albedo, samples);
-            if (pass == Pass::Alpha) picture.passes[pass] = develop_matte(film, samples);
-            if (pass == Pass::Variance) picture.passes[pass] = develop_variance(accumulation.spread, film, samples);
+            const auto keep = [&](Image image) { picture.passes[pass] = trimmed(std::move(image), accumulation); };
+            if (pass == Pass::Albedo) keep(develop_shares(film, Layer::Albedo, samples));
+            if (pass == Pass::Alpha) keep(develop_matte(film, samples));
+            if (pass == Pass::Variance) keep(develop_variance(accumulation.spread, film, samples));
             if (pass == Pass::GuideAlbedo) add_guides(picture, accumulation, renderer);
         }
         add_notes(picture, renderer.scene(), samples);
