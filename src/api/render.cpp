@@ -63,6 +63,7 @@ Settings settings_of(const Options& options, LiveScene& scene, const Warn& warn)
 
     Settings result = scene.read_settings(document_of(std::move(keys), "options"), warn);
     result.sampling.seed = options.seed;
+    result.sampling.allow_missing = options.allow_missing;
     return result;
 }
 

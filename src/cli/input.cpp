@@ -1,5 +1,6 @@
 #include <cli/input.h>
 #include <cli/log.h>
+#include <glimt/scene/missing.h>
 #include <glimt/shoot/staging.h>
 
 #include <fmt/core.h>
@@ -23,6 +24,7 @@ Scene overridden(Scene scene, const Arguments& arguments) {
 
 Scene load_input(const Arguments& arguments) {
     Input input = read_input(arguments.input, arguments.model, warning_handler(arguments));
+    check_missing(missing_files(input.scene), true, warning_handler(arguments));
     if (input.is_playing) input.scene.image.time = input.scene.image.time.value_or(0);
     Scene scene = overridden(std::move(input.scene), arguments);
     settle_camera(scene, arguments);

@@ -43,6 +43,8 @@ struct Options {
     bool denoise = false;
     /// Hears the share that is done, on the calling thread, about ten times a second. It may throw to stop the render.
     std::function<void(double done)> progress{};
+    /// Renders, with a warning, although a file that the picture needs is missing or unreadable.
+    bool allow_missing = false;
 };
 
 /// In rows from the top, with the channels interleaved. They live as long as any copy of their `Image`.

@@ -104,6 +104,8 @@ void add_render_options(CLI::App& command, Arguments& arguments) {
               [&](const std::string& text) { arguments.crop = region_named(text); });
     add_number(command, "--tile", arguments.execution.tile, 1, ImageSettings::side_limit, "Side of a tile in pixels");
     command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
+    command.add_flag("--allow-missing", arguments.allow_missing,
+                     "Render, with a warning, although a file that the picture needs is missing or unreadable");
     add_look_options(command, arguments);
     add_job_options(command, arguments);
     add_sequence_options(command, arguments);

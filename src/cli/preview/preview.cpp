@@ -23,6 +23,9 @@ void render_on_show(PreviewServer& server, FileWatch& watch, Photographer& photo
     }();
     const auto director = std::make_shared<Director>(std::move(plan.input));
     photographer.statistics.load = step.lap();
+    for (const auto* files : {&director->scene().sources, &director->scene().unread}) {
+        for (const std::string& file : *files) watch.add(file);  // One that is missing may yet be made.
+    }
     const Shot shot = plan.shots.front();
     const Destination destination = destination_of(shot, director->scene(), arguments);
     photographer.check(destination, director->scene());

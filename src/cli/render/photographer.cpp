@@ -12,6 +12,7 @@
 #include <glimt/inspect/diagnosis.h>
 #include <glimt/job/shards.h>
 #include <glimt/render/develop.h>
+#include <glimt/scene/missing.h>
 
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -82,6 +83,8 @@ void Photographer::check(const Destination& destination, const Scene& scene) con
 std::optional<Picture> Photographer::take(const Renderer& renderer, const Destination& destination,
                                           const Onlooker& onlooker) {
     const Scene& scene = renderer.scene();
+    if (statistics.pictures == 0 || !arguments_.allow_missing)
+        check_missing(missing_files(scene), arguments_.allow_missing, warning_handler(arguments_));
     if (statistics.pictures == 0 && !arguments_.shard) {
         warn_of_lost_alpha(destination.outputs, finish_of(scene.image), arguments_);
     }

@@ -45,8 +45,12 @@ Plan make_plan(const Arguments& arguments) {
               {}};
     Scene& scene = plan.input.scene;
     if (const auto& file = arguments.environment_file) {
-        plan.settings.staging.environment = std::make_shared<const Image>(read_image(*file));
         scene.sources.push_back(file->string());
+        try {
+            plan.settings.staging.environment = std::make_shared<const Image>(read_image(*file));
+        } catch (const Error& error) {
+            check_missing({&error.message(), 1}, arguments.allow_missing, warn);
+        }
     }
     if (digests) plan.sources = digests->fingerprint_of(scene);
     const std::vector<std::optional<int>> frames = frames_to_show(scene, arguments);

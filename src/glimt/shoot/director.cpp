@@ -2,6 +2,7 @@
 #include <glimt/render/arena.h>
 #include <glimt/render/develop.h>
 #include <glimt/render/studio.h>
+#include <glimt/scene/missing.h>
 #include <glimt/scene/moment.h>
 #include <glimt/shoot/director.h>
 #include <glimt/shoot/staging.h>
@@ -128,6 +129,7 @@ const Renderer& Director::set_up(const Settings& settings) {
 
 Picture Director::shoot(const Settings& settings, const Warn& warn, const Progress& progress) {
     const Renderer& renderer = set_up(settings);
+    check_missing(missing_files(scene()), settings.sampling.allow_missing, warn);
     const Request request = request_of(settings.sampling);
     Accumulation accumulation = start_accumulation(renderer, request);
     accumulation.pilot = std::exchange(pilot_, {});

@@ -21,6 +21,7 @@ class Director {
     [[nodiscard]] const Renderer& set_up(const Settings& settings);
 
     /// Sets up and renders. The picture has its guides, and is not denoised. `progress` may throw to abandon it.
+    /// See `check_missing` for files that the scene lacks.
     [[nodiscard]] Picture shoot(const Settings& settings, const Warn& warn, const Progress& progress = {});
 
     /// With the camera and the moment of those settings, but no studio. It holds until the next call.

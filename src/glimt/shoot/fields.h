@@ -36,7 +36,7 @@ consteval size_t member_count() {
 template <class T>
 auto fields_of(T& value) {
     constexpr size_t count = member_count<std::remove_const_t<T>>();
-    static_assert(count <= 20, "add a line below");
+    static_assert(count <= 24, "add a line below");
     if constexpr (count == 0) return std::tuple();
     GLIMT_TIE(1, a)
     GLIMT_TIE(2, a, b)
@@ -58,6 +58,10 @@ auto fields_of(T& value) {
     GLIMT_TIE(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
     GLIMT_TIE(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
     GLIMT_TIE(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
+    GLIMT_TIE(21, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
+    GLIMT_TIE(22, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v)
+    GLIMT_TIE(23, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w)
+    GLIMT_TIE(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x)
 }
 
 #undef GLIMT_TIE

@@ -1,3 +1,4 @@
+#include <glimt/base/text.h>
 #include <glimt/io/load.h>
 #include <glimt/render/studio.h>
 #include <glimt/scene/moment.h>
@@ -34,6 +35,21 @@ Input read_input(const std::filesystem::path& path, const ModelOptions& options,
     check_model_options(path, options, warn);
     return {load_scene(path, warn, options, outline), path.string(), is_model_file(path),
             options.animation.has_value()};
+}
+
+void check_missing(std::span<const Message> missing, bool is_allowed, const Warn& warn) {
+    if (is_allowed || missing.empty()) {
+        for (const Message& message : missing) warn(message);
+        return;
+    }
+    constexpr size_t most_named = 8;
+    std::vector<std::string> others;
+    for (const Message& message : missing.subspan(1)) others.push_back(message.cause);
+    Message error = missing.front();
+    if (!others.empty()) error.cause += "; also " + short_list(others, "; ", most_named);
+    error.fix += fmt::format("{}give --allow-missing to render without {}", error.fix.empty() ? "" : "; or ",
+                             others.empty() ? "it" : "them");
+    throw Error(error);
 }
 
 void check_settings(const Input& input, const Settings& settings, const Warn& warn) {

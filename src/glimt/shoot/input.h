@@ -26,6 +26,10 @@ void check_model_options(const std::filesystem::path& path, const ModelOptions& 
 [[nodiscard]] Input read_input(const std::filesystem::path& path, const ModelOptions& options, const Warn& warn,
                                json::Outline* outline = nullptr);
 
+/// Before a render, of the files that its picture needs and lacks: warns of each if that is allowed, and otherwise
+/// throws `Error`.
+void check_missing(std::span<const Message> missing, bool is_allowed, const Warn& warn);
+
 /// Warns of what the settings ask for in vain.
 void check_settings(const Input& input, const Settings& settings, const Warn& warn);
 

@@ -4,6 +4,7 @@
 #include <glimt/io/json/json.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/studio.h>
+#include <glimt/scene/missing.h>
 #include <glimt/shoot/live_scene.h>
 
 #include <cfenv>
@@ -50,6 +51,7 @@ std::unique_ptr<LiveScene> LiveScene::load(const Source& source, const LoadOptio
         const auto& document = std::get<json::Document>(source);
         input = {read_scene(document, warn, &outline), document.file};
     }
+    for (const Message& message : missing_files(input.scene)) warn(about(input.name, message));
     if (const auto& size = options.staging.size) resize_image(input.scene, size->front(), size->back());
     if (const auto& up = options.staging.up) set_up_axis(input.scene, *up);
     return std::make_unique<LiveScene>(std::move(input), std::move(outline));
@@ -68,11 +70,16 @@ LiveScene::LiveScene(Input input, json::Outline outline)
 Parcel LiveScene::pack() { return glimt::pack(director_.input(), editor_.outline()); }
 
 Settings LiveScene::read_settings(const json::Document& options, const Warn& warn) {
-    Settings settings = glimt::read_settings(options, [&](const std::filesystem::path& path) {
+    Settings settings = glimt::read_settings(options, [&](const std::filesystem::path& path, bool allow_missing) {
         std::error_code unknown;  // Reading it reports that.
         const auto written = last_write_time(path, unknown);
         if (unknown || identity_of(path) != map_.path || written != map_.written) {
-            map_ = {identity_of(path), written, std::make_shared<const Image>(read_image(path))};
+            try {
+                map_ = {identity_of(path), written, std::make_shared<const Image>(read_image(path))};
+            } catch (const Error& error) {
+                check_missing({&error.message(), 1}, allow_missing, warn);
+                map_ = {};
+            }
         }
         return map_.image;
     });

@@ -71,7 +71,7 @@ std::set<Pass> read_passes(const Value& list) {
     return passes;
 }
 
-void read_staging(OptionReader& reader, Staging& staging, const MapReader& read_map) {
+void read_staging(OptionReader& reader, Staging& staging, const MapReader& read_map, bool allow_missing) {
     reader.read("camera", staging.camera, &Value::text);
     reader.read("view", staging.view, read_viewpoint);
     reader.read("size", staging.size, read_size);
@@ -79,7 +79,7 @@ void read_staging(OptionReader& reader, Staging& staging, const MapReader& read_
     reader.read("filter", staging.filter, [](const Value& name) { return json::read_filter(name).kind; });
     reader.read("env", staging.environment, [&](const Value& map) {
         SceneBuilder unused;
-        return map.is_text() ? read_map(map.path()) : map.image(unused);
+        return map.is_text() ? read_map(map.path(), allow_missing) : map.image(unused);
     });
     reader.real("env_rotate", staging.environment_degrees);
     reader.real("env_strength", staging.environment_strength, json::non_negative);
@@ -127,7 +127,8 @@ Settings read_settings(const json::Document& options, const MapReader& read_map)
     Value(options).exclude("frame", {"at"});
     OptionReader reader(options);
     Settings settings;
-    read_staging(reader, settings.staging, read_map);
+    reader.flag("allow_missing", settings.sampling.allow_missing);
+    read_staging(reader, settings.staging, read_map, settings.sampling.allow_missing);
     reader.whole("frame", settings.frame, 0, Settings::frame_limit);
     read_sampling(reader, settings.sampling);
     read_execution(reader, settings.execution);

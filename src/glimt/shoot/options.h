@@ -7,8 +7,8 @@
 
 namespace glimt {
 
-/// Gives the image of an environment map's file.
-using MapReader = std::function<std::shared_ptr<const Image>(const std::filesystem::path&)>;
+/// Gives the image of an environment map's file, or null if it is missing and that is allowed.
+using MapReader = std::function<std::shared_ptr<const Image>(const std::filesystem::path&, bool allow_missing)>;
 
 /// Throws `Error` for an unknown key, a value out of range, or keys that do not go together.
 [[nodiscard]] Settings read_settings(const json::Document& options, const MapReader& read_map);

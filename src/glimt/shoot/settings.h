@@ -41,6 +41,8 @@ struct Sampling {
     bool denoise = false, no_learning = false;
     std::optional<double> seconds{}, noise{};
     std::optional<Shard> shard{};
+    /// Whether to render without the files that are missing.
+    bool allow_missing = false;
 };
 
 struct Settings {

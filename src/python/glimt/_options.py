@@ -52,3 +52,4 @@ class Options(Viewing, total=False):
     tonemap: Literal["none", "agx", "aces", "neutral"] | None
     exposure: float | None
     tile: int | None
+    allow_missing: bool | None
