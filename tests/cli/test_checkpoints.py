@@ -131,6 +131,12 @@ def test_without_a_depth_it_goes_on_at_the_recorded_one(glimt, checkpoint):
     assert "--max-depth is 3 now and 1" in refusal(glimt, checkpoint, deeper)
 
 
+def test_without_a_size_a_model_goes_on_at_the_recorded_one(glimt):
+    model = glimt.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    glimt.render(model, *SAVING, "--spp", 1, "--size", "12x8")
+    assert np.array_equal(glimt.render(model, *SAVING, "--spp", 2), glimt.render(model, "--spp", 2, "--size", "12x8"))
+
+
 def test_a_changed_scene_or_asset_is_named(glimt, checkpoint):
     scene = lit_room(spp=2)
     scene["materials"]["clay"]["color"] = {"texture": glimt.write("paint.pfm", np.full((2, 2, 3), 0.5))}

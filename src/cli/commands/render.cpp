@@ -30,6 +30,7 @@ void weed(Plan& plan, const Photographer& photographer, const Arguments& argumen
 
 void render_here(Plan plan, Photographer& photographer, const Arguments& arguments) {
     const bool has_depth = arguments.max_depth || plan.input.scene.image.max_depth;
+    const bool has_size = arguments.size || !plan.input.is_model;
     photographer.sources = std::move(plan.sources);
     Director director(std::move(plan.input));
     for (const Shot& shot : plan.shots) {
@@ -37,8 +38,11 @@ void render_here(Plan plan, Photographer& photographer, const Arguments& argumen
         std::optional<FileLock> lock;
         if (!destination.checkpoint.empty()) lock.emplace(destination.checkpoint);
         Settings settings = settings_for(shot, plan.settings);
-        if (!has_depth && exists(destination.checkpoint))
-            settings.sampling.max_depth = recorded_depth(destination.checkpoint);
+        if (exists(destination.checkpoint) && (!has_depth || !has_size)) {
+            const RecordedSettings recorded = recorded_settings(destination.checkpoint);
+            if (!has_depth) settings.sampling.max_depth = recorded.max_depth;
+            if (!has_size) settings.staging.size = recorded.size;
+        }
         const Stopwatch step;
         const Renderer& renderer = director.set_up(settings);
         photographer.statistics.build += step.seconds();

@@ -67,7 +67,9 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
     };
     command.add_option_function<std::string>("--size", set_size, "The image's size in pixels")->type_name("WxH");
     const auto set_camera = [&](const std::string& text) { arguments.camera = text; };
-    command.add_option_function<std::string>("--camera", set_camera, "Use this camera alone")->type_name("NAME");
+    command
+        .add_option_function<std::string>("--camera", set_camera, "Use this camera alone, by name or by number from 0")
+        ->type_name("NAME");
 
     Execution& execution = arguments.execution;
     add_choice(command, "--isa", execution.isa, auto_or<Isa>(execution.isa, every_isa), "Instruction set");
@@ -185,7 +187,8 @@ std::string advice_for(const CLI::App& app, const std::string& first_word) {
     const auto nearest = [&](const char* kind, std::string_view word, const auto& things) {
         std::vector<std::string> names(things.size());
         std::ranges::transform(things, names.begin(), [](const auto* thing) { return thing->get_name(); });
-        return fmt::format("the nearest {} is {}; {}", kind, nearest_word(word, names).value_or(""), help);
+        const std::optional<std::string> guess = nearest_word(word, names);
+        return guess ? fmt::format("the nearest {} is {}; {}", kind, *guess, help) : help;
     };
     if (const std::string& stray = strays.front(); stray.starts_with("--")) {
         return nearest("flag", stray.substr(0, stray.find('=')), command.get_options(&CLI::Option::nonpositional));

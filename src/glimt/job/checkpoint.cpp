@@ -52,15 +52,20 @@ void save_checkpoint(const std::filesystem::path& path, const Accumulation& accu
                    std::array{bytes_of(film.sums), bytes_of(film.stops), bytes_of(spread.pixels)});
 }
 
-std::optional<int> recorded_depth(const std::filesystem::path& path) {
+RecordedSettings recorded_settings(const std::filesystem::path& path) {
     const Envelope file(path, "checkpoint");
-    const auto job = file.field<Fingerprint>("job");
-    if (!job.contains("--max-depth")) return {};
-    const std::string& text = job.at("--max-depth");
-    int depth = -1;
-    std::from_chars(text.data(), text.data() + text.size(), depth);
-    if (depth < 0 || depth > ImageSettings::depth_limit) throw file.improper("job");
-    return depth;
+    auto job = file.field<Fingerprint>("job");
+    const auto number_in = [&](const std::string& text, int least, int most) {
+        int number = -1;
+        std::from_chars(text.data(), text.data() + text.size(), number);
+        if (number < least || number > most) throw file.improper("job");
+        return number;
+    };
+    const std::string& size = job["--size"];
+    RecordedSettings recorded{{number_in(size, 1, ImageSettings::side_limit),
+                               number_in(size.substr(size.find('x') + 1), 1, ImageSettings::side_limit)}};
+    if (job.contains("--max-depth")) recorded.max_depth = number_in(job["--max-depth"], 0, ImageSettings::depth_limit);
+    return recorded;
 }
 
 Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& renderer, Request request,

@@ -12,8 +12,14 @@ namespace glimt {
 void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job,
                      AcceleratorKind accelerator);
 
-/// The depth limit of the file's job, if it has one. Throws `Error` if the file is damaged.
-[[nodiscard]] std::optional<int> recorded_depth(const std::filesystem::path& path);
+/// The settings that a resumed render takes from its checkpoint where nothing else gives them.
+struct RecordedSettings {
+    std::array<int, 2> size{};
+    std::optional<int> max_depth{};
+};
+
+/// Throws `Error` if the file is damaged.
+[[nodiscard]] RecordedSettings recorded_settings(const std::filesystem::path& path);
 
 /// The accumulation that the file holds. It goes on gathering the file's passes, whether or not they are asked for.
 /// Throws `Error` if the file is damaged, is of another job, or lacks a pass that is.

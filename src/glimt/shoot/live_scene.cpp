@@ -52,7 +52,10 @@ std::unique_ptr<LiveScene> LiveScene::load(const Source& source, const LoadOptio
         input = {read_scene(document, warn, &outline), document.file};
     }
     for (const Message& message : missing_files(input.scene)) warn(about(input.name, message));
-    if (const auto& size = options.staging.size) resize_image(input.scene, size->front(), size->back());
+    if (const auto& size = options.staging.size) {
+        resize_image(input.scene, size->front(), size->back());
+        for (Camera& camera : input.scene.cameras) camera.aspect.reset();
+    }
     if (const auto& up = options.staging.up) set_up_axis(input.scene, *up);
     return std::make_unique<LiveScene>(std::move(input), std::move(outline));
 }

@@ -32,6 +32,7 @@ void settle_camera(Scene& scene, const Staging& staging) {
         scene.cameras = {frame_automatically(scene, staging.view)};
     }
     if (staging.camera) choose_camera(scene, *staging.camera);
+    if (!staging.size) fit_image_to_camera(scene);
 }
 
 void dress(Scene& scene, const Staging& staging, bool is_model) {

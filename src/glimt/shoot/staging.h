@@ -12,7 +12,8 @@ void override_image(Scene& scene, const Staging& staging);
 /// The same for the sample count, the seed and the depth.
 void override_sampling(ImageSettings& image, const Sampling& sampling);
 
-/// Leaves it the camera that is asked for. Throws `Error` if there is none of that name.
+/// Leaves it the camera that is asked for, and gives the image that camera's shape unless a size is asked for too.
+/// Throws `Error` if there is none of that name.
 void settle_camera(Scene& scene, const Staging& staging);
 
 /// Gives a model the studio, and any scene the light and the look that are asked for. Queries leave this out.
