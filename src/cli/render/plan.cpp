@@ -1,5 +1,6 @@
 #include <cli/input.h>
 #include <cli/render/plan.h>
+#include <glimt/image/color_space.h>
 #include <glimt/image/read.h>
 #include <glimt/scene/moment.h>
 
@@ -47,7 +48,7 @@ Plan make_plan(const Arguments& arguments) {
     if (const auto& file = arguments.environment_file) {
         scene.sources.push_back(file->string());
         try {
-            plan.settings.staging.environment = std::make_shared<const Image>(read_image(*file));
+            plan.settings.staging.environment = std::make_shared<const Image>(in_rec709(read_image(*file, warn)));
         } catch (const Error& error) {
             check_missing({&error.message(), 1}, arguments.allow_missing, warn);
         }

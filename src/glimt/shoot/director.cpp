@@ -1,6 +1,7 @@
 #include <glimt/inspect/diagnosis.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/develop.h>
+#include <glimt/render/metering.h>
 #include <glimt/render/studio.h>
 #include <glimt/scene/missing.h>
 #include <glimt/scene/moment.h>
@@ -89,6 +90,7 @@ bool Director::arrange(const Settings& settings) {
     if (!is_dressed) {
         begin_anew(settings);
         dress(scene, staging, input_.is_model);
+        needs_metering_ = input_.is_model && !staging.exposure;
     }
     frame_ = settings.frame;
     if (frame_) scene.image.time = *frame_ / scene.image.frames_per_second;
@@ -101,7 +103,7 @@ bool Director::arrange(const Settings& settings) {
     return true;
 }
 
-const Renderer& Director::set_up(const Settings& settings) {
+void Director::build(const Settings& settings) {
     ImageSettings& image = input_.scene.image;
     const auto learned_with = std::pair(image.seed, image.max_depth);
     const bool is_new = arena_for(settings.execution).execute([&] { return arrange(settings); });
@@ -124,7 +126,22 @@ const Renderer& Director::set_up(const Settings& settings) {
     }
     change_ = Renderer::Change::Arrangement;
     renderer_ = std::move(renderer);
+}
+
+const Renderer& Director::set_up(const Settings& settings) {
+    build(settings);
+    if (needs_metering_) {
+        std::unique_ptr<Renderer> renderer = std::move(renderer_);  // As in `build`.
+        expose_automatically(input_.scene, *renderer);
+        renderer_ = std::move(renderer);
+        needs_metering_ = false;
+    }
     return *renderer_;
+}
+
+Probe Director::probe(const Settings& settings) {
+    build(settings);
+    return renderer_->probe();
 }
 
 Picture Director::shoot(const Settings& settings, const Warn& warn, const Progress& progress) {

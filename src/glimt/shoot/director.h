@@ -20,6 +20,9 @@ class Director {
     /// The renderer holds until the next call. Throws `Error` if the scene cannot be rendered so.
     [[nodiscard]] const Renderer& set_up(const Settings& settings);
 
+    /// The same for queries, which need no exposure.
+    [[nodiscard]] Probe probe(const Settings& settings);
+
     /// Sets up and renders. The picture has its guides, and is not denoised. `progress` may throw to abandon it.
     /// See `check_missing` for files that the scene lacks.
     [[nodiscard]] Picture shoot(const Settings& settings, const Warn& warn, const Progress& progress = {});
@@ -60,6 +63,8 @@ class Director {
     void begin_anew(const Settings& settings);
     /// Says whether it changed anything.
     bool arrange(const Settings& settings);
+    /// Arranges the scene, and brings the renderer up to date.
+    void build(const Settings& settings);
 
     Input input_;
     /// Empty while the scene is as it was loaded.
@@ -69,6 +74,7 @@ class Director {
     /// What it has been arranged for, if that went well.
     std::optional<Staging> staging_;
     std::optional<int> frame_;
+    bool needs_metering_ = false;
 
     std::unique_ptr<Renderer> renderer_;
     Renderer::Change change_ = Renderer::Change::Arrangement;

@@ -61,7 +61,7 @@ void check_settings(const Input& input, const Settings& settings, const Warn& wa
               .fix = "give --turntable N to go round it"});
     }
     const std::vector<Light>& lights = input.scene.lights;
-    const bool has_soft_boxes = input.is_model && (lights.empty() || staging.ignore_lights);
+    const bool has_soft_boxes = input.is_model && (!has_own_light(input.scene) || staging.ignore_lights);
     if ((staging.environment_degrees || staging.environment_strength) && !staging.environment && !has_soft_boxes &&
         std::ranges::none_of(lights, is_environment)) {
         warn({.cause = "there is no environment light to turn or scale", .fix = "give --env too"});

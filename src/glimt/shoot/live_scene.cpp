@@ -1,4 +1,5 @@
 #include <glimt/base/stopwatch.h>
+#include <glimt/image/color_space.h>
 #include <glimt/image/read.h>
 #include <glimt/inspect/description.h>
 #include <glimt/io/json/json.h>
@@ -78,7 +79,7 @@ Settings LiveScene::read_settings(const json::Document& options, const Warn& war
         const auto written = last_write_time(path, unknown);
         if (unknown || identity_of(path) != map_.path || written != map_.written) {
             try {
-                map_ = {identity_of(path), written, std::make_shared<const Image>(read_image(path))};
+                map_ = {identity_of(path), written, std::make_shared<const Image>(in_rec709(read_image(path, warn)))};
             } catch (const Error& error) {
                 check_missing({&error.message(), 1}, allow_missing, warn);
                 map_ = {};
@@ -104,7 +105,7 @@ Picture LiveScene::render(const Settings& settings, const Warn& warn, const Prog
 }
 
 void LiveScene::query(const Settings& settings, const std::function<void(const Probe&)>& ask) {
-    on_behalf_of(director_.name(), {}, [&](const Warn&) { ask(director_.set_up(settings).probe()); });
+    on_behalf_of(director_.name(), {}, [&](const Warn&) { ask(director_.probe(settings)); });
 }
 
 std::string LiveScene::describe(const Settings& settings) {
