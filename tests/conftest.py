@@ -1,8 +1,11 @@
+import shutil
+import subprocess
+
 import pytest
 
 pytest.register_assert_rewrite("estimates", "support")
 
-from support import SHARED, Glimt  # noqa: E402
+from support import ROOT, SHARED, Glimt  # noqa: E402
 
 
 @pytest.fixture
@@ -27,3 +30,15 @@ def shared():
         return SHARED / path
 
     return find
+
+
+@pytest.fixture
+def failing_denoiser(tmp_path_factory, monkeypatch):
+    """Puts one in the place of the real library."""
+    if not shutil.which("cc"):
+        pytest.skip("needs a C compiler")
+    folder = tmp_path_factory.mktemp("denoiser")
+    (folder / "lib").mkdir()
+    source, library = ROOT / "tests/cli/failing_denoiser.c", folder / "lib/libOpenImageDenoise.so.2"
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+    monkeypatch.setenv("GLIMT_DENOISER", str(folder))

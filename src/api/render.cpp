@@ -1,12 +1,11 @@
 #include <glimt/base/text.h>
-#include <glimt/image/write.h>
 #include <glimt/render.h>
 #include <glimt/shoot/live_scene.h>
 
 namespace glimt::render {
 
 struct Image::Contents {
-    Picture picture;
+    Rendering rendering;
     /// The colour over its background, if that is still to be put in.
     std::optional<glimt::Image> flat;
     Warn warn;
@@ -85,20 +84,17 @@ std::string_view version() { return glimt::version(); }
 
 Pixels<float> Image::color() const {
     const auto& flat = contents_->flat;
-    return pixels_of<float>(flat ? *flat : contents_->picture.color);
+    return pixels_of<float>(flat ? *flat : contents_->rendering.picture.color);
 }
 
 Pixels<float> Image::pass(std::string_view name) const {
     if (pass_named(name) == Pass::Id) throw Error({}, "the pass \"id\" holds integers", "call Image::ids");
-    return pixels_of<float>(pass_of(contents_->picture, name));
+    return pixels_of<float>(pass_of(contents_->rendering.picture, name));
 }
 
-Pixels<uint32_t> Image::ids() const { return pixels_of<uint32_t>(pass_of(contents_->picture, "id")); }
+Pixels<uint32_t> Image::ids() const { return pixels_of<uint32_t>(pass_of(contents_->rendering.picture, "id")); }
 
-void Image::save(const std::filesystem::path& path) const {
-    warn_of_lost_alpha(path, contents_->picture.finish, contents_->warn);
-    write_picture(path, contents_->picture);
-}
+void Image::save(const std::filesystem::path& path) const { glimt::save(contents_->rendering, path, contents_->warn); }
 
 Scene::Scene(std::unique_ptr<Contents> contents) : contents_(std::move(contents)) {}
 Scene::Scene(Scene&& other) noexcept = default;
@@ -118,10 +114,12 @@ Scene Scene::parse(std::string_view json, const std::filesystem::path& file, War
 Image Scene::render(const Options& options) {
     auto& [scene, warn] = *contents_;
     Image::Contents made{scene->render(settings_of(options, *scene, warn), warn, options.progress), {}, warn};
-    const Picture& picture = made.picture;
+    const Picture& picture = made.rendering.picture;
     if (picture.color.channels == 4 && !picture.finish.keeps_alpha)
         made.flat = over(picture.color, picture.finish.background);
-    return Image(std::make_shared<const Image::Contents>(std::move(made)));
+    const auto contents = std::make_shared<const Image::Contents>(std::move(made));
+    if (const auto& failure = contents->rendering.denoiser_failure) throw DenoiserError(*failure, Image(contents));
+    return Image(contents);
 }
 
 std::vector<std::optional<Hit>> Scene::trace(std::span<const Ray<double>> rays, const RayLimits& limits,

@@ -1,23 +1,64 @@
 #include <cli/input.h>
 #include <cli/log.h>
 #include <cli/output.h>
+#include <cli/render/destination.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
+#include <glimt/shoot/output_files.h>
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace glimt::cli {
+namespace {
+
+/// Says why it could not.
+std::optional<Message> try_to_write(const std::filesystem::path& path, const Picture& picture,
+                                    PfmMark pfm_mark = PfmMark::IfStopped) try {
+    write_picture(path, picture, pfm_mark);
+    return {};
+} catch (const Error& error) {
+    return error.message();
+} catch (const std::bad_alloc&) {
+    return Message{{path.string()}, "cannot write the file: out of memory"};
+}
+
+Picture without_passes(const Picture& picture) {
+    return {.color = picture.color, .finish = picture.finish, .notes = picture.notes, .matrices = picture.matrices};
+}
+
+}  // namespace
 
 void check_not_among(const std::filesystem::path& output, std::span<const std::string> sources,
                      const std::string& reader) {
-    for (const std::string& source : sources) {
-        if (std::error_code absent; std::filesystem::equivalent(output, source, absent)) {
-            throw Error({output.string()}, reader + " reads this file, so it will not be overwritten",
-                        "name another file to write, as with -o");
-        }
+    InputFiles(sources).check(output, reader);
+}
+
+bool is_present(const std::filesystem::path& path) {
+    std::error_code absent;
+    return exists(symlink_status(path, absent));
+}
+
+void Claims::add(const std::filesystem::path& file, const std::string& role, size_t picture) {
+    const Claim claim{role, extension_of(file), picture};
+    const Claim& first = claims_.try_emplace(place_of(file), claim).first->second;
+    if (first == claim) return;  // The passes of x.png and of x.jpg are the same files, with the same contents.
+    throw Error({file.string()},
+                fmt::format("the file cannot be both {} and {}", first.role, role == first.role ? "another" : role),
+                "give each a name of its own");
+}
+
+void Claims::add_picture(const std::filesystem::path& output, const std::set<Pass>& passes, size_t picture) {
+    add(output, "an output", picture);
+    for (const Pass pass : passes) {
+        const std::filesystem::path file = path_of_pass(output, pass);
+        if (file != output) add(file, fmt::format("the {} pass", name_of(pass)), picture);
     }
 }
+
+bool Claims::contains(const std::filesystem::path& file) const { return claims_.contains(place_of(file)); }
 
 void warn_of_lost_alpha(std::span<const std::filesystem::path> outputs, const Finish& finish,
                         const Arguments& arguments) {
@@ -27,20 +68,41 @@ void warn_of_lost_alpha(std::span<const std::filesystem::path> outputs, const Fi
 
 void write_outputs(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& remark,
                    const Arguments& arguments) {
+    // Under a default name, the next render must know the file for its own.
+    const PfmMark pfm_mark = arguments.outputs.empty() ? PfmMark::Always : PfmMark::IfStopped;
+    const float stops = picture.finish.exposure;
+    const std::string exposure = stops == 0 || arguments.exposure ? "" : fmt::format("exposure {:+}, ", stops);
     std::optional<Message> failure;
     for (const std::filesystem::path& output : outputs) {
-        try {
-            write_picture(output, picture);
-        } catch (const Error& error) {
+        if (std::optional<Message> unwritten = try_to_write(output, picture, pfm_mark)) {
             if (failure) log_line("{}", to_string(*failure, "error"));
-            failure = error.message();
+            failure = std::move(unwritten);
+            if (!picture.passes.empty()) write_aside(without_passes(picture), {&output, 1}, "color");
             continue;
         }
         if (arguments.quiet) continue;
-        log_line("wrote {}: {} x {}, {}", printable(output.string()), picture.color.width, picture.color.height,
-                 remark);
+        log_line("wrote {}: {} x {}, {}{}", printable(output.string()), picture.color.width, picture.color.height,
+                 exposure, remark);
     }
     if (failure) throw Error(*failure);
+}
+
+void write_aside(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& tag) {
+    const std::set<Pass> passes = passes_of(picture);
+    for (const std::filesystem::path& output : outputs) {
+        int number = 1;
+        while (std::ranges::any_of(files_of(with_tag(output, tag, number), passes), is_present)) ++number;
+        const std::filesystem::path aside = with_tag(output, tag, number);
+        if (!try_to_write(aside, picture))
+            log_line("wrote {} in place of {}", printable(aside.string()), printable(output.string()));
+    }
+}
+
+void check_denoised(const std::optional<Message>& failure, const Picture& picture,
+                    std::span<const std::filesystem::path> outputs) {
+    if (!failure) return;
+    write_aside(picture, outputs, "noisy");
+    throw Error(*failure);
 }
 
 }  // namespace glimt::cli

@@ -3,6 +3,7 @@
 #include <cli/interrupts.h>
 #include <cli/log.h>
 #include <cli/program.h>
+#include <glimt/render/accumulation.h>
 #include <glimt/shoot/input.h>
 
 #include <tbb/global_control.h>
@@ -30,6 +31,9 @@ ExitStatus run(const Arguments& arguments) {
         return fail(arguments, error.message());
     } catch (const Interrupted&) {
         return ExitStatus::Interrupted;
+    } catch (const PictureTooLarge& error) {
+        return fail(arguments,
+                    {.cause = error.what(), .fix = "ask for fewer passes, or render it in parts with --crop"});
     } catch (const std::bad_alloc&) {
         return fail(arguments, {.cause = "out of memory"});
     } catch (const std::exception& error) {

@@ -8,7 +8,7 @@
 
 namespace glimt {
 class Commission;
-struct Picture;
+struct Rendering;
 }  // namespace glimt
 
 namespace glimt::cli {
@@ -28,7 +28,7 @@ struct Interrupted : std::exception {};
 
 /// Has a cluster render the pictures, and hands each over with the number of its shot. Only Python can.
 using Farm =
-    std::function<void(Commission&, const Cluster&, const Warn&, const std::function<void(size_t, const Picture&)>&)>;
+    std::function<void(Commission&, const Cluster&, const Warn&, const std::function<void(size_t, const Rendering&)>&)>;
 
 /// The whole of the `glimt` command, whose name is the first word. It gives the exit status.
 [[nodiscard]] int run_program(std::span<const std::string> words, const Farm& farm = {});

@@ -19,7 +19,9 @@ Shot shot_of(nb::handle pair) {
 std::unique_ptr<Commission> commission_of(LiveScene& scene, const Settings& settings, const nb::list& pairs) {
     std::vector<Shot> shots;
     for (const nb::handle pair : pairs) shots.push_back(shot_of(pair));
-    return without_gil([&] { return std::make_unique<Commission>(scene.input(), settings, std::move(shots)); });
+    return without_gil([&] {
+        return std::make_unique<Commission>(scene.input(), settings, std::move(shots), scene.input_files(settings));
+    });
 }
 
 nb::list shots_of(const Commission& commission) {
@@ -30,7 +32,7 @@ nb::list shots_of(const Commission& commission) {
     return pairs;
 }
 
-Picture assemble(const Commission& commission, const nb::list& results, const Warn& warn) {
+Rendering assemble(const Commission& commission, const nb::list& results, const Warn& warn) {
     std::vector<std::vector<std::string_view>> parcels;
     for (const nb::handle result : results) parcels.push_back(view_of(nb::cast<nb::list>(result)));
     return without_gil([&] { return commission.assemble(parcels, warn); });
@@ -41,8 +43,8 @@ cli::Farm farm_through(nb::handle farm) {
     return [farm](Commission& commission, const cli::Cluster& cluster, const Warn& warn, const auto& deliver) {
         const nb::gil_scoped_acquire gil;
         const auto finish = [&](size_t shot, const nb::list& results) {
-            const Picture picture = assemble(commission, results, warn);
-            without_gil([&] { deliver(shot, picture); });
+            const Rendering rendering = assemble(commission, results, warn);
+            without_gil([&] { deliver(shot, rendering); });
         };
         try {
             farm(nb::cast(&commission, nb::rv_policy::reference), to_python(cluster.scheduler), cluster.workers,

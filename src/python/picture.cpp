@@ -1,4 +1,5 @@
 #include <glimt/image/write.h>
+#include <glimt/shoot/rendering.h>
 
 #include "bindings.h"
 #include "convert.h"
@@ -19,49 +20,51 @@ nb::object array_of(Image& image, nb::handle owner) {
     return std::visit(view, image.values);
 }
 
-nb::object color_of(nb::pointer_and_handle<Picture> self) {
-    Picture& picture = *self.p;
+nb::object color_of(nb::pointer_and_handle<Rendering> self) {
+    Picture& picture = self.p->picture;
     if (picture.color.channels == 3 || picture.finish.keeps_alpha) return array_of(picture.color, self.h);
     // A background must stay out of the picture until the tone map has been applied.
     auto* flat = new Image(over(picture.color, picture.finish.background));
     return array_of(*flat, nb::capsule(flat, [](void* image) noexcept { delete static_cast<Image*>(image); }));
 }
 
-nb::dict passes_of(nb::pointer_and_handle<Picture> self) {
+nb::dict arrays_of_passes(nb::pointer_and_handle<Rendering> self) {
     nb::dict passes;
-    for (auto& [pass, image] : self.p->passes) passes[to_python(name_of(pass))] = array_of(image, self.h);
+    for (auto& [pass, image] : self.p->picture.passes) passes[to_python(name_of(pass))] = array_of(image, self.h);
     return passes;
 }
 
 }  // namespace
 
 void bind_picture(nb::module_& core) {
-    nb::class_<Picture>(core, "Picture")
+    nb::class_<Rendering>(core, "Picture")
         .def("color", color_of)
-        .def("passes", passes_of)
+        .def("passes", arrays_of_passes)
+        .def("exposure", [](const Rendering& rendering) { return rendering.picture.finish.exposure; })
         .def("note",
-             [](const Picture& picture, const std::string& name) {
-                 const auto found = picture.notes.find(name);
-                 return to_python(found != picture.notes.end() ? found->second : "{}");
+             [](const Rendering& rendering, const std::string& name) {
+                 const auto found = rendering.picture.notes.find(name);
+                 return to_python(found != rendering.picture.notes.end() ? found->second : "{}");
+             })
+        .def("check_denoised",
+             [](const Rendering& rendering) {
+                 if (rendering.denoiser_failure) throw Error(*rendering.denoiser_failure);
              })
         .def("save",
-             [](const Picture& picture, nb::handle file, nb::handle warn) {
+             [](const Rendering& rendering, nb::handle file, nb::handle warn) {
                  const std::filesystem::path path = path_of(file);
-                 without_gil([&] {
-                     warn_of_lost_alpha(path, picture.finish, warn_through(warn));
-                     write_picture(path, picture);
-                 });
+                 without_gil([&] { save(rendering, path, warn_through(warn)); });
              })
         .def("png",
-             [](const Picture& picture) {
-                 const std::string bytes = without_gil([&] { return encode_picture("image.png", picture); });
+             [](const Rendering& rendering) {
+                 const std::string bytes = without_gil([&] { return encode_picture("image.png", rendering.picture); });
                  return nb::bytes(bytes.data(), bytes.size());
              })
-        .def("pack", [](const Picture& picture) { return to_python(pack(picture)); })
+        .def("pack", [](const Rendering& rendering) { return to_python(pack(rendering)); })
         .def_static("unpack", [](const nb::list& parcel) {
-            Picture picture;
-            unpack(view_of(parcel), picture);
-            return picture;
+            Rendering rendering;
+            unpack(view_of(parcel), rendering);
+            return rendering;
         });
 }
 

@@ -134,7 +134,7 @@ std::unique_ptr<LiveScene> load(nb::handle source, const nb::dict& keys, nb::han
     return without_gil([&] { return LiveScene::load(what, options, warn_through(warn)); });
 }
 
-Picture render(LiveScene& scene, const Settings& settings, nb::handle warn, nb::handle progress) {
+Rendering render(LiveScene& scene, const Settings& settings, nb::handle warn, nb::handle progress) {
     return without_gil([&] {
         return scene.render(settings, warn_through(warn), [&](double done) {
             const nb::gil_scoped_acquire gil;

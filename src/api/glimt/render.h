@@ -68,7 +68,7 @@ class Image {
     /// The pass "id".
     [[nodiscard]] Pixels<uint32_t> ids() const;
 
-    /// Writes the files that `glimt render -o` would. Throws `Error` if it cannot.
+    /// Writes the files that `glimt render -o` would. Throws `Error` if it cannot, or if the scene names one of them.
     void save(const std::filesystem::path& path) const;
 
   private:
@@ -78,6 +78,17 @@ class Image {
     explicit Image(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
 
     std::shared_ptr<const Contents> contents_;
+};
+
+/// What `Scene::render` throws if the denoiser fails, so that the render is not lost.
+class DenoiserError : public Error {
+  public:
+    DenoiserError(Message message, Image noisy) : Error(std::move(message)), noisy_(std::move(noisy)) {}
+
+    [[nodiscard]] const Image& noisy() const { return noisy_; }
+
+  private:
+    Image noisy_;
 };
 
 /// Where a ray meets a surface.

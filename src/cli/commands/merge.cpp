@@ -1,13 +1,33 @@
 #include <cli/commands/commands.h>
 #include <cli/input.h>
 #include <cli/output.h>
-#include <glimt/image/denoise.h>
 #include <glimt/image/write.h>
 #include <glimt/job/shards.h>
+#include <glimt/shoot/output_files.h>
+#include <glimt/shoot/rendering.h>
 
 #include <fmt/core.h>
 
 namespace glimt::cli {
+namespace {
+
+void check_outputs(const Merged& merged, const Arguments& arguments) {
+    const std::set<Pass> passes = passes_of(merged.picture);
+    const InputFiles shards(std::vector<std::string>(arguments.files.begin(), arguments.files.end()));
+    Claims claims;
+    for (const std::filesystem::path& output : arguments.outputs) {
+        claims.add_picture(output, passes);
+        for (const std::filesystem::path& file : files_of(output, passes)) {
+            shards.check(file, "the merge");
+            if (!is_source_of(merged.job, file)) continue;
+            throw Error({file.string()}, "the shards' scene reads this file, so it will not be overwritten",
+                        "name another file to write");
+        }
+        check_pass_files(output, passes);
+    }
+}
+
+}  // namespace
 
 ExitStatus merge(const Arguments& arguments) {
     for (const std::filesystem::path& output : arguments.outputs) check_image_path(output);
@@ -20,12 +40,15 @@ ExitStatus merge(const Arguments& arguments) {
     };
     if (arguments.denoise) require(Pass::GuideAlbedo, "--denoise");
     for (const Pass pass : arguments.passes) require(pass, fmt::format("--pass {}", name_of(pass)));
+    if (!arguments.passes.empty()) {
+        std::erase_if(picture.passes, [&](const auto& entry) {
+            return !is_guide(entry.first) && !arguments.passes.contains(entry.first);
+        });
+    }
+    check_outputs(merged, arguments);
     if (picture.passes.contains(Pass::GuideAlbedo)) {
         const Denoiser denoiser(arguments.execution.threads);
-        finish_picture(picture, &denoiser);
-    }
-    if (!arguments.passes.empty()) {
-        std::erase_if(picture.passes, [&](const auto& entry) { return !arguments.passes.contains(entry.first); });
+        check_denoised(try_to_denoise(picture, &denoiser), picture, arguments.outputs);
     }
     warn_of_lost_alpha(arguments.outputs, picture.finish, arguments);
     write_outputs(picture, arguments.outputs, fmt::format("from {} shards", arguments.files.size()), arguments);

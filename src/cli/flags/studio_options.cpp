@@ -67,10 +67,11 @@ void add_tone_options(CLI::App& command, Arguments& arguments) {
     for (const std::string_view name : tone_map_names)
         tone_maps.emplace_back(name, static_cast<ToneMap>(tone_maps.size()));
     add_choice(command, "--tonemap", arguments.tone_map, tone_maps, "Of a PNG or JPEG (none; neutral for a model)");
-    add_value(command, "--exposure", "STOPS", "Brighten a PNG or JPEG", [&](const std::string& text) {
-        constexpr double limit = Finish::exposure_limit;
-        arguments.exposure = static_cast<float>(real_number("--exposure", text, -limit, limit));
-    });
+    add_value(command, "--exposure", "STOPS", "Brighten a PNG or JPEG (0; metered for a model with lights)",
+              [&](const std::string& text) {
+                  constexpr double limit = Finish::exposure_limit;
+                  arguments.exposure = static_cast<float>(real_number("--exposure", text, -limit, limit));
+              });
 }
 
 }  // namespace glimt::cli

@@ -27,8 +27,8 @@ void render_on_show(PreviewServer& server, FileWatch& watch, Photographer& photo
         for (const std::string& file : *files) watch.add(file);  // One that is missing may yet be made.
     }
     const Shot shot = plan.shots.front();
-    const Destination destination = destination_of(shot, director->scene(), arguments);
-    photographer.check(destination, director->scene());
+    const Outputs outputs(arguments, director->scene(), {&shot, 1});
+    outputs.check_passes(shot);
     const std::shared_ptr<const Renderer> renderer(director, &director->set_up(settings_for(shot, plan.settings)));
     photographer.statistics.build = step.lap();
 
@@ -47,7 +47,7 @@ void render_on_show(PreviewServer& server, FileWatch& watch, Photographer& photo
         });
         return !watch.has_changed();
     };
-    const std::optional<Picture> finished = photographer.take(*renderer, destination, {converging.passes, show});
+    const std::optional<Picture> finished = photographer.take(*renderer, shot, outputs, {converging.passes, show});
     if (!finished) return;
     photographer.write_statistics();
     server.change([&](Exhibit& exhibit) {

@@ -8,18 +8,6 @@
 namespace glimt::cli {
 namespace {
 
-std::filesystem::path default_output(const Arguments& arguments, const Scene& scene) {
-    std::filesystem::path path = scene.output_name.empty()
-                                     ? without_gz(arguments.input).filename().replace_extension(".png")
-                                     : std::filesystem::path(scene.output_name);
-    if (const auto& shard = arguments.shard) path.replace_extension(fmt::format(".{}.shard", shard->number));
-    return path;
-}
-
-std::filesystem::path with_tag(std::filesystem::path path, const std::string& tag) {
-    return path.replace_extension("." + tag + path.extension().string());
-}
-
 /// A name from a scene must not lead to another folder. Escapes as in URLs keep different names apart.
 std::string as_file_name(const std::string& name) {
     std::string result;
@@ -30,6 +18,21 @@ std::string as_file_name(const std::string& name) {
         result += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", code);
     }
     return result.empty() ? "%" : result;
+}
+
+}  // namespace
+
+std::filesystem::path default_output(const Arguments& arguments, const Scene& scene) {
+    std::filesystem::path path = scene.output_name.empty()
+                                     ? without_gz(arguments.input).filename().replace_extension(".png")
+                                     : std::filesystem::path(scene.output_name);
+    if (const auto& shard = arguments.shard) path.replace_extension(fmt::format(".{}.shard", shard->number));
+    return path;
+}
+
+std::filesystem::path with_tag(std::filesystem::path path, const std::string& tag, int number) {
+    return path.replace_extension(
+        fmt::format(".{}{}{}", tag, number > 1 ? std::to_string(number) : "", path.extension().string()));
 }
 
 std::filesystem::path named_for(const Shot& shot, std::filesystem::path pattern, const Arguments& arguments) {
@@ -48,19 +51,6 @@ std::filesystem::path named_for(const Shot& shot, std::filesystem::path pattern,
         name.replace(at, camera_mark.size(), as_file_name(*shot.camera));
     }
     return name;
-}
-
-}  // namespace
-
-Destination destination_of(const Shot& shot, const Scene& scene, const Arguments& arguments) {
-    const bool is_one_of_many = shot.frame || arguments.all_cameras || arguments.skip_existing;
-    Destination destination{{}, {}, named_for(shot, arguments.checkpoint, arguments)};
-    for (const auto& pattern :
-         arguments.outputs.empty() ? std::vector{default_output(arguments, scene)} : arguments.outputs) {
-        const std::filesystem::path& output = destination.outputs.emplace_back(named_for(shot, pattern, arguments));
-        destination.if_interrupted.push_back(is_one_of_many ? with_tag(output, "partial") : output);
-    }
-    return destination;
 }
 
 }  // namespace glimt::cli

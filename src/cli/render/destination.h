@@ -4,16 +4,15 @@
 
 namespace glimt::cli {
 
-/// The files of one picture.
-struct Destination {
-    std::vector<std::filesystem::path> outputs;
-    /// Where an interrupted picture goes. Among many it has another name, so that it is not taken for a finished one.
-    std::vector<std::filesystem::path> if_interrupted;
-    std::filesystem::path checkpoint;
-};
+/// The output of a render that is given none.
+[[nodiscard]] std::filesystem::path default_output(const Arguments& arguments, const Scene& scene);
+
+/// x.TAG.png for x.png, or from the second on x.TAG2.png.
+[[nodiscard]] std::filesystem::path with_tag(std::filesystem::path path, const std::string& tag, int number = 1);
 
 /// A run of # in a name becomes the frame's number, and {camera} the camera's name. A name that lacks the one that it
 /// needs gets it before its extension.
-[[nodiscard]] Destination destination_of(const Shot& shot, const Scene& scene, const Arguments& arguments);
+[[nodiscard]] std::filesystem::path named_for(const Shot& shot, std::filesystem::path pattern,
+                                              const Arguments& arguments);
 
 }  // namespace glimt::cli

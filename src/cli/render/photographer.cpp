@@ -13,6 +13,7 @@
 #include <glimt/job/shards.h>
 #include <glimt/render/develop.h>
 #include <glimt/scene/missing.h>
+#include <glimt/shoot/rendering.h>
 
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -35,11 +36,8 @@ std::string samples_in_words(const Accumulation& accumulation) {
     const double noisy = 100 * share_still_noisy(accumulation);
     return fmt::format("{:.1f} samples a pixel on average and {} at most{}", mean_samples(accumulation),
                        accumulation.samples,
-                       noisy > 0 ? fmt::format(", {:.2g}% of the pixels still noisier than asked", noisy) : "");
+                       noisy > 0 ? fmt::format(", {:.3g}% of the pixels still noisier than asked", noisy) : "");
 }
-
-/// One that lives in the same place, whether or not it exists yet.
-std::filesystem::path place_of(const std::filesystem::path& path) { return weakly_canonical(absolute(path)); }
 
 }  // namespace
 
@@ -48,55 +46,33 @@ Photographer::Photographer(const Arguments& arguments)
       request_(request_of(arguments)),
       denoiser_(arguments.denoise && !arguments.shard ? std::make_unique<Denoiser>(arguments.execution.threads)
                                                       : nullptr) {
+    // A slip in a name need not wait for the scene to load.
     if (!arguments.stats.empty()) check_writable(arguments.stats);
+    if (arguments.all_cameras) return;
+    if (!arguments.checkpoint.empty()) check_writable(arguments.checkpoint);
+    std::ranges::for_each(arguments.outputs, arguments.shard ? check_writable : check_image_path);
 }
 
-std::vector<std::filesystem::path> Photographer::files_of(const Destination& destination) const {
-    std::vector<std::filesystem::path> files = destination.outputs;
-    if (arguments_.shard) return files;
-    for (const std::filesystem::path& output : destination.outputs) {
-        check_image_path(output);
-        for (const Pass pass : arguments_.passes) files.push_back(path_of_pass(output, pass));
-    }
-    return files;
-}
-
-bool Photographer::is_taken(const Destination& destination) const {
-    return std::ranges::all_of(files_of(destination), [](const std::filesystem::path& file) { return exists(file); });
-}
-
-void Photographer::check(const Destination& destination, const Scene& scene) const {
-    std::vector<std::filesystem::path> files = files_of(destination);
-    if (!arguments_.stats.empty()) files.push_back(arguments_.stats);
-    if (const std::filesystem::path& checkpoint = destination.checkpoint; !checkpoint.empty()) {
-        if (std::ranges::count(files, place_of(checkpoint), place_of) > 0) {
-            throw Error({checkpoint.string()}, "the file cannot be both the checkpoint and an output");
-        }
-        files.push_back(checkpoint);
-    }
-    for (const std::filesystem::path& file : files) {
-        check_not_among(file, scene.sources, "the scene");  // The texture of wood.obj may be wood.png.
-        check_writable(file);
-    }
-}
-
-std::optional<Picture> Photographer::take(const Renderer& renderer, const Destination& destination,
+std::optional<Picture> Photographer::take(const Renderer& renderer, const Shot& shot, const Outputs& outputs,
                                           const Onlooker& onlooker) {
     const Scene& scene = renderer.scene();
     if (statistics.pictures == 0 || !arguments_.allow_missing)
         check_missing(missing_files(scene), arguments_.allow_missing, warning_handler(arguments_));
     if (statistics.pictures == 0 && !arguments_.shard) {
-        warn_of_lost_alpha(destination.outputs, finish_of(scene.image), arguments_);
+        warn_of_lost_alpha(outputs.outputs_of(shot), finish_of(scene.image), arguments_);
     }
     const GentleInterrupts gentle;
     Stopwatch step;
     Request gathered = request_;
     gathered.passes.insert(onlooker.passes.begin(), onlooker.passes.end());
-    if (!destination.checkpoint.empty()) {
-        leftovers_.remove(destination.checkpoint);
-        for (const std::filesystem::path& file : files_of(destination)) leftovers_.remove(file);
+    const std::filesystem::path checkpoint = outputs.checkpoint_of(shot);
+    if (!checkpoint.empty()) {
+        leftovers_.remove(checkpoint);
+        for (const std::filesystem::path& output : outputs.outputs_of(shot)) {
+            for (const std::filesystem::path& file : outputs.files_of(output)) leftovers_.remove(file);
+        }
     }
-    Checkpoints checkpoints(destination.checkpoint, job_for(scene), arguments_);
+    Checkpoints checkpoints(checkpoint, job_for(scene), arguments_);
     Accumulation accumulation = checkpoints.start(renderer, gathered, most_samples(arguments_, scene));
 
     ProgressDisplay display;
@@ -129,34 +105,47 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Destin
         failure = error.message();
     }
     statistics.write += step.lap();
-    const bool is_cut_short = is_interrupted() && accumulation.samples < most_samples(arguments_, scene);
+    const int samples = accumulation.samples;
+    const bool is_stopped =
+        is_interrupted() && samples < most_samples(arguments_, scene) && share_still_noisy(accumulation) > 0;
     std::optional<Picture> picture;
-    if (!is_cut_short || !arguments_.shard) {
-        picture = deliver(accumulation, renderer, is_cut_short ? destination.if_interrupted : destination.outputs);
-    } else if (!arguments_.quiet) {
-        log_line("the shard is unfinished, so it is not written");
+    if (!is_stopped) {
+        picture = deliver(std::move(accumulation), renderer, outputs.for_finished(shot), false);
+        outputs.remove_partials(shot, samples);
+    } else if (!arguments_.shard) {
+        const Outputs::Paths paths = outputs.for_stopped(shot, samples);
+        has_left_outputs_ = paths != outputs.outputs_of(shot);
+        picture = deliver(std::move(accumulation), renderer, paths, true);
+    } else {
+        has_left_outputs_ = true;
+        if (!arguments_.quiet) log_line("the shard is unfinished, so it is not written");
     }
     if (failure) throw Error(*failure);
-    for (size_t i = 0; i < destination.outputs.size() && !is_cut_short; ++i) {
-        if (destination.if_interrupted[i] == destination.outputs[i]) continue;
-        for (const auto& stale : files_of({{destination.if_interrupted[i]}, {}, {}})) remove(stale);
-    }
     return picture;
 }
 
-Picture Photographer::deliver(const Accumulation& accumulation, const Renderer& renderer,
-                              std::span<const std::filesystem::path> outputs) {
+Picture Photographer::deliver(Accumulation accumulation, const Renderer& renderer, const Outputs::Paths& outputs,
+                              bool is_stopped) {
     Stopwatch step;
-    Picture picture = develop(accumulation, renderer, request_);
+    Picture picture;
+    try {
+        picture = develop(accumulation, renderer, request_);
+    } catch (const std::bad_alloc&) {
+        if (!arguments_.shard) write_aside(develop(accumulation, renderer, {}), outputs, "color");
+        throw;
+    }
+    if (is_stopped) note_stop(picture);
     const std::vector<Message> findings = diagnose(picture, accumulation, renderer);
     statistics.develop += step.lap();
     statistics.samples = accumulation.samples;
     statistics.mean_samples = mean_samples(accumulation);
     ++statistics.pictures;
+    const std::string samples = samples_in_words(accumulation);
+    accumulation = {};  // Its memory is better spent on denoising and encoding.
 
     if (arguments_.shard) {
         Fingerprint job = job_for(renderer.scene());
-        job["--spp"] = std::to_string(accumulation.samples);
+        job["--spp"] = std::to_string(statistics.samples);
         if (request_.passes.contains(Pass::Motion))
             job["--fps"] = fmt::to_string(renderer.scene().image.frames_per_second);
         for (const std::filesystem::path& output : outputs) {
@@ -166,24 +155,22 @@ Picture Photographer::deliver(const Accumulation& accumulation, const Renderer& 
                      request_.shard.count, statistics.total.seconds());
         }
     } else {
-        finish_picture(picture, denoiser_.get());
+        check_denoised(try_to_denoise(picture, denoiser_.get()), picture, outputs);
         statistics.denoise += step.lap();
-        write_outputs(picture, outputs,
-                      fmt::format("{}, {:.1f} s", samples_in_words(accumulation), statistics.total.seconds()),
-                      arguments_);
+        write_outputs(picture, outputs, fmt::format("{}, {:.1f} s", samples, statistics.total.seconds()), arguments_);
     }
     statistics.write += step.lap();
     for (const Message& finding : findings) warning_handler(arguments_)(finding);  // Last, since --strict throws.
     return picture;
 }
 
-Fingerprint Photographer::job_for(const Scene& scene) {
+Fingerprint Photographer::job_for(const Scene& scene) const {
     if (arguments_.checkpoint.empty() && !arguments_.shard) return {};
     return job_of(scene, sources, arguments_);
 }
 
 void Photographer::write_statistics() const {
-    if (arguments_.stats.empty()) return;
+    if (arguments_.stats.empty() || (has_left_outputs_ && exists(arguments_.stats))) return;
     const Statistics& s = statistics;
     write_file(arguments_.stats, to_line({{"seconds",
                                            {{"load", s.load},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cli/render/destination.h>
+#include <cli/render/outputs.h>
 #include <glimt/base/stopwatch.h>
 #include <glimt/image/denoise.h>
 #include <glimt/job/fingerprint.h>
@@ -33,17 +33,11 @@ class Photographer {
     /// Throws `Error` for what is sure to fail later, such as a denoiser that is missing.
     explicit Photographer(const Arguments& arguments);
 
-    /// Throws `Error` if a file cannot be written, or is one that the scene reads.
-    void check(const Destination& destination, const Scene& scene) const;
-
-    /// Whether the outputs and their passes are all there.
-    [[nodiscard]] bool is_taken(const Destination& destination) const;
-
     /// Returns what it wrote, if anything. The caller holds the checkpoint's lock.
-    std::optional<Picture> take(const Renderer& renderer, const Destination& destination,
+    std::optional<Picture> take(const Renderer& renderer, const Shot& shot, const Outputs& outputs,
                                 const Onlooker& onlooker = {});
 
-    /// If --stats is given.
+    /// If --stats is given. A stopped render that has left an earlier picture in place leaves its statistics too.
     void write_statistics() const;
 
     Statistics statistics;
@@ -51,15 +45,16 @@ class Photographer {
     Fingerprint sources;
 
   private:
-    [[nodiscard]] std::vector<std::filesystem::path> files_of(const Destination& destination) const;
-    [[nodiscard]] Fingerprint job_for(const Scene& scene);
-    Picture deliver(const Accumulation& accumulation, const Renderer& renderer,
-                    std::span<const std::filesystem::path> outputs);
+    [[nodiscard]] Fingerprint job_for(const Scene& scene) const;
+    /// Develops the picture and writes it.
+    Picture deliver(Accumulation accumulation, const Renderer& renderer, const Outputs::Paths& outputs,
+                    bool is_stopped);
 
     const Arguments& arguments_;
     Request request_;
     std::unique_ptr<Denoiser> denoiser_;
     Leftovers leftovers_;
+    bool has_left_outputs_ = false;
 };
 
 }  // namespace glimt::cli

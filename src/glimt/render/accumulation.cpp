@@ -3,6 +3,8 @@
 #include <glimt/render/accumulation.h>
 #include <glimt/render/arena.h>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace glimt {
@@ -55,7 +57,35 @@ void add_round(Accumulation& accumulation, const Renderer& renderer, const World
     });
 }
 
+/// For each pixel: the bytes of a film of that format.
+size_t film_bytes(const Renderer& renderer, FilmFormat format) {
+    format.region = {0, 0, 1, 1};
+    return renderer.make_film(format).sums.size() * sizeof(Film::Cell);
+}
+
+/// For each pixel: the bytes that `develop` takes.
+size_t picture_bytes(const Renderer& renderer, const FilmFormat& format, const Request& request) {
+    size_t channels = format.has_alpha ? 4 : 3;
+    for (const Pass pass : request.passes) channels += blank_pass(pass, 0, 0).channels;
+    const bool has_guides = request.passes.contains(Pass::GuideAlbedo);
+    return channels * sizeof(float) + (has_guides ? film_bytes(renderer, guide_format(format)) : 0);
+}
+
+/// Uses that much memory for a moment. If there is too little, a render should fail before it has traced, not after.
+void try_memory(size_t bytes) {
+    constexpr size_t page = 4096;
+    const std::unique_ptr<char[]> block = std::make_unique_for_overwrite<char[]>(bytes);  // NOLINT(*-avoid-c-arrays)
+    for (size_t at = 0; at < bytes; at += page) static_cast<volatile char&>(block[at]) = 0;
+}
+
 }  // namespace
+
+PictureTooLarge::PictureTooLarge(size_t bytes)
+    : text_(fmt::format("out of memory: the picture needs {} MB besides the scene", bytes / 1'000'000 + 1)) {}
+
+FilmFormat guide_format(const FilmFormat& format) {
+    return {.region = format.region, .has_alpha = format.has_alpha, .has_signs = format.has_signs, .is_guide = true};
+}
 
 Accumulation start_accumulation(const Renderer& renderer, const Request& request, Margin margin) {
     FilmFormat format = renderer.film_format();
@@ -64,14 +94,23 @@ Accumulation start_accumulation(const Renderer& renderer, const Request& request
     const Region region = format.region;
     if (request.noise && margin == Margin::With)
         format.region = with_whole_blocks(region, format.frame_width, format.frame_height);
-    Accumulation accumulation{request, region, renderer.make_film(format)};
-    Film& film = accumulation.film;
-    if (request.noise || request.passes.contains(Pass::Variance)) accumulation.spread.pixels.resize(film.pixel_count);
-    if (request.noise || request.shard.count > 1) film.stops.resize(film.pixel_count);
-    for (size_t pixel = 0; pixel < film.stops.size(); ++pixel) {
-        film.stops[pixel] = holds(request.shard, pixel, format.region.width) ? Film::never : 0;
+    const size_t pixels = static_cast<size_t>(format.region.width) * format.region.height;
+    const bool has_spread = request.noise || request.passes.contains(Pass::Variance);
+    const size_t to_develop = picture_bytes(renderer, format, request);
+    try {
+        Accumulation accumulation{request, region, renderer.make_film(format)};
+        Film& film = accumulation.film;
+        if (has_spread) accumulation.spread.pixels.resize(pixels);
+        if (request.noise || request.shard.count > 1) film.stops.resize(pixels);
+        for (size_t pixel = 0; pixel < film.stops.size(); ++pixel) {
+            film.stops[pixel] = holds(request.shard, pixel, format.region.width) ? Film::never : 0;
+        }
+        try_memory(pixels * to_develop);
+        return accumulation;
+    } catch (const std::bad_alloc&) {
+        throw PictureTooLarge(pixels *
+                              (film_bytes(renderer, format) + (has_spread ? sizeof(Spread::Moments) : 0) + to_develop));
     }
-    return accumulation;
 }
 
 void accumulate(Accumulation& accumulation, const Renderer& renderer, const Schedule& schedule) {

@@ -21,12 +21,28 @@ struct Accumulation {
     Pilot pilot{};
 };
 
+/// Says how much a picture needs.
+class PictureTooLarge : public std::bad_alloc {
+  public:
+    explicit PictureTooLarge(size_t bytes);
+
+    [[nodiscard]] const char* what() const noexcept override { return text_.what(); }
+
+  private:
+    /// Unlike a string, it is copied without throwing.
+    std::runtime_error text_;
+};
+
 /// Whether the film of a crop holds the neighbours that its pixels need to stop by noise as in the whole frame.
 enum class Margin : bool { Without, With };
 
-/// One with no samples yet. Throws `Error` if the image is too large.
+/// One with no samples yet. Throws `Error` if the image is too large, and `PictureTooLarge` if there is not the memory
+/// to gather and develop it.
 [[nodiscard]] Accumulation start_accumulation(const Renderer& renderer, const Request& request,
                                               Margin margin = Margin::With);
+
+/// That of the film of a denoiser's guides.
+[[nodiscard]] FilmFormat guide_format(const FilmFormat& format);
 
 /// When to stop, and whom to tell meanwhile. Samples are added in rounds that reach every pixel; their sizes follow the
 /// clock and do not change the picture.

@@ -27,9 +27,9 @@ Image trimmed(Image image, const Accumulation& accumulation) {
 void add_guides(Picture& picture, const Accumulation& accumulation, const Renderer& renderer) {
     constexpr int mirror_depth = 8;
     const int samples = std::clamp(accumulation.samples, 16, 64);
-    const FilmFormat& like = accumulation.film.format;
-    Film film = renderer.make_film(
-        {.region = accumulation.region, .has_alpha = like.has_alpha, .has_signs = like.has_signs, .is_guide = true});
+    FilmFormat format = guide_format(accumulation.film.format);
+    format.region = accumulation.region;
+    Film film = renderer.make_film(format);
     if (accumulation.request.shard.count > 1) film.stops = accumulation.film.stops;
     renderer.trace(renderer.world(mirror_depth, *renderer.stage().accelerator), film, 0, samples);
 

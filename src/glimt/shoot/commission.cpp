@@ -15,8 +15,12 @@ int blocks_in(const ImageSettings& image, const Staging& staging) {
 
 }  // namespace
 
-Commission::Commission(const Input& input, const Settings& wanted, std::vector<Shot> shots)
-    : scene(pack(input, json::Outline{})), settings(pack(wanted)), shots_(std::move(shots)) {
+Commission::Commission(const Input& input, const Settings& wanted, std::vector<Shot> shots,
+                       std::vector<std::string> input_files)
+    : scene(pack(input, json::Outline{})),
+      settings(pack(wanted)),
+      shots_(std::move(shots)),
+      input_files_(std::move(input_files)) {
     for (const auto& [camera, frame] : shots_) {
         if (!frame || (*frame >= 0 && *frame <= Settings::frame_limit)) continue;
         throw Error({}, fmt::format("the frame {} is not from 0 to the limit of {}", *frame, Settings::frame_limit));
@@ -28,7 +32,7 @@ Commission::Commission(const Input& input, const Settings& wanted, std::vector<S
     }
 }
 
-Picture Commission::assemble(std::span<const std::vector<std::string_view>> results, const Warn& warn) const {
+Rendering Commission::assemble(std::span<const std::vector<std::string_view>> results, const Warn& warn) const {
     std::vector<std::string> shards(results.size());
     std::set<std::string> said;
     for (size_t i = 0; i < results.size(); ++i) {
@@ -39,8 +43,8 @@ Picture Commission::assemble(std::span<const std::vector<std::string_view>> resu
         }
     }
     Picture picture = merge_shards(std::move(shards), warn);
-    finish_picture(picture, denoiser_.get());
-    return picture;
+    std::optional<Message> failure = try_to_denoise(picture, denoiser_.get());
+    return {std::move(picture), input_files_, std::move(failure)};
 }
 
 void Contractor::take_settings(ParcelView settings, int threads) {
@@ -53,7 +57,8 @@ Parcel Contractor::render_shard(const Shot& shot, Shard shard) {
     Settings settings = settings_for(shot, settings_);
     settings.sampling.shard = shard;
     std::vector<Message> warnings;
-    const Picture picture = scene_->render(settings, [&](const Message& message) { warnings.push_back(message); });
+    const Picture picture =
+        scene_->render(settings, [&](const Message& message) { warnings.push_back(message); }).picture;
     return pack(encode_shard(picture, shard, {}, settings.execution.accelerator), warnings);
 }
 

@@ -10,8 +10,9 @@ namespace glimt {
 /// The side that wants the pictures.
 class Commission {
   public:
-    /// Throws `Error` for a frame out of range, or a denoiser that is missing.
-    Commission(const Input& input, const Settings& wanted, std::vector<Shot> shots);
+    /// Throws `Error` for a frame out of range, or a denoiser that is missing. `input_files` go into each `Rendering`.
+    Commission(const Input& input, const Settings& wanted, std::vector<Shot> shots,
+               std::vector<std::string> input_files = {});
 
     /// What the workers need. The caller may take them.
     Parcel scene, settings;
@@ -23,10 +24,11 @@ class Commission {
 
     /// The picture, from what `render_shard` gave for each of its shards, and denoised here. It passes on each of the
     /// workers' warnings once.
-    [[nodiscard]] Picture assemble(std::span<const std::vector<std::string_view>> results, const Warn& warn) const;
+    [[nodiscard]] Rendering assemble(std::span<const std::vector<std::string_view>> results, const Warn& warn) const;
 
   private:
     std::vector<Shot> shots_;
+    std::vector<std::string> input_files_;
     int most_shards_ = 1;
     std::unique_ptr<Denoiser> denoiser_;
 };

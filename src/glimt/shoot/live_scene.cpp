@@ -7,6 +7,7 @@
 #include <glimt/render/studio.h>
 #include <glimt/scene/missing.h>
 #include <glimt/shoot/live_scene.h>
+#include <glimt/shoot/output_files.h>
 
 #include <cfenv>
 #include <thread>
@@ -39,6 +40,14 @@ Progress for_the_host(const Progress& progress) {
     };
 }
 
+/// The host program may change its working folder before it saves a picture.
+void make_paths_absolute(Scene& scene) {
+    std::error_code unknown;
+    for (auto* paths : {&scene.sources, &scene.unread}) {
+        for (std::string& path : *paths) path = std::filesystem::absolute(path, unknown).string();
+    }
+}
+
 }  // namespace
 
 std::unique_ptr<LiveScene> LiveScene::load(const Source& source, const LoadOptions& options, const Warn& warn) {
@@ -52,6 +61,7 @@ std::unique_ptr<LiveScene> LiveScene::load(const Source& source, const LoadOptio
         const auto& document = std::get<json::Document>(source);
         input = {read_scene(document, warn, &outline), document.file};
     }
+    make_paths_absolute(input.scene);
     for (const Message& message : missing_files(input.scene)) warn(about(input.name, message));
     if (const auto& size = options.staging.size) {
         resize_image(input.scene, size->front(), size->back());
@@ -91,7 +101,7 @@ Settings LiveScene::read_settings(const json::Document& options, const Warn& war
     return settings;
 }
 
-Picture LiveScene::render(const Settings& settings, const Warn& warn, const Progress& progress) {
+Rendering LiveScene::render(const Settings& settings, const Warn& warn, const Progress& progress) {
     const bool denoises = settings.sampling.denoise && !settings.sampling.shard;
     if (denoises && (!denoiser_ || denoiser_threads_ != settings.execution.threads)) {
         denoiser_ = std::make_unique<Denoiser>(settings.execution.threads);
@@ -100,8 +110,14 @@ Picture LiveScene::render(const Settings& settings, const Warn& warn, const Prog
     Picture picture = on_behalf_of(director_.name(), warn, [&](const Warn& named) {
         return director_.shoot(settings, named, for_the_host(progress));
     });
-    if (denoises) finish_picture(picture, denoiser_.get());
-    return picture;
+    std::optional<Message> failure = denoises ? try_to_denoise(picture, denoiser_.get()) : std::nullopt;
+    return {std::move(picture), input_files(settings), std::move(failure)};
+}
+
+std::vector<std::string> LiveScene::input_files(const Settings& settings) const {
+    std::vector<std::string> files = files_named_by(scene());
+    if (map_.image && map_.image == settings.staging.environment) files.push_back(map_.path.string());
+    return files;
 }
 
 void LiveScene::query(const Settings& settings, const std::function<void(const Probe&)>& ask) {
@@ -137,7 +153,9 @@ void LiveScene::move_object(const std::string& name, const json::Document& place
 }
 
 void LiveScene::set_material(const std::string& name, const json::Document& material, const Warn& warn) {
-    editor_.set_material(director_.edit(Renderer::Change::Materials), name, material, warn);
+    Scene& scene = director_.edit(Renderer::Change::Materials);
+    editor_.set_material(scene, name, material, warn);
+    make_paths_absolute(scene);
 }
 
 }  // namespace glimt

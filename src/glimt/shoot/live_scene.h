@@ -1,10 +1,10 @@
 #pragma once
 
-#include <glimt/image/denoise.h>
 #include <glimt/io/json/editor.h>
 #include <glimt/shoot/director.h>
 #include <glimt/shoot/options.h>
 #include <glimt/shoot/parcel.h>
+#include <glimt/shoot/rendering.h>
 
 namespace glimt {
 
@@ -28,7 +28,10 @@ class LiveScene {
 
     /// Denoised if the settings ask for it, unless it is a shard. `progress` is called on this thread, about ten times
     /// a second, and may throw to abandon the picture.
-    [[nodiscard]] Picture render(const Settings& settings, const Warn& warn, const Progress& progress = {});
+    [[nodiscard]] Rendering render(const Settings& settings, const Warn& warn, const Progress& progress = {});
+
+    /// The absolute paths of the files that the scene names, and of the settings' environment map.
+    [[nodiscard]] std::vector<std::string> input_files(const Settings& settings) const;
 
     /// Calls `ask` with a probe of the scene as those settings show it.
     void query(const Settings& settings, const std::function<void(const Probe&)>& ask);

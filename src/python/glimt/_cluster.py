@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from glimt import _core, _worker
 from glimt._errors import cluster_error, warn
-from glimt._image import Image
+from glimt._image import Image, rendered
 from glimt._progress import Listener, listening
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def _images(
         commission = _core.Commission.of(core, core.settings("render_distributed()", {**options, **first}, warn), shots)
     with closing(_spread(commission, client, progress)) as finished:
         for index, results in finished:
-            yield index, Image(commission.assemble(results, warn))
+            yield index, rendered(commission.assemble(results, warn))
 
 
 def _spread(

@@ -1,8 +1,14 @@
 """Exceptions and warnings. Their text is the command line's."""
 
+from __future__ import annotations
+
 import errno
 import sys
 import warnings
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from glimt._image import Image
 
 
 class Error(Exception):
@@ -13,6 +19,8 @@ class Error(Exception):
     line: int = 0
     cause: str = ""
     fix: str = ""
+    image: Image | None = None
+    """The noisy picture, if it is the denoiser that failed."""
 
 
 class InputError(Error, ValueError):

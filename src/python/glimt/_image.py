@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from glimt import _core
-from glimt._errors import warn
+from glimt._errors import Error, warn
 
 if TYPE_CHECKING:
     import numpy as np
@@ -47,6 +47,11 @@ class Image:
         return int(self._picture.note("glimt/samples"))
 
     @property
+    def exposure(self) -> float:
+        """The stops that a PNG or a JPEG of it gets: those that were asked for, or that a model was metered at."""
+        return self._picture.exposure()
+
+    @property
     def cameras(self) -> list[dict[str, Any]]:
         """Those that drew it, as a scene file would have them, with OpenCV's "K", "R" and "t"."""
         return list(json.loads(self._picture.note("glimt/cameras")))
@@ -57,7 +62,10 @@ class Image:
         return {int(number): name for number, name in json.loads(self._picture.note("glimt/ids")).items()}
 
     def save(self, path: Path) -> None:
-        """Writes the files that `glimt render -o PATH` would: .png, .jpg, .exr, .pfm or .hdr, with the passes."""
+        """Writes the files that `glimt render -o PATH` would: .png, .jpg, .exr, .pfm or .hdr, with the passes.
+
+        It refuses to replace a file that the scene names.
+        """
         self._picture.save(path, warn)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
@@ -80,6 +88,17 @@ class Image:
 
     def _repr_png_(self) -> bytes:
         return self._picture.png()
+
+
+def rendered(picture: _core.Picture) -> Image:
+    """The result of a render. If the denoiser has failed, it raises that error with the noisy image in it."""
+    image = Image(picture)
+    try:
+        picture.check_denoised()
+    except Error as error:
+        error.image = image
+        raise
+    return image
 
 
 def _unpack_image(parcel: list[bytes]) -> Image:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from glimt import _core
 from glimt._errors import warn
-from glimt._image import Image
+from glimt._image import Image, rendered
 from glimt._progress import Listener, listening
 from glimt._queries import Hits, Sightings, as_rows, empty_hits, empty_sightings, shaped
 
@@ -57,7 +57,7 @@ class Scene:
         After a second it shows a bar, unless `progress` is False or a function to call with the share that is done.
         """
         with self._turn() as core, listening(progress) as listener:
-            return Image(core.render(core.settings("render()", options, warn), warn, listener))
+            return rendered(core.render(core.settings("render()", options, warn), warn, listener))
 
     def trace(
         self,

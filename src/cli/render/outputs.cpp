@@ -1,0 +1,153 @@
+#include <cli/input.h>
+#include <cli/log.h>
+#include <cli/render/destination.h>
+#include <cli/render/outputs.h>
+#include <glimt/base/files.h>
+#include <glimt/base/text.h>
+#include <glimt/image/write.h>
+#include <glimt/job/shards.h>
+
+#include <algorithm>
+
+namespace glimt::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file whose mark speaks for `file`: a pass in PFM has none, and goes by its picture's.
+const fs::path& marked_file(const fs::path& file, const fs::path& output) {
+    return extension_of(file) == ".pfm" ? output : file;
+}
+
+Message name_is_taken(const fs::path& usual, const fs::path& other) {
+    return {{usual.string()},
+            fmt::format("this name, or that of one of its passes, is taken by a file that is not glimt's own, so the "
+                        "render goes to {}",
+                        other.string()),
+            "name the output with -o"};
+}
+
+}  // namespace
+
+Outputs::Outputs(const Arguments& arguments, const Scene& scene, std::span<const Shot> shots)
+    : arguments_(arguments),
+      passes_(arguments.shard ? std::set<Pass>{} : arguments.passes),
+      inputs_(files_named_by(scene)),
+      default_(default_output(arguments, scene)) {
+    // All the pictures of a batch get the same name. Only `for_finished` reads the files whole.
+    const auto is_taken = [&](const Shot& shot) { return !is_free(outputs_of(shot).front(), peek_mark); };
+    if (arguments.outputs.empty()) {
+        const auto first_taken = std::ranges::find_if(shots, is_taken);
+        while (std::ranges::any_of(shots, is_taken)) ++choice_;
+        if (first_taken != shots.end()) {
+            warning_handler(arguments)(
+                name_is_taken(named_for(*first_taken, default_, arguments), outputs_of(*first_taken).front()));
+        }
+    }
+    const auto check = [&](const fs::path& file) {
+        inputs_.check(file);
+        check_writable(file);
+    };
+    if (!arguments.stats.empty()) {
+        check(arguments.stats);
+        claims_.add(arguments.stats, "the statistics");
+    }
+    for (size_t i = 0; i < shots.size(); ++i) {
+        if (const fs::path checkpoint = checkpoint_of(shots[i]); !checkpoint.empty()) {
+            check(checkpoint);
+            claims_.add(checkpoint, "the checkpoint", i);
+        }
+        for (const fs::path& output : outputs_of(shots[i])) {
+            if (!arguments.shard) check_image_path(output);
+            std::ranges::for_each(files_of(output), check);
+            claims_.add_picture(output, passes_, i);
+        }
+    }
+}
+
+fs::path Outputs::checkpoint_of(const Shot& shot) const { return named_for(shot, arguments_.checkpoint, arguments_); }
+
+Outputs::Paths Outputs::outputs_of(const Shot& shot) const {
+    Paths outputs = arguments_.outputs.empty() ? Paths{default_name(choice_)} : arguments_.outputs;
+    for (fs::path& output : outputs) output = named_for(shot, output, arguments_);
+    return outputs;
+}
+
+Outputs::Paths Outputs::files_of(const fs::path& output) const { return glimt::files_of(output, passes_); }
+
+bool Outputs::are_finished(const Shot& shot) const {
+    const auto is_finished = [](const fs::path& file) {
+        return exists(file) && !peek_mark(file).value_or(Mark{}).is_stopped;
+    };
+    return std::ranges::all_of(
+        outputs_of(shot), [&](const fs::path& output) { return std::ranges::all_of(files_of(output), is_finished); });
+}
+
+void Outputs::check_passes(const Shot& shot) const {
+    if (arguments_.outputs.empty()) return;
+    for (const fs::path& output : outputs_of(shot)) check_pass_files(output, passes_);
+}
+
+Outputs::Paths Outputs::for_finished(const Shot& shot) const {
+    Paths outputs = outputs_of(shot);
+    if (!arguments_.outputs.empty()) return outputs;
+    fs::path output = outputs.front();
+    for (int choice = choice_; !is_free(output, read_mark);)
+        output = named_for(shot, default_name(++choice), arguments_);
+    // Not even --strict is worth the render.
+    if (output != outputs.front()) log_line("{}", to_string(name_is_taken(outputs.front(), output), "warning"));
+    return {output};
+}
+
+Outputs::Paths Outputs::for_stopped(const Shot& shot, int samples) const {
+    Paths outputs = outputs_of(shot);
+    for (fs::path& output : outputs) {
+        if (!is_batch(shot) && gives_way(output, samples, !arguments_.outputs.empty())) continue;
+        const fs::path whole = output;
+        int number = 0;
+        do {
+            output = with_tag(whole, "partial", ++number);
+        } while (claims_.contains(output) || !gives_way(output, samples, false));
+        if (is_batch(shot)) continue;
+        log_line("{} is left as it is, and the picture so far goes to {}", printable(whole.string()),
+                 printable(output.string()));
+    }
+    return outputs;
+}
+
+void Outputs::remove_partials(const Shot& shot, int samples) const {
+    for (const fs::path& output : outputs_of(shot)) {
+        for (int number = 1; is_present(with_tag(output, "partial", number)); ++number) {
+            const fs::path partial = with_tag(output, "partial", number);
+            if (!gives_way(partial, is_batch(shot) ? ImageSettings::spp_limit : samples, false)) continue;
+            std::error_code ignored;
+            for (const fs::path& file : files_of(partial)) remove(file, ignored);
+        }
+    }
+}
+
+fs::path Outputs::default_name(int choice) const {
+    return choice == 0 ? default_ : with_tag(default_, "glimt", choice);
+}
+
+bool Outputs::is_free(const fs::path& output, MarkReader mark_in) const {
+    return std::ranges::all_of(files_of(output), [&](const fs::path& file) {
+        if (!is_present(file)) return !inputs_.contains(file);  // The scene would read it next time.
+        return arguments_.shard ? is_shard_file(file) : mark_in(marked_file(file, output)).has_value();
+    });
+}
+
+bool Outputs::gives_way(const fs::path& output, int samples, bool is_named) const {
+    return std::ranges::all_of(files_of(output), [&](const fs::path& file) {
+        if (!is_named && inputs_.contains(file)) return false;
+        if (!is_present(file)) return true;
+        const std::optional<Mark> mark = read_mark(marked_file(file, output));
+        return mark ? mark->is_stopped && mark->samples <= samples : is_named && !is_image_file(file);
+    });
+}
+
+bool Outputs::is_batch(const Shot& shot) const {
+    return shot.frame || arguments_.all_cameras || arguments_.skip_existing;
+}
+
+}  // namespace glimt::cli

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cli/output.h>
+#include <glimt/shoot/output_files.h>
+
+namespace glimt::cli {
+
+/// Decides which files the pictures of a render go to, so that none is replaced but on purpose. See "Which files are
+/// replaced" in docs/command-line.md.
+class Outputs {
+  public:
+    using Paths = std::vector<std::filesystem::path>;
+
+    /// Warns if the default name is taken. Throws `Error` if a file cannot be written, is one that the scene names, or
+    /// would be written twice.
+    Outputs(const Arguments& arguments, const Scene& scene, std::span<const Shot> shots);
+
+    /// Empty if there is none.
+    [[nodiscard]] std::filesystem::path checkpoint_of(const Shot& shot) const;
+
+    /// As they are planned.
+    [[nodiscard]] Paths outputs_of(const Shot& shot) const;
+
+    /// An output, and the passes beside it.
+    [[nodiscard]] Paths files_of(const std::filesystem::path& output) const;
+
+    /// Whether its files are all there, and are not those of a render that was stopped.
+    [[nodiscard]] bool are_finished(const Shot& shot) const;
+
+    /// Before a shot is rendered. See `check_pass_files`.
+    void check_passes(const Shot& shot) const;
+
+    /// Where a finished picture goes. Its default name may have been taken while it was rendered.
+    [[nodiscard]] Paths for_finished(const Shot& shot) const;
+
+    /// Where the picture of a stopped render goes.
+    [[nodiscard]] Paths for_stopped(const Shot& shot, int samples) const;
+
+    /// Removes the partial pictures that a finished one has made useless.
+    void remove_partials(const Shot& shot, int samples) const;
+
+  private:
+    using MarkReader = std::optional<Mark> (*)(const std::filesystem::path&);
+
+    /// The default name for 0, and then those that take its place.
+    [[nodiscard]] std::filesystem::path default_name(int choice) const;
+    /// Whether each of its files is absent, or is glimt's own.
+    [[nodiscard]] bool is_free(const std::filesystem::path& output, MarkReader mark_in) const;
+    /// Whether each of its files is absent, or is of a stopped render with no more samples. A file that is no picture
+    /// gives way too, if the user has named it.
+    [[nodiscard]] bool gives_way(const std::filesystem::path& output, int samples, bool is_named) const;
+    [[nodiscard]] bool is_batch(const Shot& shot) const;
+
+    const Arguments& arguments_;
+    std::set<Pass> passes_;
+    InputFiles inputs_;
+    Claims claims_;
+    std::filesystem::path default_;
+    int choice_ = 0;
+};
+
+}  // namespace glimt::cli
