@@ -172,6 +172,7 @@ def test_a_tiff_that_cannot_be_read_says_why(glimt):
     assert "signed" in refusal(glimt, tiff_of(WORDS.astype("int16")))
     assert "damaged" in refusal(glimt, tiff_of(BYTES)[:200])
     assert "damaged" in refusal(glimt, tiff_of(BYTES, tags={259: [8]}))
+    assert "cut short" in refusal(glimt, tiff_of(BYTES, tags={257: [40]}))
     assert "above the limit" in refusal(glimt, tiff_of(BYTES[:5], tags={256: [20000], 257: [20000], 278: [20000]}))
 
 
@@ -196,3 +197,9 @@ def test_a_pngs_gamma_counts_unless_it_stands_for_srgb(glimt, channels):
         chunks.add(b"gAMA", gamma.to_bytes(4, "big"))
         Image.fromarray(codes.squeeze()).save(glimt.folder / "image", "PNG", pnginfo=chunks)
         assert_shows(glimt, None, np.dstack([np.ones(3) * light * alpha, np.ones((18, 20, 1)) * alpha]), tolerance)
+
+
+def test_a_tga_may_run_leftwards_and_pad_its_pixels(glimt):
+    header = b"\0\0\2" + bytes(9) + b"\x14\0\x12\0\x20\x30"
+    pixels = np.pad(BYTES[:, ::-1, 2::-1], [(0, 0), (0, 0), (0, 1)])
+    assert_shows(glimt, header + pixels.tobytes(), linear(BYTES[..., :3]))

@@ -40,8 +40,8 @@ std::optional<Imath::M44f> matrix_to_rec709(const Image& image) try {
 
 /// Little CMS's name for a layout of pixels.
 cmsUInt32Number pixel_format(int colors, int extra, size_t bytes) {
-    const int space = colors == 1 ? PT_GRAY : (colors == 3 ? PT_RGB : PT_CMYK);
-    return COLORSPACE_SH(space) | CHANNELS_SH(colors) | EXTRA_SH(extra) | BYTES_SH(bytes);
+    constexpr std::array spaces{PT_ANY, PT_GRAY, PT_ANY, PT_RGB, PT_CMYK};
+    return COLORSPACE_SH(spaces.at(colors)) | CHANNELS_SH(colors) | EXTRA_SH(extra) | BYTES_SH(bytes);
 }
 
 /// Null if the profile is damaged, or is for other channels.

@@ -176,7 +176,7 @@ class ExrReader {
 
     /// Room for the last row of one channel.
     Imf::FrameBuffer one_row(const Imf::Header& header, const std::string& name) {
-        const Imath::Box2i box = header.dataWindow();
+        const Imath::Box2i& box = header.dataWindow();
         const Imf::Channel& channel = header.channels()[name];
         row_.resize(window_of(box).width);
         Imf::FrameBuffer buffer;

@@ -1,3 +1,4 @@
+#include <glimt/image/orientation.h>
 #include <glimt/image/size.h>
 #include <glimt/image/stb.h>
 
@@ -57,6 +58,17 @@ Image decode(T* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
     return image;
 }
 
+/// Follows what stb leaves out of a TGA header's last byte: how many bits are alpha, and whether rows run leftwards.
+Image as_described(Image tga, uint8_t descriptor) {
+    auto& values = std::get<std::vector<uint8_t>>(tga.values);
+    if (tga.channels == 4 && descriptor % 16 == 0) {
+        bool is_padding = true;  // Many writers declare no alpha, and store one all the same.
+        for (size_t i = 3; i < values.size(); i += 4) is_padding = is_padding && values[i] == 0;
+        for (size_t i = 3; is_padding && i < values.size(); i += 4) values[i] = 255;
+    }
+    return upright(std::move(tga), {.starts_at_right = (descriptor & 16) != 0});
+}
+
 }  // namespace
 
 Image decode_with_stb(std::string_view bytes, const Location& file) {
@@ -74,7 +86,8 @@ Image decode_with_stb(std::string_view bytes, const Location& file) {
     const int64_t rows = std::abs(int64_t{height});  // A BMP stored from the top has a negative height.
     if (checked_pixel_count(width, rows, file) > bytes.size() * most_pixels_in_a_byte) throw cut_image(file);
     if (stbi_is_hdr_from_memory(data, size) != 0) return decode(stbi_loadf_from_callbacks, {bytes}, file);
-    return decode(stbi_load_from_callbacks, {bytes}, file);
+    Image image = decode(stbi_load_from_callbacks, {bytes}, file);
+    return may_be_tga ? as_described(std::move(image), data[17]) : std::move(image);
 }
 
 }  // namespace glimt

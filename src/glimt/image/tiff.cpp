@@ -97,9 +97,8 @@ Image read_palette(const TiffFile& tiff, const TiffLayout& layout) {
         return std::ranges::all_of(std::array{red, green, blue},
                                    [&](auto* map) { return std::all_of(map, map + entries, test); });
     };
-    const double scale = all_are([](int code) { return code < 256; })
-                             ? 257
-                             : (all_are([](int code) { return code % 256 == 0; }) ? 257.0 / 256 : 1);
+    double scale = all_are([](int code) { return code % 256 == 0; }) ? 257.0 / 256 : 1;
+    if (all_are([](int code) { return code < 256; })) scale = 257;
     Image image = read_tiles<uint16_t>(
         tiff, layout, [&](const uint8_t* line, size_t i) { return integer_sample(line, i, layout.bits); });
     const auto& indices = std::get<std::vector<uint16_t>>(image.values);
@@ -176,13 +175,11 @@ TiffLayout layout_of(const TiffFile& tiff) {
                                                : (format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID) &&
                                                      layout.bits > 0 && (layout.bits <= 16 || layout.bits == 32);
     if (!is_readable || layout.samples < layout.colors || layout.samples > sample_limit) {
-        throw Error(
-            tiff.location(),
-            fmt::format(
-                "a TIFF image cannot be read with {} {} of {} bits in a pixel", layout.samples,
-                layout.has_floats ? "floats" : (format == SAMPLEFORMAT_UINT ? "integers" : "signed or complex numbers"),
-                layout.bits),
-            "save it as grey or RGB, with unsigned integers of 8 or 16 bits, or with floats");
+        const char* integers = format == SAMPLEFORMAT_UINT ? "integers" : "signed or complex numbers";
+        throw Error(tiff.location(),
+                    fmt::format("a TIFF image cannot be read with {} {} of {} bits in a pixel", layout.samples,
+                                layout.has_floats ? "floats" : integers, layout.bits),
+                    "save it as grey or RGB, with unsigned integers of 8 or 16 bits, or with floats");
     }
     return layout;
 }
@@ -214,6 +211,10 @@ bool is_tiff(std::string_view bytes) {
 Image decode_tiff(std::string_view bytes, const Location& file) {
     const TiffFile tiff(bytes, file);
     const TiffLayout layout = layout_of(tiff);
+    // libtiff would read the strips that a file does not list from the file's start.
+    const uint32_t pieces =
+        TIFFIsTiled(tiff.get()) != 0 ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
+    if (TIFFGetStrileOffset(tiff.get(), pieces - 1) == 0) throw cut_image(file);
     Image image = read_pixels(tiff, layout);
     uint32_t size = 0;
     const char* profile = nullptr;

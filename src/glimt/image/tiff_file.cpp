@@ -18,8 +18,8 @@ TiffFile::TiffFile(std::string_view bytes, Location file) : bytes_(bytes), file_
     };
     const auto seek = [](thandle_t handle, toff_t offset, int from) -> toff_t {
         TiffFile& self = *static_cast<TiffFile*>(handle);
-        return self.position_ =
-                   offset + (from == SEEK_SET ? 0 : (from == SEEK_CUR ? self.position_ : self.bytes_.size()));
+        if (from == SEEK_END) offset += self.bytes_.size();
+        return self.position_ = from == SEEK_CUR ? self.position_ + offset : offset;
     };
     const auto size = [](thandle_t handle) -> toff_t { return static_cast<TiffFile*>(handle)->bytes_.size(); };
     const auto keep_reason = [](TIFF*, void* handle, const char*, const char* format, va_list arguments) {
