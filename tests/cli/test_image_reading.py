@@ -203,3 +203,11 @@ def test_a_tga_may_run_leftwards_and_pad_its_pixels(glimt):
     header = b"\0\0\2" + bytes(9) + b"\x14\0\x12\0\x20\x30"
     pixels = np.pad(BYTES[:, ::-1, 2::-1], [(0, 0), (0, 0), (0, 1)])
     assert_shows(glimt, header + pixels.tobytes(), linear(BYTES[..., :3]))
+
+
+def test_the_env_flag_mends_a_map_and_converts_its_colours(glimt):
+    pixels = even(0.5, 0.2, 0.1)
+    pixels[1, 1] = np.inf
+    (glimt.folder / "a.exr").write_bytes(exr_of(rgb_channels(pixels), chromaticities=ACESCG))
+    sky = {"image": {"width": 4, "height": 2, "spp": 1}, "camera": {"type": "panorama"}}
+    assert np.allclose(glimt.render(sky, "--env", "a.exr", warns=True), [0.7198, 0.1620, 0.0775], atol=2e-4)
