@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <set>
 #include <utility>
 
@@ -39,14 +40,50 @@ uint32_t SceneBuilder::default_material() {
     return *default_material_;
 }
 
-std::shared_ptr<const Image> SceneBuilder::image(const std::filesystem::path& path) {
-    std::shared_ptr<const Image>& image = images_[identity_of(path)];
-    if (!image) {
-        scene.sources.push_back(path.string());
-        image = std::make_shared<const Image>(read_image(path));
+LoadedImage SceneBuilder::image(const std::filesystem::path& path, const Location& at) {
+    LoadedImage& loaded = images_[identity_of(path)];
+    if (loaded.image || loaded.failure) return loaded;
+    add_source(path);
+    try {
+        loaded.image = std::make_shared<const Image>(read_image(path));
+    } catch (const Error& error) {
+        loaded.failure = failure_of(error, at);
     }
-    return image;
+    return loaded;
 }
+
+std::shared_ptr<const Image> SceneBuilder::image_or(const std::filesystem::path& path, const Location& at,
+                                                    Rgb<float> color) {
+    const auto [found, failure] = image(path, at);
+    return failure ? add_stand_in(*failure, color) : found;
+}
+
+std::shared_ptr<const Image> SceneBuilder::add_stand_in(Message failure, Rgb<float> color) {
+    scene.missing.push_back({std::move(failure), std::make_shared<const Image>(image_of_color(color))});
+    return scene.missing.back().stand_in;
+}
+
+void SceneBuilder::add_source(const std::filesystem::path& path) {
+    std::error_code error;
+    (is_regular_file(path, error) ? scene.sources : scene.unread).push_back(path.string());
+}
+
+Scene SceneBuilder::finish() {
+    if (!scene.unread.empty()) {
+        std::set<std::string> listed(scene.sources.begin(), scene.sources.end());
+        std::erase_if(scene.unread, [&](const std::string& path) { return !listed.insert(path).second; });
+    }
+    return std::move(scene);
+}
+
+Message failure_of(const Error& error, const Location& at) {
+    const Message& why = error.message();
+    Message failure{at, why.location.file + ": " + why.cause, why.fix, why.system_error};
+    if (why.system_error == ENOMEM) throw Error(std::move(failure));
+    return failure;
+}
+
+Image image_of_color(Rgb<float> color) { return {1, 1, 3, std::vector{color.r, color.g, color.b}}; }
 
 std::filesystem::path identity_of(const std::filesystem::path& path) {
     std::error_code error;  // Whoever reads the file reports it.

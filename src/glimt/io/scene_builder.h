@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/base/error.h>
+#include <glimt/io/listings.h>
 #include <glimt/scene/scene.h>
 
 #include <filesystem>
@@ -33,10 +34,20 @@ inline constexpr Ceiling object_ceiling{"objects", 1 << 22}, part_ceiling{"parts
     return fits(as<Vector>(frame.origin)) && fits(frame.axes.x) && fits(frame.axes.y) && fits(frame.axes.z);
 }
 
+/// An image, or why there is none.
+struct LoadedImage {
+    std::shared_ptr<const Image> image{};
+    std::optional<Message> failure{};
+};
+
+/// Stand-ins for an image of colours and for one of normals.
+inline constexpr Rgb<float> mid_grey{0.5f, 0.5f, 0.5f}, flat_normal{0.5f, 0.5f, 1};
+
 /// A scene that several files add to, and what they share. Each `add_` gives the index of what it added.
 class SceneBuilder {
   public:
     Scene scene;
+    Listings listings;
 
     [[nodiscard]] uint32_t add_shape(Shape shape);
     [[nodiscard]] uint32_t add_texture(Texture texture);
@@ -49,13 +60,32 @@ class SceneBuilder {
 
     /// Diffuse 0.5. It joins the scene when it is first asked for.
     [[nodiscard]] uint32_t default_material();
-    /// Reads each file once.
-    [[nodiscard]] std::shared_ptr<const Image> image(const std::filesystem::path& path);
+    /// The image file that is named at `at`. Each is read once.
+    [[nodiscard]] LoadedImage image(const std::filesystem::path& path, const Location& at);
+
+    /// The same, or else a stand-in of that colour.
+    [[nodiscard]] std::shared_ptr<const Image> image_or(const std::filesystem::path& path, const Location& at,
+                                                        Rgb<float> color);
+
+    /// An image of one colour, which `Scene::missing` lists in place of a file.
+    [[nodiscard]] std::shared_ptr<const Image> add_stand_in(Message failure, Rgb<float> color);
+
+    /// Lists a file among the sources if it is there to be read, and else as unread.
+    void add_source(const std::filesystem::path& path);
+
+    /// Gives up the scene, with each unread file listed once, and none that is a source.
+    [[nodiscard]] Scene finish();
 
   private:
     std::optional<uint32_t> default_material_;
-    std::map<std::filesystem::path, std::shared_ptr<const Image>> images_;
+    std::map<std::filesystem::path, LoadedImage> images_;
 };
+
+/// What an error in reading a file says, moved to the place that names the file. Throws if the cause is lack of memory,
+/// or the picture would depend on the machine.
+[[nodiscard]] Message failure_of(const Error& error, const Location& at);
+
+[[nodiscard]] Image image_of_color(Rgb<float> color);
 
 /// The same for every spelling of one file's path.
 [[nodiscard]] std::filesystem::path identity_of(const std::filesystem::path& path);

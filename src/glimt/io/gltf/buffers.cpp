@@ -37,11 +37,12 @@ std::string Buffers::read(const Field& buffer) {
     } else if (is_data_uri(uri)) {
         bytes = data_of(uri);
     } else {
-        const auto refuse = [](const Message& message) { throw Error(message); };
-        name = file_of(uri, "buffer", refuse).value_or("").string();
+        const auto [path, failure] = file_of(uri, "buffer", files_);
+        if (failure) throw Error(*failure);
+        name = path.string();
         bytes = read_file(name);
-        if (std::ranges::count(sources_, name) == 0) sources_.push_back(name);
-        if (files_.insert(identity_of(name)).second) budget_.earn(bytes.size());
+        sources_.push_back(name);
+        if (read_.insert(identity_of(name)).second) budget_.earn(bytes.size());
         budget_.spend(bytes.size(), 1, uri);
     }
     if (const size_t length = buffer["byteLength"].whole(); bytes.size() < length) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/io/gltf/budget.h>
+#include <glimt/io/model_files.h>
 
 #include <map>
 #include <set>
@@ -11,8 +12,8 @@ namespace glimt::gltf {
 class Buffers {
   public:
     /// The paths of the files that it reads are added to `sources`.
-    Buffers(std::string binary_chunk, Budget& budget, std::vector<std::string>& sources)
-        : binary_chunk_(std::move(binary_chunk)), budget_(budget), sources_(sources) {}
+    Buffers(std::string binary_chunk, Budget& budget, ModelFiles& files, std::vector<std::string>& sources)
+        : binary_chunk_(std::move(binary_chunk)), budget_(budget), files_(files), sources_(sources) {}
 
     /// The bytes of one of "bufferViews". They last as long as this does.
     [[nodiscard]] std::string_view view(const Field& view);
@@ -23,8 +24,9 @@ class Buffers {
 
     std::string binary_chunk_;
     Budget& budget_;
+    ModelFiles& files_;
     std::vector<std::string>& sources_;
-    std::set<std::filesystem::path> files_;
+    std::set<std::filesystem::path> read_;
     std::map<Field, std::string> loaded_;
 };
 

@@ -4,6 +4,7 @@
 #include <glimt/io/gltf/gltf.h>
 #include <glimt/io/gltf/meshes.h>
 #include <glimt/io/gltf/nodes.h>
+#include <glimt/io/gltf/uri.h>
 
 #include <algorithm>
 #include <utility>
@@ -38,13 +39,13 @@ bool can_place(const Frame<double>& placement) {
 /// Lists what a scene uses, and then decodes only that.
 class Reader {
   public:
-    Reader(Container& file, const ModelOptions& options, SceneBuilder& builder)
+    Reader(Container& file, const ModelOptions& options, ModelFiles& files, SceneBuilder& builder)
         : root_(file.document),
           builder_(builder),
           budget_(file.file_size),
-          buffers_(std::move(file.binary), budget_, builder.scene.sources),
+          buffers_(std::move(file.binary), budget_, files, builder.scene.sources),
           accessors_(buffers_, budget_),
-          textures_(buffers_, builder),
+          textures_(buffers_, files, builder),
           materials_(root_, options.variant, textures_, builder),
           meshes_(buffers_, accessors_, materials_, budget_, builder),
           nodes_(root_),
@@ -166,7 +167,9 @@ namespace glimt {
 Model read_gltf(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
                 const Warn& warn) {
     gltf::Container file = gltf::read_container(path, warn);
-    return gltf::Reader(file, options, builder).read(gltf::scene_of(gltf::Field(file.document), options.scene));
+    ModelFiles files(path, builder, warn);
+    gltf::mention_files(file.document, files);
+    return gltf::Reader(file, options, files, builder).read(gltf::scene_of(gltf::Field(file.document), options.scene));
 }
 
 }  // namespace glimt

@@ -106,13 +106,13 @@ class MaterialReader {
     Paint emission() {
         const double strength = extension("emissive_strength")["emissiveStrength"].clamped_or(1, 0, magnitude_limit);
         const Rgb<float> factor = field_["emissiveFactor"].color_or(0, magnitude_limit) * static_cast<float>(strength);
-        const Paint glow = paint(factor, field_["emissiveTexture"], Use::Color);
+        const Paint glow = paint(factor, field_["emissiveTexture"], Use::Emission);
         // Without its mostly black texture, the whole surface would shine.
         return field_["emissiveTexture"] && !glow.texture ? Paint{} : glow;
     }
 
     std::optional<NormalMap> normal_map(const Field& info) {
-        const std::optional<uint32_t> index = texture(info, Use::Vectors);
+        const std::optional<uint32_t> index = texture(info, Use::Normals);
         if (!index) return std::nullopt;
         look_.needs_tangents = true;
         return NormalMap{.texture = *index, .strength = static_cast<float>(info["scale"].number_or(1))};
@@ -156,7 +156,7 @@ class MaterialReader {
         surface.anisotropy = static_cast<float>(grain["anisotropyStrength"].clamped_or(0, 0, 1));
         if (surface.anisotropy > 0) {
             surface.anisotropy_radians = static_cast<float>(grain["anisotropyRotation"].number_or(0));
-            surface.anisotropy_texture = texture(grain["anisotropyTexture"], Use::Vectors);
+            surface.anisotropy_texture = texture(grain["anisotropyTexture"], Use::Anisotropy);
             look_.needs_tangents = true;
         }
     }

@@ -38,6 +38,15 @@ ImageTexture::Channel channel_of(Use use) {
     }
 }
 
+/// It leaves the factor alone, but for emission: without its mostly black texture, the whole surface would shine.
+Rgb<float> stand_in_for(Use use) {
+    if (use == Use::Normals) return flat_normal;
+    if (use == Use::Anisotropy) return {1, 0.5f, 1};
+    return grey(use == Use::Emission ? 0.0f : 1.0f);
+}
+
+bool is_in_file(const Field& image) { return !image["bufferView"] && !is_data_uri(image["uri"]); }
+
 }  // namespace
 
 Mapping read_mapping(const Field& info) {
@@ -59,60 +68,72 @@ Mapping read_mapping(const Field& info) {
 std::optional<uint32_t> Textures::add(const Field& info, Use use) {
     if (!info) return std::nullopt;
     const Field texture = info["index"].item_of("textures");
-    const Field source = texture.extension("EXT_texture_webp")["source"].otherwise(texture["source"]);
-    if (!source) {
+    const Field image = image_of(texture);
+    if (!image) {
         texture.warn("has no PNG, JPEG or WebP image, and is left out");
         return std::nullopt;
     }
-    const Field image = source.item_of("images");
-    if (!images_.contains(image)) images_[image] = find(image);
-    if (!images_[image]) return std::nullopt;
+    if (!by_field_.contains(image)) by_field_[image] = find(image);
+    const size_t encoded = by_field_[image];
+
     const Field sampler = texture["sampler"] ? texture["sampler"].item_of("samplers") : texture.nothing();
-    return builder_.add_texture(ImageTexture{.image = images_[image],
-                                             .srgb = use == Use::Color,
-                                             .channel = channel_of(use),
-                                             .wrap_u = read_wrap(sampler["wrapS"]),
-                                             .wrap_v = read_wrap(sampler["wrapT"]),
-                                             .filter = read_filter(sampler),
-                                             .mapping = read_mapping(info)});
+    const uint32_t index = builder_.add_texture(ImageTexture{.image = encoded_[encoded].image,
+                                                             .srgb = use == Use::Color || use == Use::Emission,
+                                                             .channel = channel_of(use),
+                                                             .wrap_u = read_wrap(sampler["wrapS"]),
+                                                             .wrap_v = read_wrap(sampler["wrapT"]),
+                                                             .filter = read_filter(sampler),
+                                                             .mapping = read_mapping(info)});
+    added_.push_back({index, encoded, use});
+    return index;
 }
 
-std::shared_ptr<const Image> Textures::find(const Field& image) {
-    if (const Field view = image["bufferView"]) {
-        encoded_.push_back({.field = image, .view = buffers_.view(view.item_of("bufferViews"))});
-    } else if (is_data_uri(image["uri"])) {
-        encoded_.push_back({.field = image});
-    } else {
-        return find_in_file(image);
+Field Textures::image_of(const Field& texture) {
+    const Field source = texture.extension("EXT_texture_webp")["source"].otherwise(texture["source"]);
+    if (source) return source.item_of("images");
+    // An image of an unknown kind is left out only if it is there. If not, it is missing like any other.
+    for (const char* extension : {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"}) {
+        const Field other = texture.extension(extension)["source"];
+        if (!other) continue;
+        Field image = other.item_of("images");
+        if (is_in_file(image) && file_of(image["uri"], "texture", files_).failure) return image;
     }
-    return encoded_.back().image;
+    return texture.nothing();
 }
 
-std::shared_ptr<const Image> Textures::find_in_file(const Field& image) {
-    const std::optional<std::filesystem::path> path = file_of(image["uri"], "texture", image.warnings());
-    if (!path) return nullptr;
-    std::shared_ptr<const Image>& known = files_[identity_of(*path)];
-    if (!known) {
-        builder_.scene.sources.push_back(path->string());
-        encoded_.push_back({.field = image, .path = *path});
-        known = encoded_.back().image;
+size_t Textures::find(const Field& image) {
+    Encoded encoded{.field = image};
+    if (const Field view = image["bufferView"]) encoded.view = buffers_.view(view.item_of("bufferViews"));
+    if (is_in_file(image)) encoded.file = file_of(image["uri"], "texture", files_);
+    if (const std::filesystem::path& path = encoded.file.path; !path.empty()) {
+        const auto [known, is_new] = by_path_.try_emplace(identity_of(path), encoded_.size());
+        if (!is_new) return known->second;
+        builder_.add_source(path);
     }
-    return known;
+    encoded_.push_back(std::move(encoded));
+    return encoded_.size() - 1;
 }
 
-Image Textures::decode(const Encoded& encoded) {
-    if (!encoded.path.empty()) return read_image(encoded.path);
-    const std::string bytes = encoded.field["bufferView"] ? std::string(encoded.view) : data_of(encoded.field["uri"]);
+void Textures::decode(Encoded& encoded) {
+    auto& [field, file, view, image] = encoded;
+    if (file.failure) return;
     try {
-        return decode_image(bytes, encoded.field.location());
+        *image = file.path.empty()
+                     ? decode_image(field["bufferView"] ? std::string(view) : data_of(field["uri"]), field.location())
+                     : read_image(file.path);
     } catch (const Error& error) {
-        encoded.field.fail("cannot be read: " + error.message().cause, error.message().fix);
+        file.failure = failure_of(error, field.location());
+        if (file.path.empty()) file.failure->cause = field.path() + " cannot be read: " + error.message().cause;
     }
 }
 
 void Textures::decode_images() {
-    in_parallel(encoded_.size(), [&](size_t i) { *encoded_[i].image = decode(encoded_[i]); });
-    encoded_.clear();
+    in_parallel(encoded_.size(), [&](size_t i) { decode(encoded_[i]); });
+    for (const auto& [texture, encoded, use] : added_) {
+        if (const std::optional<Message>& failure = encoded_[encoded].file.failure)
+            std::get<ImageTexture>(builder_.scene.textures[texture]).image =
+                builder_.add_stand_in(*failure, stand_in_for(use));
+    }
 }
 
 }  // namespace glimt::gltf

@@ -1,5 +1,4 @@
 #include <glimt/base/text.h>
-#include <glimt/io/find_file.h>
 #include <glimt/io/gltf/uri.h>
 
 #include <charconv>
@@ -57,6 +56,34 @@ bool has_scheme(std::string_view uri, std::string_view scheme) {
     return lower_case(uri.substr(0, scheme.size())) == scheme;
 }
 
+/// Nothing if it is on a network, or cannot be a name.
+std::optional<std::string> file_name_of(std::string_view uri, const Location& at) {
+    constexpr std::string_view local_root = "file:///";
+    if (has_scheme(uri, local_root)) uri.remove_prefix(local_root.size() - 1);
+    if (uri.starts_with("//") || uri.find("://") != std::string_view::npos) return std::nullopt;
+    const std::string name = percent_decoded(uri);
+    if (name.empty() || name.find('\0') != std::string::npos) return std::nullopt;
+    // Some exporters do not encode names, and a name may hold what looks like an escape.
+    const std::filesystem::path folder = std::filesystem::path(at.file).parent_path();
+    std::error_code error;
+    return !exists(folder / name, error) && exists(folder / uri, error) ? std::string(uri) : name;
+}
+
+void mention_files_in(const json::Node& node, const Document& document, ModelFiles& files) {
+    if (const auto* items = std::get_if<std::vector<json::Node>>(&node.data)) {
+        for (const json::Node& item : *items) mention_files_in(item, document, files);
+    }
+    const auto* members = std::get_if<std::vector<json::Member>>(&node.data);
+    if (members == nullptr) return;
+    for (const json::Member& member : *members) {
+        mention_files_in(member.value, document, files);
+        const auto* uri = std::get_if<std::string>(&member.value.data);
+        if (member.key != "uri" || uri == nullptr || has_scheme(*uri, "data:")) continue;
+        const Location at{document.file, document.has_lines ? member.value.line : 0};
+        if (const std::optional<std::string> name = file_name_of(*uri, at)) files.mention(*name, at);
+    }
+}
+
 }  // namespace
 
 bool is_data_uri(const Field& uri) { return has_scheme(uri.text(), "data:"); }
@@ -71,21 +98,13 @@ std::string data_of(const Field& uri) {
                                                     : base64_decoded(percent_decoded(data), uri);
 }
 
-std::optional<std::filesystem::path> file_of(const Field& uri, std::string_view noun, const Warn& warn) {
-    constexpr std::string_view local_root = "file:///";
-    std::string_view text = uri.text();
-    if (has_scheme(text, local_root)) text.remove_prefix(local_root.size() - 1);
-    if (text.starts_with("//") || text.find("://") != std::string_view::npos) {
-        uri.fail("is " + quote(uri.text()) + ", which is not a local file",
-                 "download it, and name it by a relative path");
-    }
-
-    std::string name = percent_decoded(text);
-    if (name.empty() || name.find('\0') != std::string::npos) uri.fail("must be the name of a file");
-    // Some exporters do not encode names, and a name may hold what looks like an escape.
-    const std::filesystem::path folder = std::filesystem::path(uri.location().file).parent_path();
-    if (std::error_code error; !exists(folder / name, error) && exists(folder / text, error)) name = text;
-    return find_file(name, uri.location(), noun, warn);
+FoundFile file_of(const Field& uri, std::string_view noun, ModelFiles& files) {
+    const Location at = uri.location();
+    if (const std::optional<std::string> name = file_name_of(uri.text(), at)) return files.find(*name, at, noun);
+    return {.failure = Message{at, uri.path() + " is " + quote(uri.text()) + ", which is not a local file",
+                               "download it, and name it by a relative path"}};
 }
+
+void mention_files(const Document& document, ModelFiles& files) { mention_files_in(document.root, document, files); }
 
 }  // namespace glimt::gltf

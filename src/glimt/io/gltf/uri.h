@@ -1,8 +1,7 @@
 #pragma once
 
 #include <glimt/io/gltf/field.h>
-
-#include <filesystem>
+#include <glimt/io/model_files.h>
 
 namespace glimt::gltf {
 
@@ -11,7 +10,10 @@ namespace glimt::gltf {
 /// The bytes that a data URI holds.
 [[nodiscard]] std::string data_of(const Field& uri);
 
-/// The file that any other URI names, as `find_file` finds it. Throws `Error` if it is on a network.
-[[nodiscard]] std::optional<std::filesystem::path> file_of(const Field& uri, std::string_view noun, const Warn& warn);
+/// The file that any other URI names. One on a network is a failure.
+[[nodiscard]] FoundFile file_of(const Field& uri, std::string_view noun, ModelFiles& files);
+
+/// Mentions the file of every "uri" in the document, also in other scenes and in unknown extensions.
+void mention_files(const Document& document, ModelFiles& files);
 
 }  // namespace glimt::gltf

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <span>
 #include <utility>
 
 namespace glimt::json {
@@ -46,22 +47,30 @@ void follow(Outline& outline, const Handle& handle, Scene& scene) {
 /// Lends the scene to the readers of a scene file.
 void read_into(Scene& scene, SceneBuilder& builder, const Warn& warn, const std::function<void(Context&)>& read) {
     Context context{warn, scene.convention, std::exchange(builder, {})};
-    const size_t sources = scene.sources.size(), textures = scene.textures.size(), media = scene.media.size();
+    const size_t sources = scene.sources.size(), unread = scene.unread.size(), missing = scene.missing.size();
+    const size_t textures = scene.textures.size(), media = scene.media.size();
     std::swap(scene, context.builder.scene);
     const auto give_back = [&] {
         std::swap(scene, context.builder.scene);
-        scene.sources.resize(sources);
         builder = std::move(context.builder);
     };
     try {
         read(context);
     } catch (...) {
         give_back();
+        scene.sources.resize(sources);
+        scene.unread.resize(unread);
+        scene.missing.resize(missing);
         scene.textures.resize(textures);
         scene.media.resize(media);
         throw;
     }
     give_back();
+    // An edit's files are no part of the input, but no output may replace them either.
+    for (const std::string& path : std::span(scene.sources).subspan(sources)) {
+        if (std::ranges::count(scene.unread, path) == 0) scene.unread.push_back(path);
+    }
+    scene.sources.resize(sources);
     if (!context.has_keyframes) return;
     scene.image.time = scene.image.time.value_or(0);
     pose(scene);
@@ -71,12 +80,18 @@ void replace_material(const Document& entry, Context& context) {
     const Value value = Value(entry).members().front();
     std::vector<Material>& materials = context.builder.scene.materials;
     for (uint32_t i = 0; i < materials.size(); ++i) context.material_indices.emplace(materials[i].name, i);
+    std::vector<MissingFile>& missing = context.builder.scene.missing;
+    const size_t missing_before = missing.size();
     const Material material = read_material(value, context);
+    if (missing.size() > missing_before) throw Error(missing[missing_before].message);
     const uint32_t first = context.material_indices.at(material.name);
     if (const auto* mix = std::get_if<MixSurface>(&material.surface);
         mix != nullptr && max(mix->first, mix->second) >= first) {
         value.fail("can only be a mix of materials that come before it in the scene");
     }
+    std::erase_if(missing, [&](const MissingFile& file) {
+        return file.material && materials[*file.material].name == material.name;
+    });
     for (Material& old : materials) {
         if (old.name != material.name) continue;
         const std::optional<MediumBoundary> boundary = material.filling ? std::nullopt : old.boundary;

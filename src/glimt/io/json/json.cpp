@@ -54,7 +54,7 @@ Scene read_root(const Value& root, const Warn& warn, Outline* outline) {
         scene.image.time = 0;
         pose(scene);
     }
-    return std::move(scene);
+    return context.builder.finish();
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ class PaintReader {
         };
         if (type == "image") {
             allow(mapping_keys, joined({sampling_keys, {"channel", "encoding"}}));
-            return add(image());
+            return add(image(stand_in()));
         }
         if (type == "checker" || type == "dots" || type == "gradient") {
             allow(mapping_keys, {"colors"});
@@ -69,12 +69,12 @@ class PaintReader {
         return add(VertexColorTexture{.is_alpha = use_ == Use::Mask});
     }
 
-    ImageTexture image() {
+    ImageTexture image(Rgb<float> stand_in) {
         const std::optional<Value> file = map_.find("texture");
         if (!file) map_.fail(R"(needs a "texture", the name of an image file)");
         const auto wrap = map_.choice_of<ImageTexture::Wrap>("wrap", {"repeat", "clamp", "black", "mirror"});
         ImageTexture texture{
-            .image = file->image(builder_),
+            .image = file->image(builder_, stand_in),
             .srgb = use_ == Use::Color,
             .channel = map_.choice_of<ImageTexture::Channel>("channel", {"color", "red", "green", "blue", "alpha"}),
             .wrap_u = wrap,
@@ -89,6 +89,12 @@ class PaintReader {
     }
 
   private:
+    /// For a missing image. It hides nothing, and does not make the whole surface glow.
+    [[nodiscard]] Rgb<float> stand_in() const {
+        if (use_ == Use::Mask) return grey(1.0f);
+        return range_.high > 1 ? Rgb<float>{} : mid_grey;
+    }
+
     Paint add(Texture texture) { return {grey(1.0f), builder_.add_texture(std::move(texture))}; }
 
     /// From black to white, unless it has "colors".
@@ -184,7 +190,7 @@ Paint read_paint(const Value& paint, Range range, Use use, SceneBuilder& builder
 
 NormalMap read_normal_map(const Value& map, SceneBuilder& builder) {
     map.allow_keys("a normal map", joined({sampling_keys, uv_keys}), {"strength"});
-    return {builder.add_texture(PaintReader(map, fraction, Use::Data, builder).image()),
+    return {builder.add_texture(PaintReader(map, fraction, Use::Data, builder).image(flat_normal)),
             static_cast<float>(map.number_or("strength", 1))};
 }
 

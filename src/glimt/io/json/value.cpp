@@ -115,9 +115,8 @@ std::filesystem::path Value::path() const {
     return std::filesystem::path(document_->file).parent_path() / name;
 }
 
-std::shared_ptr<const Image> Value::image(SceneBuilder& builder) const {
-    if (table() == nullptr || indices_ > 0)
-        return read_file_with([&](const auto& file) { return builder.image(file); });
+std::shared_ptr<const Image> Value::image(SceneBuilder& builder, Rgb<float> stand_in) const {
+    if (table() == nullptr || indices_ > 0) return builder.image_or(path(), location(), stand_in);
     const std::vector<size_t>& shape = table()->shape;
     const size_t channels = shape.size() == 3 ? shape[2] : 1;
     if (shape.size() < 2 || shape.size() > 3 || channels < 1 || channels > 4) {

@@ -106,6 +106,10 @@ class Joiner {
             for (const std::string& file : library_names(name))
                 contents_.libraries.push_back({file, at(statement.line)});
         } else {
+            if (keyword == "maplib" || keyword == "call" || keyword == "shadow_obj" || keyword == "trace_obj") {
+                for (std::string_view rest = name; !rest.empty();)
+                    contents_.other_files.push_back({std::string(words::take_word(rest)), at(statement.line)});
+            }
             unsupported_.add(at(statement.line), keyword == "f" ? "faces of fewer than 3 corners"
                                                                 : quote(statement.keyword) + " statements");
             return;

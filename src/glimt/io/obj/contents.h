@@ -50,6 +50,8 @@ struct Contents {
     std::vector<Mention> materials{};
     /// The MTL files.
     std::vector<Mention> libraries{};
+    /// Those that statements which are left out name.
+    std::vector<Mention> other_files{};
 };
 
 /// Gives `visit` a span of the corners of each of the run's faces.

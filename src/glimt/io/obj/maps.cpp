@@ -1,4 +1,3 @@
-#include <glimt/io/find_file.h>
 #include <glimt/io/obj/maps.h>
 
 #include <tbb/parallel_for.h>
@@ -88,15 +87,15 @@ Vector2<float> pair_of(std::span<const double, 3> values) {
 }  // namespace
 
 std::optional<Map> Maps::find(const Mention& file, const tinyobj::texture_option_t& options, Kind kind) {
-    const auto [entry, is_new] = images_.try_emplace({file.location.file, file.name});
-    if (is_new) entry->second = find_image(file.name, file.location, builder_, warn_);
-    if (!entry->second) return std::nullopt;
-
+    const auto [image, failure] = files_.image(file.name, file.location);
+    if (failure) {
+        Scene& scene = builder_.scene;
+        scene.missing.push_back({.message = *failure, .material = static_cast<uint32_t>(scene.materials.size())});
+        return std::nullopt;
+    }
     const auto wrap = options.clamp ? ImageTexture::Wrap::Clamp : ImageTexture::Wrap::Repeat;
-    ImageTexture texture{.image = entry->second,
-                         .srgb = kind == Kind::Color && options.colorspace != "linear",
-                         .wrap_u = wrap,
-                         .wrap_v = wrap};
+    ImageTexture texture{
+        .image = image, .srgb = kind == Kind::Color && options.colorspace != "linear", .wrap_u = wrap, .wrap_v = wrap};
     texture.mapping.scale = pair_of(options.scale);
     texture.mapping.offset = pair_of(options.origin_offset);
     if (kind == Kind::Mask) texture = as_mask(texture);

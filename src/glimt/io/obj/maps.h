@@ -1,7 +1,6 @@
 #pragma once
 
 #include <glimt/io/obj/mtl.h>
-#include <glimt/io/scene_builder.h>
 
 #include <map>
 #include <tuple>
@@ -21,9 +20,9 @@ class Maps {
   public:
     enum class Kind : uint8_t { Color, Data, Mask };
 
-    Maps(SceneBuilder& builder, const Warn& warn) : builder_(builder), warn_(warn) {}
+    Maps(SceneBuilder& builder, ModelFiles& files) : builder_(builder), files_(files) {}
 
-    /// Nothing, after one warning, if the image is missing or cannot be read.
+    /// A map of the material that the scene gets next. Nothing if its image joins `Scene::missing`.
     [[nodiscard]] std::optional<Map> find(const Mention& file, const tinyobj::texture_option_t& options, Kind kind);
 
     /// `value` times the map.
@@ -34,9 +33,7 @@ class Maps {
 
   private:
     SceneBuilder& builder_;
-    const Warn& warn_;
-    /// By the naming file and the name; null for one that has had its warning.
-    std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>> images_;
+    ModelFiles& files_;
     std::map<std::tuple<const Image*, ImageTexture::Channel, ImageTexture::Wrap, float>, std::shared_ptr<const Image>>
         normals_of_heights_;
 };

@@ -1,6 +1,5 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
-#include <glimt/io/find_file.h>
 #include <glimt/io/obj/digest.h>
 #include <glimt/io/obj/maps.h>
 #include <glimt/io/obj/materials.h>
@@ -17,7 +16,8 @@ namespace {
 struct Context {
     SceneBuilder& builder;
     const Warn& warn;
-    Maps maps{builder, warn};
+    ModelFiles files;
+    Maps maps{builder, files};
     /// A texture, if the model has them.
     std::optional<uint32_t> vertex_colors{};
     Digest unmapped{};
@@ -80,8 +80,10 @@ class Translator {
     }
 
     Paint emission() {
-        return mapped(color("Ke", mtl_.emission, magnitude_limit),
-                      find_map("map_Ke", mtl_.emissive_texname, mtl_.emissive_texopt, Kind::Color));
+        const Rgb<float> ke = color("Ke", mtl_.emission, magnitude_limit);
+        const std::optional<Map> map = find_map("map_Ke", mtl_.emissive_texname, mtl_.emissive_texopt, Kind::Color);
+        // Without its mostly black map, the whole surface would shine.
+        return has("map_Ke") && !map ? Paint{} : mapped(ke, map);
     }
 
     Paint opacity() {
@@ -210,47 +212,64 @@ bool read_libraries(const Contents& contents, const std::filesystem::path& model
                     Context& context) {
     const auto read = [&](const std::filesystem::path& path) {
         context.builder.scene.sources.push_back(path.string());
-        entries.merge(read_mtl(path));
+        entries.merge(read_mtl(path, context.files));
     };
     bool found_all = true;
     std::set<std::string> seen;
     for (const auto& [name, location] : contents.libraries) {
         if (!seen.insert(name).second) continue;
-        const std::optional<std::filesystem::path> path = find_file(name, location, "MTL file", context.warn);
-        found_all = found_all && path;
-        if (path) read(*path);
+        const auto [path, failure] = context.files.find(name, location, "MTL file");
+        if (failure) {
+            context.warn(*failure);
+            found_all = false;
+        } else {
+            read(path);
+        }
     }
     // People rename both files, and not the one's name within the other.
     const std::filesystem::path namesake = without_gz(model).replace_extension(".mtl");
     const bool has_names = std::ranges::any_of(contents.materials, [](const Mention& m) { return !m.name.empty(); });
     if (std::error_code error; entries.empty() && has_names && is_regular_file(namesake, error)) {
         if (!found_all) context.warn({{model.string()}, quote(namesake.filename().string()) + " is read in its place"});
+        context.files.mention(namesake.filename().string(), {model.string()});
         read(namesake);
     }
     return found_all;
 }
 
-const MtlEntry* find_entry(const MtlLibrary& entries, const std::string& name) {
-    auto entry = entries.find(name);
-    if (entry == entries.end()) {
-        entry = std::ranges::find(entries, lower_case(name), [](const auto& other) { return lower_case(other.first); });
+/// Finds an entry by its name, or else in any letter case.
+class Entries {
+  public:
+    explicit Entries(const MtlLibrary& library) : library_(library) {
+        for (const auto& [name, entry] : library) folded_.try_emplace(lower_case(name), &entry);
     }
-    return entry != entries.end() ? &entry->second : nullptr;
-}
+
+    [[nodiscard]] const MtlEntry* find(const std::string& name) const {
+        if (const auto exact = library_.find(name); exact != library_.end()) return &exact->second;
+        const auto alike = folded_.find(lower_case(name));
+        return alike != folded_.end() ? alike->second : nullptr;
+    }
+
+  private:
+    const MtlLibrary& library_;
+    std::map<std::string, const MtlEntry*> folded_;
+};
 
 }  // namespace
 
 std::vector<uint32_t> add_materials(const Contents& contents, const std::filesystem::path& path, SceneBuilder& builder,
                                     const Warn& warn) {
-    Context context{builder, warn};
-    MtlLibrary entries;
-    const bool found_all = read_libraries(contents, path, entries, context);
+    Context context{builder, warn, {path, builder, warn}};
+    for (const auto& [name, location] : contents.other_files) context.files.mention(name, location);
+    MtlLibrary library;
+    const bool found_all = read_libraries(contents, path, library, context);
+    const Entries entries(library);
     const bool has_colors = !contents.colors.empty();
 
     Digest undefined;
     std::vector<uint32_t> indices;
     for (const auto& [name, location] : contents.materials) {
-        const MtlEntry* entry = find_entry(entries, name);
+        const MtlEntry* entry = entries.find(name);
         // Blender writes these for faces without a material.
         if (entry == nullptr && (name.empty() || name == "(null)" || name == "None")) {
             indices.push_back(add_plain_material(has_colors, builder));

@@ -87,10 +87,11 @@ std::string with_options_first(std::string_view arguments) {
 
 class EntryReader {
   public:
-    explicit EntryReader(const Statements& in) : in_(in) {}
+    EntryReader(const Statements& in, ModelFiles& files) : in_(in), files_(files) {}
 
     void take_statement() {
         const Keyword* known = find_keyword(in_.keyword());
+        if (known == nullptr || known->form == Form::Ignored) mention_file();
         if (known == nullptr) {
             const bool is_off = in_.arguments().size() == 1 && words::to_number(in_.arguments()[0]) == 0.0;
             if (!is_off) leave_unread(std::string(in_.keyword()));
@@ -115,6 +116,19 @@ class EntryReader {
   private:
     void leave_unread(std::string name) { entry_.unread.push_back({std::move(name), in_.location()}); }
 
+    /// For a statement that is not read, and may be a map. A malformed one is no error.
+    void mention_file() {
+        const std::string arguments = with_options_first(in_.name());
+        std::string_view rest = arguments;
+        while (rest.starts_with('-') && rest.find_first_of(" \t") != std::string::npos) {
+            take_word(rest);
+            take_word(rest);
+            for (std::string_view after = rest; words::to_number(take_word(after)) && !after.empty();) rest = after;
+        }
+        const bool is_numeric = rest.find_first_not_of("+-.,0123456789eE \t") == std::string::npos;
+        if (!is_numeric && rest.find('.') != std::string::npos) files_.mention(std::string(rest), in_.location());
+    }
+
     void add(std::string_view keyword, const std::string& arguments) {
         tidy_ += fmt::format("{}{}\n", keyword, arguments);
         entry_.given.insert_or_assign(std::string(keyword), in_.location());
@@ -125,6 +139,7 @@ class EntryReader {
         const std::span given = in_.arguments();
         if (!given.empty() && (given[0] == "spectral" || given[0] == "xyz" || given[0] == "-halo")) {
             leave_unread(fmt::format("{} {}", keyword, given[0]));
+            if (given[0] == "spectral" && given.size() > 1) files_.mention(std::string(given[1]), in_.location());
             return;
         }
         for (const std::string_view word : given) (void)in_.number(word);
@@ -177,20 +192,23 @@ class EntryReader {
         std::string_view rest = arguments;
         std::string options = " -imfchan ?";  // Without it, tinyobjloader reports a channel that nobody chose.
         while (rest.starts_with('-') && rest.find_first_of(" \t") != std::string::npos) options += take_option(rest);
-        if (!rest.empty()) add(keyword, fmt::format("{} {}", options, rest));  // Exporters write empty slots.
+        if (rest.empty()) return;  // Exporters write empty slots.
+        add(keyword, fmt::format("{} {}", options, rest));
+        files_.mention(std::string(rest), in_.location());
     }
 
     const Statements& in_;
+    ModelFiles& files_;
     std::string tidy_;
     MtlEntry entry_;
 };
 
 }  // namespace
 
-MtlLibrary read_mtl(const std::filesystem::path& path) {
+MtlLibrary read_mtl(const std::filesystem::path& path, ModelFiles& files) {
     const std::string text = words::with_plain_spaces(read_text_file(path, IfEmpty::Accept));
     Statements in(words::without_padding(text), path.string());
-    EntryReader reader(in);
+    EntryReader reader(in, files);
     MtlLibrary library;
     std::string name;
     while (in.next()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/io/model_files.h>
 #include <glimt/io/obj/contents.h>
 
 #include <tiny_obj_loader.h>
@@ -24,7 +25,8 @@ struct MtlEntry {
 
 using MtlLibrary = std::map<std::string, MtlEntry>;
 
-/// The materials of an MTL file by name; of two with one name, the first. Throws `Error`.
-[[nodiscard]] MtlLibrary read_mtl(const std::filesystem::path& path);
+/// The materials of an MTL file by name; of two with one name, the first. It mentions every file that is named
+/// to `files`. Throws `Error`.
+[[nodiscard]] MtlLibrary read_mtl(const std::filesystem::path& path, ModelFiles& files);
 
 }  // namespace glimt::obj

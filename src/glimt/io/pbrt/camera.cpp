@@ -78,7 +78,7 @@ void read_realistic(Draft& draft, Statement& statement, double unit, CameraDraft
     const std::optional<ThinLens> lens = read_lens_system(draft, statement);
     substitute(draft, statement, "realistic",
                lens ? "a thin lens of its focal length and aperture is used"
-                    : "its lens file is missing or forms no image, and a pinhole of 50 mm is used");
+                    : "without a lens that forms an image, a pinhole of 50 mm is used");
     result.film_distance = 0.05;
     if (!lens) return;
     const double distance = max(focus - lens->focal_length, 2 * lens->focal_length);  // pbrt's is from the film.

@@ -5,26 +5,76 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <fstream>
+
 namespace glimt::pbrt {
 
-std::filesystem::path existing_file(const Draft& draft, const std::string& name, const Location& at) {
+const std::filesystem::path& path_of(Draft& draft, const std::string& name) {
+    const auto [entry, is_new] = draft.paths.try_emplace(name);
+    if (is_new) {
+        entry->second = identity_of(draft.folder / name);
+        draft.scene.unread.push_back(entry->second.string());
+    }
+    return entry->second;
+}
+
+void mention_files(Draft& draft, const Statement& statement) {
+    constexpr std::array names{"filename", "normalmap",        "lensfile",
+                               "aperture", "emissionfilename", "msereferenceimage"};
+    if (statement.keyword == "Film") return;  // Its file is the output.
+    for (const Parameter& parameter : statement.parameters.all()) {
+        if (parameter.type != Type::String || std::ranges::count(names, parameter.name) == 0) continue;
+        for (const std::string& name : parameter.strings) {
+            if (!name.empty()) path_of(draft, name);
+        }
+    }
+}
+
+const std::filesystem::path& existing_file(Draft& draft, const std::string& name, const Location& at) {
+    const std::filesystem::path& path = path_of(draft, name);
     std::error_code error;
-    std::filesystem::path path = std::filesystem::canonical(draft.folder / name, error);
-    if (!error && !std::filesystem::is_regular_file(path, error)) throw Error(at, quote(name) + " is not a file");
-    if (error)
-        throw Error(at, fmt::format("cannot read {}: {}", quote((draft.folder / name).string()), error.message()));
-    return path;
+    if (is_regular_file(path, error)) return path;
+    if (!error) throw Error(at, quote(name) + " is not a file");
+    throw Error(at, fmt::format("cannot read {}: {}", quote(path.string()), error.message()));
 }
 
-std::filesystem::path named_file(Draft& draft, Statement& statement) {
-    const std::string name = statement.parameters.text("filename");
+std::string file_name(Statement& statement) {
+    std::string name = statement.parameters.text("filename");
     if (name.empty()) throw Error(statement.location, statement.keyword + " needs a \"string filename\" here");
-    return existing_file(draft, name, locate(statement, "filename"));
+    return name;
 }
 
-std::vector<double> read_number_file(Draft& draft, const std::filesystem::path& path) {
-    const std::string text = read_text_file(path);
-    draft.scene.sources.push_back(path.string());
+std::optional<Message> check_file(Draft& draft, const std::string& name, const Location& at) {
+    constexpr size_t largest_pointer = 1024;  // Of Git LFS. A volume is too large to read for nothing.
+    if (name.empty()) return std::nullopt;
+    const std::filesystem::path& path = path_of(draft, name);
+    std::error_code error;
+    if (file_size(path, error) > largest_pointer && !error && std::ifstream(path)) return std::nullopt;
+    try {
+        (void)read_file(path, IfEmpty::Accept);
+    } catch (const Error& why) {
+        return failure_of(why, at);
+    }
+    return std::nullopt;
+}
+
+Paint stand_in_paint(Draft& draft, Statement& statement, Rgb<float> color) {
+    const auto failure = check_file(draft, statement.parameters.text("filename"), locate(statement, "filename"));
+    if (!failure) return {color};
+    return {color, draft.add_texture(ImageTexture{.image = draft.add_stand_in(*failure, grey(1.0f))})};
+}
+
+std::optional<std::vector<double>> read_number_file(Draft& draft, const std::filesystem::path& path,
+                                                    const Location& at) {
+    draft.add_source(path);
+    std::string text;
+    try {
+        text = read_text_file(path);
+    } catch (const Error& error) {
+        draft.scene.missing.push_back({failure_of(error, at)});
+        return std::nullopt;
+    }
     std::vector<double> numbers;
     for (Tokenizer tokens(text, path.string()); tokens.peek().kind != Token::Kind::End;) {
         numbers.push_back(tokens.next_number());
@@ -32,14 +82,22 @@ std::vector<double> read_number_file(Draft& draft, const std::filesystem::path& 
     return numbers;
 }
 
-std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path) {
+std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path, const Location& at,
+                                           Rgb<float> color) {
     std::shared_ptr<const Image>& known = draft.images[path];
     if (known) return known;
-    draft.scene.sources.push_back(path.string());
+    draft.add_source(path);
     const auto image = std::make_shared<Image>();
-    draft.backlog.start([image, path] {
-        *image = read_image(path);
-        return [](const Warn&) {};
+    draft.backlog.start([&scene = draft.scene, image, path, at, color]() -> Backlog::Step {
+        try {
+            *image = read_image(path);
+            return [](const Warn&) {};
+        } catch (const Error& error) {
+            *image = image_of_color(color);
+            return [&scene, file = MissingFile{failure_of(error, at), image}](const Warn&) {
+                scene.missing.push_back(file);
+            };
+        }
     });
     return known = image;
 }

@@ -65,10 +65,12 @@ bool has_transparency(const Image& image) {
 bool takes_an_encoding(const std::filesystem::path& path) { return extension_of(path) == ".png"; }
 
 uint32_t add_image_map(Draft& draft, Statement& statement, const Mapping& mapping, bool is_float) {
-    const std::filesystem::path path = named_file(draft, statement);
+    const std::filesystem::path path = path_of(draft, file_name(statement));
     const std::optional<float> gamma = read_gamma(draft, statement, path);
-    ImageTexture texture{
-        .image = request_image(draft, path), .srgb = !gamma, .mapping = mapping, .gamma = gamma.value_or(1)};
+    ImageTexture texture{.image = request_image(draft, path, locate(statement, "filename"), mid_grey),
+                         .srgb = !gamma,
+                         .mapping = mapping,
+                         .gamma = gamma.value_or(1)};
     texture.wrap_u = texture.wrap_v = read_wrap(draft, statement);
     // The other filters differ only in how they average what a pixel's samples average anyway.
     const std::string filter = read_filter_name(statement);

@@ -28,6 +28,7 @@ void Interpreter::run(const std::filesystem::path& path, Order order) {
         run_pass(path, Pass::Contents);
     }
     for (const auto& [statement, placement] : early_instances_) objects_.add_instance(statement, placement);
+    media_.report_missing();
 }
 
 void Interpreter::run_pass(const std::filesystem::path& path, Pass pass) {
@@ -88,6 +89,7 @@ void Interpreter::execute(const Directive& directive, Statement& statement) {
     }
     if (!takes_part(directive.pass)) return;
     if (pass_ == Pass::Every && refers_forward(statement)) throw ForwardReference();
+    mention_files(draft_, statement);
     prepare_colors(draft_, statement.parameters, *state_->color_space);
     if (directive.attributes != nullptr) statement.parameters.add_defaults(state_->attributes[directive.attributes]);
     (this->*directive.action)(statement);

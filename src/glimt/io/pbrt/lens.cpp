@@ -7,9 +7,16 @@ namespace glimt::pbrt {
 std::optional<ThinLens> read_lens_system(Draft& draft, Statement& statement) {
     constexpr double millimetre = 1e-3;
     const double stop = statement.parameters.number("aperturediameter", 1, positive);
-    const std::filesystem::path path = draft.folder / statement.parameters.text("lensfile");
-    if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return std::nullopt;
-    const std::vector<double> rows = read_number_file(draft, path);
+    // Its "aperture" is a file, or one of pbrt's own shapes.
+    const std::string aperture = statement.parameters.text("aperture");
+    if (aperture != "gaussian" && aperture != "square" && aperture != "pentagon" && aperture != "star") {
+        if (auto failure = check_file(draft, aperture, locate(statement, "aperture")))
+            draft.scene.missing.push_back({*std::move(failure)});
+    }
+    const std::string name = statement.parameters.text("lensfile");
+    if (name.empty()) return std::nullopt;
+    const std::vector<double> rows =
+        read_number_file(draft, draft.folder / name, locate(statement, "lensfile")).value_or(std::vector<double>{});
     if (rows.size() % 4 != 0) {
         throw Error(locate(statement, "lensfile"),
                     fmt::format("a lens file takes numbers in groups of 4, but this has {}", rows.size()));

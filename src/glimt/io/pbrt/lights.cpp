@@ -1,4 +1,3 @@
-#include <glimt/image/read.h>
 #include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/lights.h>
 #include <glimt/io/pbrt/spectra.h>
@@ -38,10 +37,9 @@ std::shared_ptr<const Image> read_light_map(Draft& draft, Statement& statement, 
         throw Error(statement.location, R"(a light takes "L" or "filename", but not both)",
                     R"(use "float scale" to dim or brighten a map)");
     }
-    const std::filesystem::path path = named_file(draft, statement);
-    if (!now) return request_image(draft, path);
-    draft.scene.sources.push_back(path.string());
-    return std::make_shared<Image>(read_image(path));
+    const std::filesystem::path& path = path_of(draft, file_name(statement));
+    const Location& at = locate(statement, "filename");
+    return now ? draft.image_or(path, at, grey(1.0f)) : request_image(draft, path, at, grey(1.0f));
 }
 
 /// Over the map, times `weight(point)`.

@@ -217,7 +217,7 @@ SurfaceModel read_surface(Draft& draft, Statement& statement, const std::string&
         return surface;
     }
     substitute(draft, statement, kind, "a grey diffuse material is used");
-    return DiffuseSurface{};
+    return DiffuseSurface{stand_in_paint(draft, statement, mid_grey)};
 }
 
 }  // namespace

@@ -7,7 +7,10 @@ namespace glimt::pbrt {
 void Media::define(Statement& statement, const Frame<double>& placement) {
     const std::string& name = statement.strings[0];
     if (named_.contains(name)) throw Error(statement.location, "medium " + quote(name) + " is already defined");
-    named_.emplace(name, Named{read_medium(draft_, statement, placement)});
+    Named named{read_medium(draft_, statement, placement)};
+    if (statement.parameters.text("type") == "nanovdb")
+        named.failure = check_file(draft_, statement.parameters.text("filename"), locate(statement, "filename"));
+    named_.emplace(name, std::move(named));
 }
 
 MediumBoundary Media::boundary(const Statement& statement) {
@@ -24,6 +27,12 @@ bool Media::settle() {
     return false;
 }
 
+void Media::report_missing() const {
+    for (const auto& [name, named] : named_) {
+        if (named.failure && named.index && !ignored_) draft_.scene.missing.push_back({*named.failure});
+    }
+}
+
 std::optional<uint32_t> Media::index_of(const std::string& name, const Location& at) {
     if (name.empty()) return std::nullopt;
     const auto entry = named_.find(name);
@@ -35,7 +44,7 @@ std::optional<uint32_t> Media::index_of(const std::string& name, const Location&
         warn_of_integrator(at);
         return std::nullopt;
     }
-    auto& [medium, index] = entry->second;
+    auto& [medium, failure, index] = entry->second;
     if (index) return index;
     Ceiling{"media", medium_limit}.check(draft_.scene.media.size() + 1, at);
     if (!first_use_) first_use_ = at;

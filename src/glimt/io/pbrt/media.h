@@ -18,9 +18,14 @@ class Media {
     /// For `WorldBegin`, when the integrator is known. False if it takes no notice of media; they then leave the scene.
     [[nodiscard]] bool settle();
 
+    /// Adds the missing files of the media that are in the scene to it.
+    void report_missing() const;
+
   private:
     struct Named {
         Medium medium;
+        /// Why the file of its grid cannot be read.
+        std::optional<Message> failure{};
         std::optional<uint32_t> index{};
     };
 

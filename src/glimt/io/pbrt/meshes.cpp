@@ -130,7 +130,7 @@ FacetedMesh read_bilinear_mesh(Statement& statement) {
 }
 
 FacetedMesh read_ply_mesh(Draft& draft, Statement& statement) {
-    const std::filesystem::path path = named_file(draft, statement);
+    const std::filesystem::path path = existing_file(draft, file_name(statement), locate(statement, "filename"));
     draft.scene.sources.push_back(path.string());
     FacetedMesh ply =
         load_ply(path, [&](const Message& message) { draft.backlog.defer([=](const Warn& warn) { warn(message); }); });
@@ -155,7 +155,7 @@ bool flatten(Mesh& mesh, const Frame<double>& transform, const Location& at) {
 }
 
 uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double>& axes) {
-    const std::filesystem::path path = named_file(draft, statement);
+    const std::filesystem::path path = existing_file(draft, file_name(statement), locate(statement, "filename"));
     const std::optional<Displacement> displacement = read_displacement(draft, statement, axes);
     if (!displacement && draft.meshes.contains(path)) return draft.meshes[path];
     draft.scene.sources.push_back(path.string());

@@ -56,11 +56,14 @@ void read_spectrum_file(Draft& draft, Parameter& parameter) {
     check_single(parameter);
     const std::string& name = parameter.strings[0];
     if (named_spectrum(name) || is_sensor_curve(name)) return;
-    if (std::error_code error; !std::filesystem::exists(draft.folder / name, error)) {
+    const std::filesystem::path& path = path_of(draft, name);
+    if (std::error_code error; name.find_first_of("./") == std::string::npos && !exists(path, error)) {
         throw Error(parameter.location, quote(name) + " is neither a file nor one of pbrt's spectra",
                     suggest(name, spectrum_names()));
     }
-    parameter.numbers = read_number_file(draft, existing_file(draft, name, parameter.location));
+    std::optional<std::vector<double>> numbers = read_number_file(draft, path, parameter.location);
+    if (!numbers) return;
+    parameter.numbers = *std::move(numbers);
     if (parameter.numbers.empty() || parameter.numbers.size() % 2 != 0) {
         throw Error(parameter.location,
                     fmt::format("{} must hold pairs of a wavelength and a value, but has {} numbers", quote(name),
@@ -139,9 +142,9 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog) {
         return cast<float>(Rgb<double>{channel(0), channel(1), channel(2)});
     }
     if (!parameter.strings.empty()) {
-        const std::optional<Rgb<float>> colour = named_spectrum(parameter.strings[0]);
-        if (!colour) backlog.warn(parameter.location, "a sensor's spectrum is not supported; the default is used");
-        return colour;
+        if (is_sensor_curve(parameter.strings[0]))
+            backlog.warn(parameter.location, "a sensor's spectrum is not supported; the default is used");
+        return named_spectrum(parameter.strings[0]);
     }
     const Spectrum spectrum =
         parameter.type == Type::Blackbody ? blackbody_spectrum(parameter) : sampled_spectrum(parameter);

@@ -46,7 +46,7 @@ class TextureReader {
         if (kind == "windy") return add(NoiseTexture{NoiseTexture::Kind::Windy, from_world()});
         if (kind == "marble") return marble();
         substitute(draft_, statement_, kind, "a constant 0.5 times its scale is used");
-        return {grey(0.5f * number("scale", 1))};
+        return stand_in_paint(draft_, statement_, grey(0.5f * number("scale", 1)));
     }
 
   private:
@@ -197,8 +197,9 @@ void define_texture(Draft& draft, Statement& statement, const Frame<double>& tra
 std::optional<NormalMap> normal_map(Draft& draft, Statement& statement) {
     const std::string name = statement.parameters.text("normalmap");
     if (name.empty()) return std::nullopt;
-    const std::filesystem::path path = existing_file(draft, name, locate(statement, "normalmap"));
-    const ImageTexture texture{.image = request_image(draft, path), .srgb = !takes_an_encoding(path)};
+    const std::filesystem::path path = path_of(draft, name);
+    const ImageTexture texture{.image = request_image(draft, path, locate(statement, "normalmap"), flat_normal),
+                               .srgb = !takes_an_encoding(path)};
     return NormalMap{draft.add_texture(texture)};
 }
 

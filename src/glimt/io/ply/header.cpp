@@ -1,3 +1,4 @@
+#include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/io/ply/header.h>
 #include <glimt/io/words.h>
@@ -95,6 +96,21 @@ char take_magic(std::string_view& bytes, Location& at) {
     return bytes.starts_with("\r\n") ? '\n' : whole[whole.size() - bytes.size() - 1];
 }
 
+/// MeshLab puts the PLY file's name, without its extension, in place of "<this>" in any letter case.
+TextureFile texture_file(std::string_view text, const Location& at) {
+    constexpr std::string_view mark = "<this>";
+    const std::string name = words::to_utf8(words::trim(text)), lower = lower_case(name);
+    const std::filesystem::path file = without_gz(at.file).filename();
+    const std::string own = (extension_of(file) == ".ply" ? file.stem() : file).string();
+    std::string expanded;
+    size_t done = 0;
+    for (size_t next = lower.find(mark); next != std::string::npos; next = lower.find(mark, done)) {
+        expanded += name.substr(done, next - done) + own;
+        done = next + mark.size();
+    }
+    return {expanded + name.substr(done), at.line};
+}
+
 /// Whether the line is one of those that a header may hold.
 bool add_to_header(std::string_view keyword, std::string_view line, const Location& at, Header& header) {
     if (keyword == "element") {
@@ -103,8 +119,9 @@ bool add_to_header(std::string_view keyword, std::string_view line, const Locati
         if (header.elements.empty()) throw Error(at, "the property belongs to no element");
         header.elements.back().properties.push_back(parse_property(line, at));
     } else if (keyword == "comment" || keyword == "obj_info") {
-        if (is_keyword(take_word(line), "texturefile"))
-            header.textures.push_back({words::to_utf8(words::trim(line)), at.line});
+        const std::string_view subject = take_word(line);
+        if (is_keyword(subject, "texturefile")) header.textures.push_back(texture_file(line, at));
+        if (is_keyword(subject, "texturenormalfile")) header.normal_maps.push_back(texture_file(line, at));
     } else {
         return keyword.empty();
     }

@@ -31,7 +31,7 @@ struct Element {
     int line = 0;
 };
 
-/// MeshLab's "comment TextureFile NAME".
+/// MeshLab's "comment TextureFile NAME", or "TextureNormalFile".
 struct TextureFile {
     std::string name{};
     int line = 0;
@@ -41,7 +41,7 @@ struct TextureFile {
 struct Header {
     Format format = Format::Text;
     std::vector<Element> elements{};
-    std::vector<TextureFile> textures{};
+    std::vector<TextureFile> textures{}, normal_maps{};
     std::string_view body{};
     int body_line = 0;
 };

@@ -1,5 +1,5 @@
-#include <glimt/io/find_file.h>
 #include <glimt/io/mesh_builder.h>
+#include <glimt/io/model_files.h>
 #include <glimt/io/ply/ply.h>
 #include <glimt/io/ply/tables.h>
 
@@ -50,10 +50,10 @@ std::vector<Mesh> split_by_texture(Mesh mesh, const ply::Tables& tables) {
     return split_mesh(mesh, numbers, tables.textures.size() + 1);
 }
 
-std::optional<uint32_t> add_textured_material(const ply::TextureFile& texture, const std::string& file,
-                                              SceneBuilder& builder, const Warn& warn) {
-    std::shared_ptr<const Image> image = find_image(texture.name, {file, texture.line}, builder, warn);
-    if (!image) return std::nullopt;
+uint32_t add_textured_material(const ply::TextureFile& texture, const std::string& file, ModelFiles& files,
+                               SceneBuilder& builder) {
+    auto [image, failure] = files.image(texture.name, {file, texture.line});
+    if (failure) image = builder.add_stand_in(*failure, mid_grey);
     const Paint color{grey(1.0f), builder.add_texture(ImageTexture{.image = std::move(image)})};
     return builder.add_material({.name = texture.name, .surface = DiffuseSurface{.reflectance = color}});
 }
@@ -68,6 +68,10 @@ Mesh read_ply(const std::filesystem::path& path, const Warn& warn, std::vector<s
 Model read_ply_model(const std::filesystem::path& path, const ModelOptions& /*options*/, SceneBuilder& builder,
                      const Warn& warn) {
     ply::Tables tables = ply::read_tables(path, warn);
+    ModelFiles files(path, builder, warn);
+    for (const auto* list : {&tables.textures, &tables.normal_maps}) {
+        for (const auto& [name, line] : *list) files.mention(name, {path.string(), line});
+    }
     if (!tables.textures.empty() && tables.uvs.empty() && tables.corner_uvs.empty()) {
         warn({{path.string(), tables.textures[0].line}, "the texture is left out: the mesh has no coordinates for it"});
         tables.textures.clear();
@@ -76,11 +80,10 @@ Model read_ply_model(const std::filesystem::path& path, const ModelOptions& /*op
     Object object;
     for (size_t i = 0; i < meshes.size(); ++i) {
         if (meshes[i].triangles.empty()) continue;
-        std::optional<uint32_t> material;
-        if (i < tables.textures.size())
-            material = add_textured_material(tables.textures[i], path.string(), builder, warn);
-        if (!material) material = add_plain_material(!meshes[i].colors.empty(), builder);
-        object.parts.push_back({builder.add_shape(std::move(meshes[i])), *material});
+        const uint32_t material = i < tables.textures.size()
+                                      ? add_textured_material(tables.textures[i], path.string(), files, builder)
+                                      : add_plain_material(!meshes[i].colors.empty(), builder);
+        object.parts.push_back({builder.add_shape(std::move(meshes[i])), material});
     }
     return {.objects = {object}};
 }

@@ -70,6 +70,7 @@ class Reader {
         }
         vertex_count_ = vertices->count;
         tables_.textures = header_.textures;
+        tables_.normal_maps = header_.normal_maps;
         for (const Element& element : header_.elements) {
             row_.resize(element.properties.size());
             if (&element == vertices) {

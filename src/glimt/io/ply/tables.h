@@ -26,6 +26,8 @@ struct Tables {
 
     /// A face whose number is their count has none.
     std::vector<TextureFile> textures{};
+    /// They are not used.
+    std::vector<TextureFile> normal_maps{};
 };
 
 /// Throws `Error`, also for a file without faces.

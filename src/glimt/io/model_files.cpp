@@ -1,0 +1,65 @@
+#include <glimt/base/text.h>
+#include <glimt/io/model_files.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace glimt {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where a file may be, from the folder of the one that names it.
+std::vector<fs::path> places_for(std::string name, std::string_view noun) {
+    if (name.size() > 1 && name.starts_with('"') && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+    std::ranges::replace(name, '\\', '/');
+    const fs::path named = name;
+    std::vector<fs::path> paths{named, named.filename()};
+    // A model is often moved together with its folder of textures, while the file still has the old, whole path.
+    if (named.has_parent_path()) paths.push_back(named.parent_path().filename() / named.filename());
+    if (noun == "texture") paths.push_back("textures" / named.filename());
+    return paths;
+}
+
+}  // namespace
+
+ModelFiles::ModelFiles(const fs::path& model, SceneBuilder& builder, const Warn& warn)
+    : folder_(identity_of(model.parent_path() / ".")), builder_(builder), warn_(warn) {}
+
+FoundFile ModelFiles::find(const std::string& name, const Location& at, std::string_view noun) {
+    constexpr size_t longest = 4096;  // No system opens more, and the search takes the square of a path's steps.
+    const auto missing = [&](const std::string& why) {
+        return FoundFile{{}, Message{at, fmt::format("the {} {} is missing: {}", noun, quote(name), why), {}, ENOENT}};
+    };
+    if (name.size() > longest) return missing("no file has so long a name");
+
+    std::vector<std::string>& unread = builder_.scene.unread;
+    std::vector<std::string> tried;
+    for (const fs::path& place : places_for(name, noun)) {
+        const fs::path path = builder_.listings.path_like(fs::path(at.file).parent_path(), place);
+        if (std::error_code error; fs::is_regular_file(path, error)) {
+            warn_if_outside(path, name, at);
+            unread.push_back(path.string());
+            return {path};
+        }
+        if (std::ranges::count(tried, path.string()) == 0) tried.push_back(path.string());
+    }
+    unread.insert(unread.end(), tried.begin(), tried.end());  // A picture there would become the model's texture.
+    return missing("looked for \"" + short_list(tried, "\", \"", tried.size()) + '"');
+}
+
+LoadedImage ModelFiles::image(const std::string& name, const Location& at) {
+    const FoundFile file = find(name, at, "texture");
+    return file.failure ? LoadedImage{nullptr, file.failure} : builder_.image(file.path, at);
+}
+
+void ModelFiles::warn_if_outside(const fs::path& path, const std::string& name, const Location& at) {
+    const fs::path file = identity_of(path);
+    if (std::ranges::mismatch(folder_, file).in1 == folder_.end() || !outside_.insert(file).second) return;
+    warn_({at, fmt::format("{} is outside the model's folder, at {}", quote(name), quote(file.string())),
+           "if you do not trust the model, refuse it with --strict; if you do, move the file into its folder"});
+}
+
+}  // namespace glimt
