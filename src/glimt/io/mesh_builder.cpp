@@ -8,6 +8,12 @@ Error too_many_corners(const Location& at) {
             "export it as triangles"};
 }
 
+Message lost_vertex(const Location& at, const std::string& vertex) {
+    return {at, vertex + " is not finite; the faces that use such a vertex are left out"};
+}
+
+Error all_faces_lost(const Location& at) { return {at, "every face has a corner that is not a finite number"}; }
+
 void PolygonSplitter::close() {
     if (vertices_.size() == 3) {
         mesh_.triangles.push_back({vertices_[0], vertices_[1], vertices_[2]});

@@ -3,6 +3,7 @@
 #include <glimt/base/error.h>
 #include <glimt/scene/positions.h>
 
+#include <algorithm>
 #include <limits>
 #include <span>
 #include <utility>
@@ -12,6 +13,22 @@ namespace glimt {
 /// Of a face. Splitting one may take time as the square of its corners.
 inline constexpr size_t corner_limit = 1 << 16;
 [[nodiscard]] Error too_many_corners(const Location& at);
+
+/// A warning for the first vertex that is not finite.
+[[nodiscard]] Message lost_vertex(const Location& at, const std::string& vertex = "a vertex");
+/// For when no face is left after that.
+[[nodiscard]] Error all_faces_lost(const Location& at);
+
+/// Moves the points that none of the indices names onto one that is used. Where they lay then has no effect on the
+/// mesh's offset, and so on the precision of the rest.
+void gather_unused(std::span<Point<double>> points, auto&& indices) {
+    std::vector<bool> is_used(points.size());
+    for (const auto index : indices) is_used[static_cast<size_t>(index)] = true;
+    const auto first = static_cast<size_t>(std::ranges::find(is_used, true) - is_used.begin());
+    for (size_t i = 0; i < points.size() && first < points.size(); ++i) {
+        if (!is_used[i]) points[i] = points[first];
+    }
+}
 
 /// Splits polygons, which may be concave, into triangles.
 class PolygonSplitter {

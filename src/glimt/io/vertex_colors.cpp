@@ -5,19 +5,20 @@
 
 namespace glimt {
 
-void decode_colors(std::span<VertexColor> colors, bool whole_numbers) {
+void decode_colors(std::span<VertexColor> colors, ColorCoding coding) {
     if (colors.empty()) return;
     float highest = 0;
     for (const auto& [red, green, blue, alpha] : colors) highest = max(highest, max(red, max(green, blue)));
     std::vector<float> of_code;
-    if (whole_numbers || highest > 2) of_code.resize(highest > 256 ? 65536 : 256);
+    if (coding == ColorCoding::SrgbCodes || highest > 2) of_code.resize(highest > 256 ? 65536 : 256);
     const auto full = static_cast<float>(max(of_code.size(), size_t{2}) - 1);
     for (size_t code = 0; code < of_code.size(); ++code)
         of_code[code] = static_cast<float>(srgb_decode(static_cast<double>(code) / full));
 
     const auto decode = [&](float value) {
         const float bounded = value > 0 ? min(value, full) : 0;
-        return of_code.empty() ? bounded : of_code[static_cast<size_t>(bounded)];
+        if (!of_code.empty()) return of_code[static_cast<size_t>(bounded)];
+        return coding == ColorCoding::SrgbFractions ? static_cast<float>(srgb_decode(double{bounded})) : bounded;
     };
     for (VertexColor& color : colors) {
         color = color[3] == 0 ? VertexColor{1, 1, 1, 1}

@@ -14,17 +14,21 @@ Vector<double> forward_of(const Frame<double>& placement) {
 
 void read_projection(const Field& description, Camera& camera) {
     const Field type = description["type"], lens = description[type.text()];
+    double aspect = 0;
     if (type.text() == "perspective") {
         const double degrees = to_degrees(lens["yfov"].number());
         if (degrees <= 0 || degrees >= 180) lens["yfov"].fail("must be above 0 and below pi", "give it in radians");
         camera.projection = Perspective{.fov_degrees = degrees};
+        aspect = lens["aspectRatio"].number_or(0);
     } else if (type.text() == "orthographic") {
         if (lens["ymag"].number() == 0) lens["ymag"].fail("must not be zero");
         camera.projection = Orthographic{.height = 2 * abs(lens["ymag"].number())};
+        aspect = abs(lens["xmag"].number_or(0) / lens["ymag"].number());
     } else {
         type.fail("is " + quote(type.text()) + R"(, not "perspective" or "orthographic")");
     }
-    if (const double near = lens["znear"].number_or(0); near > 0) camera.near = near;
+    if (aspect > 0) camera.aspect = aspect;
+    if (const double near = lens["znear"].number_or(0); near > 0) camera.near = camera.near_clip = near;
     const double far = lens["zfar"].number_or(0);
     camera.far = far > camera.near ? far : magnitude_limit;
 }

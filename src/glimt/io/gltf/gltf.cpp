@@ -5,8 +5,10 @@
 #include <glimt/io/gltf/meshes.h>
 #include <glimt/io/gltf/nodes.h>
 #include <glimt/io/gltf/uri.h>
+#include <glimt/io/mesh_builder.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace glimt::gltf {
@@ -36,6 +38,19 @@ bool can_place(const Frame<double>& placement) {
     return back && is_within_limit({.axes = *back});
 }
 
+/// The first of a name keeps it, and the others become NAME_2, NAME_3 and so on.
+void make_names_unique(std::vector<Camera>& cameras) {
+    std::set<std::string> taken;
+    for (const Camera& camera : cameras) taken.insert(camera.name);
+    std::map<std::string, int> counts;
+    for (Camera& camera : cameras) {
+        const std::string name = camera.name;
+        int& count = counts[name];
+        if (++count == 1) continue;
+        while (!taken.insert(camera.name = name + '_' + std::to_string(count)).second) ++count;
+    }
+}
+
 /// Lists what a scene uses, and then decodes only that.
 class Reader {
   public:
@@ -54,14 +69,16 @@ class Reader {
     }
 
     Model read(const Field& scene) {
-        for (const size_t node : nodes_.shown_in(scene)) add_node(node);
+        for (const size_t node : nodes_.nodes_in(scene)) add_node(node);
         if (root_["nodes"].size() == 0) {
             for (const Field& mesh : root_["meshes"].items())
                 add_object({.name = name_of(mesh, mesh), .parts = meshes_.add(mesh, {})});
         }
+        make_names_unique(model_.cameras);
         meshes_.decode();
         drop_empty_meshes();
         check_surfaces();
+        make_panes(model_, builder_, materials_.pane_tints());
         textures_.decode_images();
         return std::move(model_);
     }
@@ -69,10 +86,11 @@ class Reader {
   private:
     void add_node(size_t index) {
         const Field& node = nodes_.field(index);
-        if (node["mesh"]) add_mesh(index, node["mesh"].item_of("meshes"));
         const Mount facing = nodes_.mount(index, {.axes = rest_axes(conventions::gltf)});
         if (auto camera = read_camera(node, nodes_.placement(index)))
             add_named(model_.cameras, *camera, "camera", facing);
+        if (!nodes_.is_visible(index)) return;  // That hides meshes and lights alone.
+        if (node["mesh"]) add_mesh(index, node["mesh"].item_of("meshes"));
         if (auto light = read_light(node, nodes_.placement(index))) add_named(model_.lights, *light, "light", facing);
     }
 
@@ -134,6 +152,7 @@ class Reader {
 
     void check_surfaces() const {
         const std::vector<Field>& skipped = meshes_.skipped();
+        if (model_.objects.empty() && meshes_.has_lost_vertex()) throw all_faces_lost(root_.location());
         if (model_.objects.empty() && !skipped.empty()) {
             root_.fail("has only points or lines, and no faces", "turn them into a mesh of triangles");
         }

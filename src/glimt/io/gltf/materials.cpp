@@ -161,7 +161,7 @@ class MaterialReader {
         }
     }
 
-    /// The thickness only tells solids from thin walls: rays measure the true one.
+    /// The thickness tells solids from thin walls. Rays measure the true one, unless the mesh encloses nothing.
     void add_volume(PrincipledSurface& surface, Material& material) {
         const Field volume = extension("volume");
         surface.is_solid = surface.transmission.value.r > 0 && volume["thicknessFactor"].number_or(0) > 0;
@@ -169,6 +169,10 @@ class MaterialReader {
         material.hides_back = false;
         if (const Rgb<float> absorption = absorption_of(volume); max_component(absorption) > 0) {
             material.filling = builder_.add_medium({.name = material.name, .absorption = absorption});
+            const auto left = [thickness = volume["thicknessFactor"].number()](double rate) {
+                return static_cast<float>(exponential(max(-rate * thickness, -80.0)));
+            };
+            look_.pane_tint = {left(absorption.r), left(absorption.g), left(absorption.b)};
         }
     }
 
@@ -202,6 +206,12 @@ Field Materials::material_of(const Field& primitive) const {
         }
     }
     return primitive["material"] ? primitive["material"].item_of("materials") : primitive.nothing();
+}
+
+PaneTints Materials::pane_tints() const {
+    PaneTints tints;
+    for (const auto& [field, look] : looks_) tints[look.material] = look.pane_tint;
+    return tints;
 }
 
 const Look& Materials::of(const Field& primitive) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/io/gltf/textures.h>
+#include <glimt/io/panes.h>
 
 #include <set>
 
@@ -12,6 +13,8 @@ struct Look {
     /// The sets of texture coordinates that it reads.
     std::set<uint32_t> uv_sets{};
     bool needs_tangents = false;
+    /// What its volume leaves of white light over its stated thickness.
+    Rgb<float> pane_tint{1, 1, 1};
 };
 
 /// Adds each material to the scene when it is first used.
@@ -21,6 +24,8 @@ class Materials {
     Materials(const Field& root, const std::optional<std::string>& variant, Textures& textures, SceneBuilder& builder);
 
     [[nodiscard]] const Look& of(const Field& primitive);
+
+    [[nodiscard]] PaneTints pane_tints() const;
 
   private:
     /// One of "materials", or an empty field for the default one.

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace glimt::gltf {
@@ -91,6 +92,7 @@ class MeshMaker {
         if (primitive.leftover() > 0) faults.emplace_back("ends with part of a triangle, which is left out");
         if (mesh.triangles.empty()) return;
         add_positions();
+        if (mesh.triangles.empty()) return;
         for (const uint32_t set : uv_sets_of(look)) add_uvs(set, look.uv_sets.contains(set));
         add_colors();
         add_normals();
@@ -100,6 +102,7 @@ class MeshMaker {
     Mesh mesh;
     /// What to warn of, back on the caller's thread.
     std::vector<std::string> faults;
+    bool has_lost_vertex = false;
 
   private:
     /// With zeros for what is not a usable number.
@@ -120,10 +123,20 @@ class MeshMaker {
         std::vector<Point<double>> points(values.size());
         for (size_t i = 0; i < points.size(); ++i) {
             points[i] = to_world(frame_, triple<Point>(values[i]));
-            if (is_usable(points[i].x) && is_usable(points[i].y) && is_usable(points[i].z)) continue;
-            primitive_.field().fail(
-                fmt::format("has a position that is not a finite number within the limit of {}", magnitude_limit));
+            if (!is_finite(triple<Point>(values[i]))) {
+                has_lost_vertex = true;
+            } else if (!is_usable(points[i].x) || !is_usable(points[i].y) || !is_usable(points[i].z)) {
+                primitive_.field().fail(fmt::format("has a position beyond the limit of {}", magnitude_limit));
+            }
         }
+        if (has_lost_vertex) {
+            faults.emplace_back("has positions that are not finite: the faces that use them are left out");
+            std::erase_if(mesh.triangles, [&](const std::array<uint32_t, 3>& corners) {
+                return !std::ranges::all_of(corners, [&](uint32_t corner) { return is_finite(points[corner]); });
+            });
+            if (mesh.triangles.empty()) return;
+        }
+        gather_unused(points, std::views::join(mesh.triangles));
         set_positions(mesh, points);
         // A front stays the front under a placement that mirrors.
         if (!mirrors(frame_.axes)) return;
@@ -217,6 +230,7 @@ void Meshes::decode() {
         }
         builder_.scene.shapes[job.shape] = std::move(maker.mesh);
         faults[i] = std::move(maker.faults);
+        if (maker.has_lost_vertex) has_lost_vertex_ = true;
     });
     for (Deformer& deformer : deformers) {
         if (!deformer.rest.triangles.empty()) builder_.scene.animation.deformers.push_back(std::move(deformer));

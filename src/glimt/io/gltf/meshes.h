@@ -3,6 +3,8 @@
 #include <glimt/io/gltf/materials.h>
 #include <glimt/io/gltf/primitive.h>
 
+#include <atomic>
+
 namespace glimt::gltf {
 
 /// What is worked into a mesh's vertices, so that nodes which differ in it cannot share the mesh.
@@ -30,6 +32,9 @@ class Meshes {
     /// The primitives that were left out for having no triangles.
     [[nodiscard]] const std::vector<Field>& skipped() const { return skipped_; }
 
+    /// Whether faces were left out for a corner that is not finite.
+    [[nodiscard]] bool has_lost_vertex() const { return has_lost_vertex_; }
+
   private:
     struct Job {
         Primitive primitive;
@@ -45,6 +50,7 @@ class Meshes {
     SceneBuilder& builder_;
     std::vector<Job> jobs_;
     std::vector<Field> skipped_;
+    std::atomic<bool> has_lost_vertex_ = false;
 };
 
 }  // namespace glimt::gltf

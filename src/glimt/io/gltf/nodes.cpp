@@ -42,7 +42,8 @@ Nodes::Nodes(const Field& root)
       children_(fields_.size()),
       parents_(fields_.size()),
       placements_(fields_.size()),
-      mounts_(fields_.size()) {
+      mounts_(fields_.size()),
+      is_visible_(fields_.size()) {
     link(root["nodes"]);
     place();
 }
@@ -75,6 +76,8 @@ void Nodes::place() {
         const std::optional<size_t> parent = parents_[node];
         placements_[node] =
             checked((parent ? placements_[*parent] : Frame<double>{}) * local_placement(fields_[node]), fields_[node]);
+        is_visible_[node] = (!parent || is_visible_[*parent]) &&
+                            fields_[node].extension("KHR_node_visibility")["visible"].flag_or(true);
         is_placed[node] = true;
         parents_first_.push_back(node);
         waiting.insert(waiting.end(), children_[node].begin(), children_[node].end());
@@ -110,8 +113,8 @@ Mount Nodes::mount(size_t node, const Frame<double>& local) const {
     return {own.front(), own.size() > 1 ? std::get<Frame<double>>(own.back()) * local : local};
 }
 
-std::vector<size_t> Nodes::shown_in(const Field& scene) const {
-    std::vector<size_t> waiting = scene ? std::vector<size_t>{} : roots_, shown;
+std::vector<size_t> Nodes::nodes_in(const Field& scene) const {
+    std::vector<size_t> waiting = scene ? std::vector<size_t>{} : roots_, found;
     for (const Field& reference : scene["nodes"].items())
         waiting.push_back(reference.index_into(scene.root()["nodes"]));
     std::ranges::reverse(waiting);
@@ -119,12 +122,12 @@ std::vector<size_t> Nodes::shown_in(const Field& scene) const {
     while (!waiting.empty()) {
         const size_t node = waiting.back();
         waiting.pop_back();
-        if (is_seen[node] || !fields_[node].extension("KHR_node_visibility")["visible"].flag_or(true)) continue;
+        if (is_seen[node]) continue;
         is_seen[node] = true;
-        shown.push_back(node);
+        found.push_back(node);
         waiting.insert(waiting.end(), children_[node].rbegin(), children_[node].rend());
     }
-    return shown;
+    return found;
 }
 
 std::vector<Frame<double>> Nodes::instances(size_t node, Accessors& accessors, Budget& budget) const {

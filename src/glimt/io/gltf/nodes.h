@@ -12,8 +12,11 @@ class Nodes {
     /// Adds the nodes that the tracks move to the scene.
     void animate(const std::map<size_t, NodeTracks>& tracks, SceneBuilder& builder);
 
-    /// The visible nodes of a scene, depth first. Of an empty field, those of the whole file.
-    [[nodiscard]] std::vector<size_t> shown_in(const Field& scene) const;
+    /// The nodes of a scene, depth first. Of an empty field, those of the whole file.
+    [[nodiscard]] std::vector<size_t> nodes_in(const Field& scene) const;
+
+    /// Whether KHR_node_visibility shows it and all of its ancestors.
+    [[nodiscard]] bool is_visible(size_t node) const { return is_visible_[node]; }
     [[nodiscard]] const Field& field(size_t node) const { return fields_[node]; }
     [[nodiscard]] const Frame<double>& placement(size_t node) const { return placements_[node]; }
 
@@ -36,6 +39,7 @@ class Nodes {
     /// At rest.
     std::vector<Frame<double>> placements_;
     std::vector<Mount> mounts_;
+    std::vector<bool> is_visible_;
 };
 
 }  // namespace glimt::gltf

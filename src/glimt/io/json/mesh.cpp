@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace glimt::json {
 namespace {
 
@@ -37,12 +39,13 @@ Mesh read_mesh(const Value& object, const Warn& warn) {
     std::vector<Point<double>> points;
     for (const Value& position : object.items_of("positions")) points.push_back(as<Point>(position.triple()));
     Mesh mesh;
-    set_positions(mesh, points);
     for (const Value& triangle : object.items_of("triangles")) {
         const std::vector<Value> v = triangle.items(3, "indices");
         mesh.triangles.push_back(
             {read_index(v[0], points.size()), read_index(v[1], points.size()), read_index(v[2], points.size())});
     }
+    gather_unused(points, std::views::join(mesh.triangles));
+    set_positions(mesh, points);
     if (mesh.triangles.empty()) warn({object.location(), "the mesh has no \"triangles\""});
 
     bool warned = false;

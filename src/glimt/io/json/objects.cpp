@@ -158,11 +158,26 @@ class ObjectReader {
     ShapeReader shapes_;
 };
 
+/// An object whose number is another's given id gets the next id that is neither a number nor given.
+void avoid_given_ids(std::vector<Object>& objects) {
+    std::set<uint32_t> given;
+    for (const Object& object : objects) {
+        if (object.id) given.insert(*object.id);
+    }
+    auto next = static_cast<uint32_t>(objects.size() + 1);
+    for (const uint32_t id : given) {
+        if (id == 0 || id > objects.size() || objects[id - 1].id) continue;
+        while (given.contains(next)) ++next;
+        objects[id - 1].id = next++;
+    }
+}
+
 }  // namespace
 
 void read_objects(const std::vector<Value>& objects, Context& context) {
     ObjectReader reader(context);
     for (const Value& object : objects) reader.read(object, {}, {}, std::nullopt);
+    avoid_given_ids(context.builder.scene.objects);
 }
 
 }  // namespace glimt::json

@@ -2,6 +2,7 @@
 
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
+#include <glimt/io/mesh_builder.h>
 #include <glimt/io/obj/contents.h>
 #include <glimt/io/obj/digest.h>
 #include <glimt/io/obj/piece.h>
@@ -13,6 +14,7 @@
 #include <tbb/task_arena.h>
 
 #include <map>
+#include <ranges>
 #include <utility>
 
 namespace glimt::obj {
@@ -37,6 +39,25 @@ struct HighestIndex {
     int line = 0;
 };
 
+/// Leaves out the faces that have a corner that is not finite.
+void drop_lost_faces(Contents& contents) {
+    const auto is_sound = [&](const Corner& corner) { return is_finite(contents.positions[corner.position - 1]); };
+    std::vector<Corner> corners;
+    std::vector<uint32_t> counts;
+    for (Run& run : contents.runs) {
+        const size_t first_face = counts.size(), first_corner = corners.size();
+        for_each_face(contents, run, [&](std::span<const Corner> face) {
+            if (!std::ranges::all_of(face, is_sound)) return;
+            corners.insert(corners.end(), face.begin(), face.end());
+            counts.push_back(static_cast<uint32_t>(face.size()));
+        });
+        run = {first_face, counts.size() - first_face, first_corner, run.group, run.material, run.smoothing};
+    }
+    std::erase_if(contents.runs, [](const Run& run) { return run.face_count == 0; });
+    contents.corners = std::move(corners);
+    contents.corner_counts = std::move(counts);
+}
+
 class Joiner {
   public:
     explicit Joiner(std::string file) : file_(std::move(file)) {}
@@ -52,6 +73,8 @@ class Joiner {
         }
         if (piece.error) throw Error(at(piece.error->location.line), piece.error->cause, piece.error->fix);
         if (piece.lost_normal && !lost_normal_) lost_normal_ = at(*piece.lost_normal);
+        if (piece.lost_position && !lost_position_) lost_position_ = at(*piece.lost_position);
+        if (piece.spare_value && !spare_value_) spare_value_ = at(*piece.spare_value);
         if (piece.lost_uv && !lost_uv_) lost_uv_ = at(*piece.lost_uv);
         if (piece.lost_color && !lost_color_) lost_color_ = at(*piece.lost_color);
 
@@ -69,12 +92,21 @@ class Joiner {
         check(highest_[0], contents_.positions.size());
         check_attribute(highest_[1], contents_.uvs.size(), &Corner::uv, warn);
         check_attribute(highest_[2], contents_.normals.size(), &Corner::normal, warn);
+        if (lost_position_) {
+            drop_lost_faces(contents_);
+            if (contents_.runs.empty()) throw all_faces_lost(*lost_position_);
+            warn(lost_vertex(*lost_position_));
+        }
+        gather_unused(contents_.positions, contents_.corners | std::views::transform([](const Corner& corner) {
+                                               return corner.position - 1;
+                                           }));
         unsupported_.report("left out, as not supported", warn);
+        if (spare_value_) warn({*spare_value_, "the statement has more numbers than it takes; those are skipped"});
         if (lost_normal_) warn({*lost_normal_, "a vertex normal is zero or not finite; the face's own is used there"});
         if (lost_uv_) warn({*lost_uv_, "a texture coordinate is not finite; 0 is used"});
         if (lost_color_) warn({*lost_color_, "a vertex colour is not finite, and is left out"});
         if (!contents_.colors.empty()) contents_.colors.resize(contents_.positions.size());
-        decode_colors(contents_.colors, false);
+        decode_colors(contents_.colors, ColorCoding::SrgbFractions);
         return std::move(contents_);
     }
 
@@ -187,7 +219,7 @@ class Joiner {
 
     std::array<HighestIndex, 3> highest_{{{"vertex"}, {"texture coordinate"}, {"normal"}}};
     Digest unsupported_;
-    std::optional<Location> lost_normal_, lost_uv_, lost_color_;
+    std::optional<Location> lost_position_, lost_normal_, lost_uv_, lost_color_, spare_value_;
 };
 
 }  // namespace

@@ -88,7 +88,9 @@ class Translator {
 
     Paint opacity() {
         const std::string keyword = has("d") ? "d" : "Tr";
-        const float dissolve = is_glass() ? 1 : within(keyword, mtl_.dissolve);  // Glass is clear by itself.
+        // Glass is clear by itself, and MeshLab writes "Tr 1" for an opaque material.
+        const bool is_opaque = is_glass() || (keyword == "Tr" && mtl_.dissolve == 0);
+        const float dissolve = is_opaque ? 1 : within(keyword, mtl_.dissolve);
         const Paint opacity =
             mapped(grey(dissolve), find_map("map_d", mtl_.alpha_texname, mtl_.alpha_texopt, Kind::Mask));
         if (dissolve == 0 && !opacity.texture) {

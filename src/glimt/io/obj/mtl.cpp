@@ -145,10 +145,12 @@ class EntryReader {
         for (const std::string_view word : given) (void)in_.number(word);
         if (given.empty() && !in_.is_unfinished()) return;  // Exporters write empty slots.
         // Some add an alpha to a colour, and some write Tr or Ps as a colour.
-        if (given.size() != 1 && given.size() != 3 && (count != 3 || given.size() != 4)) {
+        if (given.empty() || (given.size() == 2 && count == 3)) {
             in_.fail_as_incomplete(fmt::format("{} takes {}, not {}", quote(keyword),
                                                count == 3 ? "1 or 3 numbers" : "1 number", given.size()));
         }
+        if (given.size() != count && given.size() != count + (count == 3 ? 1 : 2) && given.size() != 1)
+            leave_unread(fmt::format("spare numbers of {}", keyword));
         std::string arguments;
         for (size_t i = 0; i < count; ++i) in_.append_number(given[i % given.size()], arguments);
         if (keyword == "illum") arguments = fmt::format(" {:.0f}", clamp(in_.number(given[0]), 0.0, 10.0));

@@ -3,6 +3,7 @@
 #include <glimt/io/obj/materials.h>
 #include <glimt/io/obj/obj.h>
 #include <glimt/io/obj/smoothing_groups.h>
+#include <glimt/io/panes.h>
 
 #include <map>
 #include <utility>
@@ -114,7 +115,10 @@ Model read_obj(const std::filesystem::path& path, const ModelOptions& options, S
             objects[i].parts.push_back({builder.add_shape(welder.make_mesh(runs)), materials[material]});
         }
     }
-    return {std::move(objects)};
+    std::erase_if(objects, [](const Object& object) { return object.parts.empty(); });
+    Model model{std::move(objects)};
+    make_panes(model, builder);
+    return model;
 }
 
 }  // namespace glimt

@@ -115,22 +115,32 @@ class PieceParser : public std::streambuf {
             in_.fail_as_incomplete(
                 fmt::format("{} takes at least {} numbers, not {}", quote(keyword), fewest, numbers.size()));
         }
-        if (numbers.size() > most) {
-            in_.fail(fmt::format("{} takes at most {} numbers, not {}", quote(keyword), most, numbers.size()));
-        }
+        if (numbers.size() > most) skip_spare(numbers.subspan(most));
+    }
+
+    /// Anything but a number may be another statement, whose line has lost its end.
+    void skip_spare(std::span<const std::string_view> numbers) {
+        for (const std::string_view word : numbers) (void)in_.number(word);
+        if (!piece_.spare_value) piece_.spare_value = in_.line();
     }
 
     /// x, y and z are followed by a weight that only curves use, or by a colour with or without alpha.
     void tidy_position() {
+        if (in_.arguments().size() >= 3 && has_lost_number(in_.arguments().first(3))) {
+            piece_.positions.push_back({infinity<double>, 0, 0});
+            if (!piece_.lost_position) piece_.lost_position = in_.line();
+            return;
+        }
         tidy_numbers("v", 3, 7);
-        const std::span more = in_.arguments().subspan(3);
+        const std::span more = in_.arguments().subspan(3, min(in_.arguments().size() - 3, size_t{4}));
         if (has_lost_number(more)) {
             if (!piece_.lost_color) piece_.lost_color = in_.line();
             return;
         }
         VertexColor color{};
         for (size_t i = 0; i < more.size(); ++i) color.at(i) = static_cast<float>(in_.number(more[i]));
-        if (more.size() == 2) in_.fail_as_incomplete("a vertex's colour takes 3 numbers, not 2");
+        if (more.size() == 2 && in_.is_unfinished()) in_.fail_as_incomplete("a vertex's colour takes 3 numbers, not 2");
+        if (more.size() == 2) skip_spare(more);
         if (more.size() < 3) return;
         color[3] = 1;
         piece_.colors.resize(piece_.positions.size());

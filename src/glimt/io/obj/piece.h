@@ -38,7 +38,9 @@ struct Piece {
 
     int line_count = 0;
     /// The first lines with a normal that is zero or not finite, and with other attributes that are not finite.
-    std::optional<int> lost_normal{}, lost_uv{}, lost_color{};
+    std::optional<int> lost_normal{}, lost_position{}, lost_uv{}, lost_color{};
+    /// The first with more numbers than its statement takes.
+    std::optional<int> spare_value{};
     /// What ended it early.
     std::optional<Message> error{};
 };

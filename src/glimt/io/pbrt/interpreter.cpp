@@ -40,18 +40,31 @@ void Interpreter::run_pass(const std::filesystem::path& path, Pass pass) {
     Statement defaults{.strings = {"diffuse"}};
     material(defaults);
 
-    read(path);
+    read(reading_.files[identity_of(path).string()] = {path.string()});
     state_.check_closed(0);
     if (section_ != Section::World) throw Error({path.string(), 1, 1}, "the file has no WorldBegin");
 }
 
-void Interpreter::read(const std::filesystem::path& path) {
-    const std::string text = read_text_file(path, open_files_.empty() ? IfEmpty::Refuse : IfEmpty::Accept);
-    if (takes_part(Pass::Contents)) draft_.scene.sources.push_back(path.string());
-    Tokenizer tokens(text, path.string());
-    open_files_.push_back({identity_of(path), &tokens});
-    if (reading_.files.insert(open_files_.back().path).second) reading_.distinct_bytes += text.size();
-    reading_.bytes += text.size();
+Interpreter::File& Interpreter::included_file(const Statement& statement) {
+    const std::string& name = statement.strings[0];
+    const std::string& path = path_of(draft_, name).native();
+    const auto [entry, is_new] = reading_.files.try_emplace(path);
+    if (is_new) entry->second.name = existing_file(draft_, name, statement.location).string();
+    return entry->second;
+}
+
+void Interpreter::read(File& file) {
+    const IfEmpty if_empty = open_files_.empty() ? IfEmpty::Refuse : IfEmpty::Accept;
+    const auto text = file.text ? file.text : std::make_shared<const std::string>(read_text_file(file.name, if_empty));
+    if (std::exchange(file.is_read, true)) {
+        file.text = text;
+    } else {
+        if (takes_part(Pass::Contents)) draft_.scene.sources.push_back(file.name);
+        reading_.distinct_bytes += text->size();
+    }
+    reading_.bytes += text->size();
+    Tokenizer tokens(*text, file.name);
+    open_files_.push_back({&file, &tokens});
     while (tokens.peek().kind != Token::Kind::End) {
         const Directive& directive = find_directive(tokens);
         Statement statement = parse_statement(tokens, directive.syntax);
@@ -111,8 +124,8 @@ void Interpreter::warn_of_unused(Statement& statement) {
 void Interpreter::include(Statement& statement) {
     constexpr size_t depth_limit = 64;
     constexpr size_t count_limit = 1 << 20;  // Files that each include the next one twice would never end.
-    const std::filesystem::path path = existing_file(draft_, statement.strings[0], statement.location);
-    if (std::ranges::find(open_files_, path, &OpenFile::path) != open_files_.end()) {
+    File& included = included_file(statement);
+    if (std::ranges::find(open_files_, &included, &OpenFile::file) != open_files_.end()) {
         throw Error(statement.location, quote(statement.strings[0]) + " includes itself");
     }
     if (open_files_.size() > depth_limit || ++reading_.includes > count_limit) {
@@ -125,7 +138,7 @@ void Interpreter::include(Statement& statement) {
                     "include a file once within ObjectBegin, and repeat it with ObjectInstance");
     }
     try {
-        read(path);
+        read(included);
     } catch (const Error& error) {
         Message message = error.message();
         const auto& [file, line, column] = statement.location;
@@ -149,6 +162,14 @@ void Interpreter::begin_world(Statement& /*statement*/) {
     if (!takes_part(Pass::Contents)) return;
     if (!media_.settle()) state_->media = {};
     mount_camera(draft_, camera_, camera_transforms_);
+}
+
+void Interpreter::end_attributes(Statement& statement) {
+    if (state_.is_at_top()) {
+        draft_.backlog.warn(statement.location, statement.keyword + " ends no block; it is ignored, as in pbrt-v4");
+    } else {
+        state_.close(statement);
+    }
 }
 
 void Interpreter::set_attribute(Statement& statement) {

@@ -37,14 +37,22 @@ class Interpreter {
         const char* attributes = nullptr;
     };
 
+    struct File {
+        std::string name;
+        /// It is kept once the file is read again, since a few lines can include it a million times.
+        std::shared_ptr<const std::string> text{};
+        bool is_read = false;
+    };
+
     struct OpenFile {
-        std::filesystem::path path;
+        const File* file;
         Tokenizer* tokens;
     };
 
     /// How much a pass has read so far.
     struct Reading {
-        std::set<std::filesystem::path> files{};
+        /// By canonical path.
+        std::map<std::string, File> files{};
         size_t includes = 0, bytes = 0, distinct_bytes = 0;
     };
 
@@ -53,7 +61,9 @@ class Interpreter {
     [[nodiscard]] bool takes_part(Pass pass) const {
         return pass_ == Pass::Every || pass == Pass::Every || pass == pass_;
     }
-    void read(const std::filesystem::path& path);
+    /// Throws `Error` if there is no such file.
+    File& included_file(const Statement& statement);
+    void read(File& file);
     void continue_in_outer_files(Statement& statement);
     [[nodiscard]] bool refers_forward(const Statement& statement) const;
     void execute(const Directive& directive, Statement& statement);
@@ -68,7 +78,7 @@ class Interpreter {
     void import_file(Statement& statement);
     void begin_world(Statement& statement);
     void begin_attributes(Statement& statement) { state_.open(statement); }
-    void end_attributes(Statement& statement) { state_.close(statement); }
+    void end_attributes(Statement& statement);
     void set_attribute(Statement& statement);
     void set_color_space(Statement& statement);
 

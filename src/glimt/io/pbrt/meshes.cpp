@@ -1,3 +1,4 @@
+#include <glimt/io/mesh_builder.h>
 #include <glimt/io/pbrt/displacement.h>
 #include <glimt/io/pbrt/meshes.h>
 #include <glimt/io/pbrt/textures.h>
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace glimt::pbrt {
 namespace {
@@ -29,6 +31,8 @@ Mesh read_positions(Statement& statement) {
     if (p.empty()) throw Error(statement.location, R"(a mesh needs "point3 P")");
     std::vector<Point<double>> points;
     for (size_t i = 0; i < p.size(); i += 3) points.push_back({p[i], p[i + 1], p[i + 2]});
+    const auto is_in_range = [&](double index) { return index >= 0 && index < static_cast<double>(points.size()); };
+    gather_unused(points, statement.parameters.numbers("indices", Type::Integer) | std::views::filter(is_in_range));
     Mesh mesh;
     set_positions(mesh, points);
     return mesh;

@@ -30,6 +30,8 @@ class StateStack {
     /// Throws `Error` unless `end` belongs to the innermost open block.
     void close(const Statement& end);
 
+    /// Whether the main file, or the innermost that is imported, has no open block.
+    [[nodiscard]] bool is_at_top() const { return blocks_.empty() || blocks_.back().keyword == "Import"; }
     [[nodiscard]] size_t depth() const { return blocks_.size(); }
     /// Throws `Error` if more blocks than `depth` are open.
     void check_closed(size_t depth) const;

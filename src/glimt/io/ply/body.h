@@ -28,9 +28,7 @@ class TextBody {
         } while (is_blank(row_));
     }
 
-    void end_row() const {
-        if (!is_blank(row_)) throw Error(at_, "the line has more values than the header declares");
-    }
+    [[nodiscard]] bool has_spare_values() const { return !is_blank(row_); }
 
     /// With all the digits that are written, whatever the type.
     double read(Type /*type*/) {
@@ -64,7 +62,7 @@ class BinaryBody {
     [[nodiscard]] bool at_end() const { return rest_.find_first_not_of("\r\n") == std::string_view::npos; }
 
     void begin_row() const {}
-    void end_row() const {}
+    [[nodiscard]] static bool has_spare_values() { return false; }
 
     double read(Type type) {
         switch (type) {

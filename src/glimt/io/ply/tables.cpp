@@ -43,7 +43,9 @@ const Property* find_list(const Element& element, std::string_view name, std::st
     return found != element.properties.end() ? &*found : nullptr;
 }
 
-bool holds_whole_numbers(const Property& property) { return property.type < Type::Float32; }
+ColorCoding coding_of(const Property& channel) {
+    return channel.type < Type::Float32 ? ColorCoding::SrgbCodes : ColorCoding::LinearFractions;
+}
 
 /// False for a NaN too.
 bool are_within_limit(auto... values) { return ((abs(values) <= magnitude_limit) && ...); }
@@ -51,6 +53,28 @@ bool are_within_limit(auto... values) { return ((abs(values) <= magnitude_limit)
 /// Whether `value` is a whole number from 0 up to but not including `end`.
 bool is_index(double value, size_t end) {
     return value >= 0 && value < static_cast<double>(end) && static_cast<uint32_t>(value) == value;
+}
+
+/// Leaves out the faces that have a corner that is not finite.
+void drop_lost_faces(Tables& tables) {
+    std::vector<bool> keeps_face, keeps_corner;
+    for (const uint32_t count : tables.corner_counts) {
+        const std::span corners = std::span(tables.corners).subspan(keeps_corner.size(), count);
+        keeps_face.push_back(std::ranges::all_of(corners, [&](uint32_t i) { return is_finite(tables.points[i]); }));
+        keeps_corner.insert(keeps_corner.end(), count, keeps_face.back());
+    }
+    const auto filter = [](auto& list, const std::vector<bool>& keeps) {
+        size_t kept = 0;
+        for (size_t i = 0; i < list.size(); ++i) {
+            if (keeps[i]) list[kept++] = list[i];
+        }
+        list.resize(kept);
+    };
+    filter(tables.corner_counts, keeps_face);
+    filter(tables.face_colors, keeps_face);
+    filter(tables.face_textures, keeps_face);
+    filter(tables.corners, keeps_corner);
+    filter(tables.corner_uvs, keeps_corner);
 }
 
 template <class Body>
@@ -83,6 +107,11 @@ class Reader {
         }
         if (!body_.at_end()) warn_({body_.location(), "data after the last row that the header declares is ignored"});
         if (tables_.corners.empty()) throw Error({file_, faces->line}, "the file has no faces with three corners");
+        if (lost_vertex_) {
+            drop_lost_faces(tables_);
+            if (tables_.corners.empty()) throw all_faces_lost(*lost_vertex_);
+        }
+        gather_unused(tables_.points, tables_.corners);
         return std::move(tables_);
     }
 
@@ -114,7 +143,8 @@ class Reader {
             if (take_list(property, length)) continue;
             for (size_t i = 0; i < length; ++i) body_.read(property.type);
         }
-        body_.end_row();
+        if (body_.has_spare_values())
+            warn_once(warned_of_spare_values_, "the line has more values than the header declares; those are skipped");
     }
 
     void read_row(const Element& element) {
@@ -141,6 +171,16 @@ class Reader {
         return {channel(0), channel(1), channel(2), 1};
     }
 
+    void note_bad_vertex(Point<double> p, size_t index) {
+        if (is_finite(p)) {
+            throw Error(body_.location(),
+                        fmt::format("vertex {} has a coordinate above the limit of {}", index, magnitude_limit));
+        }
+        if (lost_vertex_) return;
+        lost_vertex_ = body_.location();
+        warn_(lost_vertex(*lost_vertex_, fmt::format("vertex {}", index)));
+    }
+
     void read_vertices(const Element& element) {
         const Columns<3> position = find_columns<3>(element, {{"x", "y", "z"}});
         const Columns<3> normal = find_columns<3>(element, {{"nx", "ny", "nz"}, {"normal_x", "normal_y", "normal_z"}});
@@ -156,11 +196,7 @@ class Reader {
         for (size_t i = 0; i < element.count; ++i) {
             read_row(element);
             const Point<double> p{row_[(*position)[0]], row_[(*position)[1]], row_[(*position)[2]]};
-            if (!are_within_limit(p.x, p.y, p.z)) {
-                throw Error(body_.location(),
-                            fmt::format("vertex {} has a coordinate that is not finite, or is above the limit of {}", i,
-                                        magnitude_limit));
-            }
+            if (!are_within_limit(p.x, p.y, p.z)) note_bad_vertex(p, i);
             tables_.points.push_back(p);
             if (normal) {
                 const auto [x, y, z] = *normal;
@@ -169,7 +205,7 @@ class Reader {
             if (uv) tables_.uvs.push_back(attribute<Vector2<float>>(row_[(*uv)[0]], row_[(*uv)[1]]));
             if (color) tables_.colors.push_back(color_at(*color));
         }
-        if (color) decode_colors(tables_.colors, holds_whole_numbers(element.properties[(*color)[0]]));
+        if (color) decode_colors(tables_.colors, coding_of(element.properties[(*color)[0]]));
     }
 
     void read_faces(const Element& element) {
@@ -210,7 +246,7 @@ class Reader {
             }
             if (uvs != nullptr) fit_corner_uvs(first);
         }
-        if (color) decode_colors(tables_.face_colors, holds_whole_numbers(element.properties[(*color)[0]]));
+        if (color) decode_colors(tables_.face_colors, coding_of(element.properties[(*color)[0]]));
     }
 
     void read_corner_uvs(Type type, size_t length) {
@@ -280,6 +316,8 @@ class Reader {
     Tables tables_;
     size_t vertex_count_ = 0;
     std::vector<double> row_;
+    std::optional<Location> lost_vertex_;
+    bool warned_of_spare_values_ = false;
     bool warned_of_attribute_ = false;
     bool warned_of_short_face_ = false;
     bool warned_of_corner_uvs_ = false;

@@ -1,3 +1,4 @@
+#include <glimt/io/mesh_builder.h>
 #include <glimt/io/stl/solids.h>
 #include <glimt/io/stl/stl.h>
 #include <glimt/io/vertex_colors.h>
@@ -70,7 +71,7 @@ std::vector<VertexColor> read_colors(std::string_view bytes, size_t count) {
         const VertexColor own{code(is_magics ? 0 : 10), code(5), code(is_magics ? 10 : 0), 1};
         colors.insert(colors.end(), 3, has_own ? own : overall);
     }
-    decode_colors(colors, true);
+    decode_colors(colors, ColorCoding::SrgbCodes);
     return colors;
 }
 
@@ -87,18 +88,27 @@ std::vector<Solid> parse_binary(std::string_view bytes, const std::string& file,
     mesh.positions.reserve(3 * count);
     mesh.triangles.reserve(count);
     for (uint32_t facet = 0; facet < count; ++facet) {
+        bool is_lost = false;
         const auto coordinate = [&](size_t i) {
             const size_t at = header_size + facet * facet_size + corners_at + i * sizeof(float);
             const auto value = std::bit_cast<float>(little_endian<4>(bytes, at));
             if (abs(value) <= magnitude_limit) return value;
-            throw Error({file},
-                        fmt::format("triangle {} has a coordinate that is not finite, or is above the limit of {}",
-                                    facet + 1, magnitude_limit));
+            if (std::isfinite(value)) {
+                throw Error({file}, fmt::format("triangle {} has a coordinate above the limit of {}", facet + 1,
+                                                magnitude_limit));
+            }
+            is_lost = true;
+            return 0.0f;
         };
         for (size_t i = 0; i < 9; i += 3)
             mesh.positions.push_back({coordinate(i), coordinate(i + 1), coordinate(i + 2)});
-        mesh.triangles.push_back({3 * facet, 3 * facet + 1, 3 * facet + 2});
+        if (!is_lost) {
+            mesh.triangles.push_back({3 * facet, 3 * facet + 1, 3 * facet + 2});
+        } else if (mesh.triangles.size() == facet) {
+            warn(lost_vertex({file}, fmt::format("a vertex of triangle {}", facet + 1)));
+        }
     }
+    if (mesh.triangles.empty()) throw all_faces_lost({file});
     mesh.colors = read_colors(bytes, count);
     return solids;
 }

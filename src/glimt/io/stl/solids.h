@@ -18,6 +18,6 @@ struct Solid {
 
 /// Each throws `Error`, and gives only solids that have triangles.
 [[nodiscard]] std::vector<Solid> parse_binary(std::string_view bytes, const std::string& file, const Warn& warn);
-[[nodiscard]] std::vector<Solid> parse_text(std::string_view text, const std::string& file);
+[[nodiscard]] std::vector<Solid> parse_text(std::string_view text, const std::string& file, const Warn& warn);
 
 }  // namespace glimt::stl

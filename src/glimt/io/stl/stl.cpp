@@ -21,7 +21,7 @@ std::vector<stl::Solid> read_solids(const std::filesystem::path& path, const War
     if (is_gzip(bytes) && !is_binary_stl(bytes)) bytes = gunzip(bytes, {path.string()});
     if (!is_text_stl(bytes)) return stl::parse_binary(bytes, path.string(), warn);
     std::string().swap(bytes);  // It is read again, with a text file's checks.
-    return stl::parse_text(words::with_plain_spaces(read_text_file(path)), path.string());
+    return stl::parse_text(words::with_plain_spaces(read_text_file(path)), path.string(), warn);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ class Parser {
         advance();
     }
 
-    std::vector<Solid> solids() {
+    std::vector<Solid> solids(const Warn& warn) {
         std::vector<Solid> solids;
         while (!word_.empty()) {
             if (!is_keyword(word_, "solid")) fail("\"solid\"");
@@ -33,6 +33,9 @@ class Parser {
             set_positions(solid.mesh, points_);
             solids.push_back(std::move(solid));
         }
+        if (lost_vertex_ && solids.empty()) throw all_faces_lost(*lost_vertex_);
+        if (lost_vertex_) warn(lost_vertex(*lost_vertex_));
+        if (spare_value_) warn({*spare_value_, "a vertex has more than 3 numbers; those are skipped"});
         return solids;
     }
 
@@ -82,7 +85,8 @@ class Parser {
     double take_coordinate() {
         const std::optional<double> value = words::to_number(word_);
         if (!value && is_last_word()) fail("a number");
-        if (!value || !(abs(*value) <= magnitude_limit)) throw words::bad_number(at_, word_);
+        if (!value || (std::isfinite(*value) && abs(*value) > magnitude_limit)) throw words::bad_number(at_, word_);
+        if (!std::isfinite(*value) && !lost_vertex_) lost_vertex_ = at_;
         advance();
         return *value;
     }
@@ -93,13 +97,22 @@ class Parser {
         }
         expect("outer");
         expect("loop");
+        const size_t first = points_.size();
         for (size_t corners = 0; corners < 3 || is_keyword(word_, "vertex"); ++corners) {
             if (corners == corner_limit) throw too_many_corners(at_);
+            const int line = at_.line;
             expect("vertex");
             points_.push_back({take_coordinate(), take_coordinate(), take_coordinate()});
-            polygons.add_corner(static_cast<uint32_t>(points_.size() - 1), points_.back());
+            for (; at_.line == line && words::to_number(word_); advance()) {
+                if (!spare_value_) spare_value_ = at_;
+            }
         }
-        polygons.close();
+        if (std::ranges::all_of(std::span(points_).subspan(first), [](Point<double> p) { return is_finite(p); })) {
+            for (size_t i = first; i < points_.size(); ++i) polygons.add_corner(static_cast<uint32_t>(i), points_[i]);
+            polygons.close();
+        } else {
+            points_.resize(first);
+        }
         expect_end("endloop");
         expect_end("endfacet");
     }
@@ -107,10 +120,14 @@ class Parser {
     std::string_view rest_, line_, word_;
     Location at_;
     std::vector<Point<double>> points_;
+    /// The first of each.
+    std::optional<Location> lost_vertex_, spare_value_;
 };
 
 }  // namespace
 
-std::vector<Solid> parse_text(std::string_view text, const std::string& file) { return Parser(text, file).solids(); }
+std::vector<Solid> parse_text(std::string_view text, const std::string& file, const Warn& warn) {
+    return Parser(text, file).solids(warn);
+}
 
 }  // namespace glimt::stl
