@@ -15,6 +15,13 @@ def complaint(glimt, name, *flags, status=1):
     return message
 
 
+def lack(glimt, name):
+    """What a render fails for, and a query only warns of."""
+    message = glimt.run(name, "--size", "4x4", "--spp", 1, status=1).stderr
+    assert message.splitlines()[0].replace("error", "warning", 1) in complaint(glimt, name, status=0)
+    return message
+
+
 def textured(uri):
     file = Gltf(images=[{"uri": uri}], textures=[{"source": 0}])
     file.node(file.square({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}))
@@ -91,26 +98,26 @@ def test_the_last_of_a_repeated_key_counts(glimt):
 
 def test_a_uri_must_be_a_local_file(glimt):
     for file, uri in [(triangle(), "https://example.invalid/a.bin"), (textured("ftp://example.invalid/a.png"), None)]:
-        assert "not a local file" in complaint(glimt, file.save(glimt, uri))
+        assert "not a local file" in glimt.run(file.save(glimt, uri), status=1).stderr
 
 
-def test_a_missing_texture_is_a_warning_that_says_where_it_was_looked_for(glimt):
+def test_a_missing_texture_says_where_it_was_looked_for(glimt):
     (glimt.folder / "chair").mkdir()
     name = glimt.write("chair/model.gltf", textured("maps/oak%20wood.png").text())
-    assert "chair/maps/oak wood.png" in complaint(glimt, name, status=0)
-    glimt.render(name, "--size", "4x4", "--spp", 1, warns=True)
+    assert "chair/maps/oak wood.png" in lack(glimt, name)
+    glimt.render(name, "--size", "4x4", "--spp", 1, "--allow-missing", warns=True)
 
 
 @pytest.mark.parametrize(("content", "cause"), [(LFS_POINTER, "Git LFS"), (b"", "empty")])
 def test_a_bad_texture_is_named(glimt, content, cause):
     (glimt.folder / "wood.png").write_bytes(content)
-    message = complaint(glimt, textured("wood.png").save(glimt))
+    message = lack(glimt, textured("wood.png").save(glimt))
     assert "wood.png" in message
     assert cause in message
 
 
 def test_a_damaged_embedded_image_is_named(glimt):
-    assert "images[0]" in complaint(glimt, textured(data_uri(encode_image([[0]])[:20])).save(glimt))
+    assert "images[0]" in lack(glimt, textured(data_uri(encode_image([[0]])[:20])).save(glimt))
 
 
 def test_what_the_scene_does_not_use_is_not_read(glimt):

@@ -208,7 +208,6 @@ TEST_F(SceneFile, AnErrorHasTheLineOfItsKeyOrValue) {
             {"{", "s.json:1: error: invalid JSON: unexpected end of input"},
             {"[]", "s.json:1: error: the scene must be an object, not a list"},
             {"{\"objects\": [{\n\"file\": \"none.obj\"}]}", "s.json:2: error: "},
-            {"{\"lights\": [{\n\"file\": \"none.hdr\"}]}", "none.hdr: cannot read the file"},
         });
 }
 

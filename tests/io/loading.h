@@ -2,6 +2,7 @@
 
 #include <glimt/io/json/json.h>
 #include <glimt/io/load.h>
+#include <glimt/scene/missing.h>
 
 #include <gmock/gmock.h>
 #include <support/files.h>
@@ -29,6 +30,12 @@ class Loading : public testing::Test {
         }
     }
     void expect_warning(const std::string& part) const { EXPECT_THAT(warnings, testing::HasSubstr(part)); }
+
+    static std::string missing_of(const Scene& scene) {
+        std::string text;
+        for (const Message& message : missing_files(scene)) text += to_string(message, "error") + '\n';
+        return text;
+    }
 
     /// A float image of one pixel, whose channels are all 1.
     void write_white_image(const char* name) const { folder.write(name, {"Pf\n1 1\n-1\n\0\0\x80\x3f", 14}); }

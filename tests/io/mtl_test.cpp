@@ -21,13 +21,14 @@ class MtlFile : public ObjFile {
     static NormalMap normal_map_of(const Scene& scene) { return material_of(scene).normal_map.value_or(NormalMap{99}); }
 };
 
-TEST_F(MtlFile, AMissingFileIsAWarningThatSaysWhereItWasLookedFor) {
+TEST_F(MtlFile, AMissingFilesMessageSaysWhereItWasLookedFor) {
     on_square("mtllib none.mtl\nusemtl m\nf 1 2 3");
     expect_warning(R"(a.obj:5: warning: the MTL file "none.mtl" is missing: looked for ")" +
                    (folder.path() / "none.mtl").string());
-    EXPECT_EQ(surface_of<DiffuseSurface>(painted("Kd 1 0 0\nmap_Kd maps\\t.png")).reflectance.value.r, 1);
-    expect_warning(R"(a.mtl:3: warning: the texture "maps\t.png" is missing)");
-    expect_warning((folder.path() / "maps/t.png").string());
+    const Scene bare = painted("Kd 1 0 0\nmap_Kd maps\\t.png");
+    EXPECT_EQ(surface_of<DiffuseSurface>(bare).reflectance.value.r, 1);
+    EXPECT_THAT(missing_of(bare), testing::HasSubstr(R"(a.mtl:3: error: the texture "maps\t.png" is missing)"));
+    EXPECT_THAT(missing_of(bare), testing::HasSubstr((folder.path() / "maps/t.png").string()));
     on_square("usemtl n\nf 1 2 3");
     expect_warning("a.obj:5: warning: grey stands in for materials that no MTL file defines: \"n\"");
 }
@@ -38,6 +39,18 @@ TEST_F(MtlFile, TexturesAreFoundAsWindowsNamesThem) {
     for (const std::string name : {R"(.\maps\OLD WOOD.PFM)", R"("Maps/Old wood.pfm")", R"(C:\Users\me\near.pfm)"}) {
         EXPECT_EQ(painted("map_Kd " + name).textures.size(), 1U) << name;
     }
+}
+
+TEST_F(MtlFile, ATrOf1IsMeshLabsWayOfSayingOpaque) {
+    EXPECT_EQ(material_of(painted("Tr 1.000000")).opacity.value, grey(1.0f));
+    EXPECT_EQ(warnings, "");
+    EXPECT_EQ(material_of(painted("Tr 0.25")).opacity.value, grey(0.75f));
+    EXPECT_EQ(material_of(painted("d 0\nTr 1")).opacity.value, grey(0.0f));
+}
+
+TEST_F(MtlFile, SpareNumbersAreSkipped) {
+    EXPECT_EQ(surface_of<DiffuseSurface>(painted("Kd 1 0 0 1 7")).reflectance.value, (Rgb<float>{1, 0, 0}));
+    expect_warning("spare numbers of Kd");
 }
 
 TEST_F(MtlFile, AMaterialWithoutADefinitionKeepsItsName) {

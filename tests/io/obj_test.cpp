@@ -89,11 +89,12 @@ TEST_F(ObjFile, WhatIsLeftOutIsNamedOnce) {
     expect_warning("a.obj:5: warning: left out, as not supported: \"l\" statements, faces of fewer than 3 corners\n");
 }
 
-TEST_F(ObjFile, VertexColoursAreLinearFractionsOrSrgbBytes) {
+TEST_F(ObjFile, VertexColoursAreSrgbFractionsOrBytes) {
     using testing::FloatNear;
     const Scene fractions = load("a.obj", "v 0 0 0\nv 1 0 0 0.25 0.5 1\nv 0 1 0 1 0 0 0\nf 1 2 3\n");
     EXPECT_THAT(mesh_of(fractions).colors,
-                testing::ElementsAre(std::array{1.0f, 1.0f, 1.0f, 1.0f}, std::array{0.25f, 0.5f, 1.0f, 1.0f},
+                testing::ElementsAre(std::array{1.0f, 1.0f, 1.0f, 1.0f},
+                                     testing::ElementsAre(FloatNear(0.05088f, 1e-5f), FloatNear(0.21404f, 1e-5f), 1, 1),
                                      std::array{1.0f, 0.0f, 0.0f, 1.0f}));
     const Paint paint = surface_of<DiffuseSurface>(fractions).reflectance;
     EXPECT_EQ(paint.value, grey(1.0f));
@@ -144,22 +145,24 @@ TEST_F(ObjFile, AFileThatEndsWithinAStatementIsCutShort) {
 }
 
 TEST_F(ObjFile, AnErrorHasTheLineOfItsStatement) {
-    expect_refused("a.obj", {
-                                {"v 0 \\\n0 0\r\n\nv 0,5 0 0", "a.obj:4: error: the number \"0,5\" has a comma"},
-                                {"v 0 0", "a.obj:1: error: \"v\" takes at least 3 numbers, not 2"},
-                                {"v 0 0 nan", "\"nan\" is not a finite number"},
-                                {"v 0 0 1x", "\"1x\" is not a finite number"},
-                                {"v 0 0 1e30", "beyond the limit"},
-                                {"v 0 0 0\nf 1 1 2\nf 1 1 1",
-                                 "a.obj:2: error: the vertex index 2 is out of range: the file has 1"},
-                                {"v 0 0 0\nf 1 1 -2", "a.obj:2: error: the vertex index -2 is out of range"},
-                                {"v 0 0 0\nvt 0 0\nf 1 1 1/2", "the texture coordinate index 2 is out of range"},
-                                {"v 0 0 0\nvn 0 0 1\nf 1 1 1//2", "the normal index 2 is out of range"},
-                                {"v 0 0 0\nf 0 1 1", "\"0\" is not a valid index"},
-                                {"v 0 0 0\nf 1 1 4294967297", "is not a valid index"},
-                                {"v 0 0 0\nf 1 1 1.5", "is not a valid index"},
-                                {"v 0 0 0", "a.obj:1: error: the file has no faces, only 1 points"},
-                            });
+    expect_refused(
+        "a.obj",
+        {
+            {"v 0 \\\n0 0\r\n\nv 0,5 0 0", "a.obj:4: error: the number \"0,5\" has a comma"},
+            {"v 0 0", "a.obj:1: error: \"v\" takes at least 3 numbers, not 2"},
+            {"v 0 0 nab", "\"nab\" is not a finite number"},
+            {"v 0 0 nan\nf 1 1 1", "a.obj:1: error: every face has a corner that is not a finite number"},
+            {"v 0 0 1x", "\"1x\" is not a finite number"},
+            {"v 0 0 1e30", "beyond the limit"},
+            {"v 0 0 0\nf 1 1 2\nf 1 1 1", "a.obj:2: error: the vertex index 2 is out of range: the file has 1"},
+            {"v 0 0 0\nf 1 1 -2", "a.obj:2: error: the vertex index -2 is out of range"},
+            {"v 0 0 0\nvt 0 0\nf 1 1 1/2", "the texture coordinate index 2 is out of range"},
+            {"v 0 0 0\nvn 0 0 1\nf 1 1 1//2", "the normal index 2 is out of range"},
+            {"v 0 0 0\nf 0 1 1", "\"0\" is not a valid index"},
+            {"v 0 0 0\nf 1 1 4294967297", "is not a valid index"},
+            {"v 0 0 0\nf 1 1 1.5", "is not a valid index"},
+            {"v 0 0 0", "a.obj:1: error: the file has no faces, only 1 points"},
+        });
     EXPECT_THAT(test::error_of([&] { return painted("\nKd 1 0"); }),
                 testing::HasSubstr("a.mtl:3: error: \"Kd\" takes"));
 }

@@ -63,6 +63,13 @@ struct Component {
     double area = 0, glass_area = 0, hole_area = 0;
     /// Positive if the fronts face out.
     double volume = 0;
+    /// Sums over its triangles: of the vector area, and of the centroid times the area.
+    Vector<double> facing{}, moment{};
+    /// Whether it is one face of a slab that has no rim.
+    bool is_paired = false;
+
+    [[nodiscard]] Vector<double> centroid() const { return moment / area; }
+    [[nodiscard]] double width() const { return sqrt(length(facing)); }
 
     /// Less than this is a window in something else.
     [[nodiscard]] bool has_enough_glass() const { return glass_area > area / 8; }
@@ -72,9 +79,38 @@ struct Component {
         constexpr double least_volume = 1e-6;  // A pane 10 m wide and 1 mm thick has 35 times as much.
         // Other surfaces that face inwards are the walls of a room.
         const double enclosed = glass_area == area ? abs(volume) : volume;
-        return has_enough_glass() && hole_area <= most_holes * area && enclosed > least_volume * area * sqrt(area);
+        const bool is_closed = hole_area <= most_holes * area && enclosed > least_volume * area * sqrt(area);
+        return has_enough_glass() && (is_closed || is_paired);
     }
 };
+
+/// Of one size, back to back, and nearer to each other than the windows on two sides of a room or a car.
+bool form_a_slab(const Component& a, const Component& b) {
+    constexpr double least_gap = 1e-6, most_gap = 1.25, most_misfit = 0.2;
+    const Vector<double> normal = direction_of(a.facing), apart = a.centroid() - b.centroid();
+    const double gap = dot(apart, normal);
+    return length(a.facing + b.facing) < most_misfit * length(a.facing) && gap > least_gap * a.width() &&
+           gap < most_gap * a.width() && length(apart - normal * gap) < most_misfit * a.width();
+}
+
+/// Sweep and prune, along a direction that no wall of windows is likely to face.
+void pair_sheets(std::span<Component> components) {
+    constexpr size_t patience = 1024;
+    constexpr Vector<double> sweep{0.36, 0.48, 0.8};
+    std::vector<std::pair<double, Component*>> sheets;
+    for (Component& component : components) {
+        if (component.has_enough_glass() && !component.is_solid())
+            sheets.emplace_back(dot(component.centroid(), sweep), &component);
+    }
+    std::ranges::sort(sheets);
+    for (size_t i = 0; i < sheets.size(); ++i) {
+        const auto [start, sheet] = sheets[i];
+        const double end = start + 2 * sheet->width();
+        for (size_t j = i + 1; j < min(sheets.size(), i + patience) && sheets[j].first < end; ++j) {
+            if (form_a_slab(*sheet, *sheets[j].second)) sheet->is_paired = sheets[j].second->is_paired = true;
+        }
+    }
+}
 
 /// The edges that an odd number of triangles have, each in the direction that most give it.
 std::vector<std::array<uint32_t, 2>> boundary_of(const WeldedMesh& mesh, const auto& counts) {
@@ -106,14 +142,24 @@ std::vector<bool> find_solids(const WeldedMesh& mesh) {
         connected.join(b, a);
         connected.join(c, a);
     }
-    std::vector<Component> components(points.size());
-    const auto component_at = [&](uint32_t corner) -> Component& { return components[connected.root_of(corner)]; };
+    std::vector<uint32_t> numbers(points.size());
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < points.size(); ++i) {
+        if (connected.root_of(i) == i) numbers[i] = count++;
+    }
+    std::vector<Component> components(count);
+    const auto component_at = [&](uint32_t corner) -> Component& {
+        return components[numbers[connected.root_of(corner)]];
+    };
     for (size_t i = 0; i < mesh.triangles.size(); ++i) {
         const auto [a, b, c] = mesh.triangles[i];
         const Vector<double> facing = cross(points[b] - points[a], points[c] - points[a]) / 2.0;
         Component& component = component_at(a);
         component.area += length(facing);
         if (mesh.is_glass[i]) component.glass_area += length(facing);
+        component.facing = component.facing + facing;
+        const Vector<double> centroid = (as<Vector>(points[a]) + as<Vector>(points[b]) + as<Vector>(points[c])) / 3.0;
+        component.moment = component.moment + centroid * length(facing);
         component.volume += dot(facing, points[a] - points[connected.root_of(a)]) / 3;
     }
 
@@ -128,6 +174,7 @@ std::vector<bool> find_solids(const WeldedMesh& mesh) {
         holes[root] = holes[root] + cross(points[from] - points[root], points[to] - points[root]) / 2.0;
     }
     for (const auto& [root, area] : holes) component_at(root).hole_area += length(area);
+    pair_sheets(components);
 
     std::vector<bool> is_solid;
     is_solid.reserve(mesh.triangles.size());

@@ -16,7 +16,7 @@ struct PlacedMesh {
 
 /// For each triangle of each mesh, whether it is glass that bounds a solid. Triangles are connected where their corners
 /// coincide, whatever their meshes and indices. Glass bounds a solid if its connected component, of glass alone or with
-/// the other meshes, has a volume and only small holes.
+/// the other meshes, has a volume and only small holes, or lies back to back with another like it.
 [[nodiscard]] std::vector<std::vector<bool>> find_solid_glass(std::span<const PlacedMesh> meshes);
 
 }  // namespace glimt

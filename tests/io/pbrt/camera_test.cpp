@@ -106,7 +106,7 @@ TEST_F(PbrtCamera, ALensSystemBecomesAThinLens) {
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("Camera \"realistic\" is not supported; a thin lens")));
 
     EXPECT_EQ(camera(R"(Camera "realistic" "string lensfile" "none.dat")").lens_radius, 0);
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("its lens file is missing")));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("a pinhole of 50 mm is used")));
 }
 
 TEST_F(Pbrt, ACropIsRoundedUpToPixels) {

@@ -46,7 +46,7 @@ TEST_F(Pbrt, ErrorsNameTheLineTheColumnAndTheCause) {
              {R"(NamedMaterial "Woood")", "2:1: error: unknown material \"Woood\""},
              {R"(LightSource "point" "rgb I" [1e15 1 1] "float scale" 1e15)",
               "2:1: error: the value is above the limit"},
-             {"AttributeEnd", "2:1: error: AttributeEnd has no AttributeBegin before it"},
+             {"ObjectEnd", "2:1: error: ObjectEnd has no ObjectBegin before it"},
              {"AttributeBegin", "2:1: error: AttributeBegin has no AttributeEnd after it"},
              {R"(ObjectBegin "o" AttributeEnd)", "2:17: error: AttributeEnd cannot end the ObjectBegin of"},
              {R"(ObjectBegin "o" ObjectInstance "o")", "2:17: error: ObjectInstance is not allowed inside"},

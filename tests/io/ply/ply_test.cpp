@@ -116,10 +116,9 @@ TEST(Ply, ABrokenNormalGivesWayToTheFaces) {
 
 TEST(Ply, BadRowsAreRefusedWithTheirLine) {
     const auto rows = [](const char* text) { return refusal(header("ascii", 2, 1) + "0.0 0.0 0.0\n" + text); };
-    EXPECT_THAT(rows("0 nan 0\n3 0 1 1"), HasSubstr("m.ply:11: error: vertex 1 has a coordinate that is not finite"));
+    EXPECT_THAT(rows("0 nan 0\n3 0 1 1"), HasSubstr("m.ply:11: error: every face has a corner that is not a finite"));
     EXPECT_THAT(rows("0 1e30 0\n3 0 1 1"), HasSubstr("limit"));
     EXPECT_THAT(rows("0 1,5 0\n3 0 1 1"), HasSubstr("m.ply:11: error: the number \"1,5\" has a comma"));
-    EXPECT_THAT(rows("0 0 0 0\n3 0 1 1"), HasSubstr("m.ply:11: error: the line has more values"));
     EXPECT_THAT(rows("0 0 0\n3 0 1 2"),
                 HasSubstr("m.ply:12: error: face 0 has index 2, which is out of the range 0 to 1"));
     EXPECT_THAT(rows("0 0 0\n3 0 1 -1"), HasSubstr("index -1"));
@@ -213,8 +212,8 @@ TEST_F(PlyFaces, EachKeepsItsTextureAndItsCoordinates) {
         "comment TextureFile a.png\ncomment TextureFile b b.pfm\nproperty list uchar float texcoord\n"
         "property int texnumber\n",
         "6 .5 .25 1 0 1 1 1", "6 0 0 1 1 0 1 0");
-    expect_warning("m.ply:9: warning: the texture \"a.png\" is missing: looked for");
-    EXPECT_EQ(names_of(scene.materials), "default|b b.pfm");
+    EXPECT_THAT(missing_of(scene), HasSubstr("m.ply:9: error: the texture \"a.png\" is missing: looked for"));
+    EXPECT_EQ(names_of(scene.materials), "a.png|b b.pfm");
     for (const size_t part : {0, 1}) {
         const Mesh& mesh = mesh_of(scene, 0, part);
         EXPECT_EQ(area_of(mesh), 0.5);

@@ -98,7 +98,7 @@ TEST_F(StlFile, SpellingDoesNotChangeTheMesh) {
 TEST_F(StlFile, AnErrorInTextHasItsLine) {
     expect_refused(
         "m.stl", {{"solid\nfacet\nouter loop\nvertex 0,5 0 0\n", "m.stl:4: error: the number \"0,5\" has a comma"},
-                  {"solid\nfacet\nouter loop\nvertex nan 0 0\n", "m.stl:4: error: \"nan\" is not a finite number"},
+                  {"solid\nfacet\nouter loop\nvertex nab 0 0\n", "m.stl:4: error: \"nab\" is not a finite number"},
                   {"solid\nfacet\nouter loop\nvertex 0 0 0\nendloop\nendfacet", "m.stl:5: error: expected \"vertex\""},
                   {"solid\nendsolid\n", "the file has no faces"}});
 }

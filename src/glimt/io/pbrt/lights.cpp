@@ -127,6 +127,9 @@ MappedLight read_goniometric(Draft& draft, Statement& statement, const Frame<dou
     MappedLight light{.pose = {placement.origin, {x, z, y}},
                       .map = std::make_shared<Image>(Image{colors->width, colors->height, 1, std::move(levels)}),
                       .layout = MappedLight::Layout::EqualArea};
+    for (MissingFile& file : draft.scene.missing) {
+        if (file.stand_in == colors) file.stand_in = light.map;
+    }
     light.intensity = read_strength(draft, statement, "I", factor_for(statement, "power", integral_of_map(light).r));
     return light;
 }
