@@ -14,12 +14,16 @@ POSE = {
     "t": [0.4, -0.2, 3],
 }
 PINHOLE = calibrated(520, 515, 310.25, 245.75)
+PRISM = [-0.2, 0.05, 0.001, -0.002, 0.01, 0.02, -0.01, 0.003, 0.01, -0.004, -0.008, 0.002]
 LENSES = {
     "ideal": PINHOLE,
     "four": PINHOLE | {"distortion": [-0.28, 0.074, 0.0012, -0.0008]},
     "five": PINHOLE | {"distortion": [[0.26, -0.95, -0.0054, 0.0026, 1.16]]},
     "barrel": PINHOLE | {"distortion": [-0.42, 0.23, 0.001, -0.002, -0.045]},
     "rational": PINHOLE | {"distortion": [0.52, -2.7, 0.0007, -0.0003, 1.6, 0.4, -2.5, 1.52]},
+    "prism": PINHOLE | {"distortion": PRISM},
+    "tilt": PINHOLE | {"distortion": [*PRISM, 0.03, -0.02]},
+    "steep": PINHOLE | {"distortion": [0] * 12 + [-0.25, 0.3]},
     "fisheye": {
         "type": "fisheye",
         "K": [[230, 2.3, 310.25], [0, 228, 245.75], [0, 0, 1]],
@@ -35,6 +39,10 @@ OPENCV = {
     "barrel": [[378.874730, 211.767562], [51.404515, 53.180122], [549.566323, 326.710955], [121.800898, 401.269722]],
     "rational": [[379.744595, 211.343106], [-8.968066, 7.639190], [584.427674, 338.332422], [97.747472, 421.288190]],
     "fisheye": [[340.553383, 230.654585], [190.485683, 156.901944], [419.811715, 282.605751], [225.768554, 316.162956]],
+    # From OpenCV 4.9.0.
+    "prism": [[379.291773, 211.526712], [32.273876, 35.215948], [563.314128, 329.752954], [114.098856, 407.626287]],
+    "tilt": [[379.351385, 211.529668], [38.460044, 39.688216], [567.123779, 331.191545], [113.689330, 407.887991]],
+    "steep": [[381.017008, 216.486372], [-159.027759, -134.847214], [542.563811, 340.35584], [82.762675, 413.966204]],
 }
 
 lenses = pytest.mark.parametrize("lens", LENSES)
@@ -74,7 +82,7 @@ def test_a_marker_is_rendered_where_opencv_projects_it_at_a_quarter_of_the_size(
     assert centroid(image) == pytest.approx(np.add(OPENCV[lens][3], 0.5) / [4, 2], abs=0.1)
 
 
-@pytest.mark.parametrize("lens", ["barrel", "fisheye"])
+@pytest.mark.parametrize("lens", ["barrel", "tilt", "fisheye"])
 def test_undistortion_has_the_same_bits_in_every_lane(glimt, lens):
     texture = glimt.write("noise.pfm", np.random.default_rng(1).random((8, 16, 3)))
     scene = scene_with(LENSES[lens]) | {"lights": [{"file": texture}]}

@@ -102,7 +102,7 @@ std::optional<Vector2<double>> to_image(const View<double>& view, Point<double> 
     if (view.is_panorama) return panorama_point(view, local);
     const std::optional<Vector2<double>> ideal = ideal_point(view, local);
     if (!ideal || !(dot(*ideal, *ideal) < square(view.distortion.reach))) return std::nullopt;
-    const auto [x, y] = view.distortion.model == LensModel::Ideal ? *ideal : distort(view.distortion, *ideal).point;
+    const auto [x, y] = view.distortion.model == LensModel::Ideal ? *ideal : to_sensor(view.distortion, *ideal);
     const Vector2<double> point =
         view.center + Vector2<double>{(x + view.skew * y) / view.pixel_size.x, y / view.pixel_size.y};
     return local.z >= 0 || covers(view.viewport, point) ? std::optional(point) : std::nullopt;

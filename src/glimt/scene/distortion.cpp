@@ -5,13 +5,13 @@
 namespace glimt {
 namespace {
 
-/// A map whose Jacobian is positive definite all over a disk is one to one there.
+/// A map whose Jacobian is positive definite all over a disk is one to one there. So is the tilt, up to its horizon.
 bool spreads_out(const Distortion<double>& lens, double radius) {
     constexpr int directions = 16;
     for (int i = 0; i < directions; ++i) {
         const SinCos<double> side = sin_cos_turns(static_cast<double>(i) / directions);
-        const auto [point, xx, xy, yy] = distort(lens, Vector2<double>{side.cos, side.sin} * radius);
-        if (!(xx > 0 && xx * yy > xy * xy)) return false;
+        const auto [point, xx, xy, yx, yy] = distort(lens, Vector2<double>{side.cos, side.sin} * radius);
+        if (!(xx > 0 && xx * yy > square((xy + yx) / 2) && tilted(lens, point).z > 0)) return false;
     }
     return true;
 }
@@ -35,13 +35,20 @@ std::vector<double> coefficients_of(const Distortion<double>& lens) {
     const auto& over = lens.numerator;
     const auto& under = lens.denominator;
     if (lens.model == LensModel::Fisheye) return {over[1], over[2], over[3], over[4]};
-    return {over[1], over[2], lens.tangential.y, lens.tangential.x, over[3], under[1], under[2], under[3]};
+    const auto& [second, fourth] = lens.prism;
+    std::vector<double> k{over[1],  over[2],  lens.tangential.y, lens.tangential.x, over[3],  under[1],    under[2],
+                          under[3], second.x, fourth.x,          second.y,          fourth.y, lens.tilt.x, lens.tilt.y};
+    if (lens.tilt == Vector2<double>{}) k.resize(second == Vector2<double>{} && fourth == Vector2<double>{} ? 8 : 12);
+    return k;
 }
 
 Distortion<float> in_float(const Distortion<double>& lens) {
     const auto round = [](double x) { return static_cast<float>(x); };
+    const auto round_both = [&](Vector2<double> v) { return Vector2<float>{round(v.x), round(v.y)}; };
     Distortion<float> result{.model = lens.model,
-                             .tangential = {round(lens.tangential.x), round(lens.tangential.y)},
+                             .tangential = round_both(lens.tangential),
+                             .prism = {round_both(lens.prism[0]), round_both(lens.prism[1])},
+                             .tilt = round_both(lens.tilt),
                              .reach = round(lens.reach)};
     std::ranges::transform(lens.numerator, result.numerator.begin(), round);
     std::ranges::transform(lens.denominator, result.denominator.begin(), round);

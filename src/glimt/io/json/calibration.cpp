@@ -43,16 +43,20 @@ Distortion<double> read_distortion(const Value& list, bool is_fisheye) {
         if (k.size() != 4) list.fail(fmt::format("must be a fisheye's [k1, k2, k3, k4], not {} numbers", k.size()));
         return {.model = LensModel::Fisheye, .numerator = {1, k[0], k[1], k[2], k[3]}};
     }
-    if (k.size() != 4 && k.size() != 5 && k.size() != 8) {
-        list.fail(fmt::format("must have 4, 5 or 8 numbers, not {}", k.size()),
-                  "give [k1, k2, p1, p2], then k3, then k4, k5, k6; thin prisms and tilted sensors are not supported");
+    if (std::ranges::count(std::array<size_t, 5>{4, 5, 8, 12, 14}, k.size()) == 0) {
+        list.fail(fmt::format("must have 4, 5, 8, 12 or 14 numbers, not {}", k.size()),
+                  "give [k1, k2, p1, p2], then k3, then k4, k5, k6, then s1 to s4, then tauX and tauY");
     }
-    k.resize(8);
-    if (k == std::vector<double>(8)) return {};
+    k.resize(14);
+    if (k == std::vector<double>(14)) return {};
+    if (max(abs(k[12]), abs(k[13])) >= pi<double> / 2)
+        list.fail("tilts the sensor by a right angle or more", "give tauX and tauY in radians");
     return {.model = LensModel::Distorted,
             .numerator = {1, k[0], k[1], k[4], 0},
             .denominator = {1, k[5], k[6], k[7]},
-            .tangential = {k[3], k[2]}};
+            .tangential = {k[3], k[2]},
+            .prism = {{{k[8], k[10]}, {k[9], k[11]}}},
+            .tilt = {k[12], k[13]}};
 }
 
 /// Undistorts a grid over the frame and its pixels' filters, in the precision of a render.
@@ -69,7 +73,7 @@ void check_invertible(const Calibrated& camera, const Viewport<double>& frame, d
             const Vector2<double> target{u / fx - camera.skew * v / fy, v / fy};
             const auto [x, y] =
                 undistort(rounded, Vector2<float>{static_cast<float>(target.x), static_cast<float>(target.y)});
-            const Vector2<double> error = distort(camera.distortion, Vector2<double>{x, y}).point - target;
+            const Vector2<double> error = to_sensor(camera.distortion, Vector2<double>{x, y}) - target;
             if (abs(error.x * fx) < tolerance && abs(error.y * fy) < tolerance) continue;
             const double reach = camera.distortion.reach;
             const bool is_fisheye = camera.distortion.model == LensModel::Fisheye;
