@@ -18,7 +18,7 @@ Scene scene_of_model(const std::filesystem::path& path, const ModelOptions& opti
     for (Object& object : model.objects) builder.add_object(std::move(object));
     builder.scene.lights = std::move(model.lights);
     builder.scene.cameras = std::move(model.cameras);
-    return builder.finish();
+    return builder.finish(warn);
 }
 
 }  // namespace

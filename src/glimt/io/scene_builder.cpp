@@ -1,3 +1,4 @@
+#include <glimt/image/color_space.h>
 #include <glimt/image/read.h>
 #include <glimt/io/scene_builder.h>
 
@@ -45,17 +46,24 @@ LoadedImage SceneBuilder::image(const std::filesystem::path& path, const Locatio
     if (loaded.image || loaded.failure) return loaded;
     add_source(path);
     try {
-        loaded.image = std::make_shared<const Image>(read_image(path));
+        loaded.image = std::make_shared<const Image>(
+            read_image(path, [&](const Message& message) { warnings_.push_back(message); }));
     } catch (const Error& error) {
         loaded.failure = failure_of(error, at);
     }
     return loaded;
 }
 
-std::shared_ptr<const Image> SceneBuilder::image_or(const std::filesystem::path& path, const Location& at,
-                                                    Rgb<float> color) {
-    const auto [found, failure] = image(path, at);
-    return failure ? add_stand_in(*failure, color) : found;
+void SceneBuilder::convert_image(ImageTexture& texture, bool is_color) {
+    if (texture.channel == ImageTexture::Channel::Alpha) return;
+    const std::pair key(texture.image, is_color);
+    const auto known = converted_.find(key);
+    texture.image = known != converted_.end() ? known->second : for_texture(key.first, is_color);
+    if (texture.image != key.first) converted_.emplace(key, texture.image);
+}
+
+void SceneBuilder::report_warnings(const Warn& warn) {
+    for (const Message& message : std::exchange(warnings_, {})) warn(message);
 }
 
 std::shared_ptr<const Image> SceneBuilder::add_stand_in(Message failure, Rgb<float> color) {
@@ -68,7 +76,8 @@ void SceneBuilder::add_source(const std::filesystem::path& path) {
     (is_regular_file(path, error) ? scene.sources : scene.unread).push_back(path.string());
 }
 
-Scene SceneBuilder::finish() {
+Scene SceneBuilder::finish(const Warn& warn) {
+    report_warnings(warn);
     if (!scene.unread.empty()) {
         std::set<std::string> listed(scene.sources.begin(), scene.sources.end());
         std::erase_if(scene.unread, [&](const std::string& path) { return !listed.insert(path).second; });

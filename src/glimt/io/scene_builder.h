@@ -63,9 +63,11 @@ class SceneBuilder {
     /// The image file that is named at `at`. Each is read once.
     [[nodiscard]] LoadedImage image(const std::filesystem::path& path, const Location& at);
 
-    /// The same, or else a stand-in of that colour.
-    [[nodiscard]] std::shared_ptr<const Image> image_or(const std::filesystem::path& path, const Location& at,
-                                                        Rgb<float> color);
+    /// `for_texture`, once for each image. A texture of alpha needs nothing done.
+    void convert_image(ImageTexture& texture, bool is_color);
+
+    /// Passes on what reading the images so far has warned of.
+    void report_warnings(const Warn& warn);
 
     /// An image of one colour, which `Scene::missing` lists in place of a file.
     [[nodiscard]] std::shared_ptr<const Image> add_stand_in(Message failure, Rgb<float> color);
@@ -73,12 +75,14 @@ class SceneBuilder {
     /// Lists a file among the sources if it is there to be read, and else as unread.
     void add_source(const std::filesystem::path& path);
 
-    /// Gives up the scene, with each unread file listed once, and none that is a source.
-    [[nodiscard]] Scene finish();
+    /// Reports the warnings and gives up the scene, with each unread file listed once, and none that is a source.
+    [[nodiscard]] Scene finish(const Warn& warn);
 
   private:
     std::optional<uint32_t> default_material_;
     std::map<std::filesystem::path, LoadedImage> images_;
+    std::map<std::pair<std::shared_ptr<const Image>, bool>, std::shared_ptr<const Image>> converted_;
+    std::vector<Message> warnings_;
 };
 
 /// What an error in reading a file says, moved to the place that names the file. Throws if the cause is lack of memory,

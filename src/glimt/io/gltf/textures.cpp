@@ -115,12 +115,14 @@ size_t Textures::find(const Field& image) {
 }
 
 void Textures::decode(Encoded& encoded) {
-    auto& [field, file, view, image] = encoded;
+    auto& [field, file, view, image, warning] = encoded;
     if (file.failure) return;
+    const Warn warn = [&](const Message& message) { encoded.warning = message; };
     try {
-        *image = file.path.empty()
-                     ? decode_image(field["bufferView"] ? std::string(view) : data_of(field["uri"]), field.location())
-                     : read_image(file.path);
+        *image = file.path.empty() ? decode_image(field["bufferView"] ? std::string(view) : data_of(field["uri"]),
+                                                  field.location(), warn)
+                                   : read_image(file.path, warn);
+        image->icc_profile.clear();  // glTF says to ignore it.
     } catch (const Error& error) {
         file.failure = failure_of(error, field.location());
         if (file.path.empty()) file.failure->cause = field.path() + " cannot be read: " + error.message().cause;
@@ -129,10 +131,14 @@ void Textures::decode(Encoded& encoded) {
 
 void Textures::decode_images() {
     in_parallel(encoded_.size(), [&](size_t i) { decode(encoded_[i]); });
-    for (const auto& [texture, encoded, use] : added_) {
+    for (const Encoded& encoded : encoded_) {
+        if (encoded.warning) encoded.field.warnings()(*encoded.warning);
+    }
+    for (const auto& [index, encoded, use] : added_) {
+        auto& texture = std::get<ImageTexture>(builder_.scene.textures[index]);
         if (const std::optional<Message>& failure = encoded_[encoded].file.failure)
-            std::get<ImageTexture>(builder_.scene.textures[texture]).image =
-                builder_.add_stand_in(*failure, stand_in_for(use));
+            texture.image = builder_.add_stand_in(*failure, stand_in_for(use));
+        builder_.convert_image(texture, texture.srgb);
     }
 }
 

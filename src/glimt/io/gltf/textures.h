@@ -30,6 +30,7 @@ class Textures {
         FoundFile file{};
         std::string_view view{};
         std::shared_ptr<Image> image = std::make_shared<Image>();
+        std::optional<Message> warning{};
     };
 
     struct Added {

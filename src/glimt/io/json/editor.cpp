@@ -84,6 +84,7 @@ void replace_material(const Document& entry, Context& context) {
     const size_t missing_before = missing.size();
     const Material material = read_material(value, context);
     if (missing.size() > missing_before) throw Error(missing[missing_before].message);
+    context.builder.report_warnings(context.warn);
     const uint32_t first = context.material_indices.at(material.name);
     if (const auto* mix = std::get_if<MixSurface>(&material.surface);
         mix != nullptr && max(mix->first, mix->second) >= first) {

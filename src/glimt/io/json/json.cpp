@@ -54,7 +54,7 @@ Scene read_root(const Value& root, const Warn& warn, Outline* outline) {
         scene.image.time = 0;
         pose(scene);
     }
-    return context.builder.finish();
+    return context.builder.finish(warn);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <glimt/image/color_space.h>
 #include <glimt/io/json/sections.h>
 
 namespace glimt::json {
@@ -29,7 +30,7 @@ Basis<double> read_map_axes(const Value& light, const Convention& world) {
 std::shared_ptr<const Image> read_map(const Value& light, Context& context) {
     const std::optional<Value> file = light.find("file");
     if (!file) throw Error(light.location(), R"(this light needs the "file" of an image)");
-    return file->image(context.builder, grey(1.0f));
+    return in_rec709(file->image(context.builder, grey(1.0f)));
 }
 
 EnvironmentLight read_environment(const Value& light, Context& context) {

@@ -85,6 +85,7 @@ class PaintReader {
         if (const auto encoding = map_.find("encoding")) {
             texture.srgb = encoding->one_of("encoding", {"srgb", "linear"}) == "srgb";
         }
+        builder_.convert_image(texture, texture.srgb || (use_ == Use::Color && texture.image->chromaticities));
         return texture;
     }
 

@@ -100,6 +100,7 @@ std::optional<Map> Maps::find(const Mention& file, const tinyobj::texture_option
     texture.mapping.offset = pair_of(options.origin_offset);
     if (kind == Kind::Mask) texture = as_mask(texture);
     if (kind != Kind::Color) texture.channel = channel_of(options.imfchan).value_or(texture.channel);
+    builder_.convert_image(texture, texture.srgb || (kind == Kind::Color && image->chromaticities));
     return Map{texture, static_cast<float>(options.brightness), static_cast<float>(options.contrast),
                static_cast<float>(options.bump_multiplier)};
 }

@@ -1,5 +1,6 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
+#include <glimt/image/color_space.h>
 #include <glimt/image/read.h>
 #include <glimt/io/pbrt/draft.h>
 
@@ -9,6 +10,28 @@
 #include <fstream>
 
 namespace glimt::pbrt {
+
+namespace {
+
+/// Any thread may call it. The step that it gives reports on it.
+Backlog::Step load_into(const std::shared_ptr<Image>& image, const std::filesystem::path& path, const Location& at,
+                        Rgb<float> color, Scene& scene) {
+    try {
+        std::optional<Message> warning;
+        Image stored = read_image(path, [&](const Message& message) { warning = message; });
+        stored.icc_profile.clear();  // pbrt-v4 heeds an EXR's chromaticities alone.
+        *image = in_rec709(std::move(stored));
+        return [warning](const Warn& warn) {
+            if (warning) warn(*warning);
+        };
+    } catch (const Error& error) {
+        *image = image_of_color(color);
+        return
+            [&scene, file = MissingFile{failure_of(error, at), image}](const Warn&) { scene.missing.push_back(file); };
+    }
+}
+
+}  // namespace
 
 const std::filesystem::path& path_of(Draft& draft, const std::string& name) {
     const auto [entry, is_new] = draft.paths.try_emplace(name);
@@ -88,18 +111,17 @@ std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::
     if (known) return known;
     draft.add_source(path);
     const auto image = std::make_shared<Image>();
-    draft.backlog.start([&scene = draft.scene, image, path, at, color]() -> Backlog::Step {
-        try {
-            *image = read_image(path);
-            return [](const Warn&) {};
-        } catch (const Error& error) {
-            *image = image_of_color(color);
-            return [&scene, file = MissingFile{failure_of(error, at), image}](const Warn&) {
-                scene.missing.push_back(file);
-            };
-        }
-    });
+    draft.backlog.start(
+        [&scene = draft.scene, image, path, at, color] { return load_into(image, path, at, color, scene); });
     return known = image;
+}
+
+std::shared_ptr<Image> load_image(Draft& draft, const std::filesystem::path& path, const Location& at,
+                                  Rgb<float> color) {
+    draft.add_source(path);
+    const auto image = std::make_shared<Image>();
+    draft.backlog.defer(load_into(image, path, at, color, draft.scene));
+    return image;
 }
 
 }  // namespace glimt::pbrt

@@ -55,4 +55,8 @@ void mention_files(Draft& draft, const Statement& statement);
 [[nodiscard]] std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path,
                                                          const Location& at, Rgb<float> color);
 
+/// The same at once, and as a copy of the caller's own.
+[[nodiscard]] std::shared_ptr<Image> load_image(Draft& draft, const std::filesystem::path& path, const Location& at,
+                                                Rgb<float> color);
+
 }  // namespace glimt::pbrt

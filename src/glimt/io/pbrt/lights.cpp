@@ -31,15 +31,19 @@ bool has_total(Statement& statement, const char* total) { return statement.param
 
 double luminance_of(Rgb<double> color) { return 0.2126 * color.r + 0.7152 * color.g + 0.0722 * color.b; }
 
-/// The image of the statement's "filename". Unless it is needed `now`, it is empty until the backlog is finished.
-std::shared_ptr<const Image> read_light_map(Draft& draft, Statement& statement, bool now) {
+const std::filesystem::path& light_map_path(Draft& draft, Statement& statement) {
     if (statement.parameters.find("L") != nullptr) {
         throw Error(statement.location, R"(a light takes "L" or "filename", but not both)",
                     R"(use "float scale" to dim or brighten a map)");
     }
-    const std::filesystem::path& path = path_of(draft, file_name(statement));
+    return path_of(draft, file_name(statement));
+}
+
+/// The image of the statement's "filename". Unless it is needed `now`, it is empty until the backlog is finished.
+std::shared_ptr<const Image> read_light_map(Draft& draft, Statement& statement, bool now) {
+    const std::filesystem::path& path = light_map_path(draft, statement);
     const Location& at = locate(statement, "filename");
-    return now ? draft.image_or(path, at, grey(1.0f)) : request_image(draft, path, at, grey(1.0f));
+    return now ? load_image(draft, path, at, grey(1.0f)) : request_image(draft, path, at, grey(1.0f));
 }
 
 /// Over the map, times `weight(point)`.
@@ -118,18 +122,15 @@ MappedLight read_projection(Draft& draft, Statement& statement, const Frame<doub
 }
 
 MappedLight read_goniometric(Draft& draft, Statement& statement, const Frame<double>& placement) {
-    const std::shared_ptr<const Image> colors = read_light_map(draft, statement, true);
-    require_square(draft, statement, colors);
+    const std::shared_ptr<Image> map =
+        load_image(draft, light_map_path(draft, statement), locate(statement, "filename"), grey(1.0f));
+    require_square(draft, statement, map);
     std::vector<float> levels;
-    for_each_texel(view_of({.image = colors}),
+    for_each_texel(view_of({.image = map}),
                    [&](Vector2<double>, Rgb<double> color) { levels.push_back(static_cast<float>(mean(color))); });
+    *map = {map->width, map->height, 1, std::move(levels)};
     const auto& [x, y, z] = placement.axes;
-    MappedLight light{.pose = {placement.origin, {x, z, y}},
-                      .map = std::make_shared<Image>(Image{colors->width, colors->height, 1, std::move(levels)}),
-                      .layout = MappedLight::Layout::EqualArea};
-    for (MissingFile& file : draft.scene.missing) {
-        if (file.stand_in == colors) file.stand_in = light.map;
-    }
+    MappedLight light{.pose = {placement.origin, {x, z, y}}, .map = map, .layout = MappedLight::Layout::EqualArea};
     light.intensity = read_strength(draft, statement, "I", factor_for(statement, "power", integral_of_map(light).r));
     return light;
 }

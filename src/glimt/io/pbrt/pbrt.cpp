@@ -35,7 +35,7 @@ Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const W
         draft.scene.image.shutter = 0;
     }
     pose(draft.scene);
-    return draft.finish();
+    return draft.finish(warn);
 }
 
 }  // namespace

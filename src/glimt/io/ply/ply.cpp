@@ -54,7 +54,9 @@ uint32_t add_textured_material(const ply::TextureFile& texture, const std::strin
                                SceneBuilder& builder) {
     auto [image, failure] = files.image(texture.name, {file, texture.line});
     if (failure) image = builder.add_stand_in(*failure, mid_grey);
-    const Paint color{grey(1.0f), builder.add_texture(ImageTexture{.image = std::move(image)})};
+    ImageTexture map{.image = std::move(image)};
+    builder.convert_image(map, true);
+    const Paint color{grey(1.0f), builder.add_texture(std::move(map))};
     return builder.add_material({.name = texture.name, .surface = DiffuseSurface{.reflectance = color}});
 }
 
