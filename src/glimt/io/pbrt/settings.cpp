@@ -30,7 +30,8 @@ void read_sampler(Draft& draft, Statement& statement) {
 void read_integrator(Draft& draft, Statement& statement) {
     Parameters& parameters = statement.parameters;
     draft.scene.image.max_depth =
-        std::min(parameters.integer("maxdepth", *default_settings.max_depth, not_negative), ImageSettings::depth_limit);
+        std::min(parameters.integer("maxdepth", default_settings.max_depth.value_or(0), not_negative),
+                 ImageSettings::depth_limit);
     parameters.ignore({"lightsampler"});
     parameters.allow("regularize", 0);
     const std::string& kind = statement.strings[0];
