@@ -128,7 +128,7 @@ def test_a_scene_cannot_write_outside_the_working_folder(glimt, name):
 
 def test_a_scene_cannot_reach_the_network(glimt):
     with socket.create_server(("127.0.0.1", 0)) as server:
-        url = f"http://127.0.0.1:{server.getsockname()[1]}/a"
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/remote"
         glimt.write("paint.mtl", f"newmtl part\nmap_Kd {url}.png\n")
         for name, content in [
             ("a.json", {"objects": [{"file": f"{url}.obj"}]}),

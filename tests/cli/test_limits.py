@@ -124,7 +124,8 @@ def test_a_file_that_unpacks_to_too_much(glimt):
 
 def test_a_texture(glimt):
     (glimt.folder / "vast.png").write_bytes(png_of(20_000, 20_000, b"\0"))
-    assert_names(1 << 28, refusal(glimt, {"materials": {"a": {"color": {"texture": "vast.png"}}}}))
+    materials = {"a": {"color": {"texture": "vast.png"}}}
+    assert_names(1 << 28, refusal(glimt, {"materials": materials, "objects": [{"shape": "quad", "material": "a"}]}))
 
 
 def test_the_scans_of_a_jpeg(glimt):

@@ -130,6 +130,7 @@ def test_a_bad_pbrt_texture_is_refused_at_its_line(glimt, textures, line, messag
 
 
 def test_ptex_is_a_grey_with_a_warning(glimt):
+    glimt.write("a.ptx", "Ptex")
     scene = pbrt_scene('Texture "it" "spectrum" "ptex" "string filename" "a.ptx" "float scale" 0.5')
     assert glimt.render(glimt.write("s.pbrt", scene), "--spp", 1, warns=True) == pytest.approx(0.25, abs=1e-4)
 

@@ -87,9 +87,8 @@ Scene SceneBuilder::finish(const Warn& warn) {
 
 Message failure_of(const Error& error, const Location& at) {
     const Message& why = error.message();
-    Message failure{at, why.location.file + ": " + why.cause, why.fix, why.system_error};
-    if (why.system_error == ENOMEM) throw Error(std::move(failure));
-    return failure;
+    if (why.system_error == ENOMEM) throw Error(why);
+    return {at, why.location.file + ": " + why.cause, why.fix, why.system_error};
 }
 
 Image image_of_color(Rgb<float> color) { return {1, 1, 3, std::vector{color.r, color.g, color.b}}; }
