@@ -20,8 +20,9 @@ TEST(Fuzzing, TheCasesThatItFoundStayMended) {
     for (const char* folder : {"fuzz/cases", "tests/cli/format-1"}) {
         for (const std::filesystem::path& path :
              std::filesystem::directory_iterator(std::filesystem::path(GLIMT_SOURCE_DIR) / folder)) {
-            // The targets pair each shard with that one, and each checkpoint with the card.
-            if (path.filename() == "card.2.shard" || path.filename() == "catcher.checkpoint") continue;
+            // The targets pair each shard with that one, and each checkpoint with the whole card.
+            const std::filesystem::path name = path.filename();
+            if (name == "card.2.shard" || name == "catcher.checkpoint" || name == "crop.checkpoint") continue;
             const std::string error =
                 test::error_of([&] { targets.at(path.extension().string().substr(1))(bytes_of(path)); });
             EXPECT_EQ(error.empty(), !path.filename().string().starts_with("bad-")) << path << ": " << error;
