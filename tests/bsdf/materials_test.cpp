@@ -1,40 +1,10 @@
-#include <glimt/base/error.h>
-#include <glimt/bsdf/interiors.h>
+#include <glimt/bsdf/albedo_cache.h>
 #include <glimt/bsdf/materials.h>
 
 #include <gtest/gtest.h>
 
 namespace glimt::test {
 namespace {
-
-uint32_t inside(std::initializer_list<uint32_t> ids) {
-    uint32_t stack = 0;
-    for (const uint32_t id : ids) stack = entering(stack, id);
-    return stack;
-}
-
-TEST(Interiors, TheSolidEnteredLastCounts) {
-    EXPECT_EQ(innermost(inside({})), 0U);
-    EXPECT_EQ(innermost(inside({5, interior_limit})), interior_limit);
-    EXPECT_EQ(innermost(leaving(inside({5, interior_limit}), interior_limit)), 5U);
-}
-
-TEST(Interiors, AHigherPriorityPrevailsWhicheverWasEnteredLast) {
-    const std::vector<float> priorities{-infinity<float>, 0, 1, 0};
-    EXPECT_EQ(prevailing(inside({}), priorities), 0U);
-    EXPECT_EQ(prevailing(inside({1, 3}), priorities), 3U);
-    EXPECT_EQ(prevailing(inside({1, 2}), priorities), 2U);
-    EXPECT_EQ(prevailing(inside({2, 1, 3}), priorities), 2U);
-}
-
-TEST(Interiors, LeavingTakesOutTheInnermostEntryOfThatSolid) {
-    EXPECT_EQ(leaving(inside({1, 2, 3}), 1U), inside({2, 3}));
-    EXPECT_EQ(leaving(inside({1, 2, 3}), 2U), inside({1, 3}));
-    EXPECT_EQ(leaving(inside({1, 2, 1}), 1U), inside({1, 2}));
-    EXPECT_EQ(leaving(inside({1, 2, 3}), 4U), inside({1, 2, 3}));
-}
-
-TEST(Interiors, AFullStackForgetsItsOutermostSolid) { EXPECT_EQ(inside({interior_limit, 2, 3, 4}), inside({2, 3, 4})); }
 
 TEST(Materials, AreSortedByTheirLobes) {
     const std::vector<Material> list{{},
@@ -54,7 +24,7 @@ TEST(Materials, AreSortedByTheirLobes) {
     for (size_t i = 0; i < lobes_count; ++i) EXPECT_EQ(static_cast<size_t>(tables.kinds[i].lobes), i);
 }
 
-TEST(Materials, AreClearIfLightMayGoStraightThrough) {
+TEST(Materials, AreClearIfShadowRaysMayCrossThem) {
     const PrincipledSurface wall{.metallic = {}, .roughness = {}, .transmission = {grey(1.0f)}};
     PrincipledSurface frosted = wall, solid = wall;
     frosted.roughness = {grey(0.1f)};
@@ -65,10 +35,10 @@ TEST(Materials, AreClearIfLightMayGoStraightThrough) {
                                      {.surface = DielectricSurface{.is_thin = true}, .conserves_energy = false},
                                      {.surface = frosted},
                                      {.surface = solid},
-                                     {.surface = MixSurface{4, 5}},
+                                     {.surface = MixSurface{4, 3}},
                                      {.surface = MixSurface{6, 1}}};
     const Materials tables = compile_materials(list);
-    for (size_t i = 0; i < list.size(); ++i) EXPECT_EQ(tables.kinds[i].is_clear, i < 3 || i == 7) << i;
+    for (size_t i = 0; i < list.size(); ++i) EXPECT_EQ(tables.kinds[i].is_clear, i < 3 || i == 5 || i == 7) << i;
 }
 
 TEST(Materials, ShareASlotIfTheyDifferOnlyInColour) {
@@ -84,17 +54,32 @@ TEST(Materials, ShareASlotIfTheyDifferOnlyInColour) {
 TEST(Materials, AnInteriorHasTheIndexThatItsSurfaceRefractsBy) {
     for (const float ior : {0.0f, 1.33f, 1e18f}) {
         const Materials tables = compile_materials(std::vector<Material>{{.surface = DielectricSurface{.ior = ior}}});
-        EXPECT_EQ(tables.interior_iors[tables.records[0].interior], tables.dielectrics[0].eta);
+        EXPECT_EQ(tables.interiors[0].value_or(Interior{}).ior, tables.dielectrics[0].eta);
     }
 }
 
-TEST(Materials, MoreInteriorsThanIdsAreRefused) {
-    std::vector<Material> list(interior_limit);
-    for (size_t i = 0; i < list.size(); ++i)
-        list[i].surface = DielectricSurface{.ior = 2 + static_cast<float>(i) / 1024};
-    EXPECT_EQ(compile_materials(list).records.back().interior, interior_limit);
-    list.push_back({.surface = DielectricSurface{}});
-    EXPECT_THROW((void)compile_materials(list), Error);
+TEST(AlbedoCache, InterpolatesWhatQuadratureGives) {
+    AlbedoCache cache;
+    for (int i = 0; i < 64; ++i) (void)cache.coated({}, true);
+    const auto expect_near = [](const Curve<float>& found, const Curve<float>& exact) {
+        for (const float cosine : {0.1f, 0.4f, 1.0f}) EXPECT_NEAR(at(found, cosine), at(exact, cosine), 0.006);
+        EXPECT_NEAR(found.mean, exact.mean, 0.003);
+    };
+    for (const float ior : {0.7f, 1.07f, 1.47f, 2.4f}) {
+        for (const Alpha& alpha : {Alpha{0.011f, 0.011f}, Alpha{0.13f, 0.13f}, Alpha{0.83f, 0.83f}}) {
+            const DielectricSurface glass{.ior = ior, .alpha = alpha};
+            expect_near(cache.dielectric(glass, true)[0].near_loss, make_dielectric(glass, true)[0].near_loss);
+            expect_near(cache.dielectric(glass, true)[0].far_loss, make_dielectric(glass, true)[0].far_loss);
+            const ConductorSurface metal{.alpha = {alpha.u, 0.3f}};
+            expect_near(cache.conductor(metal, true).loss, make_conductor(metal, true).loss);
+            for (const bool conserves : {false, true}) {
+                const CoatedSurface coat{.ior = ior, .alpha = alpha, .optical_depth = {grey(0.01f)}};
+                const Coated<float> found = cache.coated(coat, conserves), exact = make_coated(coat, conserves);
+                expect_near(found.transmittance, exact.transmittance);
+                EXPECT_NEAR(found.inner_reflectance, exact.inner_reflectance, 0.006);
+            }
+        }
+    }
 }
 
 }  // namespace

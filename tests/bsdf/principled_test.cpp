@@ -52,7 +52,7 @@ TEST(Principled, ASmoothThinWallPassesItsColourStraightThrough) {
                                        .clearcoat = flat(1)});
     const Vector<float> wo = view_at(0.5f);
     const double expected = 0.5 * 0.75 * 0.5 * square(1 - schlick(0.04, 0.5));
-    EXPECT_NEAR(straight_transmittance(std::get<Layered<float>>(wall.bsdf), wo).g, expected, 1e-5);
+    EXPECT_NEAR(smooth_lobes(std::get<Layered<float>>(wall.bsdf), wo).transmitted.g, expected, 1e-5);
     constexpr int count = 4181;
     double sum = 0;
     for (int i = 0; i < count; ++i) {
@@ -113,7 +113,7 @@ TEST(Principled, AnisotropyWidensTheLobeAlongItsDirection) {
 
 TEST(Pane, SumsTheBouncesBetweenItsFaces) {
     const Pane<float> pane{orange, 2};
-    EXPECT_NEAR(straight_transmittance(pane, view_at(1)).g, 0.5 * 0.8, 1e-6);  // (1 - R) / (1 + R) for R = 1 / 9.
+    EXPECT_NEAR(smooth_lobes(pane, view_at(1)).transmitted.g, 0.5 * 0.8, 1e-6);  // (1 - R) / (1 + R) for R = 1 / 9.
     EXPECT_EQ(sample(pane, view_at(1), {0, 0, 0.199f}).wi.z, 1);
     EXPECT_TRUE(went_straight(sample(pane, view_at(1), {0, 0, 0.201f})));
 }

@@ -4,6 +4,11 @@ import base64
 
 import numpy as np
 
+# The cube from -1 to 1, and its triangles.
+CORNERS = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
+SIDES = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
+OUTWARD = np.array([half for a, b, c, d in SIDES for half in ([a, b, c], [a, c, d])])
+
 
 def ball(rings=12, *, smooth=False):
     """A closed mesh inscribed in the unit sphere, of 4 * rings * (rings - 1) triangles that face out."""

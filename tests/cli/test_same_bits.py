@@ -15,11 +15,18 @@ from support import FACING_DOWN, IS_SANITIZED, floor, lamp, quad, read_pfm, sphe
 def scene(glimt):
     """Every material, shape and kind of light, in an image whose sides no tile or lane count divides."""
     texture = {"texture": glimt.write("noise.pfm", np.random.default_rng(1).random((8, 16, 3)))}
+    clear = {"type": "principled", "metallic": 0, "transmission": 1}
     surfaces = {
         "textured": {"color": texture, "bump": texture | {"height": 0.05}},
         "leaf": {"color": {"type": "marble", "factor": 0.5}, "transmission": 0.4, "bump": {"type": "noise"}},
         "veil": {"opacity": texture, "normal": texture | {"wrap": "mirror", "rotate": 30}},
         **{f"{kind}-{r}": {"type": kind, "roughness": r} for kind in ("metal", "glass", "plastic") for r in (0, 0.4)},
+        "principled": {"type": "principled", "metallic": texture, "roughness": 0.3},
+        "layered": {"type": "principled", "metallic": 0.3, "clearcoat": 1, "sheen_color": 0.5, "anisotropy": 0.6},
+        "wall": clear | {"roughness": texture, "emission": 0.2, "clearcoat": 0.5},
+        "pane": {"type": "glass", "thin": True, "color": [0.9, 0.6, 0.4]},
+        "block": clear | {"roughness": 0, "tint": [0.5, 0.8, 0.9]},
+        "mix": {"type": "mix", "materials": ["pane", "layered"], "amount": texture},
     }
     shapes = [sphere(), {"shape": "box", "rotate": 30}, ball(3, smooth=True)]
     objects = [
@@ -29,6 +36,10 @@ def scene(glimt):
     objects += [
         floor(material="textured"),
         sphere([-2, 0.4, 0.5], 0.6, material="water"),
+        sphere([2, 0.4, -0.5], 0.2, material="water"),
+        sphere([0, 0.4, 0.5], 0.5, material="water"),
+        {"shape": "box", "scale": [1, 0.02, 1], "translate": [1, 1.2, 0], "material": "glass-0"},
+        {"shape": "box", "scale": 0.3, "translate": [0.5, 0.3, 2.3], "medium": 1},
         sphere([2, 1.5, 0], 0.2, material="lamp"),
         quad([0, 2, 0], 0.5, rotate=FACING_DOWN, material="screen"),
         ball(2) | {"scale": 0.2, "translate": [-2, 1.5, 0], "material": "lamp"},
@@ -57,14 +68,43 @@ def test_threads_and_tiles_do_not_change_a_bit(glimt, scene, accel):
         assert np.array_equal(glimt.render(scene, "--accel", accel, *flags), expected), flags
 
 
+def can_run(glimt, isa):
+    trial = subprocess.run(glimt.command({}, "--size", "1x1", "--isa", isa), cwd=glimt.folder, capture_output=True)
+    return b"this CPU cannot run" not in trial.stderr
+
+
 @pytest.mark.parametrize("isa", ["sse4", "avx2", "avx512"])
 def test_the_instruction_set_does_not_change_a_bit(glimt, scene, isa):
-    trial = subprocess.run(glimt.command({}, "--size", "1x1", "--isa", isa), cwd=glimt.folder, capture_output=True)
-    if b"this CPU cannot run" in trial.stderr:
+    if not can_run(glimt, isa):
         pytest.skip(f"this CPU has no {isa}")
     scene["objects"] += instanced_balls(glimt, {"scale": 0.4, "translate": [1, 0.5, 1.5]}, {"scale": -0.2})
     flags = ("--accel", "bvh", "--spp", 64, "--isa")
     assert np.array_equal(glimt.render(scene, *flags, isa), glimt.render(scene, *flags, "portable"))
+
+
+def test_both_kinds_of_pbrt_coat_have_the_same_bits_however_they_are_run(glimt):
+    scene = glimt.write(
+        "coats.pbrt",
+        """LookAt 0 0 5  0 0 0  0 1 0
+        Camera "perspective" "float fov" 30
+        Film "rgb" "integer xresolution" 33 "integer yresolution" 17
+        WorldBegin
+        LightSource "infinite"
+        LightSource "point" "point3 from" [1 3 3] "rgb I" [9 9 9]
+        Material "coateddiffuse" "float roughness" 0.2
+        Shape "sphere" "float radius" 0.8
+        Translate -1.7 0 0
+        Material "coateddiffuse" "rgb albedo" [0.7 0.5 0.3] "float thickness" 0.3
+        Shape "sphere" "float radius" 0.8
+        Translate 3.4 0 0
+        Material "coatedconductor" "float interface.roughness" 0.1 "float conductor.roughness" 0.2
+        Shape "sphere" "float radius" 0.8
+        """,
+    )
+    expected = glimt.render(scene, "--isa", "portable", "--threads", 1)
+    isas = [("--isa", isa) for isa in ("sse4", "avx2", "avx512") if can_run(glimt, isa)]
+    for flags in [("--threads", 7), ("--tile", 1), ("--tile", 5), *isas]:
+        assert np.array_equal(glimt.render(scene, *flags), expected), flags
 
 
 @pytest.mark.skipif(IS_SANITIZED, reason="QEMU cannot run the address sanitizer")

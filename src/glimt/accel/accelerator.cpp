@@ -5,6 +5,19 @@
 
 namespace glimt {
 
+void list_crossing(const HitRules& rules, const Hit<float>& hit, bool from_behind) {
+    rules.crossings->push_back({rules.ray, hit, from_behind});
+}
+
+std::vector<Crossing> Accelerator::intersect_all(std::span<const Query<float>> queries, HitRules rules) const {
+    std::vector<Crossing> crossings;
+    crossings.reserve(queries.size());
+    std::vector<Hit<float>> misses(queries.size());
+    rules.crossings = &crossings;
+    intersect(queries, rules, misses.data());
+    return crossings;
+}
+
 std::string_view name_of(AcceleratorKind kind) {
     constexpr std::array<std::string_view, every_accelerator.size()> names{"bvh", "embree", "embree-fast", "brute"};
     return names[static_cast<size_t>(kind)];

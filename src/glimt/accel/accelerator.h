@@ -30,14 +30,37 @@ struct Hit {
     UintOf<F> material;
 };
 
+/// One of all the hits of a ray.
+struct Crossing {
+    /// Its place in the batch.
+    uint32_t ray;
+    Hit<float> hit;
+    bool from_behind;
+};
+
 /// Which of the surfaces that a ray crosses count as hits.
 struct HitRules {
     bool cull_backfaces = false;
+    /// Culls those of `single_sided` instances alone.
+    bool cull_single_sided = false;
     /// Whether a surface counts when it is at least half opaque, not at random by a hash of the ray.
     bool fixed_opacity = false;
+    /// An instance that has any of these flags never counts.
+    uint32_t ignored_flags = 0;
     /// The instance of an unbounded plane that never counts.
     uint32_t ignored_plane = none;
+    /// For `intersect_all`: where hits are listed in place of ending the search, and the number of the ray in hand.
+    uint32_t ray = 0;
+    std::vector<Crossing>* crossings = nullptr;
 };
+
+/// What the camera sees. The colour adds the shadows on catchers, and the media behind invisible surfaces.
+inline constexpr HitRules camera_rules{
+    .cull_single_sided = true,
+    .ignored_flags = instance_flag::hidden_from_camera | instance_flag::shadow_catcher | instance_flag::invisible};
+
+/// Adds to `rules.crossings`.
+void list_crossing(const HitRules& rules, const Hit<float>& hit, bool from_behind);
 
 /// Answers batches of rays, on any number of threads at once. The primitives must outlive it.
 class Accelerator {
@@ -51,6 +74,9 @@ class Accelerator {
     virtual void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const = 0;
     /// Whether each ray hits anything.
     virtual void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const = 0;
+
+    /// Every hit of each ray, in no order. A face may be listed twice, and an edge with both of its faces.
+    [[nodiscard]] std::vector<Crossing> intersect_all(std::span<const Query<float>> queries, HitRules rules) const;
 
     /// The memory that it holds, besides the primitives.
     [[nodiscard]] virtual size_t bytes() const = 0;

@@ -10,7 +10,7 @@ class Brute final : public Accelerator {
     explicit Brute(const Primitives& primitives) : primitives_(primitives) {}
 
     void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const override {
-        for (const Query<float>& query : queries) *hits++ = nearest_hit(query, rules);
+        for (size_t i = 0; i < queries.size(); ++i) hits[i] = nearest_hit(queries[i], for_ray(rules, i));
     }
 
     void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const override {

@@ -23,26 +23,43 @@ inline bool is_nearer(const Hit<float>& a, const Hit<float>& b) {
 
 /// Whether `counts` can say no.
 inline bool has_exceptions(const Primitives& primitives, HitRules rules) {
-    return rules.cull_backfaces || !primitives.opacities.empty();
+    return rules.cull_backfaces || rules.cull_single_sided || rules.ignored_flags != 0 || rules.crossings != nullptr ||
+           !primitives.opacities.empty();
 }
 
-/// Whether a crossing is a hit: it may be culled, or the surface may let the ray through. The same ray always gets
-/// the same answer, however often it is asked (Wyman and McGuire 2017, "Hashed Alpha Testing").
-[[gnu::noinline]] inline bool counts(const Primitives& primitives, const Query<float>& query,
-                                     const Hit<float>& crossing, HitRules rules) {
-    const Ray<float>& ray = query.ray;
-    const uint32_t material = primitives.instances[crossing.instance].material;
-    const auto opacity = primitives.opacities.empty() ? PaintRecord<float>{grey(1.0f)} : primitives.opacities[material];
-    if (!rules.cull_backfaces && opacity.texture == none && mean(opacity.value) >= 1) return true;
+inline HitRules for_ray(HitRules rules, size_t ray) {
+    rules.ray = static_cast<uint32_t>(ray);
+    return rules;
+}
+
+/// The same ray always gets the same answer, however often it is asked (Wyman and McGuire 2017, "Hashed Alpha
+/// Testing").
+inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& query, const Hit<float>& crossing,
+                              HitRules rules) {
+    if (primitives.opacities.empty()) return true;
+    const PaintRecord<float>& opacity = primitives.opacities[primitives.instances[crossing.instance].material];
+    if (opacity.texture == none && mean(opacity.value) >= 1) return true;
 
     const Surface<float> surface = surface_at(primitives, query, crossing);
-    const bool from_behind = dot(surface.normal, ray.direction) > 0;
-    if (rules.cull_backfaces && from_behind) return false;
     const float chance = mean(evaluate(opacity, *primitives.textures, texture_point(surface)));
     if (rules.fixed_opacity) return chance >= 0.5f;
+    const bool from_behind = dot(surface.normal, query.ray.direction) > 0;
     uint32_t state = hash(hash(crossing.instance, crossing.face), from_behind ? 1U : 0U);
-    for (const uint32_t word : std::bit_cast<std::array<uint32_t, 6>>(ray)) state = hash(state, word);
+    for (const uint32_t word : std::bit_cast<std::array<uint32_t, 6>>(query.ray)) state = hash(state, word);
     return to_fraction(state) < chance;
+}
+
+/// Whether a crossing is a hit that ends the search.
+[[gnu::noinline]] inline bool counts(const Primitives& primitives, const Query<float>& query,
+                                     const Hit<float>& crossing, HitRules rules) {
+    const uint32_t flags = primitives.instances[crossing.instance].flags;
+    if ((flags & rules.ignored_flags) != 0) return false;
+    const bool culls = rules.cull_backfaces || (rules.cull_single_sided && (flags & instance_flag::single_sided) != 0);
+    if (culls && is_from_behind(primitives, query, crossing)) return false;
+    if (!passes_alpha_test(primitives, query, crossing, rules)) return false;
+    if (rules.crossings == nullptr) return true;
+    list_crossing(rules, crossing, is_from_behind(primitives, query, crossing));
+    return false;
 }
 
 /// Replaces `nearest` if the shape has a nearer hit, and says whether it did.

@@ -143,7 +143,8 @@ class Embree final : public Accelerator {
         Search search = start(rules);
         const RTCFilterFunctionN filter = filter_for(rules);
         for (const Query<float>& query : queries) {
-            const Hit<float> plane = nearest_plane(primitives_, query, rules);
+            search.rules = for_ray(rules, &query - queries.data());
+            const Hit<float> plane = nearest_plane(primitives_, query, search.rules);
             const float scale = scale_for(query);
             search.query = scaled(query, scale, plane.t);
             RTCRayHit result{to_embree(search.query), {}};

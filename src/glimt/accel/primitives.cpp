@@ -239,6 +239,19 @@ float tolerable_slack(const Primitives& primitives) {
     return infinity<float>;
 }
 
+/// For each material, the chance that it is only the boundary of a medium. A mix's texture counts as a half.
+std::vector<float> interface_shares(std::span<const Material> materials) {
+    std::vector<float> shares;
+    for (const Material& material : materials) {
+        const auto* parts = std::get_if<MixSurface>(&material.surface);
+        const float own = std::holds_alternative<InterfaceSurface>(material.surface) ? 1 : 0;
+        shares.push_back(parts == nullptr ? own
+                                          : mix(shares[parts->first], shares[parts->second],
+                                                parts->amount.texture ? 0.5f : mean(parts->amount.value)));
+    }
+    return shares;
+}
+
 }  // namespace
 
 Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape) {
@@ -254,17 +267,33 @@ Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape) {
     return padded(bounds, triangle_slack * max_component(reach_of(bounds)));
 }
 
+void set_flags(Primitives& primitives, const Scene& scene, std::span<const Placed> parts) {
+    const std::vector<float> shares = interface_shares(scene.materials);
+    for (size_t i = 0; i < parts.size(); ++i) {
+        using namespace instance_flag;
+        const Role role = scene.objects[parts[i].object].role;
+        const Material& material = scene.materials[parts[i].material];
+        const Shape& shape = scene.shapes[parts[i].shape];
+        const bool is_curved =
+            std::holds_alternative<ExactSphere>(shape) || std::holds_alternative<ExactCylinder>(shape);
+        primitives.instances[i].flags = (role == Role::HiddenFromCamera ? hidden_from_camera : 0) |
+                                        (role == Role::ShadowCatcher ? shadow_catcher : 0) |
+                                        (shares[parts[i].material] > 0.5f && !emits(material) ? invisible : 0) |
+                                        (material.hides_back ? single_sided : 0) | (is_curved ? curved : 0);
+    }
+}
+
 Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts, const Textures& textures) {
     Primitives primitives = Compiler(scene, parts).compile();
     for (size_t i = 0; i < parts.size(); ++i) {
         primitives.instances[i].first_face = primitives.faces_of_instances[i].first;
-        primitives.instances[i].role = static_cast<uint32_t>(scene.objects[parts[i].object].role);
         if (!parts[i].motion) continue;
         const auto& [sweep, meshes] = *parts[i].motion;
         primitives.instances[i].motion = static_cast<uint32_t>(primitives.motions.size());
         primitives.motions.push_back({sweep, static_cast<uint32_t>(sweep.size() - 1),
                                       meshes ? static_cast<uint32_t>(meshes->front().positions.size()) : 0});
     }
+    set_flags(primitives, scene, parts);
     primitives.textures = &textures;
     primitives.tolerable_slack = tolerable_slack(primitives);
     if (std::ranges::any_of(scene.materials, is_masked)) {

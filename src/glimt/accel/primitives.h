@@ -30,6 +30,15 @@ struct FaceRange {
     uint32_t first = 0, count = 0;
 };
 
+namespace instance_flag {
+/// The camera looks past these, and past the back of a `single_sided` one.
+inline constexpr uint32_t hidden_from_camera = 1, shadow_catcher = 2, invisible = 4, single_sided = 8;
+/// A sphere or a cylinder.
+inline constexpr uint32_t curved = 16;
+/// The renderer sets these: see integrator/medium_stack.h and render/hulls.h.
+inline constexpr uint32_t solid = 32, hull = 64, dome = 128;
+}  // namespace instance_flag
+
 /// What shading needs of a placed shape.
 template <class F>
 struct Instance {
@@ -43,8 +52,7 @@ struct Instance {
     UintOf<F> placement;
     /// Of a mesh, as an index into `Primitives::faces`.
     UintOf<F> first_face{};
-    /// Its object's `Role`.
-    UintOf<F> role{};
+    UintOf<F> flags{};
     /// An index into `Primitives::motions`, or `none` if it stands still while the shutter is open.
     UintOf<F> motion = none;
     F unused{};
@@ -103,6 +111,9 @@ struct Primitives {
 
 [[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
                                             const Textures& textures);
+
+/// Gives the instances the flags that follow from their roles, materials and shapes, and no others.
+void set_flags(Primitives& primitives, const Scene& scene, std::span<const Placed> parts);
 
 /// The shapes that accelerators leave to `try_shape`: the bounded analytic ones, and then the loose faces.
 [[nodiscard]] inline uint32_t shape_count(const Primitives& primitives) {

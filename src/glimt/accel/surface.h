@@ -160,6 +160,15 @@ TexturePoint<F> texture_point(const Surface<F>& surface) {
                                                   : corners_at(primitives, hit.instance, hit.face, query.time));
 }
 
+/// Whether the ray meets the back of the surface.
+inline bool is_from_behind(const Primitives& primitives, const Query<float>& query, const Hit<float>& hit) {
+    const Instance<float>& placed = primitives.instances[hit.instance];
+    if ((placed.placement & placed.motion) != none) {
+        return dot(surface_at(primitives, query, hit).normal, query.ray.direction) > 0;
+    }
+    return dot(area_normal(triangle_of(primitives, hit.face)), query.ray.direction) * placed.facing > 0;
+}
+
 /// Analytic shapes and things that move are done lane by lane.
 [[gnu::noinline, gnu::flatten]] inline Surface<Float> surface_at(const Primitives& primitives,
                                                                  const Query<Float>& query, const Hit<Float>& hit) {

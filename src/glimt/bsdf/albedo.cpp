@@ -217,26 +217,34 @@ std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surfac
     return {{{eta, ggx, 0, outside, inside}, {1 / eta, ggx, 0, inside, outside}}};
 }
 
-Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
+Coated<float> bare_coated(const CoatedSurface& surface) {
     const float eta = bounded_ior(surface.ior);
     const Ggx<float> ggx = eta == 1 ? Ggx<float>{} : make_ggx(surface.alpha.u, surface.alpha.v);
-    Coated<float> coated{{}, eta, ggx, 0, floor(0.5f * static_cast<float>(surface.steps.value_or(0) + 1)), {}, {}};
+    return {{}, eta, ggx, 0, floor(0.5f * static_cast<float>(surface.steps.value_or(0) + 1)), {}, {}};
+}
+
+float most_inner_reflectance(const Coated<float>& coated) {
+    return 1 - max(coated.transmittance.mean / square(coated.eta), 1e-6f);
+}
+
+Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
+    Coated<float> coated = bare_coated(surface);
     if (surface.steps == 0) return coated;
-    // Light that leaves cannot also go back to the base. Some always does leave, so that the series converges.
-    const auto stays = [&] { return 1 - max(coated.transmittance.mean / square(eta), 1e-6f); };
+    const float eta = coated.eta;
+    const Ggx<float> ggx = coated.ggx;
     if (conserves_energy) {  // All that the coat does not reflect enters it, and all that cannot leave goes back.
         const auto clear = static_cast<float>(survives(surface.optical_depth.value.r, 1));
         coated.transmittance = fit([&](float cosine) {
             return least_loss({ggx, eta}, cosine, [](Split split) { return 1 - split.reflected; });
         });
-        coated.inner_reflectance = square(clear) * stays();
+        coated.inner_reflectance = square(clear) * most_inner_reflectance(coated);
         for (float& term : coated.transmittance.terms) term *= clear;
         coated.transmittance.mean *= clear;
     } else {
         const Boundary outside{.ggx = isotropic(ggx), .eta = eta, .depth_beyond = surface.optical_depth.value.r};
         const Boundary inside{.ggx = isotropic(ggx), .eta = 1 / eta, .depth_before = surface.optical_depth.value.r};
         coated.transmittance = fit([&](float cosine) { return albedo(outside, cosine).transmitted; });
-        coated.inner_reflectance = min(static_cast<float>(mean_reflectance(inside)), stays());
+        coated.inner_reflectance = min(static_cast<float>(mean_reflectance(inside)), most_inner_reflectance(coated));
         if (surface.overlit && !is_smooth(ggx))
             coated.excess = cubic_through([&](float cosine) { return excess_weight(outside, cosine); });
     }

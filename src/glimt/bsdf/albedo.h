@@ -25,6 +25,12 @@ namespace glimt {
 /// As seen from the front, then from the back, with air in front.
 [[nodiscard]] std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface, bool conserves_energy);
 
+/// Without what takes quadrature.
+[[nodiscard]] Coated<float> bare_coated(const CoatedSurface& surface);
+
+/// Light that leaves a coat cannot also go back to the base. Some always does leave, so that the series converges.
+[[nodiscard]] float most_inner_reflectance(const Coated<float>& coated);
+
 /// The result still needs `with_color`.
 [[nodiscard]] Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy);
 

@@ -29,6 +29,12 @@ struct BsdfSample {
     F pdf;
 };
 
+/// The shares of light that a BSDF's perfectly smooth lobes reflect and transmit, without refraction's factor of eta^2.
+template <class F>
+struct SmoothLobes {
+    Rgb<F> reflected, transmitted;
+};
+
 inline constexpr float straight_on = -infinity<float>;
 
 inline namespace GLIMT_ISA {

@@ -38,6 +38,12 @@ Mask<F> is_smooth(const Dielectric<F>& glass) {
 }
 
 template <Real F>
+SmoothLobes<F> smooth_lobes(const Dielectric<F>& glass, Vector<F> wo) {
+    const F reflected = fresnel_dielectric(wo.z, glass.eta);
+    return {grey(select(is_smooth(glass), reflected, F(0))), grey(select(is_smooth(glass), 1.0f - reflected, F(0)))};
+}
+
+template <Real F>
 F pooled_loss(const Dielectric<F>& glass) {
     return glass.near_loss.mean + square(glass.eta) * glass.far_loss.mean;
 }

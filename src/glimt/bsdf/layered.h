@@ -90,8 +90,21 @@ Mask<F> is_smooth(const Layered<F>& bsdf) {
 }
 
 template <Real F>
-Rgb<F> straight_transmittance(const Layered<F>& bsdf, Vector<F> wo) {
-    return straight_transmittance(bsdf.base, wo) * min(clearance(bsdf, wo).both, clearance(bsdf, -wo).both);
+F reflectance(const Clearcoat<F>& coat, F cosine) {
+    return coat.weight * mix(F(clearcoat_head_on), F(1), schlick_weight(cosine));
+}
+
+/// The coat is taken to have the frame's normal.
+template <Real F>
+SmoothLobes<F> smooth_lobes(const Layered<F>& bsdf, Vector<F> wo) {
+    const F out = clearance(bsdf, wo).both, both = min(out, clearance(bsdf, -wo).both);
+    const SmoothLobes<F> base = smooth_lobes(bsdf.base, wo), glass = smooth_lobes(bsdf.glass, wo);
+    const auto share_of = [&](Rgb<F> lobe) {
+        return select(bsdf.glass_share > 0.0f, lobe * bsdf.glass_share, Rgb<F>{});
+    };
+    const F coat = select(is_smooth(bsdf.coat.ggx), reflectance(bsdf.coat, wo.z), F(0));
+    return {(base.reflected + share_of(glass.reflected)) * both + grey(coat),
+            base.transmitted * both + share_of(glass.transmitted) * out};
 }
 
 template <Real F>
@@ -108,8 +121,7 @@ BsdfValue<F> evaluate(const Clearcoat<F>& coat, Vector<F> wo, Vector<F> wi) {
     const Basis<F> axes = basis_around(coat.normal);
     const Vector<F> out = to_local(axes, wo), in = to_local(axes, wi), half = normalize(out + in);
     const MicrofacetLobe<F> lobe = reflection_lobe(coat.ggx, out, in, half);
-    const F reflectance = coat.weight * mix(F(clearcoat_head_on), F(1), schlick_weight(dot(out, half)));
-    return {grey(reflectance * lobe.pdf * lobe.masking), lobe.pdf};
+    return {grey(reflectance(coat, dot(out, half)) * lobe.pdf * lobe.masking), lobe.pdf};
 }
 
 template <Real F>
@@ -143,8 +155,7 @@ PrincipledPick<F> pick(const Clearcoat<F>& coat, Vector<F> wo, Vector2<F> u) {
     const Vector<F> out = to_local(axes, wo);
     const Vector<F> in = reflect(out, sample_visible_normal(coat.ggx, out, u)), wi = to_world(axes, in);
     const Mask<F> is_valid = in.z > 0.0f && wi.z > 0.0f;
-    const F reflectance = coat.weight * mix(F(clearcoat_head_on), F(1), schlick_weight(out.z));
-    return {{wi, grey(reflectance), F(infinity<F>)}, is_valid, is_valid && is_smooth(coat.ggx)};
+    return {{wi, grey(reflectance(coat, out.z)), F(infinity<F>)}, is_valid, is_valid && is_smooth(coat.ggx)};
 }
 
 template <Real F>

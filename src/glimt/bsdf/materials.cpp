@@ -1,9 +1,6 @@
-#include <glimt/base/error.h>
 #include <glimt/bsdf/albedo.h>
-#include <glimt/bsdf/interiors.h>
+#include <glimt/bsdf/albedo_cache.h>
 #include <glimt/bsdf/materials.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -16,6 +13,15 @@ bool may_show(const Paint& paint) { return max_component(paint.value) > 0; }
 bool is_textured(const Alpha& alpha) { return alpha.u_texture || alpha.v_texture; }
 bool is_anisotropic(const Alpha& alpha) { return alpha.u != alpha.v || alpha.u_texture != alpha.v_texture; }
 bool is_always_smooth(const Alpha& alpha) { return !is_textured(alpha) && is_smooth(make_ggx(alpha.u, alpha.v)); }
+bool may_be_smooth(const Alpha& alpha) { return is_textured(alpha) || is_always_smooth(alpha); }
+
+/// A mix bounds one solid, whose index lies between those of its parts.
+std::optional<Interior> mixed(std::optional<Interior> first, const std::optional<Interior>& second, float amount) {
+    if (!first || !second) return first ? first : second;
+    if (first->ior == 0 || second->ior == 0) return first->ior == 0 ? second : first;
+    if (first->ior != second->ior) first->ior = mix(first->ior, second->ior, amount);
+    return first;
+}
 
 WidthsRecord<float> widths_of(const Alpha& alpha) {
     return {alpha.u, alpha.v, alpha.u_texture.value_or(none), alpha.v_texture.value_or(none),
@@ -37,17 +43,22 @@ class Compiler {
         record_.height = compile(material.height);
         record_.emission = compile(material.emission);
         record_.flags = (conserves_ ? material_flag::conserves_energy : 0) |
-                        (material.emits_on_both_sides ? material_flag::emits_on_both_sides : 0);
+                        (material.emits_on_both_sides ? material_flag::emits_on_both_sides : 0) |
+                        (material.is_unlit ? material_flag::unlit : 0);
         if (material.normal_map) record_.normal_strength = material.normal_map->strength;
         record_.normal_map = material.normal_map ? material.normal_map->texture : none;
         if (material.boundary) {
             record_.flags |= material_flag::has_boundary;
-            record_.boundary = medium_id(material.boundary->inside) | medium_id(material.boundary->outside) << 16;
+            record_.inside = medium_id(material.boundary->inside);
+            record_.outside = medium_id(material.boundary->outside);
         }
         filling_ = medium_id(material.filling);
         is_clear_ = false;
+        interior_.reset();
         const Lobes lobes = std::visit([this](const auto& surface) { return add_surface(surface); }, material.surface);
-        tables_.kinds.push_back({lobes, emits(material), material.hides_back, is_clear_});
+        record_.flags |= (interior_ ? material_flag::has_interior : 0) | (is_clear_ ? material_flag::clear : 0);
+        tables_.kinds.push_back({lobes, emits(material), is_clear_});
+        tables_.interiors.push_back(interior_);
         tables_.records.push_back(record_);
     }
 
@@ -73,7 +84,7 @@ class Compiler {
         const Rgb<float> eta = index.eta.value, k = index.k.value;
         const std::array shape{eta.r, eta.g, eta.b, k.r, k.g, k.b, surface.exact_fresnel ? 1.0f : 0.0f};
         record_.slot = slot_of(Lobes::RoughConductor, surface, shape, tables_.conductors,
-                               [&](const auto& rung) { return std::array{make_conductor(rung, conserves_)}; });
+                               [&](const auto& rung) { return std::array{albedos_.conductor(rung, conserves_)}; });
         add_variation(surface.alpha, index);
         const Conductor<float>& metal = tables_.conductors[record_.slot];
         record_.color = compile(surface.ior ? Paint{fresnel(metal, 1.0f)} : surface.reflectance);
@@ -90,6 +101,7 @@ class Compiler {
         record_.slot = add_solid(surface);
         record_.color = {grey(1.0f)};
         add_variation(surface.alpha);
+        is_clear_ = surface.nests && may_be_smooth(surface.alpha);
         return is_always_smooth(surface.alpha) ? Lobes::SmoothDielectric : Lobes::RoughDielectric;
     }
 
@@ -101,7 +113,7 @@ class Compiler {
         const std::array<float, 7> shape{surface.ior, surface.optical_depth.value.r,
                                          static_cast<float>(surface.steps.value_or(-1)), surface.overlit ? 1.0f : 0.0f};
         record_.slot = slot_of(Lobes::Coated, surface, shape, tables_.coats,
-                               [&](const auto& rung) { return std::array{make_coated(rung, conserves_)}; });
+                               [&](const auto& rung) { return std::array{albedos_.coated(rung, conserves_)}; });
         add_variation(surface.alpha);
         record_.color = compile(surface.reflectance);
         return Lobes::Coated;
@@ -144,7 +156,8 @@ class Compiler {
              compile(surface.sheen_color), compile(surface.sheen_roughness), surface.anisotropy,
              sin_cos(surface.anisotropy_radians), surface.anisotropy_texture.value_or(none), coat_normal.texture,
              coat_normal.strength, is_solid ? add_solid({.ior = surface.ior, .alpha = alpha}) : none, 0});
-        is_clear_ = transmits && !is_solid && (surface.roughness.texture || is_always_smooth(alpha));
+        is_clear_ = transmits && may_be_smooth(alpha);
+        if (may_show(surface.clearcoat)) record_.flags |= material_flag::coated;
         has_sheen_ |= may_show(surface.sheen_color);
         has_anisotropy_ |= surface.anisotropy > 0;
         const bool has_layers = transmits || may_show(surface.clearcoat) || may_show(surface.sheen_color);
@@ -154,21 +167,22 @@ class Compiler {
     Lobes add_surface(const MixSurface& surface) {
         record_.slot = add_to(tables_.mixes, {compile(surface.amount), surface.first, surface.second, {}});
         is_clear_ = tables_.kinds[surface.first].is_clear || tables_.kinds[surface.second].is_clear;
+        interior_ = mixed(tables_.interiors[surface.first], tables_.interiors[surface.second],
+                          surface.amount.texture ? 0.5f : clamp(mean(surface.amount.value), 0.0f, 1.0f));
         return Lobes::Mix;
     }
 
     Lobes add_surface(const InterfaceSurface& /*surface*/) {
-        record_.interior = filling_ != 0 ? interior_of(1, 0) : 0;
+        if (filling_ != 0) interior_ = {.medium = filling_};
         is_clear_ = true;
         return Lobes::Interface;
     }
 
-    /// Gives the record its interior, and returns the slot of its boundary.
+    /// Gives the material its interior, and returns the slot of its boundary.
     uint32_t add_solid(const DielectricSurface& surface) {
-        if (surface.nests)
-            record_.interior = interior_of(bounded_ior(surface.ior), static_cast<float>(surface.priority));
+        if (surface.nests) interior_ = {bounded_ior(surface.ior), surface.priority, filling_};
         return slot_of(Lobes::RoughDielectric, surface, {surface.ior}, tables_.dielectrics,
-                       [&](const auto& rung) { return make_dielectric(rung, conserves_); });
+                       [&](const auto& rung) { return albedos_.dielectric(rung, conserves_); });
     }
 
     /// Where `table` has the BSDFs that `make` gives for the surface, or a ladder of them if its widths are textured.
@@ -194,34 +208,15 @@ class Compiler {
         if (is_anisotropic(alpha)) record_.flags |= material_flag::anisotropic;
     }
 
-    uint32_t interior_of(float ior, float priority) {
-        auto& iors = tables_.interior_iors;
-        uint32_t id = 1;
-        const auto matches = [&] {
-            return iors[id] == ior && tables_.interior_priorities[id] == priority &&
-                   tables_.interior_media[id] == filling_;
-        };
-        while (id < iors.size() && !matches()) ++id;
-        if (id > interior_limit) {
-            throw Error({},
-                        fmt::format("the scene's glass has more different indices of refraction than the limit of {}",
-                                    interior_limit));
-        }
-        if (id == iors.size()) {
-            iors.push_back(ior);
-            tables_.interior_priorities.push_back(priority);
-            tables_.interior_media.push_back(filling_);
-        }
-        return id;
-    }
-
     Materials tables_;
     std::map<Key, uint32_t> slots_;
+    AlbedoCache albedos_;
     bool has_sheen_ = false, has_anisotropy_ = false;
     // Of the material in hand.
     MaterialRecord<float> record_{};
     bool conserves_ = false, is_clear_ = false;
     uint32_t filling_ = 0;
+    std::optional<Interior> interior_;
 };
 
 }  // namespace

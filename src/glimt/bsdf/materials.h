@@ -35,9 +35,19 @@ inline constexpr size_t lobes_count = static_cast<size_t>(Lobes::Black) + 1;
 struct MaterialKind {
     Lobes lobes;
     bool emits;
-    bool hides_back;
     /// Whether shadow rays may cross it.
     bool is_clear;
+};
+
+/// What fills the closed shapes of a material.
+struct Interior {
+    /// 0 for a medium that has no surface, and so keeps the index of what it lies in.
+    float ior = 0;
+    int priority = 0;
+    /// A `medium_id`.
+    uint32_t medium = 0;
+
+    auto operator<=>(const Interior&) const = default;
 };
 
 /// What all materials have.
@@ -46,11 +56,9 @@ struct MaterialRecord {
     PaintRecord<F> color, transmittance, height, emission;
     /// Its place in the table of its BSDF.
     UintOf<F> slot;
-    /// The id of the solid behind it, or 0 if it does not nest.
-    UintOf<F> interior;
     UintOf<F> flags;
-    /// The `medium_id` of each side of its `boundary`, the inside in the low half.
-    UintOf<F> boundary;
+    /// The `medium_id` of each side of its `boundary`.
+    UintOf<F> inside, outside;
     /// `none` for no normal map.
     UintOf<F> normal_map;
     F normal_strength;
@@ -120,6 +128,7 @@ struct MixRecord {
 
 namespace material_flag {
 inline constexpr uint32_t conserves_energy = 1, emits_on_both_sides = 2, anisotropic = 4, has_boundary = 8;
+inline constexpr uint32_t has_interior = 16, clear = 32, unlit = 64, coated = 128;
 }  // namespace material_flag
 
 /// A scene's materials, ready for shading.
@@ -140,9 +149,8 @@ struct Materials {
     LobeAlbedos lobe_albedos;
     std::vector<Curve<float>> sheen_albedos;
     std::vector<MixRecord<float>> mixes;
-    /// Of each interior, air first. Its medium is a `medium_id`.
-    std::vector<uint32_t> interior_media{0};
-    std::vector<float> interior_iors{1.0f}, interior_priorities{-infinity<float>};
+    /// For each material.
+    std::vector<std::optional<Interior>> interiors;
 };
 
 [[nodiscard]] Materials compile_materials(std::span<const Material> materials);

@@ -22,8 +22,9 @@ F reflectance(const Pane<F>& pane, F cosine) {
 }
 
 template <Real F>
-Rgb<F> straight_transmittance(const Pane<F>& pane, Vector<F> wo) {
-    return pane.tint * (1.0f - reflectance(pane, wo.z));
+SmoothLobes<F> smooth_lobes(const Pane<F>& pane, Vector<F> wo) {
+    const F reflected = reflectance(pane, wo.z);
+    return {grey(reflected), pane.tint * (1.0f - reflected)};
 }
 
 template <Real F>

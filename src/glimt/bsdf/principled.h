@@ -131,8 +131,9 @@ Rgb<F> facet_color(const Principled<F>& bsdf, F cosine, Mask<F> through) {
 }
 
 template <Real F>
-Rgb<F> straight_transmittance(const Principled<F>& bsdf, Vector<F> wo) {
-    return select(is_smooth(bsdf.ggx), facet_color(bsdf, wo.z, all_lanes<F>()), Rgb<F>{});
+SmoothLobes<F> smooth_lobes(const Principled<F>& bsdf, Vector<F> wo) {
+    return {select(is_smooth(bsdf.ggx), facet_color(bsdf, wo.z, no_lanes<F>()), Rgb<F>{}),
+            select(is_smooth(bsdf.ggx), facet_color(bsdf, wo.z, all_lanes<F>()), Rgb<F>{})};
 }
 
 template <Real F>

@@ -33,6 +33,13 @@ Rgb<F> facet_gain(const TintedGlass<F>& glass, F reflectance, Mask<F> through) {
 }
 
 template <Real F>
+SmoothLobes<F> smooth_lobes(const TintedGlass<F>& glass, Vector<F> wo) {
+    const auto [reflected, transmitted] = smooth_lobes(glass.clear, wo);
+    return {reflected * facet_gain(glass, reflected.r, no_lanes<F>()),
+            transmitted * facet_gain(glass, reflected.r, all_lanes<F>()) * glass.tint};
+}
+
+template <Real F>
 Rgb<F> tint_towards(const TintedGlass<F>& glass, Vector<F> wi) {
     return select(wi.z < 0.0f, glass.tint, grey(F(1)));
 }

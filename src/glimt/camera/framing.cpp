@@ -7,8 +7,6 @@ namespace {
 
 /// The tangent of half the view along the image's longer side: a 60 mm lens on 36 mm film.
 constexpr double lens_slope = 0.3;
-/// The share of the frame that the scene spans. The rest leaves room for its shadow.
-constexpr double frame_fill = 0.82;
 
 /// A scene is flat if it is thinner than this, beside its lesser other side.
 constexpr double flat_ratio = 0.2;

@@ -11,16 +11,11 @@ double to_double(Film::Fixed sum) {
     return sum == low ? static_cast<double>(low) : static_cast<double>(sum);
 }
 
-/// The share of a caught shadow that a pixel keeps. The outermost ones keep none.
 double shadow_kept(const FilmFormat& format, uint32_t pixel) {
-    if (format.shadow_margin == 0) return 1;
-    const auto ramp = [&](int at, int side) {
-        const double t = min(min(at, side - 1 - at) / double{format.shadow_margin}, 1.0);
-        return t * (2 - t);
-    };
+    if (!format.shadow_kept) return 1;
     const Region& region = format.region;
-    return ramp(region.x + static_cast<int>(pixel) % region.width, format.frame_width) *
-           ramp(region.y + static_cast<int>(pixel) / region.width, format.frame_height);
+    const int row = static_cast<int>(pixel) / region.width, column = static_cast<int>(pixel) % region.width;
+    return format.shadow_kept({region.x + column + 0.5, region.y + row + 0.5});
 }
 
 class PixelSums {

@@ -4,6 +4,7 @@
 #include <glimt/scene/scene.h>
 
 #include <array>
+#include <functional>
 #include <vector>
 
 namespace glimt {
@@ -40,7 +41,10 @@ struct FilmFormat {
     float sensitivity = 1;
     float sample_limit = infinity<float>;
     Basis<double> limited_channels{};
-    float shadow_margin = 0;
+    /// What the camera sees through tinted glass, on a film with alpha. A cut-out is taken to lie on white.
+    Rgb<float> background{1, 1, 1};
+    /// The share of a caught shadow that the alpha keeps at an image point, if not all.
+    std::function<double(Vector2<double>)> shadow_kept{};
     int frame_width = 0, frame_height = 0;
     std::optional<Basis<double>> white_balance{};
 };

@@ -8,7 +8,7 @@
 namespace glimt {
 namespace {
 
-struct Solid {
+struct Figure {
     uint32_t object = 0;
     OrientedBox<double> box{};
     std::optional<Sphere<double>> ball{};
@@ -16,29 +16,29 @@ struct Solid {
     Box<double> bounds{};
 };
 
-std::vector<Solid> solids_of(const Scene& scene) {
+std::vector<Figure> figures_of(const Scene& scene) {
     const std::vector<Hull> hulls = hulls_of(scene);
-    std::vector<Solid> solids;
+    std::vector<Figure> figures;
     for (uint32_t index = 0; index < scene.objects.size(); ++index) {
         const Object& object = scene.objects[index];
-        Solid solid{.object = index, .box = {.frame = object.placement}};
+        Figure figure{.object = index, .box = {.frame = object.placement}};
         for (const Part& part : object.parts) {
             const Frame<double> in_object = own_frame(scene.shapes[part.shape]);
             if (std::holds_alternative<Sphere<double>>(hulls[part.shape])) {
-                solid.ball = round_sphere(object.placement * in_object);
+                figure.ball = round_sphere(object.placement * in_object);
             }
-            solid.box.box = merge(solid.box.box, world_bounds(hulls[part.shape], in_object));
+            figure.box.box = merge(figure.box.box, world_bounds(hulls[part.shape], in_object));
         }
-        const Box<double> bounds = to_world(solid.box.frame, solid.box.box);
+        const Box<double> bounds = to_world(figure.box.frame, figure.box.box);
         if (is_empty(bounds)) continue;
         const Vector<double> rounding = (abs(bounds.min) + abs(bounds.max)) * (8 * roundoff<double>);
-        solid.bounds = {bounds.min - rounding, bounds.max + rounding};
-        solids.push_back(solid);
+        figure.bounds = {bounds.min - rounding, bounds.max + rounding};
+        figures.push_back(figure);
     }
-    return solids;
+    return figures;
 }
 
-bool touch(const Solid& a, const Solid& b) {
+bool touch(const Figure& a, const Figure& b) {
     if (a.ball && b.ball) return overlaps(*a.ball, *b.ball);
     if (b.ball) return touch(b, a);
     const auto& [origin, axes] = b.box.frame;
@@ -54,22 +54,22 @@ struct Node {
     /// The node after its descendants.
     size_t end = 0;
     /// Only a leaf has one.
-    const Solid* solid = nullptr;
+    const Figure* figure = nullptr;
 };
 
-void add_nodes(std::span<Solid> solids, std::vector<Node>& nodes) {
+void add_nodes(std::span<Figure> figures, std::vector<Node>& nodes) {
     Box<double> bounds, centers;
-    for (const Solid& solid : solids) {
-        bounds = merge(bounds, solid.bounds);
-        centers = merge(centers, center(solid.bounds));
+    for (const Figure& figure : figures) {
+        bounds = merge(bounds, figure.bounds);
+        centers = merge(centers, center(figure.bounds));
     }
-    nodes.push_back({bounds, nodes.size() + 2 * solids.size() - 1, solids.size() == 1 ? solids.data() : nullptr});
-    if (solids.size() == 1) return;
+    nodes.push_back({bounds, nodes.size() + 2 * figures.size() - 1, figures.size() == 1 ? figures.data() : nullptr});
+    if (figures.size() == 1) return;
     int axis = 0;
     while (component(diagonal(centers), axis) < max_component(diagonal(centers))) ++axis;
-    const std::span lower = solids.first(solids.size() / 2), upper = solids.subspan(lower.size());
-    std::ranges::nth_element(solids, upper.begin(), {},
-                             [&](const Solid& solid) { return component(center(solid.bounds), axis); });
+    const std::span lower = figures.first(figures.size() / 2), upper = figures.subspan(lower.size());
+    std::ranges::nth_element(figures, upper.begin(), {},
+                             [&](const Figure& figure) { return component(center(figure.bounds), axis); });
     add_nodes(lower, nodes);
     add_nodes(upper, nodes);
 }
@@ -77,16 +77,16 @@ void add_nodes(std::span<Solid> solids, std::vector<Node>& nodes) {
 }  // namespace
 
 std::vector<std::array<uint32_t, 2>> find_overlaps(const Scene& scene) {
-    std::vector<Solid> solids = solids_of(scene);
+    std::vector<Figure> figures = figures_of(scene);
     std::vector<Node> nodes;
-    if (!solids.empty()) add_nodes(solids, nodes);
+    if (!figures.empty()) add_nodes(figures, nodes);
     std::vector<std::array<uint32_t, 2>> pairs;
-    for (const Solid& solid : solids) {
+    for (const Figure& figure : figures) {
         for (size_t i = 0; i < nodes.size();) {
             const auto& [bounds, end, other] = nodes[i];
-            const bool is_near = overlaps(bounds, solid.bounds);
-            if (is_near && other != nullptr && solid.object < other->object && touch(solid, *other)) {
-                pairs.push_back({solid.object, other->object});
+            const bool is_near = overlaps(bounds, figure.bounds);
+            if (is_near && other != nullptr && figure.object < other->object && touch(figure, *other)) {
+                pairs.push_back({figure.object, other->object});
             }
             i = is_near ? i + 1 : end;
         }

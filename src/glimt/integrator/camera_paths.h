@@ -10,11 +10,12 @@ namespace glimt::inline GLIMT_ISA {
 class CameraPaths {
   public:
     /// With a `limiter`, the paths' cells are on its slate.
-    CameraPaths(const World& world, TileSource& tiles, Film& film, Limiter* limiter)
+    CameraPaths(const World& world, TileSource& tiles, Film& film, Limiter* limiter, MediumStacks& stacks)
         : world_(world),
           tiles_(tiles),
           film_(film),
           limiter_(limiter),
+          stacks_(stacks),
           seed_(hash(hash(static_cast<uint32_t>(world.seed >> 32)), static_cast<uint32_t>(world.seed))),
           tile_(tiles.next()) {}
 
@@ -104,28 +105,48 @@ class CameraPaths {
         const View<float>& view = *tile.view;
         const Vector2<Float> on_lens =
             view.lens_radius > 0 ? sample_disk(uniform2(sampler, decision::lens_point)) : Vector2<Float>{};
-        const Path<Float> path{.throughput = grey(Float(1)),
-                               .pdf = infinity<Float>,
-                               .sampler = branch(sampler, 0),
-                               .cell = cell,
-                               .depth = 0U,
-                               .interiors = 0U,
-                               .emphasis = 1.0f,
-                               .passage = world_.media.atmosphere,
-                               .travelled = 0.0f};
         const Float time = world_.has_motion ? uniform(sampler, decision::moment) : 0.0f;
         Ray<Float> ray = ray_through(view, offset, on_lens);
         if (!tile.shifts->empty()) [[unlikely]] {
             ray = to_world(shift_at({tile.shifts, 1}, Uint(0U), time).forth, ray);
             ray.direction = normalize(ray.direction);
         }
-        paths.push({ray, infinity<Float>, time}, path, is_busy);
+        const Query<Float> query{ray, infinity<Float>, time};
+        const Path<Float> path{
+            .throughput = grey(Float(1)),
+            .pdf = infinity<Float>,
+            .sampler = branch(sampler, 0),
+            .cell = cell,
+            .depth = 0U,
+            .medium_stack = world_.solids.of_instance.empty() ? world_.media.atmosphere : stack_at(query),
+            .emphasis = 1.0f,
+            .flags = path_flag::camera | path_flag::specular,
+            .stalls = 0U,
+            .heading = ray.direction,
+            .travelled = 0.0f};
+        paths.push(query, path, is_busy);
+    }
+
+    [[nodiscard, gnu::noinline]] Uint stack_at(const Query<Float>& query) const {
+        const auto* entry = world_.camera_media.data();
+        while (entry->first != tile_->view) ++entry;
+        if (!entry->second.varies) {
+            uint32_t stack = world_.media.atmosphere;
+            for (const uint32_t solid : entry->second.solids) stack = stacks_.with(stack, solid);
+            return stack;
+        }
+        std::array<Query<float>, lane_count + 1> each;
+        append(each.data(), query, all_lanes<Float>());
+        std::array<uint32_t, lane_count> found{};
+        find_stacks(world_, stacks_, {each.data(), lane_count}, found.data());
+        return std::bit_cast<Uint>(found);
     }
 
     const World& world_;
     TileSource& tiles_;
     Film& film_;
     Limiter* limiter_;
+    MediumStacks& stacks_;
     uint32_t seed_;
     /// The next path to start.
     const Tile* tile_;

@@ -4,19 +4,26 @@
 // (Debevec 1998, "Rendering Synthetic Objects into Real Scenes"). Both come from the same samples, so open ground has
 // no noise.
 
+#include <glimt/integrator/crossing.h>
 #include <glimt/integrator/emission.h>
-#include <glimt/integrator/scatter.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-/// For camera rays whose cells are in the first layer.
+/// For camera rays, which go on behind the catcher. At their first, they also measure its light.
 [[gnu::noinline]] inline void catch_shadows(const Bounce& bounce, Batch batch) {
     const World& world = bounce.world;
     ShadingPoint point = shading_point(bounce, batch);
     Path<Float>& path = point.path;
+    const Bool is_first = path.cell < (bounce.film.format.has_catchers ? bounce.film.layer_size : 0);
+    Path<Float> behind = path;
+    behind.cell = select(is_first, path.cell + start_of(bounce.film, Layer::Behind), path.cell);
+    pass_through(bounce, point, behind);
+    point.is_busy = batch.is_busy = batch.is_busy && is_first && path.depth < world.max_depth;
+    if (!any(batch.is_busy)) return;
+
     const Uint open = path.cell + start_of(bounce.film, Layer::Open);
     path.cell = path.cell + start_of(bounce.film, Layer::Lit);
-    path.throughput = grey(Float(1));
+    path.throughput = grey(mean(path.throughput));
     path.sampler = branch(path.sampler, 1);
     const Diffuse<Float> white{grey(Float(1)), {}};
 
@@ -35,9 +42,10 @@ namespace glimt::inline GLIMT_ISA {
     const Vector2<Float> u = uniform2(path.sampler, decision::direction);
     const BsdfSample<Float> scattered = sample(white, point.wo, {u.x, u.y, 0.0f});
     const Vector<Float> direction = normalize(to_world(point.frame, scattered.wi));
-    bounce.deposit({sky_light(world.lights, direction, point.time, scattered.pdf) * scattered.weight, open},
-                   batch.is_busy);
-    continue_path(bounce, point, path, scattered, batch.is_busy);
+    bounce.deposit(
+        {sky_light(world.lights, direction, point.time, scattered.pdf) * scattered.weight * path.throughput, open},
+        batch.is_busy);
+    continue_path(bounce, point, path, scattered, batch.is_busy, path_flag::from_catcher);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -1,36 +1,38 @@
 #pragma once
 
-// Rays that go on through a surface without turning.
+// Paths that go on through a surface without scattering.
 
 #include <glimt/integrator/surfaces.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-/// Queues the rest of a ray, from the other side of the surface to the same end.
-[[gnu::noinline]] inline void pass_through(const Bounce& bounce, Batch batch, const Surface<Float>& surface,
-                                           Path<Float> path) {
-    const auto [ray, t_max, time] = gather(bounce.paths.queries.data(), batch.index);
-    const Point<Float> origin =
-        surface.position + surface.normal * copysign(surface.slack, dot(surface.normal, ray.direction));
-    const Vector<Float> rest = at(ray, t_max) - origin;
-    const Bool has_end = t_max < infinity<Float>, is_short = has_end && dot(rest, ray.direction) > 0.0f;
-    path.sampler = branch(path.sampler, 0);
-    path.passage = path.passage + one_crossing;
-    path.travelled = path.travelled + length(origin - ray.origin);
-    bounce.next_paths.push({{origin, select(is_short, normalize(rest, ray.direction), ray.direction)},
-                            select(is_short, length(rest), select(has_end, 0.0f, t_max)),
-                            time},
-                           path, batch.is_busy && max_component(path.throughput) > 0.0f && !is_stuck(path));
+/// Where a ray that goes through the surface starts again.
+inline Point<Float> origin_beyond(const Surface<Float>& surface, Vector<Float> direction) {
+    return surface.position + surface.normal * copysign(surface.slack, dot(surface.normal, direction));
 }
 
-/// For rays at clear materials, which all have these lobes.
+/// Queues the rest of the point's ray, for `path`.
+[[gnu::noinline]] inline void pass_through(const Bounce& bounce, const ShadingPoint& point, Path<Float> path) {
+    const Ray<Float> ray = gather(bounce.paths.queries.data(), point.index).ray;
+    const Point<Float> origin = origin_beyond(point.surface, ray.direction);
+    path.sampler = branch(path.sampler, 0);
+    path.stalls = stalls_after(point);
+    path.travelled = path.travelled + length(origin - ray.origin);
+    bounce.next_paths.push({{{origin, ray.direction}, infinity<Float>, point.time}, path},
+                           point.is_busy && max_component(path.throughput) > 0.0f && !is_stuck(path));
+}
+
+/// For paths at clear materials, which all have these lobes. Refraction is a scattering, so solid glass stops them.
 [[gnu::noinline]] inline void cross_clear(const Bounce& bounce, Lobes lobes, Batch batch) {
     const ShadingPoint point = shading_point(bounce, batch);
-    const Bool from_behind =
-        dot(point.surface.normal, gather(bounce.paths.queries.data(), batch.index).ray.direction) > 0.0f;
-    Path<Float> path = path_beside(bounce.world.materials, point, from_behind, from_behind);
-    path.throughput = path.throughput * straight_transmittance(bounce, lobes, point);
-    pass_through(bounce, batch, point.surface, path);
+    Path<Float> path = point.path;
+    const Vector<Float> direction = gather(bounce.paths.queries.data(), batch.index).ray.direction;
+    path.medium_stack = stack_beside(bounce, point, dot(point.near_side, direction) < 0.0f);
+    if (lobes != Lobes::Interface) {
+        path.throughput = select(has(point.material, material_flag::has_interior), Rgb<Float>{},
+                                 path.throughput * smooth_lobes_at(bounce, lobes, point).transmitted);
+    }
+    pass_through(bounce, point, path);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

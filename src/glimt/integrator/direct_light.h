@@ -75,17 +75,24 @@ inline void thin_out(const World& world, const Path<Float>& path, ChosenLight& c
     }
 }
 
-/// Queues a shadow ray that starts where `path` is, in a world with veils.
-[[gnu::noinline]] inline void cast_veiled_shadow(const Bounce& bounce, const Query<Float>& query, Path<Float> path,
-                                                 Rgb<Float> light, Bool keep) {
-    path.throughput = light;
-    path.sampler = branch(path.sampler, 2);
-    path.passage = medium_of(path);
-    const Float size = length(query.ray.direction);
-    bounce.veiled_shadows.push({{query.ray.origin, normalize(query.ray.direction, {0.0f, 0.0f, 1.0f})},
-                                select(size > 0.0f, query.t_max * size, 0.0f),
-                                query.time},
-                               path, keep);
+/// Queues a shadow ray that starts where `path` is, in a world with veils. `normal` is zero in a medium.
+[[gnu::noinline]] inline void cast_veiled_shadow(const Bounce& bounce, const Query<Float>& query, Vector<Float> normal,
+                                                 const Path<Float>& path, Rgb<Float> light, Bool keep) {
+    const auto [origin, span] = query.ray;
+    const Vector<Float> direction = normalize(span, {0.0f, 0.0f, 1.0f});
+    const Float size = length(span), distance = select(size > 0.0f, query.t_max * size, 0.0f);
+    const Float cosine = dot(normal, direction);
+    ShadowRay<Float> ray{{{origin, direction}, distance, query.time},
+                         turned(path, direction, 0.0f),
+                         {.target = origin + span,
+                          .distance = distance,
+                          .cosine_gradient = normal * (1.0f / copysign(max(abs(cosine), 0.1f), cosine)),
+                          .share = 1.0f,
+                          .apparent = {},
+                          .apparent_rate = {1.0f, 1.0f}}};
+    ray.path.throughput = light;
+    ray.path.sampler = branch(path.sampler, 2);
+    bounce.veiled_shadows.push(ray, keep);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

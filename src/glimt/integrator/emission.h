@@ -3,19 +3,29 @@
 // Light that paths run into, weighed against the chance that light sampling had of finding it.
 
 #include <glimt/accel/surface.h>
-#include <glimt/integrator/queues.h>
+#include <glimt/integrator/shading_point.h>
 #include <glimt/sampling/mis.h>
 
 namespace glimt::inline GLIMT_ISA {
 
+/// That of the path's direction for MIS. It is infinite where glass has turned it out of the reach of shadow rays.
+inline Float density_of(const Path<Float>& path) {
+    return select(has(path, path_flag::bent), infinity<Float>, path.pdf);
+}
+
 /// From a direction that was picked with the given density.
-inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float time, Float density) {
+inline Rgb<Float> environment_light(const Lights& lights, Vector<Float> direction, Float time, Float density) {
     Rgb<Float> sum{};
     for (size_t i = 0; i < lights.environments.size(); ++i) {
         const EnvironmentValue<Float> seen =
             evaluate(lights.environments[i], turned_back(lights, lights.shifts_of_environments[i], direction, time));
         sum = sum + seen.radiance * mis_weight(density, seen.pdf);
     }
+    return sum;
+}
+
+inline Rgb<Float> sunlight(const Lights& lights, Vector<Float> direction, Float time, Float density) {
+    Rgb<Float> sum{};
     for (size_t i = 0; i < lights.suns.size(); ++i) {
         const Sun& sun = lights.suns[i];
         if (sun.depth == 0) continue;
@@ -25,22 +35,34 @@ inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float
     return sum;
 }
 
-/// For paths that have left the scene. On a film with alpha, the camera's own rays see nothing there.
+inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float time, Float density) {
+    return environment_light(lights, direction, time, density) + sunlight(lights, direction, time, density);
+}
+
+/// For paths that have left the scene. On a film with alpha, the camera sees the background there, also through glass.
+/// Alpha has no colour, so it takes what all channels pass, and the rest of the background is added as light.
 [[gnu::flatten]] inline void collect_sky(const Bounce& bounce, Batch batch) {
-    const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
+    const Lights& lights = bounce.world.lights;
+    const auto [ray, t_max, time] = gather(bounce.paths.queries.data(), batch.index);
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    const Bool is_seen = batch.is_busy && has(path, path_flag::camera);
+    const Float share = min(path.throughput.r, min(path.throughput.g, path.throughput.b));
     if (has(bounce.film, Layer::Coverage)) {
-        const Float share = mean(path.throughput);
-        for_each_lane(batch.is_busy && path.depth == 0U,
-                      [&](int i) { count_miss(bounce.film, lane(path.cell, i), lane(share, i)); });
+        for_each_lane(is_seen, [&](int i) { count_miss(bounce.film, lane(path.cell, i), lane(share, i)); });
     }
-    if (bounce.film.format.has_alpha) {
-        batch.is_busy = batch.is_busy && path.depth != 0U;
+    if (bounce.film.format.has_alpha && any(is_seen)) {
+        // Rough glass is lit by a sun, though the camera would not see that.
+        const Rgb<Float> sun =
+            select(path.pdf < infinity<Float>, sunlight(lights, ray.direction, time, density_of(path)), Rgb<Float>{});
+        const Rgb<Float> light =
+            (path.throughput - grey(share)) * cast<Float>(bounce.film.format.background) + sun * path.throughput;
+        if (const Bool shows = is_seen && max_component(light) > 0.0f; any(shows))
+            bounce.deposit({light, path.cell}, shows);
+        batch.is_busy = batch.is_busy && !is_seen;
         if (!any(batch.is_busy)) return;
     }
-    bounce.deposit(
-        {sky_light(bounce.world.lights, query.ray.direction, query.time, path.pdf) * path.throughput, path.cell},
-        batch.is_busy);
+    bounce.deposit({sky_light(lights, ray.direction, time, density_of(path)) * path.throughput, path.cell},
+                   batch.is_busy);
 }
 
 /// For paths that have hit a glowing surface.
@@ -59,12 +81,19 @@ inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float
             ? emitter_pdf(world.lights, hit.instance, surface.triangle, last_turn, length(surface.position - last_turn))
             : emitter_pdf_at(query.time, world.lights, hit.instance, surface.triangle, last_turn, surface.position);
     // A shadow catcher finds glowing things by light sampling alone, if at all.
-    const Bool is_from_catcher = path.depth == 1U && path.cell >= start_of(bounce.film, Layer::Lit);
-    const Rgb<Float> radiance = evaluate(material.emission, world.textures, texture_point(surface));
-    const Bool faces_ray =
-        dot(surface.normal, ray.direction) < 0.0f || (material.flags & material_flag::emits_on_both_sides) != 0U;
-    bounce.deposit({radiance * path.throughput * mis_weight(path.pdf, light_pdf), path.cell},
-                   bounce.sound_lanes(radiance, surface.material, batch.is_busy && faces_ray && !is_from_catcher));
+    const Bool is_from_catcher = (path.flags & (path_flag::from_catcher | path_flag::bent)) == path_flag::from_catcher;
+    const Bool shines =
+        (dot(surface.normal, ray.direction) < 0.0f || has(material, material_flag::emits_on_both_sides)) &&
+        (!has(material, material_flag::unlit) || has(path, path_flag::specular));
+    Rgb<Float> radiance = evaluate(material.emission, world.textures, texture_point(surface));
+    if (const Bool is_coated = has(material, material_flag::coated); any(is_coated)) {
+        const PaintRecord<Float> coat = gather(world.materials.layers, select(is_coated, material.slot, 0U)).clearcoat;
+        const Float share = through_clearcoat(evaluate(coat, world.textures, texture_point(surface)),
+                                              dot(surface.shading_normal, ray.direction));
+        radiance = radiance * select(is_coated, share, 1.0f);
+    }
+    bounce.deposit({radiance * path.throughput * mis_weight(density_of(path), light_pdf), path.cell},
+                   bounce.sound_lanes(radiance, surface.material, batch.is_busy && shines && !is_from_catcher));
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -5,6 +5,7 @@
 #include <glimt/camera/view.h>
 #include <glimt/film/film.h>
 #include <glimt/film/filter.h>
+#include <glimt/integrator/camera_medium.h>
 #include <glimt/learn/forecast.h>
 #include <glimt/learn/trail.h>
 #include <glimt/light/lights.h>
@@ -21,15 +22,21 @@ struct World {
     const Materials& materials;
     const Lights& lights;
     const Media& media;
+    const Solids& solids;
     const FilterTable& filter;
+    /// `none` for no limit.
     uint32_t max_depth;
     uint64_t seed;
-    /// Whether anything dims shadow rays without blocking them: a medium, or a clear material.
+    /// Whether anything dims shadow rays without blocking them: a medium, a clear material or a hull.
     bool has_veils;
+    /// Whether any instance is hidden from the camera, or single-sided.
+    bool has_unseen_faces;
     /// Whether shadow catchers take glowing objects for lights, whose shadows they show, or ignore them.
     bool glow_counts_as_light;
     /// Whether anything moves while the shutter is open.
     bool has_motion;
+    /// For each view.
+    std::span<const std::pair<const View<float>*, CameraMedium>> camera_media{};
     const Forecast* forecast = nullptr;
     /// Makes the paths pilots, which write their steps here. All of a tile's pixels are then sampled as one.
     Step* trail = nullptr;

@@ -2,7 +2,7 @@
 
 // The state of one worker: about a thousand paths, small enough to stay in its core's cache.
 
-#include <glimt/integrator/kernel.h>
+#include <glimt/integrator/boundary.h>
 #include <glimt/sampling/sobol.h>
 
 namespace glimt {
@@ -18,17 +18,39 @@ struct Path {
     UintOf<F> cell;
     /// Scatterings so far.
     UintOf<F> depth;
-    /// See bsdf/interiors.h.
-    UintOf<F> interiors;
+    /// Its number among the worker's `MediumStacks`.
+    UintOf<F> medium_stack;
     /// How much more it matters than its throughput says: in a dark pixel, or where entering glass has dimmed it.
     F emphasis;
-    /// The id of its medium, plus `one_crossing` for each surface that it has passed since it last turned.
-    UintOf<F> passage;
-    /// How far it has come since then.
+    UintOf<F> flags;
+    /// How often it has met a surface again at once, on going through one.
+    UintOf<F> stalls;
+    /// The direction in which it left its last scattering that sampled the lights, and how far away that appears.
+    Vector<F> heading;
     F travelled;
 };
 
-inline constexpr uint32_t one_crossing = 1 << 16;
+namespace path_flag {
+/// Since the camera it has had only specular transmissions; only those and specular reflections.
+inline constexpr uint32_t camera = 1, specular = 2;
+/// Of its last scattering that sampled the lights: it was on a shadow catcher; there has been glass since; and that has
+/// turned the ray from its heading, or still holds it.
+inline constexpr uint32_t from_catcher = 4, behind_glass = 8, bent = 16;
+}  // namespace path_flag
+
+/// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.
+template <class F>
+struct LightLink {
+    /// Where it is to end, and how far that is from its start: infinite for a sun or a sky.
+    Point<F> target;
+    F distance;
+    /// How the cosine at its start changes with its direction, relative to that cosine.
+    Vector<F> cosine_gradient;
+    /// Its share of the first ray, by Fresnel's equations alone.
+    F share;
+    /// The apparent length of its way so far, across and in the plane of incidence, and what a unit of length adds.
+    Vector2<F> apparent, apparent_rate;
+};
 
 /// Light for a cell of the film.
 template <class F>
@@ -41,7 +63,7 @@ struct Contribution {
 namespace decision {
 inline constexpr uint32_t pixel_point = 0, lens_point = 1, moment = 2;
 inline constexpr uint32_t light_point = 0, light_member = 1, light_group = 2, direction = 3, side = 4, roulette = 5;
-inline constexpr uint32_t mix = 6, flight = 7;
+inline constexpr uint32_t mix = 6, flight = 7, long_path = 8;
 }  // namespace decision
 
 inline namespace GLIMT_ISA {
@@ -50,8 +72,18 @@ inline constexpr uint32_t wavefront_size = 1024;
 inline constexpr uint32_t most_children = 16, most_light_samples = 8;
 
 template <class F>
-UintOf<F> medium_of(const Path<F>& path) {
-    return path.passage & (one_crossing - 1);
+Mask<F> has(const Path<F>& path, uint32_t flags) {
+    return (path.flags & flags) != 0U;
+}
+
+/// The path after a scattering into `direction`, which was picked with the density `pdf`.
+inline Path<Float> turned(Path<Float> path, Vector<Float> direction, Float pdf) {
+    path.pdf = pdf;
+    path.depth = path.depth + 1U;
+    path.flags = path.stalls = 0U;
+    path.heading = direction;
+    path.travelled = 0.0f;
+    return path;
 }
 
 /// Rays, each with a record of what it is for.
@@ -72,43 +104,50 @@ struct RayQueue {
 
 using ShadowQueue = RayQueue<Contribution, most_light_samples * wavefront_size>;
 
+template <class F>
+struct PathRay {
+    Query<F> query;
+    Path<F> path;
+};
+
+/// In a world with veils: a path that samples no direction, and whose throughput is the light.
+template <class F>
+struct ShadowRay {
+    Query<F> query;
+    Path<F> path;
+    LightLink<F> link;
+};
+
 /// Rays that wait for their turn. A path may send on several, so there can be many; taking the newest first keeps them
 /// few.
+template <template <class> class Record>
 class Backlog {
   public:
-    void push(const Query<Float>& query, const Path<Float>& path, Bool keep) {
+    void push(const Record<Float>& rays, Bool keep) {
         if (size_ + lane_count >= rays_.size()) [[unlikely]] {
             grow();
         }
-        append(&rays_[size_], Waiting<Float>{query, path}, keep);
+        append(&rays_[size_], rays, keep);
         size_ += __builtin_popcount(bits(keep));
     }
 
-    /// Moves as many to an empty queue as it can hold, and says whether there were any.
-    bool fill(RayQueue<Path>& queue) {
+    /// Moves as many to an empty queue as it can hold. What it gives holds until the next `push`.
+    std::span<const Record<float>> fill(RayQueue<Path>& queue) {
         queue.size = min(size_, wavefront_size);
         size_ -= queue.size;
         for (uint32_t i = 0; i < queue.size; ++i) {
             queue.queries[i] = rays_[size_ + i].query;
             queue.records[i] = rays_[size_ + i].path;
         }
-        return queue.size > 0;
+        return {rays_.data() + size_, queue.size};
     }
 
-    void for_each_cell(auto visit) const {
-        for (uint32_t i = 0; i < size_; ++i) visit(rays_[i].path.cell);
-    }
+    [[nodiscard]] std::span<const Record<float>> waiting() const { return {rays_.data(), size_}; }
 
   private:
-    template <class F>
-    struct Waiting {
-        Query<F> query;
-        Path<F> path;
-    };
-
     [[gnu::noinline]] void grow() { rays_.resize(2 * rays_.size() + wavefront_size + lane_count); }
 
-    std::vector<Waiting<float>> rays_;
+    std::vector<Record<float>> rays_;
     uint32_t size_ = 0;
 };
 
@@ -153,12 +192,23 @@ struct Bounce {
     const World& world;
     const RayQueue<Path>& paths;
     const Hit<float>* hits;
-    Backlog& next_paths;
+    /// Null in a world without solids.
+    const Boundary<float>* boundaries;
+    /// Null unless the rays are shadow rays.
+    const LightLink<float>* links;
+    const MediumStacks& stacks;
+    Backlog<PathRay>& next_paths;
     ShadowQueue& shadows;
-    /// In their place where the world has veils: paths that may not scatter, whose throughput is the light.
-    Backlog& veiled_shadows;
+    /// In their place where the world has veils.
+    Backlog<ShadowRay>& veiled_shadows;
     Film& film;
     TraceCounts& counts;
+
+    [[nodiscard]] MediumRecord<Float> medium_of(const Path<Float>& path) const {
+        Uint ids = 0U;
+        for (int i = 0; i < lane_count; ++i) set_lane(ids, i, stacks.medium_of(lane(path.medium_stack, i)));
+        return gather(world.media.records, ids);
+    }
 
     void deposit(const Contribution<float>& contribution) const {
         counts.discarded += add(film, contribution.cell, contribution.light) ? 0 : 1;

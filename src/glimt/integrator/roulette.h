@@ -58,9 +58,26 @@ void for_each_child(const Bounce& bounce, const Path<Float>& parent, const Outlo
     for_each_part(child.sampler, doublings, is_busy, [&](Bool lanes) { go_on(child, lanes); });
 }
 
+/// The depths from which a path counts as long. Light takes thousands of steps to leave a dense cloud.
+inline constexpr uint32_t long_path_on_surfaces = 128, long_path_in_media = 1024;
+
+/// Russian roulette for paths that lose no light. The chance to get n times as deep as `long_depth` is 1 / n^2, so the
+/// mean depth is at most twice that. The gain is kept out of the importance, or splitting would undo it.
+[[gnu::noinline]] inline Bool survives_depth(Path<Float>& path, uint32_t long_depth) {
+    const Float chance = select(path.depth < long_depth, 1.0f, 1.0f - 2.0f / to_float(path.depth));
+    path.throughput = path.throughput * (1.0f / chance);
+    path.emphasis = path.emphasis * chance;
+    const Sampler<Float> sampler{hash(path.sampler.stream, path.depth), path.sampler.reversed_index};
+    return uniform(sampler, decision::long_path) < chance;
+}
+
 /// Queues a path's next ray. Without a forecast, Russian roulette may end one that is past its first bounce and carries
 /// less than a quarter of its light.
-inline void send_on(const Bounce& bounce, Path<Float> path, const Ray<Float>& ray, Float time, Bool is_busy) {
+inline void send_on(const Bounce& bounce, Path<Float> path, const Ray<Float>& ray, Float time, Bool is_busy,
+                    uint32_t long_depth) {
+    if (bounce.world.max_depth == none && any(path.depth >= long_depth)) [[unlikely]] {
+        is_busy = is_busy && survives_depth(path, long_depth);
+    }
     const Float weight = max_component(path.throughput);
     if (!follows_forecast(bounce.world)) {
         const Float chance = select(path.depth < 2U, 1.0f, min(4.0f * (weight * path.emphasis), 1.0f));
@@ -69,10 +86,7 @@ inline void send_on(const Bounce& bounce, Path<Float> path, const Ray<Float>& ra
     }
     path.sampler = branch(path.sampler, 0);
     const Bool is_sound = length_squared(ray.direction) > 0.0f && max_component(abs(ray.origin)) < 1e17f;
-    bounce.next_paths.push({ray, infinity<Float>, time}, path, is_busy && weight > 0.0f && is_sound);
+    bounce.next_paths.push({{ray, infinity<Float>, time}, path}, is_busy && weight > 0.0f && is_sound);
 }
-
-/// A ray that grazes a surface might meet it without end.
-inline Bool is_stuck(const Path<Float>& path) { return path.passage >= 4096 * one_crossing; }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -3,51 +3,70 @@
 // What happens at a surface: a shadow ray towards a light, and a new direction for the path.
 
 #include <glimt/integrator/albedo.h>
-#include <glimt/integrator/boundaries.h>
 #include <glimt/integrator/direct_light.h>
+#include <glimt/integrator/flat_glass.h>
 #include <glimt/integrator/roulette.h>
 
 namespace glimt::inline GLIMT_ISA {
 
+/// A direction counts as specular if it is picked with a greater density than any diffuse lobe has. So what mirrors and
+/// clear glass show fades as they get rougher.
+inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
+
 [[gnu::noinline, gnu::flatten]] inline void cast_shadow(const Bounce& bounce, const ShadingPoint& point,
                                                         const ChosenLight& chosen) {
+    const Bool keep = point.is_busy && chosen.is_found;
     const Bool is_far = leaves_far_side(point, to_local(point.frame, chosen.direction), chosen.direction);
-    const Point<Float> origin = select(is_far, point.far_origin, point.near_origin);
+    const Point<Float> origin = origin_towards(bounce, point, chosen.direction, is_far, keep);
     const Vector<Float> span = select(chosen.t_max == 1.0f, chosen.span + (point.near_origin - origin), chosen.span);
     const Query<Float> query{{origin, span}, chosen.t_max, point.time};
-    const Bool keep = point.is_busy && chosen.is_found;
     if (bounce.world.has_veils) [[unlikely]] {
-        cast_veiled_shadow(bounce, query,
-                           path_beside(bounce.world.materials, point, point.from_behind, is_far != !point.from_behind),
-                           chosen.light, keep);
+        Path<Float> path = point.path;
+        path.medium_stack = stack_beside(bounce, point, is_far);
+        cast_veiled_shadow(bounce, query, point.frame.z, path, chosen.light, keep);
     } else {
         bounce.shadows.push(query, {chosen.light, point.path.cell}, keep);
     }
 }
 
-/// Queues the path's next ray. Its `interiors` must be those of the side that it leaves on.
+/// Where a shadow ray from the last scattering could have come this way too, the path keeps what MIS needs of that.
+[[gnu::noinline, gnu::flatten]] inline void follow_shadow_rays(const Bounce& bounce, const ShadingPoint& point,
+                                                               const BsdfSample<Float>& scattered, Bool is_far,
+                                                               Path<Float>& path) {
+    const Path<Float>& arrived = point.path;
+    Bool is_followed = has(point.material, material_flag::clear) && path.pdf == infinity<Float> &&
+                       arrived.pdf < infinity<Float> && !is_stuck(arrived);
+    if (!any(is_followed)) return;
+    const Boundary<Float> boundary = boundary_at(bounce, point);
+    const Followed followed = followed_at(bounce, point, boundary);
+    is_followed = is_followed && ((is_far && followed.transmission) || (!is_far && followed.reflection));
+
+    constexpr uint32_t seen = path_flag::camera | path_flag::specular;
+    const Uint flags = (path.flags & seen) | (flags_behind(arrived, boundary, is_far, path.heading) & ~seen);
+    const Float apparent = point.distance / select(has(arrived, path_flag::bent), boundary.ior, 1.0f);
+    path.flags = select(is_followed, flags, path.flags);
+    path.pdf = select(is_followed, arrived.pdf, path.pdf);
+    path.depth = select(is_followed && went_straight(scattered), arrived.depth, path.depth);
+    path.stalls = select(is_followed, stalls_after(point), 0U);
+    path.heading = select(is_followed, arrived.heading, path.heading);
+    path.travelled = select(is_followed, arrived.travelled + apparent, 0.0f);
+}
+
+/// Queues the next ray of `path`, which is the point's own or a part of it.
 [[gnu::noinline, gnu::flatten]] inline void continue_path(const Bounce& bounce, const ShadingPoint& point,
                                                           const Path<Float>& arrived,
-                                                          const BsdfSample<Float>& scattered, Bool is_busy) {
+                                                          const BsdfSample<Float>& scattered, Bool is_busy,
+                                                          uint32_t new_flags = 0) {
     const Vector<Float> direction = normalize(to_world(point.frame, scattered.wi));
     const Bool is_far = leaves_far_side(point, scattered.wi, direction);
-    Path<Float> path = arrived;
+    const Uint kept_flags = select(is_far, Uint(path_flag::camera | path_flag::specular), path_flag::specular);
+    Path<Float> path = turned(arrived, direction, abs(scattered.pdf));
     path.throughput = path.throughput * scattered.weight;
-    path.pdf = abs(scattered.pdf);
-    path.depth = path.depth + 1U;
-    path.passage = 0U;
-    path.travelled = 0.0f;
-    if (bounce.world.has_veils) {
-        // A shadow ray from the last turn could have come this way too, so this is no new turn.
-        const Bool crosses = went_straight(scattered) && arrived.pdf < infinity<Float> && !is_stuck(arrived);
-        path.pdf = select(crosses, arrived.pdf, path.pdf);
-        path.depth = select(crosses, arrived.depth, path.depth);
-        path.travelled = select(crosses, arrived.travelled + point.distance, 0.0f);
-        path.passage = select(crosses, (arrived.passage - medium_of(arrived)) + one_crossing, 0U) +
-                       medium_beside(bounce.world.materials, point, arrived, is_far != !point.from_behind);
-    }
-    send_on(bounce, path, {select(is_far, point.far_origin, point.near_origin), direction}, point.time,
-            bounce.sound_lanes(scattered.weight, point.surface.material, is_busy));
+    path.flags = select(is_specular(scattered.pdf), arrived.flags & kept_flags, 0U) | new_flags;
+    if (bounce.world.has_veils || bounce.boundaries != nullptr) path.medium_stack = stack_beside(bounce, point, is_far);
+    if (bounce.world.has_veils) follow_shadow_rays(bounce, point, scattered, is_far, path);
+    send_on(bounce, path, {origin_towards(bounce, point, direction, is_far, is_busy), direction}, point.time,
+            bounce.sound_lanes(scattered.weight, point.surface.material, is_busy), long_path_on_surfaces);
 }
 
 /// Only light trees ask which way it faces.
@@ -58,13 +77,20 @@ Receiver<Float> receiver_at(const World& world, const ShadingPoint& point, const
     return {point.near_origin, select(is_translucent, Vector<Float>{}, point.frame.z)};
 }
 
-/// Samples the lights and the BSDF. `leave(path, sample)` brings the path to the side that it leaves on.
+/// Samples the lights and the BSDF. `leave(path, sample)` gives the path that goes on.
 template <class Bsdf>
 void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf, auto leave) {
     const bool is_guide = bounce.film.format.is_guide;
     if (!is_guide && !bounce.world.lights.groups.empty() && !all(is_smooth(bsdf))) {
-        const auto value_for = [&](const LightGroup& /*group*/, const LightSample<Float>& light) {
-            return evaluate(bsdf, point.wo, to_local(point.frame, light.direction));
+        const auto value_for = [&](const LightGroup& group, const LightSample<Float>& light) {
+            const Vector<Float> wi = to_local(point.frame, light.direction);
+            BsdfValue<Float> scattered = evaluate(bsdf, point.wo, wi);
+            if (group.kind == LightGroup::Kind::Environment && bounce.film.format.has_alpha) {
+                const Bool sees_background =
+                    has(point.path, path_flag::camera) && wi.z < 0.0f && is_specular(scattered.pdf);
+                scattered.value = select(sees_background, Rgb<Float>{}, scattered.value);
+            }
+            return scattered;
         };
         const Receiver<Float> receiver = receiver_at(bounce.world, point, bsdf);
         for_each_light_sample(point.path, point.outlook, point.is_busy, [&](const Path<Float>& part, Bool is_busy) {
@@ -86,7 +112,7 @@ void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf, 
     });
 }
 
-/// For a surface that bounds no solid.
+/// For a surface that does not refract.
 template <class Bsdf>
 void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) {
     scatter(bounce, point, bsdf, [](const Path<Float>& path, const BsdfSample<Float>&) -> auto& { return path; });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/integrator/crossing.h>
+#include <glimt/integrator/shadow_rays.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -22,6 +22,12 @@ class Shader {
         }
     }
 
+    /// Lets a ray through, whatever the material.
+    void pass(uint32_t index, uint32_t material) {
+        hits_[index].material = material;
+        crossing_[static_cast<size_t>(Lobes::Interface)].push_if(true, index);
+    }
+
     [[gnu::noinline]] void shade(const Bounce& bounce) {
         constexpr auto mixes = static_cast<size_t>(Lobes::Mix);
         scattering_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, true); });
@@ -29,7 +35,8 @@ class Shader {
         for (size_t bin = 0; bin < lobes_count; ++bin) {
             const auto lobes = static_cast<Lobes>(bin);
             scattering_[bin].drain([&](Batch batch) { hold(bounce, lobes, batch); });
-            crossing_[bin].drain([&](Batch batch) { cross_clear(bounce, lobes, batch); });
+            crossing_[bin].drain(
+                [&](Batch batch) { (bounce.links != nullptr ? cross_shadows : cross_clear)(bounce, lobes, batch); });
         }
         scatter_held(bounce);
     }

@@ -20,6 +20,8 @@ struct ShadingPoint {
     /// Where reflected and transmitted rays start.
     Point<Float> near_origin{}, far_origin{};
     Bool from_behind{};
+    /// The paths' places in their queue.
+    Uint index;
     Bool is_busy;
     /// Set for those that scatter.
     Outlook<Float> outlook{};
@@ -40,7 +42,11 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
                        .surface = surface_at(world.primitives, query, hit),
                        .distance = hit.t,
                        .time = query.time,
+                       .index = batch.index,
                        .is_busy = batch.is_busy};
+    if (bounce.boundaries != nullptr) {
+        point.surface.slack = max(point.surface.slack, gather(bounce.boundaries, batch.index).slack);
+    }
     const Surface<Float>& surface = point.surface;
     const MaterialRecord<Float>& material = point.material;
     const Vector<Float> to_viewer = -query.ray.direction;
@@ -64,6 +70,8 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     point.from_behind = from_behind;
     return point;
 }
+
+inline Bool has(const MaterialRecord<Float>& material, uint32_t flags) { return (material.flags & flags) != 0U; }
 
 /// Whether a ray starts on the far side that leaves in `direction`, which is `wi` in the shading frame.
 inline Bool leaves_far_side(const ShadingPoint& point, Vector<Float> wi, Vector<Float> direction) {

@@ -2,8 +2,8 @@
 
 // Each kind of material's BSDF at a shading point.
 
+#include <glimt/bsdf/albedo_cache.h>
 #include <glimt/bsdf/at_point.h>
-#include <glimt/bsdf/interiors.h>
 #include <glimt/integrator/scatter.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -36,40 +36,45 @@ template <template <class> class Bsdf>
     scatter(bounce, point, bsdf);
 }
 
-/// The tables have air outside. Inside another solid the index differs, and the loss curves no longer hold.
-inline void nest(Dielectric<Float>& glass, const Materials& materials, const ShadingPoint& point) {
-    const Uint solid = point.material.interior, before = point.path.interiors,
-               beyond = interiors_beyond(point, point.from_behind);
-    const Bool began_inside = point.from_behind && beyond == before;
-    const Uint near = select(began_inside, solid, prevailing(before, materials.interior_priorities));
-    const Uint far = prevailing(beyond, materials.interior_priorities);
-    const Bool is_nested = solid != 0U && near != 0U && far != 0U;
-    glass.eta =
-        select(is_nested, gather(materials.interior_iors, far) / gather(materials.interior_iors, near), glass.eta);
-    const Bool is_unseen = abs(glass.eta - 1.0f) < 1e-4f;
-    glass.eta = select(is_unseen, 1.0f, glass.eta);
+/// The tables have air outside. Against another solid the relative index differs, and with it the loss curves.
+[[gnu::noinline]] inline void nest(Dielectric<Float>& glass, const Bounce& bounce, const ShadingPoint& point) {
+    const Bool is_solid = has(point.material, material_flag::has_interior);
+    const Float eta = select(is_solid, boundary_at(bounce, point).eta, glass.eta);
+    const Bool is_unseen = abs(eta - 1.0f) < 1e-4f;
+    const Bool is_nested = !is_unseen && abs(eta - glass.eta) > 1e-6f;
+    glass.eta = select(is_unseen, 1.0f, select(is_nested, eta, glass.eta));
     glass.ggx = select(is_unseen, Ggx<Float>{}, glass.ggx);
-    glass.near_loss.mean = select(is_unseen || is_nested, 0.0f, glass.near_loss.mean);
-    glass.far_loss.mean = select(is_unseen || is_nested, 0.0f, glass.far_loss.mean);
+    glass.near_loss.mean = select(is_unseen, 0.0f, glass.near_loss.mean);
+    glass.far_loss.mean = select(is_unseen, 0.0f, glass.far_loss.mean);
+    if (const Bool is_rough = is_nested && !is_smooth(glass); any(is_rough)) {
+        std::array<Dielectric<float>, lane_count> each{};
+        for_each_lane(is_rough, [&](int i) {
+            each[i] = dielectric_between({lane(glass.ggx.x, i), lane(glass.ggx.y, i)}, lane(eta, i));
+        });
+        glass = select_record(is_rough, gather(each.data(), lane_numbers()), glass);
+    }
 }
 
-/// For `scatter`: it moves paths that go through the surface, in the lanes of `is_solid`, to the other side.
-inline auto refraction(const ShadingPoint& point, Float eta, Bool is_solid) {
-    return [&point, eta, is_solid](Path<Float> path, const BsdfSample<Float>& scattered) {
-        const Bool crosses = is_solid && scattered.wi.z < 0.0f;
-        path.interiors = select(crosses, interiors_beyond(point, point.from_behind), path.interiors);
-        path.emphasis = select(crosses, path.emphasis * square(eta), path.emphasis);
+/// For `scatter`: roulette is not to count the factor of eta^2 that refraction gives the lanes of `is_solid`.
+inline auto refraction(Float eta, Bool is_solid) {
+    return [eta, is_solid](Path<Float> path, const BsdfSample<Float>& scattered) {
+        path.emphasis = select(is_solid && scattered.wi.z < 0.0f, path.emphasis * square(eta), path.emphasis);
         return path;
     };
 }
 
-[[gnu::flatten]] inline void scatter_dielectric(const Bounce& bounce, const ShadingPoint& point) {
+inline Dielectric<Float> dielectric_at(const Bounce& bounce, const ShadingPoint& point) {
     const Materials& materials = bounce.world.materials;
     const Uint slot = point.material.slot + select(point.from_behind, Uint(1U), 0U);
     Dielectric<Float> glass =
         tabled_at<Float>(materials, materials.dielectrics, slot, point.material.variation, painter(bounce, point), 2);
-    nest(glass, materials, point);
-    scatter(bounce, point, glass, refraction(point, glass.eta, point.is_busy));
+    nest(glass, bounce, point);
+    return glass;
+}
+
+[[gnu::flatten]] inline void scatter_dielectric(const Bounce& bounce, const ShadingPoint& point) {
+    const Dielectric<Float> glass = dielectric_at(bounce, point);
+    scatter(bounce, point, glass, refraction(glass.eta, point.is_busy));
 }
 
 [[gnu::noinline]] inline void scatter_deep_coat(const Bounce& bounce, const ShadingPoint& point) {
@@ -110,14 +115,13 @@ inline void follow_brushing(const World& world, ShadingPoint& point, const Brush
         const Vector<Float> normal = to_local(point.frame, select(point.from_behind, -front, front));
         bsdf.coat.normal = facing_viewer(normal, point.wo, min(point.wo.z, 0.02f));
     }
+    if (any(bsdf.glass_share > 0.0f)) nest(bsdf.glass.clear, bounce, point);
     return bsdf;
 }
 
 [[gnu::noinline]] inline void scatter_layered(const Bounce& bounce, ShadingPoint point) {
-    Layered<Float> bsdf = layered_at(bounce, point);
-    const Bool is_solid = bsdf.glass_share > 0.0f;
-    if (any(is_solid)) nest(bsdf.glass.clear, bounce.world.materials, point);
-    scatter(bounce, point, bsdf, refraction(point, bsdf.glass.clear.eta, is_solid));
+    const Layered<Float> bsdf = layered_at(bounce, point);
+    scatter(bounce, point, bsdf, refraction(bsdf.glass.clear.eta, bsdf.glass_share > 0.0f));
 }
 
 inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
@@ -127,25 +131,22 @@ inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
 
 [[gnu::noinline]] inline void scatter_pane(const Bounce& bounce, const ShadingPoint& point) {
     const Pane<Float> pane = pane_at(bounce, point);
-    const Bool is_clear = (point.material.flags & material_flag::conserves_energy) != 0U;
     for_each_child(bounce, point.path, point.outlook, point.is_busy, [&](const Path<Float>& child, Bool is_busy) {
-        BsdfSample<Float> scattered = sample(pane, point.wo, {0.0f, 0.0f, uniform(child.sampler, decision::side)});
-        scattered.pdf = select(is_clear, scattered.pdf, infinity<Float>);
+        const BsdfSample<Float> scattered =
+            sample(pane, point.wo, {0.0f, 0.0f, uniform(child.sampler, decision::side)});
         continue_path(bounce, point, child, scattered, is_busy);
     });
 }
 
-/// The share of light that goes straight through clear materials, which all have these lobes. It does not read the
-/// path.
-[[gnu::noinline]] inline Rgb<Float> straight_transmittance(const Bounce& bounce, Lobes lobes,
-                                                           const ShadingPoint& point) {
-    if (lobes == Lobes::Pane) return straight_transmittance(pane_at(bounce, point), point.wo);
-    if (lobes == Lobes::Layered) {
-        ShadingPoint turned = point;
-        const Layered<Float> bsdf = layered_at(bounce, turned);
-        return straight_transmittance(bsdf, turned.wo);
-    }
-    return grey(Float(lobes == Lobes::Interface ? 1.0f : 0.0f));
+/// For clear materials, which all have these lobes.
+[[gnu::noinline]] inline SmoothLobes<Float> smooth_lobes_at(const Bounce& bounce, Lobes lobes,
+                                                            const ShadingPoint& point) {
+    if (lobes == Lobes::Interface) return {{}, grey(Float(1))};
+    if (lobes == Lobes::Pane) return smooth_lobes(pane_at(bounce, point), point.wo);
+    if (lobes != Lobes::Layered) return smooth_lobes(dielectric_at(bounce, point), point.wo);
+    ShadingPoint brushed = point;
+    const Layered<Float> bsdf = layered_at(bounce, brushed);
+    return smooth_lobes(bsdf, brushed.wo);
 }
 
 /// Scatters paths whose materials all have these lobes.

@@ -23,16 +23,14 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
                                           return BsdfValue<Float>{grey(value), value};
                                       });
     thin_out(bounce.world, path, chosen, is_busy);
-    cast_veiled_shadow(bounce, {{position, chosen.span}, chosen.t_max, query.time}, path, chosen.light,
+    cast_veiled_shadow(bounce, {{position, chosen.span}, chosen.t_max, query.time}, {}, path, chosen.light,
                        is_busy && chosen.is_found);
 
-    path.depth = path.depth + 1U;
-    path.passage = medium_of(path);
-    path.travelled = 0.0f;
-    for_each_child(bounce, path, outlook, is_busy, [&](Path<Float> child, Bool goes_on) {
+    for_each_child(bounce, path, outlook, is_busy, [&](const Path<Float>& child, Bool goes_on) {
         const Vector<Float> turn = sample_phase(anisotropy, uniform2(child.sampler, decision::direction));
-        child.pdf = phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn);
-        send_on(bounce, child, {position, normalize(to_world(basis_around(forward), turn))}, query.time, goes_on);
+        const Vector<Float> direction = normalize(to_world(basis_around(forward), turn));
+        send_on(bounce, turned(child, direction, phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn)), {position, direction},
+                query.time, goes_on, long_path_in_media);
     });
 }
 
@@ -43,7 +41,7 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
     Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    const MediumRecord<Float> medium = gather(world.media.records, medium_of(path));
+    const MediumRecord<Float> medium = bounce.medium_of(path);
     const Float t_max = select(hit.instance == none, infinity<Float>, hit.t);
 
     if (const Bool glows = batch.is_busy && max_component(medium.source) > 0.0f; any(glows)) {
@@ -65,7 +63,7 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    const MediumRecord<Float> medium = gather(bounce.world.media.records, medium_of(path));
+    const MediumRecord<Float> medium = bounce.medium_of(path);
     const Float end = select(query.t_max < infinity<Float>, query.t_max, medium.sky_distance);
     const Column<Float> column =
         column_along(bounce.world.media, medium, query.ray, select(hit.instance == none, end, hit.t),

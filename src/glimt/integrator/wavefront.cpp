@@ -4,6 +4,7 @@
 #include <glimt/integrator/camera_paths.h>
 #include <glimt/integrator/catcher.h>
 #include <glimt/integrator/shader.h>
+#include <glimt/integrator/visibility.h>
 #include <glimt/integrator/volumes.h>
 
 #include <memory>
@@ -18,32 +19,45 @@ class Wavefront {
           limiter_(film.format.sample_limit < infinity<float> ? std::make_unique<Limiter>(film, wavefront_size)
                                                               : nullptr),
           film_(limiter_ ? limiter_->slate() : film),
+          stacks_(world.solids, world.media.records.size()),
           shader_(world.materials, hits_.data()) {}
 
     TraceCounts run(TileSource& tiles, Film& film) {
-        CameraPaths camera(world_, tiles, film, limiter_.get());
+        CameraPaths camera(world_, tiles, film, limiter_.get(), stacks_);
         for (;;) {
-            paths_.fill(rays_);
-            camera.refill(rays_);
+            if (paths_.fill(rays_).empty() && stacks_.is_full()) stacks_.clear();
+            if (!stacks_.is_full()) camera.refill(rays_);
             if (rays_.size == 0) return counts_;
             trace_paths(rays_);
             trace_shadows();
-            while (veiled_.fill(rays_)) trace_veiled(rays_);
+            while (!veiled_.waiting().empty()) trace_veiled(rays_);
             if (limiter_) settle();
         }
     }
 
   private:
-    Bounce intersect(const RayQueue<Path>& rays, Backlog& next) {
+    Bounce intersect(const RayQueue<Path>& rays, const LightLink<float>* links) {
         world_.accelerator.intersect(rays.rays(), {}, hits_.data());
         counts_.rays += rays.size;
-        return {world_, rays, hits_.data(), next, shadows_, veiled_, film_, counts_};
+        const bool has_solids = !world_.solids.of_instance.empty();
+        for (uint32_t i = 0; has_solids && i < rays.size; ++i) {
+            const uint32_t stack = rays.records[i].medium_stack;
+            boundaries_[i] = {stack, stacks_.ior_of(stack), 1, 0};
+        }
+        return {world_,  rays,    hits_.data(), has_solids ? boundaries_.data() : nullptr,
+                links,   stacks_, paths_,       shadows_,
+                veiled_, film_,   counts_};
+    }
+
+    [[nodiscard]] bool is_in_vacuum(const Path<float>& path) const {
+        return path.medium_stack == 0 || stacks_.medium_of(path.medium_stack) == 0;
     }
 
     void trace_paths(RayQueue<Path>& paths) {
-        const Bounce bounce = intersect(paths, paths_);
+        const Bounce bounce = intersect(paths, nullptr);
+        if (world_.has_unseen_faces) second_look_.correct(world_, paths, hits_.data());
         for (uint32_t i = 0; i < paths.size; ++i) {
-            if (medium_of(paths.records[i]) == 0 || film_.format.is_guide) [[likely]] {
+            if (is_in_vacuum(paths.records[i]) || film_.format.is_guide) [[likely]] {
                 arrive(i, paths.records[i]);
             } else {
                 immersed_.push_if(true, i);
@@ -52,7 +66,7 @@ class Wavefront {
         immersed_.drain([&](Batch batch) {
             land(paths, batch, fly_paths(bounce, batch), [&](uint32_t i) { arrive(i, paths.records[i]); });
         });
-        elusive_.drain([&](Batch batch) { see_or_pass(bounce, batch); });
+        resolve(bounce, [&](uint32_t i) { sort(i, paths.records[i]); });
         catching_.drain([&](Batch batch) { catch_shadows(bounce, batch); });
         escaped_.drain([&](Batch batch) { collect_sky(bounce, batch); });
         glowing_.drain([&](Batch batch) { collect_glow(bounce, batch); });
@@ -68,16 +82,44 @@ class Wavefront {
         });
     }
 
-    /// Sorts a path that has come to its hit.
+    /// Finds the boundaries of the rays at solids, and calls `go_on(index)` for each.
+    void resolve(const Bounce& bounce, auto go_on) {
+        at_solids_.drain([&](Batch batch) { probe_boundaries(bounce, batch, probes_); });
+        if (probes_.size == 0) return;
+        resolve_boundaries(world_, stacks_, probes_.rays(), probes_.records.data(), hits_.data(), boundaries_.data());
+        for (uint32_t k = 0; k < probes_.size; ++k) go_on(probes_.records[k].index);
+        probes_.size = 0;
+    }
+
+    [[nodiscard]] const Instance<float>& instance_at(uint32_t i) const {
+        return world_.primitives.instances[hits_[i].instance];
+    }
+
+    /// For a path that has come to its hit.
     [[gnu::always_inline]] void arrive(uint32_t i, const Path<float>& path) {
+        constexpr uint32_t special =
+            instance_flag::solid | instance_flag::shadow_catcher | instance_flag::hull | instance_flag::dome;
         if (hits_[i].instance == none) {
-            escaped_.push_if(path.depth < depths_that_escape_, i);
-            return;
+            escaped_.push_if(has_sky_ || has(path, flags_that_escape_), i);
+        } else if (const Instance<float>& instance = instance_at(i); (instance.flags & special) == 0) {
+            meet(i, instance.material, path.depth);
+        } else if ((instance.flags & instance_flag::solid) != 0) {
+            at_solids_.push_if(true, i);
+        } else {
+            sort(i, path);
         }
-        const Instance<float>& instance = world_.primitives.instances[hits_[i].instance];
-        if ((instance.role != 0 || world_.materials.kinds[instance.material].hides_back) && path.depth == 0) {
+    }
+
+    [[gnu::noinline]] void sort(uint32_t i, const Path<float>& path) {
+        const Instance<float>& instance = instance_at(i);
+        if ((instance.flags & instance_flag::shadow_catcher) != 0 && has(path, path_flag::camera)) {
             hits_[i].material = instance.material;
-            elusive_.push_if(true, i);
+            catching_.push_if(true, i);
+        } else if (passes_hull(instance.flags, path) &&
+                   !is_from_behind(world_.primitives, rays_.queries[i], hits_[i])) {
+            const bool is_unlit = (world_.materials.records[instance.material].flags & material_flag::unlit) != 0;
+            glowing_.push_if(world_.materials.kinds[instance.material].emits && !is_unlit, i);
+            shader_.pass(i, instance.material);
         } else {
             meet(i, instance.material, path.depth);
         }
@@ -87,24 +129,6 @@ class Wavefront {
         glowing_.push_if(world_.materials.kinds[material].emits, i);
         if (film_.format.has_albedo) seen_.push_if(depth == 0, i);
         shader_.add(i, material, depth < world_.max_depth);
-    }
-
-    /// For camera rays at surfaces that the camera may not see.
-    [[gnu::noinline]] void see_or_pass(const Bounce& bounce, Batch batch) {
-        const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
-        const Surface<Float> surface = surface_at(world_.primitives, query, gather(bounce.hits, batch.index));
-        const Uint role = gather(world_.primitives.instances, surface.instance).role;
-        const Bool is_seen =
-            role == static_cast<uint32_t>(Role::Visible) && dot(surface.normal, query.ray.direction) <= 0.0f;
-        for_each_path(batch, is_seen, [&](int i, uint32_t index) { meet(index, lane(surface.material, i), 0); });
-        if (all(is_seen)) return;
-
-        Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-        const uint32_t unsplit_cells = film_.format.has_catchers ? film_.layer_size : 0;
-        const Bool splits = role == static_cast<uint32_t>(Role::ShadowCatcher) && path.cell < unsplit_cells;
-        for_each_path(batch, splits, [&](int, uint32_t index) { catching_.push_if(world_.max_depth > 0, index); });
-        path.cell = select(splits, path.cell + start_of(film_, Layer::Behind), path.cell);
-        pass_through(bounce, {batch.index, batch.is_busy && !is_seen}, surface, path);
     }
 
     void trace_shadows() {
@@ -122,47 +146,64 @@ class Wavefront {
 
     /// Takes shadow rays to their lights, or through the next clear surface.
     [[gnu::noinline]] void trace_veiled(RayQueue<Path>& rays) {
-        const Bounce bounce = intersect(rays, veiled_);
-        const auto material_at = [&](uint32_t i) { return world_.primitives.instances[hits_[i].instance].material; };
+        for (uint32_t i = 0; const ShadowRay<float>& ray : veiled_.fill(rays)) links_[i++] = ray.link;
+        const Bounce bounce = intersect(rays, links_.data());
+        const auto is_at_hull = [&](uint32_t i) {
+            return passes_hull(instance_at(i).flags, rays.records[i]) &&
+                   !is_from_behind(world_.primitives, rays.queries[i], hits_[i]);
+        };
         const auto go_on = [&](uint32_t i) {
-            if (hits_[i].instance != none) {
-                shader_.add(i, material_at(i), false);
+            if (hits_[i].instance == none) {
+                bounce.deposit({light_at_end(rays.queries[i], rays.records[i], links_[i]), rays.records[i].cell});
+            } else if ((instance_at(i).flags & instance_flag::solid) != 0) {
+                at_solids_.push_if(true, i);
+            } else if (is_at_hull(i)) {
+                shader_.pass(i, instance_at(i).material);
             } else {
-                bounce.deposit({rays.records[i].throughput, rays.records[i].cell});
+                shader_.add(i, instance_at(i).material, false);
             }
         };
         for (uint32_t i = 0; i < rays.size; ++i) {
-            if (hits_[i].instance != none && !world_.materials.kinds[material_at(i)].is_clear) continue;
-            if (medium_of(rays.records[i]) == 0) {
+            const bool is_lost = hits_[i].instance == none
+                                     ? has(rays.records[i], path_flag::bent)
+                                     : !world_.materials.kinds[instance_at(i).material].is_clear && !is_at_hull(i);
+            if (is_lost) continue;
+            if (is_in_vacuum(rays.records[i])) {
                 go_on(i);
             } else {
                 immersed_.push_if(true, i);
             }
         }
         immersed_.drain([&](Batch batch) { land(rays, batch, fly_shadows(bounce, batch), go_on); });
+        resolve(bounce, [&](uint32_t i) { shader_.add(i, instance_at(i).material, false); });
         shader_.shade(bounce);
     }
 
     void settle() {
-        paths_.for_each_cell([&](uint32_t cell) { limiter_->keep(cell); });
+        for (const PathRay<float>& ray : paths_.waiting()) limiter_->keep(ray.path.cell);
         limiter_->settle();
     }
 
     const World& world_;
     std::unique_ptr<Limiter> limiter_;
     Film& film_;
-    /// With no sky, only the camera's own rays matter when they leave the scene, and only to the coverage.
-    uint32_t depths_that_escape_ = world_.lights.environments.empty() && world_.lights.suns.empty()
-                                       ? uint32_t{has(film_, Layer::Coverage)}
-                                       : UINT32_MAX;
+    bool has_sky_ = !world_.lights.environments.empty() || !world_.lights.suns.empty();
+    /// With no sky, only the camera's rays matter when they leave the scene, and only to the coverage.
+    uint32_t flags_that_escape_ = has(film_, Layer::Coverage) ? path_flag::camera : 0;
     TraceCounts counts_;
-    Backlog paths_, veiled_;
+    MediumStacks stacks_;
+    Backlog<PathRay> paths_;
+    Backlog<ShadowRay> veiled_;
     /// Those that are being traced.
     RayQueue<Path> rays_;
     ShadowQueue shadows_;
     std::array<Hit<float>, wavefront_size> hits_;
+    std::array<Boundary<float>, wavefront_size> boundaries_;
+    std::array<LightLink<float>, wavefront_size> links_;
+    RayQueue<BoundaryProbe> probes_;
+    SecondLook second_look_;
     std::array<bool, size_t{most_light_samples} * wavefront_size> blocked_;
-    Bin immersed_, elusive_, catching_, escaped_, glowing_, seen_;
+    Bin immersed_, at_solids_, catching_, escaped_, glowing_, seen_;
     Shader shader_;
 };
 

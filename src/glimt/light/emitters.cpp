@@ -14,10 +14,14 @@ namespace {
 constexpr double tolerance = 1e-4;
 
 Glow<float> glow_of(const Material& material) {
-    return {compile(material.emission), compile(material.glows_unseen ? Paint{grey(1.0f)} : material.opacity)};
+    const auto* principled = std::get_if<PrincipledSurface>(&material.surface);
+    return {compile(material.emission), compile(material.glows_unseen ? Paint{grey(1.0f)} : material.opacity),
+            compile(principled != nullptr ? principled->clearcoat : Paint{})};
 }
 
-bool varies(const Glow<float>& glow) { return glow.radiance.texture != none || glow.opacity.texture != none; }
+bool varies(const Glow<float>& glow) {
+    return glow.radiance.texture != none || glow.opacity.texture != none || mean(glow.clearcoat.value) > 0;
+}
 
 /// Leaving its textures out.
 Rgb<float> even_radiance(const Glow<float>& glow) {
@@ -117,7 +121,8 @@ void weigh_patterns(Emitters& emitters, const Scene& scene, std::span<const Plac
         flat.radiance = mean_radiance(material, side, [&](Vector2<float> u) {
             const Vector2<float> st = sample_triangle(u);
             return patterned_radiance(emitters.patterns, textures, flat.pattern,
-                                      flat.corner + flat.side_s * st.x + flat.side_t * st.y, flat.front, st);
+                                      flat.corner + flat.side_s * st.x + flat.side_t * st.y, flat.front, st,
+                                      flat.front);
         });
     });
 
@@ -157,7 +162,7 @@ float power_of(const Quadric& quadric, uint32_t instance, const Placed& part, co
                                         .normal = cast<float>(as<Vector>(part.reversed ? -outward : outward)),
                                         .uv = uv,
                                         .instance = instance};
-        return evaluate(glow, textures, point, true);
+        return evaluate(glow, textures, point, point.normal, true);
     });
     const double power =
         mean(radiance) * area_of(quadric, part.placement.axes) * (material.emits_on_both_sides ? 2 : 1);
@@ -169,7 +174,7 @@ void add_quadric(Emitters& emitters, const Quadric& quadric, uint32_t instance, 
     const auto& [origin, axes] = part.placement;
     const uint32_t flags = flags_of(quadric, part, material);
     if ((flags & (quadric_flag::outside | quadric_flag::inside)) == 0) return;
-    if (is_whole_sphere(quadric) && is_round(axes) && !material.emission.texture && !is_masked(material)) {
+    if (is_whole_sphere(quadric) && is_round(axes) && !varies(glow_of(material)) && !is_masked(material)) {
         emitters.of_instance[instance] = static_cast<uint32_t>(emitters.spheres.size());
         emitters.spheres.push_back(
             {cast<float>(origin), static_cast<float>(outer_radius(axes)), material.emission.value});
@@ -202,7 +207,8 @@ Emitters find_emitters(const Scene& scene, std::span<const Placed> parts, const 
         const Placed& part = parts[instance];
         const Material& material = scene.materials[part.material];
         const Shape& shape = scene.shapes[part.shape];
-        if (!(max_component(even_radiance(glow_of(material))) > 0) || (part.motion && part.motion->meshes)) continue;
+        const bool shines = max_component(even_radiance(glow_of(material))) > 0 && !material.is_unlit;
+        if (!shines || (part.motion && part.motion->meshes)) continue;
         if (const auto* mesh = std::get_if<Mesh>(&shape)) {
             add_mesh(emitters, *mesh, instance, part, material);
         } else if (const auto quadric = quadric_of(shape)) {

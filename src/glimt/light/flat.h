@@ -95,7 +95,8 @@ F pdf(const FlatEmitter<F>& emitter, const FlatView<F>& view, F distance) {
 /// At the point (s, t) of the triangle, in the lanes that have a `pattern`.
 template <Real F>
 [[gnu::noinline]] Rgb<F> patterned_radiance(const std::vector<FlatPattern<float>>& patterns, const Textures& textures,
-                                            UintOf<F> pattern, Point<F> position, Vector<F> front, Vector2<F> st) {
+                                            UintOf<F> pattern, Point<F> position, Vector<F> front, Vector2<F> st,
+                                            Vector<F> direction) {
     const FlatPattern<F> own = gather(patterns, select(pattern != none, pattern, 0U));
     const TexturePoint<F> point{.position = position,
                                 .normal = front,
@@ -103,7 +104,7 @@ template <Real F>
                                 .instance = own.instance,
                                 .triangle = own.triangle,
                                 .weights = st};
-    return evaluate(own.glow, textures, point, pattern != none);
+    return evaluate(own.glow, textures, point, direction, pattern != none);
 }
 
 template <Real F>
@@ -120,10 +121,12 @@ LightSample<F> sample(const FlatEmitter<F>& emitter, const std::vector<FlatPatte
         to_light = select(these, sideways - view.normal * view.height, to_light);
     }
     if (const Mask<F> these = view.by_solid_angle && !view.is_rectangle; any(these)) {
-        const Vector<F> direction = sample(view.triangle, u);
-        to_light = select(these, direction * (view.height / max(-dot(direction, view.normal), F(1e-6f))), to_light);
+        const Vector<F> way = sample(view.triangle, u);
+        to_light = select(these, way * (view.height / max(-dot(way, view.normal), F(1e-6f))), to_light);
     }
 
+    const F distance = length(to_light);
+    const Vector<F> direction = to_light * (1.0f / distance);
     Rgb<F> radiance = emitter.radiance;
     if (const Mask<F> these = view.is_lit && emitter.pattern != none; any(these)) {
         const Vector<F> offset = to_light - view.to_corner;
@@ -132,12 +135,11 @@ LightSample<F> sample(const FlatEmitter<F>& emitter, const std::vector<FlatPatte
         const F t = clamp(dot(cross(emitter.side_s, offset), emitter.front) / whole, 0.0f, 1.0f - s);
         radiance = select(these,
                           patterned_radiance(patterns, textures, select(these, emitter.pattern, none),
-                                             emitter.corner + offset, emitter.front, {s, t}),
+                                             emitter.corner + offset, emitter.front, {s, t}, direction),
                           radiance);
     }
-    const F distance = length(to_light);
     return unseen_where((emitter.flags & flat_flag::unseen) != 0U,
-                        light_sample(to_light * (1.0f / distance), radiance, pdf(emitter, view, distance),
+                        light_sample(direction, radiance, pdf(emitter, view, distance),
                                      to_light + view.normal * (emitter.slack + shadow_slack * distance)));
 }
 

@@ -4,20 +4,31 @@
 
 namespace glimt {
 
-/// What a surface gives off, where that may vary over it.
+/// What a surface gives off, where that may vary over it or with direction.
 template <class F>
 struct Glow {
-    PaintRecord<F> radiance, opacity;
+    PaintRecord<F> radiance, opacity, clearcoat;
 };
 
 inline namespace GLIMT_ISA {
 
-/// The radiance that rays find there on average: those that pass through find none. Only the lanes in `wanted` count.
+/// The share of emitted light that leaves a clearcoat at this cosine, by KHR_materials_clearcoat.
 template <Real F>
-Rgb<F> evaluate(Glow<F> glow, const Textures& textures, const TexturePoint<F>& point, Mask<F> wanted) {
-    glow.radiance.texture = select(wanted, glow.radiance.texture, none);
-    glow.opacity.texture = select(wanted, glow.opacity.texture, none);
-    return evaluate(glow.radiance, textures, point) * clamp(mean(evaluate(glow.opacity, textures, point)), 0.0f, 1.0f);
+F through_clearcoat(Rgb<F> clearcoat, F cosine) {
+    const F grazing = max(1.0f - abs(cosine), F(0));
+    return 1.0f - clamp(mean(clearcoat), 0.0f, 1.0f) * (0.04f + 0.96f * (square(square(grazing)) * grazing));
+}
+
+/// The radiance that rays along the unit vector `direction` find there on average: those that pass through find none.
+/// Only the lanes in `wanted` count.
+template <Real F>
+Rgb<F> evaluate(const Glow<F>& glow, const Textures& textures, const TexturePoint<F>& point, Vector<F> direction,
+                Mask<F> wanted) {
+    const auto color_of = [&](const PaintRecord<F>& paint) {
+        return evaluate(PaintRecord<F>{paint.value, select(wanted, paint.texture, none)}, textures, point);
+    };
+    return color_of(glow.radiance) * (clamp(mean(color_of(glow.opacity)), 0.0f, 1.0f) *
+                                      through_clearcoat(color_of(glow.clearcoat), dot(point.normal, direction)));
 }
 
 }  // namespace GLIMT_ISA

@@ -137,15 +137,14 @@ LightSample<F> sample(const QuadricEmitter<F>& emitter, const Textures& textures
     const Point<F> position = to_world(emitter.to_world, p);
     const Vector<F> outward = normalize(to_local(emitter.to_local, normal) * emitter.size);
     const Vector<F> front = select((emitter.flags & quadric_flag::reversed) != 0U, -outward, outward);
-    const Rgb<F> radiance =
-        evaluate(emitter.glow, textures,
-                 {.position = position, .normal = front, .uv = {along, up}, .instance = emitter.instance}, is_kept);
-
     const Vector<F> to_light = position - from;
     const F distance = length(to_light), slack = emitter.slack + shadow_slack * distance;
+    const Vector<F> direction = to_light * (1.0f / distance);
+    const TexturePoint<F> point{.position = position, .normal = front, .uv = {along, up}, .instance = emitter.instance};
+    const Rgb<F> radiance = evaluate(emitter.glow, textures, point, direction, is_kept);
     const F density = select(is_kept && distance > 2.0f * slack, pdf(emitter, view, distance), F(0));
-    const LightSample<F> found = light_sample(to_light * (1.0f / distance), radiance, density,
-                                              to_light + outward * select(outside.yes, slack, -slack));
+    const LightSample<F> found =
+        light_sample(direction, radiance, density, to_light + outward * select(outside.yes, slack, -slack));
     return unseen_where((emitter.flags & quadric_flag::unseen) != 0U, found);
 }
 

@@ -40,7 +40,7 @@ std::optional<Contact> contact_of(const Scene& scene, const Stage& stage, const 
 
 /// The part of a camera's ray, of unit direction, that lies beyond a depth.
 RayRange from_depth(double depth, const View<double>& view, const Ray<double>& ray, double t_max = infinity<double>) {
-    return {ray, depth > 0 ? depth / dot(ray.direction, view.start.axes.z) : 0, t_max};
+    return {ray, depth > 0 ? depth / dot(ray.direction, view.start.axes.z) : 0, t_max, true};
 }
 
 /// From where the camera's rays start up to `p`.
@@ -48,6 +48,37 @@ RayRange line_of_sight(const StagedView& view, Point<double> p, double depth) {
     const auto& [eye, axes] = view.exact.start;
     if (view.exact.is_orthographic) return from_depth(view.advance, view.exact, {p - axes.z * depth, axes.z}, depth);
     return from_depth(view.advance, view.exact, {eye, direction_of(p - eye, axes.z)}, length(p - eye));
+}
+
+/// Whether the ray crossed the same surface at `t_min`, in a triangle that has an edge or a corner in common with the
+/// contact's. Rays a rounding error to each side find those triangles.
+bool repeats_crossing(const Scene& scene, const Stage& stage, const Ray<double>& ray, double t_min,
+                      const Contact& contact) {
+    const double blur = 4 * triangle_slack * max_component(abs(contact.position - stage.anchor)) + 4 * contact.slack;
+    if (contact.hit.face == none || (contact.t - t_min) * abs(dot(contact.normal, ray.direction)) > blur) return false;
+    const Basis<double> axes = basis_around(direction_of(ray.direction));
+    const double reach = 8 * blur + (contact.t - t_min) * length(ray.direction);
+    std::vector<Query<float>> around;
+    for (int i = 0; i < 16; ++i) {
+        const auto [sin, cos] = sin_cos_turns((i + 0.3) / 16);
+        const Point<double> start =
+            as<Point>(contact.position - stage.anchor) + to_world(axes, Vector<double>{cos * blur, sin * blur, -reach});
+        around.push_back({cast<float>(Ray<double>{start, axes.z}), static_cast<float>(2 * reach), 0});
+    }
+    const auto corners_of = [&](const Hit<float>& hit) {
+        const Placed& part = stage.parts[hit.instance];
+        const size_t index = hit.face - stage.primitives.faces_of_instances[hit.instance].first;
+        const auto [a, b, c] = world_triangle(std::get<Mesh>(scene.shapes[part.shape]), index, part.placement);
+        return std::array{a, b, c};
+    };
+    const std::array own = corners_of(contact.hit);
+    return std::ranges::any_of(
+        stage.accelerator->intersect_all(around, {.fixed_opacity = true}), [&](const Crossing& other) {
+            if (other.hit.face == none || stage.parts[other.hit.instance].object != contact.object) return false;
+            const Contact earlier = exact_contact(scene, stage, ray, contact.query, other.hit, t_min);
+            return earlier.front == contact.front && earlier.t <= t_min &&
+                   std::ranges::find_first_of(own, corners_of(other.hit)) != own.end();
+        });
 }
 
 }  // namespace
@@ -80,10 +111,7 @@ Probe::Contacts Probe::trace(std::span<const RayRange> rays, bool cull_backfaces
 }
 
 void Probe::trace(size_t first, size_t end, const RaySource& ray, bool cull_backfaces, const ContactSink& take) const {
-    const HitRules rules{
-        .cull_backfaces = cull_backfaces,
-        .fixed_opacity = true,
-        .ignored_plane = scene_.has_studio_ground ? static_cast<uint32_t>(stage_.parts.size() - 1) : none};
+    const uint32_t ground = scene_.has_studio_ground ? static_cast<uint32_t>(stage_.parts.size() - 1) : none;
     std::atomic<bool> has_objection = false;
     const auto trace_batch = [&](size_t start) {
         const FlushDenormals flush;
@@ -97,6 +125,10 @@ void Probe::trace(size_t first, size_t end, const RaySource& ray, bool cull_back
             if (has_objection) return;
             queries[i] = query_for(stage_, batch[i]);
         }
+        HitRules rules =
+            std::ranges::any_of(batch, &RayRange::is_from_camera) ? camera_rules : HitRules{.ignored_plane = ground};
+        rules.cull_backfaces = cull_backfaces;
+        rules.fixed_opacity = true;
         stage_.accelerator->intersect({queries.data(), count}, rules, hits.data());
         for (size_t i = 0; i < count; ++i) {
             take(start + i, past_start(batch[i], rules, contact_of(scene_, stage_, batch[i], queries[i], hits[i])));
@@ -155,7 +187,10 @@ std::vector<Sighting> Probe::project(std::span<const Point<double>> points) cons
 std::optional<Contact> Probe::past_start(RayRange range, HitRules rules, std::optional<Contact> contact) const {
     constexpr int most_tries = 16;
     const double t_min = range.t_min;
-    for (int tries = 0; t_min != 0 && tries < most_tries && contact && contact->t <= t_min; ++tries) {
+    const auto is_behind = [&](const Contact& found) {
+        return found.t <= t_min || (!range.is_from_camera && repeats_crossing(scene_, stage_, range.ray, t_min, found));
+    };
+    for (int tries = 0; t_min != 0 && tries < most_tries && contact && is_behind(*contact); ++tries) {
         range.t_min += std::ldexp(contact->slack, tries - 2) / length(range.ray.direction);
         if (objection(range)) return std::nullopt;
         const Query<float> query = query_for(stage_, range);

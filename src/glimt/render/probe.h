@@ -13,6 +13,8 @@ namespace glimt {
 struct RayRange {
     Ray<double> ray{};
     double t_min = 0, t_max = infinity<double>;
+    /// Whether it looks only for what the camera sees. The rays of one batch must agree.
+    bool is_from_camera = false;
 };
 
 /// Where a camera sees a point.
@@ -27,8 +29,8 @@ struct Sighting {
     bool visible = false;
 };
 
-/// Answers questions about a scene with the cameras and the accelerator that render it. Materials only decide where a
-/// surface is at least half opaque. Each function takes a batch, and shares it among the threads.
+/// Answers questions about a scene with the cameras and the accelerator that render it. A surface counts where it is
+/// at least half opaque. Each function takes a batch, and shares it among the threads.
 class Probe {
   public:
     using Contacts = std::vector<std::optional<Contact>>;

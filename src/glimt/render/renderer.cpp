@@ -1,8 +1,11 @@
 #include <glimt/base/error.h>
 #include <glimt/image/size.h>
 #include <glimt/render/arena.h>
+#include <glimt/render/hulls.h>
 #include <glimt/render/renderer.h>
 #include <glimt/render/request.h>
+#include <glimt/render/shadow_fade.h>
+#include <glimt/render/solids.h>
 
 #include <fmt/core.h>
 
@@ -48,8 +51,27 @@ void Renderer::compile_shading(bool with_materials, bool with_emitters) {
         lights_ = compile_lights(scene_, stage_->parts, std::move(emitters), stage_->anchor, stage_->primitives.bounds,
                                  lights_);
         media_ = compile_media(scene_.media, scene_.atmosphere, stage_->anchor, stage_->primitives.bounds);
-        materials_.interior_media.front() = media_.atmosphere;
+        set_flags(stage_->primitives, scene_, stage_->parts);
+        solids_ = find_solids(scene_, materials_, *stage_);
+        find_hulls(scene_, *stage_);
+        note_features();
+        camera_media_.clear();
+        for (const StagedView& view : stage_->views) {
+            camera_media_.emplace_back(&view.rendered, camera_medium(world(), view.rendered, view.shifts));
+        }
     });
+}
+
+void Renderer::note_features() {
+    using namespace instance_flag;
+    has_veils_ = !scene_.media.empty();
+    has_unseen_faces_ = false;
+    for (const Instance<float>& instance : stage_->primitives.instances) {
+        const bool is_lens = (instance.flags & (solid | curved)) == (solid | curved);
+        has_veils_ |=
+            (materials_.kinds[instance.material].is_clear && !is_lens) || (instance.flags & (hull | dome)) != 0;
+        has_unseen_faces_ |= (instance.flags & (hidden_from_camera | single_sided)) != 0;
+    }
 }
 
 FilmFormat Renderer::film_format() const {
@@ -68,7 +90,8 @@ FilmFormat Renderer::film_format() const {
             .sensitivity = image.sensitivity,
             .sample_limit = image.sample_limit,
             .limited_channels = image.limited_channels,
-            .shadow_margin = image.shadow_margin,
+            .background = image.background.value_or(grey(1.0f)) * (1 / image.sensitivity),
+            .shadow_kept = shadow_fade(scene_),
             .frame_width = image.width,
             .frame_height = image.height,
             .white_balance = image.white_balance};
@@ -85,13 +108,16 @@ World Renderer::world(std::optional<int> max_depth, const Accelerator& accelerat
             materials_,
             lights_,
             media_,
+            solids_,
             filter_,
-            static_cast<uint32_t>(max_depth.value_or(ImageSettings::depth_limit)),
+            max_depth ? static_cast<uint32_t>(*max_depth) : none,
             scene_.image.seed,
-            !scene_.media.empty() || std::ranges::any_of(materials_.kinds, &MaterialKind::is_clear),
+            has_veils_,
+            has_unseen_faces_,
             !scene_.has_studio_ground,
             !stage_->primitives.motions.empty() || !lights_.shifts.empty() ||
-                std::ranges::any_of(stage_->views, [](const StagedView& view) { return !view.shifts.empty(); })};
+                std::ranges::any_of(stage_->views, [](const StagedView& view) { return !view.shifts.empty(); }),
+            camera_media_};
 }
 
 TraceCounts Renderer::trace(const World& world, Film& film, int first, int end, const Progress& progress) const {

@@ -44,6 +44,7 @@ class Renderer {
 
   private:
     void compile_shading(bool with_materials, bool with_emitters);
+    void note_features();
 
     const Scene& scene_;
     Execution execution_;
@@ -53,6 +54,10 @@ class Renderer {
     Materials materials_;
     Lights lights_;
     Media media_;
+    Solids solids_;
+    std::vector<std::pair<const View<float>*, CameraMedium>> camera_media_;
+    /// See `World`.
+    bool has_veils_ = false, has_unseen_faces_ = false;
 };
 
 }  // namespace glimt

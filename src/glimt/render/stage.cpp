@@ -2,6 +2,7 @@
 #include <glimt/camera/clearance.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/cameras.h>
+#include <glimt/render/enclosure.h>
 #include <glimt/render/stage.h>
 #include <glimt/scene/shutter.h>
 
@@ -51,6 +52,14 @@ std::optional<Point<double>> anchor_in_sight(const Stage& stage) {
     return anchor;
 }
 
+/// Such as the water of a pond, which a camera may be in although it is outside the bounds of all shapes.
+bool has_open_medium(const Scene& scene, const Stage& stage) {
+    Enclosures enclosures(scene);
+    return std::ranges::any_of(stage.parts, [&](const Placed& part) {
+        return scene.materials[part.material].filling && !is_closed(enclosures.of(part));
+    });
+}
+
 StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& stage) {
     constexpr double limit = Primitives::coordinate_limit;
     const View<double> view = make_view(camera, scene.image);
@@ -62,7 +71,8 @@ StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& sta
     }
     Sweep shifts = Shutter(scene, stage.anchor).shifts_of(camera.mount);
     const bool has_motion = !shifts.empty() || !stage.primitives.motions.empty();
-    const double clear = scene.atmosphere || has_motion ? 0 : clear_depth(view, scene, stage.parts, stage.anchor);
+    double clear = scene.atmosphere || has_motion ? 0 : clear_depth(view, scene, stage.parts, stage.anchor);
+    if (clear > 0 && has_open_medium(scene, stage)) clear = 0;
     const double slope = view.is_orthographic ? 0 : spread;
     // A plane may first be met at any distance.
     const double advance = min(max(clear, view.near_clip), 16 * limit / (1 + slope));

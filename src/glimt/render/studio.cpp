@@ -12,9 +12,6 @@
 namespace glimt {
 namespace {
 
-/// Of the frame's shorter side.
-constexpr float shadow_margin_share = 0.14f;
-
 /// The axes of a map whose middle lies ahead, level, and unmirrored to a camera with these axes.
 Basis<double> map_axes(Vector<double> ahead, Vector<double> up, const Basis<double>& camera) {
     const Vector<double> right = cross(ahead, up);
@@ -47,15 +44,20 @@ Rgb<float> albedo_under(const EnvironmentLight& light) {
     return cast<float>(Rgb<double>{ratio(below.r, above.r), ratio(below.g, above.g), ratio(below.b, above.b)});
 }
 
-/// The place of a plane just under the model. Nothing if that would hide it from the eye.
-std::optional<Frame<double>> ground_under(const Scene& scene, Point<double> eye) {
+/// The place of a plane just under the model, which spans -1 to 1 in its x and y, and 0 to 1 in its z. Its x is the
+/// camera's. Nothing if it would hide the model.
+std::optional<Frame<double>> ground_under(const Scene& scene, const Frame<double>& camera) {
     constexpr double gap = 1e-4;  // Of the model's size. It keeps a flat base clear of the ground.
-    const Basis<double> axes = basis_around(scene.convention.up);
+    const Vector<double> up = scene.convention.up;
+    const Vector<double> right = direction_of(camera.axes.x - up * dot(camera.axes.x, up), basis_around(up).x);
+    const Basis<double> axes{right, cross(up, right), up};
     const Box<double> bounds = Extent(scene).along(axes);
     const Point<double> middle = center(bounds);
     const Point<double> foot{middle.x, middle.y, bounds.min.z - gap * length(diagonal(bounds))};
-    if (is_empty(bounds) || dot(as<Vector>(eye), axes.z) <= foot.z) return std::nullopt;
-    return Frame<double>{to_world(Frame<double>{.axes = axes}, foot), axes};
+    if (is_empty(bounds) || dot(as<Vector>(camera.origin), up) <= foot.z) return std::nullopt;
+    const Vector<double> size = diagonal(bounds) + Vector<double>{1, 1, 1} * max(gap * length(diagonal(bounds)), 1e-30);
+    return Frame<double>{to_world(Frame<double>{.axes = axes}, foot),
+                         {right * (size.x / 2), axes.y * (size.y / 2), up * size.z}};
 }
 
 void add_ground(Scene& scene, const Frame<double>& placement, Rgb<float> albedo) {
@@ -67,10 +69,6 @@ void add_ground(Scene& scene, const Frame<double>& placement, Rgb<float> albedo)
     scene.shapes.emplace_back(UnboundedPlane{});
     scene.materials.push_back({.name = "studio ground", .surface = DiffuseSurface{.reflectance = {albedo}}});
     scene.has_studio_ground = true;
-    if (scene.cameras.front().name == automatic_camera_name) {
-        ImageSettings& image = scene.image;
-        image.shadow_margin = shadow_margin_share * static_cast<float>(min(image.width, image.height));
-    }
 }
 
 bool is_specular(const Material& material) {
@@ -108,7 +106,7 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
     if (is_lit) return;
 
     const Frame<double> pose = scene.cameras.front().pose;
-    const std::optional<Frame<double>> ground = ground_under(scene, pose.origin);
+    const std::optional<Frame<double>> ground = ground_under(scene, pose);
     if (!options.environment) {
         const Vector<double> up = scene.convention.up;
         const bool sees_underside = !ground && dot(pose.axes.z, up) > 0.5;

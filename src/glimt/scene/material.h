@@ -45,8 +45,7 @@ struct DielectricSurface {
     Alpha alpha{};
     /// Whether it refracts against the solid that it lies in (ice in water), not always against air.
     bool nests = true;
-    /// Where solids overlap, the one of highest priority fills the space; among equals, the one that a path entered
-    /// last.
+    /// Where solids overlap, the one of highest priority fills the space; among equals, the one of least volume.
     int priority = 0;
     /// A smooth pane with both of its faces, which light crosses unbent. It ignores `alpha` and bounds no solid.
     bool is_thin = false;
@@ -120,7 +119,7 @@ struct Material {
     /// Height along the normal in scene units, for bump mapping. Only its texture has any effect.
     Paint height{};
     std::optional<NormalMap> normal_map{};
-    /// The camera sees through its back, though light does not pass there.
+    /// Whether it is single-sided: the camera sees through its back, also through glass and in mirrors.
     bool hides_back = false;
     /// The medium that fills a closed shape, as an index into `Scene::media`. Solids may lie within each other.
     std::optional<uint32_t> filling{};

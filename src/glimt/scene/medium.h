@@ -37,8 +37,8 @@ struct Medium {
     std::optional<Plane<double>> ceiling{};
 };
 
-/// Of media in a scene, whose ids have 16 bits.
-inline constexpr size_t medium_limit = 65'000;
+/// Of media in a scene.
+inline constexpr size_t medium_limit = 1 << 20;
 
 /// The id of the medium with that index in `Scene::media`. Id 0 is the vacuum.
 constexpr uint32_t medium_id(std::optional<uint32_t> index) { return index ? *index + 1 : 0; }

@@ -33,10 +33,10 @@ class Traversal {
           stacks_(new Word[size_t{2} * stride_ * rays_in_flight]),
           walks_(new Line[batch_size + lane_count]) {}
 
-    /// Walks up to `batch_size` rays to their ends. `walk(i)` then has the hit.
-    void run(std::span<const Query<float>> queries) {
-        queries_ = queries.data();
-        const auto count = static_cast<uint32_t>(queries.size());
+    /// Walks up to `batch_size` rays, from `first` on, to their ends. `walk(i)` then has the hit.
+    void run(std::span<const Query<float>> queries, size_t first, uint32_t count) {
+        queries_ = queries.data() + first;
+        first_ = first;
         prepare(count);
         Queues queues{slots_.data()};
         uint32_t started = 0, finished = 0;
@@ -116,6 +116,8 @@ class Traversal {
     }
     [[nodiscard]] Waiting stack_at(uint32_t i) const { return memory().stack_at(i); }
 
+    [[nodiscard]] HitRules rules_of(uint32_t ray) const { return for_ray(rules_, first_ + ray); }
+
     [[gnu::flatten]] void prepare(uint32_t count) {
         for (uint32_t first = 0; first < count; first += lane_count) {
             const Uint index = lane_numbers() + first;
@@ -131,7 +133,7 @@ class Traversal {
         }
         if (primitives_.bounded_count == primitives_.analytics.size()) return;
         for (uint32_t ray = 0; ray < count; ++ray) {
-            const Hit<float> plane = nearest_plane(primitives_, queries_[ray], rules_);
+            const Hit<float> plane = nearest_plane(primitives_, queries_[ray], rules_of(ray));
             record(walk(ray), plane);
             if (!Nearest && plane.instance != none) walk(ray).link = end_link;
         }
@@ -213,7 +215,7 @@ class Traversal {
                                      triangle_of(primitives_, face));
             if (!hit.found || !is_nearer({hit.t, walk.copy, face, 0}, {walk.t, walk.instance, walk.face, 0})) continue;
             const uint32_t instance = copy == none ? primitives_.faces[face].instance : walk.copy;
-            if (!has_exceptions_ || counts(primitives_, query, {hit.t, instance, face, 0}, rules_))
+            if (!has_exceptions_ || counts(primitives_, query, {hit.t, instance, face, 0}, rules_of(ray)))
                 record(walk, {hit.t, walk.copy, face, 0});
         }
     }
@@ -245,7 +247,7 @@ class Traversal {
         switch (static_cast<Special>(detail_of(walk.link))) {
             case Special::Shape: {
                 Hit<float> nearest{walk.t, walk.instance, walk.face, 0};
-                if (!try_shape(primitives_, index, queries_[ray], rules_, nearest)) break;
+                if (!try_shape(primitives_, index, queries_[ray], rules_of(ray), nearest)) break;
                 record(walk, nearest);
                 sift(memory(), walk);
                 break;
@@ -277,6 +279,7 @@ class Traversal {
     std::unique_ptr<Word[]> stacks_;  // NOLINT(modernize-avoid-c-arrays): left uninitialised.
     std::unique_ptr<Line[]> walks_;   // NOLINT(modernize-avoid-c-arrays)
     const Query<float>* queries_ = nullptr;
+    size_t first_ = 0;
     std::array<uint16_t, size_t{4} * rays_in_flight> slots_{};
 };
 
@@ -285,8 +288,8 @@ void traverse(const bvh::Tree& tree, const Primitives& primitives, std::span<con
               HitRules rules, auto report) {
     Traversal<Nearest> traversal(tree, primitives, rules);
     for (size_t first = 0; first < queries.size(); first += batch_size) {
-        const size_t count = min(queries.size() - first, batch_size);
-        traversal.run({queries.data() + first, count});
+        const auto count = static_cast<uint32_t>(min(queries.size() - first, batch_size));
+        traversal.run(queries, first, count);
         for (uint32_t i = 0; i < count; ++i) report(traversal.walk(i));
     }
 }

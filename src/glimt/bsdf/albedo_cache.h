@@ -1,0 +1,31 @@
+#pragma once
+
+// A BSDF's albedo curves take a millisecond of quadrature. Where there would be many, they are interpolated on a grid
+// over roughness and index instead, whose nodes are computed when they are first needed.
+
+#include <glimt/bsdf/albedo.h>
+
+#include <map>
+
+namespace glimt {
+
+/// Does what the `make_` functions do: the first few times by quadrature, and then on the grid.
+class AlbedoCache {
+  public:
+    [[nodiscard]] Conductor<float> conductor(const ConductorSurface& surface, bool conserves_energy);
+    [[nodiscard]] std::array<Dielectric<float>, 2> dielectric(const DielectricSurface& surface, bool conserves_energy);
+    [[nodiscard]] Coated<float> coated(const CoatedSurface& surface, bool conserves_energy);
+
+  private:
+    [[nodiscard]] bool can_afford_quadrature() { return quadratures_++ < 64; }
+
+    size_t quadratures_ = 0;
+    std::map<std::array<uint32_t, 2>, Curve<float>> conductor_losses_;
+    /// By their nodes, and whether they conserve energy and are overlit.
+    std::map<std::tuple<std::array<uint32_t, 4>, bool, bool>, Coated<float>> coats_;
+};
+
+/// A boundary that conserves energy, for any relative index but 1, from the grid. Any thread may ask.
+[[nodiscard]] Dielectric<float> dielectric_between(Ggx<float> ggx, float eta);
+
+}  // namespace glimt

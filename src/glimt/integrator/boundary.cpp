@@ -1,0 +1,56 @@
+#include <glimt/integrator/boundary.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+/// `surfaces` has each side of an instance once at most, and the fronts first.
+void resolve(const World& world, MediumStacks& stacks, std::span<const Crossing> surfaces, uint32_t ignored_flags,
+             Hit<float>& hit, Boundary<float>& boundary) {
+    const auto refracts = [&](uint32_t instance) { return world.solids.of_instance[instance].interior.ior > 0; };
+    uint32_t beyond = boundary.beyond;
+    for (const auto& [ray, other, from_behind] : surfaces) {
+        const Instance<float>& instance = world.primitives.instances[other.instance];
+        if ((instance.flags & ignored_flags) != 0) continue;
+        const Hit<float> there{hit.t, other.instance, other.face, 0};
+        if ((instance.flags & instance_flag::solid) != 0) {
+            beyond = stacks.crossed(beyond, other.instance, from_behind);
+            const bool is_better = !refracts(hit.instance) || prevails(world.solids, other.instance, hit.instance);
+            if (refracts(other.instance) && is_better) hit = there;
+        } else if (!world.materials.kinds[instance.material].is_clear) {
+            hit = there;
+            return;
+        }
+    }
+    boundary.beyond = beyond;
+    boundary.eta = stacks.ior_of(beyond) / boundary.ior;
+}
+
+}  // namespace
+
+void resolve_boundaries(const World& world, MediumStacks& stacks, std::span<const Query<float>> rays,
+                        const BoundaryProbe<float>* probes, Hit<float>* hits, Boundary<float>* boundaries) {
+    const auto own_crossing = [&](uint32_t ray) {
+        return Crossing{ray, hits[probes[ray].index], probes[ray].from_behind != 0};
+    };
+    const auto side = [](const Crossing& c) { return std::tuple(c.ray, c.from_behind, c.hit.instance); };
+    const auto order = [&](const Crossing& c) { return std::pair(side(c), c.hit.face); };
+    std::vector<Crossing> others = world.accelerator.intersect_all(rays, {.cull_single_sided = true});
+    std::erase_if(others, [&](const Crossing& crossing) { return side(crossing) == side(own_crossing(crossing.ray)); });
+    std::ranges::sort(others, {}, order);
+    others.erase(std::ranges::unique(others, {}, side).begin(), others.end());
+
+    std::vector<Crossing> surfaces;
+    auto next = others.begin();
+    for (uint32_t ray = 0; ray < rays.size(); ++ray) {
+        surfaces = {own_crossing(ray)};
+        for (; next != others.end() && next->ray == ray; ++next) surfaces.push_back(*next);
+        std::ranges::sort(surfaces, {}, order);
+        const auto [index, from_behind, ignored_flags, slack] = probes[ray];
+        boundaries[index].slack = slack;
+        resolve(world, stacks, surfaces, ignored_flags, hits[index], boundaries[index]);
+    }
+}
+
+}  // namespace glimt

@@ -1,0 +1,25 @@
+#pragma once
+
+// The solids that a camera's rays start in.
+
+#include <glimt/accel/accelerator.h>
+#include <glimt/camera/view.h>
+#include <glimt/integrator/medium_stack.h>
+
+namespace glimt {
+
+struct World;
+
+struct CameraMedium {
+    /// Whether its rays differ: a surface crosses the plane that they start in, or passes the camera as things move.
+    bool varies = false;
+    /// Around all its rays, if they do not.
+    std::vector<uint32_t> solids{};
+};
+
+[[nodiscard]] CameraMedium camera_medium(const World& world, const View<float>& view, const Sweep& shifts);
+
+/// Gives the stack at the origin of each ray, from the surfaces that lie above it.
+void find_stacks(const World& world, MediumStacks& stacks, std::span<const Query<float>> rays, uint32_t* found);
+
+}  // namespace glimt

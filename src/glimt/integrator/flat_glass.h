@@ -1,0 +1,52 @@
+#pragma once
+
+// Light keeps its direction through parallel faces of glass, however often it is reflected between them. Shadow rays
+// follow it there. These are the rules that they share with paths, so that MIS weighs the same ways to a light.
+
+#include <glimt/integrator/sides.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+/// Files round their normals, so directions count as one within this many radians.
+inline Bool is_negligible(Vector<Float> difference) { return length_squared(difference) < square(0.01f); }
+
+/// Whether no map tilts the normal, and the shape or the whole triangle has only that one.
+inline Bool is_flat(const Primitives& primitives, const ShadingPoint& point) {
+    const Instance<Float> placed = gather(primitives.instances, point.surface.instance);
+    const Bool seems_flat =
+        (placed.flags & instance_flag::curved) == 0U && is_negligible(point.frame.z - point.near_side);
+    const Bool on_mesh = seems_flat && point.surface.triangle != none;
+    if (!any(on_mesh)) return seems_flat;
+    const auto [a, b, c] =
+        corners_of<Float>(primitives, select(on_mesh, placed.first_face + point.surface.triangle, 0U),
+                          select(on_mesh, placed.placement, none));
+    return seems_flat && (!on_mesh || (is_negligible(as<Vector>(b.normal - a.normal)) &&
+                                       is_negligible(as<Vector>(c.normal - a.normal))));
+}
+
+/// Which of a clear surface's smooth lobes shadow rays follow.
+struct Followed {
+    Bool reflection, transmission;
+};
+
+/// A ray that starts in air may be turned by a flat face that keeps Snell's invariant, as the first face does and all
+/// that are parallel to it. It is reflected only once it has gone through one.
+inline Followed followed_at(const Bounce& bounce, const ShadingPoint& point, const Boundary<Float>& boundary) {
+    const Path<Float>& path = point.path;
+    const Vector<Float> along = to_world(point.frame, -point.wo) * boundary.ior;
+    const Bool may_turn = path.depth < bounce.world.max_depth && (has(path, path_flag::bent) || boundary.ior == 1.0f) &&
+                          is_negligible(cross(point.near_side, along - path.heading)) &&
+                          is_flat(bounce.world.primitives, point);
+    return {may_turn && has(path, path_flag::behind_glass), may_turn || boundary.eta == 1.0f};
+}
+
+/// The path's flags, once it has been followed into `direction`. A ray that is not turned keeps its state.
+inline Uint flags_behind(const Path<Float>& path, const Boundary<Float>& boundary, Bool is_far,
+                         Vector<Float> direction) {
+    const Float ior = select(is_far, boundary.ior * boundary.eta, boundary.ior);
+    const Bool is_restored = abs(ior - 1.0f) < 1e-6f && is_negligible(direction - path.heading);
+    const Uint turned = select(is_restored, path.flags & ~path_flag::bent, path.flags | path_flag::bent);
+    return select(is_far && boundary.eta == 1.0f, path.flags, turned) | path_flag::behind_glass;
+}
+
+}  // namespace glimt::inline GLIMT_ISA

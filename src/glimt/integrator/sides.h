@@ -1,0 +1,71 @@
+#pragma once
+
+// Where a ray starts when it leaves a surface, and what it is then in.
+
+#include <glimt/integrator/shading_point.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+/// The part of a mix that bounds no solid leaves a path where it is.
+inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& point) {
+    if (bounce.boundaries == nullptr) return {point.path.medium_stack, 1.0f, 1.0f, 0.0f};
+    const Boundary<Float> boundary = gather(bounce.boundaries, point.index);
+    const Bool is_solid = has(point.material, material_flag::has_interior);
+    return {select(is_solid, boundary.beyond, point.path.medium_stack), boundary.ior,
+            select(is_solid, boundary.eta, 1.0f), boundary.slack};
+}
+
+/// The medium stack on the side that the path came from, or on the far one. A pbrt shape names the medium outright.
+[[gnu::noinline]] inline Uint stack_beside(const Bounce& bounce, const ShadingPoint& point, Bool is_far) {
+    const MaterialRecord<Float> own =
+        gather(bounce.world.materials.records, point.surface.material);  // Not a mix's part.
+    const Bool is_inside = is_far != point.from_behind;
+    return select(has(own, material_flag::has_boundary), select(is_inside, own.inside, own.outside),
+                  select(is_far, boundary_at(bounce, point).beyond, point.path.medium_stack));
+}
+
+/// How far the curved surface that a triangle's normals stand for lies above the point, on the viewer's side
+/// (Hanika 2021, "Hacking the Shadow Terminator"). It is zero where that is concave.
+[[gnu::noinline, gnu::flatten]] inline Float bulge_at(const Primitives& primitives, const ShadingPoint& point,
+                                                      Bool wanted) {
+    const Surface<Float>& surface = point.surface;
+    const Instance<Float> placed = gather(primitives.instances, surface.instance);
+    const auto [a, b, c] = corners_of<Float>(primitives, select(wanted, placed.first_face + surface.triangle, 0U),
+                                             select(wanted, placed.placement, none));
+    const Vector<Float> ab = b.position - a.position, ac = c.position - a.position;
+    const Vector<Float> front = cross(ab, ac) * placed.facing, from_a = ab * surface.weights.x + ac * surface.weights.y;
+    const Float side =
+        copysign(Float(1), dot(front, a.normal + b.normal + c.normal)) * select(point.from_behind, Float(-1), 1.0f);
+    const auto depth = [&](Vector<Float> offset, Normal<Float> normal) {
+        return max(-side * dot(offset, normal), 0.0f);
+    };
+    return depth(from_a, a.normal) * (1.0f - surface.weights.x - surface.weights.y) +
+           depth(from_a - ab, b.normal) * surface.weights.x + depth(from_a - ac, c.normal) * surface.weights.y;
+}
+
+/// A ray that grazes a smooth mesh starts on the curved surface, so that the facets cast no shadows on it. Other rays
+/// keep their place, and so do all on solids, whose inside ends at the facets, and on pbrt's materials.
+inline Point<Float> origin_towards(const Bounce& bounce, const ShadingPoint& point, Vector<Float> direction,
+                                   Bool is_far, Bool is_busy) {
+    constexpr float grazing = 0.1f;
+    constexpr uint32_t kinds = material_flag::conserves_energy | material_flag::has_interior;
+    const Point<Float> origin = select(is_far, point.far_origin, point.near_origin);
+    const Float cosine = dot(point.near_side, direction);
+    Bool is_raised = (point.material.flags & kinds) == material_flag::conserves_energy && cosine < grazing && is_busy;
+    if (!any(is_raised)) return origin;
+    const Surface<Float>& surface = point.surface;
+    is_raised = is_raised && !is_far && length_squared(surface.shading_normal - surface.normal) > 1e-10f;
+    if (!any(is_raised)) return origin;
+    const Float height = bulge_at(bounce.world.primitives, point, is_raised) * min(1.0f - cosine / grazing, 1.0f);
+    return select(is_raised, origin + surface.shading_normal * select(point.from_behind, -height, height), origin);
+}
+
+/// For a ray that goes through the surface.
+inline Uint stalls_after(const ShadingPoint& point) {
+    return point.path.stalls + select(point.distance * point.wo.z < 4.0f * point.surface.slack, Uint(1U), 0U);
+}
+
+/// A ray that grazes a surface might meet it without end.
+inline Bool is_stuck(const Path<Float>& path) { return path.stalls >= 4096U; }
+
+}  // namespace glimt::inline GLIMT_ISA

@@ -1,0 +1,86 @@
+#pragma once
+
+// The surfaces that a path looks past. The camera's rays keep `camera_rules`, also behind glass, and in mirrors the
+// part of them that is about single-sided faces.
+
+#include <glimt/accel/surface.h>
+#include <glimt/integrator/queues.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+/// Rough glass samples the lights, hidden ones too, so behind it nothing is hidden.
+template <class F>
+Mask<F> ignores_hidden(const Path<F>& path) {
+    return has(path, path_flag::camera) && path.pdf == infinity<F>;
+}
+
+/// Whether a path that has hit an instance with these flags goes through it untouched: see render/hulls.h.
+inline bool passes_hull(uint32_t flags, const Path<float>& path) {
+    return ((flags & instance_flag::hull) != 0 && !has(path, path_flag::camera)) ||
+           ((flags & instance_flag::dome) != 0 && !has(path, path_flag::specular));
+}
+
+/// Traces again the rays that have hit what they do not see. It is the same ray, so it finds a face in the same place.
+class SecondLook {
+  public:
+    [[gnu::noinline]] void correct(const World& world, const RayQueue<Path>& paths, Hit<float>* hits) {
+        for (uint32_t i = 0; i < paths.size; ++i) {
+            if (hits[i].instance == none) continue;
+            const uint32_t flags = world.primitives.instances[hits[i].instance].flags;
+            const bool is_camera = ignores_hidden(paths.records[i]);
+            if ((is_camera && (flags & instance_flag::hidden_from_camera) != 0) ||
+                ((flags & instance_flag::single_sided) != 0 &&
+                 is_from_behind(world.primitives, paths.queries[i], hits[i]))) {
+                List& list = is_camera ? of_camera_ : others_;
+                list.indices[list.size++] = i;
+            }
+        }
+        trace(world, paths, hits, of_camera_, instance_flag::hidden_from_camera);
+        trace(world, paths, hits, others_, 0);
+    }
+
+  private:
+    struct List {
+        std::array<uint32_t, wavefront_size> indices;
+        uint32_t size = 0;
+    };
+
+    /// Light does not pass a back, so a path that is not specular only prefers a front in the same place.
+    void trace(const World& world, const RayQueue<Path>& paths, Hit<float>* hits, List& list, uint32_t ignored_flags) {
+        const std::span indices(list.indices.data(), std::exchange(list.size, 0));
+        if (indices.empty()) return;
+        const auto is_specular = [&](size_t k) { return has(paths.records[indices[k]], path_flag::specular); };
+        for (size_t k = 0; k < indices.size(); ++k) {
+            Query<float>& query = queries_[k] = paths.queries[indices[k]];
+            const float t = hits[indices[k]].t;
+            if (!is_specular(k)) query.t_max = t + 4 * triangle_slack * (t + max_component(abs(query.ray.origin)));
+        }
+        world.accelerator.intersect({queries_.data(), indices.size()},
+                                    {.cull_single_sided = true, .ignored_flags = ignored_flags}, found_.data());
+        for (size_t k = 0; k < indices.size(); ++k) {
+            if (found_[k].instance != none || is_specular(k)) hits[indices[k]] = found_[k];
+        }
+    }
+
+    List of_camera_, others_;
+    std::array<Query<float>, wavefront_size> queries_;
+    std::array<Hit<float>, wavefront_size> found_;
+};
+
+/// The short ray through each hit, for `resolve_boundaries`. It starts no further back than the ray that came.
+[[gnu::noinline]] inline void probe_boundaries(const Bounce& bounce, Batch batch, RayQueue<BoundaryProbe>& probes) {
+    const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
+    const Surface<Float> surface = surface_at(bounce.world.primitives, query, gather(bounce.hits, batch.index));
+    const Bool from_behind = dot(surface.normal, query.ray.direction) > 0.0f;
+    const Vector<Float> forward = select(from_behind, surface.normal, -surface.normal);
+    const Float slack = 2.0f * surface.slack + 8 * roundoff<float> * max_component(abs(surface.position));
+    const Float before = clamp(dot(surface.position - query.ray.origin, forward), 0.0f, slack);
+    const Uint hidden = select(ignores_hidden(gather(bounce.paths.records.data(), batch.index)),
+                               Uint(instance_flag::hidden_from_camera), 0U);
+    probes.push(
+        {{surface.position - forward * before, forward}, before + slack, query.time},
+        {batch.index, select(from_behind, Uint(1U), 0U), hidden | instance_flag::hull | instance_flag::dome, slack},
+        batch.is_busy);
+}
+
+}  // namespace glimt::inline GLIMT_ISA

@@ -1,0 +1,57 @@
+#include <glimt/render/enclosure.h>
+
+namespace glimt {
+namespace {
+
+Enclosure enclosure_of(const Mesh& mesh) {
+    if (mesh.triangles.empty()) return {};
+    // About one of its corners, since the origin may be far away.
+    const Point<double> corner = cast<double>(mesh.positions[mesh.triangles.front()[0]]);
+    Enclosure sum;
+    Vector<double> moment;
+    for (const auto& indices : mesh.triangles) {
+        const auto from_corner = [&](size_t k) { return cast<double>(mesh.positions[indices[k]]) - corner; };
+        const Vector<double> a = from_corner(0), b = from_corner(1), c = from_corner(2),
+                             across = cross(b - a, c - a) / 2;
+        const double area = length(across);
+        sum.area += area;
+        sum.vector_area = sum.vector_area + across;
+        sum.volume += dot(a, across) / 3;
+        moment = moment + (a + b + c) * (area / 3);
+    }
+    if (!(sum.area > 0)) return {};
+    sum.volume -= dot(moment / sum.area, sum.vector_area) / 3;
+    sum.centroid = corner + mesh.offset + moment / sum.area;
+    return sum;
+}
+
+Enclosure enclosure_of(const ExactSphere& sphere) {
+    const double area = 4 * pi<double> * square(sphere.radius);
+    return {.area = area, .volume = area * sphere.radius / 3};
+}
+
+Enclosure enclosure_of(const ExactCylinder& cylinder) {
+    const double area = 2 * pi<double> * cylinder.radius * (cylinder.z_max - cylinder.z_min);
+    return {.area = area, .volume = area * cylinder.radius / 2};
+}
+
+Enclosure enclosure_of(const auto& /*flat*/) { return {}; }
+
+}  // namespace
+
+Enclosure operator+(const Enclosure& a, const Enclosure& b) {
+    if (!(a.area + b.area > 0)) return {};
+    const Point<double> centroid = mix(a.centroid, b.centroid, b.area / (a.area + b.area));
+    const auto volume_of = [&](const Enclosure& part) {
+        return part.volume + dot(part.centroid - centroid, part.vector_area) / 3;
+    };
+    return {a.area + b.area, a.vector_area + b.vector_area, centroid, volume_of(a) + volume_of(b)};
+}
+
+Enclosure Enclosures::of(const Placed& part) {
+    std::optional<Enclosure>& own = of_shapes_[part.shape];
+    if (!own) own = std::visit([](const auto& shape) { return enclosure_of(shape); }, scene_.shapes[part.shape]);
+    return part.reversed ? Enclosure{own->area, -own->vector_area, own->centroid, -own->volume} : *own;
+}
+
+}  // namespace glimt

@@ -1,0 +1,137 @@
+#include <glimt/accel/surface.h>
+#include <glimt/render/enclosure.h>
+#include <glimt/render/hulls.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+/// Some parts of one object, by their instances.
+using Shell = std::vector<uint32_t>;
+
+/// Each closed part that faces in, and all the open ones that do if together they are at least half closed.
+std::vector<Shell> inward_shells(const Scene& scene, const Stage& stage, Enclosures& enclosures, uint32_t first,
+                                 uint32_t end) {
+    const auto is_candidate = [&](uint32_t i) {
+        return scene.materials[stage.parts[i].material].hides_back &&
+               std::holds_alternative<Mesh>(scene.shapes[stage.parts[i].shape]);
+    };
+    Enclosure whole, of_open;
+    for (uint32_t i = first; i < end; ++i) whole = is_candidate(i) ? whole + enclosures.of(stage.parts[i]) : whole;
+    std::vector<Shell> shells;
+    Shell open;
+    for (uint32_t i = first; i < end; ++i) {
+        if (!is_candidate(i)) continue;
+        const Enclosure own = enclosures.of(stage.parts[i]);
+        if (is_closed(own)) {
+            if (own.volume < 0) shells.push_back({i});
+        } else if (own.volume + dot(own.centroid - whole.centroid, own.vector_area) / 3 < 0) {
+            open.push_back(i);
+            of_open = of_open + own;
+        }
+    }
+    if (of_open.volume < 0 && openness(of_open) < 0.6) shells.push_back(open);
+    return shells;
+}
+
+/// Calls `visit(triangle, front, stride)` for about `most` triangles of each part. Each stands for `stride` of them.
+void for_some_triangles(const Scene& scene, const Stage& stage, const Shell& shell, size_t most, auto visit) {
+    for (const uint32_t instance : shell) {
+        const Placed& part = stage.parts[instance];
+        const Mesh& mesh = std::get<Mesh>(scene.shapes[part.shape]);
+        const size_t stride = (mesh.triangles.size() / most) | 1;
+        for (size_t i = 0; i < mesh.triangles.size(); i += stride) {
+            const Triangle<double> triangle = world_triangle(mesh, i, part.placement);
+            visit(triangle, area_normal(triangle) * (faces_against_winding(part) ? -1.0 : 1.0), stride);
+        }
+    }
+}
+
+/// Whether it is the inside of a thing, as of a cup: rays from its back then meet the back of the thing's outside.
+bool is_lining(const Scene& scene, const Stage& stage, const Shell& shell) {
+    std::vector<Query<float>> rays;
+    for_some_triangles(scene, stage, shell, 32, [&](const Triangle<double>& triangle, Vector<double> front, size_t) {
+        if (!(length(front) > 0)) return;
+        const auto& [a, b, c] = triangle;
+        const double slack = 4 * triangle_slack * max_component(abs(a) + abs(b) + abs(c));
+        const Vector<double> back = -direction_of(front);
+        rays.push_back(
+            {cast<float>(Ray<double>{a + (b - a) * 0.31 + (c - a) * 0.37 + back * slack, back}), infinity<float>, 0});
+    });
+    std::vector<Hit<float>> hits(rays.size());
+    stage.accelerator->intersect(rays, {.fixed_opacity = true}, hits.data());
+    size_t backs = 0;
+    for (size_t i = 0; i < rays.size(); ++i) {
+        backs += hits[i].instance != none && is_from_behind(stage.primitives, rays[i], hits[i]) ? 1 : 0;
+    }
+    return 4 * backs > 3 * rays.size();
+}
+
+/// Whether the camera has as much of its back before it as of its front, by solid angle (Van Oosterom and Strackee
+/// 1983).
+bool is_seen_through(const Scene& scene, const Stage& stage, const Shell& shell) {
+    const Point<double> eye = as<Point>(stage.views.front().exact.start.origin - stage.anchor);
+    double fronts = 0, backs = 0;
+    for_some_triangles(
+        scene, stage, shell, 1 << 14, [&](const Triangle<double>& triangle, Vector<double> front, size_t stride) {
+            const Vector<double> a = direction_of(triangle.a - eye), b = direction_of(triangle.b - eye),
+                                 c = direction_of(triangle.c - eye);
+            const double angle = 2 * arctan2(abs(dot(a, cross(b, c))), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+            (dot(front, a) < 0 ? fronts : backs) += angle * static_cast<double>(stride);
+        });
+    return backs > 0.8 * fronts && fronts - backs < 2 * pi<double>;
+}
+
+/// Of the lamps and the glowing objects. Nothing if there is a sun or a sky.
+std::optional<Box<double>> bounds_of_lights(const Scene& scene, const Stage& stage) {
+    std::vector<Placed> glowing;
+    std::ranges::copy_if(stage.parts, std::back_inserter(glowing), [&](const Placed& part) {
+        return emits(scene.materials[part.material]) && !scene.materials[part.material].is_unlit;
+    });
+    std::optional bounds = quick_bounds(scene, glowing);
+    const auto include = [&](const auto& source) {
+        if constexpr (requires { source.position; }) {
+            if (bounds) bounds = merge(*bounds, as<Point>(source.position - stage.anchor));
+        } else {
+            bounds.reset();
+        }
+    };
+    for (const Light& light : scene.lights) std::visit(include, light.source);
+    return bounds;
+}
+
+/// Such a room needs its walls' reflections, and no light from outside.
+bool holds_all(const Scene& scene, const Stage& stage, const Shell& shell, const std::optional<Box<double>>& lights) {
+    if (!lights || is_empty(*lights)) return lights.has_value();
+    std::vector<Placed> parts;
+    for (const uint32_t instance : shell) parts.push_back(stage.parts[instance]);
+    const Box<double> bounds = quick_bounds(scene, parts);
+    const Vector<double> margin = diagonal(bounds) * 1e-3;
+    const Box<double> room{bounds.min - margin, bounds.max + margin};
+    return contains(room, lights->min) && contains(room, lights->max);
+}
+
+}  // namespace
+
+void find_hulls(const Scene& scene, Stage& stage) {
+    Enclosures enclosures(scene);
+    std::vector<Shell> shells;
+    for (uint32_t first = 0, end = 0; first < stage.parts.size(); first = end) {
+        while (end < stage.parts.size() && stage.parts[end].object == stage.parts[first].object) ++end;
+        std::ranges::move(inward_shells(scene, stage, enclosures, first, end), std::back_inserter(shells));
+    }
+    if (shells.empty()) return;
+
+    const FlushDenormals flush;
+    const std::optional<Box<double>> lights = bounds_of_lights(scene, stage);
+    const auto is_unlit = [&](uint32_t instance) { return scene.materials[stage.parts[instance].material].is_unlit; };
+    for (const Shell& shell : shells) {
+        if (holds_all(scene, stage, shell, lights) || is_lining(scene, stage, shell)) continue;
+        const uint32_t otherwise = std::ranges::all_of(shell, is_unlit) ? instance_flag::dome : 0;
+        const uint32_t flag = is_seen_through(scene, stage, shell) ? instance_flag::hull : otherwise;
+        for (const uint32_t instance : shell) stage.primitives.instances[instance].flags |= flag;
+    }
+}
+
+}  // namespace glimt

@@ -1,0 +1,40 @@
+#include <glimt/render/enclosure.h>
+#include <glimt/render/solids.h>
+
+#include <map>
+
+namespace glimt {
+
+Solids find_solids(const Scene& scene, const Materials& materials, Stage& stage) {
+    Solids solids{.of_instance = {}, .up = cast<float>(scene.convention.up)};
+    Enclosures enclosures(scene);
+    std::map<std::pair<uint32_t, Interior>, Enclosure> wholes;
+    for (const Placed& part : stage.parts) {
+        if (const auto& interior = materials.interiors[part.material]) {
+            Enclosure& whole = wholes[{part.object, *interior}];
+            whole = whole + enclosures.of(part);
+        }
+    }
+    if (wholes.empty()) return solids;
+
+    solids.of_instance.resize(stage.parts.size());
+    for (size_t i = stage.parts.size(); i-- > 0;) {
+        const Placed& part = stage.parts[i];
+        const auto& interior = materials.interiors[part.material];
+        if (!interior) continue;
+        const Enclosure& whole = wholes[{part.object, *interior}];
+        const double volume = whole.volume * abs(determinant(scene.objects[part.object].placement.axes));
+        solids.of_instance[i] = {*interior, part.object,
+                                 is_closed(whole) ? static_cast<float>(abs(volume)) : infinity<float>,
+                                 is_closed(whole) && volume < 0};
+        stage.primitives.instances[i].flags |= instance_flag::solid;
+        // The only way out of a half-space is through its plane.
+        if (std::holds_alternative<UnboundedPlane>(scene.shapes[part.shape])) {
+            const Vector<double> normal = direction_of(cross(part.placement.axes.x, part.placement.axes.y));
+            solids.up = cast<float>(faces_against_winding(part) ? -normal : normal);
+        }
+    }
+    return solids;
+}
+
+}  // namespace glimt
