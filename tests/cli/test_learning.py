@@ -37,7 +37,7 @@ SCENES = {
     ),
     "many lights": room(*lamps_under_the_ceiling()),
     "veiled": room(quad([0, 0.3, 0], 0.8, rotate=FACING_DOWN, material="veil"), materials={"veil": {"opacity": 0.5}}),
-    "fog": room(medium=0.3, image=lit_room(SIDE, SIDE, 16)["image"]),
+    "fog": room(medium=0.3, image=lit_room(SIDE, SIDE, 16)["image"] | {"max_depth": 16}),
 }
 
 

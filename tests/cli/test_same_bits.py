@@ -12,21 +12,14 @@ from support import FACING_DOWN, IS_SANITIZED, floor, lamp, quad, read_pfm, sphe
 
 
 @pytest.fixture
-def scene(glimt):
-    """Every material, shape and kind of light, in an image whose sides no tile or lane count divides."""
+def plain_scene(glimt):
+    """Simple materials, and every shape and kind of light, in an image whose sides no tile or lane count divides."""
     texture = {"texture": glimt.write("noise.pfm", np.random.default_rng(1).random((8, 16, 3)))}
-    clear = {"type": "principled", "metallic": 0, "transmission": 1}
     surfaces = {
         "textured": {"color": texture, "bump": texture | {"height": 0.05}},
         "leaf": {"color": {"type": "marble", "factor": 0.5}, "transmission": 0.4, "bump": {"type": "noise"}},
         "veil": {"opacity": texture, "normal": texture | {"wrap": "mirror", "rotate": 30}},
         **{f"{kind}-{r}": {"type": kind, "roughness": r} for kind in ("metal", "glass", "plastic") for r in (0, 0.4)},
-        "principled": {"type": "principled", "metallic": texture, "roughness": 0.3},
-        "layered": {"type": "principled", "metallic": 0.3, "clearcoat": 1, "sheen_color": 0.5, "anisotropy": 0.6},
-        "wall": clear | {"roughness": texture, "emission": 0.2, "clearcoat": 0.5},
-        "pane": {"type": "glass", "thin": True, "color": [0.9, 0.6, 0.4]},
-        "block": clear | {"roughness": 0, "tint": [0.5, 0.8, 0.9]},
-        "mix": {"type": "mix", "materials": ["pane", "layered"], "amount": texture},
     }
     shapes = [sphere(), {"shape": "box", "rotate": 30}, ball(3, smooth=True)]
     objects = [
@@ -36,10 +29,6 @@ def scene(glimt):
     objects += [
         floor(material="textured"),
         sphere([-2, 0.4, 0.5], 0.6, material="water"),
-        sphere([2, 0.4, -0.5], 0.2, material="water"),
-        sphere([0, 0.4, 0.5], 0.5, material="water"),
-        {"shape": "box", "scale": [1, 0.02, 1], "translate": [1, 1.2, 0], "material": "glass-0"},
-        {"shape": "box", "scale": 0.3, "translate": [0.5, 0.3, 2.3], "medium": 1},
         sphere([2, 1.5, 0], 0.2, material="lamp"),
         quad([0, 2, 0], 0.5, rotate=FACING_DOWN, material="screen"),
         ball(2) | {"scale": 0.2, "translate": [-2, 1.5, 0], "material": "lamp"},
@@ -58,6 +47,31 @@ def scene(glimt):
             {"type": "sun", "direction": [0, -1, -1], "degrees": 5},
         ],
     }
+
+
+@pytest.fixture
+def scene(plain_scene):
+    """With the other materials, solids that nest and touch, and a volume."""
+    texture, clear = {"texture": "noise.pfm"}, {"type": "principled", "metallic": 0, "transmission": 1}
+    surfaces = {
+        "principled": {"type": "principled", "metallic": texture, "roughness": 0.3},
+        "layered": {"type": "principled", "metallic": 0.3, "clearcoat": 1, "sheen_color": 0.5, "anisotropy": 0.6},
+        "wall": clear | {"roughness": texture, "emission": 0.2, "clearcoat": 0.5},
+        "pane": {"type": "glass", "thin": True, "color": [0.9, 0.6, 0.4]},
+        "block": clear | {"roughness": 0, "tint": [0.5, 0.8, 0.9]},
+        "mix": {"type": "mix", "materials": ["pane", "layered"], "amount": texture},
+    }
+    plain_scene["materials"] |= surfaces
+    plain_scene["objects"] += [
+        *(
+            {"shape": "box", "scale": 0.25, "translate": [i / 2 - 1.3, 0.25, 1.3], "material": name}
+            for i, name in enumerate(surfaces)
+        ),
+        sphere([-1, 0.4, 0.5], 0.5, material="water"),
+        {"shape": "box", "scale": [1, 0.02, 1], "translate": [1, 1.2, 0], "material": "glass-0"},
+        {"shape": "box", "scale": 0.3, "translate": [2, 0.3, 1], "medium": 1},
+    ]
+    return plain_scene
 
 
 @pytest.mark.parametrize("accel", ["auto", "embree", "brute"])
@@ -131,7 +145,8 @@ def test_another_seed_gives_other_noise(glimt, scene, seed):
 
 
 @pytest.mark.parametrize("accel", ["auto", "embree"])
-def test_accelerators_find_the_hits_that_brute_force_finds(glimt, scene, accel):
+def test_accelerators_find_the_hits_that_brute_force_finds(glimt, plain_scene, accel):
+    scene = plain_scene  # Media read the distance to a hit, which Embree rounds in its own way.
     scene["objects"] += instanced_balls(
         glimt,
         {"scale": [0.5, 0.2, 0.3], "rotate": turn([1, 2, 3], 50), "translate": [1, 0.6, 1.5], "material": "metal-0"},

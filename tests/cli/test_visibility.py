@@ -209,8 +209,8 @@ def test_the_studios_shadow_lies_on_the_ground_whatever_the_frame(glimt):
     thing = glimt.write("cube.obj", as_obj({"positions": CORNERS, "triangles": OUTWARD}))
     beside = [[x, -1, z] for out in (1.1, 1.25) for x, z in [(out, 0), (0, out), (out, 0.9), (-0.9, out)]]
     alphas = []
-    for size in ("96x96", "150x96", "96x150"):
-        glimt.run(thing, "--transparent", "--size", size, "--spp", 32, "-o", "cut.png")
+    for size in ("64x64", "100x64", "64x100"):
+        glimt.run(thing, "--transparent", "--size", size, "--spp", 256, "-o", "cut.png")
         alpha = read_codes(glimt.folder / "cut.png")[..., 3] / 255
         assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) < 0.02
         pixels = (

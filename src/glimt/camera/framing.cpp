@@ -7,6 +7,8 @@ namespace {
 
 /// The tangent of half the view along the image's longer side: a 60 mm lens on 36 mm film.
 constexpr double lens_slope = 0.3;
+/// The share of the frame that the scene spans. The rest leaves room for its shadow.
+constexpr double frame_fill = 0.82;
 
 /// A scene is flat if it is thinner than this, beside its lesser other side.
 constexpr double flat_ratio = 0.2;
@@ -80,6 +82,15 @@ Point<double> fitted_position(const Extent& extent, const Basis<double>& axes, V
     return as<Point>(to_world(axes, Vector<double>{centered(wide, depth), centered(tall, depth), depth}));
 }
 
+Vector2<double> slopes_for(Vector2<double> sides) { return sides * (lens_slope / max(sides.x, sides.y)); }
+
+/// The frame has the scene's own aspect, but is never narrower than an upright photograph, nor a mere line.
+TightView tight_view(const Extent& extent, const Frame<double>& pose) {
+    const Vector<double> size = diagonal(extent.along(pose.axes));
+    const Vector2<double> slopes = slopes_for({max(size.x, 0.64 * size.y), max(size.y, 0.1 * size.x)});
+    return {to_local(pose, fitted_position(extent, pose.axes, slopes * frame_fill)), slopes};
+}
+
 }  // namespace
 
 Camera frame_automatically(const Scene& scene, std::optional<Viewpoint> viewpoint) {
@@ -96,17 +107,19 @@ Camera frame_automatically(const Scene& scene, std::optional<Viewpoint> viewpoin
                                rest_axes(conventions::gltf);
 
     const Vector2<double> sides{static_cast<double>(scene.image.width), static_cast<double>(scene.image.height)};
-    const Vector2<double> slopes = sides * (lens_slope / max(sides.x, sides.y));
+    const Vector2<double> slopes = slopes_for(sides);
     const Point<double> middle = to_world(Frame<double>{.axes = level}, center(bounds));
     const Point<double> fitted = size > 0 ? fitted_position(extent, axes, slopes * frame_fill) : middle - axes.z * 10.0;
     // What points at the camera, as a needle does, would otherwise touch it.
     const double distance = max(dot(middle - fitted, axes.z), 0.6 * size);
+    const Frame<double> pose{fitted - axes.z * (distance - dot(middle - fitted, axes.z)), axes};
     return {.name = std::string(automatic_camera_name),
-            .pose = {fitted - axes.z * (distance - dot(middle - fitted, axes.z)), axes},
+            .pose = pose,
             .projection = Perspective{.fov_degrees = 2 * to_degrees(arctan2(slopes.y, 1.0))},
             .focus_distance = distance,
             .near = min(Camera{}.near, distance / 100),
-            .far = max(Camera{}.far, distance + size)};
+            .far = max(Camera{}.far, distance + size),
+            .tight_view = size > 0 ? std::optional(tight_view(extent, pose)) : std::nullopt};
 }
 
 }  // namespace glimt

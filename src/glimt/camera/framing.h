@@ -7,9 +7,6 @@
 
 namespace glimt {
 
-/// The share of the frame that the scene spans. The rest leaves room for its shadow.
-inline constexpr double frame_fill = 0.82;
-
 /// Where a camera stands, in degrees: round from a model's front towards the right, and above the horizon.
 /// The front is what a camera with no aim sees.
 struct Viewpoint {

@@ -1,52 +1,51 @@
-#include <glimt/camera/framing.h>
 #include <glimt/camera/view.h>
 #include <glimt/render/shadow_fade.h>
 
 namespace glimt {
 namespace {
 
-/// The tangents of half the view that the shadow may fill. In `model`'s axes, the model is from -1 to 1 in x and y, and
-/// from 0 to 1 in z.
-Vector2<double> room_for_shadow(const View<double>& view, const Frame<double>& model) {
-    const ViewWindow<double> window = window_of(view, -0.5);  // The outermost pixels keep none.
-    const Vector<double> middle = as<Vector>(to_local(view.start, model.origin + model.axes.z / 2));
-    const auto spread = [&](Vector<double> axis) {
-        const Vector<double> reach = abs(to_local(model.axes, axis));
-        return (reach.x + reach.y + reach.z / 2) / (frame_fill * middle.z);
-    };
-    return {min(window.right, max(window.top, spread(view.start.axes.x))),
-            min(window.top, max(window.right, spread(view.start.axes.y)))};
+double smoothstep(double x) { return x > 0 ? (x < 1 ? x * x * (3 - 2 * x) : 1) : 0; }
+
+/// From a point in the camera's axes to the sides of the view, whose corners are rounded. Zero outside.
+double room_around(Point<double> p, const TightView& view) {
+    const auto [x, y] = view.slopes;
+    double nearness = 0;
+    for (const Vector<double> inward : {Vector<double>{1, 0, x}, {-1, 0, x}, {0, 1, y}, {0, -1, y}}) {
+        const double inside = dot(inward, p - view.eye);
+        if (!(inside > 0)) return 0;
+        nearness += 1 / square(inside);
+    }
+    return 1 / sqrt(nearness);
+}
+
+/// The fade is wider the further it is from the ellipse under the model. `model` is the placement of the ground.
+double width_of_fade(const Frame<double>& model, Point<double> p) {
+    const auto& [x, y, z] = model.axes;
+    const Vector<double> offset = p - model.origin;
+    const double radius = sqrt(square(dot(offset, x) / length_squared(x)) + square(dot(offset, y) / length_squared(y)));
+    return 0.2 * max(max(length(x), length(y)), length(z) / 2) + (radius > 1 ? length(offset) * (1 - 1 / radius) : 0);
+}
+
+/// For frames that are narrower than the tight view. The outermost pixels keep no shadow.
+double border_fade(const Viewport<double>& frame, Vector2<double> point) {
+    const double inside = min(min(point.x, frame.width - point.x), min(point.y, frame.height - point.y)) - 0.5;
+    return smoothstep(inside / (0.04 * min(frame.width, frame.height)));
 }
 
 }  // namespace
 
 std::function<double(Vector2<double>)> shadow_fade(const Scene& scene) {
-    if (!scene.has_studio_ground || scene.cameras.front().name != automatic_camera_name) return {};
-    const View<double> view = make_view(scene.cameras.front(), scene.image);
-    const Frame<double> model = scene.objects.back().placement;
-    const Vector<double> up = direction_of(model.axes.z);
-    const Vector2<double> room = room_for_shadow(view, model);
-    const double narrowest = 0.16 * max(length(model.axes.x), max(length(model.axes.y), length(model.axes.z) / 2));
-
-    return [=](Vector2<double> point) {
-        const auto& [eye, camera] = view.start;
-        const Vector<double> direction = central_ray(view, point).value_or(Ray<double>{}).direction;
-        if (!(dot(direction, up) < 0)) return 0.0;
-        const Vector<double> from_eye = direction * (dot(model.origin - eye, up) / dot(direction, up));
-
-        // The distance to the room's edge, with its corners rounded. It is measured along the ground.
-        double nearness = 0;
-        for (const Vector<double> inward : {camera.z * room.x + camera.x, camera.z * room.x - camera.x,
-                                            camera.z * room.y + camera.y, camera.z * room.y - camera.y}) {
-            if (!(dot(inward, from_eye) > 0)) return 0.0;
-            nearness += length_squared(inward - up * dot(inward, up)) / square(dot(inward, from_eye));
-        }
-        // The further from the ellipse under the model, the wider the fade.
-        const Vector<double> offset = eye + from_eye - model.origin;
-        const auto along = [&](Vector<double> axis) { return square(dot(offset, axis) / length_squared(axis)); };
-        const double beyond = length(offset) * max(1 - 1 / sqrt(along(model.axes.x) + along(model.axes.y)), 0.0);
-        const double t = min(1 / (sqrt(nearness) * (narrowest + 2 * beyond)), 1.0);
-        return t * t * (3 - 2 * t);
+    if (!scene.has_studio_ground) return {};
+    const Camera& camera = scene.cameras.front();
+    if (!camera.tight_view) return {};
+    return [view = make_view(camera, scene.image), tight = *camera.tight_view,
+            model = scene.objects.back().placement](Vector2<double> point) {
+        const Vector<double> up = direction_of(model.axes.z);
+        const Ray<double> ray = central_ray(view, point).value_or(Ray<double>{});
+        if (!(dot(ray.direction, up) < 0)) return 0.0;
+        const Point<double> p = at(ray, dot(model.origin - ray.origin, up) / dot(ray.direction, up));
+        const double room = room_around(to_local(view.start, p), tight);
+        return smoothstep(room / width_of_fade(model, p)) * border_fade(view.viewport, point);
     };
 }
 

@@ -46,6 +46,13 @@ struct Calibrated {
     Distortion<double> distortion{};
 };
 
+/// A view that just frames a model, in the axes of a camera that looks the same way.
+struct TightView {
+    Point<double> eye{};
+    /// The tangents of half its width and height.
+    Vector2<double> slopes{};
+};
+
 struct Camera {
     std::string name{};
     /// Orthonormal, with OpenCV's axes: x to the image's right, y to its bottom, z forward. It has the world's hand
@@ -64,6 +71,8 @@ struct Camera {
     double near_clip = 0;
     /// The width over the height that it wants its image to have, unless a size is given.
     std::optional<double> aspect{};
+    /// If it was framed automatically: what it shows at any usual aspect.
+    std::optional<TightView> tight_view{};
     /// The point that it is aimed at, if it has one.
     std::optional<Point<double>> target{};
     /// What gives it its pose, its field of view and its focus when the scene is posed. Scale does not affect it.

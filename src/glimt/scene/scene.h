@@ -72,8 +72,6 @@ struct ImageSettings {
     std::optional<Rgb<float>> background{};
     /// Whether the image has an alpha channel, which is 0 where the camera meets nothing.
     bool transparent = false;
-    /// Caught shadows fade from the alpha over this many pixels at the frame's edge, so that a cut-out shows no border.
-    float shadow_margin = 0;
     /// Scales the image's values.
     float sensitivity = 1;
     /// What becomes of the image's pure red, green and blue, if they do not stay as they are.
