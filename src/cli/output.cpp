@@ -1,7 +1,7 @@
 #include <cli/input.h>
 #include <cli/log.h>
 #include <cli/output.h>
-#include <cli/render/destination.h>
+#include <cli/rescue.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
@@ -9,24 +9,17 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace glimt::cli {
 namespace {
 
 /// Says why it could not.
-std::optional<Message> try_to_write(const std::filesystem::path& path, const Picture& picture,
-                                    PfmMark pfm_mark = PfmMark::IfStopped) try {
+std::optional<Message> try_to_write(const std::filesystem::path& path, const Picture& picture, PfmMark pfm_mark) try {
     write_picture(path, picture, pfm_mark);
     return {};
 } catch (const Error& error) {
     return error.message();
 } catch (const std::bad_alloc&) {
     return Message{{path.string()}, "cannot write the file: out of memory"};
-}
-
-Picture without_passes(const Picture& picture) {
-    return {.color = picture.color, .finish = picture.finish, .notes = picture.notes, .matrices = picture.matrices};
 }
 
 }  // namespace
@@ -77,7 +70,7 @@ void write_outputs(const Picture& picture, std::span<const std::filesystem::path
         if (std::optional<Message> unwritten = try_to_write(output, picture, pfm_mark)) {
             if (failure) log_line("{}", to_string(*failure, "error"));
             failure = std::move(unwritten);
-            if (!picture.passes.empty()) write_aside(without_passes(picture), {&output, 1}, "color");
+            rescue(picture, output);
             continue;
         }
         if (arguments.quiet) continue;
@@ -85,24 +78,6 @@ void write_outputs(const Picture& picture, std::span<const std::filesystem::path
                  exposure, remark);
     }
     if (failure) throw Error(*failure);
-}
-
-void write_aside(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& tag) {
-    const std::set<Pass> passes = passes_of(picture);
-    for (const std::filesystem::path& output : outputs) {
-        int number = 1;
-        while (std::ranges::any_of(files_of(with_tag(output, tag, number), passes), is_present)) ++number;
-        const std::filesystem::path aside = with_tag(output, tag, number);
-        if (!try_to_write(aside, picture))
-            log_line("wrote {} in place of {}", printable(aside.string()), printable(output.string()));
-    }
-}
-
-void check_denoised(const std::optional<Message>& failure, const Picture& picture,
-                    std::span<const std::filesystem::path> outputs) {
-    if (!failure) return;
-    write_aside(picture, outputs, "noisy");
-    throw Error(*failure);
 }
 
 }  // namespace glimt::cli

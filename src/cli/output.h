@@ -43,16 +43,8 @@ void warn_of_lost_alpha(std::span<const std::filesystem::path> outputs, const Fi
                         const Arguments& arguments);
 
 /// Writes all the outputs that can be written, and then throws the `Error` of one that could not. `remark` ends the
-/// line that reports each. If only the passes are at fault, the colour is kept as by `write_aside`.
+/// line that reports each. See `rescue` for what becomes of the others.
 void write_outputs(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& remark,
                    const Arguments& arguments);
-
-/// Keeps a picture that is not all that was asked for: for x.png it writes x.TAG.png, or the next such name that is
-/// not in use, and says so. It throws nothing, since the caller has an error to report.
-void write_aside(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& tag);
-
-/// If there is a failure, keeps the noisy picture aside and throws it.
-void check_denoised(const std::optional<Message>& failure, const Picture& picture,
-                    std::span<const std::filesystem::path> outputs);
 
 }  // namespace glimt::cli

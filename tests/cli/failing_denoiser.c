@@ -1,7 +1,10 @@
-// Stands in for Open Image Denoise. It spoils the first pixel, and then reports that it has run out of memory.
+// Stands in for Open Image Denoise. It spoils the first pixel, and then reports that it has run out of memory. With
+// DENOISER_DIES set, it is killed as by a system that has.
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 static float* output;
@@ -23,6 +26,7 @@ void oidnSetSharedFilterImage(void* filter, const char* role, float* pixels, int
 }
 
 void oidnExecuteFilter(void* filter) {
+    if (getenv("DENOISER_DIES")) raise(SIGKILL);
     output[0] = -1;
     error = 4;
 }

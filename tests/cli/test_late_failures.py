@@ -2,12 +2,13 @@
 
 import re
 import resource
+import signal
 import subprocess
 
 import numpy as np
 import pytest
 
-from support import IS_SANITIZED, lit_room, read_exr, read_pfm, sky
+from support import IS_SANITIZED, lit_room, read_exr, read_pfm, sky, wait_until
 
 
 @pytest.mark.usefixtures("failing_denoiser")
@@ -22,6 +23,31 @@ def test_the_noisy_picture_outlives_the_denoiser(glimt):
         assert np.array_equal(read_pfm(glimt.folder / f"{name}.pfm"), glimt.render(scene))
         assert (glimt.folder / f"{name}.id.pfm").exists()
     assert glimt.bytes_of("a.pfm") == b"earlier"
+
+
+@pytest.mark.usefixtures("failing_denoiser")
+def test_that_of_a_long_render_even_outlives_the_process(glimt, monkeypatch):
+    command = ({"lights": [sky(0.5)]}, "--size", "8x8", "--time", 1.5, "--denoise", "-o", "a.pfm")
+    glimt.run(*command, status=1)
+    monkeypatch.setenv("DENOISER_DIES", "1")
+    glimt.run(*command, status=-signal.SIGKILL)
+    assert sorted(path.name for path in glimt.folder.glob("*.pfm")) == ["a.noisy.pfm", "a.noisy2.pfm"]
+    assert np.allclose(read_pfm(glimt.folder / "a.noisy2.pfm"), 0.5)
+
+
+def test_a_picture_whose_folder_has_gone_is_kept_in_a_private_one(glimt, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(glimt.folder))
+    (glimt.folder / "out").mkdir()
+    flags = ("--size", "8x8", "--time", 1, "--checkpoint", "c", "--checkpoint-every", 0, "-o", "out/a.pfm")
+    with glimt.start({"lights": [sky(0.5)]}, *flags) as process:
+        wait_until((glimt.folder / "c").exists)
+        (glimt.folder / "out").rmdir()
+        said = process.communicate()[1]
+    assert process.returncode == 1
+    (kept,) = glimt.folder.glob("glimt-*/a.pfm")
+    assert f"wrote {kept} in place of out/a.pfm" in said
+    assert kept.parent.stat().st_mode & 0o077 == 0
+    assert np.allclose(read_pfm(kept), 0.5)
 
 
 def test_the_colour_outlives_a_pass_that_cannot_be_written(glimt):

@@ -1,6 +1,7 @@
 #include <cli/commands/commands.h>
 #include <cli/input.h>
 #include <cli/output.h>
+#include <cli/rescue.h>
 #include <glimt/image/write.h>
 #include <glimt/job/shards.h>
 #include <glimt/shoot/output_files.h>

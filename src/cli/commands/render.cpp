@@ -7,6 +7,7 @@
 #include <cli/render/photographer.h>
 #include <cli/render/plan.h>
 #include <cli/render/progress.h>
+#include <cli/rescue.h>
 #include <glimt/job/checkpoint.h>
 #include <glimt/shoot/commission.h>
 

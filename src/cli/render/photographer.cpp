@@ -5,6 +5,7 @@
 #include <cli/render/checkpoints.h>
 #include <cli/render/photographer.h>
 #include <cli/render/progress.h>
+#include <cli/rescue.h>
 #include <glimt/base/files.h>
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
@@ -37,6 +38,18 @@ std::string samples_in_words(const Accumulation& accumulation) {
     return fmt::format("{:.1f} samples a pixel on average and {} at most{}", mean_samples(accumulation),
                        accumulation.samples,
                        noisy > 0 ? fmt::format(", {:.3g}% of the pixels still noisier than asked", noisy) : "");
+}
+
+/// Whether tracing it took a while, and some fifty times as long as writing it would.
+bool is_worth_a_backup(const Picture& picture, double seconds) {
+    return seconds > 1 + 1e-5 * static_cast<double>(pixel_count(picture.color));
+}
+
+void write_shard(const std::filesystem::path& output, const std::string& contents) try {
+    write_file(output, contents);
+} catch (const Error&) {
+    write_elsewhere(output, [&](const std::filesystem::path& path) { write_file(path, contents); });
+    throw;
 }
 
 }  // namespace
@@ -93,7 +106,8 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Shot& 
                 .round_seconds = min(arguments_.checkpoint_seconds.value_or(1), onlooker.after_round ? 0.25 : 1),
                 .progress = show,
                 .after_round = after_round});
-    statistics.render += step.lap();
+    tracing_seconds_ = step.lap();
+    statistics.render += tracing_seconds_;
     statistics.counts = statistics.counts + accumulation.counts;
     if (!is_wanted || (onlooker.after_round && !onlooker.after_round(accumulation, 1))) return {};
 
@@ -149,13 +163,17 @@ Picture Photographer::deliver(Accumulation accumulation, const Renderer& rendere
         if (request_.passes.contains(Pass::Motion))
             job["--fps"] = fmt::to_string(renderer.scene().image.frames_per_second);
         for (const std::filesystem::path& output : outputs) {
-            write_file(output, encode_shard(picture, request_.shard, job, arguments_.execution.accelerator));
+            write_shard(output, encode_shard(picture, request_.shard, job, arguments_.execution.accelerator));
             if (arguments_.quiet) continue;
             log_line("wrote {}: shard {}/{}, {:.1f} s", printable(output.string()), request_.shard.number,
                      request_.shard.count, statistics.total.seconds());
         }
     } else {
-        check_denoised(try_to_denoise(picture, denoiser_.get()), picture, outputs);
+        std::optional<NoisyBackup> backup;
+        if (denoiser_ && is_worth_a_backup(picture, tracing_seconds_)) backup.emplace(picture, outputs);
+        const std::optional<Message> failure = try_to_denoise(picture, denoiser_.get());
+        backup.reset();
+        check_denoised(failure, picture, outputs);
         statistics.denoise += step.lap();
         write_outputs(picture, outputs, fmt::format("{}, {:.1f} s", samples, statistics.total.seconds()), arguments_);
     }

@@ -54,6 +54,8 @@ class Photographer {
     Request request_;
     std::unique_ptr<Denoiser> denoiser_;
     Leftovers leftovers_;
+    /// Of the last picture.
+    double tracing_seconds_ = 0;
     bool has_left_outputs_ = false;
 };
 
