@@ -9,9 +9,10 @@ import sys
 
 import numpy as np
 import pytest
-from distributed import Client, Future, LocalCluster
+from distributed import Client, Future, LocalCluster, Security
 
 import glimt
+from glimt import _cluster
 from support import ROOT, keys, lit_room, needs_denoiser, sphere, wait_until
 
 
@@ -186,6 +187,36 @@ def test_errors_and_warnings_come_back_once(client):
     assert len(caught) == 1
 
 
+def test_a_missing_file_fails_it_unless_that_is_allowed(client, cli):
+    room = lit_room(16, 16, spp=1)
+    room["materials"]["clay"]["color"] = {"texture": "clay.png"}
+    with pytest.warns(glimt.SceneWarning, match="clay.png"):
+        scene = glimt.load(cli.write("room.json", room))
+    with pytest.raises(glimt.MissingFileError, match="clay.png"):
+        glimt.render_distributed(scene, client)
+    with pytest.warns(glimt.SceneWarning, match="clay.png") as warnings:
+        image = glimt.render_distributed(scene, client, allow_missing=True)
+    assert len(warnings) == 1
+    (cli.folder / "link.png").symlink_to("room.json")
+    with pytest.raises(glimt.InputError, match="will not be overwritten"):
+        image.save("link.png")
+
+    job = ("room.json", "--scheduler", client.scheduler.address)
+    assert "clay.png" in finish(command(*job), status=1)
+    assert not (cli.folder / "room.png").exists()
+    assert "clay.png" in finish(command(*job, "--allow-missing"))
+
+
+@pytest.mark.usefixtures("failing_denoiser")
+def test_the_noisy_picture_outlives_the_denoiser(client, cli):
+    scene = cli.write("room.json", lit_room(8, 8, spp=1))
+    with pytest.raises(glimt.Error, match="Denoise failed") as failure:
+        glimt.render_distributed(glimt.load(scene), client, denoise=True)
+    assert_same(failure.value.image, glimt.load(scene).render())
+    said = finish(command(scene, "--scheduler", client.scheduler.address, "--denoise"), status=1)
+    assert "wrote room.noisy.png" in said
+
+
 def test_the_command_takes_a_schedulers_address(client, cli):
     job = [cli.write("room.json", animated_room()), "--all-cameras", "--frames", 2, "--pass", "depth"]
     cli.run(*job, "-o", "here-{camera}-#.exr")
@@ -209,11 +240,21 @@ def test_the_command_starts_a_cluster_of_its_own(cli):
     cli.run("scene.json", "--workers", 2, "--checkpoint", "x", status=2)
 
 
-def test_ctrl_c_ends_the_command_and_its_tasks(client, cli):
+def test_that_cluster_admits_nobody_without_its_keys():
+    with _cluster._local_client(1, 1) as own:
+        address = own.scheduler.address
+        assert address.startswith("tls://127.0.0.1:")
+        assert all(worker.startswith("tls://") for worker in own.nthreads())
+        with pytest.raises(OSError, match="Timed out"):
+            Client(address, security=Security.temporary(), timeout=1, set_as_default=False)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_the_command_and_its_tasks(client, cli, number):
     address = client.scheduler.address
     job = [cli.write("room.json", animated_room()), "--frames", 1000, "--spp", 64, "--scheduler", address]
     with command(*job) as process:
         assert process.stderr.readline().startswith("wrote room.")
-        process.send_signal(signal.SIGINT)
+        process.send_signal(number)
         assert "Traceback" not in finish(process, status=130)
     wait_until(lambda: not any(client.processing().values()))

@@ -6,8 +6,10 @@ import hashlib
 import math
 import operator
 import os
+import signal
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from glimt import _core, _worker
@@ -99,26 +101,44 @@ def farm(
     finish: Callable[[int, list[list[bytes]]], None],
 ) -> None:
     """Does the work of the command's --scheduler and --workers."""
-    try:
-        from dask.system import CPU_COUNT  # Those that affinity and a container's quota leave to this process.
-        from distributed import Client, LocalCluster
-    except ImportError as error:
-        raise cluster_error("Dask is not installed", "pip install 'distributed>=2026.11'") from error
+    if not find_spec("distributed"):
+        raise cluster_error("Dask is not installed", "pip install 'distributed>=2026.11' cryptography")
+    from distributed import Client
+
+    for number in (signal.SIGTERM, signal.SIGHUP):  # As after Ctrl-C, the scene must not stay on the scheduler.
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     with ExitStack() as stack:
-        if workers:
-            local = LocalCluster(
-                n_workers=workers,
-                threads_per_worker=threads or max(CPU_COUNT // workers, 1),
-                host="127.0.0.1",
-                dashboard_address="127.0.0.1:0",
-                scheduler_kwargs={"dashboard": False},
-                memory_limit=0,
-                silence_logs="CRITICAL",
-            )
-            scheduler = stack.enter_context(local).scheduler_address
-        client = stack.enter_context(Client(scheduler))
+        client = stack.enter_context(_local_client(workers, threads) if workers else Client(scheduler))
         for index, results in stack.enter_context(closing(_spread(commission, client, progress))):
             finish(index, results)
+
+
+@contextmanager
+def _local_client(workers: int, threads: int) -> Iterator[Client]:
+    """Every user of the machine can reach a port on loopback, so the cluster takes only its own temporary TLS keys."""
+    import dask.config
+    from dask.system import CPU_COUNT  # Those that affinity and a container's quota leave to this process.
+    from distributed import Client, LocalCluster
+
+    can_make_keys = find_spec("cryptography") is not None
+    if not can_make_keys:
+        warn("glimt: warning: other users of this machine can reach the cluster\n  fix: pip install cryptography")
+    with (
+        dask.config.set({"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []}),
+        LocalCluster(
+            n_workers=workers,
+            threads_per_worker=threads or max(CPU_COUNT // workers, 1),
+            host="127.0.0.1",
+            security=can_make_keys or None,
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=0,
+            silence_logs="CRITICAL",
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
 
 
 def _shots(cameras: Iterable[str] | None, frames: Iterable[int] | None) -> list[_core.Shot]:
