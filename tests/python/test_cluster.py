@@ -190,11 +190,11 @@ def test_errors_and_warnings_come_back_once(client):
 def test_a_missing_file_fails_it_unless_that_is_allowed(client, cli):
     room = lit_room(16, 16, spp=1)
     room["materials"]["clay"]["color"] = {"texture": "clay.png"}
-    with pytest.warns(glimt.SceneWarning, match="clay.png"):
+    with pytest.warns(glimt.SceneWarning, match=r"clay\.png"):
         scene = glimt.load(cli.write("room.json", room))
-    with pytest.raises(glimt.MissingFileError, match="clay.png"):
+    with pytest.raises(glimt.MissingFileError, match=r"clay\.png"):
         glimt.render_distributed(scene, client)
-    with pytest.warns(glimt.SceneWarning, match="clay.png") as warnings:
+    with pytest.warns(glimt.SceneWarning, match=r"clay\.png") as warnings:
         image = glimt.render_distributed(scene, client, allow_missing=True)
     assert len(warnings) == 1
     (cli.folder / "link.png").symlink_to("room.json")
@@ -245,8 +245,11 @@ def test_that_cluster_admits_nobody_without_its_keys():
         address = own.scheduler.address
         assert address.startswith("tls://127.0.0.1:")
         assert all(worker.startswith("tls://") for worker in own.nthreads())
-        with pytest.raises(OSError, match="Timed out"):
-            Client(address, security=Security.temporary(), timeout=1, set_as_default=False)
+        stranger = Security.temporary()
+        stranger.tls_ca_file = own.security.tls_ca_file  # It trusts the cluster, but has keys of its own.
+        with pytest.raises(OSError, match=r"Timed out|TLS"):
+            Client(address, security=stranger, timeout=1, set_as_default=False)
+        Client(address, security=own.security, set_as_default=False).close()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
