@@ -1,6 +1,5 @@
 """Which files a render replaces, and which it leaves alone."""
 
-import json
 import os
 import signal
 
@@ -8,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from job_files import header_of
 from support import film, lit_room, read_codes, read_pfm, sky, wait_until
 
 SMALL = ("--size", "6x4", "--spp", 2)
@@ -172,10 +172,10 @@ def stop(glimt, *flags, after=1):
     checkpoint.unlink(missing_ok=True)
     saving = ("--checkpoint", checkpoint, "--checkpoint-every", 0, "--no-learning")
     with glimt.start("scene.json", "--spp", 1 << 24, *saving, *flags) as process:
-        wait_until(
-            lambda: checkpoint.exists() and json.loads(checkpoint.read_bytes().split(b"\n")[1])["samples"] >= after
-        )
-        process.send_signal(signal.SIGINT)
+        try:
+            wait_until(lambda: checkpoint.exists() and header_of(checkpoint)["samples"] >= after)
+        finally:
+            process.send_signal(signal.SIGINT)
         said = process.communicate()[1]
     assert process.returncode == 130
     return said
@@ -199,17 +199,18 @@ def test_a_stopped_render_leaves_a_finished_one_in_all_its_files(glimt, name):
 
 @pytest.mark.usefixtures("even_sky")
 def test_a_stopped_render_replaces_only_a_stopped_one_that_is_no_better(glimt):
-    stop(glimt, "-o", "a.pfm", "--size", "1x1", after=100_000)
-    assert "goes to a.partial.pfm" in stop(glimt, "-o", "a.pfm")
-    assert read_pfm(glimt.folder / "a.pfm").shape == (1, 1, 3)
+    tiny = ("-o", "a.pfm", "--size", "1x1")
+    stop(glimt, *tiny, after=100_000)
+    assert added_by(glimt, lambda: stop(glimt, "-o", "a.pfm")) == {"a.partial.pfm"}  # It has fewer samples.
     assert np.allclose(read_pfm(glimt.folder / "a.partial.pfm"), 0.5)
-    stop(glimt, "-o", "a.partial.pfm", "--size", "2x1", after=100_000)
-    assert read_pfm(glimt.folder / "a.partial.pfm").shape == (1, 2, 3)
+    assert added_by(glimt, lambda: stop(glimt, *tiny, "--skip-existing")) == {"a.partial2.pfm"}  # It has fewer pixels.
 
-    glimt.run("scene.json", "-o", "a.pfm")
-    assert "a.partial.pfm" in contents(glimt)
-    glimt.run("scene.json", "-o", "a.pfm", "--size", "1x1", "--spp", 1 << 22, "--no-learning")
-    assert "a.partial.pfm" not in contents(glimt)
+    glimt.run("scene.json", *tiny, "--spp", 1 << 22, "--no-learning")
+    assert set(contents(glimt)) == {"scene.json", "a.pfm", "a.partial.pfm"}
+
+    stop(glimt, "-o", "b.pfm", "--size", "64x63")
+    stop(glimt, "-o", "b.pfm", after=header_of(glimt.folder / "pause/c")["samples"])
+    assert read_pfm(glimt.folder / "b.pfm").shape == (64, 64, 3)
 
 
 @pytest.mark.usefixtures("even_sky")

@@ -70,7 +70,7 @@ void render_on(Cluster cluster, const Plan& plan, const Outputs& outputs, const 
         if (std::exchange(is_first, false)) warn_of_lost_alpha(paths, picture.finish, arguments);
         check_denoised(rendering.denoiser_failure, picture, paths);
         write_outputs(picture, paths, fmt::format("from the cluster, {:.1f} s", clock.seconds()), arguments);
-        outputs.remove_partials(shot, mark_of(picture).samples);
+        outputs.remove_partials(shot, {mark_of(picture).samples, pixel_count(picture.color)});
     });
 }
 

@@ -4,6 +4,7 @@
 #include <cli/render/outputs.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
+#include <glimt/image/read.h>
 #include <glimt/image/write.h>
 #include <glimt/job/shards.h>
 
@@ -17,6 +18,10 @@ namespace fs = std::filesystem;
 /// The file whose mark speaks for `file`: a pass in PFM has none, and goes by its picture's.
 const fs::path& marked_file(const fs::path& file, const fs::path& output) {
     return extension_of(file) == ".pfm" ? output : file;
+}
+
+size_t pixels_in(const fs::path& file) try { return pixel_count(read_image(file)); } catch (const std::exception&) {
+    return SIZE_MAX;  // What cannot be judged is kept.
 }
 
 Message name_is_taken(const fs::path& usual, const fs::path& other) {
@@ -99,15 +104,15 @@ Outputs::Paths Outputs::for_finished(const Shot& shot) const {
     return {output};
 }
 
-Outputs::Paths Outputs::for_stopped(const Shot& shot, int samples) const {
+Outputs::Paths Outputs::for_stopped(const Shot& shot, Quality quality) const {
     Paths outputs = outputs_of(shot);
     for (fs::path& output : outputs) {
-        if (!is_batch(shot) && gives_way(output, samples, !arguments_.outputs.empty())) continue;
+        if (!is_batch(shot) && gives_way(output, quality, !arguments_.outputs.empty())) continue;
         const fs::path whole = output;
         int number = 0;
         do {
             output = with_tag(whole, "partial", ++number);
-        } while (claims_.contains(output) || !gives_way(output, samples, false));
+        } while (claims_.contains(output) || !gives_way(output, quality, false));
         if (is_batch(shot)) continue;
         log_line("{} is left as it is, and the picture so far goes to {}", printable(whole.string()),
                  printable(output.string()));
@@ -115,11 +120,12 @@ Outputs::Paths Outputs::for_stopped(const Shot& shot, int samples) const {
     return outputs;
 }
 
-void Outputs::remove_partials(const Shot& shot, int samples) const {
+void Outputs::remove_partials(const Shot& shot, Quality quality) const {
+    if (is_batch(shot)) quality = {ImageSettings::spp_limit, SIZE_MAX};
     for (const fs::path& output : outputs_of(shot)) {
         for (int number = 1; is_present(with_tag(output, "partial", number)); ++number) {
             const fs::path partial = with_tag(output, "partial", number);
-            if (!gives_way(partial, is_batch(shot) ? ImageSettings::spp_limit : samples, false)) continue;
+            if (!gives_way(partial, quality, false)) continue;
             std::error_code ignored;
             for (const fs::path& file : files_of(partial)) remove(file, ignored);
         }
@@ -137,12 +143,13 @@ bool Outputs::is_free(const fs::path& output, MarkReader mark_in) const {
     });
 }
 
-bool Outputs::gives_way(const fs::path& output, int samples, bool is_named) const {
+bool Outputs::gives_way(const fs::path& output, Quality quality, bool is_named) const {
     return std::ranges::all_of(files_of(output), [&](const fs::path& file) {
         if (!is_named && inputs_.contains(file)) return false;
         if (!is_present(file)) return true;
         const std::optional<Mark> mark = read_mark(marked_file(file, output));
-        return mark ? mark->is_stopped && mark->samples <= samples : is_named && !is_image_file(file);
+        if (!mark) return is_named && !is_image_file(file);
+        return mark->is_stopped && mark->samples <= quality.samples && pixels_in(file) <= quality.pixels;
     });
 }
 

@@ -5,6 +5,12 @@
 
 namespace glimt::cli {
 
+/// What a picture is worth: another is better if it has more of either.
+struct Quality {
+    int samples = 0;
+    size_t pixels = 0;
+};
+
 /// Decides which files the pictures of a render go to, so that none is replaced but on purpose. See "Which files are
 /// replaced" in docs/command-line.md.
 class Outputs {
@@ -34,10 +40,10 @@ class Outputs {
     [[nodiscard]] Paths for_finished(const Shot& shot) const;
 
     /// Where the picture of a stopped render goes.
-    [[nodiscard]] Paths for_stopped(const Shot& shot, int samples) const;
+    [[nodiscard]] Paths for_stopped(const Shot& shot, Quality quality) const;
 
     /// Removes the partial pictures that a finished one has made useless.
-    void remove_partials(const Shot& shot, int samples) const;
+    void remove_partials(const Shot& shot, Quality quality) const;
 
   private:
     using MarkReader = std::optional<Mark> (*)(const std::filesystem::path&);
@@ -46,9 +52,9 @@ class Outputs {
     [[nodiscard]] std::filesystem::path default_name(int choice) const;
     /// Whether each of its files is absent, or is glimt's own.
     [[nodiscard]] bool is_free(const std::filesystem::path& output, MarkReader mark_in) const;
-    /// Whether each of its files is absent, or is of a stopped render with no more samples. A file that is no picture
+    /// Whether each of its files is absent, or is of a stopped render that is no better. A file that is no picture
     /// gives way too, if the user has named it.
-    [[nodiscard]] bool gives_way(const std::filesystem::path& output, int samples, bool is_named) const;
+    [[nodiscard]] bool gives_way(const std::filesystem::path& output, Quality quality, bool is_named) const;
     [[nodiscard]] bool is_batch(const Shot& shot) const;
 
     const Arguments& arguments_;

@@ -119,15 +119,16 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Shot& 
         failure = error.message();
     }
     statistics.write += step.lap();
-    const int samples = accumulation.samples;
+    const Region region = accumulation.region;
+    const Quality quality{accumulation.samples, static_cast<size_t>(region.width) * region.height};
     const bool is_stopped =
-        is_interrupted() && samples < most_samples(arguments_, scene) && share_still_noisy(accumulation) > 0;
+        is_interrupted() && quality.samples < most_samples(arguments_, scene) && share_still_noisy(accumulation) > 0;
     std::optional<Picture> picture;
     if (!is_stopped) {
         picture = deliver(std::move(accumulation), renderer, outputs.for_finished(shot), false);
-        outputs.remove_partials(shot, samples);
+        outputs.remove_partials(shot, quality);
     } else if (!arguments_.shard) {
-        const Outputs::Paths paths = outputs.for_stopped(shot, samples);
+        const Outputs::Paths paths = outputs.for_stopped(shot, quality);
         has_left_outputs_ = paths != outputs.outputs_of(shot);
         picture = deliver(std::move(accumulation), renderer, paths, true);
     } else {
