@@ -123,6 +123,7 @@ def test_no_output_replaces_a_file_that_the_input_names(glimt, statement, flags)
 
 def test_a_default_output_does_not_become_a_texture_that_is_missing(glimt):
     model = shelf(glimt, "map_Kd shelf.png")
+    assert "is missing" in refusal(glimt, model, "--strict", *SMALL)
     assert added_by(glimt, lambda: glimt.run(model, *SMALL, "--allow-missing")) == {"shelf.glimt.png"}
 
 

@@ -89,6 +89,7 @@ ExitStatus render(const Arguments& arguments) {
     photographer.statistics.load = step.seconds();
     const Outputs outputs(arguments, plan.input.scene, plan.shots);
     weed(plan.shots, outputs, arguments);
+    if (arguments.cluster || plan.shots.empty()) outputs.announce();  // Otherwise missing files come first.
     if (arguments.cluster) {
         render_on(*arguments.cluster, plan, outputs, photographer.statistics.total, arguments);
     } else {

@@ -44,10 +44,8 @@ Outputs::Outputs(const Arguments& arguments, const Scene& scene, std::span<const
     if (arguments.outputs.empty()) {
         const auto first_taken = std::ranges::find_if(shots, is_taken);
         while (std::ranges::any_of(shots, is_taken)) ++choice_;
-        if (first_taken != shots.end()) {
-            warning_handler(arguments)(
-                name_is_taken(named_for(*first_taken, default_, arguments), outputs_of(*first_taken).front()));
-        }
+        if (first_taken != shots.end())
+            renaming_ = name_is_taken(named_for(*first_taken, default_, arguments), outputs_of(*first_taken).front());
     }
     const auto check = [&](const fs::path& file) {
         inputs_.check(file);
@@ -68,6 +66,10 @@ Outputs::Outputs(const Arguments& arguments, const Scene& scene, std::span<const
             claims_.add_picture(output, passes_, i);
         }
     }
+}
+
+void Outputs::announce() const {
+    if (renaming_) warning_handler(arguments_)(*renaming_);
 }
 
 fs::path Outputs::checkpoint_of(const Shot& shot) const { return named_for(shot, arguments_.checkpoint, arguments_); }

@@ -17,9 +17,12 @@ class Outputs {
   public:
     using Paths = std::vector<std::filesystem::path>;
 
-    /// Warns if the default name is taken. Throws `Error` if a file cannot be written, is one that the scene names, or
+    /// Throws `Error` if a file cannot be written, is one that the scene names, or
     /// would be written twice.
     Outputs(const Arguments& arguments, const Scene& scene, std::span<const Shot> shots);
+
+    /// Warns if the default name is taken.
+    void announce() const;
 
     /// Empty if there is none.
     [[nodiscard]] std::filesystem::path checkpoint_of(const Shot& shot) const;
@@ -63,6 +66,7 @@ class Outputs {
     Claims claims_;
     std::filesystem::path default_;
     int choice_ = 0;
+    std::optional<Message> renaming_;
 };
 
 }  // namespace glimt::cli

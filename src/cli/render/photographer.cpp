@@ -71,6 +71,7 @@ std::optional<Picture> Photographer::take(const Renderer& renderer, const Shot& 
     const Scene& scene = renderer.scene();
     if (statistics.pictures == 0 || !arguments_.allow_missing)
         check_missing(missing_files(scene), arguments_.allow_missing, warning_handler(arguments_));
+    if (statistics.pictures == 0) outputs.announce();
     if (statistics.pictures == 0 && !arguments_.shard) {
         warn_of_lost_alpha(outputs.outputs_of(shot), finish_of(scene.image), arguments_);
     }
