@@ -145,6 +145,34 @@ def test_glass_of_any_shape_keeps_the_light_of_a_sampled_sky(glimt):
     assert_mean(glimt.render(scene), 1)
 
 
+@pytest.mark.parametrize(
+    "light",
+    [
+        sun(0),
+        sun(50),
+        sun(50, 0.5),
+        sun(50, 5),
+        {"type": "point", "position": towards(50) * 999, "intensity": np.pi * 999**2},
+    ],
+)
+def test_a_surface_that_touches_its_glass_is_lit_through_it(glimt, light):
+    """Light enters, is scattered and leaves, which dilutes radiance by the index squared."""
+    degrees = np.degrees(np.arccos(-light["direction"][2])) if "direction" in light else 50
+    scene = floor_under([pane(0.25, 0.5)], light)
+    expected = ALBEDO * towards(degrees)[2] * (1 - face(np.radians(degrees))) * 0.96 / 1.5**2
+    image = glimt.render(scene, "--max-depth", 3)
+    assert_mean(image, expected, bias=2e-3)
+    assert image.std() < 0.02 * image.mean()
+
+
+def test_a_floor_under_its_glass_counts_each_way_to_the_sky_once(glimt):
+    halves = [{"type": "sun", "direction": [0, 0, z], "degrees": 180, "irradiance": np.pi} for z in (1, -1)]
+    scene = floor_under([pane(0.25, 0.5, scale=[0.7, 0.7, 0.25])], *halves, spp=256)
+    scene["objects"][0]["scale"] = 0.6
+    scene["materials"]["floor"]["color"] = 1
+    assert_mean(glimt.render(scene), 1)
+
+
 def test_a_frame_behind_the_glass_still_casts_its_shadow(glimt):
     assert not glimt.render(floor_under([pane(10), quad([0, 0, 11])], sun(0))).any()
 

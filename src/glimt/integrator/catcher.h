@@ -42,9 +42,9 @@ namespace glimt::inline GLIMT_ISA {
     const Vector2<Float> u = uniform2(path.sampler, decision::direction);
     const BsdfSample<Float> scattered = sample(white, point.wo, {u.x, u.y, 0.0f});
     const Vector<Float> direction = normalize(to_world(point.frame, scattered.wi));
-    bounce.deposit(
-        {sky_light(world.lights, direction, point.time, scattered.pdf) * scattered.weight * path.throughput, open},
-        batch.is_busy);
+    const Rgb<Float> sky = environment_light(world.lights, direction, point.time, scattered.pdf) +
+                           sunlight(world.lights, direction, point.time, scattered.pdf);
+    bounce.deposit({sky * scattered.weight * path.throughput, open}, batch.is_busy);
     continue_path(bounce, point, path, scattered, batch.is_busy, path_flag::from_catcher);
 }
 

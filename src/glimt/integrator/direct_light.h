@@ -75,9 +75,9 @@ inline void thin_out(const World& world, const Path<Float>& path, ChosenLight& c
     }
 }
 
-/// Queues a shadow ray that starts where `path` is, in a world with veils. `normal` is zero in a medium.
-[[gnu::noinline]] inline void cast_veiled_shadow(const Bounce& bounce, const Query<Float>& query, Vector<Float> normal,
-                                                 const Path<Float>& path, Rgb<Float> light, Bool keep) {
+/// For a world with veils. It starts where `path` is. `normal` is zero in a medium.
+[[gnu::noinline]] inline ShadowRay<Float> shadow_ray(const Query<Float>& query, Vector<Float> normal,
+                                                     const Path<Float>& path, Rgb<Float> light) {
     const auto [origin, span] = query.ray;
     const Vector<Float> direction = normalize(span, {0.0f, 0.0f, 1.0f});
     const Float size = length(span), distance = select(size > 0.0f, query.t_max * size, 0.0f);
@@ -92,7 +92,7 @@ inline void thin_out(const World& world, const Path<Float>& path, ChosenLight& c
                           .apparent_rate = {1.0f, 1.0f}}};
     ray.path.throughput = light;
     ray.path.sampler = branch(path.sampler, 2);
-    bounce.veiled_shadows.push(ray, keep);
+    return ray;
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -10,7 +10,12 @@ namespace glimt::inline GLIMT_ISA {
 
 /// That of the path's direction for MIS. It is infinite where glass has turned it out of the reach of shadow rays.
 inline Float density_of(const Path<Float>& path) {
-    return select(has(path, path_flag::bent), infinity<Float>, path.pdf);
+    return select(has(path, path_flag::bent | path_flag::emerged), infinity<Float>, path.pdf);
+}
+
+/// The same for suns. It is zero where they are left to `sample_immersed_light`.
+inline Float density_for_suns(const Path<Float>& path) {
+    return select((path.flags & (path_flag::bent | path_flag::emerged)) == path_flag::emerged, 0.0f, density_of(path));
 }
 
 /// From a direction that was picked with the given density.
@@ -35,10 +40,6 @@ inline Rgb<Float> sunlight(const Lights& lights, Vector<Float> direction, Float 
     return sum;
 }
 
-inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float time, Float density) {
-    return environment_light(lights, direction, time, density) + sunlight(lights, direction, time, density);
-}
-
 /// For paths that have left the scene. On a film with alpha, the camera sees the background there, also through glass.
 /// Alpha has no colour, so it takes what all channels pass, and the rest of the background is added as light.
 [[gnu::flatten]] inline void collect_sky(const Bounce& bounce, Batch batch) {
@@ -61,8 +62,9 @@ inline Rgb<Float> sky_light(const Lights& lights, Vector<Float> direction, Float
         batch.is_busy = batch.is_busy && !is_seen;
         if (!any(batch.is_busy)) return;
     }
-    bounce.deposit({sky_light(lights, ray.direction, time, density_of(path)) * path.throughput, path.cell},
-                   batch.is_busy);
+    const Rgb<Float> radiance = environment_light(lights, ray.direction, time, density_of(path)) +
+                                sunlight(lights, ray.direction, time, density_for_suns(path));
+    bounce.deposit({radiance * path.throughput, path.cell}, batch.is_busy);
 }
 
 /// For paths that have hit a glowing surface.

@@ -29,12 +29,13 @@ struct Followed {
     Bool reflection, transmission;
 };
 
-/// A ray that starts in air may be turned by a flat face that keeps Snell's invariant, as the first face does and all
-/// that are parallel to it. It is reflected only once it has gone through one.
+/// A ray whose heading is one in air may be turned by a flat face that keeps Snell's invariant, as the first face does
+/// and all that are parallel to it. It is reflected only once it has gone through one.
 inline Followed followed_at(const Bounce& bounce, const ShadingPoint& point, const Boundary<Float>& boundary) {
     const Path<Float>& path = point.path;
     const Vector<Float> along = to_world(point.frame, -point.wo) * boundary.ior;
-    const Bool may_turn = path.depth < bounce.world.max_depth && (has(path, path_flag::bent) || boundary.ior == 1.0f) &&
+    const Bool may_turn = path.depth < bounce.world.max_depth &&
+                          (has(path, path_flag::bent | path_flag::immersed) || boundary.ior == 1.0f) &&
                           is_negligible(cross(point.near_side, along - path.heading)) &&
                           is_flat(bounce.world.primitives, point);
     return {may_turn && has(path, path_flag::behind_glass), may_turn || boundary.eta == 1.0f};
@@ -46,7 +47,13 @@ inline Uint flags_behind(const Path<Float>& path, const Boundary<Float>& boundar
     const Float ior = select(is_far, boundary.ior * boundary.eta, boundary.ior);
     const Bool is_restored = abs(ior - 1.0f) < 1e-6f && is_negligible(direction - path.heading);
     const Uint turned = select(is_restored, path.flags & ~path_flag::bent, path.flags | path_flag::bent);
-    return select(is_far && boundary.eta == 1.0f, path.flags, turned) | path_flag::behind_glass;
+    const Uint emerged = select(has(path, path_flag::immersed), Uint(path_flag::emerged), 0U);
+    return select(is_far && boundary.eta == 1.0f, path.flags, turned | emerged) | path_flag::behind_glass;
+}
+
+/// What a unit of length in a slab adds to the apparent distance of a light, across and in the plane of incidence.
+inline Vector2<Float> apparent_rate(Float ior, Vector<Float> normal, Vector<Float> in_air, Vector<Float> in_slab) {
+    return {1.0f / ior, square(dot(in_air, normal) / dot(in_slab, normal)) / ior};
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -36,6 +36,8 @@ inline constexpr uint32_t camera = 1, specular = 2;
 /// Of its last scattering that sampled the lights: it was on a shadow catcher; there has been glass since; and that has
 /// turned the ray from its heading, or still holds it.
 inline constexpr uint32_t from_catcher = 4, behind_glass = 8, bent = 16;
+/// That scattering was within a solid; and glass has turned the ray since. See immersed_light.h.
+inline constexpr uint32_t immersed = 32, emerged = 64;
 }  // namespace path_flag
 
 /// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.

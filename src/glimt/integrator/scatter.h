@@ -3,8 +3,7 @@
 // What happens at a surface: a shadow ray towards a light, and a new direction for the path.
 
 #include <glimt/integrator/albedo.h>
-#include <glimt/integrator/direct_light.h>
-#include <glimt/integrator/flat_glass.h>
+#include <glimt/integrator/immersed_light.h>
 #include <glimt/integrator/roulette.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -23,7 +22,7 @@ inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
     if (bounce.world.has_veils) [[unlikely]] {
         Path<Float> path = point.path;
         path.medium_stack = stack_beside(bounce, point, is_far);
-        cast_veiled_shadow(bounce, query, point.frame.z, path, chosen.light, keep);
+        bounce.veiled_shadows.push(shadow_ray(query, point.frame.z, path, chosen.light), keep);
     } else {
         bounce.shadows.push(query, {chosen.light, point.path.cell}, keep);
     }
@@ -65,6 +64,9 @@ inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
     path.flags = select(is_specular(scattered.pdf), arrived.flags & kept_flags, 0U) | new_flags;
     if (bounce.world.has_veils || bounce.boundaries != nullptr) path.medium_stack = stack_beside(bounce, point, is_far);
     if (bounce.world.has_veils) follow_shadow_rays(bounce, point, scattered, is_far, path);
+    if (may_be_immersed(bounce) && new_flags != path_flag::from_catcher) {
+        note_immersion(bounce, point, !is_far && abs(scattered.pdf) < infinity<Float>, path);
+    }
     send_on(bounce, path, {origin_towards(bounce, point, direction, is_far, is_busy), direction}, point.time,
             bounce.sound_lanes(scattered.weight, point.surface.material, is_busy), long_path_on_surfaces);
 }
@@ -99,6 +101,11 @@ void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf, 
             thin_out(bounce.world, part, chosen, is_busy);
             cast_shadow(bounce, point, chosen);
         });
+        if (may_be_immersed(bounce)) [[unlikely]] {
+            sample_immersed_light(bounce, point, &bsdf, [](const void* own, Vector<Float> wo, Vector<Float> wi) {
+                return evaluate(*static_cast<const Bsdf*>(own), wo, wi).value;
+            });
+        }
     }
     Bool goes_on = point.is_busy;
     if (is_guide) [[unlikely]] {

@@ -70,10 +70,9 @@ inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
     through.path.flags = flags_behind(point.path, boundary, all_lanes<Float>(), through.query.ray.direction);
     through.path.depth = select(is_solid, point.path.depth + 1U, point.path.depth);
     through.path.throughput = point.path.throughput * transmitted;
-    const Float per_ior = 1.0f / (boundary.ior * boundary.eta);
-    const Float astigmatism = square(dot(point.path.heading, normal) / dot(through.query.ray.direction, normal));
-    through.link.apparent_rate =
-        select(refracts, Vector2<Float>{per_ior, per_ior * astigmatism}, arrived.link.apparent_rate);
+    const Vector2<Float> rate =
+        apparent_rate(boundary.ior * boundary.eta, normal, point.path.heading, through.query.ray.direction);
+    through.link.apparent_rate = select(refracts, rate, arrived.link.apparent_rate);
     const Bool goes_through = survives_branching(through, 1.0f - fresnel);
     aim(bounce, through, refracts, batch.is_busy && followed.transmission && goes_through);
 
