@@ -66,27 +66,28 @@ Photographer::Photographer(const Arguments& arguments)
     std::ranges::for_each(arguments.outputs, arguments.shard ? check_writable : check_image_path);
 }
 
+void Photographer::prepare(const Scene& scene, const Shot& shot, const Outputs& outputs) {
+    const bool is_first = statistics.pictures == 0;
+    if (is_first || !arguments_.allow_missing)
+        check_missing(missing_files(scene), arguments_.allow_missing, warning_handler(arguments_));
+    if (is_first) outputs.announce();
+    if (is_first && !arguments_.shard) warn_of_lost_alpha(outputs.outputs_of(shot), finish_of(scene.image), arguments_);
+    if (arguments_.checkpoint.empty()) return;
+    leftovers_.remove(outputs.checkpoint_of(shot));
+    for (const std::filesystem::path& output : outputs.outputs_of(shot)) {
+        for (const std::filesystem::path& file : outputs.files_of(output)) leftovers_.remove(file);
+    }
+}
+
 std::optional<Picture> Photographer::take(const Renderer& renderer, const Shot& shot, const Outputs& outputs,
                                           const Onlooker& onlooker) {
     const Scene& scene = renderer.scene();
-    if (statistics.pictures == 0 || !arguments_.allow_missing)
-        check_missing(missing_files(scene), arguments_.allow_missing, warning_handler(arguments_));
-    if (statistics.pictures == 0) outputs.announce();
-    if (statistics.pictures == 0 && !arguments_.shard) {
-        warn_of_lost_alpha(outputs.outputs_of(shot), finish_of(scene.image), arguments_);
-    }
+    prepare(scene, shot, outputs);
     const GentleInterrupts gentle;
     Stopwatch step;
     Request gathered = request_;
     gathered.passes.insert(onlooker.passes.begin(), onlooker.passes.end());
-    const std::filesystem::path checkpoint = outputs.checkpoint_of(shot);
-    if (!checkpoint.empty()) {
-        leftovers_.remove(checkpoint);
-        for (const std::filesystem::path& output : outputs.outputs_of(shot)) {
-            for (const std::filesystem::path& file : outputs.files_of(output)) leftovers_.remove(file);
-        }
-    }
-    Checkpoints checkpoints(checkpoint, job_for(scene), arguments_);
+    Checkpoints checkpoints(outputs.checkpoint_of(shot), job_for(scene), arguments_);
     Accumulation accumulation = checkpoints.start(renderer, gathered, most_samples(arguments_, scene));
 
     ProgressDisplay display;

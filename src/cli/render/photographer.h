@@ -45,6 +45,8 @@ class Photographer {
     Fingerprint sources;
 
   private:
+    /// Checks that the scene has its files, gives the warnings of a run once, and clears up after a killed one.
+    void prepare(const Scene& scene, const Shot& shot, const Outputs& outputs);
     [[nodiscard]] Fingerprint job_for(const Scene& scene) const;
     /// Develops the picture and writes it.
     Picture deliver(Accumulation accumulation, const Renderer& renderer, const Outputs::Paths& outputs,

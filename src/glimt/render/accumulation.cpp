@@ -81,7 +81,8 @@ void try_memory(size_t bytes) {
 }  // namespace
 
 PictureTooLarge::PictureTooLarge(size_t bytes)
-    : text_(fmt::format("out of memory: the picture needs {} MB besides the scene", bytes / 1'000'000 + 1)) {}
+    : text_(std::make_shared<const std::string>(
+          fmt::format("out of memory: the picture needs {} MB besides the scene", bytes / 1'000'000 + 1))) {}
 
 FilmFormat guide_format(const FilmFormat& format) {
     return {.region = format.region, .has_alpha = format.has_alpha, .has_signs = format.has_signs, .is_guide = true};

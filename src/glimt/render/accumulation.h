@@ -26,11 +26,11 @@ class PictureTooLarge : public std::bad_alloc {
   public:
     explicit PictureTooLarge(size_t bytes);
 
-    [[nodiscard]] const char* what() const noexcept override { return text_.what(); }
+    [[nodiscard]] const char* what() const noexcept override { return text_->c_str(); }
 
   private:
     /// Unlike a string, it is copied without throwing.
-    std::runtime_error text_;
+    std::shared_ptr<const std::string> text_;
 };
 
 /// Whether the film of a crop holds the neighbours that its pixels need to stop by noise as in the whole frame.
