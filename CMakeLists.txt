@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(glimt VERSION 0.1.0 DESCRIPTION "A CPU path tracer" LANGUAGES C CXX)
+project(glimt VERSION 0.2.0 DESCRIPTION "A CPU path tracer" LANGUAGES C CXX)
 
 option(GLIMT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GLIMT_MODULE "Build the Python module, for the Python_EXECUTABLE that has nanobind" OFF)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from estimates import assert_mean
+from meshes import CORNERS, OUTWARD
 from support import film, lamp, orthographic, quad, sphere, turn
 
 ALBEDO = 0.8
@@ -129,6 +130,14 @@ def test_a_vast_lamp_is_counted_once(glimt):
     scene = floor_under([ceiling, pane(0.5, 0.001, scale=[1000, 1000, 0.0005])], spp=256)
     scene["camera"]["position"] = [0, 0, 0.1]
     assert_mean(glimt.render(scene), ALBEDO * np.average(passed(angles), weights=np.sin(2 * angles)), bias=2e-3)
+
+
+@pytest.mark.parametrize("scale", [[1, 1, 1], [2.9, 2.9, 1], [2.9, 2.9, 0.1]])
+def test_thick_glass_among_near_lamps_makes_no_light(glimt, scale):
+    room = {"shape": "mesh", "positions": 3 * CORNERS, "triangles": OUTWARD[:, ::-1], "material": "lamp"}
+    scene = floor_under([room, pane(1.2, scale=scale)], spp=256)
+    scene["camera"]["position"] = [0, 0, 0.1]
+    assert_mean(glimt.render(scene), ALBEDO, bias=0.005)
 
 
 def test_glass_of_any_shape_keeps_the_light_of_a_sampled_sky(glimt):

@@ -111,6 +111,33 @@ def test_a_mesh_that_is_inside_out_is_a_solid_and_in_its_own_glass_a_bubble(glim
     assert_mean(glimt.render(with_bubble), passed_by(1, 1.5, 1, 1.5, 1))
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("sheet", "expected"),
+    [({"type": "glass", "thin": True}, 1), ({"color": 0, "transmission": 1}, 1), ({"color": 0, "opacity": 0.5}, 0.5)],
+)
+def test_a_sheet_on_a_solids_face_does_not_hide_that_face(glimt, order, sheet, expected):
+    """Light that the solid sends back passes the half-opaque one twice."""
+    pair = [box([0, 0, 0], 1, "glass"), quad([0, 0, 1], material="sheet")][::order]
+    back = 0.96**2 * 0.04 * expected * (1 - expected)
+    assert_mean(glimt.render(furnace(*pair, sheet=sheet, spp=512)), expected - back, bias=2e-3)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_glass_that_stands_on_a_shadow_catcher_shows_what_is_behind_that(glimt, order):
+    pair = [box([0, 0, 1], 1, "glass"), {"shape": "plane", "role": "shadow_catcher"}][::order]
+    assert_mean(glimt.render(furnace(*pair)), 1)
+
+
+def test_a_solid_that_is_half_there_is_left_by_all_that_enter(glimt):
+    assert_mean(glimt.render(furnace(box([0, 0, 0], 1, "half"), half=GLASS | {"opacity": 0.5})), 1)
+
+
+def test_a_small_open_face_above_the_camera_is_no_pond(glimt):
+    scene = furnace(quad([0, 3, 5], rotate=FACING_UP, material="roof"), spp=1, roof=GLASS | {"medium": INK})
+    assert (glimt.render(scene) == 1).all()
+
+
 def test_broken_glass_makes_no_light(glimt):
     holed = ball(8) | {"material": "glass"}
     holed["triangles"] = holed["triangles"][::3] + holed["triangles"][1::3]

@@ -172,6 +172,13 @@ def test_a_coarse_smooth_mesh_casts_no_shadows_of_facets_on_itself(glimt):
     assert not shade[cosine < -0.05].any()
 
 
+@pytest.mark.parametrize("light", [sky(), SUN | {"direction": [-1, -0.05, 0]}])
+def test_a_slab_with_averaged_normals_lets_no_light_into_a_box_on_it(glimt, light):
+    slab = {"shape": "mesh", "positions": CORNERS * [10, 0.1, 10], "normals": CORNERS, "triangles": OUTWARD}
+    scene = scene_of(slab, {"shape": "box", "translate": [4, 0.5, 0], "scale": [1, 0.5, 1]}, light=light, spp=16)
+    assert not glimt.render(scene | {"camera": {"position": [4, 0.8, 0], "target": [4, 0, -0.1]}}).any()
+
+
 @pytest.mark.parametrize("kind", ["thin", "solid"])
 def test_the_background_is_seen_through_glass(glimt, kind):
     scene = scene_of(pane(kind), light=sky(0.5), spp=256)

@@ -20,7 +20,7 @@
 
 namespace glimt::render {
 
-/// Such as "0.1.0".
+/// Such as "0.2.0".
 [[nodiscard]] std::string_view version();
 
 /// The camera and the moment. Each means what the flag of its name does; an empty one leaves the choice to the scene.

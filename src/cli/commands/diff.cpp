@@ -33,6 +33,7 @@ void warn_of_lone_layers(const std::set<std::string>& layers, const std::string&
     constexpr size_t most_named = 20;
     if (layers.empty()) return;
     std::vector<std::string> names;
+    names.reserve(layers.size());
     for (const std::string& layer : layers) names.push_back(quote(layer));
     warn({{file}, "layers that only this file has are not compared: " + short_list(names, ", ", most_named)});
 }

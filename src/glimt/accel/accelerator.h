@@ -45,6 +45,8 @@ struct HitRules {
     bool cull_single_sided = false;
     /// Whether a surface counts when it is at least half opaque, not at random by a hash of the ray.
     bool fixed_opacity = false;
+    /// Whether it counts however transparent it is.
+    bool ignores_opacity = false;
     /// An instance that has any of these flags never counts.
     uint32_t ignored_flags = 0;
     /// The instance of an unbounded plane that never counts.

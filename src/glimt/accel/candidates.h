@@ -36,7 +36,7 @@ inline HitRules for_ray(HitRules rules, size_t ray) {
 /// Testing").
 inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& query, const Hit<float>& crossing,
                               HitRules rules) {
-    if (primitives.opacities.empty()) return true;
+    if (primitives.opacities.empty() || rules.ignores_opacity) return true;
     const PaintRecord<float>& opacity = primitives.opacities[primitives.instances[crossing.instance].material];
     if (opacity.texture == none && mean(opacity.value) >= 1) return true;
 
@@ -44,6 +44,9 @@ inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& 
     const float chance = mean(evaluate(opacity, *primitives.textures, texture_point(surface)));
     if (rules.fixed_opacity) return chance >= 0.5f;
     const bool from_behind = dot(surface.normal, query.ray.direction) > 0;
+    // A solid that is partly there is drawn by lot where a ray enters. To a ray that did not, its back is nothing.
+    if (from_behind && chance > 0 && (primitives.instances[crossing.instance].flags & instance_flag::solid) != 0)
+        return true;
     uint32_t state = hash(hash(crossing.instance, crossing.face), from_behind ? 1U : 0U);
     for (const uint32_t word : std::bit_cast<std::array<uint32_t, 6>>(query.ray)) state = hash(state, word);
     return to_fraction(state) < chance;

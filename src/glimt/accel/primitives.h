@@ -37,6 +37,8 @@ inline constexpr uint32_t hidden_from_camera = 1, shadow_catcher = 2, invisible 
 inline constexpr uint32_t curved = 16;
 /// The renderer sets these: see integrator/medium_stack.h and render/hulls.h.
 inline constexpr uint32_t solid = 32, hull = 64, dome = 128;
+/// In a scene with solids, a surface that rays may go through. It could hide a solid's face from them.
+inline constexpr uint32_t translucent = 256;
 }  // namespace instance_flag
 
 /// What shading needs of a placed shape.

@@ -53,11 +53,11 @@ class Compiler {
             record_.outside = medium_id(material.boundary->outside);
         }
         filling_ = medium_id(material.filling);
-        is_clear_ = false;
+        is_clear_ = transmits_ = false;
         interior_.reset();
         const Lobes lobes = std::visit([this](const auto& surface) { return add_surface(surface); }, material.surface);
         record_.flags |= (interior_ ? material_flag::has_interior : 0) | (is_clear_ ? material_flag::clear : 0);
-        tables_.kinds.push_back({lobes, emits(material), is_clear_});
+        tables_.kinds.push_back({lobes, emits(material), is_clear_, is_clear_ || transmits_});
         tables_.interiors.push_back(interior_);
         tables_.records.push_back(record_);
     }
@@ -75,6 +75,7 @@ class Compiler {
     Lobes add_surface(const DiffuseSurface& surface) {
         record_.color = compile(surface.reflectance);
         record_.transmittance = compile(surface.transmittance);
+        transmits_ = may_show(surface.transmittance);
         return max_component(surface.reflectance.value + surface.transmittance.value) > 0 ? Lobes::Diffuse
                                                                                           : Lobes::Black;
     }
@@ -156,6 +157,7 @@ class Compiler {
              compile(surface.sheen_color), compile(surface.sheen_roughness), surface.anisotropy,
              sin_cos(surface.anisotropy_radians), surface.anisotropy_texture.value_or(none), coat_normal.texture,
              coat_normal.strength, is_solid ? add_solid({.ior = surface.ior, .alpha = alpha}) : none, 0});
+        transmits_ = transmits;
         is_clear_ = transmits && may_be_smooth(alpha);
         if (may_show(surface.clearcoat)) record_.flags |= material_flag::coated;
         has_sheen_ |= may_show(surface.sheen_color);
@@ -167,6 +169,7 @@ class Compiler {
     Lobes add_surface(const MixSurface& surface) {
         record_.slot = add_to(tables_.mixes, {compile(surface.amount), surface.first, surface.second, {}});
         is_clear_ = tables_.kinds[surface.first].is_clear || tables_.kinds[surface.second].is_clear;
+        transmits_ = tables_.kinds[surface.first].transmits || tables_.kinds[surface.second].transmits;
         interior_ = mixed(tables_.interiors[surface.first], tables_.interiors[surface.second],
                           surface.amount.texture ? 0.5f : clamp(mean(surface.amount.value), 0.0f, 1.0f));
         return Lobes::Mix;
@@ -214,7 +217,7 @@ class Compiler {
     bool has_sheen_ = false, has_anisotropy_ = false;
     // Of the material in hand.
     MaterialRecord<float> record_{};
-    bool conserves_ = false, is_clear_ = false;
+    bool conserves_ = false, is_clear_ = false, transmits_ = false;
     uint32_t filling_ = 0;
     std::optional<Interior> interior_;
 };

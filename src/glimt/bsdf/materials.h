@@ -37,6 +37,8 @@ struct MaterialKind {
     bool emits;
     /// Whether shadow rays may cross it.
     bool is_clear;
+    /// Whether any light goes through it.
+    bool transmits;
 };
 
 /// What fills the closed shapes of a material.

@@ -1,3 +1,4 @@
+#include <glimt/accel/candidates.h>
 #include <glimt/integrator/boundary.h>
 
 #include <algorithm>
@@ -8,20 +9,23 @@ namespace {
 /// `surfaces` has each side of an instance once at most, and the fronts first.
 void resolve(const World& world, MediumStacks& stacks, std::span<const Crossing> surfaces, uint32_t ignored_flags,
              Hit<float>& hit, Boundary<float>& boundary) {
+    const auto flags_of = [&](uint32_t instance) { return world.primitives.instances[instance].flags; };
+    const auto is_solid = [&](uint32_t instance) { return (flags_of(instance) & instance_flag::solid) != 0; };
     const auto refracts = [&](uint32_t instance) { return world.solids.of_instance[instance].interior.ior > 0; };
+    const auto is_better = [&](uint32_t instance) {
+        if (!is_solid(hit.instance)) return true;
+        return refracts(instance) && (!refracts(hit.instance) || prevails(world.solids, instance, hit.instance));
+    };
     uint32_t beyond = boundary.beyond;
     for (const auto& [ray, other, from_behind] : surfaces) {
-        const Instance<float>& instance = world.primitives.instances[other.instance];
-        if ((instance.flags & ignored_flags) != 0) continue;
+        if ((flags_of(other.instance) & (ignored_flags | instance_flag::translucent)) != 0) continue;
         const Hit<float> there{hit.t, other.instance, other.face, 0};
-        if ((instance.flags & instance_flag::solid) != 0) {
-            beyond = stacks.crossed(beyond, other.instance, from_behind);
-            const bool is_better = !refracts(hit.instance) || prevails(world.solids, other.instance, hit.instance);
-            if (refracts(other.instance) && is_better) hit = there;
-        } else if (!world.materials.kinds[instance.material].is_clear) {
+        if (!is_solid(other.instance)) {
             hit = there;
             return;
         }
+        beyond = stacks.crossed(beyond, other.instance, from_behind);
+        if (is_better(other.instance)) hit = there;
     }
     boundary.beyond = beyond;
     boundary.eta = stacks.ior_of(beyond) / boundary.ior;
@@ -30,14 +34,22 @@ void resolve(const World& world, MediumStacks& stacks, std::span<const Crossing>
 }  // namespace
 
 void resolve_boundaries(const World& world, MediumStacks& stacks, std::span<const Query<float>> rays,
-                        const BoundaryProbe<float>* probes, Hit<float>* hits, Boundary<float>* boundaries) {
+                        const BoundaryProbe<float>* probes, const Query<float>* paths, Hit<float>* hits,
+                        Boundary<float>* boundaries) {
     const auto own_crossing = [&](uint32_t ray) {
         return Crossing{ray, hits[probes[ray].index], probes[ray].from_behind != 0};
     };
     const auto side = [](const Crossing& c) { return std::tuple(c.ray, c.from_behind, c.hit.instance); };
     const auto order = [&](const Crossing& c) { return std::pair(side(c), c.hit.face); };
-    std::vector<Crossing> others = world.accelerator.intersect_all(rays, {.cull_single_sided = true});
-    std::erase_if(others, [&](const Crossing& crossing) { return side(crossing) == side(own_crossing(crossing.ray)); });
+    std::vector<Crossing> others =
+        world.accelerator.intersect_all(rays, {.cull_single_sided = true, .ignores_opacity = true});
+    // The alpha test is of the path's own ray, so it gives the answer that it gave before.
+    std::erase_if(others, [&](const Crossing& crossing) {
+        const uint32_t index = probes[crossing.ray].index;
+        return side(crossing) == side(own_crossing(crossing.ray)) ||
+               !passes_alpha_test(world.primitives, paths[index],
+                                  {hits[index].t, crossing.hit.instance, crossing.hit.face, 0}, {});
+    });
     std::ranges::sort(others, {}, order);
     others.erase(std::ranges::unique(others, {}, side).begin(), others.end());
 

@@ -24,14 +24,16 @@ struct BoundaryProbe {
     UintOf<F> index;
     /// 1 if it has hit the back.
     UintOf<F> from_behind;
-    /// Those of the instances that it does not meet.
+    /// Those of the instances that it goes past.
     UintOf<F> ignored_flags;
     F slack;
 };
 
 /// Takes boundaries whose `beyond` is still the path's own stack across all the solids there. The hit becomes the
-/// surface that is to be shaded: an opaque one if there is any, and else that of the solid that prevails.
+/// surface that is to be shaded: an opaque one if there is any, and else that of the solid that prevails. `paths` are
+/// the rays that made the hits.
 void resolve_boundaries(const World& world, MediumStacks& stacks, std::span<const Query<float>> rays,
-                        const BoundaryProbe<float>* probes, Hit<float>* hits, Boundary<float>* boundaries);
+                        const BoundaryProbe<float>* probes, const Query<float>* paths, Hit<float>* hits,
+                        Boundary<float>* boundaries);
 
 }  // namespace glimt

@@ -23,8 +23,9 @@ std::vector<Crossing> crossings_inward(const World& world, std::span<const Query
 }  // namespace
 
 void find_stacks(const World& world, MediumStacks& stacks, std::span<const Query<float>> rays, uint32_t* found) {
-    // Three rays vote, since one may pass through a hole or an edge.
-    constexpr std::array<Vector<float>, 3> ways{{{0.173f, 0.031f, 1}, {-0.119f, 0.137f, 1}, {-0.053f, -0.163f, 1}}};
+    // Three rays vote, since one may pass through a hole or an edge. They lean by 45 degrees, so that an open surface
+    // holds only what lies less deep than it is wide.
+    constexpr std::array<Vector<float>, 3> ways{{{0.973f, 0.231f, 1}, {-0.689f, 0.727f, 1}, {-0.283f, -0.959f, 1}}};
     const Basis<float> axes = basis_around(world.solids.up);
     std::vector<Query<float>> upward;
     for (const Query<float>& query : rays) {

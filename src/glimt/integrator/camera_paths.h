@@ -121,9 +121,9 @@ class CameraPaths {
             .medium_stack = world_.solids.of_instance.empty() ? world_.media.atmosphere : stack_at(query),
             .emphasis = 1.0f,
             .flags = path_flag::camera | path_flag::specular,
-            .stalls = 0U,
             .heading = ray.direction,
-            .travelled = 0.0f};
+            .travelled = 0.0f,
+            .detour = 0.0f};
         paths.push(query, path, is_busy);
     }
 

@@ -16,10 +16,10 @@ inline Point<Float> origin_beyond(const Surface<Float>& surface, Vector<Float> d
     const Ray<Float> ray = gather(bounce.paths.queries.data(), point.index).ray;
     const Point<Float> origin = origin_beyond(point.surface, ray.direction);
     path.sampler = branch(path.sampler, 0);
-    path.stalls = stalls_after(point);
     path.travelled = path.travelled + length(origin - ray.origin);
+    path.detour = detour_at(point);
     bounce.next_paths.push({{{origin, ray.direction}, infinity<Float>, point.time}, path},
-                           point.is_busy && max_component(path.throughput) > 0.0f && !is_stuck(path));
+                           point.is_busy && max_component(path.throughput) > 0.0f && !is_stuck(point));
 }
 
 /// For paths at clear materials, which all have these lobes. Refraction is a scattering, so solid glass stops them.

@@ -18,6 +18,9 @@ struct ChosenLight {
     Uint group;
     /// The light of all the samples that were offered, each times the openness of its group.
     Float promise;
+    /// In a world with veils: the light's `normal`, and the BSDF's density over its own.
+    Vector<Float> normal;
+    Float pdf_ratio;
 };
 
 /// Every group of lights offers a sample, and one of them gets the shadow ray, in proportion to the light that it
@@ -31,8 +34,8 @@ ChosenLight choose_light(const World& world, const Path<Float>& path, const Outl
     Float u_group = lights.groups.size() > 1 ? uniform(path.sampler, decision::light_group) : 0.0f;
 
     Rgb<Float> chosen{};
-    Vector<Float> direction{}, span{};
-    Float t_max = 0.0f, total = 0.0f, chosen_worth = 0.0f;
+    Vector<Float> direction{}, span{}, normal{};
+    Float t_max = 0.0f, total = 0.0f, chosen_worth = 0.0f, pdf_ratio = 0.0f;
     Uint chosen_group = 0U;
     for (uint32_t g = 0; g < lights.groups.size(); ++g) {
         const LightGroup& group = lights.groups[g];
@@ -53,10 +56,21 @@ ChosenLight choose_light(const World& world, const Path<Float>& path, const Outl
         chosen_group = select(take.yes, Uint(g), chosen_group);
         direction = select(take.yes, light.direction, direction);
         span = select(take.yes, light.span, span);
+        if (world.has_veils) [[unlikely]] {
+            normal = select(take.yes, light.normal, normal);
+            pdf_ratio = select(take.yes, scattered.pdf / light.pdf, pdf_ratio);
+        }
         t_max = select(take.yes, Float(is_infinitely_far(group) ? infinity<Float> : 1.0f), t_max);
     }
-    return {
-        total > 0.0f && is_finite(span), chosen * (total / chosen_worth), direction, span, t_max, chosen_group, total};
+    return {total > 0.0f && is_finite(span),
+            chosen * (total / chosen_worth),
+            direction,
+            span,
+            t_max,
+            chosen_group,
+            total,
+            normal,
+            pdf_ratio};
 }
 
 /// Russian roulette for shadow rays that promise too little to pay for themselves. Pilots trace them all, and note
@@ -77,20 +91,24 @@ inline void thin_out(const World& world, const Path<Float>& path, ChosenLight& c
 
 /// For a world with veils. It starts where `path` is. `normal` is zero in a medium.
 [[gnu::noinline]] inline ShadowRay<Float> shadow_ray(const Query<Float>& query, Vector<Float> normal,
-                                                     const Path<Float>& path, Rgb<Float> light) {
+                                                     const Path<Float>& path, const ChosenLight& chosen) {
     const auto [origin, span] = query.ray;
     const Vector<Float> direction = normalize(span, {0.0f, 0.0f, 1.0f});
     const Float size = length(span), distance = select(size > 0.0f, query.t_max * size, 0.0f);
-    const Float cosine = dot(normal, direction);
+    const auto gradient_of = [&](Vector<Float> n) {
+        const Float cosine = dot(n, direction);
+        return n * (1.0f / copysign(max(abs(cosine), 0.1f), cosine));
+    };
     ShadowRay<Float> ray{{{origin, direction}, distance, query.time},
                          turned(path, direction, 0.0f),
                          {.target = origin + span,
                           .distance = distance,
-                          .cosine_gradient = normal * (1.0f / copysign(max(abs(cosine), 0.1f), cosine)),
+                          .cosine_gradient = gradient_of(normal) + gradient_of(chosen.normal),
                           .share = 1.0f,
                           .apparent = {},
-                          .apparent_rate = {1.0f, 1.0f}}};
-    ray.path.throughput = light;
+                          .apparent_rate = {1.0f, 1.0f},
+                          .pdf_ratio = chosen.pdf_ratio}};
+    ray.path.throughput = chosen.light;
     ray.path.sampler = branch(path.sampler, 2);
     return ray;
 }

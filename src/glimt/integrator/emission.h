@@ -3,7 +3,7 @@
 // Light that paths run into, weighed against the chance that light sampling had of finding it.
 
 #include <glimt/accel/surface.h>
-#include <glimt/integrator/shading_point.h>
+#include <glimt/integrator/flat_glass.h>
 #include <glimt/sampling/mis.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -78,10 +78,14 @@ inline Rgb<Float> sunlight(const Lights& lights, Vector<Float> direction, Float 
     const MaterialRecord<Float> material = gather(world.materials.records, surface.material);
 
     const Point<Float> last_turn = at(ray, -path.travelled);
-    const Float light_pdf =
+    Float light_pdf =
         world.lights.shifts.empty()
             ? emitter_pdf(world.lights, hit.instance, surface.triangle, last_turn, length(surface.position - last_turn))
             : emitter_pdf_at(query.time, world.lights, hit.instance, surface.triangle, last_turn, surface.position);
+    if (world.has_veils) {
+        light_pdf =
+            light_pdf * select(path.detour > 0.0f, trust_in_shadow_rays(path.detour, path.travelled + hit.t), 1.0f);
+    }
     // A shadow catcher finds glowing things by light sampling alone, if at all.
     const Bool is_from_catcher = (path.flags & (path_flag::from_catcher | path_flag::bent)) == path_flag::from_catcher;
     const Bool shines =

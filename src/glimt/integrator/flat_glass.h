@@ -51,6 +51,17 @@ inline Uint flags_behind(const Path<Float>& path, const Boundary<Float>& boundar
     return select(is_far && boundary.eta == 1.0f, path.flags, turned | emerged) | path_flag::behind_glass;
 }
 
+inline Float detour_at(const ShadingPoint& point) {
+    return point.path.detour + select(has(point.path, path_flag::bent), point.distance, 0.0f);
+}
+
+/// The estimate of a near light errs by the square of the detour over the distance. Where that is large, MIS takes the
+/// light's density times this, and so leaves large lights to paths, which are exact.
+template <Real F>
+F trust_in_shadow_rays(F detour, F distance) {
+    return 1.0f / (1.0f + square(square(detour / (0.12f * distance))));
+}
+
 /// What a unit of length in a slab adds to the apparent distance of a light, across and in the plane of incidence.
 inline Vector2<Float> apparent_rate(Float ior, Vector<Float> normal, Vector<Float> in_air, Vector<Float> in_slab) {
     return {1.0f / ior, square(dot(in_air, normal) / dot(in_slab, normal)) / ior};

@@ -32,7 +32,7 @@ inline bool may_be_immersed(const Bounce& bounce) { return bounce.boundaries != 
     const ChosenLight chosen =
         choose_light(bounce.world, path, plain_outlook(), {point.near_origin}, point.time, value_for);
     ShadowRay<Float> ray =
-        shadow_ray({{point.near_origin, chosen.span}, chosen.t_max, point.time}, normal, path, chosen.light);
+        shadow_ray({{point.near_origin, chosen.span}, chosen.t_max, point.time}, normal, path, chosen);
     ray.query = {{point.near_origin, inside(ray.path.heading)}, infinity<Float>, point.time};
     ray.path.flags = path_flag::immersed | path_flag::bent;
     ray.link.apparent_rate = apparent_rate(ior, normal, ray.path.heading, ray.query.ray.direction);

@@ -23,11 +23,11 @@ struct Path {
     /// How much more it matters than its throughput says: in a dark pixel, or where entering glass has dimmed it.
     F emphasis;
     UintOf<F> flags;
-    /// How often it has met a surface again at once, on going through one.
-    UintOf<F> stalls;
     /// The direction in which it left its last scattering that sampled the lights, and how far away that appears.
     Vector<F> heading;
     F travelled;
+    /// How far it has come since then while `bent`.
+    F detour;
 };
 
 namespace path_flag {
@@ -46,12 +46,15 @@ struct LightLink {
     /// Where it is to end, and how far that is from its start: infinite for a sun or a sky.
     Point<F> target;
     F distance;
-    /// How the cosine at its start changes with its direction, relative to that cosine.
+    /// How the cosines at its two ends change with its direction, relative to their product.
     Vector<F> cosine_gradient;
     /// Its share of the first ray, by Fresnel's equations alone.
     F share;
     /// The apparent length of its way so far, across and in the plane of incidence, and what a unit of length adds.
     Vector2<F> apparent, apparent_rate;
+    /// The BSDF's density over the light's.
+    F pdf_ratio;
+    std::array<F, 3> unused{};
 };
 
 /// Light for a cell of the film.
@@ -82,9 +85,9 @@ Mask<F> has(const Path<F>& path, uint32_t flags) {
 inline Path<Float> turned(Path<Float> path, Vector<Float> direction, Float pdf) {
     path.pdf = pdf;
     path.depth = path.depth + 1U;
-    path.flags = path.stalls = 0U;
+    path.flags = 0U;
     path.heading = direction;
-    path.travelled = 0.0f;
+    path.travelled = path.detour = 0.0f;
     return path;
 }
 

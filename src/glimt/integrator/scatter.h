@@ -22,7 +22,7 @@ inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
     if (bounce.world.has_veils) [[unlikely]] {
         Path<Float> path = point.path;
         path.medium_stack = stack_beside(bounce, point, is_far);
-        bounce.veiled_shadows.push(shadow_ray(query, point.frame.z, path, chosen.light), keep);
+        bounce.veiled_shadows.push(shadow_ray(query, point.frame.z, path, chosen), keep);
     } else {
         bounce.shadows.push(query, {chosen.light, point.path.cell}, keep);
     }
@@ -34,7 +34,7 @@ inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
                                                                Path<Float>& path) {
     const Path<Float>& arrived = point.path;
     Bool is_followed = has(point.material, material_flag::clear) && path.pdf == infinity<Float> &&
-                       arrived.pdf < infinity<Float> && !is_stuck(arrived);
+                       arrived.pdf < infinity<Float> && !is_stuck(point);
     if (!any(is_followed)) return;
     const Boundary<Float> boundary = boundary_at(bounce, point);
     const Followed followed = followed_at(bounce, point, boundary);
@@ -46,7 +46,7 @@ inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
     path.flags = select(is_followed, flags, path.flags);
     path.pdf = select(is_followed, arrived.pdf, path.pdf);
     path.depth = select(is_followed && went_straight(scattered), arrived.depth, path.depth);
-    path.stalls = select(is_followed, stalls_after(point), 0U);
+    path.detour = select(is_followed, detour_at(point), 0.0f);
     path.heading = select(is_followed, arrived.heading, path.heading);
     path.travelled = select(is_followed, arrived.travelled + apparent, 0.0f);
 }

@@ -13,7 +13,9 @@ namespace glimt::inline GLIMT_ISA {
 inline Rgb<float> light_at_end(const Query<float>& query, const Path<float>& path, const LightLink<float>& link) {
     if (!has(path, path_flag::behind_glass) || link.distance == infinity<float>) return path.throughput;
     const Vector2<float> apparent{link.apparent.x + query.t_max, link.apparent.y + query.t_max};
-    return path.throughput * ((link.distance / apparent.x) * (link.distance / apparent.y));
+    const float trust = trust_in_shadow_rays(path.detour, apparent.x);
+    const float mis = mis_weight(trust, link.pdf_ratio) / mis_weight(1.0f, link.pdf_ratio);
+    return path.throughput * (mis * (link.distance / apparent.x) * (link.distance / apparent.y));
 }
 
 /// Queues a ray from `ray.query`'s origin: to its light, unless it is bent. `has_turned` if it has just been.
@@ -27,7 +29,7 @@ inline void aim(const Bounce& bounce, ShadowRay<Float> ray, Bool has_turned, Boo
     path.heading = select(is_aimed && ahead > 0.0f, normalize(rest, path.heading), path.heading);
     query.ray.direction = select(is_bent, query.ray.direction, path.heading);
     query.t_max = select(is_aimed, select(ahead > 0.0f, length(rest), 0.0f), infinity<Float>);
-    bounce.veiled_shadows.push(ray, keep && max_component(path.throughput) > 0.0f && !is_stuck(path));
+    bounce.veiled_shadows.push(ray, keep && max_component(path.throughput) > 0.0f);
 }
 
 /// Russian roulette for a branch that takes `fresnel` of its ray. It spares all but the faint ones, which adds a noise
@@ -47,7 +49,8 @@ inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
                              gather(bounce.links, batch.index)};
     const Vector<Float> direction = arrived.query.ray.direction, normal = point.near_side;
     arrived.link.apparent = arrived.link.apparent + arrived.link.apparent_rate * point.distance;
-    arrived.path.stalls = stalls_after(point);
+    arrived.path.detour = detour_at(point);
+    batch.is_busy = batch.is_busy && !is_stuck(point);
 
     ShadowRay<Float> through = arrived;
     through.query.ray.origin = origin_beyond(point.surface, direction);

@@ -25,7 +25,8 @@ inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& poi
 }
 
 /// How far the curved surface that a triangle's normals stand for lies above the point, on the viewer's side
-/// (Hanika 2021, "Hacking the Shadow Terminator"). It is zero where that is concave.
+/// (Hanika 2021, "Hacking the Shadow Terminator"). It is zero where that is concave, and where the
+/// normals lean so far that they can only be those of a box, averaged over its edges.
 [[gnu::noinline, gnu::flatten]] inline Float bulge_at(const Primitives& primitives, const ShadingPoint& point,
                                                       Bool wanted) {
     const Surface<Float>& surface = point.surface;
@@ -39,15 +40,20 @@ inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& poi
     const auto depth = [&](Vector<Float> offset, Normal<Float> normal) {
         return max(-side * dot(offset, normal), 0.0f);
     };
-    return depth(from_a, a.normal) * (1.0f - surface.weights.x - surface.weights.y) +
-           depth(from_a - ab, b.normal) * surface.weights.x + depth(from_a - ac, c.normal) * surface.weights.y;
+    const Float height = depth(from_a, a.normal) * (1.0f - surface.weights.x - surface.weights.y) +
+                         depth(from_a - ab, b.normal) * surface.weights.x +
+                         depth(from_a - ac, c.normal) * surface.weights.y;
+    const Vector<Float> normal = normalize(front * (1.0f / max_component(abs(front))));
+    const Float least_cosine =
+        min(abs(dot(normal, a.normal)), min(abs(dot(normal, b.normal)), abs(dot(normal, c.normal))));
+    return height * clamp((least_cosine - 0.71f) / 0.07f, 0.0f, 1.0f);  // From 45 degrees to 39.
 }
 
 /// A ray that grazes a smooth mesh starts on the curved surface, so that the facets cast no shadows on it. Other rays
 /// keep their place, and so do all on solids, whose inside ends at the facets, and on pbrt's materials.
 inline Point<Float> origin_towards(const Bounce& bounce, const ShadingPoint& point, Vector<Float> direction,
                                    Bool is_far, Bool is_busy) {
-    constexpr float grazing = 0.1f;
+    constexpr float grazing = 0.02f;
     constexpr uint32_t kinds = material_flag::conserves_energy | material_flag::has_interior;
     const Point<Float> origin = select(is_far, point.far_origin, point.near_origin);
     const Float cosine = dot(point.near_side, direction);
@@ -60,12 +66,11 @@ inline Point<Float> origin_towards(const Bounce& bounce, const ShadingPoint& poi
     return select(is_raised, origin + surface.shading_normal * select(point.from_behind, -height, height), origin);
 }
 
-/// For a ray that goes through the surface.
-inline Uint stalls_after(const ShadingPoint& point) {
-    return point.path.stalls + select(point.distance * point.wo.z < 4.0f * point.surface.slack, Uint(1U), 0U);
+/// A ray that grazes a surface might meet it without end. One that has met it again at once is ended, but seldom.
+inline Bool is_stuck(const ShadingPoint& point) {
+    const Sampler<Float>& sampler = point.path.sampler;
+    return point.distance * point.wo.z < 4.0f * point.surface.slack &&
+           hash(sampler.stream, sampler.reversed_index) < (1U << 20);
 }
-
-/// A ray that grazes a surface might meet it without end.
-inline Bool is_stuck(const Path<Float>& path) { return path.stalls >= 4096U; }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -75,8 +75,9 @@ class SecondLook {
     const Vector<Float> forward = select(from_behind, surface.normal, -surface.normal);
     const Float slack = 2.0f * surface.slack + 8 * roundoff<float> * max_component(abs(surface.position));
     const Float before = clamp(dot(surface.position - query.ray.origin, forward), 0.0f, slack);
-    const Uint hidden = select(ignores_hidden(gather(bounce.paths.records.data(), batch.index)),
-                               Uint(instance_flag::hidden_from_camera), 0U);
+    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    const Uint hidden = select(ignores_hidden(path), Uint(instance_flag::hidden_from_camera), 0U) |
+                        select(has(path, path_flag::camera), Uint(instance_flag::shadow_catcher), 0U);
     probes.push(
         {{surface.position - forward * before, forward}, before + slack, query.time},
         {batch.index, select(from_behind, Uint(1U), 0U), hidden | instance_flag::hull | instance_flag::dome, slack},

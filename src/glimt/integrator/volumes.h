@@ -23,7 +23,7 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
                                           return BsdfValue<Float>{grey(value), value};
                                       });
     thin_out(bounce.world, path, chosen, is_busy);
-    bounce.veiled_shadows.push(shadow_ray({{position, chosen.span}, chosen.t_max, query.time}, {}, path, chosen.light),
+    bounce.veiled_shadows.push(shadow_ray({{position, chosen.span}, chosen.t_max, query.time}, {}, path, chosen),
                                is_busy && chosen.is_found);
 
     for_each_child(bounce, path, outlook, is_busy, [&](const Path<Float>& child, Bool goes_on) {

@@ -60,10 +60,10 @@ class Wavefront {
             if (is_in_vacuum(paths.records[i]) || film_.format.is_guide) [[likely]] {
                 arrive(i, paths.records[i]);
             } else {
-                immersed_.push_if(true, i);
+                in_media_.push_if(true, i);
             }
         }
-        immersed_.drain([&](Batch batch) {
+        in_media_.drain([&](Batch batch) {
             land(paths, batch, fly_paths(bounce, batch), [&](uint32_t i) { arrive(i, paths.records[i]); });
         });
         resolve(bounce, [&](uint32_t i) { sort(i, paths.records[i]); });
@@ -86,7 +86,8 @@ class Wavefront {
     void resolve(const Bounce& bounce, auto go_on) {
         at_solids_.drain([&](Batch batch) { probe_boundaries(bounce, batch, probes_); });
         if (probes_.size == 0) return;
-        resolve_boundaries(world_, stacks_, probes_.rays(), probes_.records.data(), hits_.data(), boundaries_.data());
+        resolve_boundaries(world_, stacks_, probes_.rays(), probes_.records.data(), rays_.queries.data(), hits_.data(),
+                           boundaries_.data());
         for (uint32_t k = 0; k < probes_.size; ++k) go_on(probes_.records[k].index);
         probes_.size = 0;
     }
@@ -97,13 +98,15 @@ class Wavefront {
 
     /// For a path that has come to its hit.
     [[gnu::always_inline]] void arrive(uint32_t i, const Path<float>& path) {
-        constexpr uint32_t special =
-            instance_flag::solid | instance_flag::shadow_catcher | instance_flag::hull | instance_flag::dome;
+        using namespace instance_flag;
+        constexpr uint32_t special = solid | translucent | shadow_catcher | hull | dome;
         if (hits_[i].instance == none) {
             escaped_.push_if(has_sky_ || has(path, flags_that_escape_), i);
         } else if (const Instance<float>& instance = instance_at(i); (instance.flags & special) == 0) {
             meet(i, instance.material, path.depth);
-        } else if ((instance.flags & instance_flag::solid) != 0) {
+        } else if ((instance.flags & (solid | translucent)) != 0 ||
+                   (!world_.solids.of_instance.empty() && (instance.flags & shadow_catcher) != 0 &&
+                    has(path, path_flag::camera))) {
             at_solids_.push_if(true, i);
         } else {
             sort(i, path);
@@ -155,10 +158,10 @@ class Wavefront {
         const auto go_on = [&](uint32_t i) {
             if (hits_[i].instance == none) {
                 bounce.deposit({light_at_end(rays.queries[i], rays.records[i], links_[i]), rays.records[i].cell});
-            } else if ((instance_at(i).flags & instance_flag::solid) != 0) {
-                at_solids_.push_if(true, i);
             } else if (is_at_hull(i)) {
                 shader_.pass(i, instance_at(i).material);
+            } else if ((instance_at(i).flags & (instance_flag::solid | instance_flag::translucent)) != 0) {
+                at_solids_.push_if(true, i);
             } else {
                 shader_.add(i, instance_at(i).material, false);
             }
@@ -171,10 +174,10 @@ class Wavefront {
             if (is_in_vacuum(rays.records[i])) {
                 go_on(i);
             } else {
-                immersed_.push_if(true, i);
+                in_media_.push_if(true, i);
             }
         }
-        immersed_.drain([&](Batch batch) { land(rays, batch, fly_shadows(bounce, batch), go_on); });
+        in_media_.drain([&](Batch batch) { land(rays, batch, fly_shadows(bounce, batch), go_on); });
         resolve(bounce, [&](uint32_t i) { shader_.add(i, instance_at(i).material, false); });
         shader_.shade(bounce);
     }
@@ -203,7 +206,7 @@ class Wavefront {
     RayQueue<BoundaryProbe> probes_;
     SecondLook second_look_;
     std::array<bool, size_t{most_light_samples} * wavefront_size> blocked_;
-    Bin immersed_, at_solids_, catching_, escaped_, glowing_, seen_;
+    Bin in_media_, at_solids_, catching_, escaped_, glowing_, seen_;
     Shader shader_;
 };
 

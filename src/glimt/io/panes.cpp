@@ -1,6 +1,6 @@
-#include <glimt/io/enclosure.h>
 #include <glimt/io/mesh_builder.h>
 #include <glimt/io/panes.h>
+#include <glimt/io/solid_glass.h>
 
 #include <algorithm>
 #include <set>

@@ -140,7 +140,7 @@ LightSample<F> sample(const FlatEmitter<F>& emitter, const std::vector<FlatPatte
     }
     return unseen_where((emitter.flags & flat_flag::unseen) != 0U,
                         light_sample(direction, radiance, pdf(emitter, view, distance),
-                                     to_light + view.normal * (emitter.slack + shadow_slack * distance)));
+                                     to_light + view.normal * (emitter.slack + shadow_slack * distance), view.normal));
 }
 
 }  // namespace GLIMT_ISA

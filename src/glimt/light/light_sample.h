@@ -16,6 +16,8 @@ struct LightSample {
     F pdf;
     /// The shadow ray: from the point to just short of the light, or the direction if that is infinitely far.
     Vector<F> span;
+    /// Of a surface whose light falls with the cosine, and else zero.
+    Vector<F> normal{};
 };
 
 /// A shadow ray stops short of its light by this share of its length and of the light's coordinates.
@@ -25,8 +27,8 @@ inline namespace GLIMT_ISA {
 
 /// The sample for radiance found with the given density. A density of zero is a failure.
 template <Real F>
-LightSample<F> light_sample(Vector<F> direction, Rgb<F> radiance, Same<F> pdf, Vector<F> span) {
-    return {direction, select(pdf > 0.0f, radiance * (1.0f / pdf), Rgb<F>{}), pdf, span};
+LightSample<F> light_sample(Vector<F> direction, Rgb<F> radiance, Same<F> pdf, Vector<F> span, Vector<F> normal = {}) {
+    return {direction, select(pdf > 0.0f, radiance * (1.0f / pdf), Rgb<F>{}), pdf, span, normal};
 }
 
 /// The sample of a surface that, in those lanes, no ray can hit.

@@ -120,7 +120,8 @@ LightSample<F> sample(const Lights& lights, const LightGroup& group, const Textu
     if (group.count == 1) return sample_of(0U);
     const PickedLight<F> picked = pick(tree_of(lights, group.kind), receiver, random_bits);
     const LightSample<F> light = sample_of(picked.number);
-    return {light.direction, light.weight * (1.0f / picked.chance), light.pdf * picked.blind_chance, light.span};
+    return {light.direction, light.weight * (1.0f / picked.chance), light.pdf * picked.blind_chance, light.span,
+            light.normal};
 }
 
 /// The density with which its group samples a point of a glowing shape, `distance` away from `from`.

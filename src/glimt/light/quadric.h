@@ -144,7 +144,8 @@ LightSample<F> sample(const QuadricEmitter<F>& emitter, const Textures& textures
     const Rgb<F> radiance = evaluate(emitter.glow, textures, point, direction, is_kept);
     const F density = select(is_kept && distance > 2.0f * slack, pdf(emitter, view, distance), F(0));
     const LightSample<F> found =
-        light_sample(direction, radiance, density, to_light + outward * select(outside.yes, slack, -slack));
+        light_sample(direction, radiance, density, to_light + outward * select(outside.yes, slack, -slack),
+                     select(view.is_disk, outward, Vector<F>{}));
     return unseen_where((emitter.flags & quadric_flag::unseen) != 0U, found);
 }
 

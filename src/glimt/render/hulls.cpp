@@ -1,5 +1,4 @@
 #include <glimt/accel/surface.h>
-#include <glimt/render/enclosure.h>
 #include <glimt/render/hulls.h>
 
 #include <algorithm>
@@ -115,7 +114,7 @@ bool holds_all(const Scene& scene, const Stage& stage, const Shell& shell, const
 }  // namespace
 
 void find_hulls(const Scene& scene, Stage& stage) {
-    Enclosures enclosures(scene);
+    Enclosures& enclosures = stage.enclosures;
     std::vector<Shell> shells;
     for (uint32_t first = 0, end = 0; first < stage.parts.size(); first = end) {
         while (end < stage.parts.size() && stage.parts[end].object == stage.parts[first].object) ++end;

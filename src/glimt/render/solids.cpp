@@ -1,4 +1,3 @@
-#include <glimt/render/enclosure.h>
 #include <glimt/render/solids.h>
 
 #include <map>
@@ -7,7 +6,7 @@ namespace glimt {
 
 Solids find_solids(const Scene& scene, const Materials& materials, Stage& stage) {
     Solids solids{.of_instance = {}, .up = cast<float>(scene.convention.up)};
-    Enclosures enclosures(scene);
+    Enclosures& enclosures = stage.enclosures;
     std::map<std::pair<uint32_t, Interior>, Enclosure> wholes;
     for (const Placed& part : stage.parts) {
         if (const auto& interior = materials.interiors[part.material]) {
@@ -21,7 +20,11 @@ Solids find_solids(const Scene& scene, const Materials& materials, Stage& stage)
     for (size_t i = stage.parts.size(); i-- > 0;) {
         const Placed& part = stage.parts[i];
         const auto& interior = materials.interiors[part.material];
-        if (!interior) continue;
+        if (!interior) {
+            if (materials.kinds[part.material].transmits)
+                stage.primitives.instances[i].flags |= instance_flag::translucent;
+            continue;
+        }
         const Enclosure& whole = wholes[{part.object, *interior}];
         const double volume = whole.volume * abs(determinant(scene.objects[part.object].placement.axes));
         solids.of_instance[i] = {*interior, part.object,

@@ -2,7 +2,6 @@
 #include <glimt/camera/clearance.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/cameras.h>
-#include <glimt/render/enclosure.h>
 #include <glimt/render/stage.h>
 #include <glimt/scene/shutter.h>
 
@@ -53,14 +52,13 @@ std::optional<Point<double>> anchor_in_sight(const Stage& stage) {
 }
 
 /// Such as the water of a pond, which a camera may be in although it is outside the bounds of all shapes.
-bool has_open_medium(const Scene& scene, const Stage& stage) {
-    Enclosures enclosures(scene);
+bool has_open_medium(const Scene& scene, Stage& stage) {
     return std::ranges::any_of(stage.parts, [&](const Placed& part) {
-        return scene.materials[part.material].filling && !is_closed(enclosures.of(part));
+        return scene.materials[part.material].filling && !is_closed(stage.enclosures.of(part));
     });
 }
 
-StagedView stage_view(const Camera& camera, const Scene& scene, const Stage& stage) {
+StagedView stage_view(const Camera& camera, const Scene& scene, Stage& stage) {
     constexpr double limit = Primitives::coordinate_limit;
     const View<double> view = make_view(camera, scene.image);
     const auto [left, right, bottom, top] = window_of(view);
@@ -91,6 +89,7 @@ Stage::Stage(const Scene& scene, Point<double> origin, const Execution& executio
     : anchor(origin),
       parts(Shutter(scene, anchor).with_motion(place(scene, anchor))),
       glows(glows_of(scene)),
+      enclosures(scene),
       textures(compile_textures(scene, parts, anchor)),
       primitives(compile_primitives(scene, parts, textures)),
       accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {

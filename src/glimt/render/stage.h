@@ -2,6 +2,7 @@
 
 #include <glimt/accel/accelerator.h>
 #include <glimt/camera/view.h>
+#include <glimt/render/enclosure.h>
 #include <glimt/render/execution.h>
 
 #include <memory>
@@ -31,6 +32,8 @@ struct Stage {
     std::vector<Placed> parts;
     /// For each material, whether it emits: the primitives were laid out for that.
     std::vector<bool> glows;
+    /// Measured when they are first asked for.
+    Enclosures enclosures;
     Textures textures;
     Primitives primitives;
     std::unique_ptr<Accelerator> accelerator;

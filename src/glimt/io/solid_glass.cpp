@@ -1,4 +1,4 @@
-#include <glimt/io/enclosure.h>
+#include <glimt/io/solid_glass.h>
 #include <glimt/io/places.h>
 
 #include <tbb/parallel_sort.h>
