@@ -125,7 +125,7 @@ def test_a_sheet_on_a_solids_face_does_not_hide_that_face(glimt, order, sheet, e
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_glass_that_stands_on_a_shadow_catcher_shows_what_is_behind_that(glimt, order):
-    pair = [box([0, 0, 1], 1, "glass"), {"shape": "plane", "role": "shadow_catcher"}][::order]
+    pair = [box([0, 0, 1], 1, "glass"), {"shape": "plane", "role": "shadow_catcher", "material": "white"}][::order]
     assert_mean(glimt.render(furnace(*pair)), 1)
 
 
@@ -134,7 +134,7 @@ def test_a_solid_that_is_half_there_is_left_by_all_that_enter(glimt):
 
 
 def test_a_small_open_face_above_the_camera_is_no_pond(glimt):
-    scene = furnace(quad([0, 3, 5], rotate=FACING_UP, material="roof"), spp=1, roof=GLASS | {"medium": INK})
+    scene = before_a_lamp(quad([0, 3, 5], rotate=FACING_UP, material="roof"), spp=1, roof=GLASS | {"medium": INK})
     assert (glimt.render(scene) == 1).all()
 
 
