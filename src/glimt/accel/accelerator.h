@@ -14,11 +14,11 @@ template <class F>
 struct Query {
     Ray<F> ray;
     F t_max;
-    /// The moment at which it is traced, from 0 when the shutter opens to 1 when it closes.
+    /// The ray's time for motion blur: 0 when the shutter opens, 1 when it closes.
     F time;
 };
 
-/// Names the primitive that a ray meets. `surface_at` works out the rest.
+/// The distance and ids of the primitive that a ray hits. `surface_at` computes the surface point from them.
 template <class F>
 struct Hit {
     F t;
@@ -26,45 +26,45 @@ struct Hit {
     UintOf<F> instance;
     /// An index into `Primitives::faces`; `none` for an analytic shape.
     UintOf<F> face;
-    /// For the caller, to note what it shades the hit with.
+    /// Left at 0 by accelerators. The integrator stores the hit's material here.
     UintOf<F> material;
 };
 
-/// One of all the hits of a ray.
+/// One entry in the result of an all-hits query.
 struct Crossing {
-    /// Its place in the batch.
+    /// The ray's index in the batch.
     uint32_t ray;
     Hit<float> hit;
     bool from_behind;
 };
 
-/// Which of the surfaces that a ray crosses count as hits.
+/// The any-hit filter: which of a ray's intersections are accepted as hits.
 struct HitRules {
     bool cull_backfaces = false;
-    /// Culls those of `single_sided` instances alone.
+    /// Culls the back faces of `single_sided` instances only.
     bool cull_single_sided = false;
-    /// Whether a surface counts when it is at least half opaque, not at random by a hash of the ray.
+    /// Tests alpha against a fixed cutoff of 0.5, in place of the stochastic (hashed) alpha test.
     bool fixed_opacity = false;
-    /// Whether it counts however transparent it is.
+    /// Skips the alpha test.
     bool ignores_opacity = false;
-    /// An instance that has any of these flags never counts.
+    /// Instances with any of these flags are skipped.
     uint32_t ignored_flags = 0;
-    /// The instance of an unbounded plane that never counts.
+    /// The instance id of one unbounded plane to skip.
     uint32_t ignored_plane = none;
-    /// For `intersect_all`: where hits are listed in place of ending the search, and the number of the ray in hand.
+    /// For `intersect_all`: the current ray's index, and the list that collects hits while the search goes on.
     uint32_t ray = 0;
     std::vector<Crossing>* crossings = nullptr;
 };
 
-/// What the camera sees. The colour adds the shadows on catchers, and the media behind invisible surfaces.
+/// The filter for camera rays. The integrator adds shadow catchers, and the media behind invisible surfaces.
 inline constexpr HitRules camera_rules{
     .cull_single_sided = true,
     .ignored_flags = instance_flag::hidden_from_camera | instance_flag::shadow_catcher | instance_flag::invisible};
 
-/// Adds to `rules.crossings`.
+/// Appends a hit to the list of an all-hits query.
 void list_crossing(const HitRules& rules, const Hit<float>& hit, bool from_behind);
 
-/// Answers batches of rays, on any number of threads at once. The primitives must outlive it.
+/// An acceleration structure. It traces batches of rays and is thread-safe. The primitives must outlive it.
 class Accelerator {
   public:
     Accelerator() = default;
@@ -72,15 +72,15 @@ class Accelerator {
     Accelerator& operator=(const Accelerator&) = delete;
     virtual ~Accelerator() = default;
 
-    /// The nearest hit of each ray.
+    /// Closest-hit query: writes the nearest hit of each ray.
     virtual void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const = 0;
-    /// Whether each ray hits anything.
+    /// Occlusion query, for shadow rays: writes whether each ray hits anything.
     virtual void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const = 0;
 
-    /// Every hit of each ray, in no order. A face may be listed twice, and an edge with both of its faces.
+    /// All-hits query, unsorted. A face may be listed twice, and a hit on an edge once for each of its faces.
     [[nodiscard]] std::vector<Crossing> intersect_all(std::span<const Query<float>> queries, HitRules rules) const;
 
-    /// The memory that it holds, besides the primitives.
+    /// Its memory use, not counting the primitives.
     [[nodiscard]] virtual size_t bytes() const = 0;
 };
 
@@ -89,10 +89,10 @@ enum class AcceleratorKind : uint8_t { Bvh, Embree, FastEmbree, Brute };
 inline constexpr std::array every_accelerator{AcceleratorKind::Bvh, AcceleratorKind::Embree,
                                               AcceleratorKind::FastEmbree, AcceleratorKind::Brute};
 
-/// As `--accel` spells it.
+/// The name that `--accel` takes.
 [[nodiscard]] std::string_view name_of(AcceleratorKind kind);
 
-/// Only our BVH heeds `isa`, which the CPU must support.
+/// Builds an accelerator. `isa` affects only our own BVH, and the CPU must support it.
 [[nodiscard]] std::unique_ptr<Accelerator> make_accelerator(AcceleratorKind kind, const Primitives& primitives,
                                                             Isa isa);
 

@@ -5,18 +5,18 @@
 
 namespace glimt {
 
-/// A shape given by a formula. It is intersected in `double`, so its size costs no precision.
+/// A quadric or an unbounded plane. It is intersected in `double`, so a large one loses no precision.
 struct Analytic {
-    /// If so, it is z = 0, and `quadric` means nothing.
+    /// Whether it is the plane z = 0, in which case `quadric` is unused.
     bool is_plane;
     uint32_t instance;
     Quadric quadric;
     Frame<double> to_world, to_local;
-    /// Empty for a plane.
+    /// World-space bounds; empty for a plane.
     Box<float> bounds;
 };
 
-/// A point of an analytic shape, in the shape's own coordinates.
+/// A point on an analytic shape, in object space.
 struct AnalyticPoint {
     Point<double> position;
     Vector<double> normal;
@@ -26,7 +26,7 @@ struct AnalyticPoint {
 
 inline namespace GLIMT_ISA {
 
-/// The first t beyond `after` at which a ray, in the shape's own coordinates, meets it.
+/// The first t beyond `after` at which an object-space ray hits the shape.
 inline std::optional<double> intersect(const Ray<double>& local, const Analytic& shape, double after) {
     if (shape.is_plane) return intersect(local, Plane<double>{}, after);
     const auto [entry, exit] = crossings(shape.quadric, local);
@@ -37,7 +37,7 @@ inline std::optional<double> intersect(const Ray<double>& local, const Analytic&
     return std::nullopt;
 }
 
-/// The point of the shape that `p` lies on, but for rounding.
+/// Reprojects a computed hit point onto the shape to remove its rounding error, and gives the geometry there.
 inline AnalyticPoint settle(const Analytic& shape, Point<double> p) {
     if (shape.is_plane) {
         return {{p.x, p.y, 0}, {0, 0, 1}, {static_cast<float>(p.x), static_cast<float>(p.y)}, {1, 0, 0}, {0, 1, 0}};

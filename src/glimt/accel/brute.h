@@ -4,7 +4,7 @@
 
 namespace glimt {
 
-/// The oracle: it tries every ray against every primitive.
+/// Brute force, which tests every ray against every primitive: the reference for checking the other accelerators.
 [[nodiscard]] std::unique_ptr<Accelerator> make_brute(const Primitives& primitives);
 
 }  // namespace glimt

@@ -1,6 +1,6 @@
 #pragma once
 
-// What all accelerators share: which crossings count as hits, which of two is nearer, and the analytic shapes.
+// Code that all accelerators share: the any-hit filter, the ordering of hits, and analytic shapes.
 
 #include <glimt/accel/surface.h>
 #include <glimt/geometry/plane.h>
@@ -10,18 +10,18 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// The state of a search for the nearest hit before any is found.
+/// The initial value of a closest-hit search: a miss at the end of the ray.
 inline Hit<float> no_hit(const Query<float>& query) {
     return {min(query.t_max, std::numeric_limits<float>::max()), none, none, 0};
 }
 
-/// Equal distances go to the lower ids, so that the order of a search does not matter.
+/// Orders hits by distance. Ties go to the lower ids, so the result does not depend on traversal order.
 inline bool is_nearer(const Hit<float>& a, const Hit<float>& b) {
     if (a.t != b.t) return a.t < b.t;
     return a.face != b.face ? a.face < b.face : a.instance < b.instance;
 }
 
-/// Whether `counts` can say no.
+/// Whether the any-hit filter `accepts_hit` can reject anything. If not, traversal skips it.
 inline bool has_exceptions(const Primitives& primitives, HitRules rules) {
     return rules.cull_backfaces || rules.cull_single_sided || rules.ignored_flags != 0 || rules.crossings != nullptr ||
            !primitives.opacities.empty();
@@ -32,8 +32,8 @@ inline HitRules for_ray(HitRules rules, size_t ray) {
     return rules;
 }
 
-/// The same ray always gets the same answer, however often it is asked (Wyman and McGuire 2017, "Hashed Alpha
-/// Testing").
+/// The stochastic alpha test. It hashes the ray, so testing a ray again gives the same answer (Wyman and McGuire 2017,
+/// "Hashed Alpha Testing").
 inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& query, const Hit<float>& crossing,
                               HitRules rules) {
     if (primitives.opacities.empty() || rules.ignores_opacity) return true;
@@ -44,7 +44,7 @@ inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& 
     const float chance = mean(evaluate(opacity, *primitives.textures, texture_point(surface)));
     if (rules.fixed_opacity) return chance >= 0.5f;
     const bool from_behind = dot(surface.normal, query.ray.direction) > 0;
-    // A solid that is partly there is drawn by lot where a ray enters. To a ray that did not, its back is nothing.
+    // A solid's alpha is tested on entry only. The medium stack ignores the exit of a ray that did not enter.
     if (from_behind && chance > 0 && (primitives.instances[crossing.instance].flags & instance_flag::solid) != 0)
         return true;
     uint32_t state = hash(hash(crossing.instance, crossing.face), from_behind ? 1U : 0U);
@@ -52,7 +52,7 @@ inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& 
     return to_fraction(state) < chance;
 }
 
-/// Whether a crossing is a hit that ends the search.
+/// The any-hit filter: whether an intersection is accepted. An all-hits query lists it and rejects it.
 [[gnu::noinline]] inline bool counts(const Primitives& primitives, const Query<float>& query,
                                      const Hit<float>& crossing, HitRules rules) {
     const uint32_t flags = primitives.instances[crossing.instance].flags;
@@ -97,7 +97,7 @@ inline bool try_analytic(const Primitives& primitives, const Analytic& shape, co
     return true;
 }
 
-/// Either of those, for a number below `shape_count`.
+/// Intersects an analytic shape or a deforming face, by its index below `shape_count`.
 inline bool try_shape(const Primitives& primitives, uint32_t shape, const Query<float>& query, HitRules rules,
                       Hit<float>& nearest) {
     if (shape < primitives.bounded_count)
@@ -106,7 +106,7 @@ inline bool try_shape(const Primitives& primitives, uint32_t shape, const Query<
                           nearest);
 }
 
-/// Where every search starts: no hierarchy can hold the planes.
+/// The nearest hit on an unbounded plane. No BVH can hold the planes, so every search starts here.
 inline Hit<float> nearest_plane(const Primitives& primitives, const Query<float>& query, HitRules rules) {
     Hit<float> nearest = no_hit(query);
     for (size_t i = primitives.bounded_count; i < primitives.analytics.size(); ++i) {

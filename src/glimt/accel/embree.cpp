@@ -14,19 +14,19 @@ namespace {
 using DeviceHandle = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
 using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
 
-/// The ids of the top scene's geometries.
+/// Embree's geometry ids in the top-level scene.
 constexpr uint32_t faces_id = 0, shapes_id = 1, first_copy_id = 2;
 
-/// What the callbacks need. Embree hands them a pointer to `context`.
+/// The state for Embree's callbacks, which receive a pointer to its first member.
 struct Search {
     embree::Context context;
     const Primitives* primitives;
     HitRules rules;
-    /// In world coordinates.
+    /// The current ray, in world space.
     Query<float> query;
 };
 
-/// The same stretch of the ray, up to `t_max`, with its direction times `scale`.
+/// The same ray segment, up to `t_max`, with its direction multiplied by `scale`.
 Query<float> scaled(const Query<float>& query, float scale, float t_max) {
     return {{query.ray.origin, query.ray.direction * scale}, max(t_max / scale, 0.0f), query.time};
 }
@@ -48,13 +48,13 @@ Hit<float> from_embree(const Primitives& primitives, const RTCHit& hit, float t)
     return {t, primitives.faces[face].instance, face, 0};
 }
 
-// Rays are traced one by one, so the callbacks' packets hold one ray.
+// Embree's intersection filter. Rays are traced one at a time, so each packet holds one ray.
 
 void filter_crossing(const RTCFilterFunctionNArguments* call) {
     const auto& search = *reinterpret_cast<const Search*>(call->context);
     const Hit<float> crossing =
         from_embree(*search.primitives, rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0));
-    // In float, a ray that has just left a vast face may seem to be behind it.
+    // In float, Embree may find a hit on the huge face that the ray has just left. Check it in double.
     const bool is_behind = crossing.face < search.primitives->world_faces.count &&
                            exact_distance(search.query.ray, triangle_of(*search.primitives, crossing.face)) <= 0;
     if (is_behind || !counts(*search.primitives, search.query, crossing, search.rules)) call->valid[0] = 0;
@@ -65,7 +65,7 @@ void bound_shape(const RTCBoundsFunctionArguments* call) {
     *call->bounds_o = {low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
 }
 
-/// Shortens the ray if it hits the shape.
+/// Intersects a shape of Embree's user geometry, and shortens the ray on a hit.
 bool hits_shape(const embree::Context* context, uint32_t index, RTCRay& ray) {
     const auto& search = *reinterpret_cast<const Search*>(context);
     Hit<float> nearest{ray.tfar, none, none, 0};
@@ -92,15 +92,15 @@ bool count_bytes(void* total, ssize_t change, bool /*has_happened*/) {
     return true;
 }
 
-/// The largest coordinate that a ray's origin or direction may have. Embree aborts above about 1.8e18, in the world or
-/// in a copy's own coordinates, and so on any ray that comes to a copy while that is flat.
+/// The largest coordinate allowed in a ray's origin or direction. Embree aborts above about 1.8e18, in world or in
+/// object space, and hence on any ray that reaches an instance while its transform is singular.
 double ray_limit_of(const Primitives& primitives) {
     constexpr double most_magnification = 1e12;
     double limit = primitives.start_limit;
     for (const MeshCopy& copy : primitives.copies) {
         if (!moves(primitives, copy.instance)) continue;
         const Sweep& sweep = motion_of(primitives, copy.instance).sweep;
-        const size_t half_steps = 2 * (sweep.size() - 1);  // A sudden half turn is flat in its middle.
+        const size_t half_steps = 2 * (sweep.size() - 1);  // A half turn in one step is singular halfway.
         for (size_t i = 0; i <= half_steps; ++i) {
             const Frame<double> frame = mix(sweep[i / 2], sweep[(i + 1) / 2], 0.5);
             const auto back = inverse(frame.axes);
@@ -187,12 +187,12 @@ class Embree final : public Accelerator {
         }
     }
 
-    /// A ray from too far away, such as the horizon of a plane, misses. Embree could not resolve the scene anyway.
+    /// Rays that start beyond the limit, as at a plane's horizon, miss. Embree could not resolve the scene anyway.
     [[nodiscard]] bool can_take(const Query<float>& query) const {
         return max_component(abs(query.ray.origin)) <= ray_limit_;
     }
 
-    /// The power of two that brings a direction within the limit. A shadow ray's is as long as the way to its light.
+    /// The power of two that scales a direction to within the limit. A shadow ray's direction spans the whole ray.
     [[nodiscard]] float scale_for(const Query<float>& query) const {
         const double size = max_component(abs(query.ray.direction));
         return size <= ray_limit_ ? 1.0f : std::ldexp(1.0f, std::ilogb(ray_limit_ / size));
@@ -226,7 +226,7 @@ class Embree final : public Accelerator {
         rtcReleaseGeometry(geometry);
     }
 
-    /// Embree reads our arrays in place. It loads 16 bytes at each position, which a `Vertex` has.
+    /// Shares our vertex and index buffers with Embree. It loads 16 bytes per position, which `Vertex` allows.
     [[nodiscard]] SceneHandle scene_of(FaceRange faces) const {
         SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
         const bool is_robust = mode_ == EmbreeMode::Robust;

@@ -5,9 +5,9 @@
 namespace glimt {
 
 enum class EmbreeMode : uint8_t {
-    /// As Cycles uses it.
+    /// Robust traversal, as Cycles uses Embree.
     Robust,
-    /// As Mitsuba 3 uses it: with spatial splits, which the robust mode cancels, and a leakier triangle test.
+    /// As Mitsuba 3 uses Embree: spatial splits, which robust mode turns off, and a less watertight triangle test.
     Fast,
 };
 

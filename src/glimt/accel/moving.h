@@ -1,6 +1,6 @@
 #pragma once
 
-// Where the primitives are at a ray's time.
+// Motion blur: the primitives at a ray's time.
 
 #include <glimt/accel/accelerator.h>
 
@@ -14,7 +14,7 @@ inline const InstanceMotion& motion_of(const Primitives& primitives, uint32_t in
     return primitives.motions[primitives.instances[instance].motion];
 }
 
-/// Undoes the frame of a thing that moves. Where it has shrunk to nothing, rays are taken far from it.
+/// The inverse of an animated transform. If that is singular, the result sends rays far away, so that they miss.
 inline Frame<double> undone(const Frame<double>& placement) {
     constexpr double most = 1e12, far = 1e17;
     const std::optional<Frame<double>> back = inverse(placement);
@@ -22,14 +22,14 @@ inline Frame<double> undone(const Frame<double>& placement) {
     return is_usable ? *back : Frame<double>{{far, -far / 3, far / 7}};
 }
 
-/// Of a shape that moves.
+/// A moving analytic shape at the given time.
 [[gnu::noinline]] inline Analytic analytic_at(const Primitives& primitives, Analytic shape, float time) {
     shape.to_world = frame_at(motion_of(primitives, shape.instance).sweep, time);
     shape.to_local = undone(shape.to_world);
     return shape;
 }
 
-/// The ray in a copy's own coordinates.
+/// Transforms a ray into the object space of a mesh instance, at the ray's time.
 inline Ray<float> within(const Primitives& primitives, const MeshCopy& copy, const Query<float>& query) {
     if (!moves(primitives, copy.instance)) [[likely]] {
         return to_world(copy.to_local, query.ray);
@@ -38,7 +38,7 @@ inline Ray<float> within(const Primitives& primitives, const MeshCopy& copy, con
     return cast<float>(to_world(back, cast<double>(query.ray)));
 }
 
-/// In world coordinates, of a face that moves.
+/// The world-space vertices of a moving face at the given time.
 inline std::array<Vertex<float>, 3> corners_at(const Primitives& primitives, uint32_t instance, uint32_t face,
                                                float time) {
     const InstanceMotion& motion = motion_of(primitives, instance);

@@ -16,7 +16,7 @@ Vector<double> reach_of(const Box<double>& box) {
 
 Basis<double> magnitudes(const Basis<double>& axes) { return {abs(axes.x), abs(axes.y), abs(axes.z)}; }
 
-/// In `float`, and larger on every side by at least `margin`.
+/// Rounds a box outwards to `float`, and grows it by at least `margin` on every side.
 Box<float> padded(const Box<double>& box, double margin) {
     const Vector<double> pad = Vector<double>{margin, margin, margin} + reach_of(box) * (2 * roundoff<float>);
     return {cast<float>(box.min - pad), cast<float>(box.max + pad)};
@@ -26,7 +26,7 @@ Box<float> padded(const Box<double>& box, double margin) {
 struct Transfer {
     const Mesh* mesh;
     Frame<double> placement;
-    /// `first_face` is `none` where only the vertices are wanted.
+    /// `first_face` is `none` for a later motion key, which needs only its vertices.
     uint32_t instance, first_vertex, first_face;
 };
 
@@ -82,13 +82,13 @@ class Compiler {
 
     static bool deforms(const Placed& part) { return part.motion && part.motion->meshes; }
 
-    /// At each step of its motion.
+    /// A part's transform at each motion key, or its only one if it is static.
     static std::span<const Frame<double>> placements_of(const Placed& part) {
         return part.motion ? std::span(part.motion->sweep) : std::span(&part.placement, 1);
     }
 
-    /// Copies that add few faces are cheaper to trace in world coordinates. Lights are there too, where shadow rays can
-    /// end closest to them.
+    /// Whether to instance a mesh. If flattening it adds few faces, that traces faster. Emitters are always flattened,
+    /// so that shadow rays can end as close to them as possible.
     [[nodiscard]] bool is_copy(const Placed& part, const Mesh& mesh) const {
         constexpr size_t few_faces = 16384;
         if (part.motion) return !deforms(part);
@@ -99,7 +99,7 @@ class Compiler {
         return {{}, fmt::format("object {} {}", quote(scene_.objects[parts_[instance].object].name), cause)};
     }
 
-    /// `instance` is `none` for a mesh that is kept in its own coordinates.
+    /// The error for coordinates beyond the limit. `instance` is `none` for a mesh in object space.
     [[nodiscard]] Error too_far(uint32_t instance) const {
         const std::string cause = fmt::format("reaches past the limit of {} units", Primitives::coordinate_limit);
         return instance != none ? about(instance, cause) : Error({}, "a mesh " + cause);
@@ -148,13 +148,13 @@ class Compiler {
             shared = {static_cast<uint32_t>(result_.shared_meshes.size()), tight_bounds(scene_.shapes[part.shape], {})};
             result_.shared_meshes.push_back(reserve(mesh, {}, none));
         }
-        // A ray is rounded on its way into the mesh's coordinates, and a hit point on its way out.
+        // The error bound covers rounding a ray into object space, and its hit point back to world space.
         const Frame<double> back = to_local(instance);
         Box<double> bounds;
         for (const Frame<double>& placement : placements_of(part))
             bounds = merge(bounds, to_world(placement, shared.bounds));
         const Vector<double> local_reach = to_world(magnitudes(back.axes), reach_of(bounds)) + reach_of(shared.bounds);
-        const double turning = part.motion ? 4 : 1;  // Any of its axes may come to lie along any other.
+        const double turning = part.motion ? 4 : 1;  // Rotation can mix any axis with any other.
         const double slack =
             turning * triangle_slack * max_component(to_world(magnitudes(part.placement.axes), local_reach));
 
@@ -208,7 +208,7 @@ class Compiler {
     Primitives result_;
 };
 
-/// The size of the smallest thing in the scene: of a shape, or of a few of a mesh's usual triangles.
+/// The size of the scene's smallest feature: a shape, or a patch of a mesh's median triangles.
 double finest_detail(const Primitives& primitives) {
     double finest = infinity<double>;
     const auto include = [&](double size) { finest = size > 0 ? min(size, finest) : finest; };
@@ -239,7 +239,7 @@ float tolerable_slack(const Primitives& primitives) {
     return infinity<float>;
 }
 
-/// For each material, the chance that it is only the boundary of a medium. A mix's texture counts as a half.
+/// For each material, the probability that it is only a medium interface. A textured mix counts as half and half.
 std::vector<float> interface_shares(std::span<const Material> materials) {
     std::vector<float> shares;
     for (const Material& material : materials) {

@@ -12,9 +12,9 @@ namespace glimt {
 template <class F>
 struct Vertex {
     Point<F> position;
-    /// Of unit length, or zero for none.
+    /// The unit shading normal, or zero if the mesh has none.
     Normal<F> normal;
-    /// NaN for none.
+    /// Texture coordinates, or NaN if the mesh has none.
     Vector2<F> uv;
 };
 
@@ -22,7 +22,7 @@ template <class F>
 struct Face {
     /// Indices into `Primitives::vertices`.
     UintOf<F> a, b, c;
-    /// Of a face that is in world coordinates.
+    /// The instance id of a face that is stored in world space.
     UintOf<F> instance;
 };
 
@@ -31,28 +31,28 @@ struct FaceRange {
 };
 
 namespace instance_flag {
-/// The camera looks past these, and past the back of a `single_sided` one.
+/// Camera rays pass through these instances; through `single_sided` ones only from behind.
 inline constexpr uint32_t hidden_from_camera = 1, shadow_catcher = 2, invisible = 4, single_sided = 8;
 /// A sphere or a cylinder.
 inline constexpr uint32_t curved = 16;
-/// The renderer sets these: see integrator/medium_stack.h and render/hulls.h.
+/// Set by the renderer: a solid on the medium stack, an inverted hull, or a sky dome (see `find_hulls`).
 inline constexpr uint32_t solid = 32, hull = 64, dome = 128;
-/// In a scene with solids, a surface that rays may go through. It could hide a solid's face from them.
+/// In a scene with solids, any other transmissive surface. It could hide a solid's coincident face from rays.
 inline constexpr uint32_t translucent = 256;
 }  // namespace instance_flag
 
-/// What shading needs of a placed shape.
+/// The per-instance data that shading needs.
 template <class F>
 struct Instance {
     UintOf<F> material;
-    /// -1 where the front is opposite to the side that the shape's own formulas give, else 1.
+    /// -1 if the front side is opposite to the shape's own normal, else 1.
     F facing;
-    /// How far rounding in its transform may move a surface.
+    /// A bound on the position error that rounding in the instance transform adds.
     F slack;
-    /// An index into `Primitives::copies` for a mesh, `none` if its faces are in world coordinates; into
-    /// `Primitives::analytics` for other shapes.
+    /// For an instanced mesh, an index into `Primitives::mesh_instances`; for an analytic shape, one into
+    /// `Primitives::analytics`; `none` for a mesh that is stored in world space.
     UintOf<F> placement;
-    /// Of a mesh, as an index into `Primitives::faces`.
+    /// A mesh's first index into `Primitives::faces`.
     UintOf<F> first_face{};
     UintOf<F> flags{};
     /// An index into `Primitives::motions`, or `none` if it stands still while the shutter is open.
@@ -61,31 +61,30 @@ struct Instance {
 };
 
 struct InstanceMotion {
-    /// Of a copy or an analytic shape: from its own coordinates to the world's.
+    /// The object-to-world motion keys of an instanced mesh or an analytic shape.
     Sweep sweep;
-    /// A mesh that deforms has its vertices again after each step, this many places further on.
+    /// A deforming mesh stores its vertices once per motion key, `vertex_stride` entries apart.
     uint32_t steps = 0, vertex_stride = 0;
 };
 
-/// One placement of a mesh that others share, or that moves. Its frames are those of the opening; its bounds always
-/// hold.
+/// A TLAS instance of a shared or moving mesh. The transforms are at shutter open; the bounds cover all motion.
 struct MeshCopy {
     Frame<float> to_world, to_local;
     Box<float> bounds;
     uint32_t instance, mesh;
 };
 
-/// A scene's shapes in `float`, on two levels: most faces are in world coordinates, and large meshes that are placed
-/// more than once are kept in their own.
+/// A scene's geometry in `float`, for a two-level BVH. Most faces are flattened into world space; large meshes with
+/// several instances, and moving ones, stay in object space.
 struct Primitives {
-    /// No coordinate is larger: beyond it, products overflow.
+    /// The largest coordinate allowed. Beyond it, products overflow.
     static constexpr double coordinate_limit = 1e15;
 
     std::vector<Vertex<float>> vertices;
     std::vector<Face<float>> faces;
-    /// The faces in world coordinates come first.
+    /// Static faces in world space. They come first in `faces`.
     FaceRange world_faces;
-    /// Those that deform follow. They are in world coordinates too, and accelerators treat each as a shape of its own.
+    /// The faces of deforming meshes come next, also in world space. Accelerators treat each as a separate shape.
     FaceRange loose_faces;
     std::vector<FaceRange> shared_meshes;
     std::vector<MeshCopy> copies;
@@ -93,45 +92,45 @@ struct Primitives {
     std::vector<Analytic> analytics;
     uint32_t bounded_count = 0;
 
-    /// These have an entry for each `Placed`.
+    /// These two are indexed by instance id.
     std::vector<Instance<float>> instances;
     std::vector<FaceRange> faces_of_instances;
     std::vector<InstanceMotion> motions;
 
-    /// Of each material; empty if all are opaque.
+    /// Each material's opacity; empty if all are opaque.
     std::vector<PaintRecord<float>> opacities;
     const Textures* textures = nullptr;
 
-    /// Of all but the planes.
+    /// The bounds of everything except unbounded planes.
     Box<float> bounds;
-    /// A face in world coordinates is vast if its `tilt_slack` is above this: rays that left it by so much would skip
-    /// the scene's small things. Infinite if there is no such face.
+    /// Hits on a world-space face whose `tilt_slack` is above this are recomputed in `double`, since so large a ray
+    /// offset would skip the scene's small objects. Infinite if there is no such face.
     float tolerable_slack = infinity<float>;
-    /// No coordinate of a ray's origin should be larger: in a shrunken copy's coordinates it would overflow.
+    /// The largest coordinate allowed in a ray origin. More would overflow in a scaled-down instance's object space.
     double start_limit = 1e18;
 };
 
 [[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
                                             const Textures& textures);
 
-/// Gives the instances the flags that follow from their roles, materials and shapes, and no others.
+/// Resets the instance flags to those that follow from each part's role, material and shape.
 void set_flags(Primitives& primitives, const Scene& scene, std::span<const Placed> parts);
 
-/// The shapes that accelerators leave to `try_shape`: the bounded analytic ones, and then the loose faces.
+/// The number of primitives that `try_shape` intersects: bounded analytic shapes, then deforming faces.
 [[nodiscard]] inline uint32_t shape_count(const Primitives& primitives) {
     return primitives.bounded_count + primitives.loose_faces.count;
 }
 
-/// Of one of those, all the while that the shutter is open.
+/// The bounds of a primitive of `try_shape`, over the whole shutter interval.
 [[nodiscard]] Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape);
 
-/// How far, as a share of the coordinates involved, rounding can put a computed point from a triangle as any of the
-/// accelerators sees it.
+/// The relative error bound of a hit point on a triangle, for every accelerator: it is multiplied by the magnitude of
+/// the coordinates.
 inline constexpr float triangle_slack = 16 * roundoff<float>;
 
 inline namespace GLIMT_ISA {
 
-/// The part of a triangle's slack that is due to its size, not its place. It is zero for one that lies along two axes.
+/// The part of a triangle's error bound that comes from its size, not its position. Zero if it is axis-aligned.
 template <Real F>
 F tilt_slack(const Triangle<F>& triangle, Vector<F> unit_normal) {
     const auto& [a, b, c] = triangle;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The one place where a hit becomes a point, with a bound on its error. No scene needs an epsilon.
+// The surface point at a hit, with a floating-point error bound in place of a ray epsilon (as in pbrt).
 
 #include <glimt/accel/moving.h>
 #include <glimt/simd/records.h>
@@ -10,15 +10,15 @@ namespace glimt {
 template <class F>
 struct Surface {
     Point<F> position;
-    /// A ray that starts this far from `position` along the normal is clear of the surface.
+    /// The error bound along the normal. A ray that starts this far off `position` cannot self-intersect.
     F slack;
-    /// Unit vectors on the front side: the geometric normal and the interpolated one.
+    /// The geometric and the interpolated normal: unit vectors on the front side.
     Vector<F> normal, shading_normal;
     Vector2<F> uv;
-    /// How the position moves with u and with v; zero where the coordinates are degenerate.
+    /// The partial derivatives of position by u and v; zero where the parameterisation is degenerate.
     Vector<F> along_u, along_v;
     UintOf<F> material, instance;
-    /// An index into its mesh's triangles, or `none`, and the weights of that triangle's second and third corners.
+    /// The triangle's index in its mesh, or `none`, and the barycentric weights of its second and third vertices.
     UintOf<F> triangle;
     Vector2<F> weights;
     UintOf<F> unused;
@@ -26,8 +26,8 @@ struct Surface {
 
 inline namespace GLIMT_ISA {
 
-/// The slack of a point that was found in `double`, from numbers as large as `scale`. Only its rounding to `float`
-/// matters, unless its coordinate along the normal is all but zero.
+/// The error bound of a point that was computed in `double` from numbers as large as `scale`. Rounding it to `float`
+/// dominates, unless its coordinate along the normal is nearly zero.
 inline float exact_slack(Point<double> position, Vector<double> normal, double scale) {
     return static_cast<float>(4 * roundoff<float> * dot(abs(normal), abs(position)) +
                               0x1p-44 * (scale + max_component(abs(position))));
@@ -39,7 +39,7 @@ inline double exact_distance(const Ray<float>& ray, const Triangle<float>& trian
     return dot(cast<double>(triangle.a) - cast<double>(ray.origin), normal) / dot(cast<double>(ray.direction), normal);
 }
 
-/// Finds the points on vast faces again, in `double`, so that they need next to no slack.
+/// Recomputes hit points on huge faces in `double`, which makes their error bounds tight.
 template <Real F>
 [[gnu::noinline]] void refine(Surface<F>& surface, Mask<F> is_vast, const Ray<F>& ray, const Triangle<F>& triangle) {
     for_each_lane(is_vast, [&](int i) {
@@ -72,7 +72,7 @@ template <Real F>
             0};
 }
 
-/// A face's corners in world coordinates.
+/// A face's vertices in world space.
 template <Real F>
 std::array<Vertex<F>, 3> corners_of(const Primitives& primitives, UintOf<F> face_index, UintOf<F> copy) {
     const Face<F> face = gather(primitives.faces, face_index);
@@ -98,12 +98,12 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
     const Vector<F> toward_ray = normalize(-ray.direction);
     const Vector<F> normal = normalize(across * (placed.facing / max_component(abs(across))), toward_ray);
 
-    // The accelerator's word is final: rounding must not move the point off the triangle.
+    // The accelerator has decided that this is a hit, so clamp the barycentrics to the triangle.
     const TriangleHit<F> again = intersect_moller_trumbore(ray, triangle);
     const F w1 = clamp(again.weights.w1, 0.0f, 1.0f), w2 = clamp(again.weights.w2, 0.0f, 1.0f - w1);
     const Barycentric<F> weights{1.0f - w1 - w2, w1, w2};
 
-    // On a triangle that dwarfs the ray, the weights are too coarse to tell a point by.
+    // On a triangle far larger than the ray, barycentrics are too coarse. Project the ray's point onto the plane.
     const Vector<F> reach = max(abs(a.position), max(abs(b.position), abs(c.position)));
     const Point<F> on_ray = at(ray, again.t);
     const Mask<F> dwarfs = again.found && max_component(reach) > 64.0f * max_component(abs(ray.origin) + abs(on_ray));
@@ -146,7 +146,7 @@ TexturePoint<F> texture_point(const Surface<F>& surface) {
     return {surface.position, surface.normal, surface.uv, surface.instance, surface.triangle, surface.weights};
 }
 
-/// The surface that `hit` names. It must not be a miss.
+/// The surface point at a hit, which must not be a miss.
 [[gnu::noinline]] inline Surface<float> surface_at(const Primitives& primitives, const Query<float>& query,
                                                    const Hit<float>& hit) {
     const Instance<float>& placed = primitives.instances[hit.instance];
@@ -169,7 +169,7 @@ inline bool is_from_behind(const Primitives& primitives, const Query<float>& que
     return dot(area_normal(triangle_of(primitives, hit.face)), query.ray.direction) * placed.facing > 0;
 }
 
-/// Analytic shapes and things that move are done lane by lane.
+/// The surface points at a hit in each lane. Analytic and moving shapes take the scalar path.
 [[gnu::noinline, gnu::flatten]] inline Surface<Float> surface_at(const Primitives& primitives,
                                                                  const Query<Float>& query, const Hit<Float>& hit) {
     Instance<Float> placed = gather(primitives.instances, hit.instance);

@@ -4,7 +4,7 @@
 namespace glimt {
 namespace {
 
-/// The four edges of a convex solid that holds all of a view's rays. t is depth.
+/// The four edges of a convex volume that holds all of a view's rays. Their t is the depth.
 using Beam = std::array<Ray<double>, 4>;
 
 Beam beam_of(const View<double>& view, const ViewWindow<double>& window, Point<double> anchor) {
@@ -19,21 +19,21 @@ Beam beam_of(const View<double>& view, const ViewWindow<double>& window, Point<d
             edge({window.right, -window.bottom, 0}, {1, 1, 0}), edge({window.left, -window.bottom, 0}, {-1, 1, 0})};
 }
 
-/// A plane that faces `p` and has the whole part behind it. Empty if `p` is within the hull.
+/// A plane that separates `p` from a part and faces `p`. Empty if `p` is inside the part's bounding volume.
 std::optional<Plane<double>> shield(const Hull& hull, const Frame<double>& placement, Point<double> p) {
     const Point<double> local = to_world(inverse(placement).value_or(Frame<double>{}), p);
     const Point<double> closest = std::visit([&](const auto& figure) { return closest_point(figure, local); }, hull);
     const Point<double> touching = to_world(placement, closest);
     auto plane = plane_through(touching, to_world(placement.axes, as<Normal>(local - closest)));
     if (!plane) return std::nullopt;
-    // Rays are rounded, and so are a mesh's corners.
+    // Allow for the rounding of rays and of mesh vertices.
     const Box<double> rounded =
         merge(std::holds_alternative<Box<double>>(hull) ? world_bounds(hull, placement) : Box<double>{}, touching);
     plane->offset += 64 * roundoff<float> * dot(abs(plane->normal), max(abs(rounded.min), abs(rounded.max)));
     return plane;
 }
 
-/// Conservative advancement: the beam may go on until it touches a plane that shields the part, and then look again.
+/// The depth that the beam can reach before a part, by conservative advancement from one separating plane to the next.
 double depth_before(const Beam& beam, const Hull& hull, const Frame<double>& placement, double enough) {
     constexpr int most_steps = 8;
     double depth = 0;

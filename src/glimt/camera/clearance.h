@@ -5,8 +5,8 @@
 
 namespace glimt {
 
-/// A depth before which no ray of the view meets a surface, even after rounding to `float`. The parts are placed about
-/// `anchor`. It is 0 for a wide view, whose pixels grow as fast as its rays' errors.
+/// A depth before which no ray of the view hits anything, even after rounding to `float`. The parts are relative to
+/// `anchor`. It is 0 for a wide view, whose pixel footprints grow as fast as its rays' errors.
 [[nodiscard]] double clear_depth(const View<double>& view, const Scene& scene, std::span<const Placed> parts,
                                  Point<double> anchor);
 

@@ -8,33 +8,33 @@
 
 namespace glimt {
 
-/// Measures how far a scene's visible objects reach in any direction. Unbounded planes and specks are left out. If the
-/// scene has a time, it takes in the whole of its animation, so that what is fitted to it holds still.
+/// Measures the extent of a scene's visible objects in any direction, without unbounded planes and outliers. If the
+/// scene has a time, it covers the whole animation, so that a camera fitted to it holds still.
 class Extent {
   public:
     /// The scene must outlive it.
     explicit Extent(const Scene& scene);
 
-    /// The least and greatest dot product of a point with each of three vectors. It is exact, but for meshes that are
-    /// copied so often that their boxes stand in for them.
+    /// The least and greatest dot product of any point with each of three vectors. It is exact, except that heavily
+    /// instanced meshes count as their bounding boxes.
     [[nodiscard]] Box<double> along(const Basis<double>& directions) const;
 
-    /// The mean of the triangles' front normals, by area: 0 for a closed mesh or an animation, and of length 1 for a
-    /// flat sheet.
+    /// The area-weighted mean of the front normals: 0 for a closed mesh or an animation, and of length 1 for a flat
+    /// sheet.
     [[nodiscard]] Vector<double> mean_normal() const;
 
   private:
     void add_animation(std::array<double, 2> span);
     void leave_out_specks();
-    /// With about `most` of a mesh's triangles, which then stand for the area of all.
+    /// Visits about `most` of a mesh's triangles, with areas scaled up to stand for all of them.
     void for_each_piece(const Placed& part, size_t most, const std::function<void(const Piece&)>& visit) const;
     [[nodiscard]] Box<double> bounds_of(const Placed& part, const Frame<double>& measure) const;
 
     const Scene& scene_;
     std::vector<Placed> parts_;
-    /// For each shape, the box that stands in for it, if any.
+    /// For each shape, the bounding box that is measured in its place, if any.
     std::vector<std::optional<Box<double>>> stand_ins_;
-    /// What holds all but the specks, if there are any.
+    /// If there are outliers, a sphere around everything else.
     std::optional<Sphere<double>> kept_;
     bool is_animated_ = false;
 };

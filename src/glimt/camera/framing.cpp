@@ -5,19 +5,19 @@
 namespace glimt {
 namespace {
 
-/// The tangent of half the view along the image's longer side: a 60 mm lens on 36 mm film.
+/// The tangent of half the field of view along the image's longer side: a 60 mm lens on 36 mm film.
 constexpr double lens_slope = 0.3;
 /// The share of the frame that the scene spans. The rest leaves room for its shadow.
 constexpr double frame_fill = 0.82;
 
-/// A scene is flat if it is thinner than this, beside its lesser other side.
+/// A scene is flat if its thickness is below this fraction of its next shortest side.
 constexpr double flat_ratio = 0.2;
-/// From its front: a little to the side and above, so that the thickness shows.
+/// The view of a flat scene, relative to its front: a little to the side and above, so that the thickness shows.
 constexpr Viewpoint flat_viewpoint{.azimuth = 12, .elevation = 8};
 
 bool is_thin_along_z(Vector<double> size) { return size.z < flat_ratio * min(size.x, size.y); }
 
-/// The way that a flat scene faces. `size` is measured along `level`, in whose axes the result is.
+/// The direction that a flat scene faces; empty if it is not flat. `size` and the result are in the axes `level`.
 std::optional<Vector<double>> flat_front(const Extent& extent, const Basis<double>& level, Vector<double> size) {
     if (const Vector<double> normal = extent.mean_normal(); length(normal) > 0.8) {
         const Vector<double> front = direction_of(normal);
@@ -55,11 +55,11 @@ struct Wedge {
 
     [[nodiscard]] double apex_across() const { return (low + high) / 2; }
     [[nodiscard]] double apex_depth() const { return (low - high) / (2 * slope); }
-    /// Negative behind the apex.
+    /// The wedge's width at a depth; negative behind the apex.
     [[nodiscard]] double width_at(double depth) const { return high - low + 2 * slope * depth; }
 };
 
-/// The wedge along one axis of the image, and the parallel planes that go with it.
+/// The scene's bounding wedge along one image axis, and its bounding slab: a wedge of slope 0.
 struct Span {
     Wedge wedge, slab;
 };
@@ -69,8 +69,8 @@ Span span_of(const Extent& extent, Vector<double> across, Vector<double> forward
     return {{slope, low.x, high.y}, {0, low.z, high.z}};
 }
 
-/// Where a camera at `depth`, at or behind the wedge's apex, sees equal margins: at the apex of the narrower wedge
-/// that ends there. The planes move almost linearly with the slope, so that one is interpolated.
+/// The sideways position at which a camera at `depth`, at or behind the wedge's apex, sees equal margins. That is the
+/// apex of a narrower wedge, found by interpolation, since the planes move almost linearly with the slope.
 double centered(const Span& span, double depth) {
     const double excess = span.slab.width_at(depth), lack = span.wedge.width_at(depth);
     return mix(span.slab.apex_across(), span.wedge.apex_across(), excess > lack ? excess / (excess - lack) : 1.0);
@@ -84,7 +84,7 @@ Point<double> fitted_position(const Extent& extent, const Basis<double>& axes, V
 
 Vector2<double> slopes_for(Vector2<double> sides) { return sides * (lens_slope / max(sides.x, sides.y)); }
 
-/// The frame has the scene's own aspect, but is never narrower than an upright photograph, nor a mere line.
+/// The tightest view, at the scene's own aspect ratio but no narrower than 0.64 and no wider than 10.
 TightView tight_view(const Extent& extent, const Frame<double>& pose) {
     const Vector<double> size = diagonal(extent.along(pose.axes));
     const Vector2<double> slopes = slopes_for({max(size.x, 0.64 * size.y), max(size.y, 0.1 * size.x)});
@@ -110,7 +110,7 @@ Camera frame_automatically(const Scene& scene, std::optional<Viewpoint> viewpoin
     const Vector2<double> slopes = slopes_for(sides);
     const Point<double> middle = to_world(Frame<double>{.axes = level}, center(bounds));
     const Point<double> fitted = size > 0 ? fitted_position(extent, axes, slopes * frame_fill) : middle - axes.z * 10.0;
-    // What points at the camera, as a needle does, would otherwise touch it.
+    // Keep a least distance, or a long thin model that points at the camera would touch it.
     const double distance = max(dot(middle - fitted, axes.z), 0.6 * size);
     const Frame<double> pose{fitted - axes.z * (distance - dot(middle - fitted, axes.z)), axes};
     return {.name = std::string(automatic_camera_name),

@@ -7,8 +7,8 @@
 
 namespace glimt {
 
-/// Where a camera stands, in degrees: round from a model's front towards the right, and above the horizon.
-/// The front is what a camera with no aim sees.
+/// A camera's direction from a model, in degrees: from the front towards the right, and above the horizon. The front is
+/// the side that a camera in its default orientation sees.
 struct Viewpoint {
     double azimuth = 35;
     double elevation = 20;

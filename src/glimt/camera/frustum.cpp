@@ -18,7 +18,7 @@ std::optional<Matrix4<double>> matrix_for(const Camera& camera, const ViewWindow
 ViewWindow<double> window_seen(const View<double>& view) {
     if (view.distortion.model == LensModel::Ideal) return window_of(view);
     constexpr int steps = 32;
-    constexpr double least_depth = 1e-6;  // A fisheye can see further round than any window.
+    constexpr double least_depth = 1e-6;  // A fisheye can see more than 180 degrees.
     const auto& [x, y, width, height] = view.viewport;
     Box<double> seen;
     for (int row = 0; row <= steps; ++row) {
@@ -31,7 +31,7 @@ ViewWindow<double> window_seen(const View<double>& view) {
     return {seen.min.x, seen.max.x, -seen.max.y, -seen.min.y};
 }
 
-/// A camera's frustum, against which each hull is tested in its own coordinates, where it fits tightly.
+/// A camera's frustum. It tests each bounding volume in object space, where that fits tightly.
 class Sight {
   public:
     Sight(const Camera& camera, const ImageSettings& image) : eye_(camera.pose.origin) {
@@ -63,7 +63,7 @@ class Sight {
     static constexpr ClipSpace clip = ClipSpace::OpenGl;
 
     Point<double> eye_;
-    /// These take the eye for the world's origin.
+    /// The view-projection matrix and the frustum's corners, relative to the eye.
     Matrix4<double> to_clip_;
     std::vector<Point<double>> corners_;
 };

@@ -8,15 +8,15 @@
 namespace glimt {
 namespace {
 
-/// Specks lie this many times as far from the model's middle as the rest reaches, or more, and have at most this share
-/// of its area.
+/// Pieces are outliers if they lie `distance` times as far from the model's centre as the rest reaches, and have at
+/// most `share` of its area.
 struct SpeckRule {
     double distance, share;
 };
-/// Under the second, framing them too would leave only a few pixels of either.
+/// The far rule allows more area: framing such outliers too would leave only a few pixels of anything.
 constexpr SpeckRule near_specks{2.5, 0.001}, far_specks{200, 0.02};
 
-/// The least value of `measure` up to which the pieces have that share of their area.
+/// The area-weighted quantile of `measure` over the pieces.
 double quantile_by_area(std::vector<Piece>& pieces, double share, auto measure) {
     std::ranges::stable_sort(pieces, {}, measure);
     double left = 0;
@@ -30,7 +30,7 @@ double quantile_by_area(std::vector<Piece>& pieces, double share, auto measure) 
 
 double farthest(const Box<double>& box, Point<double> from) { return length(max(box.max - from, from - box.min)); }
 
-/// The pieces that begin at about one distance from the middle.
+/// The pieces whose distance from the centre falls in one octave.
 struct Shell {
     double near = infinity<double>, far = 0, area = 0;
 };
@@ -48,11 +48,11 @@ std::optional<Sphere<double>> sphere_without_specks(std::vector<Piece> sample, c
                                          [&](const Piece& piece) { return farthest(piece.bounds, middle); });
     if (core == 0 || farthest(bounds, middle) <= near_specks.distance * core) return {};
 
-    std::map<int, Shell> shells;  // By powers of two.
+    std::map<int, Shell> shells;  // Keyed by the octave of distance.
     double area = 0, beyond = 0;
     pieces([&](const Piece& piece) {
         const double near = distance(piece.bounds, middle);
-        const double size = max(piece.area, length_squared(diagonal(piece.bounds)) / 8);  // A wire is no speck.
+        const double size = max(piece.area, length_squared(diagonal(piece.bounds)) / 8);  // Long wires count.
         Shell& shell = shells[near > core ? std::ilogb(near / core) : -1];
         shell = {min(shell.near, near), max(shell.far, farthest(piece.bounds, middle)), shell.area + size};
         beyond += size;

@@ -9,7 +9,7 @@
 
 namespace glimt {
 
-/// A triangle, or a whole shape.
+/// The bounds and area of a triangle, or of a whole shape.
 struct Piece {
     Box<double> bounds;
     double area = 0;
@@ -18,8 +18,8 @@ struct Piece {
 /// Calls its argument for each piece of a model.
 using Pieces = std::function<void(const std::function<void(const Piece&)>&)>;
 
-/// A sphere that holds all of a model but for its specks: pieces of very little area that lie far from the rest. Empty
-/// if it has none. `sample` stands for the pieces by area, and mostly spares a look at them all.
+/// A sphere around a model without its outliers: pieces of very little area that lie far from the rest. Empty if it has
+/// none. `sample` represents the pieces by area, and mostly avoids a pass over all of them.
 [[nodiscard]] std::optional<Sphere<double>> sphere_without_specks(std::vector<Piece> sample, const Box<double>& bounds,
                                                                   const Pieces& pieces);
 

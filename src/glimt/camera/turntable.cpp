@@ -4,7 +4,7 @@
 namespace glimt {
 namespace {
 
-/// At the middle of the scene, with z up.
+/// A frame at the scene's centre, with z up.
 Frame<double> hub_of(const Scene& scene, const Extent& extent) {
     const Basis<double> axes = basis_around(scene.convention.up);
     const Box<double> bounds = extent.along(axes);
@@ -45,7 +45,7 @@ void add_turntable(Scene& scene, double seconds, bool takes_environments_along) 
     Camera& camera = scene.cameras.front();
     const Point<double> pivot = camera.target ? *camera.target : hub_of(scene, Extent(scene)).origin;
     MovingNode& spin = scene.animation.nodes.emplace_back(MovingNode{.rest = {.translation = as<Vector>(pivot)}});
-    for (int quarter = 0; quarter <= 2 * quarters; ++quarter) {  // Twice, for a shutter that closes in the next turn.
+    for (int quarter = 0; quarter <= 2 * quarters; ++quarter) {  // Two turns, for a shutter that closes in the second.
         const auto [x, y, z, w] = to_quaternion(AxisAngle<double>{scene.convention.up, 90.0 * (quarter % quarters)});
         spin.rotation.times.push_back(seconds * quarter / quarters);
         spin.rotation.values.insert(spin.rotation.values.end(), {x, y, z, w});

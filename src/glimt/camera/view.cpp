@@ -44,7 +44,7 @@ std::optional<Vector2<double>> ideal_point(const View<double>& view, Point<doubl
     return Vector2<double>{local.x / local.z, local.y / local.z};
 }
 
-/// Empty for the camera's own position. A direction on the seam gets a point that the viewport covers.
+/// Projects a camera-space point onto a panorama, within the viewport even on the seam. Empty for the origin.
 std::optional<Vector2<double>> panorama_point(const View<double>& view, Point<double> local) {
     const Vector<double> w = direction_of(as<Vector>(local));
     if (w == Vector<double>{}) return std::nullopt;

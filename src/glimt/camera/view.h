@@ -10,42 +10,42 @@ namespace glimt {
 /// A camera fitted to an image. `T` is `double` for queries and `float` for rendering.
 template <class T>
 struct View {
-    /// The camera's pose, moved `advance` along its axis. Rays start in that plane, so that a far camera's rays are
-    /// not blurred by rounding before they reach the scene.
+    /// The camera's pose, moved forward by `advance`. Rays start in that plane, so that a distant camera's rays lose no
+    /// precision before they reach the scene.
     Frame<T> start;
     T advance;
-    /// The image point on the axis, and a pixel's size: at unit depth, anywhere if orthographic, or on a panorama's
-    /// unit square.
+    /// The principal point, and a pixel's size: at unit depth, in world units if orthographic, or on a panorama's unit
+    /// square.
     Vector2<T> center, pixel_size;
     bool is_orthographic, is_panorama;
     Panorama::Mapping mapping;
     T lens_radius, focus_distance;
-    /// As in `Camera`. Rays must be advanced at least so far.
+    /// As `Camera::near_clip`. `advance` must be at least this.
     T near_clip;
-    /// As in `Calibrated`.
+    /// As `Calibrated::skew`.
     T skew;
     Distortion<T> distortion;
     /// The part of the image that it fills.
     Viewport<double> viewport;
 };
 
-/// Its advance is 0.
+/// Fits a camera to an image, with an `advance` of 0.
 [[nodiscard]] View<double> make_view(const Camera& camera, const ImageSettings& image);
 
-/// The view in a world whose origin is at `anchor`, with rays that start at a depth of `advance`.
+/// Rounds a view to `float`, with `anchor` as the origin and rays that start at a depth of `advance`.
 [[nodiscard]] View<float> for_rendering(const View<double>& view, Point<double> anchor, double advance);
 
 /// The edges of the viewport and of `margin` more pixels, as they would be without distortion.
 [[nodiscard]] ViewWindow<double> window_of(const View<double>& view, double margin = 0);
 
-/// The image point of `p`. Empty behind the camera, unless a fisheye or panorama has it in its viewport, and beyond
-/// the reach of the distortion.
+/// Projects `p` to the image. Empty beyond the distortion's valid radius, and behind the camera unless a fisheye or
+/// panorama has it in its viewport.
 [[nodiscard]] std::optional<Vector2<double>> to_image(const View<double>& view, Point<double> p);
 
-/// The ray through an image point and the lens's centre. Empty beyond the reach of the distortion, and off a panorama.
+/// The ray through an image point and the lens's centre. Empty beyond the distortion's valid radius or a panorama.
 [[nodiscard]] std::optional<Ray<double>> central_ray(const View<double>& view, Vector2<double> point);
 
-/// The left and top edges belong to it, and the others do not.
+/// Whether a viewport contains a point. Its left and top edges are inside, and the other two are not.
 [[nodiscard]] bool covers(const Viewport<double>& viewport, Vector2<double> point);
 
 inline namespace GLIMT_ISA {
@@ -57,7 +57,7 @@ template <Real F>
         const Vector<F> w = latitude_longitude_direction(Vector2<F>{offset.x + 0.5f, offset.y + 0.5f});
         return {w.x, -w.y, -w.z};
     }
-    // A pixel's filter may reach over an edge, beyond which the map goes on turned about the edge's middle.
+    // A pixel's filter may reach over an edge. The octahedral map continues there rotated about the edge's midpoint.
     const auto fold = [](F x) { return clamp(select(abs(x) > 0.5f, copysign(F(1), x) - x, x), F(-0.5f), F(0.5f)); };
     const F x = select(abs(offset.y) > 0.5f, -fold(offset.x), fold(offset.x));
     const F y = select(abs(offset.x) > 0.5f, -fold(offset.y), fold(offset.y));

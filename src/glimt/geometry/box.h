@@ -6,7 +6,7 @@
 
 namespace glimt {
 
-/// Axis-aligned and closed: its faces belong to it. The default is empty.
+/// An axis-aligned bounding box (AABB), which includes its faces. The default is empty.
 template <class F>
 struct Box {
     Point<F> min{F(infinity<F>), F(infinity<F>), F(infinity<F>)};
@@ -35,13 +35,13 @@ constexpr Box<F> merge(const Box<F>& box, const Box<F>& other) {
     return {min(other.min, box.min), max(other.max, box.max)};
 }
 
-/// The origin for an empty box.
+/// The box's centre; the origin for an empty box.
 template <class F>
 constexpr Point<F> center(const Box<F>& box) {
     const auto half = [&](Point<F> corner) { return select(is_empty(box), Vector<F>{}, as<Vector>(corner)) * F(0.5); };
     return as<Point>(half(box.min) + half(box.max));
 }
-/// Zero for an empty box.
+/// The box's size along each axis; zero for an empty box.
 template <class F>
 constexpr Vector<F> diagonal(const Box<F>& box) {
     return select(is_empty(box), Vector<F>{}, box.max - box.min);

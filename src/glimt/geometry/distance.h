@@ -7,14 +7,14 @@
 
 namespace glimt {
 
-/// Unbounded both ways. Without a direction it is one point.
+/// A line that is unbounded both ways. Without a direction it is one point.
 template <class F>
 struct StraightLine {
     Point<F> origin{};
     Vector<F> direction{};
 };
 
-/// Its ends may coincide.
+/// A line segment. Its ends may coincide.
 template <class F>
 struct LineSegment {
     Point<F> a{}, b{};
@@ -70,7 +70,7 @@ template <class F>
 F distance(Point<F> a, Point<F> b) {
     return length(a - b);
 }
-/// To any shape that has a `closest_point`.
+/// The distance to any shape that has a `closest_point`.
 template <class Figure, class F>
     requires requires(Figure figure, Point<F> p) { closest_point(figure, p); }
 F distance(const Figure& figure, Point<F> p) {

@@ -10,7 +10,7 @@
 
 namespace glimt {
 
-/// What a camera has in view.
+/// A view frustum.
 template <class F>
 struct Frustum {
     /// Left, right, bottom, top, near and far, all facing in.
@@ -19,8 +19,8 @@ struct Frustum {
 
 inline namespace GLIMT_ISA {
 
-/// From projection * view (Gribb and Hartmann 2001, "Fast Extraction of Viewing Frustum Planes from the
-/// World-View-Projection Matrix"). A plane without a normal, such as a far plane lost in rounding, shuts nothing out.
+/// Extracts the planes of projection * view (Gribb and Hartmann 2001, "Fast Extraction of Viewing Frustum Planes from
+/// the World-View-Projection Matrix"). A degenerate plane, such as a far plane lost in rounding, culls nothing.
 template <std::floating_point F>
 Frustum<F> to_frustum(const Matrix4<F>& world_to_clip, ClipSpace clip) {
     const auto where_positive = [rows = transpose(world_to_clip)](const Vector4<F>& weights) {

@@ -68,8 +68,8 @@ class FlatPolygon {
     int x_axis_ = 0, y_axis_ = 1;
 };
 
-/// Cuts off ears: convex corners whose triangles hold no other corner (Meisters 1975, "Polygons Have Ears").
-/// A cut can make ears of its two neighbours alone, so only they are looked at again.
+/// Triangulation by ear clipping: an ear is a convex corner whose triangle holds no other (Meisters 1975, "Polygons
+/// Have Ears"). A cut can only make ears of its two neighbours, so only they are tested again.
 class EarClipper {
   public:
     explicit EarClipper(const FlatPolygon& polygon) {
@@ -108,7 +108,7 @@ class EarClipper {
         return {corners_[tip.previous].position, tip.position, corners_[tip.next].position};
     }
 
-    /// Whether the outline stands still or doubles back here. Spikes go first: their sides could pass for ears.
+    /// Whether the outline repeats a point or doubles back here. Spikes are cut first: their sides could pass for ears.
     [[nodiscard]] bool is_spike(uint32_t i) const {
         const auto [a, b, c] = triangle_at(i);
         return cross(a - b, c - b) == 0 && dot(a - b, c - b) >= 0;
@@ -132,7 +132,7 @@ class EarClipper {
         queue_.insert(is_spike(i) ? queue_.begin() : queue_.end(), i);
     }
 
-    /// A corner waits for its last place in the queue, which spreads the cuts round the outline and avoids slivers.
+    /// The next corner to cut. Only its latest queue entry counts, which spreads the cuts out and avoids slivers.
     [[nodiscard]] uint32_t next_tip() {
         while (!queue_.empty()) {
             const uint32_t i = queue_.front();
@@ -152,7 +152,7 @@ class EarClipper {
     }
 
     std::vector<Corner> corners_;
-    /// The corners that were not convex at the start, sorted by x. If any corner lies in an ear, one of these does.
+    /// The corners that were reflex or flat at the start, sorted by x. If any corner lies in an ear, one of these does.
     std::vector<uint32_t> dents_;
     std::deque<uint32_t> queue_;
     uint32_t survivor_ = 0;

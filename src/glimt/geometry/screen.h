@@ -13,7 +13,7 @@ struct Viewport {
     F x{}, y{}, width{1}, height{1};
 };
 
-/// All that lies between a point in the world and its pixel.
+/// The transforms from a world point to its pixel.
 template <class F>
 struct Projector {
     /// Orthonormal: x right, y down, z forward.
@@ -34,13 +34,13 @@ struct ScreenPoint {
 
 inline namespace GLIMT_ISA {
 
-/// Width over height; 0 without a height.
+/// The aspect ratio, width over height; 0 without a height.
 template <std::floating_point F>
 constexpr F aspect(const Viewport<F>& viewport) {
     return viewport.height > 0 ? viewport.width / viewport.height : 0;
 }
 
-/// Empty behind the camera. Points beside the viewport, or beyond the near and far planes, still have a place.
+/// Projects a point. Empty behind the camera, but not outside the viewport or beyond the near and far planes.
 template <std::floating_point F>
 constexpr std::optional<ScreenPoint<F>> to_screen(const Projector<F>& projector, Point<F> p) {
     const Point<F> local = to_local(projector.pose, p);

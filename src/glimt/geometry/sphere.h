@@ -19,7 +19,7 @@ template <class F>
 constexpr Mask<F> contains(const Sphere<F>& sphere, Point<F> p) {
     return length_squared(p - sphere.center) <= square(sphere.radius);
 }
-/// From the surface; negative inside.
+/// The signed distance from the surface; negative inside.
 template <class F>
 F signed_distance(const Sphere<F>& sphere, Point<F> p) {
     return length(p - sphere.center) - sphere.radius;

@@ -4,7 +4,7 @@
 
 namespace glimt {
 
-/// Its front is the side of (b - a) x (c - a).
+/// A triangle, whose front is the side of (b - a) x (c - a).
 template <class F>
 struct Triangle {
     Point<F> a{}, b{}, c{};
@@ -32,7 +32,7 @@ constexpr Triangle<To> cast(const Triangle<F>& triangle) {
     return {cast<To>(triangle.a), cast<To>(triangle.b), cast<To>(triangle.c)};
 }
 
-/// Points out of the front, and is twice as long as the area.
+/// The unnormalised normal, out of the front. Its length is twice the area.
 template <class F>
 constexpr Vector<F> area_normal(const Triangle<F>& triangle) {
     return cross(triangle.b - triangle.a, triangle.c - triangle.a);

@@ -7,7 +7,7 @@
 
 namespace glimt {
 
-/// A view along a ray. `axis_z` is the direction's largest component, and the shear makes the ray parallel to it.
+/// Ray space: `axis_z` is the direction's largest component, and the shear makes the ray parallel to that axis.
 template <class F>
 struct RaySpace {
     int axis_x, axis_y, axis_z;
@@ -26,28 +26,28 @@ constexpr RaySpace<F> ray_space(Vector<F> direction) {
     return {x, y, z, {component(direction, x) / along, component(direction, y) / along}};
 }
 
-/// Where a corner appears in the view. `offset` is from the ray's origin, with its components in the view's order.
+/// Projects a vertex along the ray. `offset` is from the ray's origin, with its axes permuted to ray space.
 template <class F>
 constexpr Vector2<F> sheared(Vector<F> offset, Vector2<F> shear) {
     return {offset.x - shear.x * offset.z, offset.y - shear.y * offset.z};
 }
 
-/// Which side of each edge the ray passes: the corners' weights, not yet normalised. Both products of each are
-/// rounded, so the triangle across the edge gets the exact negative, and a sign can be lost but never wrong.
+/// The edge functions, which are unnormalised barycentrics. Both products of each are rounded, so the triangle across
+/// the edge gets the exact negative, and a sign can be lost but never wrong.
 template <class F>
 constexpr Barycentric<F> edge_sides(Vector2<F> a, Vector2<F> b, Vector2<F> c) {
     return {cross(b, c), cross(c, a), cross(a, b)};
 }
 
-/// How far along the view's z the ray meets the triangle's plane. Components are in the view's order.
+/// The ray-space z at which the ray meets the triangle's plane. The inputs' axes are permuted to ray space.
 template <class F>
 constexpr F depth_of_plane(Point<F> origin, Vector2<F> shear, const Triangle<F>& triangle) {
     const Vector<F> normal = area_normal(triangle);
     return dot(triangle.a - origin, normal) / (shear.x * normal.x + shear.y * normal.y + normal.z);
 }
 
-/// The depth nearest to `depth` among those of the corners and between: for a ray that all but lies in the plane,
-/// `depth` is noise. A NaN becomes the least.
+/// Clamps `depth` to the range of the vertices' depths, since it is noise for a ray that nearly lies in the plane. A
+/// NaN becomes the least.
 template <class F>
 constexpr F within_corners(F depth, F a, F b, F c) {
     const F low = a < b ? a : b, high = a > b ? a : b;
@@ -56,8 +56,8 @@ constexpr F within_corners(F depth, F a, F b, F c) {
     return raised < most ? raised : most;
 }
 
-/// Edges and corners count as inside. A zero direction, a parallel ray and a triangle without area miss.
-/// Only `found` has a meaning after a miss.
+/// The watertight test. Edges and corners count as inside. A zero direction, a parallel ray and a triangle without area
+/// miss. After a miss, only `found` has a meaning.
 template <std::floating_point F>
 constexpr TriangleHit<F> intersect_watertight(const Ray<F>& ray, const Triangle<F>& triangle, Same<F> t_min = 0,
                                               Same<F> t_max = infinity<F>) {
@@ -76,7 +76,7 @@ constexpr TriangleHit<F> intersect_watertight(const Ray<F>& ray, const Triangle<
     const double sum = u + v + w;
     if ((min(u, min(v, w)) < 0 && max(u, max(v, w)) > 0) || sum == 0) return {};
     const F along = component(ray.direction, space.axis_z);
-    // In float, a long thin triangle would shadow a ray that leaves it.
+    // This is in double because, in float, a ray that leaves a long thin triangle would hit it again.
     const double depth = depth_of_plane(cast<double>(origin), {space.shear.x, space.shear.y}, cast<double>(corners));
     const F t =
         within_corners(static_cast<F>(depth), corners.a.z - origin.z, corners.b.z - origin.z, corners.c.z - origin.z) *

@@ -11,7 +11,7 @@ namespace {
 
 using Queries = std::vector<Query<float>>;
 
-/// Passes rays on, and keeps them.
+/// An accelerator that records the rays and forwards them to another.
 class Recorder final : public Accelerator {
   public:
     explicit Recorder(const Accelerator& inner) : inner_(inner) {}
@@ -38,7 +38,7 @@ class Recorder final : public Accelerator {
     mutable std::mutex mutex_;
 };
 
-/// Camera, bounce and shadow rays. A render of depth 0 has just the camera rays of a deeper one.
+/// Records camera, bounce and shadow rays. A second render, of depth 0, identifies the camera rays.
 std::array<Queries, 3> record_rays(const Renderer& renderer) {
     constexpr int paths = 200'000;
     const ImageSettings& image = renderer.scene().image;
@@ -56,7 +56,7 @@ std::array<Queries, 3> record_rays(const Renderer& renderer) {
     return {std::move(first.nearest), std::move(all.nearest), std::move(all.shadows)};
 }
 
-/// In batches of the size that a render uses.
+/// Measures throughput, in batches of the size that a render uses.
 double rays_per_second(const Accelerator& accelerator, std::span<const Query<float>> queries, bool are_shadows) {
     constexpr size_t batch_size = 1024;
     std::array<Hit<float>, batch_size> hits{};

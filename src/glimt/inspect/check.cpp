@@ -18,7 +18,7 @@ std::vector<Hit<float>> nearest_hits(const Accelerator& accelerator, std::span<c
     return hits;
 }
 
-/// How far rounding can move a hit along its ray. That grows without bound as the ray comes to graze the surface.
+/// The error bound of a hit's t. It grows without limit as the ray comes to graze the surface.
 double doubt_in_t(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& hit) {
     const Surface<float> surface = surface_at(primitives, {ray, 0, 0}, hit);
     const Vector<double> direction = cast<double>(ray.direction), normal = cast<double>(surface.normal);
@@ -40,7 +40,7 @@ Verdict judge(const Primitives& primitives, const Query<float>& query, const Hit
     }
     const bool is_past = !has_hit || (should_hit && found.t > oracle.t);
     const Hit<float>& nearer = is_past ? oracle : found;
-    // The other answer is a hit beyond that one, or that nothing lies between the ray's ends.
+    // The distance from the nearer hit to the other answer: a farther hit, or the end of the ray.
     const double gap = should_hit && has_hit ? abs(found.t - oracle.t) : query.t_max - nearer.t;
     const double doubt = doubt_in_t(primitives, query.ray, nearer);
     if (min(gap, nearer.t) <= doubt) return Verdict::Tie;
@@ -73,7 +73,7 @@ CheckRow check(const Stage& stage, const Accelerator& accelerator, const RaySet&
     return row;
 }
 
-/// Every eighth face has no area, and analytic shapes stick out of their boxes.
+/// Corrupts the primitives: every eighth face loses its area, and analytic shapes stick out of their boxes.
 Primitives with_fault(Primitives primitives) {
     for (size_t i = 0; i < primitives.faces.size(); i += 8) primitives.faces[i].b = primitives.faces[i].a;
     for (Analytic& shape : primitives.analytics) shape.bounds.max = center(shape.bounds);

@@ -8,7 +8,7 @@
 
 namespace glimt {
 
-/// A ray on which an accelerator and the oracle disagree, in the scene's own coordinates.
+/// A ray on which an accelerator and brute force (the oracle) disagree, in the scene's own coordinates.
 struct Disagreement {
     Ray<double> ray;
     double t_max = 0;
@@ -21,22 +21,22 @@ struct CheckRow {
     Contestant contestant;
     std::string_view ray_kind;
     size_t rays = 0;
-    /// Another primitive at the same place, to within rounding: on a shared edge, say.
+    /// Hits on another primitive at the same point, to within rounding, as on a shared edge.
     size_t ties = 0;
-    /// The ray passed a surface that the oracle hit; it hit one that the oracle did not.
+    /// A leak misses a surface that brute force hit. A false hit is one that brute force did not find.
     size_t leaks = 0, false_hits = 0;
     /// The first few leaks and false hits.
     std::vector<Disagreement> examples{};
 };
 
 struct CheckOptions {
-    /// Of each kind. If empty, as many as the oracle can answer in a few seconds.
+    /// The number of rays of each kind. If empty, as many as brute force can trace in a few seconds.
     std::optional<size_t> rays;
     /// Hides some primitives from our BVH, to show that the check can fail.
     bool plant_fault = false;
 };
 
-/// Holds every accelerator's nearest hits and shadow answers against brute force.
+/// Compares every accelerator's closest hits and occlusion results with brute force.
 [[nodiscard]] std::vector<CheckRow> check_accelerators(const Stage& stage, const CheckOptions& options);
 
 /// Embree promises no watertightness, so only our BVH's leaks and false hits are errors.

@@ -8,10 +8,10 @@
 
 namespace glimt {
 
-/// An accelerator to be checked or timed.
+/// An accelerator and an instruction set, to be checked or timed.
 struct Contestant {
     AcceleratorKind kind{};
-    /// Of our BVH; Embree picks its own.
+    /// The instruction set of our BVH. Embree picks its own.
     std::optional<Isa> isa;
 };
 
@@ -34,7 +34,7 @@ inline std::unique_ptr<Accelerator> make_accelerator(const Contestant& contestan
     return make_accelerator(contestant.kind, primitives, contestant.isa.value_or(Isa::Portable));
 }
 
-/// The tests that brute force makes for each ray; at least 1.
+/// The number of primitives that brute force tests for each ray; at least 1.
 inline size_t placed_count(const Primitives& primitives) {
     size_t count = 1 + primitives.world_faces.count + primitives.analytics.size();
     for (const MeshCopy& copy : primitives.copies) count += primitives.shared_meshes[copy.mesh].count;

@@ -7,7 +7,7 @@
 
 namespace glimt {
 
-/// Its figures, objects, materials, lights and cameras.
+/// A scene's statistics, objects, materials, lights and cameras.
 [[nodiscard]] Json describe(const Scene& scene);
 
 [[nodiscard]] Json describe_overlaps(const Scene& scene);

@@ -12,7 +12,7 @@ namespace {
 
 using Finding = std::optional<Message>;
 
-/// Evenly spread over the sphere, on a Fibonacci lattice.
+/// Rays from a point, spread evenly over the sphere on a Fibonacci lattice.
 std::vector<RayRange> rays_all_round(Point<double> from) {
     constexpr int count = 128;
     std::vector<RayRange> rays;
@@ -28,7 +28,7 @@ std::string in_words(Point<double> p) {
     return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", p.x + 0.0, p.y + 0.0, p.z + 0.0);
 }
 
-/// Looks into a scene whose picture is black, or shows nothing.
+/// Looks for the reasons why a scene's picture is black or empty.
 class Examination {
   public:
     explicit Examination(const Renderer& renderer)
@@ -58,7 +58,7 @@ class Examination {
                        .fix = R"(give --env FILE, or add a light: in JSON, "lights": [{"type": "environment"}])"};
     }
 
-    /// Only if no object's bounds reach into its view.
+    /// Reports a camera whose frustum holds no object's bounds.
     [[nodiscard]] Finding camera_facing_away() const {
         const size_t objects = scene_.objects.size() - (scene_.has_studio_ground ? 1 : 0);
         if (!seen_.empty() || objects == 0) return std::nullopt;
@@ -67,7 +67,7 @@ class Examination {
         };
         if (std::ranges::any_of(stage_.views, outsees_frustum)) return std::nullopt;
         std::vector<Camera> cameras = cameras_drawn(scene_);
-        for (Camera& camera : cameras) {  // Neither plane clips a ray.
+        for (Camera& camera : cameras) {  // The near and far planes do not clip rays.
             const Box<double> all =
                 merge(cast<double>(stage_.primitives.bounds), as<Point>(camera.pose.origin - stage_.anchor));
             camera.far = 1e3 * max(camera.far, length(diagonal(all)));
@@ -94,7 +94,7 @@ class Examination {
             .fix = "move it out, or put a light in with it"};
     }
 
-    /// Those that have their backs to the camera and to all that it sees.
+    /// Reports emitters that all face away from the camera and from everything that it sees.
     [[nodiscard]] Finding emitters_facing_away() const {
         if (glowing_parts_.empty()) return std::nullopt;
         for (const uint32_t part : glowing_parts_) {
@@ -146,7 +146,7 @@ class Examination {
     [[nodiscard]] const Frame<double>& eye() const { return stage_.views.front().exact.start; }
     [[nodiscard]] std::string name_of(uint32_t object) const { return quote(scene_.objects[object].name); }
 
-    /// The object that all rays from a point meet first, or the one that most do if none gets out.
+    /// The object that encloses a point: no ray from the point escapes, and most hit that object first.
     [[nodiscard]] std::optional<uint32_t> enclosure_of(Point<double> p) const {
         const std::vector<RayRange> rays = rays_all_round(p);
         if (probe_.objection(rays.front())) return std::nullopt;

@@ -5,7 +5,7 @@
 
 namespace glimt {
 
-/// Why a picture is black or broken; empty for one that looks sound. The picture is the accumulation's, not denoised.
+/// Explains why a picture is black or broken; empty if it looks sound. Give it the picture before denoising.
 [[nodiscard]] std::vector<Message> diagnose(const Picture& picture, const Accumulation& accumulation,
                                             const Renderer& renderer);
 

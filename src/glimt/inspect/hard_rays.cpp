@@ -6,7 +6,7 @@
 namespace glimt {
 namespace {
 
-/// Draws targets and directions.
+/// Draws random targets and directions for test rays.
 class Archer {
   public:
     explicit Archer(const Primitives& primitives)
@@ -18,8 +18,8 @@ class Archer {
     uint32_t below(size_t count) { return next_below(random_, static_cast<uint32_t>(count)); }
     Vector<double> direction() { return sample_cone<double>({fraction(), fraction()}, 2); }
 
-    /// Of any instance alike, so that a few large walls count as much as a dense mesh. For an analytic shape, one
-    /// that touches it.
+    /// A random triangle, with instances equally likely so that a few large walls count as much as a dense mesh. For an
+    /// analytic shape, a small tangent triangle.
     Triangle<double> triangle() {
         if (primitives_.instances.empty()) return {{}, {1, 0, 0}, {0, 1, 0}};
         const uint32_t instance = below(primitives_.instances.size());
@@ -30,7 +30,7 @@ class Archer {
         }
         if (primitives_.analytics.empty()) return {{}, {1, 0, 0}, {0, 1, 0}};
         const Analytic& shape = primitives_.analytics[below(primitives_.analytics.size())];
-        // Half of them start on the edge of a cut, or at a pole.
+        // About half of the points lie on a clipped edge or at a pole.
         const auto coordinate = [&] { return clamp(1.4 * fraction() - 0.2, 0, 1); };
         const Point<double> touch =
             shape.is_plane ? Point<double>{} : point_at(shape.quadric, {coordinate(), coordinate()});
@@ -47,7 +47,7 @@ class Archer {
         return std::array{triangle.a, triangle.b, triangle.c}[below(3)];
     }
 
-    /// From the triangle's own size up to the scene's.
+    /// A log-uniform distance, from the triangle's size up to the scene's.
     double distance(const Triangle<double>& triangle) {
         const double own = max(length(triangle.b - triangle.a), 1e-6 * size_);
         return own * power(max(size_ / own, 1.0), fraction());
@@ -59,7 +59,7 @@ class Archer {
     Pcg32 random_;
 };
 
-/// Reaches `target` at t = `t`, as nearly as floats allow.
+/// A ray from `target + from` that reaches `target` at `t`, as nearly as floats allow.
 Query<float> aimed(Point<double> target, Vector<double> from, double t = 1) {
     const Point<float> origin = cast<float>(target + from);
     const Vector<float> direction = cast<float>((target - cast<double>(origin)) / t);
@@ -98,7 +98,7 @@ Query<float> axis_parallel(Archer& archer, const Triangle<double>& triangle) {
     return aimed(target, axis * archer.distance(triangle));
 }
 
-/// From a few roundings away, with a direction of almost no length.
+/// A ray that starts a few ulps from the triangle, with a very short direction.
 Query<float> tiny(Archer& archer, const Triangle<double>& triangle) {
     const Point<double> target = archer.within(triangle);
     const double distance =
@@ -106,14 +106,14 @@ Query<float> tiny(Archer& archer, const Triangle<double>& triangle) {
     return aimed(target, archer.direction() * distance, 1e6);
 }
 
-/// From far outside the scene, with a direction that is longer still.
+/// A ray from far outside the scene, with a direction that is longer still.
 Query<float> huge(Archer& archer, const Triangle<double>& triangle) {
     const Point<double> target = archer.on_edge(triangle);
     const double distance = archer.scene_size() * power(10, 1 + 3 * archer.fraction());
     return aimed(target, archer.direction() * distance, 1e-3);
 }
 
-/// Ends about where it meets the target, as shadow rays do.
+/// A ray that ends about where it hits the target, as shadow rays do.
 Query<float> bounded(Archer& archer, const Triangle<double>& triangle) {
     const Point<double> target = archer.within(triangle);
     const double distance = archer.distance(triangle);

@@ -8,7 +8,7 @@
 namespace glimt {
 namespace {
 
-/// Axes at right angles that make the same ellipsoid of the unit sphere (Hestenes' one-sided Jacobi method).
+/// The principal axes of the ellipsoid that `axes` make of the unit sphere (Hestenes' one-sided Jacobi SVD).
 Basis<double> principal_axes(Basis<double> axes) {
     constexpr int sweeps = 8;
     const auto square_up = [](Vector<double>& a, Vector<double>& b) {
@@ -25,7 +25,7 @@ Basis<double> principal_axes(Basis<double> axes) {
     return axes;
 }
 
-/// The nearest point of the surface, by bisection on its Lagrange multiplier.
+/// The nearest point on an ellipsoid, by bisection on the Lagrange multiplier.
 Point<double> on_ellipsoid(const Frame<double>& placement, Point<double> p) {
     if (const auto ball = round_sphere(placement)) {
         return ball->center + direction_of(p - ball->center, {0, 0, 1}) * ball->radius;
@@ -33,7 +33,7 @@ Point<double> on_ellipsoid(const Frame<double>& placement, Point<double> p) {
     constexpr int halvings = 80;
     const Basis<double> axes = principal_axes(placement.axes);
     const double least = min(length_squared(axes.x), min(length_squared(axes.y), length_squared(axes.z)));
-    const double nudge = 1e-30 * least;  // Off the planes of symmetry, where two points can tie.
+    const double nudge = 1e-30 * least;  // Avoids the planes of symmetry, where two points can tie.
     const auto on_sphere = [&](double multiplier) {
         const auto along = [&](Vector<double> axis) {
             const double pull = dot(p - placement.origin, axis);
@@ -49,7 +49,7 @@ Point<double> on_ellipsoid(const Frame<double>& placement, Point<double> p) {
     return to_world(Frame<double>{placement.origin, axes}, on_sphere(high));
 }
 
-/// The nearest to `p` of the points `along(x)`, for x from 0 to 1. The distance may have a few broad valleys.
+/// The point of the curve `along(x)`, x in [0, 1], nearest to `p`: a coarse scan, then each local minimum refined.
 Point<double> nearest_along(Point<double> p, auto along) {
     constexpr int steps = 16, halvings = 36;
     std::array<double, steps + 1> distances{};

@@ -12,7 +12,7 @@ struct Figure {
     uint32_t object = 0;
     OrientedBox<double> box{};
     std::optional<Sphere<double>> ball{};
-    /// In the world's axes.
+    /// The world-space AABB.
     Box<double> bounds{};
 };
 
@@ -48,12 +48,12 @@ bool touch(const Figure& a, const Figure& b) {
     return overlaps(Sphere<double>{to_local(rigid, a.ball->center), a.ball->radius}, to_world(stretch, b.box.box));
 }
 
-/// Of a hierarchy of bounds, stored depth first.
+/// A node of a binary BVH over the objects, stored depth first for stackless traversal.
 struct Node {
     Box<double> bounds;
-    /// The node after its descendants.
+    /// The skip link: the index of the node after its descendants.
     size_t end = 0;
-    /// Only a leaf has one.
+    /// Null for an inner node.
     const Figure* figure = nullptr;
 };
 

@@ -7,18 +7,18 @@
 
 namespace glimt {
 
-/// Figures of shapes in world space.
+/// Statistics of shapes in world space.
 struct Measures {
-    /// Those without area too.
+    /// This includes degenerate triangles.
     uint64_t triangles = 0;
-    /// Of the triangles.
+    /// The area of the triangles only.
     double area = 0;
-    /// Tight; unbounded planes are left out.
+    /// Tight bounds, without unbounded planes.
     Box<double> bounds;
 };
 
 struct Summary {
-    /// Every instance counts.
+    /// The sum over all instances.
     Measures total;
     /// For each of the scene's objects.
     std::vector<Measures> objects;

@@ -14,7 +14,7 @@ constexpr F to_radians(F degrees) {
     return degrees / F(180) * F(pi<F>);
 }
 
-/// In 0 to pi, and 0 if either is zero. Unlike the arc cosine of a dot product, it stays precise near 0 and pi.
+/// The angle between two vectors, in [0, pi]; 0 if either is zero. Unlike acos, it stays precise near 0 and pi.
 template <template <class> class A, template <class> class B, class F>
     requires Direction<A> && Direction<B>
 F angle_between(A<F> a, B<F> b) {

@@ -12,7 +12,7 @@ namespace glimt {
 /// The axes and the unit in which a program writes its numbers.
 struct Convention {
     std::string_view name;
-    /// Forward is where a camera with no aim looks.
+    /// Forward is where a camera in its default orientation looks.
     Vector<double> right, up, forward;
     double units_per_metre = 1;
 };
@@ -44,7 +44,7 @@ constexpr std::optional<Convention> find_convention(std::string_view name) {
     return std::nullopt;
 }
 
-/// The axes of a camera with no aim: right, down and forward.
+/// The axes of a camera in its default orientation: right, down and forward.
 template <std::floating_point F = double>
 constexpr Basis<F> rest_axes(const Convention& convention) {
     return cast<F>(Basis<double>{convention.right, Vector<double>{} - convention.up, convention.forward});
@@ -54,7 +54,7 @@ constexpr Hand hand_of(const Convention& convention) {
     return mirrors(rest_axes(convention)) ? Hand::Left : Hand::Right;
 }
 
-/// Takes directions from one convention's axes to the other's, exactly. It mirrors if their hands differ.
+/// The exact change of basis from one convention's axes to another's. It mirrors if their handedness differs.
 template <std::floating_point F = double>
 constexpr Basis<F> axis_change(const Convention& from, const Convention& to) {
     return rest_axes<F>(to) * transpose(rest_axes<F>(from));
@@ -84,7 +84,7 @@ constexpr Normal<F> convert(Normal<F> n, const Convention& from, const Conventio
 template <std::floating_point F>
 constexpr Quaternion<F> convert(Quaternion<F> q, const Convention& from, const Convention& to) {
     const Basis<F> change = axis_change<F>(from, to);
-    const auto [x, y, z] = to_world(change, vector_part(q)) * determinant(change);  // A mirror reverses every turn.
+    const auto [x, y, z] = to_world(change, vector_part(q)) * determinant(change);  // Mirroring reverses rotations.
     return {x, y, z, q.w};
 }
 template <std::floating_point F>

@@ -21,15 +21,15 @@ struct Frame {
     Basis<F> axes{};
 };
 
-/// Which hand's thumb, index and middle finger a world's x, y and z follow.
+/// The handedness of a coordinate system.
 enum class Hand : uint8_t { Right, Left };
 
-/// Where a camera stands and how it is turned.
+/// The result of `look_at`.
 template <class F>
 struct Aim {
     /// Orthonormal, with OpenCV's axes: x to the image's right, y to its bottom, z forward.
     Frame<F> pose{};
-    /// Whether the arguments left the pose open, so that a fallback settled it.
+    /// Whether the arguments were degenerate, so that a fallback chose the pose.
     bool used_fallback = false;
 };
 
@@ -62,12 +62,12 @@ constexpr Point<F> to_local(const Frame<F>& frame, Point<F> p) {
     return as<Point>(to_local(frame.axes, p - frame.origin));
 }
 
-/// Negative for axes that mirror.
+/// The determinant, which is negative for axes that mirror.
 template <class F>
 constexpr F determinant(const Basis<F>& axes) {
     return triple_product(axes.x, axes.y, axes.z);
 }
-/// Whether the axes change a figure's hand, and so a triangle's winding.
+/// Whether the axes swap handedness, and so a triangle's winding.
 template <class F>
 constexpr Mask<F> mirrors(const Basis<F>& axes) {
     return determinant(axes) < F(0);
@@ -90,8 +90,8 @@ Basis<F> basis_around(Vector<F> z) {
     return {{F(1) + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
 }
 
-/// Orthonormal axes that keep the direction of x, the plane of x and y, and the hand (Gram-Schmidt).
-/// An axis that is zero or parallel to an earlier one is made up from the others.
+/// Gram-Schmidt orthonormalisation, which keeps the direction of x, the plane of x and y, and the handedness. An axis
+/// that is zero or parallel to an earlier one is derived from the others.
 template <std::floating_point F>
 Basis<F> orthonormalize(const Basis<F>& axes) {
     const Vector<F> given_y = direction_of(axes.y), given_z = direction_of(axes.z);
@@ -105,7 +105,7 @@ Basis<F> orthonormalize(const Basis<F>& axes) {
     return {x, y, triple_product(x, y, given_z) < 0 ? cross(y, x) : cross(x, y)};
 }
 
-/// First `child`, then `parent`.
+/// Composes two transforms: first `child`, then `parent`.
 template <class F>
 constexpr Basis<F> operator*(const Basis<F>& parent, const Basis<F>& child) {
     return {to_world(parent, child.x), to_world(parent, child.y), to_world(parent, child.z)};
@@ -115,7 +115,7 @@ constexpr Frame<F> operator*(const Frame<F>& parent, const Frame<F>& child) {
     return {to_world(parent, child.origin), parent.axes * child.axes};
 }
 
-/// Each point that it places moves in a straight line. It is exact for frames that are equal.
+/// Interpolates frames linearly, so that each transformed point moves in a straight line. Exact for equal frames.
 template <class F, Real Share>
 constexpr Frame<F> mix(const Frame<F>& a, const Frame<F>& b, Share share) {
     const auto between = [share](auto from, auto to) { return from + (to - from) * F(share); };
@@ -145,8 +145,8 @@ constexpr F determinant_magnitude(const Basis<F>& axes) {
 
 }  // namespace detail
 
-/// Empty if the determinant is lost in its own rounding error, a test that no scaling of rows or columns affects,
-/// or if the inverse would not be finite.
+/// The inverse. Empty if it would not be finite, or if the determinant is within its own rounding error, a test that no
+/// scaling of rows or columns affects.
 template <std::floating_point F>
 constexpr std::optional<Basis<F>> inverse(const Basis<F>& axes) {
     // Axes of about unit size keep the determinant from overflowing or underflowing.
@@ -174,8 +174,8 @@ constexpr Basis<F> scaling(Vector<F> factors) {
     return {{factors.x, F(0), F(0)}, {F(0), factors.y, F(0)}, {F(0), F(0), factors.z}};
 }
 
-/// A turn about an axis of any length, by Rodrigues' formula: about z it takes x towards y. Quarter turns about a
-/// coordinate axis are exact. A zero axis gives no turn.
+/// A rotation about an axis of any length, by Rodrigues' formula: about z it takes x towards y. Quarter turns about a
+/// coordinate axis are exact. A zero axis gives the identity.
 template <std::floating_point F>
 Basis<F> rotation_degrees(Vector<F> axis, Same<F> degrees) {
     const Vector<F> unit = direction_of(axis);

@@ -74,7 +74,7 @@ constexpr Vector4<F> operator*(const Matrix4<F>& m, const Vector4<F>& v) {
         for (size_t row = 0; row < 4; ++row) sum[row] += m.columns[column][row] * v[column];
     return sum;
 }
-/// First `b`, then `a`.
+/// The matrix product: first `b`, then `a`.
 template <class F>
 constexpr Matrix4<F> operator*(const Matrix4<F>& a, const Matrix4<F>& b) {
     return {{a * b.columns[0], a * b.columns[1], a * b.columns[2], a * b.columns[3]}};
@@ -84,7 +84,7 @@ template <class F>
 constexpr Vector4<F> homogeneous(Point<F> p) {
     return {p.x, p.y, p.z, 1};
 }
-/// Empty for a point at infinity.
+/// The perspective divide. Empty for a point at infinity.
 template <class F>
 constexpr std::optional<Point<F>> divide_by_w(const Vector4<F>& v) {
     if (v[3] == 0) return std::nullopt;
@@ -120,7 +120,7 @@ constexpr F determinant(const Matrix4<F>& m) {
     return sum;
 }
 
-/// Empty if `m` is singular, judged as for a `Basis`.
+/// The inverse. Empty if `m` is singular, by the same test as for a `Basis`.
 template <std::floating_point F>
 constexpr std::optional<Matrix4<F>> inverse(const Matrix4<F>& m) {
     Matrix4<F> unit = m;

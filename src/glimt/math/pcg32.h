@@ -13,13 +13,13 @@ struct Pcg32 {
     static constexpr uint64_t multiplier = 6364136223846793005;
 
     uint64_t state = 0x853c49e6748fea9b;
-    /// Odd. It picks the stream.
+    /// Selects the stream. It must be odd.
     uint64_t increment = 0xda3e39cb94b95bdb;
 };
 
 inline namespace GLIMT_ISA {
 
-/// Each stream below 2^63 is a different sequence.
+/// A seeded generator. Each stream below 2^63 is a different sequence.
 constexpr Pcg32 seeded_pcg32(uint64_t seed, uint64_t stream = 0) {
     const uint64_t increment = 2 * stream + 1;
     return {.state = (seed + increment) * Pcg32::multiplier + increment, .increment = increment};
@@ -34,7 +34,7 @@ constexpr uint32_t next_bits(Pcg32& random) {
 /// Uniform in [0, bound), without the bias of a plain remainder. A bound of 0 gives 0.
 constexpr uint32_t next_below(Pcg32& random, uint32_t bound) {
     if (bound == 0) return 0;
-    const uint32_t surplus = (0 - bound) % bound;  // Of 2^32 over a multiple of the bound.
+    const uint32_t surplus = (0 - bound) % bound;  // 2^32 modulo the bound.
     uint32_t bits = next_bits(random);
     while (bits < surplus) bits = next_bits(random);
     return bits % bound;

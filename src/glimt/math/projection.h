@@ -37,12 +37,12 @@ constexpr F top_edge(ClipSpace clip) {
     return clip == ClipSpace::Vulkan ? -1 : 1;
 }
 
-/// The aspect is width over height.
+/// A symmetric window. The aspect ratio is width over height.
 template <std::floating_point F>
 constexpr ViewWindow<F> centered_window(F height, Same<F> aspect) {
     return {-height * aspect / 2, height * aspect / 2, -height / 2, height / 2};
 }
-/// For a vertical field of view. It has no area unless that is between 0 and 180 degrees.
+/// The window for a vertical field of view. It has no area unless that is between 0 and 180 degrees.
 template <std::floating_point F>
 ViewWindow<F> perspective_window(F fov_degrees, Same<F> aspect) {
     const SinCos<F> half = sin_cos_degrees(fov_degrees / 2);
@@ -62,7 +62,7 @@ constexpr std::optional<Matrix4<F>> orthographic_matrix(ViewWindow<F> window, Sa
     return to_matrix(Frame<F>{shift, scaling(Vector<F>{2 / size.x, 2 * up / size.y, (start - 1) / size.z})});
 }
 
-/// The same in perspective, where near must also be positive. w is the depth.
+/// Like `orthographic_matrix`, in perspective. `near` must also be positive, and w is the depth.
 template <std::floating_point F>
 constexpr std::optional<Matrix4<F>> perspective_matrix(ViewWindow<F> window, Same<F> near, Same<F> far,
                                                        ClipSpace clip) {

@@ -19,7 +19,7 @@ struct AxisAngle {
 
 inline namespace GLIMT_ISA {
 
-/// The same rotation.
+/// The negated quaternion, which is the same rotation.
 template <class F>
 constexpr Quaternion<F> operator-(Quaternion<F> q) {
     return {-q.x, -q.y, -q.z, -q.w};
@@ -36,14 +36,14 @@ template <class F>
 constexpr Vector<F> vector_part(Quaternion<F> q) {
     return {q.x, q.y, q.z};
 }
-/// First `b`, then `a`.
+/// Composes two rotations: first `b`, then `a`.
 template <class F>
 constexpr Quaternion<F> operator*(Quaternion<F> a, Quaternion<F> b) {
     const Vector<F> u = vector_part(a), v = vector_part(b);
     const auto [x, y, z] = v * a.w + u * b.w + cross(u, v);
     return {x, y, z, a.w * b.w - dot(u, v)};
 }
-/// The opposite rotation.
+/// The inverse rotation.
 template <class F>
 constexpr Quaternion<F> conjugate(Quaternion<F> q) {
     return {-q.x, -q.y, -q.z, q.w};
@@ -60,7 +60,7 @@ Quaternion<F> normalize(Quaternion<F> q) {
     return squared >= std::numeric_limits<F>::min() ? q * (1 / sqrt(squared)) : Quaternion<F>{};
 }
 
-/// For a unit `q`.
+/// Rotates a vector by a unit quaternion.
 template <class F>
 constexpr Vector<F> rotate(Quaternion<F> q, Vector<F> v) {
     const Vector<F> swing = cross(vector_part(q), v) * F(2);
@@ -82,7 +82,7 @@ AxisAngle<F> to_axis_angle(Quaternion<F> q) {
     return {direction_of(v, {0, 0, 1}), 2 * to_degrees(arctan2(length(v), abs(q.w)))};
 }
 
-/// The rotation that `q` stands for at any length; none if it is zero.
+/// The rotation matrix of a quaternion of any length; the identity if it is zero.
 template <std::floating_point F>
 constexpr Basis<F> to_basis(Quaternion<F> q) {
     const F size = max(max(abs(q.x), abs(q.y)), max(abs(q.z), abs(q.w)));
@@ -115,13 +115,13 @@ F angle_between(Quaternion<F> a, Quaternion<F> b) {
     return 2 * arctan2(length(vector_part(turn)), abs(turn.w));
 }
 
-/// From unit `a` at t = 0 to unit `b` at t = 1, the short way round, at constant speed.
+/// Spherical linear interpolation from unit `a` at t = 0 to unit `b` at t = 1, along the shortest path.
 template <std::floating_point F>
 Quaternion<F> slerp(Quaternion<F> a, Quaternion<F> b, Same<F> t) {
     const AxisAngle<F> whole = to_axis_angle(conjugate(a) * b);
     return a * to_quaternion(AxisAngle<F>{whole.axis, whole.degrees * t});
 }
-/// The path of `slerp` for less work, but fastest in the middle.
+/// Normalised linear interpolation: the path of `slerp` for less work, but fastest in the middle.
 template <std::floating_point F>
 Quaternion<F> nlerp(Quaternion<F> a, Quaternion<F> b, Same<F> t) {
     return normalize(a * (1 - t) + (dot(a, b) < 0 ? -b : b) * t);

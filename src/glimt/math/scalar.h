@@ -1,6 +1,6 @@
 #pragma once
 
-// The operations that lanes have, for `float` and `double`, so that one template serves all three.
+// Scalar versions of the SIMD operations, so that one template serves `float`, `double` and lanes.
 
 #include <cmath>
 #include <concepts>
@@ -41,7 +41,7 @@ template <Real F>
 inline constexpr Scalar<F> pi = std::numbers::pi_v<Scalar<F>>;
 template <Real F>
 inline constexpr Scalar<F> infinity = std::numeric_limits<Scalar<F>>::infinity();
-/// The largest relative error of one rounding.
+/// The unit roundoff: the largest relative error of one rounding.
 template <Real F>
 inline constexpr Scalar<F> roundoff = std::numeric_limits<Scalar<F>>::epsilon() / 2;
 
@@ -100,7 +100,7 @@ template <Real F>
 F safe_sqrt(F x) {
     return sqrt(max(x, F(0)));
 }
-/// From `a` at t = 0 to `b` at t = 1, for numbers, vectors, points and colours.
+/// Linear interpolation from `a` at t = 0 to `b` at t = 1, for numbers, vectors, points and colours.
 template <class T, Real F>
 constexpr T mix(T a, T b, F t) {
     return a + (b - a) * t;

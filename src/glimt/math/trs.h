@@ -4,7 +4,7 @@
 
 namespace glimt {
 
-/// A placement in parts: scale, then rotate, then translate.
+/// A decomposed transform: scale, then rotate, then translate.
 template <class F>
 struct Trs {
     Vector<F> translation{};
@@ -15,7 +15,7 @@ struct Trs {
 template <class F>
 struct Decomposition {
     Trs<F> parts{};
-    /// What the parts leave out: the sine of the largest angle by which an axis leans from where they put it.
+    /// The shear that `parts` omits: the sine of the largest angle between an axis and its orthogonalised direction.
     F shear{};
 };
 

@@ -9,12 +9,12 @@ template <class F>
 struct Vector {
     F x{}, y{}, z{};
 };
-/// A place. There is no Point + Point.
+/// A position. There is no Point + Point.
 template <class F>
 struct Point {
     F x{}, y{}, z{};
 };
-/// The facing of a surface. It transforms by the inverse transpose.
+/// A surface normal. It transforms by the inverse transpose.
 template <class F>
 struct Normal {
     F x{}, y{}, z{};
@@ -179,12 +179,12 @@ template <class F>
 constexpr Vector<F> rejection(Vector<F> v, Vector<F> axis) {
     return v - projection(v, axis);
 }
-/// The signed volume that three vectors span: positive if they have the hand of x, y and z.
+/// The signed volume that three vectors span: positive if they have the handedness of x, y and z.
 template <class F>
 constexpr F triple_product(Vector<F> a, Vector<F> b, Vector<F> c) {
     return dot(a, cross(b, c));
 }
-/// About `pivot`, of a force that acts at `p`.
+/// The torque about `pivot` of a force that acts at `p`.
 template <class F>
 constexpr Vector<F> torque(Point<F> pivot, Point<F> p, Vector<F> force) {
     return cross(p - pivot, force);

@@ -8,7 +8,7 @@ bool is_plain_white(const Paint& paint) {
     return !paint.texture && min(paint.value.r, min(paint.value.g, paint.value.b)) >= 0.75f;
 }
 
-/// Glass and polished metal show the room, whatever their colour.
+/// Whether a material renders as white. Glass and polished metal do not: they show their surroundings.
 bool looks_white(const Material& material) {
     if (is_plain_white(material.emission)) return true;
     if (const auto* diffuse = std::get_if<DiffuseSurface>(&material.surface))
@@ -20,7 +20,7 @@ bool looks_white(const Material& material) {
     return is_plain_white(surface->base_color) && !is_polished_metal;
 }
 
-/// From about `looked_at` of the triangles.
+/// Estimates a mesh's area from about `looked_at` of its triangles.
 double estimated_area(const Mesh& mesh, const Frame<double>& placement, size_t looked_at) {
     const size_t stride = 1 + mesh.triangles.size() / looked_at;
     double sum = 0;
@@ -31,7 +31,7 @@ double estimated_area(const Mesh& mesh, const Frame<double>& placement, size_t l
 }  // namespace
 
 Rgb<float> backdrop_for(const Scene& scene) {
-    // These lie beyond the brightest and the darkest that the soft boxes make an open side of a white model.
+    // These are brighter and darker than any unoccluded side of a white model under the soft boxes.
     constexpr float pale = 0.93f, dim = 0.33f;
     constexpr size_t triangles_looked_at = size_t{1} << 16;
     const std::vector<Placed> parts = place(scene);

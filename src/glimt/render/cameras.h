@@ -13,7 +13,7 @@ namespace glimt {
 /// The scene's cameras, or one that frames it if it has none.
 [[nodiscard]] std::vector<Camera> cameras_of(const Scene& scene);
 
-/// All that have a viewport, each over those before it; or else the first.
+/// The cameras to render: all that have a viewport, later ones on top; or else the first camera.
 [[nodiscard]] std::vector<Camera> cameras_drawn(const Scene& scene);
 
 /// The index of the camera that has this name, or else this number, from 0. Throws `Error` if there is none.

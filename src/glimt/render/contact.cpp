@@ -10,7 +10,7 @@ Contact on_triangle(const Mesh& mesh, size_t index, const Placed& part, const Ra
     const Triangle<double> triangle = world_triangle(mesh, index, part.placement);
     auto [is_inside, t, weights, front] = intersect_moller_trumbore(ray, triangle, -infinity<double>);
     if (!is_inside) {
-        // The accelerator's word is final. If the exact ray grazes past, it may meet the triangle's plane anywhere.
+        // The accelerator's hit stands. An exact ray that grazes past may meet the triangle's plane anywhere.
         if (!(abs(t - rough_t) <= 1e-3 * abs(rough_t))) t = rough_t;
         const Barycentric<double> near = barycentric(triangle, closest_point(triangle, at(ray, t)));
         const double w1 = clamp(near.w1, 0, 1), w2 = clamp(near.w2, 0, 1 - w1);
@@ -24,7 +24,7 @@ Contact on_triangle(const Mesh& mesh, size_t index, const Placed& part, const Ra
         const Vector2<float> uv = mesh.uvs[mesh.triangles[index][k]];
         uvs[k] = {uv.x, uv.y};
     }
-    Vector<double> reach;  // Corners were rounded about the mesh's own origin, and again about the anchor.
+    Vector<double> reach;  // Vertices were rounded in object space, and again in world space.
     for (const Point<double> corner : {triangle.a, triangle.b, triangle.c}) {
         reach = max(reach, max(abs(corner), abs(corner - part.placement.origin)));
     }
@@ -36,9 +36,9 @@ Contact on_triangle(const Mesh& mesh, size_t index, const Placed& part, const Ra
             .slack = slack_within(reach, normal)};
 }
 
-/// In the shape's own coordinates.
+/// Intersects a quadric in object space.
 Contact on_quadric(const Quadric& quadric, const Ray<double>& ray, double rough_t) {
-    // The accelerator's word is final, so the cuts are not tested again.
+    // The accelerator's hit stands, so the quadric's clipping is not tested again.
     const auto [entry, exit] = crossings(quadric, ray);
     double t = abs(entry - rough_t) <= abs(exit - rough_t) ? entry : exit;
     if (!(abs(t) < infinity<double>)) t = rough_t;

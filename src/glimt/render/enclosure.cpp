@@ -5,7 +5,7 @@ namespace {
 
 Enclosure enclosure_of(const Mesh& mesh) {
     if (mesh.triangles.empty()) return {};
-    // About one of its corners, since the origin may be far away.
+    // Sum relative to one of the mesh's vertices, since the origin may be far away.
     const Point<double> corner = cast<double>(mesh.positions[mesh.triangles.front()[0]]);
     Enclosure sum;
     Vector<double> moment;

@@ -4,14 +4,14 @@
 
 namespace glimt {
 
-/// How a surface encloses space, in its object's coordinates. Those of several parts add up.
+/// The area, centroid and signed volume of a surface, in object space. Those of several parts can be added.
 struct Enclosure {
     double area = 0;
     /// The integral of the front normal, which is zero for a closed surface.
     Vector<double> vector_area{};
-    /// Of the surface.
+    /// The centroid of the surface, not of the volume.
     Point<double> centroid{};
-    /// Of the cone from the centroid to the surface. It is negative if the fronts face in.
+    /// The signed volume of the cone from the centroid to the surface. It is negative if the fronts face in.
     double volume = 0;
 };
 
@@ -22,15 +22,15 @@ struct Enclosure {
     return enclosure.area > 0 ? length(enclosure.vector_area) / enclosure.area : 1;
 }
 
-/// But for holes. A box that lacks a face still is.
+/// Whether a surface is closed except for small holes. A box that lacks one face counts as closed.
 [[nodiscard]] inline bool is_closed(const Enclosure& enclosure) { return openness(enclosure) < 0.25; }
 
-/// Measures each shape once.
+/// A cache of each shape's `Enclosure`.
 class Enclosures {
   public:
     explicit Enclosures(const Scene& scene) : scene_(scene), of_shapes_(scene.shapes.size()) {}
 
-    /// A round shape counts as whole, and a disk or a plane as flat.
+    /// Measures a part. A sphere or a cylinder counts as unclipped, and a disk or a plane as flat.
     [[nodiscard]] Enclosure of(const Placed& part);
 
   private:

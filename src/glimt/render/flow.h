@@ -6,13 +6,13 @@
 
 namespace glimt {
 
-/// Where things are one frame after the moment that a scene is posed at.
+/// Computes the motion vector AOV (forward optical flow), from the scene's pose one frame later.
 class Flow {
   public:
-    /// The scene and its stage must outlive it.
+    /// Both arguments must outlive it.
     Flow(const Scene& scene, const Stage& stage);
 
-    /// How far a point that one of the stage's views shows moves in the image, in pixels. 0 if it leaves no image.
+    /// How far a point seen in `view` moves in the image, in pixels. 0 if it has no projection in either frame.
     [[nodiscard]] Vector2<double> of(const Contact& contact, const StagedView& view) const;
 
   private:
@@ -22,7 +22,7 @@ class Flow {
     const Stage& stage_;
     std::vector<View<double>> views_;
     std::vector<Frame<double>> placements_;
-    /// By shape, of those that deform.
+    /// The deforming meshes in the next frame, by shape index.
     std::map<uint32_t, Mesh> meshes_;
 };
 

@@ -6,10 +6,10 @@
 namespace glimt {
 namespace {
 
-/// Some parts of one object, by their instances.
+/// The instance ids of some parts of one object.
 using Shell = std::vector<uint32_t>;
 
-/// Each closed part that faces in, and all the open ones that do if together they are at least half closed.
+/// An object's inward-facing shells: each closed part, and the open parts together if they are about half closed.
 std::vector<Shell> inward_shells(const Scene& scene, const Stage& stage, Enclosures& enclosures, uint32_t first,
                                  uint32_t end) {
     const auto is_candidate = [&](uint32_t i) {
@@ -47,7 +47,7 @@ void for_some_triangles(const Scene& scene, const Stage& stage, const Shell& she
     }
 }
 
-/// Whether it is the inside of a thing, as of a cup: rays from its back then meet the back of the thing's outside.
+/// Whether a shell is an inner wall, as of a cup: rays from its back then hit the back of the outer wall.
 bool is_lining(const Scene& scene, const Stage& stage, const Shell& shell) {
     std::vector<Query<float>> rays;
     for_some_triangles(scene, stage, shell, 32, [&](const Triangle<double>& triangle, Vector<double> front, size_t) {
@@ -67,7 +67,7 @@ bool is_lining(const Scene& scene, const Stage& stage, const Shell& shell) {
     return 4 * backs > 3 * rays.size();
 }
 
-/// Whether the camera has as much of its back before it as of its front, by solid angle (Van Oosterom and Strackee
+/// Whether the camera sees about as much of a shell's back as of its front, by solid angle (Van Oosterom and Strackee
 /// 1983).
 bool is_seen_through(const Scene& scene, const Stage& stage, const Shell& shell) {
     const Point<double> eye = as<Point>(stage.views.front().exact.start.origin - stage.anchor);
@@ -82,7 +82,7 @@ bool is_seen_through(const Scene& scene, const Stage& stage, const Shell& shell)
     return backs > 0.8 * fronts && fronts - backs < 2 * pi<double>;
 }
 
-/// Of the lamps and the glowing objects. Nothing if there is a sun or a sky.
+/// The bounds of the point lights and emissive objects. Empty if there is a sun or an environment light.
 std::optional<Box<double>> bounds_of_lights(const Scene& scene, const Stage& stage) {
     std::vector<Placed> glowing;
     std::ranges::copy_if(stage.parts, std::back_inserter(glowing), [&](const Placed& part) {
@@ -100,7 +100,7 @@ std::optional<Box<double>> bounds_of_lights(const Scene& scene, const Stage& sta
     return bounds;
 }
 
-/// Such a room needs its walls' reflections, and no light from outside.
+/// Whether a shell contains every light. Such a room needs its walls' reflections, and no light from outside.
 bool holds_all(const Scene& scene, const Stage& stage, const Shell& shell, const std::optional<Box<double>>& lights) {
     if (!lights || is_empty(*lights)) return lights.has_value();
     std::vector<Placed> parts;

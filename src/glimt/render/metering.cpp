@@ -13,8 +13,8 @@
 namespace glimt {
 namespace {
 
-/// The greatest channel of each pixel that has any light, by whether most of that is reflected or comes straight from
-/// an emitter or the sky.
+/// The largest channel of each non-black pixel, sorted by whether its light is mostly reflected, or mostly straight
+/// from an emitter or the sky.
 struct Readings {
     std::vector<float> reflected, emitted;
 };
@@ -34,7 +34,7 @@ void take_readings(Readings& readings, const Renderer& renderer) {
     }
 }
 
-/// An animation is read at the same few moments, whichever is shown.
+/// Meters the scene. An animation is metered at the same few times, whichever frame is rendered.
 Readings readings_of(Scene& scene, Renderer& renderer) {
     constexpr int longer_side = 64, moments = 3;
     ImageSettings& image = scene.image;
@@ -55,7 +55,7 @@ Readings readings_of(Scene& scene, Renderer& renderer) {
     return readings;
 }
 
-/// In stops. It is 0 while the median and the highlights are within `latitude` times what shows well.
+/// The exposure in stops. It is 0 while the median and the highlights are within `latitude` times their targets.
 double exposure_for(std::vector<float> light, double latitude) {
     // The neutral tone map gives these the sRGB codes 85, 171, 237 and 252.
     constexpr double dim = 0.13, middle = 0.45, bright = 0.9, burnt = 3;
@@ -91,7 +91,7 @@ void expose_automatically(Scene& scene, Renderer& renderer) {
     restore();
     renderer.update(Renderer::Change::Arrangement);
 
-    // An emitter may well burn out. What the studio lights, or shines by itself, is never too dark.
+    // Emitters may clip to white. A model that the studio lights, or that is emissive, is never brightened.
     const bool is_lit_by_lamps = has_lamps && !readings.reflected.empty();
     const double stops = is_lit_by_lamps ? exposure_for(readings.reflected, 1)
                                          : min(exposure_for(has_lamps ? readings.emitted : readings.reflected, 2), 0.0);

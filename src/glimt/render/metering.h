@@ -4,9 +4,9 @@
 
 namespace glimt {
 
-/// Sets the exposure of a model that has lamps or strong emitters of its own, from small renders of the whole frame.
-/// It does not depend on the crop, the seed, the sample count, the depth or the moment of an animation. `renderer` is
-/// that of the scene; both are otherwise left as they were.
+/// Auto exposure for a model with its own lights or strong emitters, metered from small renders of the whole frame. It
+/// does not depend on the crop, the seed, the sample count, the depth or the animation time. `renderer` must be that of
+/// the scene; both are otherwise left as they were.
 void expose_automatically(Scene& scene, Renderer& renderer);
 
 }  // namespace glimt

@@ -13,7 +13,7 @@ Matrix4<double> extrinsics_of(const View<double>& view) {
     return to_matrix(Frame<double>{as<Point>(-to_world(turn, as<Vector>(view.start.origin))), turn});
 }
 
-/// From there to the image points of a region, before any distortion.
+/// From camera space to the image points of a region, before any distortion.
 Matrix4<double> intrinsics_of(const View<double>& view, const Region& region) {
     const double fx = 1 / view.pixel_size.x, fy = 1 / view.pixel_size.y;
     const double cx = view.center.x - region.x, cy = view.center.y - region.y;
@@ -46,14 +46,14 @@ Json describe_view(const std::string& name, const View<double>& view, const Regi
     return json;
 }
 
-/// Objects that share an id go by the first one's name.
+/// The JSON map from ids to object names. Objects that share an id take the first one's name.
 std::string names_of_ids(const Scene& scene) {
     std::map<uint32_t, std::string_view> names;
     for (uint32_t i = 0; i + (scene.has_studio_ground ? 1 : 0) < scene.objects.size(); ++i) {
         names.emplace(id_of(scene, i), scene.objects[i].name);
     }
     Json::object_t members;
-    for (const auto& [id, name] : names) members.emplace_back(std::to_string(id), name);  // Its `emplace` would search.
+    for (const auto& [id, name] : names) members.emplace_back(std::to_string(id), name);  // `emplace` would search.
     return to_text(members);
 }
 
@@ -71,8 +71,8 @@ void add_notes(Picture& picture, const Scene& scene, int samples) {
     if (scene.image.time) picture.notes["glimt/time"] = to_text(*scene.image.time);
     if (picture.passes.contains(Pass::Id)) picture.notes["glimt/ids"] = names_of_ids(scene);
 
-    // As OpenEXR defines them: a camera has y up and z forward, and NDC runs from 0 to 1 over the display window,
-    // from its top left.
+    // OpenEXR's standard matrices: camera space has y up and z forward, and NDC runs from 0 to 1 over the display
+    // window, from its top left.
     const View<double> view = make_view(drawn.front(), scene.image);
     const auto stretch = [](double x, double y) { return to_matrix(Frame<double>{{}, scaling<double>({x, y, 1})}); };
     picture.matrices["worldToCamera"] = stretch(1, -1) * extrinsics_of(view);

@@ -5,8 +5,7 @@
 
 namespace glimt {
 
-/// Gives a picture what its EXR header says: the samples, the crop, the cameras, and the names of the ids if it has
-/// that pass.
+/// Adds a picture's EXR metadata: the sample count, the crop, the cameras, and the names for an id pass.
 void add_notes(Picture& picture, const Scene& scene, int samples);
 
 }  // namespace glimt

@@ -43,15 +43,15 @@ RayRange from_depth(double depth, const View<double>& view, const Ray<double>& r
     return {ray, depth > 0 ? depth / dot(ray.direction, view.start.axes.z) : 0, t_max, true};
 }
 
-/// From where the camera's rays start up to `p`.
+/// The segment from where the camera's rays start up to `p`.
 RayRange line_of_sight(const StagedView& view, Point<double> p, double depth) {
     const auto& [eye, axes] = view.exact.start;
     if (view.exact.is_orthographic) return from_depth(view.advance, view.exact, {p - axes.z * depth, axes.z}, depth);
     return from_depth(view.advance, view.exact, {eye, direction_of(p - eye, axes.z)}, length(p - eye));
 }
 
-/// Whether the ray crossed the same surface at `t_min`, in a triangle that has an edge or a corner in common with the
-/// contact's. Rays a rounding error to each side find those triangles.
+/// Whether a hit repeats one at `t_min`, on a triangle that shares an edge or a vertex with it. A ring of rays, one
+/// rounding error to each side, finds those triangles.
 bool repeats_crossing(const Scene& scene, const Stage& stage, const Ray<double>& ray, double t_min,
                       const Contact& contact) {
     const double blur = 4 * triangle_slack * max_component(abs(contact.position - stage.anchor)) + 4 * contact.slack;

@@ -6,7 +6,7 @@ namespace {
 
 double smoothstep(double x) { return x > 0 ? (x < 1 ? x * x * (3 - 2 * x) : 1) : 0; }
 
-/// From a point in the camera's axes to the sides of the view, whose corners are rounded. Zero outside.
+/// A smooth minimum of the distances from a camera-space point to the view's four sides. Zero outside.
 double room_around(Point<double> p, const TightView& view) {
     const auto [x, y] = view.slopes;
     double nearness = 0;
@@ -18,7 +18,7 @@ double room_around(Point<double> p, const TightView& view) {
     return 1 / sqrt(nearness);
 }
 
-/// The fade is wider the further it is from the ellipse under the model. `model` is the placement of the ground.
+/// The fade's width, which grows with the distance from the ellipse under the model. `model` is the ground's frame.
 double width_of_fade(const Frame<double>& model, Point<double> p) {
     const auto& [x, y, z] = model.axes;
     const Vector<double> offset = p - model.origin;
@@ -26,7 +26,7 @@ double width_of_fade(const Frame<double>& model, Point<double> p) {
     return 0.2 * max(max(length(x), length(y)), length(z) / 2) + (radius > 1 ? length(offset) * (1 - 1 / radius) : 0);
 }
 
-/// For frames that are narrower than the tight view. The outermost pixels keep no shadow.
+/// An extra fade at the border, for frames narrower than the tight view. The outermost pixels keep no shadow.
 double border_fade(const Viewport<double>& frame, Vector2<double> point) {
     const double inside = min(min(point.x, frame.width - point.x), min(point.y, frame.height - point.y)) - 0.5;
     return smoothstep(inside / (0.04 * min(frame.width, frame.height)));

@@ -16,9 +16,9 @@ struct SoftBox {
 };
 
 constexpr std::array soft_boxes{
-    SoftBox{.azimuth = -45, .elevation = 50, .half_size = {0.47, 0.4}, .radiance = 5.3},  // Key.
-    SoftBox{.azimuth = 78, .elevation = 22, .half_size = {0.2, 0.5}, .radiance = 1.5},    // Fill.
-    SoftBox{.azimuth = 165, .elevation = 72, .half_size = {0.7, 0.3}, .radiance = 1.5},   // Top.
+    SoftBox{.azimuth = -45, .elevation = 50, .half_size = {0.47, 0.4}, .radiance = 5.3},  // Key light.
+    SoftBox{.azimuth = 78, .elevation = 22, .half_size = {0.2, 0.5}, .radiance = 1.5},  // Fill light.
+    SoftBox{.azimuth = 165, .elevation = 72, .half_size = {0.7, 0.3}, .radiance = 1.5},  // Top light.
 };
 
 double smooth_ramp(double from, double to, double x) {
@@ -26,7 +26,7 @@ double smooth_ramp(double from, double to, double x) {
     return t * t * (3 - 2 * t);
 }
 
-/// Along `w`, in axes whose z points at the box. Like cloth before a lamp, it is brightest in the middle.
+/// A soft box's radiance along `w`, in axes whose z points at the box. It is brightest in the middle.
 double soft_box_radiance(const SoftBox& box, Vector<double> w) {
     constexpr double edge = 0.04;
     if (w.z <= 0) return 0;
@@ -37,8 +37,8 @@ double soft_box_radiance(const SoftBox& box, Vector<double> w) {
     return box.radiance * profile(w.x, box.half_size.x) * profile(w.y, box.half_size.y);
 }
 
-/// Dim walls let metal show its form. Behind the model is a backdrop for glass to show, behind the camera a pale card
-/// for what mirrors it, and below is the floor.
+/// The room's radiance. Dim walls let metal show its form. There is a backdrop behind the model for glass to refract, a
+/// pale card behind the camera for mirrors to reflect, and a floor.
 double room_radiance(Vector<double> w) {
     const auto panel = [&](double towards) { return smooth_ramp(0.3, 0.9, towards) * smooth_ramp(0.7, 0.1, w.y); };
     const double walls = mix(0.13, 0.2, smooth_ramp(0, 0.8, w.y)) + 0.55 * panel(-w.z) + 0.2 * panel(w.z);

@@ -31,7 +31,7 @@ Solids find_solids(const Scene& scene, const Materials& materials, Stage& stage)
                                  is_closed(whole) ? static_cast<float>(abs(volume)) : infinity<float>,
                                  is_closed(whole) && volume < 0};
         stage.primitives.instances[i].flags |= instance_flag::solid;
-        // The only way out of a half-space is through its plane.
+        // A ray that finds the camera's medium stack can leave a half-space only through its plane.
         if (std::holds_alternative<UnboundedPlane>(scene.shapes[part.shape])) {
             const Vector<double> normal = direction_of(cross(part.placement.axes.x, part.placement.axes.y));
             solids.up = cast<float>(faces_against_winding(part) ? -normal : normal);

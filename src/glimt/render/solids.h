@@ -5,7 +5,7 @@
 
 namespace glimt {
 
-/// Flags the instances whose materials have interiors, and measures them.
+/// Finds the instances that go on the medium stack, flags them as `solid`, and measures their volumes.
 [[nodiscard]] Solids find_solids(const Scene& scene, const Materials& materials, Stage& stage);
 
 }  // namespace glimt

@@ -20,7 +20,7 @@ Point<double> snapped(Point<double> p, double size) {
     return {std::round(p.x / step) * step, std::round(p.y / step) * step, std::round(p.z / step) * step};
 }
 
-/// A better anchor, if the camera sees something that is hundreds of frame heights away from the present one.
+/// A better world origin, if the camera sees something hundreds of frame heights away from the present one.
 std::optional<Point<double>> anchor_in_sight(const Stage& stage) {
     constexpr int grid = 7;
     const View<float>& view = stage.views.front().rendered;
@@ -51,7 +51,7 @@ std::optional<Point<double>> anchor_in_sight(const Stage& stage) {
     return anchor;
 }
 
-/// Such as the water of a pond, which a camera may be in although it is outside the bounds of all shapes.
+/// Whether an open surface bounds a medium, as a pond's does. A camera outside all shapes' bounds may be in it.
 bool has_open_medium(const Scene& scene, Stage& stage) {
     return std::ranges::any_of(stage.parts, [&](const Placed& part) {
         return scene.materials[part.material].filling && !is_closed(stage.enclosures.of(part));
@@ -72,7 +72,7 @@ StagedView stage_view(const Camera& camera, const Scene& scene, Stage& stage) {
     double clear = scene.atmosphere || has_motion ? 0 : clear_depth(view, scene, stage.parts, stage.anchor);
     if (clear > 0 && has_open_medium(scene, stage)) clear = 0;
     const double slope = view.is_orthographic ? 0 : spread;
-    // A plane may first be met at any distance.
+    // Limit the advance, since an unbounded plane may first be hit at any distance.
     const double advance = min(max(clear, view.near_clip), 16 * limit / (1 + slope));
     return {view, advance, for_rendering(view, stage.anchor, advance), std::move(shifts)};
 }
@@ -107,7 +107,7 @@ std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution)
     return arena_for(execution).execute([&] {
         auto stage = std::make_unique<Stage>(scene, first_guess, execution);
         if (const auto anchor = anchor_in_sight(*stage)) {
-            stage.reset();  // Never hold two at once.
+            stage.reset();  // Free it first, to keep peak memory down.
             stage = std::make_unique<Stage>(scene, *anchor, execution);
             stage->is_anchored_by_sight = true;
         }

@@ -10,46 +10,46 @@
 
 namespace glimt {
 
-/// A camera that is drawn.
+/// A camera that is rendered, ready to generate rays.
 struct StagedView {
     View<double> exact;
     /// The depth at which its rays start.
     double advance;
-    /// About the stage's anchor.
+    /// The view in `float`, relative to the world origin of the compiled scene.
     View<float> rendered;
-    /// How it moves from there while the shutter is open.
+    /// Its motion keys, relative to its pose at shutter open.
     Sweep shifts;
 };
 
-/// A scene's shapes and cameras, ready for rays. Scenes are kept in `double` and rays are traced in `float`, so the
-/// world is first moved to put its origin at an anchor, near where precision matters.
+/// The compiled scene: primitives, textures, accelerator and cameras, ready for rays. Scenes are in `double` and rays
+/// in `float`, so everything is first translated to a world origin near where precision matters.
 struct Stage {
     Stage(const Scene& scene, Point<double> origin, const Execution& execution);
 
     Point<double> anchor;
-    /// Whether that was chosen for what the first camera sees, not for the scene alone.
+    /// Whether the origin was moved to what the first camera sees, and so depends on that camera.
     bool is_anchored_by_sight = false;
     std::vector<Placed> parts;
-    /// For each material, whether it emits: the primitives were laid out for that.
+    /// For each material, whether it emits. That decides which meshes are instanced.
     std::vector<bool> glows;
-    /// Measured when they are first asked for.
+    /// The shapes' areas and volumes, measured on first use.
     Enclosures enclosures;
     Textures textures;
     Primitives primitives;
     std::unique_ptr<Accelerator> accelerator;
-    /// At least one. Each is drawn over those before it.
+    /// At least one. Later views are drawn over earlier ones.
     std::vector<StagedView> views;
 };
 
-/// A stage anchored for the first camera that is drawn. Ordinary scenes keep their own origin.
-/// Throws `Error` if the scene is beyond the limits, or the CPU lacks the instruction set.
+/// Compiles a scene, with a world origin that suits its first camera. Ordinary scenes keep their own origin. Throws
+/// `Error` if the scene is beyond the limits, or the CPU lacks the instruction set.
 [[nodiscard]] std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution);
 
-/// Gives a stage the scene's present cameras, if that makes it what `set_stage` would give. Says whether it did.
-/// The scene must have the shapes, materials and textures that the stage was set with.
+/// Updates the cameras in place. Returns false if that does not equal `set_stage`, and the scene must be compiled
+/// again. The scene's shapes, materials and textures must be unchanged.
 [[nodiscard]] bool restage(Stage& stage, const Scene& scene);
 
-/// The same for the scene's present materials and textures. It must have the shapes that the stage was set with.
+/// Like `restage`, for the materials and textures. The scene's shapes must be unchanged.
 [[nodiscard]] bool repaint(Stage& stage, const Scene& scene);
 
 }  // namespace glimt

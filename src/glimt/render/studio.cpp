@@ -18,7 +18,7 @@ Basis<double> map_axes(Vector<double> ahead, Vector<double> up, const Basis<doub
     return {mirrors(camera) ? -right : right, up, -ahead};
 }
 
-/// The boxes turn with the camera.
+/// The soft boxes as an environment light that turns with the camera.
 EnvironmentLight soft_light(const Basis<double>& camera, Vector<double> top) {
     const auto level = [&](Vector<double> v) { return v - top * dot(v, top); };
     const Vector<double> ahead = direction_of(level(camera.z), direction_of(level(-camera.y)));
@@ -26,7 +26,7 @@ EnvironmentLight soft_light(const Basis<double>& camera, Vector<double> top) {
     return {.map = map, .axes = map_axes(ahead, top, camera)};
 }
 
-/// The albedo with which a ground gives back as much light as the half of the map that it hides.
+/// The albedo with which a ground reflects as much light as the lower half of the map, which it hides, would give.
 Rgb<float> albedo_under(const EnvironmentLight& light) {
     const ImageView map = view_of({.image = light.map});
     Rgb<double> above, below;
@@ -44,10 +44,10 @@ Rgb<float> albedo_under(const EnvironmentLight& light) {
     return cast<float>(Rgb<double>{ratio(below.r, above.r), ratio(below.g, above.g), ratio(below.b, above.b)});
 }
 
-/// The place of a plane just under the model, which spans -1 to 1 in its x and y, and 0 to 1 in its z. Its x is the
-/// camera's. Nothing if it would hide the model.
+/// The frame of a ground plane just under the model, in which the model spans -1 to 1 in x and y, and 0 to 1 in z. Its
+/// x is the camera's. Empty if the ground would hide the model.
 std::optional<Frame<double>> ground_under(const Scene& scene, const Frame<double>& camera) {
-    constexpr double gap = 1e-4;  // Of the model's size. It keeps a flat base clear of the ground.
+    constexpr double gap = 1e-4;  // Relative to the model's size. It keeps a flat base off the ground.
     const Vector<double> up = scene.convention.up;
     const Vector<double> right = direction_of(camera.axes.x - up * dot(camera.axes.x, up), basis_around(up).x);
     const Basis<double> axes{right, cross(up, right), up};

@@ -1,6 +1,6 @@
 #pragma once
 
-// What turns a model into a picture (docs/studio.md). Queries are answered from the scene as it was before.
+// The studio: the default camera, light and ground for a model (docs/studio.md). Queries do not see it.
 
 #include <glimt/scene/scene.h>
 
@@ -9,7 +9,7 @@ namespace glimt {
 inline constexpr std::array<std::pair<std::string_view, Vector<double>>, 6> named_axes{
     {{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}, {"-x", {-1, 0, 0}}, {"-y", {0, -1, 0}}, {"-z", {0, 0, -1}}}};
 
-/// Turns the scene's convention so that `up`, one of the six axis directions, is up. None of its numbers change.
+/// Rotates the scene's convention so that `up`, one of the six axis directions, is up. No coordinates change.
 void set_up_axis(Scene& scene, Vector<double> up);
 
 struct StudioOptions {
@@ -18,15 +18,15 @@ struct StudioOptions {
     bool has_ground = true;
 };
 
-/// Whether a model has lights that can show it. Lamps cannot if it is all polished metal and clear glass, which mirror
-/// only the blackness between them.
+/// Whether a model's own lights can show it. Delta lights cannot if it is all polished metal and clear glass, which
+/// mirror only the black between them.
 [[nodiscard]] bool has_own_light(const Scene& scene);
 
 /// Gives a model the camera that it lacks, and the neutral tone map. Without its own light it gets soft boxes, a
 /// backdrop, and a ground that catches its shadow, which comes after its own objects.
 void set_up_studio(Scene& scene, const StudioOptions& options = {});
 
-/// Takes that ground away again, if the scene has it.
+/// Removes the studio's ground, if the scene has it.
 void strike_ground(Scene& scene);
 
 [[nodiscard]] inline bool is_environment(const Light& light) {

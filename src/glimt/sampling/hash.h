@@ -4,7 +4,7 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// A bijection in which every input bit reaches every output bit (the constants are Wellons's "lowbias32").
+/// An integer hash: a bijection with full avalanche (Wellons's "lowbias32").
 template <class U>
 U hash(U x) {
     x = (x ^ (x >> 16)) * 0x7feb352dU;

@@ -4,14 +4,14 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// The density with which light that travels along `before` turns to `after` (Henyey and Greenstein 1941).
+/// The Henyey-Greenstein (1941) phase function, for light that travels along `before` and scatters into `after`.
 template <Real F>
 F phase(F anisotropy, Vector<F> before, Vector<F> after) {
     const F spread = length_squared(after - before * anisotropy);
     return (1.0f - anisotropy) * (1.0f + anisotropy) / (4 * pi<F> * spread * sqrt(spread));
 }
 
-/// A direction with that density about +z. The usual inversion is rearranged so that it does not divide by g.
+/// Samples the phase function about +z. The usual inverse CDF is rearranged so that it does not divide by g.
 template <Real F>
 Vector<F> sample_phase(F anisotropy, Vector2<F> u) {
     const F stretch = (1.0f - anisotropy) + 2.0f * anisotropy * u.x;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A density on the unit square, constant in each cell of a grid, sampled by hierarchical warping (Clarberg et al. 2005,
+// A piecewise-constant 2D distribution on the unit square, sampled by hierarchical warping (Clarberg et al. 2005,
 // "Wavelet Importance Sampling"). Unlike an alias table it keeps the points stratified.
 
 #include <glimt/sampling/warp.h>
@@ -11,7 +11,7 @@
 
 namespace glimt {
 
-/// The chances of a square's halves and quarters.
+/// The probability of a square's left half, and the conditional probability of the top of each half.
 template <class F>
 struct QuadtreeNode {
     F left, top_if_left, top_if_right, unused;
@@ -22,7 +22,7 @@ struct Quadtree {
     int levels = 0;
     /// The root first, then each level in rows.
     std::vector<QuadtreeNode<float>> nodes;
-    /// Of each cell, in rows.
+    /// The pdf in each cell, in row-major order.
     std::vector<float> densities;
 };
 
@@ -32,11 +32,11 @@ struct SquareSample {
     F density;
 };
 
-/// From the weights of 4^levels cells, in rows. Their sum must be above zero.
+/// Builds a quadtree from the row-major weights of 4^levels cells. Their sum must be above zero.
 [[nodiscard]] Quadtree make_quadtree(int levels, std::span<const float> weights);
 
-/// The same with fewer levels, as long as the highest peak stays sharp and the mean square of weight over density grows
-/// by a tenth at most. Each level costs a sample a load that the next must wait for.
+/// Like `make_quadtree`, but drops levels while the highest peak stays sharp and the estimator's second moment grows by
+/// at most 10%. Each level costs a sample one dependent load.
 [[nodiscard]] Quadtree make_coarse_quadtree(int levels, std::vector<float> weights);
 
 inline namespace GLIMT_ISA {

@@ -1,18 +1,18 @@
 #pragma once
 
 // Owen-scrambled Sobol points by hashing (Burley 2020, "Practical Hash-based Owen Scrambling"). Each decision along a
-// path gets its own shuffled and scrambled copy of the first Sobol dimensions, so no generator has a running state.
+// path gets its own shuffled and scrambled copy of the first Sobol dimensions (padding), so samplers are stateless.
 
 #include <glimt/math/vector.h>
 #include <glimt/sampling/hash.h>
 
 namespace glimt {
 
-/// One sample of one stream of points: a pixel's, say.
+/// One sample index in one decorrelated sequence, such as a pixel's.
 template <class F>
 struct Sampler {
     UintOf<F> stream;
-    /// The sample's number with its bits reversed, which is how scrambling wants it.
+    /// The sample index with its bits reversed, as the scrambling needs it.
     UintOf<F> reversed_index;
 };
 
@@ -37,7 +37,7 @@ U scramble_reversed(U x, U seed) {
     return x ^ (x * 0x53a22864U);
 }
 
-/// Sobol's second dimension with its bits reversed. Its matrix is Pascal's triangle modulo 2, which factors in five.
+/// Sobol's second dimension, bit-reversed. Its generator matrix, Pascal's triangle mod 2, factors into five XOR-shifts.
 template <class U>
 U second_sobol_reversed(U index) {
     index = index ^ (index >> 16);
@@ -52,7 +52,7 @@ Sampler<F> make_sampler(UintOf<F> stream, UintOf<F> index) {
     return {stream, reverse_bits(index)};
 }
 
-/// The same sample of an unrelated stream: for the next bounce, or for each child of a split path.
+/// The same sample index in an independent sequence: for the next bounce, or for each child of a split path.
 template <class F>
 Sampler<F> branch(Sampler<F> sampler, uint32_t child) {
     return {hash(sampler.stream, ~child), sampler.reversed_index};

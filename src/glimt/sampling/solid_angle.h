@@ -1,6 +1,6 @@
 #pragma once
 
-// Uniform sampling of the directions in which a rectangle or a triangle is seen from the origin.
+// Uniform solid-angle sampling of a rectangle or a triangle, as seen from the origin.
 
 #include <glimt/sampling/warp.h>
 
@@ -26,7 +26,7 @@ inline namespace GLIMT_ISA {
 
 template <Real F>
 SphericalRectangle<F> spherical_rectangle(Vector2<F> low, Vector2<F> high) {
-    // The rectangle from (0, 0) to (x, y) subtends the argument of r + ixy. Angles subtract as their numbers divide.
+    // The rectangle from (0, 0) to (x, y) subtends arg(r + ixy). Subtract two such angles by complex division.
     const auto angle_up_to = [&](F x) {
         const F r_low = sqrt(1.0f + x * x + low.y * low.y);
         const F r_high = sqrt(1.0f + x * x + high.y * high.y);
@@ -36,8 +36,8 @@ SphericalRectangle<F> spherical_rectangle(Vector2<F> low, Vector2<F> high) {
     return {low, high, before, angle_up_to(high.x) - before};
 }
 
-/// A point (x, y) of the rectangle (Ureña, Fajardo and King 2013, "An Area-Preserving Parametrization for Spherical
-/// Rectangles").
+/// Samples a point (x, y) of the rectangle by solid angle (Ureña, Fajardo and King 2013, "An Area-Preserving
+/// Parametrization for Spherical Rectangles").
 template <Real F>
 Vector2<F> sample(const SphericalRectangle<F>& rectangle, Vector2<F> u) {
     const auto sine_of_slope = [](F y, F base_squared) { return y / sqrt(base_squared + y * y); };
@@ -54,7 +54,7 @@ Vector2<F> sample(const SphericalRectangle<F>& rectangle, Vector2<F> u) {
     return {x, clamp(slope_of_sine(height) * sqrt(base_squared), low.y, high.y)};
 }
 
-/// By the formula of Van Oosterom and Strackee (1983).
+/// Projects a triangle onto the unit sphere. The solid angle is by Van Oosterom and Strackee 1983.
 template <Real F>
 SphericalTriangle<F> spherical_triangle(Vector<F> to_a, Vector<F> to_b, Vector<F> to_c) {
     const Vector<F> a = normalize(to_a), b = normalize(to_b), c = normalize(to_c);
@@ -62,8 +62,8 @@ SphericalTriangle<F> spherical_triangle(Vector<F> to_a, Vector<F> to_b, Vector<F
     return {a, b, c, 2.0f * arctan2(volume, 1.0f + dot(a, b) + dot(a + b, c))};
 }
 
-/// A unit vector in the triangle. As in Arvo 1995, one number cuts the side from a to c, and the other goes from b
-/// towards the cut. The cut comes from solving the solid angle's formula for the tangent of half its arc.
+/// Samples a direction in the triangle (Arvo 1995): u.x picks a point on the arc from a to c, and u.y one between b and
+/// that point. The first comes from solving the solid-angle formula for the tangent of half its arc.
 template <Real F>
 Vector<F> sample(const SphericalTriangle<F>& triangle, Vector2<F> u) {
     const auto away_from = [](Vector<F> from, Vector<F> to) {

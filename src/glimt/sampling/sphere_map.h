@@ -1,12 +1,12 @@
 #pragma once
 
-// Two ways to lay the sphere of directions on the unit square, whose y runs down an image.
+// Two maps between directions and the unit square, whose y runs down an image.
 
 #include <glimt/sampling/warp.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-/// The middle is -z, the top +y, and the right half towards +x.
+/// The equirectangular map: -z in the middle, +y at the top, and +x in the right half.
 template <Real F>
 Vector<F> latitude_longitude_direction(Vector2<F> point) {
     const SinCos<F> polar = sin_cos_turns(0.5f * point.y);
@@ -19,7 +19,7 @@ Vector2<F> latitude_longitude_point(Vector<F> w) {
     return {0.5f + arctan2(w.x, -w.z) * (0.5f / pi<F>), arctan2(sqrt(w.x * w.x + w.z * w.z), w.y) * (1.0f / pi<F>)};
 }
 
-/// The solid angle that a unit of the square's area covers near `w`.
+/// The map's Jacobian at `w`: solid angle per unit area of the square.
 template <Real F>
 F latitude_longitude_stretch(Vector<F> w) {
     return 2 * pi<F> * pi<F> * sqrt(w.x * w.x + w.z * w.z);

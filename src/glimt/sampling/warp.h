@@ -7,7 +7,7 @@
 
 namespace glimt {
 
-/// The outcome of a yes-or-no choice, and what is left of the number that made it: again uniform in [0, 1).
+/// The outcome of a binary choice, and the random number that made it, remapped to be uniform in [0, 1) again.
 template <class F>
 struct Choice {
     Mask<F> yes;
@@ -18,7 +18,7 @@ inline constexpr float below_one = 0x1.fffffep-1f;
 
 inline namespace GLIMT_ISA {
 
-/// Says yes with the given chance. Reusing the rest keeps the points within each outcome stratified.
+/// Chooses yes with probability `chance`. Reusing the remapped number keeps each outcome's samples stratified.
 template <Real F>
 Choice<F> choose(F u, Same<F> chance) {
     const Mask<F> below = u < chance;
@@ -36,7 +36,7 @@ Vector2<F> sample_disk(Vector2<F> u) {
     return on_circle(sqrt(u.x), u.y);
 }
 
-/// Density z / pi about +z.
+/// Cosine-weighted hemisphere sampling about +z, with pdf z / pi.
 template <Real F>
 Vector<F> sample_cosine(Vector2<F> u) {
     const Vector2<F> disk = sample_disk(u);
@@ -48,7 +48,7 @@ F cosine_pdf(F cosine) {
     return abs(cosine) * (1.0f / pi<F>);
 }
 
-/// Uniform in a cone about +z. `depth` is one less the cosine of its half angle, which stays exact for a thin cone.
+/// Uniform in a cone about +z. `depth` is 1 - cos(half angle), which stays precise for a thin cone.
 template <Real F>
 Vector<F> sample_cone(Vector2<F> u, Same<F> depth) {
     const F drop = u.x * depth;

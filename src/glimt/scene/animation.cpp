@@ -4,7 +4,7 @@
 namespace glimt {
 namespace {
 
-/// The rotation nearest to axes that do not mirror: Newton's iteration, scaled as in Higham 1986.
+/// The rotation of the polar decomposition, for axes that do not mirror: Newton's iteration, scaled (Higham 1986).
 Basis<double> polar_rotation(Basis<double> axes) {
     constexpr int steps = 24;
     for (int step = 0; step < steps; ++step) {
@@ -20,7 +20,7 @@ Basis<double> polar_rotation(Basis<double> axes) {
 Frame<double> blend_at(const Deformer& deformer, size_t vertex, std::span<const Frame<double>> joints) {
     const size_t count = deformer.influences.size() / deformer.rest.positions.size();
     if (count == 0) return {};
-    // A running mean, which is exact where the joints agree.
+    // A running weighted mean, which is exact where the joints are equal.
     Frame<double> blend;
     double total = 0;
     for (const auto& [joint, weight] : std::span(deformer.influences).subspan(vertex * count, count)) {
@@ -74,7 +74,7 @@ Mesh deform(const Deformer& deformer, std::span<const double> weights, std::span
         }
     }
     set_positions(mesh, points);
-    // A front stays the front where joints mirror it, as it does under a node that mirrors.
+    // If the joints mirror the mesh, reverse its winding to keep its front side, as under a mirroring node.
     if (!points.empty() && mirrors(blend_at(deformer, 0, joints).axes)) {
         for (std::array<uint32_t, 3>& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
     }

@@ -7,25 +7,25 @@
 
 namespace glimt {
 
-/// A frame that moves. Where a track is empty, or no time is given, it has the part of `rest`.
+/// An animated transform node. It takes a component from `rest` if that track is empty, or if no time is given.
 struct MovingNode {
-    /// It names only earlier nodes.
+    /// Its parent transform, which may refer only to earlier nodes.
     Mount parent{};
     Trs<double> rest{};
-    /// A scale has three factors, or the nine numbers of three axes.
+    /// A scale key has three factors, or the nine numbers of a 3x3 matrix.
     Track translation{}, rotation{}, scale{};
-    /// In place of a rotation: the node has the axes of a camera that looks at this point, with `up` above.
+    /// A look-at constraint in place of `rotation`: the node gets the axes of a camera aimed at `target`.
     Track target{}, up{};
 };
 
-/// Adds a key for a matrix, split into a translation, a rotation and a stretch as pbrt does (Shoemake and Duff 1992,
-/// "Matrix Animation and Polar Decomposition"). It must be invertible.
+/// Adds a keyframe for an invertible matrix, decomposed into translation, rotation and stretch as in pbrt (Shoemake and
+/// Duff 1992, "Matrix Animation and Polar Decomposition").
 void add_matrix_key(MovingNode& node, double time, const Frame<double>& matrix);
 
-/// Makes a mesh out of morph targets and a skin, as glTF does.
+/// Deforms a mesh by morph targets and linear blend skinning, as in glTF.
 struct Deformer {
     struct Target {
-        /// Each is empty, or has a shift for each vertex.
+        /// Each is empty, or has one displacement per vertex.
         std::vector<Vector<float>> positions{}, normals{}, tangents{};
     };
     struct Influence {
@@ -33,25 +33,25 @@ struct Deformer {
         float weight = 0;
     };
 
-    /// The index of the shape that it makes.
+    /// The index of the shape that receives the deformed mesh.
     uint32_t shape = 0;
-    /// With `rest_weights` worked in, before the skin.
+    /// The mesh with `rest_weights` applied, before skinning.
     Mesh rest{};
     std::vector<Target> targets{};
-    /// Both have one for each target. The track may be empty.
+    /// The morph weights, one per target: at rest, and animated. The track may be empty.
     std::vector<double> rest_weights{};
     Track weights{};
-    /// From the mesh's coordinates to the world's.
+    /// The joint matrices, from mesh space to world space.
     std::vector<Mount> joints{};
-    /// The same count for each vertex. Their weights count in proportion, and not all are 0.
+    /// The same number for each vertex. A vertex's weights need not sum to 1, but are not all 0.
     std::vector<Influence> influences{};
 };
 
-/// The mesh for these weights and these frames of its joints.
+/// The deformed mesh for the given morph weights and joint matrices.
 [[nodiscard]] Mesh deform(const Deformer& deformer, std::span<const double> weights,
                           std::span<const Frame<double>> joints);
 
-/// For when vertices of `rest` have been copied to its end.
+/// Extends the per-vertex data after vertices of `rest` have been duplicated at its end. `before` is the old mesh.
 void follow_copied_vertices(Deformer& deformer, const Mesh& before);
 
 struct Animation {

@@ -12,7 +12,7 @@
 
 namespace glimt {
 
-/// The side of the viewport that a view's angle or size is given for.
+/// The side of the viewport along which a field of view or an orthographic size is measured.
 enum class Across : uint8_t { Height, ShorterSide };
 
 struct Perspective {
@@ -21,14 +21,14 @@ struct Perspective {
 };
 
 struct Orthographic {
-    /// Of the view, in scene units.
+    /// The height of the view, in scene units.
     double height = 2;
-    /// Without one, pixels are square.
+    /// If empty, pixels are square.
     std::optional<double> width{};
     Across across = Across::Height;
 };
 
-/// Sees every direction, and has the forward one in the middle of its image.
+/// A 360-degree camera, with the forward direction in the middle of its image.
 struct Panorama {
     /// Longitude across and latitude down, or the octahedral map of Clarberg 2008.
     enum class Mapping : uint8_t { Equirectangular, EqualArea };
@@ -39,24 +39,24 @@ struct Panorama {
 /// OpenCV's intrinsics, in pixels.
 struct Calibrated {
     Vector2<double> focal_length{1, 1};
-    /// An image point from the viewport's corner: OpenCV's (cx, cy) plus a half.
+    /// From the viewport's top left corner: OpenCV's (cx, cy) plus 0.5.
     Vector2<double> principal_point{};
     /// A fisheye's alpha: this much of a distorted point's y is added to its x.
     double skew = 0;
     Distortion<double> distortion{};
 };
 
-/// A view that just frames a model, in the axes of a camera that looks the same way.
+/// The tightest view of a model, in the space of a camera with the same orientation.
 struct TightView {
     Point<double> eye{};
-    /// The tangents of half its width and height.
+    /// The tangents of half the horizontal and half the vertical field of view.
     Vector2<double> slopes{};
 };
 
 struct Camera {
     std::string name{};
-    /// Orthonormal, with OpenCV's axes: x to the image's right, y to its bottom, z forward. It has the world's hand
-    /// or the other one, whichever leaves the picture unmirrored.
+    /// Camera to world, orthonormal, with OpenCV's axes: x to the image's right, y to its bottom, z forward. It has
+    /// whichever handedness leaves the picture unmirrored.
     Frame<double> pose{.origin = {}, .axes = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
     std::variant<Perspective, Orthographic, Calibrated, Panorama> projection{};
     /// The part of the image that it fills, if not all.
@@ -64,18 +64,18 @@ struct Camera {
     /// A thin lens, sharp at `focus_distance` along the view axis. A radius of 0 is a pinhole.
     double lens_radius = 0;
     double focus_distance = 1;
-    /// These shape matrices and frusta only, and never clip a ray.
+    /// Used only for projection matrices and frusta. They never clip a ray.
     double near = 0.01;
     double far = 1000;
     /// The depth of a clipping plane: the camera sees nothing nearer.
     double near_clip = 0;
-    /// The width over the height that it wants its image to have, unless a size is given.
+    /// Its preferred image aspect ratio, width over height. An explicit image size overrides it.
     std::optional<double> aspect{};
-    /// If it was framed automatically: what it shows at any usual aspect.
+    /// For an automatically framed camera: the region that it shows at any usual aspect ratio.
     std::optional<TightView> tight_view{};
     /// The point that it is aimed at, if it has one.
     std::optional<Point<double>> target{};
-    /// What gives it its pose, its field of view and its focus when the scene is posed. Scale does not affect it.
+    /// The animation of its pose, field of view and focus distance. Scale in the transforms is ignored.
     Mount mount{};
     Track fov_track{}, focus_track{};
 };

@@ -5,7 +5,8 @@
 namespace glimt {
 namespace {
 
-/// A map whose Jacobian is positive definite all over a disk is one to one there. So is the tilt, up to its horizon.
+/// Whether the Jacobian is positive definite all round a circle, short of the tilt's horizon. A map for which that
+/// holds all over a disk is one to one there.
 bool spreads_out(const Distortion<double>& lens, double radius) {
     constexpr int directions = 16;
     for (int i = 0; i < directions; ++i) {

@@ -11,8 +11,8 @@ namespace glimt {
 
 enum class LensModel : uint8_t { Ideal, Distorted, Fisheye };
 
-/// OpenCV's lens models, as one map from an ideal point to a distorted one. The ideal point of a direction is
-/// (x / z, y / z); for a fisheye, it lies on the same side of the axis, as far out as its angle from the axis.
+/// OpenCV's lens models, as a map from an ideal image point to a distorted one. The ideal point of a direction is (x /
+/// z, y / z); for a fisheye it has the same azimuth, and its radius is the angle from the axis.
 template <class T>
 struct Distortion {
     LensModel model = LensModel::Ideal;
@@ -21,9 +21,9 @@ struct Distortion {
     std::array<T, 4> denominator{1};
     /// OpenCV's (p2, p1).
     Vector2<T> tangential{};
-    /// The thin prism's shifts by the second and the fourth power of the radius: (s1, s3) and (s2, s4).
+    /// The thin prism terms for the second and fourth power of the radius: (s1, s3) and (s2, s4).
     std::array<Vector2<T>, 2> prism{};
-    /// The sensor's turns about x and y, in radians.
+    /// The sensor's tilt about x and y, in radians.
     Vector2<T> tilt{};
     /// The ideal radius within which the map is one to one. Further out, a fitted polynomial folds back.
     T reach = infinity<T>;
@@ -36,10 +36,10 @@ struct Distorted {
     F xx, xy, yx, yy;
 };
 
-/// The value for `reach` that the other members give.
+/// Computes `Distortion::reach` from the other members.
 [[nodiscard]] double find_reach(const Distortion<double>& lens);
 
-/// In OpenCV's order.
+/// The distortion coefficients in OpenCV's order.
 [[nodiscard]] std::vector<double> coefficients_of(const Distortion<double>& lens);
 
 [[nodiscard]] Distortion<float> in_float(const Distortion<double>& lens);
@@ -74,8 +74,8 @@ Distorted<F> distort(const Distortion<Scalar<F>>& lens, Vector2<F> ideal) {
             .yy = factor + y * (growth * y + F(4) * p.y + prism_growth.y)};
 }
 
-/// A distorted point on a tilted sensor, in homogeneous coordinates: OpenCV's product of two turns and a projection
-/// along the axis (Louhichi et al. 2007), multiplied out.
+/// Maps a distorted point onto a tilted sensor, in homogeneous coordinates: OpenCV's product of two rotations and a
+/// projection along the axis (Louhichi et al. 2007), multiplied out.
 template <Real F>
 Vector<F> tilted(const Distortion<Scalar<F>>& lens, Vector2<F> p) {
     if (lens.tilt.x == 0 && lens.tilt.y == 0) return {p.x, p.y, F(1)};
@@ -99,8 +99,8 @@ Vector2<F> to_sensor(const Distortion<Scalar<F>>& lens, Vector2<F> ideal) {
     return {p.x / p.z, p.y / p.z};
 }
 
-/// The ideal point within reach that lands on `on_sensor`, or near it if none does. Newton's method from the axis, with
-/// each step halved until it helps, since a full one can jump the fold. A lane that has converged stays as it is.
+/// The inverse of `to_sensor`, or a nearby point if there is none. Damped Newton's method from the axis: a step is
+/// halved until it lowers the error, since a full one can jump over the fold. Converged lanes stay as they are.
 template <Real F>
 [[gnu::noinline]] Vector2<F> undistort(const Distortion<Scalar<F>>& lens, Vector2<F> on_sensor) {
     constexpr int most_tries = 64;
@@ -123,7 +123,7 @@ template <Real F>
     return best;
 }
 
-/// The unit vector that a fisheye's ideal point stands for.
+/// The unit direction of a fisheye's ideal point.
 template <Real F>
 Vector<F> fisheye_direction(Vector2<F> ideal) {
     const F angle = sqrt(dot(ideal, ideal));

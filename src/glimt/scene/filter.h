@@ -6,24 +6,24 @@
 
 namespace glimt {
 
-/// How a pixel weighs the image about its centre: a curve along x times one along y.
+/// A separable pixel reconstruction filter.
 struct Filter {
     enum class Kind : uint8_t { Box, Tent, Gaussian, Mitchell, Sinc };
 
     Kind kind = Kind::Gaussian;
-    /// In pixels.
+    /// The filter's half width along x and y, in pixels.
     Vector2<float> radius{1.5f, 1.5f};
-    /// A Gaussian's.
+    /// The standard deviation of a Gaussian.
     float deviation = 0.5f;
     /// The B and C of Mitchell and Netravali 1988, "Reconstruction Filters in Computer Graphics".
     float blur = 1.0f / 3, ringing = 1.0f / 3;
-    /// A sinc is multiplied by one that is this many times as wide (Lanczos's window).
+    /// The Lanczos window of a sinc filter: a second sinc, this many times as wide.
     float window = 3;
 
     bool operator==(const Filter&) const = default;
 };
 
-/// The filter of that kind at its usual size.
+/// The filter of that kind with its default radius.
 constexpr Filter standard_filter(Filter::Kind kind) {
     switch (kind) {
         case Filter::Kind::Box:

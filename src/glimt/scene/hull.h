@@ -8,19 +8,19 @@
 
 namespace glimt {
 
-/// A convex figure that holds a shape, in the coordinates from which `Placed::placement` starts.
+/// A shape's convex bounding volume, in the space that `Placed::placement` maps to the world.
 using Hull = std::variant<Box<double>, Sphere<double>, Plane<double>>;
 
-/// One for each of the scene's shapes.
+/// The bounding volume of each of the scene's shapes.
 [[nodiscard]] std::vector<Hull> hulls_of(const Scene& scene);
 
-/// Empty for a plane.
+/// The world-space AABB of a bounding volume; empty for a plane.
 [[nodiscard]] Box<double> world_bounds(const Hull& hull, const Frame<double>& placement);
 
-/// Whether axes are at right angles, but for rounding.
+/// Whether the axes are orthogonal, to within rounding.
 [[nodiscard]] bool is_orthogonal(const Basis<double>& axes);
 
-/// What a placement makes of the unit sphere, if that is still round.
+/// The unit sphere under a transform, if the result is a sphere and not an ellipsoid.
 [[nodiscard]] std::optional<Sphere<double>> round_sphere(const Frame<double>& placement);
 
 }  // namespace glimt

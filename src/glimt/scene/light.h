@@ -12,7 +12,7 @@ namespace glimt {
 
 struct PointLight {
     Point<double> position{};
-    /// Per steradian.
+    /// Radiant intensity, per steradian.
     Rgb<float> intensity{1, 1, 1};
     /// At a distance d its light is scaled by 1 - (d / range)^4, and beyond the range there is none.
     double range = infinity<double>;
@@ -20,7 +20,7 @@ struct PointLight {
 
 /// A point light that fades between two cones. Angles are from the axis.
 struct SpotLight {
-    /// Of a ramp that is linear in the cosine: smoothstep as in pbrt, or the square as in glTF.
+    /// The curve applied to a ramp that is linear in the cosine: smoothstep as in pbrt, or the square as in glTF.
     enum class Falloff : uint8_t { Smoothstep, Squared };
 
     Point<double> position{};
@@ -30,36 +30,36 @@ struct SpotLight {
     double inner_degrees = 25;
     double outer_degrees = 30;
     Falloff falloff = Falloff::Smoothstep;
-    /// As for a point light.
+    /// As `PointLight::range`.
     double range = infinity<double>;
 };
 
-/// A point light whose intensity is scaled by a map of directions. The map is not filtered.
+/// A projection or goniometric light: a point light whose intensity is scaled by an unfiltered map of directions.
 struct MappedLight {
     enum class Layout : uint8_t {
-        /// A slide, thrown along local +z: its right side towards +x, and its bottom towards +y.
+        /// A projector along local +z, with the image's right towards +x and its bottom towards +y.
         Slide,
-        /// As for an environment.
+        /// These two are as in `EnvironmentLight::Layout`.
         LatitudeLongitude,
         EqualArea,
     };
 
-    /// Invertible; it may stretch the map.
+    /// Light to world. It must be invertible, and may stretch the map.
     Frame<double> pose{};
     Rgb<float> intensity{1, 1, 1};
     /// An 8-bit map is sRGB.
     std::shared_ptr<const Image> map{};
     Layout layout = Layout::Slide;
-    /// Across a slide's shorter side; below 180.
+    /// A projector's field of view across the image's shorter side; below 180.
     double fov_degrees = 90;
 };
 
 struct SunLight {
     /// The unit vector along which its light travels.
     Vector<double> direction{0, -1, 0};
-    /// On a surface that faces it.
+    /// The irradiance on a surface that faces it.
     Rgb<float> irradiance{1, 1, 1};
-    /// Its width in the sky, from 0 to 180.
+    /// Its angular diameter, from 0 to 180.
     double degrees = 0;
 };
 
@@ -85,17 +85,17 @@ struct Light {
 
     std::string name{};
     Source source{};
-    /// It moves and turns as this does from its place at rest. Scale does not affect it.
+    /// Its animation, applied relative to the rest pose. Scale in the transforms is ignored.
     Mount mount{};
     /// What `source` was before the scene was posed.
     std::optional<Source> source_at_rest{};
 };
 
-/// The mean length of its axes, by which a placed model's lights and media grow.
+/// A transform's mean scale factor, which is applied to the lights and media of a placed model.
 [[nodiscard]] double scale_of(const Frame<double>& placement);
 
-/// The light of a model that is placed by an invertible frame. It lights the model as before, so a lamp's intensity
-/// grows with the square of the scale. Cones and skies are only turned.
+/// Transforms a model's light by the model's invertible placement. A point light's intensity grows with the square of
+/// the scale, so the model stays as bright. Spot cones and environment maps are only rotated.
 [[nodiscard]] Light place_light(Light light, const Frame<double>& placement);
 
 }  // namespace glimt

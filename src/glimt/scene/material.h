@@ -9,9 +9,9 @@
 
 namespace glimt {
 
-/// GGX widths along the surface's u and v directions. Below 0.001 in both, the surface is smooth.
+/// GGX roughness (alpha) along u and v. Below 0.001 in both, the surface is perfectly smooth.
 struct Alpha {
-    /// What a texture's value, held to 0 or more, goes through to become a factor of a width.
+    /// The function applied to a texture's value, clamped at 0, before it multiplies `u` or `v`.
     enum class Remap : uint8_t { None, Square, Root };
 
     float u = 0, v = 0;
@@ -31,7 +31,7 @@ struct ComplexIor {
 };
 
 struct ConductorSurface {
-    /// The head-on reflectance. It is ignored if `ior` is given.
+    /// The reflectance at normal incidence (F0). It is ignored if `ior` is given.
     Paint reflectance{grey(0.9f)};
     /// Whether the reflectance rises with angle as for an index of 1 + ik (pbrt), not by Schlick's formula.
     bool exact_fresnel = false;
@@ -43,13 +43,13 @@ struct ConductorSurface {
 struct DielectricSurface {
     float ior = 1.5f;
     Alpha alpha{};
-    /// Whether it refracts against the solid that it lies in (ice in water), not always against air.
+    /// Nested dielectrics: whether it refracts against the solid around it (ice in water), not always against air.
     bool nests = true;
     /// Where solids overlap, the one of highest priority fills the space; among equals, the one of least volume.
     int priority = 0;
-    /// A smooth pane with both of its faces, which light crosses unbent. It ignores `alpha` and bounds no solid.
+    /// A thin dielectric: a smooth two-faced pane that does not bend light. It ignores `alpha` and bounds no solid.
     bool is_thin = false;
-    /// The colour of the light that crosses a pane.
+    /// The transmission colour of a thin dielectric.
     Paint tint{grey(1.0f)};
 };
 
@@ -58,15 +58,14 @@ struct CoatedSurface {
     Paint reflectance{grey(0.5f)};
     float ior = 1.5f;
     Alpha alpha{};
-    /// Light that crosses the coat head on is dimmed by exp(-optical_depth).
+    /// The coat's transmittance at normal incidence is exp(-optical_depth).
     Paint optical_depth{};
-    /// The share of that light which is scattered within the coat, and the mean cosine by which it is turned.
+    /// The single-scattering albedo of the medium in the coat, and its Henyey-Greenstein asymmetry g.
     Paint haze{}, haze_asymmetry{};
-    /// The most times that light scatters after entering the coat, on the base, in the haze or at the top; no limit if
-    /// empty.
+    /// The most scattering events in the coat's random walk, on the base, in the haze or at the top; no limit if empty.
     std::optional<int> steps{};
-    /// The base, in place of `reflectance`. Its index is given against air. With a metal, haze or a textured depth, the
-    /// light that single bounces lose is never put back.
+    /// A conductor base, in place of `reflectance`. Its index is relative to air. Coats with a metal base, haze or a
+    /// textured depth get no multiple-scattering compensation.
     std::optional<ConductorSurface> metal{};
     /// Whether sampled lights are as bright under a rough coat as in pbrt-v4. Its walk weighs the two ways of leaving
     /// the coat by densities over different directions, so the weights add up to more than 1.
@@ -76,7 +75,7 @@ struct CoatedSurface {
 /// glTF 2.0's metallic-roughness material and its extensions, with their meanings and defaults.
 struct PrincipledSurface {
     Paint base_color{grey(1.0f)}, metallic{grey(1.0f)}, roughness{grey(1.0f)};
-    /// 0 stands for an infinite index, with which `specular_color` is the head-on reflectance.
+    /// 0 stands for an infinite index, which makes `specular_color` the reflectance at normal incidence.
     float ior = 1.5f;
     Paint specular{grey(1.0f)}, specular_color{grey(1.0f)};
     Paint transmission{};
@@ -85,14 +84,14 @@ struct PrincipledSurface {
     Paint clearcoat{}, clearcoat_roughness{};
     std::optional<NormalMap> clearcoat_normal{};
     Paint sheen_color{}, sheen_roughness{};
-    /// Its direction is turned from the tangent towards the bitangent by `anisotropy_radians`.
+    /// The direction of anisotropy is rotated from the tangent towards the bitangent by `anisotropy_radians`.
     float anisotropy = 0, anisotropy_radians = 0;
     /// Red and green hold a direction, as in a normal map, and blue scales the strength.
     std::optional<uint32_t> anisotropy_texture{};
 };
 
-/// Each ray meets one of two materials that come earlier in the scene: the second with the chance `amount`. They give
-/// their surfaces, bumps and normal maps, and the mix gives the rest.
+/// A stochastic mix of two earlier materials: a ray gets the second with probability `amount`. They supply the BSDF,
+/// the bump map and the normal map; the mix material supplies the rest.
 struct MixSurface {
     uint32_t first = 0, second = 0;
     Paint amount{grey(0.5f)};
@@ -112,9 +111,9 @@ struct Material {
     /// The radiance of the front side.
     Paint emission{};
     bool emits_on_both_sides = false;
-    /// Whether `emission` is only a colour to show, to the camera and in mirrors and glass, which lights nothing.
+    /// Whether `emission` is an unlit colour: seen by the camera, also in mirrors and glass, but lighting nothing.
     bool is_unlit = false;
-    /// The chance that a ray meets the surface at all.
+    /// Alpha: the probability that a ray hits the surface at all.
     Paint opacity{grey(1.0f)};
     /// Height along the normal in scene units, for bump mapping. Only its texture has any effect.
     Paint height{};
@@ -123,15 +122,15 @@ struct Material {
     bool hides_back = false;
     /// The medium that fills a closed shape, as an index into `Scene::media`. Solids may lie within each other.
     std::optional<uint32_t> filling{};
-    /// The media on its two sides, stated outright. It overrules `filling`.
+    /// The media on its two sides, like pbrt's MediumInterface. It overrides `filling`.
     std::optional<MediumBoundary> boundary{};
-    /// Whether it lights the scene in full although its opacity is 0, so that no ray meets it.
+    /// Whether it emits in full although its opacity is 0, so that only light sampling finds it.
     bool glows_unseen = false;
 };
 
 inline bool emits(const Material& material) { return max_component(material.emission.value) > 0; }
 
-/// Whether some rays pass through it untouched.
+/// Whether the material needs an alpha test.
 inline bool is_masked(const Material& material) { return material.opacity.texture || mean(material.opacity.value) < 1; }
 
 }  // namespace glimt

@@ -20,24 +20,24 @@ struct DensityGrid {
     std::vector<float> values{1};
 };
 
-/// What fills a space: fog, smoke, or the colour of glass.
+/// A participating medium: fog, smoke, or the colour of glass.
 struct Medium {
     std::string name{};
-    /// Per scene unit, at density 1.
+    /// Coefficients per scene unit, at density 1.
     Rgb<float> absorption{}, scattering{};
-    /// Henyey and Greenstein's g, above -1 and below 1: the mean cosine of the angle by which light turns.
+    /// The Henyey-Greenstein g, above -1 and below 1: the mean cosine of the scattering angle.
     float anisotropy = 0;
-    /// The radiance that it gives off in place of what it absorbs.
+    /// Emitted radiance, which is multiplied by the absorption coefficient.
     Rgb<float> emission{};
-    /// Without one, the density is 1 everywhere.
+    /// If null, the medium is homogeneous, with density 1.
     std::shared_ptr<const DensityGrid> grid{};
     /// From the grid's unit cube to the world; invertible.
     Frame<double> placement{};
-    /// A medium without a grid may end at this plane, and lie behind it.
+    /// If set, a homogeneous medium fills only the half-space behind this plane.
     std::optional<Plane<double>> ceiling{};
 };
 
-/// Of media in a scene.
+/// The most media that a scene may have.
 inline constexpr size_t medium_limit = 1 << 20;
 
 /// The id of the medium with that index in `Scene::media`. Id 0 is the vacuum.

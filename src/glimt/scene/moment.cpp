@@ -61,7 +61,7 @@ Camera Moment::posed(Camera camera) const {
     if (perspective != nullptr && !camera.fov_track.empty())
         perspective->fov_degrees = values_at(camera.fov_track, *time_)[0];
     if (!camera.focus_track.empty()) {
-        // A line from the camera to what it is sharp on, or just the length of that.
+        // The track holds either the vector from the camera to its focus point, or the distance itself.
         const std::vector<double> v = values_at(camera.focus_track, *time_);
         camera.focus_distance = max(v.size() == 3 ? length(Vector<double>{v[0], v[1], v[2]}) : v[0], 1e-18);
     }

@@ -4,13 +4,13 @@
 
 namespace glimt {
 
-/// An animation at one time, or at rest.
+/// An animation evaluated at one time, or at rest if there is no time.
 class Moment {
   public:
     Moment(const Animation& animation, std::optional<double> time);
 
     [[nodiscard]] Frame<double> frame_of(const Mount& mount) const;
-    /// Without its scale.
+    /// Like `frame_of`, with scale and shear removed.
     [[nodiscard]] Frame<double> rigid_frame_of(const Mount& mount) const;
 
     [[nodiscard]] Frame<double> placement_of(const Object& object) const;
@@ -22,7 +22,7 @@ class Moment {
     std::vector<Frame<double>> nodes_;
 };
 
-/// Whether a placement can be undone, with room to spare in `float`.
+/// Whether a transform has an inverse that is well within the range of `float`.
 [[nodiscard]] bool leaves_a_solid(const Frame<double>& placement);
 
 /// Puts the scene's objects, meshes, cameras and lights where they are at `scene.image.time`. The result does not

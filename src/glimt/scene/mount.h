@@ -7,17 +7,17 @@
 
 namespace glimt {
 
-/// What carries a thing that moves: fixed frames and indices into `Animation::nodes`, outermost first. Their product is
-/// its placement. A thing that stands still has none.
+/// A chain of transforms, outermost first: constant frames and indices into `Animation::nodes`. Their product is an
+/// animated placement. It is empty for a static one.
 using Mount = std::vector<std::variant<Frame<double>, uint32_t>>;
 
-/// `inner`, carried by `outer`.
+/// Concatenates two chains: `inner` is applied first.
 [[nodiscard]] inline Mount operator*(Mount outer, const Mount& inner) {
     outer.insert(outer.end(), inner.begin(), inner.end());
     return outer;
 }
 
-/// The mount of a thing whose placement this is, whether or not it moves.
+/// The given chain, or if that is empty, a chain of the static placement alone.
 [[nodiscard]] inline Mount mount_or(const Mount& mount, const Frame<double>& placement) {
     return mount.empty() ? Mount{placement} : mount;
 }

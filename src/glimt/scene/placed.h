@@ -11,28 +11,28 @@
 namespace glimt {
 
 struct PartMotion {
-    /// Of `Placed::placement`.
+    /// The motion keys of `Placed::placement`.
     Sweep sweep;
-    /// If its mesh deforms, one for each of those frames.
+    /// For a deforming mesh, its geometry at each key.
     std::shared_ptr<const std::vector<Mesh>> meshes;
 };
 
-/// One part of one object. Its place in the list that `place` gives is its instance id in every layer.
+/// An instance: one part of one object. Its index in the result of `place` is its instance id in every layer.
 struct Placed : Part {
     uint32_t object = 0;
-    /// The object's number for the part's first triangle.
+    /// The index of the part's first triangle among those of its object.
     size_t first_primitive = 0;
-    /// From the shape's stored numbers, or from its `Quadric`, to the world.
+    /// From the mesh's stored positions, or from the unit `Quadric`, to the world.
     Frame<double> placement{};
     bool reversed = false;
-    /// How it moves while the shutter is open, once `Shutter` has said. Null if it does not.
+    /// Its motion during the shutter interval, which `Shutter` fills in. Null if it is static.
     std::shared_ptr<const PartMotion> motion{};
 };
 
-/// From a mesh's stored numbers, or from a round shape's `Quadric`, to the shape's coordinates.
+/// The transform from a mesh's stored positions, or from the unit `Quadric`, to the shape's coordinates.
 [[nodiscard]] Frame<double> own_frame(const Shape& shape);
 
-/// Every part of every object that is not absent, in a world whose origin is moved to `anchor`.
+/// The instances of all objects that are not absent, translated so that `anchor` becomes the origin.
 [[nodiscard]] std::vector<Placed> place(const Scene& scene, Point<double> anchor = {});
 
 [[nodiscard]] Triangle<double> world_triangle(const Mesh& mesh, size_t triangle, const Frame<double>& placement);
@@ -43,7 +43,7 @@ struct Placed : Part {
 /// The bounds of a mesh's triangles or of a round shape. An unbounded plane's are empty.
 [[nodiscard]] Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement);
 
-/// Bounds of all the parts, in time that does not grow with the size of instanced meshes. Turned meshes loosen them.
+/// Conservative bounds of all the parts, which reads each instanced mesh only once. Rotation makes them loose.
 [[nodiscard]] Box<double> quick_bounds(const Scene& scene, std::span<const Placed> parts);
 
 }  // namespace glimt

@@ -4,7 +4,7 @@ namespace glimt {
 namespace {
 
 Vector<double> offset_for(std::span<const Point<double>> points) {
-    constexpr double far = 64;  // In extents. Nearer than this, floats lose at most six of their 24 bits.
+    constexpr double far = 64;  // In bounding-box sizes. Nearer, floats lose at most 6 of their 24 bits.
     const Box<double> bounds = bounds_of(points);
     const Vector<double> middle = as<Vector>(center(bounds));
     return max_component(abs(middle)) > far * max_component(diagonal(bounds)) ? middle : Vector<double>{};

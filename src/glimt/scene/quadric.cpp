@@ -12,7 +12,7 @@ Quadric swept(Quadric::Kind kind, double low, double high, double degrees) {
         kind, low, high, degrees / 360, {end.cos, end.sin}, first_angle, arctan2(ring_at(high), -high) - first_angle};
 }
 
-/// The greatest dot product of `towards` with a point of the shape.
+/// The support function: the greatest dot product of `towards` with a point of the shape.
 double support(const Quadric& quadric, Vector<double> towards) {
     // On every circle about the axis, the best point lies in the same direction.
     const double across = is_swept(quadric, towards.x, towards.y)

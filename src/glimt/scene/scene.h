@@ -25,7 +25,7 @@ struct Part {
 
 enum class Role : uint8_t {
     Visible,
-    /// Camera rays pass through it. It still casts shadows, glows, and shows in reflections.
+    /// Camera rays pass through it. It still casts shadows, emits, and shows in reflections.
     HiddenFromCamera,
     /// The camera sees what lies behind it, darkened by the shadows that fall on it.
     ShadowCatcher,
@@ -36,16 +36,16 @@ struct Object {
     std::string name{};
     /// Its triangles are numbered through the parts in this order.
     std::vector<Part> parts{};
-    /// From the shapes' coordinates to the world's; invertible. A front stays the front if it mirrors.
+    /// Object to world; invertible. A mirroring transform does not change which side is the front.
     Frame<double> placement{};
     /// Swaps front and back.
     bool reversed = false;
-    /// What labels it in place of its number among the objects. Several may share one.
+    /// Its value in the id pass, in place of its number. Several objects may share one.
     std::optional<uint32_t> id{};
     Role role = Role::Visible;
-    /// What gives it its placement when the scene is posed.
+    /// The animation of `placement`; empty for a static object.
     Mount mount{};
-    /// Whether that has shrunk it to nothing for now. It then keeps its number, and is not placed.
+    /// Whether its animated scale is zero at this time. It then keeps its number, and is not rendered.
     bool is_absent = false;
 };
 
@@ -64,31 +64,31 @@ struct ImageSettings {
     int width = 800;
     int height = 600;
     int spp = 64;
-    /// The most scatterings on a path: 0 shows emitters alone. Without it, only Russian roulette ends a path.
+    /// The most bounces on a path: 0 shows only emitters. If empty, only Russian roulette ends a path.
     std::optional<int> max_depth{};
     uint64_t seed = 0;
     Filter filter{};
-    /// What the camera sees where it meets nothing, in place of the lights there.
+    /// The colour of camera rays that hit nothing, in place of the environment lights.
     std::optional<Rgb<float>> background{};
     /// Whether the image has an alpha channel, which is 0 where the camera meets nothing.
     bool transparent = false;
     /// Scales the image's values.
     float sensitivity = 1;
-    /// What becomes of the image's pure red, green and blue, if they do not stay as they are.
+    /// A colour matrix, whose columns are the results for pure red, green and blue.
     std::optional<Basis<double>> white_balance{};
-    /// A sample with a channel above this, before `sensitivity`, is scaled down to it. That loses light.
+    /// The sample clamp: a sample with a channel above this, before `sensitivity`, is scaled down. It is biased.
     float sample_limit = infinity<float>;
-    /// The channels that the limit holds, by what they make of pure red, green and blue.
+    /// The colour matrix into the space in which samples are clamped.
     Basis<double> limited_channels{};
     /// The part of the frame that is rendered, if not all.
     std::optional<Region> crop{};
-    /// The moment of an animation that is shown, in seconds. Without one, all is at rest.
+    /// The animation time at shutter open, in seconds. If empty, the scene is in its rest pose.
     std::optional<double> time{};
-    /// How long the shutter stays open from then on.
+    /// The length of the shutter interval, in seconds.
     double shutter = 0;
     /// The motion pass looks one frame ahead.
     double frames_per_second = 24;
-    /// These two shape PNG and JPEG files alone. The exposure is in stops.
+    /// These two affect only display-referred files, such as PNG and JPEG. The exposure is in stops.
     ToneMap tone_map = ToneMap::None;
     float exposure = 0;
 };
@@ -101,13 +101,13 @@ inline Viewport<double> viewport_of(const Camera& camera, const ImageSettings& i
     return camera.viewport.value_or(whole_of(image));
 }
 
-/// A texture, volume or table of data that is missing or cannot be read. Unless it says what lacks it, the whole scene
-/// does.
+/// A texture, volume or data table that cannot be read. If both `stand_in` and `material` are empty, every render needs
+/// it.
 struct MissingFile {
     Message message{};
-    /// The image that textures and lights have in its place.
+    /// The placeholder image that textures and lights use instead.
     std::shared_ptr<const Image> stand_in{};
-    /// The index of the material that goes without it.
+    /// The index of the material that needs the file.
     std::optional<uint32_t> material{};
 };
 
@@ -115,7 +115,7 @@ struct MissingFile {
 struct Scene {
     Convention convention = conventions::gltf;
     ImageSettings image{};
-    /// The name, without a folder, that the input asks its picture to be given; empty if it has no wish.
+    /// The output file name that the input asks for, without a folder; empty if it gives none.
     std::string output_name{};
     /// The paths of the files that it was read from.
     std::vector<std::string> sources{};
@@ -130,16 +130,16 @@ struct Scene {
     std::vector<Medium> media{};
     /// The index of the medium that is around the cameras.
     std::optional<uint32_t> atmosphere{};
-    /// Whether the last object is the studio's ground. Queries do not see it, and it takes no glowing object for a
-    /// light whose shadows it should show.
+    /// Whether the last object is the studio's shadow catcher. Queries ignore it, and it catches no shadows of light
+    /// from emissive objects.
     bool has_studio_ground = false;
     /// Depth first, in file order.
     std::vector<Object> objects{};
-    /// Besides the objects whose materials emit.
+    /// Lights other than emissive objects.
     std::vector<Light> lights{};
     /// If there is none, the scene is framed automatically when it is rendered.
     std::vector<Camera> cameras{};
-    /// `pose` works it into the rest.
+    /// `pose` applies it to the objects, meshes, cameras and lights.
     Animation animation{};
 };
 

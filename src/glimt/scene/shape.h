@@ -9,7 +9,7 @@
 
 namespace glimt {
 
-/// A normal map's x axis. Its y axis is `sign` times the normal crossed with this.
+/// A vertex tangent, the x axis of a normal map. The bitangent is `sign` times cross(normal, direction).
 struct Tangent {
     Vector<float> direction{};
     float sign = 1;
@@ -18,7 +18,7 @@ struct Tangent {
 /// Indexed triangles. Loaders guarantee finite numbers and indices in range.
 /// A triangle's front is the side of (p1 - p0) x (p2 - p0).
 struct Mesh {
-    /// Added to every position. It is zero unless the mesh lies so far from the origin that floats would blur it.
+    /// Added to every position. It is zero unless the mesh lies so far from the origin that floats would lose detail.
     Vector<double> offset{};
     std::vector<Point<float>> positions{};
     /// None, or one for each position, of any length. Where one is zero the triangle's own normal is used.
@@ -35,8 +35,8 @@ struct Mesh {
     std::vector<Tangent> tangents{};
 };
 
-// The round shapes lie about the z axis, and reach `degrees` round it from +x towards +y, as u runs from 0 to 1.
-// Loaders guarantee that each has some area.
+// The quadrics lie about the z axis, and sweep `degrees` round it from +x towards +y, as u runs from 0 to 1. Loaders
+// guarantee that each has some area.
 
 /// About the origin, facing out, and cut off at two heights. v runs from the lower to the upper, evenly in latitude.
 struct ExactSphere {

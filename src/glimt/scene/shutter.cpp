@@ -5,7 +5,7 @@
 namespace glimt {
 namespace {
 
-/// Whether every other frame could be left out.
+/// Whether every other key is close to the interpolation of its neighbours.
 bool is_finer_than_needed(const Sweep& sweep) {
     constexpr double tolerance = 2e-3;
     double way = 0;

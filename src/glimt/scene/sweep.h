@@ -6,12 +6,12 @@
 
 namespace glimt {
 
-/// A frame at evenly spaced moments, from the shutter's opening to its closing. Empty for one that stands still.
+/// Motion keys: a transform at evenly spaced times from shutter open to shutter close. Empty if it is static.
 using Sweep = std::vector<Frame<double>>;
 
 inline namespace GLIMT_ISA {
 
-/// A ray's time, as `share` of the way through one of a sweep's steps.
+/// A ray's time, as an interval between two motion keys and the fraction `share` of it.
 struct SweepStep {
     uint32_t index;
     float share;
@@ -23,7 +23,7 @@ inline SweepStep step_at(float time, uint32_t step_count) {
     return {index, position - static_cast<float>(index)};
 }
 
-/// Of a sweep that is not empty.
+/// Interpolates motion keys linearly. There must be at least two.
 inline Frame<double> frame_at(const Sweep& sweep, float time) {
     const auto [index, share] = step_at(time, static_cast<uint32_t>(sweep.size() - 1));
     return mix(sweep[index], sweep[index + 1], share);

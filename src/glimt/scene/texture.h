@@ -10,22 +10,22 @@
 
 namespace glimt {
 
-/// A colour that may vary over a surface: `value` times the texture, if any. As a number, the mean of its channels.
+/// A material parameter: `value` times the texture, if any. A scalar parameter is the mean of its channels.
 struct Paint {
     Rgb<float> value{};
     /// An index into `Scene::textures`.
     std::optional<uint32_t> texture{};
 };
 
-/// Gives a point of a surface its two coordinates in a texture.
+/// A texture mapping, which gives a surface point its two texture coordinates.
 struct Mapping {
-    /// Where they come from. The last three take a point of the world through `from_world`, and then give its x and y;
-    /// its turns round z from +x towards +y, and z; or those turns, and its latitude from 0 at -z to 1 at +z.
+    /// The projections transform a world point by `from_world`. Planar then gives (x, y); Cylindrical, the azimuth in
+    /// turns from +x towards +y, and z; Spherical, the azimuth, and the latitude from 0 at -z to 1 at +z.
     enum class Source : uint8_t { Uv, Planar, Cylindrical, Spherical };
 
     /// 0 for `Mesh::uvs`, 1 for the first of `Mesh::more_uvs`, and so on.
     uint32_t uv_set = 0;
-    /// They are scaled, turned from u towards v by `radians`, and offset.
+    /// The coordinates are scaled, rotated from u towards v by `radians`, and offset.
     Vector2<float> scale{1, 1};
     float radians = 0;
     Vector2<float> offset{0, 0};
@@ -33,10 +33,10 @@ struct Mapping {
     Frame<double> from_world{};
 };
 
-/// v runs up from the bottom of the image.
+/// An image look-up. v runs up from the bottom of the image.
 struct ImageTexture {
     enum class Wrap : uint8_t { Repeat, Clamp, Black, Mirror };
-    /// Which values a lookup gives: the colour, or one number three times. Without an alpha channel, alpha is 1.
+    /// What a look-up returns: the colour, or one channel as a grey. Without an alpha channel, alpha is 1.
     enum class Channel : uint8_t { Color, Red, Green, Blue, Alpha, Mean };
     enum class Filter : uint8_t { Bilinear, Nearest };
 
@@ -51,7 +51,7 @@ struct ImageTexture {
     float gamma = 1;
 };
 
-/// `Mesh::colors`, or their alpha three times. It is white on a shape that has none.
+/// `Mesh::colors`, or their alpha as a grey. It is white on a shape that has none.
 struct VertexColorTexture {
     bool is_alpha = false;
 };
@@ -65,28 +65,28 @@ struct MixTexture {
     Paint first{}, second{}, amount{};
 };
 
-/// 1 where `input`, as a number, is at least `threshold`, and else 0.
+/// 1 where the mean of `input` is at least `threshold`, and else 0.
 struct StepTexture {
     Paint input{};
     float threshold = 0.5f;
 };
 
-/// Each channel of `input` plus `shift`, kept from 0 to `high`.
+/// Each channel of `input` plus `shift`, clamped to [0, `high`].
 struct ClampTexture {
     Paint input{};
     float shift = 0, high = 1;
 };
 
-/// A number to mix by.
+/// A scalar procedural pattern, typically the amount of a `MixTexture`.
 struct PatternTexture {
     enum class Kind : uint8_t {
         /// 0 and 1 on unit squares in turn; 0 on the square from (0, 0) to (1, 1).
         Checker,
-        /// The same on unit cubes. Of the mapping it uses `from_world` alone.
+        /// A 3D checker of unit cubes. Of the mapping it uses only `from_world`.
         SolidChecker,
-        /// 1 within discs of radius 0.35, which lie near about half of the points with whole coordinates.
+        /// Polka dots: 1 within discs of radius 0.35, jittered about roughly half of the integer points.
         Dots,
-        /// The coordinates themselves.
+        /// The texture coordinates themselves.
         U,
         V,
     };
@@ -95,30 +95,30 @@ struct PatternTexture {
     Mapping mapping{};
 };
 
-/// The size of the cosine between the geometric normal and a unit vector.
+/// The absolute cosine between the geometric normal and a unit vector.
 struct FacingTexture {
     Vector<float> direction{0, 1, 0};
 };
 
-/// Octaves of Perlin's noise, through space. The first has features about one unit wide.
+/// Octaves of 3D Perlin noise. The first has features about one unit wide.
 struct NoiseTexture {
     static constexpr int octave_limit = 32;
 
     enum class Kind : uint8_t {
-        /// Their sum, which lies about 0.
+        /// Fractional Brownian motion: the sum of the octaves, centred on 0.
         Fbm,
-        /// The sum of their sizes.
+        /// The sum of the octaves' absolute values.
         Turbulence,
-        /// Waves whose height varies ten times as slowly. It has its own octaves and roughness.
+        /// pbrt's waves, whose amplitude varies ten times as slowly. It ignores `octaves` and `roughness`.
         Windy,
-        /// A colour: grey-blue veins across y, which the sum displaces by `variation`.
+        /// A colour: grey-blue veins across y, displaced by fBm times `variation`.
         Marble,
     };
 
     Kind kind = Kind::Fbm;
     Frame<double> from_world{};
     int octaves = 8;
-    /// The weight of each octave beside the one before.
+    /// The gain: each octave's amplitude relative to the one before.
     float roughness = 0.5f;
     float variation = 0.2f;
 };
@@ -127,7 +127,7 @@ struct NoiseTexture {
 using Texture = std::variant<ImageTexture, VertexColorTexture, ProductTexture, MixTexture, StepTexture, ClampTexture,
                              PatternTexture, FacingTexture, NoiseTexture>;
 
-/// A texture whose colour c is the shading normal 2c - 1, with x and y times `strength`. x lies along the mesh's
+/// A tangent-space normal map: a colour c is the normal 2c - 1, with x and y times `strength`. x lies along the mesh's
 /// tangents, or else along u; y lies along v, and z along the normal.
 struct NormalMap {
     uint32_t texture = 0;

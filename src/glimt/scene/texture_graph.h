@@ -8,16 +8,16 @@
 
 namespace glimt {
 
-/// The most textures that one look-up may visit. Without it, a few lines that each name the last one twice never end.
+/// The most texture nodes that one look-up may visit. Nodes that each use the last one twice cost exponential time.
 inline constexpr size_t texture_visit_limit = 1000;
 
-/// The indices of the textures that `texture` names, each as often as it does.
+/// The indices of a texture's input textures, with repeats.
 [[nodiscard]] std::vector<uint32_t> inputs_of(const Texture& texture);
 
-/// How it finds its two coordinates; null if it has none.
+/// A texture's 2D mapping; null if it has none.
 [[nodiscard]] const Mapping* mapping_of(const Texture& texture);
 
-/// Throws `Error` at `at` if the paint is above `texture_visit_limit`.
+/// Throws `Error` at `at` if a look-up would visit more than `texture_visit_limit` nodes.
 void check_visits(std::span<const Texture> textures, const Paint& paint, const Location& at);
 
 }  // namespace glimt

@@ -5,7 +5,7 @@
 namespace glimt {
 namespace {
 
-/// A time, as `share` of the way from one key to the next.
+/// A time, as two keys and the fraction `share` of the way between them.
 struct BetweenKeys {
     size_t before, after;
     double share;
@@ -31,7 +31,7 @@ std::vector<double> values_at(const Track& track, double time) {
     const double span = track.times[after] - track.times[before];
     std::vector<double> values(width);
     for (size_t i = 0; i < width; ++i) {
-        if (is_cubic) {  // Hermite's.
+        if (is_cubic) {  // A cubic Hermite spline.
             const double from = a[width + i], to = b[width + i], slope_out = a[2 * width + i], slope_in = b[i];
             values[i] =
                 from + (to - from) * s * s * (3 - 2 * s) + span * s * (1 - s) * (slope_out * (1 - s) - slope_in * s);

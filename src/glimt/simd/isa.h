@@ -11,7 +11,7 @@ enum class Isa : uint8_t { Portable, Sse4, Avx2, Avx512 };
 
 inline constexpr std::array every_isa{Isa::Portable, Isa::Sse4, Isa::Avx2, Isa::Avx512};
 
-/// As `--isa` spells it.
+/// The name that `--isa` takes.
 [[nodiscard]] std::string_view name_of(Isa isa);
 
 /// Whether this CPU runs it.
@@ -19,8 +19,8 @@ inline constexpr std::array every_isa{Isa::Portable, Isa::Sse4, Isa::Avx2, Isa::
 
 [[nodiscard]] Isa best_isa();
 
-/// While it lives, this thread treats denormal numbers as zero: they are slow, and the bits must not depend on the
-/// mode that a host program left. The host's mode is restored afterwards.
+/// Sets flush-to-zero mode on this thread while it lives: denormals are slow, and results must not depend on the mode
+/// that a host program left. The host's mode is restored afterwards.
 class FlushDenormals {
   public:
     FlushDenormals();

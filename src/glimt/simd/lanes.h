@@ -1,7 +1,7 @@
 #pragma once
 
-// `Float`, `Uint` and `Bool`: as many values as the instruction set handles at once, used like one. Every operation
-// gives each lane the bits that the scalar one gives, and none mixes lanes except `any`, `all` and `bits`.
+// The SIMD types `Float`, `Uint` and `Bool`, as wide as the instruction set allows and used like scalars. Every
+// operation gives each lane the bits of the scalar one, and none mixes lanes except `any`, `all` and `bits`.
 
 #include <glimt/math/rgb.h>
 #include <glimt/math/vector.h>
@@ -83,7 +83,7 @@ struct Uint {
     }
 };
 
-/// The exception: its last bit depends on the CPU, so it is only for tests that allow for that.
+/// a * b + c, fused if the CPU has FMA. Its last bit depends on the CPU, so use it only in conservative tests.
 inline Float loose_multiply_add(Float a, Float b, Float c) { return native::loose_multiply_add(a.v, b.v, c.v); }
 
 /// Conversions of values from 0 to below 2^31; `to_uint` rounds down.
@@ -97,7 +97,7 @@ inline uint32_t lane(Uint a, int i) { return a.v[i]; }
 inline void set_lane(Float& a, int i, float value) { a.v[i] = value; }
 inline void set_lane(Uint& a, int i, uint32_t value) { a.v[i] = value; }
 
-// A scalar is one lane.
+// Scalar overloads, which treat a scalar as one lane.
 inline uint32_t bits(bool mask) { return mask ? 1 : 0; }
 inline float lane(float a, int /*i*/) { return a; }
 inline uint32_t lane(uint32_t a, int /*i*/) { return a; }
@@ -142,7 +142,7 @@ void for_each_lane(auto mask, auto visit) {
     for (uint32_t left = bits(mask); left != 0; left &= left - 1) visit(__builtin_ctz(left));
 }
 
-/// 0, 1, 2 and so on.
+/// Each lane's own index: 0, 1, 2 and so on.
 inline Uint lane_numbers() {
     Uint numbers = 0U;
     for (int i = 0; i < lane_count; ++i) set_lane(numbers, i, i);
@@ -160,7 +160,7 @@ struct ScalarOf<Float> {
 template <class F>
 using UintOf = std::conditional_t<std::is_arithmetic_v<F>, uint32_t, Uint>;
 
-/// An index that names nothing.
+/// The invalid index.
 inline constexpr uint32_t none = UINT32_MAX;
 
 }  // namespace glimt

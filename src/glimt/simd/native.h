@@ -26,7 +26,7 @@ using Floats [[gnu::vector_size(4 * width)]] = float;
 using Uints [[gnu::vector_size(4 * width)]] = uint32_t;
 using Ints [[gnu::vector_size(4 * width)]] = int32_t;
 using Quad [[gnu::vector_size(16)]] = float;
-/// A vector as its groups of four lanes.
+/// A vector split into groups of four lanes.
 using Quads = std::array<Quad, width / 4>;
 
 #if defined(__AVX512F__)
@@ -39,7 +39,7 @@ inline Bools less(Uints a, Uints b) { return _mm512_cmplt_epu32_mask(__m512i(a),
 inline Bools equal(Uints a, Uints b) { return _mm512_cmpeq_epu32_mask(__m512i(a), __m512i(b)); }
 inline Floats blend(Bools mask, Floats yes, Floats no) { return _mm512_mask_blend_ps(mask, no, yes); }
 inline uint32_t bits(Bools mask) { return mask; }
-// The masked forms, since g++ 12 warns of the plain ones' undefined operand.
+// These use the masked intrinsics, since g++ 12 warns of an undefined operand in the plain ones.
 inline Floats min(Floats a, Floats b) { return _mm512_maskz_min_ps(0xffff, a, b); }
 inline Floats max(Floats a, Floats b) { return _mm512_maskz_max_ps(0xffff, a, b); }
 inline Floats sqrt(Floats a) { return _mm512_maskz_sqrt_ps(0xffff, a); }
@@ -108,7 +108,7 @@ inline Floats loose_multiply_add(Floats a, Floats b, Floats c) {
 #endif
 }
 
-/// Lanes `Half` and `Half + 1` of each group of four, from `a` and `b` by turns.
+/// Interleaves lanes `Half` and `Half + 1` of each group of four from `a` and `b`, like unpcklps and unpckhps.
 template <int Half, int... Lane>
 Floats interleave(Floats a, Floats b, std::integer_sequence<int, Lane...> /*lanes*/) {
     return __builtin_shufflevector(a, b, (Lane / 4 * 4 + Half + Lane % 4 / 2 + Lane % 2 * width)...);

@@ -1,8 +1,8 @@
 #pragma once
 
-// A record is a struct template made of 32-bit fields, in a multiple of four: `Record<float>` lies in memory, and
-// `Record<Float>` has the same fields in lanes. Loading groups of four fields and transposing them is several times
-// cheaper than the gather instructions, and keeps a record on one cache line for scalar code.
+// A record is a struct template of 32-bit fields, in a multiple of four. `Record<float>` is its AoS form in memory, and
+// `Record<Float>` its SoA form in SIMD lanes. Loading groups of four fields and transposing them is several times
+// cheaper than gather instructions, and keeps a record on one cache line for scalar code.
 
 #include <glimt/simd/lanes.h>
 
@@ -73,7 +73,7 @@ auto gather(const std::vector<T>& table, U index) {
     }
 }
 
-/// Writes the records of the lanes in `keep` one after another. `end` must have room for one record more.
+/// A compressing store: writes the records of the lanes in `keep` contiguously. `end` needs room for one more.
 template <template <class> class Record>
 [[gnu::always_inline]] inline void append(Record<float>* end, const Record<Float>& records, Bool keep) {
     static_assert(field_count<Record> % 4 == 0);

@@ -1,5 +1,5 @@
-// Textures other than plain images. Neighbouring lanes go different ways through a graph, so this is scalar code, and
-// it is compiled once for all instruction sets.
+// Evaluates texture graphs: every texture but a plain image. Lanes would diverge in a graph, so this is scalar code,
+// compiled once for all instruction sets.
 
 #include <glimt/texture/corners.h>
 #include <glimt/texture/noise.h>
@@ -8,7 +8,7 @@
 namespace glimt {
 namespace {
 
-/// The turns round z, from 0 to 1.
+/// The azimuth about z, in turns from 0 to 1.
 float longitude(Point<float> p) {
     const float turns = arctan2(p.y, p.x) * (0.5f / pi<float>);
     return turns < 0 ? turns + 1 : turns;
@@ -16,7 +16,7 @@ float longitude(Point<float> p) {
 
 bool is_odd_cell(double x) { return x - 2 * floor(0.5 * x) >= 1; }
 
-/// The colours of textures at one point.
+/// Evaluates textures at one point.
 class Site {
   public:
     Site(const Textures& textures, const TexturePoint<float>& point, Vector2<float> by_uv, Vector<float> by_position)
@@ -89,13 +89,13 @@ class Site {
         return noise_color(noise, to_world(noise.from_world, position_));
     }
 
-    /// A grey gives its very value, which the mean of three might round.
+    /// A parameter as a scalar. A grey returns its exact value, which the mean of three channels might round.
     [[nodiscard]] float number(const Paint& paint) const {
         const Rgb<float> value = color(paint);
         return value == grey(value.r) ? value.r : mean(value);
     }
 
-    /// Null for other shapes.
+    /// The mesh that the point lies on; null for other shapes.
     [[nodiscard]] const Mesh* mesh() const {
         if (point_.triangle == none) return nullptr;
         return std::get_if<Mesh>(&textures_.scene->shapes[textures_.parts[point_.instance].shape]);
@@ -109,7 +109,7 @@ class Site {
         return point_.weights + Vector2<float>{cross(by_uv_, c - a), cross(b - a, by_uv_)} * (1 / area);
     }
 
-    /// Before the mapping's scale, turn and offset.
+    /// The point's texture coordinates, before the mapping's scale, rotation and offset.
     [[nodiscard]] Vector2<float> coordinates(const Mapping& mapping) const {
         using enum Mapping::Source;
         if (mapping.source == Uv) {
@@ -126,7 +126,7 @@ class Site {
     const Textures& textures_;
     const TexturePoint<float>& point_;
     Vector2<float> by_uv_;
-    /// In the scene's own coordinates.
+    /// The point in the scene's original coordinates.
     Point<double> position_;
 };
 

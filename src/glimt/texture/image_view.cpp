@@ -6,7 +6,7 @@
 namespace glimt {
 namespace {
 
-/// What `decode` makes of each value of `Code`, as a share of the largest.
+/// A look-up table of `decode(code / largest)` for every value of the integer type `Code`.
 template <class Code>
 std::shared_ptr<const float> tabulate(auto decode) {
     constexpr size_t largest = std::numeric_limits<Code>::max();

@@ -6,13 +6,13 @@ namespace glimt {
 
 /// An image ready for look-ups. It points into an image, which must outlive it.
 struct ImageView {
-    /// One of these holds the texels. Integers stay as they are, to spare the cache, and `decoded` has their values.
+    /// One of these holds the texels. Integers stay encoded, to spare the cache, and `decoded` is their look-up table.
     const uint8_t* bytes = nullptr;
     const uint16_t* words = nullptr;
     const float* floats = nullptr;
     std::shared_ptr<const float> decoded{};
     int width = 1, height = 1;
-    /// Values from one texel to the next, and from its red to its green: 0 for a single channel.
+    /// The strides between texels and between channels, in values. The second is 0 for a single channel.
     size_t texel_stride = 1, channel_stride = 0;
     ImageTexture::Wrap wrap_x{}, wrap_y{};
 };
@@ -21,7 +21,7 @@ struct ImageView {
 
 inline namespace GLIMT_ISA {
 
-/// Calls `use` with a function from a texel's x and y to its linear colour, made for the way that the image is stored.
+/// Calls `use` with a function from a texel's x and y to its linear colour, specialised for the texel type.
 Rgb<float> with_texels(const ImageView& view, auto use) {
     const auto through = [&](auto value) {
         return use([&](size_t x, size_t y) {
@@ -58,7 +58,7 @@ inline Rgb<float> blend(const ImageView& view, const Taps<float>& x, const Taps<
     });
 }
 
-/// At a point of the unit square, whose y runs down the image.
+/// A bilinear look-up at a point of the unit square, whose y runs down the image.
 inline Rgb<float> bilinear(const ImageView& view, Vector2<float> point) {
     return blend(view, taps_at(point.x, side_of(view.width, view.wrap_x), false),
                  taps_at(point.y, side_of(view.height, view.wrap_y), false));
@@ -72,8 +72,7 @@ inline Rgb<float> nearest_texel(const ImageView& view, Vector2<float> point) {
     return texel(view, index(point.x, view.width), index(point.y, view.height));
 }
 
-/// `color_of(i)` in each lane i of the mask, and white in the others. Texels lie all over memory, so lanes fetch
-/// them one by one.
+/// `color_of(i)` in each lane i of the mask, and white in the others. Texels are scattered, so fetches are scalar.
 template <Real F>
 Rgb<F> colors_of_lanes(Mask<F> mask, auto color_of) {
     auto channels =

@@ -20,7 +20,7 @@ constexpr std::array<uint8_t, 256> shuffled{
     181, 199, 106, 157, 184, 84,  204, 176, 115, 121, 50,  45,  127, 4,   150, 254, 138, 236, 205, 93,  222, 114,
     67,  29,  24,  72,  243, 141, 128, 195, 78,  66,  215, 61,  156, 180};
 
-/// Towards the middles of a cube's twelve edges, and four of them again.
+/// The gradients: towards the midpoints of a cube's twelve edges, with four repeated.
 constexpr std::array<Vector<double>, 16> lattice_slopes{{{1, 1, 0},
                                                          {-1, 1, 0},
                                                          {1, -1, 0},
@@ -52,7 +52,7 @@ LatticeCell lattice_cell(double coordinate) {
     return {static_cast<uint32_t>(whole & 255), t, t * t * t * (t * (6 * t - 15) + 10)};
 }
 
-/// The sum of `shape(noise)` over the octaves. They are not quite twice as fine each, so that their zeros differ.
+/// The sum of `shape(noise)` over the octaves. The lacunarity is just under 2, so that their zeros do not coincide.
 double sum_octaves(Point<double> p, int octaves, double roughness, auto shape) {
     double sum = 0, weight = 1;
     for (int octave = 0; octave < octaves; ++octave) {
@@ -67,7 +67,7 @@ double fbm(Point<double> p, int octaves, double roughness) {
     return sum_octaves(p, octaves, roughness, [](double noise) { return noise; });
 }
 
-/// The first octave that is left out adds its mean size.
+/// Turbulence, plus the mean value of the first octave that is left out.
 double turbulence(Point<double> p, int octaves, double roughness) {
     double rest = 0.2;
     for (int octave = 0; octave < octaves; ++octave) rest *= roughness;

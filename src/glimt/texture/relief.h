@@ -4,18 +4,18 @@
 
 namespace glimt {
 
-/// A paint as a height over a surface.
+/// A bump map's value at a point.
 template <class F>
 struct Relief {
     F height;
-    /// How fast it grows with u and with v.
+    /// The partial derivatives of the height by u and v.
     Vector2<F> rise;
 };
 
 inline namespace GLIMT_ISA {
 
-/// By differences about the point, over a texel or the finest detail, but at most `longest_step` to each side in u and
-/// v. The position moves with those by `along_u` and `along_v`. Lanes without a texture have no rise.
+/// Evaluates a bump map by central differences, over a texel or the finest detail, but at most `longest_step` to each
+/// side in u and v. Lanes without a texture get a zero gradient.
 template <Real F>
 [[gnu::noinline, gnu::flatten]] Relief<F> relief_of(const PaintRecord<F>& paint, const Textures& textures,
                                                     const TexturePoint<F>& point, Vector<F> along_u, Vector<F> along_v,

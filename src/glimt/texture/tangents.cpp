@@ -24,12 +24,12 @@ Vector<float> normal_at(const Mesh& mesh, size_t triangle, size_t corner) {
     return direction_of(cross(direction_of(ab), direction_of(ac)));
 }
 
-/// What one triangle says of the tangent at one of its corners.
+/// One triangle's contribution to the tangent at one of its corners.
 struct TangentVote {
-    /// The position, normal, coordinates and hand. Corners that agree in all of them share a tangent, whatever their
+    /// The position, normal, UV and handedness. Corners that agree in all of them share a tangent, whatever their
     /// indices are.
     std::array<float, 9> vertex;
-    /// As long as the corner's angle.
+    /// The triangle's tangent, weighted by the corner's angle.
     Vector<float> direction;
 };
 
@@ -50,7 +50,7 @@ TangentVote vote_at(const Mesh& mesh, size_t triangle, size_t corner, const std:
     return {{p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y, hand}, flattened(ab * uv_ac.y - ac * uv_ab.y) * (turn * angle)};
 }
 
-/// Stands for a material that needs tangents but has no texture to take them from.
+/// In place of a texture index: the material needs tangents, and they follow the mesh's own UVs.
 constexpr uint32_t plain_uv = none - 1;
 
 /// The texture whose coordinates a material's tangents follow; `none` if it needs no smooth ones.
@@ -131,7 +131,7 @@ TangentPair tangents_at(const Textures& textures, uint32_t instance, uint32_t tr
         return {};
     }
 
-    // y is found in the mesh's own coordinates, so that a mirroring placement mirrors the map with the shape.
+    // The bitangent is computed in object space, so that a mirroring transform mirrors the map with the shape.
     const Vector<float> x =
         between_corners(std::array{corners[0].direction, corners[1].direction, corners[2].direction}, weights);
     const Vector<float> y = cross(normal_at(mesh, triangle, 0), corners[0].direction) * corners[0].sign;

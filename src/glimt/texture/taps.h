@@ -5,7 +5,7 @@
 
 namespace glimt {
 
-/// An image's width or height, and what lies beyond it.
+/// An image's size and wrap mode along one axis.
 template <class F>
 struct ImageSide {
     F size{1};
@@ -13,7 +13,7 @@ struct ImageSide {
     UintOf<F> wrap{};
 };
 
-/// The two texels around a coordinate along one side of an image, and their weights.
+/// The two taps of a bilinear filter along one axis: the texels around a coordinate, and their weights.
 template <class F>
 struct Taps {
     UintOf<F> first, second;
@@ -23,11 +23,11 @@ struct Taps {
 inline namespace GLIMT_ISA {
 
 inline ImageSide<float> side_of(int size, ImageTexture::Wrap wrap) {
-    constexpr int exact_floats = 1 << 24;  // A size that was rounded up would lead out of the image.
+    constexpr int exact_floats = 1 << 24;  // A size that rounded up as a float would index out of bounds.
     return {static_cast<float>(min(size, exact_floats)), static_cast<uint32_t>(wrap)};
 }
 
-/// The image lies from 0 to 1. Any `x` gives texels within it.
+/// The filter taps at `x`, where the image spans 0 to 1. They are in bounds for any `x`.
 template <Real F>
 Taps<F> taps_at(F x, ImageSide<F> side, Mask<F> is_nearest) {
     const auto wraps_as = [&](ImageTexture::Wrap wrap) { return side.wrap == static_cast<uint32_t>(wrap); };

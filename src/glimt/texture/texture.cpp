@@ -4,15 +4,15 @@
 namespace glimt {
 namespace {
 
-/// Procedural textures have detail at any size. Slopes are taken over twice this share of their unit.
+/// Procedural textures have detail at every scale, so bump mapping uses this fixed step, in texture space.
 constexpr float pattern_step = 1e-3f;
 
-/// The most by which the map stretches an axis.
+/// The largest scale factor along any of the map's axes.
 float stretch_of(const Frame<double>& map) {
     return static_cast<float>(max(length(map.axes.x), max(length(map.axes.y), length(map.axes.z))));
 }
 
-/// `step` is half the width of the finest detail, in the texture's own two coordinates.
+/// Sets a node's UV transform and bump steps. `step` is half the finest detail, in texture space.
 void set_mapping(TextureNode& node, const Mapping& mapping, Vector2<float> step) {
     node.grid.transform = transform_of(mapping);
     const auto step_at = [&](Vector2<float> rate) {

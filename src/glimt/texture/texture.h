@@ -8,22 +8,22 @@
 
 namespace glimt {
 
-/// How a point's coordinates lead to texels.
+/// What maps texture coordinates to texels: the transform, size, wrap modes and filter.
 template <class F>
 struct TextureGrid {
     UvTransform<F> transform{};
     ImageSide<F> x{}, y{};
     UintOf<F> is_nearest{};
-    /// Whether the texture is an image under a point's own `uv`. Kernels look those up themselves.
+    /// Whether the texture is an image on the first UV set. Kernels look those up in SIMD, without the graph.
     UintOf<F> is_plain{};
 };
 
-/// What is worked out ahead for a `Texture`.
+/// The precomputed data of a `Texture`.
 struct TextureNode {
     TextureGrid<float> grid{};
     bool takes_mean = false;
     ImageView image{};
-    /// Half the width of its finest detail, in u and v and in the world.
+    /// The finite-difference steps for bump mapping: half the finest detail, in UV and in world units.
     Vector2<float> uv_step{0.5f, 0.5f};
     float world_step = infinity<float>;
 };
@@ -40,34 +40,34 @@ struct Textures {
 /// Where a texture is looked up.
 template <class F>
 struct TexturePoint {
-    /// About the stage's anchor.
+    /// Relative to `Textures::anchor`.
     Point<F> position{};
     Vector<F> normal{};
     Vector2<F> uv{};
-    /// Which `Placed` it lies on, and which triangle of its mesh: `none` for other shapes.
+    /// Its instance id, and the triangle's index in that mesh: `none` for other shapes.
     UintOf<F> instance = none, triangle = none;
-    /// Of the triangle's second and third corners.
+    /// The barycentric weights of the triangle's second and third vertices.
     Vector2<F> weights{};
 };
 
-/// A `Paint` as a record.
+/// A `Paint` in the layout that kernels gather.
 template <class F>
 struct PaintRecord {
     Rgb<F> value{};
     UintOf<F> texture = none;
 };
 
-/// Throws `Error` for a texture above `texture_visit_limit`.
+/// Prepares a scene's textures for look-ups. Throws `Error` for one above `texture_visit_limit`.
 [[nodiscard]] Textures compile_textures(const Scene& scene, std::span<const Placed> parts, Point<double> anchor);
 [[nodiscard]] PaintRecord<float> compile(const Paint& paint);
 
-/// Any texture's colour, at the point that lies `by_uv` from `point` in its coordinates and `by_position` in the world.
+/// Evaluates any texture at `point`, offset by `by_uv` in texture coordinates and `by_position` in the world.
 [[nodiscard]] Rgb<float> graph_color(const Textures& textures, uint32_t texture, const TexturePoint<float>& point,
                                      Vector2<float> by_uv = {}, Vector<float> by_position = {});
 
 inline namespace GLIMT_ISA {
 
-/// Along the image's x and y. `uv` is as the mapping's source gives it.
+/// The filter taps along the image's x and y. `uv` is taken before the mapping's transform.
 template <Real F>
 std::array<Taps<F>, 2> taps_at(const TextureGrid<F>& grid, Vector2<F> uv) {
     const Vector2<F> st = transformed(grid.transform, uv);
@@ -92,8 +92,8 @@ TexturePoint<float> point_in_lane(const TexturePoint<F>& point, int i) {
                                    : graph_color(textures, texture, point);
 }
 
-/// White in lanes whose texture is `none`, which must not be all. Lanes find their texels together, and fetch them one
-/// by one.
+/// Looks up a texture in each lane: white where it is `none`, which must not be all lanes. Filter taps are computed in
+/// SIMD, and texels are fetched lane by lane.
 [[gnu::noinline, gnu::flatten]] inline Rgb<Float> look_up(const Textures& textures, Uint texture,
                                                           const TexturePoint<Float>& point) {
     const Bool is_textured = texture != none;

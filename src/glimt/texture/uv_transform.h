@@ -4,10 +4,10 @@
 
 namespace glimt {
 
-/// The scale, turn and offset of a `Mapping`.
+/// The scale, rotation and offset of a `Mapping`.
 template <class F>
 struct UvTransform {
-    /// What a step of 1 in u and in v becomes.
+    /// The columns of the 2x2 matrix.
     Vector2<F> per_u, per_v;
     Vector2<F> offset;
 };

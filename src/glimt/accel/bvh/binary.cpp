@@ -9,15 +9,15 @@
 namespace glimt::bvh {
 namespace {
 
-// Costs of the steps of traversal. A leaf's hardly depends on its triangles, which are tested together.
+// SAH costs. A leaf's cost hardly depends on its triangle count, since SIMD tests them together.
 constexpr float node_cost = 1, leaf_cost = 2.6f, triangle_cost = 0.05f, special_cost = 3;
 
-// Areas as shares of the root's. Dividing a full leaf, or looking for a spatial split, pays only where many rays go.
+// Areas relative to the root's, below which it does not pay to divide a leaf or to try a spatial split.
 constexpr float least_divided_leaf = 1e-5f, least_overlap = 1e-3f;
-/// And only where the object split leaves this share of the node's own area to both sides.
+/// A spatial split also needs the object split's children to overlap by this fraction of the node's area.
 constexpr float least_own_overlap = 0.1f;
 
-/// References from `begin` to `end`. Cutting them may use the array up to `room`.
+/// The references from `begin` to `end`. Spatial splits may add more, up to `room`.
 struct Run {
     uint32_t begin, end, room;
 };
@@ -29,11 +29,11 @@ class Builder {
     BinaryTree build() && {
         const uint32_t count = items_.faces.count + items_.copies + items_.shapes;
         if (count == 0) return {};
-        references_.resize(count + min(count, count / 16 + 32768));  // With room for the pieces of cut ones.
+        references_.resize(count + min(count, count / 16 + 32768));  // Spatial splits add references.
         tbb::parallel_for(0U, count, [&](uint32_t i) { references_[i] = reference_to(items_, i); });
         const Run all{0, count, static_cast<uint32_t>(references_.size())};
 
-        // Areas are shares of the root's, whatever the scene's units.
+        // Normalise areas by the root's, so that costs do not depend on the scene's units.
         const Bounds bounds = measure(all)[0];
         const Quad size = bounds.high - bounds.low;
         unit_ = 1 / max(max(size[0], size[1]), max(size[2], 1e-30f));
@@ -48,7 +48,7 @@ class Builder {
   private:
     [[nodiscard]] std::span<Reference> references(Run run) { return {&references_[run.begin], run.end - run.begin}; }
 
-    /// The bounds of the references, and of their centres.
+    /// The bounds of the references, and the bounds of their centroids.
     [[nodiscard]] std::array<Bounds, 2> measure(Run run) {
         Bounds whole, centers;
         for (const Reference& reference : references(run)) {
@@ -73,7 +73,7 @@ class Builder {
         node.costs.fill(as_leaf);
         if (count == 1 || (fits_leaf && area < least_divided_leaf)) return;
 
-        if (fits_leaf) run.room = run.end;  // So that its references stay together.
+        if (fits_leaf) run.room = run.end;  // No spatial splits, so the leaf stays contiguous.
         const std::array<Run, 2> halves = divide(run, bounds, centers, depth);
         const auto children = tree_.nodes.grow_by(2);
         const auto first = [&] { build(children[0], halves[0], depth + 1); };
@@ -97,7 +97,7 @@ class Builder {
     }
 
     std::array<Run, 2> divide(Run run, const Bounds& bounds, const Bounds& centers, int depth) {
-        constexpr int deepest = 64;  // Below that, halving bounds the recursion.
+        constexpr int deepest = 64;  // Deeper nodes are halved, which bounds the recursion.
         const Split by_object = depth < deepest ? find_object_split(references(run), centers, unit_) : Split{};
         if (by_object.cost == infinity<float>) return share_room(run, (run.begin + run.end) / 2);
 
@@ -113,7 +113,7 @@ class Builder {
         return share_room(run, partition(run, by_object));
     }
 
-    /// Puts the references whose centres are below the split first, and says where the others begin.
+    /// Moves the references whose centroids are below the split to the front, and returns where the rest begin.
     uint32_t partition(Run run, const Split& split) {
         const auto upper = std::ranges::partition(references(run), [&](const Reference& reference) {
             return split.binning.bins_of(center_of(reference))[split.axis] < split.bin;
@@ -121,7 +121,7 @@ class Builder {
         return run.end - static_cast<uint32_t>(upper.size());
     }
 
-    /// Like `partition`, but first cuts the references that lie on both sides, which lengthens the run.
+    /// Performs a spatial split: clips each straddling reference in two, which lengthens the range, then partitions.
     uint32_t cut_at(Run& run, const Split& split) {
         for (Reference& reference : references(run)) {
             const auto [first, last] = bins_reached(split.binning, reference);
@@ -135,7 +135,7 @@ class Builder {
         return partition(run, split);
     }
 
-    /// The two parts of a run, each with spare room in proportion to its length. Neither is empty.
+    /// Divides a range into two non-empty ones, and shares its spare room in proportion to their lengths.
     std::array<Run, 2> share_room(Run run, uint32_t middle) {
         if (middle == run.begin || middle == run.end) middle = (run.begin + run.end) / 2;
         const auto gap =

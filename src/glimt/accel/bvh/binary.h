@@ -9,15 +9,15 @@
 
 namespace glimt::bvh {
 
-/// A node of the binary tree from which the wide one is picked, by the dynamic programme of Ylitie, Karras and Laine
-/// 2017, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs".
+/// A node of the binary BVH that is collapsed into the 8-wide one, by the dynamic programming of Ylitie, Karras and
+/// Laine 2017, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs".
 struct BinaryNode {
     Box<float> box;
-    /// The first of two neighbours in `BinaryTree::nodes`; 0 if there are none.
+    /// The index of the first of two adjacent children in `BinaryTree::nodes`; 0 if there are none.
     uint32_t children;
-    /// Its run in `BinaryTree::items`. The count is zero unless the node is best made a leaf.
+    /// Its range in `BinaryTree::items`. The count is zero unless the node is cheapest as a leaf.
     uint32_t first_item, item_count;
-    /// Entry k: the least cost of the subtree if it may take k + 1 of a wide node's children.
+    /// Entry k is the subtree's least SAH cost if it may fill k + 1 child slots of a wide node.
     std::array<float, fan_out - 1> costs;
 };
 
@@ -27,10 +27,10 @@ struct BinaryTree {
     std::vector<uint32_t> items;
 };
 
-/// Without items it has no nodes.
+/// Builds a binary SBVH, top down. With no items it has no nodes.
 [[nodiscard]] BinaryTree build_binary(const Items& items);
 
-/// How two siblings best share some of a wide node's children.
+/// The cheapest way to distribute a wide node's child slots between two siblings.
 struct Sharing {
     float cost;
     int for_first;

@@ -41,7 +41,7 @@ class Bvh final : public Accelerator {
     [[nodiscard]] size_t bytes() const override { return tree_.bytes; }
 
   private:
-    /// Calls `report(hit)` for each ray.
+    /// Traces rays against the flat list, and the undecided ones through the BVH. Calls `report(hit)` for each.
     void search_plates(const bvh::Plates& plates, std::span<const Query<float>> queries, HitRules rules,
                        auto report) const {
         constexpr size_t batch_size = 1024;

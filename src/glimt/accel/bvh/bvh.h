@@ -4,7 +4,7 @@
 
 namespace glimt {
 
-/// Our own BVH. It is watertight, and gives the same hits with every instruction set.
+/// Our own accelerator: a two-level, 8-wide SBVH. It is watertight, and hits the same with every instruction set.
 [[nodiscard]] std::unique_ptr<Accelerator> make_bvh(const Primitives& primitives, Isa isa);
 
 }  // namespace glimt

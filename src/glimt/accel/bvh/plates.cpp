@@ -5,13 +5,13 @@ namespace {
 
 Triangle<double> turned(const Triangle<double>& triangle) { return {triangle.b, triangle.c, triangle.a}; }
 
-/// The size of the terms in the height of a point of the parallelogram about `half`.
+/// The magnitude of the terms in the plane equation of the parallelogram that completes `half`.
 double height_scale(const Triangle<double>& half) {
     const auto& [a, b, c] = half;
     return dot(abs(normalize(area_normal(half))), max(max(abs(a), abs(b + (c - a))), max(abs(b), abs(c))));
 }
 
-/// u grows from a to b, and v from a to c.
+/// The quad of a single face. u grows from a to b, and v from a to c.
 Plate<double> half_plate(const Triangle<double>& half) {
     const auto& [a, b, c] = half;
     const Vector<double> normal = normalize(area_normal(half)), center = as<Vector>(b) + (c - b) * 0.5;
@@ -29,7 +29,7 @@ Plate<double> half_plate(const Triangle<double>& half) {
             .unused = 0};
 }
 
-/// The plate of two faces, if they are a parallelogram that is flat but for rounding.
+/// The quad of two faces, if they form a planar parallelogram to within rounding.
 std::optional<Plate<double>> whole_plate(Triangle<double> half, Triangle<double> other) {
     for (int turn = 0; turn < 9; ++turn, half = turned(half)) {
         if (turn % 3 == 0) other = turned(other);

@@ -1,8 +1,8 @@
 #pragma once
 
-// A scene of a few dozen faces needs no tree: it is faster to hold a ray in each lane and try them all. A cheap test
-// that errs towards a hit names each ray's likeliest face, and the exact test confirms it. The tree takes the few rays
-// that this leaves in doubt, so the answers are the same.
+// A flat primitive list, for scenes of a few dozen faces: testing all of them, one ray per SIMD lane, beats a BVH. A
+// cheap conservative test finds each ray's likeliest face, and the watertight test confirms it. The few rays that stay
+// undecided go through the BVH, so the results are identical.
 
 #include <glimt/accel/accelerator.h>
 
@@ -10,7 +10,7 @@
 
 namespace glimt::bvh {
 
-/// A parallelogram of two faces, or the half u + v < 0 of one. Its points have u and v in [-1, 1].
+/// A parallelogram of two faces, with u and v in [-1, 1]. A single face is its half with u + v < 0.
 template <class F>
 struct Plate {
     Vector<F> normal;
@@ -19,9 +19,9 @@ struct Plate {
     F u_at_origin;
     Vector<F> across_v;
     F v_at_origin;
-    /// The most that u or v changes in a step that changes no coordinate by more than 1.
+    /// A bound on the change in u or v over a step of at most 1 in each coordinate.
     F steepness;
-    /// The most by which the height of a point just above it can be wrong.
+    /// The error bound of the distance from the plane, for a point near the quad.
     F slack;
     UintOf<F> is_half, unused;
 };
@@ -39,19 +39,19 @@ struct Ball {
 
 struct Plates {
     static constexpr uint32_t most = 64;
-    /// How far the faces' corners may be from those of the parallelogram, in u and v.
+    /// How far the faces' vertices may be from the parallelogram's corners, in u and v.
     static constexpr float blur = 2e-4f;
 
     std::vector<Plate<float>> plates;
-    /// Two for each plate: where u + v is below zero, and above.
+    /// Two for each quad: the faces where u + v is negative and positive.
     std::vector<PlateFace<float>> faces;
-    /// Around each bounded analytic shape.
+    /// One around each bounded analytic shape.
     std::vector<Ball> balls;
-    /// No point of a plate is farther from the origin.
+    /// The greatest distance of any vertex from the origin.
     float reach = 0;
 };
 
-/// None if the scene has too much, or has copies or motion.
+/// Empty if the scene has too many primitives, or has instanced meshes or motion.
 [[nodiscard]] std::optional<Plates> make_plates(const Primitives& primitives);
 
 }  // namespace glimt::bvh

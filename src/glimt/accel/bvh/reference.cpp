@@ -15,9 +15,9 @@ Bounds bounds_of(const Corners& corners) {
     return merge(merge({a, a}, {b, b}), {c, c});
 }
 
-/// Rounding in the watertight test moves a corner by a few units in the last place of its distance from the ray's
-/// origin. Traversal allows for the part that grows with the ray; this is the part that grows with the triangle. Along
-/// an axis in which the triangle is flat there is none, so a ray that leaves a wall is outside the wall's box.
+/// The padding for a triangle's box. Rounding in the watertight test moves a vertex by a few ulps of its distance from
+/// the ray origin. Traversal covers the part that grows with the ray, and this covers the part that grows with the
+/// triangle. A flat axis needs none, so a ray that leaves a wall starts outside the wall's box.
 Quad margin_of(const Bounds& triangle) {
     const Quad size = triangle.high - triangle.low;
     const Quad reach = triangle.high > -triangle.low ? triangle.high : -triangle.low;
@@ -53,7 +53,7 @@ std::array<Reference, 2> cut(const Items& items, const Reference& reference, int
             below = merge(below, {crossing, crossing});
             above = merge(above, {crossing, crossing});
         }
-        const Quad margin = margin_of(bounds_of(corners)) * 2;  // The crossings are rounded too.
+        const Quad margin = margin_of(bounds_of(corners)) * 2;  // Clipping rounds too.
         below = grown(below, margin);
         above = grown(above, margin);
     } else {

@@ -9,7 +9,7 @@ namespace glimt::bvh {
 
 using native::Quad;
 
-/// A box in two vectors, for the builder's inner loops. The fourth lanes mean nothing.
+/// An AABB in two SIMD vectors, for the builder's inner loops. The fourth lanes are unused.
 struct Bounds {
     Quad low = Quad{} + infinity<float>;
     Quad high = Quad{} - infinity<float>;
@@ -32,17 +32,17 @@ inline float half_area(const Bounds& bounds, float unit) {
 
 inline Quad quad_of(Point<float> p) { return Quad{p.x, p.y, p.z, 0}; }
 
-/// What a tree is built over: a range of faces, then the copies and other shapes if it is the world's.
-/// Items are numbered in that order.
+/// The input of a BVH build: a range of faces, then for the TLAS the mesh instances and other shapes. Items are
+/// numbered in that order.
 struct Items {
     const Primitives& primitives;
     FaceRange faces;
     uint32_t copies = 0, shapes = 0;
 };
 
-/// An item, or the piece of it that lies within the bounds. Its number is kept in the fourth lane of `low`.
+/// An SBVH reference: an item, or the part of it within the bounds. Its index is packed in lane 3 of `low`.
 struct Reference : Bounds {
-    /// Makes the lane a normal float, since arithmetic on others can be slow.
+    /// Makes the packed index a normal float, since arithmetic on denormals can be slow.
     static constexpr uint32_t exponent = 0x30000000;
 
     Reference() = default;
@@ -53,7 +53,7 @@ struct Reference : Bounds {
 
 [[nodiscard]] Reference reference_to(const Items& items, uint32_t item);
 
-/// The pieces of a reference below and above a plane. One may be empty.
+/// Clips a reference to each side of an axis-aligned plane. One part may be empty.
 [[nodiscard]] std::array<Reference, 2> cut(const Items& items, const Reference& reference, int axis, float position);
 
 }  // namespace glimt::bvh

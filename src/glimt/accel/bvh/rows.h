@@ -1,6 +1,6 @@
 #pragma once
 
-// Vectors over a node's children or a leaf's triangles: all eight at once with AVX2, otherwise four at a time.
+// SIMD vectors over a node's children or a leaf's triangles: all eight at once with AVX2, otherwise four at a time.
 
 #include <glimt/accel/bvh/tree.h>
 
@@ -29,7 +29,7 @@ using Doubles [[gnu::vector_size(4 * lane_count)]] = double;
 
 inline Doubles load_doubles(const float* from) { return _mm512_maskz_cvtps_pd(0xff, load<Row>(from)); }
 
-/// The row of `doubles_at(lane)` for each lane at which a `Doubles` begins.
+/// Packs `doubles_at(lane)`, for each lane at which a `Doubles` begins, into one vector of floats.
 inline Row from_doubles(auto doubles_at) { return __builtin_convertvector(doubles_at(0), Row); }
 
 #elif defined(__AVX2__)
@@ -48,19 +48,19 @@ inline Row from_doubles(auto doubles_at) {
 
 #endif
 
-/// The numbers, among all eight, of the lanes of a row.
+/// The slot indices, from 0 to 7, that the lanes of vector number `part` stand for.
 inline IntRow columns(size_t part) {
     static constexpr std::array numbers{0, 1, 2, 3, 4, 5, 6, 7};
     return load<IntRow>(numbers.data() + part * row_width);
 }
 
-/// Links with the distances at which a ray enters their boxes. Those are never negative, so they compare as integers.
+/// A position in a traversal stack. Entry distances are never negative, so they can be compared as integers.
 struct Waiting {
     bvh::Link* links;
     int32_t* distances;
 };
 
-/// One for each of eight links.
+/// One distance for each of eight slots, as the bits of a float.
 using Distances = std::array<IntRow, bvh::fan_out / row_width>;
 
 #if defined(__AVX2__)
@@ -70,7 +70,7 @@ inline IntRow permute(IntRow row, IntRow order) {
     return IntRow(_mm256_permutevar8x32_epi32(__m256i(row), __m256i(order)));
 }
 
-/// For each mask, the lanes that are in it, a byte each.
+/// For each 8-bit mask, the indices of its set bits, one per byte.
 inline constexpr auto lanes_of = [] {
     std::array<uint64_t, 256> table{};
     for (size_t mask = 0; mask < table.size(); ++mask) {
@@ -80,9 +80,8 @@ inline constexpr auto lanes_of = [] {
     return table;
 }();
 
-/// Writes those of eight links whose distances are within their limits, and gives their number. If `Ordered`, their
-/// distances go with them, and they go in the given order, or in their own if that is null. It may write eight entries
-/// in any case.
+/// Stream compaction: writes those of eight node references whose distances are within the limits, and returns their
+/// count. It may overwrite eight entries. If `Ordered`, it writes the distances too, in `order` unless that is null.
 template <bool Ordered>
 [[gnu::always_inline]] inline uint32_t keep(Waiting to, const bvh::Link* links, Distances distances, Distances limits,
                                             const uint32_t* order = nullptr, uint32_t order_shift = 0) {
@@ -134,7 +133,7 @@ inline int32_t least_of(Distances distances) {
     return lesser(least, __builtin_shufflevector(least, least, 1, 0, 3, 2))[0];
 }
 
-/// A bit for each that equals `distance`.
+/// A mask of the slots whose distance equals `distance`.
 inline uint32_t columns_with(Distances distances, int32_t distance) {
     uint32_t mask = 0;
     for (size_t part = 0; part < distances.size(); ++part)

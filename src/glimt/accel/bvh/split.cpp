@@ -13,11 +13,11 @@ struct Bins {
     using Each = std::array<std::array<T, Count>, 3>;
 
     Each<Bounds> bounds;
-    /// The references that begin, and that end, in each bin.
+    /// The entry and exit counters: how many references begin and end in each bin.
     Each<uint32_t> begun{}, ended{};
 };
 
-/// Calls `add(bins, reference, weight)` for all. Minima and counts do not depend on the order.
+/// Bins the references by calling `add(bins, reference, weight)`. The result does not depend on their order.
 template <int Count>
 Bins<Count> fill(std::span<const Reference> references, const Binning& binning, auto add) {
     constexpr size_t grain = 8192, group_size = 8;
@@ -29,7 +29,7 @@ Bins<Count> fill(std::span<const Reference> references, const Binning& binning, 
         add_each(bins, references);
         return bins;
     }
-    // Among so many, neighbours in the list mostly share their bins, and can go in as one.
+    // In a large node, consecutive references mostly fall in the same bins, so they are binned as a group.
     const auto add_all = [&](const tbb::blocked_range<size_t>& range, Bins<Count> bins) {
         size_t i = range.begin();
         for (; i + group_size <= range.end(); i += group_size) {

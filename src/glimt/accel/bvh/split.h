@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds where to divide references by the surface area heuristic, over bins (Wald 2007).
+// Finds splits by the binned surface area heuristic, or SAH (Wald 2007).
 
 #include <glimt/accel/bvh/reference.h>
 
@@ -8,7 +8,7 @@
 
 namespace glimt::bvh {
 
-/// Equal slices of a box along each axis.
+/// Equally wide bins along each axis of a box.
 struct Binning {
     Quad start{}, scale{};
     int count = 0;
@@ -23,35 +23,35 @@ struct Binning {
         return __builtin_convertvector(from_zero < last ? from_zero : last, Ints);
     }
 
-    /// The low side of a bin.
+    /// The coordinate of a bin's lower boundary.
     [[nodiscard]] float position(int axis, int bin) const {
         return start[axis] + static_cast<float>(bin) / scale[axis];
     }
 };
 
 struct Split {
-    /// The sum over both sides of area times the leaves that they would fill. Infinite if there is no split.
+    /// The SAH cost: area times leaf count, summed over both sides. Infinite if there is no split.
     float cost = infinity<float>;
     Binning binning;
     int axis = 0;
     /// The first bin of the upper side.
     int bin = 0;
     Bounds below, above;
-    /// The references on both sides together.
+    /// The number of references on both sides together.
     size_t references = 0;
 };
 
 inline Quad center_of(const Bounds& bounds) { return (bounds.low + bounds.high) * 0.5f; }
 
-/// Divides the references by their centres, which lie within `centers`. Areas are in the square of `unit`.
+/// The best object split, by the centroids, whose bounds are `centers`. Lengths are scaled by `unit`.
 [[nodiscard]] Split find_object_split(std::span<const Reference> references, const Bounds& centers, float unit);
 
-/// Divides space, cutting the references that lie on both sides (Stich, Friedrich and Dietrich 2009, "Spatial Splits in
-/// Bounding Volume Hierarchies").
+/// The best SBVH spatial split, which clips straddling references (Stich, Friedrich and Dietrich 2009, "Spatial Splits
+/// in Bounding Volume Hierarchies").
 [[nodiscard]] Split find_spatial_split(const Items& items, std::span<const Reference> references, const Bounds& bounds,
                                        float unit);
 
-/// For a spatial split: the first and last bin of a reference along each axis. What only grazes a bin is not in it.
+/// The first and last spatial bin of a reference along each axis. A bin that it barely touches does not count.
 inline auto bins_reached(const Binning& binning, const Reference& reference) {
     const Quad graze = 0.01f / binning.scale, center = center_of(reference);
     const Quad low = reference.low + graze, high = reference.high - graze;

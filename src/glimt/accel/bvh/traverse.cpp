@@ -1,6 +1,6 @@
-// Traversal, compiled once for each instruction set. One ray's walk is a chain of loads and of branches that cannot be
-// predicted. So dozens of rays take a step each in turn, queued by the kind of their next step: the loops have no
-// branches, the steps of different rays overlap, and a ray's next node is in the cache by the time its turn comes.
+// BVH traversal, compiled once per instruction set. One ray's traversal is a chain of dependent loads and unpredictable
+// branches. So dozens of rays are interleaved, one step each, queued by the kind of their next node. The loops then
+// have no branches, the rays' steps overlap, and each ray's next node is prefetched before its turn.
 
 #include <glimt/accel/bvh/walk.h>
 #include <glimt/accel/candidates.h>
@@ -17,10 +17,10 @@ using bvh::Special;
 constexpr uint32_t rays_in_flight = 64;
 constexpr uint32_t batch_size = 1024;
 constexpr Link end_link = make_link(LinkKind::End, 0, 0);
-/// After a hit, this many of the top links are dropped if they are beyond it. Each stack has as many below its bottom.
+/// How many top stack entries are culled against a new hit. Each stack has as many sentinels below its bottom.
 constexpr uint32_t sifted = 2 * bvh::fan_out;
 
-/// Finds the nearest hits, or any.
+/// Closest-hit traversal if `Nearest`, else any-hit traversal.
 template <bool Nearest>
 class Traversal {
   public:
@@ -33,7 +33,7 @@ class Traversal {
           stacks_(new Word[size_t{2} * stride_ * rays_in_flight]),
           walks_(new Line[batch_size + lane_count]) {}
 
-    /// Walks up to `batch_size` rays, from `first` on, to their ends. `walk(i)` then has the hit.
+    /// Traces up to `batch_size` rays, from `first` on. `state(i)` then holds the hit of ray i.
     void run(std::span<const Query<float>> queries, size_t first, uint32_t count) {
         queries_ = queries.data() + first;
         first_ = first;
@@ -62,13 +62,13 @@ class Traversal {
     [[nodiscard]] Walk<float>& walk(uint32_t ray) const { return walks_[ray]; }
 
   private:
-    // Types of this namespace, so that no library code is shared with other instruction sets.
+    // Local types, so that no library template is instantiated in common with another instruction set.
     struct alignas(bvh::line_size) Line : Walk<float> {};
     struct Word {
         uint32_t value;
     };
 
-    /// A queue of rays for each kind of link. The four ends share one register.
+    /// A queue of rays for each kind of node. The four 16-bit tail indices are packed in one register.
     struct Queues {
         static constexpr uint64_t empty = 0x0003'0002'0001'0000 * rays_in_flight;
 
@@ -80,7 +80,7 @@ class Traversal {
             ends += uint64_t{1} << (16 * kind);
         }
 
-        /// Empties a queue. Its rays may be pushed again, each after it has been read.
+        /// Empties a queue and returns its rays. A ray may be pushed again once it has been read.
         std::span<const uint16_t> take(LinkKind kind) {
             const int shift = 16 * static_cast<int>(kind);
             const auto count = static_cast<uint16_t>((ends - empty) >> shift);
@@ -98,7 +98,7 @@ class Traversal {
         [[nodiscard]] const std::byte* at(Link link) const { return lines + size_t{index_of(link)} * bvh::line_size; }
         [[nodiscard]] Waiting stack_at(uint32_t i) const { return {stacks.links + i, stacks.distances + i}; }
 
-        /// Takes the ray's next link off its stack, and queues the ray for it.
+        /// Pops the ray's next node off its stack, prefetches it, and queues the ray by its kind.
         void advance(Queues& queues, uint16_t ray) const {
             const Link link = stacks.links[--walks[ray].top];
             walks[ray].link = link;
@@ -185,7 +185,7 @@ class Traversal {
         walk.face = hit.face;
     }
 
-    /// Makes the nearest of a leaf's crossings the ray's hit, if there is one. Unless `Nearest`, any will do.
+    /// Records the nearest of a leaf's hits, if there is one. Unless `Nearest`, any of them will do.
     void keep_nearest(uint32_t ray, Walk<float>& walk, const float* faces, const Crossings& crossings) const {
         const auto so_far = std::bit_cast<int32_t>(walk.t);
         const int32_t least = Nearest ? min(least_of(crossings.distances), so_far) : so_far;
@@ -195,21 +195,21 @@ class Traversal {
             try_each(ray, faces, crossings.found);
             return;
         }
-        // By masks, since the compiler would make branches of conditions.
+        // Uses bit masks, since the compiler would turn conditionals into branches.
         const uint32_t is_hit = -static_cast<uint32_t>(winners != 0);
         walk.t = std::bit_cast<float>(least);
         walk.face ^= (walk.face ^ load<uint32_t>(faces + __builtin_ctz(winners | 0x80))) & is_hit;
         walk.instance ^= (walk.instance ^ walk.copy) & is_hit;
     }
 
-    /// The whole test, for crossings that are on an edge, tied, or open to an exception.
+    /// The scalar slow path, for hits that are on an edge, tied, or subject to the any-hit filter.
     [[gnu::noinline]] void try_each(uint32_t ray, const float* faces, uint32_t columns) const {
         Walk<float>& walk = this->walk(ray);
         const Query<float>& query = queries_[ray];
         const uint32_t copy = walk.copy == none ? none : primitives_.instances[walk.copy].placement;
         for (; columns != 0; columns &= columns - 1) {
             const auto face = load<uint32_t>(faces + __builtin_ctz(columns));
-            if (face == walk.face && walk.copy == walk.instance) continue;  // A face that was cut is in several leaves.
+            if (face == walk.face && walk.copy == walk.instance) continue;  // Spatial splits repeat faces.
             const TriangleHit<float> hit =
                 intersect_watertight(copy == none ? query.ray : within(primitives_, primitives_.copies[copy], query),
                                      triangle_of(primitives_, face));
@@ -220,7 +220,7 @@ class Traversal {
         }
     }
 
-    /// Clears the stack of what can no longer matter after a hit.
+    /// After a leaf: drops stack entries beyond the nearest hit, or ends an occlusion ray that is blocked.
     [[gnu::always_inline]] static void sift(const Memory& memory, Walk<float>& walk) {
         if constexpr (Nearest) {
             Distances limits;

@@ -12,7 +12,7 @@
 namespace glimt::bvh {
 namespace {
 
-/// A wide node, as binary nodes and the links to them.
+/// A wide node before it is written: the binary nodes that are its children, and the references to them.
 struct Plan {
     size_t line = 0;
     int count = 0;
@@ -21,7 +21,7 @@ struct Plan {
     std::array<uint32_t, fan_out> order{};
 };
 
-/// The wide nodes over one set of items.
+/// The TLAS or one BLAS, while it is built.
 struct Level {
     Items items;
     BinaryTree binary{};
@@ -38,13 +38,13 @@ void check_limit(size_t count) {
     }
 }
 
-/// Gives a binary node up to `places` of the plan's children, and puts those in order.
+/// Collapses a binary subtree into at most `places` child slots of a wide node, and orders them for each octant.
 void take(Plan& plan, const BinaryTree& binary, const BinaryNode& node, int places) {
     const bool stays_whole =
         node.children == 0 || places == 1 || (places < fan_out && node.costs[places - 1] == node.costs[0]);
     const int begin = plan.count;
     if (stays_whole) {
-        plan.order[begin] = begin * 0x249249U;  // In every octant.
+        plan.order[begin] = begin * 0x249249U;  // The same index in all eight octants.
         plan.members[plan.count++] = &node;
         return;
     }
@@ -54,7 +54,7 @@ void take(Plan& plan, const BinaryTree& binary, const BinaryNode& node, int plac
     const int middle = plan.count;
     take(plan, binary, second, places - for_first);
 
-    // In the octants where the first is the nearer, the two runs of the order change places.
+    // Orders are far to near, so swap the two subtrees in the octants where the first is nearer.
     const Vector<float> apart = center(second.box) - center(first.box);
     const int axis = ray_space(apart == Vector<float>{} ? Vector<float>{1, 0, 0} : apart).axis_z;
     uint32_t swapped = 0;
@@ -72,7 +72,7 @@ Link special_link(const Items& items, uint32_t item) {
                                 : make_link(LinkKind::Special, Special::Shape, other - items.copies);
 }
 
-/// Plans a node at line `end`, then its leaves, then its subtrees. Gives the stack depth that it needs.
+/// Lays out a node at cache line `end`, then its leaves, then its subtrees. Returns the stack depth that it needs.
 uint32_t plan_node(Level& level, const BinaryNode* top, size_t& end) {
     Plan plan{.line = end};
     if (top != nullptr) take(plan, level.binary, *top, fan_out);
@@ -122,7 +122,7 @@ void write_node(const Level& level, const Plan& plan, std::byte* lines) {
     }
 }
 
-/// A large tree asks for huge pages, since rays would otherwise spend much of their time on address translation.
+/// A large tree asks for huge pages, since TLB misses would otherwise take much of the traversal time.
 std::byte* allocate(size_t bytes) {
     constexpr size_t huge_page = size_t{2} << 20;
     const size_t alignment = bytes >= 4 * huge_page ? huge_page : line_size;
@@ -158,7 +158,7 @@ Tree build_tree(const Primitives& primitives) {
     check_limit(end);
     tree.stack_depth = depths[0] + depths[1] + 1;
 
-    tree.bytes = (end + 1) * line_size;  // A vector of the last leaf's last row may reach past it.
+    tree.bytes = (end + 1) * line_size;  // A vector load may read past the last leaf.
     tree.lines.reset(allocate(tree.bytes));
     std::memset(tree.lines.get() + end * line_size, 0, line_size);
     for (const Level& level : levels) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The layout of our BVH: nodes of eight children and leaves of up to eight triangles, in one block of cache lines.
+// The memory layout of our BVH8: nodes of eight children and leaves of up to eight triangles, in one aligned block.
 
 #include <glimt/accel/primitives.h>
 
@@ -13,26 +13,26 @@ namespace glimt::bvh {
 
 inline constexpr int fan_out = 8;
 
-/// Names a child. The lowest two bits are its kind, the next three a detail, and the rest an index.
+/// A packed reference to a child. Bits 0 and 1 hold its kind, the next three a detail, and the rest an index.
 using Link = uint32_t;
 
 enum class LinkKind : uint8_t {
-    /// The index counts cache lines.
+    /// An inner node. The index is its offset in cache lines.
     Node,
-    /// The index counts cache lines, and the detail is the number of triangles less one.
+    /// The index is the leaf's offset in cache lines, and the detail is its triangle count minus one.
     Leaf,
-    /// The detail is a `Special`.
+    /// Anything other than a node or a leaf of triangles. The detail is a `Special`.
     Special,
-    /// The bottom of a ray's stack.
+    /// The sentinel at the bottom of a traversal stack.
     End,
 };
 
 enum class Special : uint8_t {
-    /// The index is for `try_shape`.
+    /// An analytic shape or a deforming face. The index is the one that `try_shape` takes.
     Shape,
-    /// The index is into `Primitives::copies`.
+    /// A mesh instance. The index is into `Primitives::mesh_instances`.
     Copy,
-    /// On a ray's stack: it has been through a copy, and returns to the world's coordinates.
+    /// A marker on the traversal stack: the ray has finished a BLAS, and returns to world space.
     LeaveCopy,
 };
 
@@ -40,16 +40,16 @@ inline constexpr size_t index_limit = size_t{1} << 27;
 inline constexpr size_t line_size = 64;
 
 struct alignas(line_size) Node {
-    /// For x, y and z: the children's low sides, then their high sides. A missing child's box is empty.
+    /// The children's boxes as SoA: min x, max x, min y and so on. An unused slot has an empty box.
     std::array<std::array<float, fan_out>, 6> sides;
     std::array<Link, fan_out> children;
-    /// Bits 3k to 3k + 2 of entry i: the child that is i-th farthest for a ray in octant k, whose bits are the signs
-    /// of its direction (Fuetterling et al. 2017, "Accelerated Single Ray Tracing for Wide Vector Units").
+    /// Traversal orders: bits 3k to 3k + 2 of entry i are the i-th farthest child for a ray in octant k, whose bits are
+    /// its direction's signs (Fuetterling et al. 2017, "Accelerated Single Ray Tracing for Wide Vector Units").
     std::array<uint32_t, fan_out> order;
 };
 
-/// A leaf of n triangles is rows of n words: the x of their corners a, b and c, the same for y and z, and their faces.
-/// So memory is in proportion to n, while a row still loads as one vector.
+/// A leaf of n triangles is SoA, in ten rows of n words: the x of vertices a, b and c, the same for y and z, and the
+/// face indices. Its size is proportional to n, and a row still loads as one vector.
 inline constexpr size_t leaf_rows = 10;
 
 struct FreeLines {
@@ -59,14 +59,14 @@ struct FreeLines {
 struct Tree {
     std::unique_ptr<std::byte, FreeLines> lines;
     size_t bytes = 0;
-    /// Nodes: one over the world's faces, copies and other shapes, and one for each shared mesh.
+    /// The roots of the TLAS (world-space faces, instances and other shapes), and of each shared mesh's BLAS.
     Link root = 0;
     std::vector<Link> mesh_roots;
-    /// The most links that a ray can have waiting.
+    /// The most entries that a traversal stack can hold.
     uint32_t stack_depth = 0;
 };
 
-/// The tree depends on the primitives alone, not on the threads that build it.
+/// Builds the BVH in parallel. The result depends only on the primitives, not on the thread count.
 [[nodiscard]] Tree build_tree(const Primitives& primitives);
 
 }  // namespace glimt::bvh

@@ -1,4 +1,4 @@
-// The search of a scene's plates, compiled once for each instruction set.
+// Intersects rays with the flat primitive list. Compiled once per instruction set.
 
 #include <glimt/accel/bvh/plates.h>
 #include <glimt/accel/candidates.h>
@@ -10,11 +10,11 @@ using bvh::Plate;
 using bvh::PlateFace;
 using bvh::Plates;
 
-/// Rays for the cheap tests. The largest component of `step` is 1, and their distances count steps.
+/// Rays for the conservative test. `step` is the direction scaled to a largest component of 1; distances count steps.
 struct Probe {
     Vector<Float> origin, step;
     Float steps_per_t;
-    /// How far rounding, here and in the exact test, can move a point of the ray that is near a plate.
+    /// The position error of a point of the ray near a quad, from rounding here and in the watertight test.
     Float fuzz;
 };
 
@@ -28,10 +28,10 @@ Float loose_dot(Vector<Float> a, Vector<Float> b, Float plus) {
     return loose_multiply_add(a.x, b.x, loose_multiply_add(a.y, b.y, loose_multiply_add(a.z, b.z, plus)));
 }
 
-/// Where a ray meets a plate's plane, and by how much each figure may be wrong.
+/// A ray's intersection with a quad's plane, with error bounds.
 struct Meeting {
     Float distance, distance_error, u, v, uv_error;
-    /// Whether it starts clear of the plane and moves away, if it starts right above the plate.
+    /// Whether the ray starts off the plane and moves away from it. Valid only for an origin over the quad.
     Bool leaves;
 };
 
@@ -50,10 +50,10 @@ Meeting meeting_with(const Plate<Float>& plate, const Probe& probe) {
             distance < -plate.slack * abs(per_depth)};
 }
 
-/// A smaller one would be denormal, and lose its number when flushed.
+/// The least distance in a candidate. A smaller one would be denormal, and flushing would erase its quad index.
 constexpr float least_entry = 0x1p-120f;
 
-/// The two plates that a ray may meet soonest: lower bounds on their distances, with their numbers in the last bits.
+/// A ray's two nearest candidate quads: lower bounds on their distances, with the quad index in the low bits.
 struct Shortlist {
     Float first = infinity<Float>, second = infinity<Float>;
 };
@@ -77,7 +77,7 @@ Float distance_in(Float entry) {
     return std::bit_cast<Float>(std::bit_cast<Uint>(entry) & ~(Plates::most - 1)) - least_entry;
 }
 
-/// The t of `intersect_watertight`, with the same bits. NaN unless the ray's line passes clear of the edges, inside.
+/// The t of `intersect_watertight`, bit for bit. NaN unless the ray's line passes strictly inside the edges.
 Float exact_t(const Ray<Float>& ray, const Triangle<Float>& triangle) {
     using Wide [[gnu::vector_size(8 * lane_count)]] = double;
     const auto wide = [](Float x) { return __builtin_convertvector(x.v, Wide); };
@@ -102,7 +102,7 @@ Float exact_t(const Ray<Float>& ray, const Triangle<Float>& triangle) {
     return select(is_inside, kept * (1.0f / direction.z), std::numeric_limits<float>::quiet_NaN());
 }
 
-/// Makes `hit` the nearest face, in the lanes that it gives.
+/// Finds the nearest face, and returns the lanes in which `hit` is certain.
 Bool settle_faces(const Plates& plates, const Ray<Float>& ray, const Probe& probe, Hit<Float>& hit) {
     const Shortlist best = shortlist(plates, probe);
     const auto is_beyond_hit = [&](Float entry) {
@@ -131,7 +131,7 @@ Bool may_meet(const bvh::Ball& ball, const Probe& probe, Float t_max) {
 
 }  // namespace
 
-/// Gives the number of rays left in doubt, and their places in `doubtful`. `hits` needs room for one more.
+/// Returns the number of undecided rays, and their indices in `undecided`. `hits` needs room for one more.
 // NOLINTNEXTLINE(misc-use-internal-linkage): bvh.cpp declares it.
 [[gnu::flatten]] uint32_t try_plates(const Plates& plates, const Primitives& primitives,
                                      std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits,

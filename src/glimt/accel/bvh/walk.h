@@ -1,6 +1,6 @@
 #pragma once
 
-// One ray's state in the tree, and the two tests that it is put to.
+// A ray's traversal state, and the SIMD ray-box and ray-triangle tests.
 
 #include <glimt/accel/accelerator.h>
 #include <glimt/accel/bvh/rows.h>
@@ -8,28 +8,28 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// A ray in the form that the tests want.
+/// A ray with the values that traversal precomputes.
 template <class F>
 struct Sight {
     std::array<F, 3> origin, inverse;
-    /// As in `RaySpace`.
+    /// The shear of the watertight test, as in `RaySpace`.
     std::array<F, 2> shear;
-    /// A byte for each of the view's axes.
+    /// The axis permutation of the watertight test, one byte per axis.
     UintOf<F> axes;
-    /// A byte for x, y and z: the offset in a node of the sides by which the ray enters. Then the shift of its order.
+    /// Bytes 0 to 2: the offsets in a node of the near x, y and z planes. Byte 3: the octant's shift in `Node::order`.
     UintOf<F> entries;
 };
 
-/// A cache line.
+/// One ray's traversal state. It fills a cache line.
 template <class F>
 struct Walk {
     Sight<F> sight;
-    /// The nearest hit so far. Of a face in world coordinates, the instance is still `none`.
+    /// The nearest hit so far. For a world-space face, `instance` stays `none` until the end.
     F t;
     UintOf<F> instance, face;
-    /// The instance of the copy that it is in, or `none`.
+    /// The instance whose BLAS the ray is in, or `none`.
     UintOf<F> copy;
-    /// What it tests next, and where on the stacks that was.
+    /// The node to visit next, and the index of the top of the ray's stack.
     UintOf<F> link, top;
 };
 
@@ -39,7 +39,7 @@ Sight<F> sight_of(const Ray<F>& ray) {
     const Vector<F> d = ray.direction, size = abs(d);
     const Mask<F> along_z = size.z > max(size.x, size.y), along_y = size.y > size.x;
     const Vector<F> viewed = select(along_z, d, select(along_y, Vector<F>{d.z, d.x, d.y}, Vector<F>{d.y, d.z, d.x}));
-    // With a finite inverse, no slab gives 0 times infinity.
+    // Keep the inverse direction finite, so that the slab test never computes 0 times infinity.
     const F least = max(abs(viewed.z) * 0x1p-60f, F(0x1p-126f));
     const auto invert = [&](F x) { return 1.0f / select(x < 0.0f, min(x, -least), max(x, least)); };
     const auto if_negative = [](F x, uint32_t axis) {
@@ -57,9 +57,8 @@ inline uint32_t byte_of(const uint32_t& word, int i) {
     return reinterpret_cast<const uint8_t*>(&word)[i];
 }
 
-/// Pushes the children whose boxes the ray meets, the nearest last if `Ordered`, and gives their number. Entry is
-/// taken a little early, so that rounding here and in the triangle test loses no hit (Ize 2013, "Robust BVH Ray
-/// Traversal").
+/// The slab test: pushes the children that the ray hits, nearest last if `Ordered`, and returns their count. Entry
+/// distances are scaled down slightly, so that rounding loses no hit (Ize 2013, "Robust BVH Ray Traversal").
 template <bool Ordered>
 [[gnu::always_inline]] inline uint32_t push_children(const Walk<float>& walk, const bvh::Node& node, Waiting stack) {
     constexpr float early = 1 - 16 * roundoff<float>;
@@ -69,7 +68,7 @@ template <bool Ordered>
     Distances enters, leaves;
 #pragma GCC unroll 2
     for (size_t part = 0; part < enters.size(); ++part) {
-        // As integers, negative distances are out of order among themselves, but any of them decides alike.
+        // Compared as integers, negative floats are misordered among themselves, but they all give the same result.
         const auto distance = [&](int axis, uint32_t other_side) {
             const char* side = reinterpret_cast<const char*>(&node) + (byte_of(sight.entries, axis) ^ other_side);
             return IntRow((load<Row>(side + part * sizeof(Row)) - sight.origin[axis]) * sight.inverse[axis]);
@@ -83,17 +82,17 @@ template <bool Ordered>
                          byte_of(sight.entries, 3));
 }
 
-/// Where a ray crosses a leaf's triangles.
+/// A ray's intersections with the triangles of a leaf.
 struct Crossings {
-    /// The t of each that is not beyond the nearest hit so far; `no_crossing` for the others.
+    /// Each triangle's t, or `no_distance` if it is missed or lies beyond the nearest hit so far.
     Distances distances;
-    /// A bit for each: whether it has a distance; whether an edge's sign was lost in rounding, so that it may be false.
+    /// Masks of the triangles that are hit, and of those hits where an edge function rounded to zero.
     uint32_t found, unsure;
 };
 
 inline constexpr int32_t no_crossing = INT32_MAX;
 
-/// `intersect_watertight` for all of a leaf at once, with the same bits.
+/// `intersect_watertight` on all triangles of a leaf at once, bit for bit.
 [[gnu::always_inline]] inline void find_crossings(const Walk<float>& walk, const float* leaf, size_t count,
                                                   Crossings& crossings) {
     const Sight<float>& sight = walk.sight;
@@ -127,7 +126,7 @@ inline constexpr int32_t no_crossing = INT32_MAX;
             edge_sides(sheared(a - origin, shear), sheared(b - origin, shear), sheared(c - origin, shear));
         const Row low = u < v ? u : v, high = u > v ? u : v;
         const Row least = low < w ? low : w, most = high > w ? high : w;
-        const Row inside = least > -most ? least : -most;  // Negative outside the outline, and zero on it.
+        const Row inside = least > -most ? least : -most;  // Negative outside the triangle, zero on an edge.
         const IntRow is_found = (inside >= 0) & (t > 0) & (t <= walk.t) & (columns(part) < static_cast<int32_t>(count));
         crossings.distances[part] = is_found ? IntRow(t) : no_crossing;
         found |= bits(is_found) << (part * row_width);
