@@ -1,4 +1,4 @@
-#include <glimt/accel/bvh/plates.h>
+#include <glimt/accel/bvh/flat_list.h>
 #include <glimt/accel/bvh/tree.h>
 #include <glimt/base/error.h>
 #include <glimt/inspect/hard_rays.h>
@@ -43,15 +43,15 @@ void expect_the_oracles_hits(const Primitives& primitives, size_t rays_of_each_k
             {{at(queries[i].ray, first_hits[i].t), cast<float>(any_direction(random))}, infinity<float>, 0});
     }
     const Answers expected = ask(brute_force, primitives, queries, rules);
-    for (const Contestant& contestant : our_bvhs()) {
-        const Answers answers = ask(contestant, primitives, queries, rules);
+    for (const Backend& backend : our_bvhs()) {
+        const Answers answers = ask(backend, primitives, queries, rules);
         size_t differences = 0;
         for (size_t i = 0; i < queries.size(); ++i) {
             const Hit<float>&a = answers.hits[i], &b = expected.hits[i];
             differences += a.t != b.t || a.instance != b.instance || a.face != b.face ? 1 : 0;
         }
-        EXPECT_EQ(differences, 0U) << name_of(contestant);
-        EXPECT_EQ(answers.blocked, expected.blocked) << name_of(contestant);
+        EXPECT_EQ(differences, 0U) << name_of(backend);
+        EXPECT_EQ(answers.blocked, expected.blocked) << name_of(backend);
     }
 }
 
@@ -73,7 +73,7 @@ TEST(Bvh, FindsTheOraclesHitsAmongCopiesSpheresAndPlanesUnderEveryRule) {
         for (const uint32_t shape : {ball, sphere}) rig.repeat(shape, {as<Point>(any_direction(random) * 2.0), axes});
     }
     rig.add(UnboundedPlane{}, {{0, 0, -1.5}, {}});
-    ASSERT_EQ(rig.compile().copies.size(), 31U);
+    ASSERT_EQ(rig.compile().mesh_instances.size(), 31U);
     expect_the_oracles_hits(rig.primitives, 150);
     expect_the_oracles_hits(rig.primitives, 150, {.cull_backfaces = true});
     rig.scene.materials[0].opacity.value = grey(0.4f);
@@ -92,7 +92,7 @@ TEST(Bvh, FindsTheOraclesHitsAmongCutQuadrics) {
     expect_the_oracles_hits(rig.compile(), 500);
 }
 
-TEST(Bvh, FindsTheOraclesHitsAmongAFewPlates) {
+TEST(Bvh, FindsTheOraclesHitsInAFlatList) {
     Pcg32 random = seeded_pcg32(6);
     Rig rig;
     const uint32_t corner =
@@ -107,7 +107,7 @@ TEST(Bvh, FindsTheOraclesHitsAmongAFewPlates) {
     rig.add(ExactSphere{0.3}, {{0.3, 0.3, 0.3}, scaling<double>({1, 2, 0.5})});
     rig.add(ExactDisk{0.6}, {{0, 1, 1}, {}});
     rig.add(UnboundedPlane{}, {{0, 0, -1.5}, {}});
-    ASSERT_EQ(bvh::make_plates(rig.compile()).value_or(bvh::Plates{}).plates.size(), 8U * 4 + 12);
+    ASSERT_EQ(bvh::make_flat_list(rig.compile()).value_or(bvh::FlatList{}).quads.size(), 8U * 4 + 12);
     expect_the_oracles_hits(rig.primitives, 5000);
 }
 
@@ -116,7 +116,7 @@ TEST(Bvh, GivesEqualDistancesToTheFirstFace) {
     rig.add(Mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
                  .triangles = std::vector<std::array<uint32_t, 3>>(500, {0, 1, 2})});
     const std::array queries{Query<float>{{{0.2f, 0.3f, 1}, {0, 0, -1}}, infinity<float>, 0}};
-    for (const Contestant& contestant : our_bvhs()) EXPECT_EQ(ask(contestant, rig.compile(), queries).hits[0].face, 0U);
+    for (const Backend& backend : our_bvhs()) EXPECT_EQ(ask(backend, rig.compile(), queries).hits[0].face, 0U);
 }
 
 TEST(Bvh, HoldsTrianglesWhoseSizesDoubleEachTime) {
@@ -131,8 +131,8 @@ TEST(Bvh, HoldsTrianglesWhoseSizesDoubleEachTime) {
     // Both pass through every box, so their stacks are as deep as any can be.
     const std::array queries{Query<float>{{{0, 0, 0}, {1, 0, 0}}, infinity<float>, 0},
                              Query<float>{{{0x1p40f, 0, 0}, {-1, 0, 0}}, infinity<float>, 0}};
-    for (const Contestant& contestant : our_bvhs()) {
-        const Answers answers = ask(contestant, rig.compile(), queries);
+    for (const Backend& backend : our_bvhs()) {
+        const Answers answers = ask(backend, rig.compile(), queries);
         EXPECT_EQ(answers.hits[0].face, 0U);
         EXPECT_EQ(answers.hits[1].face, 79U);
     }
@@ -164,10 +164,10 @@ TEST(Accelerators, MissInAnEmptyScene) {
     Rig rig;
     rig.add(Mesh{});
     const std::array queries{Query<float>{{{}, {0, 0, 1}}, infinity<float>, 0}};
-    for (const Contestant& contestant : contestants()) {
-        const Answers answers = ask(contestant, rig.compile(), queries);
-        EXPECT_EQ(answers.hits[0].instance, none) << name_of(contestant);
-        EXPECT_FALSE(answers.blocked[0]) << name_of(contestant);
+    for (const Backend& backend : backends()) {
+        const Answers answers = ask(backend, rig.compile(), queries);
+        EXPECT_EQ(answers.hits[0].instance, none) << name_of(backend);
+        EXPECT_FALSE(answers.blocked[0]) << name_of(backend);
     }
 }
 
@@ -178,12 +178,12 @@ TEST(Accelerators, HeedTheRaysEndAndCulling) {
     const Ray<float> up{{0, 0, -2}, {0, 0, 2}};
     const std::array queries{Query<float>{up, 0.99f, 0}, Query<float>{up, 1.01f, 0},
                              Query<float>{up, infinity<float>, 0}};
-    for (const Contestant& contestant : contestants()) {
-        SCOPED_TRACE(name_of(contestant));
-        const Answers both_sides = ask(contestant, rig.compile(), queries);
+    for (const Backend& backend : backends()) {
+        SCOPED_TRACE(name_of(backend));
+        const Answers both_sides = ask(backend, rig.compile(), queries);
         EXPECT_EQ(both_sides.blocked, (std::vector{false, true, true}));
         EXPECT_FLOAT_EQ(both_sides.hits[2].t, 1);
-        const Answers fronts = ask(contestant, rig.primitives, queries, {.cull_backfaces = true});
+        const Answers fronts = ask(backend, rig.primitives, queries, {.cull_backfaces = true});
         EXPECT_EQ(fronts.blocked, (std::vector{false, false, true}));
         EXPECT_FLOAT_EQ(fronts.hits[2].t, 2.5f);
         EXPECT_EQ(fronts.hits[2].instance, 1U);

@@ -7,7 +7,7 @@
 namespace glimt::test {
 namespace {
 
-const Contestant robust_embree{AcceleratorKind::Embree, {}};
+const Backend robust_embree{AcceleratorKind::Embree, {}};
 
 /// One triangle about the origin in z = 0, whose axes go from the first to the second while the shutter is open.
 const Primitives& moving_triangle(Rig& rig, const Basis<double>& opening, const Basis<double>& closing) {

@@ -45,11 +45,11 @@ TEST(Leaks, NoneOfAMillionRaysAtVerticesAndEdgesEscapesAClosedMesh) {
             rig.add(lumpy_ball(5, 9, 0.3, random), placement);
             const auto queries =
                 rays_at_seams(rig.compile(), placement, 1'000'000 / (scales.size() * offsets.size()), random);
-            std::vector<Contestant> all = our_bvhs();
+            std::vector<Backend> all = our_bvhs();
             all.push_back(brute_force);
-            for (const Contestant& contestant : all) {
-                EXPECT_EQ(escapes(ask(contestant, rig.primitives, queries)), 0U)
-                    << name_of(contestant) << ", scale " << scale << ", offset " << offset;
+            for (const Backend& backend : all) {
+                EXPECT_EQ(escapes(ask(backend, rig.primitives, queries)), 0U)
+                    << name_of(backend) << ", scale " << scale << ", offset " << offset;
             }
         }
     }
@@ -63,10 +63,10 @@ TEST(Leaks, NoRayEscapesADenseMeshWithThinTrianglesInTheWorldOrAsACopy) {
         Rig rig;
         const uint32_t shape = rig.add(lumpy_ball(20, 500, 0.2, random), placement);
         if (is_copy) rig.repeat(shape, {{1000, 0, 0}, {}});
-        ASSERT_EQ(rig.compile().copies.size(), is_copy ? 2U : 0U);
+        ASSERT_EQ(rig.compile().mesh_instances.size(), is_copy ? 2U : 0U);
         const auto queries = rays_at_seams(rig.primitives, placement, 50'000, random);
-        for (const Contestant& contestant : our_bvhs()) {
-            EXPECT_EQ(escapes(ask(contestant, rig.primitives, queries)), 0U) << name_of(contestant);
+        for (const Backend& backend : our_bvhs()) {
+            EXPECT_EQ(escapes(ask(backend, rig.primitives, queries)), 0U) << name_of(backend);
         }
     }
 }
@@ -90,8 +90,8 @@ TEST(Leaks, AnOctahedronIsHitAtEveryCornerAndEdgeMidpoint) {
         ASSERT_EQ(queries.size(), 18U);
         Rig rig;
         rig.add(octahedron, {{}, turn});
-        for (const Contestant& contestant : {our_bvhs().front(), brute_force}) {
-            const Answers answers = ask(contestant, rig.compile(), queries);
+        for (const Backend& backend : {our_bvhs().front(), brute_force}) {
+            const Answers answers = ask(backend, rig.compile(), queries);
             EXPECT_EQ(escapes(answers), 0U);
             for (size_t i = 0; i < queries.size(); ++i) EXPECT_NEAR(answers.hits[i].t, distances[i], 1e-5);
         }

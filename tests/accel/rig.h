@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/inspect/contestant.h>
+#include <glimt/inspect/backend.h>
 #include <glimt/math/pcg32.h>
 #include <glimt/sampling/warp.h>
 
@@ -30,27 +30,27 @@ struct Rig {
     Primitives primitives;
 };
 
-inline std::vector<Contestant> our_bvhs() {
-    std::vector<Contestant> ours = contestants();
-    std::erase_if(ours, [](const Contestant& contestant) { return contestant.kind != AcceleratorKind::Bvh; });
+inline std::vector<Backend> our_bvhs() {
+    std::vector<Backend> ours = backends();
+    std::erase_if(ours, [](const Backend& backend) { return backend.kind != AcceleratorKind::Bvh; });
     return ours;
 }
 
-inline const Contestant brute_force{AcceleratorKind::Brute, {}};
+inline const Backend brute_force{AcceleratorKind::Brute, {}};
 
 struct Answers {
     std::vector<Hit<float>> hits;
     std::vector<bool> blocked;
 };
 
-inline Answers ask(const Contestant& contestant, const Primitives& primitives, std::span<const Query<float>> queries,
+inline Answers ask(const Backend& backend, const Primitives& primitives, std::span<const Query<float>> queries,
                    HitRules rules = {}) {
-    const auto accelerator = make_accelerator(contestant, primitives);
+    const auto accelerator = make_accelerator(backend, primitives);
     const FlushDenormals flush;
     std::vector<Hit<float>> hits(queries.size());
     const auto blocked = std::make_unique<bool[]>(queries.size());  // NOLINT(modernize-avoid-c-arrays)
     accelerator->intersect(queries, rules, hits.data());
-    if (contestant.kind == AcceleratorKind::Brute) {  // It would only do the same work again.
+    if (backend.kind == AcceleratorKind::Brute) {  // It would only do the same work again.
         for (size_t i = 0; i < hits.size(); ++i) blocked[i] = hits[i].instance != none;
     } else {
         accelerator->occlude(queries, rules, blocked.get());

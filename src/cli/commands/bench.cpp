@@ -37,7 +37,7 @@ Json measure(const Arguments& arguments) {
     for (const AcceleratorTiming& timing : time_accelerators(renderer, arguments.rounds)) {
         const auto [camera, bounce, shadow] = timing.rays_per_second;
         json["accelerators"].push_back(
-            row_of(name_of(timing.contestant), accelerator_columns,
+            row_of(name_of(timing.backend), accelerator_columns,
                    {timing.build_seconds, static_cast<double>(timing.bytes), camera, bounce, shadow}));
     }
     for (const TriangleTiming& timing : time_triangle_tests(arguments.rounds)) {

@@ -15,8 +15,8 @@ std::string outcome(std::optional<double> t) { return t ? fmt::format("t = {:.9g
 /// A comment, then the ray as `glimt trace` reads it.
 void print_example(const CheckRow& row, const Disagreement& example) {
     const auto& [from, along] = example.ray;
-    fmt::print("# {}, {}: {}, but brute force has {}\n", name_of(row.contestant), row.ray_kind,
-               outcome(example.found_t), outcome(example.oracle_t));
+    fmt::print("# {}, {}: {}, but brute force has {}\n", name_of(row.backend), row.ray_kind, outcome(example.found_t),
+               outcome(example.oracle_t));
     fmt::print("{} {} {} {} {} {}{}\n", from.x, from.y, from.z, along.x, along.y, along.z,
                example.t_max < infinity<double> ? fmt::format(" 0 {}", example.t_max) : "");
 }
@@ -31,7 +31,7 @@ ExitStatus check(const Arguments& arguments) {
     constexpr std::string_view columns = "{:<14}{:<15}{:>9}{:>9}{:>9}{:>12}{}\n";
     fmt::print(columns, "accelerator", "kind", "rays", "ties", "leaks", "false hits", "");
     for (const CheckRow& row : rows) {
-        fmt::print(columns, name_of(row.contestant), row.ray_kind, row.rays, row.ties, row.leaks, row.false_hits,
+        fmt::print(columns, name_of(row.backend), row.ray_kind, row.rays, row.ties, row.leaks, row.false_hits,
                    is_error(row) ? "  ERROR" : "");
     }
     const bool has_failed = std::ranges::any_of(rows, is_error);

@@ -1,3 +1,3 @@
 glimt_layer(accel USES glimt_sampling glimt_texture LINKS embree TBB::tbb
-    KERNELS bvh/traverse.cpp bvh/try_plates.cpp)
+    KERNELS bvh/traverse.cpp bvh/intersect_flat_list.cpp)
 target_compile_definitions(glimt_accel PRIVATE GLIMT_EMBREE_VERSION=${embree_VERSION_MAJOR})

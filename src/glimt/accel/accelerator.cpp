@@ -6,16 +6,16 @@
 namespace glimt {
 
 void list_crossing(const HitRules& rules, const Hit<float>& hit, bool from_behind) {
-    rules.crossings->push_back({rules.ray, hit, from_behind});
+    rules.all_hits->push_back({rules.ray, hit, from_behind});
 }
 
 std::vector<Crossing> Accelerator::intersect_all(std::span<const Query<float>> queries, HitRules rules) const {
-    std::vector<Crossing> crossings;
-    crossings.reserve(queries.size());
+    std::vector<Crossing> all_hits;
+    all_hits.reserve(queries.size());
     std::vector<Hit<float>> misses(queries.size());
-    rules.crossings = &crossings;
+    rules.all_hits = &all_hits;
     intersect(queries, rules, misses.data());
-    return crossings;
+    return all_hits;
 }
 
 std::string_view name_of(AcceleratorKind kind) {

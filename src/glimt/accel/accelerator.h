@@ -53,7 +53,7 @@ struct HitRules {
     uint32_t ignored_plane = none;
     /// For `intersect_all`: the current ray's index, and the list that collects hits while the search goes on.
     uint32_t ray = 0;
-    std::vector<Crossing>* crossings = nullptr;
+    std::vector<Crossing>* all_hits = nullptr;
 };
 
 /// The filter for camera rays. The integrator adds shadow catchers, and the media behind invisible surfaces.

@@ -25,16 +25,16 @@ class Brute final : public Accelerator {
         const auto try_faces = [&](FaceRange faces, const Ray<float>& ray, uint32_t instance) {
             for (uint32_t face = faces.first; face < faces.first + faces.count; ++face) {
                 const TriangleHit<float> hit = intersect_watertight(ray, triangle_of(primitives_, face));
-                const Hit<float> crossing{hit.t, instance == none ? primitives_.faces[face].instance : instance, face,
-                                          0};
-                if (hit.found && is_nearer(crossing, nearest) && counts(primitives_, query, crossing, rules)) {
-                    nearest = crossing;
+                const Hit<float> candidate{hit.t, instance == none ? primitives_.faces[face].instance : instance, face,
+                                           0};
+                if (hit.found && is_nearer(candidate, nearest) && accepts_hit(primitives_, query, candidate, rules)) {
+                    nearest = candidate;
                 }
             }
         };
         try_faces(primitives_.world_faces, query.ray, none);
-        for (const MeshCopy& copy : primitives_.copies) {
-            try_faces(primitives_.shared_meshes[copy.mesh], within(primitives_, copy, query), copy.instance);
+        for (const MeshInstance& inst : primitives_.mesh_instances) {
+            try_faces(primitives_.shared_meshes[inst.mesh], to_object_space(primitives_, inst, query), inst.instance);
         }
         for (uint32_t i = 0; i < shape_count(primitives_); ++i) try_shape(primitives_, i, query, rules, nearest);
         return nearest;

@@ -22,8 +22,8 @@ inline bool is_nearer(const Hit<float>& a, const Hit<float>& b) {
 }
 
 /// Whether the any-hit filter `accepts_hit` can reject anything. If not, traversal skips it.
-inline bool has_exceptions(const Primitives& primitives, HitRules rules) {
-    return rules.cull_backfaces || rules.cull_single_sided || rules.ignored_flags != 0 || rules.crossings != nullptr ||
+inline bool needs_filter(const Primitives& primitives, HitRules rules) {
+    return rules.cull_backfaces || rules.cull_single_sided || rules.ignored_flags != 0 || rules.all_hits != nullptr ||
            !primitives.opacities.empty();
 }
 
@@ -32,36 +32,35 @@ inline HitRules for_ray(HitRules rules, size_t ray) {
     return rules;
 }
 
-/// The stochastic alpha test. It hashes the ray, so testing a ray again gives the same answer (Wyman and McGuire 2017,
-/// "Hashed Alpha Testing").
-inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& query, const Hit<float>& crossing,
+/// The stochastic alpha test. It hashes the ray, so it is repeatable (Wyman and McGuire 2017, "Hashed Alpha Testing").
+inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& query, const Hit<float>& candidate,
                               HitRules rules) {
     if (primitives.opacities.empty() || rules.ignores_opacity) return true;
-    const PaintRecord<float>& opacity = primitives.opacities[primitives.instances[crossing.instance].material];
+    const PaintRecord<float>& opacity = primitives.opacities[primitives.instances[candidate.instance].material];
     if (opacity.texture == none && mean(opacity.value) >= 1) return true;
 
-    const Surface<float> surface = surface_at(primitives, query, crossing);
+    const Surface<float> surface = surface_at(primitives, query, candidate);
     const float chance = mean(evaluate(opacity, *primitives.textures, texture_point(surface)));
     if (rules.fixed_opacity) return chance >= 0.5f;
     const bool from_behind = dot(surface.normal, query.ray.direction) > 0;
     // A solid's alpha is tested on entry only. The medium stack ignores the exit of a ray that did not enter.
-    if (from_behind && chance > 0 && (primitives.instances[crossing.instance].flags & instance_flag::solid) != 0)
+    if (from_behind && chance > 0 && (primitives.instances[candidate.instance].flags & instance_flag::solid) != 0)
         return true;
-    uint32_t state = hash(hash(crossing.instance, crossing.face), from_behind ? 1U : 0U);
+    uint32_t state = hash(hash(candidate.instance, candidate.face), from_behind ? 1U : 0U);
     for (const uint32_t word : std::bit_cast<std::array<uint32_t, 6>>(query.ray)) state = hash(state, word);
     return to_fraction(state) < chance;
 }
 
 /// The any-hit filter: whether an intersection is accepted. An all-hits query lists it and rejects it.
-[[gnu::noinline]] inline bool counts(const Primitives& primitives, const Query<float>& query,
-                                     const Hit<float>& crossing, HitRules rules) {
-    const uint32_t flags = primitives.instances[crossing.instance].flags;
+[[gnu::noinline]] inline bool accepts_hit(const Primitives& primitives, const Query<float>& query,
+                                          const Hit<float>& candidate, HitRules rules) {
+    const uint32_t flags = primitives.instances[candidate.instance].flags;
     if ((flags & rules.ignored_flags) != 0) return false;
     const bool culls = rules.cull_backfaces || (rules.cull_single_sided && (flags & instance_flag::single_sided) != 0);
-    if (culls && is_from_behind(primitives, query, crossing)) return false;
-    if (!passes_alpha_test(primitives, query, crossing, rules)) return false;
-    if (rules.crossings == nullptr) return true;
-    list_crossing(rules, crossing, is_from_behind(primitives, query, crossing));
+    if (culls && is_from_behind(primitives, query, candidate)) return false;
+    if (!passes_alpha_test(primitives, query, candidate, rules)) return false;
+    if (rules.all_hits == nullptr) return true;
+    list_crossing(rules, candidate, is_from_behind(primitives, query, candidate));
     return false;
 }
 
@@ -75,25 +74,25 @@ inline bool try_analytic(const Primitives& primitives, const Analytic& shape, co
     for (double after = 0;;) {
         const std::optional<double> t = intersect(local, shape, after);
         if (!t || *t * max_component(abs(ray.direction)) > 4 * Primitives::coordinate_limit) return false;
-        const Hit<float> crossing{static_cast<float>(*t), shape.instance, none, 0};
-        if (!is_nearer(crossing, nearest)) return false;
-        if (!has_exceptions(primitives, rules) || counts(primitives, query, crossing, rules)) {
-            nearest = crossing;
+        const Hit<float> candidate{static_cast<float>(*t), shape.instance, none, 0};
+        if (!is_nearer(candidate, nearest)) return false;
+        if (!needs_filter(primitives, rules) || accepts_hit(primitives, query, candidate, rules)) {
+            nearest = candidate;
             return true;
         }
         after = *t;
     }
 }
 
-[[gnu::noinline]] inline bool try_loose_face(const Primitives& primitives, uint32_t face, const Query<float>& query,
-                                             HitRules rules, Hit<float>& nearest) {
+[[gnu::noinline]] inline bool try_deforming_face(const Primitives& primitives, uint32_t face, const Query<float>& query,
+                                                 HitRules rules, Hit<float>& nearest) {
     const uint32_t instance = primitives.faces[face].instance;
     const auto [a, b, c] = corners_at(primitives, instance, face, query.time);
     const TriangleHit<float> hit = intersect_watertight(query.ray, Triangle<float>{a.position, b.position, c.position});
-    const Hit<float> crossing{hit.t, instance, face, 0};
-    if (!hit.found || !is_nearer(crossing, nearest)) return false;
-    if (has_exceptions(primitives, rules) && !counts(primitives, query, crossing, rules)) return false;
-    nearest = crossing;
+    const Hit<float> candidate{hit.t, instance, face, 0};
+    if (!hit.found || !is_nearer(candidate, nearest)) return false;
+    if (needs_filter(primitives, rules) && !accepts_hit(primitives, query, candidate, rules)) return false;
+    nearest = candidate;
     return true;
 }
 
@@ -102,8 +101,8 @@ inline bool try_shape(const Primitives& primitives, uint32_t shape, const Query<
                       Hit<float>& nearest) {
     if (shape < primitives.bounded_count)
         return try_analytic(primitives, primitives.analytics[shape], query, rules, nearest);
-    return try_loose_face(primitives, primitives.loose_faces.first + shape - primitives.bounded_count, query, rules,
-                          nearest);
+    return try_deforming_face(primitives, primitives.deforming_faces.first + shape - primitives.bounded_count, query,
+                              rules, nearest);
 }
 
 /// The nearest hit on an unbounded plane. No BVH can hold the planes, so every search starts here.

@@ -15,7 +15,7 @@ using DeviceHandle = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
 using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
 
 /// Embree's geometry ids in the top-level scene.
-constexpr uint32_t faces_id = 0, shapes_id = 1, first_copy_id = 2;
+constexpr uint32_t faces_id = 0, shapes_id = 1, first_instance_id = 2;
 
 /// The state for Embree's callbacks, which receive a pointer to its first member.
 struct Search {
@@ -39,25 +39,25 @@ RTCRay to_embree(const Query<float>& query) {
 
 Hit<float> from_embree(const Primitives& primitives, const RTCHit& hit, float t) {
     if (hit.instID[0] != RTC_INVALID_GEOMETRY_ID) {
-        const MeshCopy& copy = primitives.copies[hit.instID[0] - first_copy_id];
-        return {t, copy.instance, primitives.shared_meshes[copy.mesh].first + hit.primID, 0};
+        const MeshInstance& inst = primitives.mesh_instances[hit.instID[0] - first_instance_id];
+        return {t, inst.instance, primitives.shared_meshes[inst.mesh].first + hit.primID, 0};
     }
     if (hit.geomID == faces_id) return {t, primitives.faces[hit.primID].instance, hit.primID, 0};
     if (hit.primID < primitives.bounded_count) return {t, primitives.analytics[hit.primID].instance, none, 0};
-    const uint32_t face = primitives.loose_faces.first + hit.primID - primitives.bounded_count;
+    const uint32_t face = primitives.deforming_faces.first + hit.primID - primitives.bounded_count;
     return {t, primitives.faces[face].instance, face, 0};
 }
 
 // Embree's intersection filter. Rays are traced one at a time, so each packet holds one ray.
 
-void filter_crossing(const RTCFilterFunctionNArguments* call) {
+void filter_hit(const RTCFilterFunctionNArguments* call) {
     const auto& search = *reinterpret_cast<const Search*>(call->context);
-    const Hit<float> crossing =
+    const Hit<float> candidate =
         from_embree(*search.primitives, rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0));
     // In float, Embree may find a hit on the huge face that the ray has just left. Check it in double.
-    const bool is_behind = crossing.face < search.primitives->world_faces.count &&
-                           exact_distance(search.query.ray, triangle_of(*search.primitives, crossing.face)) <= 0;
-    if (is_behind || !counts(*search.primitives, search.query, crossing, search.rules)) call->valid[0] = 0;
+    const bool is_behind = candidate.face < search.primitives->world_faces.count &&
+                           exact_distance(search.query.ray, triangle_of(*search.primitives, candidate.face)) <= 0;
+    if (is_behind || !accepts_hit(*search.primitives, search.query, candidate, search.rules)) call->valid[0] = 0;
 }
 
 void bound_shape(const RTCBoundsFunctionArguments* call) {
@@ -97,9 +97,9 @@ bool count_bytes(void* total, ssize_t change, bool /*has_happened*/) {
 double ray_limit_of(const Primitives& primitives) {
     constexpr double most_magnification = 1e12;
     double limit = primitives.start_limit;
-    for (const MeshCopy& copy : primitives.copies) {
-        if (!moves(primitives, copy.instance)) continue;
-        const Sweep& sweep = motion_of(primitives, copy.instance).sweep;
+    for (const MeshInstance& inst : primitives.mesh_instances) {
+        if (!moves(primitives, inst.instance)) continue;
+        const Sweep& sweep = motion_of(primitives, inst.instance).sweep;
         const size_t half_steps = 2 * (sweep.size() - 1);  // A half turn in one step is singular halfway.
         for (size_t i = 0; i <= half_steps; ++i) {
             const Frame<double> frame = mix(sweep[i / 2], sweep[(i + 1) / 2], 0.5);
@@ -129,11 +129,11 @@ class Embree final : public Accelerator {
         for (const FaceRange faces : primitives.shared_meshes) {
             rtcCommitScene(meshes.emplace_back(scene_of(faces)).get());
         }
-        for (uint32_t i = 0; i < primitives.copies.size(); ++i) {
-            RTCGeometry copy = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
-            rtcSetGeometryInstancedScene(copy, meshes[primitives.copies[i].mesh].get());
-            place(copy, primitives.copies[i]);
-            attach(top_.get(), copy, first_copy_id + i);
+        for (uint32_t i = 0; i < primitives.mesh_instances.size(); ++i) {
+            RTCGeometry inst = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+            rtcSetGeometryInstancedScene(inst, meshes[primitives.mesh_instances[i].mesh].get());
+            place(inst, primitives.mesh_instances[i]);
+            attach(top_.get(), inst, first_instance_id + i);
         }
         rtcCommitScene(top_.get());
         check();
@@ -199,8 +199,8 @@ class Embree final : public Accelerator {
     }
 
     [[nodiscard]] RTCFilterFunctionN filter_for(HitRules rules) const {
-        const bool is_needed = has_exceptions(primitives_, rules) || primitives_.tolerable_slack < infinity<float>;
-        return is_needed ? filter_crossing : nullptr;
+        const bool is_needed = needs_filter(primitives_, rules) || primitives_.tolerable_slack < infinity<float>;
+        return is_needed ? filter_hit : nullptr;
     }
 
     [[nodiscard]] Search start(HitRules rules) const {
@@ -209,9 +209,9 @@ class Embree final : public Accelerator {
         return search;
     }
 
-    void place(RTCGeometry geometry, const MeshCopy& copy) const {
-        const Sweep sweep = moves(primitives_, copy.instance) ? motion_of(primitives_, copy.instance).sweep
-                                                              : Sweep{cast<double>(copy.to_world)};
+    void place(RTCGeometry geometry, const MeshInstance& inst) const {
+        const Sweep sweep = moves(primitives_, inst.instance) ? motion_of(primitives_, inst.instance).sweep
+                                                              : Sweep{cast<double>(inst.to_world)};
         rtcSetGeometryTimeStepCount(geometry, static_cast<unsigned>(sweep.size()));
         for (unsigned step = 0; step < sweep.size(); ++step) {
             const auto [origin, axes] = cast<float>(sweep[step]);

@@ -15,7 +15,7 @@ inline const InstanceMotion& motion_of(const Primitives& primitives, uint32_t in
 }
 
 /// The inverse of an animated transform. If that is singular, the result sends rays far away, so that they miss.
-inline Frame<double> undone(const Frame<double>& placement) {
+inline Frame<double> safe_inverse(const Frame<double>& placement) {
     constexpr double most = 1e12, far = 1e17;
     const std::optional<Frame<double>> back = inverse(placement);
     const bool is_usable = back && max_component(abs(back->axes.x) + abs(back->axes.y) + abs(back->axes.z)) < most;
@@ -25,16 +25,16 @@ inline Frame<double> undone(const Frame<double>& placement) {
 /// A moving analytic shape at the given time.
 [[gnu::noinline]] inline Analytic analytic_at(const Primitives& primitives, Analytic shape, float time) {
     shape.to_world = frame_at(motion_of(primitives, shape.instance).sweep, time);
-    shape.to_local = undone(shape.to_world);
+    shape.to_local = safe_inverse(shape.to_world);
     return shape;
 }
 
 /// Transforms a ray into the object space of a mesh instance, at the ray's time.
-inline Ray<float> within(const Primitives& primitives, const MeshCopy& copy, const Query<float>& query) {
-    if (!moves(primitives, copy.instance)) [[likely]] {
-        return to_world(copy.to_local, query.ray);
+inline Ray<float> to_object_space(const Primitives& primitives, const MeshInstance& inst, const Query<float>& query) {
+    if (!moves(primitives, inst.instance)) [[likely]] {
+        return to_world(inst.to_local, query.ray);
     }
-    const Frame<double> back = undone(frame_at(motion_of(primitives, copy.instance).sweep, query.time));
+    const Frame<double> back = safe_inverse(frame_at(motion_of(primitives, inst.instance).sweep, query.time));
     return cast<float>(to_world(back, cast<double>(query.ray)));
 }
 

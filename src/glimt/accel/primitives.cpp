@@ -41,15 +41,15 @@ class Compiler {
 
     Primitives compile() && {
         for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
-            if (!is_copy(parts_[instance], mesh) && !deforms(parts_[instance])) add_in_world(instance, mesh);
+            if (!is_instanced(parts_[instance], mesh) && !deforms(parts_[instance])) add_in_world(instance, mesh);
         });
         result_.world_faces = {0, face_count_};
         for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
-            if (deforms(parts_[instance])) add_loose(instance, mesh);
+            if (deforms(parts_[instance])) add_deforming(instance, mesh);
         });
-        result_.loose_faces = {result_.world_faces.count, face_count_ - result_.world_faces.count};
+        result_.deforming_faces = {result_.world_faces.count, face_count_ - result_.world_faces.count};
         for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
-            if (is_copy(parts_[instance], mesh)) add_copy(instance, mesh);
+            if (is_instanced(parts_[instance], mesh)) add_instanced(instance, mesh);
         });
         for (uint32_t instance = 0; instance < parts_.size(); ++instance) {
             if (const auto quadric = quadric_of(scene_.shapes[parts_[instance].shape])) add_analytic(instance, quadric);
@@ -89,7 +89,7 @@ class Compiler {
 
     /// Whether to instance a mesh. If flattening it adds few faces, that traces faster. Emitters are always flattened,
     /// so that shadow rays can end as close to them as possible.
-    [[nodiscard]] bool is_copy(const Placed& part, const Mesh& mesh) const {
+    [[nodiscard]] bool is_instanced(const Placed& part, const Mesh& mesh) const {
         constexpr size_t few_faces = 16384;
         if (part.motion) return !deforms(part);
         return (uses_[part.shape] - 1) * mesh.triangles.size() > few_faces && !emits(scene_.materials[part.material]);
@@ -135,13 +135,13 @@ class Compiler {
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f, 0, none};
     }
 
-    void add_loose(uint32_t instance, const Mesh& mesh) {
+    void add_deforming(uint32_t instance, const Mesh& mesh) {
         add_in_world(instance, mesh);
         const auto& [sweep, meshes] = *parts_[instance].motion;
         for (size_t step = 1; step < sweep.size(); ++step) reserve((*meshes)[step], sweep[step], instance, false);
     }
 
-    void add_copy(uint32_t instance, const Mesh& mesh) {
+    void add_instanced(uint32_t instance, const Mesh& mesh) {
         const Placed& part = parts_[instance];
         SharedMesh& shared = shared_[part.shape];
         if (shared.index == none) {
@@ -162,8 +162,8 @@ class Compiler {
         result_.start_limit = min(result_.start_limit, (1e18 - max_component(abs(back.origin))) / magnification);
         result_.faces_of_instances[instance] = result_.shared_meshes[shared.index];
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f,
-                                       static_cast<float>(slack), static_cast<uint32_t>(result_.copies.size())};
-        result_.copies.push_back(
+                                       static_cast<float>(slack), static_cast<uint32_t>(result_.mesh_instances.size())};
+        result_.mesh_instances.push_back(
             {cast<float>(part.placement), cast<float>(back), include(instance, bounds, slack), instance, shared.index});
     }
 
@@ -213,7 +213,7 @@ double finest_detail(const Primitives& primitives) {
     double finest = infinity<double>;
     const auto include = [&](double size) { finest = size > 0 ? min(size, finest) : finest; };
     for (const Analytic& shape : primitives.analytics) include(max_component(diagonal(shape.bounds)));
-    for (const MeshCopy& copy : primitives.copies) include(max_component(diagonal(copy.bounds)));
+    for (const MeshInstance& inst : primitives.mesh_instances) include(max_component(diagonal(inst.bounds)));
     for (size_t i = 0; i < primitives.instances.size(); ++i) {
         const FaceRange faces = primitives.faces_of_instances[i];
         if (faces.count == 0 || primitives.instances[i].placement != none) continue;
@@ -256,7 +256,7 @@ std::vector<float> interface_shares(std::span<const Material> materials) {
 
 Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape) {
     if (shape < primitives.bounded_count) return primitives.analytics[shape].bounds;
-    const Face<float>& face = primitives.faces[primitives.loose_faces.first + shape - primitives.bounded_count];
+    const Face<float>& face = primitives.faces[primitives.deforming_faces.first + shape - primitives.bounded_count];
     const InstanceMotion& motion = primitives.motions[primitives.instances[face.instance].motion];
     Box<double> bounds;
     for (uint32_t step = 0; step <= motion.steps; ++step) {

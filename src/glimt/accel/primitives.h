@@ -68,7 +68,7 @@ struct InstanceMotion {
 };
 
 /// A TLAS instance of a shared or moving mesh. The transforms are at shutter open; the bounds cover all motion.
-struct MeshCopy {
+struct MeshInstance {
     Frame<float> to_world, to_local;
     Box<float> bounds;
     uint32_t instance, mesh;
@@ -85,9 +85,9 @@ struct Primitives {
     /// Static faces in world space. They come first in `faces`.
     FaceRange world_faces;
     /// The faces of deforming meshes come next, also in world space. Accelerators treat each as a separate shape.
-    FaceRange loose_faces;
+    FaceRange deforming_faces;
     std::vector<FaceRange> shared_meshes;
-    std::vector<MeshCopy> copies;
+    std::vector<MeshInstance> mesh_instances;
     /// Bounded shapes come first, then the planes.
     std::vector<Analytic> analytics;
     uint32_t bounded_count = 0;
@@ -118,14 +118,13 @@ void set_flags(Primitives& primitives, const Scene& scene, std::span<const Place
 
 /// The number of primitives that `try_shape` intersects: bounded analytic shapes, then deforming faces.
 [[nodiscard]] inline uint32_t shape_count(const Primitives& primitives) {
-    return primitives.bounded_count + primitives.loose_faces.count;
+    return primitives.bounded_count + primitives.deforming_faces.count;
 }
 
 /// The bounds of a primitive of `try_shape`, over the whole shutter interval.
 [[nodiscard]] Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape);
 
-/// The relative error bound of a hit point on a triangle, for every accelerator: it is multiplied by the magnitude of
-/// the coordinates.
+/// The error bound of a hit point on a triangle, in every accelerator, relative to the size of the coordinates.
 inline constexpr float triangle_slack = 16 * roundoff<float>;
 
 inline namespace GLIMT_ISA {

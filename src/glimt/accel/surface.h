@@ -41,8 +41,8 @@ inline double exact_distance(const Ray<float>& ray, const Triangle<float>& trian
 
 /// Recomputes hit points on huge faces in `double`, which makes their error bounds tight.
 template <Real F>
-[[gnu::noinline]] void refine(Surface<F>& surface, Mask<F> is_vast, const Ray<F>& ray, const Triangle<F>& triangle) {
-    for_each_lane(is_vast, [&](int i) {
+[[gnu::noinline]] void refine(Surface<F>& surface, Mask<F> is_huge, const Ray<F>& ray, const Triangle<F>& triangle) {
+    for_each_lane(is_huge, [&](int i) {
         const Ray<float> one{lane(ray.origin, i), lane(ray.direction, i)};
         const Triangle<float> face{lane(triangle.a, i), lane(triangle.b, i), lane(triangle.c, i)};
         const Point<double> position = at(cast<double>(one), exact_distance(one, face));
@@ -74,16 +74,17 @@ template <Real F>
 
 /// A face's vertices in world space.
 template <Real F>
-std::array<Vertex<F>, 3> corners_of(const Primitives& primitives, UintOf<F> face_index, UintOf<F> copy) {
+std::array<Vertex<F>, 3> corners_of(const Primitives& primitives, UintOf<F> face_index, UintOf<F> inst) {
     const Face<F> face = gather(primitives.faces, face_index);
     std::array corners{gather(primitives.vertices, face.a), gather(primitives.vertices, face.b),
                        gather(primitives.vertices, face.c)};
-    const Mask<F> is_copy = copy != none;
-    if (!any(is_copy)) return corners;
-    const Frame<F> placement = gather_member(primitives.copies, &MeshCopy::to_world, select(is_copy, copy, 0U));
+    const Mask<F> is_instanced = inst != none;
+    if (!any(is_instanced)) return corners;
+    const Frame<F> placement =
+        gather_member(primitives.mesh_instances, &MeshInstance::to_world, select(is_instanced, inst, 0U));
     for (Vertex<F>& corner : corners) {
-        corner.position = select(is_copy, to_world(placement, corner.position), corner.position);
-        corner.normal = select(is_copy, normalize(to_world(placement.axes, corner.normal)), corner.normal);
+        corner.position = select(is_instanced, to_world(placement, corner.position), corner.position);
+        corner.normal = select(is_instanced, normalize(to_world(placement.axes, corner.normal)), corner.normal);
     }
     return corners;
 }

@@ -1,5 +1,5 @@
 #include <glimt/camera/clearance.h>
-#include <glimt/scene/hull.h>
+#include <glimt/scene/bounding_volume.h>
 
 namespace glimt {
 namespace {
@@ -20,25 +20,26 @@ Beam beam_of(const View<double>& view, const ViewWindow<double>& window, Point<d
 }
 
 /// A plane that separates `p` from a part and faces `p`. Empty if `p` is inside the part's bounding volume.
-std::optional<Plane<double>> shield(const Hull& hull, const Frame<double>& placement, Point<double> p) {
+std::optional<Plane<double>> separating_plane(const BoundingVolume& volume, const Frame<double>& placement,
+                                              Point<double> p) {
     const Point<double> local = to_world(inverse(placement).value_or(Frame<double>{}), p);
-    const Point<double> closest = std::visit([&](const auto& figure) { return closest_point(figure, local); }, hull);
+    const Point<double> closest = std::visit([&](const auto& figure) { return closest_point(figure, local); }, volume);
     const Point<double> touching = to_world(placement, closest);
     auto plane = plane_through(touching, to_world(placement.axes, as<Normal>(local - closest)));
     if (!plane) return std::nullopt;
     // Allow for the rounding of rays and of mesh vertices.
     const Box<double> rounded =
-        merge(std::holds_alternative<Box<double>>(hull) ? world_bounds(hull, placement) : Box<double>{}, touching);
+        merge(std::holds_alternative<Box<double>>(volume) ? world_bounds(volume, placement) : Box<double>{}, touching);
     plane->offset += 64 * roundoff<float> * dot(abs(plane->normal), max(abs(rounded.min), abs(rounded.max)));
     return plane;
 }
 
-/// The depth that the beam can reach before a part, by conservative advancement from one separating plane to the next.
-double depth_before(const Beam& beam, const Hull& hull, const Frame<double>& placement, double enough) {
+/// The depth that the beam can reach before a part, by conservative advancement between separating planes.
+double depth_before(const Beam& beam, const BoundingVolume& volume, const Frame<double>& placement, double enough) {
     constexpr int most_steps = 8;
     double depth = 0;
     for (int step = 0; step < most_steps && depth < enough; ++step) {
-        const auto plane = shield(hull, placement, mix(at(beam[0], depth), at(beam[2], depth), 0.5));
+        const auto plane = separating_plane(volume, placement, mix(at(beam[0], depth), at(beam[2], depth), 0.5));
         if (!plane) break;
         double next = enough;
         for (const Ray<double>& edge : beam) {
@@ -59,12 +60,12 @@ double clear_depth(const View<double>& view, const Scene& scene, std::span<const
     if (!is_narrow || view.is_panorama || view.distortion.model != LensModel::Ideal) return 0;
 
     const Beam beam = beam_of(view, window, anchor);
-    const std::vector<Hull> hulls = hulls_of(scene);
+    const std::vector<BoundingVolume> volumes = bounding_volumes(scene);
     double depth = infinity<double>;
-    for (const Placed& part : parts) depth = depth_before(beam, hulls[part.shape], part.placement, depth);
+    for (const Placed& part : parts) depth = depth_before(beam, volumes[part.shape], part.placement, depth);
     if (depth == infinity<double>) return 0;
-    const double elbow_room = distance(at(beam[0], depth), at(beam[2], depth)) + depth * 0x1p-40;
-    return max(depth - elbow_room, 0.0);
+    const double margin = distance(at(beam[0], depth), at(beam[2], depth)) + depth * 0x1p-40;
+    return max(depth - margin, 0.0);
 }
 
 }  // namespace glimt

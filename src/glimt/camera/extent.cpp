@@ -25,17 +25,17 @@ Extent::Extent(const Scene& scene) : scene_(scene), parts_(place(scene)), stand_
         }
         is_met[part.shape] = true;
     }
-    leave_out_specks();
+    find_outliers();
 }
 
-void Extent::leave_out_specks() {
+void Extent::find_outliers() {
     constexpr size_t triangles_looked_at = size_t{1} << 11;
     std::vector<Piece> sample;
     for (const Placed& part : parts_) {
         for_each_piece(part, 1 + triangles_looked_at / parts_.size(),
                        [&](const Piece& piece) { sample.push_back(piece); });
     }
-    kept_ = sphere_without_specks(std::move(sample), along({}), [&](const auto& visit) {
+    kept_ = sphere_without_outliers(std::move(sample), along({}), [&](const auto& visit) {
         for (const Placed& part : parts_) for_each_piece(part, SIZE_MAX, visit);
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/camera/specks.h>
+#include <glimt/camera/outliers.h>
 #include <glimt/scene/placed.h>
 
 #include <optional>
@@ -19,13 +19,12 @@ class Extent {
     /// instanced meshes count as their bounding boxes.
     [[nodiscard]] Box<double> along(const Basis<double>& directions) const;
 
-    /// The area-weighted mean of the front normals: 0 for a closed mesh or an animation, and of length 1 for a flat
-    /// sheet.
+    /// The area-weighted mean front normal: 0 for a closed mesh or an animation, and of length 1 for a flat sheet.
     [[nodiscard]] Vector<double> mean_normal() const;
 
   private:
     void add_animation(std::array<double, 2> span);
-    void leave_out_specks();
+    void find_outliers();
     /// Visits about `most` of a mesh's triangles, with areas scaled up to stand for all of them.
     void for_each_piece(const Placed& part, size_t most, const std::function<void(const Piece&)>& visit) const;
     [[nodiscard]] Box<double> bounds_of(const Placed& part, const Frame<double>& measure) const;

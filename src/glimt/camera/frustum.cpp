@@ -1,7 +1,7 @@
 #include <glimt/camera/frustum.h>
 #include <glimt/camera/view.h>
 #include <glimt/geometry/frustum.h>
-#include <glimt/scene/hull.h>
+#include <glimt/scene/bounding_volume.h>
 #include <glimt/scene/placed.h>
 
 namespace glimt {
@@ -32,9 +32,9 @@ ViewWindow<double> window_seen(const View<double>& view) {
 }
 
 /// A camera's frustum. It tests each bounding volume in object space, where that fits tightly.
-class Sight {
+class CameraFrustum {
   public:
-    Sight(const Camera& camera, const ImageSettings& image) : eye_(camera.pose.origin) {
+    CameraFrustum(const Camera& camera, const ImageSettings& image) : eye_(camera.pose.origin) {
         const ViewWindow<double> window = window_seen(make_view(camera, image));
         const Frame<double> pose{{}, camera.pose.axes};
         to_clip_ = matrix_for(camera, window, clip).value_or(Matrix4<double>{}) * view_matrix(pose);
@@ -48,11 +48,11 @@ class Sight {
         }
     }
 
-    [[nodiscard]] bool may_hold(const Hull& hull, const Frame<double>& in_world) const {
+    [[nodiscard]] bool may_hold(const BoundingVolume& volume, const Frame<double>& in_world) const {
         const Frame<double> placement{as<Point>(in_world.origin - eye_), in_world.axes};
         const Frustum<double> frustum = to_frustum(to_clip_ * to_matrix(placement), clip);
-        if (const auto* box = std::get_if<Box<double>>(&hull)) return may_overlap(frustum, *box);
-        if (const auto* sphere = std::get_if<Sphere<double>>(&hull)) return may_overlap(frustum, *sphere);
+        if (const auto* box = std::get_if<Box<double>>(&volume)) return may_overlap(frustum, *box);
+        if (const auto* sphere = std::get_if<Sphere<double>>(&volume)) return may_overlap(frustum, *sphere);
         const Vector<double> normal = cross(placement.axes.x, placement.axes.y);
         const auto height = [&](Point<double> corner) { return dot(normal, corner - placement.origin); };
         const auto [lowest, highest] = std::ranges::minmax(corners_, {}, height);
@@ -75,17 +75,17 @@ std::optional<Matrix4<double>> projection_matrix(const Camera& camera, const Ima
 }
 
 std::vector<std::vector<uint32_t>> objects_in_view(const Scene& scene, const std::vector<Camera>& cameras) {
-    const std::vector<Hull> hulls = hulls_of(scene);
+    const std::vector<BoundingVolume> volumes = bounding_volumes(scene);
     const std::vector<Placed> parts = place(scene);
     std::vector<std::vector<uint32_t>> lists;
     for (const Camera& camera : cameras) {
-        const Sight sight(camera, scene.image);
+        const CameraFrustum frustum(camera, scene.image);
         const bool sees_all = std::holds_alternative<Panorama>(camera.projection);
         std::vector<uint32_t>& seen = lists.emplace_back();
         for (const Placed& part : parts) {
             const bool is_listed = !seen.empty() && seen.back() == part.object;
             if (is_listed) continue;
-            if (sees_all || sight.may_hold(hulls[part.shape], part.placement)) seen.push_back(part.object);
+            if (sees_all || frustum.may_hold(volumes[part.shape], part.placement)) seen.push_back(part.object);
         }
     }
     return lists;

@@ -14,8 +14,7 @@ struct View {
     /// precision before they reach the scene.
     Frame<T> start;
     T advance;
-    /// The principal point, and a pixel's size: at unit depth, in world units if orthographic, or on a panorama's unit
-    /// square.
+    /// The principal point, and a pixel's size: at unit depth, in world units if orthographic, or in a panorama's UV.
     Vector2<T> center, pixel_size;
     bool is_orthographic, is_panorama;
     Panorama::Mapping mapping;

@@ -81,16 +81,16 @@ std::vector<AcceleratorTiming> time_accelerators(const Renderer& renderer, int r
     const Primitives& primitives = renderer.stage().primitives;
     const std::array<Queries, 3> rays = record_rays(renderer);
     std::vector<AcceleratorTiming> timings;
-    for (const Contestant& contestant : contestants()) timings.push_back({contestant, infinity<double>});
+    for (const Backend& backend : backends()) timings.push_back({backend, infinity<double>});
     timings.push_back({{AcceleratorKind::Brute, std::nullopt}, infinity<double>});
 
     for (int round = 0; round < rounds; ++round) {
         for (AcceleratorTiming& timing : timings) {
             const Stopwatch clock;
-            const auto accelerator = make_accelerator(timing.contestant, primitives);
+            const auto accelerator = make_accelerator(timing.backend, primitives);
             timing.build_seconds = min(timing.build_seconds, clock.seconds());
             timing.bytes = accelerator->bytes();
-            const size_t most = timing.contestant.kind == AcceleratorKind::Brute
+            const size_t most = timing.backend.kind == AcceleratorKind::Brute
                                     ? 1 + most_brute_tests / placed_count(primitives)
                                     : most_rays;
             for (size_t kind = 0; kind < rays.size(); ++kind) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/inspect/contestant.h>
+#include <glimt/inspect/backend.h>
 #include <glimt/render/renderer.h>
 
 #include <array>
@@ -11,7 +11,7 @@ namespace glimt {
 
 /// One backend's timings. Each is the best of several rounds, in which the backends take turns.
 struct AcceleratorTiming {
-    Contestant contestant;
+    Backend backend;
     double build_seconds = 0;
     size_t bytes = 0;
     /// On one thread, for the camera, bounce and shadow rays of a real render. Zero if the render has none of a kind.

@@ -19,7 +19,7 @@ std::vector<Hit<float>> nearest_hits(const Accelerator& accelerator, std::span<c
 }
 
 /// The error bound of a hit's t. It grows without limit as the ray comes to graze the surface.
-double doubt_in_t(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& hit) {
+double t_error(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& hit) {
     const Surface<float> surface = surface_at(primitives, {ray, 0, 0}, hit);
     const Vector<double> direction = cast<double>(ray.direction), normal = cast<double>(surface.normal);
     const double across = surface.slack + triangle_slack * dot(abs(normal), abs(cast<double>(ray.origin)) +
@@ -34,16 +34,15 @@ Verdict judge(const Primitives& primitives, const Query<float>& query, const Hit
     const bool should_hit = oracle.instance != none, has_hit = found.instance != none;
     if (is_blocked != has_hit) return is_blocked ? Verdict::FalseHit : Verdict::Leak;
     if (oracle.instance == found.instance && oracle.face == found.face) {
-        const bool is_placed_alike =
-            !has_hit || abs(oracle.t - found.t) <= 2 * doubt_in_t(primitives, query.ray, oracle);
+        const bool is_placed_alike = !has_hit || abs(oracle.t - found.t) <= 2 * t_error(primitives, query.ray, oracle);
         if (is_placed_alike) return Verdict::Same;
     }
     const bool is_past = !has_hit || (should_hit && found.t > oracle.t);
     const Hit<float>& nearer = is_past ? oracle : found;
     // The distance from the nearer hit to the other answer: a farther hit, or the end of the ray.
     const double gap = should_hit && has_hit ? abs(found.t - oracle.t) : query.t_max - nearer.t;
-    const double doubt = doubt_in_t(primitives, query.ray, nearer);
-    if (min(gap, nearer.t) <= doubt) return Verdict::Tie;
+    const double error = t_error(primitives, query.ray, nearer);
+    if (min(gap, nearer.t) <= error) return Verdict::Tie;
     return is_past ? Verdict::Leak : Verdict::FalseHit;
 }
 
@@ -58,7 +57,7 @@ CheckRow check(const Stage& stage, const Accelerator& accelerator, const RaySet&
     const auto blocked = std::make_unique<bool[]>(found.size());  // NOLINT(modernize-avoid-c-arrays)
     accelerator.occlude(set.queries, rules, blocked.get());
 
-    CheckRow row{.contestant = {}, .ray_kind = set.name, .rays = found.size()};
+    CheckRow row{.backend = {}, .ray_kind = set.name, .rays = found.size()};
     for (size_t i = 0; i < found.size(); ++i) {
         const Query<float>& query = set.queries[i];
         const Verdict verdict = judge(stage.primitives, query, oracle[i], found[i], blocked[i]);
@@ -96,18 +95,18 @@ std::vector<CheckRow> check_accelerators(const Stage& stage, const CheckOptions&
 
     const Primitives faulty = options.plant_fault ? with_fault(primitives) : Primitives{};
     std::vector<CheckRow> rows;
-    for (const Contestant& contestant : contestants()) {
-        const bool is_faulty = options.plant_fault && contestant.kind == AcceleratorKind::Bvh;
-        const auto accelerator = make_accelerator(contestant, is_faulty ? faulty : primitives);
+    for (const Backend& backend : backends()) {
+        const bool is_faulty = options.plant_fault && backend.kind == AcceleratorKind::Bvh;
+        const auto accelerator = make_accelerator(backend, is_faulty ? faulty : primitives);
         for (size_t i = 0; i < sets.size(); ++i) {
-            rows.emplace_back(check(stage, *accelerator, sets[i], oracle[i])).contestant = contestant;
+            rows.emplace_back(check(stage, *accelerator, sets[i], oracle[i])).backend = backend;
         }
     }
     return rows;
 }
 
 bool is_error(const CheckRow& row) {
-    return row.contestant.kind == AcceleratorKind::Bvh && row.leaks + row.false_hits > 0;
+    return row.backend.kind == AcceleratorKind::Bvh && row.leaks + row.false_hits > 0;
 }
 
 }  // namespace glimt

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/inspect/contestant.h>
+#include <glimt/inspect/backend.h>
 #include <glimt/render/stage.h>
 
 #include <optional>
@@ -18,7 +18,7 @@ struct Disagreement {
 
 /// How one accelerator did on one kind of ray.
 struct CheckRow {
-    Contestant contestant;
+    Backend backend;
     std::string_view ray_kind;
     size_t rays = 0;
     /// Hits on another primitive at the same point, to within rounding, as on a shared edge.

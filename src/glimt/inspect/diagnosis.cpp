@@ -29,9 +29,9 @@ std::string in_words(Point<double> p) {
 }
 
 /// Looks for the reasons why a scene's picture is black or empty.
-class Examination {
+class Diagnosis {
   public:
-    explicit Examination(const Renderer& renderer)
+    explicit Diagnosis(const Renderer& renderer)
         : renderer_(renderer), scene_(renderer.scene()), stage_(renderer.stage()), probe_(renderer.probe()) {
         constexpr int grid = 24;
         std::vector<Vector2<double>> points;
@@ -220,7 +220,7 @@ std::vector<Message> diagnose(const Picture& picture, const Accumulation& accumu
     const Scene& scene = renderer.scene();
     if (accumulation.counts.discarded > 0) return {of_discarded(accumulation.counts, scene)};
 
-    const Examination examination(renderer);
+    const Diagnosis diagnosis(renderer);
     // A crop or a shard may well be black, so only a cause that holds for the whole frame counts.
     const bool is_whole = !scene.image.crop && accumulation.request.shard.count == 1;
     const bool is_dark = is_black(picture.color);
@@ -228,13 +228,13 @@ std::vector<Message> diagnose(const Picture& picture, const Accumulation& accumu
     const auto add = [&](const Finding& finding) {
         if (finding) findings.push_back(*finding);
     };
-    if (is_dark) add(examination.lack_of_light());
-    add(examination.camera_facing_away());
-    if (is_dark && is_whole) add(examination.camera_inside());
+    if (is_dark) add(diagnosis.lack_of_light());
+    add(diagnosis.camera_facing_away());
+    if (is_dark && is_whole) add(diagnosis.camera_inside());
     if (is_dark && is_whole && findings.empty()) {
-        add(examination.emitters_facing_away());
-        add(examination.lights_shut_in());
-        if (findings.empty() && picture.color.channels == 3) findings.push_back(examination.last_resort());
+        add(diagnosis.emitters_facing_away());
+        add(diagnosis.lights_shut_in());
+        if (findings.empty() && picture.color.channels == 3) findings.push_back(diagnosis.last_resort());
     }
     for (Message& finding : findings) {
         finding.cause = fmt::format("the picture is {}: {}", is_dark && picture.color.channels == 3 ? "black" : "blank",

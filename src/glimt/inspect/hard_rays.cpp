@@ -7,9 +7,9 @@ namespace glimt {
 namespace {
 
 /// Draws random targets and directions for test rays.
-class Archer {
+class RayTargets {
   public:
-    explicit Archer(const Primitives& primitives)
+    explicit RayTargets(const Primitives& primitives)
         : primitives_(primitives),
           size_(is_empty(primitives.bounds) ? 1 : length(cast<double>(diagonal(primitives.bounds)))) {}
 
@@ -70,62 +70,62 @@ Query<float> aimed(Point<double> target, Vector<double> from, double t = 1) {
             infinity<float>, 0};
 }
 
-Query<float> at_vertex(Archer& archer, const Triangle<double>& triangle) {
-    const Point<double> target = archer.corner(triangle);
-    const double distance = archer.distance(triangle);
-    return aimed(target, archer.direction() * distance);
+Query<float> at_vertex(RayTargets& targets, const Triangle<double>& triangle) {
+    const Point<double> target = targets.corner(triangle);
+    const double distance = targets.distance(triangle);
+    return aimed(target, targets.direction() * distance);
 }
 
-Query<float> at_edge(Archer& archer, const Triangle<double>& triangle) {
-    const Point<double> target = archer.on_edge(triangle);
-    const double distance = archer.distance(triangle);
-    return aimed(target, archer.direction() * distance);
+Query<float> at_edge(RayTargets& targets, const Triangle<double>& triangle) {
+    const Point<double> target = targets.on_edge(triangle);
+    const double distance = targets.distance(triangle);
+    return aimed(target, targets.direction() * distance);
 }
 
-Query<float> grazing(Archer& archer, const Triangle<double>& triangle) {
-    const Point<double> target = archer.within(triangle);
+Query<float> grazing(RayTargets& targets, const Triangle<double>& triangle) {
+    const Point<double> target = targets.within(triangle);
     const Basis<double> axes = basis_around(direction_of(area_normal(triangle), {0, 0, 1}));
-    const Vector2<double> along = on_circle(1.0, archer.fraction());
-    const double rise = power(10, -2 - 6 * archer.fraction());
-    return aimed(target, to_world(axes, Vector<double>{along.x, along.y, rise}) * archer.distance(triangle));
+    const Vector2<double> along = on_circle(1.0, targets.fraction());
+    const double rise = power(10, -2 - 6 * targets.fraction());
+    return aimed(target, to_world(axes, Vector<double>{along.x, along.y, rise}) * targets.distance(triangle));
 }
 
-Query<float> axis_parallel(Archer& archer, const Triangle<double>& triangle) {
+Query<float> axis_parallel(RayTargets& targets, const Triangle<double>& triangle) {
     const Point<double> target =
-        cast<double>(cast<float>(archer.below(2) == 0 ? archer.corner(triangle) : archer.within(triangle)));
+        cast<double>(cast<float>(targets.below(2) == 0 ? targets.corner(triangle) : targets.within(triangle)));
     const Basis<double> axes;
-    const Vector<double> axis = std::array{axes.x, axes.y, axes.z, -axes.x, -axes.y, -axes.z}[archer.below(6)];
-    return aimed(target, axis * archer.distance(triangle));
+    const Vector<double> axis = std::array{axes.x, axes.y, axes.z, -axes.x, -axes.y, -axes.z}[targets.below(6)];
+    return aimed(target, axis * targets.distance(triangle));
 }
 
 /// A ray that starts a few ulps from the triangle, with a very short direction.
-Query<float> tiny(Archer& archer, const Triangle<double>& triangle) {
-    const Point<double> target = archer.within(triangle);
+Query<float> tiny(RayTargets& targets, const Triangle<double>& triangle) {
+    const Point<double> target = targets.within(triangle);
     const double distance =
-        (max_component(abs(target)) + length(triangle.b - triangle.a)) * power(10, -4 - 3 * archer.fraction());
-    return aimed(target, archer.direction() * distance, 1e6);
+        (max_component(abs(target)) + length(triangle.b - triangle.a)) * power(10, -4 - 3 * targets.fraction());
+    return aimed(target, targets.direction() * distance, 1e6);
 }
 
 /// A ray from far outside the scene, with a direction that is longer still.
-Query<float> huge(Archer& archer, const Triangle<double>& triangle) {
-    const Point<double> target = archer.on_edge(triangle);
-    const double distance = archer.scene_size() * power(10, 1 + 3 * archer.fraction());
-    return aimed(target, archer.direction() * distance, 1e-3);
+Query<float> huge(RayTargets& targets, const Triangle<double>& triangle) {
+    const Point<double> target = targets.on_edge(triangle);
+    const double distance = targets.scene_size() * power(10, 1 + 3 * targets.fraction());
+    return aimed(target, targets.direction() * distance, 1e-3);
 }
 
 /// A ray that ends about where it hits the target, as shadow rays do.
-Query<float> bounded(Archer& archer, const Triangle<double>& triangle) {
-    const Point<double> target = archer.within(triangle);
-    const double distance = archer.distance(triangle);
-    Query<float> query = aimed(target, archer.direction() * distance);
-    query.t_max = static_cast<float>(1 + 0.01 * (archer.fraction() - 0.5));
+Query<float> bounded(RayTargets& targets, const Triangle<double>& triangle) {
+    const Point<double> target = targets.within(triangle);
+    const double distance = targets.distance(triangle);
+    Query<float> query = aimed(target, targets.direction() * distance);
+    query.t_max = static_cast<float>(1 + 0.01 * (targets.fraction() - 0.5));
     return query;
 }
 
 }  // namespace
 
 std::vector<RaySet> hard_rays(const Primitives& primitives, size_t count) {
-    using Maker = Query<float> (*)(Archer&, const Triangle<double>&);
+    using Maker = Query<float> (*)(RayTargets&, const Triangle<double>&);
     constexpr std::array<std::pair<std::string_view, Maker>, 7> kinds{{{"vertices", at_vertex},
                                                                        {"edges", at_edge},
                                                                        {"grazing", grazing},
@@ -133,11 +133,11 @@ std::vector<RaySet> hard_rays(const Primitives& primitives, size_t count) {
                                                                        {"tiny", tiny},
                                                                        {"huge", huge},
                                                                        {"bounded", bounded}}};
-    Archer archer(primitives);
+    RayTargets targets(primitives);
     std::vector<RaySet> sets;
     for (const auto& [name, make] : kinds) {
         RaySet& set = sets.emplace_back(RaySet{name, {}});
-        while (set.queries.size() < count) set.queries.push_back(make(archer, archer.triangle()));
+        while (set.queries.size() < count) set.queries.push_back(make(targets, targets.triangle()));
     }
     return sets;
 }

@@ -1,5 +1,5 @@
 #include <glimt/inspect/nearest.h>
-#include <glimt/scene/hull.h>
+#include <glimt/scene/bounding_volume.h>
 #include <glimt/scene/placed.h>
 #include <glimt/scene/quadric.h>
 
@@ -81,11 +81,11 @@ Point<double> nearest_on(const Quadric& quadric, const Frame<double>& placement,
 
 std::optional<NearestPoint> find_nearest(const Scene& scene, Point<double> p) {
     constexpr Point<double> here;
-    const std::vector<Hull> hulls = hulls_of(scene);
+    const std::vector<BoundingVolume> volumes = bounding_volumes(scene);
     const std::vector<Placed> parts = place(scene, p);
     std::vector<std::pair<double, const Placed*>> nearest_first;
     for (const Placed& part : parts) {
-        const Box<double> bounds = world_bounds(hulls[part.shape], part.placement);
+        const Box<double> bounds = world_bounds(volumes[part.shape], part.placement);
         nearest_first.emplace_back(is_empty(bounds) ? 0 : distance(bounds, here), &part);
     }
     std::ranges::sort(nearest_first);

@@ -1,6 +1,6 @@
 #include <glimt/geometry/overlap.h>
 #include <glimt/inspect/overlaps.h>
-#include <glimt/scene/hull.h>
+#include <glimt/scene/bounding_volume.h>
 #include <glimt/scene/placed.h>
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 namespace glimt {
 namespace {
 
-struct Figure {
+struct Collider {
     uint32_t object = 0;
     OrientedBox<double> box{};
     std::optional<Sphere<double>> ball{};
@@ -16,29 +16,29 @@ struct Figure {
     Box<double> bounds{};
 };
 
-std::vector<Figure> figures_of(const Scene& scene) {
-    const std::vector<Hull> hulls = hulls_of(scene);
-    std::vector<Figure> figures;
+std::vector<Collider> colliders_of(const Scene& scene) {
+    const std::vector<BoundingVolume> volumes = bounding_volumes(scene);
+    std::vector<Collider> colliders;
     for (uint32_t index = 0; index < scene.objects.size(); ++index) {
         const Object& object = scene.objects[index];
-        Figure figure{.object = index, .box = {.frame = object.placement}};
+        Collider collider{.object = index, .box = {.frame = object.placement}};
         for (const Part& part : object.parts) {
             const Frame<double> in_object = own_frame(scene.shapes[part.shape]);
-            if (std::holds_alternative<Sphere<double>>(hulls[part.shape])) {
-                figure.ball = round_sphere(object.placement * in_object);
+            if (std::holds_alternative<Sphere<double>>(volumes[part.shape])) {
+                collider.ball = round_sphere(object.placement * in_object);
             }
-            figure.box.box = merge(figure.box.box, world_bounds(hulls[part.shape], in_object));
+            collider.box.box = merge(collider.box.box, world_bounds(volumes[part.shape], in_object));
         }
-        const Box<double> bounds = to_world(figure.box.frame, figure.box.box);
+        const Box<double> bounds = to_world(collider.box.frame, collider.box.box);
         if (is_empty(bounds)) continue;
         const Vector<double> rounding = (abs(bounds.min) + abs(bounds.max)) * (8 * roundoff<double>);
-        figure.bounds = {bounds.min - rounding, bounds.max + rounding};
-        figures.push_back(figure);
+        collider.bounds = {bounds.min - rounding, bounds.max + rounding};
+        colliders.push_back(collider);
     }
-    return figures;
+    return colliders;
 }
 
-bool touch(const Figure& a, const Figure& b) {
+bool touch(const Collider& a, const Collider& b) {
     if (a.ball && b.ball) return overlaps(*a.ball, *b.ball);
     if (b.ball) return touch(b, a);
     const auto& [origin, axes] = b.box.frame;
@@ -54,22 +54,23 @@ struct Node {
     /// The skip link: the index of the node after its descendants.
     size_t end = 0;
     /// Null for an inner node.
-    const Figure* figure = nullptr;
+    const Collider* collider = nullptr;
 };
 
-void add_nodes(std::span<Figure> figures, std::vector<Node>& nodes) {
+void add_nodes(std::span<Collider> colliders, std::vector<Node>& nodes) {
     Box<double> bounds, centers;
-    for (const Figure& figure : figures) {
-        bounds = merge(bounds, figure.bounds);
-        centers = merge(centers, center(figure.bounds));
+    for (const Collider& collider : colliders) {
+        bounds = merge(bounds, collider.bounds);
+        centers = merge(centers, center(collider.bounds));
     }
-    nodes.push_back({bounds, nodes.size() + 2 * figures.size() - 1, figures.size() == 1 ? figures.data() : nullptr});
-    if (figures.size() == 1) return;
+    nodes.push_back(
+        {bounds, nodes.size() + 2 * colliders.size() - 1, colliders.size() == 1 ? colliders.data() : nullptr});
+    if (colliders.size() == 1) return;
     int axis = 0;
     while (component(diagonal(centers), axis) < max_component(diagonal(centers))) ++axis;
-    const std::span lower = figures.first(figures.size() / 2), upper = figures.subspan(lower.size());
-    std::ranges::nth_element(figures, upper.begin(), {},
-                             [&](const Figure& figure) { return component(center(figure.bounds), axis); });
+    const std::span lower = colliders.first(colliders.size() / 2), upper = colliders.subspan(lower.size());
+    std::ranges::nth_element(colliders, upper.begin(), {},
+                             [&](const Collider& collider) { return component(center(collider.bounds), axis); });
     add_nodes(lower, nodes);
     add_nodes(upper, nodes);
 }
@@ -77,16 +78,16 @@ void add_nodes(std::span<Figure> figures, std::vector<Node>& nodes) {
 }  // namespace
 
 std::vector<std::array<uint32_t, 2>> find_overlaps(const Scene& scene) {
-    std::vector<Figure> figures = figures_of(scene);
+    std::vector<Collider> colliders = colliders_of(scene);
     std::vector<Node> nodes;
-    if (!figures.empty()) add_nodes(figures, nodes);
+    if (!colliders.empty()) add_nodes(colliders, nodes);
     std::vector<std::array<uint32_t, 2>> pairs;
-    for (const Figure& figure : figures) {
+    for (const Collider& collider : colliders) {
         for (size_t i = 0; i < nodes.size();) {
             const auto& [bounds, end, other] = nodes[i];
-            const bool is_near = overlaps(bounds, figure.bounds);
-            if (is_near && other != nullptr && figure.object < other->object && touch(figure, *other)) {
-                pairs.push_back({figure.object, other->object});
+            const bool is_near = overlaps(bounds, collider.bounds);
+            if (is_near && other != nullptr && collider.object < other->object && touch(collider, *other)) {
+                pairs.push_back({collider.object, other->object});
             }
             i = is_near ? i + 1 : end;
         }

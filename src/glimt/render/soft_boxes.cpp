@@ -17,8 +17,8 @@ struct SoftBox {
 
 constexpr std::array soft_boxes{
     SoftBox{.azimuth = -45, .elevation = 50, .half_size = {0.47, 0.4}, .radiance = 5.3},  // Key light.
-    SoftBox{.azimuth = 78, .elevation = 22, .half_size = {0.2, 0.5}, .radiance = 1.5},  // Fill light.
-    SoftBox{.azimuth = 165, .elevation = 72, .half_size = {0.7, 0.3}, .radiance = 1.5},  // Top light.
+    SoftBox{.azimuth = 78, .elevation = 22, .half_size = {0.2, 0.5}, .radiance = 1.5},    // Fill light.
+    SoftBox{.azimuth = 165, .elevation = 72, .half_size = {0.7, 0.3}, .radiance = 1.5},   // Top light.
 };
 
 double smooth_ramp(double from, double to, double x) {

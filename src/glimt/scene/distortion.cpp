@@ -5,8 +5,7 @@
 namespace glimt {
 namespace {
 
-/// Whether the Jacobian is positive definite all round a circle, short of the tilt's horizon. A map for which that
-/// holds all over a disk is one to one there.
+/// Whether the Jacobian is positive definite round a circle within the tilt's horizon, which keeps the map one to one.
 bool spreads_out(const Distortion<double>& lens, double radius) {
     constexpr int directions = 16;
     for (int i = 0; i < directions; ++i) {

@@ -77,7 +77,7 @@ Mesh Moment::deformed(const Deformer& deformer) const {
                   joints);
 }
 
-bool leaves_a_solid(const Frame<double>& placement) {
+bool is_invertible(const Frame<double>& placement) {
     const std::optional<Basis<double>> back = inverse(placement.axes);
     return back && max_component(abs(back->x) + abs(back->y) + abs(back->z)) < 1e18;
 }
@@ -87,7 +87,7 @@ void pose(Scene& scene) {
     for (Object& object : scene.objects) {
         if (object.mount.empty()) continue;
         const Frame<double> placement = now.frame_of(object.mount);
-        object.is_absent = !leaves_a_solid(placement);
+        object.is_absent = !is_invertible(placement);
         object.placement = object.is_absent ? Frame<double>{} : placement;
     }
     for (Camera& camera : scene.cameras) camera = now.posed(std::move(camera));

@@ -23,7 +23,7 @@ class Moment {
 };
 
 /// Whether a transform has an inverse that is well within the range of `float`.
-[[nodiscard]] bool leaves_a_solid(const Frame<double>& placement);
+[[nodiscard]] bool is_invertible(const Frame<double>& placement);
 
 /// Puts the scene's objects, meshes, cameras and lights where they are at `scene.image.time`. The result does not
 /// depend on how it was posed before.

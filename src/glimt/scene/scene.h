@@ -101,8 +101,7 @@ inline Viewport<double> viewport_of(const Camera& camera, const ImageSettings& i
     return camera.viewport.value_or(whole_of(image));
 }
 
-/// A texture, volume or data table that cannot be read. If both `stand_in` and `material` are empty, every render needs
-/// it.
+/// A texture, volume or data table that cannot be read. Without a `stand_in` or a `material`, every render needs it.
 struct MissingFile {
     Message message{};
     /// The placeholder image that textures and lights use instead.
@@ -130,8 +129,7 @@ struct Scene {
     std::vector<Medium> media{};
     /// The index of the medium that is around the cameras.
     std::optional<uint32_t> atmosphere{};
-    /// Whether the last object is the studio's shadow catcher. Queries ignore it, and it catches no shadows of light
-    /// from emissive objects.
+    /// Whether the last object is the studio's ground. Queries ignore it, and it catches no shadows from area lights.
     bool has_studio_ground = false;
     /// Depth first, in file order.
     std::vector<Object> objects{};

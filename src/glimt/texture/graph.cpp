@@ -1,5 +1,4 @@
-// Evaluates texture graphs: every texture but a plain image. Lanes would diverge in a graph, so this is scalar code,
-// compiled once for all instruction sets.
+// Evaluates every texture but a plain image. Lanes would diverge in a graph, so this is scalar code, compiled once.
 
 #include <glimt/texture/corners.h>
 #include <glimt/texture/noise.h>
@@ -17,9 +16,10 @@ float longitude(Point<float> p) {
 bool is_odd_cell(double x) { return x - 2 * floor(0.5 * x) >= 1; }
 
 /// Evaluates textures at one point.
-class Site {
+class Evaluator {
   public:
-    Site(const Textures& textures, const TexturePoint<float>& point, Vector2<float> by_uv, Vector<float> by_position)
+    Evaluator(const Textures& textures, const TexturePoint<float>& point, Vector2<float> by_uv,
+              Vector<float> by_position)
         : textures_(textures),
           point_(point),
           by_uv_(by_uv),
@@ -136,7 +136,7 @@ Rgb<float> graph_color(const Textures& textures, uint32_t texture, const Texture
                        Vector2<float> by_uv, Vector<float> by_position) {
     // Products of large factors can overflow, and so can coordinates.
     const auto finite = [](float value) { return std::isfinite(value) ? value : 0.0f; };
-    const auto [r, g, b] = Site(textures, point, by_uv, by_position).color(texture);
+    const auto [r, g, b] = Evaluator(textures, point, by_uv, by_position).color(texture);
     return {finite(r), finite(g), finite(b)};
 }
 

@@ -6,7 +6,7 @@ namespace glimt {
 namespace {
 
 /// Perlin's permutation.
-constexpr std::array<uint8_t, 256> shuffled{
+constexpr std::array<uint8_t, 256> permutation{
     151, 160, 137, 91,  90,  15,  131, 13,  201, 95,  96,  53,  194, 233, 7,   225, 140, 36,  103, 30,  69,  142,
     8,   99,  37,  240, 21,  10,  23,  190, 6,   148, 247, 120, 234, 75,  0,   26,  197, 62,  94,  252, 219, 203,
     117, 35,  11,  32,  57,  177, 33,  88,  237, 149, 56,  87,  174, 20,  125, 136, 171, 168, 68,  175, 74,  165,
@@ -21,22 +21,22 @@ constexpr std::array<uint8_t, 256> shuffled{
     67,  29,  24,  72,  243, 141, 128, 195, 78,  66,  215, 61,  156, 180};
 
 /// The gradients: towards the midpoints of a cube's twelve edges, with four repeated.
-constexpr std::array<Vector<double>, 16> lattice_slopes{{{1, 1, 0},
-                                                         {-1, 1, 0},
-                                                         {1, -1, 0},
-                                                         {-1, -1, 0},
-                                                         {1, 0, 1},
-                                                         {-1, 0, 1},
-                                                         {1, 0, -1},
-                                                         {-1, 0, -1},
-                                                         {0, 1, 1},
-                                                         {0, -1, 1},
-                                                         {0, 1, -1},
-                                                         {0, -1, -1},
-                                                         {1, 1, 0},
-                                                         {-1, 1, 0},
-                                                         {0, 1, -1},
-                                                         {0, -1, -1}}};
+constexpr std::array<Vector<double>, 16> gradients{{{1, 1, 0},
+                                                    {-1, 1, 0},
+                                                    {1, -1, 0},
+                                                    {-1, -1, 0},
+                                                    {1, 0, 1},
+                                                    {-1, 0, 1},
+                                                    {1, 0, -1},
+                                                    {-1, 0, -1},
+                                                    {0, 1, 1},
+                                                    {0, -1, 1},
+                                                    {0, 1, -1},
+                                                    {0, -1, -1},
+                                                    {1, 1, 0},
+                                                    {-1, 1, 0},
+                                                    {0, 1, -1},
+                                                    {0, -1, -1}}};
 
 /// A coordinate within the lattice, which repeats every 256 cells.
 struct LatticeCell {
@@ -91,9 +91,9 @@ Rgb<float> marble_color(float t) {
 double perlin_noise(Point<double> p) {
     const LatticeCell x = lattice_cell(p.x), y = lattice_cell(p.y), z = lattice_cell(p.z);
     const auto corner = [&](uint32_t i, uint32_t j, uint32_t k) {
-        const auto shuffle = [](uint32_t index) { return shuffled[index % shuffled.size()]; };
+        const auto shuffle = [](uint32_t index) { return permutation[index % permutation.size()]; };
         const uint32_t choice = shuffle(shuffle(shuffle(x.index + i) + y.index + j) + z.index + k);
-        return dot(lattice_slopes[choice % 16], Vector<double>{x.offset - i, y.offset - j, z.offset - k});
+        return dot(gradients[choice % 16], Vector<double>{x.offset - i, y.offset - j, z.offset - k});
     };
     const auto edge = [&](uint32_t j, uint32_t k) { return mix(corner(0, j, k), corner(1, j, k), x.fade); };
     const auto face = [&](uint32_t k) { return mix(edge(0, k), edge(1, k), y.fade); };

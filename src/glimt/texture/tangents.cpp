@@ -25,15 +25,14 @@ Vector<float> normal_at(const Mesh& mesh, size_t triangle, size_t corner) {
 }
 
 /// One triangle's contribution to the tangent at one of its corners.
-struct TangentVote {
-    /// The position, normal, UV and handedness. Corners that agree in all of them share a tangent, whatever their
-    /// indices are.
+struct TangentTerm {
+    /// The position, normal, UV and handedness. Corners that agree in these share a tangent, whatever their indices.
     std::array<float, 9> vertex;
     /// The triangle's tangent, weighted by the corner's angle.
     Vector<float> direction;
 };
 
-TangentVote vote_at(const Mesh& mesh, size_t triangle, size_t corner, const std::array<Vector2<float>, 3>& uvs) {
+TangentTerm term_at(const Mesh& mesh, size_t triangle, size_t corner, const std::array<Vector2<float>, 3>& uvs) {
     const Vector<float> n = normal_at(mesh, triangle, corner);
     const auto flattened = [&](Vector<float> v) { return direction_of(v - n * dot(v, n)); };
     const auto [ab, ac] = sides_at(mesh, triangle, corner);
@@ -54,7 +53,7 @@ TangentVote vote_at(const Mesh& mesh, size_t triangle, size_t corner, const std:
 constexpr uint32_t plain_uv = none - 1;
 
 /// The texture whose coordinates a material's tangents follow; `none` if it needs no smooth ones.
-uint32_t guide_of(const Material& material, std::span<const uint32_t> earlier) {
+uint32_t tangent_texture(const Material& material, std::span<const uint32_t> earlier) {
     if (const auto* blend = std::get_if<MixSurface>(&material.surface)) {
         return min(earlier[blend->first], earlier[blend->second]);
     }
@@ -70,46 +69,47 @@ uint32_t guide_of(const Material& material, std::span<const uint32_t> earlier) {
 
 CornerTangents make_tangents(const Mesh& mesh, const Mapping& mapping) {
     const UvTransform<float> transform = transform_of(mapping);
-    std::vector<TangentVote> votes;
-    votes.reserve(3 * mesh.triangles.size());
+    std::vector<TangentTerm> terms;
+    terms.reserve(3 * mesh.triangles.size());
     for (size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
         std::array<Vector2<float>, 3> uvs = corner_uvs(mesh, triangle, mapping.uv_set);
         for (Vector2<float>& uv : uvs) uv = transformed(transform, uv);
-        for (size_t corner = 0; corner < 3; ++corner) votes.push_back(vote_at(mesh, triangle, corner, uvs));
+        for (size_t corner = 0; corner < 3; ++corner) terms.push_back(term_at(mesh, triangle, corner, uvs));
     }
 
-    std::vector<size_t> order(votes.size());
+    std::vector<size_t> order(terms.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, [&](size_t a, size_t b) { return votes[a].vertex < votes[b].vertex; });
+    std::ranges::stable_sort(order, [&](size_t a, size_t b) { return terms[a].vertex < terms[b].vertex; });
 
     CornerTangents tangents(mesh.triangles.size());
     for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
-        const auto& vertex = votes[order[begin]].vertex;
+        const auto& vertex = terms[order[begin]].vertex;
         Vector<float> sum{};
-        for (; end < order.size() && votes[order[end]].vertex == vertex; ++end) sum = sum + votes[order[end]].direction;
+        for (; end < order.size() && terms[order[end]].vertex == vertex; ++end) sum = sum + terms[order[end]].direction;
         for (size_t i = begin; i < end; ++i) tangents[order[i] / 3][order[i] % 3] = {normalize(sum), vertex.back()};
     }
     return tangents;
 }
 
 Tangents compile_tangents(const Scene& scene, std::span<const Placed> parts) {
-    std::vector<uint32_t> guides;
-    guides.reserve(scene.materials.size());
-    for (const Material& material : scene.materials) guides.push_back(guide_of(material, guides));
+    std::vector<uint32_t> tangent_textures;
+    tangent_textures.reserve(scene.materials.size());
+    for (const Material& material : scene.materials)
+        tangent_textures.push_back(tangent_texture(material, tangent_textures));
 
     Tangents tangents;
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> known;
     for (size_t index = 0; index < parts.size(); ++index) {
         const Placed& part = parts[index];
         const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape]);
-        const uint32_t guide = part.material < guides.size() ? guides[part.material] : none;
-        if (mesh == nullptr || (mesh->tangents.empty() && guide == none)) continue;
+        const uint32_t texture = part.material < tangent_textures.size() ? tangent_textures[part.material] : none;
+        if (mesh == nullptr || (mesh->tangents.empty() && texture == none)) continue;
         tangents.exist = true;
         if (!mesh->tangents.empty()) continue;
 
-        const auto [entry, is_new] = known.try_emplace({part.shape, guide}, tangents.sets.size());
+        const auto [entry, is_new] = known.try_emplace({part.shape, texture}, tangents.sets.size());
         if (is_new) {
-            const Mapping* mapping = guide != plain_uv ? mapping_of(scene.textures[guide]) : nullptr;
+            const Mapping* mapping = texture != plain_uv ? mapping_of(scene.textures[texture]) : nullptr;
             tangents.sets.push_back(make_tangents(*mesh, mapping != nullptr ? *mapping : Mapping{}));
         }
         tangents.set_of_part.resize(parts.size(), none);

@@ -31,13 +31,13 @@ struct BinaryTree {
 [[nodiscard]] BinaryTree build_binary(const Items& items);
 
 /// The cheapest way to distribute a wide node's child slots between two siblings.
-struct Sharing {
+struct Distribution {
     float cost;
     int for_first;
 };
 
-inline Sharing share(const BinaryNode& first, const BinaryNode& second, int places) {
-    Sharing best{infinity<float>, 1};
+inline Distribution distribute(const BinaryNode& first, const BinaryNode& second, int places) {
+    Distribution best{infinity<float>, 1};
     for (int k = 1; k < places; ++k) {
         const float cost = first.costs[k - 1] + second.costs[places - k - 1];
         if (cost < best.cost) best = {cost, k};

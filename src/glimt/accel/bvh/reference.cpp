@@ -34,8 +34,9 @@ Reference reference_to(const Items& items, uint32_t item) {
         return {grown(bounds, margin_of(bounds)), item};
     }
     const uint32_t other = item - items.faces.count;
-    const Box<float> box = other < items.copies ? items.primitives.copies[other].bounds
-                                                : bounds_of_shape(items.primitives, other - items.copies);
+    const Box<float> box = other < items.mesh_instances
+                               ? items.primitives.mesh_instances[other].bounds
+                               : bounds_of_shape(items.primitives, other - items.mesh_instances);
     return {{quad_of(box.min), quad_of(box.max)}, item};
 }
 

@@ -37,7 +37,7 @@ inline Quad quad_of(Point<float> p) { return Quad{p.x, p.y, p.z, 0}; }
 struct Items {
     const Primitives& primitives;
     FaceRange faces;
-    uint32_t copies = 0, shapes = 0;
+    uint32_t mesh_instances = 0, shapes = 0;
 };
 
 /// An SBVH reference: an item, or the part of it within the bounds. Its index is packed in lane 3 of `low`.

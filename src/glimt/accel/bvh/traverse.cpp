@@ -2,7 +2,7 @@
 // branches. So dozens of rays are interleaved, one step each, queued by the kind of their next node. The loops then
 // have no branches, the rays' steps overlap, and each ray's next node is prefetched before its turn.
 
-#include <glimt/accel/bvh/walk.h>
+#include <glimt/accel/bvh/ray_state.h>
 #include <glimt/accel/candidates.h>
 
 #include <memory>
@@ -10,15 +10,15 @@
 namespace glimt::inline GLIMT_ISA {
 namespace {
 
-using bvh::Link;
-using bvh::LinkKind;
+using bvh::NodeKind;
+using bvh::NodeRef;
 using bvh::Special;
 
 constexpr uint32_t rays_in_flight = 64;
 constexpr uint32_t batch_size = 1024;
-constexpr Link end_link = make_link(LinkKind::End, 0, 0);
+constexpr NodeRef end_ref = make_ref(NodeKind::End, 0, 0);
 /// How many top stack entries are culled against a new hit. Each stack has as many sentinels below its bottom.
-constexpr uint32_t sifted = 2 * bvh::fan_out;
+constexpr uint32_t cull_count = 2 * bvh::fan_out;
 
 /// Closest-hit traversal if `Nearest`, else any-hit traversal.
 template <bool Nearest>
@@ -28,10 +28,10 @@ class Traversal {
         : tree_(tree),
           primitives_(primitives),
           rules_(rules),
-          has_exceptions_(has_exceptions(primitives, rules)),
-          stride_((sifted + tree.stack_depth + bvh::fan_out) / 32 * 32 + 48),  // An odd number of cache lines.
+          needs_filter_(needs_filter(primitives, rules)),
+          stride_((cull_count + tree.stack_depth + bvh::fan_out) / 32 * 32 + 48),  // An odd number of cache lines.
           stacks_(new Word[size_t{2} * stride_ * rays_in_flight]),
-          walks_(new Line[batch_size + lane_count]) {}
+          states_(new Line[batch_size + lane_count]) {}
 
     /// Traces up to `batch_size` rays, from `first` on. `state(i)` then holds the hit of ray i.
     void run(std::span<const Query<float>> queries, size_t first, uint32_t count) {
@@ -42,8 +42,8 @@ class Traversal {
         uint32_t started = 0, finished = 0;
         for (; started < min(count, rays_in_flight); ++started) {
             const uint32_t bottom = started * stride_;
-            for (uint32_t i = bottom; i < bottom + sifted; ++i) {
-                *stack_at(i).links = end_link;
+            for (uint32_t i = bottom; i < bottom + cull_count; ++i) {
+                *stack_at(i).refs = end_ref;
                 *stack_at(i).distances = 0;
             }
             start(queues, started, bottom);
@@ -51,19 +51,19 @@ class Traversal {
         while (finished < count) {
             queues = step_nodes(queues);
             queues = step_leaves(queues);
-            for (const uint16_t ray : queues.take(LinkKind::Special)) step_special(queues, ray);
-            for (const uint16_t ray : queues.take(LinkKind::End)) {
+            for (const uint16_t ray : queues.take(NodeKind::Special)) step_special(queues, ray);
+            for (const uint16_t ray : queues.take(NodeKind::End)) {
                 ++finished;
-                if (started < count) start(queues, started++, walk(ray).top / stride_ * stride_);
+                if (started < count) start(queues, started++, state(ray).top / stride_ * stride_);
             }
         }
     }
 
-    [[nodiscard]] Walk<float>& walk(uint32_t ray) const { return walks_[ray]; }
+    [[nodiscard]] RayState<float>& state(uint32_t ray) const { return states_[ray]; }
 
   private:
     // Local types, so that no library template is instantiated in common with another instruction set.
-    struct alignas(bvh::line_size) Line : Walk<float> {};
+    struct alignas(bvh::line_size) Line : RayState<float> {};
     struct Word {
         uint32_t value;
     };
@@ -81,7 +81,7 @@ class Traversal {
         }
 
         /// Empties a queue and returns its rays. A ray may be pushed again once it has been read.
-        std::span<const uint16_t> take(LinkKind kind) {
+        std::span<const uint16_t> take(NodeKind kind) {
             const int shift = 16 * static_cast<int>(kind);
             const auto count = static_cast<uint16_t>((ends - empty) >> shift);
             ends -= uint64_t{count} << shift;
@@ -92,29 +92,29 @@ class Traversal {
     /// What the inner loops need, as values that the compiler can keep in registers.
     struct Memory {
         const std::byte* lines;
-        Line* walks;
-        Waiting stacks;
+        Line* states;
+        StackPointer stacks;
 
-        [[nodiscard]] const std::byte* at(Link link) const { return lines + size_t{index_of(link)} * bvh::line_size; }
-        [[nodiscard]] Waiting stack_at(uint32_t i) const { return {stacks.links + i, stacks.distances + i}; }
+        [[nodiscard]] const std::byte* at(NodeRef ref) const { return lines + size_t{index_of(ref)} * bvh::line_size; }
+        [[nodiscard]] StackPointer stack_at(uint32_t i) const { return {stacks.refs + i, stacks.distances + i}; }
 
         /// Pops the ray's next node off its stack, prefetches it, and queues the ray by its kind.
         void advance(Queues& queues, uint16_t ray) const {
-            const Link link = stacks.links[--walks[ray].top];
-            walks[ray].link = link;
+            const NodeRef ref = stacks.refs[--states[ray].top];
+            states[ray].ref = ref;
 #pragma GCC unroll 4
-            for (size_t line = 0; line < sizeof(bvh::Node); line += bvh::line_size) __builtin_prefetch(at(link) + line);
-            queues.push(kind_of(link), ray);
+            for (size_t line = 0; line < sizeof(bvh::Node); line += bvh::line_size) __builtin_prefetch(at(ref) + line);
+            queues.push(kind_of(ref), ray);
         }
     };
 
     [[nodiscard]] Memory memory() const {
         auto* words = reinterpret_cast<uint32_t*>(stacks_.get());
         return {tree_.lines.get(),
-                walks_.get(),
+                states_.get(),
                 {words, reinterpret_cast<int32_t*>(words + size_t{stride_} * rays_in_flight)}};
     }
-    [[nodiscard]] Waiting stack_at(uint32_t i) const { return memory().stack_at(i); }
+    [[nodiscard]] StackPointer stack_at(uint32_t i) const { return memory().stack_at(i); }
 
     [[nodiscard]] HitRules rules_of(uint32_t ray) const { return for_ray(rules_, first_ + ray); }
 
@@ -122,36 +122,36 @@ class Traversal {
         for (uint32_t first = 0; first < count; first += lane_count) {
             const Uint index = lane_numbers() + first;
             const Query<Float> query = gather(queries_, select(index < count, index, first));
-            const Walk<Float> walk{sight_of(query.ray),
-                                   clamp(query.t_max, 0.0f, std::numeric_limits<float>::max()),
-                                   none,
-                                   none,
-                                   none,
-                                   tree_.root,
-                                   0U};
-            append<Walk>(&walks_[first], walk, all_lanes<Float>());
+            const RayState<Float> state{trav_ray(query.ray),
+                                        clamp(query.t_max, 0.0f, std::numeric_limits<float>::max()),
+                                        none,
+                                        none,
+                                        none,
+                                        tree_.tlas_root,
+                                        0U};
+            append<RayState>(&states_[first], state, all_lanes<Float>());
         }
         if (primitives_.bounded_count == primitives_.analytics.size()) return;
         for (uint32_t ray = 0; ray < count; ++ray) {
             const Hit<float> plane = nearest_plane(primitives_, queries_[ray], rules_of(ray));
-            record(walk(ray), plane);
-            if (!Nearest && plane.instance != none) walk(ray).link = end_link;
+            record(state(ray), plane);
+            if (!Nearest && plane.instance != none) state(ray).ref = end_ref;
         }
     }
 
     void start(Queues& queues, uint32_t ray, uint32_t stack_bottom) {
-        walk(ray).top = stack_bottom + sifted;
-        queues.push(kind_of(walk(ray).link), ray);
+        state(ray).top = stack_bottom + cull_count;
+        queues.push(kind_of(state(ray).ref), ray);
     }
 
     [[nodiscard, gnu::noinline, gnu::flatten]] Queues step_nodes(Queues queues) const {
         const Memory memory = this->memory();
-        const std::span<const uint16_t> rays = queues.take(LinkKind::Node);
+        const std::span<const uint16_t> rays = queues.take(NodeKind::Node);
         for (const uint16_t ray : rays) {
-            Walk<float>& walk = memory.walks[ray];
-            const auto& node = *reinterpret_cast<const bvh::Node*>(memory.at(walk.link));
-            const uint32_t top = walk.top;
-            walk.top = top + push_children<Nearest>(walk, node, memory.stack_at(top));
+            RayState<float>& state = memory.states[ray];
+            const auto& node = *reinterpret_cast<const bvh::Node*>(memory.at(state.ref));
+            const uint32_t top = state.top;
+            state.top = top + push_children<Nearest>(state, node, memory.stack_at(top));
         }
         for (const uint16_t ray : rays) memory.advance(queues, ray);
         return queues;
@@ -159,113 +159,113 @@ class Traversal {
 
     [[nodiscard, gnu::noinline, gnu::flatten]] Queues step_leaves(Queues queues) const {
         const Memory memory = this->memory();
-        const std::span<const uint16_t> rays = queues.take(LinkKind::Leaf);
-        const auto leaf_of = [&](const Walk<float>& walk) {
-            return reinterpret_cast<const float*>(memory.at(walk.link));
+        const std::span<const uint16_t> rays = queues.take(NodeKind::Leaf);
+        const auto leaf_of = [&](const RayState<float>& state) {
+            return reinterpret_cast<const float*>(memory.at(state.ref));
         };
 
-        std::array<Crossings, rays_in_flight> crossings;
+        std::array<LeafHits, rays_in_flight> hits;
         for (size_t i = 0; i < rays.size(); ++i) {
-            const Walk<float>& walk = memory.walks[rays[i]];
-            find_crossings(walk, leaf_of(walk), detail_of(walk.link) + 1, crossings[i]);
+            const RayState<float>& state = memory.states[rays[i]];
+            intersect_leaf(state, leaf_of(state), detail_of(state.ref) + 1, hits[i]);
         }
         for (size_t i = 0; i < rays.size(); ++i) {
-            Walk<float>& walk = memory.walks[rays[i]];
-            keep_nearest(rays[i], walk, leaf_of(walk) + (bvh::leaf_rows - 1) * (detail_of(walk.link) + 1),
-                         crossings[i]);
+            RayState<float>& state = memory.states[rays[i]];
+            keep_nearest(rays[i], state, leaf_of(state) + (bvh::leaf_rows - 1) * (detail_of(state.ref) + 1), hits[i]);
         }
-        for (const uint16_t ray : rays) sift(memory, memory.walks[ray]);
+        for (const uint16_t ray : rays) cull_stack(memory, memory.states[ray]);
         for (const uint16_t ray : rays) memory.advance(queues, ray);
         return queues;
     }
 
-    static void record(Walk<float>& walk, const Hit<float>& hit) {
-        walk.t = hit.t;
-        walk.instance = hit.instance;
-        walk.face = hit.face;
+    static void record(RayState<float>& state, const Hit<float>& hit) {
+        state.t = hit.t;
+        state.instance = hit.instance;
+        state.face = hit.face;
     }
 
     /// Records the nearest of a leaf's hits, if there is one. Unless `Nearest`, any of them will do.
-    void keep_nearest(uint32_t ray, Walk<float>& walk, const float* faces, const Crossings& crossings) const {
-        const auto so_far = std::bit_cast<int32_t>(walk.t);
-        const int32_t least = Nearest ? min(least_of(crossings.distances), so_far) : so_far;
-        const uint32_t winners = Nearest ? columns_with(crossings.distances, least) : crossings.found;
+    void keep_nearest(uint32_t ray, RayState<float>& state, const float* faces, const LeafHits& hits) const {
+        const auto so_far = std::bit_cast<int32_t>(state.t);
+        const int32_t least = Nearest ? min(least_of(hits.distances), so_far) : so_far;
+        const uint32_t winners = Nearest ? slots_with(hits.distances, least) : hits.found;
         const bool is_tied = Nearest && ((winners & (winners - 1)) | (least == so_far ? winners : 0)) != 0;
-        if (has_exceptions_ || crossings.unsure != 0 || is_tied) [[unlikely]] {
-            try_each(ray, faces, crossings.found);
+        if (needs_filter_ || hits.unsure != 0 || is_tied) [[unlikely]] {
+            try_each(ray, faces, hits.found);
             return;
         }
         // Uses bit masks, since the compiler would turn conditionals into branches.
         const uint32_t is_hit = -static_cast<uint32_t>(winners != 0);
-        walk.t = std::bit_cast<float>(least);
-        walk.face ^= (walk.face ^ load<uint32_t>(faces + __builtin_ctz(winners | 0x80))) & is_hit;
-        walk.instance ^= (walk.instance ^ walk.copy) & is_hit;
+        state.t = std::bit_cast<float>(least);
+        state.face ^= (state.face ^ load<uint32_t>(faces + __builtin_ctz(winners | 0x80))) & is_hit;
+        state.instance ^= (state.instance ^ state.inst) & is_hit;
     }
 
     /// The scalar slow path, for hits that are on an edge, tied, or subject to the any-hit filter.
-    [[gnu::noinline]] void try_each(uint32_t ray, const float* faces, uint32_t columns) const {
-        Walk<float>& walk = this->walk(ray);
+    [[gnu::noinline]] void try_each(uint32_t ray, const float* faces, uint32_t slots) const {
+        RayState<float>& state = this->state(ray);
         const Query<float>& query = queries_[ray];
-        const uint32_t copy = walk.copy == none ? none : primitives_.instances[walk.copy].placement;
-        for (; columns != 0; columns &= columns - 1) {
-            const auto face = load<uint32_t>(faces + __builtin_ctz(columns));
-            if (face == walk.face && walk.copy == walk.instance) continue;  // Spatial splits repeat faces.
-            const TriangleHit<float> hit =
-                intersect_watertight(copy == none ? query.ray : within(primitives_, primitives_.copies[copy], query),
-                                     triangle_of(primitives_, face));
-            if (!hit.found || !is_nearer({hit.t, walk.copy, face, 0}, {walk.t, walk.instance, walk.face, 0})) continue;
-            const uint32_t instance = copy == none ? primitives_.faces[face].instance : walk.copy;
-            if (!has_exceptions_ || counts(primitives_, query, {hit.t, instance, face, 0}, rules_of(ray)))
-                record(walk, {hit.t, walk.copy, face, 0});
+        const uint32_t inst = state.inst == none ? none : primitives_.instances[state.inst].placement;
+        for (; slots != 0; slots &= slots - 1) {
+            const auto face = load<uint32_t>(faces + __builtin_ctz(slots));
+            if (face == state.face && state.inst == state.instance) continue;  // Spatial splits repeat faces.
+            const TriangleHit<float> hit = intersect_watertight(
+                inst == none ? query.ray : to_object_space(primitives_, primitives_.mesh_instances[inst], query),
+                triangle_of(primitives_, face));
+            if (!hit.found || !is_nearer({hit.t, state.inst, face, 0}, {state.t, state.instance, state.face, 0}))
+                continue;
+            const uint32_t instance = inst == none ? primitives_.faces[face].instance : state.inst;
+            if (!needs_filter_ || accepts_hit(primitives_, query, {hit.t, instance, face, 0}, rules_of(ray)))
+                record(state, {hit.t, state.inst, face, 0});
         }
     }
 
     /// After a leaf: drops stack entries beyond the nearest hit, or ends an occlusion ray that is blocked.
-    [[gnu::always_inline]] static void sift(const Memory& memory, Walk<float>& walk) {
+    [[gnu::always_inline]] static void cull_stack(const Memory& memory, RayState<float>& state) {
         if constexpr (Nearest) {
             Distances limits;
-            limits.fill(IntRow(walk.t - Row{}));
-            uint32_t top = walk.top - sifted;
-            const Waiting from = memory.stack_at(top);
+            limits.fill(IntN(state.t - FloatN{}));
+            uint32_t top = state.top - cull_count;
+            const StackPointer from = memory.stack_at(top);
 #pragma GCC unroll 2
-            for (uint32_t first = 0; first < sifted; first += bvh::fan_out) {
-                top += keep<true>(memory.stack_at(top), from.links + first, load<Distances>(from.distances + first),
-                                  limits);
+            for (uint32_t first = 0; first < cull_count; first += bvh::fan_out) {
+                top += compact<true>(memory.stack_at(top), from.refs + first, load<Distances>(from.distances + first),
+                                     limits);
             }
-            walk.top = top;
+            state.top = top;
         } else {
-            const uint32_t top = walk.top;
-            const bool is_blocked = (walk.face & walk.instance) != none;
-            memory.stacks.links[top] = end_link;
-            walk.top = top + (is_blocked ? 1 : 0);
+            const uint32_t top = state.top;
+            const bool is_blocked = (state.face & state.instance) != none;
+            memory.stacks.refs[top] = end_ref;
+            state.top = top + (is_blocked ? 1 : 0);
         }
     }
 
     void step_special(Queues& queues, uint16_t ray) const {
-        Walk<float>& walk = this->walk(ray);
-        const uint32_t index = index_of(walk.link);
-        switch (static_cast<Special>(detail_of(walk.link))) {
+        RayState<float>& state = this->state(ray);
+        const uint32_t index = index_of(state.ref);
+        switch (static_cast<Special>(detail_of(state.ref))) {
             case Special::Shape: {
-                Hit<float> nearest{walk.t, walk.instance, walk.face, 0};
+                Hit<float> nearest{state.t, state.instance, state.face, 0};
                 if (!try_shape(primitives_, index, queries_[ray], rules_of(ray), nearest)) break;
-                record(walk, nearest);
-                sift(memory(), walk);
+                record(state, nearest);
+                cull_stack(memory(), state);
                 break;
             }
-            case Special::Copy: {
-                const MeshCopy& copy = primitives_.copies[index];
-                walk.sight = sight_of(within(primitives_, copy, queries_[ray]));
-                walk.copy = copy.instance;
-                for (const Link link :
-                     {make_link(LinkKind::Special, Special::LeaveCopy, 0), tree_.mesh_roots[copy.mesh]}) {
-                    *stack_at(walk.top).links = link;
-                    *stack_at(walk.top++).distances = 0;
+            case Special::EnterBlas: {
+                const MeshInstance& inst = primitives_.mesh_instances[index];
+                state.ray = trav_ray(to_object_space(primitives_, inst, queries_[ray]));
+                state.inst = inst.instance;
+                for (const NodeRef ref :
+                     {make_ref(NodeKind::Special, Special::LeaveBlas, 0), tree_.blas_roots[inst.mesh]}) {
+                    *stack_at(state.top).refs = ref;
+                    *stack_at(state.top++).distances = 0;
                 }
                 break;
             }
-            case Special::LeaveCopy:
-                walk.sight = sight_of(queries_[ray].ray);
-                walk.copy = none;
+            case Special::LeaveBlas:
+                state.ray = trav_ray(queries_[ray].ray);
+                state.inst = none;
                 break;
         }
         memory().advance(queues, ray);
@@ -274,10 +274,10 @@ class Traversal {
     const bvh::Tree& tree_;
     const Primitives& primitives_;
     HitRules rules_;
-    bool has_exceptions_;
+    bool needs_filter_;
     uint32_t stride_;
     std::unique_ptr<Word[]> stacks_;  // NOLINT(modernize-avoid-c-arrays): left uninitialised.
-    std::unique_ptr<Line[]> walks_;   // NOLINT(modernize-avoid-c-arrays)
+    std::unique_ptr<Line[]> states_;  // NOLINT(modernize-avoid-c-arrays)
     const Query<float>* queries_ = nullptr;
     size_t first_ = 0;
     std::array<uint16_t, size_t{4} * rays_in_flight> slots_{};
@@ -290,7 +290,7 @@ void traverse(const bvh::Tree& tree, const Primitives& primitives, std::span<con
     for (size_t first = 0; first < queries.size(); first += batch_size) {
         const auto count = static_cast<uint32_t>(min(queries.size() - first, batch_size));
         traversal.run(queries, first, count);
-        for (uint32_t i = 0; i < count; ++i) report(traversal.walk(i));
+        for (uint32_t i = 0; i < count; ++i) report(traversal.state(i));
     }
 }
 
@@ -300,16 +300,16 @@ void traverse(const bvh::Tree& tree, const Primitives& primitives, std::span<con
 
 void find_nearest(const bvh::Tree& tree, const Primitives& primitives, std::span<const Query<float>> queries,
                   HitRules rules, Hit<float>* hits) {
-    traverse<true>(tree, primitives, queries, rules, [&](const Walk<float>& walk) {
-        const bool is_in_world = walk.instance == none && walk.face != none;
-        *hits++ = {walk.t, is_in_world ? primitives.faces[walk.face].instance : walk.instance, walk.face, 0};
+    traverse<true>(tree, primitives, queries, rules, [&](const RayState<float>& state) {
+        const bool is_in_world = state.instance == none && state.face != none;
+        *hits++ = {state.t, is_in_world ? primitives.faces[state.face].instance : state.instance, state.face, 0};
     });
 }
 
 void find_any(const bvh::Tree& tree, const Primitives& primitives, std::span<const Query<float>> queries,
               HitRules rules, bool* blocked) {
     traverse<false>(tree, primitives, queries, rules,
-                    [&](const Walk<float>& walk) { *blocked++ = (walk.face & walk.instance) != none; });
+                    [&](const RayState<float>& state) { *blocked++ = (state.face & state.instance) != none; });
 }
 
 // NOLINTEND(misc-use-internal-linkage)

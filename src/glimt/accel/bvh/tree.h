@@ -14,9 +14,9 @@ namespace glimt::bvh {
 inline constexpr int fan_out = 8;
 
 /// A packed reference to a child. Bits 0 and 1 hold its kind, the next three a detail, and the rest an index.
-using Link = uint32_t;
+using NodeRef = uint32_t;
 
-enum class LinkKind : uint8_t {
+enum class NodeKind : uint8_t {
     /// An inner node. The index is its offset in cache lines.
     Node,
     /// The index is the leaf's offset in cache lines, and the detail is its triangle count minus one.
@@ -31,9 +31,9 @@ enum class Special : uint8_t {
     /// An analytic shape or a deforming face. The index is the one that `try_shape` takes.
     Shape,
     /// A mesh instance. The index is into `Primitives::mesh_instances`.
-    Copy,
+    EnterBlas,
     /// A marker on the traversal stack: the ray has finished a BLAS, and returns to world space.
-    LeaveCopy,
+    LeaveBlas,
 };
 
 inline constexpr size_t index_limit = size_t{1} << 27;
@@ -42,7 +42,7 @@ inline constexpr size_t line_size = 64;
 struct alignas(line_size) Node {
     /// The children's boxes as SoA: min x, max x, min y and so on. An unused slot has an empty box.
     std::array<std::array<float, fan_out>, 6> sides;
-    std::array<Link, fan_out> children;
+    std::array<NodeRef, fan_out> children;
     /// Traversal orders: bits 3k to 3k + 2 of entry i are the i-th farthest child for a ray in octant k, whose bits are
     /// its direction's signs (Fuetterling et al. 2017, "Accelerated Single Ray Tracing for Wide Vector Units").
     std::array<uint32_t, fan_out> order;
@@ -60,8 +60,8 @@ struct Tree {
     std::unique_ptr<std::byte, FreeLines> lines;
     size_t bytes = 0;
     /// The roots of the TLAS (world-space faces, instances and other shapes), and of each shared mesh's BLAS.
-    Link root = 0;
-    std::vector<Link> mesh_roots;
+    NodeRef tlas_root = 0;
+    std::vector<NodeRef> blas_roots;
     /// The most entries that a traversal stack can hold.
     uint32_t stack_depth = 0;
 };
@@ -73,11 +73,11 @@ struct Tree {
 
 namespace glimt::inline GLIMT_ISA {
 
-constexpr bvh::Link make_link(bvh::LinkKind kind, auto detail, size_t index) {
-    return static_cast<bvh::Link>(index << 5 | static_cast<uint32_t>(detail) << 2 | static_cast<uint32_t>(kind));
+constexpr bvh::NodeRef make_ref(bvh::NodeKind kind, auto detail, size_t index) {
+    return static_cast<bvh::NodeRef>(index << 5 | static_cast<uint32_t>(detail) << 2 | static_cast<uint32_t>(kind));
 }
-constexpr uint32_t kind_of(bvh::Link link) { return link & 3; }
-constexpr uint32_t detail_of(bvh::Link link) { return link >> 2 & 7; }
-constexpr uint32_t index_of(bvh::Link link) { return link >> 5; }
+constexpr uint32_t kind_of(bvh::NodeRef ref) { return ref & 3; }
+constexpr uint32_t detail_of(bvh::NodeRef ref) { return ref >> 2 & 7; }
+constexpr uint32_t index_of(bvh::NodeRef ref) { return ref >> 5; }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -12,7 +12,7 @@ namespace glimt::bvh {
 
 /// A parallelogram of two faces, with u and v in [-1, 1]. A single face is its half with u + v < 0.
 template <class F>
-struct Plate {
+struct FlatQuad {
     Vector<F> normal;
     F offset;
     Vector<F> across_u;
@@ -27,31 +27,31 @@ struct Plate {
 };
 
 template <class F>
-struct PlateFace {
+struct FlatFace {
     Triangle<F> corners;
     UintOf<F> face, instance, unused;
 };
 
-struct Ball {
+struct BoundingSphere {
     Point<float> center;
     float radius;
 };
 
-struct Plates {
+struct FlatList {
     static constexpr uint32_t most = 64;
     /// How far the faces' vertices may be from the parallelogram's corners, in u and v.
-    static constexpr float blur = 2e-4f;
+    static constexpr float uv_tolerance = 2e-4f;
 
-    std::vector<Plate<float>> plates;
+    std::vector<FlatQuad<float>> quads;
     /// Two for each quad: the faces where u + v is negative and positive.
-    std::vector<PlateFace<float>> faces;
+    std::vector<FlatFace<float>> faces;
     /// One around each bounded analytic shape.
-    std::vector<Ball> balls;
+    std::vector<BoundingSphere> spheres;
     /// The greatest distance of any vertex from the origin.
     float reach = 0;
 };
 
 /// Empty if the scene has too many primitives, or has instanced meshes or motion.
-[[nodiscard]] std::optional<Plates> make_plates(const Primitives& primitives);
+[[nodiscard]] std::optional<FlatList> make_flat_list(const Primitives& primitives);
 
 }  // namespace glimt::bvh

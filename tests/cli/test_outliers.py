@@ -1,4 +1,4 @@
-"""Specks far from a model do not decide where its camera and its ground are."""
+"""Outliers far from a model do not decide where its camera and its ground are."""
 
 import numpy as np
 import pytest
@@ -16,7 +16,7 @@ def model(glimt, *extras):
     return glimt.write("model.obj", as_obj({"positions": np.r_[POINTS, corners], "triangles": faces}))
 
 
-def speck(place, size):
+def outlier(place, size):
     return np.add(place, size * np.eye(3))
 
 
@@ -25,20 +25,20 @@ def are_in_frame(glimt, name, *points):
 
 
 @pytest.mark.parametrize(
-    "specks",
+    "outliers",
     [
-        [speck([5000, 0, 0], 0.01)],
-        [speck([0, -9, 0], 0.02)],
-        [speck([0, 0, -4000], 0.4)],
-        [speck([7, 7, 7], 0)],
-        [speck(place, 0.01) for place in 300 * np.r_[np.eye(3), -np.eye(3)]],
+        [outlier([5000, 0, 0], 0.01)],
+        [outlier([0, -9, 0], 0.02)],
+        [outlier([0, 0, -4000], 0.4)],
+        [outlier([7, 7, 7], 0)],
+        [outlier(place, 0.01) for place in 300 * np.r_[np.eye(3), -np.eye(3)]],
     ],
 )
 @pytest.mark.parametrize("flags", [(), ("--turntable", 8, "--at", 0)])
-def test_the_picture_is_that_of_the_model_alone(glimt, specks, flags):
+def test_the_picture_is_that_of_the_model_alone(glimt, outliers, flags):
     flags = ("--size", "24x18", "--spp", 16, *flags)
     alone = glimt.render(model(glimt), *flags)
-    assert abs(glimt.render(model(glimt, *specks), *flags) - alone).mean() < 0.01
+    assert abs(glimt.render(model(glimt, *outliers), *flags) - alone).mean() < 0.01
 
 
 @pytest.mark.parametrize(("scale", "distance"), [(1, 1000), (0.1, 30)])

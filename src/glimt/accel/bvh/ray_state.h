@@ -3,14 +3,14 @@
 // A ray's traversal state, and the SIMD ray-box and ray-triangle tests.
 
 #include <glimt/accel/accelerator.h>
-#include <glimt/accel/bvh/rows.h>
+#include <glimt/accel/bvh/wide_simd.h>
 #include <glimt/geometry/watertight.h>
 
 namespace glimt::inline GLIMT_ISA {
 
 /// A ray with the values that traversal precomputes.
 template <class F>
-struct Sight {
+struct TravRay {
     std::array<F, 3> origin, inverse;
     /// The shear of the watertight test, as in `RaySpace`.
     std::array<F, 2> shear;
@@ -22,19 +22,19 @@ struct Sight {
 
 /// One ray's traversal state. It fills a cache line.
 template <class F>
-struct Walk {
-    Sight<F> sight;
+struct RayState {
+    TravRay<F> ray;
     /// The nearest hit so far. For a world-space face, `instance` stays `none` until the end.
     F t;
     UintOf<F> instance, face;
     /// The instance whose BLAS the ray is in, or `none`.
-    UintOf<F> copy;
+    UintOf<F> inst;
     /// The node to visit next, and the index of the top of the ray's stack.
-    UintOf<F> link, top;
+    UintOf<F> ref, top;
 };
 
 template <Real F>
-Sight<F> sight_of(const Ray<F>& ray) {
+TravRay<F> trav_ray(const Ray<F>& ray) {
     using U = UintOf<F>;
     const Vector<F> d = ray.direction, size = abs(d);
     const Mask<F> along_z = size.z > max(size.x, size.y), along_y = size.y > size.x;
@@ -60,48 +60,49 @@ inline uint32_t byte_of(const uint32_t& word, int i) {
 /// The slab test: pushes the children that the ray hits, nearest last if `Ordered`, and returns their count. Entry
 /// distances are scaled down slightly, so that rounding loses no hit (Ize 2013, "Robust BVH Ray Traversal").
 template <bool Ordered>
-[[gnu::always_inline]] inline uint32_t push_children(const Walk<float>& walk, const bvh::Node& node, Waiting stack) {
+[[gnu::always_inline]] inline uint32_t push_children(const RayState<float>& state, const bvh::Node& node,
+                                                     StackPointer stack) {
     constexpr float early = 1 - 16 * roundoff<float>;
-    const auto larger = [](IntRow a, IntRow b) { return a > b ? a : b; };
-    const auto smaller = [](IntRow a, IntRow b) { return a < b ? a : b; };
-    const Sight<float>& sight = walk.sight;
+    const auto larger = [](IntN a, IntN b) { return a > b ? a : b; };
+    const auto smaller = [](IntN a, IntN b) { return a < b ? a : b; };
+    const TravRay<float>& ray = state.ray;
     Distances enters, leaves;
 #pragma GCC unroll 2
     for (size_t part = 0; part < enters.size(); ++part) {
         // Compared as integers, negative floats are misordered among themselves, but they all give the same result.
         const auto distance = [&](int axis, uint32_t other_side) {
-            const char* side = reinterpret_cast<const char*>(&node) + (byte_of(sight.entries, axis) ^ other_side);
-            return IntRow((load<Row>(side + part * sizeof(Row)) - sight.origin[axis]) * sight.inverse[axis]);
+            const char* side = reinterpret_cast<const char*>(&node) + (byte_of(ray.entries, axis) ^ other_side);
+            return IntN((load<FloatN>(side + part * sizeof(FloatN)) - ray.origin[axis]) * ray.inverse[axis]);
         };
-        const IntRow enter = larger(larger(distance(0, 0), distance(1, 0)), larger(distance(2, 0), IntRow{}));
+        const IntN enter = larger(larger(distance(0, 0), distance(1, 0)), larger(distance(2, 0), IntN{}));
         leaves[part] =
-            smaller(smaller(distance(0, 32), distance(1, 32)), smaller(distance(2, 32), IntRow(walk.t - Row{})));
-        enters[part] = IntRow(Row(enter) * early);
+            smaller(smaller(distance(0, 32), distance(1, 32)), smaller(distance(2, 32), IntN(state.t - FloatN{})));
+        enters[part] = IntN(FloatN(enter) * early);
     }
-    return keep<Ordered>(stack, node.children.data(), enters, leaves, Ordered ? node.order.data() : nullptr,
-                         byte_of(sight.entries, 3));
+    return compact<Ordered>(stack, node.children.data(), enters, leaves, Ordered ? node.order.data() : nullptr,
+                            byte_of(ray.entries, 3));
 }
 
 /// A ray's intersections with the triangles of a leaf.
-struct Crossings {
+struct LeafHits {
     /// Each triangle's t, or `no_distance` if it is missed or lies beyond the nearest hit so far.
     Distances distances;
     /// Masks of the triangles that are hit, and of those hits where an edge function rounded to zero.
     uint32_t found, unsure;
 };
 
-inline constexpr int32_t no_crossing = INT32_MAX;
+inline constexpr int32_t no_distance = INT32_MAX;
 
 /// `intersect_watertight` on all triangles of a leaf at once, bit for bit.
-[[gnu::always_inline]] inline void find_crossings(const Walk<float>& walk, const float* leaf, size_t count,
-                                                  Crossings& crossings) {
-    const Sight<float>& sight = walk.sight;
-    const size_t x = byte_of(sight.axes, 0), y = byte_of(sight.axes, 1), z = byte_of(sight.axes, 2);
-    const Point<float> from{sight.origin[x], sight.origin[y], sight.origin[z]};
-    const auto rows = [](const float* first) { return load<Row>(first); };
+[[gnu::always_inline]] inline void intersect_leaf(const RayState<float>& state, const float* leaf, size_t count,
+                                                  LeafHits& hits) {
+    const TravRay<float>& ray = state.ray;
+    const size_t x = byte_of(ray.axes, 0), y = byte_of(ray.axes, 1), z = byte_of(ray.axes, 2);
+    const Point<float> from{ray.origin[x], ray.origin[y], ray.origin[z]};
+    const auto rows = [](const float* first) { return load<FloatN>(first); };
     const auto doubles = [](const float* first) { return load_doubles(first); };
     const auto point_in = [&]<class V>(V zero) { return Point<V>{from.x - zero, from.y - zero, from.z - zero}; };
-    const auto shear_in = [&]<class V>(V zero) { return Vector2<V>{sight.shear[0] - zero, sight.shear[1] - zero}; };
+    const auto shear_in = [&]<class V>(V zero) { return Vector2<V>{ray.shear[0] - zero, ray.shear[1] - zero}; };
     const auto triangles_at = [&](size_t column, auto load_row) {
         const auto corner = [&](size_t i) {
             const float* of_x = leaf + i * count + column;
@@ -112,28 +113,28 @@ inline constexpr int32_t no_crossing = INT32_MAX;
     };
     uint32_t found = 0, sure = 0;
 #pragma GCC unroll 2
-    for (size_t part = 0; part < crossings.distances.size(); ++part) {
-        const Row depth = from_doubles([&](size_t lane) {
+    for (size_t part = 0; part < hits.distances.size(); ++part) {
+        const FloatN depth = from_doubles([&](size_t lane) {
             return depth_of_plane(point_in(Doubles{}), shear_in(Doubles{}),
-                                  triangles_at(part * row_width + lane, doubles));
+                                  triangles_at(part * simd_width + lane, doubles));
         });
-        const auto [a, b, c] = triangles_at(part * row_width, rows);
-        const Point<Row> origin = point_in(Row{});
-        const Vector2<Row> shear = shear_in(Row{});
-        const Row t = within_corners(depth, a.z - origin.z, b.z - origin.z, c.z - origin.z) * sight.inverse[z];
+        const auto [a, b, c] = triangles_at(part * simd_width, rows);
+        const Point<FloatN> origin = point_in(FloatN{});
+        const Vector2<FloatN> shear = shear_in(FloatN{});
+        const FloatN t = within_corners(depth, a.z - origin.z, b.z - origin.z, c.z - origin.z) * ray.inverse[z];
 
         const auto [u, v, w] =
             edge_sides(sheared(a - origin, shear), sheared(b - origin, shear), sheared(c - origin, shear));
-        const Row low = u < v ? u : v, high = u > v ? u : v;
-        const Row least = low < w ? low : w, most = high > w ? high : w;
-        const Row inside = least > -most ? least : -most;  // Negative outside the triangle, zero on an edge.
-        const IntRow is_found = (inside >= 0) & (t > 0) & (t <= walk.t) & (columns(part) < static_cast<int32_t>(count));
-        crossings.distances[part] = is_found ? IntRow(t) : no_crossing;
-        found |= bits(is_found) << (part * row_width);
-        sure |= bits(inside > 0) << (part * row_width);
+        const FloatN low = u < v ? u : v, high = u > v ? u : v;
+        const FloatN least = low < w ? low : w, most = high > w ? high : w;
+        const FloatN inside = least > -most ? least : -most;  // Negative outside the triangle, zero on an edge.
+        const IntN is_found = (inside >= 0) & (t > 0) & (t <= state.t) & (slots(part) < static_cast<int32_t>(count));
+        hits.distances[part] = is_found ? IntN(t) : no_distance;
+        found |= bits(is_found) << (part * simd_width);
+        sure |= bits(inside > 0) << (part * simd_width);
     }
-    crossings.found = found;
-    crossings.unsure = found & ~sure;
+    hits.found = found;
+    hits.unsure = found & ~sure;
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -1,4 +1,4 @@
-#include <glimt/scene/hull.h>
+#include <glimt/scene/bounding_volume.h>
 #include <glimt/scene/placed.h>
 #include <glimt/scene/quadric.h>
 
@@ -7,7 +7,7 @@ namespace {
 
 constexpr double rounding = 1e-12;
 
-Hull hull_of(const Shape& shape) {
+BoundingVolume bounding_volume(const Shape& shape) {
     if (const auto quadric = quadric_of(shape); quadric && is_whole_sphere(*quadric)) return Sphere<double>{};
     if (std::holds_alternative<UnboundedPlane>(shape)) return Plane<double>{};
     return tight_bounds(shape, {});
@@ -15,16 +15,16 @@ Hull hull_of(const Shape& shape) {
 
 }  // namespace
 
-std::vector<Hull> hulls_of(const Scene& scene) {
-    std::vector<Hull> hulls;
-    hulls.reserve(scene.shapes.size());
-    for (const Shape& shape : scene.shapes) hulls.push_back(hull_of(shape));
-    return hulls;
+std::vector<BoundingVolume> bounding_volumes(const Scene& scene) {
+    std::vector<BoundingVolume> volumes;
+    volumes.reserve(scene.shapes.size());
+    for (const Shape& shape : scene.shapes) volumes.push_back(bounding_volume(shape));
+    return volumes;
 }
 
-Box<double> world_bounds(const Hull& hull, const Frame<double>& placement) {
-    if (const auto* box = std::get_if<Box<double>>(&hull)) return to_world(placement, *box);
-    return std::holds_alternative<Sphere<double>>(hull) ? bounds_of(Quadric{}, placement) : Box<double>{};
+Box<double> world_bounds(const BoundingVolume& volume, const Frame<double>& placement) {
+    if (const auto* box = std::get_if<Box<double>>(&volume)) return to_world(placement, *box);
+    return std::holds_alternative<Sphere<double>>(volume) ? bounds_of(Quadric{}, placement) : Box<double>{};
 }
 
 bool is_orthogonal(const Basis<double>& axes) {

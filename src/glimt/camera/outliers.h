@@ -20,7 +20,7 @@ using Pieces = std::function<void(const std::function<void(const Piece&)>&)>;
 
 /// A sphere around a model without its outliers: pieces of very little area that lie far from the rest. Empty if it has
 /// none. `sample` represents the pieces by area, and mostly avoids a pass over all of them.
-[[nodiscard]] std::optional<Sphere<double>> sphere_without_specks(std::vector<Piece> sample, const Box<double>& bounds,
-                                                                  const Pieces& pieces);
+[[nodiscard]] std::optional<Sphere<double>> sphere_without_outliers(std::vector<Piece> sample,
+                                                                    const Box<double>& bounds, const Pieces& pieces);
 
 }  // namespace glimt

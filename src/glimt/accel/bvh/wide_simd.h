@@ -6,10 +6,10 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-inline constexpr int row_width = lane_count >= bvh::fan_out ? bvh::fan_out : 4;
+inline constexpr int simd_width = lane_count >= bvh::fan_out ? bvh::fan_out : 4;
 
-using Row [[gnu::vector_size(4 * row_width)]] = float;
-using IntRow [[gnu::vector_size(4 * row_width)]] = int32_t;
+using FloatN [[gnu::vector_size(4 * simd_width)]] = float;
+using IntN [[gnu::vector_size(4 * simd_width)]] = int32_t;
 
 using IntQuad [[gnu::vector_size(16)]] = int32_t;
 
@@ -27,48 +27,46 @@ using Doubles [[gnu::vector_size(4 * lane_count)]] = double;
 
 #if defined(__AVX512F__)
 
-inline Doubles load_doubles(const float* from) { return _mm512_maskz_cvtps_pd(0xff, load<Row>(from)); }
+inline Doubles load_doubles(const float* from) { return _mm512_maskz_cvtps_pd(0xff, load<FloatN>(from)); }
 
 /// Packs `doubles_at(lane)`, for each lane at which a `Doubles` begins, into one vector of floats.
-inline Row from_doubles(auto doubles_at) { return __builtin_convertvector(doubles_at(0), Row); }
+inline FloatN from_doubles(auto doubles_at) { return __builtin_convertvector(doubles_at(0), FloatN); }
 
 #elif defined(__AVX2__)
 
 inline Doubles load_doubles(const float* from) { return _mm256_cvtps_pd(load<native::Quad>(from)); }
-inline Row from_doubles(auto doubles_at) {
+inline FloatN from_doubles(auto doubles_at) {
     return _mm256_set_m128(_mm256_cvtpd_ps(doubles_at(4)), _mm256_cvtpd_ps(doubles_at(0)));
 }
 
 #else
 
 inline Doubles load_doubles(const float* from) { return Doubles{from[0], from[1]}; }
-inline Row from_doubles(auto doubles_at) {
-    return __builtin_convertvector(__builtin_shufflevector(doubles_at(0), doubles_at(2), 0, 1, 2, 3), Row);
+inline FloatN from_doubles(auto doubles_at) {
+    return __builtin_convertvector(__builtin_shufflevector(doubles_at(0), doubles_at(2), 0, 1, 2, 3), FloatN);
 }
 
 #endif
 
 /// The slot indices, from 0 to 7, that the lanes of vector number `part` stand for.
-inline IntRow columns(size_t part) {
+inline IntN slots(size_t part) {
     static constexpr std::array numbers{0, 1, 2, 3, 4, 5, 6, 7};
-    return load<IntRow>(numbers.data() + part * row_width);
+    return load<IntN>(numbers.data() + part * simd_width);
 }
 
 /// A position in a traversal stack. Entry distances are never negative, so they can be compared as integers.
-struct Waiting {
-    bvh::Link* links;
+struct StackPointer {
+    bvh::NodeRef* refs;
     int32_t* distances;
 };
 
 /// One distance for each of eight slots, as the bits of a float.
-using Distances = std::array<IntRow, bvh::fan_out / row_width>;
+using Distances = std::array<IntN, bvh::fan_out / simd_width>;
 
 #if defined(__AVX2__)
 
-inline uint32_t bits(IntRow verdict) { return _mm256_movemask_ps(Row(verdict)); }
-inline IntRow permute(IntRow row, IntRow order) {
-    return IntRow(_mm256_permutevar8x32_epi32(__m256i(row), __m256i(order)));
-}
+inline uint32_t bits(IntN verdict) { return _mm256_movemask_ps(FloatN(verdict)); }
+inline IntN permute(IntN row, IntN order) { return IntN(_mm256_permutevar8x32_epi32(__m256i(row), __m256i(order))); }
 
 /// For each 8-bit mask, the indices of its set bits, one per byte.
 inline constexpr auto lanes_of = [] {
@@ -83,32 +81,33 @@ inline constexpr auto lanes_of = [] {
 /// Stream compaction: writes those of eight node references whose distances are within the limits, and returns their
 /// count. It may overwrite eight entries. If `Ordered`, it writes the distances too, in `order` unless that is null.
 template <bool Ordered>
-[[gnu::always_inline]] inline uint32_t keep(Waiting to, const bvh::Link* links, Distances distances, Distances limits,
-                                            const uint32_t* order = nullptr, uint32_t order_shift = 0) {
-    const auto sequence =
-        order != nullptr ? load<IntRow>(order) >> (IntRow{} + static_cast<int32_t>(order_shift)) : IntRow{};
-    const auto in_order = [&](IntRow row) { return order != nullptr ? permute(row, sequence) : row; };
+[[gnu::always_inline]] inline uint32_t compact(StackPointer to, const bvh::NodeRef* refs, Distances distances,
+                                               Distances limits, const uint32_t* order = nullptr,
+                                               uint32_t order_shift = 0) {
+    const auto sequence = order != nullptr ? load<IntN>(order) >> (IntN{} + static_cast<int32_t>(order_shift)) : IntN{};
+    const auto in_order = [&](IntN row) { return order != nullptr ? permute(row, sequence) : row; };
 #if defined(__AVX512VL__)
     const __mmask8 mask = _mm256_cmple_epi32_mask(__m256i(in_order(distances[0])), __m256i(in_order(limits[0])));
-    const auto pack = [&](IntRow row) { return _mm256_maskz_compress_epi32(mask, __m256i(in_order(row))); };
+    const auto pack = [&](IntN row) { return _mm256_maskz_compress_epi32(mask, __m256i(in_order(row))); };
 #else
     const uint32_t mask = bits(in_order(distances[0] > limits[0])) ^ 0xff;
-    const auto lanes = IntRow(_mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes_of[mask])));
-    const IntRow sources = order != nullptr ? permute(sequence, lanes) : lanes;
-    const auto pack = [&](IntRow row) { return permute(row, sources); };
+    const auto lanes = IntN(_mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes_of[mask])));
+    const IntN sources = order != nullptr ? permute(sequence, lanes) : lanes;
+    const auto pack = [&](IntN row) { return permute(row, sources); };
 #endif
-    store(to.links, pack(load<IntRow>(links)));
+    store(to.refs, pack(load<IntN>(refs)));
     if constexpr (Ordered) store(to.distances, pack(distances[0]));
     return __builtin_popcount(mask);
 }
 
 #else
 
-inline uint32_t bits(IntRow verdict) { return native::bits(verdict); }
+inline uint32_t bits(IntN verdict) { return native::bits(verdict); }
 
 template <bool Ordered>
-[[gnu::always_inline]] inline uint32_t keep(Waiting to, const bvh::Link* links, Distances distances, Distances limits,
-                                            const uint32_t* order = nullptr, uint32_t order_shift = 0) {
+[[gnu::always_inline]] inline uint32_t compact(StackPointer to, const bvh::NodeRef* refs, Distances distances,
+                                               Distances limits, const uint32_t* order = nullptr,
+                                               uint32_t order_shift = 0) {
     const auto each_distance = std::bit_cast<std::array<int32_t, bvh::fan_out>>(distances);
     const auto each_dropped =
         std::bit_cast<std::array<int32_t, bvh::fan_out>>(Distances{distances[0] > limits[0], distances[1] > limits[1]});
@@ -116,7 +115,7 @@ template <bool Ordered>
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < bvh::fan_out; ++i) {
         const uint32_t lane = order != nullptr ? order[i] >> order_shift & 7 : i;
-        to.links[count] = links[lane];
+        to.refs[count] = refs[lane];
         if constexpr (Ordered) to.distances[count] = each_distance[lane];
         count += 1 + each_dropped[lane];
     }
@@ -134,10 +133,10 @@ inline int32_t least_of(Distances distances) {
 }
 
 /// A mask of the slots whose distance equals `distance`.
-inline uint32_t columns_with(Distances distances, int32_t distance) {
+inline uint32_t slots_with(Distances distances, int32_t distance) {
     uint32_t mask = 0;
     for (size_t part = 0; part < distances.size(); ++part)
-        mask |= bits(distances[part] == distance) << (part * row_width);
+        mask |= bits(distances[part] == distance) << (part * simd_width);
     return mask;
 }
 

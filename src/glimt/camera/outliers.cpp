@@ -1,4 +1,4 @@
-#include <glimt/camera/specks.h>
+#include <glimt/camera/outliers.h>
 #include <glimt/geometry/distance.h>
 
 #include <algorithm>
@@ -10,11 +10,11 @@ namespace {
 
 /// Pieces are outliers if they lie `distance` times as far from the model's centre as the rest reaches, and have at
 /// most `share` of its area.
-struct SpeckRule {
+struct OutlierRule {
     double distance, share;
 };
 /// The far rule allows more area: framing such outliers too would leave only a few pixels of anything.
-constexpr SpeckRule near_specks{2.5, 0.001}, far_specks{200, 0.02};
+constexpr OutlierRule near_outliers{2.5, 0.001}, far_outliers{200, 0.02};
 
 /// The area-weighted quantile of `measure` over the pieces.
 double quantile_by_area(std::vector<Piece>& pieces, double share, auto measure) {
@@ -37,16 +37,16 @@ struct Shell {
 
 }  // namespace
 
-std::optional<Sphere<double>> sphere_without_specks(std::vector<Piece> sample, const Box<double>& bounds,
-                                                    const Pieces& pieces) {
+std::optional<Sphere<double>> sphere_without_outliers(std::vector<Piece> sample, const Box<double>& bounds,
+                                                      const Pieces& pieces) {
     if (sample.empty()) return {};
     const auto median = [&](double Point<double>::* axis) {
         return quantile_by_area(sample, 0.5, [&](const Piece& piece) { return center(piece.bounds).*axis; });
     };
     const Point<double> middle{median(&Point<double>::x), median(&Point<double>::y), median(&Point<double>::z)};
-    const double core = quantile_by_area(sample, 1 - far_specks.share,
+    const double core = quantile_by_area(sample, 1 - far_outliers.share,
                                          [&](const Piece& piece) { return farthest(piece.bounds, middle); });
-    if (core == 0 || farthest(bounds, middle) <= near_specks.distance * core) return {};
+    if (core == 0 || farthest(bounds, middle) <= near_outliers.distance * core) return {};
 
     std::map<int, Shell> shells;  // Keyed by the octave of distance.
     double area = 0, beyond = 0;
@@ -60,7 +60,7 @@ std::optional<Sphere<double>> sphere_without_specks(std::vector<Piece> sample, c
     });
     double reach = core;
     for (const auto& [octave, shell] : shells) {
-        for (const SpeckRule& rule : {near_specks, far_specks}) {
+        for (const OutlierRule& rule : {near_outliers, far_outliers}) {
             if (shell.near > rule.distance * reach && beyond <= rule.share * area)
                 return Sphere<double>{middle, 1.5 * reach};
         }

@@ -1,4 +1,4 @@
-#include <glimt/accel/bvh/plates.h>
+#include <glimt/accel/bvh/flat_list.h>
 
 namespace glimt::bvh {
 namespace {
@@ -12,7 +12,7 @@ double height_scale(const Triangle<double>& half) {
 }
 
 /// The quad of a single face. u grows from a to b, and v from a to c.
-Plate<double> half_plate(const Triangle<double>& half) {
+FlatQuad<double> half_quad(const Triangle<double>& half) {
     const auto& [a, b, c] = half;
     const Vector<double> normal = normalize(area_normal(half)), center = as<Vector>(b) + (c - b) * 0.5;
     const Vector<double> across_u = cross(c - a, normal) * (1 / area(half));
@@ -30,37 +30,37 @@ Plate<double> half_plate(const Triangle<double>& half) {
 }
 
 /// The quad of two faces, if they form a planar parallelogram to within rounding.
-std::optional<Plate<double>> whole_plate(Triangle<double> half, Triangle<double> other) {
+std::optional<FlatQuad<double>> whole_quad(Triangle<double> half, Triangle<double> other) {
     for (int turn = 0; turn < 9; ++turn, half = turned(half)) {
         if (turn % 3 == 0) other = turned(other);
         if (!(other.b == half.c && other.c == half.b)) continue;
-        Plate<double> plate = half_plate(half);
+        FlatQuad<double> quad = half_quad(half);
         const Vector<double> error = other.a - (half.b + (half.c - half.a));
-        const double warp = abs(dot(error, plate.normal));
-        if (max(abs(dot(error, plate.across_u)), abs(dot(error, plate.across_v))) > Plates::blur / 2) break;
-        if (warp > plate.slack) break;
-        plate.slack += warp;
-        plate.is_half = 0;
-        return plate;
+        const double warp = abs(dot(error, quad.normal));
+        if (max(abs(dot(error, quad.across_u)), abs(dot(error, quad.across_v))) > FlatList::uv_tolerance / 2) break;
+        if (warp > quad.slack) break;
+        quad.slack += warp;
+        quad.is_half = 0;
+        return quad;
     }
     return std::nullopt;
 }
 
-Plate<float> rounded(const Plate<double>& plate) {
+FlatQuad<float> rounded(const FlatQuad<double>& quad) {
     const auto round = [](double x) { return static_cast<float>(x); };
-    return {cast<float>(plate.normal),
-            round(plate.offset),
-            cast<float>(plate.across_u),
-            round(plate.u_at_origin),
-            cast<float>(plate.across_v),
-            round(plate.v_at_origin),
-            round(plate.steepness),
-            round(plate.slack),
-            plate.is_half,
+    return {cast<float>(quad.normal),
+            round(quad.offset),
+            cast<float>(quad.across_u),
+            round(quad.u_at_origin),
+            cast<float>(quad.across_v),
+            round(quad.v_at_origin),
+            round(quad.steepness),
+            round(quad.slack),
+            quad.is_half,
             0};
 }
 
-Ball ball_around(const Analytic& shape) {
+BoundingSphere bounding_sphere(const Analytic& shape) {
     if (shape.quadric.kind != Quadric::Kind::Sphere) {
         return {center(shape.bounds), 0.501f * length(diagonal(shape.bounds))};
     }
@@ -69,15 +69,16 @@ Ball ball_around(const Analytic& shape) {
 
 }  // namespace
 
-std::optional<Plates> make_plates(const Primitives& primitives) {
+std::optional<FlatList> make_flat_list(const Primitives& primitives) {
     const uint32_t count = primitives.world_faces.count;
-    if (count > 2 * Plates::most || !primitives.copies.empty() || !primitives.motions.empty()) return std::nullopt;
+    if (count > 2 * FlatList::most || !primitives.mesh_instances.empty() || !primitives.motions.empty())
+        return std::nullopt;
     const auto exact = [&](uint32_t face) { return cast<double>(triangle_of(primitives, face)); };
-    Plates all;
+    FlatList all;
     for (uint32_t face = 0; face < count; ++face) {
-        const auto whole = face + 1 < count ? whole_plate(exact(face), exact(face + 1)) : std::nullopt;
-        all.plates.push_back(rounded(whole.value_or(half_plate(exact(face)))));
-        if (!(all.plates.back().steepness < 1e12f)) return std::nullopt;
+        const auto whole = face + 1 < count ? whole_quad(exact(face), exact(face + 1)) : std::nullopt;
+        all.quads.push_back(rounded(whole.value_or(half_quad(exact(face)))));
+        if (!(all.quads.back().steepness < 1e12f)) return std::nullopt;
         for (const uint32_t each : {face, whole ? face + 1 : face}) {
             const Triangle<float> corners = triangle_of(primitives, each);
             all.faces.push_back({corners, each, primitives.faces[each].instance, 0});
@@ -85,8 +86,9 @@ std::optional<Plates> make_plates(const Primitives& primitives) {
         }
         face = all.faces.back().face;
     }
-    if (all.plates.size() + primitives.bounded_count > Plates::most) return std::nullopt;
-    for (uint32_t i = 0; i < primitives.bounded_count; ++i) all.balls.push_back(ball_around(primitives.analytics[i]));
+    if (all.quads.size() + primitives.bounded_count > FlatList::most) return std::nullopt;
+    for (uint32_t i = 0; i < primitives.bounded_count; ++i)
+        all.spheres.push_back(bounding_sphere(primitives.analytics[i]));
     return all;
 }
 

@@ -9,13 +9,13 @@
 namespace glimt {
 
 /// A shape's convex bounding volume, in the space that `Placed::placement` maps to the world.
-using Hull = std::variant<Box<double>, Sphere<double>, Plane<double>>;
+using BoundingVolume = std::variant<Box<double>, Sphere<double>, Plane<double>>;
 
 /// The bounding volume of each of the scene's shapes.
-[[nodiscard]] std::vector<Hull> hulls_of(const Scene& scene);
+[[nodiscard]] std::vector<BoundingVolume> bounding_volumes(const Scene& scene);
 
 /// The world-space AABB of a bounding volume; empty for a plane.
-[[nodiscard]] Box<double> world_bounds(const Hull& hull, const Frame<double>& placement);
+[[nodiscard]] Box<double> world_bounds(const BoundingVolume& volume, const Frame<double>& placement);
 
 /// Whether the axes are orthogonal, to within rounding.
 [[nodiscard]] bool is_orthogonal(const Basis<double>& axes);
