@@ -98,7 +98,8 @@ void try_shard(std::string_view bytes) {
     std::vector shards{resealed(bytes)};
     if (bytes.find(R"("shards":2)") != std::string_view::npos) shards.push_back(second);
     const Picture picture = merge_shards(std::move(shards), ignore);
-    for (const char* name : {"x.png", "x.exr"}) (void)encode_picture(name, picture);
+    (void)encode_picture("x.png", picture);
+    write_picture(saved("x.exr", ""), picture);
 }
 
 void try_rays(std::string_view bytes) {

@@ -21,7 +21,7 @@ function(glimt_test name)
 endfunction()
 
 find_package(glm REQUIRED)
-glimt_test(base FOLDERS base image USES glimt_image)
+glimt_test(base FOLDERS base image USES glimt_image OpenEXR::OpenEXR PkgConfig::stb ZLIB::ZLIB)
 glimt_test(math FOLDERS math USES glimt_math glm::glm)
 glimt_test(kernel FOLDERS simd sampling film medium scene USES glimt_film glimt_medium)
 glimt_test(texture FOLDERS texture USES glimt_texture)

@@ -19,7 +19,7 @@ Picture picture_of(int samples, bool is_stopped) {
 
 TEST(Mark, SaysHowFarTheRenderCame) {
     const test::Folder folder;
-    for (const char* name : {"a.png", "a.jpg", "a.exr", "a.hdr"}) {
+    for (const char* name : {"a.png", "a.jpg", "a.tif", "a.exr", "a.hdr"}) {
         for (const Mark mark : {Mark{640, false}, Mark{3, true}}) {
             write_picture(folder.path() / name, picture_of(mark.samples, mark.is_stopped));
             EXPECT_EQ(read_mark(folder.path() / name), mark) << name;
@@ -30,8 +30,9 @@ TEST(Mark, SaysHowFarTheRenderCame) {
 
 TEST(Mark, IsLostWithAnyChangeToThePixels) {
     const test::Folder folder;
-    for (const char* name : {"a.png", "a.jpg", "a.exr", "a.hdr"}) {
-        std::string bytes = encode_picture(name, picture_of(4, false));
+    for (const char* name : {"a.png", "a.jpg", "a.tif", "a.exr", "a.hdr"}) {
+        write_picture(folder.path() / name, picture_of(4, false));
+        std::string bytes = read_file(folder.path() / name);
         bytes[bytes.size() - 3] ^= 1;
         EXPECT_EQ(read_mark(folder.write(name, bytes)), std::nullopt) << name;
         EXPECT_EQ(peek_mark(folder.path() / name), (Mark{4, false}));

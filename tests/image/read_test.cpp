@@ -27,7 +27,9 @@ std::string tga_header(int width, int height) {
 std::string ramp_as(const char* name) {
     std::vector<float> values(size_t{3} * 9 * 5);
     for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i) / 200;
-    return encode_picture(name, {{9, 5, 3, values}});
+    const test::Folder folder;
+    write_picture(folder.path() / name, {{9, 5, 3, values}});
+    return read_file(folder.path() / name);
 }
 
 }  // namespace

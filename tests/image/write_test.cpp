@@ -55,7 +55,7 @@ TEST(WriteImage, ABadPathIsFoundBeforeRendering) {
         return test::error_of([&] { check_image_path(folder.path() / name); });
     };
     EXPECT_EQ(complaint("a.PNG"), "");
-    EXPECT_THAT(complaint("a.tiff"), testing::HasSubstr("cannot write images of type \".tiff\"\n  fix: end the name"));
+    EXPECT_THAT(complaint("a.gif"), testing::HasSubstr("cannot write images of type \".gif\"\n  fix: end the name"));
     EXPECT_THAT(complaint("a"), testing::HasSubstr("the name has no extension"));
     EXPECT_THAT(complaint("no/a.png"), testing::HasSubstr("cannot write the file"));
     EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
@@ -70,10 +70,12 @@ TEST(WriteImage, AFailureLeavesTheOldFile) {
 
 TEST(WriteImage, AForkedChildCanWriteAnExrToo) {
     const Picture picture{{1, 1, 3, std::vector<float>(3)}};
-    const std::string bytes = encode_picture("a.exr", picture);
+    const test::Folder folder;
+    write_picture(folder.path() / "a.exr", picture);
     const auto in_child = [&] {
         alarm(60);
-        std::_Exit(encode_picture("a.exr", picture) == bytes ? 0 : 1);
+        write_picture(folder.path() / "b.exr", picture);
+        std::_Exit(read_file(folder.path() / "b.exr") == read_file(folder.path() / "a.exr") ? 0 : 1);
     };
     EXPECT_EXIT(in_child(), testing::ExitedWithCode(0), "");
 }

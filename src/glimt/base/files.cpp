@@ -16,6 +16,7 @@
 #include <mutex>
 #include <random>
 #include <system_error>
+#include <utility>
 
 namespace glimt {
 namespace {
@@ -53,48 +54,6 @@ Error not_replaceable(const fs::path& path) {
 std::string temporary_prefix(const fs::path& destination) {
     return fmt::format(".glimt-{:08x}-", checksum(destination.filename().string()));
 }
-
-/// A new file beside its destination, removed again unless it is committed.
-class Replacement {
-  public:
-    explicit Replacement(const fs::path& name) : name_(name), destination_(place_of(name)) {
-        std::error_code error;
-        const fs::file_status old = fs::status(destination_, error);
-        if (!fs::status_known(old)) throw cannot("write", name_, error);
-        if (fs::exists(old)) {
-            if (!fs::is_regular_file(old)) throw not_replaceable(name_);
-            if (access(destination_.c_str(), W_OK) != 0) throw cannot("write", name_, last_error());
-        }
-        temporary_ = destination_.parent_path() /
-                     fmt::format("{}{:08x}.tmp", temporary_prefix(destination_), std::random_device{}());
-        file_.reset(std::fopen(temporary_.c_str(), "wbx"));
-        if (!file_) throw cannot("write", name_, last_error());
-        // Not every file system has permissions, so this may fail.
-        if (fs::exists(old)) fs::permissions(temporary_, old.permissions() & fs::perms::all, error);
-    }
-    Replacement(const Replacement&) = delete;
-    Replacement& operator=(const Replacement&) = delete;
-    ~Replacement() {
-        std::error_code ignored;
-        fs::remove(temporary_, ignored);
-    }
-
-    void commit(std::span<const std::string_view> pieces) {
-        const auto put = [&](std::string_view bytes) {
-            return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size();
-        };
-        // EINVAL is from a file system that cannot be asked to.
-        const auto reach_disk = [&] { return fsync(fileno(file_.get())) == 0 || errno == EINVAL; };
-        if (!std::ranges::all_of(pieces, put) || std::fflush(file_.get()) != 0 || !reach_disk() ||
-            std::fclose(file_.release()) != 0 || std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
-            throw cannot("write", name_, last_error());
-        }
-    }
-
-  private:
-    fs::path name_, destination_, temporary_;
-    File file_;
-};
 
 std::string stored_bytes(const fs::path& path) try {
     check_name("read", path);
@@ -186,11 +145,62 @@ fs::path place_of(const fs::path& name) {
     throw cannot("write", name, std::make_error_code(std::errc::too_many_symbolic_link_levels));
 }
 
-void check_writable(const fs::path& path) { const Replacement trial(path); }
+AtomicFile::AtomicFile(const fs::path& path) : name_(path), destination_(place_of(path)) {
+    std::error_code error;
+    const fs::file_status old = fs::status(destination_, error);
+    if (!fs::status_known(old)) throw cannot("write", name_, error);
+    if (fs::exists(old)) {
+        if (!fs::is_regular_file(old)) throw not_replaceable(name_);
+        if (access(destination_.c_str(), W_OK) != 0) throw cannot("write", name_, last_error());
+    }
+    temporary_ = destination_.parent_path() /
+                 fmt::format("{}{:08x}.tmp", temporary_prefix(destination_), std::random_device{}());
+    descriptor_ = open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) throw cannot("write", name_, last_error());
+    // Not every file system has permissions, so this may fail.
+    if (fs::exists(old)) fs::permissions(temporary_, old.permissions() & fs::perms::all, error);
+}
 
-void write_file(const fs::path& path, std::string_view bytes) { Replacement(path).commit({&bytes, 1}); }
+AtomicFile::~AtomicFile() {
+    if (descriptor_ >= 0) close(descriptor_);
+    unlink(temporary_.c_str());
+}
 
-void write_file(const fs::path& path, std::span<const std::string_view> pieces) { Replacement(path).commit(pieces); }
+void AtomicFile::write(uint64_t offset, std::string_view bytes) {
+    for (size_t done = 0; done < bytes.size() && failure_ == 0;) {
+        const ssize_t count = pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+        if (count < 0 && errno != EINTR) failure_ = errno;
+        done += std::max<ssize_t>(count, 0);
+    }
+}
+
+std::string AtomicFile::read(uint64_t offset, size_t count) {
+    std::string bytes(count, '\0');
+    const ssize_t size = pread(descriptor_, bytes.data(), count, static_cast<off_t>(offset));
+    if (size < 0 && failure_ == 0) failure_ = errno;
+    bytes.resize(std::max<ssize_t>(size, 0));
+    return bytes;
+}
+
+void AtomicFile::commit() {
+    if (failure_ != 0) throw cannot("write", name_, {failure_, std::generic_category()});
+    const bool is_on_disk = fsync(descriptor_) == 0 || errno == EINVAL;  // Some file systems have no fsync.
+    if (!is_on_disk || close(std::exchange(descriptor_, -1)) != 0 ||
+        std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
+        throw cannot("write", name_, last_error());
+    }
+}
+
+void check_writable(const fs::path& path) { const AtomicFile trial(path); }
+
+void write_file(const fs::path& path, std::string_view bytes) { write_file(path, std::span(&bytes, 1)); }
+
+void write_file(const fs::path& path, std::span<const std::string_view> pieces) {
+    AtomicFile file(path);
+    uint64_t size = 0;
+    for (const std::string_view piece : pieces) file.write(std::exchange(size, size + piece.size()), piece);
+    file.commit();
+}
 
 void Leftovers::remove(const fs::path& path) {
     std::error_code ignored;

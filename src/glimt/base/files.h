@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -44,11 +45,33 @@ class ReadObserver {
 /// `Error` if there is no such folder.
 [[nodiscard]] std::filesystem::path place_of(const std::filesystem::path& name);
 
+/// A file that is written under a temporary name and then renamed, so that a failure leaves an existing file as it
+/// was. It writes through symbolic links, keeps the old file's permissions, and refuses devices.
+class AtomicFile {
+  public:
+    explicit AtomicFile(const std::filesystem::path& path);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    /// These do not throw for a failure of the disk, so a library's callbacks may call them. `commit` reports it.
+    void write(uint64_t offset, std::string_view bytes);
+    [[nodiscard]] std::string read(uint64_t offset, size_t count);
+
+    /// Flushes the file to disk and gives it its name. Throws `Error`.
+    void commit();
+
+  private:
+    std::filesystem::path name_, destination_, temporary_;
+    int descriptor_ = -1;
+    /// The `errno` of the first failure.
+    int failure_ = 0;
+};
+
 /// Throws the `Error` that `write_file` would, without touching `path`.
 void check_writable(const std::filesystem::path& path);
 
-/// Writes to a temporary name and renames it, so that a failure leaves an existing file as it was. It writes through
-/// symbolic links, keeps the file's permissions, and refuses devices.
+/// Writes an `AtomicFile`.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// The same for contents in pieces.

@@ -5,10 +5,11 @@
 #include <ImfHeader.h>
 #include <ImfMatrixAttribute.h>
 #include <ImfOutputFile.h>
-#include <ImfStdIO.h>
+#include <ImfIO.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
 #include <fmt/core.h>
+#include <half.h>
 #include <tbb/global_control.h>
 
 #include <algorithm>
@@ -17,16 +18,66 @@
 namespace glimt {
 namespace {
 
-using ChannelNames = std::vector<std::string>;
+struct ExrLayer {
+    const Image* image;
+    std::vector<std::string> channels;
+    Imf::PixelType type;
+    /// The rows that are being written, if the type is HALF. OpenEXR does not convert when it writes.
+    std::vector<Imath::half> halves{};
+};
 
-void add_slices(Imf::FrameBuffer& buffer, const Image& image, const ChannelNames& names, const Imath::Box2i& window) {
-    const auto* ids = std::get_if<std::vector<uint32_t>>(&image.values);
-    for (int c = 0; c < image.channels; ++c) {
-        const size_t stride = image.channels * sizeof(float);
-        buffer.insert(names[c], ids != nullptr ? Imf::Slice::Make(Imf::UINT, &(*ids)[c], window, stride)
-                                               : Imf::Slice::Make(Imf::FLOAT, &floats_of(image)[c], window, stride));
+std::vector<ExrLayer> exr_layers(const Image& color, const Picture& rest) {
+    const Imf::PixelType light_type = rest.finish.bits == 16 ? Imf::HALF : Imf::FLOAT;
+    std::vector<ExrLayer> layers{{&color, {"R", "G", "B", "A"}, light_type}};
+    for (const auto& [pass, image] : rest.passes) {
+        const Imf::PixelType type = std::holds_alternative<std::vector<float>>(image.values) ? Imf::FLOAT : Imf::UINT;
+        layers.push_back({&image, {}, type});
+        for (const std::string_view channel : pass_kinds[static_cast<size_t>(pass)].channels) {
+            layers.back().channels.push_back(fmt::format("{}.{}", name_of(pass), channel));
+        }
+        // OpenEXR's own name for depth. Without it, readers take the Z of the first layer that has one.
+        if (pass == Pass::Depth) layers.push_back({&image, {"Z"}, type});
+    }
+    return layers;
+}
+
+/// Points `buffer` at the layer's rows from `first_row`, which cover `band` in the file's coordinates.
+void add_slices(Imf::FrameBuffer& buffer, ExrLayer& layer, int first_row, const Imath::Box2i& band) {
+    const Image& image = *layer.image;
+    const size_t row_size = static_cast<size_t>(image.width) * image.channels, first = first_row * row_size;
+    const auto insert = [&](const auto* values) {
+        for (int c = 0; c < image.channels; ++c) {
+            buffer.insert(layer.channels[c],
+                          Imf::Slice::Make(layer.type, values + c, band, image.channels * sizeof(*values)));
+        }
+    };
+    if (layer.type == Imf::HALF) {
+        constexpr float largest = HALF_MAX;
+        layer.halves.resize((band.size().y + 1) * row_size);
+        for (size_t i = 0; i < layer.halves.size(); ++i) {
+            layer.halves[i] = std::clamp(floats_of(image)[first + i], -largest, largest);
+        }
+        insert(layer.halves.data());
+    } else {
+        std::visit([&](const auto& values) { insert(&values[first]); }, image.values);
     }
 }
+
+class ExrOutput : public Imf::OStream {
+  public:
+    explicit ExrOutput(AtomicFile& file) : OStream(""), file_(file) {}
+
+    void write(const char* bytes, int count) override {
+        file_.write(position_, {bytes, static_cast<size_t>(count)});
+        position_ += count;
+    }
+    uint64_t tellp() override { return position_; }
+    void seekp(uint64_t position) override { position_ = position; }
+
+  private:
+    AtomicFile& file_;
+    uint64_t position_ = 0;
+};
 
 /// Imath's matrices are for row vectors, so its rows are our columns.
 Imath::M44f to_imath(const Matrix4<double>& matrix) {
@@ -63,7 +114,8 @@ class BorrowedPool {
 
 }  // namespace
 
-std::string encode_exr(const Image& color, const Picture& rest) {
+void write_exr(const std::filesystem::path& path, const Image& color, const Picture& rest) {
+    constexpr int band_rows = 512;  // Threads share a band in blocks of 16 rows.
     const Crop crop = crop_of(rest).value_or(Crop{0, 0, color.width, color.height});
     const Imath::V2i corner(crop.x, crop.y);
     Imf::Header header(crop.frame_width, crop.frame_height,
@@ -74,30 +126,26 @@ std::string encode_exr(const Image& color, const Picture& rest) {
     for (const auto& [name, text] : rest.notes) header.insert(name, Imf::StringAttribute(text));
     for (const auto& [name, matrix] : rest.matrices) header.insert(name, Imf::M44fAttribute(to_imath(matrix)));
 
-    Imf::FrameBuffer buffer;
-    add_slices(buffer, color, {"R", "G", "B", "A"}, header.dataWindow());
-    for (const auto& [pass, image] : rest.passes) {
-        ChannelNames names;
-        for (const std::string_view channel : pass_kinds[static_cast<size_t>(pass)].channels) {
-            names.push_back(fmt::format("{}.{}", name_of(pass), channel));
-        }
-        add_slices(buffer, image, names, header.dataWindow());
-        // OpenEXR's own name for depth. Without it, readers take the Z of the first layer that has one.
-        if (pass == Pass::Depth) add_slices(buffer, image, {"Z"}, header.dataWindow());
-    }
-    for (auto slice = buffer.begin(); slice != buffer.end(); ++slice) {
-        header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
+    std::vector<ExrLayer> layers = exr_layers(color, rest);
+    for (const ExrLayer& layer : layers) {
+        for (int c = 0; c < layer.image->channels; ++c) header.channels().insert(layer.channels[c], layer.type);
     }
     const BorrowedPool pool;
-    Imf::StdOSStream stream;
+    AtomicFile file(path);
     {  // The file is complete only once `output` is gone.
+        ExrOutput stream(file);
         Imf::OutputFile output(stream, header);
-        output.setFrameBuffer(buffer);
-        output.writePixels(color.height);
+        for (int row = 0; row < color.height; row += band_rows) {
+            const Imath::V2i size(color.width, std::min(band_rows, color.height - row));
+            const Imath::V2i start = corner + Imath::V2i(0, row);
+            Imf::FrameBuffer buffer;
+            for (ExrLayer& layer : layers) add_slices(buffer, layer, row, {start, start + size - Imath::V2i(1)});
+            output.setFrameBuffer(buffer);
+            output.writePixels(size.y);
+        }
     }
-    std::string bytes = stream.str();
-    seal(bytes);
-    return bytes;
+    seal(file);
+    file.commit();
 }
 
 }  // namespace glimt

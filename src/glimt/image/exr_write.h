@@ -2,11 +2,12 @@
 
 #include <glimt/image/picture.h>
 
-#include <string>
+#include <filesystem>
 
 namespace glimt {
 
-/// A float RGB or RGBA image, with the passes and attributes of `rest`: 32-bit channels, compressed without loss.
-[[nodiscard]] std::string encode_exr(const Image& color, const Picture& rest);
+/// Writes a float RGB or RGBA image, with the passes and attributes of `rest`, compressed without loss. Channels have
+/// 32 bits, except that light has 16 if `rest.finish` asks for it. Light is then clamped to the range of a half float.
+void write_exr(const std::filesystem::path& path, const Image& color, const Picture& rest);
 
 }  // namespace glimt

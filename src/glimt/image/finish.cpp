@@ -1,6 +1,9 @@
 #include <glimt/image/finish.h>
+#include <glimt/image/srgb.h>
 #include <glimt/math/elementary.h>
 
+#include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace glimt {
@@ -15,6 +18,23 @@ Image recolored(Image image, auto change) {
         std::tie(values[i], values[i + 1], values[i + 2]) = std::tie(color.r, color.g, color.b);
     }
     return image;
+}
+
+/// Searches the linear values that lie halfway between codes, which rounds exactly and needs no power for each pixel.
+template <class Code>
+Image quantized_to(const Image& image) {
+    constexpr Code full = std::numeric_limits<Code>::max();
+    std::vector<double> halfway(full);
+    for (size_t code = 0; code < full; ++code) halfway[code] = srgb_decode((static_cast<double>(code) + 0.5) / full);
+    const auto& values = floats_of(image);
+    std::vector<Code> codes(values.size());
+    std::ranges::transform(values, codes.begin(), [&](double value) {
+        return static_cast<Code>(std::ranges::lower_bound(halfway, value) - halfway.begin());
+    });
+    for (size_t i = 3; image.channels == 4 && i < values.size(); i += 4) {
+        codes[i] = values[i] > 0 ? static_cast<Code>(std::lround(full * min(values[i], 1.0f))) : 0;
+    }
+    return {image.width, image.height, image.channels, std::move(codes)};
 }
 
 }  // namespace
@@ -43,6 +63,10 @@ Image over(Image image, Rgb<float> background) {
 Image unpremultiplied(Image image) {
     return recolored(std::move(image),
                      [](Rgb<double> color, double alpha) { return color * (alpha > 0 ? 1 / alpha : 0.0); });
+}
+
+Image quantized(const Image& image, int bits) {
+    return bits == 16 ? quantized_to<uint16_t>(image) : quantized_to<uint8_t>(image);
 }
 
 }  // namespace glimt

@@ -16,6 +16,8 @@ struct Finish {
     Rgb<float> background{};
     /// Whether a format that can hold alpha gets it, in place of the background.
     bool keeps_alpha = false;
+    /// Of each channel of a PNG or TIFF: 8 or 16. With 16, an EXR has its light in half floats.
+    int bits = 8;
 };
 
 /// The light that a display should show. It is premultiplied like the rendering, but the tone map sees the colour of
@@ -27,5 +29,8 @@ struct Finish {
 
 /// A premultiplied image with straight alpha.
 [[nodiscard]] Image unpremultiplied(Image image);
+
+/// The nearest sRGB codes of 8 or 16 bits. Values are clipped to [0, 1], a NaN becomes 0, and alpha stays linear.
+[[nodiscard]] Image quantized(const Image& image, int bits);
 
 }  // namespace glimt

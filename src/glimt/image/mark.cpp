@@ -10,7 +10,7 @@ namespace glimt {
 namespace {
 
 constexpr std::string_view mark_opening = "glimt (samples ", pfm_zeros = "0000000000000000000";
-constexpr size_t mark_reach = 256, unsealed_bytes = 4;
+constexpr size_t mark_reach = 512, unsealed_bytes = 4, block_size = size_t{1} << 16;
 
 std::string sealed_text(const Mark& mark, uint32_t crc) {
     return fmt::format("{}{}, {}, CRC {:08x})", mark_opening, mark.samples, mark.is_stopped ? "stopped" : "finished",
@@ -61,7 +61,7 @@ std::optional<Mark> mark_of_file(const std::filesystem::path& path, bool checks_
     file.clear();
     file.seekg(text.data() - head.data() + std::ssize(text) + std::streamoff{unsealed_bytes});
     uint32_t crc = 0;
-    while (file) crc = checksum(take_bytes(file, size_t{1} << 16), crc);
+    while (file) crc = checksum(take_bytes(file, block_size), crc);
     return sealed_text(mark, crc) == text ? std::optional(mark) : std::nullopt;
 }
 
@@ -78,6 +78,20 @@ void seal(std::string& file) {
     const size_t start = text.data() - file.data();
     const uint32_t crc = checksum(std::string_view(file).substr(start + text.size() + unsealed_bytes));
     file.replace(start, text.size(), sealed_text(mark_in(text), crc));
+}
+
+void seal(AtomicFile& file) {
+    const std::string head = file.read(0, mark_reach);
+    const std::string_view text = find_mark(head);
+    if (text.empty()) return;  // The write has failed, which `commit` reports.
+    const size_t start = text.data() - head.data();
+    uint32_t crc = 0;
+    for (uint64_t at = start + text.size() + unsealed_bytes;; at += block_size) {
+        const std::string block = file.read(at, block_size);
+        if (block.empty()) break;
+        crc = checksum(block, crc);
+    }
+    file.write(start, sealed_text(mark_in(text), crc));
 }
 
 std::string to_pfm_digits(const Mark& mark) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glimt/base/files.h>
+
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -29,6 +31,7 @@ struct Mark {
 /// Completes the mark near the start of a file with the checksum of what follows. That leaves out the next four
 /// bytes, where PNG has a checksum of the mark.
 void seal(std::string& file);
+void seal(AtomicFile& file);
 
 /// What follows "1.0" in a PFM file's scale: digits too small to change even a double. None for a mark of no samples.
 [[nodiscard]] std::string to_pfm_digits(const Mark& mark);

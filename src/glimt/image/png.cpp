@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <memory>
 
 namespace glimt {
 namespace {
@@ -110,5 +111,41 @@ class PngReader {
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
 Image decode_png(std::string_view bytes, const Location& file) { return PngReader(bytes, file).read(file); }
+
+std::string encode_png16(const Image& image) {
+    struct Writer {
+        png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+        png_infop info = png_create_info_struct(png);
+        std::string bytes;
+        ~Writer() { png_destroy_write_struct(&png, &info); }
+    };
+    const auto append = [](png_structp png, png_bytep data, size_t count) {
+        try {
+            static_cast<Writer*>(png_get_io_ptr(png))->bytes.append(reinterpret_cast<const char*>(data), count);
+            return;
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the jump must not leave a handler.
+        }
+        png_longjmp(png, 1);
+    };
+    const auto& codes = std::get<std::vector<uint16_t>>(image.values);
+    const auto writer = std::make_unique<Writer>();
+    png_struct* const png = writer->png;
+    if (writer->info == nullptr) throw std::bad_alloc();
+    if (setjmp(png_jmpbuf(png)) != 0) throw std::bad_alloc();  // Nothing else can fail.
+
+    png_set_write_fn(png, writer.get(), append, [](png_structp) {});
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_compression_level(png, 1);  // The low bytes are noise, which more effort does not compress.
+    png_set_IHDR(png, writer->info, image.width, image.height, 16,
+                 image.channels == 4 ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_write_info(png, writer->info);
+    if (std::endian::native == std::endian::little) png_set_swap(png);
+    for (size_t first = 0; first < codes.size(); first += static_cast<size_t>(image.width) * image.channels) {
+        png_write_row(png, reinterpret_cast<png_const_bytep>(&codes[first]));
+    }
+    png_write_end(png, nullptr);
+    return std::move(writer->bytes);
+}
 
 }  // namespace glimt

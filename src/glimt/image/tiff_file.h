@@ -9,10 +9,13 @@
 
 namespace glimt {
 
-/// libtiff's handle on a file in memory, which must outlive it.
+/// libtiff's handle on a file in memory.
 class TiffFile {
   public:
-    TiffFile(std::string_view bytes, Location file);
+    /// For reading `bytes`, which must outlive it.
+    TiffFile(std::string_view bytes, Location file) : TiffFile(bytes, std::move(file), "rm") {}
+    /// For writing a new file.
+    TiffFile() : TiffFile({}, {}, "wm") {}
     TiffFile(const TiffFile&) = delete;
     TiffFile& operator=(const TiffFile&) = delete;
     ~TiffFile() = default;
@@ -31,7 +34,14 @@ class TiffFile {
     /// Throws an `Error` with libtiff's reason unless a call has succeeded.
     void check(bool has_succeeded) const;
 
+    /// Closes a new file and gives its bytes.
+    [[nodiscard]] std::string finish() &&;
+
   private:
+    TiffFile(std::string_view bytes, Location file, const char* mode);
+
+    std::string written_;
+    /// The whole file. For a new one, it is a view of `written_`.
     std::string_view bytes_;
     uint64_t position_ = 0;
     Location file_;

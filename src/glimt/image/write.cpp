@@ -5,9 +5,12 @@
 #include <glimt/image/pfm.h>
 #include <glimt/image/size.h>
 #include <glimt/image/stb_write.h>
+#include <glimt/image/tiff_write.h>
 #include <glimt/image/write.h>
 
 #include <fmt/core.h>
+
+#include <stdexcept>
 
 namespace glimt {
 namespace {
@@ -16,25 +19,28 @@ namespace {
 enum class AlphaKind : uint8_t { None, Straight, Premultiplied };
 
 struct ImageFormat {
-    /// Null for EXR, which takes more than an image.
+    /// Null for EXR, which holds the passes too and is streamed to its file.
     std::string (*encode)(const Image&, const Mark&) = nullptr;
-    bool is_for_display = false;
+    /// Of the files that hold its passes.
+    std::string_view pass_extension{};
+    /// The most that an sRGB code can have. It is 0 for a format of linear floats.
+    int code_bits = 0;
     AlphaKind alpha = AlphaKind::None;
     int side_limit = std::numeric_limits<int>::max();
 };
 
 ImageFormat format_to_write(const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
-    if (extension == ".png") return {.encode = encode_png, .is_for_display = true, .alpha = AlphaKind::Straight};
-    if (extension == ".jpg" || extension == ".jpeg") {
-        return {.encode = encode_jpeg, .is_for_display = true, .side_limit = 65500};
-    }
-    if (extension == ".hdr") return {.encode = encode_hdr};
+    if (extension == ".png") return {encode_png, "png", 16, AlphaKind::Straight};
+    if (extension == ".tif") return {encode_tiff, "tif", 16, AlphaKind::Straight};
+    if (extension == ".tiff") return {encode_tiff, "tiff", 16, AlphaKind::Straight};
+    if (extension == ".jpg" || extension == ".jpeg") return {encode_jpeg, "png", 8, AlphaKind::None, 65500};
+    if (extension == ".hdr") return {encode_hdr, "pfm"};
+    if (extension == ".pfm") return {encode_pfm, "pfm"};
     if (extension == ".exr") return {.alpha = AlphaKind::Premultiplied};
-    if (extension == ".pfm") return {.encode = encode_pfm};
     throw Error({path.string()},
                 extension.empty() ? "the name has no extension" : "cannot write images of type " + quote(extension),
-                "end the name in .png, .jpg, .exr, .pfm or .hdr");
+                "end the name in .png, .jpg, .tif, .exr, .pfm or .hdr");
 }
 
 /// PFM has floats alone, in one channel or three.
@@ -53,9 +59,24 @@ Image for_pfm(const Image& pass, const std::filesystem::path& path) {
     return {pass.width, pass.height, 3, std::move(values)};
 }
 
-Mark mark_for(bool is_pfm, const Picture& picture, PfmMark when) {
+std::string encode(const ImageFormat& format, const Image& image, const Picture& picture, PfmMark pfm_mark) {
     const Mark mark = mark_of(picture);
-    return !is_pfm || mark.is_stopped || when == PfmMark::Always ? mark : Mark{};
+    if (format.code_bits > 0) return format.encode(quantized(image, min(picture.finish.bits, format.code_bits)), mark);
+    const bool is_marked = format.encode != encode_pfm || mark.is_stopped || pfm_mark == PfmMark::Always;
+    return format.encode(image, is_marked ? mark : Mark{});
+}
+
+/// The picture's colour as the format holds it, but still in floats.
+Image finished_color(const std::filesystem::path& path, const ImageFormat& format, const Picture& picture) {
+    const Finish& finish = picture.finish;
+    checked_pixel_count(picture.color.width, picture.color.height, {path.string()});
+    if (max(picture.color.width, picture.color.height) > format.side_limit) {
+        throw Error({path.string()}, fmt::format("a side is above this format's limit of {} pixels", format.side_limit),
+                    "write a .png");
+    }
+    Image image = format.code_bits > 0 ? for_display(picture.color, finish) : picture.color;
+    if (!finish.keeps_alpha || format.alpha == AlphaKind::None) return over(std::move(image), finish.background);
+    return format.alpha == AlphaKind::Straight ? unpremultiplied(std::move(image)) : std::move(image);
 }
 
 }  // namespace
@@ -76,36 +97,25 @@ void warn_of_lost_alpha(const std::filesystem::path& path, const Finish& finish,
 std::filesystem::path path_of_pass(const std::filesystem::path& path, Pass pass) {
     const ImageFormat format = format_to_write(path);
     if (format.encode == nullptr) return path;
-    return std::filesystem::path(path).replace_extension(
-        fmt::format(".{}.{}", name_of(pass), format.is_for_display ? "png" : "pfm"));
+    return std::filesystem::path(path).replace_extension(fmt::format(".{}.{}", name_of(pass), format.pass_extension));
 }
 
 std::string encode_picture(const std::filesystem::path& path, const Picture& picture, PfmMark pfm_mark) {
     const ImageFormat format = format_to_write(path);
-    const Finish& finish = picture.finish;
-    checked_pixel_count(picture.color.width, picture.color.height, {path.string()});
-    if (max(picture.color.width, picture.color.height) > format.side_limit) {
-        throw Error({path.string()}, fmt::format("a side is above this format's limit of {} pixels", format.side_limit),
-                    "write a .png");
-    }
-    Image image = format.is_for_display ? for_display(picture.color, finish) : picture.color;
-    if (!finish.keeps_alpha || format.alpha == AlphaKind::None) {
-        image = over(std::move(image), finish.background);
-    } else if (format.alpha == AlphaKind::Straight) {
-        image = unpremultiplied(std::move(image));
-    }
-    return format.encode != nullptr ? format.encode(image, mark_for(format.encode == encode_pfm, picture, pfm_mark))
-                                    : encode_exr(image, picture);
+    if (format.encode == nullptr) throw std::invalid_argument("an EXR is only written to a file");
+    return encode(format, finished_color(path, format, picture), picture, pfm_mark);
 }
 
 void write_picture(const std::filesystem::path& path, const Picture& picture, PfmMark pfm_mark) {
-    const ImageFormat format = format_to_write(path);
-    const Mark mark = mark_for(!format.is_for_display, picture, pfm_mark);
+    if (const ImageFormat format = format_to_write(path); format.encode == nullptr) {
+        write_exr(path, finished_color(path, format, picture), picture);
+        return;
+    }
     for (const auto& [pass, values] : picture.passes) {
         const std::filesystem::path beside = path_of_pass(path, pass);
-        if (beside == path) break;
-        write_file(beside, format.is_for_display ? encode_png(viewable(pass, values), mark)
-                                                 : encode_pfm(for_pfm(values, beside), mark));
+        const ImageFormat format = format_to_write(beside);
+        const Image image = format.code_bits > 0 ? viewable(pass, values) : for_pfm(values, beside);
+        write_file(beside, encode(format, image, picture, pfm_mark));
     }
     write_file(path, encode_picture(path, picture, pfm_mark));
 }

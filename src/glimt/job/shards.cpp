@@ -25,7 +25,7 @@ void for_each_pixel_of(Shard shard, AnyImage& image, auto visit) {
 }
 
 Json look_of(const Picture& picture) {
-    const auto& [tone_map, exposure, background, keeps_alpha] = picture.finish;
+    const auto& [tone_map, exposure, background, keeps_alpha, bits] = picture.finish;
     Json matrices = Json::object();
     for (const auto& [name, matrix] : picture.matrices) matrices[name] = to_rows(matrix);
     return {{"tonemap", tone_map_names[static_cast<size_t>(tone_map)]},
@@ -73,7 +73,7 @@ void take_look(Picture& picture, const Envelope& file, const Tone& tone) {
 /// What must be the same in all the shards of a job.
 Fingerprint identity_of(const Envelope& file, Shard shard, const Tone& tone) {
     auto job = file.field<Fingerprint>("job");
-    const auto [tone_map, exposure, background, keeps_alpha] = finish_in(file, tone);
+    const auto [tone_map, exposure, background, keeps_alpha, bits] = finish_in(file, tone);
     job["--tonemap"] = tone_map_names[static_cast<size_t>(tone_map)];
     job["--exposure"] = fmt::to_string(exposure + 0.0f);
     job["--background"] = fmt::format("{},{},{}", background.r, background.g, background.b);

@@ -68,7 +68,7 @@ std::vector<std::filesystem::path> files_of(const std::filesystem::path& output,
 }
 
 bool is_image_file(const std::filesystem::path& path) {
-    constexpr std::array signatures{"\x89PNG", "\xff\xd8\xff", "v/1\x01", "PF", "Pf", "#?"};
+    constexpr std::array signatures{"\x89PNG", "\xff\xd8\xff", "v/1\x01", "PF", "Pf", "#?", "II*", "MM"};
     const std::string start = first_bytes(path, 4);
     return std::ranges::any_of(signatures, [&](const char* signature) { return start.starts_with(signature); });
 }
