@@ -17,6 +17,22 @@ macro(glimt_find_module package name module)
     endif()
 endmacro()
 
+# For a library that ships no description of itself. It obeys CMAKE_DISABLE_FIND_PACKAGE_NAME as the others do.
+macro(glimt_find_library package name header)
+    find_library(${name}_LIBRARY ${name})
+    find_path(${name}_INCLUDE_DIR ${header})
+    if(${name}_LIBRARY AND ${name}_INCLUDE_DIR AND NOT CMAKE_DISABLE_FIND_PACKAGE_${name})
+        add_library(${name} UNKNOWN IMPORTED)
+        set_target_properties(${name} PROPERTIES
+            IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+    else()
+        list(APPEND missing ${package})
+    endif()
+endmacro()
+
+glimt_find_library(libb64-dev b64 b64/cdecode.h)
+glimt_find_library(libunistring-dev unistring uniconv.h)
+
 glimt_find(libcli11-dev CLI11)
 glimt_find(libfmt-dev fmt)
 glimt_find(libjpeg-dev JPEG)
@@ -39,6 +55,7 @@ glimt_find_module(libdraco-dev draco draco)
 glimt_find_module(liblcms2-dev lcms lcms2)
 glimt_find_module(libstb-dev stb stb)
 glimt_find_module(libtiff-dev tiff libtiff-4>=4.5)
+glimt_find_module(liburiparser-dev uriparser liburiparser)
 glimt_find_module(libwebp-dev webp "libwebp;libwebpdemux")
 
 if(GLIMT_MODULE)

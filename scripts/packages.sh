@@ -7,9 +7,9 @@ cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 build_packages=(
     g++ cmake ninja-build pkgconf
-    libcli11-dev libcpp-httplib-dev libdraco-dev libembree-dev libfmt-dev libjpeg-dev liblcms2-dev
-    libmeshoptimizer-dev libopenexr-dev libpng-dev libstb-dev libtbb-dev libtiff-dev libtinyobjloader-dev libwebp-dev
-    nlohmann-json3-dev zlib1g-dev
+    libb64-dev libcli11-dev libcpp-httplib-dev libdraco-dev libembree-dev libfmt-dev libjpeg-dev liblcms2-dev
+    libmeshoptimizer-dev libopenexr-dev libpng-dev libstb-dev libtbb-dev libtiff-dev libtinyobjloader-dev
+    libunistring-dev liburiparser-dev libwebp-dev nlohmann-json3-dev zlib1g-dev
 )
 module_packages=(python3-dev python3-venv)
 test_packages=(

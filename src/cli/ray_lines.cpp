@@ -53,10 +53,7 @@ Location RayLines::location() const {
 }
 
 std::optional<RayRange> RayLines::parse(std::string_view line) const {
-    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-    if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
-        throw Error(location(), "the rays are in UTF-16", "save them as UTF-8");
-    }
+    line = without_bom(line, {"<stdin>", 1});
     while (line.ends_with('\r')) line.remove_suffix(1);
     if (line.find('\r') != std::string_view::npos) {
         throw Error(location(), "a line ends in a bare carriage return", "end lines with LF or CR LF");

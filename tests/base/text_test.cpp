@@ -9,6 +9,12 @@ namespace glimt {
 
 TEST(Text, PrintableEscapesControlsAndKeepsUtf8) { EXPECT_EQ(printable("é\t\x7f"), "é\\x09\\x7f"); }
 
+TEST(Text, ANameIsUtf8OrElseLatin1) {
+    for (const char* name : {"", "wood", "Bär", "屋根"}) EXPECT_EQ(to_utf8(name), name);
+    EXPECT_EQ(to_utf8("B\xe4r"), "Bär");
+    EXPECT_EQ(to_utf8("caf\xe9"), "café");  // In UTF-8 it would be the start of a character.
+}
+
 TEST(Text, QuoteCutsLongText) {
     EXPECT_EQ(quote("wood"), "\"wood\"");
     EXPECT_EQ(quote(std::string(200, 'x')), '"' + std::string(200, 'x') + '"');

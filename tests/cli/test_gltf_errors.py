@@ -1,6 +1,8 @@
 """What glTF files are refused or warned of, and what is said."""
 
+import base64
 import math
+from urllib.parse import quote
 
 import pytest
 
@@ -89,6 +91,29 @@ def test_a_bad_buffer_is_named(glimt, content, cause):
 def test_a_uri_finds_its_file(glimt, uri, name):
     (glimt.folder / name).write_bytes(triangle().buffer)
     assert glimt.ask("info", triangle().save(glimt, uri), "--json")["triangles"] == 1
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda data: ";base64," + base64.encodebytes(data).decode(),
+        lambda data: ";base64," + base64.urlsafe_b64encode(data).decode().rstrip("="),
+        lambda data: ";base64," + quote(base64.b64encode(data), safe=""),
+        lambda data: "," + quote(data),
+    ],
+    ids=["in lines", "for a URL", "escaped", "not base64"],
+)
+def test_a_data_uri_may_be_spelt_in_any_way(glimt, encode):
+    file = triangle()
+    uri = "data:application/octet-stream" + encode(bytes(file.buffer) + b"\xfb\xff")
+    rays = [[x / 4, y / 4, 1, 0, 0, -1] for x in range(-5, 6) for y in range(-5, 6)]
+    hits = glimt.trace(glimt.write("a.gltf", file.text(uri)), rays)
+    assert hits == glimt.trace(glimt.write("a.gltf", file.text()), rays)
+
+
+def test_a_stray_character_in_base64_is_named(glimt):
+    name = glimt.write("a.gltf", triangle().text("data:;base64,AAAA*AAA"))
+    assert 'is not base64: it holds "*"' in complaint(glimt, name)
 
 
 def test_the_last_of_a_repeated_key_counts(glimt):

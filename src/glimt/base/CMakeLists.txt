@@ -1,1 +1,1 @@
-glimt_layer(base USES fmt::fmt LINKS ZLIB::ZLIB)
+glimt_layer(base USES fmt::fmt LINKS unistring ZLIB::ZLIB)

@@ -97,16 +97,16 @@ std::string read_file(const fs::path& path, IfEmpty if_empty) {
     return bytes;
 }
 
+std::string as_text(std::string bytes, const fs::path& path, IfEmpty if_empty) {
+    const Location at{path.string(), 1};
+    if (is_gzip(bytes)) bytes = gunzip(bytes, {path.string()});
+    bytes.erase(0, bytes.size() - without_bom(bytes, at).size());
+    check_contents(bytes, at, if_empty);
+    return bytes;
+}
+
 std::string read_text_file(const fs::path& path, IfEmpty if_empty) {
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    std::string text = stored_bytes(path);
-    if (is_gzip(text)) text = gunzip(text, {path.string()});
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-        throw Error({path.string(), 1}, "the file is UTF-16", "save it as UTF-8");
-    }
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-    check_contents(text, {path.string(), 1}, if_empty);
-    return text;
+    return as_text(stored_bytes(path), path, if_empty);
 }
 
 std::string first_bytes(const fs::path& path, size_t count) {

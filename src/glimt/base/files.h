@@ -22,8 +22,12 @@ enum class IfEmpty : bool { Refuse, Accept };
 /// Git LFS pointer.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path, IfEmpty if_empty = IfEmpty::Refuse);
 
-/// The same for a file that begins with UTF-8 text, which is unpacked whatever its name, and loses its byte order mark.
-/// Throws `Error` for UTF-16.
+/// The text in the bytes of the file at `path`: unpacked if they are gzipped, and without a byte order mark. Throws
+/// `Error` for UTF-16.
+[[nodiscard]] std::string as_text(std::string bytes, const std::filesystem::path& path,
+                                  IfEmpty if_empty = IfEmpty::Refuse);
+
+/// `as_text` of a regular file.
 [[nodiscard]] std::string read_text_file(const std::filesystem::path& path, IfEmpty if_empty = IfEmpty::Refuse);
 
 /// At most `count` bytes from the start of a regular file; none if it cannot be read.

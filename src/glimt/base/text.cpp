@@ -1,13 +1,14 @@
 #include <glimt/base/text.h>
 
 #include <fmt/core.h>
+#include <uniconv.h>
+#include <unistr.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstdint>
+#include <memory>
 #include <numeric>
-#include <utility>
+#include <system_error>
 #include <vector>
 
 namespace glimt {
@@ -38,33 +39,35 @@ bool is_affix(std::string_view part, std::string_view whole) {
 /// More of a name than this helps no reader.
 constexpr size_t longest_name = 200;
 
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
-
-/// The bytes of the first character. 0 if it is a control, or is not well formed (the Unicode Standard, table 3-7).
-size_t printable_length(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const auto length = static_cast<size_t>(std::countl_one(lead));
-    if (length == 0) return lead < 0x20 || lead == 0x7f ? 0 : 1;
-    if (length == 1 || length > 4 || length > text.size()) return 0;
-    uint32_t code = lead & (0x7fU >> length);
-    for (const char byte : text.substr(1, length - 1)) {
-        if (!is_continuation(byte)) return 0;
-        code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
-    }
-    constexpr std::array<uint32_t, 3> least{0xa0, 0x800, 0x10000};  // The controls end at U+009F.
-    const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < least[length - 2] || code > 0x10ffff || is_surrogate ? 0 : length;
-}
+const uint8_t* utf8_units(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
 
 }  // namespace
+
+std::string_view without_bom(std::string_view text, const Location& at) {
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+        throw Error(at, "the file is UTF-16", "save it as UTF-8");
+    }
+    return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
+}
+
+std::string to_utf8(std::string_view name) {
+    if (name.empty()) return {};
+    size_t size = 0;
+    const std::unique_ptr<uint8_t, decltype(&std::free)> converted(
+        u8_conv_from_encoding("autodetect_utf8", iconveh_error, name.data(), name.size(), nullptr, nullptr, &size),
+        std::free);
+    if (!converted) throw std::system_error(errno, std::generic_category(), "cannot convert a name to UTF-8");
+    return {converted.get(), converted.get() + size};
+}
 
 std::string printable(std::string_view text) {
     std::string result;
     while (!text.empty()) {
-        const size_t length = printable_length(text);
-        result += text.substr(0, length);
-        if (length == 0) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-        text.remove_prefix(std::max<size_t>(length, 1));
+        ucs4_t code = 0;
+        const int length = u8_mbtoucr(&code, utf8_units(text), text.size());
+        const bool is_shown = length > 0 && code >= 0x20 && (code < 0x7f || code >= 0xa0);
+        result += is_shown ? text.substr(0, length) : fmt::format("\\x{:02x}", utf8_units(text)[0]);
+        text.remove_prefix(is_shown ? length : 1);
     }
     return result;
 }
@@ -72,7 +75,7 @@ std::string printable(std::string_view text) {
 std::string quote(std::string_view text) {
     if (text.size() <= longest_name) return fmt::format("\"{}\"", text);
     size_t end = longest_name;
-    while (end > longest_name - 3 && is_continuation(text[end])) --end;
+    while (end > longest_name - 3 && (text[end] & 0xc0) == 0x80) --end;  // Not within a character.
     return fmt::format("\"{}...\"", text.substr(0, end));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glimt/base/error.h>
+
 #include <optional>
 #include <span>
 #include <string>
@@ -7,6 +9,12 @@
 #include <vector>
 
 namespace glimt {
+
+/// `text` without UTF-8's byte order mark. Throws `Error` at `at` if it has UTF-16's.
+[[nodiscard]] std::string_view without_bom(std::string_view text, const Location& at);
+
+/// A name in UTF-8. One that is not valid UTF-8 is read as Latin-1, which Windows' exporters often write.
+[[nodiscard]] std::string to_utf8(std::string_view name);
 
 /// `text` with its control characters, and bytes that are not UTF-8, escaped. A name from a file cannot then drive a
 /// terminal.

@@ -1,5 +1,5 @@
 glimt_layer(io USES glimt_light glimt_scene LINKS
-    meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::draco TBB::tbb
+    b64 meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::draco PkgConfig::uriparser TBB::tbb
     tinyobjloader::tinyobjloader_double)
 
 # Each format's folder is one translation unit.

@@ -1,6 +1,5 @@
 #include <glimt/base/text.h>
 #include <glimt/io/listings.h>
-#include <glimt/io/words.h>
 
 #include <algorithm>
 
@@ -9,7 +8,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string folded_name(const fs::path& name) { return lower_case(words::to_utf8(name.string())); }
+std::string folded_name(const fs::path& name) { return lower_case(to_utf8(name.string())); }
 
 }  // namespace
 

@@ -26,12 +26,13 @@ Scene scene_of_model(const std::filesystem::path& path, const ModelOptions& opti
 Scene load_scene(const std::filesystem::path& path, const Warn& warn, const ModelOptions& options,
                  json::Outline* outline) {
     const std::string extension = extension_of(without_gz(path));
-    try {
-        if (extension == ".json") return parse_scene(read_text_file(path), path, warn, outline);
-        if (extension == ".pbrt") return read_pbrt(path, warn);
-    } catch (const Error& error) {
-        refuse_if_misnamed(path, error);
-        throw;
+    if (extension == ".json" || extension == ".pbrt") {
+        Scene scene;
+        parse_file(path, [&](std::string bytes) {
+            std::string text = as_text(std::move(bytes), path);
+            scene = extension == ".json" ? parse_scene(text, path, warn, outline) : read_pbrt(path, std::move(text), warn);
+        });
+        return scene;
     }
     if (is_model_file(path)) return scene_of_model(path, options, warn);
     throw Error({path.string()},

@@ -17,7 +17,7 @@ namespace {
 
 struct ModelFormat {
     std::string_view extension;
-    decltype(&read_model) read;
+    decltype(&read_gltf) read;
 };
 
 constexpr auto model_formats = std::to_array<ModelFormat>({
@@ -83,14 +83,10 @@ Model read_model(const std::filesystem::path& path, const ModelOptions& options,
     if (format == nullptr)
         throw Error({path.string()}, "this is not a model file", "give a " + model_extensions() + " file");
     builder.scene.sources.push_back(path.string());
-    try {
-        Model model = format->read(path, options, builder, warn);
-        if (options.smooth_degrees) smooth_model(model, is_gltf_file(path), *options.smooth_degrees, builder.scene);
-        return model;
-    } catch (const Error& error) {
-        refuse_if_misnamed(path, error);
-        throw;
-    }
+    Model model;
+    parse_file(path, [&](std::string bytes) { model = format->read(path, std::move(bytes), options, builder, warn); });
+    if (options.smooth_degrees) smooth_model(model, is_gltf_file(path), *options.smooth_degrees, builder.scene);
+    return model;
 }
 
 }  // namespace glimt

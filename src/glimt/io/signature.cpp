@@ -58,10 +58,8 @@ constexpr auto signatures = std::to_array<Signature>({
     {"\0\5\x16\7"sv, {"macOS's note about another file", "", "give the file whose name lacks the \"._\""}},
 });
 
-std::optional<FileKind> identify_text(std::string_view bytes) {
-    constexpr size_t enough = size_t{1} << 16;
-    if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
-    std::string head = lower_case(bytes.substr(0, enough));
+std::optional<FileKind> identify_text(std::string_view text) {
+    std::string head = lower_case(text);
     head.erase(0, head.find_first_not_of(" \t\r\n"));
     const auto has = [&](std::string_view part) { return head.find(part) != std::string::npos; };
     if (head.starts_with("ply") && has("format")) return {{"a PLY model", ".ply"}};
@@ -83,36 +81,38 @@ std::optional<FileKind> identify_text(std::string_view bytes) {
     return std::nullopt;
 }
 
-std::optional<FileKind> identify_file(std::string_view bytes) {
+std::optional<FileKind> identify_by_signature(std::string_view bytes) {
     if (is_binary_stl(bytes)) return {{"a binary STL model", ".stl"}};
     for (const auto& [start, kind] : signatures) {
         if (bytes.starts_with(start)) return kind;
     }
-    if (!bytes.empty() && bytes.find_first_not_of('\0') == std::string_view::npos) {
+    if (bytes.find_first_not_of('\0') == std::string_view::npos) {
         return {{"nothing but zero bytes", "", "copy or download it again"}};
     }
-    return identify_text(bytes);
+    return std::nullopt;
 }
 
 }  // namespace
 
-void refuse_if_misnamed(const std::filesystem::path& path, const Error& complaint) {
-    const Location& at = complaint.message().location;
-    if (at.file != path.string()) return;
-    std::string bytes;
+void parse_file(const std::filesystem::path& path, const std::function<void(std::string)>& parse) {
+    std::string bytes = read_file(path, IfEmpty::Accept);
+    if (bytes.empty()) throw Error({path.string(), 1}, "the file is empty");
+    std::optional<FileKind> kind = identify_by_signature(bytes);
+    const std::string head = bytes.substr(0, size_t{1} << 16);  // The parser frees the bytes as soon as it can.
     try {
-        bytes = read_file(path);
-    } catch (const Error&) {
-        return;  // It is missing, empty or a Git LFS pointer, as the reader has said.
+        parse(std::move(bytes));
+    } catch (const Error& error) {
+        const Location& at = error.message().location;
+        if (at.file != path.string()) throw;
+        if (!kind) kind = identify_text(without_bom(head, at));
+        const std::string extension = extension_of(without_gz(path));
+        if (!kind || kind->extension == extension) throw;
+        if (kind->holds_json && (is_gltf_file(path) || extension == ".json")) throw;
+        throw Error(
+            {at.file, std::min(at.line, 1)},
+            fmt::format("the file is {}, not what the extension {} says", kind->name, quote(extension)),
+            kind->extension.empty() ? std::string(kind->fix) : fmt::format("rename it to end in {}", kind->extension));
     }
-    const std::string extension = extension_of(without_gz(path));
-    const std::optional<FileKind> kind = identify_file(bytes);
-    if (!kind || kind->extension == extension) return;
-    if (kind->holds_json && (is_gltf_file(path) || extension == ".json")) return;
-    throw Error(
-        {at.file, std::min(at.line, 1)},
-        fmt::format("the file is {}, not what the extension {} says", kind->name, quote(extension)),
-        kind->extension.empty() ? std::string(kind->fix) : fmt::format("rename it to end in {}", kind->extension));
 }
 
 }  // namespace glimt

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <glimt/base/error.h>
-
 #include <filesystem>
+#include <functional>
+#include <string>
 
 namespace glimt {
 
-/// A reader's complaint about a file of another kind would only mislead. If the file's bytes show that it is not what
-/// its extension says, throws an `Error` that says what it is.
-void refuse_if_misnamed(const std::filesystem::path& path, const Error& complaint);
+/// Reads a model or scene file and gives its bytes to `parse`. If that throws an `Error`, and the bytes show that the
+/// file is not what its extension says, an `Error` that names the real format is thrown instead.
+void parse_file(const std::filesystem::path& path, const std::function<void(std::string)>& parse);
 
 }  // namespace glimt

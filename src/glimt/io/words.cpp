@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 namespace glimt::words {
 
 std::string with_plain_spaces(std::string text) {
@@ -19,21 +17,6 @@ std::string with_plain_spaces(std::string text) {
     }
     text.resize(kept);
     return text;
-}
-
-std::string to_utf8(std::string_view name) {
-    std::string converted;
-    bool is_valid = true;
-    int due = 0;  // The bytes that a UTF-8 sequence still lacks.
-    for (const char letter : name) {
-        const auto byte = static_cast<uint8_t>(letter);
-        const int ones = std::countl_one(byte);
-        is_valid = is_valid && (ones == 1) == (due > 0) && ones <= 4;
-        due = ones == 1 ? due - 1 : max(ones - 1, 0);
-        if (ones > 0) converted += static_cast<char>(0xc0U | byte >> 6U);
-        converted += static_cast<char>(ones > 0 ? byte & 0xbfU : byte);
-    }
-    return is_valid && due == 0 ? std::string(name) : converted;
 }
 
 std::optional<double> to_rare_number(std::string_view word) {

@@ -59,9 +59,6 @@ constexpr bool is_keyword(std::string_view word, std::string_view keyword) {
 /// Turns no-break spaces, which come with text that is copied from a web page, into plain ones.
 [[nodiscard]] std::string with_plain_spaces(std::string text);
 
-/// A name in UTF-8. One that is not UTF-8 already is taken as Latin-1, which is what Windows' exporters mostly write.
-[[nodiscard]] std::string to_utf8(std::string_view name);
-
 /// `to_number` for the spellings that `std::from_chars` does not take.
 [[nodiscard]] std::optional<double> to_rare_number(std::string_view word);
 

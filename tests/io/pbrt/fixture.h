@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/io/pbrt/pbrt.h>
+#include <glimt/io/load.h>
 
 #include <gmock/gmock.h>
 #include <support/files.h>
@@ -15,7 +15,7 @@ class Pbrt : public testing::Test {
   protected:
     Scene read(const std::string& text) {
         warnings.clear();
-        return read_pbrt(folder.write("s.pbrt", text),
+        return load_scene(folder.write("s.pbrt", text),
                          [&](const Message& message) { warnings.push_back(to_string(message, "warning")); });
     }
     /// The text begins on line 1, after `WorldBegin`.

@@ -204,7 +204,7 @@ TEST_F(Pbrt, AWarningArrivesOnTheCallingThreadAndMayThrow) {
         EXPECT_EQ(std::this_thread::get_id(), caller);
         throw Error(message);
     };
-    EXPECT_THAT(test::error_of([&] { return read_pbrt(path, strict); }), HasSubstr("error: unknown header keyword"));
+    EXPECT_THAT(test::error_of([&] { return load_scene(path, strict); }), HasSubstr("error: unknown header keyword"));
 }
 
 TEST_F(Pbrt, TheEarliestErrorIsReportedEvenFromAFileLoadedInParallel) {
@@ -216,7 +216,7 @@ TEST_F(Pbrt, TheEarliestErrorIsReportedEvenFromAFileLoadedInParallel) {
 TEST_F(Pbrt, TheBenchmarkScenesLoadWithoutAWarning) {
     GLIMT_NEEDS_SHARED("scenes");
     for (const char* name : {"cornell-box", "veach-mis", "coffee", "classroom", "kitchen"}) {
-        const Scene scene = read_pbrt(test::shared_path("scenes") / name / "scene.pbrt",
+        const Scene scene = load_scene(test::shared_path("scenes") / name / "scene.pbrt",
                                       [](const Message& message) { ADD_FAILURE() << to_string(message, "warning"); });
         EXPECT_EQ(scene.output_name, name + std::string(".exr"));
         EXPECT_FALSE(scene.objects.empty());

@@ -43,8 +43,8 @@ bool starts_like_json(std::string_view text) {
     return first != std::string_view::npos && (text[first] == '{' || text[first] == '/');
 }
 
-void read_text(const std::filesystem::path& path, Container& container) {
-    const std::string text = read_text_file(path);
+void read_text(const std::filesystem::path& path, std::string bytes, Container& container) {
+    const std::string text = as_text(std::move(bytes), path);
     const Location file{path.string(), 1};
     if (text.find_first_not_of(" \t\r\n") == std::string::npos) throw Error(file, "the file is empty");
     if (text.starts_with(glb_magic)) throw Error(file, "the file is misnamed: it is binary glTF", "name it .glb");
@@ -92,9 +92,8 @@ std::string_view take_chunk(std::string_view& chunks, std::string_view type, con
     return data;
 }
 
-void read_binary(const std::filesystem::path& path, Container& container) {
+void read_binary(const std::filesystem::path& path, std::string bytes, Container& container) {
     using namespace std::string_view_literals;
-    std::string bytes = read_file(path);
     const Location file{path.string()};
     std::string_view chunks = chunks_of(bytes, file);
     const std::string_view text = take_chunk(chunks, "JSON", file);
@@ -134,9 +133,9 @@ void check_extensions(const Field& root) {
 
 }  // namespace
 
-Container read_container(const std::filesystem::path& path, const Warn& warn) {
+Container read_container(const std::filesystem::path& path, std::string bytes, const Warn& warn) {
     Container container{.document = {.file = path.string(), .warn = warn}};
-    (extension_of(without_gz(path)) == ".glb" ? read_binary : read_text)(path, container);
+    (extension_of(without_gz(path)) == ".glb" ? read_binary : read_text)(path, std::move(bytes), container);
     check_version(Field(container.document));
     check_extensions(Field(container.document));
     return container;

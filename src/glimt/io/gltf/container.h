@@ -15,6 +15,6 @@ struct Container {
 };
 
 /// Throws `Error` unless it is glTF 2 and every extension that it requires is known.
-[[nodiscard]] Container read_container(const std::filesystem::path& path, const Warn& warn);
+[[nodiscard]] Container read_container(const std::filesystem::path& path, std::string bytes, const Warn& warn);
 
 }  // namespace glimt::gltf

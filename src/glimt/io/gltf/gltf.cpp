@@ -183,9 +183,9 @@ class Reader {
 
 namespace glimt {
 
-Model read_gltf(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
+Model read_gltf(const std::filesystem::path& path, std::string bytes, const ModelOptions& options, SceneBuilder& builder,
                 const Warn& warn) {
-    gltf::Container file = gltf::read_container(path, warn);
+    gltf::Container file = gltf::read_container(path, std::move(bytes), warn);
     ModelFiles files(path, builder, warn);
     gltf::mention_files(file.document, files);
     return gltf::Reader(file, options, files, builder).read(gltf::scene_of(gltf::Field(file.document), options.scene));

@@ -1,54 +1,38 @@
 #include <glimt/base/text.h>
 #include <glimt/io/gltf/uri.h>
 
-#include <charconv>
+extern "C" {
+#include <b64/cdecode.h>
+}
+#include <uriparser/Uri.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
 
 namespace glimt::gltf {
 namespace {
 
 /// A % that begins no escape stands for itself.
 std::string percent_decoded(std::string_view text) {
-    std::string bytes;
-    for (size_t i = 0; i < text.size(); ++i) {
-        const std::string_view digits = text.substr(i + 1, 2);
-        uint8_t byte = 0;
-        const bool is_escape =
-            text[i] == '%' &&
-            std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() == 2;
-        bytes += is_escape ? static_cast<char>(byte) : text[i];
-        if (is_escape) i += 2;
-    }
+    std::string bytes(text);
+    bytes.resize(uriUnescapeInPlaceA(bytes.data()) - bytes.data());
     return bytes;
 }
 
-/// Of both alphabets of RFC 4648; -1 for any other character.
-constexpr std::array<int8_t, 256> base64_digits = [] {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int8_t, 256> digits{};
-    digits.fill(-1);
-    for (size_t i = 0; i < alphabet.size(); ++i) digits[static_cast<uint8_t>(alphabet[i])] = static_cast<int8_t>(i);
-    digits['-'] = digits['+'];
-    digits['_'] = digits['/'];
-    return digits;
-}();
-
-std::string base64_decoded(std::string_view text, const Field& uri) {
-    std::string bytes;
-    bytes.reserve(text.size() / 4 * 3 + 2);
-    uint32_t bits = 0;
-    int bit_count = 0;
-    for (const char character : text) {
-        const int8_t digit = base64_digits[static_cast<uint8_t>(character)];
-        if (digit < 0) {
-            if (std::string_view("= \t\r\n").find(character) != std::string_view::npos) continue;
-            uri.fail("is not base64: it holds " + quote({&character, 1}));
-        }
-        bits = bits << 6 | static_cast<uint8_t>(digit);
-        bit_count += 6;
-        if (bit_count < 8) continue;
-        bit_count -= 8;
-        bytes += static_cast<char>(bits >> bit_count);
-    }
+/// In either alphabet of RFC 4648.
+std::string base64_decoded(std::string text, const Field& uri) {
+    // libb64 skips any other character without a word.
+    const size_t valid =
+        std::strspn(text.c_str(), "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_= \t\r\n");
+    if (valid < text.size()) uri.fail("is not base64: it holds " + quote(text.substr(valid, 1)));
+    if (text.size() > INT_MAX) uri.fail("is a data URI of over 2 GB", "export the model as .glb");
+    std::ranges::replace(text, '-', '+');
+    std::ranges::replace(text, '_', '/');
+    std::string bytes(text.size() / 4 * 3 + 3, '\0');
+    base64_decodestate state{};
+    base64_init_decodestate(&state);
+    bytes.resize(base64_decode_block(text.data(), static_cast<int>(text.size()), bytes.data(), &state));
     return bytes;
 }
 
@@ -62,7 +46,7 @@ std::optional<std::string> file_name_of(std::string_view uri, const Location& at
     if (has_scheme(uri, local_root)) uri.remove_prefix(local_root.size() - 1);
     if (uri.starts_with("//") || uri.find("://") != std::string_view::npos) return std::nullopt;
     const std::string name = percent_decoded(uri);
-    if (name.empty() || name.find('\0') != std::string::npos) return std::nullopt;
+    if (name.empty() || name.find('\0') != std::string::npos || uri.find('\0') != std::string::npos) return std::nullopt;
     // Some exporters do not encode names, and a name may hold what looks like an escape.
     const std::filesystem::path folder = std::filesystem::path(at.file).parent_path();
     std::error_code error;
@@ -92,10 +76,9 @@ std::string data_of(const Field& uri) {
     const std::string_view text = uri.text();
     const size_t comma = text.find(',');
     if (comma == std::string_view::npos) uri.fail("is a data URI with no comma before its data");
-    const std::string_view data = text.substr(comma + 1);
-    if (!lower_case(text.substr(0, comma)).ends_with(";base64")) return percent_decoded(data);
-    return data.find('%') == std::string_view::npos ? base64_decoded(data, uri)
-                                                    : base64_decoded(percent_decoded(data), uri);
+    std::string data = percent_decoded(text.substr(comma + 1));
+    if (!lower_case(text.substr(0, comma)).ends_with(";base64")) return data;
+    return base64_decoded(std::move(data), uri);
 }
 
 FoundFile file_of(const Field& uri, std::string_view noun, ModelFiles& files) {

@@ -128,19 +128,19 @@ class Joiner {
         const std::string keyword = lower_case(statement.keyword);
         const std::string& name = statement.name;
         if (keyword == "o" || keyword == "g") {
-            if (keyword == "o") object_name_ = name;
-            group_name_ = keyword == "g" && name != "default" ? name : "";
+            if (keyword == "o") object_name_ = to_utf8(name);
+            group_name_ = keyword == "g" && name != "default" ? to_utf8(name) : "";
         } else if (keyword == "usemtl") {
-            material_name_ = {name, at(statement.line)};
+            material_name_ = {to_utf8(name), at(statement.line)};
         } else if (keyword == "s") {
             smoothing_ = smoothing_group(name);
         } else if (keyword == "mtllib") {
             for (const std::string& file : library_names(name))
-                contents_.libraries.push_back({file, at(statement.line)});
+                contents_.libraries.push_back({to_utf8(file), at(statement.line)});
         } else {
             if (keyword == "maplib" || keyword == "call" || keyword == "shadow_obj" || keyword == "trace_obj") {
                 for (std::string_view rest = name; !rest.empty();)
-                    contents_.other_files.push_back({std::string(words::take_word(rest)), at(statement.line)});
+                    contents_.other_files.push_back({to_utf8(words::take_word(rest)), at(statement.line)});
             }
             unsupported_.add(at(statement.line), keyword == "f" ? "faces of fewer than 3 corners"
                                                                 : quote(statement.keyword) + " statements");
@@ -224,9 +224,9 @@ class Joiner {
 
 }  // namespace
 
-Contents read_contents(const std::filesystem::path& path, const Warn& warn) {
+Contents read_contents(const std::filesystem::path& path, std::string bytes, const Warn& warn) {
     constexpr size_t piece_size = size_t{1} << 17;  // What it is parsed into stays in the cache until it is joined.
-    const std::string file = path.string(), text = words::with_plain_spaces(read_text_file(path));
+    const std::string file = path.string(), text = words::with_plain_spaces(as_text(std::move(bytes), path));
     std::string_view rest = words::without_padding(text);
     Joiner joiner(file);
     const auto cut = [&](tbb::flow_control& control) {

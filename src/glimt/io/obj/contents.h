@@ -64,6 +64,6 @@ void for_each_face(auto& contents, const Run& run, auto visit) {
 }
 
 /// Throws `Error`, also for a file without faces.
-[[nodiscard]] Contents read_contents(const std::filesystem::path& path, const Warn& warn);
+[[nodiscard]] Contents read_contents(const std::filesystem::path& path, std::string bytes, const Warn& warn);
 
 }  // namespace glimt::obj

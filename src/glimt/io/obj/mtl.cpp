@@ -215,7 +215,7 @@ MtlLibrary read_mtl(const std::filesystem::path& path, ModelFiles& files) {
     std::string name;
     while (in.next()) {
         if (words::is_keyword(in.keyword(), "newmtl")) {
-            library.try_emplace(std::exchange(name, words::to_utf8(in.name())), reader.finish());
+            library.try_emplace(std::exchange(name, to_utf8(in.name())), reader.finish());
         } else {
             reader.take_statement();
         }

@@ -97,9 +97,9 @@ class Welder {
 
 }  // namespace
 
-Model read_obj(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
+Model read_obj(const std::filesystem::path& path, std::string bytes, const ModelOptions& options, SceneBuilder& builder,
                const Warn& warn) {
-    Contents contents = obj::read_contents(path, warn);
+    Contents contents = obj::read_contents(path, std::move(bytes), warn);
     if (!options.smooth_degrees) apply_smoothing_groups(contents);
     const std::vector<uint32_t> materials = add_materials(contents, path, builder, warn);
 

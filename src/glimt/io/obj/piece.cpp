@@ -1,5 +1,5 @@
-// tinyobjloader reads a wrong number as 0, checks no index and knows no line numbers. So it is fed one checked and
-// tidied statement at a time, and whatever it reports belongs to the statement that it was last given.
+// tinyobjloader reads a malformed number as 0, checks no index and reports no lines. So a first pass checks each
+// statement and writes the geometry out in a normal form, which tinyobjloader then parses.
 
 #include <glimt/base/text.h>
 #include <glimt/io/mesh_builder.h>
@@ -11,7 +11,7 @@
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
-#include <istream>
+#include <sstream>
 #include <utility>
 
 namespace glimt::obj {
@@ -45,11 +45,26 @@ bool has_lost_number(std::span<const std::string_view> numbers) {
     });
 }
 
-class PieceParser : public std::streambuf {
+class PieceParser {
   public:
-    PieceParser(std::string_view text, const std::string& file) : in_(text, file) {}
+    PieceParser(std::string_view text, const std::string& file) : in_(text, file) { tidy_.reserve(text.size()); }
 
     Piece parse() && {
+        size_t checked = 0;
+        try {
+            for (; in_.next(); checked = tidy_.size()) take_statement();
+        } catch (const Error& error) {
+            piece_.error = error.message();
+            tidy_.resize(checked);
+        }
+        piece_.line_count = in_.lines_ended();
+        read_geometry();
+        for (const uint32_t index : lost_positions_) piece_.positions[index].x = infinity<double>;
+        return std::move(piece_);
+    }
+
+  private:
+    void read_geometry() {
         tinyobj::callback_t callbacks;
         callbacks.vertex_cb = [](void* self, double x, double y, double z, double /*weight*/) {
             static_cast<PieceParser*>(self)->piece_.positions.push_back({x, y, z});
@@ -61,40 +76,28 @@ class PieceParser : public std::streambuf {
             static_cast<PieceParser*>(self)->add_normal({x, y, z});
         };
         callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
-            static_cast<PieceParser*>(self)->add_face({corners, static_cast<size_t>(count)});
+            for (const tinyobj::index_t& corner : std::span(corners, count)) {
+                static_cast<PieceParser*>(self)->piece_.corners.push_back(
+                    {corner.vertex_index, corner.texcoord_index, corner.normal_index});
+            }
         };
-        std::istream stream(this);
-        stream.exceptions(std::ios::badbit);  // Lets our errors through.
-        try {
-            tinyobj::LoadObjWithCallback(stream, callbacks, this);
-        } catch (const Error& error) {
-            piece_.error = error.message();
-        }
-        piece_.line_count = in_.lines_ended();
-        return std::move(piece_);
+        std::istringstream stream(std::move(tidy_));
+        tinyobj::LoadObjWithCallback(stream, callbacks, this);
     }
 
-  protected:
-    int_type underflow() override {
-        tidy_.clear();
-        while (tidy_.empty() && in_.next()) take_statement();
-        if (tidy_.empty()) return traits_type::eof();
-        tidy_ += '\n';
-        setg(tidy_.data(), tidy_.data(), tidy_.data() + tidy_.size());
-        return traits_type::to_int_type(tidy_.front());
-    }
-
-  private:
     void take_statement() {
         const std::string_view keyword = in_.keyword();
         if (is_keyword(keyword, "v")) {
             tidy_position();
+            ++position_count_;
         } else if (is_keyword(keyword, "f") || is_keyword(keyword, "fo")) {
             tidy_face();
         } else if (is_keyword(keyword, "vt")) {
             tidy_uv();
+            ++uv_count_;
         } else if (is_keyword(keyword, "vn")) {
             tidy_normal();
+            normal_lines_.push_back(in_.line());
         } else {
             keep_statement(keyword);
         }
@@ -102,7 +105,7 @@ class PieceParser : public std::streambuf {
 
     void keep_statement(std::string_view keyword) {
         piece_.statements.push_back(
-            {in_.line(), piece_.faces.size(), std::string(keyword), words::to_utf8(in_.name())});
+            {in_.line(), piece_.faces.size(), std::string(keyword), std::string(in_.name())});
     }
 
     /// Passes on the first three.
@@ -111,6 +114,7 @@ class PieceParser : public std::streambuf {
         tidy_ += keyword;
         for (const std::string_view word : numbers.first(min(numbers.size(), size_t{3})))
             in_.append_number(word, tidy_);
+        tidy_ += '\n';
         if (numbers.size() < fewest) {
             in_.fail_as_incomplete(
                 fmt::format("{} takes at least {} numbers, not {}", quote(keyword), fewest, numbers.size()));
@@ -127,7 +131,8 @@ class PieceParser : public std::streambuf {
     /// x, y and z are followed by a weight that only curves use, or by a colour with or without alpha.
     void tidy_position() {
         if (in_.arguments().size() >= 3 && has_lost_number(in_.arguments().first(3))) {
-            piece_.positions.push_back({infinity<double>, 0, 0});
+            tidy_ += "v 0 0 0\n";
+            lost_positions_.push_back(position_count_);
             if (!piece_.lost_position) piece_.lost_position = in_.line();
             return;
         }
@@ -143,13 +148,13 @@ class PieceParser : public std::streambuf {
         if (more.size() == 2) skip_spare(more);
         if (more.size() < 3) return;
         color[3] = 1;
-        piece_.colors.resize(piece_.positions.size());
+        piece_.colors.resize(position_count_);
         piece_.colors.push_back(color);
     }
 
     void tidy_uv() {
         if (has_lost_number(in_.arguments())) {
-            piece_.uvs.emplace_back();
+            tidy_ += "vt 0 0\n";
             if (!piece_.lost_uv) piece_.lost_uv = in_.line();
         } else {
             tidy_numbers("vt", 1, 3);
@@ -158,7 +163,7 @@ class PieceParser : public std::streambuf {
 
     void tidy_normal() {
         if (has_lost_number(in_.arguments())) {
-            add_normal({});
+            tidy_ += "vn 0 0 0\n";
         } else {
             tidy_numbers("vn", 3, 3);
         }
@@ -166,6 +171,7 @@ class PieceParser : public std::streambuf {
 
     void tidy_face() {
         if (in_.arguments().size() > corner_limit) throw too_many_corners(in_.location());
+        const size_t start = tidy_.size();
         tidy_ += 'f';
         int fields_before = 0, fields = 0;
         for (std::string_view word : in_.arguments()) {
@@ -181,26 +187,28 @@ class PieceParser : public std::streambuf {
         const bool is_short = in_.arguments().size() < 3;
         if (in_.is_unfinished() && (is_short || fields < fields_before))
             in_.fail_as_incomplete("the face is incomplete");
-        if (!is_short) return;
-        keep_statement("f");
-        tidy_.clear();
+        if (is_short) {
+            keep_statement("f");
+            tidy_.resize(start);
+            return;
+        }
+        tidy_ += '\n';
+        piece_.faces.push_back({in_.line(),
+                                static_cast<uint32_t>(in_.arguments().size()),
+                                {position_count_, uv_count_, static_cast<uint32_t>(normal_lines_.size())}});
     }
 
     void add_normal(Vector<double> normal) {
+        if (normal == Vector<double>{} && !piece_.lost_normal) piece_.lost_normal = normal_lines_[piece_.normals.size()];
         piece_.normals.push_back(as<Normal>(cast<float>(direction_of(normal))));
-        if (normal == Vector<double>{} && !piece_.lost_normal) piece_.lost_normal = in_.line();
-    }
-
-    void add_face(std::span<const tinyobj::index_t> corners) {
-        const auto count = [](const auto& list) { return static_cast<uint32_t>(list.size()); };
-        piece_.faces.push_back(
-            {in_.line(), count(corners), {count(piece_.positions), count(piece_.uvs), count(piece_.normals)}});
-        for (const tinyobj::index_t& corner : corners)
-            piece_.corners.push_back({corner.vertex_index, corner.texcoord_index, corner.normal_index});
     }
 
     Statements in_;
+    /// The geometry in its normal form, and what it holds so far.
     std::string tidy_;
+    uint32_t position_count_ = 0, uv_count_ = 0;
+    std::vector<int> normal_lines_;
+    std::vector<uint32_t> lost_positions_;
     Piece piece_;
 };
 

@@ -18,20 +18,20 @@ Interpreter::Interpreter(Draft& draft) : draft_(draft), objects_(draft) {
     camera_ = read_camera(draft, defaults, {});
 }
 
-void Interpreter::run(const std::filesystem::path& path, Order order) {
+void Interpreter::run(const File& root, Order order) {
     if (order == Order::AsWritten) {
-        run_pass(path, Pass::Every);
+        run_pass(root, Pass::Every);
     } else {
-        run_pass(path, Pass::Resources);
+        run_pass(root, Pass::Resources);
         define_early_textures();
-        run_pass(path, Pass::Materials);
-        run_pass(path, Pass::Contents);
+        run_pass(root, Pass::Materials);
+        run_pass(root, Pass::Contents);
     }
     for (const auto& [statement, placement] : early_instances_) objects_.add_instance(statement, placement);
     media_.report_missing();
 }
 
-void Interpreter::run_pass(const std::filesystem::path& path, Pass pass) {
+void Interpreter::run_pass(const File& root, Pass pass) {
     pass_ = pass;
     section_ = Section::Options;
     state_ = {};
@@ -40,9 +40,9 @@ void Interpreter::run_pass(const std::filesystem::path& path, Pass pass) {
     Statement defaults{.strings = {"diffuse"}};
     material(defaults);
 
-    read(reading_.files[identity_of(path).string()] = {path.string()});
+    read(reading_.files[identity_of(root.name).string()] = root);
     state_.check_closed(0);
-    if (section_ != Section::World) throw Error({path.string(), 1, 1}, "the file has no WorldBegin");
+    if (section_ != Section::World) throw Error({root.name, 1, 1}, "the file has no WorldBegin");
 }
 
 Interpreter::File& Interpreter::included_file(const Statement& statement) {
@@ -54,8 +54,7 @@ Interpreter::File& Interpreter::included_file(const Statement& statement) {
 }
 
 void Interpreter::read(File& file) {
-    const IfEmpty if_empty = open_files_.empty() ? IfEmpty::Refuse : IfEmpty::Accept;
-    const auto text = file.text ? file.text : std::make_shared<const std::string>(read_text_file(file.name, if_empty));
+    const auto text = file.text ? file.text : std::make_shared<const std::string>(read_text_file(file.name, IfEmpty::Accept));
     if (std::exchange(file.is_read, true)) {
         file.text = text;
     } else {

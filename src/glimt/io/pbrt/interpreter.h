@@ -16,10 +16,17 @@ struct ForwardReference : std::exception {};
 /// Carries out the directives of a file and of those that it includes.
 class Interpreter {
   public:
+    struct File {
+        std::string name;
+        /// An included file keeps it from its second reading on, since it may be included a million times.
+        std::shared_ptr<const std::string> text{};
+        bool is_read = false;
+    };
+
     explicit Interpreter(Draft& draft);
 
     /// The draft is complete once its backlog is finished too. Throws `Error` or `ForwardReference`.
-    void run(const std::filesystem::path& path, Order order);
+    void run(const File& root, Order order);
 
   private:
     /// Before `WorldBegin`, after it, or either.
@@ -37,13 +44,6 @@ class Interpreter {
         const char* attributes = nullptr;
     };
 
-    struct File {
-        std::string name;
-        /// It is kept once the file is read again, since a few lines can include it a million times.
-        std::shared_ptr<const std::string> text{};
-        bool is_read = false;
-    };
-
     struct OpenFile {
         const File* file;
         Tokenizer* tokens;
@@ -57,7 +57,7 @@ class Interpreter {
     };
 
     static const Directive& find_directive(const Tokenizer& tokens);
-    void run_pass(const std::filesystem::path& path, Pass pass);
+    void run_pass(const File& root, Pass pass);
     [[nodiscard]] bool takes_part(Pass pass) const {
         return pass_ == Pass::Every || pass == Pass::Every || pass == pass_;
     }

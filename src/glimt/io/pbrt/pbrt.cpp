@@ -1,4 +1,3 @@
-#include <glimt/base/files.h>
 #include <glimt/io/pbrt/interpreter.h>
 #include <glimt/io/pbrt/pbrt.h>
 #include <glimt/scene/moment.h>
@@ -16,13 +15,13 @@ bool is_pbrt_v3(std::string_view text) {
     return false;
 }
 
-Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const Warn& warn) {
+Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const std::shared_ptr<const std::string>& text, const Warn& warn) {
     pbrt::Draft draft;
     draft.folder = path.parent_path();
     try {
-        pbrt::Interpreter(draft).run(path, order);
+        pbrt::Interpreter(draft).run({path.string(), text}, order);
     } catch (const Error& error) {
-        if (is_pbrt_v3(read_text_file(path))) {
+        if (is_pbrt_v3(*text)) {
             throw Error(error.message().location, error.message().cause + "; this is a pbrt-v3 file",
                         "convert it with pbrt-v4: pbrt --upgrade OLD.pbrt > NEW.pbrt");
         }
@@ -40,11 +39,12 @@ Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const W
 
 }  // namespace
 
-Scene read_pbrt(const std::filesystem::path& path, const Warn& warn) {
+Scene read_pbrt(const std::filesystem::path& path, std::string text, const Warn& warn) {
+    const auto shared = std::make_shared<const std::string>(std::move(text));
     try {
-        return read_pbrt_in(pbrt::Order::AsWritten, path, warn);
+        return read_pbrt_in(pbrt::Order::AsWritten, path, shared, warn);
     } catch (const pbrt::ForwardReference&) {
-        return read_pbrt_in(pbrt::Order::DefinitionsFirst, path, warn);
+        return read_pbrt_in(pbrt::Order::DefinitionsFirst, path, shared, warn);
     }
 }
 

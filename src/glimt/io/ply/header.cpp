@@ -99,7 +99,7 @@ char take_magic(std::string_view& bytes, Location& at) {
 /// MeshLab puts the PLY file's name, without its extension, in place of "<this>" in any letter case.
 TextureFile texture_file(std::string_view text, const Location& at) {
     constexpr std::string_view mark = "<this>";
-    const std::string name = words::to_utf8(words::trim(text)), lower = lower_case(name);
+    const std::string name = to_utf8(words::trim(text)), lower = lower_case(name);
     const std::filesystem::path file = without_gz(at.file).filename();
     const std::string own = (extension_of(file) == ".ply" ? file.stem() : file).string();
     std::string expanded;

@@ -1,3 +1,4 @@
+#include <glimt/base/files.h>
 #include <glimt/io/mesh_builder.h>
 #include <glimt/io/model_files.h>
 #include <glimt/io/ply/ply.h>
@@ -63,13 +64,13 @@ uint32_t add_textured_material(const ply::TextureFile& texture, const std::strin
 }  // namespace
 
 Mesh read_ply(const std::filesystem::path& path, const Warn& warn, std::vector<std::array<uint32_t, 4>>* quads) {
-    ply::Tables tables = ply::read_tables(path, warn);
+    ply::Tables tables = ply::read_tables(path, read_file(path), warn);
     return make_mesh(tables, quads);
 }
 
-Model read_ply_model(const std::filesystem::path& path, const ModelOptions& /*options*/, SceneBuilder& builder,
+Model read_ply_model(const std::filesystem::path& path, std::string bytes, const ModelOptions& /*options*/, SceneBuilder& builder,
                      const Warn& warn) {
-    ply::Tables tables = ply::read_tables(path, warn);
+    ply::Tables tables = ply::read_tables(path, std::move(bytes), warn);
     ModelFiles files(path, builder, warn);
     for (const auto* list : {&tables.textures, &tables.normal_maps}) {
         for (const auto& [name, line] : *list) files.mention(name, {path.string(), line});

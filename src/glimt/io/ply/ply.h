@@ -12,7 +12,7 @@ namespace glimt {
                             std::vector<std::array<uint32_t, 4>>* quads = nullptr);
 
 /// `read_model` for PLY (docs/models.md): the mesh in its colours, or with a part for each of its textures.
-[[nodiscard]] Model read_ply_model(const std::filesystem::path& path, const ModelOptions& options,
+[[nodiscard]] Model read_ply_model(const std::filesystem::path& path, std::string bytes, const ModelOptions& options,
                                    SceneBuilder& builder, const Warn& warn);
 
 }  // namespace glimt

@@ -325,10 +325,10 @@ class Reader {
 
 }  // namespace
 
-Tables read_tables(const std::filesystem::path& path, const Warn& warn) {
+Tables read_tables(const std::filesystem::path& path, std::string bytes, const Warn& warn) {
     const std::string file = path.string();
-    const std::string bytes = read_text_file(path);  // The header is text, whatever follows it.
-    const Header header = parse_header(bytes, file, warn);
+    const std::string text = as_text(std::move(bytes), path);  // The header is text, whatever follows it.
+    const Header header = parse_header(text, file, warn);
     if (header.format == Format::Text) return Reader<TextBody>(header, file, warn).read();
     return Reader<BinaryBody>(header, file, warn).read();
 }

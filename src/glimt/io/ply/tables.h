@@ -31,6 +31,6 @@ struct Tables {
 };
 
 /// Throws `Error`, also for a file without faces.
-[[nodiscard]] Tables read_tables(const std::filesystem::path& path, const Warn& warn);
+[[nodiscard]] Tables read_tables(const std::filesystem::path& path, std::string bytes, const Warn& warn);
 
 }  // namespace glimt::ply

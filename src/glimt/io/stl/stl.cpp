@@ -8,29 +8,27 @@
 namespace glimt {
 namespace {
 
-/// The word "solid" proves nothing, since many binary headers begin with it. But their count has a zero byte.
-bool is_text_stl(std::string_view bytes) {
+/// Many binary headers begin with "solid" too, but the triangle count that follows them has a zero byte.
+bool is_text_stl(std::string_view bytes, const Location& at) {
     if (is_binary_stl(bytes)) return false;
-    const std::string_view head = bytes.substr(0, 1024);
-    const bool is_utf16 = head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
-    return is_utf16 || head.find('\0') == std::string_view::npos || head.find("endfacet") != std::string_view::npos;
+    const std::string_view head = without_bom(bytes.substr(0, 1024), at);
+    return head.find('\0') == std::string_view::npos || head.find("endfacet") != std::string_view::npos;
 }
 
-std::vector<stl::Solid> read_solids(const std::filesystem::path& path, const Warn& warn) {
-    std::string bytes = read_file(path);
+std::vector<stl::Solid> read_solids(const std::filesystem::path& path, std::string bytes, const Warn& warn) {
     if (is_gzip(bytes) && !is_binary_stl(bytes)) bytes = gunzip(bytes, {path.string()});
-    if (!is_text_stl(bytes)) return stl::parse_binary(bytes, path.string(), warn);
-    std::string().swap(bytes);  // It is read again, with a text file's checks.
-    return stl::parse_text(words::with_plain_spaces(read_text_file(path)), path.string(), warn);
+    if (!is_text_stl(bytes, {path.string(), 1})) return stl::parse_binary(bytes, path.string(), warn);
+    return stl::parse_text(words::with_plain_spaces(as_text(std::move(bytes), path)), path.string(), warn);
 }
 
 }  // namespace
 
-Model read_stl(const std::filesystem::path& path, const ModelOptions& options, SceneBuilder& builder,
+Model read_stl(const std::filesystem::path& path, std::string bytes, const ModelOptions& options, SceneBuilder& builder,
                const Warn& warn) {
     const bool whole = options.grouping == Grouping::Whole;
     std::vector<Object> objects;
-    for (auto& [name, mesh] : read_solids(path, warn)) {
+    std::vector<stl::Solid> solids = read_solids(path, std::move(bytes), warn);
+    for (auto& [name, mesh] : solids) {
         if (objects.empty() || !whole) objects.push_back({.name = whole ? "" : name});
         const uint32_t material = add_plain_material(!mesh.colors.empty(), builder);
         objects.back().parts.push_back({builder.add_shape(std::move(mesh)), material});

@@ -77,7 +77,7 @@ class Parser {
         for (std::string_view after = line_; !line_.empty(); line_ = after) {
             if (is_keyword(words::take_word(after), next) && is_one_line) break;
         }
-        std::string name = words::to_utf8(words::trim(whole.substr(0, whole.size() - line_.size())));
+        std::string name = to_utf8(words::trim(whole.substr(0, whole.size() - line_.size())));
         advance();
         return name;
     }
