@@ -39,7 +39,7 @@ Error cannot(std::string_view verb, const fs::path& path, const std::error_code&
                          .system_error = reason.value()});
 }
 
-/// The system would take the part before a NUL for the whole name.
+/// Rejects empty names, and names with a NUL, at which the system would cut them short.
 void check_name(std::string_view verb, const fs::path& path) {
     if (path.empty()) throw cannot(verb, path, std::make_error_code(std::errc::no_such_file_or_directory));
     if (path.native().find('\0') != std::string::npos) {
@@ -135,7 +135,7 @@ fs::path place_of(const fs::path& name) {
         std::error_code error;
         const fs::path folder = fs::canonical(path.has_parent_path() ? path.parent_path() : fs::path("."), error);
         if (error) throw cannot("write", name, error);
-        // /dev/stdout leads through there to a file that the shell holds open, perhaps to append to it.
+        // /dev/stdout resolves through /proc to a file that the shell has open, and may be appending to.
         if (folder.native().starts_with("/proc/")) throw not_replaceable(name);
         path = folder / path.filename();
         const fs::path target = fs::read_symlink(path, error);
@@ -222,11 +222,11 @@ FileLock::FileLock(const fs::path& path) {
     while (true) {
         descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
         if (descriptor_ < 0) throw cannot("lock", path, last_error());
-        // Any other failure is of a file system that has no locks.
+        // Any other failure means that the file system has no locks, so we go on without one.
         const bool is_held = flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
         struct stat opened{};
         if (!is_held && (fstat(descriptor_, &opened) != 0 || opened.st_nlink > 0)) return;
-        close(descriptor_);  // If it is not held, its last holder has just removed it.
+        close(descriptor_);  // The previous holder may have just unlinked it: then try again.
         if (is_held) {
             throw Error({path.string()}, "another process is using the file",
                         "wait for it to end, or name another file");

@@ -33,8 +33,8 @@ enum class IfEmpty : bool { Refuse, Accept };
 /// At most `count` bytes from the start of a regular file; none if it cannot be read.
 [[nodiscard]] std::string first_bytes(const std::filesystem::path& path, size_t count);
 
-/// While it lives, it hears of each file that `read_file` or `read_text_file` reads in this process, with the bytes as
-/// they are stored. Calls come from any thread, one at a time. There can be only one.
+/// Reports each file that `read_file` or `read_text_file` reads in this process, with its bytes as stored. Calls come
+/// from any thread, one at a time. Only one observer can exist at a time.
 class ReadObserver {
   public:
     using Listener = std::function<void(const std::filesystem::path&, std::string_view stored)>;
@@ -81,10 +81,10 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// The same for contents in pieces.
 void write_file(const std::filesystem::path& path, std::span<const std::string_view> pieces);
 
-/// The temporary files that killed writers have left. It lists each folder once.
+/// Removes the temporary files that killed processes have left. Each folder is listed only once.
 class Leftovers {
   public:
-    /// Those of writers of `path`. None may be writing it now.
+    /// Removes those that were meant to become `path`. No process may be writing it now.
     void remove(const std::filesystem::path& path);
 
   private:

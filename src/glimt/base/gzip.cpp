@@ -34,7 +34,7 @@ std::string gunzip(std::string_view packed, const Location& at) {
 
         if (status == Z_STREAM_END) {
             if (packed.find_first_not_of('\0') == std::string_view::npos) return bytes;
-            inflateReset(&stream);  // Files that were packed apart may be joined.
+            inflateReset(&stream);  // A gzip file may hold several members (RFC 1952).
         } else if (status == Z_BUF_ERROR) {
             throw Error(at, "the gzipped file is cut short", "copy or download it again");
         } else if (status != Z_OK) {
@@ -46,7 +46,7 @@ std::string gunzip(std::string_view packed, const Location& at) {
 }
 
 uint32_t checksum(std::string_view bytes, uint32_t before) {
-    if (bytes.empty()) return before;  // zlib takes a null pointer for a wish to start again.
+    if (bytes.empty()) return before;  // A null pointer would reset zlib's CRC.
     return static_cast<uint32_t>(crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 

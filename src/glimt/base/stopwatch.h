@@ -9,7 +9,7 @@ class Stopwatch {
   public:
     [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
-    /// The seconds so far. It then starts again.
+    /// Returns the seconds so far, and restarts.
     double lap() { return std::exchange(*this, {}).seconds(); }
 
   private:

@@ -36,7 +36,7 @@ bool is_affix(std::string_view part, std::string_view whole) {
     return part.size() >= shortest && (whole.starts_with(part) || whole.ends_with(part));
 }
 
-/// More of a name than this helps no reader.
+/// Messages and suggestions use no more of a name than this.
 constexpr size_t longest_name = 200;
 
 const uint8_t* utf8_units(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }

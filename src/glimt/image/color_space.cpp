@@ -18,7 +18,7 @@ Imf::Chromaticities to_imf(const Chromaticities& c) { return {{c[0], c[1]}, {c[2
 
 cmsCIEXYZ white_of(const Chromaticities& c) { return {c[6] / c[7], 1, (1 - c[6] - c[7]) / c[7]}; }
 
-/// For row vectors. Empty if there is nothing to do.
+/// The conversion to Rec. 709, for row vectors. Empty if none is needed.
 std::optional<Imath::M44f> matrix_to_rec709(const Image& image) try {
     if (!image.chromaticities || image.channels < 3) return {};
     Imath::M44f matrix = Imf::RGBtoXYZ(to_imf(*image.chromaticities), 1);
@@ -60,7 +60,7 @@ Transform transform_to_srgb(const std::string& icc, int colors, int extra, size_
 
 int colors_of(const Image& image) { return image.channels < 3 ? 1 : 3; }
 
-/// Profiles of sRGB come in many slightly different versions, so it tries some colours.
+/// Whether the profile differs from sRGB. sRGB has many slightly different profiles, so this compares test colours.
 bool has_other_profile(const Image& image) {
     if (std::holds_alternative<std::vector<float>>(image.values)) return false;
     const Transform transform = transform_to_srgb(image.icc_profile, colors_of(image), 0, 1);
@@ -75,7 +75,7 @@ bool has_other_profile(const Image& image) {
         });
 }
 
-/// Says whether the image's profile could be used.
+/// Converts the image to sRGB by its ICC profile. False if the profile is unusable.
 bool apply_profile(Image& image, int colors) {
     const int extra = image.channels - colors;
     const auto apply = [&]<class T>(std::vector<T>& values) {
@@ -90,7 +90,7 @@ bool apply_profile(Image& image, int colors) {
     return std::visit(apply, image.values);
 }
 
-/// Light under an alpha of 0 covers nothing, and stays as it is.
+/// Pixels with an alpha of 0 may still emit, so they are not divided by it.
 bool is_partial(float alpha) { return alpha > 0 && alpha < 1; }
 
 bool needs_straightening(const Image& image) {
@@ -151,22 +151,22 @@ std::shared_ptr<const Image> for_texture(std::shared_ptr<const Image> image, boo
     return is_color ? in_rec709(std::move(image)) : image;
 }
 
-Image inks_to_rgb(Image inks) {
+Image cmyk_to_rgb(Image cmyk) {
     constexpr int count = 4;
     const auto multiply = [&]<class T>(std::vector<T>& values) {
         const double full = std::numeric_limits<T>::max();
         size_t end = 0;
-        for (size_t i = 0; i < values.size(); i += inks.channels) {
+        for (size_t i = 0; i < values.size(); i += cmyk.channels) {
             const double paper = 1 - values[i + 3] / full;
             for (size_t c = 0; c < 3; ++c) values[end++] = static_cast<T>(std::lround((full - values[i + c]) * paper));
-            if (inks.channels > count) values[end++] = values[i + count];
+            if (cmyk.channels > count) values[end++] = values[i + count];
         }
         values.resize(end);
-        --inks.channels;
+        --cmyk.channels;
     };
-    if (!apply_profile(inks, count)) std::visit(multiply, inks.values);
-    inks.icc_profile.clear();
-    return inks;
+    if (!apply_profile(cmyk, count)) std::visit(multiply, cmyk.values);
+    cmyk.icc_profile.clear();
+    return cmyk;
 }
 
 std::string power_profile(double gamma, const Chromaticities& chromaticities, bool is_grey) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// From the colours that a file stores to those that glimt renders in.
+// Conversion from a file's colour space to the rendering space, Rec. 709.
 
 #include <glimt/image/image.h>
 
@@ -12,20 +12,20 @@ namespace glimt {
 inline constexpr Chromaticities xyz_chromaticities{1, 0, 0, 1, 0, 0, 1.0f / 3, 1.0f / 3};
 inline constexpr Chromaticities rec709_chromaticities{0.64f, 0.33f, 0.3f, 0.6f, 0.15f, 0.06f, 0.3127f, 0.329f};
 
-/// Floats in linear Rec. 709, with Bradford's adaptation to its white; integers in sRGB, clipped to its gamut. An
-/// image whose colour space is not stated, makes no sense, or is as good as that already keeps its values.
+/// Converts floats to linear Rec. 709, with Bradford chromatic adaptation, and integers to sRGB, clipped to its gamut.
+/// The values stay if the colour space is unstated, invalid, or already close enough.
 [[nodiscard]] Image in_rec709(Image image);
 
 /// The same, without a copy if nothing changes.
 [[nodiscard]] std::shared_ptr<const Image> in_rec709(std::shared_ptr<const Image> image);
 
-/// What a texture looks up: alpha is straight, and a colour is in Rec. 709. It is `image` itself if nothing changes.
+/// Prepares a texture: straight alpha, and Rec. 709 if it holds colours. Returns `image` itself if nothing changes.
 [[nodiscard]] std::shared_ptr<const Image> for_texture(std::shared_ptr<const Image> image, bool is_color);
 
-/// An integer image of cyan, magenta, yellow and black, and perhaps alpha, in sRGB: by its profile if it has one.
-[[nodiscard]] Image inks_to_rgb(Image inks);
+/// Converts integer CMYK, with any alpha, to sRGB. It uses the image's ICC profile if it has one.
+[[nodiscard]] Image cmyk_to_rgb(Image cmyk);
 
-/// The ICC profile of codes that are light to the power of 1 / `gamma`.
+/// An ICC profile for these primaries and a pure power curve.
 [[nodiscard]] std::string power_profile(double gamma, const Chromaticities& chromaticities, bool is_grey);
 
 [[nodiscard]] std::string srgb_profile();

@@ -37,7 +37,7 @@ double value_at(const Image& image, size_t index) {
     return std::visit([&](const auto& values) { return static_cast<double>(values[index]); }, image.values);
 }
 
-/// Over the pixels. An id is right or wrong, and so is an infinite depth.
+/// The mean error of one channel. Ids and infinite depths count as either equal or different.
 double channel_error(const Image& test, const Image& reference) {
     const bool has_ids = !has_floats(test) || !has_floats(reference);
     double sum = 0;
@@ -50,7 +50,7 @@ double channel_error(const Image& test, const Image& reference) {
     return sum / static_cast<double>(pixel_count(test));
 }
 
-/// The least window that holds what both files show.
+/// The smallest window that covers both images.
 Window shown_in_either(const Layers& test, const Layers& reference) {
     const Window a = window_of(test.color), b = window_of(reference.color);
     const int64_t left = std::max<int64_t>(std::min(a.x, b.x), 0), top = std::max<int64_t>(std::min(a.y, b.y), 0);
@@ -59,17 +59,17 @@ Window shown_in_either(const Layers& test, const Layers& reference) {
     return left < right && top < bottom ? Window{left, top, right - left, bottom - top} : Window{0, 0, 1, 1};
 }
 
-/// The channel's name without its last word. A channel of no layer stands for itself.
+/// "normal" for "normal.X". A channel without a layer gives its own name.
 std::string layer_of(const std::string& channel) { return channel.substr(0, channel.rfind('.')); }
 
-/// glimt writes its depth under two names, and it should count once.
+/// glimt writes depth as both Z and depth.Z. This drops the copy.
 void drop_second_depth(Layers& layers) {
     const auto bare = layers.others.find("Z"), named = layers.others.find("depth.Z");
     if (bare == layers.others.end() || named == layers.others.end()) return;
     if (bare->second.image.values == named->second.image.values) layers.others.erase(bare);
 }
 
-/// The layers with a channel that `other` lacks. One that it has a part of goes by that channel's name.
+/// The layers that `other` lacks. If it lacks only some channels of a layer, those are named instead.
 std::set<std::string> lacking_in(const Layers& other, const Layers& layers) {
     std::set<std::string> theirs, names;
     for (const auto& entry : other.others) theirs.insert(layer_of(entry.first));

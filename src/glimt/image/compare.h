@@ -13,7 +13,7 @@ struct Comparison {
     double flip = 0;
     /// The greatest difference in the colour and alpha.
     double max_difference = 0;
-    /// That map, in false colour.
+    /// The FLIP error map, in false colour.
     Image heat_map;
     /// The relMSE of alpha, as "A", if either file has it, and of each other layer that both have. For ids it is the
     /// share of pixels that differ, and with a NaN it is infinite.
@@ -21,8 +21,9 @@ struct Comparison {
     std::set<std::string> only_in_test, only_in_reference;
 };
 
-/// Compares colours as linear light over black. FLIP is the HDR kind unless both have integers. Images of one size are
-/// compared where either has data; or else their data are, if those are of one size. Empty if neither holds.
+/// Compares colours as linear light over black, by HDR-FLIP unless both images have integers. If their display windows
+/// have one size, they are compared over both data windows; or else the data windows must have one size. Empty if
+/// neither holds.
 [[nodiscard]] std::optional<Comparison> compare(Layers test, Layers reference);
 
 }  // namespace glimt

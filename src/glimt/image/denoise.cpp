@@ -22,7 +22,7 @@ std::filesystem::path denoiser_folder() {
 
 }  // namespace
 
-/// The little of the C interface of version 2 that we need.
+/// The part of Open Image Denoise 2's C API that we call, loaded with dlopen.
 class Denoiser::Library {
   public:
     Library(const std::filesystem::path& folder, int threads) {
@@ -45,8 +45,8 @@ class Denoiser::Library {
         const Image& image;
     };
 
-    /// Filters the first three channels in place. In its mode for values up to 1, OIDN takes an alpha's noise for
-    /// detail, so every "color" is HDR.
+    /// Denoises the first three channels in place. Every "color" is passed as HDR, because the LDR filter mistakes
+    /// noise in alpha for detail.
     void filter(const char* role, Image& image, std::initializer_list<Input> guides = {}) const {
         void* filter = call<void*>("oidnNewFilter", device_.get(), "RT");
         const auto share = [&](const Input& input) {

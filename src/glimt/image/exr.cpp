@@ -23,7 +23,7 @@ namespace {
 
 Error damaged_exr(const Location& file, const std::string& how) { return {file, "the EXR image is damaged: " + how}; }
 
-/// OpenEXR makes room for attributes and for the data window as it opens a file, before we can ask for their sizes.
+/// Checks the sizes in the headers first, because OpenEXR allocates for them as soon as it opens a file.
 void check_headers(std::string_view rest, const Location& file) {
     const auto take = [&](size_t count) {
         if (count > rest.size()) throw damaged_exr(file, "its header is cut short");
@@ -59,7 +59,7 @@ Window window_of(const Imath::Box2i& box) {
     return {box.min.x, box.min.y, int64_t{box.max.x} - box.min.x + 1, int64_t{box.max.y} - box.min.y + 1};
 }
 
-/// A channel with fewer samples than pixels has been read into the first pixel of each block. This blends between them.
+/// Interpolates a subsampled channel, whose samples have been read into the first pixel of each block.
 void upsample(Image& image, int channel, const Imf::Channel& sampling) {
     const int across = sampling.xSampling, down = sampling.ySampling;
     if (across == 1 && down == 1) return;
@@ -111,7 +111,7 @@ class ExrReader {
         checked_pixel_count(display_.width, display_.height, file_);
     }
 
-    /// With no channels but the colour's.
+    /// Reads only the colour channels.
     Layers color() {
         Layers layers{static_cast<int>(display_.width), static_cast<int>(display_.height),
                       read<float>(color_.part, color_.channels)};
@@ -153,9 +153,9 @@ class ExrReader {
         const Imath::Box2i box = part.header().dataWindow();
         const Window data = window_of(box);
         checked_pixel_count(data.width, data.height,
-                            file_);  // Again: an attribute with a false size can hide a window from us.
+                            file_);  // Checked again: a corrupt attribute size can hide it from `check_headers`.
         part.setFrameBuffer(one_row(part.header(), names.front()));
-        part.readPixels(box.max.y);  // A file that lacks its last row gets no room for the rest.
+        part.readPixels(box.max.y);  // Fails on a truncated file before memory is allocated for it.
 
         Image image{static_cast<int>(data.width), static_cast<int>(data.height), static_cast<int>(names.size())};
         auto& values = image.values.emplace<std::vector<T>>(pixel_count(image) * names.size());
@@ -174,7 +174,7 @@ class ExrReader {
         return {std::move(image), data.x - display_.x, data.y - display_.y};
     }
 
-    /// Room for the last row of one channel.
+    /// A frame buffer for the last row of one channel.
     Imf::FrameBuffer one_row(const Imf::Header& header, const std::string& name) {
         const Imath::Box2i& box = header.dataWindow();
         const Imf::Channel& channel = header.channels()[name];

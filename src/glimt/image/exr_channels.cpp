@@ -9,11 +9,11 @@
 namespace glimt {
 namespace {
 
-/// How surely a layer is the picture, from the surest.
-enum class Claim : uint8_t { MainColor, MainGrey, NamedAsPicture, ColorOfPart, Color, Grey, OnlyChannel };
+/// How likely a layer is to be the main picture, the likeliest first.
+enum class LayerRank : uint8_t { MainColor, MainGrey, NamedAsPicture, ColorOfPart, Color, Grey, OnlyChannel };
 
 struct Candidate {
-    Claim claim;
+    LayerRank rank;
     std::string name;
     ExrColor color;
 };
@@ -23,7 +23,7 @@ using LayerChannels = std::map<std::string, std::string>;
 
 std::string last_word(const std::string& name) { return lower_case(name.substr(name.rfind('.') + 1)); }
 
-/// Those channels and any alpha. Empty unless it has them all.
+/// The full names of these channels, and of any alpha. Empty unless the layer has them all.
 std::vector<std::string> channels_named(const LayerChannels& layer, std::initializer_list<const char*> words) {
     std::vector<std::string> names;
     for (const char* word : words) {
@@ -47,16 +47,16 @@ std::optional<Candidate> candidate_in(const LayerChannels& layer, const std::str
         color.has_chroma = !color.channels.empty();
     }
     if (!color.channels.empty()) {
-        if (name.empty()) return Candidate{Claim::MainColor, name, color};
+        if (name.empty()) return Candidate{LayerRank::MainColor, name, color};
         if (std::ranges::count(picture_names, last_word(name)) > 0)
-            return Candidate{Claim::NamedAsPicture, name, color};
-        return Candidate{prefix.empty() ? Claim::ColorOfPart : Claim::Color, name, color};
+            return Candidate{LayerRank::NamedAsPicture, name, color};
+        return Candidate{prefix.empty() ? LayerRank::ColorOfPart : LayerRank::Color, name, color};
     }
     color.channels = channels_named(layer, {"y"});
     const bool is_axis = layer.contains("x");
     if (!color.channels.empty() && !is_axis)
-        return Candidate{name.empty() ? Claim::MainGrey : Claim::Grey, name, color};
-    if (part.channels.size() == 1) return Candidate{Claim::OnlyChannel, name, {index, part.channels}};
+        return Candidate{name.empty() ? LayerRank::MainGrey : LayerRank::Grey, name, color};
+    if (part.channels.size() == 1) return Candidate{LayerRank::OnlyChannel, name, {index, part.channels}};
     return {};
 }
 
@@ -77,13 +77,13 @@ ExrColor find_color(std::span<const ExrPart> parts, const Location& file) {
     }
     if (candidates.empty())
         throw Error(file, "the EXR image has no channels R, G and B", "save it as a single RGB layer");
-    const Candidate& best = *std::ranges::min_element(candidates, {}, &Candidate::claim);
+    const Candidate& best = *std::ranges::min_element(candidates, {}, &Candidate::rank);
     std::vector<std::string> rivals;
     for (const Candidate& candidate : candidates) {
-        if (candidate.claim == best.claim) rivals.push_back(quote(candidate.name));
+        if (candidate.rank == best.rank) rivals.push_back(quote(candidate.name));
     }
-    // Parts have an order, whose first is the main one. Layers have none.
-    if (rivals.size() == 1 || best.claim < Claim::Color || (best.claim > Claim::Color && parts.size() > 1))
+    // The first part is the main one by convention, but layers have no order to break a tie.
+    if (rivals.size() == 1 || best.rank < LayerRank::Color || (best.rank > LayerRank::Color && parts.size() > 1))
         return best.color;
     throw Error(file, "any of the EXR image's layers may be its colour: " + short_list(rivals, ", ", 6),
                 "save the one that you mean as a single RGB layer");

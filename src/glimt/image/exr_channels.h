@@ -21,7 +21,7 @@ struct ExrColor {
     bool has_chroma = false;
 };
 
-/// In whichever layer or part they are. Throws `Error` if there are none, or nothing tells which of several is meant.
+/// Finds them among all layers and parts. Throws `Error` if there are none, or the choice is ambiguous.
 [[nodiscard]] ExrColor find_color(std::span<const ExrPart> parts, const Location& file);
 
 }  // namespace glimt

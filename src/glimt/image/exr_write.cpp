@@ -86,11 +86,11 @@ Imath::M44f to_imath(const Matrix4<double>& matrix) {
     return result;
 }
 
-/// Lends OpenEXR threads while files are written. Its pool belongs to the whole process: one that the host has set is
-/// left alone, and ours does not stay, because a forked child would wait for its threads for ever.
-class BorrowedPool {
+/// Gives OpenEXR a thread pool while files are written. The pool is global, so one that the host program has set is
+/// left alone. Ours is removed afterwards, or a forked child would wait for its threads for ever.
+class ScopedThreadPool {
   public:
-    BorrowedPool() {
+    ScopedThreadPool() {
         const size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
         const std::scoped_lock lock(mutex);
         if (users == 0) {
@@ -99,9 +99,9 @@ class BorrowedPool {
         }
         ++users;
     }
-    BorrowedPool(const BorrowedPool&) = delete;
-    BorrowedPool& operator=(const BorrowedPool&) = delete;
-    ~BorrowedPool() {
+    ScopedThreadPool(const ScopedThreadPool&) = delete;
+    ScopedThreadPool& operator=(const ScopedThreadPool&) = delete;
+    ~ScopedThreadPool() {
         const std::scoped_lock lock(mutex);
         if (--users == 0 && is_ours) Imf::setGlobalThreadCount(0);
     }
@@ -121,8 +121,8 @@ void write_exr(const std::filesystem::path& path, const Image& color, const Pict
     Imf::Header header(crop.frame_width, crop.frame_height,
                        {corner, corner + Imath::V2i(color.width - 1, color.height - 1)});
     header.compression() = Imf::ZIP_COMPRESSION;
-    header.zipCompressionLevel() = 1;  // The low bits of floats are noise, which no effort packs.
-    header.insert("Software", Imf::StringAttribute(mark_text(mark_of(rest))));  // Capitals come first in the file.
+    header.zipCompressionLevel() = 1;  // The low bits are noise, which more effort does not compress.
+    header.insert("Software", Imf::StringAttribute(mark_text(mark_of(rest))));  // Capitals sort first, near the start.
     for (const auto& [name, text] : rest.notes) header.insert(name, Imf::StringAttribute(text));
     for (const auto& [name, matrix] : rest.matrices) header.insert(name, Imf::M44fAttribute(to_imath(matrix)));
 
@@ -130,7 +130,7 @@ void write_exr(const std::filesystem::path& path, const Image& color, const Pict
     for (const ExrLayer& layer : layers) {
         for (int c = 0; c < layer.image->channels; ++c) header.channels().insert(layer.channels[c], layer.type);
     }
-    const BorrowedPool pool;
+    const ScopedThreadPool pool;
     AtomicFile file(path);
     {  // The file is complete only once `output` is gone.
         ExrOutput stream(file);

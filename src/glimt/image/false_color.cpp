@@ -6,7 +6,7 @@
 namespace glimt {
 namespace {
 
-/// The light that a display gives for these codes, from 0 to 1.
+/// Decodes sRGB values from 0 to 1.
 Rgb<float> from_codes(double r, double g, double b) {
     static const std::array<float, 256> light = [] {
         std::array<float, 256> table{};
@@ -29,16 +29,16 @@ Image painted(const Image& like, auto color_at) {
     return {like.width, like.height, 3, std::move(values)};
 }
 
-/// Steps of irrational length keep neighbouring ids far apart (Roberts' R3 sequence).
+/// The R3 low-discrepancy sequence (Roberts) gives neighbouring ids very different colours.
 Rgb<float> color_of_id(uint32_t id) {
     const auto code = [&](double step) { return 0.25 + 0.75 * std::fmod(id * step, 1.0); };
     return id == 0 ? Rgb<float>{} : from_codes(code(0.8191725134), code(0.6710436067), code(0.5497004779));
 }
 
-/// Maps the values that are not 0 onto 0 to 1, but for a fiftieth at each end: a horizon would flatten all the rest.
-class Stretch {
+/// Maps the 2nd to 98th percentile of the non-zero values onto [0, 1], so that outliers do not flatten the rest.
+class PercentileRange {
   public:
-    explicit Stretch(std::vector<float> values) {
+    explicit PercentileRange(std::vector<float> values) {
         std::erase_if(values, [](float value) { return value == 0 || !std::isfinite(value); });
         if (values.empty()) return;
         const auto ranked = [&](size_t rank) {
@@ -80,7 +80,7 @@ Image viewable(Pass pass, const Image& values) {
         return painted(values, [&](size_t pixel) { return color_of_id((*ids)[pixel]); });
     }
     const std::vector<float>& numbers = floats_of(values);
-    const Stretch stretch(numbers);
+    const PercentileRange stretch(numbers);
     return painted(values, [&](size_t pixel) {
         std::array<float, 3> v{};
         std::copy_n(&numbers[pixel * values.channels], values.channels, v.begin());

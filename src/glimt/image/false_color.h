@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers as colours to look at. Like any image, these are linear, and get the sRGB curve when they are written.
+// False-colour views of passes. They are linear, and get the sRGB curve when they are written.
 
 #include <glimt/image/picture.h>
 

@@ -43,7 +43,7 @@ Image for_display(Image rendering, const Finish& finish) {
     if (finish.tone_map == ToneMap::None && finish.exposure == 0) return rendering;
     const double gain = power(2, finish.exposure);
     return recolored(std::move(rendering), [&](Rgb<double> color, double alpha) {
-        const double cover = clamp(max_component(color) * gain, alpha, 1.0);  // A glow may add light and hide nothing.
+        const double cover = clamp(max_component(color) * gain, alpha, 1.0);  // Emission may exceed alpha.
         return cover > 0 ? tone_mapped(color * (gain / cover), finish.tone_map) * cover : Rgb<double>{};
     });
 }

@@ -12,7 +12,7 @@ struct Finish {
     ToneMap tone_map = ToneMap::None;
     /// In stops.
     float exposure = 0;
-    /// Shows where alpha is below 1. Neither the exposure nor the tone map changes it.
+    /// Composited where alpha is below 1, after the exposure and the tone map.
     Rgb<float> background{};
     /// Whether a format that can hold alpha gets it, in place of the background.
     bool keeps_alpha = false;
@@ -20,14 +20,13 @@ struct Finish {
     int bits = 8;
 };
 
-/// The light that a display should show. It is premultiplied like the rendering, but the tone map sees the colour of
-/// what covers a pixel, however little it covers.
+/// Applies the exposure and the tone map. Colours are unpremultiplied for the tone map, and premultiplied again.
 [[nodiscard]] Image for_display(Image rendering, const Finish& finish);
 
-/// RGB: a premultiplied image laid over a colour.
+/// Composites a premultiplied image over a colour, giving RGB.
 [[nodiscard]] Image over(Image image, Rgb<float> background);
 
-/// A premultiplied image with straight alpha.
+/// Converts premultiplied alpha to straight alpha.
 [[nodiscard]] Image unpremultiplied(Image image);
 
 /// The nearest sRGB codes of 8 or 16 bits. Values are clipped to [0, 1], a NaN becomes 0, and alpha stays linear.

@@ -9,7 +9,7 @@
 namespace glimt {
 namespace {
 
-constexpr double pixels_per_degree = 3840 * pi<double> / 180;  // A 4K screen, from as far away as it is wide.
+constexpr double pixels_per_degree = 3840 * pi<double> / 180;  // A 4K screen, seen from its width away.
 
 using Taps = std::vector<float>;
 
@@ -75,10 +75,10 @@ double color_distance(Vector<double> a, Vector<double> b) {
     return std::pow(abs(a.x - b.x) + std::hypot(a.y - b.y, a.z - b.z), 0.7);
 }
 
-/// What the eye makes of an image.
-class Percept {
+/// An image after FLIP's spatial filtering and feature detection.
+class PerceptualImage {
   public:
-    explicit Percept(const Image& image) : opponents_{blank(image), blank(image), blank(image)} {
+    explicit PerceptualImage(const Image& image) : opponents_{blank(image), blank(image), blank(image)} {
         for (size_t i = 0; i < pixel_count(image); ++i) {
             const float* rgb = &floats_of(image)[3 * i];
             const auto [x, y, z] = to_world(rgb_to_xyz, clipped({rgb[0], rgb[1], rgb[2]}));
@@ -152,7 +152,7 @@ Image exposed(Image image, double stops) {
 }  // namespace
 
 Image flip_ldr(const Image& test, const Image& reference) {
-    const Percept a(test), b(reference);
+    const PerceptualImage a(test), b(reference);
     const double farthest = color_distance(hunt_lab({0, 1, 0}), hunt_lab({0, 0, 1}));
     std::vector<float> errors(pixel_count(test));
     tbb::parallel_for(size_t{0}, errors.size(), [&](size_t i) {
@@ -173,7 +173,7 @@ Image flip_hdr(const Image& test, const Image& reference) {
         luminances.push_back(max(to_world(rgb_to_xyz, Vector<double>{rgb[0], rgb[1], rgb[2]}).y, 0x1p-23));
     }
     std::ranges::sort(luminances);
-    // From where the brightest pixel is shown at 0.85 to where the median is.
+    // The exposures range from the one that maps the brightest pixel to 0.85 to the one that maps the median there.
     constexpr double shown_bright = 2.1188735;
     const double first = std::log2(shown_bright / luminances.back());
     const double last = std::log2(shown_bright / luminances[luminances.size() / 2]);

@@ -21,7 +21,8 @@ struct Image {
     int height = 0;
     int channels = 3;
     std::variant<std::vector<uint8_t>, std::vector<float>, std::vector<uint16_t>, std::vector<uint32_t>> values{};
-    /// What its file says of the values: see color_space.h. The first two are for floats, and the last for integers.
+    /// Colour metadata from the file (see color_space.h). The first two are for floats, and the ICC profile for
+    /// integers.
     bool is_premultiplied = false;
     std::optional<Chromaticities> chromaticities{};
     std::string icc_profile{};

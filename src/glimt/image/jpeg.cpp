@@ -20,14 +20,14 @@ class JpegReader {
         jpeg_.err = jpeg_std_error(&errors_);
         jpeg_.client_data = this;
         errors_.error_exit = fail;
-        errors_.emit_message = heed;
+        errors_.emit_message = on_message;
     }
     JpegReader(const JpegReader&) = delete;
     JpegReader& operator=(const JpegReader&) = delete;
     ~JpegReader() { jpeg_destroy_decompress(&jpeg_); }
 
     Image read(std::string_view bytes, const Location& file) try {
-        constexpr size_t most_pixels_in_a_byte = size_t{8} * 128;  // A bit for each block, which may be subsampled.
+        constexpr size_t most_pixels_in_a_byte = size_t{8} * 128;  // One bit for a subsampled block.
         jump_.guard([&] {
             jpeg_create_decompress(&jpeg_);
             jpeg_.progress = &progress_;
@@ -54,8 +54,8 @@ class JpegReader {
         image.icc_profile = std::move(icc_profile);
         if (jpeg_.out_color_space != JCS_CMYK) return image;
         for (uint8_t& ink : std::get<std::vector<uint8_t>>(image.values))
-            ink = 255 - ink;  // As Adobe's files hold them.
-        return inks_to_rgb(std::move(image));
+            ink = 255 - ink;  // Adobe stores CMYK inverted.
+        return cmyk_to_rgb(std::move(image));
     } catch (const Error&) {
         if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
         throw;
@@ -78,15 +78,15 @@ class JpegReader {
         reader_of(jpeg).jump_.fail(reason.data());
     }
 
-    /// After most of its warnings libjpeg makes pixels up. These few are slips of ordinary writers.
-    static void heed(j_common_ptr jpeg, int level) {
+    /// Treats libjpeg's warnings as errors, since it then invents pixels, except for a few harmless ones.
+    static void on_message(j_common_ptr jpeg, int level) {
         const int code = jpeg->err->msg_code;
         const bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
                                  code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
         if (level < 0 && !is_harmless) fail(jpeg);
     }
 
-    /// Each takes a few bytes, and a pass over the whole image.
+    /// Limits the scans of a progressive file: each costs a few bytes, but a pass over the whole image.
     static void count_scans(j_common_ptr jpeg) {
         JpegReader& reader = reader_of(jpeg);
         if (reader.jpeg_.input_scan_number > 100) reader.jump_.fail("it has more scans than the limit of 100");

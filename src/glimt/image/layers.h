@@ -13,7 +13,7 @@ struct Window {
     bool operator==(const Window&) const = default;
 };
 
-/// All the channels of a file. Only an EXR file has more than its colour, or holds less or more than the whole image.
+/// All the channels of a file. Only EXR has more than colour, or a data window that differs from the display window.
 struct Layers {
     /// An image, and where it lies.
     struct Patch {
@@ -32,7 +32,7 @@ struct Layers {
     return {patch.x, patch.y, patch.image.width, patch.image.height};
 }
 
-/// What a window shows of the patch, and 0 where that does not reach.
+/// Crops or pads the patch to `window`, filling with 0.
 [[nodiscard]] Image within(Layers::Patch patch, const Window& window);
 
 }  // namespace glimt

@@ -6,8 +6,8 @@
 
 namespace glimt {
 
-/// Turns the failures of libpng and libjpeg into an `Error`. Their handlers may not return, and C is not made to be
-/// thrown through.
+/// Turns errors of libpng and libjpeg into an `Error`, by longjmp. Their error handlers must not return, and exceptions
+/// cannot safely pass through C.
 class LongJump {
   public:
     explicit LongJump(Location file) : file_(std::move(file)) {}

@@ -23,7 +23,7 @@ int leading_number(std::string_view text) {
     return number;
 }
 
-/// It may be none at all: only its text's checksum tells.
+/// Parses the mark without verifying its checksum.
 Mark mark_in(std::string_view text) {
     return {leading_number(text.substr(mark_opening.size())), text.find("stopped") != std::string_view::npos};
 }

@@ -8,9 +8,9 @@
 
 namespace glimt {
 
-/// What a picture's file says of the render that wrote it. See docs/passes.md.
+/// A note in an image file's header that glimt wrote it, and how far the render got. See docs/passes.md.
 struct Mark {
-    /// In each pixel, at most. It is 0 for a picture that is no render.
+    /// Samples per pixel; the most, if pixels differ. It is 0 for a picture that is not a render.
     int samples = 0;
     /// Whether the render was stopped before it had done what was asked.
     bool is_stopped = false;
@@ -18,11 +18,11 @@ struct Mark {
     bool operator==(const Mark&) const = default;
 };
 
-/// Nothing if the file cannot be read, glimt did not write it, or another program has changed it since. PFM has no
-/// room for a mark, but for digits in the scale of its colour. It decodes no pixels.
+/// Empty if the file cannot be read, glimt did not write it, or another program has changed it since. PFM has no text
+/// field, so its mark is in the digits of its scale. No pixels are decoded.
 [[nodiscard]] std::optional<Mark> read_mark(const std::filesystem::path& path);
 
-/// What the start of the file claims, whether or not the rest has been changed.
+/// The same without verifying the checksum.
 [[nodiscard]] std::optional<Mark> peek_mark(const std::filesystem::path& path);
 
 /// The text for the header's field that names the software. `seal` fills in its checksum.

@@ -4,13 +4,13 @@
 
 namespace glimt {
 
-/// How a file's lines of pixels lie in the picture.
+/// The flips and transposition between a file's rows and the picture's.
 struct Orientation {
     bool lines_are_columns = false;
     bool starts_at_right = false, starts_at_bottom = false;
 };
 
-/// In rows from the top left.
+/// Reorders the pixels into rows from the top left.
 [[nodiscard]] Image upright(Image stored, Orientation orientation);
 
 }  // namespace glimt

@@ -33,7 +33,7 @@ bool is_black_at(const Image& image, size_t pixel) {
     return values[0] == 0 && values[1] == 0 && values[2] == 0;
 }
 
-/// What has been denoised to go with `alpha` comes to cover as much of the pixel as its own alpha says.
+/// Rescales a denoised colour from the coverage in `alpha` to the pixel's own alpha.
 void match_own_alpha(float* rgba, const Image& denoised, const Image& alpha, size_t pixel) {
     std::array<float, 3> color{};
     float cover = 0;
@@ -56,7 +56,7 @@ bool is_noisy_guide(const Image& normal) {
     }
     size_t count = 0;
     for (size_t pixel = 0; pixel < is_blend.size(); ++pixel) {
-        int blends = 0;  // Of 49.
+        int blends = 0;  // Out of the 7 x 7 neighbours.
         if (is_blend[pixel]) for_each_near(normal, pixel, 3, [&](size_t other) { blends += is_blend[other] ? 1 : 0; });
         if (blends > 35) ++count;
     }

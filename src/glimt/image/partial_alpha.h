@@ -1,17 +1,17 @@
 #pragma once
 
-// What the denoiser needs where pixels are partly covered.
+// Denoising of pixels with partial alpha.
 
 #include <glimt/image/picture.h>
 
 namespace glimt {
 
-/// Whether much of a normal guide blends surfaces, or a surface and none, over more than the width of an edge. Its
-/// noise is then that of the picture, whose samples it shares, and would be kept as detail.
+/// Whether the normal guide has large areas of partial coverage, wider than an edge. There its noise correlates with
+/// the picture's, and the denoiser would keep it as detail.
 [[nodiscard]] bool is_noisy_guide(const Image& normal);
 
-/// Gives a denoised colour the denoised `alpha` that goes with it. What was wholly covered or wholly empty in `noisy`
-/// stays so. The outlines between the two keep their own alpha, unless caught shadows put noise in it.
+/// Gives the denoised colour its denoised `alpha`. Pixels that were fully opaque or fully transparent in `noisy` stay
+/// so. Silhouette edges keep their own alpha, unless a shadow catcher makes it noisy.
 void take_alpha(Picture& picture, const Image& noisy, const Image& alpha);
 
 }  // namespace glimt

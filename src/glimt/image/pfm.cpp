@@ -50,7 +50,7 @@ Image decode_pfm(std::string_view bytes, const Location& file) {
 
     const size_t count = checked_pixel_count(width, height, file) * channels;
     if (rest.size() <= count * sizeof(float)) throw cut_image(file);
-    // One byte ends the header. Only the length tells more white space from a pixel that begins like it.
+    // One white-space byte should end the header. Pixel bytes can look like more, so the file's length decides.
     const std::string_view spare = rest.substr(0, rest.size() - count * sizeof(float));
     const size_t line_end = spare.find('\n');
     rest.remove_prefix(line_end < spare.size() && is_blank(spare.substr(0, line_end)) ? line_end + 1 : 1);

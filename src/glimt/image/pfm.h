@@ -11,7 +11,7 @@ namespace glimt {
 
 [[nodiscard]] bool is_pfm(std::string_view bytes);
 
-/// Grey or colour, in either byte order. The size of the header's scale multiplies the values, as in pbrt.
+/// Grey or colour, in either byte order. The magnitude of the header's scale multiplies the values, as in pbrt.
 [[nodiscard]] Image decode_pfm(std::string_view bytes, const Location& file);
 
 /// For a float image of one or three channels.

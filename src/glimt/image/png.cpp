@@ -29,9 +29,10 @@ class PngReader {
         jump_.guard([&] {
             png_set_read_fn(png_, this, supply);
             png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-            png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // All but those of pixels,
+            // Of the optional chunks, only those about colour are read.
+            png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
             png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
-                                        reinterpret_cast<png_const_bytep>("iCCP\0sRGB\0gAMA\0cHRM"), 4);  // and these.
+                                        reinterpret_cast<png_const_bytep>("iCCP\0sRGB\0gAMA\0cHRM"), 4);
             png_read_info(png_, info_);
         });
         const png_uint_32 width = png_get_image_width(png_, info_), height = png_get_image_height(png_, info_);
@@ -55,7 +56,7 @@ class PngReader {
     }
 
   private:
-    /// Empty for sRGB, which is also what writers mean by a gamma of 2.2 with its primaries.
+    /// An ICC profile for the file's colour chunks. Empty for sRGB, and for gamma 2.2 with sRGB primaries.
     [[nodiscard]] std::string profile(bool is_grey) const {
         png_charp name = nullptr;
         png_bytep bytes = nullptr;

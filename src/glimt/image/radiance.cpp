@@ -35,7 +35,7 @@ std::istringstream words_of(std::string_view text) {
     return words;
 }
 
-/// Empty unless the line gives that variable so many numbers.
+/// Parses "NAME=" and `Count` numbers. Empty if the line is anything else.
 template <size_t Count>
 std::optional<std::array<float, Count>> variable_in(std::string_view line, std::string_view name) {
     if (!line.starts_with(name)) return {};

@@ -9,7 +9,7 @@ namespace glimt {
 
 [[nodiscard]] bool is_radiance(std::string_view bytes);
 
-/// An HDR file's radiance: its values over the header's exposures and colour corrections, upright.
+/// Decodes a Radiance HDR file, dividing out the header's EXPOSURE and COLORCORR and applying its orientation.
 [[nodiscard]] Image decode_radiance(std::string_view bytes, const Location& file);
 
 }  // namespace glimt

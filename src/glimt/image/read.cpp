@@ -33,7 +33,7 @@ Error no_memory(const Location& file) {
 
 Image decode_image(const std::string& bytes, const Location& file, const Warn& warn) try {
     Image image = decode(bytes, file);
-    mend(image, file, warn);
+    replace_non_finite(image, file, warn);
     return image;
 } catch (const std::bad_alloc&) {
     throw no_memory(file);

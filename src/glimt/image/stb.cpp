@@ -11,14 +11,14 @@
 namespace glimt {
 namespace {
 
-/// Feeds stb_image, which does not notice the end of a file: it makes up the missing pixels, and on the zeros that it
-/// then reads some versions never finish an HDR row. So ones follow the file, and we see whether any are taken.
+/// Input for stb_image that detects truncation. stb reads zeros past the end of a file, which invents pixels and can
+/// loop for ever in an HDR row. So we pad with ones, and check whether any were read.
 struct Source {
     static constexpr size_t padding = 1 << 19;  // The longest HDR row fits.
 
     std::string_view bytes;
     size_t position = 0;
-    /// Its first read fills this. It may ask for more than it needs there, but nowhere else.
+    /// stb's own buffer. Only the read that fills it may run past the end of a whole file.
     const char* read_ahead = nullptr;
     bool was_cut_short = false;
 
@@ -58,7 +58,7 @@ Image decode(T* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
     return image;
 }
 
-/// Follows what stb leaves out of a TGA header's last byte: how many bits are alpha, and whether rows run leftwards.
+/// Applies what stb ignores in the TGA descriptor byte: the number of alpha bits, and right-to-left rows.
 Image as_described(Image tga, uint8_t descriptor) {
     auto& values = std::get<std::vector<uint8_t>>(tga.values);
     if (tga.channels == 4 && descriptor % 16 == 0) {
@@ -82,7 +82,7 @@ Image decode_with_stb(std::string_view bytes, const Location& file) {
         throw Error(file, "the file is not an image that can be read, or its header is damaged or above stb's limit",
                     "save it as PNG, JPEG, WebP, TIFF, TGA, BMP, HDR, PFM or EXR");
     }
-    constexpr size_t most_pixels_in_a_byte = 64;     // A run of 128 takes two.
+    constexpr size_t most_pixels_in_a_byte = 64;     // TGA stores a run of 128 in two bytes.
     const int64_t rows = std::abs(int64_t{height});  // A BMP stored from the top has a negative height.
     if (checked_pixel_count(width, rows, file) > bytes.size() * most_pixels_in_a_byte) throw cut_image(file);
     if (stbi_is_hdr_from_memory(data, size) != 0) return decode(stbi_loadf_from_callbacks, {bytes}, file);

@@ -18,7 +18,7 @@ struct TiffLayout {
     uint32_t width = 0, height = 0;
     uint16_t photometric = 0, bits = 0, samples = 0;
     bool has_floats = false;
-    /// The samples of a pixel that make its colour, and those with its alpha.
+    /// How many samples of a pixel are colour, and how many are colour or alpha.
     int colors = 0, channels = 0;
 };
 
@@ -58,7 +58,7 @@ Image read_tiles(const TiffFile& tiff, const TiffLayout& layout, auto sample) {
     const size_t planes = is_planar ? channels : 1, stride = is_planar ? 1 : layout.samples;
     const size_t line_size = (tile_width * stride * layout.bits + 7) / 8;
     checked_pixel_count(static_cast<int64_t>(tile_width), static_cast<int64_t>(tile_height), tiff.location());
-    // Memory is only touched once the file has given something to put in it.
+    // Uninitialised, so a false size in a small file commits no memory.
     const auto tile = std::make_unique_for_overwrite<uint8_t[]>(line_size * tile_height);  // NOLINT(*-avoid-c-arrays)
     std::vector<T> values;
     values.reserve(width * height * channels);
@@ -111,7 +111,7 @@ Image read_palette(const TiffFile& tiff, const TiffLayout& layout) {
     return {image.width, image.height, image.channels + 2, std::move(values)};
 }
 
-/// Stretched over the range of `T`, with black at 0 and straight alpha.
+/// Reads integers, scaled to the range of `T`, with black at 0 and straight alpha.
 template <class T>
 Image read_codes(const TiffFile& tiff, const TiffLayout& layout, bool is_premultiplied) {
     constexpr uint64_t full = std::numeric_limits<T>::max();
@@ -211,7 +211,7 @@ bool is_tiff(std::string_view bytes) {
 Image decode_tiff(std::string_view bytes, const Location& file) {
     const TiffFile tiff(bytes, file);
     const TiffLayout layout = layout_of(tiff);
-    // libtiff would read the strips that a file does not list from the file's start.
+    // libtiff would read a strip that has no offset from the start of the file.
     const uint32_t pieces =
         TIFFIsTiled(tiff.get()) != 0 ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get());
     if (TIFFGetStrileOffset(tiff.get(), pieces - 1) == 0) throw cut_image(file);
@@ -219,7 +219,7 @@ Image decode_tiff(std::string_view bytes, const Location& file) {
     uint32_t size = 0;
     const char* profile = nullptr;
     if (TIFFGetField(tiff.get(), TIFFTAG_ICCPROFILE, &size, &profile) != 0) image.icc_profile.assign(profile, size);
-    if (layout.photometric == PHOTOMETRIC_SEPARATED) image = inks_to_rgb(std::move(image));
+    if (layout.photometric == PHOTOMETRIC_SEPARATED) image = cmyk_to_rgb(std::move(image));
 
     // The codes go clockwise from the top left for rows, and then again for columns.
     const int code = tiff.field<uint16_t>(TIFFTAG_ORIENTATION) - ORIENTATION_TOPLEFT, corner = code % 4;

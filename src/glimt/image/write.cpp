@@ -21,9 +21,9 @@ enum class AlphaKind : uint8_t { None, Straight, Premultiplied };
 struct ImageFormat {
     /// Null for EXR, which holds the passes too and is streamed to its file.
     std::string (*encode)(const Image&, const Mark&) = nullptr;
-    /// Of the files that hold its passes.
+    /// The extension of the files that hold its passes.
     std::string_view pass_extension{};
-    /// The most that an sRGB code can have. It is 0 for a format of linear floats.
+    /// The greatest bit depth of a format of sRGB codes; 0 for one of linear floats.
     int code_bits = 0;
     AlphaKind alpha = AlphaKind::None;
     int side_limit = std::numeric_limits<int>::max();
@@ -43,7 +43,7 @@ ImageFormat format_to_write(const std::filesystem::path& path) {
                 "end the name in .png, .jpg, .tif, .exr, .pfm or .hdr");
 }
 
-/// PFM has floats alone, in one channel or three.
+/// Converts a pass for PFM, which holds only floats, in one channel or three.
 Image for_pfm(const Image& pass, const std::filesystem::path& path) {
     if (const auto* ids = std::get_if<std::vector<uint32_t>>(&pass.values)) {
         for (const uint32_t id : *ids) {

@@ -9,8 +9,8 @@ namespace glimt {
 /// Finds paths as Windows would, in any letter case. Each folder is listed at most once.
 class Listings {
   public:
-    /// `folder / name`. A step that does not exist gives way to the first entry, in sorted order, whose name differs
-    /// only in letter case or encoding.
+    /// `folder / name`, where a component that does not exist is replaced by the first entry, in sorted order, that
+    /// differs only in letter case or encoding.
     [[nodiscard]] std::filesystem::path path_like(std::filesystem::path folder, const std::filesystem::path& name);
 
   private:

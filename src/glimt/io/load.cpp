@@ -14,7 +14,7 @@ namespace {
 Scene scene_of_model(const std::filesystem::path& path, const ModelOptions& options, const Warn& warn) {
     SceneBuilder builder;
     Model model = read_model(path, options, builder, warn);
-    object_ceiling.check(model.objects.size(), {path.string()});
+    object_limit.check(model.objects.size(), {path.string()});
     for (Object& object : model.objects) builder.add_object(std::move(object));
     builder.scene.lights = std::move(model.lights);
     builder.scene.cameras = std::move(model.cameras);

@@ -8,11 +8,11 @@ Error too_many_corners(const Location& at) {
             "export it as triangles"};
 }
 
-Message lost_vertex(const Location& at, const std::string& vertex) {
+Message bad_vertex(const Location& at, const std::string& vertex) {
     return {at, vertex + " is not finite; the faces that use such a vertex are left out"};
 }
 
-Error all_faces_lost(const Location& at) { return {at, "every face has a corner that is not a finite number"}; }
+Error no_finite_faces(const Location& at) { return {at, "every face has a corner that is not a finite number"}; }
 
 void PolygonSplitter::close() {
     if (vertices_.size() == 3) {

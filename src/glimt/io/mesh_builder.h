@@ -10,17 +10,16 @@
 
 namespace glimt {
 
-/// Of a face. Splitting one may take time as the square of its corners.
+/// The most corners that a face may have. Triangulation is quadratic in them.
 inline constexpr size_t corner_limit = 1 << 16;
 [[nodiscard]] Error too_many_corners(const Location& at);
 
 /// A warning for the first vertex that is not finite.
-[[nodiscard]] Message lost_vertex(const Location& at, const std::string& vertex = "a vertex");
-/// For when no face is left after that.
-[[nodiscard]] Error all_faces_lost(const Location& at);
+[[nodiscard]] Message bad_vertex(const Location& at, const std::string& vertex = "a vertex");
+/// The error for a mesh in which every face has such a vertex.
+[[nodiscard]] Error no_finite_faces(const Location& at);
 
-/// Moves the points that none of the indices names onto one that is used. Where they lay then has no effect on the
-/// mesh's offset, and so on the precision of the rest.
+/// Moves unreferenced points onto a referenced one, so that they cannot shift the mesh's offset and cost precision.
 void gather_unused(std::span<Point<double>> points, auto&& indices) {
     std::vector<bool> is_used(points.size());
     for (const auto index : indices) is_used[static_cast<size_t>(index)] = true;
@@ -30,12 +29,12 @@ void gather_unused(std::span<Point<double>> points, auto&& indices) {
     }
 }
 
-/// Splits polygons, which may be concave, into triangles.
+/// Triangulates polygons, which may be concave.
 class PolygonSplitter {
   public:
     explicit PolygonSplitter(Mesh& mesh) : mesh_(mesh) {}
 
-    /// Gives the polygon its next corner: a vertex of the mesh, and its place before it was rounded.
+    /// Adds the next corner: a vertex of the mesh, and its position in double precision.
     void add_corner(uint32_t vertex, Point<double> position) {
         vertices_.push_back(vertex);
         outline_.push_back(position);
@@ -55,7 +54,7 @@ uint32_t copy_vertex(const Mesh& from, uint32_t vertex, Mesh& to);
 /// A mesh for each number below `count`, of the triangles that have that number.
 [[nodiscard]] std::vector<Mesh> split_mesh(const Mesh& mesh, std::span<const uint32_t> numbers, size_t count);
 
-/// Lets the corners at a vertex differ in one of the mesh's attributes, by copying the vertex.
+/// Duplicates vertices whose corners differ in an attribute.
 template <class T>
 class VertexSplitter {
   public:
@@ -63,16 +62,16 @@ class VertexSplitter {
         attribute.resize(mesh.positions.size());
     }
 
-    /// `vertex` itself for the first value that it is asked for, and a copy for each other.
+    /// Returns `vertex` for the first value that it is given, and a copy of it for each other value.
     [[nodiscard]] uint32_t vertex_with(uint32_t vertex, const T& value) {
-        constexpr int patience = 16;  // A cone's tip has a copy for every facet, and a duplicate does no harm.
+        constexpr int most_probes = 16;  // Bounds the search at a cone's tip. A duplicate vertex does no harm.
         next_.resize(mesh_.positions.size(), unused);
         if (next_[vertex] == unused) {
             attribute_[vertex] = value;
             return next_[vertex] = vertex;
         }
         uint32_t candidate = vertex;
-        for (int tries = 0; tries < patience; ++tries) {
+        for (int tries = 0; tries < most_probes; ++tries) {
             if (attribute_[candidate] == value) return candidate;
             candidate = next_[candidate];
             if (candidate == vertex) break;

@@ -34,7 +34,7 @@ const ModelFormat* find_format(const std::filesystem::path& path) {
     return format != model_formats.end() ? format : nullptr;
 }
 
-/// The objects of a glTF file have coordinates of their own. Those of the others are one surface.
+/// glTF objects have local coordinates, so each is smoothed alone. In other formats all objects are smoothed together.
 void smooth_model(const Model& model, bool each_object_alone, double degrees, Scene& scene) {
     std::vector<bool> is_taken(scene.shapes.size());
     std::vector<Mesh*> meshes;

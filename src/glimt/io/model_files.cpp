@@ -29,7 +29,7 @@ ModelFiles::ModelFiles(const fs::path& model, SceneBuilder& builder, const Warn&
     : folder_(identity_of(model.parent_path() / ".")), builder_(builder), warn_(warn) {}
 
 FoundFile ModelFiles::find(const std::string& name, const Location& at, std::string_view noun) {
-    constexpr size_t longest = 4096;  // No system opens more, and the search takes the square of a path's steps.
+    constexpr size_t longest = 4096;  // PATH_MAX. The search is quadratic in a path's length.
     const auto missing = [&](const std::string& why) {
         return FoundFile{{}, Message{at, fmt::format("the {} {} is missing: {}", noun, quote(name), why), {}, ENOENT}};
     };
@@ -46,7 +46,7 @@ FoundFile ModelFiles::find(const std::string& name, const Location& at, std::str
         }
         if (std::ranges::count(tried, path.string()) == 0) tried.push_back(path.string());
     }
-    unread.insert(unread.end(), tried.begin(), tried.end());  // A picture there would become the model's texture.
+    unread.insert(unread.end(), tried.begin(), tried.end());  // An output written there would become the texture.
     return missing("looked for \"" + short_list(tried, "\", \"", tried.size()) + '"');
 }
 

@@ -16,17 +16,17 @@ struct FoundFile {
     std::optional<Message> failure{};
 };
 
-/// Finds the files that one model names, and adds them to `Scene::unread`. It warns of each that lies outside the
-/// model's folder, since a model can paint any file's bytes into its picture.
+/// Finds the files that a model refers to, and lists them in `Scene::unread` so that no output replaces them. It warns
+/// of files outside the model's folder, since an untrusted model could leak their contents into the picture.
 class ModelFiles {
   public:
     ModelFiles(const std::filesystem::path& model, SceneBuilder& builder, const Warn& warn);
 
-    /// The `noun` that is named at `at`, perhaps as Windows would: with backslashes, in another letter case, or in a
-    /// folder of its author's. A failure says where it was looked for.
+    /// Finds a file, allowing for backslashes, another letter case, and absolute paths from its author's machine.
+    /// `noun` says what it is, for messages. A failure lists the paths that were tried.
     [[nodiscard]] FoundFile find(const std::string& name, const Location& at, std::string_view noun);
 
-    /// For a file that may never be read.
+    /// Records a reference to a file that may never be read.
     void mention(const std::string& name, const Location& at) { (void)find(name, at, "texture"); }
 
     /// The texture that `find` finds.
@@ -35,7 +35,7 @@ class ModelFiles {
   private:
     void warn_if_outside(const std::filesystem::path& path, const std::string& name, const Location& at);
 
-    /// Canonical, as the next are.
+    /// Canonical paths.
     std::filesystem::path folder_;
     std::set<std::filesystem::path> outside_;
     SceneBuilder& builder_;

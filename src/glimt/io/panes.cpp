@@ -31,7 +31,7 @@ Material as_pane(Material material, Rgb<float> tint) {
 
 /// For each shape of solid glass, which of its triangles bound a solid where it is first placed.
 std::map<uint32_t, std::vector<bool>> find_solids_in(const Model& model, const Scene& scene) {
-    constexpr int most_instances = 8;  // A few may close a solid together, as mirrored halves do.
+    constexpr int most_instances = 8;  // Instances may close a solid together, as mirrored halves do.
     std::map<uint32_t, int> instances;
     std::vector<PlacedMesh> meshes;
     std::vector<uint32_t> shapes;
@@ -51,7 +51,7 @@ std::map<uint32_t, std::vector<bool>> find_solids_in(const Model& model, const S
     return solids;
 }
 
-/// For each shape that has panes, the shape of those: itself, or a new one that takes them from it.
+/// Splits the thin parts off glass shapes. Maps each such shape to the one that holds them, which may be itself.
 std::map<uint32_t, uint32_t> separate_panes(const Model& model, SceneBuilder& builder) {
     Scene& scene = builder.scene;
     std::set<uint32_t> deformed;
@@ -60,7 +60,7 @@ std::map<uint32_t, uint32_t> separate_panes(const Model& model, SceneBuilder& bu
     for (const auto& [shape, is_solid] : find_solids_in(model, scene)) {
         const auto solid = static_cast<size_t>(std::ranges::count(is_solid, true));
         if (solid == is_solid.size()) continue;
-        if (solid == 0 || deformed.contains(shape)) {  // One that deforms stays whole, and goes by most of its faces.
+        if (solid == 0 || deformed.contains(shape)) {  // A deforming mesh is not split: the majority decides.
             if (2 * solid < is_solid.size()) panes[shape] = shape;
             continue;
         }

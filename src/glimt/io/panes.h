@@ -6,11 +6,11 @@
 
 namespace glimt {
 
-/// By the index of a material of solid glass: the colour that its medium gives to light that crosses a thin wall of it.
+/// For each volumetric glass material, by index: the transmittance of its medium across a thin wall.
 using PaneTints = std::map<uint32_t, Rgb<float>>;
 
-/// Makes thin panes of the model's solid glass where it encloses nothing, since a path that entered it would never
-/// leave. A mesh that is both becomes two parts, the solid first. The model's materials must be its own.
+/// Makes glass thin-walled where it encloses no volume, since a path that refracted into it would never leave. A mesh
+/// that is partly both becomes two parts, the solid first. No other model may share the materials.
 void make_panes(Model& model, SceneBuilder& builder, const PaneTints& tints = {});
 
 }  // namespace glimt

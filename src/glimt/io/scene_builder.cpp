@@ -19,7 +19,7 @@ uint32_t append(std::vector<T>& list, T item) {
 
 }  // namespace
 
-void Ceiling::check(size_t count, const Location& at) const {
+void CountLimit::check(size_t count, const Location& at) const {
     if (count > limit) throw Error(at, fmt::format("the scene is above the limit of {} {}", limit, nouns));
 }
 
@@ -66,9 +66,9 @@ void SceneBuilder::report_warnings(const Warn& warn) {
     for (const Message& message : std::exchange(warnings_, {})) warn(message);
 }
 
-std::shared_ptr<const Image> SceneBuilder::add_stand_in(Message failure, Rgb<float> color) {
+std::shared_ptr<const Image> SceneBuilder::add_placeholder(Message failure, Rgb<float> color) {
     scene.missing.push_back({std::move(failure), std::make_shared<const Image>(image_of_color(color))});
-    return scene.missing.back().stand_in;
+    return scene.missing.back().placeholder;
 }
 
 void SceneBuilder::add_source(const std::filesystem::path& path) {

@@ -17,8 +17,8 @@ inline constexpr double magnitude_limit = 1e18;
 /// The bytes that an input may grow to, by compression or by naming the same data again and again.
 constexpr size_t expansion_limit(size_t input_bytes) { return (size_t{512} << 20) + 128 * input_bytes; }
 
-/// A small file can multiply what it holds by instances, copies and includes.
-struct Ceiling {
+/// A limit on a count in a scene. Instances, copies and includes let a small file ask for any number.
+struct CountLimit {
     std::string_view nouns;
     size_t limit;
 
@@ -26,8 +26,8 @@ struct Ceiling {
     void check(size_t count, const Location& at) const;
 };
 
-inline constexpr Ceiling object_ceiling{"objects", 1 << 22}, part_ceiling{"parts of models", 1 << 24},
-    light_ceiling{"lights", 1 << 20};
+inline constexpr CountLimit object_limit{"objects", 1 << 22}, part_limit{"parts of models", 1 << 24},
+    light_limit{"lights", 1 << 20};
 
 [[nodiscard]] inline bool is_within_limit(const Frame<double>& frame) {
     const auto fits = [](Vector<double> v) { return is_finite(v) && max_component(abs(v)) <= magnitude_limit; };
@@ -40,7 +40,7 @@ struct LoadedImage {
     std::optional<Message> failure{};
 };
 
-/// Stand-ins for an image of colours and for one of normals.
+/// Placeholder colours for a missing colour map and a missing normal map.
 inline constexpr Rgb<float> mid_grey{0.5f, 0.5f, 0.5f}, flat_normal{0.5f, 0.5f, 1};
 
 /// A scene that several files add to, and what they share. Each `add_` gives the index of what it added.
@@ -53,7 +53,7 @@ class SceneBuilder {
     [[nodiscard]] uint32_t add_texture(Texture texture);
     [[nodiscard]] uint32_t add_material(Material material);
     [[nodiscard]] uint32_t add_medium(Medium medium);
-    /// Gives the mount that the node is.
+    /// Adds an animated node, and returns a reference to it.
     [[nodiscard]] Mount add_node(MovingNode node);
     /// An unnamed object becomes "object<N>", counting from 1.
     void add_object(Object object);
@@ -69,13 +69,13 @@ class SceneBuilder {
     /// Passes on what reading the images so far has warned of.
     void report_warnings(const Warn& warn);
 
-    /// An image of one colour, which `Scene::missing` lists in place of a file.
-    [[nodiscard]] std::shared_ptr<const Image> add_stand_in(Message failure, Rgb<float> color);
+    /// Records a missing image in `Scene::missing`, and returns a placeholder of one colour.
+    [[nodiscard]] std::shared_ptr<const Image> add_placeholder(Message failure, Rgb<float> color);
 
     /// Lists a file among the sources if it is there to be read, and else as unread.
     void add_source(const std::filesystem::path& path);
 
-    /// Reports the warnings and gives up the scene, with each unread file listed once, and none that is a source.
+    /// Reports the warnings and returns the scene. `Scene::unread` then has no duplicates and no sources.
     [[nodiscard]] Scene finish(const Warn& warn);
 
   private:
@@ -85,13 +85,13 @@ class SceneBuilder {
     std::vector<Message> warnings_;
 };
 
-/// What an error in reading a file says, moved to the place that names the file. Throws if the cause is lack of memory,
-/// or the picture would depend on the machine.
+/// The message of a failed read, relocated to the line that names the file. Lack of memory is rethrown, or the picture
+/// would depend on the machine.
 [[nodiscard]] Message failure_of(const Error& error, const Location& at);
 
 [[nodiscard]] Image image_of_color(Rgb<float> color);
 
-/// The same for every spelling of one file's path.
+/// A canonical path, so that two spellings of one file compare equal.
 [[nodiscard]] std::filesystem::path identity_of(const std::filesystem::path& path);
 
 inline constexpr int mix_depth_limit = 64;

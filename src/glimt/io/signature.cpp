@@ -25,7 +25,7 @@ struct FileKind {
     /// Empty unless it is a model that can be read.
     std::string_view extension{};
     std::string_view fix{};
-    /// The readers of glTF and of scene files know best what is wrong with JSON, even inside a .glb file.
+    /// For JSON in a glTF or scene file, the reader's own error is more exact, so it is kept.
     bool holds_json = false;
 };
 

@@ -1,6 +1,6 @@
 #include <glimt/geometry/box.h>
 #include <glimt/io/mesh_builder.h>
-#include <glimt/io/places.h>
+#include <glimt/io/weld_grid.h>
 #include <glimt/io/smooth.h>
 
 #include <tbb/parallel_for.h>
@@ -19,18 +19,18 @@ bool lacks_normals(const Mesh& mesh, const std::array<uint32_t, 3>& triangle) {
 /// A triangle that is to have normals. Corner `c` of all is corner `c % 3` of facet `c / 3`.
 struct Facet {
     uint32_t mesh = 0, triangle = 0;
-    std::array<uint32_t, 3> places{};
+    std::array<uint32_t, 3> welded{};
     /// Zero if the facet has no area: it then changes nothing.
     Vector<float> normal{};
     std::array<float, 3> weights{};
 };
 
-/// The facets about one place, joined into fans where they share a smooth edge.
+/// The triangles around one welded position, grouped into fans that share smooth edges.
 class Fans {
   public:
     Fans(std::span<const Facet> facets, float least_cosine) : facets_(facets), least_cosine_(least_cosine) {}
 
-    /// Gives each of the `corners` at a place the normal of its fan.
+    /// Gives each of the `corners` at a welded vertex the normal of its fan.
     void set_normals(std::span<uint32_t> corners, std::span<Normal<float>> normals) {
         std::ranges::sort(corners, {}, [&](uint32_t corner) { return std::pair(neighbour(corner, 1), corner); });
         leaders_.resize(corners.size());
@@ -47,7 +47,7 @@ class Fans {
 
   private:
     [[nodiscard]] uint32_t neighbour(uint32_t corner, uint32_t steps) const {
-        return facets_[corner / 3].places[(corner % 3 + steps) % 3];
+        return facets_[corner / 3].welded[(corner % 3 + steps) % 3];
     }
 
     uint32_t leader_of(uint32_t i) {
@@ -57,10 +57,10 @@ class Fans {
 
     /// The facet across an edge runs along it the other way.
     void join_across_edge(std::span<const uint32_t> corners, uint32_t i) {
-        constexpr int patience = 8;  // More than one is there only if the mesh is not a manifold.
+        constexpr int most_probes = 8;  // Only a non-manifold edge has more than one candidate.
         const uint32_t end = neighbour(corners[i], 2);
         auto other = std::ranges::lower_bound(corners, end, {}, [&](uint32_t corner) { return neighbour(corner, 1); });
-        for (int n = 0; n < patience && other != corners.end() && neighbour(*other, 1) == end; ++n, ++other) {
+        for (int n = 0; n < most_probes && other != corners.end() && neighbour(*other, 1) == end; ++n, ++other) {
             if (dot(facets_[corners[i] / 3].normal, facets_[*other / 3].normal) <= least_cosine_) continue;
             const uint32_t leader = leader_of(static_cast<uint32_t>(other - corners.begin()));
             leaders_[leader_of(i)] = leader;
@@ -74,7 +74,7 @@ class Fans {
 };
 
 void measure_facet(const Mesh& mesh, Facet& facet) {
-    const auto [a, b, c] = facet.places;
+    const auto [a, b, c] = facet.welded;
     if (a == b || b == c || c == a) return;
     const auto at = [&](size_t i) { return cast<double>(mesh.positions[mesh.triangles[facet.triangle][i % 3]]); };
     facet.normal = cast<float>(direction_of(cross(at(1) - at(0), at(2) - at(0))));
@@ -83,7 +83,7 @@ void measure_facet(const Mesh& mesh, Facet& facet) {
 
 struct Sheet {
     std::vector<Facet> facets;
-    uint32_t place_count = 0;
+    uint32_t welded_count = 0;
 };
 
 Sheet sheet_of(std::span<Mesh* const> meshes) {
@@ -101,15 +101,15 @@ Sheet sheet_of(std::span<Mesh* const> meshes) {
         }
     }
     if (sheet.facets.empty()) return sheet;
-    Places places(bounds, vertex_count);
+    WeldGrid grid(bounds, vertex_count);
     for (Facet& facet : sheet.facets) {
         const Mesh& mesh = *meshes[facet.mesh];
         for (size_t i = 0; i < 3; ++i) {
             const Point<float> position = mesh.positions[mesh.triangles[facet.triangle][i]];
-            facet.places[i] = places.number_of(cast<double>(position) + mesh.offset);
+            facet.welded[i] = grid.number_of(cast<double>(position) + mesh.offset);
         }
     }
-    sheet.place_count = places.count();
+    sheet.welded_count = grid.count();
     tbb::parallel_for(size_t{0}, sheet.facets.size(),
                       [&](size_t i) { measure_facet(*meshes[sheet.facets[i].mesh], sheet.facets[i]); });
     return sheet;
@@ -119,23 +119,23 @@ std::vector<Normal<float>> corner_normals(const Sheet& sheet, double degrees) {
     const auto for_each_corner = [&](auto visit) {
         for (uint32_t i = 0; i < sheet.facets.size(); ++i) {
             if (sheet.facets[i].normal == Vector<float>{}) continue;
-            for (uint32_t k = 0; k < 3; ++k) visit(3 * i + k, sheet.facets[i].places[k]);
+            for (uint32_t k = 0; k < 3; ++k) visit(3 * i + k, sheet.facets[i].welded[k]);
         }
     };
-    // A counting sort of the corners by their place.
-    std::vector<uint32_t> starts(sheet.place_count + 1);
-    for_each_corner([&](uint32_t /*corner*/, uint32_t place) { ++starts[place]; });
+    // A counting sort of the corners by welded position.
+    std::vector<uint32_t> starts(sheet.welded_count + 1);
+    for_each_corner([&](uint32_t /*corner*/, uint32_t vertex) { ++starts[vertex]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<uint32_t> corners(starts.back());
-    for_each_corner([&](uint32_t corner, uint32_t place) { corners[--starts[place]] = corner; });
+    for_each_corner([&](uint32_t corner, uint32_t vertex) { corners[--starts[vertex]] = corner; });
 
     constexpr double margin = 0.01;  // An edge of just the given angle stays sharp, however its corners were rounded.
     const auto least_cosine = static_cast<float>(sin_cos_degrees(clamp(degrees - margin, 0.0, 180.0)).cos);
     std::vector<Normal<float>> normals(3 * sheet.facets.size());
-    tbb::parallel_for(tbb::blocked_range<uint32_t>(0, sheet.place_count), [&](const auto& range) {
+    tbb::parallel_for(tbb::blocked_range<uint32_t>(0, sheet.welded_count), [&](const auto& range) {
         Fans fans(sheet.facets, least_cosine);
-        for (uint32_t place = range.begin(); place != range.end(); ++place)
-            fans.set_normals(std::span(corners).subspan(starts[place], starts[place + 1] - starts[place]), normals);
+        for (uint32_t vertex = range.begin(); vertex != range.end(); ++vertex)
+            fans.set_normals(std::span(corners).subspan(starts[vertex], starts[vertex + 1] - starts[vertex]), normals);
     });
     return normals;
 }

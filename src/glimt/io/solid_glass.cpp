@@ -1,5 +1,5 @@
 #include <glimt/io/solid_glass.h>
-#include <glimt/io/places.h>
+#include <glimt/io/weld_grid.h>
 
 #include <tbb/parallel_sort.h>
 
@@ -42,14 +42,14 @@ WeldedMesh weld(std::span<const PlacedMesh> meshes) {
         vertex_count += placed.mesh->positions.size();
         for (const Point<float>& position : placed.mesh->positions) bounds = merge(bounds, point_of(placed, position));
     }
-    Places places(bounds, vertex_count);
+    WeldGrid grid(bounds, vertex_count);
     WeldedMesh welded;
     for (const PlacedMesh& placed : meshes) {
         std::vector<uint32_t> numbers;
         numbers.reserve(placed.mesh->positions.size());
         for (const Point<float>& position : placed.mesh->positions) {
             const Point<double> point = point_of(placed, position);
-            if (numbers.emplace_back(places.number_of(point)) == welded.points.size()) welded.points.push_back(point);
+            if (numbers.emplace_back(grid.number_of(point)) == welded.points.size()) welded.points.push_back(point);
         }
         const bool is_mirrored = mirrors(placed.placement.axes);
         for (const auto& [a, b, c] : placed.mesh->triangles)
@@ -71,7 +71,7 @@ struct Component {
     [[nodiscard]] Vector<double> centroid() const { return moment / area; }
     [[nodiscard]] double width() const { return sqrt(length(facing)); }
 
-    /// Less than this is a window in something else.
+    /// With less glass than this, it is a window in an opaque object.
     [[nodiscard]] bool has_enough_glass() const { return glass_area > area / 8; }
 
     [[nodiscard]] bool is_solid() const {
@@ -84,7 +84,7 @@ struct Component {
     }
 };
 
-/// Of one size, back to back, and nearer to each other than the windows on two sides of a room or a car.
+/// Whether two sheets are the faces of one slab: of one size, back to back, and close together.
 bool form_a_slab(const Component& a, const Component& b) {
     constexpr double least_gap = 1e-6, most_gap = 1.25, most_misfit = 0.2;
     const Vector<double> normal = direction_of(a.facing), apart = a.centroid() - b.centroid();
@@ -93,9 +93,9 @@ bool form_a_slab(const Component& a, const Component& b) {
            gap < most_gap * a.width() && length(apart - normal * gap) < most_misfit * a.width();
 }
 
-/// Sweep and prune, along a direction that no wall of windows is likely to face.
+/// Finds such pairs by sweep and prune, along a skew axis so that rows of windows do not share a coordinate.
 void pair_sheets(std::span<Component> components) {
-    constexpr size_t patience = 1024;
+    constexpr size_t most_probes = 1024;
     constexpr Vector<double> sweep{0.36, 0.48, 0.8};
     std::vector<std::pair<double, Component*>> sheets;
     for (Component& component : components) {
@@ -106,7 +106,7 @@ void pair_sheets(std::span<Component> components) {
     for (size_t i = 0; i < sheets.size(); ++i) {
         const auto [start, sheet] = sheets[i];
         const double end = start + 2 * sheet->width();
-        for (size_t j = i + 1; j < min(sheets.size(), i + patience) && sheets[j].first < end; ++j) {
+        for (size_t j = i + 1; j < min(sheets.size(), i + most_probes) && sheets[j].first < end; ++j) {
             if (form_a_slab(*sheet, *sheets[j].second)) sheet->is_paired = sheets[j].second->is_paired = true;
         }
     }
@@ -163,7 +163,7 @@ std::vector<bool> find_solids(const WeldedMesh& mesh) {
         component.volume += dot(facing, points[a] - points[connected.root_of(a)]) / 3;
     }
 
-    // A hole counts by the vector area of its rim, so a crack between faces that are divided differently has none.
+    // A hole's size is the vector area of its boundary, which is zero for cracks at T-junctions.
     const auto boundary =
         boundary_of(mesh, [&](const auto& corners) { return component_at(corners[0]).has_enough_glass(); });
     DisjointSets rims(points.size());

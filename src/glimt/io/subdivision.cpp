@@ -45,16 +45,16 @@ void for_each_run_of(std::span<const TriangleSide> sides, auto key, auto visit) 
     }
 }
 
-/// The vertices, each drawn towards its neighbours. On a rim, which is any edge without exactly two triangles, only the
-/// two neighbours there count. A vertex where rims meet stays.
+/// Applies Loop's vertex rule. On a boundary, which is any edge without exactly two triangles, only the two boundary
+/// neighbours count. A vertex where boundaries meet stays fixed.
 std::vector<Point<float>> smoothed_vertices(const Mesh& mesh, std::span<const TriangleSide> by_edge, bool to_limit) {
     struct Pull {
         Vector<double> sum{};
         int count = 0;
     };
-    std::vector<Pull> by_all(mesh.positions.size()), by_rim(mesh.positions.size());
+    std::vector<Pull> by_all(mesh.positions.size()), by_boundary(mesh.positions.size());
     for_each_run_of(by_edge, ordered_ends, [&](std::span<const TriangleSide> edge) {
-        std::vector<Pull>& pulls = edge.size() == 2 ? by_all : by_rim;
+        std::vector<Pull>& pulls = edge.size() == 2 ? by_all : by_boundary;
         const auto [from, to] = directed_ends(edge[0]);
         const Vector<double> along = vertex_at(mesh, to) - vertex_at(mesh, from);
         pulls[from] = {pulls[from].sum + along, pulls[from].count + 1};
@@ -63,9 +63,9 @@ std::vector<Point<float>> smoothed_vertices(const Mesh& mesh, std::span<const Tr
     std::vector<Point<float>> positions = mesh.positions;
     for (uint32_t i = 0; i < positions.size(); ++i) {
         Vector<double> shift{};
-        if (by_rim[i].count == 2) {
-            shift = by_rim[i].sum / (to_limit ? 5.0 : 8.0);
-        } else if (const int valence = by_all[i].count; by_rim[i].count == 0 && valence > 0) {
+        if (by_boundary[i].count == 2) {
+            shift = by_boundary[i].sum / (to_limit ? 5.0 : 8.0);
+        } else if (const int valence = by_all[i].count; by_boundary[i].count == 0 && valence > 0) {
             const double weight = valence == 3 ? 3.0 / 16 : 3.0 / (8.0 * valence);
             shift = by_all[i].sum * (to_limit ? 1 / (valence + 3 / (8 * weight)) : weight);
         }
@@ -103,7 +103,7 @@ Mesh subdivided_once(const Mesh& mesh) {
 }
 
 /// `ring` holds the vectors to a vertex's neighbours, in the order of the triangles' winding.
-Vector<double> normal_within(std::span<const Vector<double>> ring) {
+Vector<double> interior_normal(std::span<const Vector<double>> ring) {
     Vector<double> first{}, second{};
     for (size_t k = 0; k < ring.size(); ++k) {
         const SinCos<double> angle = sin_cos_turns(static_cast<double>(k) / static_cast<double>(ring.size()));
@@ -113,8 +113,8 @@ Vector<double> normal_within(std::span<const Vector<double>> ring) {
     return cross(first, second);
 }
 
-/// The same for a ring that begins and ends on a rim.
-Vector<double> normal_on_rim(std::span<const Vector<double>> ring) {
+/// The same for a boundary vertex.
+Vector<double> boundary_normal(std::span<const Vector<double>> ring) {
     const Vector<double> ends = ring.front() + ring.back(), along = ring.back() - ring.front();
     if (ring.size() == 2) return cross(ends, along);
     if (ring.size() == 3) return cross(ring[1], along);
@@ -140,16 +140,16 @@ std::vector<Normal<float>> limit_normals(const Mesh& mesh) {
     const auto start_of = [](const TriangleSide& side) { return side.from; };
     for_each_run_of(sides, start_of, [&](std::span<const TriangleSide> fan) {
         const uint32_t center = fan[0].from;
-        const auto rim =
+        const auto boundary =
             std::ranges::find_if(fan, [&](auto& side) { return side_in(sides, side.to, center) == nullptr; });
-        const TriangleSide* side = rim == fan.end() ? fan.data() : &*rim;
+        const TriangleSide* side = boundary == fan.end() ? fan.data() : &*boundary;
         ring = {vertex_at(mesh, side->to) - vertex_at(mesh, center)};
         for (; side != nullptr && ring.size() <= fan.size(); side = side_in(fan, center, side->opposite)) {
             ring.push_back(vertex_at(mesh, side->opposite) - vertex_at(mesh, center));
         }
         if (ring.size() <= fan.size()) return;
         const Vector<double> normal =
-            rim == fan.end() ? normal_within(std::span(ring).first(fan.size())) : normal_on_rim(ring);
+            boundary == fan.end() ? interior_normal(std::span(ring).first(fan.size())) : boundary_normal(ring);
         normals[center] = as<Normal>(cast<float>(direction_of(normal)));
     });
     return normals;

@@ -10,7 +10,7 @@
 namespace glimt::gltf {
 namespace {
 
-/// Calls `use` with a number of the component's type.
+/// Calls `use` with a value of the C++ type that matches `component`.
 auto with_type(Component component, auto use) {
     switch (component) {
         case Component::Int8:

@@ -28,7 +28,7 @@ struct Accessor {
     [[nodiscard]] uint32_t index(size_t element) const { return static_cast<uint32_t>(number(element, 0)); }
 
     [[nodiscard]] size_t element_size() const;
-    /// Gives it these tightly packed elements.
+    /// Makes it own these tightly packed elements.
     void own(std::string elements);
 
     /// These throw `Error` unless it suits its use.

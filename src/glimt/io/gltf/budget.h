@@ -4,7 +4,7 @@
 
 namespace glimt::gltf {
 
-/// A few bytes of glTF can ask for any amount of memory and work. This keeps both within `expansion_limit`.
+/// Limits memory and work to `expansion_limit`, since a few bytes of glTF can ask for any amount.
 class Budget {
   public:
     explicit Budget(size_t input_bytes) : input_bytes_(input_bytes) {}

@@ -56,7 +56,7 @@ void read_channel(const Field& animation, const Field& channel, NodeTracks& trac
 
 }  // namespace
 
-std::map<size_t, NodeTracks> read_channels(const Field& root, const std::optional<std::string>& wish,
+std::map<size_t, NodeTracks> read_channels(const Field& root, const std::optional<std::string>& requested,
                                            Accessors& accessors, Budget& budget) {
     std::map<size_t, NodeTracks> tracks;
     std::vector<Message> faults;
@@ -69,7 +69,7 @@ std::map<size_t, NodeTracks> read_channels(const Field& root, const std::optiona
     };
     std::set<size_t> taken;
     for (const Field& animation :
-         wish ? std::vector{choose(root["animations"], *wish, "animation")} : root["animations"].items()) {
+         requested ? std::vector{choose(root["animations"], *requested, "animation")} : root["animations"].items()) {
         std::vector<std::pair<size_t, Field>> channels;
         leniently([&] {
             for (const Field& channel : animation["channels"].items()) {

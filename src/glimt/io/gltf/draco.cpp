@@ -32,7 +32,7 @@ Component component_of(const draco::PointAttribute& attribute, const Field& id) 
     }
 }
 
-/// Damaged counts within the data make Draco's containers throw, though it otherwise returns a status.
+/// Turns Draco's exceptions into an `Error`. It returns a status, but corrupt counts make its containers throw.
 auto guarded(const Field& description, auto decode) {
     try {
         return decode();

@@ -12,14 +12,14 @@
 
 namespace glimt::gltf {
 
-/// Finds a node's place in its tree by its address, which keeps fields light. Any thread may ask.
+/// Finds a node's JSON path from its address, so that fields need not store it. Thread-safe.
 class Paths {
   public:
     /// As in ".meshes[2].name". The first call indexes the tree, since a file may have a warning for every node.
     [[nodiscard]] std::string way_to(const json::Node& target, const json::Node& root);
 
   private:
-    /// The address of its children, and a list or an object: null for the root, which moves with its document.
+    /// A list or object, keyed by the address of its children. The root is null, since it moves with its document.
     using Parent = std::pair<const void*, const json::Node*>;
 
     void list_parents(const json::Node& node);
@@ -33,14 +33,14 @@ class Paths {
 struct Document {
     std::string file{};
     json::Node root{};
-    /// Whether the file is text, so that its lines mean something to its reader.
+    /// Whether the file is text, so that line numbers are useful in messages.
     bool has_lines = true;
     Warn warn{};
     std::unique_ptr<Paths> paths = std::make_unique<Paths>();
 };
 
-/// A place in the JSON, which may be empty: glTF gives nearly everything a default. Messages name it by its path, as in
-/// `meshes[2].primitives[0].mode`, since most files are one long line. Reading an empty field is an error.
+/// A JSON value that may be absent, since glTF gives nearly everything a default. Messages name it by its path, as in
+/// `meshes[2].primitives[0].mode`, since most files are one long line. Reading an absent field is an error.
 class Field {
   public:
     /// The root. The document must outlive every field that is reached from it.
@@ -111,7 +111,7 @@ class Field {
     std::string missing_key_;
 };
 
-/// The end of a warning that stands for `count` of its kind.
+/// The "and N others" suffix of a warning that occurred `count` times.
 [[nodiscard]] std::string and_others(size_t count);
 
 }  // namespace glimt::gltf

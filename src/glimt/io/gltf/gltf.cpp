@@ -1,6 +1,6 @@
 #include <glimt/io/gltf/choices.h>
 #include <glimt/io/gltf/container.h>
-#include <glimt/io/gltf/fixtures.h>
+#include <glimt/io/gltf/cameras_and_lights.h>
 #include <glimt/io/gltf/gltf.h>
 #include <glimt/io/gltf/meshes.h>
 #include <glimt/io/gltf/nodes.h>
@@ -15,8 +15,8 @@ namespace glimt::gltf {
 namespace {
 
 /// Empty if the file has no scenes.
-Field scene_of(const Field& root, const std::optional<std::string>& wish) {
-    if (wish) return choose(root["scenes"], *wish, "scene");
+Field scene_of(const Field& root, const std::optional<std::string>& requested) {
+    if (requested) return choose(root["scenes"], *requested, "scene");
     if (root["scenes"].size() == 0) return root.nothing();
     return root["scene"] ? root["scene"].item_of("scenes") : root["scenes"].items().front();
 }
@@ -27,7 +27,7 @@ std::vector<double> morph_weights(const Field& node, const Field& mesh) {
     return weights;
 }
 
-/// Whether it leaves no surface, which is how files hide things.
+/// Whether the transform scales all area to zero, which is how files hide things.
 bool collapses(const Basis<double>& axes) {
     const auto& [x, y, z] = axes;
     return max_component(abs(cross(x, y)) + abs(cross(y, z)) + abs(cross(z, x))) == 0;
@@ -89,7 +89,7 @@ class Reader {
         const Mount facing = nodes_.mount(index, {.axes = rest_axes(conventions::gltf)});
         if (auto camera = read_camera(node, nodes_.placement(index)))
             add_named(model_.cameras, *camera, "camera", facing);
-        if (!nodes_.is_visible(index)) return;  // That hides meshes and lights alone.
+        if (!nodes_.is_visible(index)) return;  // This hides meshes and lights, but not cameras.
         if (node["mesh"]) add_mesh(index, node["mesh"].item_of("meshes"));
         if (auto light = read_light(node, nodes_.placement(index))) add_named(model_.lights, *light, "light", facing);
     }
@@ -107,7 +107,7 @@ class Reader {
         const std::string name = name_of(node, mesh);
         Pose pose{morph_weights(node, mesh), tracks_.contains(index) ? tracks_[index].weights : Track{}};
         budget_.spend(pose.weights.size(), sizeof(double), node);
-        if (node["skin"] && has_joints(mesh)) {  // The joints alone place it.
+        if (node["skin"] && has_joints(mesh)) {  // A skinned mesh ignores its node's transform.
             pose.joints = nodes_.joints(node["skin"].item_of("skins"), accessors_);
             add_object({.name = name, .parts = meshes_.add(mesh, pose)});
             return;
@@ -152,7 +152,7 @@ class Reader {
 
     void check_surfaces() const {
         const std::vector<Field>& skipped = meshes_.skipped();
-        if (model_.objects.empty() && meshes_.has_lost_vertex()) throw all_faces_lost(root_.location());
+        if (model_.objects.empty() && meshes_.has_bad_vertex()) throw no_finite_faces(root_.location());
         if (model_.objects.empty() && !skipped.empty()) {
             root_.fail("has only points or lines, and no faces", "turn them into a mesh of triangles");
         }

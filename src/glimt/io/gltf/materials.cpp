@@ -30,7 +30,7 @@ class MaterialReader {
     MaterialReader(Field field, bool is_tinted, Textures& textures, SceneBuilder& builder)
         : field_(std::move(field)), is_tinted_(is_tinted), textures_(textures), builder_(builder) {}
 
-    Look read(std::string name) {
+    MaterialInfo read(std::string name) {
         const bool is_unlit = static_cast<bool>(extension("unlit"));
         const Field glossy = extension("pbrSpecularGlossiness"), metallic = field_["pbrMetallicRoughness"];
         const bool is_glossy = glossy && !is_unlit;
@@ -57,8 +57,8 @@ class MaterialReader {
             add_volume(surface, material);
             material.surface = surface;
         }
-        look_.material = builder_.add_material(std::move(material));
-        return look_;
+        material_info_.material = builder_.add_material(std::move(material));
+        return material_info_;
     }
 
   private:
@@ -66,7 +66,7 @@ class MaterialReader {
 
     std::optional<uint32_t> texture(const Field& info, Use use) {
         const std::optional<uint32_t> index = textures_.add(info, use);
-        if (index) look_.uv_sets.insert(read_mapping(info).uv_set);
+        if (index) material_info_.uv_sets.insert(read_mapping(info).uv_set);
         return index;
     }
 
@@ -107,14 +107,14 @@ class MaterialReader {
         const double strength = extension("emissive_strength")["emissiveStrength"].clamped_or(1, 0, magnitude_limit);
         const Rgb<float> factor = field_["emissiveFactor"].color_or(0, magnitude_limit) * static_cast<float>(strength);
         const Paint glow = paint(factor, field_["emissiveTexture"], Use::Emission);
-        // Without its mostly black texture, the whole surface would shine.
+        // A missing emission texture is mostly black, so its factor alone would make the whole surface emit.
         return field_["emissiveTexture"] && !glow.texture ? Paint{} : glow;
     }
 
     std::optional<NormalMap> normal_map(const Field& info) {
         const std::optional<uint32_t> index = texture(info, Use::Normals);
         if (!index) return std::nullopt;
-        look_.needs_tangents = true;
+        material_info_.needs_tangents = true;
         return NormalMap{.texture = *index, .strength = static_cast<float>(info["scale"].number_or(1))};
     }
 
@@ -128,7 +128,7 @@ class MaterialReader {
                 .specular_color = color(extension("specular"), "specularColor", 1, magnitude_limit)};
     }
 
-    /// It is a dielectric of infinite index, as KHR_materials_specular shows.
+    /// Specular-glossiness is a dielectric of infinite index, as KHR_materials_specular describes.
     PrincipledSurface specular_glossiness(const Field& pbr) {
         const Field both = pbr["specularGlossinessTexture"];
         const Paint gloss = paint(fraction_or(pbr["glossinessFactor"], 1), both, Use::Alpha), one{grey(1.0f)};
@@ -157,11 +157,11 @@ class MaterialReader {
         if (surface.anisotropy > 0) {
             surface.anisotropy_radians = static_cast<float>(grain["anisotropyRotation"].number_or(0));
             surface.anisotropy_texture = texture(grain["anisotropyTexture"], Use::Anisotropy);
-            look_.needs_tangents = true;
+            material_info_.needs_tangents = true;
         }
     }
 
-    /// The thickness tells solids from thin walls. Rays measure the true one, unless the mesh encloses nothing.
+    /// The thickness only tells solids from thin walls. Rays measure the true thickness of a closed mesh.
     void add_volume(PrincipledSurface& surface, Material& material) {
         const Field volume = extension("volume");
         surface.is_solid = surface.transmission.value.r > 0 && volume["thicknessFactor"].number_or(0) > 0;
@@ -172,7 +172,7 @@ class MaterialReader {
             const auto left = [thickness = volume["thicknessFactor"].number()](double rate) {
                 return static_cast<float>(exponential(max(-rate * thickness, -80.0)));
             };
-            look_.pane_tint = {left(absorption.r), left(absorption.g), left(absorption.b)};
+            material_info_.pane_tint = {left(absorption.r), left(absorption.g), left(absorption.b)};
         }
     }
 
@@ -180,7 +180,7 @@ class MaterialReader {
     bool is_tinted_;
     Textures& textures_;
     SceneBuilder& builder_;
-    Look look_;
+    MaterialInfo material_info_;
 };
 
 }  // namespace
@@ -210,18 +210,18 @@ Field Materials::material_of(const Field& primitive) const {
 
 PaneTints Materials::pane_tints() const {
     PaneTints tints;
-    for (const auto& [field, look] : looks_) tints[look.material] = look.pane_tint;
+    for (const auto& [field, material_info] : infos_) tints[material_info.material] = material_info.pane_tint;
     return tints;
 }
 
-const Look& Materials::of(const Field& primitive) {
+const MaterialInfo& Materials::of(const Field& primitive) {
     const Field material = material_of(primitive);
-    if (!looks_.contains(material)) {
+    if (!infos_.contains(material)) {
         std::string name = material ? material["name"].text_or("") : "default";
         if (name.empty()) name = "material" + std::to_string(material.index_in(material.root()["materials"]));
-        looks_[material] = MaterialReader(material, tinted_.contains(material), textures_, builder_).read(name);
+        infos_[material] = MaterialReader(material, tinted_.contains(material), textures_, builder_).read(name);
     }
-    return looks_[material];
+    return infos_[material];
 }
 
 }  // namespace glimt::gltf

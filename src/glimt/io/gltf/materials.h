@@ -7,13 +7,13 @@
 
 namespace glimt::gltf {
 
-/// A material of the scene, and what it asks of a mesh.
-struct Look {
+/// A material's index in the scene, and what it needs from a mesh.
+struct MaterialInfo {
     uint32_t material = 0;
     /// The sets of texture coordinates that it reads.
     std::set<uint32_t> uv_sets{};
     bool needs_tangents = false;
-    /// What its volume leaves of white light over its stated thickness.
+    /// The transmittance of its volume over the stated thickness.
     Rgb<float> pane_tint{1, 1, 1};
 };
 
@@ -23,7 +23,7 @@ class Materials {
     /// `variant` is the name or number of one of KHR_materials_variants.
     Materials(const Field& root, const std::optional<std::string>& variant, Textures& textures, SceneBuilder& builder);
 
-    [[nodiscard]] const Look& of(const Field& primitive);
+    [[nodiscard]] const MaterialInfo& of(const Field& primitive);
 
     [[nodiscard]] PaneTints pane_tints() const;
 
@@ -36,7 +36,7 @@ class Materials {
     std::optional<Field> variant_;
     /// The materials of primitives that have vertex colours.
     std::set<Field> tinted_;
-    std::map<Field, Look> looks_;
+    std::map<Field, MaterialInfo> infos_;
 };
 
 }  // namespace glimt::gltf

@@ -19,16 +19,16 @@ V<double> triple(const std::array<double, 4>& numbers) {
 
 bool is_usable(double number) { return abs(number) <= magnitude_limit; }
 
-std::set<uint32_t> uv_sets_of(const Look& look) {
-    std::set<uint32_t> sets = look.uv_sets;
+std::set<uint32_t> uv_sets_of(const MaterialInfo& material_info) {
+    std::set<uint32_t> sets = material_info.uv_sets;
     sets.insert(0);
     return sets;
 }
 
-std::vector<std::string> attributes_for(const Field& primitive, const Look& look, const Pose& pose) {
+std::vector<std::string> attributes_for(const Field& primitive, const MaterialInfo& material_info, const Pose& pose) {
     std::vector<std::string> names{"POSITION", "NORMAL", "COLOR_0"};
-    if (look.needs_tangents) names.emplace_back("TANGENT");
-    for (const uint32_t set : uv_sets_of(look)) names.push_back(fmt::format("TEXCOORD_{}", set));
+    if (material_info.needs_tangents) names.emplace_back("TANGENT");
+    for (const uint32_t set : uv_sets_of(material_info)) names.push_back(fmt::format("TEXCOORD_{}", set));
     for (size_t set = 0; !pose.joints.empty() && primitive["attributes"][fmt::format("JOINTS_{}", set)]; ++set) {
         names.push_back(fmt::format("JOINTS_{}", set));
         names.push_back(fmt::format("WEIGHTS_{}", set));
@@ -86,27 +86,27 @@ bool is_animated(const Pose& pose) {
 /// Turns one primitive into a mesh, before any skin.
 class MeshMaker {
   public:
-    MeshMaker(Primitive& primitive, const Pose& pose, const Look& look)
+    MeshMaker(Primitive& primitive, const Pose& pose, const MaterialInfo& material_info)
         : primitive_(primitive), frame_(pose.flattening.value_or(Frame<double>{})) {
         mesh.triangles = primitive.decode();
         if (primitive.leftover() > 0) faults.emplace_back("ends with part of a triangle, which is left out");
         if (mesh.triangles.empty()) return;
         add_positions();
         if (mesh.triangles.empty()) return;
-        for (const uint32_t set : uv_sets_of(look)) add_uvs(set, look.uv_sets.contains(set));
+        for (const uint32_t set : uv_sets_of(material_info)) add_uvs(set, material_info.uv_sets.contains(set));
         add_colors();
         add_normals();
         if (!mesh.normals.empty()) add_tangents();
     }
 
     Mesh mesh;
-    /// What to warn of, back on the caller's thread.
+    /// Warnings, to be reported on the caller's thread.
     std::vector<std::string> faults;
-    bool has_lost_vertex = false;
+    bool has_bad_vertex = false;
 
   private:
-    /// With zeros for what is not a usable number.
-    Primitive::Values mended_values(const std::string& name, size_t least_width, size_t most_width) {
+    /// An attribute's values, with unusable numbers replaced by 0.
+    Primitive::Values finite_values(const std::string& name, size_t least_width, size_t most_width) {
         Primitive::Values values = primitive_.values(name, least_width, most_width);
         bool is_mended = false;
         for (std::array<double, 4>& numbers : values) {
@@ -124,12 +124,12 @@ class MeshMaker {
         for (size_t i = 0; i < points.size(); ++i) {
             points[i] = to_world(frame_, triple<Point>(values[i]));
             if (!is_finite(triple<Point>(values[i]))) {
-                has_lost_vertex = true;
+                has_bad_vertex = true;
             } else if (!is_usable(points[i].x) || !is_usable(points[i].y) || !is_usable(points[i].z)) {
                 primitive_.field().fail(fmt::format("has a position beyond the limit of {}", magnitude_limit));
             }
         }
-        if (has_lost_vertex) {
+        if (has_bad_vertex) {
             faults.emplace_back("has positions that are not finite: the faces that use them are left out");
             std::erase_if(mesh.triangles, [&](const std::array<uint32_t, 3>& corners) {
                 return !std::ranges::all_of(corners, [&](uint32_t corner) { return is_finite(points[corner]); });
@@ -138,14 +138,14 @@ class MeshMaker {
         }
         gather_unused(points, std::views::join(mesh.triangles));
         set_positions(mesh, points);
-        // A front stays the front under a placement that mirrors.
+        // A mirroring transform reverses the winding, so it is flipped back.
         if (!mirrors(frame_.axes)) return;
         for (std::array<uint32_t, 3>& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
     }
 
     void add_uvs(uint32_t set, bool is_needed) {
         const std::string name = fmt::format("TEXCOORD_{}", set);
-        Primitive::Values values = mended_values(name, 2, 4);
+        Primitive::Values values = finite_values(name, 2, 4);
         if (values.empty() && !is_needed) return;
         if (values.empty()) faults.push_back(fmt::format("has no {}, which its material needs: zeros are used", name));
         values.resize(mesh.positions.size());
@@ -158,7 +158,7 @@ class MeshMaker {
 
     void add_colors() {
         const auto fraction = [](double value) { return static_cast<float>(clamp(value, 0.0, 1.0)); };
-        for (const auto& [r, g, b, a] : mended_values("COLOR_0", 3, 4)) {
+        for (const auto& [r, g, b, a] : finite_values("COLOR_0", 3, 4)) {
             mesh.colors.push_back({fraction(r), fraction(g), fraction(b), fraction(a)});
         }
     }
@@ -202,15 +202,15 @@ std::vector<Part> Meshes::add(const Field& mesh, Pose pose) {
             skipped_.push_back(field);
             continue;
         }
-        const Look& look = materials_.of(field);
-        Primitive primitive(field, attributes_for(field, look, *shared), shared->weights, !shared->weight_track.empty(),
+        const MaterialInfo& material_info = materials_.of(field);
+        Primitive primitive(field, attributes_for(field, material_info, *shared), shared->weights, !shared->weight_track.empty(),
                             accessors_, buffers_);
         budget_.spend(primitive.work() + 4 * shared->joints.size() + shared->weight_track.values.size(), element_size,
                       field);
         // A mesh has every set of texture coordinates below the highest that it uses.
-        budget_.spend(primitive.vertex_count() * *uv_sets_of(look).rbegin(), sizeof(Vector2<float>), field);
-        parts.push_back({builder_.add_shape(Mesh{}), look.material});
-        jobs_.push_back({std::move(primitive), shared, &look, parts.back().shape});
+        budget_.spend(primitive.vertex_count() * *uv_sets_of(material_info).rbegin(), sizeof(Vector2<float>), field);
+        parts.push_back({builder_.add_shape(Mesh{}), material_info.material});
+        jobs_.push_back({std::move(primitive), shared, &material_info, parts.back().shape});
     }
     return parts;
 }
@@ -221,8 +221,8 @@ void Meshes::decode() {
     const Moment rest(builder_.scene.animation, std::nullopt);
     in_parallel(jobs_.size(), [&](size_t i) {
         const Job& job = jobs_[i];
-        Primitive primitive = job.primitive;  // What it decompresses goes with this copy.
-        MeshMaker maker(primitive, *job.pose, *job.look);
+        Primitive primitive = job.primitive;  // Decompressed data is freed with this copy.
+        MeshMaker maker(primitive, *job.pose, *job.material_info);
         if (!maker.mesh.triangles.empty() && (!job.pose->joints.empty() || is_animated(*job.pose))) {
             Deformer deformer = deformer_of(std::move(maker.mesh), job.shape, primitive, *job.pose);
             maker.mesh = rest.deformed(deformer);
@@ -230,12 +230,12 @@ void Meshes::decode() {
         }
         builder_.scene.shapes[job.shape] = std::move(maker.mesh);
         faults[i] = std::move(maker.faults);
-        if (maker.has_lost_vertex) has_lost_vertex_ = true;
+        if (maker.has_bad_vertex) has_bad_vertex_ = true;
     });
     for (Deformer& deformer : deformers) {
         if (!deformer.rest.triangles.empty()) builder_.scene.animation.deformers.push_back(std::move(deformer));
     }
-    // An exporter that makes a fault makes it everywhere, so each gets one warning.
+    // An exporter repeats its mistakes in every mesh, so each kind gets one warning.
     std::map<std::string, size_t> counts;
     for (const std::vector<std::string>& list : faults) {
         for (const std::string& fault : list) ++counts[fault];

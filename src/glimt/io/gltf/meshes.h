@@ -7,14 +7,14 @@
 
 namespace glimt::gltf {
 
-/// What is worked into a mesh's vertices, so that nodes which differ in it cannot share the mesh.
+/// What is baked into a mesh's vertices. Nodes that differ in it cannot share the mesh.
 struct Pose {
     /// Of the morph targets.
     std::vector<double> weights{};
     Track weight_track{};
     /// Of a skin, from the mesh's coordinates to the world's.
     std::vector<Mount> joints{};
-    /// A placement that cannot be undone, and so cannot be an object's.
+    /// A singular transform. An instance needs an inverse, so this is baked in instead.
     std::optional<Frame<double>> flattening{};
 };
 
@@ -33,13 +33,13 @@ class Meshes {
     [[nodiscard]] const std::vector<Field>& skipped() const { return skipped_; }
 
     /// Whether faces were left out for a corner that is not finite.
-    [[nodiscard]] bool has_lost_vertex() const { return has_lost_vertex_; }
+    [[nodiscard]] bool has_bad_vertex() const { return has_bad_vertex_; }
 
   private:
     struct Job {
         Primitive primitive;
         std::shared_ptr<const Pose> pose;
-        const Look* look;
+        const MaterialInfo* material_info;
         uint32_t shape;
     };
 
@@ -50,7 +50,7 @@ class Meshes {
     SceneBuilder& builder_;
     std::vector<Job> jobs_;
     std::vector<Field> skipped_;
-    std::atomic<bool> has_lost_vertex_ = false;
+    std::atomic<bool> has_bad_vertex_ = false;
 };
 
 }  // namespace glimt::gltf

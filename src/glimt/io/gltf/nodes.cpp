@@ -82,7 +82,7 @@ void Nodes::place() {
         parents_first_.push_back(node);
         waiting.insert(waiting.end(), children_[node].begin(), children_[node].end());
     }
-    // What no root leads to hangs from a cycle, and enough steps up end on it.
+    // A node that no root reaches descends from a cycle. Following parents far enough lands on the cycle.
     auto node = static_cast<size_t>(std::ranges::find(is_placed, false) - is_placed.begin());
     if (node == fields_.size()) return;
     for (size_t step = 0; step < fields_.size(); ++step) node = parents_[node].value_or(node);

@@ -23,7 +23,7 @@ class Nodes {
     /// Of something that the node holds in this frame. Empty if the node does not move.
     [[nodiscard]] Mount mount(size_t node, const Frame<double>& local = {}) const;
 
-    /// Where in the node its mesh stands: in one place, or in those of EXT_mesh_gpu_instancing.
+    /// The transforms of the node's mesh within the node: one, or those of EXT_mesh_gpu_instancing.
     [[nodiscard]] std::vector<Frame<double>> instances(size_t node, Accessors& accessors, Budget& budget) const;
     /// For each joint of one of "skins", the map from a mesh's coordinates to the world's.
     [[nodiscard]] std::vector<Mount> joints(const Field& skin, Accessors& accessors) const;
@@ -36,7 +36,7 @@ class Nodes {
     std::vector<std::vector<size_t>> children_;
     std::vector<std::optional<size_t>> parents_;
     std::vector<size_t> roots_, parents_first_;
-    /// At rest.
+    /// World transforms in the rest pose.
     std::vector<Frame<double>> placements_;
     std::vector<Mount> mounts_;
     std::vector<bool> is_visible_;

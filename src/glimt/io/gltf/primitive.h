@@ -20,7 +20,7 @@ class Primitive {
     [[nodiscard]] const Field& field() const { return field_; }
     /// How many elements of accessors decoding it reads, by what the file declares.
     [[nodiscard]] size_t work() const;
-    /// The most vertices that its triangles can use, by the same.
+    /// An upper bound on its vertices, by what the file declares.
     [[nodiscard]] size_t vertex_count() const;
 
     /// Decompresses it, and gives its triangles. Only the vertices that they use are kept, since primitives often
@@ -29,7 +29,7 @@ class Primitive {
     /// After `decode`: each vertex's morphed values, with 1 past their width. None if it lacks the attribute.
     [[nodiscard]] Values values(const std::string& name, size_t least_width, size_t most_width) const;
 
-    /// After `decode`: what a morph target adds to each vertex's first three values. None if it adds nothing.
+    /// After `decode`: a morph target's displacement of each vertex. None if the target lacks the attribute.
     [[nodiscard]] std::vector<Vector<float>> shifts(const std::string& name, size_t target) const;
 
     /// After `decode`: how many vertices were left over after the last whole triangle.

@@ -17,7 +17,7 @@ ImageTexture::Wrap read_wrap(const Field& mode) {
     return ImageTexture::Wrap::Repeat;
 }
 
-/// Only magnification matters: a pixel's samples do the minifying.
+/// Only the magnification filter matters: supersampling does the minification.
 ImageTexture::Filter read_filter(const Field& sampler) {
     constexpr size_t nearest = 9728;
     return sampler["magFilter"].whole_or(0) == nearest ? ImageTexture::Filter::Nearest : ImageTexture::Filter::Bilinear;
@@ -38,8 +38,8 @@ ImageTexture::Channel channel_of(Use use) {
     }
 }
 
-/// It leaves the factor alone, but for emission: without its mostly black texture, the whole surface would shine.
-Rgb<float> stand_in_for(Use use) {
+/// The colour of a missing texture. It leaves the factor unchanged, except that missing emission is black.
+Rgb<float> placeholder_for(Use use) {
     if (use == Use::Normals) return flat_normal;
     if (use == Use::Anisotropy) return {1, 0.5f, 1};
     return grey(use == Use::Emission ? 0.0f : 1.0f);
@@ -56,7 +56,7 @@ Mapping read_mapping(const Field& info) {
     if (set.whole_or(0) >= set_limit) set.fail(fmt::format("is {}, but the limit is {} sets", set.whole(), set_limit));
     const auto scale = transform["scale"].numbers_or<2>({1, 1}), offset = transform["offset"].numbers_or<2>({0, 0});
     const double radians = transform["rotation"].number_or(0);
-    // With 1 - v for v on both sides, the scale and the turn stay as they are and only the offset changes.
+    // Flipping v before and after the transform keeps its scale and rotation, and changes only the offset.
     const SinCos<double> turn = sin_cos(radians);
     return {.uv_set = static_cast<uint32_t>(set.whole_or(0)),
             .scale = {static_cast<float>(scale[0]), static_cast<float>(scale[1])},
@@ -91,7 +91,7 @@ std::optional<uint32_t> Textures::add(const Field& info, Use use) {
 Field Textures::image_of(const Field& texture) {
     const Field source = texture.extension("EXT_texture_webp")["source"].otherwise(texture["source"]);
     if (source) return source.item_of("images");
-    // An image of an unknown kind is left out only if it is there. If not, it is missing like any other.
+    // An image in an unsupported format is skipped only if its file exists. Otherwise it counts as missing.
     for (const char* extension : {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"}) {
         const Field other = texture.extension(extension)["source"];
         if (!other) continue;
@@ -137,7 +137,7 @@ void Textures::decode_images() {
     for (const auto& [index, encoded, use] : added_) {
         auto& texture = std::get<ImageTexture>(builder_.scene.textures[index]);
         if (const std::optional<Message>& failure = encoded_[encoded].file.failure)
-            texture.image = builder_.add_stand_in(*failure, stand_in_for(use));
+            texture.image = builder_.add_placeholder(*failure, placeholder_for(use));
         builder_.convert_image(texture, texture.srgb);
     }
 }

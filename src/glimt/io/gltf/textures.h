@@ -20,7 +20,7 @@ class Textures {
     /// unknown kind.
     [[nodiscard]] std::optional<uint32_t> add(const Field& info, Use use);
 
-    /// In parallel. The textures of an image that is missing or cannot be read get stand-ins.
+    /// In parallel. The textures of an image that is missing or cannot be read get placeholders.
     void decode_images();
 
   private:

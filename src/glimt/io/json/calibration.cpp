@@ -17,14 +17,14 @@ std::vector<double> read_flat(const Value& list) {
     return numbers;
 }
 
-/// The three rows become x, y and z.
+/// Reads a 3 x 3 matrix, with its rows as the basis vectors x, y and z.
 Basis<double> read_rows(const Value& matrix) {
     const std::vector<Value> rows = matrix.items(3, "rows");
     return {rows[0].triple(), rows[1].triple(), rows[2].triple()};
 }
 
 Basis<double> read_world_to_camera(const Value& matrix, const Convention& world) {
-    constexpr double tolerance = 0.01;  // Three printed digits pass.
+    constexpr double tolerance = 0.01;  // Enough for a matrix printed to three digits.
     const Basis<double> rows = read_rows(matrix), product = transpose(rows) * rows, identity;
     const double misfit =
         max_component(max(abs(product.x - identity.x), max(abs(product.y - identity.y), abs(product.z - identity.z))));
@@ -59,7 +59,7 @@ Distortion<double> read_distortion(const Value& list, bool is_fisheye) {
             .tilt = {k[12], k[13]}};
 }
 
-/// Undistorts a grid over the frame and its pixels' filters, in the precision of a render.
+/// Checks that the distortion can be inverted in floats, on a grid over the frame and the filter's margin.
 void check_invertible(const Calibrated& camera, const Viewport<double>& frame, double margin, const Value& blamed) {
     constexpr int steps = 32;
     constexpr double tolerance = 0.02;  // In pixels.
@@ -94,7 +94,7 @@ Frame<double> read_extrinsics(const Value& camera, const Convention& world) {
     if (!translation) return {camera.point_or("position", {}), orthonormalize(rows)};
     const std::vector<double> t = read_flat(*translation);
     if (t.size() != 3) translation->fail(fmt::format("must be a list of 3 numbers, not of {}", t.size()));
-    // Where R X + t is zero. Far from the origin, a rounded R's transpose would miss that point.
+    // The camera is where R X + t = 0. R is rounded, so far from the origin its transpose would not do as its inverse.
     const Basis<double> back = inverse(transpose(rows)).value_or(rows);
     return {Point<double>{} - to_world(back, Vector<double>{t[0], t[1], t[2]}), orthonormalize(rows)};
 }

@@ -18,7 +18,7 @@ std::optional<Value> find_first(const Value& camera, std::string_view key) {
 Basis<double> look_along(Vector<double> forward, const Value& camera, const Context& context) {
     const Convention& world = context.world;
     const std::optional<Value> up = find_first(camera, "up");
-    // As if it had pitched from rest: the top of a view straight down lies forward.
+    // Looking straight up or down, "up" is no help. The camera is oriented as if it had pitched there.
     const Vector<double> spare_up = dot(forward, world.up) < 0 ? world.forward : -world.forward;
     const Aim<double> aim = look_at({}, as<Point>(forward), up ? up->direction() : world.up, hand_of(world), spare_up);
     if (aim.used_fallback) {

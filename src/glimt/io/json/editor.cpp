@@ -24,7 +24,7 @@ bool has_keyed(const Outline& outline, const Handle& handle) {
            std::ranges::any_of(handle.children, [&](uint32_t child) { return has_keyed(outline, outline[child]); });
 }
 
-/// Puts all that the handle carries where it now is.
+/// Updates the world transforms of the handle and its descendants.
 void follow(Outline& outline, const Handle& handle, Scene& scene) {
     const Frame<double> frame = handle.outer * handle.local;
     if (handle.has_shape) scene.objects[handle.first_object].placement = frame;
@@ -44,7 +44,7 @@ void follow(Outline& outline, const Handle& handle, Scene& scene) {
     }
 }
 
-/// Lends the scene to the readers of a scene file.
+/// Moves the scene into a builder, runs a reader of scene files on it, and moves it back.
 void read_into(Scene& scene, SceneBuilder& builder, const Warn& warn, const std::function<void(Context&)>& read) {
     Context context{warn, scene.convention, std::exchange(builder, {})};
     const size_t sources = scene.sources.size(), unread = scene.unread.size(), missing = scene.missing.size();
@@ -66,7 +66,7 @@ void read_into(Scene& scene, SceneBuilder& builder, const Warn& warn, const std:
         throw;
     }
     give_back();
-    // An edit's files are no part of the input, but no output may replace them either.
+    // Files that an edit reads are not sources of the job, but no output may replace them either.
     for (const std::string& path : std::span(scene.sources).subspan(sources)) {
         if (std::ranges::count(scene.unread, path) == 0) scene.unread.push_back(path);
     }
@@ -143,7 +143,7 @@ void Editor::move_camera(Scene& scene, const Document& pose, const Warn& warn) {
     if (!given.has_any(aims)) {
         moved.pose.axes = camera.pose.axes;
     } else if (!given.find("R") && mirrors(moved.pose.axes) != mirrors(camera.pose.axes)) {
-        moved.pose.axes.x = -moved.pose.axes.x;  // A pbrt camera may have either hand.
+        moved.pose.axes.x = -moved.pose.axes.x;  // A pbrt camera may be of either handedness.
     }
     camera.pose = moved.pose;
     camera.target = moved.target;
@@ -196,7 +196,7 @@ void Editor::set_material(Scene& scene, const std::string& name, const Document&
         read_into(scene, recipe.builder, listener, [&](Context& context) { replace_material(recipe.entry, context); });
     };
     Recipe recipe{{{std::vector<Member>{{name, material.root.line, material.root}}}, material.file, material.places}};
-    apply(recipe, warn);  // All that can go wrong does so here, before a material is replaced.
+    apply(recipe, warn);  // Any error is thrown here, before a material is replaced.
     materials_[name] = std::move(recipe);
     scene.textures.resize(loaded_textures_);
     scene.media.resize(loaded_media_);

@@ -36,7 +36,7 @@ class Editor {
         SceneBuilder builder{};
     };
 
-    /// The index of its handle. An object that came without one gets it now.
+    /// The index of the object's handle, which is created if it has none.
     uint32_t find_handle(const Scene& scene, const std::string& name, const Location& at);
 
     Outline outline_;

@@ -32,7 +32,8 @@ std::vector<Camera> read_cameras(const Value& root, Context& context) {
 }
 
 Scene read_root(const Value& root, const Warn& warn, Outline* outline) {
-    if (const auto version = root.find("version")) check_version(*version);  // Before the keys, which it decides.
+    // First, since the version decides which keys are valid.
+    if (const auto version = root.find("version")) check_version(*version);
     root.allow_keys("the scene", {"version", "convention", "image", "camera", "cameras", "materials", "objects",
                                   "lights", "medium"});
     Context context{.warn = warn, .outline = outline};

@@ -5,7 +5,7 @@
 namespace glimt::json {
 namespace {
 
-/// Of a turn that is given as an angle.
+/// The angle of the keyframe's rotation, if it is given as one.
 std::optional<double> degrees_in(const Value& keyframe) {
     std::optional<Value> angle = keyframe.find("rotate") ? keyframe.find("rotate") : keyframe.find("yaw");
     if (angle && angle->is_object()) angle = angle->find("degrees");

@@ -91,7 +91,7 @@ SurfaceModel read_thin_glass(const Value& material, SceneBuilder& builder) {
     const Paint tint = read_color(material, "color", {grey(1.0f)}, builder);
     const Paint roughness = read_fraction(material, "roughness", {}, builder);
     if (roughness.value == Rgb<float>{}) return DielectricSurface{.ior = ior, .is_thin = true, .tint = tint};
-    // A principled wall has one face, which is made to reflect as much as a pane's two.
+    // Thin principled glass has one interface, so its reflectance is raised to match a pane's two.
     return PrincipledSurface{.base_color = tint,
                              .metallic = {},
                              .roughness = roughness,
@@ -174,7 +174,7 @@ SurfaceModel read_surface(const Value& material, Context& context) {
     return read_principled(material, {}, builder);
 }
 
-/// Does nothing if the scene has it already. `depth` counts the mixes that wait for it.
+/// Adds a material after those that it mixes, unless it is already added. `depth` counts the enclosing mixes.
 void add_with_parts(const Value& material, const Value& materials, Context& context, int depth) {
     if (context.material_indices.contains(material.key())) return;
     if (depth > mix_depth_limit)
@@ -192,7 +192,7 @@ void add_with_parts(const Value& material, const Value& materials, Context& cont
 Material read_material(const Value& material, Context& context) {
     SceneBuilder& builder = context.builder;
     Material result{.name = material.key(), .surface = read_surface(material, context)};
-    result.filling = read_filling(material, context);
+    result.filling = read_interior_medium(material, context);
     if (const auto value = material.find("emission"))
         result.emission = read_paint(*value, non_negative, Use::Color, builder);
     if (const auto value = material.find("opacity")) result.opacity = read_paint(*value, fraction, Use::Mask, builder);

@@ -51,7 +51,7 @@ Medium read_medium(const Value& value, const Words& more_keys) {
     return medium;
 }
 
-/// What absorbs so that white light has this colour after that distance.
+/// An absorbing medium whose transmittance is `tint` at `distance` (Beer's law).
 Medium tinted(Rgb<float> tint, double distance) {
     const auto absorption = [&](double share) {
         return static_cast<float>(min(-logarithm(max(share, 1e-30)) / distance, magnitude_limit));
@@ -59,7 +59,7 @@ Medium tinted(Rgb<float> tint, double distance) {
     return {.absorption = {absorption(tint.r), absorption(tint.g), absorption(tint.b)}};
 }
 
-/// Endless fog would hide the sun and the sky. This is over every object, and at least a mean free path high.
+/// The default height of fog, since infinite fog would hide the sky: above every object, and at least a mean free path.
 double usual_top(const Medium& medium, const Scene& scene, Vector<double> up) {
     const Box<double> bounds = quick_bounds(scene, place(scene));
     const double free_path = 1 / max(double{max_component(medium.absorption + medium.scattering)}, 1 / magnitude_limit);
@@ -80,7 +80,7 @@ void read_atmosphere(const Value& value, Context& context) {
     context.builder.scene.atmosphere = context.builder.add_medium(std::move(medium));
 }
 
-std::optional<uint32_t> read_filling(const Value& material, Context& context) {
+std::optional<uint32_t> read_interior_medium(const Value& material, Context& context) {
     material.exclude("medium", {"tint", "tint_distance"});
     if (const auto medium = material.find("medium")) return context.builder.add_medium(read_medium(*medium, {}));
     const std::optional<Value> tint = material.find("tint");

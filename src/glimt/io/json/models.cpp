@@ -57,9 +57,9 @@ Model ModelReader::fit(const ModelCopy& copy, const Value& object, const Place& 
     const Scene& scene = context_.builder.scene;
     const Location at = object.location();
     for (const Object& piece : copy.model->objects) part_count_ += piece.parts.size();
-    object_ceiling.check(scene.objects.size() + copy.model->objects.size(), at);
-    part_ceiling.check(part_count_, at);
-    if (copy.has_lights) light_ceiling.check(scene.lights.size() + copy.model->lights.size(), at);
+    object_limit.check(scene.objects.size() + copy.model->objects.size(), at);
+    part_limit.check(part_count_, at);
+    if (copy.has_lights) light_limit.check(scene.lights.size() + copy.model->lights.size(), at);
     Model placed = place_model(copy, place);
     for (Object& piece : placed.objects) {
         check_placement(object, piece.placement);
@@ -79,7 +79,7 @@ std::shared_ptr<const Model> ModelReader::loaded(const Value& object, const Valu
     return entry->second;
 }
 
-/// A model's glass keeps its colour at any size, though its medium is measured in scene units.
+/// Scales a material's medium with its model, so that glass keeps its colour at any size.
 uint32_t ModelReader::scaled(uint32_t index, float scale) {
     SceneBuilder& builder = context_.builder;
     const std::optional<uint32_t> filling = builder.scene.materials[index].filling;

@@ -13,7 +13,7 @@ inline const Words model_keys{"convention", "materials", "lights", "smooth", "sc
 /// The copy's objects and lights, in the world.
 [[nodiscard]] Model place_model(const ModelCopy& copy, const Place& place);
 
-/// Places the model files that objects name. Each is read once, and its copies share its shapes and materials.
+/// WeldGrid the model files that objects name. Each is read once, and its copies share its shapes and materials.
 class ModelReader {
   public:
     explicit ModelReader(Context& context) : context_(context) {}
@@ -21,7 +21,7 @@ class ModelReader {
     /// What an object's "file" holds.
     [[nodiscard]] ModelCopy read(const Value& object);
 
-    /// Its objects and lights in the world, with materials to suit their size. Its cameras are left out.
+    /// The model's objects and lights in the world, with media scaled to its size. Its cameras are left out.
     [[nodiscard]] Model fit(const ModelCopy& copy, const Value& object, const Place& place);
 
   private:

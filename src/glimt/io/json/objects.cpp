@@ -36,7 +36,7 @@ Role read_role(const Value& role) {
     return role.choice<Role>("role", {"visible", "hidden_from_camera", "shadow_catcher"});
 }
 
-/// What a group passes to its children.
+/// The settings that children inherit from a group.
 struct Traits {
     std::optional<uint32_t> material{};
     Role role = Role::Visible;
@@ -46,8 +46,8 @@ class ObjectReader {
   public:
     explicit ObjectReader(Context& context) : context_(context), builder_(context.builder), models_(context) {}
 
-    /// `carrier` is the index of the parent's handle, if it has one.
-    void read(const Value& object, const Place& parent, const Traits& inherited, std::optional<uint32_t> carrier) {
+    /// `parent_handle` is the index of the parent's handle, if it has one.
+    void read(const Value& object, const Place& parent, const Traits& inherited, std::optional<uint32_t> parent_handle) {
         const std::string kind = kind_of(object);
         check_keys(object, kind);
         const std::string name = object.text_or("name", "");
@@ -68,7 +68,7 @@ class ObjectReader {
             piece.role = traits.role;
             builder_.add_object(std::move(piece));
         }
-        const std::optional<uint32_t> kept = keep(std::move(handle), object, carrier);
+        const std::optional<uint32_t> kept = keep(std::move(handle), object, parent_handle);
         for (const Value& child : object.items_of("children")) {
             read(child, place, kind == "group" ? traits : inherited, kept);
         }
@@ -77,13 +77,13 @@ class ObjectReader {
   private:
     /// Adds the handle to the outline if it can ever be moved, and gives its index.
     [[nodiscard]] std::optional<uint32_t> keep(Handle handle, const Value& object,
-                                               std::optional<uint32_t> carrier) const {
+                                               std::optional<uint32_t> parent_handle) const {
         Outline* outline = context_.outline;
-        if (outline == nullptr || (handle.name.empty() && !carrier)) return std::nullopt;
+        if (outline == nullptr || (handle.name.empty() && !parent_handle)) return std::nullopt;
         const auto index = static_cast<uint32_t>(outline->size());
         revise_placement(handle, object, context_.world);
         outline->push_back(std::move(handle));
-        if (carrier) (*outline)[*carrier].children.push_back(index);
+        if (parent_handle) (*outline)[*parent_handle].children.push_back(index);
         return index;
     }
 
@@ -134,7 +134,7 @@ class ObjectReader {
     /// The material of an object that only bounds a medium. A grid moves with the object.
     uint32_t read_volume(const Value& object, const Frame<double>& placement, Handle& handle) {
         object.exclude("medium", {"material", "materials"});
-        const std::optional<uint32_t> filling = read_filling(object, context_);
+        const std::optional<uint32_t> filling = read_interior_medium(object, context_);
         if (filling) {
             Medium& medium = builder_.scene.media[*filling];
             handle.medium = filling;
@@ -158,7 +158,7 @@ class ObjectReader {
     ShapeReader shapes_;
 };
 
-/// An object whose number is another's given id gets the next id that is neither a number nor given.
+/// An object whose automatic id collides with an explicit one gets the next free id.
 void avoid_given_ids(std::vector<Object>& objects) {
     std::set<uint32_t> given;
     for (const Object& object : objects) {

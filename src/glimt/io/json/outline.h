@@ -12,15 +12,15 @@ struct ModelCopy {
     bool has_lights = true;
 };
 
-/// What a scene keeps of an object in its file, so that moving it later gives what editing the file would.
+/// A node of a scene file's hierarchy. It is kept so that moving an object gives what editing the file would.
 struct Handle {
     std::string name{};
     /// Its parent's placement in the world, and its own in the parent.
     Frame<double> outer{}, local{};
-    /// The factors of `local.axes`.
+    /// `local.axes`, decomposed.
     Basis<double> rotation{};
     Vector<double> scale{1, 1, 1};
-    /// Whether keyframes place it.
+    /// Whether keyframes animate it.
     bool is_keyed = false;
     /// Indices into the outline.
     std::vector<uint32_t> children{};
@@ -34,7 +34,7 @@ struct Handle {
     Frame<double> medium_placement{};
 };
 
-/// The objects that have a name, and all that they carry.
+/// The named objects and their descendants.
 using Outline = std::vector<Handle>;
 
 }  // namespace glimt::json

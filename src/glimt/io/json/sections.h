@@ -22,7 +22,7 @@ struct Context {
     Outline* outline = nullptr;
 };
 
-/// Where an object is at rest, and what carries it if it moves.
+/// An object's rest transform in the world, and its animated node if it moves.
 struct Place {
     Frame<double> frame{};
     Mount mount{};
@@ -40,8 +40,8 @@ struct Place {
 void read_materials(const Value& materials, Context& context);
 /// Adds the medium around the cameras to the scene, whose objects must have been read.
 void read_atmosphere(const Value& value, Context& context);
-/// The medium that a material's "medium", or its "tint" and "tint_distance", fill it with.
-[[nodiscard]] std::optional<uint32_t> read_filling(const Value& material, Context& context);
+/// The interior medium that a material's "medium", or its "tint" and "tint_distance", describe.
+[[nodiscard]] std::optional<uint32_t> read_interior_medium(const Value& material, Context& context);
 [[nodiscard]] Light read_light(const Value& light, Context& context);
 [[nodiscard]] Camera read_camera(const Value& camera, Context& context);
 /// The pose that "R" and "t" give.
@@ -60,11 +60,11 @@ void read_objects(const std::vector<Value>& objects, Context& context);
 [[nodiscard]] Frame<double> read_placement(const Value& owner, const Convention& world);
 /// Replaces those of the handle's "scale", "rotate" and "translate" that `owner` has, or all for a "matrix".
 void revise_placement(Handle& handle, const Value& owner, const Convention& world);
-/// Sets the handle's `local`, and its factors as far as a matrix tells them.
+/// Sets the handle's `local`, and decomposes it into rotation and scale.
 void set_local(Handle& handle, const Frame<double>& local);
 /// The object's place in the world. At rest it is invertible and within the limits.
 [[nodiscard]] Place read_place(const Value& object, const Place& parent, Context& context);
-/// Throws if it is not so.
+/// Throws `Error` unless the transform is invertible and within the limits.
 void check_placement(const Value& object, const Frame<double>& placement);
 /// The unit vector from `position` to the target.
 [[nodiscard]] Vector<double> read_aim(const Value& target, Point<double> position);

@@ -6,7 +6,7 @@
 namespace glimt::json {
 namespace {
 
-/// The object's "z": two heights that leave some of the stretch from `-reach` to `reach`.
+/// The object's "z" range, which must overlap the range from `-reach` to `reach`.
 Vector2<double> read_heights(const Value& object, Vector2<double> fallback, double reach) {
     const std::optional<Value> z = object.find("z");
     if (!z) return fallback;

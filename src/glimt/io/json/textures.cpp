@@ -35,7 +35,7 @@ class PaintReader {
         };
         if (type == "image") {
             allow(mapping_keys, joined({sampling_keys, {"channel", "encoding"}}));
-            return add(image(stand_in()));
+            return add(image(placeholder()));
         }
         if (type == "checker" || type == "dots" || type == "gradient") {
             allow(mapping_keys, {"colors"});
@@ -69,12 +69,12 @@ class PaintReader {
         return add(VertexColorTexture{.is_alpha = use_ == Use::Mask});
     }
 
-    ImageTexture image(Rgb<float> stand_in) {
+    ImageTexture image(Rgb<float> placeholder) {
         const std::optional<Value> file = map_.find("texture");
         if (!file) map_.fail(R"(needs a "texture", the name of an image file)");
         const auto wrap = map_.choice_of<ImageTexture::Wrap>("wrap", {"repeat", "clamp", "black", "mirror"});
         ImageTexture texture{
-            .image = file->image(builder_, stand_in),
+            .image = file->image(builder_, placeholder),
             .srgb = use_ == Use::Color,
             .channel = map_.choice_of<ImageTexture::Channel>("channel", {"color", "red", "green", "blue", "alpha"}),
             .wrap_u = wrap,
@@ -90,8 +90,8 @@ class PaintReader {
     }
 
   private:
-    /// For a missing image. It hides nothing, and does not make the whole surface glow.
-    [[nodiscard]] Rgb<float> stand_in() const {
+    /// The colour of a missing image: opaque as a mask, and black as emission.
+    [[nodiscard]] Rgb<float> placeholder() const {
         if (use_ == Use::Mask) return grey(1.0f);
         return range_.high > 1 ? Rgb<float>{} : mid_grey;
     }
@@ -153,7 +153,7 @@ class PaintReader {
         return add(texture);
     }
 
-    /// Brings noise from between -1 and 1 to between 0 and 1.
+    /// Remaps noise from [-1, 1] to [0, 1].
     Paint about_a_half(NoiseTexture::Kind kind) {
         return add(ClampTexture{.input = {grey(0.5f), noise(kind).texture}, .shift = 0.5f});
     }

@@ -16,7 +16,7 @@ enum class Use : uint8_t { Color, Mask, Data };
 
 [[nodiscard]] NormalMap read_normal_map(const Value& map, SceneBuilder& builder);
 
-/// The keys of a material that tilt its normals.
+/// The keys of a material that perturb its shading normals.
 inline const Words relief_keys{"bump", "normal"};
 void read_relief(const Value& value, Material& material, SceneBuilder& builder);
 

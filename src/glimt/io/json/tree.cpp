@@ -74,7 +74,7 @@ class TreeBuilder {
     bool parse_error(size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
         if (source_.stopped_at_trailing_comma()) fail("JSON allows no comma before a closing bracket", "remove it");
         std::string_view cause = error.what();
-        cause = cause.substr(0, cause.find("; last read"));  // A run of several tokens, which the line makes needless.
+        cause = cause.substr(0, cause.find("; last read"));  // The line number says more than this excerpt.
         for (const std::string_view preamble_end : {"] ", ": ", " - "}) {  // "[ID] PLACE: CONTEXT - CAUSE"
             if (const size_t at = cause.find(preamble_end); at != std::string_view::npos) {
                 cause.remove_prefix(at + preamble_end.size());
@@ -95,7 +95,7 @@ class TreeBuilder {
     }
 
     bool open(Node node) {
-        constexpr size_t depth_limit = 1024;  // What reads the tree recurses.
+        constexpr size_t depth_limit = 1024;  // The tree's readers are recursive.
         if (open_.size() == depth_limit) fail(fmt::format("brackets nest deeper than the limit of {}", depth_limit));
         open_.push_back({std::move(node)});
         return true;

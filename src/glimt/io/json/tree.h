@@ -11,7 +11,7 @@ namespace glimt::json {
 
 struct Member;
 
-/// Lists of numbers nested to any depth, as a program holds them: in one block, with the last index running fastest.
+/// A dense array of numbers in row-major order, such as one from NumPy.
 struct Table {
     std::vector<size_t> shape{};
     std::variant<std::vector<uint8_t>, std::vector<uint16_t>, std::vector<int64_t>, std::vector<float>,

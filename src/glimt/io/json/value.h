@@ -26,7 +26,7 @@ inline constexpr Range fraction{0, 1};
 inline constexpr Range non_negative{.low = 0};
 inline constexpr Range positive{.low = 0, .open = true};
 
-/// A node read as what it should be. Whatever is wrong with it is thrown as an `Error` with its key and line.
+/// Typed access to a JSON node. A wrong type or range throws an `Error` with the node's key and line.
 class Value {
   public:
     /// The root of a document, which must outlive every value that is reached from it.
@@ -59,7 +59,7 @@ class Value {
     /// The image file that it names, or a table of rows, columns and any channels. A file that cannot be read is an
     /// error, unless there is a colour to stand in for it.
     [[nodiscard]] std::shared_ptr<const Image> image(SceneBuilder& builder,
-                                                     std::optional<Rgb<float>> stand_in = {}) const;
+                                                     std::optional<Rgb<float>> placeholder = {}) const;
 
     [[nodiscard]] std::vector<Value> items() const;
     /// A list of exactly `count` things, which are `nouns`.
@@ -121,7 +121,7 @@ class Value {
     const Node* node_;
     const Document* document_;
     std::string_view key_;
-    /// Which of a table's parts it is, counted through all those with as many indices.
+    /// For a slice of a table: its row-major index among the slices of that depth.
     size_t part_ = 0;
     uint8_t indices_ = 0;
     bool in_list_ = false;

@@ -1,11 +1,12 @@
-// A file is parsed in pieces on all threads. They are joined in order, since names and negative indices reach back.
+// A file is parsed in chunks on all threads. They are merged in order, since names and negative indices refer to
+// earlier lines.
 
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/io/mesh_builder.h>
 #include <glimt/io/obj/contents.h>
-#include <glimt/io/obj/digest.h>
-#include <glimt/io/obj/piece.h>
+#include <glimt/io/obj/warning_list.h>
+#include <glimt/io/obj/chunk.h>
 #include <glimt/io/obj/statements.h>
 #include <glimt/io/words.h>
 
@@ -40,14 +41,14 @@ struct HighestIndex {
 };
 
 /// Leaves out the faces that have a corner that is not finite.
-void drop_lost_faces(Contents& contents) {
-    const auto is_sound = [&](const Corner& corner) { return is_finite(contents.positions[corner.position - 1]); };
+void drop_non_finite_faces(Contents& contents) {
+    const auto is_usable = [&](const Corner& corner) { return is_finite(contents.positions[corner.position - 1]); };
     std::vector<Corner> corners;
     std::vector<uint32_t> counts;
     for (Run& run : contents.runs) {
         const size_t first_face = counts.size(), first_corner = corners.size();
         for_each_face(contents, run, [&](std::span<const Corner> face) {
-            if (!std::ranges::all_of(face, is_sound)) return;
+            if (!std::ranges::all_of(face, is_usable)) return;
             corners.insert(corners.end(), face.begin(), face.end());
             counts.push_back(static_cast<uint32_t>(face.size()));
         });
@@ -58,33 +59,33 @@ void drop_lost_faces(Contents& contents) {
     contents.corner_counts = std::move(counts);
 }
 
-class Joiner {
+class Merger {
   public:
-    explicit Joiner(std::string file) : file_(std::move(file)) {}
+    explicit Merger(std::string file) : file_(std::move(file)) {}
 
-    void join(const Piece& piece) {
-        auto statement = piece.statements.begin();
-        std::span corners(piece.corners);
-        for (size_t i = 0; i <= piece.faces.size(); ++i) {
-            for (; statement != piece.statements.end() && statement->earlier_faces == i; ++statement) obey(*statement);
-            if (i == piece.faces.size()) break;
-            add_face(piece.faces[i], corners.first(piece.faces[i].corner_count));
-            corners = corners.subspan(piece.faces[i].corner_count);
+    void merge(const Chunk& chunk) {
+        auto statement = chunk.statements.begin();
+        std::span corners(chunk.corners);
+        for (size_t i = 0; i <= chunk.faces.size(); ++i) {
+            for (; statement != chunk.statements.end() && statement->earlier_faces == i; ++statement) apply(*statement);
+            if (i == chunk.faces.size()) break;
+            add_face(chunk.faces[i], corners.first(chunk.faces[i].corner_count));
+            corners = corners.subspan(chunk.faces[i].corner_count);
         }
-        if (piece.error) throw Error(at(piece.error->location.line), piece.error->cause, piece.error->fix);
-        if (piece.lost_normal && !lost_normal_) lost_normal_ = at(*piece.lost_normal);
-        if (piece.lost_position && !lost_position_) lost_position_ = at(*piece.lost_position);
-        if (piece.spare_value && !spare_value_) spare_value_ = at(*piece.spare_value);
-        if (piece.lost_uv && !lost_uv_) lost_uv_ = at(*piece.lost_uv);
-        if (piece.lost_color && !lost_color_) lost_color_ = at(*piece.lost_color);
+        if (chunk.error) throw Error(at(chunk.error->location.line), chunk.error->cause, chunk.error->fix);
+        if (chunk.bad_normal && !bad_normal_) bad_normal_ = at(*chunk.bad_normal);
+        if (chunk.bad_position && !bad_position_) bad_position_ = at(*chunk.bad_position);
+        if (chunk.spare_value && !spare_value_) spare_value_ = at(*chunk.spare_value);
+        if (chunk.bad_uv && !bad_uv_) bad_uv_ = at(*chunk.bad_uv);
+        if (chunk.bad_color && !bad_color_) bad_color_ = at(*chunk.bad_color);
 
         const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
-        if (!piece.colors.empty()) contents_.colors.resize(contents_.positions.size());
-        append(contents_.colors, piece.colors);
-        append(contents_.positions, piece.positions);
-        append(contents_.uvs, piece.uvs);
-        append(contents_.normals, piece.normals);
-        earlier_lines_ += piece.line_count;
+        if (!chunk.colors.empty()) contents_.colors.resize(contents_.positions.size());
+        append(contents_.colors, chunk.colors);
+        append(contents_.positions, chunk.positions);
+        append(contents_.uvs, chunk.uvs);
+        append(contents_.normals, chunk.normals);
+        earlier_lines_ += chunk.line_count;
     }
 
     Contents finish(const Warn& warn) && {
@@ -92,26 +93,26 @@ class Joiner {
         check(highest_[0], contents_.positions.size());
         check_attribute(highest_[1], contents_.uvs.size(), &Corner::uv, warn);
         check_attribute(highest_[2], contents_.normals.size(), &Corner::normal, warn);
-        if (lost_position_) {
-            drop_lost_faces(contents_);
-            if (contents_.runs.empty()) throw all_faces_lost(*lost_position_);
-            warn(lost_vertex(*lost_position_));
+        if (bad_position_) {
+            drop_non_finite_faces(contents_);
+            if (contents_.runs.empty()) throw no_finite_faces(*bad_position_);
+            warn(bad_vertex(*bad_position_));
         }
         gather_unused(contents_.positions, contents_.corners | std::views::transform([](const Corner& corner) {
                                                return corner.position - 1;
                                            }));
         unsupported_.report("left out, as not supported", warn);
         if (spare_value_) warn({*spare_value_, "the statement has more numbers than it takes; those are skipped"});
-        if (lost_normal_) warn({*lost_normal_, "a vertex normal is zero or not finite; the face's own is used there"});
-        if (lost_uv_) warn({*lost_uv_, "a texture coordinate is not finite; 0 is used"});
-        if (lost_color_) warn({*lost_color_, "a vertex colour is not finite, and is left out"});
+        if (bad_normal_) warn({*bad_normal_, "a vertex normal is zero or not finite; the face's own is used there"});
+        if (bad_uv_) warn({*bad_uv_, "a texture coordinate is not finite; 0 is used"});
+        if (bad_color_) warn({*bad_color_, "a vertex colour is not finite, and is left out"});
         if (!contents_.colors.empty()) contents_.colors.resize(contents_.positions.size());
         decode_colors(contents_.colors, ColorCoding::SrgbFractions);
         return std::move(contents_);
     }
 
   private:
-    [[nodiscard]] Location at(int line_in_piece) const { return {file_, earlier_lines_ + line_in_piece}; }
+    [[nodiscard]] Location at(int line_in_chunk) const { return {file_, earlier_lines_ + line_in_chunk}; }
 
     [[nodiscard]] Error no_faces() const {
         if (contents_.positions.empty())
@@ -124,7 +125,7 @@ class Joiner {
             "export it as a mesh"};
     }
 
-    void obey(const Piece::Statement& statement) {
+    void apply(const Chunk::Statement& statement) {
         const std::string keyword = lower_case(statement.keyword);
         const std::string& name = statement.name;
         if (keyword == "o" || keyword == "g") {
@@ -165,7 +166,7 @@ class Joiner {
         is_run_open_ = true;
     }
 
-    void add_face(const Piece::Face& face, std::span<const std::array<int, 3>> corners) {
+    void add_face(const Chunk::Face& face, std::span<const std::array<int, 3>> corners) {
         if (!is_run_open_) open_run();
         ++contents_.runs.back().face_count;
         contents_.corner_counts.push_back(face.corner_count);
@@ -211,35 +212,35 @@ class Joiner {
     Contents contents_;
 
     std::string object_name_, group_name_;
-    Mention material_name_;
+    Reference material_name_;
     uint32_t smoothing_ = 0;
     bool is_run_open_ = false;
     std::map<std::pair<std::string, std::string>, uint32_t> groups_;
     std::map<std::string, uint32_t> materials_, smoothing_groups_;
 
     std::array<HighestIndex, 3> highest_{{{"vertex"}, {"texture coordinate"}, {"normal"}}};
-    Digest unsupported_;
-    std::optional<Location> lost_position_, lost_normal_, lost_uv_, lost_color_, spare_value_;
+    WarningList unsupported_;
+    std::optional<Location> bad_position_, bad_normal_, bad_uv_, bad_color_, spare_value_;
 };
 
 }  // namespace
 
 Contents read_contents(const std::filesystem::path& path, std::string bytes, const Warn& warn) {
-    constexpr size_t piece_size = size_t{1} << 17;  // What it is parsed into stays in the cache until it is joined.
+    constexpr size_t chunk_size = size_t{1} << 17;  // A parsed chunk stays in cache until it is merged.
     const std::string file = path.string(), text = words::with_plain_spaces(as_text(std::move(bytes), path));
     std::string_view rest = words::without_padding(text);
-    Joiner joiner(file);
+    Merger merger(file);
     const auto cut = [&](tbb::flow_control& control) {
         if (rest.empty()) control.stop();
-        return take_statements(rest, piece_size);
+        return take_statements(rest, chunk_size);
     };
-    const auto parse = [&](std::string_view statements) { return parse_piece(statements, file); };
-    const auto join = [&](const Piece& piece) { joiner.join(piece); };
+    const auto parse = [&](std::string_view statements) { return parse_chunk(statements, file); };
+    const auto merge = [&](const Chunk& chunk) { merger.merge(chunk); };
     tbb::parallel_pipeline(4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
                            tbb::make_filter<void, std::string_view>(tbb::filter_mode::serial_in_order, cut) &
-                               tbb::make_filter<std::string_view, Piece>(tbb::filter_mode::parallel, parse) &
-                               tbb::make_filter<Piece, void>(tbb::filter_mode::serial_in_order, join));
-    return std::move(joiner).finish(warn);
+                               tbb::make_filter<std::string_view, Chunk>(tbb::filter_mode::parallel, parse) &
+                               tbb::make_filter<Chunk, void>(tbb::filter_mode::serial_in_order, merge));
+    return std::move(merger).finish(warn);
 }
 
 }  // namespace glimt::obj

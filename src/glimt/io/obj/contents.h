@@ -28,7 +28,7 @@ struct Run {
 };
 
 /// A name, and the line that first gave it.
-struct Mention {
+struct Reference {
     std::string name{};
     Location location{};
 };
@@ -45,13 +45,13 @@ struct Contents {
     /// One for each face; at least 3.
     std::vector<uint32_t> corner_counts{};
     std::vector<Run> runs{};
-    /// Those that have faces, in the order of their first ones. An empty name stands for none.
+    /// The names that faces use, in order of first use. An empty name means none.
     std::vector<std::string> groups{};
-    std::vector<Mention> materials{};
+    std::vector<Reference> materials{};
     /// The MTL files.
-    std::vector<Mention> libraries{};
-    /// Those that statements which are left out name.
-    std::vector<Mention> other_files{};
+    std::vector<Reference> libraries{};
+    /// Files that unsupported statements refer to.
+    std::vector<Reference> other_files{};
 };
 
 /// Gives `visit` a span of the corners of each of the run's faces.

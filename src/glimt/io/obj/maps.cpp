@@ -28,7 +28,7 @@ float height_at(const Image& image, size_t pixel, Channel channel) {
     return value(static_cast<int>(channel) - static_cast<int>(Channel::Red));
 }
 
-/// Whether most of its pixels are more blue than red or green, as only a map of normals is. Black ones are unused.
+/// Guesses whether it is a normal map: most pixels are more blue than red or green. Black pixels are ignored.
 bool holds_normals(const Image& image) {
     constexpr size_t samples = 1021;
     if (image.channels < 3) return false;
@@ -46,7 +46,7 @@ bool holds_normals(const Image& image) {
     return votes > 0;
 }
 
-/// The normal map of a relief in which white stands `height` widths of the image above black.
+/// Converts a height map to a normal map. White is `height` image widths above black.
 Image normals_of_heights(const ImageTexture& map, float height) {
     const Image& image = *map.image;
     const auto within = [&](int i, int size) {
@@ -86,7 +86,7 @@ Vector2<float> pair_of(std::span<const double, 3> values) {
 
 }  // namespace
 
-std::optional<Map> Maps::find(const Mention& file, const tinyobj::texture_option_t& options, Kind kind) {
+std::optional<Map> Maps::find(const Reference& file, const tinyobj::texture_option_t& options, Kind kind) {
     const auto [image, failure] = files_.image(file.name, file.location);
     if (failure) {
         Scene& scene = builder_.scene;
@@ -118,7 +118,7 @@ NormalMap Maps::normals(const Map& map) {
 }
 
 NormalMap Maps::bumps(Map map) {
-    // MTL gives bumps no unit. As slopes they need none, and keep their look at any scale of model or map.
+    // MTL gives bump heights no unit. Making them relative to the map's width keeps the slopes at any scale.
     constexpr float relief = 0.005f;
     ImageTexture& texture = map.texture;
     if (texture.channel == Channel::Color && holds_normals(*texture.image)) return normals(map);

@@ -22,13 +22,13 @@ class Maps {
 
     Maps(SceneBuilder& builder, ModelFiles& files) : builder_(builder), files_(files) {}
 
-    /// A map of the material that the scene gets next. Nothing if its image joins `Scene::missing`.
-    [[nodiscard]] std::optional<Map> find(const Mention& file, const tinyobj::texture_option_t& options, Kind kind);
+    /// Loads a map for the next material. Empty if its image is missing, which is recorded in `Scene::missing`.
+    [[nodiscard]] std::optional<Map> find(const Reference& file, const tinyobj::texture_option_t& options, Kind kind);
 
     /// `value` times the map.
     [[nodiscard]] Paint paint(Rgb<float> value, const Map& map);
     [[nodiscard]] NormalMap normals(const Map& map);
-    /// Most exporters write normal maps as bump maps, so the picture decides which it is.
+    /// Most exporters write normal maps as bump maps, so the image's contents decide which it is.
     [[nodiscard]] NormalMap bumps(Map map);
 
   private:

@@ -1,6 +1,6 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
-#include <glimt/io/obj/digest.h>
+#include <glimt/io/obj/warning_list.h>
 #include <glimt/io/obj/maps.h>
 #include <glimt/io/obj/materials.h>
 
@@ -20,7 +20,7 @@ struct Context {
     Maps maps{builder, files};
     /// A texture, if the model has them.
     std::optional<uint32_t> vertex_colors{};
-    Digest unmapped{};
+    WarningList unmapped{};
 };
 
 bool is_on(const Paint& paint) { return max_component(paint.value) > 0; }
@@ -31,7 +31,7 @@ class Translator {
     Translator(const MtlEntry& entry, Context& context) : entry_(entry), mtl_(entry.values), context_(context) {}
 
     Material material(const std::string& name) {
-        for (const Mention& unread : entry_.unread) context_.unmapped.add(unread.location, quote(unread.name));
+        for (const Reference& unread : entry_.unread) context_.unmapped.add(unread.location, quote(unread.name));
         return {.name = name,
                 .surface = surface(),
                 .emission = emission(),
@@ -82,7 +82,7 @@ class Translator {
     Paint emission() {
         const Rgb<float> ke = color("Ke", mtl_.emission, magnitude_limit);
         const std::optional<Map> map = find_map("map_Ke", mtl_.emissive_texname, mtl_.emissive_texopt, Kind::Color);
-        // Without its mostly black map, the whole surface would shine.
+        // A missing emission map is mostly black, so its factor alone would make the whole surface emit.
         return has("map_Ke") && !map ? Paint{} : mapped(ke, map);
     }
 
@@ -148,14 +148,14 @@ class Translator {
     /// Exporters write "Ni 1" where they have no index.
     float ior() { return mtl_.ior > 1 ? within("Ni", mtl_.ior, 1, 10) : 1.5f; }
 
-    /// Models 6 and 7 refract. Some exporters write 4, "glass", for every material, so it needs more evidence.
+    /// illum 6 and 7 refract. Some exporters write illum 4, "glass", for every material, so that needs more evidence.
     [[nodiscard]] bool is_glass() const {
         if (mtl_.metallic >= 0.5 || has("map_Pm") || has("map_d") || (entry_.is_from_blender && mtl_.illum == 6))
             return false;
         return mtl_.illum == 6 || mtl_.illum == 7 || (mtl_.illum == 4 && mtl_.dissolve < 1 && mtl_.ior > 1);
     }
 
-    /// Only the hue of Tf counts: some files mean by it what is let through, and others what is held back.
+    /// Only the hue of Tf is used: some files mean transmittance by it, and others absorption.
     SurfaceModel glass() {
         const Rgb<float> filter = color("Tf", mtl_.transmittance);
         const Rgb<float> hue = max_component(filter) > 0 ? filter / grey(max_component(filter)) : grey(1.0f);
@@ -172,7 +172,7 @@ class Translator {
                                  .is_solid = true};
     }
 
-    /// The classic way to write a metal: a model with reflections, and more of them than of diffuse light.
+    /// A classic MTL metal: an illum with reflection, and Ks brighter than Kd.
     [[nodiscard]] bool is_mirror() const {
         if (entry_.is_from_blender || has("Pm") || has("map_Pm") || has("map_Kd")) return false;
         return (mtl_.illum == 3 || mtl_.illum == 5 || mtl_.illum == 8) &&
@@ -228,9 +228,9 @@ bool read_libraries(const Contents& contents, const std::filesystem::path& model
             read(path);
         }
     }
-    // People rename both files, and not the one's name within the other.
+    // People often rename the OBJ and MTL files without updating the mtllib line.
     const std::filesystem::path namesake = without_gz(model).replace_extension(".mtl");
-    const bool has_names = std::ranges::any_of(contents.materials, [](const Mention& m) { return !m.name.empty(); });
+    const bool has_names = std::ranges::any_of(contents.materials, [](const Reference& m) { return !m.name.empty(); });
     if (std::error_code error; entries.empty() && has_names && is_regular_file(namesake, error)) {
         if (!found_all) context.warn({{model.string()}, quote(namesake.filename().string()) + " is read in its place"});
         context.files.mention(namesake.filename().string(), {model.string()});
@@ -268,7 +268,7 @@ std::vector<uint32_t> add_materials(const Contents& contents, const std::filesys
     const Entries entries(library);
     const bool has_colors = !contents.colors.empty();
 
-    Digest undefined;
+    WarningList undefined;
     std::vector<uint32_t> indices;
     for (const auto& [name, location] : contents.materials) {
         const MtlEntry* entry = entries.find(name);

@@ -1,4 +1,4 @@
-// Each material's statements are checked and put into the one spelling that tinyobjloader reads rightly.
+// Each material's statements are checked and put into a normal form, which tinyobjloader then parses.
 
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
@@ -28,7 +28,7 @@ struct Keyword {
     std::array<std::string_view, 3> aliases{};
 };
 
-/// Ambient maps and sharpness stand in for what a path tracer computes.
+/// Ambient maps and sharpness are ignored: they approximate what a path tracer computes.
 constexpr auto keywords = std::to_array<Keyword>({
     {"Ka", Form::Color},
     {"Kd", Form::Color},
@@ -72,7 +72,7 @@ const Keyword* find_keyword(std::string_view word) {
     return known != keywords.end() ? known : nullptr;
 }
 
-/// A map's options and then its file's name. Maya writes them the other way round.
+/// Reorders a map's arguments so that the options precede the file name. Maya writes them after it.
 std::string with_options_first(std::string_view arguments) {
     constexpr std::array options{"-bm", "-s", "-o", "-t", "-mm", "-clamp", "-imfchan", "-blendu", "-blendv", "-boost"};
     for (std::string_view rest = arguments; !rest.empty();) {
@@ -96,15 +96,15 @@ class EntryReader {
             const bool is_off = in_.arguments().size() == 1 && words::to_number(in_.arguments()[0]) == 0.0;
             if (!is_off) leave_unread(std::string(in_.keyword()));
         } else if (known->form == Form::Map) {
-            tidy_map(known->spelling);
+            normalize_map(known->spelling);
         } else if (known->form != Form::Ignored) {
-            tidy_numbers(known->spelling, known->form == Form::Color ? 3 : 1);
+            normalize_numbers(known->spelling, known->form == Form::Color ? 3 : 1);
         }
     }
 
     /// Gives the entry, and starts another.
     MtlEntry finish() {
-        std::istringstream stream("newmtl entry\n" + std::exchange(tidy_, {}));
+        std::istringstream stream("newmtl entry\n" + std::exchange(normalized_, {}));
         std::map<std::string, int> indices;
         std::vector<tinyobj::material_t> materials;
         std::string warnings, errors;
@@ -116,7 +116,7 @@ class EntryReader {
   private:
     void leave_unread(std::string name) { entry_.unread.push_back({std::move(name), in_.location()}); }
 
-    /// For a statement that is not read, and may be a map. A malformed one is no error.
+    /// Records the file of an unsupported statement that may be a map. A malformed one is no error.
     void mention_file() {
         const std::string arguments = with_options_first(in_.name());
         std::string_view rest = arguments;
@@ -130,12 +130,12 @@ class EntryReader {
     }
 
     void add(std::string_view keyword, const std::string& arguments) {
-        tidy_ += fmt::format("{}{}\n", keyword, arguments);
+        normalized_ += fmt::format("{}{}\n", keyword, arguments);
         entry_.given.insert_or_assign(std::string(keyword), in_.location());
     }
 
     /// One number stands for all three of a colour's.
-    void tidy_numbers(std::string_view keyword, size_t count) {
+    void normalize_numbers(std::string_view keyword, size_t count) {
         const std::span given = in_.arguments();
         if (!given.empty() && (given[0] == "spectral" || given[0] == "xyz" || given[0] == "-halo")) {
             leave_unread(fmt::format("{} {}", keyword, given[0]));
@@ -157,7 +157,8 @@ class EntryReader {
         add(keyword, arguments);
     }
 
-    /// Takes one to `count` numbers from `rest`, and gives `count`: tinyobjloader would take the file's name for one.
+    /// Takes 1 to `count` numbers from `rest` and pads them to `count`, or tinyobjloader would parse the file name as
+    /// one.
     std::string take_numbers(std::string_view& rest, int count, std::string_view missing) const {
         std::string numbers;
         for (int i = 0; i < count; ++i) {
@@ -189,7 +190,7 @@ class EntryReader {
         return {};
     }
 
-    void tidy_map(std::string_view keyword) {
+    void normalize_map(std::string_view keyword) {
         const std::string arguments = with_options_first(in_.name());
         std::string_view rest = arguments;
         std::string options = " -imfchan ?";  // Without it, tinyobjloader reports a channel that nobody chose.
@@ -201,7 +202,7 @@ class EntryReader {
 
     const Statements& in_;
     ModelFiles& files_;
-    std::string tidy_;
+    std::string normalized_;
     MtlEntry entry_;
 };
 

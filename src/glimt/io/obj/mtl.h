@@ -18,7 +18,7 @@ struct MtlEntry {
     /// Where each of the values was given, by its keyword as the format spells it.
     std::map<std::string, Location, std::less<>> given{};
     /// Statements and texture options that would change the look, and are not among the values.
-    std::vector<Mention> unread{};
+    std::vector<Reference> unread{};
     /// Blender writes its own parameters into the classic ones: metallic as Ka and refl, and roughness as map_Ns.
     bool is_from_blender = false;
 };

@@ -15,7 +15,7 @@ using obj::Contents;
 using obj::Corner;
 using obj::Run;
 
-/// Makes meshes, whose vertices have one index each, from faces whose corners have three.
+/// Converts OBJ's three indices per corner to meshes with one index per vertex.
 class Welder {
   public:
     explicit Welder(const Contents& contents) : contents_(contents), latest_(contents.positions.size() + 1, none) {
@@ -76,10 +76,10 @@ class Welder {
     }
 
     uint32_t vertex_for(const Corner& corner) {
-        constexpr int patience = 16;  // A cone's tip has a vertex for every facet, and a duplicate does no harm.
+        constexpr int most_probes = 16;  // Bounds the search at a cone's tip. A duplicate vertex does no harm.
         uint32_t& latest = latest_[corner.position];
         uint32_t candidate = latest;
-        for (int tries = 0; tries < patience && candidate != none; ++tries) {
+        for (int tries = 0; tries < most_probes && candidate != none; ++tries) {
             if (vertices_[candidate].corner == corner) return candidate;
             candidate = vertices_[candidate].earlier;
         }

@@ -27,7 +27,7 @@ class Statements {
     /// Whether the text stops within the statement's line, as it does in a file that is cut short.
     [[nodiscard]] bool is_unfinished() const { return is_unfinished_; }
     [[noreturn]] void fail(std::string cause, std::string fix = {}) const;
-    /// For a statement that more text could have mended.
+    /// Like `fail`, but adds that the file seems cut short if it ends within this statement.
     [[noreturn]] void fail_as_incomplete(const std::string& cause, std::string fix = {}) const;
 
     /// As it is written.
@@ -39,7 +39,7 @@ class Statements {
 
     /// Throws unless `word` is a number within the limit.
     [[nodiscard]] double number(std::string_view word) const;
-    /// Appends a blank and that number to `line`, spelt so that tinyobjloader reads it rightly and quickly.
+    /// Appends a blank and the number to `line`, in a form that tinyobjloader parses accurately and quickly.
     void append_number(std::string_view word, std::string& line) const;
 
   private:

@@ -51,7 +51,7 @@ void read_projective(Statement& statement, Vector<double> units, CameraDraft& re
         camera.projection = Perspective{fov, Across::ShorterSide};
         result.screen_unit = result.screen_unit * (half.sin / half.cos / units.z);
     } else if (camera.lens_radius > 0) {
-        // pbrt gives all pixels the one lens on the axis: a perspective view of the window in the plane of focus.
+        // pbrt's lens is centred on the axis for all pixels, which amounts to a perspective view of the plane of focus.
         result.screen_unit = result.screen_unit * (1 / camera.focus_distance);
         result.needs_window = true;
     } else {
@@ -88,7 +88,7 @@ void read_realistic(Draft& draft, Statement& statement, double unit, CameraDraft
     result.exposure *= pi<double> * square(lens->radius / *result.film_distance);  // The film measures irradiance.
 }
 
-/// `window` is at unit depth, or anywhere if orthographic. One that runs backwards mirrors the image.
+/// Fits the camera to a screen window, at unit depth unless it is orthographic. A reversed window mirrors the image.
 void show_window(Camera& camera, ViewWindow<double> window, const ImageSettings& image) {
     Basis<double>& axes = camera.pose.axes;
     auto& [left, right, bottom, top] = window;
@@ -114,7 +114,7 @@ Camera fit_to_film(const CameraDraft& source, const Draft& draft) {
         const auto [left, right, bottom, top] = source.window.value_or(screen_for(aspect));
         const auto [x, y] = source.screen_unit;
         show_window(camera, {left * x, right * x, bottom * y, top * y}, image);
-        // Pixels that nothing has stretched stay square at any other size.
+        // Square pixels stay square when the image size is overridden.
         if (std::holds_alternative<Orthographic>(camera.projection) && !source.window && x == y) {
             camera.projection = Orthographic{.height = 2 * y, .across = Across::ShorterSide};
         }
@@ -133,7 +133,7 @@ CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>&
     const std::string& kind = statement.strings[0];
     const bool has_screen = kind == "perspective" || kind == "orthographic";
     if (!keeps_angles(has_screen ? Basis<double>{given.x / units.x, given.y / units.y, given.z / units.z} : given)) {
-        draft.backlog.warn(statement.location, "deforming a camera in this way is not supported; it is only turned");
+        draft.tasks.warn(statement.location, "deforming a camera in this way is not supported; it is only turned");
     }
 
     CameraDraft result{.camera = {.name = "camera", .pose = {placement.origin, {axes.x, -axes.y, axes.z}}}};
@@ -150,7 +150,7 @@ CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>&
     return result;
 }
 
-void mount_camera(Draft& draft, const CameraDraft& source, const Transforms& placement) {
+void add_camera(Draft& draft, const CameraDraft& source, const Transforms& placement) {
     draft.scene.cameras = {fit_to_film(source, draft)};
     Camera& camera = draft.scene.cameras.front();
     if (const Mount mount = mount_between(draft, placement, {}); !mount.empty()) {
@@ -161,7 +161,7 @@ void mount_camera(Draft& draft, const CameraDraft& source, const Transforms& pla
     image.shutter = source.shutter;
     image.sensitivity =
         static_cast<float>(clamp(image.sensitivity * source.exposure, 1 / magnitude_limit, magnitude_limit));
-    image.sample_limit /= image.sensitivity;  // pbrt limits a sample that has been exposed.
+    image.sample_limit /= image.sensitivity;  // pbrt clamps samples after the exposure.
 }
 
 }  // namespace glimt::pbrt

@@ -11,7 +11,7 @@ struct CameraDraft {
     std::optional<ViewWindow<double>> window{};
     /// The size of the screen's unit: at unit depth, or anywhere if orthographic.
     Vector2<double> screen_unit{1, 1};
-    /// Whether `camera.projection` does not hold even without a `window`.
+    /// Whether the projection must be rebuilt from a screen window even if the file gives none.
     bool needs_window = false;
     /// Behind a lens system, in metres. The film's size then sets the window.
     std::optional<double> film_distance{};
@@ -24,7 +24,7 @@ struct CameraDraft {
 /// `placement` maps pbrt's camera space to the world.
 [[nodiscard]] CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>& placement);
 
-/// Makes it the scene's camera and exposes the film with it, once the film is known.
-void mount_camera(Draft& draft, const CameraDraft& source, const Transforms& placement);
+/// Adds the camera to the scene and applies its exposure, once the film is known.
+void add_camera(Draft& draft, const CameraDraft& source, const Transforms& placement);
 
 }  // namespace glimt::pbrt

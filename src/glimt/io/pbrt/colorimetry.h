@@ -13,7 +13,7 @@ namespace glimt::pbrt {
 using Spectrum = std::function<double(double)>;
 /// What the CIE's observer of 1931 sees. y is luminance.
 using Xyz = Vector<double>;
-/// Its x, y and z are what it makes of pure red, green and blue, or of X, Y and Z.
+/// Its columns are the images of pure red, green and blue, or of X, Y and Z.
 using ColorMatrix = Basis<double>;
 
 /// The luminance of a spectrum that is 1 everywhere.
@@ -24,7 +24,7 @@ constexpr Xyz from_chromaticity(double x, double y) { return {x / y, 1, (1 - x -
 
 inline constexpr Xyz d65_white{0.95047, 1, 1.08883};
 
-/// Colours in proportion to the primaries, and the white that they add up to.
+/// An RGB space: its primaries and its white point.
 struct ColorSpace {
     Xyz red, green, blue, white;
 };
@@ -33,7 +33,7 @@ inline constexpr ColorSpace rec709{from_chromaticity(0.64, 0.33), from_chromatic
                                    from_chromaticity(0.15, 0.06), d65_white};
 
 [[nodiscard]] ColorMatrix xyz_from(const ColorSpace& space);
-/// Makes colours look under the white `to` as they do under `from`, by Bradford's transform of XYZ.
+/// Bradford chromatic adaptation in XYZ, from the white `from` to the white `to`.
 [[nodiscard]] ColorMatrix adaptation(Xyz from, Xyz to);
 
 [[nodiscard]] Xyz xyz_of(const Spectrum& light);

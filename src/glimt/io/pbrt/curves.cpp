@@ -25,8 +25,8 @@ struct Spline {
     }
 };
 
-/// Where a cross-section is laid.
-struct Station {
+/// A point along the curve at which a cross-section is placed.
+struct CurvePoint {
     Vector<double> center, normal;
     double width, u;
 };
@@ -75,7 +75,7 @@ Vector<double> point_on(const Spline& spline, size_t segment, double t) {
     return p[0];
 }
 
-/// The straight pieces that stay within a hundredth of a segment's length of it.
+/// How many straight pieces keep the error within a hundredth of the segment's length.
 int pieces_for(const Spline& spline, size_t segment) {
     const std::span<const Vector<double>> p = spline.segment(segment);
     double reach = length(p[1] - p[0]), bend = 0;
@@ -87,8 +87,8 @@ int pieces_for(const Spline& spline, size_t segment) {
     return static_cast<int>(reach > 0 ? max(std::ceil(sqrt(75 * bend / reach)), fewest) : fewest);
 }
 
-std::vector<Station> stations_on(const Spline& spline) {
-    std::vector<Station> stations;
+std::vector<CurvePoint> stations_on(const Spline& spline) {
+    std::vector<CurvePoint> stations;
     for (size_t segment = 0; segment < spline.segment_count(); ++segment) {
         const int pieces = pieces_for(spline, segment);
         for (int piece = segment == 0 ? 0 : 1; piece <= pieces; ++piece) {
@@ -105,7 +105,7 @@ std::vector<Station> stations_on(const Spline& spline) {
 }
 
 /// One side makes a strip. `axes` are along the curve, across it, and along a strip's normal.
-void add_cross_section(Mesh& mesh, const Station& station, const Basis<double>& axes, uint32_t sides) {
+void add_cross_section(Mesh& mesh, const CurvePoint& station, const Basis<double>& axes, uint32_t sides) {
     const auto first = static_cast<uint32_t>(mesh.positions.size());
     for (uint32_t k = 0; k <= sides; ++k) {
         const double v = 1.0 * k / sides;
@@ -129,7 +129,7 @@ void add_cross_section(Mesh& mesh, const Station& station, const Basis<double>& 
 
 Mesh read_curve(Statement& statement) {
     const Spline spline = read_spline(statement);
-    const std::vector<Station> stations = stations_on(spline);
+    const std::vector<CurvePoint> stations = stations_on(spline);
     double reach = 0;
     for (size_t i = 1; i < stations.size(); ++i) reach += length(stations[i].center - stations[i - 1].center);
     const uint32_t tube_sides = reach > 50 * max(spline.first_width, spline.last_width) ? 3 : 8;
@@ -138,7 +138,7 @@ Mesh read_curve(Statement& statement) {
     Basis<double> axes;
     for (size_t i = 0; i < stations.size(); ++i) {
         const Vector<double> along = stations[min(i + 1, stations.size() - 1)].center - stations[max(i, 1) - 1].center;
-        // A tube's axes turn as little as they can from one station to the next.
+        // A rotation-minimising frame, so that the tube does not twist.
         axes.x = direction_of(along, axes.x);
         axes.y =
             direction_of(cross(spline.normals.empty() ? axes.z : stations[i].normal, axes.x), basis_around(axes.x).x);

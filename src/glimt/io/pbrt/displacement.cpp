@@ -20,7 +20,7 @@ void average_face_normals(Mesh& mesh) {
     for (Normal<float>& normal : mesh.normals) normal = direction_of(normal);
 }
 
-/// About how many triangles `halve_long_edges` leaves. It makes many of a sliver, too.
+/// An estimate of how many triangles `halve_long_edges` produces, slivers included.
 double count_after_halving(const Mesh& mesh, const Basis<double>& axes, double edge_length) {
     double count = 0;
     for (size_t i = 0; i < mesh.triangles.size(); ++i) {

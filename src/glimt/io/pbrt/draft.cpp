@@ -13,8 +13,8 @@ namespace glimt::pbrt {
 
 namespace {
 
-/// Any thread may call it. The step that it gives reports on it.
-Backlog::Step load_into(const std::shared_ptr<Image>& image, const std::filesystem::path& path, const Location& at,
+/// Loads an image, on any thread. The step that it returns reports any warning or failure.
+TaskQueue::Step load_into(const std::shared_ptr<Image>& image, const std::filesystem::path& path, const Location& at,
                         Rgb<float> color, Scene& scene) {
     try {
         std::optional<Message> warning;
@@ -69,7 +69,7 @@ std::string file_name(Statement& statement) {
 }
 
 std::optional<Message> check_file(Draft& draft, const std::string& name, const Location& at) {
-    constexpr size_t largest_pointer = 1024;  // Of Git LFS. A volume is too large to read for nothing.
+    constexpr size_t largest_pointer = 1024;  // Larger files are no Git LFS pointers, and are not read.
     if (name.empty()) return std::nullopt;
     const std::filesystem::path& path = path_of(draft, name);
     std::error_code error;
@@ -82,10 +82,10 @@ std::optional<Message> check_file(Draft& draft, const std::string& name, const L
     return std::nullopt;
 }
 
-Paint stand_in_paint(Draft& draft, Statement& statement, Rgb<float> color) {
+Paint placeholder_paint(Draft& draft, Statement& statement, Rgb<float> color) {
     const auto failure = check_file(draft, statement.parameters.text("filename"), locate(statement, "filename"));
     if (!failure) return {color};
-    return {color, draft.add_texture(ImageTexture{.image = draft.add_stand_in(*failure, grey(1.0f))})};
+    return {color, draft.add_texture(ImageTexture{.image = draft.add_placeholder(*failure, grey(1.0f))})};
 }
 
 std::optional<std::vector<double>> read_number_file(Draft& draft, const std::filesystem::path& path,
@@ -111,7 +111,7 @@ std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::
     if (known) return known;
     draft.add_source(path);
     const auto image = std::make_shared<Image>();
-    draft.backlog.start(
+    draft.tasks.start(
         [&scene = draft.scene, image, path, at, color] { return load_into(image, path, at, color, scene); });
     return known = image;
 }
@@ -120,7 +120,7 @@ std::shared_ptr<Image> load_image(Draft& draft, const std::filesystem::path& pat
                                   Rgb<float> color) {
     draft.add_source(path);
     const auto image = std::make_shared<Image>();
-    draft.backlog.defer(load_into(image, path, at, color, draft.scene));
+    draft.tasks.defer(load_into(image, path, at, color, draft.scene));
     return image;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/io/pbrt/backlog.h>
+#include <glimt/io/pbrt/task_queue.h>
 #include <glimt/io/pbrt/statement.h>
 #include <glimt/io/scene_builder.h>
 
@@ -17,24 +17,24 @@ struct Draft : SceneBuilder {
     std::map<std::string, Paint> float_textures{}, spectrum_textures{};
     /// By the names that the scene has for them: canonical if they exist.
     std::map<std::string, std::filesystem::path> paths{};
-    /// The files that have been asked for. They have their contents once the backlog is finished.
+    /// The requested images. They have their contents once the task queue is finished.
     std::map<std::filesystem::path, std::shared_ptr<const Image>> images{};
     std::map<std::filesystem::path, uint32_t> meshes{};
-    /// Most of pbrt's integrators take no notice of media.
+    /// Most of pbrt's integrators ignore media.
     bool renders_media = true;
-    /// In metres. Only a lens system minds it.
+    /// In metres. Only the "realistic" camera uses it.
     double film_diagonal = 0.035;
     std::array<double, 2> transform_times{0, 1};
-    Backlog backlog{};
+    TaskQueue tasks{};
 };
 
 /// The path of a file that the scene names, which is canonical if it exists. It joins `Scene::unread`.
 const std::filesystem::path& path_of(Draft& draft, const std::string& name);
 
-/// Gives `path_of` the files that a statement names, whether or not they are read.
+/// Records the files that a statement names in `Scene::unread`, whether or not they are read.
 void mention_files(Draft& draft, const Statement& statement);
 
-/// `path_of` for geometry and includes, which have no stand-in. Throws `Error` at `at` if there is no such file.
+/// `path_of` for geometry and includes, which have no placeholder. Throws `Error` at `at` if there is no such file.
 [[nodiscard]] const std::filesystem::path& existing_file(Draft& draft, const std::string& name, const Location& at);
 
 /// A statement's "string filename", which it must have.
@@ -43,19 +43,19 @@ void mention_files(Draft& draft, const Statement& statement);
 /// Why the file of this name cannot be read; nothing if it can, or if the name is empty.
 [[nodiscard]] std::optional<Message> check_file(Draft& draft, const std::string& name, const Location& at);
 
-/// The stand-in for something that is not modelled, and whose "filename" must still be there.
-[[nodiscard]] Paint stand_in_paint(Draft& draft, Statement& statement, Rgb<float> color);
+/// A constant in place of an unsupported feature. Its "filename" must still exist.
+[[nodiscard]] Paint placeholder_paint(Draft& draft, Statement& statement, Rgb<float> color);
 
 /// A text file of numbers and comments. Nothing if it joins `Scene::missing`.
 [[nodiscard]] std::optional<std::vector<double>> read_number_file(Draft& draft, const std::filesystem::path& path,
                                                                   const Location& at);
 
 /// Starts to load an image, unless that has been done. Only deferred steps may look into it. If it cannot be read, it
-/// becomes a stand-in of that colour.
+/// becomes a placeholder of that colour.
 [[nodiscard]] std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path,
                                                          const Location& at, Rgb<float> color);
 
-/// The same at once, and as a copy of the caller's own.
+/// The same, but it loads now, into an image that is not shared.
 [[nodiscard]] std::shared_ptr<Image> load_image(Draft& draft, const std::filesystem::path& path, const Location& at,
                                                 Rgb<float> color);
 

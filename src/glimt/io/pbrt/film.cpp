@@ -22,7 +22,7 @@ std::optional<Region> read_crop(Draft& draft, Statement& statement) {
     const std::span<const double> pixels = read_edges(statement, "pixelbounds", Type::Integer);
     if (shares.empty() && pixels.empty()) return std::nullopt;
     if (!shares.empty() && !pixels.empty()) {
-        draft.backlog.warn(locate(statement, "pixelbounds"), R"("pixelbounds" is ignored beside "cropwindow")");
+        draft.tasks.warn(locate(statement, "pixelbounds"), R"("pixelbounds" is ignored beside "cropwindow")");
     }
     const auto edge = [&](size_t i, int size) {
         if (shares.empty()) return std::clamp(static_cast<int>(pixels[i]), 0, size);
@@ -65,7 +65,7 @@ void read_film(Draft& draft, Statement& statement) {
 
     parameters.ignore({"savefp16"});
     if (parameters.text("sensor", "cie1931") != "cie1931") {
-        draft.backlog.warn(locate(statement, "sensor"), R"(camera sensors are not supported; "cie1931" is used)");
+        draft.tasks.warn(locate(statement, "sensor"), R"(camera sensors are not supported; "cie1931" is used)");
     }
     const std::string& kind = statement.strings[0];
     if (kind != "rgb") substitute(draft, statement, kind, R"("rgb" is used)");

@@ -13,7 +13,7 @@ ImageTexture::Wrap read_wrap(Draft& draft, Statement& statement) {
     if (wrap == "repeat") return ImageTexture::Wrap::Repeat;
     if (wrap == "black") return ImageTexture::Wrap::Black;
     if (wrap == "octahedralsphere") {
-        draft.backlog.warn(locate(statement, "wrap"), R"(wrap "octahedralsphere" is not supported; "clamp" is used)");
+        draft.tasks.warn(locate(statement, "wrap"), R"(wrap "octahedralsphere" is not supported; "clamp" is used)");
     }
     return ImageTexture::Wrap::Clamp;
 }
@@ -37,7 +37,7 @@ std::optional<float> read_gamma(Draft& draft, Statement& statement, const std::f
     if (takes_an_encoding(path)) return gamma;
     const std::string extension = extension_of(path);
     if (gamma && extension != ".exr" && extension != ".pfm" && extension != ".hdr") {
-        draft.backlog.warn(at, "an encoding applies to PNG files alone, as in pbrt-v4; sRGB is used");
+        draft.tasks.warn(at, "an encoding applies to PNG files alone, as in pbrt-v4; sRGB is used");
     }
     return std::nullopt;
 }
@@ -72,7 +72,7 @@ uint32_t add_image_map(Draft& draft, Statement& statement, const Mapping& mappin
                          .mapping = mapping,
                          .gamma = gamma.value_or(1)};
     texture.wrap_u = texture.wrap_v = read_wrap(draft, statement);
-    // The other filters differ only in how they average what a pixel's samples average anyway.
+    // The filters other than "point" differ only in minification, which supersampling does here.
     const std::string filter = read_filter_name(statement);
     if (filter == "point") texture.filter = ImageTexture::Filter::Nearest;
     if (!is_float) return draft.add_texture(texture);
@@ -83,7 +83,7 @@ uint32_t add_image_map(Draft& draft, Statement& statement, const Mapping& mappin
     const uint32_t index = draft.add_texture(texture);
     if (const std::string extension = extension_of(path);
         filter != "point" && (extension == ".png" || extension == ".exr")) {
-        draft.backlog.defer([&scene = draft.scene, index](const Warn&) {
+        draft.tasks.defer([&scene = draft.scene, index](const Warn&) {
             auto& loaded = std::get<ImageTexture>(scene.textures[index]);
             if (has_transparency(*loaded.image)) loaded.channel = ImageTexture::Channel::Alpha;
         });

@@ -4,7 +4,7 @@
 
 namespace glimt::pbrt {
 
-/// pbrt-v4 heeds the encoding of a PNG file alone. It takes other integers as sRGB, and floats as linear.
+/// pbrt-v4 applies "encoding" only to PNG. It reads other integer images as sRGB, and floats as linear.
 [[nodiscard]] bool takes_an_encoding(const std::filesystem::path& path);
 
 /// Adds the image of an "imagemap" texture, with its encoding, wrap mode and filter, and gives its index.

@@ -114,8 +114,8 @@ void Interpreter::warn_of_unused(Statement& statement) {
         const bool repeated = statement.parameters.find(parameter.name) != &parameter;
         const std::string cause = fmt::format("{} of {} is {}; it is never used", describe(parameter),
                                               statement.keyword, repeated ? "given again" : "unknown or not supported");
-        if (draft_.backlog.has_warned(cause)) continue;  // Hair repeats a statement a million times.
-        draft_.backlog.warn(parameter.location, cause,
+        if (draft_.tasks.has_warned(cause)) continue;  // Hair repeats a statement a million times.
+        draft_.tasks.warn(parameter.location, cause,
                             repeated ? "" : suggest(parameter.name, statement.parameters.missed()));
     }
 }
@@ -160,12 +160,12 @@ void Interpreter::begin_world(Statement& /*statement*/) {
     state_->start_is_active = state_->end_is_active = true;
     if (!takes_part(Pass::Contents)) return;
     if (!media_.settle()) state_->media = {};
-    mount_camera(draft_, camera_, camera_transforms_);
+    add_camera(draft_, camera_, camera_transforms_);
 }
 
 void Interpreter::end_attributes(Statement& statement) {
     if (state_.is_at_top()) {
-        draft_.backlog.warn(statement.location, statement.keyword + " ends no block; it is ignored, as in pbrt-v4");
+        draft_.tasks.warn(statement.location, statement.keyword + " ends no block; it is ignored, as in pbrt-v4");
     } else {
         state_.close(statement);
     }
@@ -186,7 +186,7 @@ void Interpreter::set_color_space(Statement& statement) { state_->color_space = 
 
 void Interpreter::transform(Statement& statement) {
     if (is_projective(statement)) {
-        draft_.backlog.warn(statement.location,
+        draft_.tasks.warn(statement.location,
                             "a projective matrix is not supported; its 4th, 8th and 12th numbers are taken as 0 (a "
                             "translation belongs in the 13th to 15th)");
     }
@@ -199,7 +199,7 @@ void Interpreter::use_named_transform(Statement& statement) {
     if (const auto entry = transforms_.find(statement.strings[0]); entry != transforms_.end()) {
         state_->transform = entry->second;
     } else {
-        draft_.backlog.warn(statement.location,
+        draft_.tasks.warn(statement.location,
                             "unknown coordinate system " + quote(statement.strings[0]) + "; the transform is kept",
                             words::suggest_key(statement.strings[0], transforms_));
     }

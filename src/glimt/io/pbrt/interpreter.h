@@ -25,7 +25,7 @@ class Interpreter {
 
     explicit Interpreter(Draft& draft);
 
-    /// The draft is complete once its backlog is finished too. Throws `Error` or `ForwardReference`.
+    /// The draft is complete once its task queue is finished too. Throws `Error` or `ForwardReference`.
     void run(const File& root, Order order);
 
   private:
@@ -113,7 +113,7 @@ class Interpreter {
     Media media_{draft_};
     CameraDraft camera_;
     Transforms camera_transforms_;
-    /// Those that stand above the definitions that they need.
+    /// Statements that came before the definitions that they need.
     std::vector<std::pair<Statement, Transforms>> early_instances_, early_textures_;
     std::map<std::string, Transforms> transforms_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;

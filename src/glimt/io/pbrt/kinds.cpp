@@ -8,13 +8,13 @@
 namespace glimt::pbrt {
 namespace {
 
-/// A named material is a "Material" like any other.
+/// The directive that messages name: "Material" for a named material too.
 std::string_view noun_of(const Statement& statement) {
     constexpr std::string_view prefix = "MakeNamed";
     return std::string_view(statement.keyword).substr(statement.keyword.starts_with(prefix) ? prefix.size() : 0);
 }
 
-/// All that pbrt-v4 has.
+/// Every type of this directive that pbrt-v4 has.
 const std::vector<std::string>& kinds_of(const Statement& statement) {
     static const std::map<std::string_view, std::vector<std::string>> kinds{
         {"AreaLightSource", {"diffuse"}},
@@ -47,7 +47,7 @@ Error unknown_kind(const Statement& statement, const std::string& kind) {
 
 void substitute(Draft& draft, Statement& statement, const std::string& kind, std::string_view instead) {
     if (std::ranges::count(kinds_of(statement), kind) == 0) throw unknown_kind(statement, kind);
-    draft.backlog.warn(statement.location,
+    draft.tasks.warn(statement.location,
                        fmt::format("{} {} is not supported; {}", noun_of(statement), quote(kind), instead));
     statement.parameters.ignore_all();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The kinds of shape, material and so on that have no reader.
+// Errors and warnings for unsupported types of shape, material and so on.
 
 #include <glimt/io/pbrt/draft.h>
 

@@ -22,7 +22,7 @@ std::optional<ThinLens> read_lens_system(Draft& draft, Statement& statement) {
                     fmt::format("a lens file takes numbers in groups of 4, but this has {}", rows.size()));
     }
 
-    // A paraxial ray that comes in level, at a height of 1, goes through each surface from the front.
+    // Traces a paraxial ray from the front, entering parallel to the axis at height 1.
     double height = 1, slope = 0, index = 1, pupil = infinity<double>;
     for (size_t i = 0; i < rows.size(); i += 4) {
         const double radius = rows[i], thickness = rows[i + 1], next_index = rows[i + 2] > 0 ? rows[i + 2] : 1;

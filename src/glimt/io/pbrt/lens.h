@@ -4,7 +4,7 @@
 
 namespace glimt::pbrt {
 
-/// What a system of lenses does to rays near its axis. In metres, as pbrt takes a scene's unit to be.
+/// The thin-lens approximation of a lens system. In metres, as pbrt takes a scene's unit to be.
 struct ThinLens {
     double focal_length;
     /// Of the entrance pupil.

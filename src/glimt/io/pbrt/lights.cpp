@@ -14,7 +14,7 @@ namespace {
 Rgb<float> read_strength(Draft& draft, Statement& statement, const char* name, double factor = 1) {
     Rgb<float> colour = grey(1.0f);
     if (const Parameter* given = statement.parameters.take(name, {Type::Rgb, Type::Spectrum, Type::Blackbody})) {
-        colour = to_rgb(*given, draft.backlog).value_or(colour);
+        colour = to_rgb(*given, draft.tasks).value_or(colour);
     }
     return scaled(colour, statement.parameters.number("scale", 1, not_negative) * factor, statement.location);
 }
@@ -39,14 +39,14 @@ const std::filesystem::path& light_map_path(Draft& draft, Statement& statement) 
     return path_of(draft, file_name(statement));
 }
 
-/// The image of the statement's "filename". Unless it is needed `now`, it is empty until the backlog is finished.
+/// The image of the statement's "filename". Unless it is needed `now`, it is empty until the task queue is finished.
 std::shared_ptr<const Image> read_light_map(Draft& draft, Statement& statement, bool now) {
     const std::filesystem::path& path = light_map_path(draft, statement);
     const Location& at = locate(statement, "filename");
     return now ? load_image(draft, path, at, grey(1.0f)) : request_image(draft, path, at, grey(1.0f));
 }
 
-/// Over the map, times `weight(point)`.
+/// The mean of the map's luminance times `weight(point)`.
 double mean_luminance(const std::shared_ptr<const Image>& map, auto weight) {
     double sum = 0;
     for_each_texel(view_of({.image = map}),
@@ -55,7 +55,7 @@ double mean_luminance(const std::shared_ptr<const Image>& map, auto weight) {
 }
 
 void require_square(Draft& draft, const Statement& statement, const std::shared_ptr<const Image>& map) {
-    draft.backlog.defer([map, at = locate(statement, "filename")](const Warn&) {
+    draft.tasks.defer([map, at = locate(statement, "filename")](const Warn&) {
         if (map->width == map->height) return;
         throw Error(at, fmt::format("an equal-area map is square, but this one is {} x {}", map->width, map->height),
                     "convert it with pbrt's imgtool makeequiarea");
@@ -73,17 +73,17 @@ Vector<double> read_direction(Statement& statement, const Frame<double>& placeme
     return direction;
 }
 
-/// A spot's cone and a sky's map would be stretched with their axes.
+/// Warns of a non-uniform scale, which in pbrt would distort a spot's cone or an environment map.
 void warn_if_stretched(Draft& draft, const Statement& statement, const Frame<double>& placement) {
     if (keeps_angles(placement.axes)) return;
-    draft.backlog.warn(statement.location, "stretching or shearing a light is not supported; it is only turned");
+    draft.tasks.warn(statement.location, "stretching or shearing a light is not supported; it is only turned");
 }
 
 SpotLight read_spot(Draft& draft, Statement& statement, const Frame<double>& placement) {
     warn_if_stretched(draft, statement, placement);
     const double outer = statement.parameters.number("coneangle", 30, {positive.low, 180});
     const double inner = min(abs(outer - statement.parameters.number("conedeltaangle", 5, not_negative)), outer);
-    // Smoothstep is a half on average between the cones.
+    // The smoothstep falloff averages 1/2 between the two cones.
     const double solid_angle = pi<double> * (2 - sin_cos_degrees(inner).cos - sin_cos_degrees(outer).cos);
     return {.position = read_position(statement, placement),
             .direction = read_direction(statement, placement),
@@ -94,7 +94,7 @@ SpotLight read_spot(Draft& draft, Statement& statement, const Frame<double>& pla
 
 EnvironmentLight read_infinite(Draft& draft, Statement& statement, const Frame<double>& placement) {
     if (statement.parameters.take("portal", {Type::Point3}) != nullptr) {
-        draft.backlog.warn(locate(statement, "portal"),
+        draft.tasks.warn(locate(statement, "portal"),
                            "portals are not supported; the sky shines through any opening");
     }
     if (statement.parameters.text("filename").empty()) {
@@ -157,7 +157,7 @@ AreaLight read_area_light(Draft& draft, Statement& statement) {
 }
 
 void add_light(Draft& draft, Statement& statement, const Frame<double>& placement) {
-    light_ceiling.check(draft.scene.lights.size() + 1, statement.location);
+    light_limit.check(draft.scene.lights.size() + 1, statement.location);
     checked_inverse(placement, statement.location);
     const std::string& kind = statement.strings[0];
     Light light;
@@ -174,7 +174,7 @@ void add_light(Draft& draft, Statement& statement, const Frame<double>& placemen
     } else if (kind == "projection") {
         light.source = read_projection(draft, statement, placement);
     } else if (kind == "goniometric" && statement.parameters.text("filename").empty()) {
-        draft.backlog.warn(statement.location, R"(the goniometric light has no "filename"; it shines evenly)");
+        draft.tasks.warn(statement.location, R"(the goniometric light has no "filename"; it shines evenly)");
         light.source = read_point(draft, statement, placement.origin);
     } else if (kind == "goniometric") {
         light.source = read_goniometric(draft, statement, placement);

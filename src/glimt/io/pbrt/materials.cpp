@@ -135,7 +135,7 @@ class SurfaceReader {
                 .overlit = true};
     }
 
-    /// Its scattering is the reduced one.
+    /// The subsurface coefficients. Scattering is the reduced coefficient.
     Preset substance() {
         if (has("name")) {
             const std::string name = parameters_.text("name");
@@ -156,7 +156,7 @@ class SurfaceReader {
         Paint paint = spectrum_paint(draft_, parameters_, name, grey(fallback));
         paint.value = scaled(paint.value, scale, at);
         if (!paint.texture && max_component(paint.value) > 1) {
-            draft_.backlog.warn(at, std::string("a ") + name + " above 1 would create light; 1 is used");
+            draft_.tasks.warn(at, std::string("a ") + name + " above 1 would create light; 1 is used");
             paint.value = {min(paint.value.r, 1), min(paint.value.g, 1), min(paint.value.b, 1)};
         }
         return paint;
@@ -170,7 +170,7 @@ class SurfaceReader {
         return paint;
     }
 
-    /// For a stand-in, which takes a texture's scale alone.
+    /// A constant for an approximated material. Of a texture, only the scale is used.
     float uniform(const std::string& name, float fallback) { return amount(name, {grey(fallback)}).value.r; }
 
     Paint index(const std::string& name, const char* fallback) {
@@ -182,9 +182,9 @@ class SurfaceReader {
         if (eta == nullptr) return fallback;
         const Rgb<float> colour = eta->type == Type::Float
                                       ? grey(static_cast<float>(parameters_.number(name, fallback)))
-                                      : to_rgb(*eta, draft_.backlog).value_or(grey(fallback));
+                                      : to_rgb(*eta, draft_.tasks).value_or(grey(fallback));
         if (colour != grey(colour.g))
-            draft_.backlog.warn(eta->location, "dispersion is not supported; green's index is used");
+            draft_.tasks.warn(eta->location, "dispersion is not supported; green's index is used");
         return static_cast<float>(check_range(colour.g, positive, *eta));
     }
 
@@ -217,14 +217,14 @@ SurfaceModel read_surface(Draft& draft, Statement& statement, const std::string&
         return surface;
     }
     substitute(draft, statement, kind, "a grey diffuse material is used");
-    return DiffuseSurface{stand_in_paint(draft, statement, mid_grey)};
+    return DiffuseSurface{placeholder_paint(draft, statement, mid_grey)};
 }
 
 }  // namespace
 
 Material read_material(Draft& draft, Statement& statement, const std::string& kind, const NamedMaterials& named) {
     Material material{.surface = read_surface(draft, statement, kind, named), .conserves_energy = false};
-    // A mix has the relief of its parts.
+    // A mix takes the bump and normal maps of its parts.
     if (kind != "mix" && !std::holds_alternative<InterfaceSurface>(material.surface)) {
         material.height = float_paint(draft, statement.parameters, "displacement", 0);
         material.normal_map = normal_map(draft, statement);

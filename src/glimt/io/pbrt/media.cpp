@@ -46,13 +46,13 @@ std::optional<uint32_t> Media::index_of(const std::string& name, const Location&
     }
     auto& [medium, failure, index] = entry->second;
     if (index) return index;
-    Ceiling{"media", medium_limit}.check(draft_.scene.media.size() + 1, at);
+    CountLimit{"media", medium_limit}.check(draft_.scene.media.size() + 1, at);
     if (!first_use_) first_use_ = at;
     return index = draft_.add_medium(medium);
 }
 
 void Media::warn_of_integrator(const Location& at) {
-    draft_.backlog.warn(at, R"(the scene's Integrator leaves media out, as in pbrt-v4; "volpath" renders them)");
+    draft_.tasks.warn(at, R"(the scene's Integrator leaves media out, as in pbrt-v4; "volpath" renders them)");
 }
 
 }  // namespace glimt::pbrt

@@ -15,7 +15,8 @@ class Media {
     /// What a `MediumInterface` statement names.
     [[nodiscard]] MediumBoundary boundary(const Statement& statement);
 
-    /// For `WorldBegin`, when the integrator is known. False if it takes no notice of media; they then leave the scene.
+    /// Called at `WorldBegin`, when the integrator is known. If it ignores media, they are removed and this returns
+    /// false.
     [[nodiscard]] bool settle();
 
     /// Adds the missing files of the media that are in the scene to it.

@@ -54,7 +54,7 @@ class MediumReader {
         }
         const auto share = [](Rgb<double> sum, double total) { return cast<float>(sum * (total > 0 ? 1 / total : 0)); };
         const double scale = parameters_.number("scale", 1, not_negative), total = mean(absorbed + scattered);
-        // Here alone, pbrt does not bring white light to a luminance of 1.
+        // This is the only emission that pbrt does not normalise to a luminance of 1.
         const double glow = parameters_.number("Lescale", 1, not_negative) * flat_luminance;
         return with_grid({.absorption = scaled(share(absorbed, total), scale, statement_.location),
                           .scattering = scaled(share(scattered, total), scale, statement_.location),
@@ -86,7 +86,7 @@ class MediumReader {
         const std::string name = parameters_.text("preset");
         const std::optional<Preset> preset = find_preset(name);
         if (!preset && !name.empty()) {
-            draft_.backlog.warn(locate(statement_, "preset"), "unknown preset " + quote(name) + "; it is ignored",
+            draft_.tasks.warn(locate(statement_, "preset"), "unknown preset " + quote(name) + "; it is ignored",
                                 suggest(name, preset_names()));
         }
         const Rgb<float> absorption = preset ? cast<float>(preset->absorption) : colour("sigma_a", 1);
@@ -100,7 +100,7 @@ class MediumReader {
   private:
     Rgb<float> colour(const char* name, float fallback) {
         const Parameter* given = parameters_.take(name, {Type::Rgb, Type::Spectrum, Type::Blackbody});
-        return given != nullptr ? to_rgb(*given, draft_.backlog).value_or(grey(fallback)) : grey(fallback);
+        return given != nullptr ? to_rgb(*given, draft_.tasks).value_or(grey(fallback)) : grey(fallback);
     }
 
     float anisotropy() {
@@ -129,7 +129,7 @@ class MediumReader {
         return parameter->numbers;
     }
 
-    /// Our media glow alike wherever they absorb, so this is the mean of the cells' radiance, weighted by density.
+    /// Our media have uniform emission, so this is the mean of the cells' radiance, weighted by density.
     Rgb<float> grid_emission(const DensityGrid& grid) {
         const std::span<const double> scales = per_cell("Lescale", Type::Float, grid);
         const std::span<const double> temperatures = per_cell("temperature", Type::Float, grid);
@@ -140,7 +140,7 @@ class MediumReader {
         }
         const Rgb<double> given = cast<double>(colour("Le", 0));
         if (temperatures.empty() && given == Rgb<double>{}) return {};
-        draft_.backlog.warn(statement_.location, "emission that varies over a grid is not supported; its mean is used");
+        draft_.tasks.warn(statement_.location, "emission that varies over a grid is not supported; its mean is used");
 
         std::map<double, Rgb<double>> glows;
         const auto radiance = [&](size_t cell) {

@@ -137,7 +137,7 @@ FacetedMesh read_ply_mesh(Draft& draft, Statement& statement) {
     const std::filesystem::path path = existing_file(draft, file_name(statement), locate(statement, "filename"));
     draft.scene.sources.push_back(path.string());
     FacetedMesh ply =
-        load_ply(path, [&](const Message& message) { draft.backlog.defer([=](const Warn& warn) { warn(message); }); });
+        load_ply(path, [&](const Message& message) { draft.tasks.defer([=](const Warn& warn) { warn(message); }); });
     wind_towards_normals(ply.mesh);
     return ply;
 }
@@ -165,7 +165,7 @@ uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double
     draft.scene.sources.push_back(path.string());
     const uint32_t index = draft.add_shape(Mesh{});
     if (!displacement) draft.meshes[path] = index;
-    draft.backlog.start([&scene = draft.scene, index, path, displacement] {
+    draft.tasks.start([&scene = draft.scene, index, path, displacement] {
         std::vector<Message> warnings;
         Mesh mesh = load_ply(path, [&](const Message& message) { warnings.push_back(message); }).mesh;
         if (!displacement) wind_towards_normals(mesh);

@@ -17,11 +17,11 @@ struct FacetedMesh {
 [[nodiscard]] FacetedMesh read_bilinear_mesh(Statement& statement);
 [[nodiscard]] FacetedMesh read_ply_mesh(Draft& draft, Statement& statement);
 
-/// The index in the scene of a "plymesh", which is empty until the backlog is finished. A file that is named again
+/// The index in the scene of a "plymesh", which is empty until the task queue is finished. A file that is named again
 /// becomes an instance, unless it is displaced.
 [[nodiscard]] uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double>& axes);
 
-/// Moves a mesh by a transform that has no inverse, and so leaves it no normals. Says whether it still has any area.
+/// Bakes a singular transform into a mesh, dropping its normals. Returns whether any area is left.
 [[nodiscard]] bool flatten(Mesh& mesh, const Frame<double>& transform, const Location& at);
 
 }  // namespace glimt::pbrt

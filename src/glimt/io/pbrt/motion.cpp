@@ -12,7 +12,7 @@ void read_transform_times(Draft& draft, Statement& statement) {
 Mount mount_between(Draft& draft, const Transforms& transforms, const Location& at) {
     if (transforms.start == transforms.end) return {};
     if (flattens(transforms.start, at) || flattens(transforms.end, at)) {
-        draft.backlog.warn(at, "a transform with a scale of 0 cannot be animated; that of the start time is used");
+        draft.tasks.warn(at, "a transform with a scale of 0 cannot be animated; that of the start time is used");
         return {};
     }
     MovingNode node;
@@ -23,7 +23,7 @@ Mount mount_between(Draft& draft, const Transforms& transforms, const Location& 
 
 const Frame<double>& unmoved(Draft& draft, const Transforms& transforms, const Statement& statement) {
     if (transforms.start != transforms.end) {
-        draft.backlog.warn(statement.location,
+        draft.tasks.warn(statement.location,
                            statement.keyword + " does not move, as in pbrt-v4; the start time's transform is used");
     }
     return transforms.start;

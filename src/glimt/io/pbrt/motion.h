@@ -11,10 +11,10 @@ struct Transforms {
 
 void read_transform_times(Draft& draft, Statement& statement);
 
-/// What moves a thing from the one to the other. Empty if they are the same.
+/// An animated node that interpolates the two transforms. Empty if they are equal.
 [[nodiscard]] Mount mount_between(Draft& draft, const Transforms& transforms, const Location& at);
 
-/// For a light, a texture or a medium, which pbrt-v4 does not move either.
+/// The start transform, for a light, texture or medium. pbrt-v4 does not animate those either.
 [[nodiscard]] const Frame<double>& unmoved(Draft& draft, const Transforms& transforms, const Statement& statement);
 
 }  // namespace glimt::pbrt

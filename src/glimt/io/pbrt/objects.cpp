@@ -14,10 +14,10 @@ namespace glimt::pbrt {
 namespace {
 
 void warn_of_flattening(Draft& draft, const Location& at) {
-    draft.backlog.warn(at, "a scale of 0 leaves nothing of this for rays to hit, as in pbrt-v4; it is left out");
+    draft.tasks.warn(at, "a scale of 0 leaves nothing of this for rays to hit, as in pbrt-v4; it is left out");
 }
 
-/// pbrt moves a mesh's vertices, so it may lay one flat. Other shapes need their transform's inverse.
+/// Reads a shape under a singular transform. pbrt allows that for meshes, whose vertices it transforms.
 std::optional<FacetedShape> read_flat_shape(Draft& draft, Statement& statement, const Frame<double>& transform) {
     std::optional<FacetedShape> shape = read_shape(draft, statement);
     if (!shape) return shape;
@@ -34,7 +34,7 @@ std::optional<FacetedShape> read_flat_shape(Draft& draft, Statement& statement, 
 
 void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     const std::string& kind = statement.strings[0];
-    object_ceiling.check(1 + (definition_ != nullptr ? *definition_ : draft_.scene.objects).size(), statement.location);
+    object_limit.check(1 + (definition_ != nullptr ? *definition_ : draft_.scene.objects).size(), statement.location);
     const bool is_flat = flattens(state.transform.start, statement.location);
     const Frame<double> placement = is_flat ? Frame<double>{} : state.transform.start;
     const Basis<double>& axes = placement.axes;
@@ -95,7 +95,7 @@ void Objects::add_instance(const Statement& statement, const Transforms& transfo
         throw Error(statement.location, "unknown object " + quote(name),
                     words::suggest_key(name, definitions_, "define it with ObjectBegin"));
     }
-    object_ceiling.check(draft_.scene.objects.size() + entry->second.size(), statement.location);
+    object_limit.check(draft_.scene.objects.size() + entry->second.size(), statement.location);
     if (flattens(placement, statement.location)) {
         warn_of_flattening(draft_, statement.location);
         return;
@@ -115,35 +115,35 @@ void Objects::add_instance(const Statement& statement, const Transforms& transfo
 std::shared_ptr<const AreaLight> Objects::light_for(const Statement& shape, const GraphicsState& state) {
     if (!state.area_light) return nullptr;
     if (definition_ != nullptr) {
-        draft_.backlog.warn(shape.location, "area lights inside ObjectBegin do not emit, as in pbrt-v4");
+        draft_.tasks.warn(shape.location, "area lights inside ObjectBegin do not emit, as in pbrt-v4");
         return nullptr;
     }
     if (std::holds_alternative<InterfaceSurface>(state.material->surface)) {
-        draft_.backlog.warn(shape.location, R"(area lights of the material "interface" do not emit, as in pbrt-v4)");
+        draft_.tasks.warn(shape.location, R"(area lights of the material "interface" do not emit, as in pbrt-v4)");
         return nullptr;
     }
     return state.area_light;
 }
 
-uint32_t Objects::material_for(const Look& look) {
+uint32_t Objects::material_for(const MaterialKey& key) {
     std::vector<Material>& materials = draft_.scene.materials;
-    const auto [entry, is_new] = materials_.try_emplace(look, static_cast<uint32_t>(materials.size()));
+    const auto [entry, is_new] = materials_.try_emplace(key, static_cast<uint32_t>(materials.size()));
     if (!is_new) return entry->second;
-    Material& material = materials.emplace_back(*look.base);
+    Material& material = materials.emplace_back(*key.base);
     if (material.name.empty()) material.name = fmt::format("material{}", materials.size());
-    material.opacity = {grey(look.alpha.first), look.alpha.second};
-    material.boundary = look.boundary;
-    if (!look.light) return entry->second;
+    material.opacity = {grey(key.alpha.first), key.alpha.second};
+    material.boundary = key.boundary;
+    if (!key.light) return entry->second;
 
-    const auto& [level, levels] = look.strength;
-    const Paint& radiance = look.light->radiance;
+    const auto& [level, levels] = key.strength;
+    const Paint& radiance = key.light->radiance;
     material.emission = {radiance.value * level, levels ? levels : radiance.texture};
     if (levels && radiance.texture) {
         material.emission.texture =
             draft_.add_texture(ProductTexture{{grey(1.0f), levels}, {grey(1.0f), radiance.texture}});
     }
-    material.emits_on_both_sides = look.light->two_sided;
-    material.glows_unseen = look.alpha.first == 0 && !look.alpha.second;
+    material.emits_on_both_sides = key.light->two_sided;
+    material.glows_unseen = key.alpha.first == 0 && !key.alpha.second;
     return entry->second;
 }
 

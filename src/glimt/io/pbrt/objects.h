@@ -22,27 +22,28 @@ class Objects {
     void add_instance(const Statement& statement, const Transforms& transforms);
 
   private:
-    /// pbrt gives a shape its material, light, alpha and media apart; each combination is one of our materials.
-    struct Look {
+    /// pbrt sets a shape's material, area light, alpha and media separately. Each combination becomes one material
+    /// here.
+    struct MaterialKey {
         std::shared_ptr<const Material> base;
         std::shared_ptr<const AreaLight> light;
-        /// These two are grey. The first scales the light.
+        /// Scalar factors, each with any texture. `strength` scales the emission.
         std::pair<float, std::optional<uint32_t>> strength, alpha;
         std::optional<MediumBoundary> boundary;
 
-        auto operator<=>(const Look&) const = default;
+        auto operator<=>(const MaterialKey&) const = default;
     };
 
     std::shared_ptr<const AreaLight> light_for(const Statement& shape, const GraphicsState& state);
-    uint32_t material_for(const Look& look);
-    /// Whether the last object is a mesh of curves that one more, of this object, can be added to.
+    uint32_t material_for(const MaterialKey& key);
+    /// Whether this object's curve can be appended to the last object's mesh.
     [[nodiscard]] bool continues_curves(const Object& object) const;
 
     Draft& draft_;
-    std::map<Look, uint32_t> materials_;
+    std::map<MaterialKey, uint32_t> materials_;
     std::map<std::string, std::vector<Object>> definitions_;
     std::vector<Object>* definition_ = nullptr;
-    /// The shape of the latest curves. Hair has a statement for each strand, which must not become an object each.
+    /// The mesh of the latest curves. Hair has a statement for each strand, so strands are merged into one object.
     std::optional<uint32_t> curves_;
 };
 

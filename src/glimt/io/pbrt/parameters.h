@@ -95,7 +95,7 @@ class Parameters {
 
     /// Looks without using. Null if there is none; as in pbrt, the last if there are several.
     [[nodiscard]] const Parameter* find(std::string_view name) const;
-    /// For a reader that knows the name, which `find` does not imply.
+    /// Like `find`, but records the name as one that a reader knows.
     bool has(std::string_view name);
     const Parameter* take(std::string_view name, std::initializer_list<Type> types);
 
@@ -109,12 +109,12 @@ class Parameters {
     /// A text that is one of `known`, and the first of them if it is absent. Each is a `noun`.
     std::string choice(std::string_view name, std::string_view noun, std::initializer_list<std::string_view> known);
 
-    /// The names that readers have asked for and the list lacks: what an unused parameter may be a misspelling of.
+    /// The absent names that readers have asked for. They are the suggestions for a misspelt parameter.
     [[nodiscard]] const std::vector<std::string>& missed() const { return missed_; }
 
     /// For parameters that cannot change the converged picture.
     void ignore(std::initializer_list<std::string_view> names);
-    /// For a parameter that is not supported: only at this value, which pbrt has by default, is it not reported.
+    /// Accepts an unsupported parameter without a warning if it has this value, pbrt's default.
     void allow(std::string_view name, double value);
     /// For a directive that has been reported as a whole.
     void ignore_all();

@@ -23,7 +23,7 @@ CornerValues corner_values(const std::vector<V<float>>& values, const Patch& pat
 /// How far two triangles are from the patch, at its middle.
 Vector<double> twist_of(const CornerValues& c) { return (c[0] - c[1] - c[2] + c[3]) / 4.0; }
 
-/// The cells a side that keep the triangles near the patches, for the size of the mesh, and their textures in place.
+/// The grid resolution that keeps the errors of position and uv small, relative to the size of the mesh.
 int cells_for(const Mesh& mesh, std::span<const Patch> patches, bool has_uvs) {
     constexpr double tolerance = 5e-4, most_a_side = 32, most_in_all = 1 << 15;
     Box<float> bounds;
@@ -40,7 +40,7 @@ int cells_for(const Mesh& mesh, std::span<const Patch> patches, bool has_uvs) {
     return static_cast<int>(max(min(std::ceil(sqrt(worst / tolerance)), min(most_a_side, affordable)), 1));
 }
 
-/// At a corner of a grid's cells. Whole weights give two patches the same points on the edge that they share.
+/// Bilinear interpolation at a grid vertex. Integer weights give adjacent patches identical points on their edge.
 Vector<double> on_grid(const CornerValues& c, double i, double j, double cells) {
     return (c[0] * ((cells - i) * (cells - j)) + c[1] * (i * (cells - j)) + c[2] * ((cells - i) * j) + c[3] * (i * j)) /
            square(cells);
@@ -50,7 +50,7 @@ void add_cell(Mesh& mesh, const Patch& cell) {
     mesh.triangles.insert(mesh.triangles.end(), {{cell[0], cell[1], cell[3]}, {cell[0], cell[3], cell[2]}});
 }
 
-/// What each vertex of a grid takes from the patch's corners, or else gets from the patch's shape.
+/// Which attributes of a grid's vertices are interpolated, and which are computed from the patch.
 struct GridPlan {
     int cells;
     bool given_normals, given_uvs, makes_normals, makes_uvs;

@@ -10,7 +10,7 @@ namespace glimt::pbrt {
 /// The indices of a bilinear patch's corners at (0, 0), (1, 0), (0, 1) and (1, 1).
 using Patch = std::array<uint32_t, 4>;
 
-/// Which of a mesh's triangles are one shape to pbrt: the first few are one each, and the rest are patches.
+/// How a mesh's triangles group into pbrt's shapes: the first ones are a shape each, and the rest form patches.
 struct Facets {
     size_t lone_triangles = std::numeric_limits<size_t>::max();
     size_t per_patch = 2;

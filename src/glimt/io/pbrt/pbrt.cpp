@@ -25,10 +25,10 @@ Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const s
             throw Error(error.message().location, error.message().cause + "; this is a pbrt-v3 file",
                         "convert it with pbrt-v4: pbrt --upgrade OLD.pbrt > NEW.pbrt");
         }
-        draft.backlog.finish(warn);  // The warnings and errors of earlier lines come first.
+        draft.tasks.finish(warn);  // The warnings and errors of earlier lines come first.
         throw;
     }
-    draft.backlog.finish(warn);
+    draft.tasks.finish(warn);
     if (draft.scene.animation.nodes.empty()) {
         draft.scene.image.time.reset();
         draft.scene.image.shutter = 0;

@@ -43,7 +43,7 @@ Paint per_area(Draft& draft, FacetedShape& shape, const Basis<double>& axes, con
     constexpr double tolerance = 1e-4;
     if (most - least <= tolerance * most) return {scaled(grey(1.0f), most, at)};
 
-    // The value is the mean radiance, since the film sets its range by it.
+    // The factor holds the mean radiance, since the film chooses its range from it.
     double count = 0, whole_area = 0;
     for (const double share : shares) {
         count += share > 0 ? 1 : 0;

@@ -4,8 +4,8 @@
 
 namespace glimt::pbrt {
 
-/// One over the area of a placed shape. pbrt makes a light of each triangle and patch, and gives each all the "power".
-/// Where their areas differ, the mesh gets colours to hold that, and the result names them as its texture.
+/// The factor 1 / area for a light's "power". pbrt makes a light of each triangle and patch, and gives each the whole
+/// power. If their areas differ, the factors are stored as vertex colours, which the result uses as its texture.
 [[nodiscard]] Paint per_area(Draft& draft, FacetedShape& shape, const Basis<double>& axes, const Location& at);
 
 }  // namespace glimt::pbrt

@@ -48,7 +48,7 @@ void read_option(Draft& draft, Statement& statement) {
         draft.scene.image.seed = static_cast<uint32_t>(static_cast<int>(check_range(seed->numbers[0], whole, *seed)));
     }
     if (parameters.flag("disablepixeljitter", false)) {
-        draft.backlog.defer([&scene = draft.scene](const Warn&) {
+        draft.tasks.defer([&scene = draft.scene](const Warn&) {
             scene.image.filter = {Filter::Kind::Box, {0, 0}};
             for (Camera& camera : scene.cameras) camera.lens_radius = 0;
         });

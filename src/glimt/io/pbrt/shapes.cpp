@@ -8,7 +8,7 @@
 namespace glimt::pbrt {
 namespace {
 
-/// Nothing if its cuts leave none of it.
+/// Empty if its z range or sweep angle leaves no surface.
 std::optional<Shape> read_quadric(Parameters& parameters, const std::string& kind) {
     const double radius = parameters.number("radius", 1, positive);
     const double degrees = clamp(parameters.number("phimax", 360), 0, 360);
@@ -37,14 +37,14 @@ std::optional<FacetedShape> read_shape(Draft& draft, Statement& statement) {
         return FacetedShape{std::move(mesh), facets};
     }
     if (kind == "curve") {
-        draft.backlog.warn(statement.location,
+        draft.tasks.warn(statement.location,
                            R"(Shape "curve" is not supported; tubes and strips of triangles are used)");
         return FacetedShape{read_curve(statement)};
     }
     if (kind != "sphere" && kind != "disk" && kind != "cylinder") throw unknown_kind(statement, kind);
     if (std::optional<Shape> quadric = read_quadric(statement.parameters, kind))
         return FacetedShape{*std::move(quadric)};
-    draft.backlog.warn(statement.location, fmt::format("the {} has no area; it is left out", kind));
+    draft.tasks.warn(statement.location, fmt::format("the {} has no area; it is left out", kind));
     statement.parameters.ignore_all();
     return std::nullopt;
 }

@@ -22,7 +22,7 @@ bool is_sensor_curve(std::string_view name) {
            name.find('.') == std::string_view::npos;
 }
 
-/// Linear between the samples. Beyond them it is zero, but an index keeps its last value.
+/// Piecewise linear. Outside the samples it is zero, except that a refractive index keeps its end value.
 Spectrum sampled_spectrum(const Parameter& parameter) {
     std::vector<double> wavelengths, values;
     for (size_t i = 0; i < parameter.numbers.size(); i += 2) {
@@ -72,7 +72,7 @@ void read_spectrum_file(Draft& draft, Parameter& parameter) {
     parameter.strings.clear();
 }
 
-/// A light keeps the tint of its space's white, and a white surface stays white.
+/// Converts to Rec. 709. Reflectances are adapted to its white point, and lights are not.
 void convert_primaries(Parameter& parameter, const ColorSpace& space) {
     const ColorMatrix to_xyz =
         is_emission(parameter) ? xyz_from(space) : adaptation(space.white, d65_white) * xyz_from(space);
@@ -84,7 +84,7 @@ void convert_primaries(Parameter& parameter, const ColorSpace& space) {
     }
 }
 
-/// Reflectance is far from linear in the index, so each channel's k is solved for the colour that is seen head on.
+/// Fresnel reflectance is nonlinear in the index, so each channel's k is solved to match it at normal incidence.
 void fit_conductor(Parameter& eta, Parameter& k) {
     const Spectrum real = sampled_spectrum(eta), imaginary = sampled_spectrum(k);
     const Rgb<double> index = reflected_rgb(real);
@@ -97,7 +97,7 @@ void fit_conductor(Parameter& eta, Parameter& k) {
     k.numbers.clear();
     for (const auto channel : {&Rgb<double>::r, &Rgb<double>::g, &Rgb<double>::b}) {
         const double reflectance = clamp(head_on.*channel, 0.0, 0.9999);
-        const double least = (1 - sqrt(reflectance)) / (1 + sqrt(reflectance));  // It reflects that much without k.
+        const double least = (1 - sqrt(reflectance)) / (1 + sqrt(reflectance));  // The eta that does so with k = 0.
         const double n = clamp(index.*channel, max(least, 0.01), 1 / least);
         eta.numbers.push_back(n);
         k.numbers.push_back(sqrt(max(4 * n / (1 - reflectance) - square(n + 1), 0.0)));
@@ -135,7 +135,7 @@ void prepare_colors(Draft& draft, Parameters& parameters, const ColorSpace& spac
     if (eta != nullptr && k != nullptr) fit_conductor(*eta, *k);
 }
 
-std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog) {
+std::optional<Rgb<float>> to_rgb(const Parameter& parameter, TaskQueue& tasks) {
     if (parameter.type == Type::Rgb) {
         check_single(parameter);
         const auto channel = [&](size_t i) { return check_range(parameter.numbers[i], not_negative, parameter); };
@@ -143,14 +143,14 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog) {
     }
     if (!parameter.strings.empty()) {
         if (is_sensor_curve(parameter.strings[0]))
-            backlog.warn(parameter.location, "a sensor's spectrum is not supported; the default is used");
+            tasks.warn(parameter.location, "a sensor's spectrum is not supported; the default is used");
         return named_spectrum(parameter.strings[0]);
     }
     const Spectrum spectrum =
         parameter.type == Type::Blackbody ? blackbody_spectrum(parameter) : sampled_spectrum(parameter);
     if (parameter.type == Type::Spectrum && !is_refractive_index(parameter) &&
         (parameter.numbers.size() == 2 || parameter.numbers.end()[-2] < 380 || parameter.numbers[0] > 780)) {
-        backlog.warn(parameter.location, "the spectrum is black: it must span some of 380 to 780 nanometres");
+        tasks.warn(parameter.location, "the spectrum is black: it must span some of 380 to 780 nanometres");
     }
     if (!is_emission(parameter)) return cast<float>(within_gamut(reflected_rgb(spectrum)));
     const Xyz seen = xyz_of(spectrum);

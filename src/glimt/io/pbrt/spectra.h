@@ -15,7 +15,7 @@ void prepare_colors(Draft& draft, Parameters& parameters, const ColorSpace& spac
 
 /// The colour of a prepared "rgb", "spectrum" or "blackbody" parameter. As in pbrt, the spectrum of a light ("L", "I"
 /// or "Le") is brought to a luminance of 1. Nothing, after a warning, if it cannot be converted.
-[[nodiscard]] std::optional<Rgb<float>> to_rgb(const Parameter& parameter, Backlog& backlog);
+[[nodiscard]] std::optional<Rgb<float>> to_rgb(const Parameter& parameter, TaskQueue& tasks);
 
 /// The product. Throws `Error` at `at` if it is above `magnitude_limit`.
 [[nodiscard]] Rgb<float> scaled(Rgb<float> colour, double factor, const Location& at);

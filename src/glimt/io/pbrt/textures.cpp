@@ -46,7 +46,7 @@ class TextureReader {
         if (kind == "windy") return add(NoiseTexture{NoiseTexture::Kind::Windy, from_world()});
         if (kind == "marble") return marble();
         substitute(draft_, statement_, kind, "a constant 0.5 times its scale is used");
-        return stand_in_paint(draft_, statement_, grey(0.5f * number("scale", 1)));
+        return placeholder_paint(draft_, statement_, grey(0.5f * number("scale", 1)));
     }
 
   private:
@@ -76,7 +76,7 @@ class TextureReader {
                          : spectrum_paint(draft_, parameters_, name, grey(fallback));
     }
 
-    /// pbrt-v4 brings a brightened image down to a reflectance before it combines it with anything.
+    /// pbrt-v4 clamps a scaled image to a valid reflectance before it combines it with anything.
     Paint as_reflectance(const Paint& paint) {
         const bool is_brightened = kind_of<ImageTexture>(paint) != nullptr && max_component(paint.value) > 1;
         return is_brightened && !is_float_ ? add(ClampTexture{paint}) : paint;
@@ -107,11 +107,11 @@ class TextureReader {
                     .source = Mapping::Source::Planar,
                     .from_world = Frame<double>{.axes = transpose(rows)} * from_world()};
         }
-        if (name == "cylindrical") {  // Its turns start at -x.
+        if (name == "cylindrical") {  // Its angle starts at -x.
             return {.source = Mapping::Source::Cylindrical,
                     .from_world = Frame<double>{.axes = scaling(Vector<double>{-1, -1, 1})} * from_world()};
         }
-        // The angle from +z comes first, and the turns second.
+        // u is the polar angle from +z, and v the azimuth.
         return {.radians = pi<float> / 2,
                 .offset = {1, 0},
                 .source = Mapping::Source::Spherical,
@@ -159,7 +159,7 @@ class TextureReader {
     }
 
     NoiseTexture octaves(NoiseTexture::Kind kind) {
-        // Further octaves are finer than any position is exact.
+        // Further octaves are finer than the precision of a position.
         const int count = min(parameters_.integer("octaves", 8, not_negative), NoiseTexture::octave_limit);
         return {kind, from_world(), count, number("roughness", 0.5)};
     }
@@ -214,7 +214,7 @@ Paint float_paint(Draft& draft, Parameters& parameters, std::string_view name, f
 Paint spectrum_paint(Draft& draft, Parameters& parameters, std::string_view name, Rgb<float> fallback) {
     const Parameter* parameter = parameters.take(name, {Type::Rgb, Type::Spectrum, Type::Blackbody, Type::Texture});
     if (parameter == nullptr) return {fallback};
-    if (parameter->type != Type::Texture) return {to_rgb(*parameter, draft.backlog).value_or(fallback)};
+    if (parameter->type != Type::Texture) return {to_rgb(*parameter, draft.tasks).value_or(fallback)};
     const auto [value, texture] = find_texture(draft.spectrum_textures, "spectrum", *parameter);
     return {{max(value.r, 0), max(value.g, 0), max(value.b, 0)}, texture};  // A scale can be negative; light cannot.
 }

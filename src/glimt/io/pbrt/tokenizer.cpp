@@ -41,7 +41,7 @@ std::string Tokenizer::next_string() {
     constexpr std::string_view meanings = "\b\f\n\r\t\\'\"";
     const Token token = next();
     if (token.kind != Token::Kind::String) throw expected("a string in double quotes", token);
-    // The system would end a file's name there, after its extension has been checked.
+    // A NUL would cut a file name short after its extension has been checked.
     if (token.text.find('\0') != std::string_view::npos) throw Error(locate(token), "the string holds a zero byte");
     std::string result;
     for (size_t i = 1; i + 1 < token.text.size(); ++i) {

@@ -11,16 +11,16 @@ namespace glimt::pbrt {
 /// What `Identity`, `Translate`, `Scale`, `Rotate`, `LookAt`, `Transform` or `ConcatTransform` makes of `current`.
 [[nodiscard]] Frame<double> apply_transform(const Frame<double>& current, const Statement& statement);
 
-/// Whether the transform cannot be undone within `magnitude_limit`. Throws `Error` at `at` if it is above that itself.
+/// Whether the transform has no inverse within `magnitude_limit`. Throws `Error` at `at` if it exceeds that itself.
 [[nodiscard]] bool flattens(const Frame<double>& transform, const Location& at);
 
-/// Throws `Error` at `at` unless the transform can be undone, and both ways stay within `magnitude_limit`.
+/// The inverse. Throws `Error` at `at` unless it exists, and both stay within `magnitude_limit`.
 Frame<double> checked_inverse(const Frame<double>& transform, const Location& at);
 
-/// Orthonormal axes of the same hand as these invertible ones, with z along their z, and y in their y-z plane.
+/// Orthonormalises invertible axes, keeping their handedness, their z and their y-z plane.
 [[nodiscard]] Basis<double> orthonormal(const Basis<double>& axes);
 
-/// Whether the axes only turn, mirror and scale alike in all directions, to the few digits that files are written with.
+/// Whether the axes are a similarity transform, to the few digits that files are written with.
 [[nodiscard]] bool keeps_angles(const Basis<double>& axes);
 
 }  // namespace glimt::pbrt

@@ -69,7 +69,7 @@ Property parse_property(std::string_view line, const Location& at) {
     return property;
 }
 
-/// Counts decide what is allocated, so they must not be believed beyond the size of the file.
+/// Checks the counts against the file's size, before memory is allocated for them.
 void check_counts(const Header& header, const std::string& file) {
     size_t left = header.body.size() + (header.format == Format::Text ? 1 : 0);  // The last line need not be ended.
     for (const Element& element : header.elements) {

@@ -54,7 +54,7 @@ std::vector<Mesh> split_by_texture(Mesh mesh, const ply::Tables& tables) {
 uint32_t add_textured_material(const ply::TextureFile& texture, const std::string& file, ModelFiles& files,
                                SceneBuilder& builder) {
     auto [image, failure] = files.image(texture.name, {file, texture.line});
-    if (failure) image = builder.add_stand_in(*failure, mid_grey);
+    if (failure) image = builder.add_placeholder(*failure, mid_grey);
     ImageTexture map{.image = std::move(image)};
     builder.convert_image(map, true);
     const Paint color{grey(1.0f), builder.add_texture(std::move(map))};

@@ -56,7 +56,7 @@ bool is_index(double value, size_t end) {
 }
 
 /// Leaves out the faces that have a corner that is not finite.
-void drop_lost_faces(Tables& tables) {
+void drop_non_finite_faces(Tables& tables) {
     std::vector<bool> keeps_face, keeps_corner;
     for (const uint32_t count : tables.corner_counts) {
         const std::span corners = std::span(tables.corners).subspan(keeps_corner.size(), count);
@@ -107,9 +107,9 @@ class Reader {
         }
         if (!body_.at_end()) warn_({body_.location(), "data after the last row that the header declares is ignored"});
         if (tables_.corners.empty()) throw Error({file_, faces->line}, "the file has no faces with three corners");
-        if (lost_vertex_) {
-            drop_lost_faces(tables_);
-            if (tables_.corners.empty()) throw all_faces_lost(*lost_vertex_);
+        if (bad_vertex_) {
+            drop_non_finite_faces(tables_);
+            if (tables_.corners.empty()) throw no_finite_faces(*bad_vertex_);
         }
         gather_unused(tables_.points, tables_.corners);
         return std::move(tables_);
@@ -176,9 +176,9 @@ class Reader {
             throw Error(body_.location(),
                         fmt::format("vertex {} has a coordinate above the limit of {}", index, magnitude_limit));
         }
-        if (lost_vertex_) return;
-        lost_vertex_ = body_.location();
-        warn_(lost_vertex(*lost_vertex_, fmt::format("vertex {}", index)));
+        if (bad_vertex_) return;
+        bad_vertex_ = body_.location();
+        warn_(bad_vertex(*bad_vertex_, fmt::format("vertex {}", index)));
     }
 
     void read_vertices(const Element& element) {
@@ -316,7 +316,7 @@ class Reader {
     Tables tables_;
     size_t vertex_count_ = 0;
     std::vector<double> row_;
-    std::optional<Location> lost_vertex_;
+    std::optional<Location> bad_vertex_;
     bool warned_of_spare_values_ = false;
     bool warned_of_attribute_ = false;
     bool warned_of_short_face_ = false;

@@ -24,7 +24,7 @@ struct Tables {
     std::vector<uint32_t> corners{};
     std::vector<Vector2<float>> corner_uvs{};
 
-    /// A face whose number is their count has none.
+    /// A face whose texture index equals the size of this list has no texture.
     std::vector<TextureFile> textures{};
     /// They are not used.
     std::vector<TextureFile> normal_maps{};

@@ -32,7 +32,7 @@ size_t count_facets(std::string_view bytes, const std::string& file, const Warn&
                                 bytes.size(), count, size));
     }
     const size_t extra = bytes.size() - size;
-    if (count == 0 && extra > 0 && extra % facet_size == 0) {  // Written to a stream, with no way back to the header.
+    if (count == 0 && extra > 0 && extra % facet_size == 0) {  // A streaming writer left the count at 0.
         warn(
             {{file}, fmt::format("the header declares no triangles; the {} that follow are read", extra / facet_size)});
         return extra / facet_size;
@@ -105,10 +105,10 @@ std::vector<Solid> parse_binary(std::string_view bytes, const std::string& file,
         if (!is_lost) {
             mesh.triangles.push_back({3 * facet, 3 * facet + 1, 3 * facet + 2});
         } else if (mesh.triangles.size() == facet) {
-            warn(lost_vertex({file}, fmt::format("a vertex of triangle {}", facet + 1)));
+            warn(bad_vertex({file}, fmt::format("a vertex of triangle {}", facet + 1)));
         }
     }
-    if (mesh.triangles.empty()) throw all_faces_lost({file});
+    if (mesh.triangles.empty()) throw no_finite_faces({file});
     mesh.colors = read_colors(bytes, count);
     return solids;
 }

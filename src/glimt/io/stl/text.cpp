@@ -11,7 +11,7 @@ namespace {
 
 using words::is_keyword;
 
-/// A line's end is white space like any other, but for ending a solid's name.
+/// Line breaks are ordinary white space, except that they end a solid's name.
 class Parser {
   public:
     Parser(std::string_view text, const std::string& file) : rest_(words::without_padding(text)), at_{file} {
@@ -33,8 +33,8 @@ class Parser {
             set_positions(solid.mesh, points_);
             solids.push_back(std::move(solid));
         }
-        if (lost_vertex_ && solids.empty()) throw all_faces_lost(*lost_vertex_);
-        if (lost_vertex_) warn(lost_vertex(*lost_vertex_));
+        if (bad_vertex_ && solids.empty()) throw no_finite_faces(*bad_vertex_);
+        if (bad_vertex_) warn(bad_vertex(*bad_vertex_));
         if (spare_value_) warn({*spare_value_, "a vertex has more than 3 numbers; those are skipped"});
         return solids;
     }
@@ -86,7 +86,7 @@ class Parser {
         const std::optional<double> value = words::to_number(word_);
         if (!value && is_last_word()) fail("a number");
         if (!value || (std::isfinite(*value) && abs(*value) > magnitude_limit)) throw words::bad_number(at_, word_);
-        if (!std::isfinite(*value) && !lost_vertex_) lost_vertex_ = at_;
+        if (!std::isfinite(*value) && !bad_vertex_) bad_vertex_ = at_;
         advance();
         return *value;
     }
@@ -121,7 +121,7 @@ class Parser {
     Location at_;
     std::vector<Point<double>> points_;
     /// The first of each.
-    std::optional<Location> lost_vertex_, spare_value_;
+    std::optional<Location> bad_vertex_, spare_value_;
 };
 
 }  // namespace

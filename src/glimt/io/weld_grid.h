@@ -10,11 +10,11 @@
 
 namespace glimt {
 
-/// Numbers the places where vertices lie. Places are cells of a millionth of the bounds, since exporters round the
-/// two sides of a seam differently.
-class Places {
+/// Welds positions: gives one index to all that fall in a cell of a hash grid. Cells are a millionth of the bounds,
+/// since exporters round the two sides of a seam differently.
+class WeldGrid {
   public:
-    Places(const Box<double>& bounds, size_t most) : slots_(std::bit_ceil(2 * most), empty) {
+    WeldGrid(const Box<double>& bounds, size_t most) : slots_(std::bit_ceil(2 * most), empty) {
         int exponent = 0;
         (void)std::frexp(max_component(diagonal(bounds)), &exponent);
         constexpr int least_exponent = -256;  // Below any float, and no coordinate overflows in such cells.

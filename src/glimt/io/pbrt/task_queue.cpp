@@ -1,4 +1,4 @@
-#include <glimt/io/pbrt/backlog.h>
+#include <glimt/io/pbrt/task_queue.h>
 
 #include <oneapi/tbb/task_group.h>
 
@@ -7,26 +7,26 @@
 
 namespace glimt::pbrt {
 
-struct Backlog::Tasks {
+struct TaskQueue::Tasks {
     /// Isolated, so that no slot is left empty when a caller's own tasks are cancelled.
     tbb::task_group_context context{tbb::task_group_context::isolated};
     tbb::task_group group{context};
 };
 
-Backlog::Backlog() : tasks_(std::make_unique<Tasks>()) {}
+TaskQueue::TaskQueue() : tasks_(std::make_unique<Tasks>()) {}
 
-Backlog::~Backlog() { tasks_->group.wait(); }
+TaskQueue::~TaskQueue() { tasks_->group.wait(); }
 
-void Backlog::warn(Location location, std::string cause, std::string fix) {
+void TaskQueue::warn(Location location, std::string cause, std::string fix) {
     if (!causes_.insert(cause).second) return;
     defer([message = Message{std::move(location), std::move(cause), std::move(fix)}](const Warn& warn) {
         warn(message);
     });
 }
 
-void Backlog::defer(Step step) { steps_.push_back(std::move(step)); }
+void TaskQueue::defer(Step step) { steps_.push_back(std::move(step)); }
 
-void Backlog::start(std::function<Step()> task) {
+void TaskQueue::start(std::function<Step()> task) {
     tasks_->group.run([&slot = steps_.emplace_back(), task = std::move(task)] {
         try {
             slot = task();
@@ -36,7 +36,7 @@ void Backlog::start(std::function<Step()> task) {
     });
 }
 
-void Backlog::finish(const Warn& warn) {
+void TaskQueue::finish(const Warn& warn) {
     tasks_->group.wait();
     causes_.clear();
     const Warn warn_once = [&](const Message& message) {

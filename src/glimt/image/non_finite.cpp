@@ -1,4 +1,4 @@
-#include <glimt/image/mend.h>
+#include <glimt/image/non_finite.h>
 
 #include <fmt/core.h>
 
@@ -47,8 +47,8 @@ std::optional<float> from_neighbours(const Image& image, size_t index) {
     return values[index] > 0 ? greatest : static_cast<float>(sum / count);
 }
 
-/// Each patch is filled from its rim inwards.
-void fill_flaws(Image& image) {
+/// Fills each region of non-finite values from its border inwards.
+void fill_non_finite(Image& image) {
     std::vector<float>& values = floats_of(image);
     std::vector<size_t> queue;
     std::vector<bool> is_queued(values.size());
@@ -72,13 +72,13 @@ void check_finite(const Image& image, const Location& file) {
     if (count_flaws(image) > 0) throw Error(file, first_flaw(image));
 }
 
-void mend(Image& image, const Location& file, const Warn& warn) {
+void replace_non_finite(Image& image, const Location& file, const Warn& warn) {
     const size_t count = count_flaws(image);
     if (count == 0) return;
     const std::string flaw = first_flaw(image);
     if (!warn || 4 * count > floats_of(image).size()) throw Error(file, flaw);
-    fill_flaws(image);
-    check_finite(image, file);  // A whole channel has no neighbours to go by.
+    fill_non_finite(image);
+    check_finite(image, file);  // Fails if a whole channel was not finite.
     warn({file, fmt::format("{}: such values, {} in all, are filled in from their neighbours", flaw, count)});
 }
 

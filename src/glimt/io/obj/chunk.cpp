@@ -3,7 +3,7 @@
 
 #include <glimt/base/text.h>
 #include <glimt/io/mesh_builder.h>
-#include <glimt/io/obj/piece.h>
+#include <glimt/io/obj/chunk.h>
 #include <glimt/io/obj/statements.h>
 #include <glimt/io/words.h>
 
@@ -37,66 +37,66 @@ int count_fields(std::string_view word) {
     return fields;
 }
 
-/// Exporters write "nan" for what they work out from a face without area.
-bool has_lost_number(std::span<const std::string_view> numbers) {
+/// Whether a number is NaN or infinite. Exporters write "nan" for attributes of degenerate faces.
+bool has_non_finite(std::span<const std::string_view> numbers) {
     return std::ranges::any_of(numbers, [](std::string_view word) {
         const bool has_letter = std::ranges::any_of(word, [](char letter) { return letter > '9'; });
         return has_letter && !std::isfinite(words::to_number(word).value_or(0));
     });
 }
 
-class PieceParser {
+class ChunkParser {
   public:
-    PieceParser(std::string_view text, const std::string& file) : in_(text, file) { tidy_.reserve(text.size()); }
+    ChunkParser(std::string_view text, const std::string& file) : in_(text, file) { normalized_.reserve(text.size()); }
 
-    Piece parse() && {
+    Chunk parse() && {
         size_t checked = 0;
         try {
-            for (; in_.next(); checked = tidy_.size()) take_statement();
+            for (; in_.next(); checked = normalized_.size()) take_statement();
         } catch (const Error& error) {
-            piece_.error = error.message();
-            tidy_.resize(checked);
+            chunk_.error = error.message();
+            normalized_.resize(checked);
         }
-        piece_.line_count = in_.lines_ended();
+        chunk_.line_count = in_.lines_ended();
         read_geometry();
-        for (const uint32_t index : lost_positions_) piece_.positions[index].x = infinity<double>;
-        return std::move(piece_);
+        for (const uint32_t index : bad_positions_) chunk_.positions[index].x = infinity<double>;
+        return std::move(chunk_);
     }
 
   private:
     void read_geometry() {
         tinyobj::callback_t callbacks;
         callbacks.vertex_cb = [](void* self, double x, double y, double z, double /*weight*/) {
-            static_cast<PieceParser*>(self)->piece_.positions.push_back({x, y, z});
+            static_cast<ChunkParser*>(self)->chunk_.positions.push_back({x, y, z});
         };
         callbacks.texcoord_cb = [](void* self, double u, double v, double /*w*/) {
-            static_cast<PieceParser*>(self)->piece_.uvs.push_back({static_cast<float>(u), static_cast<float>(v)});
+            static_cast<ChunkParser*>(self)->chunk_.uvs.push_back({static_cast<float>(u), static_cast<float>(v)});
         };
         callbacks.normal_cb = [](void* self, double x, double y, double z) {
-            static_cast<PieceParser*>(self)->add_normal({x, y, z});
+            static_cast<ChunkParser*>(self)->add_normal({x, y, z});
         };
         callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
             for (const tinyobj::index_t& corner : std::span(corners, count)) {
-                static_cast<PieceParser*>(self)->piece_.corners.push_back(
+                static_cast<ChunkParser*>(self)->chunk_.corners.push_back(
                     {corner.vertex_index, corner.texcoord_index, corner.normal_index});
             }
         };
-        std::istringstream stream(std::move(tidy_));
+        std::istringstream stream(std::move(normalized_));
         tinyobj::LoadObjWithCallback(stream, callbacks, this);
     }
 
     void take_statement() {
         const std::string_view keyword = in_.keyword();
         if (is_keyword(keyword, "v")) {
-            tidy_position();
+            normalize_position();
             ++position_count_;
         } else if (is_keyword(keyword, "f") || is_keyword(keyword, "fo")) {
-            tidy_face();
+            normalize_face();
         } else if (is_keyword(keyword, "vt")) {
-            tidy_uv();
+            normalize_uv();
             ++uv_count_;
         } else if (is_keyword(keyword, "vn")) {
-            tidy_normal();
+            normalize_normal();
             normal_lines_.push_back(in_.line());
         } else {
             keep_statement(keyword);
@@ -104,17 +104,17 @@ class PieceParser {
     }
 
     void keep_statement(std::string_view keyword) {
-        piece_.statements.push_back(
-            {in_.line(), piece_.faces.size(), std::string(keyword), std::string(in_.name())});
+        chunk_.statements.push_back(
+            {in_.line(), chunk_.faces.size(), std::string(keyword), std::string(in_.name())});
     }
 
-    /// Passes on the first three.
-    void tidy_numbers(std::string_view keyword, size_t fewest, size_t most) {
+    /// Checks the count of numbers, and writes out the first three.
+    void normalize_numbers(std::string_view keyword, size_t fewest, size_t most) {
         const std::span numbers = in_.arguments();
-        tidy_ += keyword;
+        normalized_ += keyword;
         for (const std::string_view word : numbers.first(min(numbers.size(), size_t{3})))
-            in_.append_number(word, tidy_);
-        tidy_ += '\n';
+            in_.append_number(word, normalized_);
+        normalized_ += '\n';
         if (numbers.size() < fewest) {
             in_.fail_as_incomplete(
                 fmt::format("{} takes at least {} numbers, not {}", quote(keyword), fewest, numbers.size()));
@@ -122,24 +122,24 @@ class PieceParser {
         if (numbers.size() > most) skip_spare(numbers.subspan(most));
     }
 
-    /// Anything but a number may be another statement, whose line has lost its end.
+    /// Skips extra numbers. Other words are an error, since a line break may be missing.
     void skip_spare(std::span<const std::string_view> numbers) {
         for (const std::string_view word : numbers) (void)in_.number(word);
-        if (!piece_.spare_value) piece_.spare_value = in_.line();
+        if (!chunk_.spare_value) chunk_.spare_value = in_.line();
     }
 
     /// x, y and z are followed by a weight that only curves use, or by a colour with or without alpha.
-    void tidy_position() {
-        if (in_.arguments().size() >= 3 && has_lost_number(in_.arguments().first(3))) {
-            tidy_ += "v 0 0 0\n";
-            lost_positions_.push_back(position_count_);
-            if (!piece_.lost_position) piece_.lost_position = in_.line();
+    void normalize_position() {
+        if (in_.arguments().size() >= 3 && has_non_finite(in_.arguments().first(3))) {
+            normalized_ += "v 0 0 0\n";
+            bad_positions_.push_back(position_count_);
+            if (!chunk_.bad_position) chunk_.bad_position = in_.line();
             return;
         }
-        tidy_numbers("v", 3, 7);
+        normalize_numbers("v", 3, 7);
         const std::span more = in_.arguments().subspan(3, min(in_.arguments().size() - 3, size_t{4}));
-        if (has_lost_number(more)) {
-            if (!piece_.lost_color) piece_.lost_color = in_.line();
+        if (has_non_finite(more)) {
+            if (!chunk_.bad_color) chunk_.bad_color = in_.line();
             return;
         }
         VertexColor color{};
@@ -148,31 +148,31 @@ class PieceParser {
         if (more.size() == 2) skip_spare(more);
         if (more.size() < 3) return;
         color[3] = 1;
-        piece_.colors.resize(position_count_);
-        piece_.colors.push_back(color);
+        chunk_.colors.resize(position_count_);
+        chunk_.colors.push_back(color);
     }
 
-    void tidy_uv() {
-        if (has_lost_number(in_.arguments())) {
-            tidy_ += "vt 0 0\n";
-            if (!piece_.lost_uv) piece_.lost_uv = in_.line();
+    void normalize_uv() {
+        if (has_non_finite(in_.arguments())) {
+            normalized_ += "vt 0 0\n";
+            if (!chunk_.bad_uv) chunk_.bad_uv = in_.line();
         } else {
-            tidy_numbers("vt", 1, 3);
+            normalize_numbers("vt", 1, 3);
         }
     }
 
-    void tidy_normal() {
-        if (has_lost_number(in_.arguments())) {
-            tidy_ += "vn 0 0 0\n";
+    void normalize_normal() {
+        if (has_non_finite(in_.arguments())) {
+            normalized_ += "vn 0 0 0\n";
         } else {
-            tidy_numbers("vn", 3, 3);
+            normalize_numbers("vn", 3, 3);
         }
     }
 
-    void tidy_face() {
+    void normalize_face() {
         if (in_.arguments().size() > corner_limit) throw too_many_corners(in_.location());
-        const size_t start = tidy_.size();
-        tidy_ += 'f';
+        const size_t start = normalized_.size();
+        normalized_ += 'f';
         int fields_before = 0, fields = 0;
         for (std::string_view word : in_.arguments()) {
             const std::string_view written = word;
@@ -181,39 +181,39 @@ class PieceParser {
             if (fields == 0) {
                 in_.fail(quote(written) + " is not a valid index", "write v, v/vt, v//vn or v/vt/vn, counting from 1");
             }
-            tidy_ += ' ';
-            tidy_ += word;
+            normalized_ += ' ';
+            normalized_ += word;
         }
         const bool is_short = in_.arguments().size() < 3;
         if (in_.is_unfinished() && (is_short || fields < fields_before))
             in_.fail_as_incomplete("the face is incomplete");
         if (is_short) {
             keep_statement("f");
-            tidy_.resize(start);
+            normalized_.resize(start);
             return;
         }
-        tidy_ += '\n';
-        piece_.faces.push_back({in_.line(),
+        normalized_ += '\n';
+        chunk_.faces.push_back({in_.line(),
                                 static_cast<uint32_t>(in_.arguments().size()),
                                 {position_count_, uv_count_, static_cast<uint32_t>(normal_lines_.size())}});
     }
 
     void add_normal(Vector<double> normal) {
-        if (normal == Vector<double>{} && !piece_.lost_normal) piece_.lost_normal = normal_lines_[piece_.normals.size()];
-        piece_.normals.push_back(as<Normal>(cast<float>(direction_of(normal))));
+        if (normal == Vector<double>{} && !chunk_.bad_normal) chunk_.bad_normal = normal_lines_[chunk_.normals.size()];
+        chunk_.normals.push_back(as<Normal>(cast<float>(direction_of(normal))));
     }
 
     Statements in_;
     /// The geometry in its normal form, and what it holds so far.
-    std::string tidy_;
+    std::string normalized_;
     uint32_t position_count_ = 0, uv_count_ = 0;
     std::vector<int> normal_lines_;
-    std::vector<uint32_t> lost_positions_;
-    Piece piece_;
+    std::vector<uint32_t> bad_positions_;
+    Chunk chunk_;
 };
 
 }  // namespace
 
-Piece parse_piece(std::string_view text, const std::string& file) { return PieceParser(text, file).parse(); }
+Chunk parse_chunk(std::string_view text, const std::string& file) { return ChunkParser(text, file).parse(); }
 
 }  // namespace glimt::obj

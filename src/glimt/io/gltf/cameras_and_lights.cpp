@@ -1,5 +1,5 @@
 #include <glimt/base/text.h>
-#include <glimt/io/gltf/fixtures.h>
+#include <glimt/io/gltf/cameras_and_lights.h>
 #include <glimt/math/angle.h>
 
 #include <numbers>

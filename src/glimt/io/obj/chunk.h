@@ -10,12 +10,12 @@
 
 namespace glimt::obj {
 
-/// A stretch of an OBJ file, parsed with no knowledge of what comes before it. Its lines are counted from its start.
-struct Piece {
+/// A chunk of an OBJ file, parsed independently of the others. Its lines are counted from its start.
+struct Chunk {
     struct Face {
         int line = 0;
         uint32_t corner_count = 0;
-        /// How many of the piece's positions, texture coordinates and normals come before it.
+        /// How many of the chunk's positions, texture coordinates and normals come before it.
         std::array<uint32_t, 3> earlier{};
     };
 
@@ -38,13 +38,13 @@ struct Piece {
 
     int line_count = 0;
     /// The first lines with a normal that is zero or not finite, and with other attributes that are not finite.
-    std::optional<int> lost_normal{}, lost_position{}, lost_uv{}, lost_color{};
+    std::optional<int> bad_normal{}, bad_position{}, bad_uv{}, bad_color{};
     /// The first with more numbers than its statement takes.
     std::optional<int> spare_value{};
     /// What ended it early.
     std::optional<Message> error{};
 };
 
-[[nodiscard]] Piece parse_piece(std::string_view text, const std::string& file);
+[[nodiscard]] Chunk parse_chunk(std::string_view text, const std::string& file);
 
 }  // namespace glimt::obj

@@ -10,14 +10,14 @@
 
 namespace glimt::pbrt {
 
-/// Lets meshes and images load in parallel while parsing goes on, and hides that they did: results, warnings and
-/// errors are steps that wait in file order until `finish` takes them on the calling thread.
-class Backlog {
+/// Loads meshes and images in parallel while parsing goes on. Results, warnings and errors are queued as steps in file
+/// order, and `finish` runs them on the calling thread, so the outcome is that of a serial load.
+class TaskQueue {
   public:
     using Step = std::function<void(const Warn&)>;
 
-    Backlog();
-    ~Backlog();
+    TaskQueue();
+    ~TaskQueue();
 
     /// Only the first warning with a given cause is kept.
     void warn(Location location, std::string cause, std::string fix = {});

@@ -8,8 +8,8 @@
 
 namespace glimt::obj {
 
-/// Gathers things of one kind, which a file may repeat a million times, into one warning at the first one's place.
-class Digest {
+/// Collects repeated problems of one kind into one warning, at the location of the first.
+class WarningList {
   public:
     void add(const Location& location, const std::string& item) {
         if (items_.empty()) location_ = location;
