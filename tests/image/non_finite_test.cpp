@@ -9,7 +9,8 @@ namespace glimt {
 TEST(NonFinite, AnOverflowTakesTheGreatestNeighbourAndANanTheMean) {
     Image image{9, 1, 1, std::vector<float>{1, INFINITY, 5, 0, 2, NAN, 4, 9, 9}};
     std::vector<std::string> warnings;
-    replace_non_finite(image, {"sky.exr"}, [&](const Message& message) { warnings.push_back(to_string(message, "warning")); });
+    replace_non_finite(image, {"sky.exr"},
+                       [&](const Message& message) { warnings.push_back(to_string(message, "warning")); });
     EXPECT_THAT(floats_of(image), testing::ElementsAre(1, 5, 5, 0, 2, 3, 4, 9, 9));
     EXPECT_THAT(warnings, testing::ElementsAre(testing::StartsWith("sky.exr: warning: pixel (1, 0)")));
 }

@@ -51,13 +51,13 @@ std::string_view without_bom(std::string_view text, const Location& at) {
 }
 
 std::string to_utf8(std::string_view name) {
-    if (name.empty()) return {};
+    const std::string text = std::string(name) + '\0';  // Or a last Latin-1 letter is dropped as cut-off UTF-8.
     size_t size = 0;
     const std::unique_ptr<uint8_t, decltype(&std::free)> converted(
-        u8_conv_from_encoding("autodetect_utf8", iconveh_error, name.data(), name.size(), nullptr, nullptr, &size),
+        u8_conv_from_encoding("autodetect_utf8", iconveh_error, text.data(), text.size(), nullptr, nullptr, &size),
         std::free);
     if (!converted) throw std::system_error(errno, std::generic_category(), "cannot convert a name to UTF-8");
-    return {converted.get(), converted.get() + size};
+    return {converted.get(), converted.get() + size - 1};
 }
 
 std::string printable(std::string_view text) {

@@ -50,7 +50,7 @@ double channel_error(const Image& test, const Image& reference) {
     return sum / static_cast<double>(pixel_count(test));
 }
 
-/// The smallest window that covers both images.
+/// The bounding box of both data windows, clipped to the display window.
 Window shown_in_either(const Layers& test, const Layers& reference) {
     const Window a = window_of(test.color), b = window_of(reference.color);
     const int64_t left = std::max<int64_t>(std::min(a.x, b.x), 0), top = std::max<int64_t>(std::min(a.y, b.y), 0);

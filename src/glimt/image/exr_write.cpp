@@ -3,9 +3,9 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
+#include <ImfIO.h>
 #include <ImfMatrixAttribute.h>
 #include <ImfOutputFile.h>
-#include <ImfIO.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
 #include <fmt/core.h>

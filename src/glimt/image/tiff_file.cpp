@@ -46,8 +46,7 @@ TiffFile::TiffFile(std::string_view bytes, Location file, const char* mode) : by
     TIFFOpenOptionsSetWarningHandlerExtR(
         options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     tiff_.reset(TIFFClientOpenExt(
-        "TIFF", mode, this, read, write, seek,
-        [](thandle_t) { return 0; }, size, nullptr, nullptr, options.get()));
+        "TIFF", mode, this, read, write, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr, options.get()));
     check(tiff_ != nullptr);
 }
 

@@ -30,7 +30,8 @@ Scene load_scene(const std::filesystem::path& path, const Warn& warn, const Mode
         Scene scene;
         parse_file(path, [&](std::string bytes) {
             std::string text = as_text(std::move(bytes), path);
-            scene = extension == ".json" ? parse_scene(text, path, warn, outline) : read_pbrt(path, std::move(text), warn);
+            scene =
+                extension == ".json" ? parse_scene(text, path, warn, outline) : read_pbrt(path, std::move(text), warn);
         });
         return scene;
     }

@@ -68,7 +68,7 @@ void SceneBuilder::report_warnings(const Warn& warn) {
 
 std::shared_ptr<const Image> SceneBuilder::add_placeholder(Message failure, Rgb<float> color) {
     scene.missing.push_back({std::move(failure), std::make_shared<const Image>(image_of_color(color))});
-    return scene.missing.back().placeholder;
+    return scene.missing.back().stand_in;
 }
 
 void SceneBuilder::add_source(const std::filesystem::path& path) {

@@ -1,7 +1,7 @@
 #include <glimt/geometry/box.h>
 #include <glimt/io/mesh_builder.h>
-#include <glimt/io/weld_grid.h>
 #include <glimt/io/smooth.h>
+#include <glimt/io/weld_grid.h>
 
 #include <tbb/parallel_for.h>
 

@@ -16,7 +16,7 @@ class Pbrt : public testing::Test {
     Scene read(const std::string& text) {
         warnings.clear();
         return load_scene(folder.write("s.pbrt", text),
-                         [&](const Message& message) { warnings.push_back(to_string(message, "warning")); });
+                          [&](const Message& message) { warnings.push_back(to_string(message, "warning")); });
     }
     /// The text begins on line 1, after `WorldBegin`.
     Scene world(const std::string& text) { return read("WorldBegin " + text); }

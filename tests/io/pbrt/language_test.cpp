@@ -217,7 +217,7 @@ TEST_F(Pbrt, TheBenchmarkScenesLoadWithoutAWarning) {
     GLIMT_NEEDS_SHARED("scenes");
     for (const char* name : {"cornell-box", "veach-mis", "coffee", "classroom", "kitchen"}) {
         const Scene scene = load_scene(test::shared_path("scenes") / name / "scene.pbrt",
-                                      [](const Message& message) { ADD_FAILURE() << to_string(message, "warning"); });
+                                       [](const Message& message) { ADD_FAILURE() << to_string(message, "warning"); });
         EXPECT_EQ(scene.output_name, name + std::string(".exr"));
         EXPECT_FALSE(scene.objects.empty());
     }

@@ -1,6 +1,6 @@
+#include <glimt/io/gltf/cameras_and_lights.h>
 #include <glimt/io/gltf/choices.h>
 #include <glimt/io/gltf/container.h>
-#include <glimt/io/gltf/cameras_and_lights.h>
 #include <glimt/io/gltf/gltf.h>
 #include <glimt/io/gltf/meshes.h>
 #include <glimt/io/gltf/nodes.h>
@@ -183,8 +183,8 @@ class Reader {
 
 namespace glimt {
 
-Model read_gltf(const std::filesystem::path& path, std::string bytes, const ModelOptions& options, SceneBuilder& builder,
-                const Warn& warn) {
+Model read_gltf(const std::filesystem::path& path, std::string bytes, const ModelOptions& options,
+                SceneBuilder& builder, const Warn& warn) {
     gltf::Container file = gltf::read_container(path, std::move(bytes), warn);
     ModelFiles files(path, builder, warn);
     gltf::mention_files(file.document, files);

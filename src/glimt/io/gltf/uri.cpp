@@ -46,7 +46,8 @@ std::optional<std::string> file_name_of(std::string_view uri, const Location& at
     if (has_scheme(uri, local_root)) uri.remove_prefix(local_root.size() - 1);
     if (uri.starts_with("//") || uri.find("://") != std::string_view::npos) return std::nullopt;
     const std::string name = percent_decoded(uri);
-    if (name.empty() || name.find('\0') != std::string::npos || uri.find('\0') != std::string::npos) return std::nullopt;
+    if (name.empty() || name.find('\0') != std::string::npos || uri.find('\0') != std::string::npos)
+        return std::nullopt;
     // Some exporters do not encode names, and a name may hold what looks like an escape.
     const std::filesystem::path folder = std::filesystem::path(at.file).parent_path();
     std::error_code error;

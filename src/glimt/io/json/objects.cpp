@@ -47,7 +47,8 @@ class ObjectReader {
     explicit ObjectReader(Context& context) : context_(context), builder_(context.builder), models_(context) {}
 
     /// `parent_handle` is the index of the parent's handle, if it has one.
-    void read(const Value& object, const Place& parent, const Traits& inherited, std::optional<uint32_t> parent_handle) {
+    void read(const Value& object, const Place& parent, const Traits& inherited,
+              std::optional<uint32_t> parent_handle) {
         const std::string kind = kind_of(object);
         check_keys(object, kind);
         const std::string name = object.text_or("name", "");

@@ -104,8 +104,7 @@ class ChunkParser {
     }
 
     void keep_statement(std::string_view keyword) {
-        chunk_.statements.push_back(
-            {in_.line(), chunk_.faces.size(), std::string(keyword), std::string(in_.name())});
+        chunk_.statements.push_back({in_.line(), chunk_.faces.size(), std::string(keyword), std::string(in_.name())});
     }
 
     /// Checks the count of numbers, and writes out the first three.

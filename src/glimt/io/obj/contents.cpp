@@ -4,10 +4,10 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/io/mesh_builder.h>
-#include <glimt/io/obj/contents.h>
-#include <glimt/io/obj/warning_list.h>
 #include <glimt/io/obj/chunk.h>
+#include <glimt/io/obj/contents.h>
 #include <glimt/io/obj/statements.h>
+#include <glimt/io/obj/warning_list.h>
 #include <glimt/io/words.h>
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
-#include <glimt/io/obj/warning_list.h>
 #include <glimt/io/obj/maps.h>
 #include <glimt/io/obj/materials.h>
+#include <glimt/io/obj/warning_list.h>
 
 #include <fmt/core.h>
 

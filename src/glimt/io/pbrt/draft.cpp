@@ -15,7 +15,7 @@ namespace {
 
 /// Loads an image, on any thread. The step that it returns reports any warning or failure.
 TaskQueue::Step load_into(const std::shared_ptr<Image>& image, const std::filesystem::path& path, const Location& at,
-                        Rgb<float> color, Scene& scene) {
+                          Rgb<float> color, Scene& scene) {
     try {
         std::optional<Message> warning;
         Image stored = read_image(path, [&](const Message& message) { warning = message; });

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <glimt/io/pbrt/task_queue.h>
 #include <glimt/io/pbrt/statement.h>
+#include <glimt/io/pbrt/task_queue.h>
 #include <glimt/io/scene_builder.h>
 
 #include <filesystem>

@@ -54,7 +54,8 @@ Interpreter::File& Interpreter::included_file(const Statement& statement) {
 }
 
 void Interpreter::read(File& file) {
-    const auto text = file.text ? file.text : std::make_shared<const std::string>(read_text_file(file.name, IfEmpty::Accept));
+    const auto text =
+        file.text ? file.text : std::make_shared<const std::string>(read_text_file(file.name, IfEmpty::Accept));
     if (std::exchange(file.is_read, true)) {
         file.text = text;
     } else {
@@ -116,7 +117,7 @@ void Interpreter::warn_of_unused(Statement& statement) {
                                               statement.keyword, repeated ? "given again" : "unknown or not supported");
         if (draft_.tasks.has_warned(cause)) continue;  // Hair repeats a statement a million times.
         draft_.tasks.warn(parameter.location, cause,
-                            repeated ? "" : suggest(parameter.name, statement.parameters.missed()));
+                          repeated ? "" : suggest(parameter.name, statement.parameters.missed()));
     }
 }
 
@@ -187,8 +188,8 @@ void Interpreter::set_color_space(Statement& statement) { state_->color_space = 
 void Interpreter::transform(Statement& statement) {
     if (is_projective(statement)) {
         draft_.tasks.warn(statement.location,
-                            "a projective matrix is not supported; its 4th, 8th and 12th numbers are taken as 0 (a "
-                            "translation belongs in the 13th to 15th)");
+                          "a projective matrix is not supported; its 4th, 8th and 12th numbers are taken as 0 (a "
+                          "translation belongs in the 13th to 15th)");
     }
     auto& [start, end] = state_->transform;
     if (state_->start_is_active) start = apply_transform(start, statement);
@@ -200,8 +201,8 @@ void Interpreter::use_named_transform(Statement& statement) {
         state_->transform = entry->second;
     } else {
         draft_.tasks.warn(statement.location,
-                            "unknown coordinate system " + quote(statement.strings[0]) + "; the transform is kept",
-                            words::suggest_key(statement.strings[0], transforms_));
+                          "unknown coordinate system " + quote(statement.strings[0]) + "; the transform is kept",
+                          words::suggest_key(statement.strings[0], transforms_));
     }
 }
 

@@ -48,7 +48,7 @@ Error unknown_kind(const Statement& statement, const std::string& kind) {
 void substitute(Draft& draft, Statement& statement, const std::string& kind, std::string_view instead) {
     if (std::ranges::count(kinds_of(statement), kind) == 0) throw unknown_kind(statement, kind);
     draft.tasks.warn(statement.location,
-                       fmt::format("{} {} is not supported; {}", noun_of(statement), quote(kind), instead));
+                     fmt::format("{} {} is not supported; {}", noun_of(statement), quote(kind), instead));
     statement.parameters.ignore_all();
 }
 

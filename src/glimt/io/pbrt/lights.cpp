@@ -94,8 +94,7 @@ SpotLight read_spot(Draft& draft, Statement& statement, const Frame<double>& pla
 
 EnvironmentLight read_infinite(Draft& draft, Statement& statement, const Frame<double>& placement) {
     if (statement.parameters.take("portal", {Type::Point3}) != nullptr) {
-        draft.tasks.warn(locate(statement, "portal"),
-                           "portals are not supported; the sky shines through any opening");
+        draft.tasks.warn(locate(statement, "portal"), "portals are not supported; the sky shines through any opening");
     }
     if (statement.parameters.text("filename").empty()) {
         return {.radiance = read_strength(draft, statement, "L", factor_for(statement, "illuminance", pi<double>))};

@@ -87,7 +87,7 @@ class MediumReader {
         const std::optional<Preset> preset = find_preset(name);
         if (!preset && !name.empty()) {
             draft_.tasks.warn(locate(statement_, "preset"), "unknown preset " + quote(name) + "; it is ignored",
-                                suggest(name, preset_names()));
+                              suggest(name, preset_names()));
         }
         const Rgb<float> absorption = preset ? cast<float>(preset->absorption) : colour("sigma_a", 1);
         const Rgb<float> scattering = preset ? cast<float>(preset->scattering) : colour("sigma_s", 1);

@@ -24,7 +24,7 @@ Mount mount_between(Draft& draft, const Transforms& transforms, const Location& 
 const Frame<double>& unmoved(Draft& draft, const Transforms& transforms, const Statement& statement) {
     if (transforms.start != transforms.end) {
         draft.tasks.warn(statement.location,
-                           statement.keyword + " does not move, as in pbrt-v4; the start time's transform is used");
+                         statement.keyword + " does not move, as in pbrt-v4; the start time's transform is used");
     }
     return transforms.start;
 }

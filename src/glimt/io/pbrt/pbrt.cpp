@@ -15,7 +15,8 @@ bool is_pbrt_v3(std::string_view text) {
     return false;
 }
 
-Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const std::shared_ptr<const std::string>& text, const Warn& warn) {
+Scene read_pbrt_in(pbrt::Order order, const std::filesystem::path& path, const std::shared_ptr<const std::string>& text,
+                   const Warn& warn) {
     pbrt::Draft draft;
     draft.folder = path.parent_path();
     try {

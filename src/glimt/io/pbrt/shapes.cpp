@@ -38,7 +38,7 @@ std::optional<FacetedShape> read_shape(Draft& draft, Statement& statement) {
     }
     if (kind == "curve") {
         draft.tasks.warn(statement.location,
-                           R"(Shape "curve" is not supported; tubes and strips of triangles are used)");
+                         R"(Shape "curve" is not supported; tubes and strips of triangles are used)");
         return FacetedShape{read_curve(statement)};
     }
     if (kind != "sphere" && kind != "disk" && kind != "cylinder") throw unknown_kind(statement, kind);

@@ -68,8 +68,8 @@ Mesh read_ply(const std::filesystem::path& path, const Warn& warn, std::vector<s
     return make_mesh(tables, quads);
 }
 
-Model read_ply_model(const std::filesystem::path& path, std::string bytes, const ModelOptions& /*options*/, SceneBuilder& builder,
-                     const Warn& warn) {
+Model read_ply_model(const std::filesystem::path& path, std::string bytes, const ModelOptions& /*options*/,
+                     SceneBuilder& builder, const Warn& warn) {
     ply::Tables tables = ply::read_tables(path, std::move(bytes), warn);
     ModelFiles files(path, builder, warn);
     for (const auto* list : {&tables.textures, &tables.normal_maps}) {
