@@ -136,7 +136,9 @@ def test_the_debian_package_renders_when_unpacked_elsewhere(tmp_path):
 def test_missing_libraries_are_named_together_before_anything_is_built(tmp_path):
     hidden = [
         f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
-        for name in re.findall(r"glimt_find(?:_library)?\(\S+ (\w+)[ )]", (ROOT / "cmake/dependencies.cmake").read_text())
+        for name in re.findall(
+            r"glimt_find(?:_library)?\(\S+ (\w+)[ )]", (ROOT / "cmake/dependencies.cmake").read_text()
+        )
     ]
     complaint = run("cmake", "-S", ROOT, "-B", tmp_path, "-DGLIMT_MODULE=ON", *hidden, status=1).stderr
     named = set(re.search(r"sudo apt-get install (.*)", complaint)[1].split())
