@@ -7,11 +7,11 @@
 #include <glimt/image/write.h>
 #include <glimt/inspect/description.h>
 #include <glimt/inspect/summary.h>
-#include <glimt/job/checkpoint.h>
-#include <glimt/job/envelope.h>
-#include <glimt/job/shards.h>
 #include <glimt/render/develop.h>
-#include <glimt/shoot/director.h>
+#include <glimt/session/prepared_scene.h>
+#include <glimt/store/checkpoint.h>
+#include <glimt/store/container.h>
+#include <glimt/store/shards.h>
 
 #include <unistd.h>
 
@@ -85,7 +85,7 @@ const Renderer& card() {
 }
 
 void try_checkpoint(std::string_view bytes) {
-    static const auto job = Envelope(fixture("card.checkpoint"), "checkpoint").field<Fingerprint>("job");
+    static const auto job = Container(fixture("card.checkpoint"), "checkpoint").field<Fingerprint>("job");
     Accumulation resumed =
         load_checkpoint(saved("x.checkpoint", resealed(bytes)), card(), {.learns = false}, job, ignore);
     accumulate(resumed, card(), {.samples = resumed.samples + 1});

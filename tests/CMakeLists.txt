@@ -30,7 +30,7 @@ glimt_test(bsdf FOLDERS bsdf USES glimt_bsdf)
 glimt_test(light FOLDERS light USES glimt_light)
 glimt_test(io FOLDERS io io/ply io/stl USES glimt_io)
 glimt_test(pbrt FOLDERS io/pbrt USES glimt_io)
-glimt_test(shoot FOLDERS shoot fuzz USES glimt_shoot glimt_fuzz_targets)
+glimt_test(session FOLDERS session fuzz USES glimt_session glimt_fuzz_targets)
 glimt_test(library FOLDERS api USES glimt::render)
 add_subdirectory(geometry)
 

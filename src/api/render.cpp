@@ -1,6 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/render.h>
-#include <glimt/shoot/live_scene.h>
+#include <glimt/session/session.h>
 
 namespace glimt::render {
 

@@ -2,7 +2,7 @@
 
 #include <cli/program.h>
 #include <glimt/io/model.h>
-#include <glimt/shoot/settings.h>
+#include <glimt/session/settings.h>
 
 #include <filesystem>
 #include <optional>

@@ -1,7 +1,7 @@
 #include <cli/input.h>
 #include <cli/log.h>
 #include <glimt/scene/missing.h>
-#include <glimt/shoot/staging.h>
+#include <glimt/session/overrides.h>
 
 #include <fmt/core.h>
 

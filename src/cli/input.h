@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cli/arguments.h>
-#include <glimt/shoot/input.h>
+#include <glimt/session/input.h>
 
 namespace glimt::cli {
 

@@ -4,7 +4,7 @@
 #include <cli/log.h>
 #include <cli/program.h>
 #include <glimt/render/accumulation.h>
-#include <glimt/shoot/input.h>
+#include <glimt/session/input.h>
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>

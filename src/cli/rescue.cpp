@@ -4,7 +4,7 @@
 #include <cli/rescue.h>
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
-#include <glimt/shoot/output_files.h>
+#include <glimt/store/output_files.h>
 
 #include <algorithm>
 #include <cstdlib>

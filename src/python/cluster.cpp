@@ -1,5 +1,5 @@
 #include <cli/program.h>
-#include <glimt/shoot/commission.h>
+#include <glimt/session/cluster.h>
 
 #include "bindings.h"
 #include "convert.h"

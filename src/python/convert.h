@@ -3,7 +3,7 @@
 // Between Python's values and ours. All of these need the GIL.
 
 #include <glimt/io/json/tree.h>
-#include <glimt/shoot/parcel.h>
+#include <glimt/session/serialize.h>
 
 #include <nanobind/nanobind.h>
 

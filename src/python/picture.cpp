@@ -1,5 +1,5 @@
 #include <glimt/image/write.h>
-#include <glimt/shoot/rendering.h>
+#include <glimt/session/rendering.h>
 
 #include "bindings.h"
 #include "convert.h"

@@ -1,4 +1,4 @@
-#include <glimt/shoot/live_scene.h>
+#include <glimt/session/session.h>
 
 #include "bindings.h"
 #include "convert.h"

@@ -3,9 +3,9 @@
 #include <cli/output.h>
 #include <cli/rescue.h>
 #include <glimt/image/write.h>
-#include <glimt/job/shards.h>
-#include <glimt/shoot/output_files.h>
-#include <glimt/shoot/rendering.h>
+#include <glimt/session/rendering.h>
+#include <glimt/store/output_files.h>
+#include <glimt/store/shards.h>
 
 #include <fmt/core.h>
 

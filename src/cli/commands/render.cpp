@@ -8,8 +8,8 @@
 #include <cli/render/plan.h>
 #include <cli/render/progress.h>
 #include <cli/rescue.h>
-#include <glimt/job/checkpoint.h>
-#include <glimt/shoot/commission.h>
+#include <glimt/session/cluster.h>
+#include <glimt/store/checkpoint.h>
 
 #include <fmt/core.h>
 

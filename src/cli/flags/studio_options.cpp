@@ -1,7 +1,7 @@
 #include <cli/flags/options.h>
 #include <glimt/image/css_color.h>
 #include <glimt/image/finish.h>
-#include <glimt/render/studio.h>
+#include <glimt/studio/studio.h>
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
 namespace glimt::cli {

@@ -6,7 +6,7 @@
 #include <cli/render/photographer.h>
 #include <cli/render/plan.h>
 #include <glimt/render/develop.h>
-#include <glimt/shoot/director.h>
+#include <glimt/session/prepared_scene.h>
 
 #include <fmt/core.h>
 

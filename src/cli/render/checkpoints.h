@@ -2,7 +2,7 @@
 
 #include <cli/arguments.h>
 #include <glimt/base/stopwatch.h>
-#include <glimt/job/checkpoint.h>
+#include <glimt/store/checkpoint.h>
 
 namespace glimt::cli {
 

@@ -6,7 +6,7 @@
 #include <glimt/base/text.h>
 #include <glimt/image/read.h>
 #include <glimt/image/write.h>
-#include <glimt/job/shards.h>
+#include <glimt/store/shards.h>
 
 #include <algorithm>
 

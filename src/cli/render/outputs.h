@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cli/output.h>
-#include <glimt/shoot/output_files.h>
+#include <glimt/store/output_files.h>
 
 namespace glimt::cli {
 

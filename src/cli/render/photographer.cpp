@@ -11,10 +11,10 @@
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
 #include <glimt/inspect/diagnosis.h>
-#include <glimt/job/shards.h>
 #include <glimt/render/develop.h>
 #include <glimt/scene/missing.h>
-#include <glimt/shoot/rendering.h>
+#include <glimt/session/rendering.h>
+#include <glimt/store/shards.h>
 
 #include <fmt/format.h>
 #include <sys/resource.h>

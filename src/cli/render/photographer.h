@@ -3,8 +3,8 @@
 #include <cli/render/outputs.h>
 #include <glimt/base/stopwatch.h>
 #include <glimt/image/denoise.h>
-#include <glimt/job/fingerprint.h>
 #include <glimt/render/accumulation.h>
+#include <glimt/store/fingerprint.h>
 
 namespace glimt::cli {
 

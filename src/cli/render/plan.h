@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cli/arguments.h>
-#include <glimt/job/fingerprint.h>
-#include <glimt/shoot/input.h>
+#include <glimt/session/input.h>
+#include <glimt/store/fingerprint.h>
 
 namespace glimt::cli {
 

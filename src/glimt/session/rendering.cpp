@@ -1,0 +1,33 @@
+#include <glimt/image/write.h>
+#include <glimt/session/rendering.h>
+#include <glimt/store/output_files.h>
+
+namespace glimt {
+
+std::optional<Message> try_to_denoise(Picture& picture, const Denoiser* denoiser) {
+    std::optional<Image> noisy;  // The denoiser works in place.
+    std::optional<Message> failure;
+    try {
+        if (denoiser != nullptr) noisy.emplace(picture.color);
+        finish_picture(picture, denoiser);
+        return {};
+    } catch (const Error& error) {
+        failure = error.message();
+    } catch (const std::bad_alloc&) {
+        failure = {{"--denoise"}, "out of memory"};
+    }
+    if (noisy) picture.color = std::move(*noisy);
+    finish_picture(picture, nullptr);
+    return failure;
+}
+
+void save(const Rendering& rendering, const std::filesystem::path& path, const Warn& warn) {
+    const std::set<Pass> passes = passes_of(rendering.picture);
+    const InputFiles inputs(rendering.inputs);
+    for (const std::filesystem::path& file : files_of(path, passes)) inputs.check(file);
+    check_pass_files(path, passes);
+    warn_of_lost_alpha(path, rendering.picture.finish, warn);
+    write_picture(path, rendering.picture);
+}
+
+}  // namespace glimt

@@ -1,0 +1,210 @@
+#include <glimt/base/text.h>
+#include <glimt/image/size.h>
+#include <glimt/store/pass_names.h>
+#include <glimt/store/shards.h>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <utility>
+
+namespace glimt {
+namespace {
+
+/// Calls `visit(bytes, count)` for each of the shard's pixels of an image, in rows from the top.
+template <class AnyImage>
+void for_each_pixel_of(Shard shard, AnyImage& image, auto visit) {
+    std::visit(
+        [&](auto& values) {
+            for (size_t pixel = 0; pixel < pixel_count(image); ++pixel) {
+                if (!holds(shard, pixel, image.width)) continue;
+                visit(&values[pixel * image.channels], image.channels * sizeof(values[0]));
+            }
+        },
+        image.values);
+}
+
+Json look_of(const Picture& picture) {
+    const auto& [tone_map, exposure, background, keeps_alpha, bits] = picture.finish;
+    Json matrices = Json::object();
+    for (const auto& [name, matrix] : picture.matrices) matrices[name] = to_rows(matrix);
+    return {{"tonemap", tone_map_names[static_cast<size_t>(tone_map)]},
+            {"exposure", exposure},
+            {"background", {background.r, background.g, background.b}},
+            {"transparent", keeps_alpha},
+            {"caught_shadows", picture.has_caught_shadows},
+            {"notes", picture.notes},
+            {"matrices", matrices}};
+}
+
+/// Other names could break an EXR header, or replace what it says of the pixels.
+template <class T>
+std::map<std::string, T> attributes_in(const Container& file, const char* key, std::string_view prefix) {
+    constexpr size_t longest = 255;
+    auto attributes = file.field<std::map<std::string, T>>(key);
+    for (const auto& [name, value] : attributes) {
+        if (!name.starts_with(prefix) || name.size() > longest || printable(name) != name) throw file.improper(key);
+    }
+    return attributes;
+}
+
+Finish finish_in(const Container& file, const Tone& tone) {
+    const auto* tone_map = std::ranges::find(tone_map_names, file.field<std::string>("tonemap"));
+    if (tone_map == tone_map_names.end()) throw file.damaged("its tone map is unknown");
+    const auto [r, g, b] = file.field<std::array<float, 3>>("background");
+    if (!std::isfinite(r) || !std::isfinite(g) || !std::isfinite(b)) throw file.improper("background");
+    const auto exposure = file.field<float>("exposure");
+    if (abs(exposure) > Finish::exposure_limit) throw file.improper("exposure");
+    return {tone.tone_map.value_or(static_cast<ToneMap>(tone_map - tone_map_names.begin())),
+            tone.exposure.value_or(exposure),
+            {r, g, b},
+            file.field<bool>("transparent")};
+}
+
+void take_look(Picture& picture, const Container& file, const Tone& tone) {
+    picture.finish = finish_in(file, tone);
+    picture.has_caught_shadows = file.field<bool>("caught_shadows");
+    picture.notes = attributes_in<std::string>(file, "notes", "glimt/");
+    for (const auto& [name, rows] : attributes_in<std::array<double, 16>>(file, "matrices", "worldTo")) {
+        picture.matrices[name] = from_rows(rows);
+    }
+}
+
+/// What must be the same in all the shards of a job.
+Fingerprint identity_of(const Container& file, Shard shard, const Tone& tone) {
+    auto job = file.field<Fingerprint>("job");
+    const auto [tone_map, exposure, background, keeps_alpha, bits] = finish_in(file, tone);
+    job["--tonemap"] = tone_map_names[static_cast<size_t>(tone_map)];
+    job["--exposure"] = fmt::to_string(exposure + 0.0f);
+    job["--background"] = fmt::format("{},{},{}", background.r, background.g, background.b);
+    if (keeps_alpha) job["--transparent"] = "given";
+    job["the number of shards"] = std::to_string(shard.count);
+    job["the picture's shape"] = to_text(file.counts("shape"));
+    if (const std::vector<Pass> passes = passes_in(file); !passes.empty()) {
+        job["--pass"] = fmt::to_string(fmt::join(names_of(passes), ","));
+    }
+    return job;
+}
+
+/// Only once the file is seen to hold its share of it.
+Picture blank_picture_for(const Container& file, Shard shard) {
+    const std::array<size_t, 3> shape = file.counts("shape");
+    if (std::ranges::max(shape) > size_t{ImageSettings::side_limit}) throw file.improper("shape");
+    const int width = static_cast<int>(shape[0]), height = static_cast<int>(shape[1]),
+              channels = static_cast<int>(shape[2]);
+    if (channels != 3 && channels != 4) throw file.damaged("its pixels are neither RGB nor RGBA");
+    const size_t count = checked_pixel_count(width, height, file.location());
+    size_t values = channels;
+    for (const Pass pass : passes_in(file)) values += blank_pass(pass, 0, 0).channels;
+    file.expect(pixels_of(shard, width, height) * values * sizeof(float));
+
+    Picture picture{{width, height, channels, std::vector<float>(count * channels)}};
+    for (const Pass pass : passes_in(file)) picture.passes[pass] = blank_pass(pass, width, height);
+    return picture;
+}
+
+void take_pixels(Picture& picture, Container& file, Shard shard) {
+    const auto take = [&](void* pixel, size_t size) { file.take(size).copy(static_cast<char*>(pixel), size); };
+    for_each_pixel_of(shard, picture.color, take);
+    for (const Pass pass : passes_in(file)) for_each_pixel_of(shard, picture.passes.at(pass), take);
+    file.expect_end();
+}
+
+/// Blames a file that is not of the job that most of them are of.
+void check_one_job(std::span<const std::string> paths, std::span<const Fingerprint> jobs) {
+    std::map<Fingerprint, size_t> votes;
+    for (const Fingerprint& job : jobs) ++votes[job];
+    const size_t usual = std::ranges::max_element(jobs, {}, [&](const auto& job) { return votes[job]; }) - jobs.begin();
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        if (jobs[i] == jobs[usual]) continue;
+        throw Error({paths[i]}, fmt::format("the shard is of another job than {}: {}", quote(paths[usual]),
+                                            differences(jobs[i], jobs[usual], "in this one", "in that")));
+    }
+}
+
+void check_each_once(std::span<const std::string> paths, std::span<const Shard> shards) {
+    constexpr size_t most_named = 20;
+    const int count = shards.front().count;
+    std::map<int, std::string> files;
+    for (size_t i = 0; i < shards.size(); ++i) {
+        if (files.emplace(shards[i].number, paths[i]).second) continue;
+        throw Error({paths[i]}, fmt::format("shard {}/{} is repeated: {} is that one too", shards[i].number, count,
+                                            quote(files[shards[i].number])));
+    }
+    std::vector<std::string> missing;
+    for (int number = 1; number <= count; ++number) {
+        if (!files.contains(number)) missing.push_back(fmt::format("{}/{}", number, count));
+    }
+    if (missing.empty()) return;
+    const bool is_one = missing.size() == 1;
+    throw Error({}, fmt::format("{} {} {} missing", is_one ? "shard" : "shards", short_list(missing, ", ", most_named),
+                                is_one ? "is" : "are"));
+}
+
+Merged merge(size_t count, const std::function<Container(size_t)>& open, const Tone& tone, const Warn& warn) {
+    if (count == 0) throw Error({}, "there are no shards to merge");
+    Picture picture;
+    std::vector<std::string> paths;
+    std::vector<Fingerprint> jobs;
+    std::vector<Shard> shards;
+    std::set<std::string> versions, accelerators;
+    for (size_t i = 0; i < count; ++i) {
+        Container file = open(i);
+        paths.push_back(file.location().file);
+        const int64_t of = file.integer("shards", 1, Shard::count_limit);
+        const Shard shard =
+            shards.emplace_back(Shard{static_cast<int>(file.integer("shard", 1, of)), static_cast<int>(of)});
+        jobs.push_back(identity_of(file, shard, tone));
+        if (jobs.back() != jobs.front() || std::cmp_greater(shard.count, count)) continue;  // It is refused below.
+        if (i == 0) picture = blank_picture_for(file, shard);
+        take_pixels(picture, file, shard);
+        if (shard.number == 1) take_look(picture, file, tone);
+        versions.insert(file.field<std::string>("glimt"));
+        if (file.has("accel")) accelerators.insert(file.field<std::string>("accel"));
+    }
+    check_one_job(paths, jobs);
+    check_each_once(paths, shards);
+    for (const auto& [what, values] :
+         {std::pair{"are from glimt", versions}, {"were made with --accel", accelerators}}) {
+        if (values.size() < 2) continue;
+        warn({.cause = fmt::format("the shards {} {}: the image's bits may differ from those of one render", what,
+                                   fmt::join(values, " and "))});
+    }
+    return {std::move(picture), jobs.front()};
+}
+
+}  // namespace
+
+std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job, AcceleratorKind accelerator) {
+    std::string data;
+    std::vector<Pass> passes;
+    const auto put = [&](const void* pixel, size_t size) { data.append(static_cast<const char*>(pixel), size); };
+    for_each_pixel_of(shard, picture.color, put);
+    for (const auto& [pass, image] : picture.passes) {
+        passes.push_back(pass);
+        for_each_pixel_of(shard, image, put);
+    }
+    job.erase("--shard");
+    Json header{{"shard", shard.number},
+                {"shards", shard.count},
+                {"job", job},
+                {"accel", name_of(accelerator)},
+                {"shape", {picture.color.width, picture.color.height, picture.color.channels}},
+                {"passes", names_of(passes)}};
+    header.update(look_of(picture));
+    return encode_container("shard", header, std::array<std::string_view, 1>{data});
+}
+
+bool is_shard_file(const std::filesystem::path& path) { return is_container(path, "shard"); }
+
+Merged merge_shards(std::span<const std::filesystem::path> paths, const Tone& tone, const Warn& warn) {
+    return merge(paths.size(), [&](size_t i) { return Container(paths[i], "shard"); }, tone, warn);
+}
+
+Picture merge_shards(std::vector<std::string> contents, const Warn& warn) {
+    return merge(
+               contents.size(), [&](size_t i) { return Container(std::move(contents[i]), {}, "shard"); }, {}, warn)
+        .picture;
+}
+
+}  // namespace glimt

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <glimt/base/error.h>
+#include <glimt/render/execution.h>
+#include <glimt/render/request.h>
+#include <glimt/store/fingerprint.h>
+
+#include <filesystem>
+#include <span>
+
+namespace glimt {
+
+/// The contents of a shard file: its pixels of a picture that is not denoised. The fingerprint should hold the sample
+/// count.
+[[nodiscard]] std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job,
+                                       AcceleratorKind accelerator);
+
+/// Whether the file begins as a shard does.
+[[nodiscard]] bool is_shard_file(const std::filesystem::path& path);
+
+/// What takes the place of the shards' own, which may then differ.
+struct Tone {
+    std::optional<ToneMap> tone_map{};
+    std::optional<float> exposure{};
+};
+
+struct Merged {
+    /// With the notes of shard 1.
+    Picture picture;
+    Fingerprint job;
+};
+
+/// It holds one file in memory at a time. Throws `Error` naming the shards that are damaged, repeated, missing, or of
+/// another job or look.
+[[nodiscard]] Merged merge_shards(std::span<const std::filesystem::path> paths, const Tone& tone, const Warn& warn);
+
+/// The picture, from the contents of the files.
+[[nodiscard]] Picture merge_shards(std::vector<std::string> contents, const Warn& warn);
+
+}  // namespace glimt

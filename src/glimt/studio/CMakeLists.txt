@@ -1,0 +1,1 @@
+glimt_layer(studio USES glimt_render)
