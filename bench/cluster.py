@@ -57,29 +57,29 @@ def print_pair(path: Path, spp: int, is_local_first: bool) -> float:
 def print_costs(path: Path, spp: int) -> None:
     """The steps of a job for a hundred workers, one at a time and on one thread."""
     count = 100 * _cluster.TASKS_PER_WORKER
-    core, shot = glimt.load(path)._core, (None, None)
+    core, item = glimt.load(path)._core, (None, None)
 
-    def commission(samples: int) -> _core.Commission:
-        return _core.Commission.of(core, core.settings("", {"spp": samples}, print), [shot])
+    def coordinator(samples: int) -> _core.Coordinator:
+        return _core.Coordinator.of(core, core.options("", {"spp": samples}, print), [item])
 
-    packing, pieces = timed(lambda: commission(spp).take_scene())
+    packing, pieces = timed(lambda: coordinator(spp).take_scene())
     hashing, _ = timed(lambda: [hashlib.sha256(piece).digest() for piece in pieces])
     print(f"the scene\t{sum(map(len, pieces)) / 1e6:.0f} MB in {len(pieces)} pieces")
     print(f"client: pack and hash\t{packing + hashing:.2f} s")
 
-    unpacking, contractor = timed(lambda: _core.Contractor.of(pieces))
-    contractor.take_settings(commission(spp).take_settings(), 1)
-    first, _ = timed(lambda: contractor.render_shard(shot, 1, count))
+    unpacking, worker = timed(lambda: _core.Worker.of(pieces))
+    worker.set_options(coordinator(spp).take_options(), 1)
+    first, _ = timed(lambda: worker.render_shard(item, 1, count))
     numbers = range(2, count, count // 40)
-    share = np.mean([timed(lambda n=n: contractor.render_shard(shot, n, count))[0] for n in numbers])  # type: ignore[misc]
+    share = np.mean([timed(lambda n=n: worker.render_shard(item, n, count))[0] for n in numbers])  # type: ignore[misc]
     print(f"worker: unpack, build and fly the pilots\t{unpacking + first - share:.2f} s")
     print(f"worker: one shard of {count}\t{1000 * share:.0f} ms")
-    idle, _ = timed(lambda: contractor.render_shard(shot, 1 << 16, 1 << 16))
+    idle, _ = timed(lambda: worker.render_shard(item, 1 << 16, 1 << 16))
     print(f"worker: a shard with no pixels\t{1000 * idle:.0f} ms")
 
-    contractor.take_settings(commission(1).take_settings(), 1)
-    results = [contractor.render_shard(shot, number, count) for number in range(1, count + 1)]
-    print(f"client: merge {count} shards\t{timed(lambda: commission(1).assemble(results, print))[0] - packing:.2f} s")
+    worker.set_options(coordinator(1).take_options(), 1)
+    results = [worker.render_shard(item, number, count) for number in range(1, count + 1)]
+    print(f"client: merge {count} shards\t{timed(lambda: coordinator(1).merge(results, print))[0] - packing:.2f} s")
     with two_workers() as client:
         scheduling, _ = timed(lambda: client.gather(client.map(abs, range(count))))
     print(f"Dask: {count} empty tasks\t{scheduling:.2f} s")

@@ -43,6 +43,14 @@ glimt_find(libtbb-dev TBB)
 glimt_find(libtinyobjloader-dev tinyobjloader)
 glimt_find(nlohmann-json3-dev nlohmann_json)
 glimt_find(zlib1g-dev ZLIB)
+glimt_find(libcereal-dev cereal)
+
+# Boost.PFR came with 1.75. Debian 12's libboost-dev is older, so it has a package of its own.
+cmake_host_system_information(RESULT release QUERY DISTRIB_VERSION_CODENAME)
+if(release STREQUAL bookworm)
+    set(boost_version 1.81)
+endif()
+glimt_find(libboost${boost_version}-dev Boost 1.75 CONFIG)
 
 find_package(embree 4 QUIET)
 if(NOT embree_FOUND)
@@ -57,6 +65,7 @@ glimt_find_module(libstb-dev stb stb)
 glimt_find_module(libtiff-dev tiff libtiff-4>=4.5)
 glimt_find_module(liburiparser-dev uriparser liburiparser)
 glimt_find_module(libwebp-dev webp "libwebp;libwebpdemux")
+glimt_find_module(libxxhash-dev xxhash libxxhash)
 
 if(GLIMT_MODULE)
     glimt_find(python3-dev Python 3.11 COMPONENTS Interpreter Development.Module)

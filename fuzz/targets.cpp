@@ -8,7 +8,7 @@
 #include <glimt/inspect/description.h>
 #include <glimt/inspect/summary.h>
 #include <glimt/render/develop.h>
-#include <glimt/session/prepared_scene.h>
+#include <glimt/session/session.h>
 #include <glimt/store/checkpoint.h>
 #include <glimt/store/container.h>
 #include <glimt/store/shards.h>
@@ -65,10 +65,12 @@ void try_scene(const fs::path& path, bool renders) {
     (void)to_text(describe(input.scene));
     // The studio's own sky takes longer to set up than thousands of files take to read.
     const auto sky = input.is_model ? std::make_shared<const Image>(2, 1, 1, std::vector{1.0f, 3.0f}) : nullptr;
-    const Settings tiny{.staging = {.size = {{4, 3}}, .environment = sky, .moment = 0.5, .shutter = 0.25},
-                        .sampling = {.spp = 2, .max_depth = 4, .passes = {Pass::Uv, Pass::Motion, Pass::Albedo}},
-                        .execution = one_thread};
-    (void)encode_picture("x.png", Director(std::move(input)).shoot(tiny, ignore));
+    const Options tiny{.overrides = {.size = {{4, 3}}, .environment = {.image = sky}, .moment = 0.5, .shutter = 0.25},
+                       .spp = 2,
+                       .max_depth = 4,
+                       .passes = {Pass::Uv, Pass::Motion, Pass::Albedo},
+                       .execution = one_thread};
+    (void)encode_picture("x.png", Session(std::move(input), {}, {}).render(tiny, {}).picture);
 }
 
 /// With the checksum put right, which no fuzzer would guess.

@@ -13,7 +13,7 @@ endforeach()
 configure_file(preview/page/page_files.h.in page_files.h @ONLY)
 
 # All but main, since the Python package's command is this too.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp preview/*.cpp render/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp files/*.cpp preview/*.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(glimt_cli STATIC ${sources})
 target_link_libraries(glimt_cli PUBLIC glimt_session PRIVATE glimt_flags glimt_options PkgConfig::httplib)

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <cli/program.h>
-#include <glimt/io/model.h>
-#include <glimt/session/settings.h>
+#include <glimt/session/options.h>
 
 #include <filesystem>
 #include <optional>
@@ -19,22 +18,16 @@ struct FrameRange {
     std::optional<int> last{};
 };
 
-/// What the command line asks for. An empty value leaves the choice to the scene.
-struct Arguments : Staging, Sampling {
+/// What the command line asks for: the options, and what only a command has.
+struct Arguments : Options {
     ExitStatus (*command)(const Arguments&) = nullptr;
     std::filesystem::path input;
     bool strict = false;
     bool quiet = false;
     bool json = false;
 
-    Execution execution;
-    ModelOptions model;
-    std::optional<std::filesystem::path> environment_file;
-
     std::vector<std::filesystem::path> outputs;
     std::filesystem::path stats;
-    std::filesystem::path checkpoint;
-    std::optional<double> checkpoint_seconds;
 
     std::optional<FrameRange> frames;
     bool all_cameras = false;
@@ -42,12 +35,12 @@ struct Arguments : Staging, Sampling {
 
     std::optional<Cluster> cluster;
     /// Empty in a program that cannot reach one.
-    Farm farm;
+    ClusterBackend cluster_backend;
 
     bool preview = false;
     int port = 0;
     /// Is told of each warning that is printed.
-    Warn overhear;
+    Warn on_warning;
 
     /// `merge`'s shards, or `diff`'s two images.
     std::vector<std::filesystem::path> files;

@@ -35,7 +35,7 @@ void on_termination(void (*handler)(int)) {
 
 void exit_on_interrupt() {
     (void)std::signal(SIGINT, exit_at_once);
-    on_termination(SIG_DFL);
+    on_termination(exit_at_once);
 }
 
 GentleInterrupts::GentleInterrupts() {

@@ -2,10 +2,10 @@
 
 namespace glimt::cli {
 
-/// Makes Ctrl-C end the program at once.
+/// Makes SIGINT, SIGTERM, SIGHUP and SIGXCPU end the program at once.
 void exit_on_interrupt();
 
-/// While one of these lives, SIGINT, SIGTERM, SIGHUP and SIGXCPU only ask the program to stop. A Ctrl-C that comes a
+/// While one of these lives, those signals only ask the program to stop. A Ctrl-C that comes a
 /// second or more after the first ends it at once.
 class GentleInterrupts {
   public:

@@ -43,13 +43,13 @@ ExitStatus run(const Arguments& arguments) {
 
 }  // namespace
 
-int run_program(std::span<const std::string> words, const Farm& farm) {
+int run_program(std::span<const std::string> words, const ClusterBackend& cluster_backend) {
     auto parsed = parse_arguments(words);
     auto* arguments = std::get_if<Arguments>(&parsed);
     if (arguments == nullptr) return static_cast<int>(std::get<ExitStatus>(parsed));
-    arguments->farm = farm;
-    if (!arguments->cluster) exit_on_interrupt();  // A farm must first tidy up.
-    (void)std::signal(SIGXFSZ, SIG_IGN);           // A write beyond a quota then fails as on a full disk.
+    arguments->cluster_backend = cluster_backend;
+    exit_on_interrupt();
+    (void)std::signal(SIGXFSZ, SIG_IGN);  // A write beyond a quota then fails as on a full disk.
     // Their results are files, which must not depend on a reader of their messages.
     if (arguments->command == render || arguments->command == merge) (void)std::signal(SIGPIPE, SIG_IGN);
     return static_cast<int>(run(*arguments));

@@ -7,7 +7,7 @@
 #include <string>
 
 namespace glimt {
-class Commission;
+class Coordinator;
 struct Rendering;
 }  // namespace glimt
 
@@ -23,14 +23,14 @@ struct Cluster {
     std::function<void(double)> progress{};
 };
 
-/// A farm throws it at Ctrl-C.
+/// A `ClusterBackend` throws it at Ctrl-C.
 struct Interrupted : std::exception {};
 
-/// Has a cluster render the pictures, and hands each over with the number of its shot. Only Python can.
-using Farm =
-    std::function<void(Commission&, const Cluster&, const Warn&, const std::function<void(size_t, const Rendering&)>&)>;
+/// Has a cluster render the pictures, and hands each over with its index in the batch. Only Python can.
+using ClusterBackend = std::function<void(Coordinator&, const Cluster&, const Warn&,
+                                          const std::function<void(size_t, const Rendering&)>&)>;
 
 /// The whole of the `glimt` command, whose name is the first word. It gives the exit status.
-[[nodiscard]] int run_program(std::span<const std::string> words, const Farm& farm = {});
+[[nodiscard]] int run_program(std::span<const std::string> words, const ClusterBackend& cluster_backend = {});
 
 }  // namespace glimt::cli

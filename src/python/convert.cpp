@@ -121,18 +121,18 @@ std::filesystem::path path_of(nb::handle path) {
 
 json::Document document_of(nb::handle value, const std::string& name) { return TreeMaker(name).make(value); }
 
-nb::list to_python(Parcel parcel) {
+nb::list to_python(Chunks chunks) {
     nb::list pieces;
-    for (std::string& piece : parcel) {
+    for (std::string& piece : chunks) {
         pieces.append(nb::bytes(piece.data(), piece.size()));
         std::string().swap(piece);
     }
     return pieces;
 }
 
-std::vector<std::string_view> view_of(const nb::list& parcel) {
+std::vector<std::string_view> view_of(const nb::list& chunks) {
     std::vector<std::string_view> pieces;
-    for (const nb::handle piece : parcel) {
+    for (const nb::handle piece : chunks) {
         const auto bytes = nb::cast<nb::bytes>(piece);
         pieces.emplace_back(bytes.c_str(), bytes.size());
     }

@@ -2,8 +2,9 @@
 
 // Between Python's values and ours. All of these need the GIL.
 
+#include <glimt/base/error.h>
 #include <glimt/io/json/tree.h>
-#include <glimt/session/serialize.h>
+#include <glimt/session/chunks.h>
 
 #include <nanobind/nanobind.h>
 
@@ -24,9 +25,9 @@ namespace nb = nanobind;
 [[nodiscard]] json::Document document_of(nb::handle value, const std::string& name);
 
 /// A list of `bytes`.
-[[nodiscard]] nb::list to_python(Parcel parcel);
+[[nodiscard]] nb::list to_python(Chunks chunks);
 /// It holds while the list does.
-[[nodiscard]] std::vector<std::string_view> view_of(const nb::list& parcel);
+[[nodiscard]] std::vector<std::string_view> view_of(const nb::list& chunks);
 
 /// Calls `listener` with the command line's text. It takes the GIL itself, and holds while `listener` does.
 [[nodiscard]] Warn warn_through(nb::handle listener);

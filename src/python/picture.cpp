@@ -60,12 +60,8 @@ void bind_picture(nb::module_& core) {
                  const std::string bytes = without_gil([&] { return encode_picture("image.png", rendering.picture); });
                  return nb::bytes(bytes.data(), bytes.size());
              })
-        .def("pack", [](const Rendering& rendering) { return to_python(pack(rendering)); })
-        .def_static("unpack", [](const nb::list& parcel) {
-            Rendering rendering;
-            unpack(view_of(parcel), rendering);
-            return rendering;
-        });
+        .def("pack", [](const Rendering& rendering) { return to_python(pack_rendering(rendering)); })
+        .def_static("unpack", [](const nb::list& chunks) { return unpack_rendering(view_of(chunks)); });
 }
 
 }  // namespace glimt::python

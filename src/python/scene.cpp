@@ -1,4 +1,4 @@
-#include <glimt/session/session.h>
+#include <glimt/session/library.h>
 
 #include "bindings.h"
 #include "convert.h"
@@ -21,11 +21,11 @@ void check_signals() {
 }
 
 /// Calls `work(first, end)` without the GIL, in steps between which Ctrl-C is heard.
-void in_steps(LiveScene& scene, const Settings& settings, size_t count, const auto& work) {
+void in_steps(Session& scene, const Options& options, size_t count, const auto& work) {
     constexpr size_t step = size_t{1} << 19;
     for (size_t first = 0; first < count; first += step) {
         without_gil(
-            [&] { scene.query(settings, [&](const Probe& probe) { work(probe, first, min(first + step, count)); }); });
+            [&] { scene.query(options, [&](const Probe& probe) { work(probe, first, min(first + step, count)); }); });
         check_signals();
     }
 }
@@ -87,34 +87,33 @@ struct HitArrays {
 };
 
 /// `ray(probe, i)` gives each ray.
-void fill_hits(LiveScene& scene, const Settings& settings, bool cull_backfaces, nb::handle hits, const auto& ray) {
+void fill_hits(Session& scene, const Options& options, bool cull_backfaces, nb::handle hits, const auto& ray) {
     const HitArrays arrays(hits);
-    in_steps(scene, settings, arrays.t.size(), [&](const Probe& probe, size_t first, size_t end) {
+    in_steps(scene, options, arrays.t.size(), [&](const Probe& probe, size_t first, size_t end) {
         probe.trace(
             first, end, [&](size_t i) { return ray(probe, i); }, cull_backfaces,
             [&](size_t i, const std::optional<Contact>& contact) { arrays.put(i, contact, scene.scene()); });
     });
 }
 
-void trace(LiveScene& scene, const Settings& settings, const Rows<const double, 3>& origins,
+void trace(Session& scene, const Options& options, const Rows<const double, 3>& origins,
            const Rows<const double, 3>& directions, const Column<const double>& t_min,
            const Column<const double>& t_max, bool cull_backfaces, nb::handle hits) {
-    fill_hits(scene, settings, cull_backfaces, hits, [&](const Probe&, size_t i) {
+    fill_hits(scene, options, cull_backfaces, hits, [&](const Probe&, size_t i) {
         return RayRange{
             {triple_at<Point<double>>(origins, i), triple_at<Vector<double>>(directions, i)}, t_min(i), t_max(i)};
     });
 }
 
-void pick(LiveScene& scene, const Settings& settings, const Rows<const double, 2>& points, bool cull_backfaces,
+void pick(Session& scene, const Options& options, const Rows<const double, 2>& points, bool cull_backfaces,
           nb::handle hits) {
-    fill_hits(scene, settings, cull_backfaces, hits,
+    fill_hits(scene, options, cull_backfaces, hits,
               [&](const Probe& probe, size_t i) { return probe.ray_through({points(i, 0), points(i, 1)}); });
 }
 
-void project(LiveScene& scene, const Settings& settings, const Rows<const double, 3>& points,
-             const Rows<double, 2>& pixel, const Column<double>& depth, const Column<bool>& in_frame,
-             const Column<bool>& visible) {
-    in_steps(scene, settings, points.shape(0), [&](const Probe& probe, size_t first, size_t end) {
+void project(Session& scene, const Options& options, const Rows<const double, 3>& points, const Rows<double, 2>& pixel,
+             const Column<double>& depth, const Column<bool>& in_frame, const Column<bool>& visible) {
+    in_steps(scene, options, points.shape(0), [&](const Probe& probe, size_t first, size_t end) {
         std::vector<Point<double>> some(end - first);
         for (size_t i = first; i < end; ++i) some[i - first] = triple_at<Point<double>>(points, i);
         for (size_t i = first; const Sighting& seen : probe.project(some)) {
@@ -127,21 +126,26 @@ void project(LiveScene& scene, const Settings& settings, const Rows<const double
     });
 }
 
-std::unique_ptr<LiveScene> load(nb::handle source, const nb::dict& keys, nb::handle warn) {
-    const LoadOptions options = read_load_options(document_of(keys, "load()"));
-    const LiveScene::Source what =
-        nb::isinstance<nb::dict>(source) ? LiveScene::Source(document_of(source, "scene")) : path_of(source);
-    return without_gil([&] { return LiveScene::load(what, options, warn_through(warn)); });
+std::unique_ptr<Session> load(nb::handle source, const nb::dict& keys, nb::handle warn) {
+    const json::Document keywords = document_of(keys, "load()");
+    const Source what = nb::isinstance<nb::dict>(source) ? Source(document_of(source, "scene")) : path_of(source);
+    return without_gil([&] { return library::load(what, keywords, warn_through(warn)); });
 }
 
-Rendering render(LiveScene& scene, const Settings& settings, nb::handle warn, nb::handle progress) {
-    return without_gil([&] {
-        return scene.render(settings, warn_through(warn), [&](double done) {
+Rendering render(Session& scene, const Options& options, nb::handle warn, nb::handle progress, nb::handle preview) {
+    const auto report = [&](double done) {
+        const nb::gil_scoped_acquire gil;
+        check_signals();
+        progress(done);
+    };
+    std::function<void(Rendering)> show;
+    if (!preview.is_none()) {
+        show = [&](Rendering frame) {
             const nb::gil_scoped_acquire gil;
-            check_signals();
-            progress(done);
-        });
-    });
+            preview(std::move(frame));
+        };
+    }
+    return without_gil([&] { return library::render(scene, options, warn_through(warn), report, show); });
 }
 
 nb::list names_of(const auto& things) {
@@ -151,8 +155,8 @@ nb::list names_of(const auto& things) {
 }
 
 /// A method that takes keys, and hands them to `edit` as a document.
-auto with_keys(const char* name, void (LiveScene::*edit)(const json::Document&, const Warn&)) {
-    return [=](LiveScene& scene, const nb::dict& keys, nb::handle warn) {
+auto with_keys(const char* name, void (Session::*edit)(const json::Document&, const Warn&)) {
+    return [=](Session& scene, const nb::dict& keys, nb::handle warn) {
         (scene.*edit)(document_of(keys, name), warn_through(warn));
     };
 }
@@ -160,37 +164,37 @@ auto with_keys(const char* name, void (LiveScene::*edit)(const json::Document&, 
 }  // namespace
 
 void bind_scene(nb::module_& core) {
-    nb::class_<Settings>(core, "Settings");  // NOLINT(bugprone-unused-raii): it only passes through Python.
-    nb::class_<LiveScene>(core, "Scene")
+    nb::class_<Options>(core, "Options");  // NOLINT(bugprone-unused-raii): it only passes through Python.
+    nb::class_<Session>(core, "Scene")
         .def_static("load", load)
-        .def_static("unpack", [](const nb::list& parcel) { return LiveScene::unpack(view_of(parcel)); })
-        .def("pack", [](LiveScene& scene) { return to_python(without_gil([&] { return scene.pack(); })); })
-        .def("settings",
-             [](LiveScene& scene, nb::handle caller, const nb::dict& keys, nb::handle warn) {
-                 const json::Document options = document_of(keys, text_of(caller));
-                 return without_gil([&] { return scene.read_settings(options, warn_through(warn)); });
+        .def_static("unpack", [](const nb::list& chunks) { return Session::unpack(view_of(chunks)); })
+        .def("pack", [](Session& scene) { return to_python(without_gil([&] { return scene.pack(); })); })
+        .def("options",
+             [](Session& scene, nb::handle caller, const nb::dict& keys, nb::handle warn) {
+                 const json::Document keywords = document_of(keys, text_of(caller));
+                 return without_gil([&] { return library::read_options(scene, keywords, warn_through(warn)); });
              })
-        .def("render", render)
+        .def("render", render, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
         .def("trace", trace)
         .def("pick", pick)
         .def("project", project)
-        .def("set_camera", with_keys("set_camera()", &LiveScene::set_camera))
-        .def("move_camera", with_keys("move_camera()", &LiveScene::move_camera))
+        .def("set_camera", with_keys("set_camera()", &Session::set_camera))
+        .def("move_camera", with_keys("move_camera()", &Session::move_camera))
         .def("move_object",
-             [](LiveScene& scene, nb::handle name, const nb::dict& keys) {
+             [](Session& scene, nb::handle name, const nb::dict& keys) {
                  scene.move_object(text_of(name), document_of(keys, "move_object()"));
              })
         .def("set_material",
-             [](LiveScene& scene, nb::handle name, const nb::dict& keys, nb::handle warn) {
+             [](Session& scene, nb::handle name, const nb::dict& keys, nb::handle warn) {
                  const std::string material = text_of(name);
                  const json::Document document = document_of(keys, "set_material()");
                  without_gil([&] { scene.set_material(material, document, warn_through(warn)); });
              })
-        .def("objects", [](const LiveScene& scene) { return names_of(scene.objects()); })
-        .def("materials", [](LiveScene& scene) { return names_of(scene.input().scene.materials); })
-        .def("cameras", [](LiveScene& scene) { return names_of(scene.input().scene.cameras); })
-        .def("info", [](LiveScene& scene, const Settings& settings) {
-            return to_python(without_gil([&] { return scene.describe(settings); }));
+        .def("objects", [](const Session& scene) { return names_of(scene.objects()); })
+        .def("materials", [](Session& scene) { return names_of(scene.input().scene.materials); })
+        .def("cameras", [](Session& scene) { return names_of(scene.input().scene.cameras); })
+        .def("info", [](Session& scene, const Options& options) {
+            return to_python(without_gil([&] { return scene.describe(options); }));
         });
 }
 

@@ -17,6 +17,7 @@ void oidnSetDeviceBool(void* device, const char* name, bool value) {}
 void oidnCommitDevice(void* device) {}
 void* oidnNewFilter(void* device, const char* type) { return &output; }
 void oidnSetFilterBool(void* filter, const char* name, bool value) {}
+void oidnSetFilterInt(void* filter, const char* name, int value) {}
 void oidnCommitFilter(void* filter) {}
 void oidnReleaseFilter(void* filter) {}
 

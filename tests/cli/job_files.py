@@ -1,5 +1,6 @@
 """Reads and edits checkpoints and shards, by the format in docs/long-renders.md."""
 
+import ctypes
 import json
 import zlib
 
@@ -20,6 +21,15 @@ def edit_header(path, **keys):
     kind, header, data = parts_of(path)
     content = b"\n".join([kind, json.dumps(header | keys).encode(), data])
     path.write_bytes(content + zlib.crc32(content).to_bytes(4, "little"))
+
+
+def digest_of(content, file_format=2):
+    """A file's entry in a job."""
+    if file_format == 1:
+        return f"crc32 {zlib.crc32(content):08x} of {len(content)} bytes"
+    xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    xxh3.restype = ctypes.c_uint64
+    return f"xxh3 {xxh3(content, ctypes.c_size_t(len(content))):016x} of {len(content)} bytes"
 
 
 def flip_a_bit(content):

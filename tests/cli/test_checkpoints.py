@@ -10,7 +10,7 @@ import zlib
 import numpy as np
 import pytest
 
-from job_files import DAMAGE, edit_header, header_of, parts_of
+from job_files import DAMAGE, digest_of, edit_header, header_of, parts_of
 from support import ROOT, lit_room, read_pfm, wait_until
 
 SAVING = ("--checkpoint", "job.checkpoint")
@@ -231,7 +231,7 @@ def test_a_stored_checkpoint_with_catchers_negative_lobes_and_stops_resumes(glim
     assert np.allclose(image[:, 6:], 0.25, atol=1e-4)
 
 
-def test_the_fingerprint_keeps_the_words_and_hashes_of_format_1(glimt, checkpoint):
+def test_the_fingerprint_keeps_its_words_and_the_hashes_of_each_format(glimt, checkpoint):
     """The bytes are the scene's by RFC 8949: numbers as short as they can be without loss, but no 16-bit floats."""
     glimt.write("a.pfm", np.ones((1, 1, 3)))
     scene = {
@@ -245,12 +245,11 @@ def test_the_fingerprint_keeps_the_words_and_hashes_of_format_1(glimt, checkpoin
     flags = ("--size", "4x4", "--crop", "1,0,2,3", "--clamp", 2.5, "--noise", 0.1, "--transparent", "--max-depth", 16)
     glimt.run(scene, *SAVING, *flags, "--spp", 1, "-o", "a.png")
 
-    def digest(content):
-        return f"crc32 {zlib.crc32(content):08x} of {len(content)} bytes"
+    def files(file_format):
+        contents = {"the input file": cbor, 'the file "a.pfm"': glimt.bytes_of("a.pfm")}
+        return {name: digest_of(content, file_format) for name, content in contents.items()}
 
-    assert header_of(checkpoint)["job"] == {
-        "the input file": digest(cbor),
-        'the file "a.pfm"': digest(glimt.bytes_of("a.pfm")),
+    settings = {
         "--size": "4x4",
         "--seed": "0",
         "--max-depth": "16",
@@ -260,6 +259,37 @@ def test_the_fingerprint_keeps_the_words_and_hashes_of_format_1(glimt, checkpoin
         "--noise": "0.1",
         "--transparent or --background": "given",
     }
+    assert (header_of(checkpoint)["format"], header_of(checkpoint)["job"]) == (2, files(2) | settings)
+
+    edit_header(checkpoint, format=1, job=files(1) | settings)
+    glimt.write("a.pfm", np.zeros((1, 1, 3)))
+    assert 'the file "a.pfm" has other contents' in refusal(glimt, checkpoint, scene, *flags)
+    glimt.write("a.pfm", np.ones((1, 1, 3)))
+    assert "going on" in glimt.run(scene, *SAVING, *flags, "--spp", 2, "-o", "a.png").stderr
+    assert (header_of(checkpoint)["format"], header_of(checkpoint)["job"]) == (2, files(2) | settings)
+
+
+def test_the_fingerprint_keeps_the_words_of_each_flag(glimt, checkpoint):
+    flags = "--view 10.5,-20 --up -z --smooth 30 --turntable 12 --at 0.25 --shutter 0.5 --env-rotate 90"
+    flags += " --env-strength 1.5 --ignore-lights --no-ground --no-learning --shard 2/3 --size 4x4"
+    model, sky = glimt.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), glimt.write("a.pfm", np.ones((1, 1, 3)))
+    glimt.run(model, *SAVING, *flags.split(), "--env", sky, "--spp", 1)
+    assert header_of(checkpoint)["job"] == {
+        "the input file": digest_of(glimt.bytes_of(model)),
+        'the file "a.pfm"': digest_of(glimt.bytes_of(sky)),
+        "--view": "10.5,-20",
+        "--up": "0,0,-1",
+        "--smooth": "30",
+        "--turntable": "0.5 s",
+        "--at": "0.25",
+        "--shutter": "0.5",
+        "--env-rotate": "90",
+        "--env-strength": "1.5",
+        "--shard": "2/3",
+        "--size": "4x4",
+        "--seed": "0",
+        "--filter": "gaussian of radius 1.5",
+    } | dict.fromkeys(("--env", "--ignore-lights", "--no-ground", "--no-learning"), "given")
 
 
 @pytest.mark.parametrize(

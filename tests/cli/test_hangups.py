@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import numpy as np
+import pytest
 
 from job_files import header_of
 from support import lit_room, read_pfm, wait_until
@@ -38,3 +39,15 @@ def test_under_nohup_a_hangup_does_not_stop_it(glimt):
         finally:
             process.kill()
     assert process.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_it_in_mid_load(glimt, number):
+    """Its warnings are more than a pipe holds, so it cannot finish loading while nobody reads them."""
+    corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+    models = [{"file": glimt.write(f"{i:0200}.obj", f"mtllib {i:0200}.mtl\n{corners}")} for i in range(400)]
+    with glimt.start({"objects": models}, "-o", "a.png") as process:
+        assert "warning" in process.stderr.readline()
+        process.send_signal(number)
+        assert process.wait(60) == 130
+    assert not (glimt.folder / "a.png").exists()

@@ -124,6 +124,16 @@ def test_stored_shards_of_format_1_merge(glimt):
         assert np.allclose(image[:, 8:], right, atol=1e-4)
 
 
+def test_one_of_those_can_be_rendered_again_in_format_2(glimt):
+    stored = ROOT / "tests/cli/format-1"
+    flags = ("--shard", "2/2", "--spp", 8, "--max-depth", 16, "--pass", "all", "-o", "2.shard")
+    glimt.run(stored / "card.json", *flags)
+    assert "formats 1 and 2" in glimt.run("merge", stored / "card.1.shard", "2.shard", "-o", "a.pfm").stderr
+    assert np.allclose(read_pfm(glimt.folder / "a.pfm")[:, 7:9], [[4, 1, 1], [2, 2, 2]], atol=1e-4)
+    glimt.run(lit_room(16, 2), *flags, "--filter", "box")
+    assert "the input file has other contents" in refusal(glimt, stored / "card.1.shard", "2.shard")
+
+
 @pytest.mark.parametrize(
     ("shard", "output"), [("0/2", "a.shard"), ("3/2", "a.shard"), ("2", "a.shard"), ("1/2", "a.png")]
 )

@@ -26,29 +26,29 @@ struct Sundry {
     bool operator==(const Sundry&) const = default;
 };
 
-std::vector<std::string_view> view_of(const Parcel& parcel) { return {parcel.begin(), parcel.end()}; }
+std::vector<std::string_view> view_of(const Chunks& chunks) { return {chunks.begin(), chunks.end()}; }
 
-std::string cause_of_refusal(const Parcel& parcel, auto value) {
+std::string cause_of_refusal(const Chunks& chunks, auto value) {
     try {
-        unpack(view_of(parcel), value);
+        unpack(view_of(chunks), value);
     } catch (const Error& error) {
         return error.message().cause;
     }
     return "none";
 }
 
-TEST(Parcel, GivesBackWhatWasPacked) {
+TEST(Serialize, GivesBackWhatWasPacked) {
     const Sundry sent{"a\n", Padded{1, 2}, {}, std::vector<Padded>{{3, 4}, {5, 6}}, {{"x", {7, 8}}, {"", {}}}, {9, -1}};
     Sundry received{.never = Padded{}};
     unpack(view_of(pack(sent)), received);
     EXPECT_EQ(received, sent);
 }
 
-TEST(Parcel, LeavesPaddingOut) {
+TEST(Serialize, LeavesPaddingOut) {
     EXPECT_EQ(pack(std::vector<Padded>(10)).front().size() - pack(std::vector<Padded>()).front().size(), 90U);
 }
 
-TEST(Parcel, KeepsWhatIsSharedShared) {
+TEST(Serialize, KeepsWhatIsSharedShared) {
     using Pointers = std::array<std::shared_ptr<const int>, 4>;
     const auto five = std::make_shared<const int>(5);
     Pointers received;
@@ -57,10 +57,10 @@ TEST(Parcel, KeepsWhatIsSharedShared) {
     EXPECT_NE(received[0], received[2]);
 }
 
-TEST(Parcel, GivesALargeArrayAPieceThatDoesNotDependOnTheRest) {
+TEST(Serialize, GivesALargeArrayAChunkThatDoesNotDependOnTheRest) {
     std::vector<uint32_t> large(20'000), received;
     std::iota(large.begin(), large.end(), 0);
-    const Parcel one = pack(std::string("one"), large), other = pack(std::string("another"), large);
+    const Chunks one = pack(std::string("one"), large), other = pack(std::string("another"), large);
     ASSERT_EQ(one.size(), 2U);
     EXPECT_EQ(one[1].size(), 80'000U);
     EXPECT_EQ(one[1], other[1]);
@@ -70,7 +70,7 @@ TEST(Parcel, GivesALargeArrayAPieceThatDoesNotDependOnTheRest) {
     EXPECT_EQ(cause_of_refusal({one[0]}, std::pair(name, large)), "the packed data are cut short");
 }
 
-TEST(Parcel, RefusesWhatIsCutShortOrOfAnotherVersion) {
+TEST(Serialize, RefusesWhatIsCutShortOrOfAnotherVersion) {
     const std::string whole = pack(Sundry{"name", Padded{}}).front();
     for (size_t size = 0; size < whole.size(); ++size) {
         EXPECT_EQ(cause_of_refusal({whole.substr(0, size)}, Sundry{}), "the packed data are cut short");

@@ -23,7 +23,19 @@ namespace glimt::render {
 /// Such as "0.2.0".
 [[nodiscard]] std::string_view version();
 
-/// The camera and the moment. Each means what the flag of its name does; an empty one leaves the choice to the scene.
+class Image;
+
+// Each option means what the flag of its name does. An empty one leaves the choice to the scene.
+
+struct LoadOptions {
+    /// The image for which cameras that are set later give their K and viewport.
+    std::optional<std::array<int, 2>> size{};
+    std::optional<std::string> up{};
+    std::optional<double> smooth{};
+    std::optional<std::string> scene{}, variant{}, animation{};
+};
+
+/// The camera and the moment, and how the work is done.
 struct Viewing {
     /// Width and height.
     std::optional<std::array<int, 2>> size{};
@@ -31,6 +43,13 @@ struct Viewing {
     std::optional<double> at{};
     /// 0 for one on each core.
     int threads = 0;
+    /// Azimuth and elevation.
+    std::optional<std::array<double, 2>> view{};
+    /// The number of a frame, in place of `at`.
+    std::optional<int> frame{};
+    std::optional<double> fps{}, shutter{};
+    std::optional<int> turntable{};
+    std::optional<std::string> isa{}, accel{};
 };
 
 struct Options {
@@ -45,6 +64,29 @@ struct Options {
     std::function<void(double done)> progress{};
     /// Renders, with a warning, although a file that the picture needs is missing or unreadable.
     bool allow_missing = false;
+
+    std::optional<std::string> filter{};
+    /// X, y, width and height.
+    std::optional<std::array<int, 4>> crop{};
+    std::optional<int> tile{};
+
+    std::optional<std::filesystem::path> env{};
+    std::optional<double> env_rotate{}, env_strength{};
+    bool ignore_lights = false, no_ground = false;
+    /// Linear RGB.
+    std::optional<std::array<double, 3>> background{};
+    std::optional<std::string> tonemap{};
+    std::optional<double> exposure{};
+
+    std::optional<double> time{}, noise{}, clamp{};
+    bool no_learning = false;
+    /// It is also saved if `progress` or `preview` stops the render.
+    std::optional<std::filesystem::path> checkpoint{};
+    std::optional<double> checkpoint_every{};
+    /// Part I of N. Save the image as a .shard file, for `glimt merge`.
+    std::optional<std::array<int, 2>> shard{};
+    /// Gets the picture so far, on the calling thread, about four times a second. It may throw to stop the render.
+    std::function<void(const Image&)> preview{};
 };
 
 /// In rows from the top, with the channels interleaved. They live as long as any copy of their `Image`.
@@ -125,10 +167,10 @@ struct Sighting {
 class Scene {
   public:
     /// Reads any file that the command does. `warn` hears the warnings of its whole life; without one they are dropped.
-    [[nodiscard]] static Scene load(const std::filesystem::path& path, Warn warn = {});
+    [[nodiscard]] static Scene load(const std::filesystem::path& path, Warn warn = {}, const LoadOptions& options = {});
     /// The same for the text of a scene file. Messages name `file`, and paths are relative to its folder.
-    [[nodiscard]] static Scene parse(std::string_view json, const std::filesystem::path& file = "scene",
-                                     Warn warn = {});
+    [[nodiscard]] static Scene parse(std::string_view json, const std::filesystem::path& file = "scene", Warn warn = {},
+                                     const LoadOptions& options = {});
 
     Scene(Scene&& other) noexcept;
     Scene& operator=(Scene&& other) noexcept;

@@ -1,6 +1,6 @@
 #include <cli/commands/commands.h>
+#include <cli/files/write.h>
 #include <cli/input.h>
-#include <cli/output.h>
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
 #include <glimt/image/compare.h>

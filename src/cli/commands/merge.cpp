@@ -1,7 +1,7 @@
 #include <cli/commands/commands.h>
+#include <cli/files/rescue.h>
+#include <cli/files/write.h>
 #include <cli/input.h>
-#include <cli/output.h>
-#include <cli/rescue.h>
 #include <glimt/image/write.h>
 #include <glimt/session/rendering.h>
 #include <glimt/store/output_files.h>
@@ -12,15 +12,15 @@
 namespace glimt::cli {
 namespace {
 
-void check_outputs(const Merged& merged, const Arguments& arguments) {
-    const std::set<Pass> passes = passes_of(merged.picture);
+void check_outputs(const Picture& picture, const Fingerprint& job, const Arguments& arguments) {
+    const std::set<Pass> passes = passes_of(picture);
     const InputFiles shards(std::vector<std::string>(arguments.files.begin(), arguments.files.end()));
     Claims claims;
     for (const std::filesystem::path& output : arguments.outputs) {
         claims.add_picture(output, passes);
         for (const std::filesystem::path& file : files_of(output, passes)) {
             shards.check(file, "the merge");
-            if (!is_source_of(merged.job, file)) continue;
+            if (!is_source_of(job, file)) continue;
             throw Error({file.string()}, "the shards' scene reads this file, so it will not be overwritten",
                         "name another file to write");
         }
@@ -32,8 +32,10 @@ void check_outputs(const Merged& merged, const Arguments& arguments) {
 
 ExitStatus merge(const Arguments& arguments) {
     for (const std::filesystem::path& output : arguments.outputs) check_image_path(output);
-    Merged merged = merge_shards(arguments.files, {arguments.tone_map, arguments.exposure}, warning_handler(arguments));
-    Picture& picture = merged.picture;
+    Merged merged = merge_shards(arguments.files, {arguments.overrides.tone_map, arguments.overrides.exposure},
+                                 warning_handler(arguments));
+    Rendering rendering{std::move(merged.picture)};
+    Picture& picture = rendering.picture;
 
     const auto require = [&](Pass pass, const std::string& flag) {
         if (picture.passes.contains(pass)) return;
@@ -46,10 +48,11 @@ ExitStatus merge(const Arguments& arguments) {
             return !is_guide(entry.first) && !arguments.passes.contains(entry.first);
         });
     }
-    check_outputs(merged, arguments);
+    check_outputs(picture, merged.job, arguments);
     if (picture.passes.contains(Pass::GuideAlbedo)) {
         const Denoiser denoiser(arguments.execution.threads);
-        check_denoised(try_to_denoise(picture, &denoiser), picture, arguments.outputs);
+        rendering.denoiser_failure = try_to_denoise(picture, &denoiser);
+        check_complete(rendering, arguments.outputs);
     }
     warn_of_lost_alpha(arguments.outputs, picture.finish, arguments);
     write_outputs(picture, arguments.outputs, fmt::format("from {} shards", arguments.files.size()), arguments);

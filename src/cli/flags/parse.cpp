@@ -1,7 +1,7 @@
 #include <cli/arguments.h>
 #include <cli/commands/commands.h>
+#include <cli/flags/flags.h>
 #include <cli/flags/manual.h>
-#include <cli/flags/options.h>
 #include <glimt/base/error.h>
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
@@ -26,17 +26,11 @@ constexpr auto examples = R"(Examples:
 
 Exit status: 0 done, 1 bad input or a failed check or write, 2 bad usage, 130 interrupted.)";
 
+constexpr auto output_help = "A .png, .jpg, .exr, .pfm or .hdr to write; repeatable";
+
 void add_coordinate(CLI::App& command, const std::string& name, double& target, const std::string& help) {
     const auto set = [=, &target](const std::string& text) { target = real_number(name, text); };
     command.add_option_function<std::string>(name, set, help)->required()->type_name("");
-}
-
-/// "auto" for `usual`, and each of `values` by its name.
-template <class T>
-Choices<T> auto_or(T usual, std::span<const T> values) {
-    Choices<T> choices{{"auto", usual}};
-    for (const T value : values) choices.emplace_back(name_of(value), value);
-    return choices;
 }
 
 CLI::App& add_bare_command(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
@@ -44,8 +38,6 @@ CLI::App& add_bare_command(CLI::App& app, Arguments& arguments, const std::strin
     CLI::App& command = *app.add_subcommand(name, help);
     command.callback([&arguments, run] { arguments.command = run; });
     command.option_defaults()->take_last();
-    add_number(command, "--threads", arguments.execution.threads, 1, Settings::thread_limit,
-               "Threads to use (one for each core)");
     command.add_flag("--quiet", arguments.quiet, "No progress, but still warnings");
     command.add_flag("--strict", arguments.strict, "Warnings become errors");
     return command;
@@ -58,68 +50,16 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
     command.add_option("INPUT", arguments.input, "A .json or .pbrt scene, or a .gltf, .glb, .obj, .ply or .stl model")
         ->required()
         ->type_name("");
-
-    const auto set_size = [&](const std::string& text) {
-        const size_t times = lower_case(text).find('x');
-        if (times == std::string::npos) throw CLI::ValidationError("--size", quote(text) + " is not like 800x600");
-        arguments.size = {whole_number("--size", text.substr(0, times), 1, ImageSettings::side_limit),
-                          whole_number("--size", text.substr(times + 1), 1, ImageSettings::side_limit)};
-    };
-    command.add_option_function<std::string>("--size", set_size, "The image's size in pixels")->type_name("WxH");
-    const auto set_camera = [&](const std::string& text) { arguments.camera = text; };
-    command
-        .add_option_function<std::string>("--camera", set_camera, "Use this camera alone, by name or by number from 0")
-        ->type_name("NAME");
-
-    Execution& execution = arguments.execution;
-    add_choice(command, "--isa", execution.isa, auto_or<Isa>(execution.isa, every_isa), "Instruction set");
-    add_choice(command, "--accel", execution.accelerator,
-               auto_or<AcceleratorKind>(execution.accelerator, every_accelerator), "What finds the hits");
-    add_model_options(command, arguments);
-    add_moment_options(command, arguments);
+    if (run == render) add_output_flag(command, arguments, output_help);
+    add_table_flags(command, used_by::load | (run == render ? used_by::render : used_by::query), arguments);
     return command;
-}
-
-Region region_named(const std::string& text) {
-    const std::vector<std::string> words = comma_separated(text);
-    if (words.size() != 4) throw CLI::ValidationError("--crop", quote(text) + " is not like 100,50,320,240");
-    const auto read = [&](size_t i, int least) {
-        return whole_number("--crop", words[i], least, ImageSettings::side_limit);
-    };
-    return {read(0, 0), read(1, 0), read(2, 1), read(3, 1)};
-}
-
-void add_render_options(CLI::App& command, Arguments& arguments) {
-    add_output_options(command, arguments);
-    add_number(command, "--spp", arguments.spp, 1, ImageSettings::spp_limit, "Samples in every pixel (64)");
-    add_number(command, "--seed", arguments.seed, uint64_t{0}, UINT64_MAX, "Picks the random numbers (0)");
-    add_number(command, "--max-depth", arguments.max_depth, 0, ImageSettings::depth_limit,
-               "Most scatterings: 0 shows emitters alone, 1 adds direct light (no limit)");
-    add_choice<Filter::Kind>(command, "--filter", arguments.filter,
-                             {{"box", Filter::Kind::Box},
-                              {"tent", Filter::Kind::Tent},
-                              {"gaussian", Filter::Kind::Gaussian},
-                              {"mitchell", Filter::Kind::Mitchell},
-                              {"sinc", Filter::Kind::Sinc}},
-                             "Pixel filter (gaussian)");
-    add_value(command, "--crop", "X,Y,W,H", "Write only this part of the frame, in pixels from the top left",
-              [&](const std::string& text) { arguments.crop = region_named(text); });
-    add_number(command, "--tile", arguments.execution.tile, 1, ImageSettings::side_limit, "Side of a tile in pixels");
-    command.add_option("--stats", arguments.stats, "Write times, rays and memory as JSON")->type_name("FILE");
-    command.add_flag("--allow-missing", arguments.allow_missing,
-                     "Render, with a warning, although a file that the picture needs is missing or unreadable");
-    add_look_options(command, arguments);
-    add_job_options(command, arguments);
-    add_sequence_options(command, arguments);
-    add_cluster_options(command, arguments);
 }
 
 void add_image_commands(CLI::App& app, Arguments& arguments) {
     CLI::App& merger = add_bare_command(app, arguments, "merge", "Make the image of a job from its shards", merge);
     merger.add_option("SHARD", arguments.files, "All of them, in any order")->required()->take_all()->type_name("");
-    add_output_options(merger, arguments);
-    merger.get_option("--output")->required();
-    add_tone_options(merger, arguments);
+    add_output_flag(merger, arguments, output_help)->required();
+    add_table_flags(merger, used_by::merge, arguments);
 
     CLI::App& differ = add_bare_command(app, arguments, "diff", "Compare image A with the reference B", diff);
     differ.add_option("IMAGE", arguments.files, "A, then B")
@@ -127,12 +67,10 @@ void add_image_commands(CLI::App& app, Arguments& arguments) {
         ->expected(2)
         ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
         ->type_name("");
-    add_real(differ, "--max-error", "E", arguments.max_error, 0, magnitude_limit,
-             "Exit with 1 if relMSE is above this");
-    differ.add_option("-o,--output", arguments.outputs, "Write a heat map of the perceived difference")
-        ->type_name("FILE")
-        ->allow_extra_args(false)
-        ->take_all();
+    add_value(differ, "--max-error", "E", "Exit with 1 if relMSE is above this",
+              [&](const std::string& text) { arguments.max_error = real_number("--max-error", text, 0); });
+    add_output_flag(differ, arguments, "Write a heat map of the perceived difference");
+    add_table_flag(differ, option_named("threads"), arguments);
     differ.add_flag("--json", arguments.json, "Write JSON");
 }
 
@@ -215,8 +153,8 @@ std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string>
         return to_string({.cause = error.what(), .fix = fix}, "error") + "\n";
     });
 
-    add_render_options(add_command(app, arguments, "render", "Render an image; `glimt INPUT` means the same", render),
-                       arguments);
+    add_render_flags(add_command(app, arguments, "render", "Render an image; `glimt INPUT` means the same", render),
+                     arguments);
     add_info_options(add_command(app, arguments, "info", "Describe a scene", info), arguments);
     add_queries(app, arguments);
     add_image_commands(app, arguments);
@@ -237,7 +175,7 @@ std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string>
     }
     try {
         app.parse(last_first);
-        if (arguments.command == render) check_job_options(arguments);
+        if (arguments.command == render) check_shard_outputs(arguments);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadUsage;
     }

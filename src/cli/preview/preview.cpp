@@ -1,59 +1,54 @@
+#include <cli/batch.h>
 #include <cli/interrupts.h>
+#include <cli/local_render.h>
 #include <cli/log.h>
 #include <cli/preview/file_watch.h>
 #include <cli/preview/preview.h>
 #include <cli/preview/server.h>
-#include <cli/render/photographer.h>
-#include <cli/render/plan.h>
-#include <glimt/render/develop.h>
-#include <glimt/session/prepared_scene.h>
 
 #include <fmt/core.h>
 
 namespace glimt::cli {
 namespace {
 
-/// Loads the scene and renders it, unless one of its files is saved meanwhile.
-void render_on_show(PreviewServer& server, FileWatch& watch, Photographer& photographer, const Arguments& arguments) {
-    Stopwatch step;
-    Plan plan = [&] {
+/// Abandons a render, because one of the scene's files has been saved.
+struct SceneChanged : std::exception {};
+
+void load_and_render(PreviewServer& server, FileWatch& watch, const Arguments& arguments) {
+    LocalRender local(arguments);
+    const Batch batch = [&] {
         // Each file is watched from when it is read, since it may be saved again before the last one is.
         const ReadObserver observer([&](const std::filesystem::path& file, std::string_view) { watch.add(file); });
-        return make_plan(arguments);
+        return load_batch(arguments);
     }();
-    const auto director = std::make_shared<Director>(std::move(plan.input));
-    photographer.statistics.load = step.lap();
-    for (const auto* files : {&director->scene().sources, &director->scene().unread}) {
-        for (const std::string& file : *files) watch.add(file);  // One that is missing may yet be made.
-    }
-    const Shot shot = plan.shots.front();
-    const Outputs outputs(arguments, director->scene(), {&shot, 1});
-    outputs.check_passes(shot);
-    const std::shared_ptr<const Renderer> renderer(director, &director->set_up(settings_for(shot, plan.settings)));
-    photographer.statistics.build = step.lap();
+    local.load_seconds = local.clock.seconds();
+    // One that is missing may yet be made.
+    for (const std::string& file : batch.session->input_files(batch.options)) watch.add(file);
+    const Outputs outputs(arguments, batch);
+    outputs.check_passes(batch.items.front());
 
-    const Request converging{{Pass::Albedo, Pass::Alpha, Pass::Variance}};
-    const auto show = [&](const Accumulation& accumulation, double done) {
-        const auto picture = std::make_shared<const Picture>(develop(accumulation, *renderer, converging));
-        server.change([&](Exhibit& exhibit) {
-            if (exhibit.renderer != renderer) ++exhibit.load;
-            ++exhibit.version;
-            exhibit.state = "rendering";
-            exhibit.samples = accumulation.samples;
-            exhibit.done = done;
-            exhibit.seconds = step.seconds();
-            exhibit.picture = picture;
-            exhibit.renderer = renderer;
+    const Stopwatch clock;
+    const auto show = [&](Picture picture, double done) {
+        const std::shared_ptr<const Renderer> renderer(batch.session, &batch.session->renderer());
+        server.change([&](PreviewState& state) {
+            if (state.renderer != renderer) ++state.load;
+            ++state.version;
+            state.phase = "rendering";
+            state.samples = mark_of(picture).samples;
+            state.done = done;
+            state.seconds = clock.seconds();
+            state.picture = std::make_shared<const Picture>(std::move(picture));
+            state.renderer = renderer;
         });
-        return !watch.has_changed();
+        if (watch.has_changed()) throw SceneChanged();
     };
-    const std::optional<Picture> finished = photographer.take(*renderer, shot, outputs, {converging.passes, show});
-    if (!finished) return;
-    photographer.write_statistics();
-    server.change([&](Exhibit& exhibit) {
-        ++exhibit.version;
-        exhibit.state = "done";
-        exhibit.picture = std::make_shared<const Picture>(finished->color, exhibit.picture->passes, finished->finish);
+    const Picture finished = local.run(batch, batch.items.front(), outputs,
+                                       {.on_frame = show, .frame_passes = {Pass::Albedo, Pass::Alpha, Pass::Variance}});
+    local.write_statistics();
+    server.change([&](PreviewState& state) {
+        ++state.version;
+        state.phase = "done";
+        state.picture = std::make_shared<const Picture>(finished.color, state.picture->passes, finished.finish);
     });
 }
 
@@ -61,33 +56,32 @@ void render_on_show(PreviewServer& server, FileWatch& watch, Photographer& photo
 
 ExitStatus preview(Arguments arguments) {
     PreviewServer server(arguments.port);
-    arguments.overhear = [&](const Message& message) {
-        server.change([&](Exhibit& exhibit) { exhibit.messages.push_back(to_string(message, "warning")); });
+    arguments.on_warning = [&](const Message& message) {
+        server.change([&](PreviewState& state) { state.messages.push_back(to_string(message, "warning")); });
     };
-    Photographer photographer(arguments);
-    if (!exists(arguments.input)) (void)make_plan(arguments);  // A slip in the name is nothing to wait for.
+    if (!exists(arguments.input)) (void)load_batch(arguments);  // A slip in the name is nothing to wait for.
     log_line("the preview is at {}", server.address());
 
     FileWatch watch;
     watch.add(arguments.input);
     while (true) {
-        server.change([&](Exhibit& exhibit) {
-            exhibit = {.title = arguments.input.filename().string(),
-                       .state = "loading",
-                       .load = exhibit.load,
-                       .version = exhibit.version,
-                       .picture = exhibit.picture};
+        server.change([&](PreviewState& state) {
+            state = {.title = arguments.input.filename().string(),
+                     .phase = "loading",
+                     .load = state.load,
+                     .version = state.version,
+                     .picture = state.picture};
         });
-        photographer.statistics = {};
         try {
-            render_on_show(server, watch, photographer, arguments);
+            load_and_render(server, watch, arguments);
+        } catch (const SceneChanged&) {  // NOLINT(bugprone-empty-catch): the loop loads it again.
         } catch (const Error& error) {
             const Message message = about(arguments.input.string(), error.message());
             watch.add(message.location.file);
             log_line("{}", to_string(message, "error"));
-            server.change([&](Exhibit& exhibit) {
-                exhibit.state = "failed";
-                exhibit.messages.push_back(to_string(message, "error"));
+            server.change([&](PreviewState& state) {
+                state.phase = "failed";
+                state.messages.push_back(to_string(message, "error"));
             });
         }
         if (is_interrupted()) return ExitStatus::Interrupted;

@@ -50,51 +50,51 @@ double number_in(const httplib::Request& request, const char* name, double limit
     throw Refusal(400, fmt::format("{} must be a number from -{} to {}", name, limit, limit));
 }
 
-const Renderer& renderer_of(const Exhibit& exhibit) {
-    if (!exhibit.renderer) throw Refusal(503, "no scene is loaded");
-    return *exhibit.renderer;
+const Renderer& renderer_of(const PreviewState& state) {
+    if (!state.renderer) throw Refusal(503, "no scene is loaded");
+    return *state.renderer;
 }
 
-void answer_status(const Exhibit& exhibit, const httplib::Request& /*request*/, httplib::Response& response) {
-    Json status{{"title", exhibit.title},     {"state", exhibit.state},      {"load", exhibit.load},
-                {"version", exhibit.version}, {"samples", exhibit.samples},  {"done", exhibit.done},
-                {"seconds", exhibit.seconds}, {"messages", exhibit.messages}};
+void answer_status(const PreviewState& state, const httplib::Request& /*request*/, httplib::Response& response) {
+    Json status{{"title", state.title},     {"state", state.phase},      {"load", state.load},
+                {"version", state.version}, {"samples", state.samples},  {"done", state.done},
+                {"seconds", state.seconds}, {"messages", state.messages}};
     for (const Pass pass : public_passes()) {
         status["passes"].push_back({{"name", name_of(pass)}, {"converges", !is_data(pass)}});
     }
-    if (exhibit.renderer) {
-        const Region region = region_of(exhibit.renderer->scene().image);
+    if (state.renderer) {
+        const Region region = region_of(state.renderer->scene().image);
         status["origin"] = {region.x, region.y};
     }
     response.set_content(to_line(status), "application/json");
 }
 
-Image values_of(const Exhibit& exhibit, Pass pass) {
-    if (!is_data(pass)) return exhibit.picture->passes.at(pass);
-    const Renderer& renderer = renderer_of(exhibit);
+Image values_of(const PreviewState& state, Pass pass) {
+    if (!is_data(pass)) return state.picture->passes.at(pass);
+    const Renderer& renderer = renderer_of(state);
     return arena_for(renderer.execution()).execute([&] { return data_passes(renderer, {{pass}}).at(pass); });
 }
 
-void answer_image(const Exhibit& exhibit, const httplib::Request& request, httplib::Response& response) {
-    if (!exhibit.picture) throw Refusal(503, "there is no picture yet");
+void answer_image(const PreviewState& state, const httplib::Request& request, httplib::Response& response) {
+    if (!state.picture) throw Refusal(503, "there is no picture yet");
     Picture shown;
     if (const std::string name = request.get_param_value("pass"); name.empty()) {
-        shown = {.color = exhibit.picture->color, .finish = exhibit.picture->finish};
+        shown = {.color = state.picture->color, .finish = state.picture->finish};
         if (request.has_param("exposure")) {
             shown.finish.exposure += static_cast<float>(number_in(request, "exposure", Finish::exposure_limit));
         }
     } else if (const std::optional<Pass> pass = pass_named(name); pass && !is_guide(*pass)) {
-        shown.color = viewable(*pass, values_of(exhibit, *pass));
+        shown.color = viewable(*pass, values_of(state, *pass));
     } else {
         throw Refusal(400, "there is no such pass");
     }
     response.set_content(encode_picture("preview.png", shown), "image/png");
 }
 
-void answer_pick(const Exhibit& exhibit, const httplib::Request& request, httplib::Response& response) {
+void answer_pick(const PreviewState& state, const httplib::Request& request, httplib::Response& response) {
     constexpr double far_outside = 1e9;
     const Vector2<double> point{number_in(request, "x", far_outside), number_in(request, "y", far_outside)};
-    const Renderer& renderer = renderer_of(exhibit);
+    const Renderer& renderer = renderer_of(state);
     ContactLines lines(renderer.scene());
     response.set_content(std::string(lines.text_of(renderer.probe().pick({&point, 1}))), "application/json");
 }
@@ -134,7 +134,7 @@ PreviewServer::PreviewServer(int port) : server_(std::make_unique<httplib::Serve
         server_->Get(root + route.first,
                      [this, answer = route.second](const httplib::Request& request, httplib::Response& response) {
                          try {
-                             answer(exhibit(), request, response);
+                             answer(state(), request, response);
                          } catch (const Refusal& refusal) {
                              response.status = refusal.status;
                              response.set_content(fmt::format("{}\n", refusal.what()), "text/plain");
@@ -158,14 +158,14 @@ PreviewServer::~PreviewServer() {
     listener_.join();
 }
 
-void PreviewServer::change(const std::function<void(Exhibit&)>& change) {
+void PreviewServer::change(const std::function<void(PreviewState&)>& change) {
     const std::scoped_lock lock(mutex_);
-    change(exhibit_);
+    change(state_);
 }
 
-Exhibit PreviewServer::exhibit() const {
+PreviewState PreviewServer::state() const {
     const std::scoped_lock lock(mutex_);
-    return exhibit_;
+    return state_;
 }
 
 }  // namespace glimt::cli

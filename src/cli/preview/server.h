@@ -13,10 +13,10 @@ class Server;
 namespace glimt::cli {
 
 /// What the preview's page shows.
-struct Exhibit {
+struct PreviewState {
     std::string title{};
     /// "loading", "rendering", "done" or "failed".
-    std::string state{};
+    std::string phase{};
     /// Counts the loads, and the pictures.
     int load = 0, version = 0;
     int samples = 0;
@@ -38,13 +38,13 @@ class PreviewServer {
 
     [[nodiscard]] const std::string& address() const { return address_; }
 
-    void change(const std::function<void(Exhibit&)>& change);
+    void change(const std::function<void(PreviewState&)>& change);
 
   private:
-    [[nodiscard]] Exhibit exhibit() const;
+    [[nodiscard]] PreviewState state() const;
 
     mutable std::mutex mutex_;
-    Exhibit exhibit_;
+    PreviewState state_;
     std::unique_ptr<httplib::Server> server_;
     std::string address_;
     std::thread listener_;

@@ -29,7 +29,7 @@ struct CloseFile {
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
 std::mutex observer_mutex;
-ReadObserver::Listener observer;
+std::vector<const ReadObserver::Listener*> listeners;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -67,7 +67,7 @@ std::string stored_bytes(const fs::path& path) try {
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     if (std::ferror(file.get()) != 0) throw cannot("read", path, last_error());
     const std::scoped_lock lock(observer_mutex);
-    if (observer) observer(path, bytes);
+    for (const auto* listener : listeners) (*listener)(path, bytes);
     return bytes;
 } catch (const std::bad_alloc&) {
     throw cannot("read", path, std::make_error_code(std::errc::not_enough_memory));
@@ -117,14 +117,14 @@ std::string first_bytes(const fs::path& path, size_t count) {
     return bytes;
 }
 
-ReadObserver::ReadObserver(Listener listener) {
+ReadObserver::ReadObserver(Listener listener) : listener_(std::move(listener)) {
     const std::scoped_lock lock(observer_mutex);
-    observer = std::move(listener);
+    listeners.push_back(&listener_);
 }
 
 ReadObserver::~ReadObserver() {
     const std::scoped_lock lock(observer_mutex);
-    observer = nullptr;
+    std::erase(listeners, &listener_);
 }
 
 fs::path place_of(const fs::path& name) {

@@ -34,7 +34,7 @@ enum class IfEmpty : bool { Refuse, Accept };
 [[nodiscard]] std::string first_bytes(const std::filesystem::path& path, size_t count);
 
 /// Reports each file that `read_file` or `read_text_file` reads in this process, with its bytes as stored. Calls come
-/// from any thread, one at a time. Only one observer can exist at a time.
+/// from any thread, one at a time.
 class ReadObserver {
   public:
     using Listener = std::function<void(const std::filesystem::path&, std::string_view stored)>;
@@ -43,6 +43,9 @@ class ReadObserver {
     ReadObserver(const ReadObserver&) = delete;
     ReadObserver& operator=(const ReadObserver&) = delete;
     ~ReadObserver();
+
+  private:
+    Listener listener_;
 };
 
 /// The absolute path at which `write_file` would put the file: links are followed, also if nothing is there yet. Throws

@@ -59,6 +59,8 @@ class Denoiser::Library {
         share({"output", image});
         for (const Input& guide : guides) share(guide);
         call("oidnSetFilterBool", filter, "hdr", std::string_view(role) == "color");
+        constexpr int most_megabytes = 300;  // It then works in overlapping tiles.
+        call("oidnSetFilterInt", filter, "maxMemoryMB", most_megabytes);
         call("oidnCommitFilter", filter);
         call("oidnExecuteFilter", filter);
         call("oidnReleaseFilter", filter);
@@ -102,12 +104,12 @@ Denoiser::Denoiser(int threads) : library_(std::make_unique<Library>(denoiser_fo
 Denoiser::~Denoiser() = default;
 
 void Denoiser::apply(Picture& picture) const {
-    Image albedo = picture.passes.at(Pass::GuideAlbedo), normal = picture.passes.at(Pass::GuideNormal);
+    Image &albedo = picture.passes.at(Pass::GuideAlbedo), &normal = picture.passes.at(Pass::GuideNormal);
     if (is_noisy_guide(normal)) {
         library_->filter("albedo", albedo);
         library_->filter("normal", normal);
     }
-    const Image noisy = picture.color;
+    const Image noisy = picture.color.channels == 4 ? picture.color : Image{};
     library_->filter("color", picture.color, {{"albedo", albedo}, {"normal", normal}});
     if (picture.color.channels != 4) return;
 

@@ -16,7 +16,7 @@ class Denoiser {
     Denoiser& operator=(const Denoiser&) = delete;
     ~Denoiser();
 
-    /// Denoises the colour and its alpha, using the albedo and normal guides. Passes are left alone.
+    /// Denoises the colour and its alpha, using the albedo and normal guides. Other passes are left alone.
     void apply(Picture& picture) const;
 
   private:

@@ -2,6 +2,7 @@
 
 #include <glimt/math/vector.h>
 
+#include <array>
 #include <cstdint>
 
 namespace glimt {
@@ -22,6 +23,9 @@ struct Filter {
 
     bool operator==(const Filter&) const = default;
 };
+
+/// In the order of `Filter::Kind`.
+inline constexpr std::array filter_names{"box", "tent", "gaussian", "mitchell", "sinc"};
 
 /// The filter of that kind with its default radius.
 constexpr Filter standard_filter(Filter::Kind kind) {

@@ -1,4 +1,6 @@
 #include <glimt/session/cluster.h>
+#include <glimt/session/library.h>
+#include <glimt/session/serialize.h>
 #include <glimt/store/shards.h>
 
 #include <fmt/core.h>
@@ -7,32 +9,31 @@
 namespace glimt {
 namespace {
 
-int blocks_in(const ImageSettings& image, const Staging& staging) {
-    const auto [width, height] = staging.size.value_or(std::array{image.width, image.height});
-    const Region region = staging.crop.value_or(Region{0, 0, width, height});
+int blocks_in(const ImageSettings& image, const Overrides& overrides) {
+    const auto [width, height] = overrides.size.value_or(std::array{image.width, image.height});
+    const Region region = overrides.crop.value_or(Region{0, 0, width, height});
     return ((region.width - 1) / Shard::block_side + 1) * ((region.height - 1) / Shard::block_side + 1);
 }
 
 }  // namespace
 
-Commission::Commission(const Input& input, const Settings& wanted, std::vector<Shot> shots,
-                       std::vector<std::string> input_files)
-    : scene(pack(input, json::Outline{})),
-      settings(pack(wanted)),
-      shots_(std::move(shots)),
-      input_files_(std::move(input_files)) {
-    for (const auto& [camera, frame] : shots_) {
-        if (!frame || (*frame >= 0 && *frame <= Settings::frame_limit)) continue;
-        throw Error({}, fmt::format("the frame {} is not from 0 to the limit of {}", *frame, Settings::frame_limit));
+Coordinator::Coordinator(Session& session, const Options& wanted, std::vector<BatchItem> batch)
+    : batch_(std::move(batch)), input_files_(session.input_files(wanted)) {
+    if (wanted.shard || !wanted.checkpoint.empty()) throw Error({}, "a cluster takes no shard and no checkpoint");
+    for (const auto& [camera, frame] : batch_) {
+        if (!frame || (*frame >= 0 && *frame <= Options::frame_limit)) continue;
+        throw Error({}, fmt::format("the frame {} is not from 0 to the limit of {}", *frame, Options::frame_limit));
     }
-    const Sampling& sampling = wanted.sampling;
-    if (sampling.denoise) denoiser_ = std::make_unique<Denoiser>(wanted.execution.threads);
-    if (!sampling.seconds && !sampling.noise) {
-        most_shards_ = min(blocks_in(input.scene.image, wanted.staging), Shard::count_limit);
+    // Workers neither edit the scene nor store their shards, so they get no outline and an empty list of files.
+    scene = pack(session.input(), json::Outline{}, std::optional(std::vector<SourceFile>{}));
+    options = pack(wanted);
+    if (wanted.denoise) denoiser_ = std::make_unique<Denoiser>(wanted.execution.threads);
+    if (!wanted.seconds && !wanted.noise) {
+        most_shards_ = min(blocks_in(session.scene().image, wanted.overrides), Shard::count_limit);
     }
 }
 
-Rendering Commission::assemble(std::span<const std::vector<std::string_view>> results, const Warn& warn) const {
+Rendering Coordinator::merge(std::span<const std::vector<std::string_view>> results, const Warn& warn) const {
     std::vector<std::string> shards(results.size());
     std::set<std::string> said;
     for (size_t i = 0; i < results.size(); ++i) {
@@ -47,19 +48,19 @@ Rendering Commission::assemble(std::span<const std::vector<std::string_view>> re
     return {std::move(picture), input_files_, std::move(failure)};
 }
 
-void Contractor::take_settings(ParcelView settings, int threads) {
-    unpack(settings, settings_);
-    settings_.execution.threads = min(threads, tbb::info::default_concurrency());
-    settings_.execution.isa = best_isa();
+void Worker::set_options(ChunksView options, int threads) {
+    unpack(options, options_);
+    options_.execution.threads = min(threads, tbb::info::default_concurrency());
+    options_.execution.isa = best_isa();
 }
 
-Parcel Contractor::render_shard(const Shot& shot, Shard shard) {
-    Settings settings = settings_for(shot, settings_);
-    settings.sampling.shard = shard;
+Chunks Worker::render_shard(const BatchItem& item, Shard shard) {
+    Options options = options_for(item, options_);
+    options.shard = shard;
     std::vector<Message> warnings;
-    const Picture picture =
-        scene_->render(settings, [&](const Message& message) { warnings.push_back(message); }).picture;
-    return pack(encode_shard(picture, shard, {}, settings.execution.accelerator), warnings);
+    const Rendering rendering =
+        library::render(*session_, options, [&](const Message& message) { warnings.push_back(message); });
+    return pack(rendering.shard, warnings);
 }
 
 }  // namespace glimt

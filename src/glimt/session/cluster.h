@@ -1,50 +1,50 @@
 #pragma once
 
-// Pictures that other processes render. How the parcels get there and back is the caller's business: see
+// Pictures that other processes render. How the chunks get there and back is the caller's business: see
 // docs/clusters.md.
 
 #include <glimt/session/session.h>
 
 namespace glimt {
 
-/// The side that wants the pictures.
-class Commission {
+/// The side that splits a batch into shards, and merges them.
+class Coordinator {
   public:
-    /// Throws `Error` for a frame out of range, or a denoiser that is missing. `input_files` go into each `Rendering`.
-    Commission(const Input& input, const Settings& wanted, std::vector<Shot> shots,
-               std::vector<std::string> input_files = {});
+    /// The options must be prepared. Throws `Error` for a frame out of range, an option that a cluster cannot take, or
+    /// a denoiser that is missing.
+    Coordinator(Session& session, const Options& wanted, std::vector<BatchItem> batch);
 
     /// What the workers need. The caller may take them.
-    Parcel scene, settings;
+    Chunks scene, options;
 
-    [[nodiscard]] const std::vector<Shot>& shots() const { return shots_; }
+    [[nodiscard]] const std::vector<BatchItem>& batch() const { return batch_; }
 
     /// The most shards that are worth making of one picture: 1 if the time or the noise ends it.
     [[nodiscard]] int most_shards() const { return most_shards_; }
 
     /// The picture, from what `render_shard` gave for each of its shards, and denoised here. It passes on each of the
     /// workers' warnings once.
-    [[nodiscard]] Rendering assemble(std::span<const std::vector<std::string_view>> results, const Warn& warn) const;
+    [[nodiscard]] Rendering merge(std::span<const std::vector<std::string_view>> results, const Warn& warn) const;
 
   private:
-    std::vector<Shot> shots_;
+    std::vector<BatchItem> batch_;
     std::vector<std::string> input_files_;
     int most_shards_ = 1;
     std::unique_ptr<Denoiser> denoiser_;
 };
 
-/// The side that renders. It takes the commission's settings, but has its own threads and instruction set.
-class Contractor {
+/// The side that renders. It takes the coordinator's options, but has its own threads and instruction set.
+class Worker {
   public:
-    explicit Contractor(ParcelView scene) : scene_(LiveScene::unpack(scene)) {}
+    explicit Worker(ChunksView scene) : session_(Session::unpack(scene)) {}
 
-    void take_settings(ParcelView settings, int threads);
+    void set_options(ChunksView options, int threads);
 
-    [[nodiscard]] Parcel render_shard(const Shot& shot, Shard shard);
+    [[nodiscard]] Chunks render_shard(const BatchItem& item, Shard shard);
 
   private:
-    std::unique_ptr<LiveScene> scene_;
-    Settings settings_;
+    std::unique_ptr<Session> session_;
+    Options options_;
 };
 
 }  // namespace glimt

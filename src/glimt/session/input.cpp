@@ -1,7 +1,9 @@
 #include <glimt/base/text.h>
+#include <glimt/io/json/json.h>
 #include <glimt/io/load.h>
 #include <glimt/scene/moment.h>
 #include <glimt/session/input.h>
+#include <glimt/session/option_table.h>
 #include <glimt/studio/studio.h>
 
 #include <fmt/core.h>
@@ -15,13 +17,6 @@ Message idle(std::string_view flag, std::string_view subject) {
     return {.cause = fmt::format("{} has no effect: it is for {}", flag, subject)};
 }
 
-}  // namespace
-
-Message about(const std::string& name, Message message) {
-    if (message.location.file.empty()) message.location.file = name;
-    return message;
-}
-
 void check_model_options(const std::filesystem::path& path, const ModelOptions& options, const Warn& warn) {
     const bool is_model = is_model_file(path), is_gltf = is_gltf_file(path);
     if (options.smooth_degrees && !is_model) warn(idle("--smooth", "a model file"));
@@ -30,11 +25,35 @@ void check_model_options(const std::filesystem::path& path, const ModelOptions& 
     if (options.animation && !is_gltf) warn(idle("--animation", "a glTF file"));
 }
 
-Input read_input(const std::filesystem::path& path, const ModelOptions& options, const Warn& warn,
-                 json::Outline* outline) {
-    check_model_options(path, options, warn);
-    return {load_scene(path, warn, options, outline), path.string(), is_model_file(path),
-            options.animation.has_value()};
+}  // namespace
+
+Message about(const std::string& name, Message message) {
+    if (message.location.file.empty()) message.location.file = name;
+    return message;
+}
+
+Input read_input(const Source& source, const Options& options, const Warn& warn, json::Outline* outline) {
+    Input input{.options = fingerprint_of(options, used_by::load)};
+    if (const auto* path = std::get_if<std::filesystem::path>(&source)) {
+        input.name = path->string();
+        input.is_model = is_model_file(*path);
+        input.is_playing = options.model.animation.has_value();
+        input.has_size = !input.is_model;
+        const Warn named = [&](const Message& message) { warn(about(input.name, message)); };
+        try {
+            check_model_options(*path, options.model, named);
+            input.scene = load_scene(*path, named, options.model, outline);
+        } catch (const Error& error) {
+            throw Error(about(input.name, error.message()));
+        }
+    } else {
+        const auto& document = std::get<json::Document>(source);
+        check_model_options({}, options.model, warn);
+        input.name = document.file;
+        input.scene = read_scene(document, warn, outline);
+    }
+    if (options.up) set_up_axis(input.scene, *options.up);
+    return input;
 }
 
 void check_missing(std::span<const Message> missing, bool is_allowed, const Warn& warn) {
@@ -52,18 +71,18 @@ void check_missing(std::span<const Message> missing, bool is_allowed, const Warn
     throw Error(error);
 }
 
-void check_settings(const Input& input, const Settings& settings, const Warn& warn) {
-    const Staging& staging = settings.staging;
-    if (staging.ignore_lights && !input.is_model) warn(idle("--ignore-lights", "a model file"));
-    if (staging.no_ground && !input.is_model) warn(idle("--no-ground", "a model file"));
-    if (settings.frame && !staging.turntable && !time_span_of(input.scene)) {
+void check_options(const Input& input, const Options& options, const Warn& warn) {
+    const Overrides& overrides = options.overrides;
+    if (overrides.ignore_lights && !input.is_model) warn(idle("--ignore-lights", "a model file"));
+    if (overrides.no_ground && !input.is_model) warn(idle("--no-ground", "a model file"));
+    if (options.frame && !overrides.turntable && !time_span_of(input.scene)) {
         warn({.cause = "nothing in the scene is animated, so all its frames are the same",
               .fix = "give --turntable N to go round it"});
     }
     const std::vector<Light>& lights = input.scene.lights;
-    const bool has_soft_boxes = input.is_model && (!has_own_light(input.scene) || staging.ignore_lights);
-    if ((staging.environment_degrees || staging.environment_strength) && !staging.environment && !has_soft_boxes &&
-        std::ranges::none_of(lights, is_environment)) {
+    const bool has_soft_boxes = input.is_model && (!has_own_light(input.scene) || overrides.ignore_lights);
+    if ((overrides.environment_degrees || overrides.environment_strength) && !overrides.environment.image &&
+        !has_soft_boxes && std::ranges::none_of(lights, is_environment)) {
         warn({.cause = "there is no environment light to turn or scale", .fix = "give --env too"});
     }
 }

@@ -1,155 +1,187 @@
-#include <glimt/io/json/sections.h>
-#include <glimt/session/option_table.h>
+#include <glimt/session/option_types.h>
 #include <glimt/studio/studio.h>
-
-#include <tbb/info.h>
 
 namespace glimt {
 namespace {
 
-using json::Value;
+// The field that a pointer to a member names, in whichever part of the options has it.
+template <class T>
+auto& field_of(auto& options, T Options::* field) {
+    return options.*field;
+}
+template <class T>
+auto& field_of(auto& options, T Overrides::* field) {
+    return options.overrides.*field;
+}
+template <class T>
+auto& field_of(auto& options, T ModelOptions::* field) {
+    return options.model.*field;
+}
+template <class T>
+auto& field_of(auto& options, T Execution::* field) {
+    return options.execution.*field;
+}
 
-/// Reads the keys that are there, and remembers which it knows.
-class OptionReader {
-  public:
-    explicit OptionReader(const json::Document& document) : options_(document) {}
+struct Table {
+    std::vector<Option> rows;
+    std::string group;
 
-    void read(const char* key, auto& target, const auto& convert) {
-        known_.emplace_back(key);
-        if (const auto value = options_.find(key)) target = std::invoke(convert, *value);
+    template <Changes changes, class T>
+    void add(const char* key, unsigned users, auto field, const option_types::Type<T>& type, std::string help) {
+        const auto read = [=](Options& options, const json::Value& value) {
+            if constexpr (std::is_same_v<T, std::set<Pass>>) {
+                field_of(options, field).merge(type.read(value));  // The flag may be repeated.
+            } else {
+                field_of(options, field) = type.read(value);
+            }
+        };
+        const auto recorded = [=](const Options& options) -> std::string {
+            if constexpr (changes == Changes::Samples) return option_types::recorded(field_of(options, field));
+            return {};
+        };
+        rows.push_back({key, type.syntax, changes, users, group, std::move(help), read, recorded});
     }
-    void flag(const char* key, bool& target) { read(key, target, &Value::boolean); }
-    void whole(const char* key, auto& target, int least, int most) {
-        read(key, target, [&](const Value& value) { return static_cast<int>(value.integer(least, most)); });
-    }
-    void real(const char* key, std::optional<double>& target, json::Range range = {}) {
-        read(key, target, [&](const Value& value) { return value.number(range); });
-    }
-
-    /// Refuses the keys that have not been asked for.
-    void finish() const { options_.allow_keys("the options", known_); }
-
-  private:
-    Value options_;
-    json::Words known_;
 };
 
-/// The one of `choices` whose name the value is.
-auto chosen(const Value& value, const auto& choices, auto name_of_choice) {
-    json::Words names;
-    names.reserve(std::size(choices));
-    for (const auto& choice : choices) names.emplace_back(name_of_choice(choice));
-    return choices[value.choice<size_t>(value.key(), names)];
-}
+std::vector<Option> make_table() {
+    using namespace option_types;
+    using namespace used_by;
+    using enum Changes;
+    constexpr unsigned view = query | render, output = render | used_by::merge;
+    constexpr double tiny = 1e-6, longest = 1e9, most_stops = Finish::exposure_limit;
+    const Type<std::string> name{{"NAME"}, read_name_or_number};
+    Table t;
 
-auto chosen_by_name(const Value& value, const auto& pairs) {
-    return chosen(value, pairs, [](const auto& pair) { return pair.first; }).second;
-}
+    t.group = "Options";
+    t.add<ImageSetting>("size", load | view, &Overrides::size, Type<std::array<int, 2>>{{"WxH", 'x'}, read_size},
+                        "The image's size in pixels");
+    t.add<Samples>("camera", view, &Overrides::camera, name, "Use this camera alone, by name or by number from 0");
+    t.add<Output>("spp", render, &Options::spp, whole(1, ImageSettings::spp_limit), "Samples in every pixel (64)");
+    t.add<ImageSetting>("seed", render, &Options::seed, Type<uint64_t>{{"N"}, read_seed},
+                        "Picks the random numbers (0)");
+    t.add<ImageSetting>("max_depth", render, &Options::max_depth, whole(0, ImageSettings::depth_limit),
+                        "Most scatterings: 0 shows emitters alone, 1 adds direct light (no limit)");
+    t.add<ImageSetting>("filter", render, &Overrides::filter, enumerator<Filter::Kind>(filter_names),
+                        "Pixel filter (gaussian)");
+    t.add<ImageSetting>("crop", render, &Overrides::crop, Type<Region>{{"X,Y,W,H", ','}, json::read_region},
+                        "Write only this part of the frame, in pixels from the top left");
+    t.add<Output>("passes", output, &Options::passes, Type<std::set<Pass>>{{"A,B", ','}, read_passes},
+                  fmt::format("Also write {} or all", fmt::join(pass_names(), ", ")));
+    t.add<Output>("denoise", output, &Options::denoise, toggle(), "Denoise the colour with Open Image Denoise");
+    t.add<Nothing>("allow_missing", render, &Options::allow_missing, toggle(),
+                   "Render, with a warning, although a file that the picture needs is missing or unreadable");
+    t.add<Nothing>("threads", view | used_by::merge, &Execution::threads, whole(1, Options::thread_limit),
+                   "Threads to use (one for each core)");
+    t.add<Nothing>("tile", render, &Execution::tile, whole(1, ImageSettings::side_limit), "Side of a tile in pixels");
+    t.add<Nothing>("isa", view, &Execution::isa, auto_or(Execution{}.isa, every_isa), "Instruction set");
+    t.add<Nothing>("accel", view, &Execution::accelerator, auto_or(Execution{}.accelerator, every_accelerator),
+                   "What finds the hits");
 
-template <class T, size_t count>
-T auto_or_chosen(const Value& value, T usual, const std::array<T, count>& choices) {
-    return value.text() == "auto" ? usual : chosen(value, choices, [](T choice) { return name_of(choice); });
-}
+    t.group = "Models";
+    t.add<Samples>("view", view, &Overrides::view, Type<Viewpoint>{{"AZIMUTH,ELEVATION", ','}, read_viewpoint},
+                   "Frame it from there (35,20), or from the front, top, left, ...");
+    t.add<Samples>("up", load, &Options::up, one_of<Vector<double>>({named_axes.begin(), named_axes.end()}),
+                   "The axis that is up (y)");
+    t.add<Samples>("smooth", load, &ModelOptions::smooth_degrees, real("DEGREES", {0, 180}),
+                   "Give meshes that lack them normals, smooth below this crease angle");
+    t.add<Samples>("scene", load, &ModelOptions::scene, name, "One of a glTF file's scenes, by name or number");
+    t.add<Samples>("variant", load, &ModelOptions::variant, name, "A variant of a glTF file's materials");
 
-std::array<int, 2> read_size(const Value& size) {
-    const std::vector<Value> sides = size.items(2);
-    const auto side = [&](size_t i) { return static_cast<int>(sides[i].integer(1, ImageSettings::side_limit)); };
-    return {side(0), side(1)};
-}
+    t.group = "Light and look";
+    t.add<Samples>("env", render, &Overrides::environment, Type<EnvironmentMap>{{"FILE"}, read_environment},
+                   "Light it with this environment map");
+    t.add<Samples>("env_rotate", render, &Overrides::environment_degrees, real("DEGREES"),
+                   "Turn the environment about the up axis");
+    t.add<Samples>("env_strength", render, &Overrides::environment_strength, real("FACTOR", json::non_negative),
+                   "Scale the environment's light");
+    t.add<Samples>("ignore_lights", render, &Overrides::ignore_lights, toggle(),
+                   "Leave out a model's own lights, for the studio's");
+    t.add<Samples>("no_ground", render, &Overrides::no_ground, toggle(),
+                   "Leave out the studio's ground and its shadow");
+    t.add<ImageSetting>("background", render, &Overrides::background,
+                        Type<Rgb<float>>{{"COLOUR", ','}, json::read_background},
+                        "Linear R,G,B, '#rrggbb' or a name; it does not change the light");
+    t.add<ImageSetting>("transparent", render, &Overrides::transparent, toggle(),
+                        "Give a PNG or EXR alpha, with the ground's shadow in it");
+    t.add<Output>("tonemap", output, &Overrides::tone_map, enumerator<ToneMap>(tone_map_names),
+                  "Of a PNG or JPEG (none; neutral for a model)");
+    t.add<Output>("exposure", output, &Overrides::exposure, real<float>("STOPS", {-most_stops, most_stops}),
+                  "Brighten a PNG or JPEG (0; metered for a model with lights)");
 
-Viewpoint read_viewpoint(const Value& view) {
-    if (view.is_text()) return chosen_by_name(view, named_viewpoints);
-    const std::vector<Value> angles = view.items(2);
-    return {angles[0].number({-360, 360}), angles[1].number({-90, 90})};
-}
+    t.group = "Long renders";
+    t.add<Output>("time", render, &Options::seconds, real("SECONDS", {tiny, longest}),
+                  "Take as many samples as fit in this time, up to any --spp");
+    t.add<Samples>("noise", render, &Options::noise, real("E", {tiny, 10}),
+                   "Sample each pixel until its relative standard error is E, up to --spp (4096)");
+    t.add<Samples>("no_learning", render, &Options::no_learning, toggle(),
+                   "Trace plain paths, with no learned roulette or splitting");
+    t.add<ImageSetting>("clamp", render, &Overrides::clamp, real("LIMIT", {.low = tiny}),
+                        "Scale brighter samples down to this; it loses light");
+    t.add<Nothing>("checkpoint", render, &Options::checkpoint, Type<std::string>{{"FILE"}, read_path},
+                   "Save there now and then; go on from it if it exists");
+    t.add<Nothing>("checkpoint_every", render, &Options::checkpoint_seconds, real("SECONDS", {0, longest}),
+                   "How often (after 2 s at first, and later each minute)");
+    t.add<Samples>("shard", render, &Options::shard, Type<Shard>{{"I/N", '/'}, read_shard},
+                   "Render part I of N into -o FILE.shard, for glimt merge");
 
-std::set<Pass> read_passes(const Value& list) {
-    std::set<Pass> passes;
-    for (const Value& item : list.is_text() ? std::vector{list} : list.items()) {
-        add_passes(passes, item.one_of("pass", json::joined({pass_names(), {"all"}})));
-    }
-    return passes;
-}
-
-void read_staging(OptionReader& reader, Staging& staging, const MapReader& read_map, bool allow_missing) {
-    reader.read("camera", staging.camera, &Value::text);
-    reader.read("view", staging.view, read_viewpoint);
-    reader.read("size", staging.size, read_size);
-    reader.read("crop", staging.crop, json::read_region);
-    reader.read("filter", staging.filter, [](const Value& name) { return json::read_filter(name).kind; });
-    reader.read("env", staging.environment, [&](const Value& map) {
-        SceneBuilder unused;
-        return map.is_text() ? read_map(map.path(), allow_missing) : map.image(unused);
-    });
-    reader.real("env_rotate", staging.environment_degrees);
-    reader.real("env_strength", staging.environment_strength, json::non_negative);
-    reader.flag("no_ground", staging.no_ground);
-    reader.flag("ignore_lights", staging.ignore_lights);
-    reader.read("background", staging.background, json::read_background);
-    reader.flag("transparent", staging.transparent);
-    reader.real("clamp", staging.clamp, {.low = Settings::tiny});
-    reader.read("tonemap", staging.tone_map, json::read_tone_map);
-    reader.read("exposure", staging.exposure, [](const Value& stops) {
-        return static_cast<float>(stops.number({-Finish::exposure_limit, Finish::exposure_limit}));
-    });
-    reader.real("at", staging.moment, {-Settings::time_limit, Settings::time_limit});
-    reader.real("shutter", staging.shutter, {0, Settings::time_limit});
-    reader.real("fps", staging.frames_per_second, {Settings::tiny, Settings::rate_limit});
-    reader.whole("turntable", staging.turntable, 1, Settings::frame_limit);
-}
-
-void read_sampling(OptionReader& reader, Sampling& sampling) {
-    reader.whole("spp", sampling.spp, 1, ImageSettings::spp_limit);
-    reader.whole("max_depth", sampling.max_depth, 0, ImageSettings::depth_limit);
-    reader.read("seed", sampling.seed, json::read_seed);
-    reader.read("passes", sampling.passes, read_passes);
-    reader.flag("denoise", sampling.denoise);
-    reader.flag("no_learning", sampling.no_learning);
-    reader.real("time", sampling.seconds, {Settings::tiny, Settings::time_limit});
-    reader.real("noise", sampling.noise, {Settings::tiny, Settings::noise_limit});
-}
-
-void read_execution(OptionReader& reader, Execution& execution) {
-    reader.whole("threads", execution.threads, 1, Settings::thread_limit);
-    reader.whole("tile", execution.tile, 1, ImageSettings::side_limit);
-    reader.read("isa", execution.isa,
-                [](const Value& name) { return auto_or_chosen(name, Execution{}.isa, every_isa); });
-    reader.read("accel", execution.accelerator,
-                [](const Value& name) { return auto_or_chosen(name, Execution{}.accelerator, every_accelerator); });
-    // The pool of threads is the host program's, and has one for each core.
-    execution.threads = min(execution.threads, tbb::info::default_concurrency());
+    t.group = "Animation";
+    t.add<ImageSetting>("at", view, &Overrides::moment, real("SECONDS", {-longest, longest}),
+                        "The moment of an animated scene");
+    t.add<ImageSetting>("frame", view, &Options::frame, whole(0, Options::frame_limit),
+                        "The same, by a frame's number");
+    t.add<Samples>("animation", load, &ModelOptions::animation, name,
+                   "One of a glTF file's animations, by name or number");
+    t.add<Samples>("turntable", view, &Overrides::turntable, whole(1, Options::frame_limit),
+                   "Go once round the scene in N frames");
+    t.add<Output>("fps", view, &Overrides::frames_per_second, real("N", {tiny, 1e6}), "Frames a second (24)");
+    t.add<ImageSetting>("shutter", view, &Overrides::shutter, real("SECONDS", {0, longest}),
+                        "Blur the motion of this long after each moment (0)");
+    return std::move(t.rows);
 }
 
 }  // namespace
 
-Settings read_settings(const json::Document& options, const MapReader& read_map) {
-    Value(options).exclude("view", {"camera"});
-    Value(options).exclude("frame", {"at"});
-    OptionReader reader(options);
-    Settings settings;
-    reader.flag("allow_missing", settings.sampling.allow_missing);
-    read_staging(reader, settings.staging, read_map, settings.sampling.allow_missing);
-    reader.whole("frame", settings.frame, 0, Settings::frame_limit);
-    read_sampling(reader, settings.sampling);
-    read_execution(reader, settings.execution);
-    reader.finish();
-    return settings;
+std::string Option::flag() const {
+    if (key == "frame") return {};  // The command has --frames, for a batch.
+    std::string flag = key == "passes" ? "--pass" : "--" + key;
+    std::ranges::replace(flag, '_', '-');
+    return flag;
 }
 
-LoadOptions read_load_options(const json::Document& options) {
-    const auto name_or_number = [](const Value& name) {
-        return name.is_number() ? std::to_string(name.integer(0, INT32_MAX)) : name.text();
-    };
-    OptionReader reader(options);
-    LoadOptions result;
-    reader.read("size", result.staging.size, read_size);
-    reader.read("up", result.staging.up, [](const Value& axis) { return chosen_by_name(axis, named_axes); });
-    reader.real("smooth", result.model.smooth_degrees, {0, 180});
-    reader.read("scene", result.model.scene, name_or_number);
-    reader.read("variant", result.model.variant, name_or_number);
-    reader.read("animation", result.model.animation, name_or_number);
-    reader.finish();
-    return result;
+std::span<const Option> option_table() {
+    static const std::vector<Option> table = make_table();
+    return table;
+}
+
+const Option& option_named(std::string_view key) {
+    const auto found = std::ranges::find(option_table(), key, &Option::key);
+    if (found == option_table().end()) throw std::out_of_range("no such option");
+    return *found;
+}
+
+Options read_options(const json::Document& keywords, unsigned users) {
+    const json::Value given(keywords);
+    json::Words known;
+    for (const Option& option : option_table()) {
+        if ((option.users & users) != 0) known.push_back(option.key);
+    }
+    given.allow_keys("the options", known);
+    Options options;
+    for (const json::Value& value : given.members()) option_named(value.key()).read(options, value);
+    for (const auto& [key, rival] : conflicting_options) given.exclude(key, {rival});
+    for (const auto& [key, needed] : dependent_options) {
+        if (const auto value = given.find(key); value && !given.find(needed)) value->fail("needs " + quote(needed));
+    }
+    return options;
+}
+
+Fingerprint fingerprint_of(const Options& options, unsigned users) {
+    Fingerprint fingerprint;
+    for (const Option& option : option_table()) {
+        std::string value = (option.users & users) != 0 ? option.recorded(options) : "";
+        if (!value.empty()) fingerprint[option.flag()] = std::move(value);
+    }
+    return fingerprint;
 }
 
 }  // namespace glimt

@@ -6,57 +6,57 @@
 
 namespace glimt {
 
-void override_image(Scene& scene, const Staging& staging) {
+void apply_image(Scene& scene, const Overrides& overrides) {
     ImageSettings& image = scene.image;
-    if (staging.size) resize_image(scene, staging.size->front(), staging.size->back());
-    if (staging.up) set_up_axis(scene, *staging.up);
-    if (staging.crop) image.crop = staging.crop;
-    if (staging.filter) image.filter = standard_filter(*staging.filter);
-    image.shutter = staging.shutter.value_or(image.shutter);
-    image.frames_per_second = staging.frames_per_second.value_or(image.frames_per_second);
-    if (staging.moment || staging.turntable || image.shutter > 0) {
-        image.time = staging.moment.value_or(image.time.value_or(0));
+    if (overrides.size) resize_image(scene, overrides.size->front(), overrides.size->back());
+    if (overrides.crop) image.crop = overrides.crop;
+    if (overrides.filter) image.filter = standard_filter(*overrides.filter);
+    image.shutter = overrides.shutter.value_or(image.shutter);
+    image.frames_per_second = overrides.frames_per_second.value_or(image.frames_per_second);
+    if (overrides.moment || overrides.turntable || image.shutter > 0) {
+        image.time = overrides.moment.value_or(image.time.value_or(0));
     }
 }
 
-void override_sampling(ImageSettings& image, const Sampling& sampling) {
-    image.spp = sampling.spp.value_or(image.spp);
-    image.seed = sampling.seed.value_or(image.seed);
-    if (sampling.max_depth) image.max_depth = sampling.max_depth;
+void apply_sampling(ImageSettings& image, const Options& options) {
+    image.spp = options.spp.value_or(image.spp);
+    image.seed = options.seed.value_or(image.seed);
+    if (options.max_depth) image.max_depth = options.max_depth;
 }
 
-void settle_camera(Scene& scene, const Staging& staging) {
-    if (staging.turntable && (staging.view || scene.cameras.empty())) {
-        scene.cameras = {frame_all_round(scene, staging.view.value_or(Viewpoint{}))};
-    } else if (staging.view) {
-        scene.cameras = {frame_automatically(scene, staging.view)};
+void apply_camera(Scene& scene, const Overrides& overrides) {
+    if (overrides.turntable && (overrides.view || scene.cameras.empty())) {
+        scene.cameras = {frame_all_round(scene, overrides.view.value_or(Viewpoint{}))};
+    } else if (overrides.view) {
+        scene.cameras = {frame_automatically(scene, overrides.view)};
     }
-    if (staging.camera) choose_camera(scene, *staging.camera);
-    if (!staging.size) fit_image_to_camera(scene);
+    if (overrides.camera) choose_camera(scene, *overrides.camera);
+    if (!overrides.size) fit_image_to_camera(scene);
 }
 
-void dress(Scene& scene, const Staging& staging, bool is_model) {
+void apply_lighting(Scene& scene, const Overrides& overrides, bool is_model) {
+    const std::shared_ptr<const Image>& map = overrides.environment.image;
     scene.cameras = cameras_of(scene);
     if (is_model) {
-        if (staging.ignore_lights) scene.lights.clear();
-        set_up_studio(scene, {.environment = staging.environment, .has_ground = !staging.no_ground});
-    } else if (staging.environment) {
-        light_with_map(scene, staging.environment);
+        if (overrides.ignore_lights) scene.lights.clear();
+        set_up_studio(scene, {.environment = map, .has_ground = !overrides.no_ground});
+    } else if (map) {
+        light_with_map(scene, map);
     }
-    if (staging.environment_degrees || staging.environment_strength) {
-        adjust_environment(scene, staging.environment_degrees.value_or(0),
-                           static_cast<float>(staging.environment_strength.value_or(1)));
+    if (overrides.environment_degrees || overrides.environment_strength) {
+        adjust_environment(scene, overrides.environment_degrees.value_or(0),
+                           static_cast<float>(overrides.environment_strength.value_or(1)));
     }
     ImageSettings& image = scene.image;
-    if (staging.background) image.background = staging.background;
-    if (staging.transparent) image.transparent = true;
-    if (staging.clamp) image.sample_limit = static_cast<float>(*staging.clamp / image.sensitivity);
-    image.tone_map = staging.tone_map.value_or(image.tone_map);
-    image.exposure = staging.exposure.value_or(image.exposure);
+    if (overrides.background) image.background = overrides.background;
+    if (overrides.transparent) image.transparent = true;
+    if (overrides.clamp) image.sample_limit = static_cast<float>(*overrides.clamp / image.sensitivity);
+    image.tone_map = overrides.tone_map.value_or(image.tone_map);
+    image.exposure = overrides.exposure.value_or(image.exposure);
 }
 
-void settle_moment(Scene& scene, const Staging& staging, bool is_model) {
-    if (staging.turntable) add_turntable(scene, *staging.turntable / scene.image.frames_per_second, is_model);
+void apply_time(Scene& scene, const Overrides& overrides, bool is_model) {
+    if (overrides.turntable) add_turntable(scene, *overrides.turntable / scene.image.frames_per_second, is_model);
     if (scene.image.time) pose(scene);
 }
 

@@ -1,25 +1,25 @@
 #pragma once
 
-// The steps that take a scene from how it was loaded to how it is seen, in their order.
+// The steps that take a scene from how it was loaded to how it is rendered, in their order.
 
-#include <glimt/session/settings.h>
+#include <glimt/session/options.h>
 
 namespace glimt {
 
-/// Puts the size, the up axis, the filter and the times in place of its own. It is not posed for them.
-void override_image(Scene& scene, const Staging& staging);
+/// Applies the size, the crop, the filter and the times. It does not pose the scene.
+void apply_image(Scene& scene, const Overrides& overrides);
 
-/// The same for the sample count, the seed and the depth.
-void override_sampling(ImageSettings& image, const Sampling& sampling);
+/// Applies the sample count, the seed and the depth.
+void apply_sampling(ImageSettings& image, const Options& options);
 
 /// Leaves it the camera that is asked for, and gives the image that camera's shape unless a size is asked for too.
 /// Throws `Error` if there is none of that name.
-void settle_camera(Scene& scene, const Staging& staging);
+void apply_camera(Scene& scene, const Overrides& overrides);
 
 /// Gives a model the studio, and any scene the light and the look that are asked for. Queries leave this out.
-void dress(Scene& scene, const Staging& staging, bool is_model);
+void apply_lighting(Scene& scene, const Overrides& overrides, bool is_model);
 
 /// Puts it on the turntable if there is one, and poses it.
-void settle_moment(Scene& scene, const Staging& staging, bool is_model);
+void apply_time(Scene& scene, const Overrides& overrides, bool is_model);
 
 }  // namespace glimt

@@ -1,5 +1,7 @@
+#include <glimt/base/files.h>
 #include <glimt/image/write.h>
 #include <glimt/session/rendering.h>
+#include <glimt/session/serialize.h>
 #include <glimt/store/output_files.h>
 
 namespace glimt {
@@ -22,12 +24,26 @@ std::optional<Message> try_to_denoise(Picture& picture, const Denoiser* denoiser
 }
 
 void save(const Rendering& rendering, const std::filesystem::path& path, const Warn& warn) {
-    const std::set<Pass> passes = passes_of(rendering.picture);
     const InputFiles inputs(rendering.inputs);
+    if (!rendering.shard.empty()) {
+        if (extension_of(path) != ".shard") throw Error({path.string()}, "a shard must be saved as a .shard file");
+        inputs.check(path);
+        write_file(path, rendering.shard);
+        return;
+    }
+    const std::set<Pass> passes = passes_of(rendering.picture);
     for (const std::filesystem::path& file : files_of(path, passes)) inputs.check(file);
     check_pass_files(path, passes);
     warn_of_lost_alpha(path, rendering.picture.finish, warn);
     write_picture(path, rendering.picture);
+}
+
+Chunks pack_rendering(const Rendering& rendering) { return pack(rendering); }
+
+Rendering unpack_rendering(ChunksView chunks) {
+    Rendering rendering;
+    unpack(chunks, rendering);
+    return rendering;
 }
 
 }  // namespace glimt

@@ -3,35 +3,39 @@
 #include <fmt/core.h>
 
 namespace glimt {
-
-std::string_view version() { return GLIMT_VERSION; }
-
-namespace parcel {
 namespace {
+
+constexpr std::streamsize least_chunk = 1 << 16;
 
 Error cut_short() { return {{}, "the packed data are cut short"}; }
 
 }  // namespace
 
-std::string_view Unpacker::cut(std::string_view& bytes, size_t size) {
-    if (size > bytes.size()) throw cut_short();
-    const std::string_view start = bytes.substr(0, size);
-    bytes.remove_prefix(size);
-    return start;
+std::string_view version() { return GLIMT_VERSION; }
+
+std::streamsize ChunkWriter::xsputn(const char* bytes, std::streamsize size) {
+    (size < least_chunk ? chunks.front() : chunks.emplace_back()).append(bytes, size);
+    return size;
 }
 
-std::string_view Unpacker::next_piece() {
-    if (pieces_.empty()) throw cut_short();
-    const std::string_view piece = pieces_.front();
-    pieces_ = pieces_.subspan(1);
-    return piece;
+std::streamsize ChunkReader::xsgetn(char* bytes, std::streamsize size) {
+    const std::string_view source = size < least_chunk ? first_ : next_chunk();
+    if (std::cmp_less(source.copy(bytes, size), size)) throw cut_short();
+    if (size < least_chunk) first_.remove_prefix(size);
+    return size;
 }
 
-void check_version(const std::string& theirs) {
+std::string_view ChunkReader::next_chunk() {
+    if (chunks_.empty()) throw cut_short();
+    return std::exchange(chunks_, chunks_.subspan(1)).front();
+}
+
+void check_version(cereal::BinaryInputArchive& archive) {
+    std::string theirs;
+    archive(theirs);
     if (theirs == version()) return;
     throw Error({}, fmt::format("glimt {:.20} packed this, and glimt {} cannot unpack it", theirs, version()),
                 "install the same version on both sides");
 }
 
-}  // namespace parcel
 }  // namespace glimt

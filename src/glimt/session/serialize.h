@@ -1,205 +1,116 @@
 #pragma once
 
-// Plain data on its way to another process of the same version. It is no file format: the layout follows the structs.
+// Serialises plain data with cereal. Boost.PFR lists each struct's fields, so none can be forgotten. The layout follows
+// the structs, so it is no file format.
 
 #include <glimt/base/error.h>
-#include <glimt/session/fields.h>
+#include <glimt/session/chunks.h>
 
-#include <map>
-#include <memory>
-#include <optional>
+#include <boost/pfr/core.hpp>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/memory.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+
 #include <ranges>
-#include <span>
-#include <string>
-#include <variant>
-#include <vector>
 
 namespace glimt {
 
-/// The first piece has all but the large arrays, which are a piece each: the same mesh or image gives the same piece.
-using Parcel = std::vector<std::string>;
-using ParcelView = std::span<const std::string_view>;
-
-[[nodiscard]] std::string_view version();
-
-namespace parcel {
-
-template <class T, template <class...> class Template>
-inline constexpr bool is_a = false;
-template <template <class...> class Template, class... Arguments>
-inline constexpr bool is_a<Template<Arguments...>, Template> = true;
-
+/// Whether it is nothing but numbers, with no padding between them, so that its bytes can be copied as they are.
 template <class T>
-concept TupleLike = requires { std::tuple_size<T>::value; };
-
-/// Whether it is nothing but numbers, with no padding between them.
-template <class T>
-consteval bool is_solid() {
+consteval bool is_dense() {
     if constexpr (!std::is_aggregate_v<T>) {
         return std::is_arithmetic_v<T> || std::is_enum_v<T>;
-    } else if constexpr (TupleLike<T>) {
-        return is_solid<typename T::value_type>();
+    } else if constexpr (std::ranges::range<T>) {
+        return is_dense<typename T::value_type>();
     } else {
-        return []<class... Fields>(const std::tuple<Fields&...>*) {
-            return (is_solid<Fields>() && ...) && (sizeof(Fields) + ... + 0) == sizeof(T);
-        }(static_cast<decltype(fields_of(std::declval<T&>()))*>(nullptr));
+        return []<size_t... i>(std::index_sequence<i...>) {
+            return (is_dense<boost::pfr::tuple_element_t<i, T>>() && ...) &&
+                   (sizeof(boost::pfr::tuple_element_t<i, T>) + ... + 0) == sizeof(T);
+        }(std::make_index_sequence<boost::pfr::tuple_size_v<T>>());
     }
 }
 
-template <class T>
-concept Block = std::ranges::contiguous_range<T> && is_solid<std::ranges::range_value_t<T>>();
-
-inline constexpr size_t least_piece = size_t{1} << 16;
-
-class Packer {
+/// These two see each of cereal's blocks in one call, and keep the large ones apart.
+class ChunkWriter : public std::streambuf {
   public:
-    Parcel pieces{1};
+    Chunks chunks{1};
 
-    template <class T>
-    void put(const T& value) {
-        if constexpr (is_solid<T>()) {
-            pieces.front().append(reinterpret_cast<const char*>(&value), sizeof(T));
-        } else if constexpr (TupleLike<T>) {
-            std::apply([&](const auto&... items) { (put(items), ...); }, value);
-        } else if constexpr (std::ranges::range<T>) {
-            put_range(value);
-        } else if constexpr (std::is_aggregate_v<T>) {
-            put(fields_of(value));
-        } else if constexpr (is_a<T, std::variant>) {
-            put(static_cast<uint8_t>(value.index()));
-            std::visit([&](const auto& held) { put(held); }, value);
-        } else if constexpr (is_a<T, std::optional>) {
-            put(value.has_value());
-            if (value) put(*value);
-        } else {
-            const auto [entry, is_new] = pointers_.try_emplace(value.get(), pointers_.size());
-            put(entry->second);
-            if (is_new) put(*value);
-        }
-    }
-
-  private:
-    template <class Range>
-    void put_range(const Range& items) {
-        put(uint64_t{items.size()});
-        if constexpr (Block<Range>) {
-            const size_t size = items.size() * sizeof(items[0]);
-            (size < least_piece ? pieces.front() : pieces.emplace_back())
-                .append(reinterpret_cast<const char*>(items.data()), size);
-        } else {
-            for (const auto& item : items) put(item);
-        }
-    }
-
-    /// What is shared stays so.
-    std::map<const void*, uint64_t> pointers_{{nullptr, 0}};
+  protected:
+    std::streamsize xsputn(const char* bytes, std::streamsize size) override;
 };
 
-class Unpacker {
+class ChunkReader : public std::streambuf {
   public:
-    explicit Unpacker(ParcelView pieces) : pieces_(pieces), rest_(next_piece()) {}
+    explicit ChunkReader(ChunksView chunks) : chunks_(chunks), first_(next_chunk()) {}
 
-    template <class T>
-    void take(T& value) {
-        if constexpr (is_solid<T>()) {
-            cut(rest_, sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
-        } else if constexpr (TupleLike<T>) {
-            std::apply([&](auto&... items) { (take(items), ...); }, value);
-        } else if constexpr (std::ranges::range<T>) {
-            take_range(value);
-        } else if constexpr (std::is_aggregate_v<T>) {
-            auto fields = fields_of(value);
-            take(fields);
-        } else if constexpr (is_a<T, std::variant>) {
-            take_alternative(value, next<uint8_t>());
-        } else if constexpr (is_a<T, std::optional>) {
-            value = next<bool>() ? T(next<typename T::value_type>()) : T();
-        } else {
-            take_shared(value);
-        }
-    }
-
-    /// The one view in plain data is a convention's name, which is only for finding it.
-    void take(std::string_view& name) {
-        (void)next<std::string>();
-        name = {};
-    }
-
-    template <class T>
-    [[nodiscard]] T next() {
-        T value{};
-        take(value);
-        return value;
-    }
+  protected:
+    /// Throws `Error` if there are too few.
+    std::streamsize xsgetn(char* bytes, std::streamsize size) override;
 
   private:
-    static std::string_view cut(std::string_view& bytes, size_t size);
-    std::string_view next_piece();
+    std::string_view next_chunk();
 
-    template <class Range>
-    void take_range(Range& items) {
-        const auto count = next<uint64_t>();
-        items.clear();
-        if constexpr (Block<Range>) {
-            const size_t size = count * sizeof(items[0]);
-            std::string_view piece = size < least_piece ? cut(rest_, size) : next_piece();
-            const std::string_view bytes = cut(piece, size);
-            items.resize(count);
-            bytes.copy(reinterpret_cast<char*>(items.data()), size);
-        } else if constexpr (is_a<Range, std::map>) {
-            using Entry = std::pair<typename Range::key_type, typename Range::mapped_type>;
-            for (uint64_t i = 0; i < count; ++i) items.insert(next<Entry>());
-        } else {
-            for (uint64_t i = 0; i < count; ++i) items.insert(items.end(), next<typename Range::value_type>());
-        }
-    }
-
-    template <size_t index = 0, class Variant>
-    void take_alternative(Variant& value, size_t wanted) {
-        if constexpr (index + 1 < std::variant_size_v<Variant>) {
-            if (wanted != index) {
-                take_alternative<index + 1>(value, wanted);
-                return;
-            }
-        }
-        take(value.template emplace<index>());
-    }
-
-    template <class T>
-    void take_shared(std::shared_ptr<const T>& pointer) {
-        const auto number = next<uint64_t>();
-        if (number == pointers_.size()) {
-            pointers_.emplace_back();
-            pointers_[number] = std::make_shared<const T>(next<T>());
-        }
-        pointer = std::static_pointer_cast<const T>(pointers_.at(number));
-    }
-
-    ParcelView pieces_;
-    std::string_view rest_;
-    std::vector<std::shared_ptr<const void>> pointers_{nullptr};
+    ChunksView chunks_;
+    std::string_view first_;
 };
-
-/// Throws `Error` unless it is this one.
-void check_version(const std::string& theirs);
-
-}  // namespace parcel
 
 /// Numbers, strings, standard containers, and aggregates of those.
-template <class... Values>
-[[nodiscard]] Parcel pack(const Values&... values) {
-    parcel::Packer packer;
-    packer.put(version());
-    (packer.put(values), ...);
-    return std::move(packer.pieces);
+[[nodiscard]] Chunks to_chunks(const auto&... values) {
+    ChunkWriter writer;
+    std::ostream stream(&writer);
+    cereal::BinaryOutputArchive{stream}(values...);
+    return std::move(writer.chunks);
 }
 
-/// Throws `Error` if another version packed it, or it is cut short.
-template <class... Values>
-void unpack(ParcelView pieces, Values&... values) {
-    parcel::Unpacker unpacker(pieces);
-    parcel::check_version(unpacker.next<std::string>());
-    (unpacker.take(values), ...);
+/// The same, marked with glimt's version.
+[[nodiscard]] Chunks pack(const auto&... values) { return to_chunks(std::string(version()), values...); }
+
+/// Reads the version that `pack` wrote, and throws `Error` unless it is this one.
+void check_version(cereal::BinaryInputArchive& archive);
+
+/// Throws `Error` if another version packed them, or they are cut short.
+void unpack(ChunksView chunks, auto&... values) {
+    ChunkReader reader(chunks);
+    std::istream stream(&reader);
+    cereal::BinaryInputArchive archive(stream);
+    check_version(archive);
+    archive(values...);
 }
 
 }  // namespace glimt
+
+namespace cereal {
+
+template <class Archive, class T>
+    requires(std::is_aggregate_v<T> && !std::ranges::range<T> && !std::is_same_v<T, std::monostate>)
+void serialize(Archive& archive, T& value) {
+    boost::pfr::for_each_field(value, [&](auto& field) { archive(field); });
+}
+
+/// The one view in plain data is a convention's name, which is only for finding it.
+template <class Archive>
+void serialize(Archive& /*archive*/, std::string_view& /*name*/) {}
+
+template <class T>
+    requires(std::is_class_v<T> && glimt::is_dense<T>())
+void save(BinaryOutputArchive& archive, const std::vector<T>& items) {
+    archive(items.size(), binary_data(items.data(), items.size() * sizeof(T)));
+}
+
+template <class T>
+    requires(std::is_class_v<T> && glimt::is_dense<T>())
+void load(BinaryInputArchive& archive, std::vector<T>& items) {
+    size_t count = 0;
+    archive(count);
+    items.resize(count);
+    archive(binary_data(items.data(), count * sizeof(T)));
+}
+
+}  // namespace cereal

@@ -1,46 +1,18 @@
-#include <glimt/base/stopwatch.h>
 #include <glimt/image/color_space.h>
 #include <glimt/image/read.h>
 #include <glimt/inspect/description.h>
-#include <glimt/io/json/json.h>
 #include <glimt/render/cameras.h>
-#include <glimt/scene/missing.h>
+#include <glimt/session/option_table.h>
+#include <glimt/session/serialize.h>
 #include <glimt/session/session.h>
 #include <glimt/store/output_files.h>
-#include <glimt/studio/studio.h>
 
-#include <cfenv>
-#include <thread>
+#include <fmt/core.h>
 
 namespace glimt {
 namespace {
 
-/// Calls `work` with a `Warn`. What it says or throws is about `name`, unless it names a file.
-auto on_behalf_of(const std::string& name, const Warn& warn, const auto& work) {
-    try {
-        return work([&](const Message& message) { warn(about(name, message)); });
-    } catch (const Error& error) {
-        throw Error(about(name, error.message()));
-    }
-}
-
-/// Passes on what the calling thread hears now and then, with that thread's own treatment of denormals.
-Progress for_the_host(const Progress& progress) {
-    if (!progress) return {};
-    std::fenv_t hosts{};
-    std::fegetenv(&hosts);
-    return [&progress, hosts, caller = std::this_thread::get_id(), since = Stopwatch()](double done) mutable {
-        if (std::this_thread::get_id() != caller || (since.seconds() < 0.1 && done < 1)) return;
-        std::fenv_t ours{};
-        std::fegetenv(&ours);
-        std::fesetenv(&hosts);
-        progress(done);
-        std::fesetenv(&ours);
-        since = {};
-    };
-}
-
-/// The host program may change its working folder before it saves a picture.
+/// A program may change its working folder before it saves a picture.
 void make_paths_absolute(Scene& scene) {
     std::error_code unknown;
     for (auto* paths : {&scene.sources, &scene.unread}) {
@@ -48,114 +20,156 @@ void make_paths_absolute(Scene& scene) {
     }
 }
 
+std::string digest_of_data(const auto&... values) {
+    std::string digests;
+    for (const std::string& chunk : to_chunks(values...)) digests += digest_of(chunk);
+    return digest_of(digests);
+}
+
+/// Of all that shapes its samples. As for a scene file, the sample count and the tone are left out.
+std::string digest_of_scene(const Scene& scene) {
+    ImageSettings image = scene.image;
+    std::tie(image.spp, image.tone_map, image.exposure) = std::tuple(0, ToneMap::None, 0.0f);
+    return digest_of_data(scene.convention, image, scene.shapes, scene.textures, scene.materials, scene.media,
+                          scene.atmosphere, scene.objects, scene.lights, scene.cameras, scene.animation);
+}
+
 }  // namespace
 
-std::unique_ptr<LiveScene> LiveScene::load(const Source& source, const LoadOptions& options, const Warn& warn) {
+std::unique_ptr<Session> Session::load(const Source& source, const Options& options, const Warn& warn,
+                                       Editing editing) {
+    SourceRecorder recorder;
     json::Outline outline;
-    Input input;
-    if (const auto* path = std::get_if<std::filesystem::path>(&source)) {
-        input = on_behalf_of(path->string(), warn,
-                             [&](const Warn& named) { return read_input(*path, options.model, named, &outline); });
-    } else {
-        check_model_options({}, options.model, warn);
-        const auto& document = std::get<json::Document>(source);
-        input = {read_scene(document, warn, &outline), document.file};
-    }
+    Input input = read_input(source, options, warn, editing == Editing::On ? &outline : nullptr);
+    std::optional<std::vector<SourceFile>> files;
+    if (std::holds_alternative<std::filesystem::path>(source)) files = recorder.take(input.scene.sources);
     make_paths_absolute(input.scene);
-    for (const Message& message : missing_files(input.scene)) warn(about(input.name, message));
-    if (const auto& size = options.staging.size) {
-        resize_image(input.scene, size->front(), size->back());
-        for (Camera& camera : input.scene.cameras) camera.aspect.reset();
-    }
-    if (const auto& up = options.staging.up) set_up_axis(input.scene, *up);
-    return std::make_unique<LiveScene>(std::move(input), std::move(outline));
+    return std::make_unique<Session>(std::move(input), std::move(outline), std::move(files));
 }
 
-std::unique_ptr<LiveScene> LiveScene::unpack(ParcelView pieces) {
-    json::Outline outline;
+std::unique_ptr<Session> Session::unpack(ChunksView chunks) {
     Input input;
-    glimt::unpack(pieces, input, outline);
-    return std::make_unique<LiveScene>(std::move(input), std::move(outline));
+    json::Outline outline;
+    std::optional<std::vector<SourceFile>> files;
+    glimt::unpack(chunks, input, outline, files);
+    return std::make_unique<Session>(std::move(input), std::move(outline), std::move(files));
 }
 
-LiveScene::LiveScene(Input input, json::Outline outline)
-    : director_(std::move(input)), editor_(director_.scene(), std::move(outline)) {}
+Session::Session(Input input, json::Outline outline, std::optional<std::vector<SourceFile>> files)
+    : prepared_(std::move(input)), editor_(scene(), std::move(outline)), files_(std::move(files)) {}
 
-Parcel LiveScene::pack() { return glimt::pack(director_.input(), editor_.outline()); }
+Chunks Session::pack() { return glimt::pack(input(), editor_.outline(), files_); }
 
-Settings LiveScene::read_settings(const json::Document& options, const Warn& warn) {
-    Settings settings = glimt::read_settings(options, [&](const std::filesystem::path& path, bool allow_missing) {
+Options Session::prepare(Options options, const Warn& warn) {
+    EnvironmentMap& map = options.overrides.environment;
+    if (const std::string path = map.file.path; !path.empty()) {
         std::error_code unknown;  // Reading it reports that.
-        const auto written = last_write_time(path, unknown);
-        if (unknown || identity_of(path) != map_.path || written != map_.written) {
-            try {
-                map_ = {identity_of(path), written, std::make_shared<const Image>(in_rec709(read_image(path, warn)))};
-            } catch (const Error& error) {
-                check_missing({&error.message(), 1}, allow_missing, warn);
-                map_ = {};
+        map.file.path = std::filesystem::absolute(path, unknown);
+        const auto written = std::filesystem::last_write_time(path, unknown);
+        try {
+            if (unknown || map.file.path != map_.file.path || written != map_written_) {
+                SourceRecorder recorder;
+                auto image = std::make_shared<const Image>(in_rec709(read_image(path, warn)));
+                map_ = {recorder.take({&path, 1}).at(0), std::move(image)};
+                map_written_ = written;
             }
+            map = map_;
+        } catch (const Error& error) {
+            check_missing({&error.message(), 1}, options.allow_missing, warn);
         }
-        return map_.image;
-    });
-    on_behalf_of(director_.name(), warn, [&](const Warn& named) { director_.check(settings, named); });
-    return settings;
-}
-
-Rendering LiveScene::render(const Settings& settings, const Warn& warn, const Progress& progress) {
-    const bool denoises = settings.sampling.denoise && !settings.sampling.shard;
-    if (denoises && (!denoiser_ || denoiser_threads_ != settings.execution.threads)) {
-        denoiser_ = std::make_unique<Denoiser>(settings.execution.threads);
-        denoiser_threads_ = settings.execution.threads;
+    } else if (map.image) {
+        map.file.digest = digest_of_data(*map.image);
     }
-    Picture picture = on_behalf_of(director_.name(), warn, [&](const Warn& named) {
-        return director_.shoot(settings, named, for_the_host(progress));
-    });
-    std::optional<Message> failure = denoises ? try_to_denoise(picture, denoiser_.get()) : std::nullopt;
-    return {std::move(picture), input_files(settings), std::move(failure)};
+    about_input(warn, [&](const Warn& named) { prepared_.check(options, named); });
+    return options;
 }
 
-std::vector<std::string> LiveScene::input_files(const Settings& settings) const {
+const Fingerprint& Session::scene_fingerprint(int format) {
+    if (!scene_fingerprints_.contains(format)) {
+        Fingerprint fingerprint;
+        if (files_) {
+            for (const SourceFile& file : *files_) add_file(fingerprint, file, format);
+        } else {
+            fingerprint["the scene in memory"] = digest_of_scene(input().scene);
+        }
+        scene_fingerprints_[format] = std::move(fingerprint);
+    }
+    return scene_fingerprints_[format];
+}
+
+Fingerprint Session::fingerprint(const Options& options, int format) {
+    Fingerprint job = scene_fingerprint(format);
+    const SourceFile& map = options.overrides.environment.file;
+    if (!map.path.empty() && !map.digest.empty() && std::ranges::count(scene().sources, map.path) == 0) {
+        add_file(job, map, format);
+    }
+    job.merge(Fingerprint(prepared_.current().options));
+    job.merge(fingerprint_of(scene().image));
+    job.merge(fingerprint_of(options, used_by::render));
+    // These two can be given in several ways, so they are recorded by what they come to.
+    if (options.overrides.camera) job["--camera"] = scene().cameras.front().name;
+    if (const auto& frames = options.overrides.turntable) {
+        job["--turntable"] = fmt::format("{} s", *frames / scene().image.frames_per_second);
+    }
+    return job;
+}
+
+std::vector<std::string> Session::input_files(const Options& options) const {
     std::vector<std::string> files = files_named_by(scene());
-    if (map_.image && map_.image == settings.staging.environment) files.push_back(map_.path.string());
+    if (const std::string& map = options.overrides.environment.file.path; !map.empty()) files.push_back(map);
     return files;
 }
 
-void LiveScene::query(const Settings& settings, const std::function<void(const Probe&)>& ask) {
-    on_behalf_of(director_.name(), {}, [&](const Warn&) { ask(director_.probe(settings)); });
+void Session::query(const Options& options, const std::function<void(const Probe&)>& ask) {
+    about_input({}, [&](const Warn&) { ask(prepared_.for_queries(options)); });
 }
 
-std::string LiveScene::describe(const Settings& settings) {
-    return on_behalf_of(director_.name(), {},
-                        [&](const Warn&) { return to_text(glimt::describe(director_.undressed(settings))); });
+std::string Session::describe(const Options& options) {
+    return about_input({}, [&](const Warn&) { return to_text(glimt::describe(prepared_.without_studio(options))); });
 }
 
-void LiveScene::set_camera(const json::Document& camera, const Warn& warn) {
-    editor_.set_camera(director_.edit(Renderer::Change::Arrangement), camera, warn);
+void Session::resize(int width, int height) {
+    Input& input = prepared_.edit(Renderer::Change::Arrangement);
+    resize_image(input.scene, width, height);
+    for (Camera& camera : input.scene.cameras) camera.aspect.reset();
+    input.has_size = true;
 }
 
-void LiveScene::move_camera(const json::Document& pose, const Warn& warn) {
-    Scene& scene = director_.edit(Renderer::Change::Arrangement);
-    const bool is_automatic = scene.cameras.empty();
-    if (is_automatic) {
-        scene.cameras = cameras_of(scene);
-        scene.cameras.front().name = "camera1";
-    }
-    try {
-        editor_.move_camera(scene, pose, warn);
-    } catch (...) {
-        if (is_automatic) scene.cameras.clear();
-        throw;
-    }
+void Session::edit(Renderer::Change change, const std::function<void(Scene&)>& apply) {
+    apply(prepared_.edit(change).scene);
+    files_.reset();
+    scene_fingerprints_.clear();
 }
 
-void LiveScene::move_object(const std::string& name, const json::Document& placement) {
-    editor_.move_object(director_.edit(Renderer::Change::Arrangement), name, placement);
+void Session::set_camera(const json::Document& camera, const Warn& warn) {
+    edit(Renderer::Change::Arrangement, [&](Scene& scene) { editor_.set_camera(scene, camera, warn); });
 }
 
-void LiveScene::set_material(const std::string& name, const json::Document& material, const Warn& warn) {
-    Scene& scene = director_.edit(Renderer::Change::Materials);
-    editor_.set_material(scene, name, material, warn);
-    make_paths_absolute(scene);
+void Session::move_camera(const json::Document& pose, const Warn& warn) {
+    edit(Renderer::Change::Arrangement, [&](Scene& scene) {
+        const bool is_automatic = scene.cameras.empty();
+        if (is_automatic) {
+            scene.cameras = cameras_of(scene);
+            scene.cameras.front().name = "camera1";
+        }
+        try {
+            editor_.move_camera(scene, pose, warn);
+        } catch (...) {
+            if (is_automatic) scene.cameras.clear();
+            throw;
+        }
+    });
+}
+
+void Session::move_object(const std::string& name, const json::Document& placement) {
+    edit(Renderer::Change::Arrangement, [&](Scene& scene) { editor_.move_object(scene, name, placement); });
+}
+
+void Session::set_material(const std::string& name, const json::Document& material, const Warn& warn) {
+    edit(Renderer::Change::Materials, [&](Scene& scene) {
+        editor_.set_material(scene, name, material, warn);
+        make_paths_absolute(scene);
+    });
 }
 
 }  // namespace glimt

@@ -1,71 +1,118 @@
 #pragma once
 
 #include <glimt/io/json/editor.h>
-#include <glimt/session/option_table.h>
+#include <glimt/render/accumulation.h>
 #include <glimt/session/prepared_scene.h>
 #include <glimt/session/rendering.h>
-#include <glimt/session/serialize.h>
 
 namespace glimt {
 
-/// A scene that a program holds, edits and renders: what the C++ and the Python interface are both made of. One thread
-/// may use it at a time. Messages that name no file get the input's name, as on the command line.
-class LiveScene {
-  public:
-    /// A file's path, or the tree of a scene file.
-    using Source = std::variant<std::filesystem::path, json::Document>;
+/// How a front end follows a render, and stops it. Each may be empty. If `progress` or `on_frame` throws, the render
+/// saves its checkpoint and passes the exception on.
+struct Callbacks {
+    Warn warn{};
+    Progress progress{};
+    /// Polled from any thread. Once it is true, the render ends with the samples that it has.
+    std::function<bool()> is_cancelled{};
+    /// The scene is built, and tracing is about to begin.
+    std::function<void(const Scene&)> on_start{};
+    /// The checkpoint has been read, and has that many samples.
+    std::function<void(int samples)> on_resume{};
+    /// A checkpoint could not be saved in mid-render.
+    Warn on_save_failure{};
+    /// Gets the picture so far with `frame_passes`, about four times a second, and last with `done` at 1.
+    std::function<void(Picture, double done)> on_frame{};
+    std::set<Pass> frame_passes{};
+    /// The picture is about to be denoised.
+    std::function<void(const Rendering&)> on_denoise{};
+};
 
-    [[nodiscard]] static std::unique_ptr<LiveScene> load(const Source& source, const LoadOptions& options,
-                                                         const Warn& warn);
-    [[nodiscard]] static std::unique_ptr<LiveScene> unpack(ParcelView pieces);
-    LiveScene(Input input, json::Outline outline);
+/// A loaded scene to render, query and edit: what the command, both libraries and a cluster's workers are made of. One
+/// thread may use it at a time. Messages that name no file get the input's name.
+class Session {
+  public:
+    /// Edits need an outline of the scene file, which a scene of many objects is better without.
+    enum class Editing : bool { Off, On };
+
+    /// See `read_input`.
+    [[nodiscard]] static std::unique_ptr<Session> load(const Source& source, const Options& options, const Warn& warn,
+                                                       Editing editing = Editing::On);
+    [[nodiscard]] static std::unique_ptr<Session> unpack(ChunksView chunks);
+    /// `files` are those that it was read from. Without them, a checkpoint knows the scene by a hash of its data.
+    Session(Input input, json::Outline outline, std::optional<std::vector<SourceFile>> files);
 
     /// With its edits, and all that it needs: it reads no file when it is unpacked.
-    [[nodiscard]] Parcel pack();
+    [[nodiscard]] Chunks pack();
 
-    /// It reads an environment map's file again only if that has changed.
-    [[nodiscard]] Settings read_settings(const json::Document& options, const Warn& warn);
+    /// Makes options ready for the calls below. It reads their environment map, unless it has that file as it is, and
+    /// warns of those that can have no effect.
+    [[nodiscard]] Options prepare(Options options, const Warn& warn);
 
-    /// Denoised if the settings ask for it, unless it is a shard. `progress` is called on this thread, about ten times
-    /// a second, and may throw to abandon the picture.
-    [[nodiscard]] Rendering render(const Settings& settings, const Warn& warn, const Progress& progress = {});
+    /// Throws `Error` if the scene cannot be rendered so, or the checkpoint is in use or of another job.
+    [[nodiscard]] Rendering render(Options options, const Callbacks& callbacks);
 
-    /// The absolute paths of the files that the scene names, and of the settings' environment map.
-    [[nodiscard]] std::vector<std::string> input_files(const Settings& settings) const;
-
-    /// Calls `ask` with a probe of the scene as those settings show it.
-    void query(const Settings& settings, const std::function<void(const Probe&)>& ask);
+    /// Calls `ask` with a probe of the scene as those options show it.
+    void query(const Options& options, const std::function<void(const Probe&)>& ask);
 
     /// The JSON of `glimt info`.
-    [[nodiscard]] std::string describe(const Settings& settings);
+    [[nodiscard]] std::string describe(const Options& options);
 
+    /// Sets the scene's own size, for which later cameras give their K and viewport.
+    void resize(int width, int height);
     // See `json::Editor`.
     void set_camera(const json::Document& camera, const Warn& warn);
     void move_camera(const json::Document& pose, const Warn& warn);
     void move_object(const std::string& name, const json::Document& placement);
     void set_material(const std::string& name, const json::Document& material, const Warn& warn);
 
+    /// The absolute paths of the files that the scene names, and of the options' environment map.
+    [[nodiscard]] std::vector<std::string> input_files(const Options& options) const;
     /// As it was loaded and edited.
-    [[nodiscard]] const Input& input() { return director_.input(); }
-    /// As it was last set up.
-    [[nodiscard]] const Scene& scene() const { return director_.scene(); }
+    [[nodiscard]] const Input& input() { return prepared_.input(); }
+    /// With the options of the last call.
+    [[nodiscard]] const Scene& scene() const { return prepared_.current().scene; }
+    /// That of the render under way, or of the last one.
+    [[nodiscard]] const Renderer& renderer() const { return prepared_.renderer(); }
     /// In the order by which queries number them.
     [[nodiscard]] std::span<const Object> objects() const {
         return {scene().objects.data(), scene().objects.size() - (scene().has_studio_ground ? 1 : 0)};
     }
 
   private:
-    struct MapFile {
-        std::filesystem::path path{};
-        std::filesystem::file_time_type written{};
-        std::shared_ptr<const Image> image{};
-    };
+    /// Calls `work` with a `Warn`. What it says or throws is about the input, unless it names a file.
+    auto about_input(const Warn& warn, const auto& work) const {
+        const std::string& name = prepared_.current().name;
+        try {
+            return work([&](const Message& message) { warn(about(name, message)); });
+        } catch (const Error& error) {
+            throw Error(about(name, error.message()));
+        }
+    }
 
-    Director director_;
+    void edit(Renderer::Change change, const std::function<void(Scene&)>& apply);
+
+    /// That of the scene alone, as a file of that format records it. The first call may undo the options.
+    const Fingerprint& scene_fingerprint(int format);
+    /// That of the whole job. The options must have been applied.
+    [[nodiscard]] Fingerprint fingerprint(const Options& options, int format);
+
+    // The steps of a render, in render.cpp.
+    [[nodiscard]] Accumulation start(Options& options, const Callbacks& callbacks, Statistics& statistics);
+    void trace(Accumulation& accumulation, const Options& options, const Callbacks& callbacks, Rendering& result);
+    void resolve_picture(Accumulation accumulation, const Options& options, Rendering& result);
+    void finish(const Options& options, const Callbacks& callbacks, Rendering& result);
+
+    PreparedScene prepared_;
     json::Editor editor_;
-    MapFile map_;
+    std::optional<std::vector<SourceFile>> files_;
+    /// By format.
+    std::map<int, Fingerprint> scene_fingerprints_;
+    /// The last that was read, and when its file was written.
+    EnvironmentMap map_;
+    std::filesystem::file_time_type map_written_;
     std::unique_ptr<Denoiser> denoiser_;
     int denoiser_threads_ = 0;
+    Leftovers leftovers_;
 };
 
 }  // namespace glimt

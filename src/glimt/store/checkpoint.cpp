@@ -65,6 +65,7 @@ RecordedSettings recorded_settings(const std::filesystem::path& path) {
     RecordedSettings recorded{{number_in(size, 1, ImageSettings::side_limit),
                                number_in(size.substr(size.find('x') + 1), 1, ImageSettings::side_limit)}};
     if (job.contains("--max-depth")) recorded.max_depth = number_in(job["--max-depth"], 0, ImageSettings::depth_limit);
+    recorded.format = static_cast<int>(file.integer("format", 1, file_format));
     return recorded;
 }
 

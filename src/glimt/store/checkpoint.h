@@ -16,6 +16,8 @@ void save_checkpoint(const std::filesystem::path& path, const Accumulation& accu
 struct RecordedSettings {
     std::array<int, 2> size{};
     std::optional<int> max_depth{};
+    /// That of the file, which decides the hashes in its fingerprint.
+    int format = file_format;
 };
 
 /// Throws `Error` if the file is damaged.

@@ -1,6 +1,7 @@
 #include <glimt/base/files.h>
 #include <glimt/base/gzip.h>
 #include <glimt/store/container.h>
+#include <glimt/store/fingerprint.h>
 
 #include <fmt/core.h>
 
@@ -13,14 +14,13 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "the data are stored as they lie in memory");
 
-constexpr int format_version = 1;
 using Seal = std::array<char, sizeof(uint32_t)>;
 
 std::string first_line(std::string_view kind) { return fmt::format("glimt {}\n", kind); }
 
 /// Calls `use` with the pieces of the file.
 void with_pieces(std::string_view kind, const Json& header, std::span<const std::string_view> data, auto use) {
-    Json all{{"format", format_version}, {"glimt", GLIMT_VERSION}};
+    Json all{{"format", file_format}, {"glimt", GLIMT_VERSION}};
     all.update(header);
     const std::string head = first_line(kind) + to_line(all);
     std::vector<std::string_view> pieces{head};
@@ -72,10 +72,10 @@ Container::Container(std::string bytes, Location location, std::string_view kind
     header_ =
         nlohmann::json::parse(std::string_view(bytes_).substr(start.size(), header_end - start.size()), nullptr, false);
     position_ = header_end + 1;
-    if (const int64_t format = integer("format", 1, INT32_MAX); format > format_version) {
+    if (const int64_t format = integer("format", 1, INT32_MAX); format > file_format) {
         throw Error(
             location_,
-            fmt::format("the {} has format version {}, and this glimt reads up to {}", kind, format, format_version),
+            fmt::format("the {} has format version {}, and this glimt reads up to {}", kind, format, file_format),
             fmt::format("use glimt {} or later", field<std::string>("glimt")));
     }
 }

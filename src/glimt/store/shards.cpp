@@ -11,14 +11,20 @@
 namespace glimt {
 namespace {
 
-/// Calls `visit(bytes, count)` for each of the shard's pixels of an image, in rows from the top.
+/// Calls `visit(bytes, count)` for each run of the shard's pixels in an image, in rows from the top. It steps from one
+/// of its blocks to the next, so the cost follows the shard's size and not the image's.
 template <class AnyImage>
-void for_each_pixel_of(Shard shard, AnyImage& image, auto visit) {
+void for_each_run_of(Shard shard, AnyImage& image, auto visit) {
+    constexpr size_t side = Shard::block_side;
+    const size_t width = image.width, count = shard.count, columns = (width + side - 1) / side;
     std::visit(
         [&](auto& values) {
-            for (size_t pixel = 0; pixel < pixel_count(image); ++pixel) {
-                if (!holds(shard, pixel, image.width)) continue;
-                visit(&values[pixel * image.channels], image.channels * sizeof(values[0]));
+            for (size_t y = 0; std::cmp_less(y, image.height); ++y) {
+                const size_t first_column = (shard.number - 1 + count - y / side * columns % count) % count;
+                for (size_t x = first_column * side; x < width; x += count * side) {
+                    visit(&values[(y * width + x) * image.channels],
+                          min(side, width - x) * image.channels * sizeof(values[0]));
+                }
             }
         },
         image.values);
@@ -105,10 +111,12 @@ Picture blank_picture_for(const Container& file, Shard shard) {
 
 void take_pixels(Picture& picture, Container& file, Shard shard) {
     const auto take = [&](void* pixel, size_t size) { file.take(size).copy(static_cast<char*>(pixel), size); };
-    for_each_pixel_of(shard, picture.color, take);
-    for (const Pass pass : passes_in(file)) for_each_pixel_of(shard, picture.passes.at(pass), take);
+    for_each_run_of(shard, picture.color, take);
+    for (const Pass pass : passes_in(file)) for_each_run_of(shard, picture.passes.at(pass), take);
     file.expect_end();
 }
+
+bool is_same_job(const Fingerprint& a, const Fingerprint& b) { return a == b || differences(a, b, {}, {}).empty(); }
 
 /// Blames a file that is not of the job that most of them are of.
 void check_one_job(std::span<const std::string> paths, std::span<const Fingerprint> jobs) {
@@ -116,7 +124,7 @@ void check_one_job(std::span<const std::string> paths, std::span<const Fingerpri
     for (const Fingerprint& job : jobs) ++votes[job];
     const size_t usual = std::ranges::max_element(jobs, {}, [&](const auto& job) { return votes[job]; }) - jobs.begin();
     for (size_t i = 0; i < jobs.size(); ++i) {
-        if (jobs[i] == jobs[usual]) continue;
+        if (is_same_job(jobs[i], jobs[usual])) continue;
         throw Error({paths[i]}, fmt::format("the shard is of another job than {}: {}", quote(paths[usual]),
                                             differences(jobs[i], jobs[usual], "in this one", "in that")));
     }
@@ -148,6 +156,7 @@ Merged merge(size_t count, const std::function<Container(size_t)>& open, const T
     std::vector<Fingerprint> jobs;
     std::vector<Shard> shards;
     std::set<std::string> versions, accelerators;
+    std::set<int64_t> formats;
     for (size_t i = 0; i < count; ++i) {
         Container file = open(i);
         paths.push_back(file.location().file);
@@ -155,15 +164,21 @@ Merged merge(size_t count, const std::function<Container(size_t)>& open, const T
         const Shard shard =
             shards.emplace_back(Shard{static_cast<int>(file.integer("shard", 1, of)), static_cast<int>(of)});
         jobs.push_back(identity_of(file, shard, tone));
-        if (jobs.back() != jobs.front() || std::cmp_greater(shard.count, count)) continue;  // It is refused below.
+        if (!is_same_job(jobs.back(), jobs.front()) || std::cmp_greater(shard.count, count))
+            continue;  // It is refused below.
         if (i == 0) picture = blank_picture_for(file, shard);
         take_pixels(picture, file, shard);
         if (shard.number == 1) take_look(picture, file, tone);
+        formats.insert(file.integer("format", 1, file_format));
         versions.insert(file.field<std::string>("glimt"));
         if (file.has("accel")) accelerators.insert(file.field<std::string>("accel"));
     }
     check_one_job(paths, jobs);
     check_each_once(paths, shards);
+    if (formats.size() > 1) {
+        warn(
+            {.cause = "the shards are of formats 1 and 2, so only the sizes of their scenes' files could be compared"});
+    }
     for (const auto& [what, values] :
          {std::pair{"are from glimt", versions}, {"were made with --accel", accelerators}}) {
         if (values.size() < 2) continue;
@@ -179,10 +194,10 @@ std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job, A
     std::string data;
     std::vector<Pass> passes;
     const auto put = [&](const void* pixel, size_t size) { data.append(static_cast<const char*>(pixel), size); };
-    for_each_pixel_of(shard, picture.color, put);
+    for_each_run_of(shard, picture.color, put);
     for (const auto& [pass, image] : picture.passes) {
         passes.push_back(pass);
-        for_each_pixel_of(shard, image, put);
+        for_each_run_of(shard, image, put);
     }
     job.erase("--shard");
     Json header{{"shard", shard.number},

@@ -123,7 +123,7 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
     }
 }
 
-void strike_ground(Scene& scene) {
+void remove_ground(Scene& scene) {
     if (!std::exchange(scene.has_studio_ground, false)) return;
     scene.objects.pop_back();
     scene.shapes.pop_back();

@@ -27,7 +27,7 @@ struct StudioOptions {
 void set_up_studio(Scene& scene, const StudioOptions& options = {});
 
 /// Removes the studio's ground, if the scene has it.
-void strike_ground(Scene& scene);
+void remove_ground(Scene& scene);
 
 [[nodiscard]] inline bool is_environment(const Light& light) {
     return std::holds_alternative<EnvironmentLight>(light.source);

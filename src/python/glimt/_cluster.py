@@ -71,9 +71,9 @@ def render_distributed(
 
     With `cameras` or `frames` it gives a list of images: each frame of the first camera, then of the next.
     """
-    shots = _shots(cameras, frames)
-    images = dict(_images(scene, client, shots, progress, options))
-    return images[0] if cameras is None and frames is None else [images[index] for index in range(len(shots))]
+    batch = _batch(cameras, frames)
+    images = dict(_images(scene, client, batch, progress, options))
+    return images[0] if cameras is None and frames is None else [images[index] for index in range(len(batch))]
 
 
 def render_as_completed(
@@ -86,14 +86,14 @@ def render_as_completed(
     **options: Unpack[Options],
 ) -> Iterator[tuple[str | None, int | None, Image]]:
     """The same batch as (camera, frame, image), as each is done, so that they need not all fit in memory."""
-    shots = _shots(cameras, frames)
-    with closing(_images(scene, client, shots, progress, options)) as images:
+    batch = _batch(cameras, frames)
+    with closing(_images(scene, client, batch, progress, options)) as images:
         for index, image in images:
-            yield *shots[index], image
+            yield *batch[index], image
 
 
-def farm(
-    commission: _core.Commission,
+def render_for_command(
+    coordinator: _core.Coordinator,
     scheduler: str,
     workers: int,
     threads: int,
@@ -105,12 +105,13 @@ def farm(
         raise cluster_error("Dask is not installed", "pip install 'distributed>=2026.11' cryptography")
     from distributed import Client
 
-    for number in (signal.SIGTERM, signal.SIGHUP):  # As after Ctrl-C, the scene must not stay on the scheduler.
-        if signal.getsignal(number) != signal.SIG_IGN:
+    # Until now a signal ended the command at once. From here on the scene must first be taken off the scheduler.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
     with ExitStack() as stack:
         client = stack.enter_context(_local_client(workers, threads) if workers else Client(scheduler))
-        for index, results in stack.enter_context(closing(_spread(commission, client, progress))):
+        for index, results in stack.enter_context(closing(_spread(coordinator, client, progress))):
             finish(index, results)
 
 
@@ -141,7 +142,7 @@ def _local_client(workers: int, threads: int) -> Iterator[Client]:
         yield client
 
 
-def _shots(cameras: Iterable[str] | None, frames: Iterable[int] | None) -> list[_core.Shot]:
+def _batch(cameras: Iterable[str] | None, frames: Iterable[int] | None) -> list[_core.BatchItem]:
     if isinstance(cameras, str):
         raise TypeError(f"cameras must be a list of names; for one, give camera={cameras!r}")
     numbers: list[int | None] = [None] if frames is None else [operator.index(frame) for frame in frames]
@@ -149,32 +150,34 @@ def _shots(cameras: Iterable[str] | None, frames: Iterable[int] | None) -> list[
 
 
 def _images(
-    scene: Scene, client: Client, shots: list[_core.Shot], progress: bool | Listener, options: Options
+    scene: Scene, client: Client, batch: list[_core.BatchItem], progress: bool | Listener, options: Options
 ) -> Generator[tuple[int, Image]]:
-    if not shots:
+    if not batch:
         return
     with scene._turn() as core:
-        first = {key: value for key, value in zip(("camera", "frame"), shots[0], strict=True) if value is not None}
-        commission = _core.Commission.of(core, core.settings("render_distributed()", {**options, **first}, warn), shots)
-    with closing(_spread(commission, client, progress)) as finished:
+        first = {key: value for key, value in zip(("camera", "frame"), batch[0], strict=True) if value is not None}
+        coordinator = _core.Coordinator.of(
+            core, core.options("render_distributed()", {**options, **first}, warn), batch
+        )
+    with closing(_spread(coordinator, client, progress)) as finished:
         for index, results in finished:
-            yield index, rendered(commission.assemble(results, warn))
+            yield index, rendered(coordinator.merge(results, warn))
 
 
 def _spread(
-    commission: _core.Commission, client: Client, progress: bool | Listener
+    coordinator: _core.Coordinator, client: Client, progress: bool | Listener
 ) -> Generator[tuple[int, list[list[bytes]]]]:
-    """Each shot's number and the results of its shards, once they are all there."""
+    """Each picture's index and the results of its shards, once they are all there."""
     from distributed import as_completed
 
     if client.asynchronous:
         raise cluster_error("the client is asynchronous", "give one that was made with asynchronous=False")
-    shots = commission.shots()
+    batch = coordinator.batch()
     workers = max(_count_workers(client), 1)
-    count = min(math.ceil(TASKS_PER_WORKER * workers / len(shots)), commission.most_shards())
-    tasks = [(index, number) for index in range(len(shots)) for number in range(1, count + 1)]
-    with _published(client, commission) as order, listening(progress) as listener:
-        work = [(shots[index], number, count) for index, number in tasks]
+    count = min(math.ceil(TASKS_PER_WORKER * workers / len(batch)), coordinator.most_shards())
+    tasks = [(index, number) for index in range(len(batch)) for number in range(1, count + 1)]
+    with _published(client, coordinator) as order, listening(progress) as listener:
+        work = [(batch[index], number, count) for index, number in tasks]
         pending = dict(zip(client.map(_worker.render_shard, work, order=order, pure=False), tasks, strict=True))
         gathered: dict[int, list[list[bytes]]] = {}
         try:
@@ -208,18 +211,18 @@ def _count_workers(client: Client) -> int:
 
 
 @contextmanager
-def _published(client: Client, commission: _core.Commission) -> Iterator[_worker.Order]:
+def _published(client: Client, coordinator: _core.Coordinator) -> Iterator[_worker.Order]:
     """Keeps the pieces of the scene on the scheduler, where a worker that lacks any finds it, even after a restart."""
     job = os.urandom(8).hex()
     pieces: dict[Key, bytes] = {}
 
-    def digests_of(parcel: list[bytes]) -> str:
-        digests = [hashlib.sha256(piece).hexdigest() for piece in parcel]
-        pieces.update((_worker.dataset_name(job, digest), piece) for digest, piece in zip(digests, parcel, strict=True))
+    def digests_of(chunks: list[bytes]) -> str:
+        digests = [hashlib.sha256(piece).hexdigest() for piece in chunks]
+        pieces.update((_worker.dataset_name(job, digest), piece) for digest, piece in zip(digests, chunks, strict=True))
         return " ".join(digests)
 
     order = _worker.Order(
-        _core.version, job, digests_of(commission.take_scene()), digests_of(commission.take_settings())
+        _core.version, job, digests_of(coordinator.take_scene()), digests_of(coordinator.take_options())
     )
     names = list(pieces)
     try:

@@ -64,7 +64,7 @@ class Image:
     def save(self, path: Path) -> None:
         """Writes the files that `glimt render -o PATH` would: .png, .jpg, .exr, .pfm or .hdr, with the passes.
 
-        It refuses to replace a file that the scene names.
+        A shard is saved as .shard, for `glimt merge`. It refuses to replace a file that the scene names.
         """
         self._picture.save(path, warn)
 
@@ -101,5 +101,5 @@ def rendered(picture: _core.Picture) -> Image:
     return image
 
 
-def _unpack_image(parcel: list[bytes]) -> Image:
-    return Image(_core.Picture.unpack(parcel))
+def _unpack_image(chunks: list[bytes]) -> Image:
+    return Image(_core.Picture.unpack(chunks))

@@ -21,6 +21,7 @@ class Viewing(TypedDict, total=False):
     at: float | None
     frame: int | None
     fps: float | None
+    shutter: float | None
     turntable: int | None
     threads: int | None
     isa: Literal["auto", "portable", "sse4", "avx2", "avx512"] | None
@@ -41,7 +42,6 @@ class Options(Viewing, total=False):
     noise: float | None
     clamp: float | None
     no_learning: bool | None
-    shutter: float | None
     env: Path | ArrayLike | None
     env_rotate: float | None
     env_strength: float | None
@@ -53,3 +53,6 @@ class Options(Viewing, total=False):
     exposure: float | None
     tile: int | None
     allow_missing: bool | None
+    checkpoint: Path | None
+    checkpoint_every: float | None
+    shard: Sequence[int] | None

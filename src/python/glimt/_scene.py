@@ -3,7 +3,7 @@ from __future__ import annotations
 import json
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
@@ -51,13 +51,21 @@ class Scene:
         self._lock = threading.RLock()
         self._is_busy = False
 
-    def render(self, *, progress: bool | Listener = True, **options: Unpack[Options]) -> Image:
+    def render(
+        self,
+        *,
+        progress: bool | Listener = True,
+        preview: Callable[[Image], object] | None = None,
+        **options: Unpack[Options],
+    ) -> Image:
         """The picture that the command makes with the flags of these names, to the bit.
 
         After a second it shows a bar, unless `progress` is False or a function to call with the share that is done.
+        `preview` is called with the picture so far. Whatever stops a render, its `checkpoint` is saved first.
         """
+        show = None if preview is None else lambda frame: preview(Image(frame))
         with self._turn() as core, listening(progress) as listener:
-            return rendered(core.render(core.settings("render()", options, warn), warn, listener))
+            return rendered(core.render(core.options("render()", options, warn), warn, listener, show))
 
     def trace(
         self,
@@ -76,7 +84,7 @@ class Scene:
         hits = empty_hits(math.prod(shape))
         with self._turn() as core:
             core.trace(
-                core.settings("trace()", options, warn), rays[0], rays[1], rays[2], rays[3], bool(cull_backfaces), hits
+                core.options("trace()", options, warn), rays[0], rays[1], rays[2], rays[3], bool(cull_backfaces), hits
             )
         return shaped(hits, shape)
 
@@ -85,7 +93,7 @@ class Scene:
         shape, (rows,) = as_rows(points=(points, (2,)))
         hits = empty_hits(len(rows))
         with self._turn() as core:
-            core.pick(core.settings("pick()", options, warn), rows, bool(cull_backfaces), hits)
+            core.pick(core.options("pick()", options, warn), rows, bool(cull_backfaces), hits)
         return shaped(hits, shape)
 
     def project(self, points: ArrayLike, **options: Unpack[Viewing]) -> Sightings:
@@ -93,13 +101,13 @@ class Scene:
         shape, (rows,) = as_rows(points=(points, (3,)))
         sightings = empty_sightings(len(rows))
         with self._turn() as core:
-            core.project(core.settings("project()", options, warn), rows, *vars(sightings).values())
+            core.project(core.options("project()", options, warn), rows, *vars(sightings).values())
         return shaped(sightings, shape)
 
     def info(self, **options: Unpack[Viewing]) -> dict[str, Any]:
         """What `glimt info --json` prints: bounds, objects, materials, lights, and cameras with their matrices."""
         with self._turn() as core:
-            return dict(json.loads(core.info(core.settings("info()", options, warn))))
+            return dict(json.loads(core.info(core.options("info()", options, warn))))
 
     @property
     def objects(self) -> list[str]:
@@ -156,5 +164,5 @@ class Scene:
         return f"<glimt.Scene objects={len(self.objects)} cameras={len(self.cameras)}>"
 
 
-def _unpack_scene(parcel: list[bytes]) -> Scene:
-    return Scene(_core.Scene.unpack(parcel))
+def _unpack_scene(chunks: list[bytes]) -> Scene:
+    return Scene(_core.Scene.unpack(chunks))

@@ -13,17 +13,17 @@ SCENES_KEPT = 2
 
 
 class Order(NamedTuple):
-    """What all the tasks of a job share. The scene and the settings are the SHA-256 of each of their pieces."""
+    """What all the tasks of a job share. The scene and the options are the SHA-256 of each of their pieces."""
 
     version: str
     job: str
     scene: str
-    settings: str
+    options: str
 
 
 class Loaded(NamedTuple):
-    contractor: _core.Contractor
-    settings: str
+    renderer: _core.Worker
+    options: str
 
 
 _lock = threading.Lock()
@@ -43,7 +43,7 @@ def check_versions(version: str, workers: dict[str, str]) -> None:
         )
 
 
-def render_shard(work: tuple[_core.Shot, int, int], order: Order) -> list[bytes]:
+def render_shard(work: tuple[_core.BatchItem, int, int], order: Order) -> list[bytes]:
     """A worker's tasks take turns, and each uses all its threads, so that it holds the scene only once."""
     from distributed import get_worker
 
@@ -54,12 +54,12 @@ def render_shard(work: tuple[_core.Shot, int, int], order: Order) -> list[bytes]
         if loaded is None:
             while len(_scenes) >= SCENES_KEPT:
                 del _scenes[next(iter(_scenes))]
-            loaded = Loaded(_core.Contractor.of(_fetch(order, order.scene)), "")
+            loaded = Loaded(_core.Worker.of(_fetch(order, order.scene)), "")
             worker.log_event("glimt", {"action": "load"})
-        if loaded.settings != order.settings:
-            loaded.contractor.take_settings(_fetch(order, order.settings), worker.state.nthreads)
-        _scenes[order.scene] = Loaded(loaded.contractor, order.settings)
-        return loaded.contractor.render_shard(*work)
+        if loaded.options != order.options:
+            loaded.renderer.set_options(_fetch(order, order.options), worker.state.nthreads)
+        _scenes[order.scene] = Loaded(loaded.renderer, order.options)
+        return loaded.renderer.render_shard(*work)
 
 
 def _fetch(order: Order, digests: str) -> list[bytes]:
@@ -78,7 +78,7 @@ def _fetch(order: Order, digests: str) -> list[bytes]:
             (folder / "unfinished").write_bytes(piece)
             (folder / "unfinished").rename(folder / digest)
         worker.log_event("glimt", {"action": "fetch", "bytes": sum(map(len, pieces))})
-    wanted = " ".join([order.scene, order.settings, *_scenes, *(loaded.settings for loaded in _scenes.values())])
+    wanted = " ".join([order.scene, order.options, *_scenes, *(loaded.options for loaded in _scenes.values())])
     for name in held - set(wanted.split()):
         (folder / name).unlink(missing_ok=True)
     return [(folder / digest).read_bytes() for digest in digests.split()]

@@ -9,7 +9,7 @@
 namespace glimt::json {
 
 Filter read_filter(const Value& filter) {
-    return standard_filter(filter.choice<Filter::Kind>("filter", {"box", "tent", "gaussian", "mitchell", "sinc"}));
+    return standard_filter(filter.choice<Filter::Kind>("filter", Words(filter_names.begin(), filter_names.end())));
 }
 
 ToneMap read_tone_map(const Value& name) {

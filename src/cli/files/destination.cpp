@@ -1,4 +1,4 @@
-#include <cli/render/destination.h>
+#include <cli/files/destination.h>
 #include <glimt/base/files.h>
 
 #include <fmt/core.h>
@@ -35,20 +35,20 @@ std::filesystem::path with_tag(std::filesystem::path path, const std::string& ta
         fmt::format(".{}{}{}", tag, number > 1 ? std::to_string(number) : "", path.extension().string()));
 }
 
-std::filesystem::path named_for(const Shot& shot, std::filesystem::path pattern, const Arguments& arguments) {
+std::filesystem::path named_for(const BatchItem& item, std::filesystem::path pattern, const Arguments& arguments) {
     constexpr std::string_view camera_mark = "{camera}";
     if (pattern.empty()) return pattern;
     if (arguments.all_cameras && pattern.string().find(camera_mark) == std::string::npos) {
         pattern = with_tag(pattern, std::string(camera_mark));
     }
-    if (shot.frame && pattern.filename().string().find('#') == std::string::npos) pattern = with_tag(pattern, "####");
+    if (item.frame && pattern.filename().string().find('#') == std::string::npos) pattern = with_tag(pattern, "####");
     std::string name = pattern.string();
-    if (shot.frame) {
+    if (item.frame) {
         const size_t end = name.rfind('#') + 1, digits = end - (name.find_last_not_of('#', end - 1) + 1);
-        name.replace(end - digits, digits, fmt::format("{:0{}}", *shot.frame, digits));
+        name.replace(end - digits, digits, fmt::format("{:0{}}", *item.frame, digits));
     }
-    if (const size_t at = name.find(camera_mark); shot.camera && at != std::string::npos) {
-        name.replace(at, camera_mark.size(), as_file_name(*shot.camera));
+    if (const size_t at = name.find(camera_mark); item.camera && at != std::string::npos) {
+        name.replace(at, camera_mark.size(), as_file_name(*item.camera));
     }
     return name;
 }

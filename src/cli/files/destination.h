@@ -12,7 +12,7 @@ namespace glimt::cli {
 
 /// A run of # in a name becomes the frame's number, and {camera} the camera's name. A name that lacks the one that it
 /// needs gets it before its extension.
-[[nodiscard]] std::filesystem::path named_for(const Shot& shot, std::filesystem::path pattern,
+[[nodiscard]] std::filesystem::path named_for(const BatchItem& item, std::filesystem::path pattern,
                                               const Arguments& arguments);
 
 }  // namespace glimt::cli

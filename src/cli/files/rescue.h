@@ -2,17 +2,12 @@
 
 // Keeps a render when a step after tracing fails.
 
-#include <glimt/base/error.h>
-#include <glimt/image/picture.h>
+#include <glimt/session/rendering.h>
 
 #include <filesystem>
 #include <span>
 
 namespace glimt::cli {
-
-/// Keeps a picture that is not all that was asked for: for x.png it writes x.TAG.png, or the next such name that is
-/// not in use, and says so.
-void write_aside(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& tag);
 
 /// Calls `write` with the output's name in a new private folder for temporary files, and says so. False if that fails.
 bool write_elsewhere(const std::filesystem::path& output,
@@ -21,9 +16,8 @@ bool write_elsewhere(const std::filesystem::path& output,
 /// For an output that could not be written: keeps the picture elsewhere, or else its colour aside.
 void rescue(const Picture& picture, const std::filesystem::path& output);
 
-/// If there is a failure, keeps the noisy picture aside and throws it.
-void check_denoised(const std::optional<Message>& failure, const Picture& picture,
-                    std::span<const std::filesystem::path> outputs);
+/// If it lacks its denoising or its passes, keeps it as x.noisy.png or x.color.png for x.png, and throws the cause.
+void check_complete(const Rendering& rendering, std::span<const std::filesystem::path> outputs);
 
 /// The noisy colour lies beside the outputs while this lives, in case the process dies in the denoiser. That may take
 /// more memory than all the rest, and the system then kills it.

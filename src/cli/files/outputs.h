@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cli/output.h>
+#include <cli/batch.h>
+#include <cli/files/write.h>
 #include <glimt/store/output_files.h>
 
 namespace glimt::cli {
@@ -17,36 +18,35 @@ class Outputs {
   public:
     using Paths = std::vector<std::filesystem::path>;
 
-    /// Throws `Error` if a file cannot be written, is one that the scene names, or
-    /// would be written twice.
-    Outputs(const Arguments& arguments, const Scene& scene, std::span<const Shot> shots);
+    /// Throws `Error` if a file cannot be written, is one that the scene names, or would be written twice.
+    Outputs(const Arguments& arguments, const Batch& batch);
 
     /// Warns if the default name is taken.
     void announce() const;
 
     /// Empty if there is none.
-    [[nodiscard]] std::filesystem::path checkpoint_of(const Shot& shot) const;
+    [[nodiscard]] std::filesystem::path checkpoint_of(const BatchItem& item) const;
 
     /// As they are planned.
-    [[nodiscard]] Paths outputs_of(const Shot& shot) const;
+    [[nodiscard]] Paths outputs_of(const BatchItem& item) const;
 
     /// An output, and the passes beside it.
     [[nodiscard]] Paths files_of(const std::filesystem::path& output) const;
 
     /// Whether its files are all there, and are not those of a render that was stopped.
-    [[nodiscard]] bool are_finished(const Shot& shot) const;
+    [[nodiscard]] bool are_finished(const BatchItem& item) const;
 
-    /// Before a shot is rendered. See `check_pass_files`.
-    void check_passes(const Shot& shot) const;
+    /// Before a picture is rendered. See `check_pass_files`.
+    void check_passes(const BatchItem& item) const;
 
     /// Where a finished picture goes. Its default name may have been taken while it was rendered.
-    [[nodiscard]] Paths for_finished(const Shot& shot) const;
+    [[nodiscard]] Paths for_finished(const BatchItem& item) const;
 
     /// Where the picture of a stopped render goes.
-    [[nodiscard]] Paths for_stopped(const Shot& shot, Quality quality) const;
+    [[nodiscard]] Paths for_stopped(const BatchItem& item, Quality quality) const;
 
     /// Removes the partial pictures that a finished one has made useless.
-    void remove_partials(const Shot& shot, Quality quality) const;
+    void remove_partials(const BatchItem& item, Quality quality) const;
 
   private:
     using MarkReader = std::optional<Mark> (*)(const std::filesystem::path&);
@@ -58,7 +58,7 @@ class Outputs {
     /// Whether each of its files is absent, or is of a stopped render that is no better. A file that is no picture
     /// gives way too, if the user has named it.
     [[nodiscard]] bool gives_way(const std::filesystem::path& output, Quality quality, bool is_named) const;
-    [[nodiscard]] bool is_batch(const Shot& shot) const;
+    [[nodiscard]] bool is_batch(const BatchItem& item) const;
 
     const Arguments& arguments_;
     std::set<Pass> passes_;

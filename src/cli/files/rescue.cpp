@@ -1,7 +1,7 @@
+#include <cli/files/destination.h>
+#include <cli/files/rescue.h>
+#include <cli/files/write.h>
 #include <cli/log.h>
-#include <cli/output.h>
-#include <cli/render/destination.h>
-#include <cli/rescue.h>
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
 #include <glimt/store/output_files.h>
@@ -35,8 +35,7 @@ void report_stand_in(const std::filesystem::path& written, const std::filesystem
     log_line("wrote {} in place of {}", printable(written.string()), printable(output.string()));
 }
 
-}  // namespace
-
+/// For x.png it writes x.TAG.png, or the next such name that is not in use, and says so.
 void write_aside(const Picture& picture, std::span<const std::filesystem::path> outputs, const std::string& tag) {
     for (const std::filesystem::path& output : outputs) {
         const std::filesystem::path aside = unused_name(output, tag, passes_of(picture));
@@ -48,6 +47,8 @@ void write_aside(const Picture& picture, std::span<const std::filesystem::path> 
         }
     }
 }
+
+}  // namespace
 
 bool write_elsewhere(const std::filesystem::path& output,
                      const std::function<void(const std::filesystem::path&)>& write) {
@@ -68,11 +69,10 @@ void rescue(const Picture& picture, const std::filesystem::path& output) {
     if (!picture.passes.empty()) write_aside(without_passes(picture), {&output, 1}, "color");
 }
 
-void check_denoised(const std::optional<Message>& failure, const Picture& picture,
-                    std::span<const std::filesystem::path> outputs) {
-    if (!failure) return;
-    write_aside(picture, outputs, "noisy");
-    throw Error(*failure);
+void check_complete(const Rendering& rendering, std::span<const std::filesystem::path> outputs) {
+    if (!rendering.lacks_passes && !rendering.denoiser_failure) return;
+    write_aside(rendering.picture, outputs, rendering.lacks_passes ? "color" : "noisy");
+    throw Error(rendering.denoiser_failure.value_or(Message{.cause = "out of memory"}));
 }
 
 NoisyBackup::NoisyBackup(const Picture& picture, std::span<const std::filesystem::path> outputs) {

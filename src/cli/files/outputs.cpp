@@ -1,7 +1,7 @@
+#include <cli/files/destination.h>
+#include <cli/files/outputs.h>
 #include <cli/input.h>
 #include <cli/log.h>
-#include <cli/render/destination.h>
-#include <cli/render/outputs.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/read.h>
@@ -34,17 +34,18 @@ Message name_is_taken(const fs::path& usual, const fs::path& other) {
 
 }  // namespace
 
-Outputs::Outputs(const Arguments& arguments, const Scene& scene, std::span<const Shot> shots)
+Outputs::Outputs(const Arguments& arguments, const Batch& batch)
     : arguments_(arguments),
       passes_(arguments.shard ? std::set<Pass>{} : arguments.passes),
-      inputs_(files_named_by(scene)),
-      default_(default_output(arguments, scene)) {
+      inputs_(batch.session->input_files(batch.options)),
+      default_(default_output(arguments, batch.session->scene())) {
+    const std::vector<BatchItem>& items = batch.items;
     // All the pictures of a batch get the same name. Only `for_finished` reads the files whole.
-    const auto is_taken = [&](const Shot& shot) { return !is_free(outputs_of(shot).front(), peek_mark); };
+    const auto is_taken = [&](const BatchItem& item) { return !is_free(outputs_of(item).front(), peek_mark); };
     if (arguments.outputs.empty()) {
-        const auto first_taken = std::ranges::find_if(shots, is_taken);
-        while (std::ranges::any_of(shots, is_taken)) ++choice_;
-        if (first_taken != shots.end())
+        const auto first_taken = std::ranges::find_if(items, is_taken);
+        while (std::ranges::any_of(items, is_taken)) ++choice_;
+        if (first_taken != items.end())
             renaming_ = name_is_taken(named_for(*first_taken, default_, arguments), outputs_of(*first_taken).front());
     }
     const auto check = [&](const fs::path& file) {
@@ -55,12 +56,12 @@ Outputs::Outputs(const Arguments& arguments, const Scene& scene, std::span<const
         check(arguments.stats);
         claims_.add(arguments.stats, "the statistics");
     }
-    for (size_t i = 0; i < shots.size(); ++i) {
-        if (const fs::path checkpoint = checkpoint_of(shots[i]); !checkpoint.empty()) {
+    for (size_t i = 0; i < items.size(); ++i) {
+        if (const fs::path checkpoint = checkpoint_of(items[i]); !checkpoint.empty()) {
             check(checkpoint);
             claims_.add(checkpoint, "the checkpoint", i);
         }
-        for (const fs::path& output : outputs_of(shots[i])) {
+        for (const fs::path& output : outputs_of(items[i])) {
             if (!arguments.shard) check_image_path(output);
             std::ranges::for_each(files_of(output), check);
             claims_.add_picture(output, passes_, i);
@@ -72,59 +73,61 @@ void Outputs::announce() const {
     if (renaming_) warning_handler(arguments_)(*renaming_);
 }
 
-fs::path Outputs::checkpoint_of(const Shot& shot) const { return named_for(shot, arguments_.checkpoint, arguments_); }
+fs::path Outputs::checkpoint_of(const BatchItem& item) const {
+    return named_for(item, arguments_.checkpoint, arguments_);
+}
 
-Outputs::Paths Outputs::outputs_of(const Shot& shot) const {
+Outputs::Paths Outputs::outputs_of(const BatchItem& item) const {
     Paths outputs = arguments_.outputs.empty() ? Paths{default_name(choice_)} : arguments_.outputs;
-    for (fs::path& output : outputs) output = named_for(shot, output, arguments_);
+    for (fs::path& output : outputs) output = named_for(item, output, arguments_);
     return outputs;
 }
 
 Outputs::Paths Outputs::files_of(const fs::path& output) const { return glimt::files_of(output, passes_); }
 
-bool Outputs::are_finished(const Shot& shot) const {
+bool Outputs::are_finished(const BatchItem& item) const {
     const auto is_finished = [](const fs::path& file) {
         return exists(file) && !peek_mark(file).value_or(Mark{}).is_stopped;
     };
     return std::ranges::all_of(
-        outputs_of(shot), [&](const fs::path& output) { return std::ranges::all_of(files_of(output), is_finished); });
+        outputs_of(item), [&](const fs::path& output) { return std::ranges::all_of(files_of(output), is_finished); });
 }
 
-void Outputs::check_passes(const Shot& shot) const {
+void Outputs::check_passes(const BatchItem& item) const {
     if (arguments_.outputs.empty()) return;
-    for (const fs::path& output : outputs_of(shot)) check_pass_files(output, passes_);
+    for (const fs::path& output : outputs_of(item)) check_pass_files(output, passes_);
 }
 
-Outputs::Paths Outputs::for_finished(const Shot& shot) const {
-    Paths outputs = outputs_of(shot);
+Outputs::Paths Outputs::for_finished(const BatchItem& item) const {
+    Paths outputs = outputs_of(item);
     if (!arguments_.outputs.empty()) return outputs;
     fs::path output = outputs.front();
     for (int choice = choice_; !is_free(output, read_mark);)
-        output = named_for(shot, default_name(++choice), arguments_);
+        output = named_for(item, default_name(++choice), arguments_);
     // Not even --strict is worth the render.
     if (output != outputs.front()) log_line("{}", to_string(name_is_taken(outputs.front(), output), "warning"));
     return {output};
 }
 
-Outputs::Paths Outputs::for_stopped(const Shot& shot, Quality quality) const {
-    Paths outputs = outputs_of(shot);
+Outputs::Paths Outputs::for_stopped(const BatchItem& item, Quality quality) const {
+    Paths outputs = outputs_of(item);
     for (fs::path& output : outputs) {
-        if (!is_batch(shot) && gives_way(output, quality, !arguments_.outputs.empty())) continue;
+        if (!is_batch(item) && gives_way(output, quality, !arguments_.outputs.empty())) continue;
         const fs::path whole = output;
         int number = 0;
         do {
             output = with_tag(whole, "partial", ++number);
         } while (claims_.contains(output) || !gives_way(output, quality, false));
-        if (is_batch(shot)) continue;
+        if (is_batch(item)) continue;
         log_line("{} is left as it is, and the picture so far goes to {}", printable(whole.string()),
                  printable(output.string()));
     }
     return outputs;
 }
 
-void Outputs::remove_partials(const Shot& shot, Quality quality) const {
-    if (is_batch(shot)) quality = {ImageSettings::spp_limit, SIZE_MAX};
-    for (const fs::path& output : outputs_of(shot)) {
+void Outputs::remove_partials(const BatchItem& item, Quality quality) const {
+    if (is_batch(item)) quality = {ImageSettings::spp_limit, SIZE_MAX};
+    for (const fs::path& output : outputs_of(item)) {
         for (int number = 1; is_present(with_tag(output, "partial", number)); ++number) {
             const fs::path partial = with_tag(output, "partial", number);
             if (!gives_way(partial, quality, false)) continue;
@@ -155,8 +158,8 @@ bool Outputs::gives_way(const fs::path& output, Quality quality, bool is_named) 
     });
 }
 
-bool Outputs::is_batch(const Shot& shot) const {
-    return shot.frame || arguments_.all_cameras || arguments_.skip_existing;
+bool Outputs::is_batch(const BatchItem& item) const {
+    return item.frame || arguments_.all_cameras || arguments_.skip_existing;
 }
 
 }  // namespace glimt::cli

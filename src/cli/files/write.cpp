@@ -1,7 +1,7 @@
+#include <cli/files/rescue.h>
+#include <cli/files/write.h>
 #include <cli/input.h>
 #include <cli/log.h>
-#include <cli/output.h>
-#include <cli/rescue.h>
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
@@ -64,7 +64,8 @@ void write_outputs(const Picture& picture, std::span<const std::filesystem::path
     // Under a default name, the next render must know the file for its own.
     const PfmMark pfm_mark = arguments.outputs.empty() ? PfmMark::Always : PfmMark::IfStopped;
     const float stops = picture.finish.exposure;
-    const std::string exposure = stops == 0 || arguments.exposure ? "" : fmt::format("exposure {:+}, ", stops);
+    const std::string exposure =
+        stops == 0 || arguments.overrides.exposure ? "" : fmt::format("exposure {:+}, ", stops);
     std::optional<Message> failure;
     for (const std::filesystem::path& output : outputs) {
         if (std::optional<Message> unwritten = try_to_write(output, picture, pfm_mark)) {

@@ -1,0 +1,79 @@
+"""Checkpoints, shards and preview frames from Python."""
+
+import pickle
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import glimt
+from job_files import header_of
+from support import lit_room, read_pfm
+
+
+def test_the_module_and_the_command_resume_each_others_checkpoint(cli):
+    cli.write("room.json", lit_room())
+    cli.write("sky.pfm", np.full((2, 4, 3), 0.5))
+    flags = ("room.json", "--up", "z", "--size", "20x10", "--env", "sky.pfm")
+    scene = pickle.loads(pickle.dumps(glimt.load("room.json", up="z", size=(20, 10))))
+    scene.render(spp=2, env="sky.pfm", checkpoint="c")
+    assert "which has 2 samples" in cli.run(*flags, "--spp", 5, "--checkpoint", "c").stderr
+    assert np.array_equal(scene.render(spp=9, env="sky.pfm", checkpoint="c").color, cli.render(*flags, "--spp", 9))
+
+
+def test_a_checkpoint_knows_arrays_by_their_values(cli):
+    def render(albedo, sky, **options):
+        room = lit_room()
+        room["materials"]["clay"]["color"] = {"texture": np.full((2, 2), albedo)}
+        return glimt.load(room).render(env=np.full((2, 4, 3), sky), **options)
+
+    render(0.5, 1.0, spp=2, checkpoint="c")
+    with pytest.raises(glimt.InputError, match="the scene in memory has other contents"):
+        render(0.25, 1.0, spp=4, checkpoint="c")
+    with pytest.raises(glimt.InputError, match="--env has other contents"):
+        render(0.5, 2.0, spp=4, checkpoint="c")
+    assert np.array_equal(render(0.5, 1.0, spp=4, checkpoint="c").color, render(0.5, 1.0, spp=4).color)
+
+
+def test_ctrl_c_saves_the_checkpoint(cli):
+    script = f"""
+import signal, glimt
+signal.signal(signal.SIGINT, signal.default_int_handler)
+scene = glimt.load({cli.write("room.json", lit_room())!r})
+try:
+    scene.render(spp=1 << 24, checkpoint="c", checkpoint_every=1000, preview=lambda image: print(image.spp, flush=True))
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as child:
+        try:
+            shown = int(child.stdout.readline())
+            child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=60)[0].endswith("interrupted\n")
+        finally:
+            child.kill()
+    saved = header_of(cli.folder / "c")["samples"]
+    assert saved >= shown > 0
+    scene = glimt.load("room.json")
+    assert np.array_equal(scene.render(spp=saved + 1, checkpoint="c").color, scene.render(spp=saved + 1).color)
+
+
+def test_its_shards_merge_with_the_commands(cli):
+    scene = glimt.load(cli.write("room.json", lit_room(spp=4)))
+    shard = scene.render(shard=(1, 2))
+    shard.save("1.shard")
+    with pytest.raises(glimt.InputError, match=r"as a \.shard file"):
+        shard.save("1.png")
+    cli.run("room.json", "--shard", "2/2", "-o", "2.shard")
+    cli.run("merge", "1.shard", "2.shard", "-o", "merged.pfm")
+    assert np.array_equal(read_pfm(cli.folder / "merged.pfm"), scene.render().color)
+
+
+def test_each_preview_is_the_picture_of_its_samples():
+    scene, frames = glimt.load(lit_room()), []
+    image = scene.render(spp=300, preview=frames.append)
+    assert frames[0].spp < frames[-1].spp == 300
+    assert np.array_equal(frames[0].color, scene.render(spp=frames[0].spp).color)
+    assert np.array_equal(frames[-1].color, image.color)
