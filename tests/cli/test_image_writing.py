@@ -1,12 +1,13 @@
 """What a picture's file says of itself."""
 
 import io
+import re
 import struct
 
 import numpy as np
 from PIL import Image, ImageCms
 
-from support import lit_room, read_exr, read_exr_header
+from support import lit_room, read_exr, read_exr_header, sky
 
 ROOM = lit_room(32, 24, spp=2)
 
@@ -44,3 +45,21 @@ def test_pictures_for_display_say_that_they_are_srgb(glimt):
         profile = ImageCms.ImageCmsProfile(io.BytesIO(jpeg.info["icc_profile"]))
     assert "sRGB" in ImageCms.getProfileDescription(profile)
     assert profile.profile.creation_date.year <= 2000  # Or else the bytes would change with the clock.
+
+
+def test_sixteen_bits_reach_each_format_also_through_shards(glimt):
+    scene, flags = {"lights": [sky(0.5)]}, ("--size", "2x2", "--spp", 1, "--pass", "depth")
+    glimt.run(scene, *flags, "--bits", 16, "-o", "a.png", "-o", "a.tif", "-o", "a.exr")
+    assert glimt.bytes_of("a.png")[24] == 16  # The bit depth in IHDR.
+    with Image.open(glimt.folder / "a.tif") as tiff:
+        assert tiff.tag_v2[258] == (16, 16, 16)  # BitsPerSample.
+    types = dict(
+        re.findall(rb"([\w.]+)\0(.)\0\0\0.{12}", read_exr_header(glimt.folder / "a.exr")[0]["channels"], re.DOTALL)
+    )
+    assert (types[b"R"], types[b"depth.Z"]) == (b"\1", b"\2")  # HALF and FLOAT.
+
+    for of_render, of_merge in ((("--bits", 16), ()), ((), ("--bits", 16))):
+        glimt.run(scene, *flags, *of_render, "--shard", "1/1", "-o", "a.shard")
+        glimt.run("merge", "a.shard", *of_merge, "-o", "merged.exr")
+        assert glimt.bytes_of("merged.exr") == glimt.bytes_of("a.exr")
+    assert "must be 8 or 16" in glimt.run(scene, "--bits", 12, status=2).stderr

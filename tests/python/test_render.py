@@ -47,7 +47,7 @@ def test_a_scene_file_under_one_set_of_options_after_another(cli):
         {"spp": 150, "seed": 9, "max_depth": 2},
         {"spp": 140, "seed": 9, "max_depth": 2, "passes": ("all",)},
         {"size": (40, 24), "crop": (3, 4, 20, 10), "filter": "mitchell"},
-        {"camera": "near", "at": 0.5, "shutter": 0.25, "tonemap": "agx", "exposure": 1.5},
+        {"camera": "near", "at": 0.5, "shutter": 0.25, "tonemap": "agx", "exposure": 1.5, "bits": 16},
         {"view": (20, 10), "transparent": True, "threads": 1, "tile": 5, "isa": "portable"},
         {"env": MAP, "env_rotate": 40, "env_strength": 2, "background": "white", "clamp": 3},
         {"noise": 0.2, "spp": 64, "no_learning": True, "accel": "brute"},

@@ -176,7 +176,7 @@ std::string example_of(const std::string& key, const test::Folder& folder) {
         {"filter", R"("box")"},   {"crop", "[1, 1, 4, 4]"}, {"passes", R"("depth")"},
         {"isa", R"("portable")"}, {"accel", R"("brute")"},  {"view", R"("top")"},
         {"up", R"("z")"},         {"tonemap", R"("agx")"},  {"shard", "[1, 2]"},
-        {"time", "1000"},         {"env_strength", "2"}};
+        {"time", "1000"},         {"bits", "16"},           {"env_strength", "2"}};
     if (special.contains(key)) return special.at(key);
     return option_named(key).syntax.form.empty() ? "true" : "1";
 }

@@ -77,6 +77,7 @@ struct Options {
     std::optional<std::array<double, 3>> background{};
     std::optional<std::string> tonemap{};
     std::optional<double> exposure{};
+    std::optional<int> bits{};
 
     std::optional<double> time{}, noise{}, clamp{};
     bool no_learning = false;

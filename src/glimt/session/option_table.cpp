@@ -67,6 +67,8 @@ std::vector<Option> make_table() {
                         "Write only this part of the frame, in pixels from the top left");
     t.add<Output>("passes", output, &Options::passes, Type<std::set<Pass>>{{"A,B", ','}, read_passes},
                   fmt::format("Also write {} or all", fmt::join(pass_names(), ", ")));
+    t.add<Output>("bits", output, &Options::bits, Type<int>{{"8|16", ','}, read_bits},
+                  "Of a PNG or TIFF; 16 also gives an EXR's light half floats (8)");
     t.add<Output>("denoise", output, &Options::denoise, toggle(), "Denoise the colour with Open Image Denoise");
     t.add<Nothing>("allow_missing", render, &Options::allow_missing, toggle(),
                    "Render, with a warning, although a file that the picture needs is missing or unreadable");

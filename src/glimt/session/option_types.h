@@ -91,6 +91,11 @@ inline std::array<int, 2> read_size(const Value& size) {
     return {side.read(sides[0]), side.read(sides[1])};
 }
 
+inline int read_bits(const Value& bits) {
+    if (bits.number() != 8 && bits.number() != 16) bits.fail("must be 8 or 16");
+    return static_cast<int>(bits.number());
+}
+
 inline Shard read_shard(const Value& shard) {
     const std::vector<Value> numbers = shard.items(2);
     const int count = whole(1, Shard::count_limit).read(numbers[1]);

@@ -57,6 +57,7 @@ struct Options {
     std::optional<int> spp{}, max_depth{};
     std::optional<uint64_t> seed{};
     std::set<Pass> passes{};
+    std::optional<int> bits{};
     bool denoise = false, no_learning = false, allow_missing = false;
     std::optional<double> seconds{}, noise{};
     std::optional<Shard> shard{};

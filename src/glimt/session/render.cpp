@@ -160,6 +160,7 @@ void Session::resolve_picture(Accumulation accumulation, const Options& options,
         result.picture = develop(accumulation, renderer(), {});
         result.lacks_passes = true;
     }
+    if (options.bits) result.picture.finish.bits = *options.bits;
     if (result.is_stopped) note_stop(result.picture);
     for (const Message& finding : diagnose(result.picture, accumulation, renderer())) {
         result.findings.push_back(about(prepared_.current().name, finding));

@@ -38,6 +38,7 @@ Json look_of(const Picture& picture) {
             {"exposure", exposure},
             {"background", {background.r, background.g, background.b}},
             {"transparent", keeps_alpha},
+            {"bits", bits},
             {"caught_shadows", picture.has_caught_shadows},
             {"notes", picture.notes},
             {"matrices", matrices}};
@@ -54,21 +55,22 @@ std::map<std::string, T> attributes_in(const Container& file, const char* key, s
     return attributes;
 }
 
-Finish finish_in(const Container& file, const Tone& tone) {
+Finish finish_in(const Container& file, const FinishOverrides& overrides) {
     const auto* tone_map = std::ranges::find(tone_map_names, file.field<std::string>("tonemap"));
     if (tone_map == tone_map_names.end()) throw file.damaged("its tone map is unknown");
     const auto [r, g, b] = file.field<std::array<float, 3>>("background");
     if (!std::isfinite(r) || !std::isfinite(g) || !std::isfinite(b)) throw file.improper("background");
     const auto exposure = file.field<float>("exposure");
     if (abs(exposure) > Finish::exposure_limit) throw file.improper("exposure");
-    return {tone.tone_map.value_or(static_cast<ToneMap>(tone_map - tone_map_names.begin())),
-            tone.exposure.value_or(exposure),
+    return {overrides.tone_map.value_or(static_cast<ToneMap>(tone_map - tone_map_names.begin())),
+            overrides.exposure.value_or(exposure),
             {r, g, b},
-            file.field<bool>("transparent")};
+            file.field<bool>("transparent"),
+            overrides.bits.value_or(file.has("bits") && file.integer("bits", 8, 16) == 16 ? 16 : 8)};
 }
 
-void take_look(Picture& picture, const Container& file, const Tone& tone) {
-    picture.finish = finish_in(file, tone);
+void take_look(Picture& picture, const Container& file, const FinishOverrides& overrides) {
+    picture.finish = finish_in(file, overrides);
     picture.has_caught_shadows = file.field<bool>("caught_shadows");
     picture.notes = attributes_in<std::string>(file, "notes", "glimt/");
     for (const auto& [name, rows] : attributes_in<std::array<double, 16>>(file, "matrices", "worldTo")) {
@@ -77,13 +79,14 @@ void take_look(Picture& picture, const Container& file, const Tone& tone) {
 }
 
 /// What must be the same in all the shards of a job.
-Fingerprint identity_of(const Container& file, Shard shard, const Tone& tone) {
+Fingerprint identity_of(const Container& file, Shard shard, const FinishOverrides& overrides) {
     auto job = file.field<Fingerprint>("job");
-    const auto [tone_map, exposure, background, keeps_alpha, bits] = finish_in(file, tone);
+    const auto [tone_map, exposure, background, keeps_alpha, bits] = finish_in(file, overrides);
     job["--tonemap"] = tone_map_names[static_cast<size_t>(tone_map)];
     job["--exposure"] = fmt::to_string(exposure + 0.0f);
     job["--background"] = fmt::format("{},{},{}", background.r, background.g, background.b);
     if (keeps_alpha) job["--transparent"] = "given";
+    job["--bits"] = std::to_string(bits);
     job["the number of shards"] = std::to_string(shard.count);
     job["the picture's shape"] = to_text(file.counts("shape"));
     if (const std::vector<Pass> passes = passes_in(file); !passes.empty()) {
@@ -149,7 +152,8 @@ void check_each_once(std::span<const std::string> paths, std::span<const Shard> 
                                 is_one ? "is" : "are"));
 }
 
-Merged merge(size_t count, const std::function<Container(size_t)>& open, const Tone& tone, const Warn& warn) {
+Merged merge(size_t count, const std::function<Container(size_t)>& open, const FinishOverrides& overrides,
+             const Warn& warn) {
     if (count == 0) throw Error({}, "there are no shards to merge");
     Picture picture;
     std::vector<std::string> paths;
@@ -163,12 +167,12 @@ Merged merge(size_t count, const std::function<Container(size_t)>& open, const T
         const int64_t of = file.integer("shards", 1, Shard::count_limit);
         const Shard shard =
             shards.emplace_back(Shard{static_cast<int>(file.integer("shard", 1, of)), static_cast<int>(of)});
-        jobs.push_back(identity_of(file, shard, tone));
+        jobs.push_back(identity_of(file, shard, overrides));
         if (!is_same_job(jobs.back(), jobs.front()) || std::cmp_greater(shard.count, count))
             continue;  // It is refused below.
         if (i == 0) picture = blank_picture_for(file, shard);
         take_pixels(picture, file, shard);
-        if (shard.number == 1) take_look(picture, file, tone);
+        if (shard.number == 1) take_look(picture, file, overrides);
         formats.insert(file.integer("format", 1, file_format));
         versions.insert(file.field<std::string>("glimt"));
         if (file.has("accel")) accelerators.insert(file.field<std::string>("accel"));
@@ -212,8 +216,8 @@ std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job, A
 
 bool is_shard_file(const std::filesystem::path& path) { return is_container(path, "shard"); }
 
-Merged merge_shards(std::span<const std::filesystem::path> paths, const Tone& tone, const Warn& warn) {
-    return merge(paths.size(), [&](size_t i) { return Container(paths[i], "shard"); }, tone, warn);
+Merged merge_shards(std::span<const std::filesystem::path> paths, const FinishOverrides& overrides, const Warn& warn) {
+    return merge(paths.size(), [&](size_t i) { return Container(paths[i], "shard"); }, overrides, warn);
 }
 
 Picture merge_shards(std::vector<std::string> contents, const Warn& warn) {

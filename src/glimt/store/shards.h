@@ -18,10 +18,11 @@ namespace glimt {
 /// Whether the file begins as a shard does.
 [[nodiscard]] bool is_shard_file(const std::filesystem::path& path);
 
-/// What takes the place of the shards' own, which may then differ.
-struct Tone {
+/// These take the place of the shards' own values, which may then differ.
+struct FinishOverrides {
     std::optional<ToneMap> tone_map{};
     std::optional<float> exposure{};
+    std::optional<int> bits{};
 };
 
 struct Merged {
@@ -32,7 +33,8 @@ struct Merged {
 
 /// It holds one file in memory at a time. Throws `Error` naming the shards that are damaged, repeated, missing, or of
 /// another job or look.
-[[nodiscard]] Merged merge_shards(std::span<const std::filesystem::path> paths, const Tone& tone, const Warn& warn);
+[[nodiscard]] Merged merge_shards(std::span<const std::filesystem::path> paths, const FinishOverrides& overrides,
+                                  const Warn& warn);
 
 /// The picture, from the contents of the files.
 [[nodiscard]] Picture merge_shards(std::vector<std::string> contents, const Warn& warn);

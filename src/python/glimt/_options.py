@@ -51,6 +51,7 @@ class Options(Viewing, total=False):
     transparent: bool | None
     tonemap: Literal["none", "agx", "aces", "neutral"] | None
     exposure: float | None
+    bits: Literal[8, 16] | None
     tile: int | None
     allow_missing: bool | None
     checkpoint: Path | None
