@@ -47,7 +47,7 @@ def test_a_scene_file_under_one_set_of_options_after_another(cli):
         {"spp": 150, "seed": 9, "max_depth": 2},
         {"spp": 140, "seed": 9, "max_depth": 2, "passes": ("all",)},
         {"size": (40, 24), "crop": (3, 4, 20, 10), "filter": "mitchell"},
-        {"camera": "near", "at": 0.5, "shutter": 0.25, "tonemap": "agx", "exposure": 1.5, "bits": 16},
+        {"camera": "near", "at": 0.5, "shutter": 0.25, "tonemap": "agx", "exposure": 1.5},
         {"view": (20, 10), "transparent": True, "threads": 1, "tile": 5, "isa": "portable"},
         {"env": MAP, "env_rotate": 40, "env_strength": 2, "background": "white", "clamp": 3},
         {"noise": 0.2, "spp": 64, "no_learning": True, "accel": "brute"},
@@ -80,6 +80,12 @@ def test_an_animated_model_comes_back_to_rest(cli, shared, name):
     scene = glimt.load(path)
     for options in [{"at": 0.4}, {}, {"at": 0.7, "shutter": 0.1}, {}]:
         assert_as_the_command(cli, scene, path, size=(32, 24), spp=2, passes=("position",), **options)
+
+
+def test_sixteen_bits(cli):
+    cli.run(lit_room(spp=2), "--bits", 16, "-o", "command.png")
+    glimt.load(lit_room(spp=2)).render(bits=16).save("module.png")
+    assert cli.bytes_of("module.png") == cli.bytes_of("command.png")
 
 
 @needs_denoiser
