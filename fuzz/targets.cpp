@@ -7,7 +7,7 @@
 #include <glimt/image/write.h>
 #include <glimt/inspect/description.h>
 #include <glimt/inspect/summary.h>
-#include <glimt/render/develop.h>
+#include <glimt/render/resolve.h>
 #include <glimt/session/session.h>
 #include <glimt/store/checkpoint.h>
 #include <glimt/store/container.h>
@@ -91,7 +91,7 @@ void try_checkpoint(std::string_view bytes) {
     Accumulation resumed =
         load_checkpoint(saved("x.checkpoint", resealed(bytes)), card(), {.learns = false}, job, ignore);
     accumulate(resumed, card(), {.samples = resumed.samples + 1});
-    (void)encode_picture("x.png", develop(resumed, card(), resumed.request));
+    (void)encode_picture("x.png", resolve(resumed, card(), resumed.request));
 }
 
 /// As the first of the stored job's two, and else as the only one.

@@ -8,7 +8,7 @@ cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 boost=libboost-dev  # Debian 12's is too old for Boost.PFR.
 if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then boost=libboost1.81-dev; fi
 build_packages=(
-    g++ cmake ninja-build pkgconf "$boost" libcereal-dev libxxhash-dev
+    g++ cmake ninja-build pkgconf "$boost" libcereal-dev libmurmurhash-dev libxxhash-dev
     libb64-dev libcli11-dev libcpp-httplib-dev libdraco-dev libembree-dev libfmt-dev libjpeg-dev liblcms2-dev
     libmeshoptimizer-dev libopenexr-dev libpng-dev libstb-dev libtbb-dev libtiff-dev libtinyobjloader-dev
     libunistring-dev liburiparser-dev libwebp-dev nlohmann-json3-dev zlib1g-dev

@@ -93,7 +93,7 @@ Pixels<T> pixels_of(const glimt::Image& image) {
 }
 
 const glimt::Image& pass_of(const Picture& picture, std::string_view name) {
-    const std::optional<Pass> pass = pass_named(name);
+    const std::optional<PassLayer> pass = layer_named(name);
     if (pass && picture.passes.contains(*pass)) return picture.passes.at(*pass);
     throw Error({}, "the image has no pass " + quote(name), "name it in Options::passes");
 }

@@ -8,7 +8,7 @@
 #include <glimt/base/files.h>
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
-#include <glimt/render/develop.h>
+#include <glimt/render/resolve.h>
 
 #include <fmt/format.h>
 #include <sys/resource.h>

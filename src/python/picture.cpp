@@ -30,7 +30,7 @@ nb::object color_of(nb::pointer_and_handle<Rendering> self) {
 
 nb::dict arrays_of_passes(nb::pointer_and_handle<Rendering> self) {
     nb::dict passes;
-    for (auto& [pass, image] : self.p->picture.passes) passes[to_python(name_of(pass))] = array_of(image, self.h);
+    for (auto& [pass, image] : self.p->picture.passes) passes[to_python(pass.name)] = array_of(image, self.h);
     return passes;
 }
 

@@ -105,7 +105,7 @@ class Tally {
 };
 
 Materials tables_of(const CoatedSurface& coat) {
-    return compile_materials(std::vector<Material>{{.surface = coat, .conserves_energy = false}});
+    return compile_materials(std::vector<Material>{{.surface = coat, .multiple_scattering = false}});
 }
 
 /// Both by the samples of `bsdf_for(seed)`, and by its values with the samples that they leave out.
@@ -190,7 +190,7 @@ TEST(Coated, IsOverlitAsAWalkWithPbrtsWeightsIs) {
 
 TEST(DeepCoat, EachLaneEqualsTheFloatResultAndIsFinite) {
     std::vector<Material> list;
-    for (const CoatedSurface& coat : deep_coats()) list.push_back({.surface = coat, .conserves_energy = false});
+    for (const CoatedSurface& coat : deep_coats()) list.push_back({.surface = coat, .multiple_scattering = false});
     for (const float x : {0.0f, 1.0f, 1e18f}) {
         list.push_back(
             {.surface = CoatedSurface{

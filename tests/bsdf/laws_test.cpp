@@ -97,9 +97,7 @@ const std::vector<Specimen>& specimens() {
     return list;
 }
 
-bool is_rough_success(const BsdfSample<float>& s) {
-    return max_component(s.weight) > 0 && abs(s.pdf) < infinity<float>;
-}
+bool is_rough_success(const BsdfSample<float>& s) { return max_component(s.weight) > 0 && !has(s, lobe_flag::delta); }
 
 TEST(Bsdf, SampledDirectionsFollowThePdf) {
     for (const Specimen& specimen : specimens()) {
@@ -140,6 +138,50 @@ TEST(Bsdf, IsReciprocal) {
             const double back = wi.z > 0 ? value_of(specimen, wi, wo).value.g / wo.z
                                          : value_of(turned, -wi, -wo).value.g / wo.z / square(eta_of(specimen));
             ASSERT_NEAR(forth, back, 2e-3 * forth + 1e-6) << specimen.name;
+        }
+    }
+}
+
+/// The adjoint BSDF is the BSDF with its directions swapped (Veach 1997, section 3.7.6).
+TEST(Bsdf, TransportsImportanceByItsAdjoint) {
+    Uniforms uniforms;
+    for (const Specimen& specimen : specimens()) {
+        const Specimen turned{"", specimen.behind.value_or(specimen.bsdf)};
+        std::visit(
+            [&](const auto& bsdf) {
+                for (int i = 0; i < 100; ++i) {
+                    const Vector<float> wo = view_at(1 - uniforms.number(), 7 * uniforms.number());
+                    const BsdfSample<float> s = sample(bsdf, wo, uniforms.in_cube(), TransportMode::Importance);
+                    if (!is_rough_success(s)) continue;
+                    const float value = evaluate(bsdf, wo, s.wi, TransportMode::Importance).value.g;
+                    const double swapped =
+                        (s.wi.z > 0 ? value_of(specimen, s.wi, wo) : value_of(turned, -s.wi, -wo)).value.g;
+                    ASSERT_NEAR(value / abs(s.wi.z) * wo.z, swapped, 2e-3 * swapped + 1e-6) << specimen.name;
+                    ASSERT_NEAR(s.weight.g * s.pdf / value, 1, 1e-6) << specimen.name;
+                }
+            },
+            specimen.bsdf);
+    }
+}
+
+TEST(Bsdf, ASampleSaysWhatHappened) {
+    using namespace lobe_flag;
+    Uniforms uniforms;
+    std::vector<Specimen> list = specimens();
+    add_principled(list, {0});
+    for (const Specimen& specimen : list) {
+        for (int i = 0; i < 100; ++i) {
+            const Vector<float> wo = view_at(1 - uniforms.number()), u = uniforms.in_cube();
+            const BsdfSample<float> s = std::visit(
+                [&](const auto& bsdf) { return sample(bsdf, wo, u, TransportMode::Radiance); }, specimen.bsdf);
+            if (max_component(s.weight) == 0) continue;
+            SCOPED_TRACE(specimen.name);
+            ASSERT_EQ(std::popcount(s.lobe & (diffuse | glossy | delta)), 1);
+            ASSERT_EQ(has(s, delta), s.pdf == infinity<float>);
+            ASSERT_EQ(has(s, transmission), s.wi.z < 0);
+            ASSERT_EQ(s.eta, s.wi.z < 0 ? eta_of(specimen) : 1);
+            ASSERT_LE(s.diffuse.g, has(s, delta) ? 0 : s.weight.g * (1 + 1e-6f));
+            ASSERT_TRUE(!has(s, diffuse) || max_component(s.diffuse) > 0);
         }
     }
 }
@@ -188,8 +230,7 @@ TEST(Bsdf, StaysFiniteAtExtremes) {
             const Vector<float> wo = view_at(cosine);
             for (size_t i = 0; i < 27; ++i) {
                 const BsdfSample<float> s = sample_of(specimen, wo, {edges[i % 3], edges[i / 3 % 3], edges[i / 9]});
-                ASSERT_TRUE(is_sound(s.weight, went_straight(s) ? 0 : s.pdf) && is_finite(s.wi))
-                    << specimen.name << ", cosine " << cosine;
+                ASSERT_TRUE(is_sound(s.weight, s.pdf) && is_finite(s.wi)) << specimen.name << ", cosine " << cosine;
             }
             for (const Vector<float> wi : {wo, -wo, {-wo.x, -wo.y, wo.z}, {1, 0, 0}, {0, 0, 1}, {0, 0, -1}}) {
                 const BsdfValue<float> seen = value_of(specimen, wo, wi);

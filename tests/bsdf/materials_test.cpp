@@ -32,7 +32,7 @@ TEST(Materials, AreClearIfShadowRaysMayCrossThem) {
     const std::vector<Material> list{{.surface = InterfaceSurface{}},
                                      {.surface = wall},
                                      {.surface = DielectricSurface{.is_thin = true}},
-                                     {.surface = DielectricSurface{.is_thin = true}, .conserves_energy = false},
+                                     {.surface = DielectricSurface{.is_thin = true, .transparent_shadows = false}},
                                      {.surface = frosted},
                                      {.surface = solid},
                                      {.surface = MixSurface{4, 3}},
@@ -45,7 +45,7 @@ TEST(Materials, ShareASlotIfTheyDifferOnlyInColour) {
     const std::vector<Material> list{{.surface = CoatedSurface{}},
                                      {.surface = CoatedSurface{.reflectance = {grey(0.1f)}}},
                                      {.surface = CoatedSurface{.ior = 1.3f}},
-                                     {.surface = CoatedSurface{}, .conserves_energy = false}};
+                                     {.surface = CoatedSurface{}, .multiple_scattering = false}};
     const Materials tables = compile_materials(list);
     EXPECT_EQ(tables.records[1].slot, tables.records[0].slot);
     EXPECT_EQ(tables.coats.size(), 3U);

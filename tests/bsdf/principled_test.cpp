@@ -57,8 +57,8 @@ TEST(Principled, ASmoothThinWallPassesItsColourStraightThrough) {
     double sum = 0;
     for (int i = 0; i < count; ++i) {
         const BsdfSample<float> s = sample_of(wall, wo, even_point(i, count));
-        ASSERT_EQ(went_straight(s), length(s.wi + wo) < 1e-6f);
-        if (went_straight(s)) sum += s.weight.g / count;
+        ASSERT_EQ(has(s, lobe_flag::transparent), length(s.wi + wo) < 1e-6f);
+        if (has(s, lobe_flag::transparent)) sum += s.weight.g / count;
     }
     EXPECT_NEAR(sum, expected, 1e-3);
 }
@@ -115,7 +115,7 @@ TEST(Pane, SumsTheBouncesBetweenItsFaces) {
     const Pane<float> pane{orange, 2};
     EXPECT_NEAR(smooth_lobes(pane, view_at(1)).transmitted.g, 0.5 * 0.8, 1e-6);  // (1 - R) / (1 + R) for R = 1 / 9.
     EXPECT_EQ(sample(pane, view_at(1), {0, 0, 0.199f}).wi.z, 1);
-    EXPECT_TRUE(went_straight(sample(pane, view_at(1), {0, 0, 0.201f})));
+    EXPECT_TRUE(has(sample(pane, view_at(1), {0, 0, 0.201f}), lobe_flag::transparent));
 }
 
 TEST(Ladder, ATexturedRoughnessActsAsAConstantOfItsValue) {

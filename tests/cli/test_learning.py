@@ -1,13 +1,13 @@
-"""What pilot paths learn changes a picture's noise, and neither its mean nor the promise of the same bits."""
+"""What training paths learn changes a picture's noise, and neither its mean nor the promise of the same bits."""
 
 import json
 
 import numpy as np
 import pytest
 
-from support import FACING_DOWN, floor, lit_room, quad, read_pfm, sky, sphere
+from support import FACING_DOWN, film, floor, from_above, lit_room, quad, read_pfm, sky, sphere
 
-# So many pixels that the first flight of pilots comes before the first sample, and the second before the third.
+# So many pixels that the first training iteration comes before the first sample, and the second before the third.
 SIDE = 384
 
 
@@ -36,7 +36,9 @@ SCENES = {
         lights=[sky(0.3), {"type": "sun", "direction": [1, -1, -1]}, {"type": "point", "position": [0, 1.5, 0]}]
     ),
     "many lights": room(*lamps_under_the_ceiling()),
-    "veiled": room(quad([0, 0.3, 0], 0.8, rotate=FACING_DOWN, material="veil"), materials={"veil": {"opacity": 0.5}}),
+    "half opaque": room(
+        quad([0, 0.3, 0], 0.8, rotate=FACING_DOWN, material="veil"), materials={"veil": {"opacity": 0.5}}
+    ),
     "fog": room(medium=0.3, image=lit_room(SIDE, SIDE, 16)["image"] | {"max_depth": 16}),
 }
 
@@ -87,12 +89,27 @@ def test_every_way_to_split_the_work_learns_the_same(glimt, name):
     assert not np.array_equal(glimt.render(scene, "--spp", 3, *crop, "--no-learning"), expected)
 
 
-@pytest.mark.parametrize(
-    ("scene", "flags"), [(room(), ("--clamp", 5)), (room(floor(translate=[0, -1.2, 0], role="shadow_catcher")), ())]
-)
-def test_a_clamp_or_a_shadow_catcher_keeps_paths_plain(glimt, scene, flags):
-    flags += ("--spp", 1)
-    assert np.array_equal(glimt.render(scene, *flags), glimt.render(scene, *flags, "--no-learning"))
+def test_a_clamp_holds_a_sample_with_all_its_split_paths(glimt):
+    plain, learned = (glimt.render(room(), "--spp", 1, *flags) for flags in (["--no-learning"], []))
+    assert not np.array_equal(plain, learned)
+    expected = learned * np.minimum(1, 0.2 / learned.max(2, keepdims=True).clip(1e-9))
+    assert np.allclose(glimt.render(room(), "--spp", 1, "--clamp", 0.2), expected, rtol=1e-5, atol=1e-9)
+
+
+def test_a_caught_shadow_keeps_its_mean_and_has_less_noise(glimt):
+    """Under an even sky, a black ball of radius r at height h shades a share r^2 h / d^3 of a floor, at a distance d."""
+    scene = {
+        "image": film(SIDE, spp=8, transparent=True),
+        "camera": from_above(0.1, height=12),
+        "materials": {"black": {"color": 0}},
+        "objects": [floor(role="shadow_catcher"), sphere([0, 1.2, 0], material="black")],
+        "lights": [sky()],
+    }
+    along = (np.arange(SIDE) + 0.5) * 12 / SIDE - 6
+    expected = 1.2 / (along**2 + along[:, None] ** 2 + 1.2**2) ** 1.5
+    learned, plain = (glimt.layers(scene, *flags)["color"][..., 3] - expected for flags in ([], ["--no-learning"]))
+    assert abs(learned.mean()) < 4.5 * learned.std() / SIDE
+    assert learned.var() < plain.var() / 2
 
 
 def test_a_checkpoint_remembers_whether_it_learns(glimt):

@@ -81,7 +81,7 @@ TEST(Environment, AnEvenSkyIsLeftToTheBsdf) {
     const std::shared_ptr<const Image> even = std::make_shared<Image>(Image{2, 1, 1, std::vector<uint8_t>{255, 255}});
     for (const auto& map : {even, {}}) {
         const Rig rig = sky_rig(Layout::LatitudeLongitude, map);
-        EXPECT_TRUE(rig.lights.groups.empty());
+        EXPECT_TRUE(rig.lights.sets.empty());
         EXPECT_FLOAT_EQ(evaluate(rig.lights.environments[0], to_sun).radiance.r, 2);
         EXPECT_EQ(evaluate(rig.lights.environments[0], to_sun).pdf, 0);
     }

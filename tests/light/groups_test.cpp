@@ -26,14 +26,14 @@ Rig ring_of(const Shape& even, const Shape& odd) {
     return rig_of(std::move(scene));
 }
 
-TEST(LightGroup, SampledDirectionsFollowThePdf) {
+TEST(LightSet, SampledDirectionsFollowThePdf) {
     for (const Rig& rig : {ring_of(ceiling_square(), ceiling_triangle()), ring_of(ExactSphere{}, ExactSphere{})}) {
-        ASSERT_EQ(rig.lights.groups.size(), 1U);
+        ASSERT_EQ(rig.lights.sets.size(), 1U);
         EXPECT_GT(chi_square_of_emitters(rig, {}, {{0, 0, 1}, 1.3}), significance);
     }
 }
 
-TEST(LightGroup, FewOrManyLightsAddUp) {
+TEST(LightSet, FewOrManyLightsAddUp) {
     for (const int count : {2, ring_size}) {
         Scene scene;
         double expected = 0;
@@ -44,7 +44,7 @@ TEST(LightGroup, FewOrManyLightsAddUp) {
             expected += (pi<double> * length_squared(placement.axes.x) + i) * 2 / std::pow(13, 1.5);
         }
         const Rig rig = rig_of(scene);
-        EXPECT_EQ(rig.lights.groups.size(), count == 2 ? 4U : 2U);
+        EXPECT_EQ(rig.lights.sets.size(), count == 2 ? 4U : 2U);
         EXPECT_NEAR(irradiance(rig, {}) / expected, 1, 2e-3);
     }
 }
@@ -71,27 +71,26 @@ Point<float> near_or_far(Uniforms& uniforms) {
     return as<Point>(direction * (40 * square(uniforms.number())));
 }
 
-TEST(LightGroup, EachLaneSamplesAsAFloatDoes) {
+TEST(LightSet, EachLaneSamplesAsAFloatDoes) {
     const Rig rig = every_kind_of_light();
     Uniforms uniforms;
     for (size_t round = 0; round < 3000; ++round) {
-        const size_t group = round % rig.lights.groups.size();
+        const size_t set = round % rig.lights.sets.size();
         const auto from = for_lanes([&] { return near_or_far(uniforms); });
         const auto u = for_lanes([&] { return uniforms.in_square(); });
         const auto member = for_lanes([&] { return uniforms.word(); });
         const LightSample<Float> samples =
-            sample<Float>(rig.lights, rig.lights.groups[group], rig.textures, {in_lanes(from)}, 0.0f,
+            sample<Float>(rig.lights, rig.lights.sets[set], rig.textures, {in_lanes(from)}, 0.0f,
                           std::bit_cast<Uint>(member), in_lanes(u));
         for (int i = 0; i < lane_count; ++i) {
-            const LightSample<float> expected = light_at(rig, from[i], u[i], member[i], group),
-                                     got = in_lane(samples, i);
+            const LightSample<float> expected = light_at(rig, from[i], u[i], member[i], set), got = in_lane(samples, i);
             // A failed sample has nothing but its weight.
-            ASSERT_TRUE(expected.pdf > 0 ? words_of(got) == words_of(expected) : got.weight == Rgb<float>{}) << group;
+            ASSERT_TRUE(expected.pdf > 0 ? words_of(got) == words_of(expected) : got.weight == Rgb<float>{}) << set;
         }
     }
 }
 
-TEST(LightGroup, EachLaneFindsThePdfThatAFloatDoes) {
+TEST(LightSet, EachLaneFindsThePdfThatAFloatDoes) {
     const Rig rig = every_kind_of_light();
     Uniforms uniforms;
     for (int round = 0; round < 1000; ++round) {

@@ -115,7 +115,7 @@ TEST(Emitters, AMaskDimsTheLightThatIsSampled) {
     const Paint white{grey(1.0f)};
     EXPECT_NEAR(irradiance(textured(square, {.emission = white, .opacity = {grey(0.25f)}}), {}), whole / 4, 1e-3);
     EXPECT_NEAR(irradiance(textured(square, {.emission = white, .opacity = {grey(1.0f), 0}}), {}), whole / 2, 2e-3);
-    EXPECT_TRUE(textured(square, {.emission = white, .opacity = {}}).lights.groups.empty());
+    EXPECT_TRUE(textured(square, {.emission = white, .opacity = {}}).lights.sets.empty());
 }
 
 TEST(Emitters, ATextureMayLieOnAnotherSetOfCoordinates) {

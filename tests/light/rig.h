@@ -51,18 +51,18 @@ inline Mesh ceiling_square() { return polygon_mesh({{-1, -1, 1}, {-1, 1, 1}, {1,
 inline Mesh ceiling_triangle() { return polygon_mesh({{-1, -0.5f, 1}, {0.2f, 1, 1}, {1, -1, 1}}); }
 
 inline LightSample<float> light_at(const Rig& rig, Point<float> from, Vector2<float> u = {}, uint32_t member = 0,
-                                   size_t group = 0) {
-    return sample<float>(rig.lights, rig.lights.groups.at(group), rig.textures, {from}, 0, member, u);
+                                   size_t set = 0) {
+    return sample<float>(rig.lights, rig.lights.sets.at(set), rig.textures, {from}, 0, member, u);
 }
 
-/// Of red light on a surface that faces `normal`, by sampling every group.
+/// Of red light on a surface that faces `normal`, by sampling every set.
 inline double irradiance(const Rig& rig, Point<float> from, Vector<float> normal = {0, 0, 1}) {
     constexpr int count = 17711;
     double sum = 0;
-    for (size_t group = 0; group < rig.lights.groups.size(); ++group) {
+    for (size_t set = 0; set < rig.lights.sets.size(); ++set) {
         for (int i = 0; i < count; ++i) {
             const Vector<float> u = even_point(i, count);
-            const LightSample<float> s = light_at(rig, from, {u.x, u.y}, static_cast<uint32_t>(u.z * 0x1p32), group);
+            const LightSample<float> s = light_at(rig, from, {u.x, u.y}, static_cast<uint32_t>(u.z * 0x1p32), set);
             if (s.weight.r != 0) sum += s.weight.r * max(dot(s.direction, normal), 0.0f);
         }
     }
@@ -99,7 +99,7 @@ inline float pdf_of_hits(const Rig& rig, Point<float> from, Vector<float> direct
     return sum;
 }
 
-/// The p-value for the first group's samples having the density `pdf`.
+/// The p-value for the first set's samples having the density `pdf`.
 inline double chi_square_of_light(const Rig& rig, Point<float> from, const std::function<float(Vector<float>)>& pdf,
                                   Cap cap = {}) {
     const auto draw = [&](Uniforms& uniforms) {

@@ -13,7 +13,7 @@ namespace glimt::cli {
 namespace {
 
 void check_outputs(const Picture& picture, const Fingerprint& job, const Arguments& arguments) {
-    const std::set<Pass> passes = passes_of(picture);
+    const std::set<PassLayer> passes = passes_of(picture);
     const InputFiles shards(std::vector<std::string>(arguments.files.begin(), arguments.files.end()));
     Claims claims;
     for (const std::filesystem::path& output : arguments.outputs) {
@@ -39,14 +39,14 @@ ExitStatus merge(const Arguments& arguments) {
     Picture& picture = rendering.picture;
 
     const auto require = [&](Pass pass, const std::string& flag) {
-        if (picture.passes.contains(pass)) return;
+        if (std::ranges::any_of(picture.passes, [&](const auto& entry) { return entry.first.pass == pass; })) return;
         throw Error({}, "the shards were rendered without " + flag, "give it to each shard's render too");
     };
     if (arguments.denoise) require(Pass::GuideAlbedo, "--denoise");
     for (const Pass pass : arguments.passes) require(pass, fmt::format("--pass {}", name_of(pass)));
     if (!arguments.passes.empty()) {
         std::erase_if(picture.passes, [&](const auto& entry) {
-            return !is_guide(entry.first) && !arguments.passes.contains(entry.first);
+            return !is_guide(entry.first.pass) && !arguments.passes.contains(entry.first.pass);
         });
     }
     check_outputs(picture, merged.job, arguments);

@@ -6,6 +6,7 @@
 #include <glimt/base/text.h>
 #include <glimt/image/read.h>
 #include <glimt/image/write.h>
+#include <glimt/scene/light_groups.h>
 #include <glimt/store/shards.h>
 
 #include <algorithm>
@@ -18,6 +19,15 @@ namespace fs = std::filesystem;
 /// The file whose mark speaks for `file`: a pass in PFM has none, and goes by its picture's.
 const fs::path& marked_file(const fs::path& file, const fs::path& output) {
     return extension_of(file) == ".pfm" ? output : file;
+}
+
+std::set<PassLayer> layers_to_write(const Arguments& arguments, const Scene& scene) {
+    std::set<PassLayer> all;
+    if (arguments.shard) return all;
+    for (const Pass pass : arguments.passes) {
+        for (const PassLayer& layer : layers_of(pass, light_groups_of(scene))) all.insert(layer);
+    }
+    return all;
 }
 
 size_t pixels_in(const fs::path& file) try { return pixel_count(read_image(file)); } catch (const std::exception&) {
@@ -36,12 +46,17 @@ Message name_is_taken(const fs::path& usual, const fs::path& other) {
 
 Outputs::Outputs(const Arguments& arguments, const Batch& batch)
     : arguments_(arguments),
-      passes_(arguments.shard ? std::set<Pass>{} : arguments.passes),
+      passes_(layers_to_write(arguments, batch.session->scene())),
       inputs_(batch.session->input_files(batch.options)),
       default_(default_output(arguments, batch.session->scene())) {
     const std::vector<BatchItem>& items = batch.items;
     // All the pictures of a batch get the same name. Only `for_finished` reads the files whole.
-    const auto is_taken = [&](const BatchItem& item) { return !is_free(outputs_of(item).front(), peek_mark); };
+    const auto is_taken = [&](const BatchItem& item) {
+        const fs::path output = outputs_of(item).front();
+        // Nothing will be written there, and it may be a picture of a release that left no mark.
+        if (arguments.skip_existing && are_finished(item) && !inputs_.contains(output)) return false;
+        return !is_free(output, peek_mark);
+    };
     if (arguments.outputs.empty()) {
         const auto first_taken = std::ranges::find_if(items, is_taken);
         while (std::ranges::any_of(items, is_taken)) ++choice_;
@@ -87,7 +102,7 @@ Outputs::Paths Outputs::files_of(const fs::path& output) const { return glimt::f
 
 bool Outputs::are_finished(const BatchItem& item) const {
     const auto is_finished = [](const fs::path& file) {
-        return exists(file) && !peek_mark(file).value_or(Mark{}).is_stopped;
+        return is_regular_file(file) && file_size(file) > 0 && !peek_mark(file).value_or(Mark{}).is_stopped;
     };
     return std::ranges::all_of(
         outputs_of(item), [&](const fs::path& output) { return std::ranges::all_of(files_of(output), is_finished); });

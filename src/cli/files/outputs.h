@@ -61,7 +61,7 @@ class Outputs {
     [[nodiscard]] bool is_batch(const BatchItem& item) const;
 
     const Arguments& arguments_;
-    std::set<Pass> passes_;
+    std::set<PassLayer> passes_;
     InputFiles inputs_;
     Claims claims_;
     std::filesystem::path default_;

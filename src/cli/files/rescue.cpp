@@ -25,7 +25,7 @@ Picture without_passes(const Picture& picture) {
 }
 
 std::filesystem::path unused_name(const std::filesystem::path& output, const std::string& tag,
-                                  const std::set<Pass>& passes) {
+                                  const std::set<PassLayer>& passes) {
     int number = 1;
     while (std::ranges::any_of(files_of(with_tag(output, tag, number), passes), is_present)) ++number;
     return with_tag(output, tag, number);

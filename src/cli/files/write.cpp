@@ -43,11 +43,11 @@ void Claims::add(const std::filesystem::path& file, const std::string& role, siz
                 "give each a name of its own");
 }
 
-void Claims::add_picture(const std::filesystem::path& output, const std::set<Pass>& passes, size_t picture) {
+void Claims::add_picture(const std::filesystem::path& output, const std::set<PassLayer>& passes, size_t picture) {
     add(output, "an output", picture);
-    for (const Pass pass : passes) {
+    for (const PassLayer& pass : passes) {
         const std::filesystem::path file = path_of_pass(output, pass);
-        if (file != output) add(file, fmt::format("the {} pass", name_of(pass)), picture);
+        if (file != output) add(file, fmt::format("the {} pass", name_of(pass.pass)), picture);
     }
 }
 

@@ -23,7 +23,7 @@ class Claims {
     void add(const std::filesystem::path& file, const std::string& role, size_t picture = 0);
 
     /// The same for an output, and the passes beside it.
-    void add_picture(const std::filesystem::path& output, const std::set<Pass>& passes, size_t picture = 0);
+    void add_picture(const std::filesystem::path& output, const std::set<PassLayer>& passes, size_t picture = 0);
 
     [[nodiscard]] bool contains(const std::filesystem::path& file) const;
 

@@ -42,13 +42,15 @@ void load_and_render(PreviewServer& server, FileWatch& watch, const Arguments& a
         });
         if (watch.has_changed()) throw SceneChanged();
     };
-    const Picture finished = local.run(batch, batch.items.front(), outputs,
-                                       {.on_frame = show, .frame_passes = {Pass::Albedo, Pass::Alpha, Pass::Variance}});
+    std::set<Pass> converging{Pass::Albedo, Pass::Alpha, Pass::Variance};
+    std::ranges::copy_if(arguments.passes, std::inserter(converging, converging.end()), is_light);
+    Picture finished = local.run(batch, batch.items.front(), outputs, {.on_frame = show, .frame_passes = converging});
     local.write_statistics();
     server.change([&](PreviewState& state) {
         ++state.version;
         state.phase = "done";
-        state.picture = std::make_shared<const Picture>(finished.color, state.picture->passes, finished.finish);
+        finished.passes.insert(state.picture->passes.begin(), state.picture->passes.end());
+        state.picture = std::make_shared<const Picture>(std::move(finished));
     });
 }
 

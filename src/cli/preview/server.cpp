@@ -4,8 +4,8 @@
 #include <glimt/base/text.h>
 #include <glimt/image/false_color.h>
 #include <glimt/image/write.h>
-#include <glimt/render/arena.h>
 #include <glimt/render/data_passes.h>
+#include <glimt/store/output_files.h>
 
 #include "page_files.h"
 
@@ -55,12 +55,21 @@ const Renderer& renderer_of(const PreviewState& state) {
     return *state.renderer;
 }
 
+/// Those of `--pass all`, and any others that the picture has.
+std::set<PassLayer> layers_on_show(const PreviewState& state) {
+    std::set<PassLayer> layers = state.picture ? passes_of(*state.picture) : std::set<PassLayer>{};
+    for (const Pass pass : public_passes()) {
+        if (is_in_all(pass)) layers.insert(pass);
+    }
+    return layers;
+}
+
 void answer_status(const PreviewState& state, const httplib::Request& /*request*/, httplib::Response& response) {
     Json status{{"title", state.title},     {"state", state.phase},      {"load", state.load},
                 {"version", state.version}, {"samples", state.samples},  {"done", state.done},
                 {"seconds", state.seconds}, {"messages", state.messages}};
-    for (const Pass pass : public_passes()) {
-        status["passes"].push_back({{"name", name_of(pass)}, {"converges", !is_data(pass)}});
+    for (const PassLayer& layer : layers_on_show(state)) {
+        status["passes"].push_back({{"name", layer.name}, {"converges", !is_data(layer.pass)}});
     }
     if (state.renderer) {
         const Region region = region_of(state.renderer->scene().image);
@@ -69,10 +78,9 @@ void answer_status(const PreviewState& state, const httplib::Request& /*request*
     response.set_content(to_line(status), "application/json");
 }
 
-Image values_of(const PreviewState& state, Pass pass) {
-    if (!is_data(pass)) return state.picture->passes.at(pass);
-    const Renderer& renderer = renderer_of(state);
-    return arena_for(renderer.execution()).execute([&] { return data_passes(renderer, {{pass}}).at(pass); });
+Image values_of(const PreviewState& state, const PassLayer& layer) {
+    return is_data(layer.pass) ? data_passes(renderer_of(state), {{layer.pass}}).at(layer)
+                               : state.picture->passes.at(layer);
 }
 
 void answer_image(const PreviewState& state, const httplib::Request& request, httplib::Response& response) {
@@ -83,8 +91,9 @@ void answer_image(const PreviewState& state, const httplib::Request& request, ht
         if (request.has_param("exposure")) {
             shown.finish.exposure += static_cast<float>(number_in(request, "exposure", Finish::exposure_limit));
         }
-    } else if (const std::optional<Pass> pass = pass_named(name); pass && !is_guide(*pass)) {
-        shown.color = viewable(*pass, values_of(state, *pass));
+    } else if (const std::optional<PassLayer> layer = layer_named(name);
+               layer && layers_on_show(state).contains(*layer)) {
+        shown.color = viewable(layer->pass, values_of(state, *layer), state.picture->finish);
     } else {
         throw Refusal(400, "there is no such pass");
     }

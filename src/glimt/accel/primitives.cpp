@@ -278,6 +278,7 @@ void set_flags(Primitives& primitives, const Scene& scene, std::span<const Place
             std::holds_alternative<ExactSphere>(shape) || std::holds_alternative<ExactCylinder>(shape);
         primitives.instances[i].flags = (role == Role::HiddenFromCamera ? hidden_from_camera : 0) |
                                         (role == Role::ShadowCatcher ? shadow_catcher : 0) |
+                                        (role == Role::Holdout ? holdout : 0) |
                                         (shares[parts[i].material] > 0.5f && !emits(material) ? invisible : 0) |
                                         (material.hides_back ? single_sided : 0) | (is_curved ? curved : 0);
     }

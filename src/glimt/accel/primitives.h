@@ -39,6 +39,7 @@ inline constexpr uint32_t curved = 16;
 inline constexpr uint32_t solid = 32, hull = 64, dome = 128;
 /// In a scene with solids, any other transmissive surface. It could hide a solid's coincident face from rays.
 inline constexpr uint32_t translucent = 256;
+inline constexpr uint32_t holdout = 512;
 }  // namespace instance_flag
 
 /// The per-instance data that shading needs.

@@ -105,8 +105,8 @@ Curve<float> fit(auto share) {
     return curve;
 }
 
-Curve<float> loss_curve(const Boundary& boundary, bool conserves_energy) {
-    if (!conserves_energy || is_smooth(boundary.ggx)) return {};
+Curve<float> loss_curve(const Boundary& boundary, bool multiple_scattering) {
+    if (!multiple_scattering || is_smooth(boundary.ggx)) return {};
     return fit([&](float cosine) {
         return least_loss(boundary, cosine, [](Split split) { return 1 - split.reflected - split.transmitted; });
     });
@@ -196,24 +196,25 @@ std::vector<Curve<float>> make_sheen_albedos() {
     return ladder;
 }
 
-Conductor<float> make_conductor(const ConductorSurface& surface, bool conserves_energy) {
+Conductor<float> make_conductor(const ConductorSurface& surface, bool multiple_scattering) {
     const Ggx<float> ggx = make_ggx(surface.alpha.u, surface.alpha.v);
-    Conductor<float> metal{{}, {}, {}, 0, ggx, loss_curve({ggx, 0}, conserves_energy)};
+    Conductor<float> metal{{}, {}, {}, fresnel_model::schlick, ggx, loss_curve({ggx, 0}, multiple_scattering)};
     if (surface.ior) {
         metal.eta = bounded_index(surface.ior->eta.value);
         metal.k = bounded_index(surface.ior->k.value);
+        metal.model = fresnel_model::complex_ior;
     } else if (surface.exact_fresnel) {
         metal.eta = grey(1.0f);
-        metal.k_from_color = 1;
+        metal.model = fresnel_model::k_from_color;
     }
     return metal;
 }
 
-std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface, bool conserves_energy) {
+std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface, bool multiple_scattering) {
     const Ggx<float> ggx = make_ggx(surface.alpha.u, surface.alpha.v);
     const float eta = bounded_ior(surface.ior);
-    const Curve<float> outside = loss_curve({ggx, eta}, conserves_energy);
-    const Curve<float> inside = loss_curve({ggx, 1 / eta}, conserves_energy);
+    const Curve<float> outside = loss_curve({ggx, eta}, multiple_scattering);
+    const Curve<float> inside = loss_curve({ggx, 1 / eta}, multiple_scattering);
     return {{{eta, ggx, 0, outside, inside}, {1 / eta, ggx, 0, inside, outside}}};
 }
 
@@ -227,12 +228,12 @@ float most_inner_reflectance(const Coated<float>& coated) {
     return 1 - max(coated.transmittance.mean / square(coated.eta), 1e-6f);
 }
 
-Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy) {
+Coated<float> make_coated(const CoatedSurface& surface, bool multiple_scattering) {
     Coated<float> coated = bare_coated(surface);
     if (surface.steps == 0) return coated;
     const float eta = coated.eta;
     const Ggx<float> ggx = coated.ggx;
-    if (conserves_energy) {  // All that the coat does not reflect enters it, and all that cannot leave goes back.
+    if (multiple_scattering) {  // All that the coat does not reflect enters it, and all that cannot leave goes back.
         const auto clear = static_cast<float>(survives(surface.optical_depth.value.r, 1));
         coated.transmittance = fit([&](float cosine) {
             return least_loss({ggx, eta}, cosine, [](Split split) { return 1 - split.reflected; });

@@ -20,10 +20,11 @@ namespace glimt {
 [[nodiscard]] std::vector<Curve<float>> make_sheen_albedos();
 
 /// The result still needs `with_color`.
-[[nodiscard]] Conductor<float> make_conductor(const ConductorSurface& surface, bool conserves_energy);
+[[nodiscard]] Conductor<float> make_conductor(const ConductorSurface& surface, bool multiple_scattering);
 
 /// As seen from the front, then from the back, with air in front.
-[[nodiscard]] std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface, bool conserves_energy);
+[[nodiscard]] std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface,
+                                                               bool multiple_scattering);
 
 /// Without what takes quadrature.
 [[nodiscard]] Coated<float> bare_coated(const CoatedSurface& surface);
@@ -32,6 +33,6 @@ namespace glimt {
 [[nodiscard]] float most_inner_reflectance(const Coated<float>& coated);
 
 /// The result still needs `with_color`.
-[[nodiscard]] Coated<float> make_coated(const CoatedSurface& surface, bool conserves_energy);
+[[nodiscard]] Coated<float> make_coated(const CoatedSurface& surface, bool multiple_scattering);
 
 }  // namespace glimt

@@ -80,9 +80,9 @@ Dielectric<float> dielectric_between(Ggx<float> ggx, float eta) {
                    : Dielectric<float>{eta, ggx, 0, inward.far_loss, inward.near_loss};
 }
 
-Conductor<float> AlbedoCache::conductor(const ConductorSurface& surface, bool conserves_energy) {
+Conductor<float> AlbedoCache::conductor(const ConductorSurface& surface, bool multiple_scattering) {
     Conductor<float> metal = make_conductor(surface, false);
-    if (!conserves_energy || is_smooth(metal.ggx)) return metal;
+    if (!multiple_scattering || is_smooth(metal.ggx)) return metal;
     if (can_afford_quadrature()) return make_conductor(surface, true);
     const std::array point{coordinate_of_alpha(metal.ggx.x), coordinate_of_alpha(metal.ggx.y)};
     metal.loss = interpolated(point, [&](std::array<uint32_t, 2> at) {
@@ -93,27 +93,27 @@ Conductor<float> AlbedoCache::conductor(const ConductorSurface& surface, bool co
     return metal;
 }
 
-std::array<Dielectric<float>, 2> AlbedoCache::dielectric(const DielectricSurface& surface, bool conserves_energy) {
+std::array<Dielectric<float>, 2> AlbedoCache::dielectric(const DielectricSurface& surface, bool multiple_scattering) {
     const std::array lossy = make_dielectric(surface, false);
     const auto& [front, back] = lossy;
-    if (!conserves_energy || is_smooth(front.ggx)) return lossy;
+    if (!multiple_scattering || is_smooth(front.ggx)) return lossy;
     if (can_afford_quadrature()) return make_dielectric(surface, true);
     return {dielectric_between(front.ggx, front.eta), dielectric_between(back.ggx, back.eta)};
 }
 
-Coated<float> AlbedoCache::coated(const CoatedSurface& surface, bool conserves_energy) {
+Coated<float> AlbedoCache::coated(const CoatedSurface& surface, bool multiple_scattering) {
     if (surface.ior <= 1 || surface.steps == 0 || can_afford_quadrature())
-        return make_coated(surface, conserves_energy);
+        return make_coated(surface, multiple_scattering);
     const Coated<float> bare = bare_coated(surface);
     const std::array point{coordinate_of_alpha(bare.ggx.x), coordinate_of_alpha(bare.ggx.y),
                            coordinate_of_ior(bare.eta), coordinate_of_depth(max(surface.optical_depth.value.r, 0.0f))};
     Coated<float> coated = interpolated(point, [&](std::array<uint32_t, 4> at) {
-        return cached(coats_, {at, conserves_energy, surface.overlit}, [&] {
+        return cached(coats_, {at, multiple_scattering, surface.overlit}, [&] {
             return make_coated({.ior = ior_of_node(at[2]),
                                 .alpha = {alpha_of_rung(at[0]), alpha_of_rung(at[1])},
                                 .optical_depth = {grey(depth_of_node(at[3]))},
                                 .overlit = surface.overlit},
-                               conserves_energy);
+                               multiple_scattering);
         });
     });
     std::tie(coated.eta, coated.ggx, coated.bounces) = std::tie(bare.eta, bare.ggx, bare.bounces);

@@ -12,9 +12,10 @@ namespace glimt {
 /// Does what the `make_` functions do: the first few times by quadrature, and then on the grid.
 class AlbedoCache {
   public:
-    [[nodiscard]] Conductor<float> conductor(const ConductorSurface& surface, bool conserves_energy);
-    [[nodiscard]] std::array<Dielectric<float>, 2> dielectric(const DielectricSurface& surface, bool conserves_energy);
-    [[nodiscard]] Coated<float> coated(const CoatedSurface& surface, bool conserves_energy);
+    [[nodiscard]] Conductor<float> conductor(const ConductorSurface& surface, bool multiple_scattering);
+    [[nodiscard]] std::array<Dielectric<float>, 2> dielectric(const DielectricSurface& surface,
+                                                              bool multiple_scattering);
+    [[nodiscard]] Coated<float> coated(const CoatedSurface& surface, bool multiple_scattering);
 
   private:
     [[nodiscard]] bool can_afford_quadrature() { return quadratures_++ < 64; }

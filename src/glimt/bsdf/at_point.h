@@ -44,6 +44,7 @@ template <template <class> class Bsdf, Real F>
     Bsdf<F> bsdf = climb(table, slot, select(climbs, UintOf<F>(stride), 0U), sqrt(ggx.x * ggx.y));
     bsdf.ggx = select(climbs, ggx, bsdf.ggx);
     if constexpr (std::is_same_v<Bsdf<F>, Conductor<F>>) {
+        bsdf.model = gather(table, slot).model;  // It is no number to interpolate.
         const Mask<F> has_index = variation.eta.texture != none || variation.k.texture != none;
         bsdf.eta = select(has_index, bounded_index(paint(variation.eta)), bsdf.eta);
         bsdf.k = select(has_index, bounded_index(paint(variation.k)), bsdf.k);
@@ -76,14 +77,14 @@ DeepCoat<F> deep_coat_at(const Materials& materials, const MaterialRecord<F>& ma
             .haze = clamp_albedo(paint(record.haze)),
             .asymmetry = clamp(mean(paint(record.asymmetry)), -0.99f, 0.99f),
             .base = base,
-            .is_metal = record.is_metal,
+            .flags = record.flags,
             .steps = record.steps,
             .seed = seed,
-            .overlit = record.overlit};
+            .unused = F(0)};
 }
 
 template <Real F>
-PrincipledInputs<F> inputs_at(const PrincipledRecord<F>& record, Rgb<F> color, Rgb<F> specular_color,
+PrincipledInputs<F> inputs_at(const PrincipledRecord<F>& record, Spectrum<F> color, Spectrum<F> specular_color,
                               const auto& paint) {
     const F alpha = square(fraction_at(record.roughness, paint));
     return {.color = clamp_albedo(color),
@@ -105,7 +106,7 @@ Principled<F> principled_at(const Materials& materials, const MaterialRecord<F>&
 template <Real F>
 Brushing<F> brushing_at(const LayersRecord<F>& layers, const auto& paint) {
     const Mask<F> is_mapped = layers.anisotropy_texture != none;
-    const Rgb<F> texel = paint(PaintRecord<F>{grey(F(1)), layers.anisotropy_texture});
+    const Spectrum<F> texel = paint(PaintRecord<F>{grey(F(1)), layers.anisotropy_texture});
     const Vector<F> x{F(1), F(0), F(0)};
     const Vector<F> way =
         select(is_mapped, normalize(Vector<F>{2.0f * texel.r - 1.0f, 2.0f * texel.g - 1.0f, F(0)}, x), x);
@@ -120,7 +121,7 @@ template <Real F>
                                                       const LayersRecord<F>& layers, F anisotropy, Mask<F> from_behind,
                                                       const auto& paint) {
     const PrincipledRecord<F> record = gather(materials.principled, material.slot);
-    const Rgb<F> specular_color = paint(record.specular_color);
+    const Spectrum<F> specular_color = paint(record.specular_color);
     PrincipledInputs<F> inputs = inputs_at(record, paint(material.color), specular_color, paint);
     const F alpha = inputs.ggx.y, transmission = fraction_at(layers.transmission, paint);
     const Mask<F> is_solid = layers.glass_slot != none;

@@ -14,7 +14,7 @@ namespace glimt {
 template <class F>
 struct Coated {
     /// The factor of T(wo) T(wi) / pi above; `with_color` sets it.
-    Rgb<F> base;
+    Spectrum<F> base;
     F eta;
     Ggx<F> ggx;
     F inner_reflectance;
@@ -28,10 +28,10 @@ struct Coated {
 inline namespace GLIMT_ISA {
 
 template <Real F>
-Coated<F> with_color(Coated<F> coated, Rgb<F> albedo) {
-    const Rgb<F> one = grey(F(1)), ratio = albedo * coated.inner_reflectance;
-    Rgb<F> left_out = select(coated.bounces == 0.0f, Rgb<F>{}, one);
-    Rgb<F> factor = ratio;
+Coated<F> with_color(Coated<F> coated, Spectrum<F> albedo) {
+    const Spectrum<F> one = grey(F(1)), ratio = albedo * coated.inner_reflectance;
+    Spectrum<F> left_out = select(coated.bounces == 0.0f, Spectrum<F>{}, one);
+    Spectrum<F> factor = ratio;
     for (UintOf<F> exponent = to_uint(coated.bounces); any(exponent != 0U); exponent = exponent >> 1) {
         left_out = select((exponent & 1U) == 1U, left_out * factor, left_out);
         factor = factor * factor;
@@ -62,8 +62,8 @@ BsdfValue<F> evaluate(const Coated<F>& coated, Vector<F> wo, Vector<F> wi, F gai
     const F coat = fresnel_dielectric(dot(wo, half), coated.eta) * lobe.pdf * lobe.masking;
     const F enters = at(coated.transmittance, wo.z);
     const F diffuse_pdf = cosine_pdf(max(wi.z, F(0)));
-    return {coated.base * (enters * at(coated.transmittance, wi.z) * diffuse_pdf * gain) + grey(coat),
-            mix(diffuse_pdf, lobe.pdf, coat_chance(coated, enters))};
+    const Spectrum<F> base = coated.base * (enters * at(coated.transmittance, wi.z) * diffuse_pdf * gain);
+    return {base + grey(coat), mix(diffuse_pdf, lobe.pdf, coat_chance(coated, enters)), base};
 }
 
 template <Real F>
@@ -79,8 +79,10 @@ BsdfSample<F> sample(const Coated<F>& coated, Vector<F> wo, Vector<F> u) {
     const Vector2<F> rest{coat.rest, u.y};
     const Vector<F> wi =
         select(coat.yes, reflect(wo, sample_visible_normal(coated.ggx, wo, rest)), sample_cosine(rest));
-    return or_smooth(rough_sample(wi, evaluate(coated, wo, wi, F(1)), wi.z > 0.0f), coat.yes && is_smooth(coated.ggx),
-                     grey(fresnel_dielectric(wo.z, coated.eta) / chance));
+    return select(coat.yes && is_smooth(coated.ggx),
+                  delta_sample(wi, grey(fresnel_dielectric(wo.z, coated.eta) / chance)),
+                  rough_sample(wi, evaluate(coated, wo, wi, F(1)), wi.z > 0.0f,
+                               lobe_if<F>(coat.yes, lobe_flag::glossy, lobe_flag::diffuse)));
 }
 
 }  // namespace GLIMT_ISA

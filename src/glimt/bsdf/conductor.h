@@ -8,16 +8,21 @@
 
 namespace glimt {
 
+namespace fresnel_model {
+/// Schlick's formula; the exact one for a given complex index; the exact one with a k that follows from the colour.
+inline constexpr uint32_t schlick = 0, complex_ior = 1, k_from_color = 2;
+}  // namespace fresnel_model
+
 /// A metal: a GGX lobe or a mirror. Light that would bounce between facets comes back as a diffuse-like lobe (Kulla and
 /// Conty 2017, "Revisiting Physically Based Shading at Imageworks"), which keeps the BSDF reciprocal.
 template <class F>
 struct Conductor {
     /// The head-on reflectance.
-    Rgb<F> color;
-    /// The complex index. If eta.r is zero, Schlick's formula is used in its place.
-    Rgb<F> eta, k;
-    /// 1 if k is to follow from the colour.
-    F k_from_color;
+    Spectrum<F> color;
+    /// The complex index, unless the Fresnel model is Schlick's.
+    Spectrum<F> eta, k;
+    /// One of `fresnel_model`.
+    UintOf<F> model;
     Ggx<F> ggx;
     /// What a single bounce on a white surface loses; zero if it is not to be put back.
     Curve<F> loss;
@@ -27,18 +32,18 @@ inline namespace GLIMT_ISA {
 
 /// Held to a range that is wider than any real metal's, and in which floats stay finite.
 template <Real F>
-Rgb<F> bounded_index(Rgb<F> part) {
+Spectrum<F> bounded_index(Spectrum<F> part) {
     const auto bounded = [](F x) { return clamp(x, 1e-6f, 1e6f); };
     return {bounded(part.r), bounded(part.g), bounded(part.b)};
 }
 
 template <Real F>
-Conductor<F> with_color(Conductor<F> metal, Rgb<F> color) {
+Conductor<F> with_color(Conductor<F> metal, Spectrum<F> color) {
     metal.color = color;
-    const Mask<F> follows = metal.k_from_color != 0.0f;
+    const Mask<F> follows = metal.model == fresnel_model::k_from_color;
     if (any(follows)) {
         const auto k_of = [](F reflectance) { return 2.0f * sqrt(reflectance / max(1.0f - reflectance, F(1e-4f))); };
-        metal.k = select(follows, Rgb<F>{k_of(color.r), k_of(color.g), k_of(color.b)}, metal.k);
+        metal.k = select(follows, Spectrum<F>{k_of(color.r), k_of(color.g), k_of(color.b)}, metal.k);
     }
     return metal;
 }
@@ -49,23 +54,23 @@ Mask<F> is_smooth(const Conductor<F>& metal) {
 }
 
 template <Real F>
-Rgb<F> fresnel(const Conductor<F>& metal, F cosine) {
-    const Mask<F> exact = metal.eta.r != 0.0f;
-    const Rgb<F> approximate = fresnel_schlick(cosine, metal.color);
+Spectrum<F> fresnel(const Conductor<F>& metal, F cosine) {
+    const Mask<F> exact = metal.model != fresnel_model::schlick;
+    const Spectrum<F> approximate = fresnel_schlick(cosine, metal.color);
     if (!any(exact)) return approximate;
-    return select(
-        exact,
-        Rgb<F>{fresnel_conductor(cosine, metal.eta.r, metal.k.r), fresnel_conductor(cosine, metal.eta.g, metal.k.g),
-               fresnel_conductor(cosine, metal.eta.b, metal.k.b)},
-        approximate);
+    return select(exact,
+                  Spectrum<F>{fresnel_conductor(cosine, metal.eta.r, metal.k.r),
+                              fresnel_conductor(cosine, metal.eta.g, metal.k.g),
+                              fresnel_conductor(cosine, metal.eta.b, metal.k.b)},
+                  approximate);
 }
 
 /// The share of the light from `wo` that leaves after more than one bounce.
 template <Real F>
-Rgb<F> later_bounces(const Conductor<F>& metal, Vector<F> wo) {
+Spectrum<F> later_bounces(const Conductor<F>& metal, Vector<F> wo) {
     if (!any(metal.loss.mean > 0.0f)) return {};
-    const Rgb<F> tint = later_tint(metal.color, F(1), metal.loss.mean);
-    return select(metal.loss.mean > 0.0f, tint * at(metal.loss, wo.z), Rgb<F>{});
+    const Spectrum<F> tint = later_tint(metal.color, F(1), metal.loss.mean);
+    return select(metal.loss.mean > 0.0f, tint * at(metal.loss, wo.z), Spectrum<F>{});
 }
 
 template <Real F>
@@ -75,7 +80,7 @@ BsdfValue<F> evaluate(const Conductor<F>& metal, Vector<F> wo, Vector<F> wi) {
     const BsdfValue<F> once{fresnel(metal, dot(wo, half)) * (lobe.pdf * lobe.masking), lobe.pdf};
     const Mask<F> compensated = metal.loss.mean > 0.0f && wi.z > 0.0f;
     if (!any(compensated)) return once;
-    const Rgb<F> later = later_bounces(metal, wo);
+    const Spectrum<F> later = later_bounces(metal, wo);
     const F spread = cosine_pdf(wi.z) * at(metal.loss, wi.z) / metal.loss.mean;
     return {select(compensated, once.value + later * spread, once.value),
             select(compensated, mix(once.pdf, lost_light_pdf(metal.loss.mean, wi.z), mean(later)), once.pdf)};
@@ -87,8 +92,8 @@ BsdfSample<F> sample(const Conductor<F>& metal, Vector<F> wo, Vector<F> u) {
     const Vector2<F> rest{later.rest, u.y};
     Vector<F> wi = reflect(wo, sample_visible_normal(metal.ggx, wo, rest));
     if (any(later.yes)) wi = select(later.yes, sample_lost_light(metal.loss.mean, rest), wi);
-    const BsdfSample<F> rough = rough_sample(wi, evaluate(metal, wo, wi), wi.z > 0.0f);
-    return any(is_smooth(metal)) ? or_smooth(rough, is_smooth(metal), fresnel(metal, wo.z)) : rough;
+    const BsdfSample<F> rough = rough_sample(wi, evaluate(metal, wo, wi), wi.z > 0.0f, lobe_flag::glossy);
+    return any(is_smooth(metal)) ? select(is_smooth(metal), delta_sample(wi, fresnel(metal, wo.z)), rough) : rough;
 }
 
 }  // namespace GLIMT_ISA

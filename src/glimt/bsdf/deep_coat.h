@@ -1,7 +1,6 @@
 #pragma once
 
-#include <glimt/bsdf/conductor.h>
-#include <glimt/bsdf/dielectric.h>
+#include <glimt/bsdf/materials.h>
 #include <glimt/math/frame.h>
 #include <glimt/sampling/hash.h>
 #include <glimt/sampling/mis.h>
@@ -21,17 +20,16 @@ struct DeepCoat {
     /// In mean free paths.
     F depth;
     /// The share of the extinction that scatters, and its mean cosine.
-    Rgb<F> haze;
+    Spectrum<F> haze;
     F asymmetry;
-    /// With its index against the coat. Unless `is_metal` is 1, the base is diffuse and has this colour.
+    /// With its index against the coat. A diffuse base takes only its colour.
     Conductor<F> base;
-    F is_metal;
+    UintOf<F> flags;
     /// The most times that light scatters between entering and leaving.
     UintOf<F> steps;
     /// Of the walk; each path needs its own.
     UintOf<F> seed;
-    /// 1 for `CoatedSurface::overlit`.
-    F overlit;
+    F unused;
 };
 
 /// Light within the coat.
@@ -41,7 +39,7 @@ struct Walker {
     /// Over the base.
     F height;
     /// Zero once the walk has ended.
-    Rgb<F> weight;
+    Spectrum<F> weight;
     /// Where its last flight ended. In neither, it is at the top.
     Mask<F> in_haze, on_base;
 };
@@ -62,8 +60,13 @@ StepNumbers<F> numbers_of(const DeepCoat<F>& coat, uint32_t step) {
 }
 
 template <Real F>
+Mask<F> has_metal_base(const DeepCoat<F>& coat) {
+    return (coat.flags & coat_flag::metal_base) != 0U;
+}
+
+template <Real F>
 Mask<F> has_mirror_base(const DeepCoat<F>& coat) {
-    return coat.is_metal != 0.0f && is_smooth(coat.base);
+    return has_metal_base(coat) && is_smooth(coat.base);
 }
 
 template <Real F>
@@ -101,7 +104,7 @@ template <Real F>
                                                          Vector<F> towards) {
     const F in_haze = phase(coat.asymmetry, walker.direction, towards), diffuse = cosine_pdf(towards.z);
     const BsdfValue<F> metal = evaluate(coat.base, -walker.direction, towards);
-    const Mask<F> is_metal = coat.is_metal != 0.0f;
+    const Mask<F> is_metal = has_metal_base(coat);
     return {select(walker.in_haze, coat.haze * in_haze, select(is_metal, metal.value, coat.base.color * diffuse)),
             select(walker.in_haze, in_haze, select(is_metal, metal.pdf, diffuse))};
 }
@@ -111,7 +114,7 @@ template <Real F>
 [[gnu::noinline, gnu::flatten]] BsdfSample<F> turn(const DeepCoat<F>& coat, const Walker<F>& walker, Vector<F> u) {
     const Vector<F> diffuse = sample_cosine<F>({u.x, u.y});
     BsdfSample<F> turned{diffuse, coat.base.color, cosine_pdf(diffuse.z)};
-    if (const Mask<F> yes = walker.on_base && coat.is_metal != 0.0f; any(yes)) {
+    if (const Mask<F> yes = walker.on_base && has_metal_base(coat); any(yes)) {
         turned = select(yes, sample(coat.base, -walker.direction, u), turned);
     }
     if (any(walker.in_haze)) {
@@ -128,9 +131,10 @@ template <Real F>
 /// Russian roulette, for a dim walker after its first few steps.
 template <Real F>
 void take_turn(Walker<F>& walker, const BsdfSample<F>& turned, Mask<F> goes_on, uint32_t step, F u) {
-    const Rgb<F> weight = walker.weight * turned.weight;
+    const Spectrum<F> weight = walker.weight * turned.weight;
     const F chance = step < 4 ? F(1) : min(4.0f * max_component(weight), F(step < 64 ? 1.0f : 0.99f));
-    walker.weight = select(goes_on && max_component(weight) > 0.0f && u < chance, weight * (1.0f / chance), Rgb<F>{});
+    walker.weight =
+        select(goes_on && max_component(weight) > 0.0f && u < chance, weight * (1.0f / chance), Spectrum<F>{});
     walker.direction = turned.wi;
 }
 
@@ -142,7 +146,8 @@ template <Real F>
     };
     const Ggx<F> both{widened(coat.base.ggx.x, coat.ggx.x), widened(coat.base.ggx.y, coat.ggx.y)};
     const Vector<F> half = normalize(wo + wi);
-    const F glossy = 0.8f * coat.is_metal * select(max_component(coat.haze) > 0.0f, exp32(-2.0f * coat.depth), F(1));
+    const F glossy = select(has_metal_base(coat), F(0.8f), F(0)) *
+                     select(max_component(coat.haze) > 0.0f, exp32(-2.0f * coat.depth), F(1));
     const F below = mix(cosine_pdf(max(wi.z, F(0))), reflection_lobe(both, wo, wi, half).pdf, glossy);
     return mix(below, reflection_lobe(coat.ggx, wo, wi, half).pdf, fresnel_dielectric(wo.z, coat.eta));
 }
@@ -163,14 +168,15 @@ template <Real F>
 
     const Vector<F> half = normalize(wo + wi);
     const MicrofacetLobe<F> lobe = reflection_lobe(coat.ggx, wo, wi, half);
-    Rgb<F> sum =
+    const Spectrum<F> top =
         grey(select(lobe.pdf > 0.0f, fresnel_dielectric(dot(wo, half), coat.eta) * lobe.pdf * lobe.masking, F(0)));
-    Walker<F> walker{seen.wi, coat.depth, select(wi.z > 0.0f && coat.steps != 0U, seen.weight, Rgb<F>{}), {}, {}};
+    Spectrum<F> sum = top;
+    Walker<F> walker{seen.wi, coat.depth, select(wi.z > 0.0f && coat.steps != 0U, seen.weight, Spectrum<F>{}), {}, {}};
     for (uint32_t step = 0; any(max_component(walker.weight) > 0.0f); ++step) {
         const StepNumbers<F> u = numbers_of(coat, step + 2);
         fly(coat, walker, u.flight);
         const Mask<F> joins = max_component(walker.weight) > 0.0f && (walker.in_haze || walker.on_base);
-        const auto join = [&](Mask<F> counts, Vector<F> up, Rgb<F> value) {
+        const auto join = [&](Mask<F> counts, Vector<F> up, Spectrum<F> value) {
             sum = select(counts, sum + walker.weight * value * exp32((walker.height - coat.depth) / up.z), sum);
         };
         if (any(joins && is_lit)) {
@@ -181,8 +187,8 @@ template <Real F>
         const Mask<F> rises = turned.wi.z > 0.0f;
         if (const Mask<F> counts = joins && rises && !is_smooth(coat.ggx) && turned.pdf > 0.0f; any(counts)) {
             const GlassFacet<F> exit = facet_between(coat.ggx, 1.0f / coat.eta, turned.wi, -wi);
-            const F rival =
-                select(coat.overlit != 0.0f, exit.density, facet_between(coat.ggx, coat.eta, wi, -turned.wi).density);
+            const F rival = select((coat.flags & coat_flag::overlit) != 0U, exit.density,
+                                   facet_between(coat.ggx, coat.eta, wi, -turned.wi).density);
             join(counts, turned.wi,
                  turned.weight *
                      ((1.0f - exit.reflectance) * exit.density * exit.masking * mis_weight(turned.pdf, rival)));
@@ -190,15 +196,15 @@ template <Real F>
         const Mask<F> stays = walker.in_haze || walker.on_base || !rises;
         take_turn(walker, turned, stays && UintOf<F>(step + 1) < coat.steps, step, u.roulette);
     }
-    return {sum, likely_pdf(coat, wo, wi)};
+    return {sum, likely_pdf(coat, wo, wi), select(has_metal_base(coat), Spectrum<F>{}, sum - top)};
 }
 
 template <Real F>
 [[gnu::noinline, gnu::flatten]] BsdfSample<F> sample(const DeepCoat<F>& coat, Vector<F> wo, Vector<F> u) {
     const BsdfSample<F> first = meet_boundary(coat.ggx, coat.eta, wo, u);
     const Mask<F> enters = first.wi.z < 0.0f;
-    BsdfSample<F> result{first.wi, select(enters, Rgb<F>{}, first.weight), F(0)};
-    Walker<F> walker{first.wi, coat.depth, select(enters, first.weight, Rgb<F>{}), {}, {}};
+    BsdfSample<F> result{first.wi, select(enters, Spectrum<F>{}, first.weight), F(0)};
+    Walker<F> walker{first.wi, coat.depth, select(enters, first.weight, Spectrum<F>{}), {}, {}};
     // `evaluate` cannot find light whose last two scatterings are both smooth.
     Mask<F> is_sharp = is_smooth(coat.ggx);
     for (uint32_t step = 0; any(max_component(walker.weight) > 0.0f); ++step) {
@@ -214,6 +220,10 @@ template <Real F>
                    (!(is_alive && is_inner) && is_sharp);
         take_turn(walker, turned, !leaves && UintOf<F>(step) < coat.steps, step, numbers.roulette);
     }
+    const Mask<F> is_diffuse = enters && !is_sharp && !has_metal_base(coat);
+    result.lobe =
+        select(is_sharp, UintOf<F>(lobe_flag::delta), lobe_if<F>(is_diffuse, lobe_flag::diffuse, lobe_flag::glossy));
+    result.diffuse = select(is_diffuse, result.weight, Spectrum<F>{});
     result.pdf = select(is_sharp, F(infinity<F>), likely_pdf(coat, wo, result.wi));
     return result;
 }

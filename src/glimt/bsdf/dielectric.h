@@ -38,6 +38,11 @@ Mask<F> is_smooth(const Dielectric<F>& glass) {
 }
 
 template <Real F>
+F relative_ior(const Dielectric<F>& glass) {
+    return glass.eta;
+}
+
+template <Real F>
 SmoothLobes<F> smooth_lobes(const Dielectric<F>& glass, Vector<F> wo) {
     const F reflected = fresnel_dielectric(wo.z, glass.eta);
     return {grey(select(is_smooth(glass), reflected, F(0))), grey(select(is_smooth(glass), 1.0f - reflected, F(0)))};
@@ -100,9 +105,10 @@ BsdfSample<F> sample(const Dielectric<F>& glass, Vector<F> wo, Vector<F> u) {
         wi = select(pooled.yes, select(reflects, away, -away), wi);
     }
 
-    BsdfSample<F> rough{wi, {}, F(0)};
-    if (!all(is_smooth(glass))) rough = rough_sample(wi, evaluate(glass, wo, wi), reflects != (wi.z < 0.0f));
-    return or_smooth(rough, is_smooth(glass), grey(select(reflects, F(1), 1.0f / square(glass.eta))));
+    const BsdfSample<F> smooth = delta_sample(wi, grey(select(reflects, F(1), 1.0f / square(glass.eta))));
+    if (all(is_smooth(glass))) return smooth;
+    return select(is_smooth(glass), smooth,
+                  rough_sample(wi, evaluate(glass, wo, wi), reflects != (wi.z < 0.0f), lobe_flag::glossy));
 }
 
 }  // namespace GLIMT_ISA

@@ -9,7 +9,7 @@ namespace glimt {
 /// Lambertian reflection and transmission.
 template <class F>
 struct Diffuse {
-    Rgb<F> reflectance, transmittance;
+    Spectrum<F> reflectance, transmittance;
 };
 
 inline namespace GLIMT_ISA {
@@ -29,8 +29,8 @@ template <Real F>
 BsdfValue<F> evaluate(const Diffuse<F>& diffuse, Vector<F> /*wo*/, Vector<F> wi) {
     const Mask<F> through = wi.z < 0.0f;
     const F chance = transmission_chance(diffuse);
-    return {select(through, diffuse.transmittance, diffuse.reflectance) * cosine_pdf(wi.z),
-            select(through, chance, 1.0f - chance) * cosine_pdf(wi.z)};
+    const Spectrum<F> value = select(through, diffuse.transmittance, diffuse.reflectance) * cosine_pdf(wi.z);
+    return {value, select(through, chance, 1.0f - chance) * cosine_pdf(wi.z), value};
 }
 
 template <Real F>
@@ -38,7 +38,7 @@ BsdfSample<F> sample(const Diffuse<F>& diffuse, Vector<F> wo, Vector<F> u) {
     const Choice<F> through = choose(u.x, transmission_chance(diffuse));
     Vector<F> wi = sample_cosine<F>({through.rest, u.y});
     wi.z = select(through.yes, -wi.z, wi.z);
-    return rough_sample(wi, evaluate(diffuse, wo, wi), wi.z != 0.0f);
+    return rough_sample(wi, evaluate(diffuse, wo, wi), wi.z != 0.0f, lobe_flag::diffuse);
 }
 
 }  // namespace GLIMT_ISA

@@ -2,7 +2,7 @@
 
 // Reflectance of unpolarised light, at a cosine of incidence from 0 to 1.
 
-#include <glimt/math/rgb.h>
+#include <glimt/sampling/spectrum.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -36,7 +36,7 @@ F schlick_weight(F cosine) {
 }
 
 template <Real F>
-Rgb<F> fresnel_schlick(F cosine, Rgb<F> head_on) {
+Spectrum<F> fresnel_schlick(F cosine, Spectrum<F> head_on) {
     return mix(head_on, grey(F(1)), schlick_weight(cosine));
 }
 

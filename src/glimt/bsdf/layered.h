@@ -90,6 +90,11 @@ Mask<F> is_smooth(const Layered<F>& bsdf) {
 }
 
 template <Real F>
+F relative_ior(const Layered<F>& bsdf) {
+    return select(bsdf.glass_share > 0.0f, bsdf.glass.clear.eta, F(1));
+}
+
+template <Real F>
 F reflectance(const Clearcoat<F>& coat, F cosine) {
     return coat.weight * mix(F(clearcoat_head_on), F(1), schlick_weight(cosine));
 }
@@ -99,8 +104,8 @@ template <Real F>
 SmoothLobes<F> smooth_lobes(const Layered<F>& bsdf, Vector<F> wo) {
     const F out = clearance(bsdf, wo).both, both = min(out, clearance(bsdf, -wo).both);
     const SmoothLobes<F> base = smooth_lobes(bsdf.base, wo), glass = smooth_lobes(bsdf.glass, wo);
-    const auto share_of = [&](Rgb<F> lobe) {
-        return select(bsdf.glass_share > 0.0f, lobe * bsdf.glass_share, Rgb<F>{});
+    const auto share_of = [&](Spectrum<F> lobe) {
+        return select(bsdf.glass_share > 0.0f, lobe * bsdf.glass_share, Spectrum<F>{});
     };
     const F coat = select(is_smooth(bsdf.coat.ggx), reflectance(bsdf.coat, wo.z), F(0));
     return {(base.reflected + share_of(glass.reflected)) * both + grey(coat),
@@ -130,9 +135,11 @@ template <Real F>
     const LayerChances<F> chances = chances_of(bsdf, out, odds_of(bsdf.base, shares_at(bsdf.base, wo)).total);
     const PrincipledValue<F> base = evaluate_parts(bsdf.base, wo, wi);
     const F glossy = min(out.both, in.both);
-    BsdfValue<F> sum{base.glossy * glossy + base.matte * (out.both * in.both), base.pdf * chances.base};
-    const auto add = [&](Mask<F> counts, Rgb<F> value, F pdf) {
-        sum = {select(counts, sum.value + value, sum.value), select(counts, sum.pdf + pdf, sum.pdf)};
+    BsdfValue<F> sum{base.glossy * glossy + base.matte * (out.both * in.both), base.pdf * chances.base,
+                     base.diffuse * (out.both * in.both)};
+    const auto add = [&](Mask<F> counts, Spectrum<F> value, F pdf) {
+        sum.value = select(counts, sum.value + value, sum.value);
+        sum.pdf = select(counts, sum.pdf + pdf, sum.pdf);
     };
     if (const Mask<F> counts = bsdf.glass_share > 0.0f; any(counts)) {
         const BsdfValue<F> glass = evaluate(bsdf.glass, wo, wi);
@@ -140,7 +147,9 @@ template <Real F>
             glass.pdf * chances.glass);
     }
     if (const Mask<F> counts = chances.sheen > 0.0f && wi.z > 0.0f; any(counts)) {
-        add(counts, sheen_value(bsdf.sheen, wo, wi) * min(out.coat, in.coat), chances.sheen * cone_pdf(F(1)));
+        const Spectrum<F> sheen = sheen_value(bsdf.sheen, wo, wi) * min(out.coat, in.coat);
+        add(counts, sheen, chances.sheen * cone_pdf(F(1)));
+        sum.diffuse = select(counts, sum.diffuse + sheen, sum.diffuse);  // As in Cycles' passes.
     }
     if (const Mask<F> counts = bsdf.coat.weight > 0.0f && wi.z > 0.0f; any(counts)) {
         const BsdfValue<F> coat = evaluate(bsdf.coat, wo, wi);
@@ -155,16 +164,16 @@ PrincipledPick<F> pick(const Clearcoat<F>& coat, Vector<F> wo, Vector2<F> u) {
     const Vector<F> out = to_local(axes, wo);
     const Vector<F> in = reflect(out, sample_visible_normal(coat.ggx, out, u)), wi = to_world(axes, in);
     const Mask<F> is_valid = in.z > 0.0f && wi.z > 0.0f;
-    return {{wi, grey(reflectance(coat, out.z)), F(infinity<F>)}, is_valid, is_valid && is_smooth(coat.ggx)};
+    const UintOf<F> lobe = lobe_if<F>(is_valid && is_smooth(coat.ggx), lobe_flag::delta, lobe_flag::glossy);
+    return {{wi, grey(reflectance(coat, out.z)), F(infinity<F>), lobe}, is_valid};
 }
 
 template <Real F>
 PrincipledPick<F> pick(const TintedGlass<F>& glass, Vector<F> wo, Vector<F> u) {
     const BsdfSample<F> clear = sample(glass.clear, wo, u);
-    const Rgb<F> gain = facet_gain(glass, fresnel_dielectric(wo.z, glass.clear.eta), clear.wi.z < 0.0f);
-    return {{clear.wi, clear.weight * gain * tint_towards(glass, clear.wi), clear.pdf},
-            clear.weight.r > 0.0f,
-            is_smooth(glass.clear)};
+    const Spectrum<F> gain = facet_gain(glass, fresnel_dielectric(wo.z, glass.clear.eta), clear.wi.z < 0.0f);
+    return {{clear.wi, clear.weight * gain * tint_towards(glass, clear.wi), clear.pdf, clear.lobe},
+            clear.weight.r > 0.0f};
 }
 
 template <Real F>
@@ -178,18 +187,19 @@ template <Real F>
 
     PrincipledPick<F> picked = pick(bsdf.base, odds, wo, {u.x, u.y, glass.rest});
     const auto prefer = [&](Mask<F> yes, const PrincipledPick<F>& other) {
-        picked = {select(yes, other.sample, picked.sample), (yes && other.is_valid) || (!yes && picked.is_valid),
-                  (yes && other.is_smooth) || (!yes && picked.is_smooth)};
+        picked = {select(yes, other.sample, picked.sample), (yes && other.is_valid) || (!yes && picked.is_valid)};
     };
     if (any(glass.yes)) prefer(glass.yes, pick(bsdf.glass, wo, {u.x, u.y, glass.rest}));
     const F covered =
         select(glass.yes && picked.sample.wi.z < 0.0f, out.both, min(out.both, clearance(bsdf, picked.sample.wi).both));
     F gain = covered * select(glass.yes, bsdf.glass_share / chances.glass, 1.0f / chances.base);
-    if (any(sheen.yes)) prefer(sheen.yes, {{sample_cone<F>({u.x, u.y}, 1.0f), {}, F(0)}, sheen.yes, !sheen.yes});
+    if (any(sheen.yes))
+        prefer(sheen.yes, {{sample_cone<F>({u.x, u.y}, 1.0f), {}, F(0), lobe_flag::diffuse}, sheen.yes});
     if (any(coat.yes)) prefer(coat.yes, pick(bsdf.coat, wo, Vector2<F>{u.x, u.y}));
     gain = select(coat.yes, 1.0f / chances.coat, gain);
     picked.sample.weight = picked.sample.weight * gain;
-    return weighed(picked, all(picked.is_smooth) ? BsdfValue<F>{} : evaluate(bsdf, wo, picked.sample.wi));
+    return weighed(picked,
+                   all(has(picked.sample, lobe_flag::delta)) ? BsdfValue<F>{} : evaluate(bsdf, wo, picked.sample.wi));
 }
 
 }  // namespace GLIMT_ISA

@@ -4,15 +4,15 @@
 // loses light at every angle, so the cosine serves. A polished one loses it only near the horizon, where
 // cosine-weighted samples would be rare and very bright, so it is sampled uniformly.
 
-#include <glimt/math/rgb.h>
+#include <glimt/sampling/spectrum.h>
 #include <glimt/sampling/warp.h>
 
 namespace glimt::inline GLIMT_ISA {
 
 /// The share of the lost light that leaves at last, if facets reflect by Schlick's formula.
 template <Real F>
-Rgb<F> later_tint(Rgb<F> head_on, F grazing, F mean_loss) {
-    const Rgb<F> average = mix(head_on, grey(grazing), F(1.0f / 21));
+Spectrum<F> later_tint(Spectrum<F> head_on, F grazing, F mean_loss) {
+    const Spectrum<F> average = mix(head_on, grey(grazing), F(1.0f / 21));
     return average * average * (1.0f - mean_loss) / (grey(F(1)) - average * mean_loss);
 }
 

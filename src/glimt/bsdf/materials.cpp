@@ -23,6 +23,14 @@ std::optional<Interior> mixed(std::optional<Interior> first, const std::optional
     return first;
 }
 
+uint32_t flags_of(const Material& material) {
+    using namespace material_flag;
+    return (material.emits_on_both_sides ? emits_on_both_sides : 0) | (material.is_unlit ? unlit : 0) |
+           (material.boundary ? has_boundary : 0) | (material.sides_by_geometry ? sides_by_geometry : 0) |
+           (material.terminator_offset ? terminator_offset : 0) | (material.face_tangents ? face_tangents : 0) |
+           (material.bump_as_displacement ? bump_as_displacement : 0);
+}
+
 WidthsRecord<float> widths_of(const Alpha& alpha) {
     return {alpha.u, alpha.v, alpha.u_texture.value_or(none), alpha.v_texture.value_or(none),
             static_cast<uint32_t>(alpha.remap)};
@@ -37,18 +45,16 @@ uint32_t add_to(std::vector<T>& table, const T& entry) {
 /// Adds materials to the tables. Those that differ only in colour share a slot, and so its quadrature.
 class Compiler {
   public:
-    void add(const Material& material) {
-        conserves_ = material.conserves_energy;
+    void add(const Material& material, uint32_t light_group) {
+        multiple_scattering_ = material.multiple_scattering;
         record_ = {};
+        record_.light_group = light_group;
         record_.height = compile(material.height);
         record_.emission = compile(material.emission);
-        record_.flags = (conserves_ ? material_flag::conserves_energy : 0) |
-                        (material.emits_on_both_sides ? material_flag::emits_on_both_sides : 0) |
-                        (material.is_unlit ? material_flag::unlit : 0);
+        record_.flags = flags_of(material);
         if (material.normal_map) record_.normal_strength = material.normal_map->strength;
         record_.normal_map = material.normal_map ? material.normal_map->texture : none;
         if (material.boundary) {
-            record_.flags |= material_flag::has_boundary;
             record_.inside = medium_id(material.boundary->inside);
             record_.outside = medium_id(material.boundary->outside);
         }
@@ -84,8 +90,9 @@ class Compiler {
         const ComplexIor index = surface.ior.value_or(ComplexIor{});
         const Rgb<float> eta = index.eta.value, k = index.k.value;
         const std::array shape{eta.r, eta.g, eta.b, k.r, k.g, k.b, surface.exact_fresnel ? 1.0f : 0.0f};
-        record_.slot = slot_of(Lobes::RoughConductor, surface, shape, tables_.conductors,
-                               [&](const auto& rung) { return std::array{albedos_.conductor(rung, conserves_)}; });
+        record_.slot = slot_of(Lobes::RoughConductor, surface, shape, tables_.conductors, [&](const auto& rung) {
+            return std::array{albedos_.conductor(rung, multiple_scattering_)};
+        });
         add_variation(surface.alpha, index);
         const Conductor<float>& metal = tables_.conductors[record_.slot];
         record_.color = compile(surface.ior ? Paint{fresnel(metal, 1.0f)} : surface.reflectance);
@@ -96,7 +103,7 @@ class Compiler {
         if (surface.is_thin) {
             record_.slot = add_to(tables_.pane_iors, bounded_ior(surface.ior));
             record_.color = compile(surface.tint);
-            is_clear_ = conserves_;
+            is_clear_ = surface.transparent_shadows;
             return Lobes::Pane;
         }
         record_.slot = add_solid(surface);
@@ -108,33 +115,29 @@ class Compiler {
 
     Lobes add_surface(const CoatedSurface& surface) {
         // The closed form's curves ignore the azimuth, which will not do where a format prescribes the loss.
-        const bool is_brushed = !conserves_ && is_anisotropic(surface.alpha);
+        const bool is_brushed = !multiple_scattering_ && is_anisotropic(surface.alpha);
         if (surface.metal || may_show(surface.haze) || surface.optical_depth.texture || is_brushed)
             return add_deep_coat(surface);
         const std::array<float, 7> shape{surface.ior, surface.optical_depth.value.r,
                                          static_cast<float>(surface.steps.value_or(-1)), surface.overlit ? 1.0f : 0.0f};
-        record_.slot = slot_of(Lobes::Coated, surface, shape, tables_.coats,
-                               [&](const auto& rung) { return std::array{albedos_.coated(rung, conserves_)}; });
+        record_.slot = slot_of(Lobes::Coated, surface, shape, tables_.coats, [&](const auto& rung) {
+            return std::array{albedos_.coated(rung, multiple_scattering_)};
+        });
         add_variation(surface.alpha);
         record_.color = compile(surface.reflectance);
         return Lobes::Coated;
     }
 
     Lobes add_deep_coat(const CoatedSurface& surface) {
-        conserves_ = false;
+        multiple_scattering_ = false;
         add_surface(surface.metal.value_or(ConductorSurface{.reflectance = surface.reflectance}));
         note_anisotropy(surface.alpha);
         const float eta = abs(surface.ior - 1) < 1e-4f ? 1 : bounded_ior(surface.ior);
-        record_.slot = add_to(tables_.deep_coats, {widths_of(surface.alpha),
-                                                   compile(surface.optical_depth),
-                                                   compile(surface.haze),
-                                                   compile(surface.haze_asymmetry),
-                                                   eta,
-                                                   surface.metal ? 1.0f : 0.0f,
-                                                   surface.overlit ? 1.0f : 0.0f,
-                                                   static_cast<uint32_t>(surface.steps.value_or(INT32_MAX)),
-                                                   record_.slot,
-                                                   {}});
+        record_.slot = add_to(tables_.deep_coats,
+                              {widths_of(surface.alpha), compile(surface.optical_depth), compile(surface.haze),
+                               compile(surface.haze_asymmetry), eta,
+                               (surface.metal ? coat_flag::metal_base : 0) | (surface.overlit ? coat_flag::overlit : 0),
+                               static_cast<uint32_t>(surface.steps.value_or(INT32_MAX)), record_.slot});
         return Lobes::DeepCoat;
     }
 
@@ -185,14 +188,14 @@ class Compiler {
     uint32_t add_solid(const DielectricSurface& surface) {
         if (surface.nests) interior_ = {bounded_ior(surface.ior), surface.priority, filling_};
         return slot_of(Lobes::RoughDielectric, surface, {surface.ior}, tables_.dielectrics,
-                       [&](const auto& rung) { return albedos_.dielectric(rung, conserves_); });
+                       [&](const auto& rung) { return albedos_.dielectric(rung, multiple_scattering_); });
     }
 
     /// Where `table` has the BSDFs that `make` gives for the surface, or a ladder of them if its widths are textured.
     template <class Surface>
     uint32_t slot_of(Lobes lobes, Surface surface, std::array<float, 7> shape, auto& table, auto make) {
         const bool climbs = is_textured(surface.alpha);
-        const Key key{lobes, conserves_, climbs ? -1 : surface.alpha.u, climbs ? -1 : surface.alpha.v, shape};
+        const Key key{lobes, multiple_scattering_, climbs ? -1 : surface.alpha.u, climbs ? -1 : surface.alpha.v, shape};
         const auto [entry, is_new] = slots_.try_emplace(key, static_cast<uint32_t>(table.size()));
         for (uint32_t rung = 0; is_new && rung <= (climbs ? top_rung : 0); ++rung) {
             if (climbs) surface.alpha = {alpha_of_rung(rung), alpha_of_rung(rung)};
@@ -217,16 +220,16 @@ class Compiler {
     bool has_sheen_ = false, has_anisotropy_ = false;
     // Of the material in hand.
     MaterialRecord<float> record_{};
-    bool conserves_ = false, is_clear_ = false, transmits_ = false;
+    bool multiple_scattering_ = false, is_clear_ = false, transmits_ = false;
     uint32_t filling_ = 0;
     std::optional<Interior> interior_;
 };
 
 }  // namespace
 
-Materials compile_materials(std::span<const Material> materials) {
+Materials compile_materials(std::span<const Material> materials, const LightGroups& light_groups) {
     Compiler compiler;
-    for (const Material& material : materials) compiler.add(material);
+    for (const Material& material : materials) compiler.add(material, index_of(light_groups, material.light_group));
     return std::move(compiler).finish();
 }
 

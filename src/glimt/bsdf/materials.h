@@ -5,6 +5,7 @@
 #include <glimt/bsdf/dielectric.h>
 #include <glimt/bsdf/diffuse.h>
 #include <glimt/bsdf/lobe_albedo.h>
+#include <glimt/scene/light_groups.h>
 #include <glimt/scene/material.h>
 #include <glimt/texture/texture.h>
 
@@ -66,7 +67,8 @@ struct MaterialRecord {
     F normal_strength;
     /// Its place in `Materials::variations`, or 0 if textures change only its colour.
     UintOf<F> variation;
-    F unused;
+    /// Of its emission: an index into `light_groups`.
+    UintOf<F> light_group;
 };
 
 /// An `Alpha` as a record.
@@ -86,16 +88,21 @@ struct Variation {
     PaintRecord<F> eta{}, k{};
 };
 
+namespace coat_flag {
+/// See `CoatedSurface`.
+inline constexpr uint32_t metal_base = 1, overlit = 2;
+}  // namespace coat_flag
+
 /// The material's colour and variation are those of the base.
 template <class F>
 struct DeepCoatRecord {
     WidthsRecord<F> widths;
     PaintRecord<F> depth, haze, asymmetry;
-    F eta, is_metal, overlit;
+    F eta;
+    UintOf<F> flags;
     UintOf<F> steps;
     /// Among the conductors.
     UintOf<F> base_slot;
-    std::array<F, 3> unused;
 };
 
 template <class F>
@@ -129,8 +136,11 @@ struct MixRecord {
 };
 
 namespace material_flag {
-inline constexpr uint32_t conserves_energy = 1, emits_on_both_sides = 2, anisotropic = 4, has_boundary = 8;
-inline constexpr uint32_t has_interior = 16, clear = 32, unlit = 64, coated = 128;
+/// See `Material`.
+inline constexpr uint32_t emits_on_both_sides = 1, unlit = 2, has_boundary = 4, sides_by_geometry = 8;
+inline constexpr uint32_t terminator_offset = 16, face_tangents = 32, bump_as_displacement = 64;
+/// What follows from its surface model. Shadow rays may cross a `clear` one.
+inline constexpr uint32_t anisotropic = 128, has_interior = 256, clear = 512, coated = 1024;
 }  // namespace material_flag
 
 /// A scene's materials, ready for shading.
@@ -155,6 +165,6 @@ struct Materials {
     std::vector<std::optional<Interior>> interiors;
 };
 
-[[nodiscard]] Materials compile_materials(std::span<const Material> materials);
+[[nodiscard]] Materials compile_materials(std::span<const Material> materials, const LightGroups& light_groups = {});
 
 }  // namespace glimt

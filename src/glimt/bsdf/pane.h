@@ -8,11 +8,21 @@ namespace glimt {
 /// A smooth sheet of glass, too thin to shift the light that crosses it.
 template <class F>
 struct Pane {
-    Rgb<F> tint;
+    Spectrum<F> tint;
     F eta;
 };
 
 inline namespace GLIMT_ISA {
+
+template <Real F>
+Mask<F> is_smooth(const Pane<F>& /*pane*/) {
+    return all_lanes<F>();
+}
+
+template <Real F>
+BsdfValue<F> evaluate(const Pane<F>& /*pane*/, Vector<F> /*wo*/, Vector<F> /*wi*/) {
+    return {};
+}
 
 /// Of both faces, with all the bounces between them.
 template <Real F>
@@ -30,9 +40,8 @@ SmoothLobes<F> smooth_lobes(const Pane<F>& pane, Vector<F> wo) {
 template <Real F>
 BsdfSample<F> sample(const Pane<F>& pane, Vector<F> wo, Vector<F> u) {
     const Mask<F> reflects = u.z < reflectance(pane, wo.z);
-    return {{-wo.x, -wo.y, select(reflects, wo.z, -wo.z)},
-            select(reflects, grey(F(1)), pane.tint),
-            select(reflects, F(infinity<F>), F(straight_on))};
+    return thin_delta_sample<F>({-wo.x, -wo.y, select(reflects, wo.z, -wo.z)}, select(reflects, grey(F(1)), pane.tint),
+                                !reflects);
 }
 
 }  // namespace GLIMT_ISA

@@ -10,10 +10,10 @@ namespace glimt {
 /// glTF's parameters at a point.
 template <class F>
 struct PrincipledInputs {
-    Rgb<F> color;
+    Spectrum<F> color;
     F metallic;
     /// The head-on reflectance of the part that is not metal, which `specular` scales at every angle.
-    Rgb<F> head_on;
+    Spectrum<F> head_on;
     F specular;
     Ggx<F> ggx;
     /// Of the part that is not metal, the shares that are a thin wall and that are left to another BSDF.
@@ -28,10 +28,10 @@ template <class F>
 struct Principled {
     Ggx<F> ggx;
     /// The blended reflectance.
-    Rgb<F> head_on;
+    Spectrum<F> head_on;
     F grazing;
     /// The colours of later bounces, of the base, and of the wall.
-    Rgb<F> later, diffuse, clear;
+    Spectrum<F> later, diffuse, clear;
     /// The film's own, in its brightest channel.
     F film_head_on, film_grazing, film_later;
     /// What the products for later bounces and for the base are divided by.
@@ -44,8 +44,10 @@ struct Principled {
 /// A value in two parts, which a layer on top dims differently.
 template <class F>
 struct PrincipledValue {
-    Rgb<F> glossy, matte;
+    Spectrum<F> glossy, matte;
     F pdf;
+    /// The part of `matte` that is from the base.
+    Spectrum<F> diffuse;
 };
 
 /// In proportion to the chances of the ways to pick a direction on one side.
@@ -63,9 +65,9 @@ struct PrincipledOdds {
 /// A direction, before it is weighed.
 template <class F>
 struct PrincipledPick {
-    /// It has its weight only in the lanes of `is_smooth`.
+    /// Only that of a delta lobe has its weight and density yet.
     BsdfSample<F> sample;
-    Mask<F> is_valid, is_smooth;
+    Mask<F> is_valid;
 };
 
 inline namespace GLIMT_ISA {
@@ -81,8 +83,8 @@ template <Real F>
 Principled<F> make_principled(const PrincipledInputs<F>& in, const BrushedAlbedo<F>& albedo) {
     const LobeShares<F> usual = mean_shares(albedo, in.ggx);
     const F film = (1.0f - in.metallic) * (1.0f - in.left_out);
-    const Rgb<F> film_head_on = in.head_on * in.specular;
-    const Rgb<F> film_later = later_tint(film_head_on, in.specular, usual.loss);
+    const Spectrum<F> film_head_on = in.head_on * in.specular;
+    const Spectrum<F> film_later = later_tint(film_head_on, in.specular, usual.loss);
     Principled<F> bsdf{.ggx = in.ggx,
                        .head_on = in.color * in.metallic + film_head_on * film,
                        .grazing = in.metallic + in.specular * film,
@@ -124,7 +126,7 @@ PrincipledOdds<F> odds_of(const Principled<F>& bsdf, LobeShares<F> out) {
 
 /// What a facet at this cosine sends back, or `through` the wall.
 template <Real F>
-Rgb<F> facet_color(const Principled<F>& bsdf, F cosine, Mask<F> through) {
+Spectrum<F> facet_color(const Principled<F>& bsdf, F cosine, Mask<F> through) {
     const F rise = schlick_weight(cosine);
     return select(through, bsdf.clear * (1.0f - mix(bsdf.film_head_on, bsdf.film_grazing, rise)),
                   mix(bsdf.head_on, grey(bsdf.grazing), rise));
@@ -132,8 +134,8 @@ Rgb<F> facet_color(const Principled<F>& bsdf, F cosine, Mask<F> through) {
 
 template <Real F>
 SmoothLobes<F> smooth_lobes(const Principled<F>& bsdf, Vector<F> wo) {
-    return {select(is_smooth(bsdf.ggx), facet_color(bsdf, wo.z, no_lanes<F>()), Rgb<F>{}),
-            select(is_smooth(bsdf.ggx), facet_color(bsdf, wo.z, all_lanes<F>()), Rgb<F>{})};
+    return {select(is_smooth(bsdf.ggx), facet_color(bsdf, wo.z, no_lanes<F>()), Spectrum<F>{}),
+            select(is_smooth(bsdf.ggx), facet_color(bsdf, wo.z, all_lanes<F>()), Spectrum<F>{})};
 }
 
 template <Real F>
@@ -143,8 +145,8 @@ PrincipledValue<F> evaluate_parts(const Principled<F>& bsdf, Vector<F> wo, Vecto
     const Vector<F> half = normalize(wo + above);
     const MicrofacetLobe<F> lobe = reflection_lobe(bsdf.ggx, wo, above, half);
     const LobeShares<F> out = shares_at(bsdf, wo), in = shares_at(bsdf, above);
-    const Rgb<F> later = select(through, bsdf.clear * max(1.0f - bsdf.film_later, F(0)), bsdf.later) *
-                         (out.loss * in.loss / bsdf.later_norm);
+    const Spectrum<F> later = select(through, bsdf.clear * max(1.0f - bsdf.film_later, F(0)), bsdf.later) *
+                              (out.loss * in.loss / bsdf.later_norm);
     const F base = select(through, F(0), passes_film(bsdf, out) * passes_film(bsdf, in) / bsdf.diffuse_norm);
 
     const PrincipledOdds<F> odds = odds_of(bsdf, out);
@@ -152,13 +154,13 @@ PrincipledValue<F> evaluate_parts(const Principled<F>& bsdf, Vector<F> wo, Vecto
                   select(through, odds.far.later, odds.near.later) * lost_light_pdf(bsdf.mean_loss, wi.z) +
                   select(through, F(0), odds.near.diffuse) * cosine_pdf(wi.z);
     return {facet_color(bsdf, dot(wo, half), through) * (lobe.pdf * lobe.masking),
-            (later + bsdf.diffuse * base) * cosine_pdf(wi.z), pdf / odds.total};
+            (later + bsdf.diffuse * base) * cosine_pdf(wi.z), pdf / odds.total, bsdf.diffuse * base * cosine_pdf(wi.z)};
 }
 
 template <Real F>
 BsdfValue<F> evaluate(const Principled<F>& bsdf, Vector<F> wo, Vector<F> wi) {
     const PrincipledValue<F> parts = evaluate_parts(bsdf, wo, wi);
-    return {parts.glossy + parts.matte, parts.pdf};
+    return {parts.glossy + parts.matte, parts.pdf, parts.diffuse};
 }
 
 template <Real F>
@@ -176,18 +178,17 @@ PrincipledPick<F> pick(const Principled<F>& bsdf, const PrincipledOdds<F>& odds,
                           sample_lost_light<F>(select(lost.yes, bsdf.mean_loss, F(1)), {lost.rest, u.y}));
     const Mask<F> is_valid = wi.z > 0.0f;
     wi.z = select(through, -wi.z, wi.z);
-    return {
-        {wi, facet_color(bsdf, wo.z, through) * (odds.total / facets), select(through, F(straight_on), F(infinity<F>))},
-        is_valid,
-        glossy.yes && is_smooth(bsdf.ggx)};
+    BsdfSample<F> picked = thin_delta_sample(wi, facet_color(bsdf, wo.z, through) * (odds.total / facets), through);
+    picked.lobe = select(glossy.yes && is_smooth(bsdf.ggx), picked.lobe,
+                         lobe_if<F>(glossy.yes || lost.yes, lobe_flag::glossy, lobe_flag::diffuse));
+    return {picked, is_valid};
 }
 
 /// The sample for a pick, given the whole BSDF's value there.
 template <Real F>
 BsdfSample<F> weighed(const PrincipledPick<F>& picked, const BsdfValue<F>& at) {
-    const BsdfSample<F> rough = rough_sample(picked.sample.wi, at, picked.is_valid);
-    return {rough.wi, select(picked.is_smooth, picked.sample.weight, rough.weight),
-            select(picked.is_smooth, picked.sample.pdf, rough.pdf)};
+    return select(has(picked.sample, lobe_flag::delta), picked.sample,
+                  rough_sample(picked.sample.wi, at, picked.is_valid, picked.sample.lobe));
 }
 
 template <Real F>

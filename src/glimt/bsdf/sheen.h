@@ -12,7 +12,7 @@ namespace glimt {
 
 template <class F>
 struct Sheen {
-    Rgb<F> color;
+    Spectrum<F> color;
     /// At least `narrowest_sheen`.
     F alpha;
     /// The albedo of `sheen_lobe` over `sheen_headroom`.
@@ -60,7 +60,7 @@ F takes(const Sheen<F>& sheen, F cosine) {
 
 /// Scaled down where it would make light. `wi` must be above the horizon.
 template <Real F>
-[[gnu::noinline, gnu::flatten]] Rgb<F> sheen_value(const Sheen<F>& sheen, Vector<F> wo, Vector<F> wi) {
+[[gnu::noinline, gnu::flatten]] Spectrum<F> sheen_value(const Sheen<F>& sheen, Vector<F> wo, Vector<F> wi) {
     const F hidden = 1.0f + sheen_lambda(sheen.alpha, wo.z) + sheen_lambda(sheen.alpha, wi.z);
     const F excess = max(max(unbounded_albedo(sheen, wo.z), unbounded_albedo(sheen, wi.z)), F(1));
     return sheen.color * (sheen_lobe(sheen.alpha, wo, wi, hidden) / excess);

@@ -9,11 +9,11 @@ namespace glimt {
 template <class F>
 struct TintedGlass {
     Dielectric<F> clear;
-    Rgb<F> tint;
+    Spectrum<F> tint;
     /// Scales the reflectance at every angle.
     F specular;
     /// Scales it head on.
-    Rgb<F> specular_color;
+    Spectrum<F> specular_color;
     F unused;
 };
 
@@ -21,11 +21,11 @@ inline namespace GLIMT_ISA {
 
 /// What a facet reflects, or lets `through`, over what one of clear glass with this `reflectance` does.
 template <Real F>
-Rgb<F> facet_gain(const TintedGlass<F>& glass, F reflectance, Mask<F> through) {
+Spectrum<F> facet_gain(const TintedGlass<F>& glass, F reflectance, Mask<F> through) {
     const F head_on = square((glass.clear.eta - 1.0f) / (glass.clear.eta + 1.0f));
-    const Rgb<F> wanted = clamp_albedo(glass.specular_color * head_on);
+    const Spectrum<F> wanted = clamp_albedo(glass.specular_color * head_on);
     const F rise = (reflectance - head_on) / (1.0f - head_on);
-    const Rgb<F> moved = clamp_albedo(mix(wanted, grey(F(1)), rise)) * glass.specular;
+    const Spectrum<F> moved = clamp_albedo(mix(wanted, grey(F(1)), rise)) * glass.specular;
     return select(
         reflectance > 0.0f && reflectance < 1.0f,
         select(through, grey((1.0f - max_component(moved)) / (1.0f - reflectance)), moved * (1.0f / reflectance)),
@@ -40,7 +40,7 @@ SmoothLobes<F> smooth_lobes(const TintedGlass<F>& glass, Vector<F> wo) {
 }
 
 template <Real F>
-Rgb<F> tint_towards(const TintedGlass<F>& glass, Vector<F> wi) {
+Spectrum<F> tint_towards(const TintedGlass<F>& glass, Vector<F> wi) {
     return select(wi.z < 0.0f, glass.tint, grey(F(1)));
 }
 
@@ -49,7 +49,7 @@ template <Real F>
     const GlassFacet<F> facet = facet_between(glass.clear.ggx, glass.clear.eta, wo, wi);
     const BsdfValue<F> clear = evaluate(glass.clear, wo, wi);
     const F once = single_bounce(glass.clear, facet, wi).value.r;
-    const Rgb<F> value =
+    const Spectrum<F> value =
         grey(max(clear.value.r - once, F(0))) + facet_gain(glass, facet.reflectance, wi.z < 0.0f) * once;
     return {value * tint_towards(glass, wi), clear.pdf};
 }

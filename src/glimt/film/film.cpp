@@ -4,43 +4,66 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 namespace glimt {
 namespace {
 
-Film blank_film(const FilmFormat& format, double units_per_radiance, size_t pixels, size_t layer_size) {
-    if (layer_count * layer_size > UINT32_MAX) {
-        throw Error({}, fmt::format("a film of {} pixels is too large", pixels), "render it in crops");
+/// A colour, followed by the passes that sum to it. Gives the colour's offset.
+uint32_t add_light_channels(Film& film, const std::string& prefix) {
+    const uint32_t color = film.sums_per_pixel;
+    add_channel(film, prefix + "color", 3, color);
+    if (film.format.has_lobe_passes) {
+        film.offsets.lobes = film.sums_per_pixel - color;
+        for (const char* lobe : first_lobe_names) add_channel(film, prefix + lobe, 3, color);
     }
-    const std::array<bool, layer_count> is_needed{true,
-                                                  format.has_alpha || format.has_matte || format.has_signs,
-                                                  format.has_catchers,
-                                                  format.has_catchers,
-                                                  format.has_catchers,
-                                                  format.has_albedo || format.is_guide,
-                                                  format.is_guide};
-    Film film{format, units_per_radiance, static_cast<uint32_t>(pixels), static_cast<uint32_t>(layer_size), {}};
-    uint32_t cells = 0;
-    for (size_t i = 0; i < layer_count; ++i) {
-        film.starts[i] = is_needed[i] ? cells : Film::never;
-        cells += is_needed[i] ? film.layer_size : 0;
+    if (!film.format.light_groups.empty()) film.offsets.light_groups = film.sums_per_pixel - color;
+    for (const std::string& group : film.format.light_groups) {
+        add_channel(film, fmt::format("{}light_{}", prefix, group), 3, color);
     }
-    film.sums.resize(cells);
-    return film;
+    return color;
 }
 
 }  // namespace
 
-Film make_film(const FilmFormat& format, double brightness) {
-    constexpr int bits_below_brightness = 56;
-    const int exponent = brightness > 0 && std::isfinite(brightness) ? std::ilogb(brightness) : 0;
-    const size_t pixels = static_cast<size_t>(format.region.width) * format.region.height;
-    return blank_film(format, std::ldexp(1.0, bits_below_brightness - exponent), pixels,
-                      format.has_signs ? 2 * pixels : pixels);
+uint32_t add_channel(Film& film, std::string name, uint32_t size, uint32_t clamped_by) {
+    film.channels.push_back({std::move(name), film.sums_per_pixel, size, clamped_by});
+    return std::exchange(film.sums_per_pixel, film.sums_per_pixel + size);
 }
 
-Film slate_for(const Film& film, uint32_t pixel_count) {
-    return blank_film(film.format, film.units_per_radiance, pixel_count, pixel_count);
+Film film_layout(const FilmFormat& format, double brightness) {
+    constexpr int bits_below_brightness = 56;
+    const int exponent = brightness > 0 && std::isfinite(brightness) ? std::ilogb(brightness) : 0;
+    Film film{format, std::ldexp(1.0, bits_below_brightness - exponent)};
+    ChannelOffsets& offsets = film.offsets;
+    add_light_channels(film, "");
+    if (format.has_catchers) {
+        offsets.behind_catcher = add_light_channels(film, "behind_catcher.");
+        offsets.catcher_unshadowed = add_channel(film, "catcher_unshadowed", 3, film.sums_per_pixel);
+        offsets.catcher_lit = add_channel(film, "catcher_lit", 3, film.sums_per_pixel);
+    }
+    if (format.has_negative_weights) offsets.weight = add_channel(film, "weight", 1);
+    if (format.has_transparent_background || format.has_alpha_pass || format.has_negative_weights) {
+        offsets.missed = add_channel(film, "missed", 1);
+        if (format.has_catchers) offsets.missed_behind_catcher = add_channel(film, "missed_behind_catcher", 1);
+    }
+    if (format.has_holdouts) offsets.held_out = add_channel(film, "held_out", 1);
+    if (format.has_albedo || format.is_guide) offsets.albedo = add_channel(film, "albedo", 3);
+    if (format.is_guide) offsets.normal = add_channel(film, "normal", 3);
+    return film;
+}
+
+Film film_like(const Film& layout, size_t pixel_count) {
+    const size_t count = pixel_count * layout.sums_per_pixel * (layout.format.has_negative_weights ? 2 : 1);
+    if (count > UINT32_MAX) {
+        throw Error({}, fmt::format("a film of {} pixels is too large", pixel_count), "render it in crops");
+    }
+    return {layout.format,         layout.units_per_radiance,          layout.channels, layout.offsets,
+            layout.sums_per_pixel, static_cast<uint32_t>(pixel_count), FixedSums(count)};
+}
+
+Film make_film(const FilmFormat& format, double brightness) {
+    return film_like(film_layout(format, brightness), static_cast<size_t>(format.region.width) * format.region.height);
 }
 
 }  // namespace glimt

@@ -1,47 +1,35 @@
 #pragma once
 
+#include <glimt/film/fixed_sums.h>
 #include <glimt/math/rgb.h>
+#include <glimt/scene/light_groups.h>
 #include <glimt/scene/scene.h>
+#include <glimt/simd/lanes.h>
 
-#include <array>
 #include <functional>
-#include <vector>
 
 namespace glimt {
 
-/// What a film records. A plain picture needs only the first layer.
-enum class Layer : uint8_t {
-    Light,
-    /// Counts of samples: all, those that met nothing, and those that met nothing behind a shadow catcher.
-    Coverage,
-    /// The light from behind shadow catchers.
-    Behind,
-    /// The light that would fall on them if nothing were in the way, and the light that does.
-    Open,
-    Lit,
-    /// These count in samples, as `Coverage` does.
-    Albedo,
-    Normal,
-};
-inline constexpr size_t layer_count = static_cast<size_t>(Layer::Normal) + 1;
-
+/// What a film is for. It decides the channels.
 struct FilmFormat {
     /// The part of the frame that it holds.
     Region region{};
-    bool has_alpha = false;
-    bool has_catchers = false;
-    /// Whether samples may count against their pixel, as those in the negative lobes of a filter do.
-    bool has_signs = false;
-    /// Whether it counts misses although the picture has no alpha.
-    bool has_matte = false;
-    bool has_albedo = false;
-    /// A denoiser's guide: paths follow mirrors and glass, and leave the albedo and normal of the first rough surface.
+    /// Whether camera rays that meet nothing lower the alpha, in place of seeing the sky.
+    bool has_transparent_background = false;
+    bool has_catchers = false, has_holdouts = false;
+    /// Whether samples may have negative weights, as those in a filter's negative lobes do.
+    bool has_negative_weights = false;
+    /// For the passes of those names.
+    bool has_alpha_pass = false, has_albedo = false, has_lobe_passes = false;
+    /// Empty unless each gets a pass.
+    LightGroups light_groups{};
+    /// For a denoiser: paths follow mirrors and glass, and give the albedo and normal of the first rough surface.
     bool is_guide = false;
     /// See `ImageSettings`.
     float sensitivity = 1;
     float sample_limit = infinity<float>;
     Basis<double> limited_channels{};
-    /// What the camera sees through tinted glass, on a film with alpha. A cut-out is taken to lie on white.
+    /// What the camera sees through tinted glass, if the background is transparent. A cut-out is taken to lie on white.
     Rgb<float> background{1, 1, 1};
     /// The share of a caught shadow that the alpha keeps at an image point, if not all.
     std::function<double(Vector2<double>)> shadow_kept{};
@@ -49,78 +37,92 @@ struct FilmFormat {
     std::optional<Basis<double>> white_balance{};
 };
 
-/// Sums of light in fixed point. Integers add to the same bits in any order, so the picture cannot depend on how the
-/// work is split. With 128 of them, one unit serves both a lamp's filament and the darkest corner of its room.
-struct Film {
-    using Fixed = __int128_t;
-    using Cell = std::array<Fixed, 3>;
+/// What a camera path does first. The lobe passes have these names, in this order.
+enum class FirstLobe : uint8_t { Emission, Diffuse, Specular, Transmission, Volume };
+inline constexpr std::array first_lobe_names{"emission", "diffuse", "specular", "transmission", "volume"};
 
-    static constexpr double units_per_sample = 0x1p32;
+/// One or three of each pixel's sums.
+struct FilmChannel {
+    std::string name;
+    uint32_t offset = 0, size = 0;
+    /// For light, the offset of the channel whose value decides how the sample clamp scales it. The others, which count
+    /// in sample weights, have `none`.
+    uint32_t clamped_by = none;
+};
+
+/// Where the channels that the integrator writes lie among a pixel's sums, or `none`. The colour is at 0.
+struct ChannelOffsets {
+    /// The first of each list. The light from behind shadow catchers has its own, as far on from its colour.
+    uint32_t lobes = none, light_groups = none;
+    /// The light from behind shadow catchers; that which would fall on them with nothing in the way; that which does.
+    uint32_t behind_catcher = none, catcher_unshadowed = none, catcher_lit = none;
+    /// The weight of all samples, if some are negative. Otherwise it is their count.
+    uint32_t weight = none;
+    /// That of the samples that met nothing, nothing behind a shadow catcher, and a holdout.
+    uint32_t missed = none, missed_behind_catcher = none, held_out = none;
+    uint32_t albedo = none, normal = none;
+};
+
+/// A list of named channels, summed over each pixel's samples in fixed point.
+struct Film {
+    static constexpr double units_per_weight = 0x1p32;
     static constexpr uint32_t never = UINT32_MAX;
 
     FilmFormat format;
-    /// A power of two.
+    /// A power of two. With 128 bits, one unit serves both a lamp's filament and the darkest corner of its room.
     double units_per_radiance = 1;
-    uint32_t pixel_count = 0, layer_size = 0;
-    /// Layer after layer. Each has its pixels in rows from the top, and then again for negative samples.
-    std::vector<Cell> sums;
-    /// The number of each layer's first cell; `never` if the film lacks it.
-    std::array<uint32_t, layer_count> starts{};
+    std::vector<FilmChannel> channels{};
+    ChannelOffsets offsets{};
+    uint32_t sums_per_pixel = 0, pixel_count = 0;
+    /// Pixel after pixel, in rows from the top. Negative samples are summed apart, in as many pixels again.
+    FixedSums sums{};
     /// For each pixel, the count of samples at which it has stopped, or `never`. Empty if none can stop.
     std::vector<uint32_t> stops{};
+    /// A round that was cancelled has left some pixels ahead of the rest, at `ahead_samples`. Otherwise this is empty.
+    std::vector<uint8_t> is_ahead{};
+    uint32_t ahead_samples = 0;
 };
 
-/// A black film for a scene whose greatest radiance is within a factor of a billion or so of `brightness`.
-/// Throws `Error` if it would be too large.
+/// Appends a channel to a film that has no sums yet, and gives its offset.
+uint32_t add_channel(Film& film, std::string name, uint32_t size, uint32_t clamped_by = none);
+
+/// With the format's channels, but no sums yet. The scene's greatest radiance must be within a factor of a billion or
+/// so of `brightness`.
+[[nodiscard]] Film film_layout(const FilmFormat& format, double brightness);
+
+/// A black film with the channels of `layout` and that many pixels. Throws `Error` if it would be too large.
+[[nodiscard]] Film film_like(const Film& layout, size_t pixel_count);
+
+/// A black film for the format's region.
 [[nodiscard]] Film make_film(const FilmFormat& format, double brightness);
-
-/// A black film of the same kind, with another count of pixels and no place for negative samples.
-[[nodiscard]] Film slate_for(const Film& film, uint32_t pixel_count);
-
-/// What a pixel has of a render's `samples`.
-[[nodiscard]] inline uint32_t samples_of(const Film& film, uint32_t pixel, int samples) {
-    return min(static_cast<uint32_t>(samples), film.stops.empty() ? Film::never : film.stops[pixel]);
-}
 
 inline namespace GLIMT_ISA {
 
-/// The number of a layer's first cell. It is past all cells if the film lacks that layer.
-inline uint32_t start_of(const Film& film, Layer layer) { return film.starts[static_cast<size_t>(layer)]; }
+/// What a pixel has when the render has got to `samples`.
+inline uint32_t samples_of(const Film& film, uint32_t pixel, uint32_t samples) {
+    if (!film.is_ahead.empty() && film.is_ahead[pixel] != 0) samples = max(samples, film.ahead_samples);
+    return film.stops.empty() ? samples : min(samples, film.stops[pixel]);
+}
 
-inline bool has(const Film& film, Layer layer) { return start_of(film, layer) != Film::never; }
-
-/// Adds light to a cell, unless it is not finite or might overflow the sum. Says whether it did.
-[[nodiscard]] inline bool add(Film& film, uint32_t cell, Rgb<float> light) {
+/// Adds light to three sums, unless it is not finite or might overflow them. Says whether it did.
+[[nodiscard]] inline bool add_light(Film& film, uint32_t first_sum, Rgb<float> light) {
     const std::array units{light.r * film.units_per_radiance, light.g * film.units_per_radiance,
                            light.b * film.units_per_radiance};
     const double size = abs(units[0]) + abs(units[1]) + abs(units[2]);
-    auto& sums = film.sums[cell];
     if (size < 0x1p63) [[likely]] {  // One instruction converts these.
-        for (size_t c = 0; c < 3; ++c) sums[c] += static_cast<int64_t>(units[c]);
+        for (size_t c = 0; c < 3; ++c) film.sums.add(first_sum + c, static_cast<int64_t>(units[c]));
         return true;
     }
     if (!(size < 0x1p102)) return false;
-    for (size_t c = 0; c < 3; ++c) sums[c] += static_cast<Film::Fixed>(units[c]);
+    for (size_t c = 0; c < 3; ++c) {
+        film.sums.set(first_sum + c, film.sums[first_sum + c] + static_cast<FixedSums::Sum>(units[c]));
+    }
     return true;
 }
 
-/// Adds to a layer that counts in samples. The cell is in the first layer, or behind a catcher.
-inline void add_share(Film& film, Layer layer, uint32_t cell, Rgb<float> share) {
-    if (!(abs(share.r) + abs(share.g) + abs(share.b) < 0x1p20f)) return;
-    auto& sums = film.sums[start_of(film, layer) + (cell < film.layer_size ? cell : cell % film.layer_size)];
-    sums[0] += static_cast<int64_t>(Film::units_per_sample * share.r);
-    sums[1] += static_cast<int64_t>(Film::units_per_sample * share.g);
-    sums[2] += static_cast<int64_t>(Film::units_per_sample * share.b);
-}
-
-/// Counts a sample of a cell of the first layer, on a film with signs. On others, all samples count.
-inline void count_sample(Film& film, uint32_t cell) {
-    film.sums[start_of(film, Layer::Coverage) + cell][0] += static_cast<int64_t>(Film::units_per_sample);
-}
-
-/// Counts the share of a sample that met nothing. Its cell is in the first layer, or behind a catcher.
-inline void count_miss(Film& film, uint32_t cell, float share) {
-    add_share(film, Layer::Coverage, cell, cell < film.layer_size ? Rgb<float>{0, share, 0} : Rgb<float>{0, 0, share});
+/// Adds to a sum that counts in sample weights.
+inline void add_weight(Film& film, uint32_t sum, float weight) {
+    if (abs(weight) < 0x1p20f) film.sums.add(sum, static_cast<int64_t>(Film::units_per_weight * weight));
 }
 
 }  // namespace GLIMT_ISA

@@ -124,7 +124,7 @@ void Denoiser::apply(Picture& picture) const {
 
 void finish_picture(Picture& picture, const Denoiser* denoiser) {
     if (denoiser != nullptr) denoiser->apply(picture);
-    std::erase_if(picture.passes, [](const auto& entry) { return is_guide(entry.first); });
+    std::erase_if(picture.passes, [](const auto& entry) { return is_guide(entry.first.pass); });
 }
 
 }  // namespace glimt

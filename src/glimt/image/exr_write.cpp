@@ -29,11 +29,13 @@ struct ExrLayer {
 std::vector<ExrLayer> exr_layers(const Image& color, const Picture& rest) {
     const Imf::PixelType light_type = rest.finish.bits == 16 ? Imf::HALF : Imf::FLOAT;
     std::vector<ExrLayer> layers{{&color, {"R", "G", "B", "A"}, light_type}};
-    for (const auto& [pass, image] : rest.passes) {
-        const Imf::PixelType type = std::holds_alternative<std::vector<float>>(image.values) ? Imf::FLOAT : Imf::UINT;
+    for (const auto& [layer, image] : rest.passes) {
+        const Pass pass = layer.pass;
+        const Imf::PixelType data_type = pass == Pass::Id ? Imf::UINT : Imf::FLOAT;
+        const Imf::PixelType type = is_light(pass) ? light_type : data_type;
         layers.push_back({&image, {}, type});
         for (const std::string_view channel : pass_kinds[static_cast<size_t>(pass)].channels) {
-            layers.back().channels.push_back(fmt::format("{}.{}", name_of(pass), channel));
+            layers.back().channels.push_back(fmt::format("{}.{}", layer.name, channel));
         }
         // OpenEXR's own name for depth. Without it, readers take the Z of the first layer that has one.
         if (pass == Pass::Depth) layers.push_back({&image, {"Z"}, type});

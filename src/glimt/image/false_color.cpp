@@ -2,6 +2,7 @@
 #include <glimt/image/srgb.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace glimt {
 namespace {
@@ -75,7 +76,12 @@ Rgb<float> heat(double value) {
     return from_codes(r / 255, g / 255, b / 255);
 }
 
-Image viewable(Pass pass, const Image& values) {
+Image viewable(Pass pass, const Image& values, const Finish& finish) {
+    if (is_light(pass)) return for_display(values, finish);
+    if (pass == Pass::Cryptomatte) {
+        const auto id_at = [&](size_t pixel) { return std::bit_cast<uint32_t>(floats_of(values)[4 * pixel]); };
+        return painted(values, [&](size_t pixel) { return color_of_id(id_at(pixel)); });
+    }
     if (const auto* ids = std::get_if<std::vector<uint32_t>>(&values.values)) {
         return painted(values, [&](size_t pixel) { return color_of_id((*ids)[pixel]); });
     }

@@ -10,6 +10,6 @@ namespace glimt {
 [[nodiscard]] Rgb<float> heat(double value);
 
 /// RGB, as docs/passes.md describes it.
-[[nodiscard]] Image viewable(Pass pass, const Image& values);
+[[nodiscard]] Image viewable(Pass pass, const Image& values, const Finish& finish);
 
 }  // namespace glimt

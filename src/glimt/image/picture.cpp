@@ -4,13 +4,45 @@
 
 #include <algorithm>
 #include <charconv>
+#include <locale>
 #include <sstream>
 
 namespace glimt {
 
+bool is_layer_name(std::string_view name) {
+    return !name.empty() && std::ranges::all_of(name, [](char c) {
+        return std::isalnum(c, std::locale::classic()) || c == '_' || c == '-';
+    });
+}
+
 std::optional<Pass> pass_named(std::string_view name) {
     const auto* kind = std::ranges::find(pass_kinds, name, &PassKind::name);
     return kind == pass_kinds.end() ? std::nullopt : std::optional(static_cast<Pass>(kind - pass_kinds.begin()));
+}
+
+std::vector<PassLayer> layers_of(Pass pass, std::span<const std::string> light_groups) {
+    std::vector<PassLayer> layers;
+    if (pass == Pass::Lights) {
+        for (const std::string& group : light_groups) layers.emplace_back(pass, "light_" + group);
+    } else if (pass == Pass::Cryptomatte) {
+        for (const std::string_view type : cryptomatte_types) {
+            for (size_t i = 0; i < cryptomatte_layers; ++i) layers.emplace_back(pass, fmt::format("{}{:02}", type, i));
+        }
+    } else {
+        layers.emplace_back(pass);
+    }
+    return layers;
+}
+
+std::optional<PassLayer> layer_named(std::string_view name) {
+    if (!is_layer_name(name)) return {};
+    const std::array group{std::string(name.substr(name.find('_') + 1))};
+    for (size_t pass = 0; pass < pass_kinds.size(); ++pass) {
+        for (const PassLayer& layer : layers_of(static_cast<Pass>(pass), group)) {
+            if (layer.name == name) return layer;
+        }
+    }
+    return {};
 }
 
 Image blank_pass(Pass pass, int width, int height) {

@@ -5,6 +5,7 @@
 #include <glimt/math/matrix.h>
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,15 @@ enum class Pass : uint8_t {
     Albedo,
     Alpha,
     Variance,
+    // The colour, split by the first lobe and by light groups.
+    Emission,
+    Diffuse,
+    Specular,
+    Transmission,
+    Volume,
+    Lights,
+    // From the colour's camera rays.
+    Cryptomatte,
     // For the denoiser alone.
     GuideAlbedo,
     GuideNormal,
@@ -33,11 +43,11 @@ enum class Pass : uint8_t {
 struct PassKind {
     std::string_view name;
     /// As an EXR file has them after the name, until the first that is empty.
-    std::array<std::string_view, 3> channels;
+    std::array<std::string_view, 4> channels;
 };
 
 /// In the order of `Pass`. Checkpoints and shards store these names.
-inline constexpr std::array<PassKind, 13> pass_kinds{{{"depth", {"Z"}},
+inline constexpr std::array<PassKind, 20> pass_kinds{{{"depth", {"Z"}},
                                                       {"range", {"Z"}},
                                                       {"position", {"X", "Y", "Z"}},
                                                       {"normal", {"X", "Y", "Z"}},
@@ -48,11 +58,24 @@ inline constexpr std::array<PassKind, 13> pass_kinds{{{"depth", {"Z"}},
                                                       {"albedo", {"R", "G", "B"}},
                                                       {"alpha", {"A"}},
                                                       {"variance", {"R", "G", "B"}},
+                                                      {"emission", {"R", "G", "B"}},
+                                                      {"diffuse", {"R", "G", "B"}},
+                                                      {"specular", {"R", "G", "B"}},
+                                                      {"transmission", {"R", "G", "B"}},
+                                                      {"volume", {"R", "G", "B"}},
+                                                      {"lights", {"R", "G", "B"}},
+                                                      {"cryptomatte", {"R", "G", "B", "A"}},
                                                       {"guide_albedo", {"R", "G", "B"}},
                                                       {"guide_normal", {"X", "Y", "Z"}}}};
 
 [[nodiscard]] inline std::string_view name_of(Pass pass) { return pass_kinds[static_cast<size_t>(pass)].name; }
 [[nodiscard]] inline bool is_data(Pass pass) { return pass <= Pass::Motion; }
+[[nodiscard]] inline bool is_lobe(Pass pass) { return pass >= Pass::Emission && pass <= Pass::Volume; }
+[[nodiscard]] inline bool is_light(Pass pass) { return is_lobe(pass) || pass == Pass::Lights; }
+/// Whether it is summed on the film, and so needs every sample.
+[[nodiscard]] inline bool is_on_film(Pass pass) { return !is_data(pass) && pass <= Pass::Lights; }
+/// Whether `--pass all` asks for it.
+[[nodiscard]] inline bool is_in_all(Pass pass) { return pass <= Pass::Variance; }
 [[nodiscard]] inline bool is_guide(Pass pass) { return pass >= Pass::GuideAlbedo; }
 
 /// Those that users can ask for.
@@ -62,8 +85,34 @@ inline constexpr std::array<PassKind, 13> pass_kinds{{{"depth", {"Z"}},
     return passes;
 }
 
+/// Whether it can stand in a file's name and before the dot of an EXR channel's.
+[[nodiscard]] bool is_layer_name(std::string_view name);
+
 /// Empty if no pass has that name.
 [[nodiscard]] std::optional<Pass> pass_named(std::string_view name);
+
+/// One image of a pass. `lights` has one for each light group, and `cryptomatte` one for each two ranks of objects and
+/// of materials. The others have one, of their own name.
+struct PassLayer {
+    PassLayer() = default;
+    PassLayer(Pass own) : pass(own), name(name_of(own)) {}  // NOLINT(*-explicit-*)
+    PassLayer(Pass own, std::string own_name) : pass(own), name(std::move(own_name)) {}
+
+    Pass pass{};
+    std::string name;
+
+    auto operator<=>(const PassLayer&) const = default;
+};
+
+/// What Cryptomatte tells apart, by the names of its layers, and how many layers each has.
+inline constexpr std::array<std::string_view, 2> cryptomatte_types{"CryptoObject", "CryptoMaterial"};
+inline constexpr size_t cryptomatte_layers = 3;
+
+/// In a scene with those light groups.
+[[nodiscard]] std::vector<PassLayer> layers_of(Pass pass, std::span<const std::string> light_groups);
+
+/// Empty if no pass can have a layer of that name.
+[[nodiscard]] std::optional<PassLayer> layer_named(std::string_view name);
 
 /// All zero, with the pass's channels and type.
 [[nodiscard]] Image blank_pass(Pass pass, int width, int height);
@@ -72,7 +121,7 @@ inline constexpr std::array<PassKind, 13> pass_kinds{{{"depth", {"Z"}},
 struct Picture {
     /// Linear RGB; premultiplied RGBA if it is transparent or has a background, which is not in it yet.
     Image color{};
-    std::map<Pass, Image> passes{};
+    std::map<PassLayer, Image> passes{};
     Finish finish{};
     /// Whether the alpha holds caught shadows, and so their noise.
     bool has_caught_shadows = false;

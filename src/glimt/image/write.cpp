@@ -94,10 +94,11 @@ void warn_of_lost_alpha(const std::filesystem::path& path, const Finish& finish,
           "write a .png or an .exr"});
 }
 
-std::filesystem::path path_of_pass(const std::filesystem::path& path, Pass pass) {
+std::filesystem::path path_of_pass(const std::filesystem::path& path, const PassLayer& layer) {
     const ImageFormat format = format_to_write(path);
     if (format.encode == nullptr) return path;
-    return std::filesystem::path(path).replace_extension(fmt::format(".{}.{}", name_of(pass), format.pass_extension));
+    if (layer.pass == Pass::Cryptomatte) return std::filesystem::path(path).replace_extension(".cryptomatte.exr");
+    return std::filesystem::path(path).replace_extension(fmt::format(".{}.{}", layer.name, format.pass_extension));
 }
 
 std::string encode_picture(const std::filesystem::path& path, const Picture& picture, PfmMark pfm_mark) {
@@ -111,10 +112,15 @@ void write_picture(const std::filesystem::path& path, const Picture& picture, Pf
         write_exr(path, finished_color(path, format, picture), picture);
         return;
     }
-    for (const auto& [pass, values] : picture.passes) {
-        const std::filesystem::path beside = path_of_pass(path, pass);
+    for (const auto& [layer, values] : picture.passes) {
+        const std::filesystem::path beside = path_of_pass(path, layer);
+        if (layer.pass == Pass::Cryptomatte) {  // Its layers are the last, and share one file.
+            write_picture(beside, picture);
+            break;
+        }
         const ImageFormat format = format_to_write(beside);
-        const Image image = format.code_bits > 0 ? viewable(pass, values) : for_pfm(values, beside);
+        const Image image =
+            format.code_bits > 0 ? viewable(layer.pass, values, picture.finish) : for_pfm(values, beside);
         write_file(beside, encode(format, image, picture, pfm_mark));
     }
     write_file(path, encode_picture(path, picture, pfm_mark));

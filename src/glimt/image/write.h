@@ -14,8 +14,8 @@ void check_image_path(const std::filesystem::path& path);
 void warn_of_lost_alpha(const std::filesystem::path& path, const Finish& finish, const Warn& warn);
 
 /// The file that holds a pass of the picture at `path`: an .exr itself, x.depth.pfm beside x.pfm or x.hdr,
-/// x.depth.png beside x.png or x.jpg, and x.depth.tif beside x.tif.
-[[nodiscard]] std::filesystem::path path_of_pass(const std::filesystem::path& path, Pass pass);
+/// x.depth.png beside x.png or x.jpg, and x.depth.tif beside x.tif. Cryptomatte needs x.cryptomatte.exr.
+[[nodiscard]] std::filesystem::path path_of_pass(const std::filesystem::path& path, const PassLayer& layer);
 
 /// When a PFM file gets its mark, which some readers may not expect.
 enum class PfmMark : bool { IfStopped, Always };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The colours of surfaces without their light: for the albedo pass, and to guide a denoiser.
+// The albedo pass, and the albedo and normal that guide a denoiser.
 
 #include <glimt/integrator/shading_point.h>
 
@@ -16,10 +16,6 @@ Rgb<Float> albedo_of(const World& world, const MaterialRecord<Float>& material, 
                         evaluate(material.transmittance, world.textures, point));
 }
 
-inline void add_shares(Film& film, Layer layer, Uint cell, Rgb<Float> share, Bool keep) {
-    for_each_lane(keep, [&](int i) { add_share(film, layer, lane(cell, i), lane(share, i)); });
-}
-
 /// For camera rays whose hits have been shaded, and so name a part of any mix.
 [[gnu::noinline, gnu::flatten]] inline void collect_albedo(const Bounce& bounce, Batch batch) {
     const World& world = bounce.world;
@@ -28,16 +24,16 @@ inline void add_shares(Film& film, Layer layer, Uint cell, Rgb<Float> share, Boo
         return surface_at(world.primitives, gather(bounce.paths.queries.data(), batch.index), hit);
     });
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    add_shares(bounce.film, Layer::Albedo, path.cell, albedo * path.throughput, batch.is_busy);
+    bounce.sink.add_weight(path.pixel, bounce.sink.offsets().albedo, albedo * path.throughput, batch.is_busy);
 }
 
-[[gnu::noinline]] inline void leave_guides(const Bounce& bounce, const ShadingPoint& point, Bool wanted) {
+[[gnu::noinline]] inline void collect_guides(const Bounce& bounce, const ShadingPoint& point, Bool wanted) {
     const Bool keep = point.is_busy && wanted;
-    const Rgb<Float> weight = point.path.throughput * point.path.emphasis;
+    const Rgb<Float> weight = point.path.throughput * point.path.roulette_scale;
     const Rgb<Float> albedo = albedo_of(bounce.world, point.material, keep, [&] { return point.surface; });
     const auto [x, y, z] = point.frame.z * mean(weight);
-    add_shares(bounce.film, Layer::Albedo, point.path.cell, albedo * weight, keep);
-    add_shares(bounce.film, Layer::Normal, point.path.cell, {x, y, z}, keep);
+    bounce.sink.add_weight(point.path.pixel, bounce.sink.offsets().albedo, albedo * weight, keep);
+    bounce.sink.add_weight(point.path.pixel, bounce.sink.offsets().normal, Rgb<Float>{x, y, z}, keep);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -1,29 +1,24 @@
 #pragma once
 
-#include <glimt/film/limiter.h>
-#include <glimt/integrator/queues.h>
-#include <glimt/sampling/warp.h>
+#include <glimt/film/sample_clamp.h>
+#include <glimt/integrator/camera_rays.h>
+#include <glimt/integrator/training.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-/// Starts the paths of tile after tile. A pixel's samples go together, since their rays are alike.
+/// Starts the paths of tile after tile. A pixel's samples go together, since their rays are coherent.
 class CameraPaths {
   public:
-    /// With a `limiter`, the paths' cells are on its slate.
-    CameraPaths(const World& world, TileSource& tiles, Film& film, Limiter* limiter, MediumStacks& stacks)
-        : world_(world),
-          tiles_(tiles),
-          film_(film),
-          limiter_(limiter),
-          stacks_(stacks),
-          seed_(hash(hash(static_cast<uint32_t>(world.seed >> 32)), static_cast<uint32_t>(world.seed))),
-          tile_(tiles.next()) {}
+    /// With a `clamp`, the paths' pixels are those of its buffer.
+    CameraPaths(const World& world, TileSource& tiles, const Film& film, SampleClamp* clamp, Sink sink,
+                MediumStacks& stacks)
+        : world_(world), tiles_(tiles), film_(film), clamp_(clamp), sink_(sink), stacks_(stacks), tile_(tiles.next()) {}
 
     /// Adds paths until the queue is full or the work has run out.
     void refill(RayQueue<Path>& paths) {
         while (tile_ != nullptr && paths.size + lane_count <= wavefront_size) {
-            if (world_.trail != nullptr) {
-                start_pilots(paths);
+            if (is_training(world_)) {
+                start_training_paths(paths);
             } else {
                 start_batch(paths);
             }
@@ -31,9 +26,12 @@ class CameraPaths {
     }
 
   private:
-    [[nodiscard]] bool has_stopped(int x, int y) const {
+    /// Whether it has stopped, or already has the tile's samples.
+    [[nodiscard]] bool is_done(int x, int y) const {
         const Region& region = film_.format.region;
-        return !film_.stops.empty() && film_.stops[(y - region.y) * region.width + (x - region.x)] != Film::never;
+        const uint32_t pixel = (y - region.y) * region.width + (x - region.x);
+        return (!film_.stops.empty() && film_.stops[pixel] != Film::never) ||
+               (!film_.is_ahead.empty() && film_.is_ahead[pixel] != 0);
     }
 
     void start_batch(RayQueue<Path>& paths) {
@@ -41,7 +39,7 @@ class CameraPaths {
         std::array<uint32_t, lane_count> xs{}, ys{}, samples{};
         uint32_t count = 0;
         while (count < lane_count && y_ < tile.pixels.height) {
-            if (sample_ > 0 || !has_stopped(tile.pixels.x + x_, tile.pixels.y + y_)) {
+            if (sample_ > 0 || !is_done(tile.pixels.x + x_, tile.pixels.y + y_)) {
                 xs[count] = tile.pixels.x + x_;
                 ys[count] = tile.pixels.y + y_;
                 samples[count++] = tile.first_sample + sample_;
@@ -61,19 +59,15 @@ class CameraPaths {
         tile_ = tiles_.next();
     }
 
-    [[nodiscard]] Sampler<Float> sampler_for(Uint x, Uint y, Uint index) const {
-        return make_sampler<Float>(hash(Uint(seed_), (y << 16) | x), index);
-    }
-
-    void start_pilots(RayQueue<Path>& paths) {
+    void start_training_paths(RayQueue<Path>& paths) {
         const auto [x, y, width, height] = tile_->pixels;
         const Uint number = lane_numbers() + sample_;
-        const Sampler<Float> sampler = sampler_for(x, y, number + tile_->first_sample);
-        const Vector2<Float> u = uniform2(sampler, decision::pixel_point);
+        const Sampler<Float> sampler = pixel_sampler(world_, x, y, number + tile_->first_sample);
+        const Vector2<Float> u = uniform2(sampler, dimension::pixel_point);
         const Vector2<float> center = tile_->view->center;
         const Vector2<Float> offset{to_float(x) - center.x + u.x * to_float(width),
                                     to_float(y) - center.y + u.y * to_float(height)};
-        start(paths, sampler, offset, number * (2 * steps_per_trail), number < tile_->sample_count);
+        start(paths, sampler, offset, number, number < tile_->sample_count);
         sample_ += lane_count;
         if (sample_ < tile_->sample_count) return;
         sample_ = 0;
@@ -81,49 +75,34 @@ class CameraPaths {
     }
 
     void start_in_pixels(RayQueue<Path>& paths, Uint x, Uint y, Uint index, Bool is_busy) const {
-        const View<float>& view = *tile_->view;
-        const Sampler<Float> sampler = sampler_for(x, y, index);
-        const FilterSample<Float> spread = sample(world_.filter, uniform2(sampler, decision::pixel_point));
-        const Vector2<Float> offset{(to_float(x) + (0.5f - view.center.x)) + spread.offset.x,
-                                    (to_float(y) + (0.5f - view.center.y)) + spread.offset.y};
+        const Sampler<Float> sampler = pixel_sampler(world_, x, y, index);
+        const FilterSample<Float> point = sample_pixel(world_, *tile_, sampler, x, y);
         const Region& region = film_.format.region;
-        Uint cell = (y - region.y) * region.width + (x - region.x);
-        cell = select(spread.sign < 0.0f, cell + region.width * region.height, cell);
-        if (limiter_ != nullptr) {
-            for_each_lane(is_busy, [&](int i) { set_lane(cell, i, limiter_->open(lane(cell, i))); });
+        Uint pixel = (y - region.y) * region.width + (x - region.x);
+        pixel = select(point.sign < 0.0f, pixel + film_.pixel_count, pixel);
+        if (clamp_ != nullptr) {
+            for_each_lane(is_busy, [&](int i) { set_lane(pixel, i, clamp_->begin_sample(lane(pixel, i))); });
         }
-        if (film_.format.has_signs) {
-            Film& counted = limiter_ != nullptr ? limiter_->slate() : film_;
-            for_each_lane(is_busy, [&](int i) { count_sample(counted, lane(cell, i)); });
-        }
-        start(paths, sampler, offset, cell, is_busy);
+        sink_.add_weight(pixel, film_.offsets.weight, 1.0f, is_busy);
+        start(paths, sampler, point.offset, pixel, is_busy);
     }
 
-    /// `offset` is from the view's centre, in pixels.
-    void start(RayQueue<Path>& paths, Sampler<Float> sampler, Vector2<Float> offset, Uint cell, Bool is_busy) const {
-        const Tile& tile = *tile_;
-        const View<float>& view = *tile.view;
-        const Vector2<Float> on_lens =
-            view.lens_radius > 0 ? sample_disk(uniform2(sampler, decision::lens_point)) : Vector2<Float>{};
-        const Float time = world_.has_motion ? uniform(sampler, decision::moment) : 0.0f;
-        Ray<Float> ray = ray_through(view, offset, on_lens);
-        if (!tile.shifts->empty()) [[unlikely]] {
-            ray = to_world(shift_at({tile.shifts, 1}, Uint(0U), time).forth, ray);
-            ray.direction = normalize(ray.direction);
-        }
-        const Query<Float> query{ray, infinity<Float>, time};
+    void start(RayQueue<Path>& paths, Sampler<Float> sampler, Vector2<Float> offset, Uint pixel, Bool is_busy) const {
+        const Query<Float> query = camera_ray(world_, *tile_, sampler, offset);
         const Path<Float> path{
             .throughput = grey(Float(1)),
             .pdf = infinity<Float>,
-            .sampler = branch(sampler, 0),
-            .cell = cell,
+            .sampler = branch(sampler, branch_of::next_vertex),
+            .pixel = pixel,
+            .channel = 0U,
             .depth = 0U,
             .medium_stack = world_.solids.of_instance.empty() ? world_.media.atmosphere : stack_at(query),
-            .emphasis = 1.0f,
-            .flags = path_flag::camera | path_flag::specular,
-            .heading = ray.direction,
+            .roulette_scale = 1.0f,
+            .flags = path_flag::camera | path_flag::specular | path_flag::delta,
+            .heading = query.ray.direction,
             .travelled = 0.0f,
-            .detour = 0.0f};
+            .detour = 0.0f,
+            .diffuse_share = {}};
         paths.push(query, path, is_busy);
     }
 
@@ -144,10 +123,10 @@ class CameraPaths {
 
     const World& world_;
     TileSource& tiles_;
-    Film& film_;
-    Limiter* limiter_;
+    const Film& film_;
+    SampleClamp* clamp_;
+    Sink sink_;
     MediumStacks& stacks_;
-    uint32_t seed_;
     /// The next path to start.
     const Tile* tile_;
     int x_ = 0, y_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Light that paths run into, weighed against the chance that light sampling had of finding it.
+// Emitters that paths hit, weighed by MIS against light sampling.
 
 #include <glimt/accel/surface.h>
 #include <glimt/integrator/flat_glass.h>
@@ -8,67 +8,99 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// That of the path's direction for MIS. It is infinite where glass has turned it out of the reach of shadow rays.
-inline Float density_of(const Path<Float>& path) {
+/// The density of the path's direction. It is infinite where glass has turned it out of the reach of shadow rays.
+inline Float mis_pdf(const Path<Float>& path) {
     return select(has(path, path_flag::bent | path_flag::emerged), infinity<Float>, path.pdf);
 }
 
 /// The same for suns. It is zero where they are left to `sample_immersed_light`.
-inline Float density_for_suns(const Path<Float>& path) {
-    return select((path.flags & (path_flag::bent | path_flag::emerged)) == path_flag::emerged, 0.0f, density_of(path));
+inline Float mis_pdf_for_suns(const Path<Float>& path) {
+    return select((path.flags & (path_flag::bent | path_flag::emerged)) == path_flag::emerged, 0.0f, mis_pdf(path));
 }
 
-/// From a direction that was picked with the given density.
-inline Rgb<Float> environment_light(const Lights& lights, Vector<Float> direction, Float time, Float density) {
-    Rgb<Float> sum{};
+/// Calls `visit(radiance, light_group)` for each, seen in a direction that was sampled with the given density.
+void for_each_environment(const Lights& lights, Vector<Float> direction, Float time, Float pdf, auto visit) {
     for (size_t i = 0; i < lights.environments.size(); ++i) {
         const EnvironmentValue<Float> seen =
             evaluate(lights.environments[i], turned_back(lights, lights.shifts_of_environments[i], direction, time));
-        sum = sum + seen.radiance * mis_weight(density, seen.pdf);
+        visit(seen.radiance * mis_weight(pdf, seen.pdf), lights.groups_of_environments[i]);
     }
-    return sum;
 }
 
-inline Rgb<Float> sunlight(const Lights& lights, Vector<Float> direction, Float time, Float density) {
-    Rgb<Float> sum{};
+void for_each_sun(const Lights& lights, Vector<Float> direction, Float time, Float density, auto visit) {
     for (size_t i = 0; i < lights.suns.size(); ++i) {
         const Sun& sun = lights.suns[i];
         if (sun.depth == 0) continue;
-        sum = sum + radiance(sun, turned_back(lights, lights.shifts_of_suns[i], direction, time)) *
-                        mis_weight(density, pdf(sun));
+        visit(radiance(sun, turned_back(lights, lights.shifts_of_suns[i], direction, time)) *
+                  mis_weight(density, pdf(sun)),
+              lights.groups_of_suns[i]);
     }
-    return sum;
 }
 
-/// For paths that have left the scene. On a film with alpha, the camera sees the background there, also through glass.
-/// Alpha has no colour, so it takes what all channels pass, and the rest of the background is added as light.
-[[gnu::flatten]] inline void collect_sky(const Bounce& bounce, Batch batch) {
-    const Lights& lights = bounce.world.lights;
-    const auto [ray, t_max, time] = gather(bounce.paths.queries.data(), batch.index);
-    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    const Bool is_seen = batch.is_busy && has(path, path_flag::camera);
-    const Float share = min(path.throughput.r, min(path.throughput.g, path.throughput.b));
-    if (has(bounce.film, Layer::Coverage)) {
-        for_each_lane(is_seen, [&](int i) { count_miss(bounce.film, lane(path.cell, i), lane(share, i)); });
+/// The light of all environments and suns, with the densities for each kind. Each is also passed to `visit`.
+Spectrum<Float> distant_light(const Lights& lights, Vector<Float> direction, Float time, Float pdf, Float pdf_for_suns,
+                              auto visit) {
+    Spectrum<Float> skies{}, suns{};
+    const auto add_to = [&](Spectrum<Float>& sum) {
+        return [&](Spectrum<Float> radiance, uint32_t light_group) {
+            sum = sum + radiance;
+            visit(radiance, light_group);
+        };
+    };
+    for_each_environment(lights, direction, time, pdf, add_to(skies));
+    for_each_sun(lights, direction, time, pdf_for_suns, add_to(suns));
+    return skies + suns;
+}
+
+/// For camera rays that see a transparent background, also through glass. Alpha has no colour, so it has taken the
+/// `share` that all channels pass, and the rest of the background is added as light.
+inline void collect_tint(const Bounce& bounce, const Query<Float>& query, const Path<Float>& path, Float share,
+                         Bool is_seen) {
+    const Spectrum<Float> tint = (path.throughput - grey(share)) * cast<Float>(bounce.sink.format().background);
+    if (const Bool shows = is_seen && max_component(tint) > 0.0f; any(shows)) bounce.sink.add(path, tint, 0U, shows);
+    // Rough glass is lit by a sun, though the camera would not see that.
+    if (const Bool is_rough = is_seen && !has(path, path_flag::delta); any(is_rough)) {
+        for_each_sun(bounce.world.lights, query.ray.direction, query.time, mis_pdf(path),
+                     [&](Spectrum<Float> radiance, uint32_t light_group) {
+                         bounce.sink.add(path, radiance * path.throughput, light_group, is_rough);
+                     });
     }
-    if (bounce.film.format.has_alpha && any(is_seen)) {
-        // Rough glass is lit by a sun, though the camera would not see that.
-        const Rgb<Float> sun =
-            select(path.pdf < infinity<Float>, sunlight(lights, ray.direction, time, density_of(path)), Rgb<Float>{});
-        const Rgb<Float> light =
-            (path.throughput - grey(share)) * cast<Float>(bounce.film.format.background) + sun * path.throughput;
-        if (const Bool shows = is_seen && max_component(light) > 0.0f; any(shows))
-            bounce.deposit({light, path.cell}, shows);
+}
+
+inline Float least_throughput(const Path<Float>& path) {
+    return min(path.throughput.r, min(path.throughput.g, path.throughput.b));
+}
+
+/// For paths that have left the scene.
+[[gnu::flatten]] inline void collect_background(const Bounce& bounce, Batch batch) {
+    const Sink& sink = bounce.sink;
+    const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
+    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    const Bool is_seen = batch.is_busy && has(path, path_flag::camera),
+               is_behind = has(path, path_flag::behind_catcher);
+    sink.add_weight(path.pixel, sink.offsets().missed, least_throughput(path), is_seen && !is_behind);
+    sink.add_weight(path.pixel, sink.offsets().missed_behind_catcher, least_throughput(path), is_seen && is_behind);
+    if (sink.format().has_transparent_background && any(is_seen)) {
+        collect_tint(bounce, query, path, least_throughput(path), is_seen);
         batch.is_busy = batch.is_busy && !is_seen;
         if (!any(batch.is_busy)) return;
     }
-    const Rgb<Float> radiance = environment_light(lights, ray.direction, time, density_of(path)) +
-                                sunlight(lights, ray.direction, time, density_for_suns(path));
-    bounce.deposit({radiance * path.throughput, path.cell}, batch.is_busy);
+    const Spectrum<Float> radiance =
+        distant_light(bounce.world.lights, query.ray.direction, query.time, mis_pdf(path), mis_pdf_for_suns(path),
+                      [&](Spectrum<Float> own, uint32_t light_group) {
+                          sink.add_to_group(path, own * path.throughput, light_group, batch.is_busy);
+                      });
+    sink.add_ungrouped(path, radiance * path.throughput, batch.is_busy);
 }
 
-/// For paths that have hit a glowing surface.
-[[gnu::flatten]] inline void collect_glow(const Bounce& bounce, Batch batch) {
+/// For camera rays at holdouts, where they end.
+[[gnu::noinline]] inline void collect_holdouts(const Bounce& bounce, Batch batch) {
+    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    bounce.sink.add_weight(path.pixel, bounce.sink.offsets().held_out, least_throughput(path), batch.is_busy);
+}
+
+/// For paths that have hit an emissive surface.
+[[gnu::flatten]] inline void collect_emission(const Bounce& bounce, Batch batch) {
     const World& world = bounce.world;
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Ray<Float>& ray = query.ray;
@@ -77,29 +109,28 @@ inline Rgb<Float> sunlight(const Lights& lights, Vector<Float> direction, Float 
     const Surface<Float> surface = surface_at(world.primitives, query, hit);
     const MaterialRecord<Float> material = gather(world.materials.records, surface.material);
 
-    const Point<Float> last_turn = at(ray, -path.travelled);
-    Float light_pdf =
-        world.lights.shifts.empty()
-            ? emitter_pdf(world.lights, hit.instance, surface.triangle, last_turn, length(surface.position - last_turn))
-            : emitter_pdf_at(query.time, world.lights, hit.instance, surface.triangle, last_turn, surface.position);
-    if (world.has_veils) {
-        light_pdf =
-            light_pdf * select(path.detour > 0.0f, trust_in_shadow_rays(path.detour, path.travelled + hit.t), 1.0f);
+    const Point<Float> last_vertex = at(ray, -path.travelled);
+    Float light_pdf = world.lights.shifts.empty() ? emitter_pdf(world.lights, hit.instance, surface.triangle,
+                                                                last_vertex, length(surface.position - last_vertex))
+                                                  : emitter_pdf_at(query.time, world.lights, hit.instance,
+                                                                   surface.triangle, last_vertex, surface.position);
+    if (world.has_transparent_shadows) {
+        light_pdf = light_pdf * select(path.detour > 0.0f, light_pdf_scale(path.detour, path.travelled + hit.t), 1.0f);
     }
-    // A shadow catcher finds glowing things by light sampling alone, if at all.
+    // A shadow catcher finds emissive objects by light sampling alone, if at all.
     const Bool is_from_catcher = (path.flags & (path_flag::from_catcher | path_flag::bent)) == path_flag::from_catcher;
     const Bool shines =
         (dot(surface.normal, ray.direction) < 0.0f || has(material, material_flag::emits_on_both_sides)) &&
         (!has(material, material_flag::unlit) || has(path, path_flag::specular));
-    Rgb<Float> radiance = evaluate(material.emission, world.textures, texture_point(surface));
+    Spectrum<Float> radiance = evaluate(material.emission, world.textures, texture_point(surface));
     if (const Bool is_coated = has(material, material_flag::coated); any(is_coated)) {
         const PaintRecord<Float> coat = gather(world.materials.layers, select(is_coated, material.slot, 0U)).clearcoat;
         const Float share = through_clearcoat(evaluate(coat, world.textures, texture_point(surface)),
                                               dot(surface.shading_normal, ray.direction));
         radiance = radiance * select(is_coated, share, 1.0f);
     }
-    bounce.deposit({radiance * path.throughput * mis_weight(density_of(path), light_pdf), path.cell},
-                   bounce.sound_lanes(radiance, surface.material, batch.is_busy && shines && !is_from_catcher));
+    bounce.sink.add(path, radiance * path.throughput * mis_weight(mis_pdf(path), light_pdf), material.light_group,
+                    bounce.sink.finite_lanes(radiance, surface.material, batch.is_busy && shines && !is_from_catcher));
 }
 
 }  // namespace glimt::inline GLIMT_ISA

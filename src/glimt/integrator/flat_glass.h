@@ -57,8 +57,7 @@ inline Float detour_at(const ShadingPoint& point) {
 
 /// The estimate of a near light errs by the square of the detour over the distance. Where that is large, MIS takes the
 /// light's density times this, and so leaves large lights to paths, which are exact.
-template <Real F>
-F trust_in_shadow_rays(F detour, F distance) {
+inline Float light_pdf_scale(Float detour, Float distance) {
     return 1.0f / (1.0f + square(square(detour / (0.12f * distance))));
 }
 

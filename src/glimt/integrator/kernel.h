@@ -6,15 +6,15 @@
 #include <glimt/film/film.h>
 #include <glimt/film/filter.h>
 #include <glimt/integrator/camera_medium.h>
-#include <glimt/learn/forecast.h>
-#include <glimt/learn/trail.h>
+#include <glimt/learn/radiance_cache.h>
+#include <glimt/learn/training_paths.h>
 #include <glimt/light/lights.h>
 #include <glimt/medium/media.h>
 #include <glimt/simd/isa.h>
 
 namespace glimt {
 
-/// All that paths read.
+/// The compiled scene, as the kernels read it.
 struct World {
     const Textures& textures;
     const Primitives& primitives;
@@ -28,18 +28,19 @@ struct World {
     uint32_t max_depth;
     uint64_t seed;
     /// Whether anything dims shadow rays without blocking them: a medium, a clear material or a hull.
-    bool has_veils;
+    bool has_transparent_shadows;
     /// Whether any instance is hidden from the camera, or single-sided.
-    bool has_unseen_faces;
-    /// Whether shadow catchers take glowing objects for lights, whose shadows they show, or ignore them.
-    bool glow_counts_as_light;
+    bool has_hidden_faces;
+    /// Whether shadow catchers take emissive objects for lights, whose shadows they show, or ignore them.
+    bool catchers_count_emitters;
     /// Whether anything moves while the shutter is open.
     bool has_motion;
     /// For each view.
     std::span<const std::pair<const View<float>*, CameraMedium>> camera_media{};
-    const Forecast* forecast = nullptr;
-    /// Makes the paths pilots, which write their steps here. All of a tile's pixels are then sampled as one.
-    Step* trail = nullptr;
+    /// Null for paths without splitting.
+    const RadianceCache* cache = nullptr;
+    /// Makes the paths training paths, which record their vertices here. They are spread evenly over their tile.
+    TrainingVertex* training_vertices = nullptr;
 };
 
 /// Some samples of some pixels. No two workers may hold the same pixel at once.
@@ -65,7 +66,7 @@ struct TraceCounts {
     uint64_t rays = 0;
     /// Contributions that were not finite, or too large for the film.
     uint64_t discarded = 0;
-    /// The first material whose glow or BSDF made any of them.
+    /// The first material whose emission or BSDF made any of them.
     uint32_t culprit = none;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// How many rays a path sends from a scattering: one, none or several.
+// Russian roulette and splitting.
 
-#include <glimt/integrator/outlook.h>
+#include <glimt/integrator/training.h>
 
 #include <numbers>
 
@@ -27,33 +27,34 @@ void for_each_part(Sampler<Float>& sampler, Uint doublings, Bool is_busy, auto v
 }
 
 /// Calls `take(part, lanes)` for each light sample, with its share of the path.
-void for_each_light_sample(const Path<Float>& path, const Outlook<Float>& outlook, Bool is_busy, auto take) {
-    const Float wanted = importance_of(path) * outlook.light_samples;
-    const Uint exponent = exponent_near(select(wanted > 1.0f, min(wanted, float{most_light_samples}), 1.0f));
+void for_each_light_sample(const Path<Float>& path, const CacheEntry<Float>& entry, Bool is_busy, auto take) {
+    const Float wanted = importance_of(path) * entry.light_samples;
+    const Uint exponent = exponent_near(select(wanted > 1.0f, min(wanted, float{max_light_samples}), 1.0f));
     Path<Float> part = path;
     part.throughput = path.throughput * one_over_power(exponent);
     for_each_part(part.sampler, exponent - exponent_of_one, is_busy, [&](Bool lanes) { take(part, lanes); });
 }
 
-/// Calls `go_on(child, lanes)` for each path that goes on. Their number is a power of two, or its chance one over that.
-void for_each_child(const Bounce& bounce, const Path<Float>& parent, const Outlook<Float>& outlook, Bool is_busy,
+/// Calls `go_on(child, lanes)` for each path that goes on. Their number is a power of two; or there is one,
+/// whose chance is one over a power of two.
+void for_each_child(const Bounce& bounce, const Path<Float>& parent, const CacheEntry<Float>& entry, Bool is_busy,
                     auto go_on) {
     Path<Float> child = parent;
     Uint doublings = 0U;
-    if (follows_forecast(bounce.world)) {
-        const Float importance = importance_of(parent), splits = importance * outlook.splitting;
-        const Float wanted = select(splits > 1.0f, splits, min(importance * outlook.survival, 1.0f));
-        const Uint exponent = exponent_near(clamp(wanted, 0x1p-8f, float{most_children}));
-        const Bool is_thinned = exponent < exponent_of_one;
-        const Uint halvings = select(is_thinned, exponent_of_one - exponent, 0U);
-        doublings = select(is_thinned, 0U, exponent - exponent_of_one);
+    if (has_cache(bounce.world)) {
+        const Float importance = importance_of(parent), splits = importance * entry.splitting;
+        const Float wanted = select(splits > 1.0f, splits, min(importance * entry.survival, 1.0f));
+        const Uint exponent = exponent_near(clamp(wanted, 0x1p-8f, float{max_splitting}));
+        const Bool is_roulette = exponent < exponent_of_one;
+        const Uint halvings = select(is_roulette, exponent_of_one - exponent, 0U);
+        doublings = select(is_roulette, 0U, exponent - exponent_of_one);
         const auto [stream, reversed_index] = parent.sampler;
-        const Uint lot = hash(stream, decision::roulette) ^ reversed_index;
-        is_busy = is_busy && (lot & ~(Uint(UINT32_MAX) >> halvings)) == 0U;
+        const Uint u_bits = hash(stream, dimension::roulette) ^ reversed_index;
+        is_busy = is_busy && (u_bits & ~(Uint(UINT32_MAX) >> halvings)) == 0U;
         child.throughput = parent.throughput * one_over_power(exponent);
         child.sampler = {hash(stream, exponent), reversed_index << halvings};
-    } else if (bounce.world.trail != nullptr) [[unlikely]] {
-        child.cell = next_step(parent.cell);
+    } else if (is_training(bounce.world)) [[unlikely]] {
+        child.channel = next_vertex_channel(parent.channel);
     }
     for_each_part(child.sampler, doublings, is_busy, [&](Bool lanes) { go_on(child, lanes); });
 }
@@ -66,27 +67,27 @@ inline constexpr uint32_t long_path_on_surfaces = 128, long_path_in_media = 1024
 [[gnu::noinline]] inline Bool survives_depth(Path<Float>& path, uint32_t long_depth) {
     const Float chance = select(path.depth < long_depth, 1.0f, 1.0f - 2.0f / to_float(path.depth));
     path.throughput = path.throughput * (1.0f / chance);
-    path.emphasis = path.emphasis * chance;
+    path.roulette_scale = path.roulette_scale * chance;
     const Sampler<Float> sampler{hash(path.sampler.stream, path.depth), path.sampler.reversed_index};
-    return uniform(sampler, decision::long_path) < chance;
+    return uniform(sampler, dimension::long_path) < chance;
 }
 
-/// Queues a path's next ray. Without a forecast, Russian roulette may end one that is past its first bounce and carries
+/// Queues a path's next ray. Without a cache, Russian roulette may end one that is past its first bounce and carries
 /// less than a quarter of its light.
-inline void send_on(const Bounce& bounce, Path<Float> path, const Ray<Float>& ray, Float time, Bool is_busy,
-                    uint32_t long_depth) {
+inline void queue_path(const Bounce& bounce, Path<Float> path, const Ray<Float>& ray, Float time, Bool is_busy,
+                       uint32_t long_depth) {
     if (bounce.world.max_depth == none && any(path.depth >= long_depth)) [[unlikely]] {
         is_busy = is_busy && survives_depth(path, long_depth);
     }
     const Float weight = max_component(path.throughput);
-    if (!follows_forecast(bounce.world)) {
-        const Float chance = select(path.depth < 2U, 1.0f, min(4.0f * (weight * path.emphasis), 1.0f));
-        is_busy = is_busy && uniform(path.sampler, decision::roulette) < chance;
+    if (!has_cache(bounce.world)) {
+        const Float chance = select(path.depth < 2U, 1.0f, min(4.0f * (weight * path.roulette_scale), 1.0f));
+        is_busy = is_busy && uniform(path.sampler, dimension::roulette) < chance;
         path.throughput = path.throughput * (1.0f / chance);
     }
-    path.sampler = branch(path.sampler, 0);
-    const Bool is_sound = length_squared(ray.direction) > 0.0f && max_component(abs(ray.origin)) < 1e17f;
-    bounce.next_paths.push({{ray, infinity<Float>, time}, path}, is_busy && weight > 0.0f && is_sound);
+    path.sampler = branch(path.sampler, branch_of::next_vertex);
+    const Bool is_finite = length_squared(ray.direction) > 0.0f && max_component(abs(ray.origin)) < 1e17f;
+    bounce.next_paths.push({{ray, infinity<Float>, time}, path}, is_busy && weight > 0.0f && is_finite);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

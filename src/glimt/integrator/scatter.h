@@ -1,6 +1,6 @@
 #pragma once
 
-// What happens at a surface: a shadow ray towards a light, and a new direction for the path.
+// A path's vertex on a surface: light sampling and BSDF sampling.
 
 #include <glimt/integrator/albedo.h>
 #include <glimt/integrator/immersed_light.h>
@@ -10,21 +10,27 @@ namespace glimt::inline GLIMT_ISA {
 
 /// A direction counts as specular if it is picked with a greater density than any diffuse lobe has. So what mirrors and
 /// clear glass show fades as they get rougher.
-inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
+inline Bool is_specular(Float pdf) { return pdf > 0.5f; }
 
-[[gnu::noinline, gnu::flatten]] inline void cast_shadow(const Bounce& bounce, const ShadingPoint& point,
-                                                        const ChosenLight& chosen) {
+[[gnu::noinline, gnu::flatten]] inline void queue_shadow_ray(const Bounce& bounce, const ShadingPoint& point,
+                                                             const ChosenLight& chosen) {
     const Bool keep = point.is_busy && chosen.is_found;
     const Bool is_far = leaves_far_side(point, to_local(point.frame, chosen.direction), chosen.direction);
     const Point<Float> origin = origin_towards(bounce, point, chosen.direction, is_far, keep);
     const Vector<Float> span = select(chosen.t_max == 1.0f, chosen.span + (point.near_origin - origin), chosen.span);
     const Query<Float> query{{origin, span}, chosen.t_max, point.time};
-    if (bounce.world.has_veils) [[unlikely]] {
-        Path<Float> path = point.path;
+    if (!bounce.world.has_transparent_shadows && !bounce.sink.has_lobe_passes()) [[likely]] {
+        bounce.shadows.push(bounce.sink, query, point.path, chosen.light, chosen.light_group, keep);
+        return;
+    }
+    Path<Float> path = point.path;
+    if (bounce.sink.has_lobe_passes())
+        note_first_lobe(path, first_lobe_at_surface(is_far), chosen.diffuse, chosen.value);
+    if (bounce.world.has_transparent_shadows) {
         path.medium_stack = stack_beside(bounce, point, is_far);
-        bounce.veiled_shadows.push(shadow_ray(query, point.frame.z, path, chosen), keep);
+        bounce.transparent_shadows.push(shadow_ray(query, point.frame.z, path, chosen), keep);
     } else {
-        bounce.shadows.push(query, {chosen.light, point.path.cell}, keep);
+        bounce.shadows.push(bounce.sink, query, path, chosen.light, chosen.light_group, keep);
     }
 }
 
@@ -33,19 +39,19 @@ inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
                                                                const BsdfSample<Float>& scattered, Bool is_far,
                                                                Path<Float>& path) {
     const Path<Float>& arrived = point.path;
-    Bool is_followed = has(point.material, material_flag::clear) && path.pdf == infinity<Float> &&
-                       arrived.pdf < infinity<Float> && !is_stuck(point);
+    Bool is_followed = has(point.material, material_flag::clear) && has(path, path_flag::delta) &&
+                       !has(arrived, path_flag::delta) && !is_stuck(point);
     if (!any(is_followed)) return;
     const Boundary<Float> boundary = boundary_at(bounce, point);
     const Followed followed = followed_at(bounce, point, boundary);
     is_followed = is_followed && ((is_far && followed.transmission) || (!is_far && followed.reflection));
 
-    constexpr uint32_t seen = path_flag::camera | path_flag::specular;
-    const Uint flags = (path.flags & seen) | (flags_behind(arrived, boundary, is_far, path.heading) & ~seen);
+    constexpr uint32_t own = path_flag::camera | path_flag::specular | path_flag::permanent;
+    const Uint flags = (path.flags & own) | (flags_behind(arrived, boundary, is_far, path.heading) & ~own);
     const Float apparent = point.distance / select(has(arrived, path_flag::bent), boundary.ior, 1.0f);
     path.flags = select(is_followed, flags, path.flags);
     path.pdf = select(is_followed, arrived.pdf, path.pdf);
-    path.depth = select(is_followed && went_straight(scattered), arrived.depth, path.depth);
+    path.depth = select(is_followed && has(scattered, lobe_flag::transparent), arrived.depth, path.depth);
     path.detour = select(is_followed, detour_at(point), 0.0f);
     path.heading = select(is_followed, arrived.heading, path.heading);
     path.travelled = select(is_followed, arrived.travelled + apparent, 0.0f);
@@ -59,16 +65,22 @@ inline Bool is_specular(Float pdf) { return abs(pdf) > 0.5f; }
     const Vector<Float> direction = normalize(to_world(point.frame, scattered.wi));
     const Bool is_far = leaves_far_side(point, scattered.wi, direction);
     const Uint kept_flags = select(is_far, Uint(path_flag::camera | path_flag::specular), path_flag::specular);
-    Path<Float> path = turned(arrived, direction, abs(scattered.pdf));
+    Path<Float> path = after_scattering(arrived, direction, scattered.pdf);
     path.throughput = path.throughput * scattered.weight;
-    path.flags = select(is_specular(scattered.pdf), arrived.flags & kept_flags, 0U) | new_flags;
-    if (bounce.world.has_veils || bounce.boundaries != nullptr) path.medium_stack = stack_beside(bounce, point, is_far);
-    if (bounce.world.has_veils) follow_shadow_rays(bounce, point, scattered, is_far, path);
-    if (may_be_immersed(bounce) && new_flags != path_flag::from_catcher) {
-        note_immersion(bounce, point, !is_far && abs(scattered.pdf) < infinity<Float>, path);
+    path.roulette_scale = path.roulette_scale * square(scattered.eta);
+    path.flags = path.flags | select(is_specular(scattered.pdf), arrived.flags & kept_flags, 0U) |
+                 flags_if(has(scattered, lobe_flag::delta), path_flag::delta) | new_flags;
+    if (bounce.sink.has_lobe_passes()) [[unlikely]] {
+        note_first_lobe(path, first_lobe_at_surface(is_far), scattered.diffuse, scattered.weight);
     }
-    send_on(bounce, path, {origin_towards(bounce, point, direction, is_far, is_busy), direction}, point.time,
-            bounce.sound_lanes(scattered.weight, point.surface.material, is_busy), long_path_on_surfaces);
+    if (bounce.world.has_transparent_shadows || bounce.boundaries != nullptr)
+        path.medium_stack = stack_beside(bounce, point, is_far);
+    if (bounce.world.has_transparent_shadows) follow_shadow_rays(bounce, point, scattered, is_far, path);
+    if (may_be_immersed(bounce) && new_flags != path_flag::from_catcher) {
+        note_immersion(bounce, point, !is_far && !has(scattered, lobe_flag::delta), path);
+    }
+    queue_path(bounce, path, {origin_towards(bounce, point, direction, is_far, is_busy), direction}, point.time,
+               bounce.sink.finite_lanes(scattered.weight, point.surface.material, is_busy), long_path_on_surfaces);
 }
 
 /// Only light trees ask which way it faces.
@@ -79,50 +91,45 @@ Receiver<Float> receiver_at(const World& world, const ShadingPoint& point, const
     return {point.near_origin, select(is_translucent, Vector<Float>{}, point.frame.z)};
 }
 
-/// Samples the lights and the BSDF. `leave(path, sample)` gives the path that goes on.
+/// Samples the lights and the BSDF.
 template <class Bsdf>
-void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf, auto leave) {
-    const bool is_guide = bounce.film.format.is_guide;
-    if (!is_guide && !bounce.world.lights.groups.empty() && !all(is_smooth(bsdf))) {
-        const auto value_for = [&](const LightGroup& group, const LightSample<Float>& light) {
+void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) {
+    const bool is_guide = bounce.sink.format().is_guide;
+    if (!is_guide && !bounce.world.lights.sets.empty() && !all(is_smooth(bsdf))) {
+        const auto value_for = [&](const LightSet& set, const LightSample<Float>& light) {
             const Vector<Float> wi = to_local(point.frame, light.direction);
-            BsdfValue<Float> scattered = evaluate(bsdf, point.wo, wi);
-            if (group.kind == LightGroup::Kind::Environment && bounce.film.format.has_alpha) {
+            BsdfValue<Float> scattered = evaluate(bsdf, point.wo, wi, TransportMode::Radiance);
+            if (set.kind == LightSet::Kind::Environment && bounce.sink.format().has_transparent_background) {
                 const Bool sees_background =
                     has(point.path, path_flag::camera) && wi.z < 0.0f && is_specular(scattered.pdf);
-                scattered.value = select(sees_background, Rgb<Float>{}, scattered.value);
+                scattered.value = select(sees_background, Spectrum<Float>{}, scattered.value);
             }
             return scattered;
         };
         const Receiver<Float> receiver = receiver_at(bounce.world, point, bsdf);
-        for_each_light_sample(point.path, point.outlook, point.is_busy, [&](const Path<Float>& part, Bool is_busy) {
-            ChosenLight chosen = choose_light(bounce.world, part, point.outlook, receiver, point.time, value_for);
+        for_each_light_sample(point.path, point.cache_entry, point.is_busy, [&](const Path<Float>& part, Bool is_busy) {
+            ChosenLight chosen = choose_light(bounce, part, point.cache_entry, receiver, point.time, value_for);
             chosen.is_found = chosen.is_found && is_busy;
-            thin_out(bounce.world, part, chosen, is_busy);
-            cast_shadow(bounce, point, chosen);
+            shadow_roulette(bounce.world, part, chosen, is_busy);
+            queue_shadow_ray(bounce, point, chosen);
         });
         if (may_be_immersed(bounce)) [[unlikely]] {
             sample_immersed_light(bounce, point, &bsdf, [](const void* own, Vector<Float> wo, Vector<Float> wi) {
-                return evaluate(*static_cast<const Bsdf*>(own), wo, wi).value;
+                return evaluate(*static_cast<const Bsdf*>(own), wo, wi);
             });
         }
     }
     Bool goes_on = point.is_busy;
     if (is_guide) [[unlikely]] {
-        leave_guides(bounce, point, !is_smooth(bsdf));
+        collect_guides(bounce, point, !is_smooth(bsdf));
         goes_on = goes_on && is_smooth(bsdf);
     }
-    for_each_child(bounce, point.path, point.outlook, goes_on, [&](const Path<Float>& child, Bool is_busy) {
-        const Vector2<Float> u = uniform2(child.sampler, decision::direction);
-        const BsdfSample<Float> scattered = sample(bsdf, point.wo, {u.x, u.y, uniform(child.sampler, decision::side)});
-        continue_path(bounce, point, leave(child, scattered), scattered, is_busy);
+    for_each_child(bounce, point.path, point.cache_entry, goes_on, [&](const Path<Float>& child, Bool is_busy) {
+        const Vector2<Float> u = uniform2(child.sampler, dimension::direction);
+        const BsdfSample<Float> scattered =
+            sample(bsdf, point.wo, {u.x, u.y, uniform(child.sampler, dimension::side)}, TransportMode::Radiance);
+        continue_path(bounce, point, child, scattered, is_busy);
     });
-}
-
-/// For a surface that does not refract.
-template <class Bsdf>
-void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) {
-    scatter(bounce, point, bsdf, [](const Path<Float>& path, const BsdfSample<Float>&) -> auto& { return path; });
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -16,7 +16,7 @@ class Shader {
         const MaterialKind kind = materials_.kinds[material];
         const auto bin = static_cast<size_t>(kind.lobes);
         if (kind.is_clear && (!may_scatter || kind.lobes == Lobes::Interface)) [[unlikely]] {
-            crossing_[bin].push_if(true, index);
+            passing_[bin].push_if(true, index);
         } else {
             scattering_[bin].push_if(may_scatter && kind.lobes != Lobes::Black, index);
         }
@@ -25,36 +25,37 @@ class Shader {
     /// Lets a ray through, whatever the material.
     void pass(uint32_t index, uint32_t material) {
         hits_[index].material = material;
-        crossing_[static_cast<size_t>(Lobes::Interface)].push_if(true, index);
+        passing_[static_cast<size_t>(Lobes::Interface)].push_if(true, index);
     }
 
     [[gnu::noinline]] void shade(const Bounce& bounce) {
         constexpr auto mixes = static_cast<size_t>(Lobes::Mix);
         scattering_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, true); });
-        crossing_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, false); });
+        passing_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, false); });
         for (size_t bin = 0; bin < lobes_count; ++bin) {
             const auto lobes = static_cast<Lobes>(bin);
             scattering_[bin].drain([&](Batch batch) { hold(bounce, lobes, batch); });
-            crossing_[bin].drain(
-                [&](Batch batch) { (bounce.links != nullptr ? cross_shadows : cross_clear)(bounce, lobes, batch); });
+            passing_[bin].drain([&](Batch batch) {
+                (bounce.connections != nullptr ? transmit_shadow_rays : transmit_paths)(bounce, lobes, batch);
+            });
         }
         scatter_held(bounce);
     }
 
   private:
-    /// Keeps a few batches, to find their zones together.
+    /// Keeps a few batches, to find their cells in the radiance cache together.
     void hold(const Bounce& bounce, Lobes lobes, Batch batch) {
         const ShadingPoint& point = *new (&points_[held_]) ShadingPoint(shading_point(bounce, batch));  // No copy.
-        places_[held_] = place_at(point.surface.position, point.near_side);
+        keys_[held_] = cell_key(point.surface.position, point.near_side);
         lobes_[held_] = lobes;
-        if (++held_ == most_held) scatter_held(bounce);
+        if (++held_ == max_held) scatter_held(bounce);
     }
 
     [[gnu::noinline]] void scatter_held(const Bounce& bounce) {
-        const std::array zones = zones_at(bounce.world, places_);
+        const std::array cells = cells_at(bounce.world, keys_);
         for (size_t i = 0; i < held_; ++i) {
             ShadingPoint& point = points_[i];
-            point.outlook = look_ahead(bounce.world, point.path, places_[i], zones[i], point.is_busy);
+            point.cache_entry = begin_vertex(bounce.world, point.path, keys_[i], cells[i], point.is_busy);
             scatter_at_surface(bounce, lobes_[i], point);
         }
         held_ = 0;
@@ -70,7 +71,7 @@ class Shader {
         while (any(batch.is_busy)) {
             const MixRecord<Float> mix = gather(materials_.mixes, gather(materials_.records, material).slot);
             const Float amount = mean(evaluate(mix.amount, bounce.world.textures, texture_point(surface)));
-            const Uint part = select(uniform(sampler, decision::mix) < amount, mix.second, mix.first);
+            const Uint part = select(uniform(sampler, dimension::mix) < amount, mix.second, mix.first);
             Uint is_mix = 0U;
             for_each_path(batch, batch.is_busy, [&](int i, uint32_t index) {
                 if (materials_.kinds[lane(part, i)].lobes == Lobes::Mix) {
@@ -81,17 +82,17 @@ class Shader {
             });
             batch.is_busy = is_mix != 0U;
             material = select(batch.is_busy, part, material);
-            sampler = branch(sampler, 3);
+            sampler = branch(sampler, branch_of::nested_mix);
         }
     }
 
     const Materials& materials_;
     Hit<float>* hits_;
-    std::array<Bin, lobes_count> scattering_, crossing_;
-    static constexpr size_t most_held = 4;
-    std::array<ShadingPoint, most_held> points_;
-    std::array<Place<Float>, most_held> places_{};
-    std::array<Lobes, most_held> lobes_{};
+    std::array<Bin, lobes_count> scattering_, passing_;
+    static constexpr size_t max_held = 4;
+    std::array<ShadingPoint, max_held> points_;
+    std::array<CellKey<Float>, max_held> keys_{};
+    std::array<Lobes, max_held> lobes_{};
     size_t held_ = 0;
 };
 

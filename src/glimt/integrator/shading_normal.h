@@ -89,40 +89,38 @@ inline Curving curving_of(const Primitives& primitives, const Surface<Float>& su
     return curving;
 }
 
-/// The normal `n`, tilted by a height map (Blinn 1978). Lanes that go `as_pbrt` also take the stretching of a curved
-/// surface that is raised, short steps in coarse images, and, on meshes with normals, pbrt-v4's v axis: at right angles
-/// to u, and as long.
+/// Bump mapping of the normal `n` (Blinn 1978). Lanes that go `as_displacement` follow pbrt-v4: they take the
+/// stretching of a curved surface that is raised, short steps in coarse images, and, on meshes with normals, a v axis
+/// that is at right angles to u and as long.
 [[gnu::noinline, gnu::flatten]] inline Vector<Float> bumped_normal(const World& world, const Surface<Float>& surface,
                                                                    Vector<Float> n, const PaintRecord<Float>& height,
-                                                                   Bool as_pbrt) {
+                                                                   Bool as_displacement) {
     const Bool has_bumps = height.texture != none;
-    const Curving curving = curving_of(world.primitives, surface, has_bumps && as_pbrt);
+    const Curving curving = curving_of(world.primitives, surface, has_bumps && as_displacement);
     const Vector<Float> along_u = surface.along_u - n * dot(surface.along_u, n);
     const Vector<Float> along_v =
         select(curving.has_vertex_normals, cross(n, along_u), surface.along_v - n * dot(surface.along_v, n));
     const Relief<Float> relief = relief_of(height, world.textures, texture_point(surface), along_u, along_v,
-                                           select(as_pbrt, Float(1e-3f), Float(1)));
+                                           select(as_displacement, Float(1e-3f), Float(1)));
     const Vector<Float> tilted = cross(along_u + n * relief.rise.x + curving.along_u * relief.height,
                                        along_v + n * relief.rise.y + curving.along_v * relief.height);
     const Float per_size = copysign(1.0f / max_component(abs(tilted)), dot(tilted, n));
     return select(has_bumps, normalize(tilted * per_size, n), n);
 }
 
-/// The shading normal, tilted by the material's normal map and then by its height map. In pbrt the first overrules the
-/// second, and its y is the normal crossed with x even where the coordinates are mirrored.
+/// The shading normal, tilted by the material's normal map and then by its height map.
 inline Vector<Float> mapped_normal(const World& world, const Surface<Float>& surface,
                                    const MaterialRecord<Float>& material) {
-    const Bool as_pbrt = (material.flags & material_flag::conserves_energy) == 0U;
     const Bool has_map = material.normal_map != none;
     Vector<Float> normal = surface.shading_normal;
     if (any(has_map)) {
         Basis<Float> axes = tangent_frame(world, surface, has_map);
-        axes.y = select(as_pbrt, cross(axes.z, axes.x), axes.y);
+        axes.y = select((material.flags & material_flag::face_tangents) != 0U, cross(axes.z, axes.x), axes.y);
         normal = normal_in(axes, world, surface, material.normal_map, material.normal_strength);
     }
-    const Uint bumps = select(as_pbrt && has_map, none, material.height.texture);
-    if (!any(bumps != none)) return normal;
-    return bumped_normal(world, surface, normal, {material.height.value, bumps}, as_pbrt);
+    if (!any(material.height.texture != none)) return normal;
+    return bumped_normal(world, surface, normal, material.height,
+                         (material.flags & material_flag::bump_as_displacement) != 0U);
 }
 
 /// An anisotropic material's x follows the tangent. For the others any will do.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <glimt/integrator/outlook.h>
 #include <glimt/integrator/shading_normal.h>
+#include <glimt/integrator/training.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -24,7 +24,7 @@ struct ShadingPoint {
     Uint index;
     Bool is_busy;
     /// Set for those that scatter.
-    Outlook<Float> outlook{};
+    CacheEntry<Float> cache_entry{};
 };
 
 /// Turns a normal that faces away from the viewer until it has at least the cosine `least`.
@@ -52,14 +52,15 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     const Vector<Float> to_viewer = -query.ray.direction;
     Vector<Float> normal = mapped_normal(world, surface, material);
 
-    // Where the two normals disagree, pbrt lets the shading normal say which side the viewer is on, and lets each ray
-    // leave on the side that it points to; light is lost or leaks. To conserve it, the geometry decides the side and
-    // a reflection always starts on the viewer's. One that points into the surface just meets it again.
-    const Bool conserves = (material.flags & material_flag::conserves_energy) != 0U;
+    // By geometry, the geometric normal says which side the viewer is on, and a reflection always starts there. One
+    // that points into the surface just meets it again, so no light is lost. Otherwise the shading normal says so, and
+    // each ray leaves on the side that it points to.
+    const Bool by_geometry = (material.flags & material_flag::sides_by_geometry) != 0U;
     const Float geometric_cosine = dot(surface.normal, to_viewer);
-    const Bool from_behind = select(conserves, geometric_cosine, dot(normal, to_viewer)) < 0.0f;
+    const Bool from_behind = select(by_geometry, geometric_cosine, dot(normal, to_viewer)) < 0.0f;
     const Float side = select(from_behind, Float(-1), Float(1));
-    normal = facing_viewer(normal * side, to_viewer, select(conserves, min(0.5f * abs(geometric_cosine), 0.02f), 0.0f));
+    normal =
+        facing_viewer(normal * side, to_viewer, select(by_geometry, min(0.5f * abs(geometric_cosine), 0.02f), 0.0f));
 
     point.frame = shading_frame(world, surface, normal, (material.flags & material_flag::anisotropic) != 0U);
     point.wo = to_local(point.frame, to_viewer);
@@ -75,8 +76,8 @@ inline Bool has(const MaterialRecord<Float>& material, uint32_t flags) { return 
 
 /// Whether a ray starts on the far side that leaves in `direction`, which is `wi` in the shading frame.
 inline Bool leaves_far_side(const ShadingPoint& point, Vector<Float> wi, Vector<Float> direction) {
-    const Bool conserves = (point.material.flags & material_flag::conserves_energy) != 0U;
-    return select(conserves, wi.z, dot(point.near_side, direction)) < 0.0f;
+    const Bool by_geometry = (point.material.flags & material_flag::sides_by_geometry) != 0U;
+    return select(by_geometry, wi.z, dot(point.near_side, direction)) < 0.0f;
 }
 
 }  // namespace glimt::inline GLIMT_ISA

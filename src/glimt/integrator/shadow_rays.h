@@ -5,57 +5,62 @@
 // light that is near it is aimed again, and its light is corrected to first order in the glass's thickness over the
 // distance.
 
-#include <glimt/integrator/crossing.h>
+#include <glimt/integrator/pass_through.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-/// The light of a shadow ray that has met nothing.
-inline Rgb<float> light_at_end(const Query<float>& query, const Path<float>& path, const LightLink<float>& link) {
-    if (!has(path, path_flag::behind_glass) || link.distance == infinity<float>) return path.throughput;
-    const Vector2<float> apparent{link.apparent.x + query.t_max, link.apparent.y + query.t_max};
-    const float trust = trust_in_shadow_rays(path.detour, apparent.x);
-    const float mis = mis_weight(trust, link.pdf_ratio) / mis_weight(1.0f, link.pdf_ratio);
-    return path.throughput * (mis * (link.distance / apparent.x) * (link.distance / apparent.y));
+/// For shadow rays that have reached their lights.
+[[gnu::noinline, gnu::flatten]] inline void collect_shadow_rays(const Bounce& bounce, Batch batch) {
+    const Float rest = gather(bounce.paths.queries.data(), batch.index).t_max;
+    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    const LightConnection<Float> connection = gather(bounce.connections, batch.index);
+    const Vector2<Float> apparent{connection.apparent.x + rest, connection.apparent.y + rest};
+    const Float mis = mis_weight(light_pdf_scale(path.detour, apparent.x), connection.pdf_ratio) /
+                      mis_weight(Float(1), connection.pdf_ratio);
+    const Float gain = mis * (connection.distance / apparent.x) * (connection.distance / apparent.y);
+    const Bool is_shifted = has(path, path_flag::behind_glass) && connection.distance < infinity<Float>;
+    bounce.sink.add(path, path.throughput * select(is_shifted, gain, 1.0f), connection.light_group, batch.is_busy);
 }
 
 /// Queues a ray from `ray.query`'s origin: to its light, unless it is bent. `has_turned` if it has just been.
 inline void aim(const Bounce& bounce, ShadowRay<Float> ray, Bool has_turned, Bool keep) {
-    auto& [query, path, link] = ray;
-    const Bool is_bent = has(path, path_flag::bent), is_aimed = !is_bent && link.distance < infinity<Float>;
-    const Vector<Float> rest = link.target - query.ray.origin;
+    auto& [query, path, connection] = ray;
+    const Bool is_bent = has(path, path_flag::bent), is_aimed = !is_bent && connection.distance < infinity<Float>;
+    const Vector<Float> rest = connection.target - query.ray.origin;
     const Float ahead = dot(rest, path.heading);
-    const Float gain = clamp(1.0f + dot(link.cosine_gradient, rest - path.heading * ahead) / link.distance, 0.0f, 2.0f);
+    const Float gain =
+        clamp(1.0f + dot(connection.cosine_gradient, rest - path.heading * ahead) / connection.distance, 0.0f, 2.0f);
     path.throughput = path.throughput * select(is_aimed && has_turned, select(ahead > 0.0f, gain, 0.0f), 1.0f);
     path.heading = select(is_aimed && ahead > 0.0f, normalize(rest, path.heading), path.heading);
     query.ray.direction = select(is_bent, query.ray.direction, path.heading);
     query.t_max = select(is_aimed, select(ahead > 0.0f, length(rest), 0.0f), infinity<Float>);
-    bounce.veiled_shadows.push(ray, keep && max_component(path.throughput) > 0.0f);
+    bounce.transparent_shadows.push(ray, keep && max_component(path.throughput) > 0.0f);
 }
 
 /// Russian roulette for a branch that takes `fresnel` of its ray. It spares all but the faint ones, which adds a noise
 /// of under 1% to a sample.
 inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
     constexpr float faint = 1.0f / 32;
-    const Float share = ray.link.share * fresnel, chance = min(share / faint, 1.0f);
-    ray.link.share = max(share, faint);
+    const Float share = ray.connection.share * fresnel, chance = min(share / faint, 1.0f);
+    ray.connection.share = max(share, faint);
     ray.path.throughput = ray.path.throughput * (1.0f / chance);
-    return uniform(ray.path.sampler, decision::roulette) < chance;
+    return uniform(ray.path.sampler, dimension::roulette) < chance;
 }
 
 /// For shadow rays at clear materials, which all have these lobes.
-[[gnu::noinline]] inline void cross_shadows(const Bounce& bounce, Lobes lobes, Batch batch) {
+[[gnu::noinline]] inline void transmit_shadow_rays(const Bounce& bounce, Lobes lobes, Batch batch) {
     const ShadingPoint point = shading_point(bounce, batch);
     ShadowRay<Float> arrived{gather(bounce.paths.queries.data(), batch.index), point.path,
-                             gather(bounce.links, batch.index)};
+                             gather(bounce.connections, batch.index)};
     const Vector<Float> direction = arrived.query.ray.direction, normal = point.near_side;
-    arrived.link.apparent = arrived.link.apparent + arrived.link.apparent_rate * point.distance;
+    arrived.connection.apparent = arrived.connection.apparent + arrived.connection.apparent_rate * point.distance;
     arrived.path.detour = detour_at(point);
     batch.is_busy = batch.is_busy && !is_stuck(point);
 
     ShadowRay<Float> through = arrived;
     through.query.ray.origin = origin_beyond(point.surface, direction);
     through.path.medium_stack = stack_beside(bounce, point, dot(normal, direction) < 0.0f);
-    through.path.sampler = branch(point.path.sampler, 0);
+    through.path.sampler = branch(point.path.sampler, branch_of::next_vertex);
     if (lobes == Lobes::Interface) {
         aim(bounce, through, no_lanes<Float>(), batch.is_busy);
         return;
@@ -75,7 +80,7 @@ inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
     through.path.throughput = point.path.throughput * transmitted;
     const Vector2<Float> rate =
         apparent_rate(boundary.ior * boundary.eta, normal, point.path.heading, through.query.ray.direction);
-    through.link.apparent_rate = select(refracts, rate, arrived.link.apparent_rate);
+    through.connection.apparent_rate = select(refracts, rate, arrived.connection.apparent_rate);
     const Bool goes_through = survives_branching(through, 1.0f - fresnel);
     aim(bounce, through, refracts, batch.is_busy && followed.transmission && goes_through);
 
@@ -85,7 +90,7 @@ inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
     back.path.flags = flags_behind(point.path, boundary, no_lanes<Float>(), back.query.ray.direction);
     back.path.depth = point.path.depth + 1U;
     back.path.throughput = point.path.throughput * reflected;
-    back.path.sampler = branch(point.path.sampler, 1);
+    back.path.sampler = branch(point.path.sampler, branch_of::split_off);
     const Bool goes_back = survives_branching(back, fresnel);
     aim(bounce, back, all_lanes<Float>(), batch.is_busy && followed.reflection && goes_back);
 }

@@ -15,7 +15,8 @@ inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& poi
             select(is_solid, boundary.eta, 1.0f), boundary.slack};
 }
 
-/// The medium stack on the side that the path came from, or on the far one. A pbrt shape names the medium outright.
+/// The medium stack on the side that the path came from, or on the far one. A material with a `boundary` names the
+/// medium outright.
 [[gnu::noinline]] inline Uint stack_beside(const Bounce& bounce, const ShadingPoint& point, Bool is_far) {
     const MaterialRecord<Float> own =
         gather(bounce.world.materials.records, point.surface.material);  // Not a mix's part.
@@ -27,8 +28,8 @@ inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& poi
 /// How far the curved surface that a triangle's normals stand for lies above the point, on the viewer's side
 /// (Hanika 2021, "Hacking the Shadow Terminator"). It is zero where that is concave, and where the
 /// normals lean so far that they can only be those of a box, averaged over its edges.
-[[gnu::noinline, gnu::flatten]] inline Float bulge_at(const Primitives& primitives, const ShadingPoint& point,
-                                                      Bool wanted) {
+[[gnu::noinline, gnu::flatten]] inline Float terminator_height(const Primitives& primitives, const ShadingPoint& point,
+                                                               Bool wanted) {
     const Surface<Float>& surface = point.surface;
     const Instance<Float> placed = gather(primitives.instances, surface.instance);
     const auto [a, b, c] = corners_of<Float>(primitives, select(wanted, placed.first_face + surface.triangle, 0U),
@@ -50,19 +51,20 @@ inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& poi
 }
 
 /// A ray that grazes a smooth mesh starts on the curved surface, so that the facets cast no shadows on it. Other rays
-/// keep their place, and so do all on solids, whose inside ends at the facets, and on pbrt's materials.
+/// keep their place, and so do all on solids, whose inside ends at the facets.
 inline Point<Float> origin_towards(const Bounce& bounce, const ShadingPoint& point, Vector<Float> direction,
                                    Bool is_far, Bool is_busy) {
     constexpr float grazing = 0.02f;
-    constexpr uint32_t kinds = material_flag::conserves_energy | material_flag::has_interior;
+    constexpr uint32_t kinds = material_flag::terminator_offset | material_flag::has_interior;
     const Point<Float> origin = select(is_far, point.far_origin, point.near_origin);
     const Float cosine = dot(point.near_side, direction);
-    Bool is_raised = (point.material.flags & kinds) == material_flag::conserves_energy && cosine < grazing && is_busy;
+    Bool is_raised = (point.material.flags & kinds) == material_flag::terminator_offset && cosine < grazing && is_busy;
     if (!any(is_raised)) return origin;
     const Surface<Float>& surface = point.surface;
     is_raised = is_raised && !is_far && length_squared(surface.shading_normal - surface.normal) > 1e-10f;
     if (!any(is_raised)) return origin;
-    const Float height = bulge_at(bounce.world.primitives, point, is_raised) * min(1.0f - cosine / grazing, 1.0f);
+    const Float height =
+        terminator_height(bounce.world.primitives, point, is_raised) * min(1.0f - cosine / grazing, 1.0f);
     return select(is_raised, origin + surface.shading_normal * select(point.from_behind, -height, height), origin);
 }
 

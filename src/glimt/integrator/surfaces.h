@@ -15,7 +15,7 @@ inline auto painter(const Bounce& bounce, const ShadingPoint& point) {
     };
 }
 
-inline Rgb<Float> albedo_at(const Bounce& bounce, const ShadingPoint& point, const PaintRecord<Float>& paint) {
+inline Spectrum<Float> albedo_at(const Bounce& bounce, const ShadingPoint& point, const PaintRecord<Float>& paint) {
     return clamp_albedo(painter(bounce, point)(paint));
 }
 
@@ -55,14 +55,6 @@ template <template <class> class Bsdf>
     }
 }
 
-/// For `scatter`: roulette is not to count the factor of eta^2 that refraction gives the lanes of `is_solid`.
-inline auto refraction(Float eta, Bool is_solid) {
-    return [eta, is_solid](Path<Float> path, const BsdfSample<Float>& scattered) {
-        path.emphasis = select(is_solid && scattered.wi.z < 0.0f, path.emphasis * square(eta), path.emphasis);
-        return path;
-    };
-}
-
 inline Dielectric<Float> dielectric_at(const Bounce& bounce, const ShadingPoint& point) {
     const Materials& materials = bounce.world.materials;
     const Uint slot = point.material.slot + select(point.from_behind, Uint(1U), 0U);
@@ -74,7 +66,7 @@ inline Dielectric<Float> dielectric_at(const Bounce& bounce, const ShadingPoint&
 
 [[gnu::flatten]] inline void scatter_dielectric(const Bounce& bounce, const ShadingPoint& point) {
     const Dielectric<Float> glass = dielectric_at(bounce, point);
-    scatter(bounce, point, glass, refraction(glass.eta, point.is_busy));
+    scatter(bounce, point, glass);
 }
 
 [[gnu::noinline]] inline void scatter_deep_coat(const Bounce& bounce, const ShadingPoint& point) {
@@ -121,7 +113,7 @@ inline void follow_brushing(const World& world, ShadingPoint& point, const Brush
 
 [[gnu::noinline]] inline void scatter_layered(const Bounce& bounce, ShadingPoint point) {
     const Layered<Float> bsdf = layered_at(bounce, point);
-    scatter(bounce, point, bsdf, refraction(bsdf.glass.clear.eta, bsdf.glass_share > 0.0f));
+    scatter(bounce, point, bsdf);
 }
 
 inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
@@ -130,12 +122,7 @@ inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
 }
 
 [[gnu::noinline]] inline void scatter_pane(const Bounce& bounce, const ShadingPoint& point) {
-    const Pane<Float> pane = pane_at(bounce, point);
-    for_each_child(bounce, point.path, point.outlook, point.is_busy, [&](const Path<Float>& child, Bool is_busy) {
-        const BsdfSample<Float> scattered =
-            sample(pane, point.wo, {0.0f, 0.0f, uniform(child.sampler, decision::side)});
-        continue_path(bounce, point, child, scattered, is_busy);
-    });
+    scatter(bounce, point, pane_at(bounce, point));
 }
 
 /// For clear materials, which all have these lobes.

@@ -4,14 +4,14 @@
 // part of them that is about single-sided faces.
 
 #include <glimt/accel/surface.h>
-#include <glimt/integrator/queues.h>
+#include <glimt/integrator/bounce.h>
 
 namespace glimt::inline GLIMT_ISA {
 
 /// Rough glass samples the lights, hidden ones too, so behind it nothing is hidden.
 template <class F>
 Mask<F> ignores_hidden(const Path<F>& path) {
-    return has(path, path_flag::camera) && path.pdf == infinity<F>;
+    return has(path, path_flag::camera) && has(path, path_flag::delta);
 }
 
 /// Whether a path that has hit an instance with these flags goes through it untouched: see render/hulls.h.
@@ -21,7 +21,7 @@ inline bool passes_hull(uint32_t flags, const Path<float>& path) {
 }
 
 /// Traces again the rays that have hit what they do not see. It is the same ray, so it finds a face in the same place.
-class SecondLook {
+class Retracer {
   public:
     [[gnu::noinline]] void correct(const World& world, const RayQueue<Path>& paths, Hit<float>* hits) {
         for (uint32_t i = 0; i < paths.size; ++i) {

@@ -2,7 +2,7 @@
 
 // What happens to a ray in a medium, on its way to its hit.
 
-#include <glimt/integrator/direct_light.h>
+#include <glimt/integrator/light_sampling.h>
 #include <glimt/integrator/roulette.h>
 #include <glimt/medium/flight.h>
 #include <glimt/sampling/phase.h>
@@ -14,29 +14,29 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const Vector<Float> forward = query.ray.direction;
     const Point<Float> position = at(query.ray, select(is_busy, t, 0.0f));
     is_busy = is_busy && max_component(abs(position)) < 1e17f;
-    const Place<Float> place = place_at(position, Vector<Float>{});
-    const Outlook<Float> outlook =
-        look_ahead(bounce.world, path, place, zones_at<1>(bounce.world, {place})[0], is_busy);
-    ChosenLight chosen = choose_light(bounce.world, path, outlook, {position}, query.time,
-                                      [&](const auto& /*group*/, const auto& light) {
-                                          const Float value = phase(anisotropy, forward, light.direction);
-                                          return BsdfValue<Float>{grey(value), value};
-                                      });
-    thin_out(bounce.world, path, chosen, is_busy);
-    bounce.veiled_shadows.push(shadow_ray({{position, chosen.span}, chosen.t_max, query.time}, {}, path, chosen),
-                               is_busy && chosen.is_found);
+    const CacheEntry<Float> cache_entry =
+        begin_vertex(bounce.world, path, cell_key(position, Vector<Float>{}), is_busy);
+    if (bounce.sink.has_lobe_passes()) note_first_lobe(path, path_flag::first_volume);
+    ChosenLight chosen =
+        choose_light(bounce, path, cache_entry, {position}, query.time, [&](const auto& /*set*/, const auto& light) {
+            const Float value = phase(anisotropy, forward, light.direction);
+            return BsdfValue<Float>{grey(value), value};
+        });
+    shadow_roulette(bounce.world, path, chosen, is_busy);
+    bounce.transparent_shadows.push(shadow_ray({{position, chosen.span}, chosen.t_max, query.time}, {}, path, chosen),
+                                    is_busy && chosen.is_found);
 
-    for_each_child(bounce, path, outlook, is_busy, [&](const Path<Float>& child, Bool goes_on) {
-        const Vector<Float> turn = sample_phase(anisotropy, uniform2(child.sampler, decision::direction));
+    for_each_child(bounce, path, cache_entry, is_busy, [&](const Path<Float>& child, Bool goes_on) {
+        const Vector<Float> turn = sample_phase(anisotropy, uniform2(child.sampler, dimension::direction));
         const Vector<Float> direction = normalize(to_world(basis_around(forward), turn));
-        send_on(bounce, turned(child, direction, phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn)), {position, direction},
-                query.time, goes_on, long_path_in_media);
+        queue_path(bounce, after_scattering(child, direction, phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn)),
+                   {position, direction}, query.time, goes_on, long_path_in_media);
     });
 }
 
-/// Collects the medium's glow and scatters some of the paths. It gives the throughput of the others at their hits, and
-/// zero for those.
-[[gnu::noinline]] inline Rgb<Float> fly_paths(const Bounce& bounce, Batch batch) {
+/// Collects the medium's emission and scatters some of the paths. It gives the throughput of the others at their hits,
+/// and zero for those.
+[[gnu::noinline]] inline Spectrum<Float> sample_media(const Bounce& bounce, Batch batch) {
     const World& world = bounce.world;
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
@@ -44,22 +44,22 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const MediumRecord<Float> medium = bounce.medium_of(path);
     const Float t_max = select(hit.instance == none, infinity<Float>, hit.t);
 
-    if (const Bool glows = batch.is_busy && max_component(medium.source) > 0.0f; any(glows)) {
-        const Float mass = column_along(world.media, medium, query.ray, t_max, Float(infinity<Float>), glows).mass;
-        bounce.deposit({path.throughput * emission(medium, mass), path.cell}, glows);
+    if (const Bool emits = batch.is_busy && max_component(medium.source) > 0.0f; any(emits)) {
+        const Float mass = column_along(world.media, medium, query.ray, t_max, Float(infinity<Float>), emits).mass;
+        bounce.sink.add(path, path.throughput * emission(medium, mass), 0U, emits);
     }
     const Flight<Float> flight =
         sample_flight(world.media, medium, query.ray, t_max, path.throughput, path.depth < world.max_depth,
-                      uniform(path.sampler, decision::flight), batch.is_busy);
+                      uniform(path.sampler, dimension::free_path), batch.is_busy);
     path.throughput = path.throughput * flight.weight;
     if (const Bool scatters = batch.is_busy && flight.scatters; any(scatters)) {
         scatter_in_medium(bounce, path, query, flight.t, medium.anisotropy, scatters);
     }
-    return select(flight.scatters, Rgb<Float>{}, path.throughput);
+    return select(flight.scatters, Spectrum<Float>{}, path.throughput);
 }
 
-/// The light that is left of veiled shadow rays at their hits or ends.
-[[gnu::noinline]] inline Rgb<Float> fly_shadows(const Bounce& bounce, Batch batch) {
+/// The light that is left of shadow rays at their hits or ends.
+[[gnu::noinline]] inline Spectrum<Float> media_transmittance(const Bounce& bounce, Batch batch) {
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);

@@ -48,7 +48,7 @@ LightSample<F> carried(const LightSample<F>& light, const Shift<F>& shift, Point
     const F stretch = length(along), wider = widening(shift, stretch);
     const Vector<F> direction = along * (1.0f / stretch);
     const F slack = 64 * shadow_slack * (length(span) + max_component(abs(from) + abs(shift.forth.origin)));
-    return {direction, light.weight * select(light.pdf < infinity<F>, wider, F(1)), light.pdf / wider,
+    return {direction, light.weight * select(light.is_delta, F(1), wider), light.pdf / wider,
             is_infinitely_far ? direction : span - direction * min(slack, 0.5f * length(span))};
 }
 

@@ -32,7 +32,7 @@ struct Environment {
 
 template <class F>
 struct EnvironmentValue {
-    Rgb<F> radiance;
+    Spectrum<F> radiance;
     /// With which `sample` picks the direction.
     F pdf;
 };
@@ -49,7 +49,7 @@ inline Rgb<float> map_color(const ImageView& map, bool is_equal_area, Vector2<fl
 /// The value in the local direction `w`, which lies at `at.point` of the map.
 template <Real F>
 EnvironmentValue<F> value_at(const Environment& environment, Vector<F> w, const SquareSample<F>& at) {
-    const Rgb<F> color = colors_of_lanes<F>(all_lanes<F>(), [&](int i) {
+    const Spectrum<F> color = colors_of_lanes<F>(all_lanes<F>(), [&](int i) {
         // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only environments with maps come here.
         return map_color(*environment.map, environment.is_equal_area, lane(at.point, i));
     });

@@ -21,7 +21,7 @@ struct FlatEmitter {
     Vector<F> front;
     UintOf<F> flags;
     /// The mean, if it has a pattern.
-    Rgb<F> radiance;
+    Spectrum<F> radiance;
     /// An index into the patterns, or `none`.
     UintOf<F> pattern;
 };
@@ -94,9 +94,9 @@ F pdf(const FlatEmitter<F>& emitter, const FlatView<F>& view, F distance) {
 
 /// At the point (s, t) of the triangle, in the lanes that have a `pattern`.
 template <Real F>
-[[gnu::noinline]] Rgb<F> patterned_radiance(const std::vector<FlatPattern<float>>& patterns, const Textures& textures,
-                                            UintOf<F> pattern, Point<F> position, Vector<F> front, Vector2<F> st,
-                                            Vector<F> direction) {
+[[gnu::noinline]] Spectrum<F> patterned_radiance(const std::vector<FlatPattern<float>>& patterns,
+                                                 const Textures& textures, UintOf<F> pattern, Point<F> position,
+                                                 Vector<F> front, Vector2<F> st, Vector<F> direction) {
     const FlatPattern<F> own = gather(patterns, select(pattern != none, pattern, 0U));
     const TexturePoint<F> point{.position = position,
                                 .normal = front,
@@ -127,7 +127,7 @@ LightSample<F> sample(const FlatEmitter<F>& emitter, const std::vector<FlatPatte
 
     const F distance = length(to_light);
     const Vector<F> direction = to_light * (1.0f / distance);
-    Rgb<F> radiance = emitter.radiance;
+    Spectrum<F> radiance = emitter.radiance;
     if (const Mask<F> these = view.is_lit && emitter.pattern != none; any(these)) {
         const Vector<F> offset = to_light - view.to_corner;
         const F whole = dot(cross(emitter.side_s, emitter.side_t), emitter.front);

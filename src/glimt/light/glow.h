@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/sampling/spectrum.h>
 #include <glimt/texture/texture.h>
 
 namespace glimt {
@@ -14,7 +15,7 @@ inline namespace GLIMT_ISA {
 
 /// The share of emitted light that leaves a clearcoat at this cosine, by KHR_materials_clearcoat.
 template <Real F>
-F through_clearcoat(Rgb<F> clearcoat, F cosine) {
+F through_clearcoat(Spectrum<F> clearcoat, F cosine) {
     const F grazing = max(1.0f - abs(cosine), F(0));
     return 1.0f - clamp(mean(clearcoat), 0.0f, 1.0f) * (0.04f + 0.96f * (square(square(grazing)) * grazing));
 }
@@ -22,8 +23,8 @@ F through_clearcoat(Rgb<F> clearcoat, F cosine) {
 /// The radiance that rays along the unit vector `direction` find there on average: those that pass through find none.
 /// Only the lanes in `wanted` count.
 template <Real F>
-Rgb<F> evaluate(const Glow<F>& glow, const Textures& textures, const TexturePoint<F>& point, Vector<F> direction,
-                Mask<F> wanted) {
+Spectrum<F> evaluate(const Glow<F>& glow, const Textures& textures, const TexturePoint<F>& point, Vector<F> direction,
+                     Mask<F> wanted) {
     const auto color_of = [&](const PaintRecord<F>& paint) {
         return evaluate(PaintRecord<F>{paint.value, select(wanted, paint.texture, none)}, textures, point);
     };

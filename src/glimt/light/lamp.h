@@ -16,7 +16,7 @@ struct Lamp {
     /// Light rises from nothing to full as the squared chord between the axis and a direction shrinks from
     /// `dark_chord` by 1 / `sharpness`. That is linear in the cosine, but stays exact for a narrow cone.
     F dark_chord;
-    Rgb<F> intensity;
+    Spectrum<F> intensity;
     F sharpness;
     /// The rise is x^2 (1 + ease (1 - x)): 2 makes it smoothstep.
     F ease{};
@@ -30,7 +30,7 @@ struct Lamp {
 inline namespace GLIMT_ISA {
 
 template <Real F>
-[[gnu::noinline]] Rgb<F> mapped_color(std::span<const LampMap> maps, UintOf<F> map, Vector<F> direction) {
+[[gnu::noinline]] Spectrum<F> mapped_color(std::span<const LampMap> maps, UintOf<F> map, Vector<F> direction) {
     return colors_of_lanes<F>(map != none,
                               [&](int i) { return color_towards(maps[lane(map, i)], lane(direction, i)); });
 }
@@ -45,9 +45,10 @@ LightSample<F> sample(const Lamp<F>& lamp, std::span<const LampMap> maps, Point<
     const F share = x * x * (1.0f + lamp.ease * (1.0f - x)) * in_range / square(distance);
     const F slack = shadow_slack * (distance + max_component(abs(lamp.position)));
     const Mask<F> is_apart = distance > slack;
-    Rgb<F> weight = lamp.intensity * share;
+    Spectrum<F> weight = lamp.intensity * share;
     if (!maps.empty()) weight = weight * mapped_color(maps, select(is_apart, lamp.map, none), -direction);
-    return {direction, select(is_apart, weight, Rgb<F>{}), infinity<F>, to_lamp - direction * slack};
+    return {direction,     select(is_apart, weight, Spectrum<F>{}), infinity<F>, to_lamp - direction * slack, {},
+            all_lanes<F>()};
 }
 
 }  // namespace GLIMT_ISA

@@ -1,4 +1,5 @@
 #include <glimt/light/lights.h>
+#include <glimt/scene/light_groups.h>
 #include <glimt/scene/shutter.h>
 
 #include <algorithm>
@@ -49,14 +50,14 @@ void add(Lights& lights, const MappedLight& light, Point<double> anchor) {
 void add(Lights& lights, const SunLight& light, Point<double> /*anchor*/) {
     constexpr double narrowest_degrees = 0.001;  // Directions in float cannot resolve a smaller disk.
     const double depth = light.degrees < narrowest_degrees ? 0 : squared_chord(light.degrees / 2) / 2;
-    lights.groups.push_back({LightGroup::Kind::Sun, static_cast<uint32_t>(lights.suns.size())});
+    lights.sets.push_back({LightSet::Kind::Sun, static_cast<uint32_t>(lights.suns.size())});
     lights.suns.push_back({basis_around(cast<float>(-light.direction)), light.irradiance, static_cast<float>(depth)});
 }
 
 void add_environment(Lights& lights, const EnvironmentLight& light, const Lights& earlier) {
     const auto index = static_cast<uint32_t>(lights.environments.size());
     if (is_sampled(lights.environments.emplace_back(make_environment(light, earlier.environments)))) {
-        lights.groups.push_back({LightGroup::Kind::Environment, index});
+        lights.sets.push_back({LightSet::Kind::Environment, index});
     }
 }
 
@@ -83,20 +84,25 @@ LightBounds bounds_of(const Lamp<float>& lamp) {
 }
 
 template <class Member>
-void add_groups(Lights& lights, LightGroup::Kind kind, const std::vector<Member>& list, bool one_each) {
+void add_sets(Lights& lights, LightSet::Kind kind, const std::vector<Member>& list, bool one_each) {
     const auto count = static_cast<uint32_t>(list.size());
     if (one_each || count == 0) {
-        for (uint32_t i = 0; i < count; ++i) lights.groups.push_back({kind, i});
+        for (uint32_t i = 0; i < count; ++i) lights.sets.push_back({kind, i});
         return;
     }
     std::vector<LightBounds> bounds(count);
     std::ranges::transform(list, bounds.begin(), [](const Member& member) { return bounds_of(member); });
-    lights.groups.push_back({kind, 0, count});
+    lights.sets.push_back({kind, 0, count});
     lights.trees.at(static_cast<size_t>(kind)) = make_light_tree(bounds);
 }
 
-/// For each light of each kind, an index into `Lights::shifts`, or `none`.
-using ShiftsOfKinds = std::map<LightGroup::Kind, std::vector<uint32_t>>;
+/// What a sampled light takes from the part or the `Light` that it stands for.
+struct LightOwner {
+    uint32_t shift = none, light_group = 0;
+};
+
+/// For each light of each kind.
+using LightOwners = std::map<LightSet::Kind, std::vector<LightOwner>>;
 
 uint32_t add_shift(Lights& lights, Sweep shifts) {
     if (shifts.empty()) return none;
@@ -104,46 +110,60 @@ uint32_t add_shift(Lights& lights, Sweep shifts) {
     return static_cast<uint32_t>(lights.shifts.size() - 1);
 }
 
-ShiftsOfKinds add_shifts_of_parts(Lights& lights, const Scene& scene, std::span<const Placed> parts) {
-    using Kind = LightGroup::Kind;
+LightOwners owners_of_emitters(Lights& lights, const Scene& scene, std::span<const Placed> parts,
+                               const LightGroups& groups) {
+    using Kind = LightSet::Kind;
     const Emitters& emitters = lights.emitters;
-    ShiftsOfKinds of_kind{{Kind::Flat, std::vector(emitters.flats.size(), none)},
-                          {Kind::Sphere, std::vector(emitters.spheres.size(), none)}};
+    LightOwners owners{{Kind::Flat, std::vector<LightOwner>(emitters.flats.size())},
+                       {Kind::Sphere, std::vector<LightOwner>(emitters.spheres.size())}};
+    lights.shifts_of_parts.assign(parts.size(), none);
     for (size_t i = 0; i < parts.size(); ++i) {
         const uint32_t entry = emitters.of_instance[i];
         const bool is_quadric = emitters.quadric_of_instance[i] != none;
-        const bool moves = parts[i].motion && (entry != none || is_quadric);
-        const uint32_t shift =
-            lights.shifts_of_parts.emplace_back(moves ? add_shift(lights, shifts_of(parts[i].motion->sweep)) : none);
-        if (is_quadric) of_kind[Kind::Quadric].push_back(shift);
-        if (!moves || is_quadric) continue;
-        if (const auto* mesh = std::get_if<Mesh>(&scene.shapes[parts[i].shape])) {
+        if (entry == none && !is_quadric) continue;
+        if (parts[i].motion) lights.shifts_of_parts[i] = add_shift(lights, shifts_of(parts[i].motion->sweep));
+        const LightOwner owner{lights.shifts_of_parts[i],
+                               index_of(groups, scene.materials[parts[i].material].light_group)};
+        if (is_quadric) {
+            owners[Kind::Quadric].push_back(owner);
+        } else if (const auto* mesh = std::get_if<Mesh>(&scene.shapes[parts[i].shape])) {
             for (const uint32_t flat : std::span(emitters.flat_of_face).subspan(entry, mesh->triangles.size())) {
-                if (flat != none) of_kind[Kind::Flat][flat] = shift;
+                if (flat != none) owners[Kind::Flat][flat] = owner;
             }
         } else {
-            of_kind[Kind::Sphere][entry] = shift;
+            owners[Kind::Sphere][entry] = owner;
         }
     }
-    return of_kind;
+    return owners;
 }
 
-/// Finds how each light moves while the shutter is open.
-void add_shifts(Lights& lights, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
-    using Kind = LightGroup::Kind;
-    ShiftsOfKinds of_kind = add_shifts_of_parts(lights, scene, parts);
+std::vector<uint32_t> field_of(std::span<const LightOwner> owners, uint32_t LightOwner::* field) {
+    std::vector<uint32_t> values(owners.size());
+    std::ranges::transform(owners, values.begin(), field);
+    return values;
+}
+
+/// Finds each light's group, and how it moves while the shutter is open.
+void add_owners(Lights& lights, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
+    using Kind = LightSet::Kind;
+    const LightGroups groups = light_groups_of(scene);
+    LightOwners owners = owners_of_emitters(lights, scene, parts, groups);
     Shutter shutter(scene, anchor);
     for (const Light& light : scene.lights) {
         Kind kind = std::holds_alternative<SunLight>(light.source) ? Kind::Sun : Kind::Lamp;
         if (std::holds_alternative<EnvironmentLight>(light.source)) kind = Kind::Environment;
-        of_kind[kind].push_back(add_shift(lights, shutter.shifts_of(light.mount)));
+        owners[kind].push_back(
+            {add_shift(lights, shutter.shifts_of(light.mount)), index_of(groups, light.light_group)});
     }
-    lights.shifts_of_suns = of_kind[Kind::Sun];
-    lights.shifts_of_environments = of_kind[Kind::Environment];
-    for (LightGroup& group : lights.groups) {
-        const std::span own = std::span(of_kind[group.kind]).subspan(group.first, group.count);
-        if (std::ranges::any_of(own, [](uint32_t shift) { return shift != none; }))
-            group.shifts.assign(own.begin(), own.end());
+    lights.shifts_of_suns = field_of(owners[Kind::Sun], &LightOwner::shift);
+    lights.shifts_of_environments = field_of(owners[Kind::Environment], &LightOwner::shift);
+    lights.groups_of_suns = field_of(owners[Kind::Sun], &LightOwner::light_group);
+    lights.groups_of_environments = field_of(owners[Kind::Environment], &LightOwner::light_group);
+    for (LightSet& set : lights.sets) {
+        const std::span own = std::span(owners[set.kind]).subspan(set.first, set.count);
+        if (std::ranges::any_of(own, [](LightOwner owner) { return owner.shift != none; }))
+            set.shifts = field_of(own, &LightOwner::shift);
+        if (groups.size() > 1) set.light_groups = field_of(own, &LightOwner::light_group);
     }
 }
 
@@ -179,12 +199,12 @@ Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Emitter
     const bool one_each = lights.emitters.flats.size() + lights.emitters.spheres.size() +
                               lights.emitters.quadrics.size() + lights.lamps.size() <=
                           few_lights;
-    add_groups(lights, LightGroup::Kind::Flat, lights.emitters.flats, one_each);
-    add_groups(lights, LightGroup::Kind::Sphere, lights.emitters.spheres, one_each);
-    add_groups(lights, LightGroup::Kind::Quadric, lights.emitters.quadrics, one_each);
-    add_groups(lights, LightGroup::Kind::Lamp, lights.lamps, one_each);
+    add_sets(lights, LightSet::Kind::Flat, lights.emitters.flats, one_each);
+    add_sets(lights, LightSet::Kind::Sphere, lights.emitters.spheres, one_each);
+    add_sets(lights, LightSet::Kind::Quadric, lights.emitters.quadrics, one_each);
+    add_sets(lights, LightSet::Kind::Lamp, lights.lamps, one_each);
     lights.has_trees = !one_each;
-    add_shifts(lights, scene, parts, anchor);
+    add_owners(lights, scene, parts, anchor);
     lights.brightness = brightness_of(scene, parts, lights, bounds);
     return lights;
 }

@@ -9,8 +9,8 @@
 
 namespace glimt {
 
-/// Lights of one kind, of which each shading point samples one. When lights are few, each is a group.
-struct LightGroup {
+/// Lights of one kind, of which each shading point samples one. When lights are few, each is a set.
+struct LightSet {
     /// Those at a finite distance come first.
     enum class Kind : uint8_t { Flat, Sphere, Quadric, Lamp, Sun, Environment };
 
@@ -19,6 +19,8 @@ struct LightGroup {
     uint32_t first, count = 1;
     /// For each member, an index into `Lights::shifts`, or `none`. Empty if none moves.
     std::vector<uint32_t> shifts{};
+    /// For each member, an index into `light_groups`. Empty if the scene names none.
+    std::vector<uint32_t> light_groups{};
 };
 
 struct Lights {
@@ -27,14 +29,16 @@ struct Lights {
     std::vector<LampMap> lamp_maps;
     std::vector<Sun> suns;
     std::vector<Environment> environments;
-    std::vector<LightGroup> groups;
-    /// For each kind that lies at a finite distance. Those whose groups have one light each have no nodes.
-    std::array<LightTree, static_cast<size_t>(LightGroup::Kind::Sun)> trees;
+    std::vector<LightSet> sets;
+    /// For each kind that lies at a finite distance. Those whose sets have one light each have no nodes.
+    std::array<LightTree, static_cast<size_t>(LightSet::Kind::Sun)> trees;
     bool has_trees = false;
     /// Of the lights that move while the shutter is open. The lists have an index into it, or `none`, for each placed
     /// part, sun and environment.
     std::vector<Sweep> shifts;
     std::vector<uint32_t> shifts_of_parts, shifts_of_suns, shifts_of_environments;
+    /// For each sun and environment, an index into `light_groups`.
+    std::vector<uint32_t> groups_of_suns, groups_of_environments;
     /// A rough figure for the greatest radiance in the scene; zero if there is no light.
     double brightness = 0;
 };
@@ -45,9 +49,9 @@ struct Lights {
 
 inline namespace GLIMT_ISA {
 
-inline bool is_infinitely_far(const LightGroup& group) { return group.kind >= LightGroup::Kind::Sun; }
+inline bool is_infinitely_far(const LightSet& set) { return set.kind >= LightSet::Kind::Sun; }
 
-inline const LightTree& tree_of(const Lights& lights, LightGroup::Kind kind) {
+inline const LightTree& tree_of(const Lights& lights, LightSet::Kind kind) {
     return lights.trees[static_cast<size_t>(kind)];
 }
 
@@ -66,70 +70,78 @@ template <Real F>
     if (!any(index != none)) return 0.0f;
     const UintOf<F> number = select(index != none, index, 0U);
     const QuadricEmitter<F> emitter = gather(emitters.quadrics, number);
-    const F chance = chance_of(tree_of(lights, LightGroup::Kind::Quadric), number, picked_from);
+    const F chance = chance_of(tree_of(lights, LightSet::Kind::Quadric), number, picked_from);
     return select(index != none, chance * pdf(emitter, view_from(emitter, from), distance), F(0));
 }
 
-/// A member of the group, sampled at `u`.
+/// A member of the set, sampled at `u`.
 template <Real F>
-[[gnu::noinline, gnu::flatten]] LightSample<F> sample_member(const Lights& lights, const LightGroup& group,
+[[gnu::noinline, gnu::flatten]] LightSample<F> sample_member(const Lights& lights, const LightSet& set,
                                                              const Textures& textures, Point<F> from, UintOf<F> member,
                                                              Vector2<F> u) {
     const auto member_of = [&](const auto& list) {
-        return group.count > 1 ? gather(list, member) : broadcast<F>(list[group.first]);
+        return set.count > 1 ? gather(list, member) : broadcast<F>(list[set.first]);
     };
-    switch (group.kind) {
-        case LightGroup::Kind::Flat:
+    switch (set.kind) {
+        case LightSet::Kind::Flat:
             return sample(member_of(lights.emitters.flats), lights.emitters.patterns, textures, from, u);
-        case LightGroup::Kind::Sphere:
+        case LightSet::Kind::Sphere:
             return sample(member_of(lights.emitters.spheres), from, u);
-        case LightGroup::Kind::Quadric:
-            return sample_quadric(lights.emitters, member + group.first, textures, from, u);
-        case LightGroup::Kind::Lamp:
+        case LightSet::Kind::Quadric:
+            return sample_quadric(lights.emitters, member + set.first, textures, from, u);
+        case LightSet::Kind::Lamp:
             return sample(member_of(lights.lamps), lights.lamp_maps, from);
-        case LightGroup::Kind::Sun:
-            return sample(lights.suns[group.first], u);
-        case LightGroup::Kind::Environment:
-            return sample(lights.environments[group.first], u);
+        case LightSet::Kind::Sun:
+            return sample(lights.suns[set.first], u);
+        case LightSet::Kind::Environment:
+            return sample(lights.environments[set.first], u);
     }
     return {};
 }
 
-/// The same for a group in which some lights move.
+/// The same for a set in which some lights move.
 template <Real F>
-[[gnu::noinline]] LightSample<F> sample_at(F time, const Lights& lights, const LightGroup& group,
-                                           const Textures& textures, Point<F> from, UintOf<F> member, Vector2<F> u) {
-    const UintOf<F> which = gather(group.shifts, member);
+[[gnu::noinline]] LightSample<F> sample_at(F time, const Lights& lights, const LightSet& set, const Textures& textures,
+                                           Point<F> from, UintOf<F> member, Vector2<F> u) {
+    const UintOf<F> which = gather(set.shifts, member);
     const Shift<F> shift = shift_at(lights.shifts, which, time);
-    const LightSample<F> light = sample_member(lights, group, textures, to_world(shift.back, from), member, u);
-    const LightSample<F> moved = carried(light, shift, from, is_infinitely_far(group));
+    const LightSample<F> light = sample_member(lights, set, textures, to_world(shift.back, from), member, u);
+    const LightSample<F> moved = carried(light, shift, from, is_infinitely_far(set));
     const Mask<F> moves = which != none;
-    return {select(moves, moved.direction, light.direction), select(moves, moved.weight, light.weight),
-            select(moves, moved.pdf, light.pdf), select(moves, moved.span, light.span)};
+    return {select(moves, moved.direction, light.direction),
+            select(moves, moved.weight, light.weight),
+            select(moves, moved.pdf, light.pdf),
+            select(moves, moved.span, light.span),
+            {},
+            light.is_delta};
 }
 
-/// One member of the group, picked by `random_bits`, sampled at `u`. The `pdf` is for weighing it against other
+/// One member of the set, picked by `random_bits`, sampled at `u`. The `pdf` is for weighing it against other
 /// techniques: like `emitter_pdf`, it is that of a receiver that faces all ways.
 template <Real F>
-LightSample<F> sample(const Lights& lights, const LightGroup& group, const Textures& textures,
-                      const Receiver<F>& receiver, F time, UintOf<F> random_bits, Vector2<F> u) {
+LightSample<F> sample(const Lights& lights, const LightSet& set, const Textures& textures, const Receiver<F>& receiver,
+                      F time, UintOf<F> random_bits, Vector2<F> u) {
     const auto sample_of = [&](UintOf<F> member) {
-        return group.shifts.empty() ? sample_member(lights, group, textures, receiver.position, member, u)
-                                    : sample_at(time, lights, group, textures, receiver.position, member, u);
+        LightSample<F> light = set.shifts.empty()
+                                   ? sample_member(lights, set, textures, receiver.position, member, u)
+                                   : sample_at(time, lights, set, textures, receiver.position, member, u);
+        if (!set.light_groups.empty()) light.light_group = gather(set.light_groups, member);
+        return light;
     };
-    if (group.count == 1) return sample_of(0U);
-    const PickedLight<F> picked = pick(tree_of(lights, group.kind), receiver, random_bits);
-    const LightSample<F> light = sample_of(picked.number);
-    return {light.direction, light.weight * (1.0f / picked.chance), light.pdf * picked.blind_chance, light.span,
-            light.normal};
+    if (set.count == 1) return sample_of(0U);
+    const PickedLight<F> picked = pick(tree_of(lights, set.kind), receiver, random_bits);
+    LightSample<F> light = sample_of(picked.number);
+    light.weight = light.weight * (1.0f / picked.chance);
+    light.pdf = light.pdf * picked.blind_chance;
+    return light;
 }
 
-/// The density with which its group samples a point of a glowing shape, `distance` away from `from`.
+/// The density with which its set samples a point of a glowing shape, `distance` away from `from`.
 /// `face` counts within the instance, and is `none` for an analytic shape. `picked_from` differs if the shape moves.
 template <Real F>
 F emitter_pdf(const Lights& lights, UintOf<F> instance, UintOf<F> face, Point<F> from, F distance,
               Point<F> picked_from) {
-    using Kind = LightGroup::Kind;
+    using Kind = LightSet::Kind;
     const Emitters& emitters = lights.emitters;
     const UintOf<F> entry = gather(emitters.of_instance, instance);
     F density = emitters.quadrics.empty() ? F(0) : quadric_pdf(lights, instance, picked_from, from, distance);

@@ -141,7 +141,7 @@ LightSample<F> sample(const QuadricEmitter<F>& emitter, const Textures& textures
     const F distance = length(to_light), slack = emitter.slack + shadow_slack * distance;
     const Vector<F> direction = to_light * (1.0f / distance);
     const TexturePoint<F> point{.position = position, .normal = front, .uv = {along, up}, .instance = emitter.instance};
-    const Rgb<F> radiance = evaluate(emitter.glow, textures, point, direction, is_kept);
+    const Spectrum<F> radiance = evaluate(emitter.glow, textures, point, direction, is_kept);
     const F density = select(is_kept && distance > 2.0f * slack, pdf(emitter, view, distance), F(0));
     const LightSample<F> found =
         light_sample(direction, radiance, density, to_light + outward * select(outside.yes, slack, -slack),

@@ -11,7 +11,7 @@ template <class F>
 struct SphereEmitter {
     Point<F> center;
     F radius;
-    Rgb<F> radiance;
+    Spectrum<F> radiance;
     F unused{};
 };
 

@@ -25,17 +25,17 @@ inline Rgb<float> strength(const Sun& sun) { return sun.irradiance * (2 / (2 - s
 
 /// What a ray that escapes in `direction` sees of it.
 template <Real F>
-Rgb<F> radiance(const Sun& sun, Vector<F> direction) {
+Spectrum<F> radiance(const Sun& sun, Vector<F> direction) {
     if (sun.depth == 0) return {};
     const Mask<F> inside = length_squared(direction - cast<F>(sun.axes.z)) < 2 * sun.depth;
-    return select(inside, cast<F>(strength(sun) * pdf(sun)), Rgb<F>{});
+    return select(inside, cast<F>(strength(sun) * pdf(sun)), Spectrum<F>{});
 }
 
 template <Real F>
 LightSample<F> sample(const Sun& sun, Vector2<F> u) {
     const Vector<F> direction =
         sun.depth > 0 ? to_world(cast<F>(sun.axes), sample_cone(u, sun.depth)) : cast<F>(sun.axes.z);
-    return {direction, cast<F>(strength(sun)), pdf(sun), direction};
+    return {direction, cast<F>(strength(sun)), pdf(sun), direction, {}, F(sun.depth) == 0.0f};
 }
 
 }  // namespace GLIMT_ISA

@@ -15,40 +15,40 @@ struct Flight {
     Mask<F> scatters;
     F t;
     /// The factor of the path's throughput.
-    Rgb<F> weight;
+    Spectrum<F> weight;
 };
 
 inline namespace GLIMT_ISA {
 
 /// Beer's law.
 template <Real F>
-Rgb<F> transmittance(const MediumRecord<F>& medium, F mass) {
+Spectrum<F> transmittance(const MediumRecord<F>& medium, F mass) {
     return exp32(medium.extinction * -mass);
 }
 
 /// The light that a column gives off towards its start.
 template <Real F>
-Rgb<F> emission(const MediumRecord<F>& medium, F mass) {
+Spectrum<F> emission(const MediumRecord<F>& medium, F mass) {
     const auto seen_mass = [&](F extinction) {
         const F depth = extinction * mass;
         return select(depth < 0.03f, mass * (1.0f - depth * (0.5f - depth / 6.0f)),
                       (1.0f - exp32(-depth)) / extinction);
     };
     const auto [r, g, b] = medium.extinction;
-    return medium.source * Rgb<F>{seen_mass(r), seen_mass(g), seen_mass(b)};
+    return medium.source * Spectrum<F>{seen_mass(r), seen_mass(g), seen_mass(b)};
 }
 
 /// A channel that only absorbs, and a path that may not scatter, go the whole way and are dimmed without noise.
 template <Real F>
 Flight<F> sample_flight(const Media& media, const MediumRecord<F>& medium, const Ray<F>& ray, F t_max,
-                        Rgb<F> throughput, Mask<F> may_scatter, F u, Mask<F> is_busy) {
+                        Spectrum<F> throughput, Mask<F> may_scatter, F u, Mask<F> is_busy) {
     const auto rate_of = [&](F scattering, F extinction) {
         return select(may_scatter && scattering > 0.0f, extinction, F(0));
     };
-    const Rgb<F> rates{rate_of(medium.scattering.r, medium.extinction.r),
-                       rate_of(medium.scattering.g, medium.extinction.g),
-                       rate_of(medium.scattering.b, medium.extinction.b)};
-    const Rgb<F> chances = throughput * (1.0f / (throughput.r + throughput.g + throughput.b));
+    const Spectrum<F> rates{rate_of(medium.scattering.r, medium.extinction.r),
+                            rate_of(medium.scattering.g, medium.extinction.g),
+                            rate_of(medium.scattering.b, medium.extinction.b)};
+    const Spectrum<F> chances = throughput * (1.0f / (throughput.r + throughput.g + throughput.b));
     const Choice<F> red = choose(u, chances.r);
     const Choice<F> green = choose(red.rest, select(chances.g > 0.0f, chances.g / (chances.g + chances.b), F(0)));
     const F rate = select(red.yes, rates.r, select(green.yes, rates.g, rates.b));
@@ -57,10 +57,10 @@ Flight<F> sample_flight(const Media& media, const MediumRecord<F>& medium, const
 
     const Column<F> column = column_along(media, medium, ray, t_max, wanted, is_busy);
     const Mask<F> scatters = column.t < t_max;
-    const Rgb<F> densities = chances * exp32(rates * -column.mass) * select(scatters, rates, grey(F(1)));
+    const Spectrum<F> densities = chances * exp32(rates * -column.mass) * select(scatters, rates, grey(F(1)));
     const F density = densities.r + densities.g + densities.b;
-    const Rgb<F> value = transmittance(medium, column.mass) * select(scatters, medium.scattering, grey(F(1)));
-    return {scatters, column.t, select(density > 0.0f, value * (1.0f / density), Rgb<F>{})};
+    const Spectrum<F> value = transmittance(medium, column.mass) * select(scatters, medium.scattering, grey(F(1)));
+    return {scatters, column.t, select(density > 0.0f, value * (1.0f / density), Spectrum<F>{})};
 }
 
 }  // namespace GLIMT_ISA

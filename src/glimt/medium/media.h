@@ -4,6 +4,7 @@
 
 #include <glimt/geometry/box.h>
 #include <glimt/medium/grid.h>
+#include <glimt/sampling/spectrum.h>
 #include <glimt/simd/records.h>
 
 #include <span>
@@ -12,13 +13,13 @@ namespace glimt {
 
 template <class F>
 struct MediumRecord {
-    Rgb<F> extinction;
+    Spectrum<F> extinction;
     F anisotropy;
-    Rgb<F> scattering;
+    Spectrum<F> scattering;
     /// An index into `Media::grids`, or `none`.
     UintOf<F> grid;
     /// The radiance that a unit of mass adds.
-    Rgb<F> source;
+    Spectrum<F> source;
     /// How much of it lies before a sun or a sky, for a shadow ray.
     F sky_distance;
     /// Without a grid, the density is 1 where dot(up, p) < top.

@@ -1,5 +1,5 @@
 #include <glimt/base/stopwatch.h>
-#include <glimt/film/develop.h>
+#include <glimt/film/resolve.h>
 #include <glimt/render/accumulation.h>
 #include <glimt/render/arena.h>
 
@@ -9,13 +9,6 @@
 
 namespace glimt {
 namespace {
-
-/// A limit on samples darkens a picture by an amount that depends on how they are drawn. Caught shadows hold most of a
-/// picture's noise, and splitting does not reach them.
-bool learns(const Accumulation& accumulation) {
-    const FilmFormat& format = accumulation.film.format;
-    return accumulation.request.learns && format.sample_limit == infinity<float> && !format.has_catchers;
-}
 
 /// The value below which noise is judged as if a pixel were that bright. It follows the mean of the frame, which is
 /// estimated from a few of its rows, so that every crop finds the same.
@@ -45,30 +38,46 @@ double mean_over_region(const Accumulation& accumulation, auto value) {
     return sum / (shown.width * shown.height);
 }
 
-void add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, int end, double darkest,
-               const Progress& progress) {
-    auto& [request, region, film, spread, samples, counts, pilot] = accumulation;
-    counts = counts + renderer.trace(world, film, samples, end, progress);
-    samples = end;
-    if (spread.pixels.empty() || !ends_batch(samples)) return;
-    arena_for(renderer.execution()).execute([&, &a = accumulation] {
-        end_batch(a.spread, a.film, end);
-        if (a.request.noise) stop_quiet_pixels(a.film, a.spread, end, *a.request.noise, darkest);
+/// Says whether every pixel got its samples.
+bool add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, int end, double darkest,
+               const Progress& progress, const Cancellation& is_cancelled) {
+    Film& film = accumulation.film;
+    accumulation.counts =
+        accumulation.counts + renderer.trace(world, film, accumulation.samples, end, progress, is_cancelled);
+    if (!film.is_ahead.empty()) return false;
+    accumulation.samples = end;
+    if (accumulation.variance.pixels.empty() || !ends_batch(end)) return true;
+    arena_for(renderer.execution()).execute([&] {
+        end_batch(accumulation.variance, film, end);
+        const std::optional<double> noise = accumulation.request.noise;
+        if (noise) stop_converged_pixels(film, accumulation.variance, end, *noise, darkest);
     });
+    return true;
+}
+
+/// Where the next round ends if it should have `wanted` samples. A cancelled round is finished first, and none goes
+/// past the end of a variance batch or a training iteration.
+int end_of_round(const Accumulation& accumulation, const ImageSettings& image, double wanted, int most) {
+    const int first = accumulation.samples;
+    if (!accumulation.film.is_ahead.empty()) return static_cast<int>(accumulation.film.ahead_samples);
+    int end = static_cast<int>(clamp(first + std::round(wanted), first + 1, most));
+    if (!accumulation.variance.pixels.empty()) end = min(end, next_batch_end(first));
+    return accumulation.request.learns ? min(end, Trainer::next_iteration(image, first)) : end;
 }
 
 /// For each pixel: the bytes of a film of that format.
-size_t film_bytes(const Renderer& renderer, FilmFormat format) {
-    format.region = {0, 0, 1, 1};
-    return renderer.make_film(format).sums.size() * sizeof(Film::Cell);
+size_t film_bytes(const FilmFormat& format) {
+    return film_layout(format, 1).sums_per_pixel * (sizeof(int64_t) + sizeof(int16_t)) *
+           (format.has_negative_weights ? 2 : 1);
 }
 
-/// For each pixel: the bytes that `develop` takes.
-size_t picture_bytes(const Renderer& renderer, const FilmFormat& format, const Request& request) {
-    size_t channels = format.has_alpha ? 4 : 3;
-    for (const Pass pass : request.passes) channels += blank_pass(pass, 0, 0).channels;
+/// For each pixel: the bytes that `resolve` takes.
+size_t picture_bytes(const FilmFormat& format, const Request& request) {
+    size_t channels = format.has_transparent_background || format.has_holdouts ? 4 : 3;
+    for (const Pass pass : request.passes)
+        channels += blank_pass(pass, 0, 0).channels * layers_of(pass, format.light_groups).size();
     const bool has_guides = request.passes.contains(Pass::GuideAlbedo);
-    return channels * sizeof(float) + (has_guides ? film_bytes(renderer, guide_format(format)) : 0);
+    return channels * sizeof(float) + (has_guides ? film_bytes(guide_format(format)) : 0);
 }
 
 /// Uses that much memory for a moment. If there is too little, a render should fail before it has traced, not after.
@@ -85,57 +94,63 @@ PictureTooLarge::PictureTooLarge(size_t bytes)
           fmt::format("out of memory: the picture needs {} MB besides the scene", bytes / 1'000'000 + 1))) {}
 
 FilmFormat guide_format(const FilmFormat& format) {
-    return {.region = format.region, .has_alpha = format.has_alpha, .has_signs = format.has_signs, .is_guide = true};
+    return {.region = format.region,
+            .has_transparent_background = format.has_transparent_background,
+            .has_negative_weights = format.has_negative_weights,
+            .is_guide = true};
 }
 
 Accumulation start_accumulation(const Renderer& renderer, const Request& request, Margin margin) {
     FilmFormat format = renderer.film_format();
-    format.has_matte = request.passes.contains(Pass::Alpha);
+    format.has_alpha_pass = request.passes.contains(Pass::Alpha);
     format.has_albedo = request.passes.contains(Pass::Albedo);
+    format.has_lobe_passes = std::ranges::any_of(request.passes, is_lobe);
+    if (request.passes.contains(Pass::Lights)) format.light_groups = light_groups_of(renderer.scene());
     const Region region = format.region;
     if (request.noise && margin == Margin::With)
         format.region = with_whole_blocks(region, format.frame_width, format.frame_height);
     const size_t pixels = static_cast<size_t>(format.region.width) * format.region.height;
-    const bool has_spread = request.noise || request.passes.contains(Pass::Variance);
-    const size_t to_develop = picture_bytes(renderer, format, request);
+    const bool has_variance = request.noise || request.passes.contains(Pass::Variance);
+    const size_t to_resolve = picture_bytes(format, request);
     try {
         Accumulation accumulation{request, region, renderer.make_film(format)};
         Film& film = accumulation.film;
-        if (has_spread) accumulation.spread.pixels.resize(pixels);
+        if (has_variance) accumulation.variance.pixels.resize(pixels);
         if (request.noise || request.shard.count > 1) film.stops.resize(pixels);
         for (size_t pixel = 0; pixel < film.stops.size(); ++pixel) {
             film.stops[pixel] = holds(request.shard, pixel, format.region.width) ? Film::never : 0;
         }
-        try_memory(pixels * to_develop);
+        try_memory(pixels * to_resolve);
         return accumulation;
     } catch (const std::bad_alloc&) {
-        throw PictureTooLarge(pixels *
-                              (film_bytes(renderer, format) + (has_spread ? sizeof(Spread::Moments) : 0) + to_develop));
+        throw PictureTooLarge(
+            pixels * (film_bytes(format) + (has_variance ? sizeof(VarianceEstimator::Moments) : 0) + to_resolve));
     }
 }
 
 void accumulate(Accumulation& accumulation, const Renderer& renderer, const Schedule& schedule) {
     constexpr double first_paths = 1 << 18;  // Enough to time, and soon done in any scene.
     const Stopwatch clock;
+    const ImageSettings& image = renderer.scene().image;
     const int& samples = accumulation.samples;
     const int start = samples;
     const double darkest = accumulation.request.noise ? darkest_value(renderer) : 0;
     double wanted = min(first_paths / accumulation.film.pixel_count, schedule.seconds < infinity<double> ? 1 : 1e9);
     for (double noisy = share_still_noisy(accumulation); samples < schedule.samples && noisy > 0;) {
+        const int first = samples, end = end_of_round(accumulation, image, wanted, schedule.samples);
         World world = renderer.world();
-        int end = static_cast<int>(clamp(samples + std::round(wanted), samples + 1, schedule.samples));
-        if (!accumulation.spread.pixels.empty()) end = min(end, next_batch_end(samples));
-        if (learns(accumulation)) {
-            world.forecast = accumulation.pilot.forecast_for(renderer, samples, accumulation.counts);
-            end = min(end, Pilot::next_flight(renderer.scene().image, samples));
+        if (accumulation.request.learns) {
+            accumulation.counts.rays += accumulation.trainer.train_for(renderer, first, schedule.is_cancelled);
+            if (schedule.is_cancelled && schedule.is_cancelled()) break;
+            world.cache = accumulation.trainer.cache_for(image, first);
         }
-        const int first = samples;
-        const Stopwatch round;
-        add_round(accumulation, renderer, world, end, darkest, [&](double done) {
+        const auto progress = [&](double done) {
             if (!schedule.progress) return;
             const double by_count = (first - start + done * (end - first)) / (schedule.samples - start);
             schedule.progress(min(max(max(by_count, 1 - noisy), clock.seconds() / schedule.seconds), 0.999));
-        });
+        };
+        const Stopwatch round;
+        if (!add_round(accumulation, renderer, world, end, darkest, progress, schedule.is_cancelled)) break;
         const double samples_per_second = (end - first) / max(round.seconds(), 1e-9);
         if (schedule.after_round && !schedule.after_round()) break;
         const double affordable = samples_per_second * (schedule.seconds - clock.seconds());

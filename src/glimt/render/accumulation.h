@@ -1,8 +1,8 @@
 #pragma once
 
-#include <glimt/film/spread.h>
-#include <glimt/render/pilot.h>
+#include <glimt/film/variance.h>
 #include <glimt/render/request.h>
+#include <glimt/render/trainer.h>
 
 namespace glimt {
 
@@ -13,12 +13,14 @@ struct Accumulation {
     Region region;
     Film film;
     /// Empty unless the variance is needed.
-    Spread spread{};
+    VarianceEstimator variance{};
     /// In each pixel that has not stopped.
     int samples = 0;
     TraceCounts counts{};
+    /// The version of glimt that made its first samples, unless that is this one.
+    std::optional<std::string> begun_by{};
     /// It follows from the scene and the count of samples, so it need not be stored.
-    Pilot pilot{};
+    Trainer trainer{};
 };
 
 /// Says how much a picture needs.
@@ -37,7 +39,7 @@ class PictureTooLarge : public std::bad_alloc {
 enum class Margin : bool { Without, With };
 
 /// One with no samples yet. Throws `Error` if the image is too large, and `PictureTooLarge` if there is not the memory
-/// to gather and develop it.
+/// to gather and resolve it.
 [[nodiscard]] Accumulation start_accumulation(const Renderer& renderer, const Request& request,
                                               Margin margin = Margin::With);
 
@@ -55,6 +57,8 @@ struct Schedule {
     Progress progress{};
     /// Called on the calling thread. It says whether to go on.
     std::function<bool()> after_round{};
+    /// Ends the render within a round or training. Some pixels may then have more samples than others: see `Film`.
+    Cancellation is_cancelled{};
 };
 
 /// Adds samples until the schedule ends it, or no pixel is noisy.

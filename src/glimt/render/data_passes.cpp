@@ -1,3 +1,4 @@
+#include <glimt/render/arena.h>
 #include <glimt/render/data_passes.h>
 #include <glimt/render/flow.h>
 
@@ -49,7 +50,7 @@ std::vector<Vector<float>> normals_at(const Renderer& renderer, const Probe::Con
     return shading_normals(renderer.world(), queries, hits);
 }
 
-void fill_pixels(std::map<Pass, Image>& passes, const Renderer& renderer, const Flow* flow,
+void fill_pixels(std::map<PassLayer, Image>& passes, const Renderer& renderer, const Flow* flow,
                  std::span<const size_t> pixels) {
     const Region region = region_of(renderer.scene().image);
     std::vector<Vector2<double>> points;
@@ -67,12 +68,12 @@ void fill_pixels(std::map<Pass, Image>& passes, const Renderer& renderer, const 
         const std::optional<Contact>& contact = contacts[i];
         if (!contact) continue;
         const Seen seen{*contact, cast<double>(normals[hits++]), *probe.view_at(points[i]), flow};
-        for (auto& [pass, image] : passes) {
-            if (pass == Pass::Id) {
+        for (auto& [layer, image] : passes) {
+            if (layer.pass == Pass::Id) {
                 std::get<std::vector<uint32_t>>(image.values)[pixels[i]] = id_of(renderer.scene(), contact->object);
                 continue;
             }
-            const Vector<double> value = value_of(pass, seen);
+            const Vector<double> value = value_of(layer.pass, seen);
             for (int c = 0; c < image.channels; ++c) {
                 floats_of(image)[pixels[i] * image.channels + c] = static_cast<float>(component(value, c) + 0.0);
             }
@@ -82,22 +83,24 @@ void fill_pixels(std::map<Pass, Image>& passes, const Renderer& renderer, const 
 
 }  // namespace
 
-std::map<Pass, Image> data_passes(const Renderer& renderer, const Request& request) {
+std::map<PassLayer, Image> data_passes(const Renderer& renderer, const Request& request) {
     constexpr size_t span = 256;
     const Region region = region_of(renderer.scene().image);
-    std::map<Pass, Image> passes;
+    std::map<PassLayer, Image> passes;
     for (const Pass pass : request.passes) {
         if (is_data(pass)) passes[pass] = blank_pass(pass, region.width, region.height);
     }
     const auto flow =
         passes.contains(Pass::Motion) ? std::make_unique<Flow>(renderer.scene(), renderer.stage()) : nullptr;
     const size_t count = passes.empty() ? 0 : static_cast<size_t>(region.width) * region.height;
-    tbb::parallel_for(size_t{0}, count, span, [&](size_t first) {
-        std::vector<size_t> ours;
-        for (size_t pixel = first; pixel < min(first + span, count); ++pixel) {
-            if (holds(request.shard, pixel, region.width)) ours.push_back(pixel);
-        }
-        fill_pixels(passes, renderer, flow.get(), ours);
+    arena_for(renderer.execution()).execute([&] {
+        tbb::parallel_for(size_t{0}, count, span, [&](size_t first) {
+            std::vector<size_t> ours;
+            for (size_t pixel = first; pixel < min(first + span, count); ++pixel) {
+                if (holds(request.shard, pixel, region.width)) ours.push_back(pixel);
+            }
+            fill_pixels(passes, renderer, flow.get(), ours);
+        });
     });
     return passes;
 }

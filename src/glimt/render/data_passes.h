@@ -7,6 +7,6 @@ namespace glimt {
 
 /// Those of the request's passes that come from what `Probe::pick` finds at each pixel's centre. The pixels of other
 /// shards stay 0.
-[[nodiscard]] std::map<Pass, Image> data_passes(const Renderer& renderer, const Request& request);
+[[nodiscard]] std::map<PassLayer, Image> data_passes(const Renderer& renderer, const Request& request);
 
 }  // namespace glimt

@@ -59,7 +59,7 @@ std::string names_of_ids(const Scene& scene) {
 
 }  // namespace
 
-void add_notes(Picture& picture, const Scene& scene, int samples) {
+void add_notes(Picture& picture, const Scene& scene, int samples, bool with_ids) {
     const Region region = region_of(scene.image), frame{0, 0, scene.image.width, scene.image.height};
     const std::vector<Camera> drawn = cameras_drawn(scene);
     Json cameras;
@@ -69,7 +69,7 @@ void add_notes(Picture& picture, const Scene& scene, int samples) {
     picture.notes["glimt/samples"] = std::to_string(samples);
     if (region != frame) note_crop(picture, {region.x, region.y, frame.width, frame.height});
     if (scene.image.time) picture.notes["glimt/time"] = to_text(*scene.image.time);
-    if (picture.passes.contains(Pass::Id)) picture.notes["glimt/ids"] = names_of_ids(scene);
+    if (with_ids) picture.notes["glimt/ids"] = names_of_ids(scene);
 
     // OpenEXR's standard matrices: camera space has y up and z forward, and NDC runs from 0 to 1 over the display
     // window, from its top left.

@@ -6,6 +6,6 @@
 namespace glimt {
 
 /// Adds a picture's EXR metadata: the sample count, the crop, the cameras, and the names for an id pass.
-void add_notes(Picture& picture, const Scene& scene, int samples);
+void add_notes(Picture& picture, const Scene& scene, int samples, bool with_ids);
 
 }  // namespace glimt

@@ -13,6 +13,21 @@
 #include <utility>
 
 namespace glimt {
+namespace {
+
+void mark_ahead(Film& film, std::span<const Tile> tiles, int samples) {
+    const Region& region = film.format.region;
+    film.is_ahead.resize(film.pixel_count);
+    film.ahead_samples = samples;
+    for (const Tile& tile : tiles) {
+        const auto [x, y, width, height] = tile.pixels;
+        for (int row = y; row < y + height; ++row) {
+            std::fill_n(&film.is_ahead[(row - region.y) * region.width + (x - region.x)], width, 1);
+        }
+    }
+}
+
+}  // namespace
 
 Renderer::Renderer(const Scene& scene, const Execution& execution)
     : scene_(scene),
@@ -45,7 +60,8 @@ bool Renderer::adopt(const Execution& execution) {
 
 void Renderer::compile_shading(bool with_materials, bool with_emitters) {
     arena_for(execution_).execute([&] {
-        if (with_materials) materials_ = compile_materials(scene_.materials);
+        const LightGroups earlier = std::exchange(light_groups_, light_groups_of(scene_));
+        if (with_materials || earlier != light_groups_) materials_ = compile_materials(scene_.materials, light_groups_);
         Emitters emitters =
             with_emitters ? find_emitters(scene_, stage_->parts, stage_->textures) : std::move(lights_.emitters);
         lights_ = compile_lights(scene_, stage_->parts, std::move(emitters), stage_->anchor, stage_->primitives.bounds,
@@ -64,11 +80,11 @@ void Renderer::compile_shading(bool with_materials, bool with_emitters) {
 
 void Renderer::note_features() {
     using namespace instance_flag;
-    has_veils_ = !scene_.media.empty();
+    has_transparent_shadows_ = !scene_.media.empty();
     has_unseen_faces_ = false;
     for (const Instance<float>& instance : stage_->primitives.instances) {
         const bool is_lens = (instance.flags & (solid | curved)) == (solid | curved);
-        has_veils_ |=
+        has_transparent_shadows_ |=
             (materials_.kinds[instance.material].is_clear && !is_lens) || (instance.flags & (hull | dome)) != 0;
         has_unseen_faces_ |= (instance.flags & (hidden_from_camera | single_sided)) != 0;
     }
@@ -84,9 +100,10 @@ FilmFormat Renderer::film_format() const {
     }
     (void)checked_pixel_count(region.width, region.height, {});
     return {.region = region,
-            .has_alpha = image.transparent || image.background,
+            .has_transparent_background = image.transparent || image.background,
             .has_catchers = std::ranges::count(scene_.objects, Role::ShadowCatcher, &Object::role) > 0,
-            .has_signs = filter_.has_negative_lobes,
+            .has_holdouts = std::ranges::count(scene_.objects, Role::Holdout, &Object::role) > 0,
+            .has_negative_weights = filter_.has_negative_lobes,
             .sensitivity = image.sensitivity,
             .sample_limit = image.sample_limit,
             .limited_channels = image.limited_channels,
@@ -112,7 +129,7 @@ World Renderer::world(std::optional<int> max_depth, const Accelerator& accelerat
             filter_,
             max_depth ? static_cast<uint32_t>(*max_depth) : none,
             scene_.image.seed,
-            has_veils_,
+            has_transparent_shadows_,
             has_unseen_faces_,
             !scene_.has_studio_ground,
             !stage_->primitives.motions.empty() || !lights_.shifts.empty() ||
@@ -120,7 +137,8 @@ World Renderer::world(std::optional<int> max_depth, const Accelerator& accelerat
             camera_media_};
 }
 
-TraceCounts Renderer::trace(const World& world, Film& film, int first, int end, const Progress& progress) const {
+TraceCounts Renderer::trace(const World& world, Film& film, int first, int end, const Progress& progress,
+                            const Cancellation& is_cancelled) const {
     const Region& region = film.format.region;
     tbb::task_arena arena = arena_for(execution_);
     const int side =
@@ -130,7 +148,14 @@ TraceCounts Renderer::trace(const World& world, Film& film, int first, int end, 
         tile.first_sample = first;
         tile.sample_count = end - first;
     }
-    return arena.execute([&] { return trace_in_parallel(execution_.isa, world, tiles, film, progress); });
+    TileQueue queue(tiles, progress, is_cancelled);
+    const TraceCounts counts = arena.execute([&] { return trace_in_parallel(execution_.isa, world, queue, film); });
+    if (queue.taken().size() < tiles.size()) {
+        mark_ahead(film, queue.taken(), end);
+    } else {
+        film.is_ahead.clear();
+    }
+    return counts;
 }
 
 }  // namespace glimt

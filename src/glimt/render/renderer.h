@@ -7,7 +7,7 @@
 
 namespace glimt {
 
-/// A scene compiled into the tables that rays read. `accumulate` and `develop` make pictures with it.
+/// A scene compiled into the tables that rays read. `accumulate` and `resolve` make pictures with it.
 class Renderer {
   public:
     /// What may be new in a scene: its placements, cameras, lights, filter and studio; or its materials, textures and
@@ -25,7 +25,7 @@ class Renderer {
     /// Takes the threads and the tile size. Says no if the rest differs, for which a new renderer is needed.
     [[nodiscard]] bool adopt(const Execution& execution);
 
-    /// For the scene's image, with no optional layers. Throws `Error` for a crop that is not within the frame.
+    /// For the scene's image, with no passes. Throws `Error` for a crop that is not within the frame.
     [[nodiscard]] FilmFormat film_format() const;
     [[nodiscard]] Film make_film(const FilmFormat& format) const;
 
@@ -34,8 +34,10 @@ class Renderer {
     /// The accelerator must be over `stage().primitives`.
     [[nodiscard]] World world(std::optional<int> max_depth, const Accelerator& accelerator) const;
 
-    /// Adds the samples numbered from `first` up to `end` to each pixel of the film that has not stopped.
-    TraceCounts trace(const World& world, Film& film, int first, int end, const Progress& progress = {}) const;
+    /// Adds the samples numbered from `first` up to `end` to each pixel of the film that has not stopped. If it is
+    /// cancelled, the pixels that got them are marked as ahead.
+    TraceCounts trace(const World& world, Film& film, int first, int end, const Progress& progress = {},
+                      const Cancellation& is_cancelled = {}) const;
 
     [[nodiscard]] Probe probe() const { return {scene_, *stage_, execution_}; }
     [[nodiscard]] const Scene& scene() const { return scene_; }
@@ -51,13 +53,14 @@ class Renderer {
     std::unique_ptr<Stage> stage_;
     Filter tabulated_;
     FilterTable filter_;
+    LightGroups light_groups_;
     Materials materials_;
     Lights lights_;
     Media media_;
     Solids solids_;
     std::vector<std::pair<const View<float>*, CameraMedium>> camera_media_;
     /// See `World`.
-    bool has_veils_ = false, has_unseen_faces_ = false;
+    bool has_transparent_shadows_ = false, has_unseen_faces_ = false;
 };
 
 }  // namespace glimt

@@ -60,9 +60,7 @@ int usual_tile_side(int width, int height, int workers) {
     return static_cast<int>(clamp(sqrt(static_cast<double>(width) * height / (tiles_per_worker * workers)), 1.0, 16.0));
 }
 
-TraceCounts trace_in_parallel(Isa isa, const World& world, std::span<const Tile> tiles, Film& film,
-                              const Progress& progress) {
-    TileQueue queue(tiles, progress);
+TraceCounts trace_in_parallel(Isa isa, const World& world, TileQueue& queue, Film& film) {
     std::vector<TraceCounts> of_workers(tbb::this_task_arena::max_concurrency());
     tbb::parallel_for(size_t{0}, of_workers.size(),
                       [&](size_t i) { of_workers[i] = trace_tiles(isa, world, queue, film); });

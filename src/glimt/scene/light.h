@@ -89,6 +89,7 @@ struct Light {
     Mount mount{};
     /// What `source` was before the scene was posed.
     std::optional<Source> source_at_rest{};
+    std::string light_group{};
 };
 
 /// A transform's mean scale factor, which is applied to the lights and media of a placed model.

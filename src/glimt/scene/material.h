@@ -51,6 +51,8 @@ struct DielectricSurface {
     bool is_thin = false;
     /// The transmission colour of a thin dielectric.
     Paint tint{grey(1.0f)};
+    /// Whether shadow rays cross a pane.
+    bool transparent_shadows = true;
 };
 
 /// A diffuse or metal base under a coat.
@@ -106,8 +108,8 @@ using SurfaceModel = std::variant<DiffuseSurface, ConductorSurface, DielectricSu
 struct Material {
     std::string name{};
     SurfaceModel surface{};
-    /// Puts back the light that single-scatter GGX and shading normals lose. Off where a format prescribes the loss.
-    bool conserves_energy = true;
+    /// Puts back the light that single-scattering GGX loses (Kulla and Conty 2017).
+    bool multiple_scattering = true;
     /// The radiance of the front side.
     Paint emission{};
     bool emits_on_both_sides = false;
@@ -126,6 +128,17 @@ struct Material {
     std::optional<MediumBoundary> boundary{};
     /// Whether it emits in full although its opacity is 0, so that only light sampling finds it.
     bool glows_unseen = false;
+    /// That of its emission, if it has a name.
+    std::string light_group{};
+    /// Whether the geometric normal says which side a ray is on. If the shading normal does, light leaks or is lost
+    /// where the two disagree.
+    bool sides_by_geometry = true;
+    /// Whether grazing rays start on the curved surface that a mesh's normals stand for (Hanika 2021).
+    bool terminator_offset = true;
+    /// Whether the tangent is each triangle's own dp/du, in a right-handed frame, and not smooth across the mesh.
+    bool face_tangents = false;
+    /// Whether bump mapping follows a displacement of the curved surface, and not only the height's slope.
+    bool bump_as_displacement = false;
 };
 
 inline bool emits(const Material& material) { return max_component(material.emission.value) > 0; }

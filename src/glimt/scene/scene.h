@@ -29,6 +29,8 @@ enum class Role : uint8_t {
     HiddenFromCamera,
     /// The camera sees what lies behind it, darkened by the shadows that fall on it.
     ShadowCatcher,
+    /// The camera sees alpha 0 there. To other rays it is an ordinary surface.
+    Holdout,
 };
 
 /// A placed shape. Objects that name the same shape are instances of it.

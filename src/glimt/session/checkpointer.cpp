@@ -24,7 +24,8 @@ void Checkpointer::save_if_due(const Accumulation& accumulation, const Warn& rep
 }
 
 std::optional<Message> Checkpointer::save(const Accumulation& accumulation) try {
-    if (options_.checkpoint.empty() || accumulation.samples == saved_samples_) return {};
+    if (options_.checkpoint.empty() || (accumulation.samples == saved_samples_ && accumulation.film.is_ahead.empty()))
+        return {};
     save_checkpoint(options_.checkpoint, accumulation, job_, options_.execution.accelerator);
     saved_samples_ = accumulation.samples;
     return {};

@@ -119,7 +119,7 @@ inline std::set<Pass> read_passes(const Value& list) {
     for (const Value& item : list.is_text() ? std::vector{list} : list.items()) {
         const std::string name = item.one_of("pass", json::joined({pass_names(), {"all"}}));
         for (const Pass pass : public_passes()) {
-            if (name == "all" || name == name_of(pass)) passes.insert(pass);
+            if ((name == "all" && is_in_all(pass)) || name == name_of(pass)) passes.insert(pass);
         }
     }
     return passes;

@@ -113,7 +113,7 @@ void PreparedScene::build(const Options& options) {
     // Should this throw, the next call starts afresh.
     std::unique_ptr<Renderer> renderer = std::move(renderer_);
     if (renderer && !renderer->adopt(options.execution)) renderer.reset();
-    if (!renderer || is_new || learned_with != std::pair(image.seed, image.max_depth)) pilot = {};
+    if (!renderer || is_new || learned_with != std::pair(image.seed, image.max_depth)) trainer = {};
     if (!renderer) {
         renderer = std::make_unique<Renderer>(input_.scene, options.execution);
     } else if (is_new) {

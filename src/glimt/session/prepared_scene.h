@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/render/pilot.h>
+#include <glimt/render/trainer.h>
 #include <glimt/session/input.h>
 
 namespace glimt {
@@ -42,7 +42,7 @@ class PreparedScene {
     [[nodiscard]] const Renderer& renderer() const { return *renderer_; }
 
     /// What training has learned of the scene as it stands, which its next render or shard need not learn again.
-    Pilot pilot;
+    Trainer trainer;
 
   private:
     /// What the options change in the scene.

@@ -1,7 +1,8 @@
 // The way of a render, from options to a picture.
 
 #include <glimt/inspect/diagnosis.h>
-#include <glimt/render/develop.h>
+#include <glimt/render/data_passes.h>
+#include <glimt/render/resolve.h>
 #include <glimt/scene/missing.h>
 #include <glimt/session/checkpointer.h>
 #include <glimt/session/session.h>
@@ -114,7 +115,7 @@ void Session::trace(Accumulation& accumulation, const Options& options, const Ca
     };
     const auto is_cancelled = [&] { return has_thrown || (callbacks.is_cancelled && callbacks.is_cancelled()); };
     const auto show_frame = [&](double done) {
-        if (callbacks.on_frame) callbacks.on_frame(develop(accumulation, renderer(), {callbacks.frame_passes}), done);
+        if (callbacks.on_frame) callbacks.on_frame(resolve(accumulation, renderer(), {callbacks.frame_passes}), done);
     };
     double share_done = 0;
     const auto progress = [&](double done) { deferring([&] { call(callbacks.progress, share_done = done); }); };
@@ -127,14 +128,15 @@ void Session::trace(Accumulation& accumulation, const Options& options, const Ca
     };
 
     const int most = most_samples(options, scene());
-    accumulation.pilot = std::exchange(prepared_.pilot, {});
+    accumulation.trainer = std::exchange(prepared_.trainer, {});
     accumulate(accumulation, renderer(),
                {.samples = most,
                 .seconds = options.seconds.value_or(infinity<double>),
                 .round_seconds = min(options.checkpoint_seconds.value_or(1), callbacks.on_frame ? 0.25 : 1),
                 .progress = progress,
-                .after_round = after_round});
-    prepared_.pilot = std::move(accumulation.pilot);
+                .after_round = after_round,
+                .is_cancelled = is_cancelled});
+    prepared_.trainer = std::move(accumulation.trainer);
 
     Statistics& statistics = result.statistics;
     statistics.render = step.lap();
@@ -149,15 +151,19 @@ void Session::trace(Accumulation& accumulation, const Options& options, const Ca
     result.is_stopped = is_cancelled() && accumulation.samples < most && statistics.noisy_share > 0;
 }
 
-/// It takes the film, whose memory is better spent on denoising and encoding.
+/// It takes the film, whose memory is better spent on data passes, denoising and encoding.
 // NOLINTNEXTLINE(performance-unnecessary-value-param): see above.
 void Session::resolve_picture(Accumulation accumulation, const Options& options, Rendering& result) {
     const Stopwatch clock;
     try {
-        result.picture = develop(accumulation, renderer(), request_of(options));
+        result.picture = resolve(accumulation, renderer(), request_of(options));
+        accumulation.film.sums = FixedSums();
+        accumulation.variance = {};
+        result.picture.passes.merge(data_passes(renderer(), request_of(options)));
     } catch (const std::bad_alloc&) {
         if (options.shard) throw;
-        result.picture = develop(accumulation, renderer(), {});
+        result.picture.passes.clear();
+        if (pixel_count(result.picture.color) == 0) result.picture = resolve(accumulation, renderer(), {});
         result.lacks_passes = true;
     }
     if (options.bits) result.picture.finish.bits = *options.bits;

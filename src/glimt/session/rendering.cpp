@@ -31,7 +31,7 @@ void save(const Rendering& rendering, const std::filesystem::path& path, const W
         write_file(path, rendering.shard);
         return;
     }
-    const std::set<Pass> passes = passes_of(rendering.picture);
+    const std::set<PassLayer> passes = passes_of(rendering.picture);
     for (const std::filesystem::path& file : files_of(path, passes)) inputs.check(file);
     check_pass_files(path, passes);
     warn_of_lost_alpha(path, rendering.picture.finish, warn);

@@ -4,6 +4,7 @@
 // the structs, so it is no file format.
 
 #include <glimt/base/error.h>
+#include <glimt/image/picture.h>
 #include <glimt/session/chunks.h>
 
 #include <boost/pfr/core.hpp>
@@ -92,6 +93,11 @@ template <class Archive, class T>
     requires(std::is_aggregate_v<T> && !std::ranges::range<T> && !std::is_same_v<T, std::monostate>)
 void serialize(Archive& archive, T& value) {
     boost::pfr::for_each_field(value, [&](auto& field) { archive(field); });
+}
+
+template <class Archive>
+void serialize(Archive& archive, glimt::PassLayer& layer) {
+    archive(layer.pass, layer.name);
 }
 
 /// The one view in plain data is a convention's name, which is only for finding it.

@@ -1,55 +1,48 @@
+#include <glimt/base/text.h>
 #include <glimt/store/checkpoint.h>
-#include <glimt/store/pass_names.h>
+#include <glimt/store/film_data.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
-#include <cstddef>
 
 namespace glimt {
 namespace {
 
-// The data are stored as they lie in memory, so a change to any of this needs a new format.
-static_assert(sizeof(Film::Cell) == 48 && Film::units_per_sample == 0x1p32 && Film::never == UINT32_MAX);
-static_assert(std::ranges::is_sorted(std::array{Layer::Light, Layer::Coverage, Layer::Behind, Layer::Open, Layer::Lit,
-                                                Layer::Albedo}));
-static_assert(sizeof(Spread::Moments) == 72 && offsetof(Spread::Moments, squares) == 24 &&
-              offsetof(Spread::Moments, weighted) == 48);
-
-/// The others are made afresh from the scene when the picture is developed.
+/// The others are made afresh from the scene when the picture is resolved.
 std::set<Pass> gathered(std::set<Pass> passes) {
-    std::erase_if(passes, [](Pass pass) { return is_data(pass) || is_guide(pass); });
+    std::erase_if(passes, [](Pass pass) { return !is_on_film(pass); });
     return passes;
 }
 
-/// How many records each part of the data has.
-std::array<size_t, 3> layout_of(const Accumulation& accumulation) {
-    return {accumulation.film.sums.size(), accumulation.film.stops.size(), accumulation.spread.pixels.size()};
-}
-
-/// Whether more samples can be added without overflow.
-bool has_headroom(const Film::Cell& cell) {
-    constexpr Film::Fixed limit = Film::Fixed{1} << 125;
-    return std::ranges::all_of(cell, [](Film::Fixed sum) { return sum > -limit && sum < limit; });
+std::vector<Pass> passes_in(const Container& file) {
+    std::vector<Pass> passes;
+    for (const std::string& name : file.field<std::vector<std::string>>("passes")) {
+        const std::optional<Pass> pass = pass_named(name);
+        if (!pass || !is_on_film(*pass))
+            throw Error(file.location(), "the file has a pass that this glimt lacks: " + quote(name));
+        passes.push_back(*pass);
+    }
+    return passes;
 }
 
 }  // namespace
 
 void save_checkpoint(const std::filesystem::path& path, const Accumulation& accumulation, const Fingerprint& job,
                      AcceleratorKind accelerator) {
-    const auto& [request, region, film, spread, samples, counts, pilot] = accumulation;
-    write_container(path, "checkpoint",
-                    {{"job", job},
-                     {"accel", name_of(accelerator)},
-                     {"samples", samples},
-                     {"passes", names_of(gathered(request.passes))},
-                     {"unit_exponent", std::ilogb(film.units_per_radiance)},
-                     {"records", layout_of(accumulation)},
-                     {"margin", region != film.format.region},
-                     {"discarded", counts.discarded},
-                     {"culprit", counts.culprit}},
-                    std::array{bytes_of(film.sums), bytes_of(film.stops), bytes_of(spread.pixels)});
+    Json header{{"job", job},
+                {"accel", name_of(accelerator)},
+                {"samples", accumulation.samples},
+                {"passes", Json::array()},
+                {"margin", accumulation.region != accumulation.film.format.region},
+                {"discarded", accumulation.counts.discarded},
+                {"culprit", accumulation.counts.culprit}};
+    for (const Pass pass : gathered(accumulation.request.passes)) header["passes"].push_back(name_of(pass));
+    if (accumulation.begun_by) header["begun_by"] = *accumulation.begun_by;
+    header.update(describe_film(accumulation));
+    const std::string data = encode_film(accumulation);
+    write_container(path, "checkpoint", header, std::array<std::string_view, 1>{data});
 }
 
 RecordedSettings recorded_settings(const std::filesystem::path& path) {
@@ -82,7 +75,7 @@ Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& 
     request.passes.insert(stored.begin(), stored.end());
     const Margin margin = file.has("margin") && file.field<bool>("margin") ? Margin::With : Margin::Without;
     Accumulation accumulation = start_accumulation(renderer, request, margin);
-    if (layout_of(accumulation) != file.counts("records")) {
+    if (!has_film_of(file, accumulation)) {
         if (added.empty()) throw file.damaged("its data are not those of its job");
         throw Error(file.location(),
                     fmt::format("the checkpoint was made without the {} pass, which needs every sample",
@@ -92,18 +85,14 @@ Accumulation load_checkpoint(const std::filesystem::path& path, const Renderer& 
     accumulation.samples = static_cast<int>(file.integer("samples", 0, ImageSettings::spp_limit));
     accumulation.counts = {.discarded = static_cast<uint64_t>(file.integer("discarded", 0, int64_t{1} << 62)),
                            .culprit = static_cast<uint32_t>(file.integer("culprit", 0, UINT32_MAX))};
-    accumulation.film.units_per_radiance =
-        std::ldexp(1.0, static_cast<int>(file.integer("unit_exponent", -1022, 1023)));
-    file.read(accumulation.film.sums);
-    file.read(accumulation.film.stops);
-    file.read(accumulation.spread.pixels);
-    file.expect_end();
-    if (!std::ranges::all_of(accumulation.film.sums, has_headroom)) throw file.damaged("its sums are out of range");
-    if (const auto version = file.other_version()) {
+    read_film(file, accumulation);
+    accumulation.begun_by = file.has("begun_by") ? file.field<std::string>("begun_by") : file.other_version();
+    if (accumulation.begun_by) {
         warn({file.location(),
-              fmt::format("the checkpoint is from glimt {}: the image will be unbiased, but its bits may "
-                          "differ from those of an unbroken render",
-                          *version)});
+              fmt::format("the checkpoint is from glimt {}: where that renders the scene otherwise, the picture is a "
+                          "blend of the two",
+                          *accumulation.begun_by),
+              "see CHANGELOG.md; remove the checkpoint to start again"});
     }
     if (const std::string_view ours = name_of(renderer.execution().accelerator);
         file.has("accel") && file.field<std::string>("accel") != ours) {

@@ -50,18 +50,18 @@ void InputFiles::check(const std::filesystem::path& output, const std::string& r
     }
 }
 
-std::set<Pass> passes_of(const Picture& picture) {
-    std::set<Pass> passes;
+std::set<PassLayer> passes_of(const Picture& picture) {
+    std::set<PassLayer> passes;
     for (const auto& [pass, image] : picture.passes) {
-        if (!is_guide(pass)) passes.insert(pass);
+        if (!is_guide(pass.pass)) passes.insert(pass);
     }
     return passes;
 }
 
-std::vector<std::filesystem::path> files_of(const std::filesystem::path& output, const std::set<Pass>& passes) {
+std::vector<std::filesystem::path> files_of(const std::filesystem::path& output, const std::set<PassLayer>& passes) {
     std::vector files{output};
-    for (const Pass pass : passes) {
-        if (std::filesystem::path beside = path_of_pass(output, pass); beside != output)
+    for (const PassLayer& pass : passes) {
+        if (std::filesystem::path beside = path_of_pass(output, pass); beside != output && beside != files.back())
             files.push_back(std::move(beside));
     }
     return files;
@@ -73,7 +73,7 @@ bool is_image_file(const std::filesystem::path& path) {
     return std::ranges::any_of(signatures, [&](const char* signature) { return start.starts_with(signature); });
 }
 
-void check_pass_files(const std::filesystem::path& output, const std::set<Pass>& passes) {
+void check_pass_files(const std::filesystem::path& output, const std::set<PassLayer>& passes) {
     const auto is_foreign = [](const std::filesystem::path& file) { return is_image_file(file) && !read_mark(file); };
     for (const std::filesystem::path& file : files_of(output, passes)) {
         if (file == output || extension_of(file) == ".pfm") continue;  // A pass in PFM has no mark.

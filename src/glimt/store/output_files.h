@@ -32,17 +32,17 @@ class InputFiles {
     std::set<std::filesystem::path> absent_;
 };
 
-[[nodiscard]] std::set<Pass> passes_of(const Picture& picture);
+[[nodiscard]] std::set<PassLayer> passes_of(const Picture& picture);
 
 /// `output`, and then the files of those passes that lie beside it.
 [[nodiscard]] std::vector<std::filesystem::path> files_of(const std::filesystem::path& output,
-                                                          const std::set<Pass>& passes);
+                                                          const std::set<PassLayer>& passes);
 
 /// Whether the file begins as an image of a kind that glimt writes.
 [[nodiscard]] bool is_image_file(const std::filesystem::path& path);
 
 /// Throws `Error` if a pass would replace a picture that glimt did not write: the user has named only `output`. If that
 /// is such a picture too, the passes beside it are taken to be its own.
-void check_pass_files(const std::filesystem::path& output, const std::set<Pass>& passes);
+void check_pass_files(const std::filesystem::path& output, const std::set<PassLayer>& passes);
 
 }  // namespace glimt

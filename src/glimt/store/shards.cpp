@@ -1,6 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/image/size.h>
-#include <glimt/store/pass_names.h>
+#include <glimt/store/container.h>
 #include <glimt/store/shards.h>
 
 #include <fmt/format.h>
@@ -46,11 +46,15 @@ Json look_of(const Picture& picture) {
 
 /// Other names could break an EXR header, or replace what it says of the pixels.
 template <class T>
-std::map<std::string, T> attributes_in(const Container& file, const char* key, std::string_view prefix) {
+std::map<std::string, T> attributes_in(const Container& file, const char* key,
+                                       std::initializer_list<std::string_view> prefixes) {
     constexpr size_t longest = 255;
     auto attributes = file.field<std::map<std::string, T>>(key);
     for (const auto& [name, value] : attributes) {
-        if (!name.starts_with(prefix) || name.size() > longest || printable(name) != name) throw file.improper(key);
+        if (std::ranges::none_of(prefixes,
+                                 [&name = name](std::string_view prefix) { return name.starts_with(prefix); }) ||
+            name.size() > longest || printable(name) != name)
+            throw file.improper(key);
     }
     return attributes;
 }
@@ -72,10 +76,25 @@ Finish finish_in(const Container& file, const FinishOverrides& overrides) {
 void take_look(Picture& picture, const Container& file, const FinishOverrides& overrides) {
     picture.finish = finish_in(file, overrides);
     picture.has_caught_shadows = file.field<bool>("caught_shadows");
-    picture.notes = attributes_in<std::string>(file, "notes", "glimt/");
-    for (const auto& [name, rows] : attributes_in<std::array<double, 16>>(file, "matrices", "worldTo")) {
+    picture.notes = attributes_in<std::string>(file, "notes", {"glimt/", "cryptomatte/"});
+    for (const auto& [name, rows] : attributes_in<std::array<double, 16>>(file, "matrices", {"worldTo"})) {
         picture.matrices[name] = from_rows(rows);
     }
+}
+
+/// Those that the header lists, in its order.
+std::vector<PassLayer> layers_in(const Container& file) {
+    std::vector<PassLayer> layers;
+    for (const std::string& name : file.field<std::vector<std::string>>("passes")) {
+        const std::optional<PassLayer> layer = layer_named(name);
+        if (!layer) throw Error(file.location(), "the file has a pass that this glimt lacks: " + quote(name));
+        layers.push_back(*layer);
+    }
+    if (std::set(layers.begin(), layers.end()).size() < layers.size()) throw file.improper("passes");
+    if (std::ranges::count_if(layers, is_guide, &PassLayer::pass) == 1) {
+        throw file.damaged("it has one of the denoiser's two guides");
+    }
+    return layers;
 }
 
 /// What must be the same in all the shards of a job.
@@ -89,8 +108,8 @@ Fingerprint identity_of(const Container& file, Shard shard, const FinishOverride
     job["--bits"] = std::to_string(bits);
     job["the number of shards"] = std::to_string(shard.count);
     job["the picture's shape"] = to_text(file.counts("shape"));
-    if (const std::vector<Pass> passes = passes_in(file); !passes.empty()) {
-        job["--pass"] = fmt::to_string(fmt::join(names_of(passes), ","));
+    if (const auto passes = file.field<std::vector<std::string>>("passes"); !passes.empty()) {
+        job["--pass"] = fmt::to_string(fmt::join(passes, ","));
     }
     return job;
 }
@@ -104,18 +123,18 @@ Picture blank_picture_for(const Container& file, Shard shard) {
     if (channels != 3 && channels != 4) throw file.damaged("its pixels are neither RGB nor RGBA");
     const size_t count = checked_pixel_count(width, height, file.location());
     size_t values = channels;
-    for (const Pass pass : passes_in(file)) values += blank_pass(pass, 0, 0).channels;
+    for (const PassLayer& layer : layers_in(file)) values += blank_pass(layer.pass, 0, 0).channels;
     file.expect(pixels_of(shard, width, height) * values * sizeof(float));
 
     Picture picture{{width, height, channels, std::vector<float>(count * channels)}};
-    for (const Pass pass : passes_in(file)) picture.passes[pass] = blank_pass(pass, width, height);
+    for (const PassLayer& layer : layers_in(file)) picture.passes[layer] = blank_pass(layer.pass, width, height);
     return picture;
 }
 
 void take_pixels(Picture& picture, Container& file, Shard shard) {
     const auto take = [&](void* pixel, size_t size) { file.take(size).copy(static_cast<char*>(pixel), size); };
     for_each_run_of(shard, picture.color, take);
-    for (const Pass pass : passes_in(file)) for_each_run_of(shard, picture.passes.at(pass), take);
+    for (const PassLayer& layer : layers_in(file)) for_each_run_of(shard, picture.passes.at(layer), take);
     file.expect_end();
 }
 
@@ -186,8 +205,8 @@ Merged merge(size_t count, const std::function<Container(size_t)>& open, const F
     for (const auto& [what, values] :
          {std::pair{"are from glimt", versions}, {"were made with --accel", accelerators}}) {
         if (values.size() < 2) continue;
-        warn({.cause = fmt::format("the shards {} {}: the image's bits may differ from those of one render", what,
-                                   fmt::join(values, " and "))});
+        warn({.cause = fmt::format("the shards {} {}: where these render the scene otherwise, the picture has stripes",
+                                   what, fmt::join(values, " and "))});
     }
     return {std::move(picture), jobs.front()};
 }
@@ -196,11 +215,11 @@ Merged merge(size_t count, const std::function<Container(size_t)>& open, const F
 
 std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job, AcceleratorKind accelerator) {
     std::string data;
-    std::vector<Pass> passes;
+    std::vector<std::string> passes;
     const auto put = [&](const void* pixel, size_t size) { data.append(static_cast<const char*>(pixel), size); };
     for_each_run_of(shard, picture.color, put);
     for (const auto& [pass, image] : picture.passes) {
-        passes.push_back(pass);
+        passes.push_back(pass.name);
         for_each_run_of(shard, image, put);
     }
     job.erase("--shard");
@@ -209,7 +228,7 @@ std::string encode_shard(const Picture& picture, Shard shard, Fingerprint job, A
                 {"job", job},
                 {"accel", name_of(accelerator)},
                 {"shape", {picture.color.width, picture.color.height, picture.color.channels}},
-                {"passes", names_of(passes)}};
+                {"passes", passes}};
     header.update(look_of(picture));
     return encode_container("shard", header, std::array<std::string_view, 1>{data});
 }

@@ -1,4 +1,4 @@
-#include <glimt/film/develop.h>
+#include <glimt/film/resolve.h>
 #include <glimt/image/finish.h>
 #include <glimt/math/elementary.h>
 #include <glimt/render/arena.h>

@@ -57,7 +57,7 @@ uint32_t tangent_texture(const Material& material, std::span<const uint32_t> ear
     if (const auto* blend = std::get_if<MixSurface>(&material.surface)) {
         return min(earlier[blend->first], earlier[blend->second]);
     }
-    if (!material.conserves_energy) return none;  // pbrt takes each triangle's own.
+    if (material.face_tangents) return none;
     if (material.normal_map) return material.normal_map->texture;
     const auto* principled = std::get_if<PrincipledSurface>(&material.surface);
     if (principled == nullptr) return none;

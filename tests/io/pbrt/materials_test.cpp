@@ -5,7 +5,7 @@
 namespace glimt::pbrt_test {
 
 TEST_F(Pbrt, MaterialsHavePbrtsDefaultsAndPhysics) {
-    EXPECT_FALSE(material("").conserves_energy);
+    EXPECT_FALSE(material("").multiple_scattering);
     EXPECT_THAT(std::get<DiffuseSurface>(material("").surface).reflectance.value, is_rgb(0.5, 0.5, 0.5));
     const auto leaf = std::get<DiffuseSurface>(material(R"(Material "diffusetransmission" "float scale" 2)").surface);
     EXPECT_THAT(leaf.reflectance.value, is_rgb(0.5, 0.5, 0.5));

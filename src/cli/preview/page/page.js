@@ -24,7 +24,8 @@ function showStatus() {
   }[status.state] ?? "");
   progress.value = status.done;
   setText(messages, status.messages.join("\n\n"));
-  if (pass.length === 1) pass.append(...status.passes.map(({ name }) => new Option(name)));
+  const listed = [...pass.options].map(({ value }) => value);
+  pass.append(...status.passes.filter(({ name }) => !listed.includes(name)).map(({ name }) => new Option(name)));
 }
 
 async function showPicture() {

@@ -47,6 +47,7 @@ Scene read_root(const Value& root, const Warn& warn, Outline* outline) {
     for (const Value& value : root.items_of("lights")) {
         Light light = read_light(value, context);
         light.name = value.text_or("name", fmt::format("light{}", scene.lights.size() + 1));
+        light.light_group = read_light_group(value);
         scene.lights.push_back(std::move(light));
     }
     read_objects(root.items_of("objects"), context);

@@ -1,4 +1,5 @@
 #include <glimt/image/color_space.h>
+#include <glimt/image/picture.h>
 #include <glimt/io/json/sections.h>
 
 namespace glimt::json {
@@ -65,8 +66,19 @@ MappedLight read_projector(const Value& light, Context& context) {
 
 }  // namespace
 
+std::string read_light_group(const Value& owner) {
+    constexpr size_t longest = 64;
+    const std::optional<Value> group = owner.find("group");
+    if (!group) return {};
+    const std::string& name = group->text();
+    if (name.size() > longest || !is_layer_name(name)) {
+        group->fail("must be 1 to 64 letters, digits, hyphens and underscores, since it names a layer and a file");
+    }
+    return name;
+}
+
 Light read_light(const Value& light, Context& context) {
-    const Words common{"type", "name"};
+    const Words common{"type", "name", "group"};
     const std::string type =
         light.type("light type", {"environment", "point", "spot", "sun", "projector", "goniometric"});
     if (type == "environment") {

@@ -134,7 +134,7 @@ MixSurface read_mix(const Value& material, Context& context) {
 
 SurfaceModel read_surface(const Value& material, Context& context) {
     SceneBuilder& builder = context.builder;
-    const Words common = joined({{"type", "emission", "opacity"}, relief_keys});
+    const Words common = joined({{"type", "emission", "group", "opacity"}, relief_keys});
     const std::string type =
         material.type("material type", {"diffuse", "metal", "glass", "plastic", "principled", "mix", "interface"});
     if (type == "diffuse") {
@@ -160,11 +160,11 @@ SurfaceModel read_surface(const Value& material, Context& context) {
                              .alpha = read_alpha(material, builder)};
     }
     if (type == "mix") {
-        material.allow_keys("a mix", {"type", "emission", "opacity"}, {"materials", "amount"});
+        material.allow_keys("a mix", {"type", "emission", "group", "opacity"}, {"materials", "amount"});
         return read_mix(material, context);
     }
     if (type == "interface") {
-        material.allow_keys("an interface", {"type", "emission"}, filling_keys);
+        material.allow_keys("an interface", {"type", "emission", "group"}, filling_keys);
         return InterfaceSurface{};
     }
     const Words own{"color",        "base_color", "metallic",    "roughness",      "ior", "specular", "specular_color",
@@ -196,6 +196,7 @@ Material read_material(const Value& material, Context& context) {
     if (const auto value = material.find("emission"))
         result.emission = read_paint(*value, non_negative, Use::Color, builder);
     if (const auto value = material.find("opacity")) result.opacity = read_paint(*value, fraction, Use::Mask, builder);
+    result.light_group = read_light_group(material);
     read_relief(material, result, builder);
     return result;
 }

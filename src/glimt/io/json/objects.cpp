@@ -33,7 +33,7 @@ std::optional<uint32_t> read_id(const Value& object) {
 }
 
 Role read_role(const Value& role) {
-    return role.choice<Role>("role", {"visible", "hidden_from_camera", "shadow_catcher"});
+    return role.choice<Role>("role", {"visible", "hidden_from_camera", "shadow_catcher", "holdout"});
 }
 
 /// The settings that children inherit from a group.

@@ -43,6 +43,8 @@ void read_atmosphere(const Value& value, Context& context);
 /// The interior medium that a material's "medium", or its "tint" and "tint_distance", describe.
 [[nodiscard]] std::optional<uint32_t> read_interior_medium(const Value& material, Context& context);
 [[nodiscard]] Light read_light(const Value& light, Context& context);
+/// The "group" of a light or a material, if it has one.
+[[nodiscard]] std::string read_light_group(const Value& owner);
 [[nodiscard]] Camera read_camera(const Value& camera, Context& context);
 /// The pose that "R" and "t" give.
 [[nodiscard]] Frame<double> read_extrinsics(const Value& camera, const Convention& world);

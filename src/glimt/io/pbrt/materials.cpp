@@ -56,7 +56,9 @@ class SurfaceReader {
 
     DielectricSurface dielectric() { return {.ior = ior("eta"), .alpha = alpha(), .nests = false}; }
 
-    DielectricSurface thin_dielectric() { return {.ior = ior("eta"), .nests = false, .is_thin = true}; }
+    DielectricSurface thin_dielectric() {
+        return {.ior = ior("eta"), .nests = false, .is_thin = true, .transparent_shadows = false};
+    }
 
     CoatedSurface coated_diffuse() {
         CoatedSurface surface = coat({});
@@ -223,11 +225,17 @@ SurfaceModel read_surface(Draft& draft, Statement& statement, const std::string&
 }  // namespace
 
 Material read_material(Draft& draft, Statement& statement, const std::string& kind, const NamedMaterials& named) {
-    Material material{.surface = read_surface(draft, statement, kind, named), .conserves_energy = false};
+    Material material{.surface = read_surface(draft, statement, kind, named),
+                      .multiple_scattering = false,
+                      .sides_by_geometry = false,
+                      .terminator_offset = false,
+                      .face_tangents = true,
+                      .bump_as_displacement = true};
     // A mix takes the bump and normal maps of its parts.
     if (kind != "mix" && !std::holds_alternative<InterfaceSurface>(material.surface)) {
         material.height = float_paint(draft, statement.parameters, "displacement", 0);
         material.normal_map = normal_map(draft, statement);
+        if (material.normal_map) material.height = {};  // In pbrt it overrules the bump map.
     }
     return material;
 }

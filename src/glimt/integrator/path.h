@@ -1,0 +1,121 @@
+#pragma once
+
+// The records of the rays that are under way.
+
+#include <glimt/accel/accelerator.h>
+#include <glimt/sampling/sobol.h>
+#include <glimt/sampling/spectrum.h>
+
+namespace glimt {
+
+template <class F>
+struct Path {
+    Spectrum<F> throughput;
+    /// The density with which the ray's direction was sampled, for MIS.
+    F pdf;
+    /// For the next vertex.
+    Sampler<F> sampler;
+    /// Where its light goes on the worker's film: a pixel, and the offset of a channel.
+    UintOf<F> pixel, channel;
+    /// Scatterings so far.
+    UintOf<F> depth;
+    /// Its number among the worker's `MediumStacks`.
+    UintOf<F> medium_stack;
+    /// Scales throughput for Russian roulette and splitting only: the pixel's importance times eta^2 (Pharr et al.,
+    /// "Physically Based Rendering", 4th edition, section 13.4).
+    F roulette_scale;
+    /// Of `path_flag`.
+    UintOf<F> flags;
+    /// For MIS with shadow rays that cross glass, since the last vertex that sampled the lights: the direction in which
+    /// it left, the apparent distance from there, and the distance that it has gone while `bent`.
+    Vector<F> heading;
+    F travelled, detour;
+    /// For the lobe passes: the share of its light that its first scattering reflected or transmitted diffusely.
+    Spectrum<F> diffuse_share;
+};
+
+namespace path_flag {
+/// Since the camera it has had only specular transmissions; only those and specular reflections.
+inline constexpr uint32_t camera = 1 << 0, specular = 1 << 1;
+/// Its direction is from the camera or a delta lobe, so light sampling could not have found it.
+inline constexpr uint32_t delta = 1 << 2;
+/// Of its last vertex that sampled the lights: it was on a shadow catcher; there has been glass since; and that has
+/// turned the ray from its heading, or still holds it.
+inline constexpr uint32_t from_catcher = 1 << 3, behind_glass = 1 << 4, bent = 1 << 5;
+/// That vertex was within a solid; and glass has turned the ray since. See immersed_light.h.
+inline constexpr uint32_t immersed = 1 << 6, emerged = 1 << 7;
+
+/// It has passed a shadow catcher, and finds what is behind that; or it measures the light that falls on one.
+inline constexpr uint32_t behind_catcher = 1 << 8, lights_catcher = 1 << 9;
+/// Its first scattering, but for the `diffuse_share`. They are set only for the lobe passes.
+inline constexpr uint32_t first_reflection = 1 << 10, first_transmission = 1 << 11, first_volume = 1 << 12;
+inline constexpr uint32_t first_lobe = first_reflection | first_transmission | first_volume;
+/// Those that it keeps to its end.
+inline constexpr uint32_t permanent = behind_catcher | lights_catcher | first_lobe;
+}  // namespace path_flag
+
+/// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.
+template <class F>
+struct LightConnection {
+    /// Where it is to end, and how far that is from its start: infinite for a sun or a sky.
+    Point<F> target;
+    F distance;
+    /// How the cosines at its two ends change with its direction, relative to their product.
+    Vector<F> cosine_gradient;
+    /// Its share of the first ray, by Fresnel's equations alone.
+    F share;
+    /// The apparent length of its way so far, across and in the plane of incidence, and what a unit of length adds.
+    Vector2<F> apparent, apparent_rate;
+    /// The BSDF's density over the light's.
+    F pdf_ratio;
+    UintOf<F> light_group;
+    std::array<F, 2> unused{};
+};
+
+template <class F>
+struct PathRay {
+    Query<F> query;
+    Path<F> path;
+};
+
+/// In a world with transparent shadows: a path that samples no direction, and whose throughput is the light.
+template <class F>
+struct ShadowRay {
+    Query<F> query;
+    Path<F> path;
+    LightConnection<F> connection;
+};
+
+/// The sampler's dimensions at the camera, and at each vertex. Each has its own, whether or not a path uses it.
+namespace dimension {
+inline constexpr uint32_t pixel_point = 0, lens_point = 1, time = 2;
+inline constexpr uint32_t light_point = 0, light_member = 1, light_set = 2, direction = 3, side = 4, roulette = 5;
+inline constexpr uint32_t mix = 6, free_path = 7, long_path = 8;
+}  // namespace dimension
+
+/// The samplers that branch off at a vertex.
+namespace branch_of {
+inline constexpr uint32_t next_vertex = 0, split_off = 1, shadow_ray = 2, nested_mix = 3, immersed_light = 4;
+}  // namespace branch_of
+
+inline namespace GLIMT_ISA {
+
+template <class F>
+Mask<F> has(const Path<F>& path, uint32_t flags) {
+    return (path.flags & flags) != 0U;
+}
+
+inline Uint flags_if(Bool mask, uint32_t flags) { return select(mask, Uint(flags), 0U); }
+
+/// The path once it has scattered into `direction`, which was sampled with the density `pdf`.
+inline Path<Float> after_scattering(Path<Float> path, Vector<Float> direction, Float pdf) {
+    path.pdf = pdf;
+    path.depth = path.depth + 1U;
+    path.flags = path.flags & path_flag::permanent;
+    path.heading = direction;
+    path.travelled = path.detour = 0.0f;
+    return path;
+}
+
+}  // namespace GLIMT_ISA
+}  // namespace glimt

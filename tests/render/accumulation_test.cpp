@@ -1,0 +1,33 @@
+#include "render/rig.h"
+
+namespace glimt::test {
+namespace {
+
+TEST(Accumulation, ACancelledRoundShowsEachPixelsOwnMeanAndIsFinishedLater) {
+    const Scene scene = ball_on_floor(32);
+    const Renderer renderer(scene, {.tile = 8}), other(scene, {.tile = 5});
+    const Request request{.passes = {Pass::Variance}, .learns = false};
+    const auto rendered = [&](int samples) {
+        Accumulation accumulation = start_accumulation(renderer, request);
+        accumulate(accumulation, renderer, {.samples = samples});
+        return accumulation;
+    };
+    Accumulation accumulation = rendered(2);
+    accumulate(accumulation, renderer, {.samples = 9, .is_cancelled = cancel_at(9)});
+
+    // The first eight tiles are the upper half.
+    std::vector<float> expected = pixels_of(rendered(2));
+    std::copy_n(pixels_of(rendered(3)).begin(), expected.size() / 2, expected.begin());
+    EXPECT_EQ(accumulation.samples, 2);
+    EXPECT_EQ(pixels_of(accumulation), expected);
+
+    accumulate(accumulation, other, {.samples = 9, .is_cancelled = cancel_at(3)});
+    accumulate(accumulation, other, {.samples = 9});
+    const Accumulation unbroken = rendered(9);
+    EXPECT_EQ(pixels_of(accumulation), pixels_of(unbroken));
+    EXPECT_EQ(floats_of(resolve_variance(accumulation.variance, accumulation.film, 9)),
+              floats_of(resolve_variance(unbroken.variance, unbroken.film, 9)));
+}
+
+}  // namespace
+}  // namespace glimt::test
