@@ -294,7 +294,7 @@ def test_the_fingerprint_keeps_the_words_of_each_flag(glimt, checkpoint):
 
 @pytest.mark.parametrize(
     "keys",
-    [{"samples": 2**32 + 2}, {"samples": 1.5}, {"unit_exponent": 5000}, {"format": 1e300}, {"records": [-1, 0, 0]}],
+    [{"samples": 2**32 + 2}, {"samples": 1.5}, {"unit_exponent": 5000}, {"format": 1e300}, {"ahead": 1}, {"channels": [["color", -1]]}],
     ids=str,
 )
 def test_a_header_out_of_range_is_refused(glimt, checkpoint, keys):
@@ -308,15 +308,15 @@ def test_a_header_out_of_range_is_refused(glimt, checkpoint, keys):
     [
         (lambda header, data: (header, data + b"\0"), "more data"),
         (lambda header, data: (header, b"\x7f" * len(data)), "out of range"),
-        (lambda header, data: (header.replace(b'"nest"', b"[" * 10**6 + b"]" * 10**6), data), "no proper records"),
+        (lambda header, data: (header.replace(b'"nest"', b"[" * 10**6 + b"]" * 10**6), data), "no proper channels"),
     ],
     ids=["longer", "vast sums", "deep header"],
 )
 def test_damage_under_a_right_checksum_is_refused(glimt, checkpoint, change, cause):
     glimt.render(lit_room(4, 4, spp=2), *SAVING)
     kind, header, data = parts_of(checkpoint)
-    if "records" in cause:
-        header["records"] = "nest"
+    if "channels" in cause:
+        header["channels"] = "nest"
     content = b"\n".join([kind, *change(json.dumps(header).encode(), data)])
     checkpoint.write_bytes(content + zlib.crc32(content).to_bytes(4, "little"))
     assert cause in refusal(glimt, checkpoint, lit_room(4, 4))

@@ -45,7 +45,7 @@ def everything(**image):
     scene["materials"] |= {
         "bulb": lamp(20) | {"group": "bulb"},
         "paint": {"type": "principled", "color": ORANGE, "metallic": 0, "roughness": 0.3, "clearcoat": 1},
-        "glass": {"type": "glass", "color": [1, 0.8, 0.8]},
+        "glass": {"type": "glass", "tint": [1, 0.8, 0.8]},
         "pane": {"type": "glass", "thin": True, "color": [0.5, 1, 1]},
     }
     scene["objects"] += [
@@ -168,7 +168,7 @@ def test_every_way_to_split_the_work_gives_the_same_passes(glimt):
 def test_with_16_bits_they_are_half_floats_but_cryptomatte_and_data_are_not(glimt):
     glimt.run(lit_room(spp=1), "--pass", "diffuse,lights,cryptomatte,depth", "--bits", 16, "-o", "x.exr")
     channels = read_exr_header(glimt.folder / "x.exr")[0]["channels"]
-    halves = {name.decode() for name in re.findall(rb"([\w.]+)\0\1\0\0\0\0{4}", channels)}
+    halves = {name.decode() for name in re.findall(rb"([\w.]+)\0\x01\0{7}", channels)}
     assert halves == {layer + c for layer in ("", "diffuse.", "light_other.") for c in "RGB"}
 
 

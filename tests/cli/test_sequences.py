@@ -112,6 +112,18 @@ def test_frames_that_are_there_are_skipped(glimt):
     assert json.loads(glimt.bytes_of("stats.json"))["pictures"] == 1
 
 
+def test_frames_without_a_mark_are_skipped_under_default_names_but_not_empty_ones(glimt):
+    flags = (rolling(), "--frames", 2, "--skip-existing")
+    glimt.run(*flags)
+    first, second = written(glimt)
+    glimt.write(first, "kept")
+    (glimt.folder / second).unlink()
+    assert "skipped 1 of 2" in glimt.run(*flags).stderr
+    assert written(glimt) == [first, second]
+    glimt.write("0.png", "")
+    assert "skipped" not in glimt.run(*flags, "-o", "#.png").stderr
+
+
 def test_an_interrupted_frame_is_not_taken_for_a_finished_one(glimt):
     flags = (rolling(), "--frames", 2, "-o", "#.png", "--skip-existing")
     with glimt.start(*flags, "--spp", 1 << 20, "--checkpoint", "#.checkpoint", "--checkpoint-every", 0) as process:

@@ -13,7 +13,7 @@ TEST(Accumulation, ACancelledRoundShowsEachPixelsOwnMeanAndIsFinishedLater) {
         return accumulation;
     };
     Accumulation accumulation = rendered(2);
-    accumulate(accumulation, renderer, {.samples = 9, .is_cancelled = cancel_at(9)});
+    accumulate(accumulation, renderer, {.samples = 9, .is_cancelled = cancel_at(9), .grace_seconds = 0});
 
     // The first eight tiles are the upper half.
     std::vector<float> expected = pixels_of(rendered(2));
@@ -21,7 +21,7 @@ TEST(Accumulation, ACancelledRoundShowsEachPixelsOwnMeanAndIsFinishedLater) {
     EXPECT_EQ(accumulation.samples, 2);
     EXPECT_EQ(pixels_of(accumulation), expected);
 
-    accumulate(accumulation, other, {.samples = 9, .is_cancelled = cancel_at(3)});
+    accumulate(accumulation, other, {.samples = 9, .is_cancelled = cancel_at(3), .grace_seconds = 0});
     accumulate(accumulation, other, {.samples = 9});
     const Accumulation unbroken = rendered(9);
     EXPECT_EQ(pixels_of(accumulation), pixels_of(unbroken));

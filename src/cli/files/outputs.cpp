@@ -53,8 +53,8 @@ Outputs::Outputs(const Arguments& arguments, const Batch& batch)
     // All the pictures of a batch get the same name. Only `for_finished` reads the files whole.
     const auto is_taken = [&](const BatchItem& item) {
         const fs::path output = outputs_of(item).front();
-        // Nothing will be written there, and it may be a picture of a release that left no mark.
-        if (arguments.skip_existing && are_finished(item) && !inputs_.contains(output)) return false;
+        // A frame that is skipped is not replaced, and may be from a release that left no mark.
+        if (arguments.skip_existing && item.frame && are_finished(item) && !inputs_.contains(output)) return false;
         return !is_free(output, peek_mark);
     };
     if (arguments.outputs.empty()) {

@@ -134,14 +134,18 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
     const ImageSettings& image = renderer.scene().image;
     const int& samples = accumulation.samples;
     const int start = samples;
+    const auto is_cancelled = [&] { return schedule.is_cancelled && schedule.is_cancelled(); };
     const double darkest = accumulation.request.noise ? darkest_value(renderer) : 0;
     double wanted = min(first_paths / accumulation.film.pixel_count, schedule.seconds < infinity<double> ? 1 : 1e9);
     for (double noisy = share_still_noisy(accumulation); samples < schedule.samples && noisy > 0;) {
         const int first = samples, end = end_of_round(accumulation, image, wanted, schedule.samples);
+        const Cancellation is_overdue = [&, since = Stopwatch()] {
+            return since.seconds() >= schedule.grace_seconds && is_cancelled();
+        };
         World world = renderer.world();
         if (accumulation.request.learns) {
-            accumulation.counts.rays += accumulation.trainer.train_for(renderer, first, schedule.is_cancelled);
-            if (schedule.is_cancelled && schedule.is_cancelled()) break;
+            accumulation.counts.rays += accumulation.trainer.train_for(renderer, first, is_overdue);
+            if (is_overdue()) break;
             world.cache = accumulation.trainer.cache_for(image, first);
         }
         const auto progress = [&](double done) {
@@ -150,9 +154,9 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
             schedule.progress(min(max(max(by_count, 1 - noisy), clock.seconds() / schedule.seconds), 0.999));
         };
         const Stopwatch round;
-        if (!add_round(accumulation, renderer, world, end, darkest, progress, schedule.is_cancelled)) break;
+        if (!add_round(accumulation, renderer, world, end, darkest, progress, is_overdue)) break;
         const double samples_per_second = (end - first) / max(round.seconds(), 1e-9);
-        if (schedule.after_round && !schedule.after_round()) break;
+        if ((schedule.after_round && !schedule.after_round()) || is_cancelled()) break;
         const double affordable = samples_per_second * (schedule.seconds - clock.seconds());
         if (affordable < 0.5) break;
         wanted = min(samples_per_second * schedule.round_seconds, affordable);

@@ -57,8 +57,10 @@ struct Schedule {
     Progress progress{};
     /// Called on the calling thread. It says whether to go on.
     std::function<bool()> after_round{};
-    /// Ends the render within a round or training. Some pixels may then have more samples than others: see `Film`.
+    /// Ends the render. A round that has taken `grace_seconds`, with its training, is then left unfinished, so some
+    /// pixels may have more samples than others: see `Film`.
     Cancellation is_cancelled{};
+    double grace_seconds = 1.25;
 };
 
 /// Adds samples until the schedule ends it, or no pixel is noisy.
