@@ -145,7 +145,7 @@ TEST(Coated, AgreesWithASimulationOfTheLayer) {
     }
 }
 
-std::vector<CoatedSurface> deep_coats() {
+std::vector<CoatedSurface> stochastic_coats() {
     const ConductorSurface mirror{.ior = gold}, rough{.ior = gold, .alpha = {0.3f, 0.3f}},
         brushed{.ior = gold, .alpha = {0.2f, 0.5f}};
     const Alpha satin{0.3f, 0.3f};
@@ -159,13 +159,13 @@ std::vector<CoatedSurface> deep_coats() {
         {.alpha = satin, .optical_depth = flat(1), .haze = flat(0.8f), .haze_asymmetry = flat(-0.3f), .steps = 10}};
 }
 
-TEST(DeepCoat, AgreesWithASimulationOfTheLayer) {
+TEST(StochasticCoat, AgreesWithASimulationOfTheLayer) {
     int index = 0;
-    for (const CoatedSurface& coat : deep_coats()) {
+    for (const CoatedSurface& coat : stochastic_coats()) {
         SCOPED_TRACE(index++);
         const Materials tables = tables_of(coat);
-        expect_as_simulated(coat,
-                            [&](uint32_t seed) { return deep_coat_at(tables, tables.records[0], seed, unpainted); });
+        expect_as_simulated(
+            coat, [&](uint32_t seed) { return stochastic_coat_at(tables, tables.records[0], seed, unpainted); });
     }
 }
 
@@ -179,7 +179,7 @@ TEST(Coated, IsOverlitAsAWalkWithPbrtsWeightsIs) {
             constexpr uint32_t count = 10'000;
             double walked = 0;
             for (uint32_t i = 0; i < count; ++i) {
-                const DeepCoat<float> deep = deep_coat_at(tables, tables.records[0], hash(i), unpainted);
+                const StochasticCoat<float> deep = stochastic_coat_at(tables, tables.records[0], hash(i), unpainted);
                 walked += evaluate(deep, view_at(0.8f), view_at(cosine, 2)).value.r / count;
             }
             EXPECT_NEAR(evaluate(coated, view_at(0.8f), view_at(cosine, 2)).value.r / walked, 1, 0.025)
@@ -188,9 +188,10 @@ TEST(Coated, IsOverlitAsAWalkWithPbrtsWeightsIs) {
     }
 }
 
-TEST(DeepCoat, EachLaneEqualsTheFloatResultAndIsFinite) {
+TEST(StochasticCoat, EachLaneEqualsTheFloatResultAndIsFinite) {
     std::vector<Material> list;
-    for (const CoatedSurface& coat : deep_coats()) list.push_back({.surface = coat, .multiple_scattering = false});
+    for (const CoatedSurface& coat : stochastic_coats())
+        list.push_back({.surface = coat, .multiple_scattering = false});
     for (const float x : {0.0f, 1.0f, 1e18f}) {
         list.push_back(
             {.surface = CoatedSurface{
@@ -201,7 +202,7 @@ TEST(DeepCoat, EachLaneEqualsTheFloatResultAndIsFinite) {
     for (int round = 0; round < 300; ++round) {
         const auto coat = for_lanes([&] {
             const MaterialRecord<float>& material = tables.records[uniforms.word() % list.size()];
-            return deep_coat_at(tables, material, uniforms.word(), unpainted);
+            return stochastic_coat_at(tables, material, uniforms.word(), unpainted);
         });
         const auto wo = for_lanes([&] { return view_at(1 - uniforms.number()); });
         const auto wi = for_lanes([&] { return uniforms.direction(); });

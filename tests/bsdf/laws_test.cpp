@@ -35,7 +35,7 @@ void add_specimens(std::vector<Specimen>& list, Alpha alpha, float ior = 1.5f, C
     }
 }
 
-/// Each of glTF's parameters, alone and together. The roughnesses lie between the rungs of the tables.
+/// Each of glTF's parameters, alone and together. The roughnesses lie between the knots of the tables.
 void add_principled(std::vector<Specimen>& list, std::initializer_list<float> roughnesses) {
     std::vector<Material> materials;
     std::vector<bool> whites;

@@ -21,7 +21,7 @@ TEST(Materials, AreSortedByTheirLobes) {
                                      {.surface = InterfaceSurface{}},
                                      {.surface = DiffuseSurface{.reflectance = {}}}};
     const Materials tables = compile_materials(list);
-    for (size_t i = 0; i < lobes_count; ++i) EXPECT_EQ(static_cast<size_t>(tables.kinds[i].lobes), i);
+    for (size_t i = 0; i < bsdf_type_count; ++i) EXPECT_EQ(static_cast<size_t>(tables.kinds[i].type), i);
 }
 
 TEST(Materials, AreClearIfShadowRaysMayCrossThem) {
@@ -61,7 +61,7 @@ TEST(Materials, AnInteriorHasTheIndexThatItsSurfaceRefractsBy) {
 TEST(AlbedoCache, InterpolatesWhatQuadratureGives) {
     AlbedoCache cache;
     for (int i = 0; i < 64; ++i) (void)cache.coated({}, true);
-    const auto expect_near = [](const Curve<float>& found, const Curve<float>& exact) {
+    const auto expect_near = [](const AlbedoCurve<float>& found, const AlbedoCurve<float>& exact) {
         for (const float cosine : {0.1f, 0.4f, 1.0f}) EXPECT_NEAR(at(found, cosine), at(exact, cosine), 0.006);
         EXPECT_NEAR(found.mean, exact.mean, 0.003);
     };

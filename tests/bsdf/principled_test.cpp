@@ -11,7 +11,7 @@ Specimen specimen_of(const PrincipledSurface& surface) {
     return {"", principled_bsdf(compile_materials(std::vector<Material>{{.surface = surface}}), 0)};
 }
 
-double schlick(double head_on, double cosine) { return head_on + (1 - head_on) * std::pow(1 - cosine, 5); }
+double schlick(double f0, double cosine) { return f0 + (1 - f0) * std::pow(1 - cosine, 5); }
 
 TEST(Principled, AMetalIsTheConductorOfItsColour) {
     const Specimen metal = specimen_of({.base_color = {orange}, .roughness = flat(0.6f)});
@@ -111,8 +111,8 @@ TEST(Principled, AnisotropyWidensTheLobeAlongItsDirection) {
     }
 }
 
-TEST(Pane, SumsTheBouncesBetweenItsFaces) {
-    const Pane<float> pane{orange, 2};
+TEST(ThinDielectric, SumsTheBouncesBetweenItsFaces) {
+    const ThinDielectric<float> pane{orange, 2};
     EXPECT_NEAR(smooth_lobes(pane, view_at(1)).transmitted.g, 0.5 * 0.8, 1e-6);  // (1 - R) / (1 + R) for R = 1 / 9.
     EXPECT_EQ(sample(pane, view_at(1), {0, 0, 0.199f}).wi.z, 1);
     EXPECT_TRUE(has(sample(pane, view_at(1), {0, 0, 0.201f}), lobe_flag::transparent));

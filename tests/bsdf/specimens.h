@@ -29,7 +29,7 @@ inline constexpr auto unpainted = [](const PaintRecord<float>& paint) { return p
 /// The principled material at `index` as a path would meet it.
 inline AnyBsdf principled_bsdf(const Materials& tables, size_t index, bool from_behind = false) {
     const MaterialRecord<float>& material = tables.records[index];
-    if (tables.kinds[index].lobes == Lobes::Principled) return principled_at(tables, material, unpainted);
+    if (tables.kinds[index].type == BsdfType::Principled) return principled_at(tables, material, unpainted);
     const LayersRecord<float>& layers = tables.layers[material.slot];
     return layered_at(tables, material, layers, layers.anisotropy, from_behind, unpainted);
 }

@@ -294,7 +294,14 @@ def test_the_fingerprint_keeps_the_words_of_each_flag(glimt, checkpoint):
 
 @pytest.mark.parametrize(
     "keys",
-    [{"samples": 2**32 + 2}, {"samples": 1.5}, {"unit_exponent": 5000}, {"format": 1e300}, {"ahead": 1}, {"channels": [["color", -1]]}],
+    [
+        {"samples": 2**32 + 2},
+        {"samples": 1.5},
+        {"unit_exponent": 5000},
+        {"format": 1e300},
+        {"ahead": 1},
+        {"channels": [["color"]]},
+    ],
     ids=str,
 )
 def test_a_header_out_of_range_is_refused(glimt, checkpoint, keys):

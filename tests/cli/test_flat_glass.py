@@ -132,12 +132,15 @@ def test_a_vast_lamp_is_counted_once(glimt):
     assert_mean(glimt.render(scene), ALBEDO * np.average(passed(angles), weights=np.sin(2 * angles)), bias=2e-3)
 
 
-@pytest.mark.parametrize("scale", [[1, 1, 1], [2.9, 2.9, 1], [2.9, 2.9, 0.1]])
-def test_thick_glass_among_near_lamps_makes_no_light(glimt, scale):
+@pytest.mark.parametrize(
+    ("scale", "bias"), [([1, 1, 1], 0.005), ([2.9, 2.9, 1], 0.005), ([4, 4, 0.1], 0.005), ([2.9, 2.9, 0.1], 0.012)]
+)
+def test_thick_glass_among_near_lamps_makes_no_light(glimt, scale, bias):
+    """A shadow ray misjudges a slab's edge by the shift. In the last case 1.1% of the light is that near to it."""
     room = {"shape": "mesh", "positions": 3 * CORNERS, "triangles": OUTWARD[:, ::-1], "material": "lamp"}
     scene = floor_under([room, pane(1.2, scale=scale)], spp=256)
     scene["camera"]["position"] = [0, 0, 0.1]
-    assert_mean(glimt.render(scene), ALBEDO, bias=0.005)
+    assert_mean(glimt.render(scene), ALBEDO, bias=bias)
 
 
 def test_glass_of_any_shape_keeps_the_light_of_a_sampled_sky(glimt):

@@ -97,7 +97,7 @@ def test_a_clamp_holds_a_sample_with_all_its_split_paths(glimt):
 
 
 def test_a_caught_shadow_keeps_its_mean_and_has_less_noise(glimt):
-    """Under an even sky, a black ball of radius r at height h shades a share r^2 h / d^3 of a floor, at a distance d."""
+    """Under an even sky, a black ball of radius r at height h shades a share r^2 h / d^3 of a floor, d away."""
     scene = {
         "image": film(SIDE, spp=8, transparent=True),
         "camera": from_above(0.1, height=12),

@@ -50,7 +50,7 @@ TEST(LightTree, PicksEachLightAsOftenAsItSays) {
         const PickedLight<float> picked = pick(tree, receiver, uniforms.word());
         ++observed.at(picked.number);
         expected[picked.number] = picks * picked.chance;
-        ASSERT_EQ(picked.blind_chance, chance_of<float>(tree, picked.number, receiver.position));
+        ASSERT_EQ(picked.unoriented_chance, chance_of<float>(tree, picked.number, receiver.position));
     }
     EXPECT_GT(p_value(observed, expected), significance);
 }

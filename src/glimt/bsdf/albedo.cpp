@@ -87,15 +87,15 @@ double mean_reflectance(const Boundary& boundary) {
 }
 
 /// Interpolates `share(cosine)` at the Chebyshev nodes.
-Curve<float> fit(auto share) {
-    constexpr size_t size = Curve<float>::size;
+AlbedoCurve<float> fit(auto share) {
+    constexpr size_t size = AlbedoCurve<float>::size;
     std::array<double, size> terms{};
     for (size_t node = 0; node < size; ++node) {
         const double turns = (static_cast<double>(node) + 0.5) / (2 * size);
         const double value = share(static_cast<float>(square(0.5 + 0.5 * sin_cos_turns(turns).cos)));
         for (size_t k = 0; k < size; ++k) terms[k] += value * sin_cos_turns(static_cast<double>(k) * turns).cos;
     }
-    Curve<float> curve;
+    AlbedoCurve<float> curve;
     for (size_t k = 0; k < size; ++k) curve.terms[k] = static_cast<float>(terms[k] * (k == 0 ? 1 : 2) / size);
     constexpr int steps = 128;
     for (int i = 0; i < steps; ++i) {
@@ -105,7 +105,7 @@ Curve<float> fit(auto share) {
     return curve;
 }
 
-Curve<float> loss_curve(const Boundary& boundary, bool multiple_scattering) {
+AlbedoCurve<float> loss_curve(const Boundary& boundary, bool multiple_scattering) {
     if (!multiple_scattering || is_smooth(boundary.ggx)) return {};
     return fit([&](float cosine) {
         return least_loss(boundary, cosine, [](Split split) { return 1 - split.reflected - split.transmitted; });
@@ -152,7 +152,7 @@ LobeAlbedo<float> lobe_albedo(Ggx<float> ggx) {
         if (!splits.contains(cosine)) splits[cosine] = albedo({ggx, 0}, cosine);
         return splits[cosine];
     };
-    return {is_smooth(ggx) ? Curve<float>{} : fit([&](float cosine) { return 1 - split_at(cosine).reflected; }),
+    return {is_smooth(ggx) ? AlbedoCurve<float>{} : fit([&](float cosine) { return 1 - split_at(cosine).reflected; }),
             fit([&](float cosine) { return split_at(cosine).rim; })};
 }
 
@@ -181,16 +181,16 @@ LobeAlbedos make_lobe_albedos(bool with_anisotropy) {
     for (uint32_t along = 0; along < albedo_row; ++along) {
         for (uint32_t across = 0; across < albedo_row; ++across) {
             if (along != across && !with_anisotropy) continue;
-            table[along * albedo_row + across] = lobe_albedo(make_ggx(alpha_of_rung(along), alpha_of_rung(across)));
+            table[along * albedo_row + across] = lobe_albedo(make_ggx(alpha_of_knot(along), alpha_of_knot(across)));
         }
     }
     return table;
 }
 
-std::vector<Curve<float>> make_sheen_albedos() {
-    std::vector<Curve<float>> ladder;
-    for (uint32_t rung = 0; rung <= top_rung; ++rung) {
-        const float alpha = max(alpha_of_rung(rung), narrowest_sheen);
+std::vector<AlbedoCurve<float>> make_sheen_albedos() {
+    std::vector<AlbedoCurve<float>> ladder;
+    for (uint32_t knot = 0; knot <= last_knot; ++knot) {
+        const float alpha = max(alpha_of_knot(knot), narrowest_sheen);
         ladder.push_back(fit([&](float cosine) { return sheen_albedo(alpha, cosine) / sheen_headroom; }));
     }
     return ladder;
@@ -213,8 +213,8 @@ Conductor<float> make_conductor(const ConductorSurface& surface, bool multiple_s
 std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface, bool multiple_scattering) {
     const Ggx<float> ggx = make_ggx(surface.alpha.u, surface.alpha.v);
     const float eta = bounded_ior(surface.ior);
-    const Curve<float> outside = loss_curve({ggx, eta}, multiple_scattering);
-    const Curve<float> inside = loss_curve({ggx, 1 / eta}, multiple_scattering);
+    const AlbedoCurve<float> outside = loss_curve({ggx, eta}, multiple_scattering);
+    const AlbedoCurve<float> inside = loss_curve({ggx, 1 / eta}, multiple_scattering);
     return {{{eta, ggx, 0, outside, inside}, {1 / eta, ggx, 0, inside, outside}}};
 }
 

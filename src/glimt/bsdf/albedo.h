@@ -1,6 +1,7 @@
 #pragma once
 
-// Makes BSDFs from a scene's surfaces. Their curves come from fixed quadrature, so every machine gets the same bits.
+// Makes BSDFs from a scene's surfaces. Their albedo curves come from fixed quadrature, so every machine gets the same
+// bits.
 
 #include <glimt/bsdf/coated.h>
 #include <glimt/bsdf/conductor.h>
@@ -16,8 +17,8 @@ namespace glimt {
 /// Without anisotropy only the diagonal is filled.
 [[nodiscard]] LobeAlbedos make_lobe_albedos(bool with_anisotropy);
 
-/// A ladder of `Sheen::albedo`.
-[[nodiscard]] std::vector<Curve<float>> make_sheen_albedos();
+/// An albedo table of `Sheen::albedo`.
+[[nodiscard]] std::vector<AlbedoCurve<float>> make_sheen_albedos();
 
 /// The result still needs `with_color`.
 [[nodiscard]] Conductor<float> make_conductor(const ConductorSurface& surface, bool multiple_scattering);
@@ -26,7 +27,7 @@ namespace glimt {
 [[nodiscard]] std::array<Dielectric<float>, 2> make_dielectric(const DielectricSurface& surface,
                                                                bool multiple_scattering);
 
-/// Without what takes quadrature.
+/// Without the albedos, which take quadrature.
 [[nodiscard]] Coated<float> bare_coated(const CoatedSurface& surface);
 
 /// Light that leaves a coat cannot also go back to the base. Some always does leave, so that the series converges.

@@ -10,9 +10,9 @@ namespace {
 
 // An axis of the grid has its nodes at whole coordinates.
 
-/// The rungs of a ladder, which go on to the greatest width.
+/// The knots of an albedo table, continued to the greatest alpha.
 constexpr uint32_t alpha_nodes = 32;
-float coordinate_of_alpha(float alpha) { return 2 * top_rung * sqrt(alpha) / (1 + sqrt(alpha)); }
+float coordinate_of_alpha(float alpha) { return 2 * last_knot * sqrt(alpha) / (1 + sqrt(alpha)); }
 
 /// For indices above 1. The nodes crowd towards it, where the critical angle changes fastest.
 constexpr uint32_t ior_nodes = 32;
@@ -71,7 +71,7 @@ Dielectric<float> dielectric_between(Ggx<float> ggx, float eta) {
     const Dielectric<float> inward = interpolated(point, [](std::array<uint32_t, 2> at) {
         Node& node = nodes[at[0]][at[1]];
         std::call_once(node.is_made, [&] {
-            const float alpha = alpha_of_rung(at[0]);
+            const float alpha = alpha_of_knot(at[0]);
             node.from_air = make_dielectric({.ior = ior_of_node(at[1]), .alpha = {alpha, alpha}}, true)[0];
         });
         return node.from_air;
@@ -87,7 +87,7 @@ Conductor<float> AlbedoCache::conductor(const ConductorSurface& surface, bool mu
     const std::array point{coordinate_of_alpha(metal.ggx.x), coordinate_of_alpha(metal.ggx.y)};
     metal.loss = interpolated(point, [&](std::array<uint32_t, 2> at) {
         return cached(conductor_losses_, at, [&] {
-            return make_conductor({.alpha = {alpha_of_rung(at[0]), alpha_of_rung(at[1])}}, true).loss;
+            return make_conductor({.alpha = {alpha_of_knot(at[0]), alpha_of_knot(at[1])}}, true).loss;
         });
     });
     return metal;
@@ -110,7 +110,7 @@ Coated<float> AlbedoCache::coated(const CoatedSurface& surface, bool multiple_sc
     Coated<float> coated = interpolated(point, [&](std::array<uint32_t, 4> at) {
         return cached(coats_, {at, multiple_scattering, surface.overlit}, [&] {
             return make_coated({.ior = ior_of_node(at[2]),
-                                .alpha = {alpha_of_rung(at[0]), alpha_of_rung(at[1])},
+                                .alpha = {alpha_of_knot(at[0]), alpha_of_knot(at[1])},
                                 .optical_depth = {grey(depth_of_node(at[3]))},
                                 .overlit = surface.overlit},
                                multiple_scattering);

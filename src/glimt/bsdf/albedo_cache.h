@@ -21,12 +21,12 @@ class AlbedoCache {
     [[nodiscard]] bool can_afford_quadrature() { return quadratures_++ < 64; }
 
     size_t quadratures_ = 0;
-    std::map<std::array<uint32_t, 2>, Curve<float>> conductor_losses_;
-    /// By their nodes, and whether they conserve energy and are overlit.
+    std::map<std::array<uint32_t, 2>, AlbedoCurve<float>> conductor_losses_;
+    /// By their nodes, and whether they have multiple scattering and are overlit.
     std::map<std::tuple<std::array<uint32_t, 4>, bool, bool>, Coated<float>> coats_;
 };
 
-/// A boundary that conserves energy, for any relative index but 1, from the grid. Any thread may ask.
+/// A dielectric with multiple scattering, for any relative index but 1, from the grid. Any thread may ask.
 [[nodiscard]] Dielectric<float> dielectric_between(Ggx<float> ggx, float eta);
 
 }  // namespace glimt

@@ -2,16 +2,16 @@
 
 // Makes the BSDF of a material at a point. `paint` gives a `PaintRecord`'s colour there.
 
-#include <glimt/bsdf/deep_coat.h>
 #include <glimt/bsdf/layered.h>
 #include <glimt/bsdf/materials.h>
-#include <glimt/bsdf/pane.h>
+#include <glimt/bsdf/stochastic_coat.h>
+#include <glimt/bsdf/thin_dielectric.h>
 
 namespace glimt {
 
-/// How strongly a surface is brushed, and which way: a unit vector along the tangent and the bitangent.
+/// The strength of the anisotropy, and its direction: a unit vector along the tangent and the bitangent.
 template <class F>
-struct Brushing {
+struct Anisotropy {
     F strength;
     Vector2<F> direction;
 };
@@ -35,14 +35,14 @@ template <Real F>
     return make_ggx(widths.u * along_u, widths.v * along_v);
 }
 
-/// The BSDF at `slot`, or the one on its ladder if textures set its widths.
+/// The BSDF at `slot`, or one from its albedo table if textures set its widths.
 template <template <class> class Bsdf, Real F>
 [[gnu::noinline, gnu::flatten]] Bsdf<F> varied(const std::vector<Bsdf<float>>& table, UintOf<F> slot, uint32_t stride,
                                                const Variation<F>& variation, const auto& paint) {
-    const Mask<F> climbs = variation.widths.u_texture != none || variation.widths.v_texture != none;
+    const Mask<F> is_interpolated = variation.widths.u_texture != none || variation.widths.v_texture != none;
     const Ggx<F> ggx = widths_at(variation.widths, paint);
-    Bsdf<F> bsdf = climb(table, slot, select(climbs, UintOf<F>(stride), 0U), sqrt(ggx.x * ggx.y));
-    bsdf.ggx = select(climbs, ggx, bsdf.ggx);
+    Bsdf<F> bsdf = interpolate_table(table, slot, select(is_interpolated, UintOf<F>(stride), 0U), sqrt(ggx.x * ggx.y));
+    bsdf.ggx = select(is_interpolated, ggx, bsdf.ggx);
     if constexpr (std::is_same_v<Bsdf<F>, Conductor<F>>) {
         bsdf.model = gather(table, slot).model;  // It is no number to interpolate.
         const Mask<F> has_index = variation.eta.texture != none || variation.k.texture != none;
@@ -63,9 +63,9 @@ Bsdf<F> tabled_at(const Materials& materials, const std::vector<Bsdf<float>>& ta
 }
 
 template <Real F>
-DeepCoat<F> deep_coat_at(const Materials& materials, const MaterialRecord<F>& material, UintOf<F> seed,
-                         const auto& paint) {
-    const DeepCoatRecord<F> record = gather(materials.deep_coats, material.slot);
+StochasticCoat<F> stochastic_coat_at(const Materials& materials, const MaterialRecord<F>& material, UintOf<F> seed,
+                                     const auto& paint) {
+    const StochasticCoatRecord<F> record = gather(materials.stochastic_coats, material.slot);
     Conductor<F> base =
         with_color(tabled_at<F>(materials, materials.conductors, record.base_slot, material.variation, paint),
                    clamp_albedo(paint(material.color)));
@@ -89,12 +89,12 @@ PrincipledInputs<F> inputs_at(const PrincipledRecord<F>& record, Spectrum<F> col
     const F alpha = square(fraction_at(record.roughness, paint));
     return {.color = clamp_albedo(color),
             .metallic = fraction_at(record.metallic, paint),
-            .head_on = clamp_albedo(specular_color * record.head_on),
+            .f0 = clamp_albedo(specular_color * record.f0),
             .specular = fraction_at(record.specular, paint),
             .ggx = make_ggx(alpha, alpha)};
 }
 
-/// For `Lobes::Principled`.
+/// For `BsdfType::Principled`.
 template <Real F>
 Principled<F> principled_at(const Materials& materials, const MaterialRecord<F>& material, const auto& paint) {
     const PrincipledRecord<F> record = gather(materials.principled, material.slot);
@@ -104,7 +104,7 @@ Principled<F> principled_at(const Materials& materials, const MaterialRecord<F>&
 }
 
 template <Real F>
-Brushing<F> brushing_at(const LayersRecord<F>& layers, const auto& paint) {
+Anisotropy<F> anisotropy_at(const LayersRecord<F>& layers, const auto& paint) {
     const Mask<F> is_mapped = layers.anisotropy_texture != none;
     const Spectrum<F> texel = paint(PaintRecord<F>{grey(F(1)), layers.anisotropy_texture});
     const Vector<F> x{F(1), F(0), F(0)};
@@ -114,8 +114,8 @@ Brushing<F> brushing_at(const LayersRecord<F>& layers, const auto& paint) {
     return {clamp(layers.anisotropy * texel.b, 0.0f, 1.0f), {cos * way.x - sin * way.y, sin * way.x + cos * way.y}};
 }
 
-/// For `Lobes::Layered`, in a frame whose x is the way that it is brushed. Its coat has the frame's normal, and its
-/// glass has air in front.
+/// For `BsdfType::Layered`, in a frame whose x is the direction of its anisotropy. Its coat has the frame's normal, and
+/// its glass has air in front.
 template <Real F>
 [[gnu::noinline, gnu::flatten]] Layered<F> layered_at(const Materials& materials, const MaterialRecord<F>& material,
                                                       const LayersRecord<F>& layers, F anisotropy, Mask<F> from_behind,
@@ -130,13 +130,13 @@ template <Real F>
     inputs.left_out = select(is_solid, transmission, F(0));
 
     Layered<F> bsdf{};
-    bsdf.base = make_principled(inputs, brushed_albedo(materials.lobe_albedos, inputs.ggx));
+    bsdf.base = make_principled(inputs, anisotropic_albedo(materials.lobe_albedos, inputs.ggx));
     bsdf.glass_share = inputs.left_out * (1.0f - inputs.metallic);
     if (any(is_solid)) {
         const UintOf<F> slot = select(is_solid, layers.glass_slot + select(from_behind, UintOf<F>(1U), 0U), 0U);
         const UintOf<F> stride = select(is_solid && record.roughness.texture != none, UintOf<F>(2U), 0U);
-        bsdf.glass = {climb(materials.dielectrics, slot, stride, alpha), inputs.color, inputs.specular, specular_color,
-                      F(0)};
+        bsdf.glass = {interpolate_table(materials.dielectrics, slot, stride, alpha), inputs.color, inputs.specular,
+                      specular_color, F(0)};
         bsdf.glass.clear.ggx = inputs.ggx;
     }
 
@@ -151,7 +151,7 @@ template <Real F>
     bsdf.sheen.color = clamp_albedo(paint(layers.sheen_color)) * outside;
     if (any(max_component(bsdf.sheen.color) > 0.0f)) {
         bsdf.sheen.alpha = max(square(fraction_at(layers.sheen_roughness, paint)), F(narrowest_sheen));
-        bsdf.sheen.albedo = climb(materials.sheen_albedos, UintOf<F>(0U), UintOf<F>(1U), bsdf.sheen.alpha);
+        bsdf.sheen.albedo = interpolate_table(materials.sheen_albedos, UintOf<F>(0U), UintOf<F>(1U), bsdf.sheen.alpha);
     }
     normalize_matte_lobes(bsdf);
     return bsdf;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <glimt/bsdf/albedo_curve.h>
 #include <glimt/bsdf/bsdf.h>
-#include <glimt/bsdf/curve.h>
 #include <glimt/bsdf/fresnel.h>
 #include <glimt/bsdf/ggx.h>
 #include <glimt/simd/lanes.h>
@@ -20,7 +20,7 @@ struct Coated {
     F inner_reflectance;
     /// The number of terms in the series; 0 for all.
     F bounces;
-    Curve<F> transmittance;
+    AlbedoCurve<F> transmittance;
     /// What `CoatedSurface::overlit` adds to sampled lights on the base: a cubic in cos(wi), the constant first.
     std::array<F, 4> excess;
 };

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <glimt/bsdf/albedo_curve.h>
 #include <glimt/bsdf/bsdf.h>
-#include <glimt/bsdf/curve.h>
 #include <glimt/bsdf/fresnel.h>
 #include <glimt/bsdf/ggx.h>
-#include <glimt/bsdf/lost_light.h>
+#include <glimt/bsdf/multiple_scattering.h>
 
 namespace glimt {
 
@@ -25,7 +25,7 @@ struct Conductor {
     UintOf<F> model;
     Ggx<F> ggx;
     /// What a single bounce on a white surface loses; zero if it is not to be put back.
-    Curve<F> loss;
+    AlbedoCurve<F> loss;
 };
 
 inline namespace GLIMT_ISA {
@@ -67,9 +67,9 @@ Spectrum<F> fresnel(const Conductor<F>& metal, F cosine) {
 
 /// The share of the light from `wo` that leaves after more than one bounce.
 template <Real F>
-Spectrum<F> later_bounces(const Conductor<F>& metal, Vector<F> wo) {
+Spectrum<F> multiple_scattering_albedo(const Conductor<F>& metal, Vector<F> wo) {
     if (!any(metal.loss.mean > 0.0f)) return {};
-    const Spectrum<F> tint = later_tint(metal.color, F(1), metal.loss.mean);
+    const Spectrum<F> tint = multiple_scattering_tint(metal.color, F(1), metal.loss.mean);
     return select(metal.loss.mean > 0.0f, tint * at(metal.loss, wo.z), Spectrum<F>{});
 }
 
@@ -80,18 +80,19 @@ BsdfValue<F> evaluate(const Conductor<F>& metal, Vector<F> wo, Vector<F> wi) {
     const BsdfValue<F> once{fresnel(metal, dot(wo, half)) * (lobe.pdf * lobe.masking), lobe.pdf};
     const Mask<F> compensated = metal.loss.mean > 0.0f && wi.z > 0.0f;
     if (!any(compensated)) return once;
-    const Spectrum<F> later = later_bounces(metal, wo);
-    const F spread = cosine_pdf(wi.z) * at(metal.loss, wi.z) / metal.loss.mean;
-    return {select(compensated, once.value + later * spread, once.value),
-            select(compensated, mix(once.pdf, lost_light_pdf(metal.loss.mean, wi.z), mean(later)), once.pdf)};
+    const Spectrum<F> multiple = multiple_scattering_albedo(metal, wo);
+    const F lobe_density = cosine_pdf(wi.z) * at(metal.loss, wi.z) / metal.loss.mean;
+    return {
+        select(compensated, once.value + multiple * lobe_density, once.value),
+        select(compensated, mix(once.pdf, multiple_scattering_pdf(metal.loss.mean, wi.z), mean(multiple)), once.pdf)};
 }
 
 template <Real F>
 BsdfSample<F> sample(const Conductor<F>& metal, Vector<F> wo, Vector<F> u) {
-    const Choice<F> later = choose(u.x, mean(later_bounces(metal, wo)));
-    const Vector2<F> rest{later.rest, u.y};
+    const Choice<F> multiple = choose(u.x, mean(multiple_scattering_albedo(metal, wo)));
+    const Vector2<F> rest{multiple.rest, u.y};
     Vector<F> wi = reflect(wo, sample_visible_normal(metal.ggx, wo, rest));
-    if (any(later.yes)) wi = select(later.yes, sample_lost_light(metal.loss.mean, rest), wi);
+    if (any(multiple.yes)) wi = select(multiple.yes, sample_multiple_scattering(metal.loss.mean, rest), wi);
     const BsdfSample<F> rough = rough_sample(wi, evaluate(metal, wo, wi), wi.z > 0.0f, lobe_flag::glossy);
     return any(is_smooth(metal)) ? select(is_smooth(metal), delta_sample(wi, fresnel(metal, wo.z)), rough) : rough;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <glimt/bsdf/albedo_curve.h>
 #include <glimt/bsdf/bsdf.h>
-#include <glimt/bsdf/curve.h>
 #include <glimt/bsdf/fresnel.h>
 #include <glimt/bsdf/ggx.h>
-#include <glimt/bsdf/lost_light.h>
+#include <glimt/bsdf/multiple_scattering.h>
 
 namespace glimt {
 
@@ -18,7 +18,7 @@ struct Dielectric {
     Ggx<F> ggx;
     F unused;
     /// What a single bounce loses on the viewer's side and on the other; zero if it is not to be put back.
-    Curve<F> near_loss, far_loss;
+    AlbedoCurve<F> near_loss, far_loss;
 };
 
 /// The facet that turns one direction into another. All is zero if there is none, or the surface is smooth.
@@ -84,9 +84,10 @@ BsdfValue<F> evaluate(const Dielectric<F>& glass, Vector<F> wo, Vector<F> wi) {
         const F lost = at(glass.near_loss, wo.z);
         const F leaves = select(through, at(glass.far_loss, wi.z), at(glass.near_loss, wi.z));
         const F side = select(through, pool - glass.near_loss.mean, glass.near_loss.mean);
-        const F spread = lost_light_pdf(select(through, glass.far_loss.mean, glass.near_loss.mean), wi.z);
+        const F lobe_density =
+            multiple_scattering_pdf(select(through, glass.far_loss.mean, glass.near_loss.mean), wi.z);
         value = select(pool > 0.0f, value + lost * leaves * cosine_pdf(wi.z) / pool, value);
-        pdf = select(pool > 0.0f, mix(pdf, side * spread / pool, lost), pdf);
+        pdf = select(pool > 0.0f, mix(pdf, side * lobe_density / pool, lost), pdf);
     }
     return {grey(value), pdf};
 }
@@ -101,7 +102,8 @@ BsdfSample<F> sample(const Dielectric<F>& glass, Vector<F> wo, Vector<F> u) {
         u.z < select(pooled.yes, glass.near_loss.mean / pool, fresnel_dielectric(dot(wo, m), glass.eta));
     Vector<F> wi = select(reflects, reflect(wo, m), refract(wo, m, glass.eta));
     if (any(pooled.yes)) {
-        const Vector<F> away = sample_lost_light(select(reflects, glass.near_loss.mean, glass.far_loss.mean), rest);
+        const Vector<F> away =
+            sample_multiple_scattering(select(reflects, glass.near_loss.mean, glass.far_loss.mean), rest);
         wi = select(pooled.yes, select(reflects, away, -away), wi);
     }
 

@@ -36,8 +36,8 @@ F schlick_weight(F cosine) {
 }
 
 template <Real F>
-Spectrum<F> fresnel_schlick(F cosine, Spectrum<F> head_on) {
-    return mix(head_on, grey(F(1)), schlick_weight(cosine));
+Spectrum<F> fresnel_schlick(F cosine, Spectrum<F> f0) {
+    return mix(f0, grey(F(1)), schlick_weight(cosine));
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -34,7 +34,7 @@ struct Layered {
 
 /// What the layers let through in one direction.
 template <class F>
-struct Clearance {
+struct LayerTransmittance {
     F coat, both;
 };
 
@@ -44,24 +44,26 @@ struct LayerChances {
     F coat, sheen, glass, base;
 };
 
-inline constexpr float clearcoat_head_on = 0.04f;
+inline constexpr float clearcoat_f0 = 0.04f;
 
 inline namespace GLIMT_ISA {
 
 template <Real F>
-[[gnu::noinline, gnu::flatten]] Clearance<F> clearance(const Layered<F>& bsdf, F coat_cosine, F cosine) {
+[[gnu::noinline, gnu::flatten]] LayerTransmittance<F> layer_transmittance(const Layered<F>& bsdf, F coat_cosine,
+                                                                          F cosine) {
     F coat = 1.0f;
     if (any(bsdf.coat.weight > 0.0f)) {
-        const F albedo = single_bounce(shares_at(bsdf.coat.albedo, coat_cosine), clearcoat_head_on, 1.0f);
+        const F albedo = single_bounce(shares_at(bsdf.coat.albedo, coat_cosine), clearcoat_f0, 1.0f);
         coat = max(1.0f - bsdf.coat.weight * albedo, F(0));
     }
-    return {coat, any(max_component(bsdf.sheen.color) > 0.0f) ? coat * (1.0f - takes(bsdf.sheen, cosine)) : coat};
+    return {coat,
+            any(max_component(bsdf.sheen.color) > 0.0f) ? coat * (1.0f - sheen_albedo_at(bsdf.sheen, cosine)) : coat};
 }
 
 /// A thin wall has its layers on both sides.
 template <Real F>
-Clearance<F> clearance(const Layered<F>& bsdf, Vector<F> w) {
-    return clearance(bsdf, dot(bsdf.coat.normal, Vector<F>{w.x, w.y, abs(w.z)}), w.z);
+LayerTransmittance<F> layer_transmittance(const Layered<F>& bsdf, Vector<F> w) {
+    return layer_transmittance(bsdf, dot(bsdf.coat.normal, Vector<F>{w.x, w.y, abs(w.z)}), w.z);
 }
 
 /// Divides the base's matte lobes by the mean of T over each, from Gauss's rule of four points.
@@ -75,11 +77,11 @@ void normalize_matte_lobes(Layered<F>& bsdf) {
         const float aside = sqrt(0.5f - 0.5f * cosine * cosine);
         const LobeShares<F> shares = shares_at(bsdf.base, Vector<F>{F(aside), F(aside), F(cosine)});
         const Vector2<F> lobes{(shares.loss + 1e-9f) * (weight * cosine),
-                               (passes_film(bsdf.base, shares) + 1e-9f) * (weight * cosine)};
+                               (dielectric_transmittance(bsdf.base, shares) + 1e-9f) * (weight * cosine)};
         bare = bare + lobes;
-        covered = covered + lobes * clearance(bsdf, F(cosine), F(cosine)).both;
+        covered = covered + lobes * layer_transmittance(bsdf, F(cosine), F(cosine)).both;
     }
-    bsdf.base.later_norm = bsdf.base.later_norm * (covered.x / bare.x);
+    bsdf.base.multiple_norm = bsdf.base.multiple_norm * (covered.x / bare.x);
     bsdf.base.diffuse_norm = bsdf.base.diffuse_norm * (covered.y / bare.y);
 }
 
@@ -96,13 +98,13 @@ F relative_ior(const Layered<F>& bsdf) {
 
 template <Real F>
 F reflectance(const Clearcoat<F>& coat, F cosine) {
-    return coat.weight * mix(F(clearcoat_head_on), F(1), schlick_weight(cosine));
+    return coat.weight * mix(F(clearcoat_f0), F(1), schlick_weight(cosine));
 }
 
 /// The coat is taken to have the frame's normal.
 template <Real F>
 SmoothLobes<F> smooth_lobes(const Layered<F>& bsdf, Vector<F> wo) {
-    const F out = clearance(bsdf, wo).both, both = min(out, clearance(bsdf, -wo).both);
+    const F out = layer_transmittance(bsdf, wo).both, both = min(out, layer_transmittance(bsdf, -wo).both);
     const SmoothLobes<F> base = smooth_lobes(bsdf.base, wo), glass = smooth_lobes(bsdf.glass, wo);
     const auto share_of = [&](Spectrum<F> lobe) {
         return select(bsdf.glass_share > 0.0f, lobe * bsdf.glass_share, Spectrum<F>{});
@@ -113,7 +115,7 @@ SmoothLobes<F> smooth_lobes(const Layered<F>& bsdf, Vector<F> wo) {
 }
 
 template <Real F>
-LayerChances<F> chances_of(const Layered<F>& bsdf, Clearance<F> out, F base_albedo) {
+LayerChances<F> chances_of(const Layered<F>& bsdf, LayerTransmittance<F> out, F base_albedo) {
     const F coat = 1.0f - out.coat, sheen = max(out.coat - out.both, 0.02f * max_component(bsdf.sheen.color));
     const F below = max(out.both, F(1e-3f));
     const F glass = below * bsdf.glass_share, base = below * base_albedo;
@@ -131,8 +133,8 @@ BsdfValue<F> evaluate(const Clearcoat<F>& coat, Vector<F> wo, Vector<F> wi) {
 
 template <Real F>
 [[gnu::noinline, gnu::flatten]] BsdfValue<F> evaluate(const Layered<F>& bsdf, Vector<F> wo, Vector<F> wi) {
-    const Clearance<F> out = clearance(bsdf, wo), in = clearance(bsdf, wi);
-    const LayerChances<F> chances = chances_of(bsdf, out, odds_of(bsdf.base, shares_at(bsdf.base, wo)).total);
+    const LayerTransmittance<F> out = layer_transmittance(bsdf, wo), in = layer_transmittance(bsdf, wi);
+    const LayerChances<F> chances = chances_of(bsdf, out, lobe_weights(bsdf.base, shares_at(bsdf.base, wo)).total);
     const PrincipledValue<F> base = evaluate_parts(bsdf.base, wo, wi);
     const F glossy = min(out.both, in.both);
     BsdfValue<F> sum{base.glossy * glossy + base.matte * (out.both * in.both), base.pdf * chances.base,
@@ -178,28 +180,28 @@ PrincipledPick<F> pick(const TintedGlass<F>& glass, Vector<F> wo, Vector<F> u) {
 
 template <Real F>
 [[gnu::noinline, gnu::flatten]] BsdfSample<F> sample(const Layered<F>& bsdf, Vector<F> wo, Vector<F> u) {
-    const Clearance<F> out = clearance(bsdf, wo);
-    const PrincipledOdds<F> odds = odds_of(bsdf.base, shares_at(bsdf.base, wo));
-    const LayerChances<F> chances = chances_of(bsdf, out, odds.total);
+    const LayerTransmittance<F> out = layer_transmittance(bsdf, wo);
+    const LobeWeights<F> weights = lobe_weights(bsdf.base, shares_at(bsdf.base, wo));
+    const LayerChances<F> chances = chances_of(bsdf, out, weights.total);
     const Choice<F> coat = choose(u.z, chances.coat);
     const Choice<F> sheen = choose(coat.rest, chances.sheen / (chances.sheen + chances.glass + chances.base));
     const Choice<F> glass = choose(sheen.rest, chances.glass / (chances.glass + chances.base));
 
-    PrincipledPick<F> picked = pick(bsdf.base, odds, wo, {u.x, u.y, glass.rest});
+    PrincipledPick<F> picked = pick(bsdf.base, weights, wo, {u.x, u.y, glass.rest});
     const auto prefer = [&](Mask<F> yes, const PrincipledPick<F>& other) {
         picked = {select(yes, other.sample, picked.sample), (yes && other.is_valid) || (!yes && picked.is_valid)};
     };
     if (any(glass.yes)) prefer(glass.yes, pick(bsdf.glass, wo, {u.x, u.y, glass.rest}));
-    const F covered =
-        select(glass.yes && picked.sample.wi.z < 0.0f, out.both, min(out.both, clearance(bsdf, picked.sample.wi).both));
+    const F covered = select(glass.yes && picked.sample.wi.z < 0.0f, out.both,
+                             min(out.both, layer_transmittance(bsdf, picked.sample.wi).both));
     F gain = covered * select(glass.yes, bsdf.glass_share / chances.glass, 1.0f / chances.base);
     if (any(sheen.yes))
         prefer(sheen.yes, {{sample_cone<F>({u.x, u.y}, 1.0f), {}, F(0), lobe_flag::diffuse}, sheen.yes});
     if (any(coat.yes)) prefer(coat.yes, pick(bsdf.coat, wo, Vector2<F>{u.x, u.y}));
     gain = select(coat.yes, 1.0f / chances.coat, gain);
     picked.sample.weight = picked.sample.weight * gain;
-    return weighed(picked,
-                   all(has(picked.sample, lobe_flag::delta)) ? BsdfValue<F>{} : evaluate(bsdf, wo, picked.sample.wi));
+    return with_weight(
+        picked, all(has(picked.sample, lobe_flag::delta)) ? BsdfValue<F>{} : evaluate(bsdf, wo, picked.sample.wi));
 }
 
 }  // namespace GLIMT_ISA

@@ -1,11 +1,11 @@
 #pragma once
 
-// The albedo of a GGX lobe that reflects by Schlick's formula. It is linear in the head-on and grazing reflectances, so
-// one table serves every colour and index.
+// The directional albedo of a GGX lobe that reflects by Schlick's formula. It is linear in the reflectances F0 and F90,
+// so one table serves every colour and index.
 
-#include <glimt/bsdf/curve.h>
+#include <glimt/bsdf/albedo_curve.h>
+#include <glimt/bsdf/albedo_table.h>
 #include <glimt/bsdf/ggx.h>
-#include <glimt/bsdf/ladder.h>
 
 namespace glimt {
 
@@ -17,31 +17,31 @@ struct LobeShares {
 
 template <class F>
 struct LobeAlbedo {
-    Curve<F> loss, rim;
+    AlbedoCurve<F> loss, rim;
 };
 
 /// As seen along each axis.
 template <class F>
-struct BrushedAlbedo {
+struct AnisotropicAlbedo {
     LobeAlbedo<F> along_x, along_y;
 };
 
-/// A ladder in two dimensions. A row has one width along the view, and each column another across it.
+/// An albedo table in two dimensions. A row has one width along the view, and each column another across it.
 using LobeAlbedos = std::vector<LobeAlbedo<float>>;
-inline constexpr uint32_t albedo_row = top_rung + 1;
+inline constexpr uint32_t albedo_row = last_knot + 1;
 
 inline namespace GLIMT_ISA {
 
 /// It reads only the table's diagonal.
 template <Real F>
 LobeAlbedo<F> isotropic_albedo(const LobeAlbedos& table, F alpha) {
-    return climb(table, UintOf<F>(0U), UintOf<F>(albedo_row + 1), alpha);
+    return interpolate_table(table, UintOf<F>(0U), UintOf<F>(albedo_row + 1), alpha);
 }
 
 /// Linear within the triangles on either side of each cell's diagonal, so that it agrees with `isotropic_albedo`.
 template <Real F>
 [[gnu::noinline, gnu::flatten]] LobeAlbedo<F> anisotropic_albedo(const LobeAlbedos& table, F along, F across) {
-    const Rung<F> row = rung_of(along), column = rung_of(across);
+    const KnotInterval<F> row = knot_interval(along), column = knot_interval(across);
     const UintOf<F> corner = row.below * albedo_row + column.below;
     const F most = max(row.rise, column.rise), least = min(row.rise, column.rise);
     const F aside = most - least;
@@ -52,7 +52,7 @@ template <Real F>
 }
 
 template <Real F>
-BrushedAlbedo<F> brushed_albedo(const LobeAlbedos& table, Ggx<F> ggx) {
+AnisotropicAlbedo<F> anisotropic_albedo(const LobeAlbedos& table, Ggx<F> ggx) {
     const LobeAlbedo<F> along_x = anisotropic_albedo(table, ggx.x, ggx.y);
     return {along_x, any(ggx.x != ggx.y) ? anisotropic_albedo(table, ggx.y, ggx.x) : along_x};
 }
@@ -71,7 +71,7 @@ F sway_of_y(Ggx<F> ggx, F cosine) {
 }
 
 template <Real F>
-LobeShares<F> shares_at(const BrushedAlbedo<F>& albedo, Ggx<F> ggx, Vector<F> w) {
+LobeShares<F> shares_at(const AnisotropicAlbedo<F>& albedo, Ggx<F> ggx, Vector<F> w) {
     const LobeShares<F> x = shares_at(albedo.along_x, w.z);
     if (!any(ggx.x != ggx.y)) return x;
     const LobeShares<F> y = shares_at(albedo.along_y, w.z);
@@ -82,17 +82,17 @@ LobeShares<F> shares_at(const BrushedAlbedo<F>& albedo, Ggx<F> ggx, Vector<F> w)
 
 /// The blend above is averaged over azimuth at the cosine about which the two axes differ.
 template <Real F>
-LobeShares<F> mean_shares(const BrushedAlbedo<F>& albedo, Ggx<F> ggx) {
+LobeShares<F> mean_shares(const AnisotropicAlbedo<F>& albedo, Ggx<F> ggx) {
     const auto& [x, y] = albedo;
     if (!any(ggx.x != ggx.y)) return {x.loss.mean, x.rim.mean};
     const F root = sqrt(sway_of_y(ggx, F(0.4f))), turn = root / (1.0f + root);
     return {mix(x.loss.mean, y.loss.mean, turn), mix(x.rim.mean, y.rim.mean, turn)};
 }
 
-/// The albedo without later bounces.
+/// The single-scattering albedo.
 template <Real F>
-F single_bounce(LobeShares<F> shares, Same<F> head_on, Same<F> grazing) {
-    return head_on * max(1.0f - shares.loss - shares.rim, F(0)) + grazing * shares.rim;
+F single_bounce(LobeShares<F> shares, Same<F> f0, Same<F> f90) {
+    return f0 * max(1.0f - shares.loss - shares.rim, F(0)) + f90 * shares.rim;
 }
 
 }  // namespace GLIMT_ISA

@@ -61,9 +61,10 @@ class Compiler {
         filling_ = medium_id(material.filling);
         is_clear_ = transmits_ = false;
         interior_.reset();
-        const Lobes lobes = std::visit([this](const auto& surface) { return add_surface(surface); }, material.surface);
+        const BsdfType type =
+            std::visit([this](const auto& surface) { return add_surface(surface); }, material.surface);
         record_.flags |= (interior_ ? material_flag::has_interior : 0) | (is_clear_ ? material_flag::clear : 0);
-        tables_.kinds.push_back({lobes, emits(material), is_clear_, is_clear_ || transmits_});
+        tables_.kinds.push_back({type, emits(material), is_clear_, is_clear_ || transmits_});
         tables_.interiors.push_back(interior_);
         tables_.records.push_back(record_);
     }
@@ -76,72 +77,72 @@ class Compiler {
 
   private:
     /// The kind of BSDF and the numbers that shape it.
-    using Key = std::tuple<Lobes, bool, float, float, std::array<float, 7>>;
+    using Key = std::tuple<BsdfType, bool, float, float, std::array<float, 7>>;
 
-    Lobes add_surface(const DiffuseSurface& surface) {
+    BsdfType add_surface(const DiffuseSurface& surface) {
         record_.color = compile(surface.reflectance);
         record_.transmittance = compile(surface.transmittance);
         transmits_ = may_show(surface.transmittance);
-        return max_component(surface.reflectance.value + surface.transmittance.value) > 0 ? Lobes::Diffuse
-                                                                                          : Lobes::Black;
+        return max_component(surface.reflectance.value + surface.transmittance.value) > 0 ? BsdfType::Diffuse
+                                                                                          : BsdfType::Black;
     }
 
-    Lobes add_surface(const ConductorSurface& surface) {
+    BsdfType add_surface(const ConductorSurface& surface) {
         const ComplexIor index = surface.ior.value_or(ComplexIor{});
         const Rgb<float> eta = index.eta.value, k = index.k.value;
         const std::array shape{eta.r, eta.g, eta.b, k.r, k.g, k.b, surface.exact_fresnel ? 1.0f : 0.0f};
-        record_.slot = slot_of(Lobes::RoughConductor, surface, shape, tables_.conductors, [&](const auto& rung) {
-            return std::array{albedos_.conductor(rung, multiple_scattering_)};
+        record_.slot = slot_of(BsdfType::RoughConductor, surface, shape, tables_.conductors, [&](const auto& knot) {
+            return std::array{albedos_.conductor(knot, multiple_scattering_)};
         });
         add_variation(surface.alpha, index);
         const Conductor<float>& metal = tables_.conductors[record_.slot];
         record_.color = compile(surface.ior ? Paint{fresnel(metal, 1.0f)} : surface.reflectance);
-        return is_always_smooth(surface.alpha) ? Lobes::SmoothConductor : Lobes::RoughConductor;
+        return is_always_smooth(surface.alpha) ? BsdfType::SmoothConductor : BsdfType::RoughConductor;
     }
 
-    Lobes add_surface(const DielectricSurface& surface) {
+    BsdfType add_surface(const DielectricSurface& surface) {
         if (surface.is_thin) {
-            record_.slot = add_to(tables_.pane_iors, bounded_ior(surface.ior));
+            record_.slot = add_to(tables_.thin_iors, bounded_ior(surface.ior));
             record_.color = compile(surface.tint);
             is_clear_ = surface.transparent_shadows;
-            return Lobes::Pane;
+            return BsdfType::ThinDielectric;
         }
         record_.slot = add_solid(surface);
         record_.color = {grey(1.0f)};
         add_variation(surface.alpha);
         is_clear_ = surface.nests && may_be_smooth(surface.alpha);
-        return is_always_smooth(surface.alpha) ? Lobes::SmoothDielectric : Lobes::RoughDielectric;
+        return is_always_smooth(surface.alpha) ? BsdfType::SmoothDielectric : BsdfType::RoughDielectric;
     }
 
-    Lobes add_surface(const CoatedSurface& surface) {
+    BsdfType add_surface(const CoatedSurface& surface) {
         // The closed form's curves ignore the azimuth, which will not do where a format prescribes the loss.
-        const bool is_brushed = !multiple_scattering_ && is_anisotropic(surface.alpha);
-        if (surface.metal || may_show(surface.haze) || surface.optical_depth.texture || is_brushed)
-            return add_deep_coat(surface);
+        const bool is_lossy_anisotropic = !multiple_scattering_ && is_anisotropic(surface.alpha);
+        if (surface.metal || may_show(surface.haze) || surface.optical_depth.texture || is_lossy_anisotropic)
+            return add_stochastic_coat(surface);
         const std::array<float, 7> shape{surface.ior, surface.optical_depth.value.r,
                                          static_cast<float>(surface.steps.value_or(-1)), surface.overlit ? 1.0f : 0.0f};
-        record_.slot = slot_of(Lobes::Coated, surface, shape, tables_.coats, [&](const auto& rung) {
-            return std::array{albedos_.coated(rung, multiple_scattering_)};
+        record_.slot = slot_of(BsdfType::Coated, surface, shape, tables_.coats, [&](const auto& knot) {
+            return std::array{albedos_.coated(knot, multiple_scattering_)};
         });
         add_variation(surface.alpha);
         record_.color = compile(surface.reflectance);
-        return Lobes::Coated;
+        return BsdfType::Coated;
     }
 
-    Lobes add_deep_coat(const CoatedSurface& surface) {
+    BsdfType add_stochastic_coat(const CoatedSurface& surface) {
         multiple_scattering_ = false;
         add_surface(surface.metal.value_or(ConductorSurface{.reflectance = surface.reflectance}));
         note_anisotropy(surface.alpha);
         const float eta = abs(surface.ior - 1) < 1e-4f ? 1 : bounded_ior(surface.ior);
-        record_.slot = add_to(tables_.deep_coats,
+        record_.slot = add_to(tables_.stochastic_coats,
                               {widths_of(surface.alpha), compile(surface.optical_depth), compile(surface.haze),
                                compile(surface.haze_asymmetry), eta,
                                (surface.metal ? coat_flag::metal_base : 0) | (surface.overlit ? coat_flag::overlit : 0),
                                static_cast<uint32_t>(surface.steps.value_or(INT32_MAX)), record_.slot});
-        return Lobes::DeepCoat;
+        return BsdfType::StochasticCoat;
     }
 
-    Lobes add_surface(const PrincipledSurface& surface) {
+    BsdfType add_surface(const PrincipledSurface& surface) {
         const bool transmits =
             may_show(surface.transmission) && (surface.metallic.texture || mean(surface.metallic.value) < 1);
         const bool is_solid = transmits && surface.is_solid && surface.ior != 0;
@@ -166,39 +167,41 @@ class Compiler {
         has_sheen_ |= may_show(surface.sheen_color);
         has_anisotropy_ |= surface.anisotropy > 0;
         const bool has_layers = transmits || may_show(surface.clearcoat) || may_show(surface.sheen_color);
-        return has_layers || surface.anisotropy > 0 ? Lobes::Layered : Lobes::Principled;
+        return has_layers || surface.anisotropy > 0 ? BsdfType::Layered : BsdfType::Principled;
     }
 
-    Lobes add_surface(const MixSurface& surface) {
+    BsdfType add_surface(const MixSurface& surface) {
         record_.slot = add_to(tables_.mixes, {compile(surface.amount), surface.first, surface.second, {}});
         is_clear_ = tables_.kinds[surface.first].is_clear || tables_.kinds[surface.second].is_clear;
         transmits_ = tables_.kinds[surface.first].transmits || tables_.kinds[surface.second].transmits;
         interior_ = mixed(tables_.interiors[surface.first], tables_.interiors[surface.second],
                           surface.amount.texture ? 0.5f : clamp(mean(surface.amount.value), 0.0f, 1.0f));
-        return Lobes::Mix;
+        return BsdfType::Mix;
     }
 
-    Lobes add_surface(const InterfaceSurface& /*surface*/) {
+    BsdfType add_surface(const InterfaceSurface& /*surface*/) {
         if (filling_ != 0) interior_ = {.medium = filling_};
         is_clear_ = true;
-        return Lobes::Interface;
+        return BsdfType::Interface;
     }
 
     /// Gives the material its interior, and returns the slot of its boundary.
     uint32_t add_solid(const DielectricSurface& surface) {
         if (surface.nests) interior_ = {bounded_ior(surface.ior), surface.priority, filling_};
-        return slot_of(Lobes::RoughDielectric, surface, {surface.ior}, tables_.dielectrics,
-                       [&](const auto& rung) { return albedos_.dielectric(rung, multiple_scattering_); });
+        return slot_of(BsdfType::RoughDielectric, surface, {surface.ior}, tables_.dielectrics,
+                       [&](const auto& knot) { return albedos_.dielectric(knot, multiple_scattering_); });
     }
 
-    /// Where `table` has the BSDFs that `make` gives for the surface, or a ladder of them if its widths are textured.
+    /// Where `table` has the BSDFs that `make` gives for the surface, or an albedo table of them if its widths are
+    /// textured.
     template <class Surface>
-    uint32_t slot_of(Lobes lobes, Surface surface, std::array<float, 7> shape, auto& table, auto make) {
-        const bool climbs = is_textured(surface.alpha);
-        const Key key{lobes, multiple_scattering_, climbs ? -1 : surface.alpha.u, climbs ? -1 : surface.alpha.v, shape};
+    uint32_t slot_of(BsdfType type, Surface surface, std::array<float, 7> shape, auto& table, auto make) {
+        const bool is_interpolated = is_textured(surface.alpha);
+        const Key key{type, multiple_scattering_, is_interpolated ? -1 : surface.alpha.u,
+                      is_interpolated ? -1 : surface.alpha.v, shape};
         const auto [entry, is_new] = slots_.try_emplace(key, static_cast<uint32_t>(table.size()));
-        for (uint32_t rung = 0; is_new && rung <= (climbs ? top_rung : 0); ++rung) {
-            if (climbs) surface.alpha = {alpha_of_rung(rung), alpha_of_rung(rung)};
+        for (uint32_t knot = 0; is_new && knot <= (is_interpolated ? last_knot : 0); ++knot) {
+            if (is_interpolated) surface.alpha = {alpha_of_knot(knot), alpha_of_knot(knot)};
             for (const auto& bsdf : make(surface)) table.push_back(bsdf);
         }
         return entry->second;

@@ -14,27 +14,27 @@
 
 namespace glimt {
 
-/// Which code scatters light at a material. Smooth surfaces are kept apart since they need no light sampling.
-enum class Lobes : uint8_t {
+/// The BSDF that a material is shaded with. Smooth ones are kept apart since they need no light sampling.
+enum class BsdfType : uint8_t {
     Diffuse,
     Coated,
     RoughConductor,
     SmoothConductor,
     RoughDielectric,
     SmoothDielectric,
-    Pane,
-    DeepCoat,
+    ThinDielectric,
+    StochasticCoat,
     Principled,
     Layered,
     Mix,
     Interface,
     Black
 };
-inline constexpr size_t lobes_count = static_cast<size_t>(Lobes::Black) + 1;
+inline constexpr size_t bsdf_type_count = static_cast<size_t>(BsdfType::Black) + 1;
 
 /// What the integrator needs to know of a hit in order to sort it.
 struct MaterialKind {
-    Lobes lobes;
+    BsdfType type;
     bool emits;
     /// Whether shadow rays may cross it.
     bool is_clear;
@@ -80,7 +80,7 @@ struct WidthsRecord {
     std::array<F, 3> unused{};
 };
 
-/// The textures that shape a BSDF from a table. If its widths have any, its slot is the foot of a ladder.
+/// The textures that shape a BSDF from a table. If its widths have any, its slot is the start of an albedo table.
 template <class F>
 struct Variation {
     WidthsRecord<F> widths{};
@@ -95,7 +95,7 @@ inline constexpr uint32_t metal_base = 1, overlit = 2;
 
 /// The material's colour and variation are those of the base.
 template <class F>
-struct DeepCoatRecord {
+struct StochasticCoatRecord {
     WidthsRecord<F> widths;
     PaintRecord<F> depth, haze, asymmetry;
     F eta;
@@ -109,7 +109,7 @@ template <class F>
 struct PrincipledRecord {
     PaintRecord<F> metallic, roughness, specular, specular_color;
     /// The reflectance that its index gives.
-    F head_on;
+    F f0;
     std::array<F, 3> unused;
 };
 
@@ -151,15 +151,15 @@ struct Materials {
     /// In pairs: from the front, from the back.
     std::vector<Dielectric<float>> dielectrics;
     std::vector<Coated<float>> coats;
-    std::vector<float> pane_iors;
+    std::vector<float> thin_iors;
     std::vector<Variation<float>> variations{{}};
-    std::vector<DeepCoatRecord<float>> deep_coats;
+    std::vector<StochasticCoatRecord<float>> stochastic_coats;
     /// A slot has an entry in both.
     std::vector<PrincipledRecord<float>> principled;
     std::vector<LayersRecord<float>> layers;
     /// Empty unless a material needs them.
     LobeAlbedos lobe_albedos;
-    std::vector<Curve<float>> sheen_albedos;
+    std::vector<AlbedoCurve<float>> sheen_albedos;
     std::vector<MixRecord<float>> mixes;
     /// For each material.
     std::vector<std::optional<Interior>> interiors;

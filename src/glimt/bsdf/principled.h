@@ -3,7 +3,7 @@
 #include <glimt/bsdf/bsdf.h>
 #include <glimt/bsdf/fresnel.h>
 #include <glimt/bsdf/lobe_albedo.h>
-#include <glimt/bsdf/lost_light.h>
+#include <glimt/bsdf/multiple_scattering.h>
 
 namespace glimt {
 
@@ -13,32 +13,32 @@ struct PrincipledInputs {
     Spectrum<F> color;
     F metallic;
     /// The head-on reflectance of the part that is not metal, which `specular` scales at every angle.
-    Spectrum<F> head_on;
+    Spectrum<F> f0;
     F specular;
     Ggx<F> ggx;
     /// Of the part that is not metal, the shares that are a thin wall and that are left to another BSDF.
     F thin{}, left_out{};
 };
 
-/// glTF's blend of a metal with a glossy film over a diffuse base or a thin wall. Both reflect by Schlick's formula, so
-/// one GGX lobe serves them. What that loses between facets comes back as in `Conductor`, and the base gets what the
-/// film's albedo E leaves over, as (1 - E(wo)) (1 - E(wi)) / (1 - mean E) (Kelemen and Szirmay-Kalos 2001). A thin wall
-/// transmits the mirror image of the lobe.
+/// glTF's blend of a metal with a dielectric specular layer over a diffuse base or a thin wall. Both reflect by
+/// Schlick's formula, so one GGX lobe serves them. What that loses between facets comes back as in `Conductor`, and the
+/// base gets what the layer's albedo E leaves over, as (1 - E(wo)) (1 - E(wi)) / (1 - mean E) (Kelemen and
+/// Szirmay-Kalos 2001). A thin wall transmits the mirror image of the lobe.
 template <class F>
 struct Principled {
     Ggx<F> ggx;
     /// The blended reflectance.
-    Spectrum<F> head_on;
-    F grazing;
-    /// The colours of later bounces, of the base, and of the wall.
-    Spectrum<F> later, diffuse, clear;
-    /// The film's own, in its brightest channel.
-    F film_head_on, film_grazing, film_later;
-    /// What the products for later bounces and for the base are divided by.
-    F later_norm, diffuse_norm;
+    Spectrum<F> f0;
+    F f90;
+    /// The colours of multiple scattering, of the base, and of the wall.
+    Spectrum<F> multiple, diffuse, clear;
+    /// The specular layer's own, in its brightest channel.
+    F dielectric_f0, dielectric_f90, dielectric_multiple;
+    /// What the products for multiple scattering and for the base are divided by.
+    F multiple_norm, diffuse_norm;
     F mean_loss;
     F unused;
-    BrushedAlbedo<F> albedo;
+    AnisotropicAlbedo<F> albedo;
 };
 
 /// A value in two parts, which a layer on top dims differently.
@@ -52,17 +52,17 @@ struct PrincipledValue {
 
 /// In proportion to the chances of the ways to pick a direction on one side.
 template <class F>
-struct SideOdds {
-    F facets, later, diffuse;
+struct SideWeights {
+    F facets, multiple, diffuse;
 };
 
 template <class F>
-struct PrincipledOdds {
-    SideOdds<F> near, far;
+struct LobeWeights {
+    SideWeights<F> near, far;
     F total;
 };
 
-/// A direction, before it is weighed.
+/// A sampled direction, before the whole BSDF is evaluated there.
 template <class F>
 struct PrincipledPick {
     /// Only that of a delta lobe has its weight and density yet.
@@ -72,34 +72,36 @@ struct PrincipledPick {
 
 inline namespace GLIMT_ISA {
 
-/// The share of the light that the film lets through.
+/// The share of the light that the specular layer lets through.
 template <Real F>
-F passes_film(const Principled<F>& bsdf, LobeShares<F> shares) {
-    return max(1.0f - single_bounce(shares, bsdf.film_head_on, bsdf.film_grazing) - bsdf.film_later * shares.loss,
-               F(0));
+F dielectric_transmittance(const Principled<F>& bsdf, LobeShares<F> shares) {
+    return max(
+        1.0f - single_bounce(shares, bsdf.dielectric_f0, bsdf.dielectric_f90) - bsdf.dielectric_multiple * shares.loss,
+        F(0));
 }
 
 template <Real F>
-Principled<F> make_principled(const PrincipledInputs<F>& in, const BrushedAlbedo<F>& albedo) {
+Principled<F> make_principled(const PrincipledInputs<F>& in, const AnisotropicAlbedo<F>& albedo) {
     const LobeShares<F> usual = mean_shares(albedo, in.ggx);
-    const F film = (1.0f - in.metallic) * (1.0f - in.left_out);
-    const Spectrum<F> film_head_on = in.head_on * in.specular;
-    const Spectrum<F> film_later = later_tint(film_head_on, in.specular, usual.loss);
+    const F dielectric = (1.0f - in.metallic) * (1.0f - in.left_out);
+    const Spectrum<F> dielectric_f0 = in.f0 * in.specular;
+    const Spectrum<F> dielectric_multiple = multiple_scattering_tint(dielectric_f0, in.specular, usual.loss);
     Principled<F> bsdf{.ggx = in.ggx,
-                       .head_on = in.color * in.metallic + film_head_on * film,
-                       .grazing = in.metallic + in.specular * film,
-                       .later = later_tint(in.color, F(1), usual.loss) * in.metallic + film_later * film,
-                       .diffuse = in.color * (film * (1.0f - in.thin)),
-                       .clear = in.color * (film * in.thin),
-                       .film_head_on = max_component(film_head_on),
-                       .film_grazing = in.specular,
-                       .film_later = max_component(film_later),
-                       .later_norm = max(usual.loss, F(1e-12f)),
+                       .f0 = in.color * in.metallic + dielectric_f0 * dielectric,
+                       .f90 = in.metallic + in.specular * dielectric,
+                       .multiple = multiple_scattering_tint(in.color, F(1), usual.loss) * in.metallic +
+                                   dielectric_multiple * dielectric,
+                       .diffuse = in.color * (dielectric * (1.0f - in.thin)),
+                       .clear = in.color * (dielectric * in.thin),
+                       .dielectric_f0 = max_component(dielectric_f0),
+                       .dielectric_f90 = in.specular,
+                       .dielectric_multiple = max_component(dielectric_multiple),
+                       .multiple_norm = max(usual.loss, F(1e-12f)),
                        .diffuse_norm = F(1),
                        .mean_loss = usual.loss,
                        .unused = F(0),
                        .albedo = albedo};
-    bsdf.diffuse_norm = max(passes_film(bsdf, usual), F(1e-4f));
+    bsdf.diffuse_norm = max(dielectric_transmittance(bsdf, usual), F(1e-4f));
     return bsdf;
 }
 
@@ -115,21 +117,22 @@ LobeShares<F> shares_at(const Principled<F>& bsdf, Vector<F> w) {
 
 /// Each part's albedo, given the shares of wo.
 template <Real F>
-PrincipledOdds<F> odds_of(const Principled<F>& bsdf, LobeShares<F> out) {
+LobeWeights<F> lobe_weights(const Principled<F>& bsdf, LobeShares<F> out) {
     const F clear = max_component(bsdf.clear);
-    const SideOdds<F> near{max(single_bounce(out, max_component(bsdf.head_on), bsdf.grazing), F(1e-5f)),
-                           max_component(bsdf.later) * out.loss, max_component(bsdf.diffuse) * passes_film(bsdf, out)};
-    const SideOdds<F> far{clear * single_bounce(out, 1.0f - bsdf.film_head_on, 1.0f - bsdf.film_grazing),
-                          clear * (1.0f - bsdf.film_later) * out.loss, F(0)};
-    return {near, far, near.facets + near.later + near.diffuse + far.facets + far.later};
+    const SideWeights<F> near{max(single_bounce(out, max_component(bsdf.f0), bsdf.f90), F(1e-5f)),
+                              max_component(bsdf.multiple) * out.loss,
+                              max_component(bsdf.diffuse) * dielectric_transmittance(bsdf, out)};
+    const SideWeights<F> far{clear * single_bounce(out, 1.0f - bsdf.dielectric_f0, 1.0f - bsdf.dielectric_f90),
+                             clear * (1.0f - bsdf.dielectric_multiple) * out.loss, F(0)};
+    return {near, far, near.facets + near.multiple + near.diffuse + far.facets + far.multiple};
 }
 
 /// What a facet at this cosine sends back, or `through` the wall.
 template <Real F>
 Spectrum<F> facet_color(const Principled<F>& bsdf, F cosine, Mask<F> through) {
     const F rise = schlick_weight(cosine);
-    return select(through, bsdf.clear * (1.0f - mix(bsdf.film_head_on, bsdf.film_grazing, rise)),
-                  mix(bsdf.head_on, grey(bsdf.grazing), rise));
+    return select(through, bsdf.clear * (1.0f - mix(bsdf.dielectric_f0, bsdf.dielectric_f90, rise)),
+                  mix(bsdf.f0, grey(bsdf.f90), rise));
 }
 
 template <Real F>
@@ -145,16 +148,20 @@ PrincipledValue<F> evaluate_parts(const Principled<F>& bsdf, Vector<F> wo, Vecto
     const Vector<F> half = normalize(wo + above);
     const MicrofacetLobe<F> lobe = reflection_lobe(bsdf.ggx, wo, above, half);
     const LobeShares<F> out = shares_at(bsdf, wo), in = shares_at(bsdf, above);
-    const Spectrum<F> later = select(through, bsdf.clear * max(1.0f - bsdf.film_later, F(0)), bsdf.later) *
-                              (out.loss * in.loss / bsdf.later_norm);
-    const F base = select(through, F(0), passes_film(bsdf, out) * passes_film(bsdf, in) / bsdf.diffuse_norm);
+    const Spectrum<F> multiple =
+        select(through, bsdf.clear * max(1.0f - bsdf.dielectric_multiple, F(0)), bsdf.multiple) *
+        (out.loss * in.loss / bsdf.multiple_norm);
+    const F base = select(through, F(0),
+                          dielectric_transmittance(bsdf, out) * dielectric_transmittance(bsdf, in) / bsdf.diffuse_norm);
 
-    const PrincipledOdds<F> odds = odds_of(bsdf, out);
-    const F pdf = select(through, odds.far.facets, odds.near.facets) * lobe.pdf +
-                  select(through, odds.far.later, odds.near.later) * lost_light_pdf(bsdf.mean_loss, wi.z) +
-                  select(through, F(0), odds.near.diffuse) * cosine_pdf(wi.z);
+    const LobeWeights<F> weights = lobe_weights(bsdf, out);
+    const F pdf =
+        select(through, weights.far.facets, weights.near.facets) * lobe.pdf +
+        select(through, weights.far.multiple, weights.near.multiple) * multiple_scattering_pdf(bsdf.mean_loss, wi.z) +
+        select(through, F(0), weights.near.diffuse) * cosine_pdf(wi.z);
     return {facet_color(bsdf, dot(wo, half), through) * (lobe.pdf * lobe.masking),
-            (later + bsdf.diffuse * base) * cosine_pdf(wi.z), pdf / odds.total, bsdf.diffuse * base * cosine_pdf(wi.z)};
+            (multiple + bsdf.diffuse * base) * cosine_pdf(wi.z), pdf / weights.total,
+            bsdf.diffuse * base * cosine_pdf(wi.z)};
 }
 
 template <Real F>
@@ -164,21 +171,21 @@ BsdfValue<F> evaluate(const Principled<F>& bsdf, Vector<F> wo, Vector<F> wi) {
 }
 
 template <Real F>
-PrincipledPick<F> pick(const Principled<F>& bsdf, const PrincipledOdds<F>& odds, Vector<F> wo, Vector<F> u) {
-    const F far = odds.far.facets + odds.far.later;
-    const Mask<F> through = u.z * odds.total < far;
-    const F facets = select(through, odds.far.facets, odds.near.facets);
-    const F later = select(through, odds.far.later, odds.near.later);
-    const F matte = later + select(through, F(0), odds.near.diffuse);
+PrincipledPick<F> pick(const Principled<F>& bsdf, const LobeWeights<F>& weights, Vector<F> wo, Vector<F> u) {
+    const F far = weights.far.facets + weights.far.multiple;
+    const Mask<F> through = u.z * weights.total < far;
+    const F facets = select(through, weights.far.facets, weights.near.facets);
+    const F multiple = select(through, weights.far.multiple, weights.near.multiple);
+    const F matte = multiple + select(through, F(0), weights.near.diffuse);
     const Choice<F> glossy = choose(u.x, facets / (facets + matte));
-    const Choice<F> lost = choose(glossy.rest, select(later > 0.0f, later / matte, F(0)));
+    const Choice<F> lost = choose(glossy.rest, select(multiple > 0.0f, multiple / matte, F(0)));
 
     // A mean loss of 1 gives the cosine's density.
     Vector<F> wi = select(glossy.yes, reflect(wo, sample_visible_normal<F>(bsdf.ggx, wo, {glossy.rest, u.y})),
-                          sample_lost_light<F>(select(lost.yes, bsdf.mean_loss, F(1)), {lost.rest, u.y}));
+                          sample_multiple_scattering<F>(select(lost.yes, bsdf.mean_loss, F(1)), {lost.rest, u.y}));
     const Mask<F> is_valid = wi.z > 0.0f;
     wi.z = select(through, -wi.z, wi.z);
-    BsdfSample<F> picked = thin_delta_sample(wi, facet_color(bsdf, wo.z, through) * (odds.total / facets), through);
+    BsdfSample<F> picked = thin_delta_sample(wi, facet_color(bsdf, wo.z, through) * (weights.total / facets), through);
     picked.lobe = select(glossy.yes && is_smooth(bsdf.ggx), picked.lobe,
                          lobe_if<F>(glossy.yes || lost.yes, lobe_flag::glossy, lobe_flag::diffuse));
     return {picked, is_valid};
@@ -186,15 +193,15 @@ PrincipledPick<F> pick(const Principled<F>& bsdf, const PrincipledOdds<F>& odds,
 
 /// The sample for a pick, given the whole BSDF's value there.
 template <Real F>
-BsdfSample<F> weighed(const PrincipledPick<F>& picked, const BsdfValue<F>& at) {
+BsdfSample<F> with_weight(const PrincipledPick<F>& picked, const BsdfValue<F>& at) {
     return select(has(picked.sample, lobe_flag::delta), picked.sample,
                   rough_sample(picked.sample.wi, at, picked.is_valid, picked.sample.lobe));
 }
 
 template <Real F>
 BsdfSample<F> sample(const Principled<F>& bsdf, Vector<F> wo, Vector<F> u) {
-    const PrincipledPick<F> picked = pick(bsdf, odds_of(bsdf, shares_at(bsdf, wo)), wo, u);
-    return weighed(picked, evaluate(bsdf, wo, picked.sample.wi));
+    const PrincipledPick<F> picked = pick(bsdf, lobe_weights(bsdf, shares_at(bsdf, wo)), wo, u);
+    return with_weight(picked, evaluate(bsdf, wo, picked.sample.wi));
 }
 
 }  // namespace GLIMT_ISA

@@ -3,8 +3,8 @@
 // The fuzz of cloth (Conty and Kulla 2017, "Production Friendly Microfacet Sheen BRDF"), with the constants of
 // KHR_materials_sheen.
 
-#include <glimt/bsdf/curve.h>
-#include <glimt/bsdf/ladder.h>
+#include <glimt/bsdf/albedo_curve.h>
+#include <glimt/bsdf/albedo_table.h>
 #include <glimt/math/vector.h>
 #include <glimt/simd/exponential.h>
 
@@ -16,10 +16,10 @@ struct Sheen {
     /// At least `narrowest_sheen`.
     F alpha;
     /// The albedo of `sheen_lobe` over `sheen_headroom`.
-    Curve<F> albedo;
+    AlbedoCurve<F> albedo;
 };
 
-inline constexpr float narrowest_sheen = alpha_of_rung(3);
+inline constexpr float narrowest_sheen = alpha_of_knot(3);
 /// At the horizon a narrow lobe would reflect up to three times the light that it gets.
 inline constexpr float sheen_headroom = 4;
 
@@ -54,7 +54,7 @@ F unbounded_albedo(const Sheen<F>& sheen, F cosine) {
 
 /// The share of the light that it keeps from what lies below.
 template <Real F>
-F takes(const Sheen<F>& sheen, F cosine) {
+F sheen_albedo_at(const Sheen<F>& sheen, F cosine) {
     return max_component(sheen.color) * min(unbounded_albedo(sheen, cosine), F(1));
 }
 

@@ -22,9 +22,9 @@ inline namespace GLIMT_ISA {
 /// What a facet reflects, or lets `through`, over what one of clear glass with this `reflectance` does.
 template <Real F>
 Spectrum<F> facet_gain(const TintedGlass<F>& glass, F reflectance, Mask<F> through) {
-    const F head_on = square((glass.clear.eta - 1.0f) / (glass.clear.eta + 1.0f));
-    const Spectrum<F> wanted = clamp_albedo(glass.specular_color * head_on);
-    const F rise = (reflectance - head_on) / (1.0f - head_on);
+    const F f0 = square((glass.clear.eta - 1.0f) / (glass.clear.eta + 1.0f));
+    const Spectrum<F> wanted = clamp_albedo(glass.specular_color * f0);
+    const F rise = (reflectance - f0) / (1.0f - f0);
     const Spectrum<F> moved = clamp_albedo(mix(wanted, grey(F(1)), rise)) * glass.specular;
     return select(
         reflectance > 0.0f && reflectance < 1.0f,

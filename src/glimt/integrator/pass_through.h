@@ -22,16 +22,16 @@ inline Point<Float> origin_beyond(const Surface<Float>& surface, Vector<Float> d
                            point.is_busy && max_component(path.throughput) > 0.0f && !is_stuck(point));
 }
 
-/// For paths that may not scatter, at clear materials that all have these lobes. Refraction is a scattering, so solid
+/// For paths that may not scatter, at clear materials that all have this BSDF. Refraction is a scattering, so solid
 /// glass stops them.
-[[gnu::noinline]] inline void transmit_paths(const Bounce& bounce, Lobes lobes, Batch batch) {
+[[gnu::noinline]] inline void transmit_paths(const Bounce& bounce, BsdfType type, Batch batch) {
     const ShadingPoint point = shading_point(bounce, batch);
     Path<Float> path = point.path;
     const Vector<Float> direction = gather(bounce.paths.queries.data(), batch.index).ray.direction;
     path.medium_stack = stack_beside(bounce, point, dot(point.near_side, direction) < 0.0f);
-    if (lobes != Lobes::Interface) {
+    if (type != BsdfType::Interface) {
         path.throughput = select(has(point.material, material_flag::has_interior), Spectrum<Float>{},
-                                 path.throughput * smooth_lobes_at(bounce, lobes, point).transmitted);
+                                 path.throughput * smooth_lobes_at(bounce, type, point).transmitted);
         if (bounce.sink.has_lobe_passes()) note_first_lobe(path, path_flag::first_transmission);
     }
     pass_through(bounce, point, path);

@@ -64,7 +64,7 @@ inline constexpr uint32_t long_path_on_surfaces = 128, long_path_in_media = 1024
 
 /// Russian roulette for paths that lose no light. The chance to get n times as deep as `long_depth` is 1 / n^2, so the
 /// mean depth is at most twice that. The gain is kept out of the importance, or splitting would undo it.
-[[gnu::noinline]] inline Bool survives_depth(Path<Float>& path, uint32_t long_depth) {
+inline Bool survives_depth(Path<Float>& path, uint32_t long_depth) {
     const Float chance = select(path.depth < long_depth, 1.0f, 1.0f - 2.0f / to_float(path.depth));
     path.throughput = path.throughput * (1.0f / chance);
     path.roulette_scale = path.roulette_scale * chance;

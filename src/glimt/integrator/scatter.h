@@ -57,7 +57,26 @@ inline Bool is_specular(Float pdf) { return pdf > 0.5f; }
     path.travelled = select(is_followed, arrived.travelled + apparent, 0.0f);
 }
 
-/// Queues the next ray of `path`, which is the point's own or a part of it.
+/// Sets what only some renders need of a path that has just scattered. It is passed by value, so that in the others it
+/// can stay in registers.
+[[gnu::noinline]] inline Path<Float> with_optional_state(const Bounce& bounce, const ShadingPoint& point,
+                                                         const BsdfSample<Float>& scattered, Bool is_far,
+                                                         Path<Float> path) {
+    const bool is_from_catcher = any(has(path, path_flag::from_catcher));
+    if (bounce.sink.has_lobe_passes()) {
+        note_first_lobe(path, first_lobe_at_surface(is_far), scattered.diffuse, scattered.weight);
+    }
+    if (bounce.world.has_transparent_shadows || bounce.boundaries != nullptr) {
+        path.medium_stack = stack_beside(bounce, point, is_far);
+    }
+    if (bounce.world.has_transparent_shadows) follow_shadow_rays(bounce, point, scattered, is_far, path);
+    if (may_be_immersed(bounce) && !is_from_catcher) {
+        note_immersion(bounce, point, !is_far && !has(scattered, lobe_flag::delta), path);
+    }
+    return path;
+}
+
+/// Queues the next ray of `arrived`, which is the point's own or a part of it.
 [[gnu::noinline, gnu::flatten]] inline void continue_path(const Bounce& bounce, const ShadingPoint& point,
                                                           const Path<Float>& arrived,
                                                           const BsdfSample<Float>& scattered, Bool is_busy,
@@ -70,14 +89,8 @@ inline Bool is_specular(Float pdf) { return pdf > 0.5f; }
     path.roulette_scale = path.roulette_scale * square(scattered.eta);
     path.flags = path.flags | select(is_specular(scattered.pdf), arrived.flags & kept_flags, 0U) |
                  flags_if(has(scattered, lobe_flag::delta), path_flag::delta) | new_flags;
-    if (bounce.sink.has_lobe_passes()) [[unlikely]] {
-        note_first_lobe(path, first_lobe_at_surface(is_far), scattered.diffuse, scattered.weight);
-    }
-    if (bounce.world.has_transparent_shadows || bounce.boundaries != nullptr)
-        path.medium_stack = stack_beside(bounce, point, is_far);
-    if (bounce.world.has_transparent_shadows) follow_shadow_rays(bounce, point, scattered, is_far, path);
-    if (may_be_immersed(bounce) && new_flags != path_flag::from_catcher) {
-        note_immersion(bounce, point, !is_far && !has(scattered, lobe_flag::delta), path);
+    if (bounce.sink.has_lobe_passes() || bounce.world.has_transparent_shadows || bounce.boundaries != nullptr) {
+        path = with_optional_state(bounce, point, scattered, is_far, path);
     }
     queue_path(bounce, path, {origin_towards(bounce, point, direction, is_far, is_busy), direction}, point.time,
                bounce.sink.finite_lanes(scattered.weight, point.surface.material, is_busy), long_path_on_surfaces);

@@ -4,7 +4,7 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// Sorts hits by the lobes of their materials, and shades them.
+/// Sorts hits by the BSDFs of their materials, and shades them.
 class Shader {
   public:
     /// It notes each hit's material in `hits`.
@@ -14,29 +14,29 @@ class Shader {
     void add(uint32_t index, uint32_t material, bool may_scatter) {
         hits_[index].material = material;
         const MaterialKind kind = materials_.kinds[material];
-        const auto bin = static_cast<size_t>(kind.lobes);
-        if (kind.is_clear && (!may_scatter || kind.lobes == Lobes::Interface)) [[unlikely]] {
+        const auto bin = static_cast<size_t>(kind.type);
+        if (kind.is_clear && (!may_scatter || kind.type == BsdfType::Interface)) [[unlikely]] {
             passing_[bin].push_if(true, index);
         } else {
-            scattering_[bin].push_if(may_scatter && kind.lobes != Lobes::Black, index);
+            scattering_[bin].push_if(may_scatter && kind.type != BsdfType::Black, index);
         }
     }
 
     /// Lets a ray through, whatever the material.
     void pass(uint32_t index, uint32_t material) {
         hits_[index].material = material;
-        passing_[static_cast<size_t>(Lobes::Interface)].push_if(true, index);
+        passing_[static_cast<size_t>(BsdfType::Interface)].push_if(true, index);
     }
 
     [[gnu::noinline]] void shade(const Bounce& bounce) {
-        constexpr auto mixes = static_cast<size_t>(Lobes::Mix);
+        constexpr auto mixes = static_cast<size_t>(BsdfType::Mix);
         scattering_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, true); });
         passing_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, false); });
-        for (size_t bin = 0; bin < lobes_count; ++bin) {
-            const auto lobes = static_cast<Lobes>(bin);
-            scattering_[bin].drain([&](Batch batch) { hold(bounce, lobes, batch); });
+        for (size_t bin = 0; bin < bsdf_type_count; ++bin) {
+            const auto type = static_cast<BsdfType>(bin);
+            scattering_[bin].drain([&](Batch batch) { hold(bounce, type, batch); });
             passing_[bin].drain([&](Batch batch) {
-                (bounce.connections != nullptr ? transmit_shadow_rays : transmit_paths)(bounce, lobes, batch);
+                (bounce.connections != nullptr ? transmit_shadow_rays : transmit_paths)(bounce, type, batch);
             });
         }
         scatter_held(bounce);
@@ -44,10 +44,10 @@ class Shader {
 
   private:
     /// Keeps a few batches, to find their cells in the radiance cache together.
-    void hold(const Bounce& bounce, Lobes lobes, Batch batch) {
+    void hold(const Bounce& bounce, BsdfType type, Batch batch) {
         const ShadingPoint& point = *new (&points_[held_]) ShadingPoint(shading_point(bounce, batch));  // No copy.
         keys_[held_] = cell_key(point.surface.position, point.near_side);
-        lobes_[held_] = lobes;
+        types_[held_] = type;
         if (++held_ == max_held) scatter_held(bounce);
     }
 
@@ -56,7 +56,7 @@ class Shader {
         for (size_t i = 0; i < held_; ++i) {
             ShadingPoint& point = points_[i];
             point.cache_entry = begin_vertex(bounce.world, point.path, keys_[i], cells[i], point.is_busy);
-            scatter_at_surface(bounce, lobes_[i], point);
+            scatter_at_surface(bounce, types_[i], point);
         }
         held_ = 0;
     }
@@ -74,7 +74,7 @@ class Shader {
             const Uint part = select(uniform(sampler, dimension::mix) < amount, mix.second, mix.first);
             Uint is_mix = 0U;
             for_each_path(batch, batch.is_busy, [&](int i, uint32_t index) {
-                if (materials_.kinds[lane(part, i)].lobes == Lobes::Mix) {
+                if (materials_.kinds[lane(part, i)].type == BsdfType::Mix) {
                     set_lane(is_mix, i, 1U);
                 } else {
                     add(index, lane(part, i), may_scatter);
@@ -88,11 +88,11 @@ class Shader {
 
     const Materials& materials_;
     Hit<float>* hits_;
-    std::array<Bin, lobes_count> scattering_, passing_;
+    std::array<Bin, bsdf_type_count> scattering_, passing_;
     static constexpr size_t max_held = 4;
     std::array<ShadingPoint, max_held> points_;
     std::array<CellKey<Float>, max_held> keys_{};
-    std::array<Lobes, max_held> lobes_{};
+    std::array<BsdfType, max_held> types_{};
     size_t held_ = 0;
 };
 

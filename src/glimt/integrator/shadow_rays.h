@@ -47,8 +47,8 @@ inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
     return uniform(ray.path.sampler, dimension::roulette) < chance;
 }
 
-/// For shadow rays at clear materials, which all have these lobes.
-[[gnu::noinline]] inline void transmit_shadow_rays(const Bounce& bounce, Lobes lobes, Batch batch) {
+/// For shadow rays at clear materials, which all have this BSDF.
+[[gnu::noinline]] inline void transmit_shadow_rays(const Bounce& bounce, BsdfType type, Batch batch) {
     const ShadingPoint point = shading_point(bounce, batch);
     ShadowRay<Float> arrived{gather(bounce.paths.queries.data(), batch.index), point.path,
                              gather(bounce.connections, batch.index)};
@@ -61,7 +61,7 @@ inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
     through.query.ray.origin = origin_beyond(point.surface, direction);
     through.path.medium_stack = stack_beside(bounce, point, dot(normal, direction) < 0.0f);
     through.path.sampler = branch(point.path.sampler, branch_of::next_vertex);
-    if (lobes == Lobes::Interface) {
+    if (type == BsdfType::Interface) {
         aim(bounce, through, no_lanes<Float>(), batch.is_busy);
         return;
     }
@@ -71,7 +71,7 @@ inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
     const Bool is_solid = has(point.material, material_flag::has_interior), refracts = boundary.eta != 1.0f;
     followed.transmission = followed.transmission && (!is_solid || point.path.depth < bounce.world.max_depth);
     if (!any(batch.is_busy && (followed.transmission || followed.reflection))) return;
-    const auto [reflected, transmitted] = smooth_lobes_at(bounce, lobes, point);
+    const auto [reflected, transmitted] = smooth_lobes_at(bounce, type, point);
     const Float fresnel = min(max_component(reflected), 0.9f);  // Below 1, so that roulette ends every branch.
 
     through.query.ray.direction = select(refracts, normalize(refract(-direction, normal, boundary.eta)), direction);

@@ -37,7 +37,8 @@ template <template <class> class Bsdf>
 }
 
 /// The tables have air outside. Against another solid the relative index differs, and with it the loss curves.
-[[gnu::noinline]] inline void nest(Dielectric<Float>& glass, const Bounce& bounce, const ShadingPoint& point) {
+[[gnu::noinline]] inline void set_relative_ior(Dielectric<Float>& glass, const Bounce& bounce,
+                                               const ShadingPoint& point) {
     const Bool is_solid = has(point.material, material_flag::has_interior);
     const Float eta = select(is_solid, boundary_at(bounce, point).eta, glass.eta);
     const Bool is_unseen = abs(eta - 1.0f) < 1e-4f;
@@ -60,7 +61,7 @@ inline Dielectric<Float> dielectric_at(const Bounce& bounce, const ShadingPoint&
     const Uint slot = point.material.slot + select(point.from_behind, Uint(1U), 0U);
     Dielectric<Float> glass =
         tabled_at<Float>(materials, materials.dielectrics, slot, point.material.variation, painter(bounce, point), 2);
-    nest(glass, bounce, point);
+    set_relative_ior(glass, bounce, point);
     return glass;
 }
 
@@ -69,9 +70,10 @@ inline Dielectric<Float> dielectric_at(const Bounce& bounce, const ShadingPoint&
     scatter(bounce, point, glass);
 }
 
-[[gnu::noinline]] inline void scatter_deep_coat(const Bounce& bounce, const ShadingPoint& point) {
+[[gnu::noinline]] inline void scatter_stochastic_coat(const Bounce& bounce, const ShadingPoint& point) {
     const Uint seed = hash(point.path.sampler.stream, point.path.sampler.reversed_index);
-    const DeepCoat<Float> coat = deep_coat_at(bounce.world.materials, point.material, seed, painter(bounce, point));
+    const StochasticCoat<Float> coat =
+        stochastic_coat_at(bounce.world.materials, point.material, seed, painter(bounce, point));
     scatter(bounce, point, coat);
 }
 
@@ -80,26 +82,26 @@ inline Dielectric<Float> dielectric_at(const Bounce& bounce, const ShadingPoint&
     scatter(bounce, point, bsdf);
 }
 
-/// Turns the point's frame so that x lies the way that the surface is brushed.
-inline void follow_brushing(const World& world, ShadingPoint& point, const Brushing<Float>& brushing) {
-    const Bool is_brushed = brushing.strength > 0.0f;
-    if (!any(is_brushed)) return;
-    const Vector<Float> way = to_world(tangent_frame(world, point.surface, is_brushed),
-                                       Vector<Float>{brushing.direction.x, brushing.direction.y, 0.0f});
+/// Turns the point's frame so that x lies along the anisotropy.
+inline void align_with_anisotropy(const World& world, ShadingPoint& point, const Anisotropy<Float>& anisotropy) {
+    const Bool is_anisotropic = anisotropy.strength > 0.0f;
+    if (!any(is_anisotropic)) return;
+    const Vector<Float> way = to_world(tangent_frame(world, point.surface, is_anisotropic),
+                                       Vector<Float>{anisotropy.direction.x, anisotropy.direction.y, 0.0f});
     const Basis<Float> old = point.frame;
     const Vector<Float> to_viewer = to_world(old, point.wo);
     const Vector<Float> x = normalize(way - old.z * dot(way, old.z), old.x), y = cross(old.z, x);
-    point.frame = {select(is_brushed, x, old.x), select(is_brushed, y, old.y), old.z};
-    point.wo = select(is_brushed, Vector<Float>{dot(to_viewer, x), dot(to_viewer, y), point.wo.z}, point.wo);
+    point.frame = {select(is_anisotropic, x, old.x), select(is_anisotropic, y, old.y), old.z};
+    point.wo = select(is_anisotropic, Vector<Float>{dot(to_viewer, x), dot(to_viewer, y), point.wo.z}, point.wo);
 }
 
 /// It may turn the point's frame.
 [[gnu::noinline]] inline Layered<Float> layered_at(const Bounce& bounce, ShadingPoint& point) {
     const World& world = bounce.world;
     const LayersRecord<Float> layers = gather(world.materials.layers, point.material.slot);
-    const Brushing<Float> brushing = brushing_at(layers, painter(bounce, point));
-    follow_brushing(world, point, brushing);
-    Layered<Float> bsdf = layered_at(world.materials, point.material, layers, brushing.strength, point.from_behind,
+    const Anisotropy<Float> anisotropy = anisotropy_at(layers, painter(bounce, point));
+    align_with_anisotropy(world, point, anisotropy);
+    Layered<Float> bsdf = layered_at(world.materials, point.material, layers, anisotropy.strength, point.from_behind,
                                      painter(bounce, point));
     if (any(bsdf.coat.weight > 0.0f)) {
         const Vector<Float> front =
@@ -107,7 +109,7 @@ inline void follow_brushing(const World& world, ShadingPoint& point, const Brush
         const Vector<Float> normal = to_local(point.frame, select(point.from_behind, -front, front));
         bsdf.coat.normal = facing_viewer(normal, point.wo, min(point.wo.z, 0.02f));
     }
-    if (any(bsdf.glass_share > 0.0f)) nest(bsdf.glass.clear, bounce, point);
+    if (any(bsdf.glass_share > 0.0f)) set_relative_ior(bsdf.glass.clear, bounce, point);
     return bsdf;
 }
 
@@ -116,59 +118,59 @@ inline void follow_brushing(const World& world, ShadingPoint& point, const Brush
     scatter(bounce, point, bsdf);
 }
 
-inline Pane<Float> pane_at(const Bounce& bounce, const ShadingPoint& point) {
+inline ThinDielectric<Float> thin_dielectric_at(const Bounce& bounce, const ShadingPoint& point) {
     return {albedo_at(bounce, point, point.material.color),
-            gather(bounce.world.materials.pane_iors, point.material.slot)};
+            gather(bounce.world.materials.thin_iors, point.material.slot)};
 }
 
-[[gnu::noinline]] inline void scatter_pane(const Bounce& bounce, const ShadingPoint& point) {
-    scatter(bounce, point, pane_at(bounce, point));
+[[gnu::noinline]] inline void scatter_thin_dielectric(const Bounce& bounce, const ShadingPoint& point) {
+    scatter(bounce, point, thin_dielectric_at(bounce, point));
 }
 
-/// For clear materials, which all have these lobes.
-[[gnu::noinline]] inline SmoothLobes<Float> smooth_lobes_at(const Bounce& bounce, Lobes lobes,
+/// For clear materials, which all have this BSDF.
+[[gnu::noinline]] inline SmoothLobes<Float> smooth_lobes_at(const Bounce& bounce, BsdfType type,
                                                             const ShadingPoint& point) {
-    if (lobes == Lobes::Interface) return {{}, grey(Float(1))};
-    if (lobes == Lobes::Pane) return smooth_lobes(pane_at(bounce, point), point.wo);
-    if (lobes != Lobes::Layered) return smooth_lobes(dielectric_at(bounce, point), point.wo);
-    ShadingPoint brushed = point;
-    const Layered<Float> bsdf = layered_at(bounce, brushed);
-    return smooth_lobes(bsdf, brushed.wo);
+    if (type == BsdfType::Interface) return {{}, grey(Float(1))};
+    if (type == BsdfType::ThinDielectric) return smooth_lobes(thin_dielectric_at(bounce, point), point.wo);
+    if (type != BsdfType::Layered) return smooth_lobes(dielectric_at(bounce, point), point.wo);
+    ShadingPoint turned = point;
+    const Layered<Float> bsdf = layered_at(bounce, turned);
+    return smooth_lobes(bsdf, turned.wo);
 }
 
-/// Scatters paths whose materials all have these lobes.
-inline void scatter_at_surface(const Bounce& bounce, Lobes lobes, const ShadingPoint& point) {
+/// Scatters paths whose materials all have this BSDF.
+inline void scatter_at_surface(const Bounce& bounce, BsdfType type, const ShadingPoint& point) {
     const Materials& materials = bounce.world.materials;
-    switch (lobes) {
-        case Lobes::Diffuse:
+    switch (type) {
+        case BsdfType::Diffuse:
             scatter_diffuse(bounce, point);
             break;
-        case Lobes::Coated:
+        case BsdfType::Coated:
             scatter_colored(bounce, point, materials.coats);
             break;
-        case Lobes::RoughConductor:
-        case Lobes::SmoothConductor:
+        case BsdfType::RoughConductor:
+        case BsdfType::SmoothConductor:
             scatter_colored(bounce, point, materials.conductors);
             break;
-        case Lobes::RoughDielectric:
-        case Lobes::SmoothDielectric:
+        case BsdfType::RoughDielectric:
+        case BsdfType::SmoothDielectric:
             scatter_dielectric(bounce, point);
             break;
-        case Lobes::Pane:
-            scatter_pane(bounce, point);
+        case BsdfType::ThinDielectric:
+            scatter_thin_dielectric(bounce, point);
             break;
-        case Lobes::DeepCoat:
-            scatter_deep_coat(bounce, point);
+        case BsdfType::StochasticCoat:
+            scatter_stochastic_coat(bounce, point);
             break;
-        case Lobes::Principled:
+        case BsdfType::Principled:
             scatter_principled(bounce, point);
             break;
-        case Lobes::Layered:
+        case BsdfType::Layered:
             scatter_layered(bounce, point);
             break;
-        case Lobes::Mix:
-        case Lobes::Interface:
-        case Lobes::Black:
+        case BsdfType::Mix:
+        case BsdfType::Interface:
+        case BsdfType::Black:
             break;
     }
 }

@@ -4,7 +4,7 @@
 
 #include <glimt/integrator/light_sampling.h>
 #include <glimt/integrator/roulette.h>
-#include <glimt/medium/flight.h>
+#include <glimt/medium/free_path.h>
 #include <glimt/sampling/phase.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -48,14 +48,14 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
         const Float mass = column_along(world.media, medium, query.ray, t_max, Float(infinity<Float>), emits).mass;
         bounce.sink.add(path, path.throughput * emission(medium, mass), 0U, emits);
     }
-    const Flight<Float> flight =
-        sample_flight(world.media, medium, query.ray, t_max, path.throughput, path.depth < world.max_depth,
-                      uniform(path.sampler, dimension::free_path), batch.is_busy);
-    path.throughput = path.throughput * flight.weight;
-    if (const Bool scatters = batch.is_busy && flight.scatters; any(scatters)) {
-        scatter_in_medium(bounce, path, query, flight.t, medium.anisotropy, scatters);
+    const FreePath<Float> free_path =
+        sample_free_path(world.media, medium, query.ray, t_max, path.throughput, path.depth < world.max_depth,
+                         uniform(path.sampler, dimension::free_path), batch.is_busy);
+    path.throughput = path.throughput * free_path.weight;
+    if (const Bool scatters = batch.is_busy && free_path.scatters; any(scatters)) {
+        scatter_in_medium(bounce, path, query, free_path.t, medium.anisotropy, scatters);
     }
-    return select(flight.scatters, Spectrum<Float>{}, path.throughput);
+    return select(free_path.scatters, Spectrum<Float>{}, path.throughput);
 }
 
 /// The light that is left of shadow rays at their hits or ends.

@@ -132,7 +132,7 @@ LightSample<F> sample(const Lights& lights, const LightSet& set, const Textures&
     const PickedLight<F> picked = pick(tree_of(lights, set.kind), receiver, random_bits);
     LightSample<F> light = sample_of(picked.number);
     light.weight = light.weight * (1.0f / picked.chance);
-    light.pdf = light.pdf * picked.blind_chance;
+    light.pdf = light.pdf * picked.unoriented_chance;
     return light;
 }
 

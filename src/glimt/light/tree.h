@@ -1,7 +1,7 @@
 #pragma once
 
-// Picks one of many lights by what it is likely to give a point (Conty Estevez and Kulla 2018, "Importance Sampling of
-// Many Lights with Adaptive Tree Splitting"). Clusters are judged by means, not bounds: it takes no angles, and no
+// A light BVH, which picks one of many lights by importance (Conty Estevez and Kulla 2018, "Importance Sampling of
+// Many Lights with Adaptive Tree Splitting"). Importance comes from means, not bounds, so it needs no angles and no
 // light's chance is ever zero.
 
 #include <glimt/geometry/box.h>
@@ -64,7 +64,7 @@ struct PickedLight {
     UintOf<F> number;
     F chance;
     /// What `chance_of` gives: a ray that hits a light does not know which way its last surface faced.
-    F blind_chance;
+    F unoriented_chance;
 };
 
 inline namespace GLIMT_ISA {
@@ -85,13 +85,13 @@ std::array<F, 2> promise_of(const LightCluster<F>& cluster, const Receiver<F>& r
     const F before_lights =
         positive_part(-dot(cluster.axis, offset), variance_along(cluster.axis) + cluster.scatter * near);
     // Lights at heights h and g from two planes give hg / d^4, and over a flat cluster 1 / d^4 averages 1 / (near far).
-    const auto promise = [&](F above_receiver) {
+    const auto importance = [&](F above_receiver) {
         const F heights = before_lights * above_receiver;
         return cluster.share * (heights / (near + 0.25f * heights)) / far;
     };
-    const F blind = promise(0.5f * sqrt(near));
+    const F blind = importance(0.5f * sqrt(near));
     const F seeing =
-        promise(positive_part(dot(receiver.facing, offset), variance_along(receiver.facing) + 1e-3f * near));
+        importance(positive_part(dot(receiver.facing, offset), variance_along(receiver.facing) + 1e-3f * near));
     return {select(length_squared(receiver.facing) > 0.0f, seeing, blind), blind};
 }
 
@@ -110,16 +110,17 @@ std::array<F, 2> chances_of_left(const LightNode<F>& node, const Receiver<F>& re
 template <Real F>
 PickedLight<F> descend(const LightTree& tree, const Receiver<F>& receiver, auto goes_left) {
     UintOf<F> link = tree.root;
-    F chance = 1.0f, blind_chance = 1.0f;
+    F chance = 1.0f, unoriented_chance = 1.0f;
     for (Mask<F> goes_on = link < LightTree::leaf; any(goes_on); goes_on = link < LightTree::leaf) {
         const LightNode<F> node = gather(tree.nodes, select(goes_on, link, 0U));
         const auto [left, blind_left] = chances_of_left(node, receiver);
         const Mask<F> is_left = goes_left(link, left, chance);
         chance = select(goes_on, chance * select(is_left, left, 1.0f - left), chance);
-        blind_chance = select(goes_on, blind_chance * select(is_left, blind_left, 1.0f - blind_left), blind_chance);
+        unoriented_chance =
+            select(goes_on, unoriented_chance * select(is_left, blind_left, 1.0f - blind_left), unoriented_chance);
         link = select(goes_on, select(is_left, node.left.link, node.right.link), link);
     }
-    return {link - LightTree::leaf, chance, blind_chance};
+    return {link - LightTree::leaf, chance, unoriented_chance};
 }
 
 template <Real F>
@@ -139,7 +140,7 @@ template <Real F>
 [[gnu::noinline, gnu::flatten]] F chance_of(const LightTree& tree, UintOf<F> light, Point<F> from) {
     if (tree.nodes.empty()) return 1.0f;
     const UintOf<F> place = gather(tree.places, light);
-    return descend<F>(tree, {from}, [&](UintOf<F> node, F, F) { return node >= place; }).blind_chance;
+    return descend<F>(tree, {from}, [&](UintOf<F> node, F, F) { return node >= place; }).unoriented_chance;
 }
 
 }  // namespace GLIMT_ISA

@@ -2,7 +2,7 @@
 
 namespace glimt {
 
-/// The matter along the start of a ray.
+/// A column density: what a ray passes up to some distance. Times the extinction, it is the optical depth.
 template <class F>
 struct Column {
     /// The integral of the density.

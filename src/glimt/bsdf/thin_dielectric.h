@@ -7,7 +7,7 @@ namespace glimt {
 
 /// A smooth sheet of glass, too thin to shift the light that crosses it.
 template <class F>
-struct Pane {
+struct ThinDielectric {
     Spectrum<F> tint;
     F eta;
 };
@@ -15,30 +15,30 @@ struct Pane {
 inline namespace GLIMT_ISA {
 
 template <Real F>
-Mask<F> is_smooth(const Pane<F>& /*pane*/) {
+Mask<F> is_smooth(const ThinDielectric<F>& /*pane*/) {
     return all_lanes<F>();
 }
 
 template <Real F>
-BsdfValue<F> evaluate(const Pane<F>& /*pane*/, Vector<F> /*wo*/, Vector<F> /*wi*/) {
+BsdfValue<F> evaluate(const ThinDielectric<F>& /*pane*/, Vector<F> /*wo*/, Vector<F> /*wi*/) {
     return {};
 }
 
 /// Of both faces, with all the bounces between them.
 template <Real F>
-F reflectance(const Pane<F>& pane, F cosine) {
+F reflectance(const ThinDielectric<F>& pane, F cosine) {
     const F face = fresnel_dielectric(cosine, pane.eta);
     return 2.0f * face / (1.0f + face);
 }
 
 template <Real F>
-SmoothLobes<F> smooth_lobes(const Pane<F>& pane, Vector<F> wo) {
+SmoothLobes<F> smooth_lobes(const ThinDielectric<F>& pane, Vector<F> wo) {
     const F reflected = reflectance(pane, wo.z);
     return {grey(reflected), pane.tint * (1.0f - reflected)};
 }
 
 template <Real F>
-BsdfSample<F> sample(const Pane<F>& pane, Vector<F> wo, Vector<F> u) {
+BsdfSample<F> sample(const ThinDielectric<F>& pane, Vector<F> wo, Vector<F> u) {
     const Mask<F> reflects = u.z < reflectance(pane, wo.z);
     return thin_delta_sample<F>({-wo.x, -wo.y, select(reflects, wo.z, -wo.z)}, select(reflects, grey(F(1)), pane.tint),
                                 !reflects);

@@ -1,6 +1,6 @@
 #pragma once
 
-// How far a path gets in a medium. One colour channel picks the distance, and the weight is that of all three together
+// Free-path sampling with spectral MIS: one colour channel picks the distance, and the weight is that of all three
 // (Chiang, Kutz and Burley 2016, "Practical and Controllable Subsurface Scattering for Production Path Tracing").
 
 #include <glimt/medium/media.h>
@@ -10,7 +10,7 @@
 namespace glimt {
 
 template <class F>
-struct Flight {
+struct FreePath {
     /// Whether it ends by scattering, at `t`. If not, it goes the whole way.
     Mask<F> scatters;
     F t;
@@ -40,8 +40,8 @@ Spectrum<F> emission(const MediumRecord<F>& medium, F mass) {
 
 /// A channel that only absorbs, and a path that may not scatter, go the whole way and are dimmed without noise.
 template <Real F>
-Flight<F> sample_flight(const Media& media, const MediumRecord<F>& medium, const Ray<F>& ray, F t_max,
-                        Spectrum<F> throughput, Mask<F> may_scatter, F u, Mask<F> is_busy) {
+FreePath<F> sample_free_path(const Media& media, const MediumRecord<F>& medium, const Ray<F>& ray, F t_max,
+                             Spectrum<F> throughput, Mask<F> may_scatter, F u, Mask<F> is_busy) {
     const auto rate_of = [&](F scattering, F extinction) {
         return select(may_scatter && scattering > 0.0f, extinction, F(0));
     };

@@ -11,9 +11,9 @@ namespace glimt {
 
 /// A coat that has no closed form, such as a hazy one or one on metal. Light takes a random walk in it (Guo, Hašan and
 /// Zhao 2018, "Position-Free Monte Carlo Simulation for Arbitrary Layered BSDFs"). So values and weights are unbiased
-/// estimates, and the density is only a likeness of the true one, which is all that MIS needs.
+/// estimates, and the density is only an approximation, which is all that MIS needs.
 template <class F>
-struct DeepCoat {
+struct StochasticCoat {
     /// It must not be 1 unless the coat is smooth.
     F eta;
     Ggx<F> ggx;
@@ -32,7 +32,7 @@ struct DeepCoat {
     F unused;
 };
 
-/// Light within the coat.
+/// The state of a random walk.
 template <class F>
 struct Walker {
     Vector<F> direction;
@@ -40,7 +40,7 @@ struct Walker {
     F height;
     /// Zero once the walk has ended.
     Spectrum<F> weight;
-    /// Where its last flight ended. In neither, it is at the top.
+    /// Where its last free path ended. In neither, it is at the top.
     Mask<F> in_haze, on_base;
 };
 
@@ -54,23 +54,23 @@ struct StepNumbers {
 inline namespace GLIMT_ISA {
 
 template <Real F>
-StepNumbers<F> numbers_of(const DeepCoat<F>& coat, uint32_t step) {
+StepNumbers<F> numbers_of(const StochasticCoat<F>& coat, uint32_t step) {
     const auto number = [&](uint32_t i) { return to_fraction(hash(coat.seed, 5 * step + i)); };
     return {{number(0), number(1), number(2)}, number(3), number(4)};
 }
 
 template <Real F>
-Mask<F> has_metal_base(const DeepCoat<F>& coat) {
+Mask<F> has_metal_base(const StochasticCoat<F>& coat) {
     return (coat.flags & coat_flag::metal_base) != 0U;
 }
 
 template <Real F>
-Mask<F> has_mirror_base(const DeepCoat<F>& coat) {
+Mask<F> has_mirror_base(const StochasticCoat<F>& coat) {
     return has_metal_base(coat) && is_smooth(coat.base);
 }
 
 template <Real F>
-Mask<F> is_smooth(const DeepCoat<F>& coat) {
+Mask<F> is_smooth(const StochasticCoat<F>& coat) {
     return is_smooth(coat.ggx) && has_mirror_base(coat) && max_component(coat.haze) == 0.0f;
 }
 
@@ -87,7 +87,7 @@ template <Real F>
 
 /// Moves on to the haze, the base or the top.
 template <Real F>
-void fly(const DeepCoat<F>& coat, Walker<F>& walker, F u) {
+void advance(const StochasticCoat<F>& coat, Walker<F>& walker, F u) {
     const Mask<F> rises = walker.direction.z > 0.0f, is_hazy = max_component(coat.haze) > 0.0f;
     const F ahead = select(rises, coat.depth - walker.height, walker.height) / max(abs(walker.direction.z), F(1e-9f));
     const F free_path = -log32(1.0f - u);
@@ -100,7 +100,7 @@ void fly(const DeepCoat<F>& coat, Walker<F>& walker, F u) {
 
 /// How the haze or the base turns the walker `towards` a direction.
 template <Real F>
-[[gnu::noinline, gnu::flatten]] BsdfValue<F> inner_value(const DeepCoat<F>& coat, const Walker<F>& walker,
+[[gnu::noinline, gnu::flatten]] BsdfValue<F> inner_value(const StochasticCoat<F>& coat, const Walker<F>& walker,
                                                          Vector<F> towards) {
     const F in_haze = phase(coat.asymmetry, walker.direction, towards), diffuse = cosine_pdf(towards.z);
     const BsdfValue<F> metal = evaluate(coat.base, -walker.direction, towards);
@@ -111,7 +111,8 @@ template <Real F>
 
 /// Scatters the walker wherever it is, and gives the sample. One that leaves by the top goes on upwards.
 template <Real F>
-[[gnu::noinline, gnu::flatten]] BsdfSample<F> turn(const DeepCoat<F>& coat, const Walker<F>& walker, Vector<F> u) {
+[[gnu::noinline, gnu::flatten]] BsdfSample<F> turn(const StochasticCoat<F>& coat, const Walker<F>& walker,
+                                                   Vector<F> u) {
     const Vector<F> diffuse = sample_cosine<F>({u.x, u.y});
     BsdfSample<F> turned{diffuse, coat.base.color, cosine_pdf(diffuse.z)};
     if (const Mask<F> yes = walker.on_base && has_metal_base(coat); any(yes)) {
@@ -140,7 +141,7 @@ void take_turn(Walker<F>& walker, const BsdfSample<F>& turned, Mask<F> goes_on, 
 
 /// The coat's own reflection, and below it a lobe as wide as both roughnesses make it, blended with the cosine's.
 template <Real F>
-[[gnu::noinline, gnu::flatten]] F likely_pdf(const DeepCoat<F>& coat, Vector<F> wo, Vector<F> wi) {
+[[gnu::noinline, gnu::flatten]] F approximate_pdf(const StochasticCoat<F>& coat, Vector<F> wo, Vector<F> wi) {
     const auto widened = [&](F base, F top) {
         return sqrt(square(coat.eta * base) + 0.5f * square((coat.eta - 1.0f) * top));
     };
@@ -155,7 +156,7 @@ template <Real F>
 /// Each scattering in the haze or on the base is joined to `wi` in two ways, weighed by MIS: along the direction in
 /// which light from `wi` was refracted, and along the walk's own next one.
 template <Real F>
-[[gnu::noinline, gnu::flatten]] BsdfValue<F> evaluate(const DeepCoat<F>& coat, Vector<F> wo, Vector<F> wi) {
+[[gnu::noinline, gnu::flatten]] BsdfValue<F> evaluate(const StochasticCoat<F>& coat, Vector<F> wo, Vector<F> wi) {
     const auto enter = [&](Vector<F> w, uint32_t step) {
         const Vector<F> u = numbers_of(coat, step).turn;
         return meet_boundary(coat.ggx, coat.eta, w, {u.x, u.y, F(1)});
@@ -174,7 +175,7 @@ template <Real F>
     Walker<F> walker{seen.wi, coat.depth, select(wi.z > 0.0f && coat.steps != 0U, seen.weight, Spectrum<F>{}), {}, {}};
     for (uint32_t step = 0; any(max_component(walker.weight) > 0.0f); ++step) {
         const StepNumbers<F> u = numbers_of(coat, step + 2);
-        fly(coat, walker, u.flight);
+        advance(coat, walker, u.flight);
         const Mask<F> joins = max_component(walker.weight) > 0.0f && (walker.in_haze || walker.on_base);
         const auto join = [&](Mask<F> counts, Vector<F> up, Spectrum<F> value) {
             sum = select(counts, sum + walker.weight * value * exp32((walker.height - coat.depth) / up.z), sum);
@@ -196,11 +197,11 @@ template <Real F>
         const Mask<F> stays = walker.in_haze || walker.on_base || !rises;
         take_turn(walker, turned, stays && UintOf<F>(step + 1) < coat.steps, step, u.roulette);
     }
-    return {sum, likely_pdf(coat, wo, wi), select(has_metal_base(coat), Spectrum<F>{}, sum - top)};
+    return {sum, approximate_pdf(coat, wo, wi), select(has_metal_base(coat), Spectrum<F>{}, sum - top)};
 }
 
 template <Real F>
-[[gnu::noinline, gnu::flatten]] BsdfSample<F> sample(const DeepCoat<F>& coat, Vector<F> wo, Vector<F> u) {
+[[gnu::noinline, gnu::flatten]] BsdfSample<F> sample(const StochasticCoat<F>& coat, Vector<F> wo, Vector<F> u) {
     const BsdfSample<F> first = meet_boundary(coat.ggx, coat.eta, wo, u);
     const Mask<F> enters = first.wi.z < 0.0f;
     BsdfSample<F> result{first.wi, select(enters, Spectrum<F>{}, first.weight), F(0)};
@@ -210,7 +211,7 @@ template <Real F>
     for (uint32_t step = 0; any(max_component(walker.weight) > 0.0f); ++step) {
         StepNumbers<F> numbers = numbers_of(coat, step);
         if (step == 0) numbers.turn = select(is_smooth(coat.ggx), Vector<F>{u.x, u.y, numbers.turn.z}, numbers.turn);
-        fly(coat, walker, numbers.flight);
+        advance(coat, walker, numbers.flight);
         const BsdfSample<F> turned = turn(coat, walker, numbers.turn);
         const Mask<F> is_alive = max_component(walker.weight) > 0.0f, is_inner = walker.in_haze || walker.on_base;
         const Mask<F> leaves = is_alive && !is_inner && turned.wi.z > 0.0f;
@@ -224,7 +225,7 @@ template <Real F>
     result.lobe =
         select(is_sharp, UintOf<F>(lobe_flag::delta), lobe_if<F>(is_diffuse, lobe_flag::diffuse, lobe_flag::glossy));
     result.diffuse = select(is_diffuse, result.weight, Spectrum<F>{});
-    result.pdf = select(is_sharp, F(infinity<F>), likely_pdf(coat, wo, result.wi));
+    result.pdf = select(is_sharp, F(infinity<F>), approximate_pdf(coat, wo, result.wi));
     return result;
 }
 
