@@ -107,7 +107,7 @@ void try_shard(std::string_view bytes) {
 void try_rays(std::string_view bytes) {
     if (std::freopen(saved("x.rays", bytes).c_str(), "rb", stdin) == nullptr) std::abort();
     for (cli::RayLines lines; lines.wait();) {
-        while (const std::optional<RayRange> ray = lines.next()) (void)card().probe().trace({&*ray, 1});
+        while (const std::optional<RayRange> ray = lines.next()) (void)card().caster().trace({&*ray, 1});
     }
 }
 

@@ -105,11 +105,11 @@ glimt::Options read_options(const Options& options, Session& scene, const Warn& 
 std::vector<std::optional<Hit>> hits_of(Session& scene, const glimt::Options& options, size_t count,
                                         bool cull_backfaces, const auto& ray) {
     std::vector<std::optional<Hit>> hits(count);
-    const auto keep = [&](size_t i, const std::optional<Contact>& c) {
+    const auto keep = [&](size_t i, const std::optional<ExactHit>& c) {
         if (c) hits[i] = {c->t, c->position, c->normal, c->front, c->weights, c->uv, c->object, c->primitive};
     };
-    scene.query(options, [&](const Probe& probe) {
-        probe.trace(0, count, [&](size_t i) { return ray(probe, i); }, cull_backfaces, keep);
+    scene.query(options, [&](const RayCaster& caster) {
+        caster.trace(0, count, [&](size_t i) { return ray(caster, i); }, cull_backfaces, keep);
     });
     return hits;
 }
@@ -165,20 +165,20 @@ std::vector<std::optional<Hit>> Scene::trace(std::span<const Ray<double>> rays, 
                                              const Viewing& viewing) {
     auto& [scene, warn] = *contents_;
     return hits_of(*scene, read_options({viewing}, *scene, warn), rays.size(), limits.cull_backfaces,
-                   [&](const Probe&, size_t i) { return RayRange{rays[i], limits.t_min, limits.t_max}; });
+                   [&](const RayCaster&, size_t i) { return RayRange{rays[i], limits.t_min, limits.t_max}; });
 }
 
 std::vector<std::optional<Hit>> Scene::pick(std::span<const Vector2<double>> points, const Viewing& viewing) {
     auto& [scene, warn] = *contents_;
     return hits_of(*scene, read_options({viewing}, *scene, warn), points.size(), false,
-                   [&](const Probe& probe, size_t i) { return probe.ray_through(points[i]); });
+                   [&](const RayCaster& caster, size_t i) { return caster.ray_through(points[i]); });
 }
 
 std::vector<Sighting> Scene::project(std::span<const Point<double>> points, const Viewing& viewing) {
     std::vector<Sighting> sightings(points.size());
     auto& [scene, warn] = *contents_;
-    scene->query(read_options({viewing}, *scene, warn), [&](const Probe& probe) {
-        std::ranges::transform(probe.project(points), sightings.begin(), [](const glimt::Sighting& seen) {
+    scene->query(read_options({viewing}, *scene, warn), [&](const RayCaster& caster) {
+        std::ranges::transform(caster.project(points), sightings.begin(), [](const glimt::Sighting& seen) {
             return Sighting{seen.pixel, seen.depth, seen.in_frame, seen.visible};
         });
     });

@@ -24,8 +24,9 @@ void check_signals() {
 void in_steps(Session& scene, const Options& options, size_t count, const auto& work) {
     constexpr size_t step = size_t{1} << 19;
     for (size_t first = 0; first < count; first += step) {
-        without_gil(
-            [&] { scene.query(options, [&](const Probe& probe) { work(probe, first, min(first + step, count)); }); });
+        without_gil([&] {
+            scene.query(options, [&](const RayCaster& caster) { work(caster, first, min(first + step, count)); });
+        });
         check_signals();
     }
 }
@@ -57,24 +58,24 @@ struct HitArrays {
         take(primitive, "primitive");
     }
 
-    void put(size_t i, const std::optional<Contact>& contact, const Scene& scene) const {
-        static constexpr Contact miss{infinity<double>,
-                                      {unknown, unknown, unknown},
-                                      {unknown, unknown, unknown},
-                                      false,
-                                      {unknown, unknown, unknown},
-                                      {unknown, unknown}};
-        const Contact& c = contact ? *contact : miss;
-        hit(i) = contact.has_value();
+    void put(size_t i, const std::optional<ExactHit>& exact_hit, const Scene& scene) const {
+        static constexpr ExactHit miss{infinity<double>,
+                                       {unknown, unknown, unknown},
+                                       {unknown, unknown, unknown},
+                                       false,
+                                       {unknown, unknown, unknown},
+                                       {unknown, unknown}};
+        const ExactHit& c = exact_hit ? *exact_hit : miss;
+        hit(i) = exact_hit.has_value();
         front(i) = c.front;
         t(i) = c.t;
         put_row(position, i, {c.position.x, c.position.y, c.position.z});
         put_row(normal, i, {c.normal.x, c.normal.y, c.normal.z});
         put_row(barycentric, i, {c.weights.w0, c.weights.w1, c.weights.w2});
         put_row(uv, i, {c.uv.x, c.uv.y});
-        object(i) = contact ? static_cast<int32_t>(c.object) : -1;
-        id(i) = contact ? id_of(scene, c.object) : 0;
-        primitive(i) = contact ? static_cast<int64_t>(c.primitive) : -1;
+        object(i) = exact_hit ? static_cast<int32_t>(c.object) : -1;
+        id(i) = exact_hit ? id_of(scene, c.object) : 0;
+        primitive(i) = exact_hit ? static_cast<int64_t>(c.primitive) : -1;
     }
 
     Column<bool> hit, front;
@@ -86,20 +87,20 @@ struct HitArrays {
     Column<int64_t> primitive;
 };
 
-/// `ray(probe, i)` gives each ray.
+/// `ray(caster, i)` gives each ray.
 void fill_hits(Session& scene, const Options& options, bool cull_backfaces, nb::handle hits, const auto& ray) {
     const HitArrays arrays(hits);
-    in_steps(scene, options, arrays.t.size(), [&](const Probe& probe, size_t first, size_t end) {
-        probe.trace(
-            first, end, [&](size_t i) { return ray(probe, i); }, cull_backfaces,
-            [&](size_t i, const std::optional<Contact>& contact) { arrays.put(i, contact, scene.scene()); });
+    in_steps(scene, options, arrays.t.size(), [&](const RayCaster& caster, size_t first, size_t end) {
+        caster.trace(
+            first, end, [&](size_t i) { return ray(caster, i); }, cull_backfaces,
+            [&](size_t i, const std::optional<ExactHit>& exact_hit) { arrays.put(i, exact_hit, scene.scene()); });
     });
 }
 
 void trace(Session& scene, const Options& options, const Rows<const double, 3>& origins,
            const Rows<const double, 3>& directions, const Column<const double>& t_min,
            const Column<const double>& t_max, bool cull_backfaces, nb::handle hits) {
-    fill_hits(scene, options, cull_backfaces, hits, [&](const Probe&, size_t i) {
+    fill_hits(scene, options, cull_backfaces, hits, [&](const RayCaster&, size_t i) {
         return RayRange{
             {triple_at<Point<double>>(origins, i), triple_at<Vector<double>>(directions, i)}, t_min(i), t_max(i)};
     });
@@ -108,15 +109,15 @@ void trace(Session& scene, const Options& options, const Rows<const double, 3>& 
 void pick(Session& scene, const Options& options, const Rows<const double, 2>& points, bool cull_backfaces,
           nb::handle hits) {
     fill_hits(scene, options, cull_backfaces, hits,
-              [&](const Probe& probe, size_t i) { return probe.ray_through({points(i, 0), points(i, 1)}); });
+              [&](const RayCaster& caster, size_t i) { return caster.ray_through({points(i, 0), points(i, 1)}); });
 }
 
 void project(Session& scene, const Options& options, const Rows<const double, 3>& points, const Rows<double, 2>& pixel,
              const Column<double>& depth, const Column<bool>& in_frame, const Column<bool>& visible) {
-    in_steps(scene, options, points.shape(0), [&](const Probe& probe, size_t first, size_t end) {
+    in_steps(scene, options, points.shape(0), [&](const RayCaster& caster, size_t first, size_t end) {
         std::vector<Point<double>> some(end - first);
         for (size_t i = first; i < end; ++i) some[i - first] = triple_at<Point<double>>(points, i);
-        for (size_t i = first; const Sighting& seen : probe.project(some)) {
+        for (size_t i = first; const Sighting& seen : caster.project(some)) {
             const auto [x, y] = seen.pixel.value_or(Vector2<double>{unknown, unknown});
             put_row(pixel, i, {x, y});
             depth(i) = seen.depth;

@@ -12,7 +12,7 @@ const Backend robust_embree{AcceleratorKind::Embree, {}};
 /// One triangle about the origin in z = 0, whose axes go from the first to the second while the shutter is open.
 const Primitives& moving_triangle(Rig& rig, const Basis<double>& opening, const Basis<double>& closing) {
     rig.add(Mesh{.positions = {{-1, -1, 0}, {2, -1, 0}, {-1, 2, 0}}, .triangles = {{0, 1, 2}}}, {{}, opening});
-    std::vector<Placed> parts = place(rig.scene);
+    std::vector<PartInstance> parts = place(rig.scene);
     parts[0].motion = std::make_shared<const PartMotion>(PartMotion{{{{}, opening}, {{}, closing}}, nullptr});
     return rig.primitives = compile_primitives(rig.scene, parts, rig.textures);
 }

@@ -12,7 +12,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-/// A card that glows fills the left half of the picture, two units away.
+/// A card that emits fills the left half of the picture, two units away.
 constexpr auto card = R"({
     "image": {"width": 8, "height": 4, "spp": 2, "filter": "box"},
     "camera": {"type": "orthographic", "height": 2, "position": [0, 0, 2]},

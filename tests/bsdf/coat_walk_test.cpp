@@ -165,7 +165,7 @@ TEST(StochasticCoat, AgreesWithASimulationOfTheLayer) {
         SCOPED_TRACE(index++);
         const Materials tables = tables_of(coat);
         expect_as_simulated(
-            coat, [&](uint32_t seed) { return stochastic_coat_at(tables, tables.records[0], seed, unpainted); });
+            coat, [&](uint32_t seed) { return stochastic_coat_at(tables, tables.records[0], seed, untextured); });
     }
 }
 
@@ -179,7 +179,7 @@ TEST(Coated, IsOverlitAsAWalkWithPbrtsWeightsIs) {
             constexpr uint32_t count = 10'000;
             double walked = 0;
             for (uint32_t i = 0; i < count; ++i) {
-                const StochasticCoat<float> deep = stochastic_coat_at(tables, tables.records[0], hash(i), unpainted);
+                const StochasticCoat<float> deep = stochastic_coat_at(tables, tables.records[0], hash(i), untextured);
                 walked += evaluate(deep, view_at(0.8f), view_at(cosine, 2)).value.r / count;
             }
             EXPECT_NEAR(evaluate(coated, view_at(0.8f), view_at(cosine, 2)).value.r / walked, 1, 0.025)
@@ -202,7 +202,7 @@ TEST(StochasticCoat, EachLaneEqualsTheFloatResultAndIsFinite) {
     for (int round = 0; round < 300; ++round) {
         const auto coat = for_lanes([&] {
             const MaterialRecord<float>& material = tables.records[uniforms.word() % list.size()];
-            return stochastic_coat_at(tables, material, uniforms.word(), unpainted);
+            return stochastic_coat_at(tables, material, uniforms.word(), untextured);
         });
         const auto wo = for_lanes([&] { return view_at(1 - uniforms.number()); });
         const auto wi = for_lanes([&] { return uniforms.direction(); });

@@ -45,7 +45,7 @@ void add_principled(std::vector<Specimen>& list, std::initializer_list<float> ro
             materials.push_back({"principled " + name + ", roughness " + std::to_string(roughness), surface});
             whites.push_back(is_white);
         };
-        const Paint one = flat(1), half = flat(0.5f), tint{orange};
+        const ShaderParam one = flat(1), half = flat(0.5f), tint{orange};
         add("metal", true, {});
         add("plastic", true, {.metallic = {}});
         add("blend", true, {.metallic = half, .ior = 2.4f, .specular = half});

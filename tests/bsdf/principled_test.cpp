@@ -124,12 +124,12 @@ TEST(Ladder, ATexturedRoughnessActsAsAConstantOfItsValue) {
                                                                      {.surface = DielectricSurface{.alpha = textured}},
                                                                      {.surface = CoatedSurface{.alpha = textured}}});
     for (const float roughness : {0.0f, 0.2f, 0.47f, 0.91f}) {
-        const auto paint = [&](const PaintRecord<float>& p) {
+        const auto param = [&](const ParamRecord<float>& p) {
             return p.texture == none ? p.value : p.value * roughness;
         };
         const auto at = [&](const auto& table, size_t index, uint32_t side = 0, uint32_t stride = 1) {
             const MaterialRecord<float>& material = tables.records[index];
-            return tabled_at<float>(tables, table, material.slot + side, material.variation, paint, stride);
+            return tabled_at<float>(tables, table, material.slot + side, material.variation, param, stride);
         };
         const auto expect_alike = [&](const AnyBsdf& varied, const AnyBsdf& constant) {
             for (const float cosine : {0.9f, 0.3f, -0.6f}) {

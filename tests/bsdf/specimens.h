@@ -24,17 +24,17 @@ struct Specimen {
 };
 
 /// Stands for textures that are white.
-inline constexpr auto unpainted = [](const PaintRecord<float>& paint) { return paint.value; };
+inline constexpr auto untextured = [](const ParamRecord<float>& param) { return param.value; };
 
 /// The principled material at `index` as a path would meet it.
 inline AnyBsdf principled_bsdf(const Materials& tables, size_t index, bool from_behind = false) {
     const MaterialRecord<float>& material = tables.records[index];
-    if (tables.kinds[index].type == BsdfType::Principled) return principled_at(tables, material, unpainted);
+    if (tables.kinds[index].type == BsdfType::Principled) return principled_at(tables, material, untextured);
     const LayersRecord<float>& layers = tables.layers[material.slot];
-    return layered_at(tables, material, layers, layers.anisotropy, from_behind, unpainted);
+    return layered_at(tables, material, layers, layers.anisotropy, from_behind, untextured);
 }
 
-inline Paint flat(float value) { return {grey(value)}; }
+inline ShaderParam flat(float value) { return {grey(value)}; }
 
 inline BsdfValue<float> value_of(const Specimen& specimen, Vector<float> wo, Vector<float> wi) {
     return std::visit([&](const auto& bsdf) { return evaluate(bsdf, wo, wi); }, specimen.bsdf);

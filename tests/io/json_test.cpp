@@ -122,8 +122,8 @@ TEST_F(SceneFile, APrincipledMaterialHasGltfsDefaultsAndIsSolidIfFilled) {
     const auto plain = surface_of<PrincipledSurface>(scene, 0), wine = surface_of<PrincipledSurface>(scene, 1);
     EXPECT_TRUE(plain.metallic.value.r == 1 && plain.roughness.value.r == 1 && plain.ior == 1.5f && !plain.is_solid);
     EXPECT_TRUE(wine.base_color.value.r == 0.5f && wine.is_solid && scene.materials[1].filling == 0U);
-    const auto paint = surface_of<PrincipledSurface>(scene, 2);
-    EXPECT_TRUE(paint.base_color.value.r == 0.9f && paint.roughness.value.r == 0 && paint.clearcoat.value.r == 1);
+    const auto param = surface_of<PrincipledSurface>(scene, 2);
+    EXPECT_TRUE(param.base_color.value.r == 0.9f && param.roughness.value.r == 0 && param.clearcoat.value.r == 1);
     const auto both = surface_of<MixSurface>(scene, 3);
     EXPECT_TRUE(both.first == 2 && both.second == 0 && both.amount.value.r == 0.25f);
     EXPECT_TRUE(std::holds_alternative<InterfaceSurface>(scene.materials[4].surface) &&
@@ -134,10 +134,10 @@ TEST_F(SceneFile, TexturesShareAnImageAndOnlyColoursAreSrgb) {
     write_white_image("t.pfm");
     const Scene scene = parse(R"({"materials": {"m": {"color": {"texture": "t.pfm", "scale": [2, 3]},
         "opacity": {"texture": "t.pfm"}, "bump": {"texture": "t.pfm", "height": 0.25}}}})");
-    const auto texture = [&](const Paint& paint) {
-        return std::get<ImageTexture>(scene.textures.at(paint.texture.value_or(99)));
+    const auto texture = [&](const ShaderParam& param) {
+        return std::get<ImageTexture>(scene.textures.at(param.texture.value_or(99)));
     };
-    const Paint color = surface_of<DiffuseSurface>(scene).reflectance, height = scene.materials[0].height;
+    const ShaderParam color = surface_of<DiffuseSurface>(scene).reflectance, height = scene.materials[0].height;
     EXPECT_TRUE(color.value == grey(1.0f) && texture(color).srgb && texture(color).mapping.scale.y == 3);
     EXPECT_TRUE(height.value == grey(0.25f) && !texture(height).srgb && !texture(scene.materials[0].opacity).srgb);
     EXPECT_EQ(texture(color).image, texture(height).image);

@@ -78,7 +78,7 @@ TEST_F(MtlFile, MapsKeepTheirOptionsAndMultiplyTheirColours) {
         "Kd 0.5\nMAP_KD -s 2 3 -o 0.25 -clamp on 2 t.pfm\nKe 0 0 0\nmap_Ke -mm 0.25 0.5 2 t.pfm\n"
         "map_d -imfchan g 2 t.pfm");
     const Material& material = material_of(scene);
-    const Paint reflectance = surface_of<DiffuseSurface>(scene).reflectance;
+    const ShaderParam reflectance = surface_of<DiffuseSurface>(scene).reflectance;
     const ImageTexture color = image_of(scene, reflectance.texture), mask = image_of(scene, material.opacity.texture);
     EXPECT_EQ(color.mapping.scale, (Vector2<float>{2, 3}));
     EXPECT_EQ(color.mapping.offset, (Vector2<float>{0.25f, 0}));
@@ -124,8 +124,8 @@ TEST_F(MtlFile, PbrParametersAndTheirMapsAreRead) {
     write_white_image("t.pfm");
     const Scene scene = painted("Pr 0.5\nmap_Pr t.pfm\nmap_Pm t.pfm\nmap_Ps t.pfm\nmap_Ks t.pfm\nnorm -bm 2 t.pfm");
     const auto& surface = surface_of<PrincipledSurface>(scene);
-    for (const Paint& paint : {surface.roughness, surface.metallic, surface.sheen_color, surface.specular})
-        EXPECT_FALSE(image_of(scene, paint.texture).srgb);
+    for (const ShaderParam& param : {surface.roughness, surface.metallic, surface.sheen_color, surface.specular})
+        EXPECT_FALSE(image_of(scene, param.texture).srgb);
     EXPECT_TRUE(surface.roughness.value.r == 0.5f && surface.metallic.value.r == 1);
     EXPECT_EQ(normal_map_of(scene).strength, 2);
     EXPECT_EQ(warnings, "");
@@ -141,7 +141,7 @@ TEST_F(MtlFile, BlendersFilesMeanWhatItsExporterMeant) {
     EXPECT_EQ(material_of(scene).opacity.value, grey(0.5f));
 
     const Scene classic = painted("Ks 0.5\nNs 250\nmap_Ns t.pfm");  // Here white is glossy.
-    const Paint roughness = surface_of<PrincipledSurface>(classic).roughness;
+    const ShaderParam roughness = surface_of<PrincipledSurface>(classic).roughness;
     const auto mix = std::get<MixTexture>(classic.textures.at(roughness.texture.value_or(-1)));
     EXPECT_TRUE(mix.first.value.r == 1 && mix.second.value.r == 0.5f);
 }

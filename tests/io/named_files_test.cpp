@@ -150,7 +150,7 @@ TEST_F(NamedFiles, TablesOfDataAreMissingLikeImages) {
                 HasSubstr("a.dat"));
 }
 
-TEST_F(NamedFiles, WithoutItsMapNothingGlows) { EXPECT_FALSE(emits(material_of(obj("Ke 5 5 5\nmap_Ke t.png")))); }
+TEST_F(NamedFiles, WithoutItsMapNothingEmits) { EXPECT_FALSE(emits(material_of(obj("Ke 5 5 5\nmap_Ke t.png")))); }
 
 TEST_F(NamedFiles, AnEditReplacesWhatWasMissingButAddsNothingThatIs) {
     const auto set_material = [&](Scene& scene, const char* text) {

@@ -96,9 +96,9 @@ TEST_F(ObjFile, VertexColoursAreSrgbFractionsOrBytes) {
                 testing::ElementsAre(std::array{1.0f, 1.0f, 1.0f, 1.0f},
                                      testing::ElementsAre(FloatNear(0.05088f, 1e-5f), FloatNear(0.21404f, 1e-5f), 1, 1),
                                      std::array{1.0f, 0.0f, 0.0f, 1.0f}));
-    const Paint paint = surface_of<DiffuseSurface>(fractions).reflectance;
-    EXPECT_EQ(paint.value, grey(1.0f));
-    EXPECT_TRUE(std::holds_alternative<VertexColorTexture>(fractions.textures.at(paint.texture.value_or(9))));
+    const ShaderParam param = surface_of<DiffuseSurface>(fractions).reflectance;
+    EXPECT_EQ(param.value, grey(1.0f));
+    EXPECT_TRUE(std::holds_alternative<VertexColorTexture>(fractions.textures.at(param.texture.value_or(9))));
     EXPECT_THAT(mesh_of(load("a.obj", "v 0 0 0 255 188 0\nf 1 1 1\n")).colors.at(0),
                 testing::ElementsAre(FloatNear(1, 1e-6f), FloatNear(0.5029f, 1e-4f), 0, 1));
 }

@@ -51,15 +51,15 @@ class PublicModels : public test::Loading {
 
     /// The cases' colours and textures are solid, with channels of 0 or 255, which sRGB leaves as 0 and 1.
     static Vector<double> diffuse_of(const Scene& scene) {
-        const Paint paint = std::get<DiffuseSurface>(material_of(scene).surface).reflectance;
-        const auto [r, g, b] = cast<double>(paint.value);
-        if (!paint.texture) return {r, g, b};
-        if (std::holds_alternative<VertexColorTexture>(scene.textures.at(*paint.texture))) {
+        const ShaderParam param = std::get<DiffuseSurface>(material_of(scene).surface).reflectance;
+        const auto [r, g, b] = cast<double>(param.value);
+        if (!param.texture) return {r, g, b};
+        if (std::holds_alternative<VertexColorTexture>(scene.textures.at(*param.texture))) {
             const std::array<float, 4> color = mesh_of(scene).colors.at(0);
             return {r * color[0], g * color[1], b * color[2]};
         }
         const auto& bytes =
-            std::get<std::vector<uint8_t>>(std::get<ImageTexture>(scene.textures.at(*paint.texture)).image->values);
+            std::get<std::vector<uint8_t>>(std::get<ImageTexture>(scene.textures.at(*param.texture)).image->values);
         return Vector<double>{r * bytes.at(0), g * bytes.at(1), b * bytes.at(2)} / 255;
     }
 

@@ -28,7 +28,7 @@ double polygon_irradiance(const Mesh& mesh, Point<float> from) {
 
 TEST(FlatEmitter, SampledDirectionsFollowThePdf) {
     for (const Mesh& mesh : {ceiling_square(), ceiling_triangle()}) {
-        const Rig rig = glowing(mesh);
+        const Rig rig = emissive(mesh);
         for (const Point<float> from : viewpoints) {
             Cap cap = cap_around({0, 0, 1}, 1.5f, from);
             cap.splits = from == viewpoints.back() ? 6 : 4;
@@ -39,7 +39,7 @@ TEST(FlatEmitter, SampledDirectionsFollowThePdf) {
 
 TEST(FlatEmitter, IsSampledBySolidAngleWhenNearAndByAreaWhenFar) {
     for (const Mesh& mesh : {ceiling_square(), ceiling_triangle()}) {
-        const FlatEmitter<float> emitter = glowing(mesh).lights.emitters.flats.at(0);
+        const FlatEmitter<float> emitter = emissive(mesh).lights.emitters.flats.at(0);
         EXPECT_TRUE(view_from(emitter, viewpoints[2]).by_solid_angle);
         EXPECT_FALSE(view_from(emitter, viewpoints[3]).by_solid_angle);
     }
@@ -48,7 +48,7 @@ TEST(FlatEmitter, IsSampledBySolidAngleWhenNearAndByAreaWhenFar) {
 TEST(FlatEmitter, GivesLambertsIrradiance) {
     for (const Mesh& mesh : {ceiling_square(), ceiling_triangle()}) {
         for (const Point<float> from : viewpoints) {
-            EXPECT_NEAR(irradiance(glowing(mesh), from) / polygon_irradiance(mesh, from), 1, 1e-3) << from.x;
+            EXPECT_NEAR(irradiance(emissive(mesh), from) / polygon_irradiance(mesh, from), 1, 1e-3) << from.x;
         }
     }
 }
@@ -56,7 +56,7 @@ TEST(FlatEmitter, GivesLambertsIrradiance) {
 TEST(FlatEmitter, ShinesFromItsFrontAtAnyScaleAndWhenMirrored) {
     const double expected = 4 * std::sqrt(0.5) * std::atan(std::sqrt(0.5));
     for (const Vector<double> factors : {Vector<double>{-1, 1, 1}, {1e-6, 1e-6, 1e-6}, {1e9, 1e9, 1e9}}) {
-        const Rig rig = glowing(ceiling_square(), {{}, scaling(factors)});
+        const Rig rig = emissive(ceiling_square(), {{}, scaling(factors)});
         EXPECT_NEAR(irradiance(rig, {}), expected, 1e-3);
         EXPECT_EQ(irradiance(rig, {0, 0, static_cast<float>(2 * factors.z)}, {0, 0, -1}), 0);
     }
@@ -64,7 +64,7 @@ TEST(FlatEmitter, ShinesFromItsFrontAtAnyScaleAndWhenMirrored) {
 
 TEST(FlatEmitter, TwoSidedShinesBehindToo) {
     for (const Mesh& mesh : {ceiling_square(), ceiling_triangle()}) {
-        const Rig rig = glowing(mesh, {}, {.emission = {grey(1.0f)}, .emits_on_both_sides = true});
+        const Rig rig = emissive(mesh, {}, {.emission = {grey(1.0f)}, .emits_on_both_sides = true});
         EXPECT_NEAR(irradiance(rig, {0.5f, 0, 2}, {0, 0, -1}), polygon_irradiance(mesh, {0.5f, 0, 0}), 1e-3);
         EXPECT_GT(chi_square_of_emitters(rig, {0.5f, 0, 2}), significance);
     }
@@ -75,7 +75,7 @@ TEST(FlatEmitter, TexturedHasTheRadianceOfThePointSampled) {
     for (const Point<float> p : mesh.positions) mesh.uvs.push_back({0.5f + p.x / 4, 0.5f + p.y / 4});
     // Between the texels' centres, this is 3 + x + 2y.
     Scene scene{.textures = {ImageTexture{std::make_shared<Image>(Image{2, 2, 1, std::vector<float>{4, 6, 0, 2}})}}};
-    add_glowing(scene, mesh, {}, {.emission = {grey(0.5f), 0}});
+    add_emissive(scene, mesh, {}, {.emission = {grey(0.5f), 0}});
     const Rig rig = rig_of(scene);
     Uniforms uniforms;
     for (const Point<float> from : viewpoints) {
@@ -91,7 +91,7 @@ TEST(FlatEmitter, ShadowSpanEndsJustShortOfTheLight) {
     for (const Mesh& mesh : {ceiling_square(), ceiling_triangle()}) {
         for (const double away : {0.0, 300.0}) {
             const Frame<double> placement{{away, away, -away}, rotation_degrees(Vector<double>{1, 2, 3}, 40)};
-            const Rig rig = glowing(mesh, placement);
+            const Rig rig = emissive(mesh, placement);
             for (size_t i = 0; i < 3000; ++i) {
                 const Point<float> from =
                     cast<float>(to_world(placement, cast<double>(viewpoints[i % viewpoints.size()])));
@@ -107,7 +107,7 @@ TEST(FlatEmitter, ShadowSpanEndsJustShortOfTheLight) {
 
 TEST(FlatEmitter, TwoFacesMergeOnlyIfTheyAreARectangle) {
     const auto count = [](const Mesh& mesh, const Basis<double>& axes = {}) {
-        return glowing(mesh, {{}, axes}).lights.emitters.flats.size();
+        return emissive(mesh, {{}, axes}).lights.emitters.flats.size();
     };
     const auto with_corner = [](Point<float> p) {
         Mesh mesh = ceiling_square();
@@ -126,7 +126,7 @@ TEST(FlatEmitter, TwoFacesMergeOnlyIfTheyAreARectangle) {
 }
 
 TEST(FlatEmitter, AFaceWithoutAreaIsLeftOut) {
-    const Rig rig = glowing(polygon_mesh({{0, 0, 1}, {0, 1, 1}, {0, 2, 1}, {1, 0, 1}}));
+    const Rig rig = emissive(polygon_mesh({{0, 0, 1}, {0, 1, 1}, {0, 2, 1}, {1, 0, 1}}));
     EXPECT_EQ(rig.lights.emitters.flat_of_face, (std::vector<uint32_t>{none, 0}));
     EXPECT_EQ(emitter_pdf<float>(rig.lights, 0, 0, {}, 1), 0);
 }
@@ -136,14 +136,14 @@ constexpr std::array sphere_heights{0.51f, 2.0f, 500.0f};
 TEST(SphereEmitter, SampledDirectionsFollowThePdf) {
     for (const float height : sphere_heights) {
         const Point<float> center{0.6f * height, 0, 0.8f * height};
-        const Rig rig = glowing(ExactSphere{0.5}, {cast<double>(center)});
+        const Rig rig = emissive(ExactSphere{0.5}, {cast<double>(center)});
         EXPECT_GT(chi_square_of_emitters(rig, {}, cap_around(center, 0.505f, {})), significance) << height;
     }
 }
 
 TEST(SphereEmitter, GivesPiTimesTheSquaredSineOfItsHalfAngle) {
     for (const float height : sphere_heights) {
-        const Rig rig = glowing(ExactSphere{0.5}, {{0, 0, height}});
+        const Rig rig = emissive(ExactSphere{0.5}, {{0, 0, height}});
         EXPECT_NEAR(irradiance(rig, {}) / (pi<double> * square(0.5 / height)), 1, 1e-4) << height;
     }
 }
@@ -152,7 +152,7 @@ TEST(SphereEmitter, ShadowSpanEndsJustShortOfTheNearSide) {
     Uniforms uniforms;
     for (const float height : sphere_heights) {
         const Vector<double> center{0, 0, height};
-        const Rig rig = glowing(ExactSphere{0.5}, {as<Point>(center)});
+        const Rig rig = emissive(ExactSphere{0.5}, {as<Point>(center)});
         for (int i = 0; i < 1000; ++i) {
             const Vector<double> span = cast<double>(light_at(rig, {}, uniforms.in_square()).span);
             ASSERT_GT(length(span - center), 0.5);
@@ -163,12 +163,12 @@ TEST(SphereEmitter, ShadowSpanEndsJustShortOfTheNearSide) {
 }
 
 TEST(SphereEmitter, IsLeftToTheBsdfFromInside) {
-    const Rig rig = glowing(ExactSphere{});
+    const Rig rig = emissive(ExactSphere{});
     EXPECT_EQ(light_at(rig, {0.5f, 0, 0}).weight.r, 0);
     EXPECT_EQ(emitter_pdf<float>(rig.lights, 0, none, {0.5f, 0, 0}, 1), 0);
 }
 
-TEST(Lamp, FallsOffWithTheSquareOfDistance) {
+TEST(Punctual, FallsOffWithTheSquareOfDistance) {
     const Rig rig = rig_of(Light{.source = PointLight{{3, 0, 4}, grey(50.0f)}});
     const LightSample<float> s = light_at(rig, {});
     EXPECT_FLOAT_EQ(s.weight.r, 2);
@@ -179,7 +179,7 @@ TEST(Lamp, FallsOffWithTheSquareOfDistance) {
     EXPECT_EQ(light_at(rig, {3, 0, 4}).weight.r, 0);
 }
 
-TEST(Lamp, ASpotFadesBySmoothstepInTheCosine) {
+TEST(Punctual, ASpotFadesBySmoothstepInTheCosine) {
     const auto cosine = [](double degrees) { return std::cos(degrees * pi<double> / 180); };
     for (const auto [inner, outer] : {std::array{20.0, 40.0}, {0.01, 0.02}, {100.0, 140.0}, {30.0, 30.0}}) {
         const Rig rig = rig_of(Light{.source = SpotLight{{}, {0, 0, 1}, grey(1.0f), inner, outer}});

@@ -16,7 +16,7 @@ Frame<double> on_ring(int i) {
 
 void add_ring(Scene& scene, const Shape& even, const Shape& odd) {
     for (int i = 0; i < ring_size; ++i) {
-        add_glowing(scene, i % 2 == 0 ? even : odd, on_ring(i), {.emission = {grey(static_cast<float>(1 + i))}});
+        add_emissive(scene, i % 2 == 0 ? even : odd, on_ring(i), {.emission = {grey(static_cast<float>(1 + i))}});
     }
 }
 
@@ -39,7 +39,7 @@ TEST(LightSet, FewOrManyLightsAddUp) {
         double expected = 0;
         for (int i = 0; i < count; ++i) {
             const Frame<double> placement = on_ring(i);
-            add_glowing(scene, ExactSphere{}, placement);
+            add_emissive(scene, ExactSphere{}, placement);
             scene.lights.push_back({.source = PointLight{placement.origin, grey(static_cast<float>(i))}});
             expected += (pi<double> * length_squared(placement.axes.x) + i) * 2 / std::pow(13, 1.5);
         }
@@ -53,9 +53,9 @@ Rig every_kind_of_light() {
     Scene scene{.textures = {ImageTexture{patchy_sky(4, 4)}}};
     add_ring(scene, ceiling_square(), ceiling_triangle());
     add_ring(scene, ExactSphere{}, UnboundedPlane{});
-    add_glowing(scene, ceiling_square(), {}, {.emission = {grey(9.0f), 0}, .emits_on_both_sides = true});
+    add_emissive(scene, ceiling_square(), {}, {.emission = {grey(9.0f), 0}, .emits_on_both_sides = true});
     add_ring(scene, ExactCylinder{.degrees = 200}, ExactDisk{});
-    add_glowing(scene, ExactSphere{1, -0.5}, {}, {.emission = {grey(9.0f), 0}, .emits_on_both_sides = true});
+    add_emissive(scene, ExactSphere{1, -0.5}, {}, {.emission = {grey(9.0f), 0}, .emits_on_both_sides = true});
     scene.lights = {
         {.source = MappedLight{.map = patchy_sky(6, 4)}},
         {.source = PointLight{}},

@@ -34,7 +34,7 @@ TEST(QuadricEmitter, SampledDirectionsFollowThePdf) {
                                       ExactSphere{1, -0.7, 0.8, 300}};
     for (const Shape& shape : shapes) {
         for (const bool both_sides : {false, true}) {
-            const Rig rig = both_sides ? glowing(shape, stretched, two_sided) : glowing(shape, stretched);
+            const Rig rig = both_sides ? emissive(shape, stretched, two_sided) : emissive(shape, stretched);
             for (const Point<float> from : {Point<float>{2, -1, 1.5f}, {0.1f, 0.1f, -0.1f}}) {
                 const Cap cap{-as<Vector>(from), from.x > 1 ? 0.6 : pi<double>, 3};
                 const auto pdf = [&](Vector<float> w) { return pdf_of_crossings(rig, from, w, both_sides); };
@@ -47,7 +47,7 @@ TEST(QuadricEmitter, SampledDirectionsFollowThePdf) {
 
 TEST(QuadricEmitter, ADiskGivesPiTimesTheSquaredSineOfItsHalfAngle) {
     const auto up_to = [](double radius) { return pi<double> * square(radius) / (square(radius) + 4); };
-    const Rig rig = glowing(ExactDisk{1.5, 0.5, -2, 90});
+    const Rig rig = emissive(ExactDisk{1.5, 0.5, -2, 90});
     EXPECT_NEAR(irradiance(rig, {}, {0, 0, -1}), (up_to(1.5) - up_to(0.5)) / 4, 1e-4);
     EXPECT_EQ(irradiance(rig, {0, 0, -4}), 0);
     EXPECT_NEAR(irradiance(reversed(rig), {0, 0, -4}), (up_to(1.5) - up_to(0.5)) / 4, 1e-4);
@@ -55,19 +55,19 @@ TEST(QuadricEmitter, ADiskGivesPiTimesTheSquaredSineOfItsHalfAngle) {
 
 TEST(QuadricEmitter, FromAfarGivesItsOutlinesAreaOverTheSquaredDistance) {
     const auto outline = [](const Rig& rig) { return irradiance(rig, {3000, 0, 0}, {-1, 0, 0}) * square(3000.0); };
-    EXPECT_NEAR(outline(glowing(ExactCylinder{0.5, 1, 4})), 3, 5e-3);
-    EXPECT_NEAR(outline(glowing(ExactCylinder{0.5, 1, 4, 30})), 0.75, 5e-3);
-    EXPECT_NEAR(outline(glowing(ExactSphere{}, {{}, scaling<double>({1, 2, 0.25})})), pi<double> / 2, 5e-3);
-    EXPECT_NEAR(outline(glowing(ExactSphere{1, 0})), pi<double> / 2, 5e-3);
+    EXPECT_NEAR(outline(emissive(ExactCylinder{0.5, 1, 4})), 3, 5e-3);
+    EXPECT_NEAR(outline(emissive(ExactCylinder{0.5, 1, 4, 30})), 0.75, 5e-3);
+    EXPECT_NEAR(outline(emissive(ExactSphere{}, {{}, scaling<double>({1, 2, 0.25})})), pi<double> / 2, 5e-3);
+    EXPECT_NEAR(outline(emissive(ExactSphere{1, 0})), pi<double> / 2, 5e-3);
 }
 
 TEST(QuadricEmitter, TheInsideOfATubeGivesAllButItsOpening) {
-    EXPECT_NEAR(irradiance(reversed(glowing(ExactCylinder{1, 0, 2})), {}), pi<double> * (1 - 1.0 / 5), 2e-3);
+    EXPECT_NEAR(irradiance(reversed(emissive(ExactCylinder{1, 0, 2})), {}), pi<double> * (1 - 1.0 / 5), 2e-3);
 }
 
 TEST(QuadricEmitter, ShadowSpanEndsJustShortOfTheSurface) {
     const Point<float> center{30, 0, 4};
-    const Rig rig = glowing(ExactCylinder{0.5}, {cast<double>(center)}, two_sided);
+    const Rig rig = emissive(ExactCylinder{0.5}, {cast<double>(center)}, two_sided);
     Uniforms uniforms;
     for (int i = 0; i < 1000; ++i) {
         const Vector<double> span = cast<double>(light_at(rig, {}, uniforms.in_square()).span);
@@ -92,7 +92,7 @@ ImageTexture half_white(bool left) {
 
 Rig textured(Shape shape, const Material& material, bool left = true) {
     Scene scene{.textures = {half_white(left)}};
-    add_glowing(scene, std::move(shape), {}, material);
+    add_emissive(scene, std::move(shape), {}, material);
     return rig_of(std::move(scene));
 }
 
@@ -112,7 +112,7 @@ TEST(Emitters, AMaskDimsTheLightThatIsSampled) {
     Mesh square = ceiling_square();
     square.uvs = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
     const double whole = 4 * std::sqrt(0.5) * std::atan(std::sqrt(0.5));
-    const Paint white{grey(1.0f)};
+    const ShaderParam white{grey(1.0f)};
     EXPECT_NEAR(irradiance(textured(square, {.emission = white, .opacity = {grey(0.25f)}}), {}), whole / 4, 1e-3);
     EXPECT_NEAR(irradiance(textured(square, {.emission = white, .opacity = {grey(1.0f), 0}}), {}), whole / 2, 2e-3);
     EXPECT_TRUE(textured(square, {.emission = white, .opacity = {}}).lights.sets.empty());
@@ -125,7 +125,7 @@ TEST(Emitters, ATextureMayLieOnAnotherSetOfCoordinates) {
     ImageTexture texture = half_white(true);
     texture.mapping.uv_set = 1;
     Scene scene{.textures = {texture}};
-    add_glowing(scene, square, {{}, scaling<double>({-1, 1, 1})}, {.emission = {grey(1.0f), 0}});
+    add_emissive(scene, square, {{}, scaling<double>({-1, 1, 1})}, {.emission = {grey(1.0f), 0}});
     const Rig rig = rig_of(std::move(scene));
     Uniforms uniforms;
     for (int i = 0; i < 200; ++i) {
@@ -137,8 +137,8 @@ TEST(Emitters, ATextureMayLieOnAnotherSetOfCoordinates) {
 }
 
 TEST(Emitters, AnUnseenOneGivesAllItsLightAndSharesNoneWithTheBsdf) {
-    const Material unseen{.emission = {grey(1.0f)}, .opacity = {}, .glows_unseen = true};
-    const Rig square = glowing(ceiling_square(), {}, unseen), ball = glowing(ExactSphere{}, {{0, 0, 2}}, unseen);
+    const Material unseen{.emission = {grey(1.0f)}, .opacity = {}, .emits_unseen = true};
+    const Rig square = emissive(ceiling_square(), {}, unseen), ball = emissive(ExactSphere{}, {{0, 0, 2}}, unseen);
     EXPECT_NEAR(irradiance(square, {}), 4 * std::sqrt(0.5) * std::atan(std::sqrt(0.5)), 1e-3);
     EXPECT_NEAR(irradiance(ball, {}), pi<double> / 4, 1e-3);
     for (const Rig* rig : {&square, &ball}) EXPECT_EQ(light_at(*rig, {}, {0.3f, 0.6f}).pdf, infinity<float>);

@@ -9,7 +9,7 @@ namespace glimt::test {
 /// A scene's lights, as the integrator sees them.
 struct Rig {
     Scene scene;
-    std::vector<Placed> parts;
+    std::vector<PartInstance> parts;
     Textures textures;
     Lights lights;
 };
@@ -25,17 +25,17 @@ inline Rig rig_of(Scene scene) {
 
 inline Rig rig_of(const Light& light) { return rig_of(Scene{.lights = {light}}); }
 
-inline void add_glowing(Scene& scene, Shape shape, const Frame<double>& placement = {},
-                        Material material = {.emission = {grey(1.0f)}}) {
+inline void add_emissive(Scene& scene, Shape shape, const Frame<double>& placement = {},
+                         Material material = {.emission = {grey(1.0f)}}) {
     const Part part{static_cast<uint32_t>(scene.shapes.size()), static_cast<uint32_t>(scene.materials.size())};
     scene.objects.push_back({.parts = {part}, .placement = placement});
     scene.shapes.push_back(std::move(shape));
     scene.materials.push_back(std::move(material));
 }
 
-inline Rig glowing(Shape shape, const Frame<double>& placement = {}, Material material = {.emission = {grey(1.0f)}}) {
+inline Rig emissive(Shape shape, const Frame<double>& placement = {}, Material material = {.emission = {grey(1.0f)}}) {
     Scene scene;
-    add_glowing(scene, std::move(shape), placement, std::move(material));
+    add_emissive(scene, std::move(shape), placement, std::move(material));
     return rig_of(std::move(scene));
 }
 

@@ -51,9 +51,9 @@ TEST(TextureGraph, OverflowGivesNoInfinity) { EXPECT_EQ(color_at(ProductTexture{
 
 TEST(TextureGraph, ASolidTextureStaysInPlaceWhenTheWorldIsAnchored) {
     const Scene scene{.textures = {PatternTexture{Pattern::SolidChecker}}};
-    const Point<double> anchor{1e9 + 1, 0, 0};
-    EXPECT_EQ(color_in(scene, {.position = {0.01f, 0.5f, 0.5f}}, anchor).r, 1);
-    EXPECT_EQ(color_in(scene, {.position = {-0.01f, 0.5f, 0.5f}}, anchor).r, 0);
+    const Point<double> world_origin{1e9 + 1, 0, 0};
+    EXPECT_EQ(color_in(scene, {.position = {0.01f, 0.5f, 0.5f}}, world_origin).r, 1);
+    EXPECT_EQ(color_in(scene, {.position = {-0.01f, 0.5f, 0.5f}}, world_origin).r, 0);
 }
 
 TEST(TextureGraph, EverySourceOfCoordinatesHasARise) {
@@ -72,7 +72,7 @@ TEST(TextureGraph, EverySourceOfCoordinatesHasARise) {
 TEST(TextureGraph, OneThatDoublesAtEachLevelMeetsTheLimit) {
     Scene scene{.textures = {four_texels()}};
     for (uint32_t level = 0; level < 100; ++level) {
-        scene.textures.emplace_back(ProductTexture{paint_of(level), paint_of(level)});
+        scene.textures.emplace_back(ProductTexture{param_of(level), param_of(level)});
     }
     EXPECT_THAT(error_of([&] { return color_in(scene, {}); }), testing::HasSubstr("limit of 1000"));
 }

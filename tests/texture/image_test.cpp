@@ -143,10 +143,10 @@ TEST(Texture, ALaneHasTheSameBitsWhateverItsNeighboursDo) {
     }
 }
 
-TEST(Texture, EachLaneHasItsOwnPaint) {
-    const Scene scene{.textures = {four_texels(), ProductTexture{paint_of(0), paint_of(0)}}};
-    const std::array<PaintRecord<float>, lane_count> paints{{{grey(2.0f), 1}, {grey(3.0f), none}, {grey(0.5f), 0}}};
-    const Rgb<Float> colors = evaluate(in_lanes(paints), compile_textures(scene, {}, {}), {.uv = {0.75f, 0.25f}});
+TEST(Texture, EachLaneHasItsOwnParam) {
+    const Scene scene{.textures = {four_texels(), ProductTexture{param_of(0), param_of(0)}}};
+    const std::array<ParamRecord<float>, lane_count> params{{{grey(2.0f), 1}, {grey(3.0f), none}, {grey(0.5f), 0}}};
+    const Rgb<Float> colors = evaluate(in_lanes(params), compile_textures(scene, {}, {}), {.uv = {0.75f, 0.25f}});
     EXPECT_EQ(lane(colors.g, 0), 128);
     EXPECT_EQ(lane(colors.g, 1), 3);
     EXPECT_EQ(lane(colors.g, 2), 4);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/texture/relief.h>
+#include <glimt/texture/bump.h>
 
 #include <gtest/gtest.h>
 
@@ -15,26 +15,26 @@ inline ImageTexture four_texels(ImageTexture::Wrap wrap = ImageTexture::Wrap::Re
     return texture;
 }
 
-inline Paint paint_of(uint32_t texture, float value = 1) { return {grey(value), texture}; }
+inline ShaderParam param_of(uint32_t texture, float value = 1) { return {grey(value), texture}; }
 
-inline PaintRecord<float> last_of(const Scene& scene) {
-    return compile(paint_of(static_cast<uint32_t>(scene.textures.size() - 1)));
+inline ParamRecord<float> last_of(const Scene& scene) {
+    return compile(param_of(static_cast<uint32_t>(scene.textures.size() - 1)));
 }
 
 /// The colour of the scene's last texture.
-inline Rgb<float> color_in(const Scene& scene, const TexturePoint<float>& point, Point<double> anchor = {}) {
-    const std::vector<Placed> parts = place(scene, anchor);
-    return evaluate(last_of(scene), compile_textures(scene, parts, anchor), point);
+inline Rgb<float> color_in(const Scene& scene, const TexturePoint<float>& point, Point<double> world_origin = {}) {
+    const std::vector<PartInstance> parts = place(scene, world_origin);
+    return evaluate(last_of(scene), compile_textures(scene, parts, world_origin), point);
 }
 
 inline Rgb<float> color_at(const Texture& texture, float u = 0.5f, float v = 0.5f) {
     return color_in({.textures = {texture}}, {.uv = {u, v}});
 }
 
-/// The rise of the scene's last texture, on a surface whose u and v each move it 2 units, along x and y.
+/// The bump gradient of the scene's last texture, on a surface whose u and v each move it 2 units, along x and y.
 inline Vector2<float> rise_in(const Scene& scene, const TexturePoint<float>& point) {
-    const std::vector<Placed> parts = place(scene);
-    return relief_of(last_of(scene), compile_textures(scene, parts, {}), point, {2, 0, 0}, {0, 2, 0}, 1.0f).rise;
+    const std::vector<PartInstance> parts = place(scene);
+    return bump_at(last_of(scene), compile_textures(scene, parts, {}), point, {2, 0, 0}, {0, 2, 0}, 1.0f).gradient;
 }
 
 /// One object, of one mesh and one material.

@@ -52,7 +52,7 @@ TEST(Tangents, GivenOnesAreMirroredWithTheirShape) {
     mesh.tangents.assign(6, {{0, 1, 0}, -1});
     Scene scene = scene_with(mesh, {});
     scene.objects[0].placement.axes = scaling(Vector<double>{-3, 2, 1});
-    const std::vector<Placed> parts = place(scene);
+    const std::vector<PartInstance> parts = place(scene);
     EXPECT_THAT(tangents_at(compile_textures(scene, parts, {}), 0, 0, {0.2f, 0.3f}),
                 testing::FieldsAre(points_along(0, 1, 0), points_along(-1, 0, 0)));
 }

@@ -33,7 +33,7 @@ Json measure(const Arguments& arguments) {
     const Scene scene = arguments.input.empty() ? overridden(bench_scene(), arguments) : load_input(arguments);
     const Renderer renderer(scene, arguments.execution);
     Json json{{"scene", arguments.input.empty() ? "built-in room" : arguments.input.string()},
-              {"primitives", placed_count(renderer.stage().primitives) - 1}};
+              {"primitives", placed_count(renderer.compiled().primitives) - 1}};
     for (const AcceleratorTiming& timing : time_accelerators(renderer, arguments.rounds)) {
         const auto [camera, bounce, shadow] = timing.rays_per_second;
         json["accelerators"].push_back(

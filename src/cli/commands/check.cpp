@@ -26,7 +26,7 @@ void print_example(const CheckRow& row, const Disagreement& example) {
 ExitStatus check(const Arguments& arguments) {
     const Scene scene = load_input(arguments);
     const Renderer renderer(scene, arguments.execution);
-    const std::vector<CheckRow> rows = check_accelerators(renderer.stage(), {arguments.rays, arguments.plant_fault});
+    const std::vector<CheckRow> rows = check_accelerators(renderer.compiled(), {arguments.rays, arguments.plant_fault});
 
     constexpr std::string_view columns = "{:<14}{:<15}{:>9}{:>9}{:>9}{:>12}{}\n";
     fmt::print(columns, "accelerator", "kind", "rays", "ties", "leaks", "false hits", "");

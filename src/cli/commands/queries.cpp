@@ -1,10 +1,10 @@
 #include <cli/commands/commands.h>
-#include <cli/contact_lines.h>
+#include <cli/hit_lines.h>
 #include <cli/input.h>
 #include <cli/ray_lines.h>
 #include <glimt/base/json.h>
 #include <glimt/render/cameras.h>
-#include <glimt/render/probe.h>
+#include <glimt/render/ray_caster.h>
 
 #include <cstdio>
 
@@ -14,12 +14,12 @@ namespace {
 struct Staged {
     explicit Staged(const Arguments& arguments)
         : scene(load_input(arguments)),
-          stage(set_stage(scene, arguments.execution)),
-          probe(scene, *stage, arguments.execution) {}
+          compiled(compile_scene(scene, arguments.execution)),
+          caster(scene, *compiled, arguments.execution) {}
 
     Scene scene;
-    std::unique_ptr<Stage> stage;
-    Probe probe;
+    std::unique_ptr<CompiledScene> compiled;
+    RayCaster caster;
 };
 
 void print_at_once(std::string_view text) {
@@ -32,16 +32,16 @@ void print_at_once(std::string_view text) {
 
 ExitStatus trace(const Arguments& arguments) {
     const Staged input(arguments);
-    ContactLines answers(input.scene);
+    HitLines answers(input.scene);
     std::vector<RayRange> rays;
     const auto answer = [&] {
-        print_at_once(answers.text_of(input.probe.trace(rays, arguments.cull_backfaces)));
+        print_at_once(answers.text_of(input.caster.trace(rays, arguments.cull_backfaces)));
         rays.clear();
     };
     for (RayLines lines; lines.wait(); answer()) {
         try {
             while (const std::optional<RayRange> ray = lines.next()) {
-                if (const auto cause = input.probe.objection(*ray)) throw Error(lines.location(), *cause);
+                if (const auto cause = input.caster.why_invalid(*ray)) throw Error(lines.location(), *cause);
                 rays.push_back(*ray);
             }
         } catch (const Error&) {
@@ -55,13 +55,13 @@ ExitStatus trace(const Arguments& arguments) {
 ExitStatus pick(const Arguments& arguments) {
     const Staged input(arguments);
     const Vector2<double> point{arguments.point.x, arguments.point.y};
-    print_at_once(ContactLines(input.scene).text_of(input.probe.pick({&point, 1}, arguments.cull_backfaces)));
+    print_at_once(HitLines(input.scene).text_of(input.caster.pick({&point, 1}, arguments.cull_backfaces)));
     return ExitStatus::Done;
 }
 
 ExitStatus project(const Arguments& arguments) {
     const Staged input(arguments);
-    const Sighting seen = input.probe.project({&arguments.point, 1}).front();
+    const Sighting seen = input.caster.project({&arguments.point, 1}).front();
     fmt::print("{}", to_line({{"pixel", seen.pixel ? Json{seen.pixel->x, seen.pixel->y} : Json()},
                               {"depth", seen.depth + 0.0},
                               {"in_frame", seen.in_frame},

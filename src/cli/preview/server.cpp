@@ -1,4 +1,4 @@
-#include <cli/contact_lines.h>
+#include <cli/hit_lines.h>
 #include <cli/preview/server.h>
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
@@ -104,8 +104,8 @@ void answer_pick(const PreviewState& state, const httplib::Request& request, htt
     constexpr double far_outside = 1e9;
     const Vector2<double> point{number_in(request, "x", far_outside), number_in(request, "y", far_outside)};
     const Renderer& renderer = renderer_of(state);
-    ContactLines lines(renderer.scene());
-    response.set_content(std::string(lines.text_of(renderer.probe().pick({&point, 1}))), "application/json");
+    HitLines lines(renderer.scene());
+    response.set_content(std::string(lines.text_of(renderer.caster().pick({&point, 1}))), "application/json");
 }
 
 }  // namespace

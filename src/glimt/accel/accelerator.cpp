@@ -5,12 +5,12 @@
 
 namespace glimt {
 
-void list_crossing(const HitRules& rules, const Hit<float>& hit, bool from_behind) {
+void list_hit(const HitRules& rules, const Hit<float>& hit, bool from_behind) {
     rules.all_hits->push_back({rules.ray, hit, from_behind});
 }
 
-std::vector<Crossing> Accelerator::intersect_all(std::span<const Query<float>> queries, HitRules rules) const {
-    std::vector<Crossing> all_hits;
+std::vector<ListedHit> Accelerator::intersect_all(std::span<const Query<float>> queries, HitRules rules) const {
+    std::vector<ListedHit> all_hits;
     all_hits.reserve(queries.size());
     std::vector<Hit<float>> misses(queries.size());
     rules.all_hits = &all_hits;

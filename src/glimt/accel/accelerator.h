@@ -31,7 +31,7 @@ struct Hit {
 };
 
 /// One entry in the result of an all-hits query.
-struct Crossing {
+struct ListedHit {
     /// The ray's index in the batch.
     uint32_t ray;
     Hit<float> hit;
@@ -53,7 +53,7 @@ struct HitRules {
     uint32_t ignored_plane = none;
     /// For `intersect_all`: the current ray's index, and the list that collects hits while the search goes on.
     uint32_t ray = 0;
-    std::vector<Crossing>* all_hits = nullptr;
+    std::vector<ListedHit>* all_hits = nullptr;
 };
 
 /// The filter for camera rays. The integrator adds shadow catchers, and the media behind invisible surfaces.
@@ -62,7 +62,7 @@ inline constexpr HitRules camera_rules{
     .ignored_flags = instance_flag::hidden_from_camera | instance_flag::shadow_catcher | instance_flag::invisible};
 
 /// Appends a hit to the list of an all-hits query.
-void list_crossing(const HitRules& rules, const Hit<float>& hit, bool from_behind);
+void list_hit(const HitRules& rules, const Hit<float>& hit, bool from_behind);
 
 /// An acceleration structure. It traces batches of rays and is thread-safe. The primitives must outlive it.
 class Accelerator {
@@ -78,7 +78,7 @@ class Accelerator {
     virtual void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const = 0;
 
     /// All-hits query, unsorted. A face may be listed twice, and a hit on an edge once for each of its faces.
-    [[nodiscard]] std::vector<Crossing> intersect_all(std::span<const Query<float>> queries, HitRules rules) const;
+    [[nodiscard]] std::vector<ListedHit> intersect_all(std::span<const Query<float>> queries, HitRules rules) const;
 
     /// Its memory use, not counting the primitives.
     [[nodiscard]] virtual size_t bytes() const = 0;

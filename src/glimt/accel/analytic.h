@@ -21,7 +21,7 @@ struct AnalyticPoint {
     Point<double> position;
     Vector<double> normal;
     Vector2<float> uv;
-    Vector<double> along_u, along_v;
+    Vector<double> dpdu, dpdv;
 };
 
 inline namespace GLIMT_ISA {
@@ -38,13 +38,13 @@ inline std::optional<double> intersect(const Ray<double>& local, const Analytic&
 }
 
 /// Reprojects a computed hit point onto the shape to remove its rounding error, and gives the geometry there.
-inline AnalyticPoint settle(const Analytic& shape, Point<double> p) {
+inline AnalyticPoint reproject(const Analytic& shape, Point<double> p) {
     if (shape.is_plane) {
         return {{p.x, p.y, 0}, {0, 0, 1}, {static_cast<float>(p.x), static_cast<float>(p.y)}, {1, 0, 0}, {0, 1, 0}};
     }
     const Quadric& quadric = shape.quadric;
     p = onto_surface(quadric, p);
-    return {p, normal_at(quadric, p), uv_at<float>(quadric, p), along_u(quadric, p), along_v(quadric, p)};
+    return {p, normal_at(quadric, p), uv_at<float>(quadric, p), dpdu(quadric, p), dpdv(quadric, p)};
 }
 
 }  // namespace GLIMT_ISA

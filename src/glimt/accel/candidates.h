@@ -36,7 +36,7 @@ inline HitRules for_ray(HitRules rules, size_t ray) {
 inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& query, const Hit<float>& candidate,
                               HitRules rules) {
     if (primitives.opacities.empty() || rules.ignores_opacity) return true;
-    const PaintRecord<float>& opacity = primitives.opacities[primitives.instances[candidate.instance].material];
+    const ParamRecord<float>& opacity = primitives.opacities[primitives.instances[candidate.instance].material];
     if (opacity.texture == none && mean(opacity.value) >= 1) return true;
 
     const Surface<float> surface = surface_at(primitives, query, candidate);
@@ -60,7 +60,7 @@ inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& 
     if (culls && is_from_behind(primitives, query, candidate)) return false;
     if (!passes_alpha_test(primitives, query, candidate, rules)) return false;
     if (rules.all_hits == nullptr) return true;
-    list_crossing(rules, candidate, is_from_behind(primitives, query, candidate));
+    list_hit(rules, candidate, is_from_behind(primitives, query, candidate));
     return false;
 }
 

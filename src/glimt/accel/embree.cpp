@@ -99,14 +99,14 @@ double ray_limit_of(const Primitives& primitives) {
     double limit = primitives.start_limit;
     for (const MeshInstance& inst : primitives.mesh_instances) {
         if (!moves(primitives, inst.instance)) continue;
-        const Sweep& sweep = motion_of(primitives, inst.instance).sweep;
-        const size_t half_steps = 2 * (sweep.size() - 1);  // A half turn in one step is singular halfway.
+        const MotionKeys& keys = motion_of(primitives, inst.instance).keys;
+        const size_t half_steps = 2 * (keys.size() - 1);  // A half turn in one step is singular halfway.
         for (size_t i = 0; i <= half_steps; ++i) {
-            const Frame<double> frame = mix(sweep[i / 2], sweep[(i + 1) / 2], 0.5);
+            const Frame<double> frame = mix(keys[i / 2], keys[(i + 1) / 2], 0.5);
             const auto back = inverse(frame.axes);
             const double magnification =
                 back ? max_component(abs(back->x) + abs(back->y) + abs(back->z)) : infinity<double>;
-            if (magnification >= most_magnification || mirrors(frame.axes) != mirrors(sweep.front().axes)) {
+            if (magnification >= most_magnification || mirrors(frame.axes) != mirrors(keys.front().axes)) {
                 throw Error({}, "Embree cannot blur a mesh that becomes flat or vanishes while the shutter is open",
                             "use --accel bvh");
             }
@@ -199,7 +199,7 @@ class Embree final : public Accelerator {
     }
 
     [[nodiscard]] RTCFilterFunctionN filter_for(HitRules rules) const {
-        const bool is_needed = needs_filter(primitives_, rules) || primitives_.tolerable_slack < infinity<float>;
+        const bool is_needed = needs_filter(primitives_, rules) || primitives_.tolerable_error < infinity<float>;
         return is_needed ? filter_hit : nullptr;
     }
 
@@ -210,11 +210,11 @@ class Embree final : public Accelerator {
     }
 
     void place(RTCGeometry geometry, const MeshInstance& inst) const {
-        const Sweep sweep = moves(primitives_, inst.instance) ? motion_of(primitives_, inst.instance).sweep
-                                                              : Sweep{cast<double>(inst.to_world)};
-        rtcSetGeometryTimeStepCount(geometry, static_cast<unsigned>(sweep.size()));
-        for (unsigned step = 0; step < sweep.size(); ++step) {
-            const auto [origin, axes] = cast<float>(sweep[step]);
+        const MotionKeys keys = moves(primitives_, inst.instance) ? motion_of(primitives_, inst.instance).keys
+                                                                  : MotionKeys{cast<double>(inst.to_world)};
+        rtcSetGeometryTimeStepCount(geometry, static_cast<unsigned>(keys.size()));
+        for (unsigned step = 0; step < keys.size(); ++step) {
+            const auto [origin, axes] = cast<float>(keys[step]);
             const std::array columns{axes.x, axes.y, axes.z, as<Vector>(origin)};
             rtcSetGeometryTransform(geometry, step, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
         }

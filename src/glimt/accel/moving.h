@@ -24,7 +24,7 @@ inline Frame<double> safe_inverse(const Frame<double>& placement) {
 
 /// A moving analytic shape at the given time.
 [[gnu::noinline]] inline Analytic analytic_at(const Primitives& primitives, Analytic shape, float time) {
-    shape.to_world = frame_at(motion_of(primitives, shape.instance).sweep, time);
+    shape.to_world = frame_at(motion_of(primitives, shape.instance).keys, time);
     shape.to_local = safe_inverse(shape.to_world);
     return shape;
 }
@@ -34,7 +34,7 @@ inline Ray<float> to_object_space(const Primitives& primitives, const MeshInstan
     if (!moves(primitives, inst.instance)) [[likely]] {
         return to_world(inst.to_local, query.ray);
     }
-    const Frame<double> back = safe_inverse(frame_at(motion_of(primitives, inst.instance).sweep, query.time));
+    const Frame<double> back = safe_inverse(frame_at(motion_of(primitives, inst.instance).keys, query.time));
     return cast<float>(to_world(back, cast<double>(query.ray)));
 }
 
@@ -45,14 +45,14 @@ inline std::array<Vertex<float>, 3> corners_at(const Primitives& primitives, uin
     const Face<float>& indices = primitives.faces[face];
     const Vertex<float>* vertices = primitives.vertices.data();
     if (motion.vertex_stride == 0) {
-        const Frame<float> placement = cast<float>(frame_at(motion.sweep, time));
+        const Frame<float> placement = cast<float>(frame_at(motion.keys, time));
         const auto placed = [&](const Vertex<float>& own) {
             return Vertex<float>{to_world(placement, own.position), normalize(to_world(placement.axes, own.normal)),
                                  own.uv};
         };
         return {placed(vertices[indices.a]), placed(vertices[indices.b]), placed(vertices[indices.c])};
     }
-    const SweepStep step = step_at(time, motion.steps);
+    const KeyInterval step = step_at(time, motion.steps);
     const auto between = [&](size_t vertex) {
         const Vertex<float>& before = vertices[vertex + size_t{step.index} * motion.vertex_stride];
         const Vertex<float>& after = (&before)[motion.vertex_stride];

@@ -32,9 +32,9 @@ struct Transfer {
 
 class Compiler {
   public:
-    Compiler(const Scene& scene, std::span<const Placed> parts)
+    Compiler(const Scene& scene, std::span<const PartInstance> parts)
         : scene_(scene), parts_(parts), uses_(scene.shapes.size()), shared_(scene.shapes.size()) {
-        for (const Placed& part : parts) ++uses_[part.shape];
+        for (const PartInstance& part : parts) ++uses_[part.shape];
         result_.instances.resize(parts.size());
         result_.faces_of_instances.resize(parts.size());
     }
@@ -80,16 +80,16 @@ class Compiler {
         }
     }
 
-    static bool deforms(const Placed& part) { return part.motion && part.motion->meshes; }
+    static bool deforms(const PartInstance& part) { return part.motion && part.motion->meshes; }
 
     /// A part's transform at each motion key, or its only one if it is static.
-    static std::span<const Frame<double>> placements_of(const Placed& part) {
-        return part.motion ? std::span(part.motion->sweep) : std::span(&part.placement, 1);
+    static std::span<const Frame<double>> placements_of(const PartInstance& part) {
+        return part.motion ? std::span(part.motion->keys) : std::span(&part.placement, 1);
     }
 
     /// Whether to instance a mesh. If flattening it adds few faces, that traces faster. Emitters are always flattened,
     /// so that shadow rays can end as close to them as possible.
-    [[nodiscard]] bool is_instanced(const Placed& part, const Mesh& mesh) const {
+    [[nodiscard]] bool is_instanced(const PartInstance& part, const Mesh& mesh) const {
         constexpr size_t few_faces = 16384;
         if (part.motion) return !deforms(part);
         return (uses_[part.shape] - 1) * mesh.triangles.size() > few_faces && !emits(scene_.materials[part.material]);
@@ -130,19 +130,19 @@ class Compiler {
     }
 
     void add_in_world(uint32_t instance, const Mesh& mesh) {
-        const Placed& part = parts_[instance];
+        const PartInstance& part = parts_[instance];
         result_.faces_of_instances[instance] = reserve(mesh, part.placement, instance);
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f, 0, none};
     }
 
     void add_deforming(uint32_t instance, const Mesh& mesh) {
         add_in_world(instance, mesh);
-        const auto& [sweep, meshes] = *parts_[instance].motion;
-        for (size_t step = 1; step < sweep.size(); ++step) reserve((*meshes)[step], sweep[step], instance, false);
+        const auto& [keys, meshes] = *parts_[instance].motion;
+        for (size_t step = 1; step < keys.size(); ++step) reserve((*meshes)[step], keys[step], instance, false);
     }
 
     void add_instanced(uint32_t instance, const Mesh& mesh) {
-        const Placed& part = parts_[instance];
+        const PartInstance& part = parts_[instance];
         SharedMesh& shared = shared_[part.shape];
         if (shared.index == none) {
             shared = {static_cast<uint32_t>(result_.shared_meshes.size()), tight_bounds(scene_.shapes[part.shape], {})};
@@ -155,20 +155,21 @@ class Compiler {
             bounds = merge(bounds, to_world(placement, shared.bounds));
         const Vector<double> local_reach = to_world(magnitudes(back.axes), reach_of(bounds)) + reach_of(shared.bounds);
         const double turning = part.motion ? 4 : 1;  // Rotation can mix any axis with any other.
-        const double slack =
-            turning * triangle_slack * max_component(to_world(magnitudes(part.placement.axes), local_reach));
+        const double error_bound =
+            turning * triangle_error * max_component(to_world(magnitudes(part.placement.axes), local_reach));
 
         const double magnification = max_component(to_world(magnitudes(back.axes), Vector<double>{1, 1, 1}));
         result_.start_limit = min(result_.start_limit, (1e18 - max_component(abs(back.origin))) / magnification);
         result_.faces_of_instances[instance] = result_.shared_meshes[shared.index];
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f,
-                                       static_cast<float>(slack), static_cast<uint32_t>(result_.mesh_instances.size())};
-        result_.mesh_instances.push_back(
-            {cast<float>(part.placement), cast<float>(back), include(instance, bounds, slack), instance, shared.index});
+                                       static_cast<float>(error_bound),
+                                       static_cast<uint32_t>(result_.mesh_instances.size())};
+        result_.mesh_instances.push_back({cast<float>(part.placement), cast<float>(back),
+                                          include(instance, bounds, error_bound), instance, shared.index});
     }
 
     void add_analytic(uint32_t instance, const std::optional<Quadric>& quadric) {
-        const Placed& part = parts_[instance];
+        const PartInstance& part = parts_[instance];
         Box<float> bounds;
         for (const Frame<double>& placement : placements_of(part)) {
             if (quadric) bounds = merge(bounds, include(instance, bounds_of(*quadric, placement), 0));
@@ -200,7 +201,7 @@ class Compiler {
     }
 
     const Scene& scene_;
-    std::span<const Placed> parts_;
+    std::span<const PartInstance> parts_;
     std::vector<size_t> uses_;
     std::vector<SharedMesh> shared_;
     std::vector<Transfer> transfers_;
@@ -229,12 +230,12 @@ double finest_detail(const Primitives& primitives) {
     return finest;
 }
 
-float tolerable_slack(const Primitives& primitives) {
+float tolerable_error(const Primitives& primitives) {
     const auto tolerable = static_cast<float>(finest_detail(primitives) / 256);
-    if (triangle_slack * length(cast<double>(diagonal(primitives.bounds))) <= tolerable) return infinity<float>;
+    if (triangle_error * length(cast<double>(diagonal(primitives.bounds))) <= tolerable) return infinity<float>;
     for (uint32_t face = 0; face < primitives.world_faces.count; ++face) {
         const Triangle<double> triangle = cast<double>(triangle_of(primitives, face));
-        if (tilt_slack(triangle, normalize(area_normal(triangle))) > tolerable) return tolerable;
+        if (tilt_error(triangle, normalize(area_normal(triangle))) > tolerable) return tolerable;
     }
     return infinity<float>;
 }
@@ -264,10 +265,10 @@ Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape) {
             bounds = merge(bounds, cast<double>(primitives.vertices[vertex + step * motion.vertex_stride].position));
         }
     }
-    return padded(bounds, triangle_slack * max_component(reach_of(bounds)));
+    return padded(bounds, triangle_error * max_component(reach_of(bounds)));
 }
 
-void set_flags(Primitives& primitives, const Scene& scene, std::span<const Placed> parts) {
+void set_flags(Primitives& primitives, const Scene& scene, std::span<const PartInstance> parts) {
     const std::vector<float> shares = interface_shares(scene.materials);
     for (size_t i = 0; i < parts.size(); ++i) {
         using namespace instance_flag;
@@ -284,19 +285,19 @@ void set_flags(Primitives& primitives, const Scene& scene, std::span<const Place
     }
 }
 
-Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts, const Textures& textures) {
+Primitives compile_primitives(const Scene& scene, std::span<const PartInstance> parts, const Textures& textures) {
     Primitives primitives = Compiler(scene, parts).compile();
     for (size_t i = 0; i < parts.size(); ++i) {
         primitives.instances[i].first_face = primitives.faces_of_instances[i].first;
         if (!parts[i].motion) continue;
-        const auto& [sweep, meshes] = *parts[i].motion;
+        const auto& [keys, meshes] = *parts[i].motion;
         primitives.instances[i].motion = static_cast<uint32_t>(primitives.motions.size());
-        primitives.motions.push_back({sweep, static_cast<uint32_t>(sweep.size() - 1),
+        primitives.motions.push_back({keys, static_cast<uint32_t>(keys.size() - 1),
                                       meshes ? static_cast<uint32_t>(meshes->front().positions.size()) : 0});
     }
     set_flags(primitives, scene, parts);
     primitives.textures = &textures;
-    primitives.tolerable_slack = tolerable_slack(primitives);
+    primitives.tolerable_error = tolerable_error(primitives);
     if (std::ranges::any_of(scene.materials, is_masked)) {
         for (const Material& material : scene.materials) primitives.opacities.push_back(compile(material.opacity));
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/accel/analytic.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 #include <glimt/texture/texture.h>
 
 #include <span>
@@ -35,7 +35,7 @@ namespace instance_flag {
 inline constexpr uint32_t hidden_from_camera = 1, shadow_catcher = 2, invisible = 4, single_sided = 8;
 /// A sphere or a cylinder.
 inline constexpr uint32_t curved = 16;
-/// Set by the renderer: a solid on the medium stack, an inverted hull, or a sky dome (see `find_hulls`).
+/// Set by the renderer: a solid on the medium stack, an inverted hull, or a sky dome (see `find_inverted_hulls`).
 inline constexpr uint32_t solid = 32, hull = 64, dome = 128;
 /// In a scene with solids, any other transmissive surface. It could hide a solid's coincident face from rays.
 inline constexpr uint32_t translucent = 256;
@@ -49,7 +49,7 @@ struct Instance {
     /// -1 if the front side is opposite to the shape's own normal, else 1.
     F facing;
     /// A bound on the position error that rounding in the instance transform adds.
-    F slack;
+    F error_bound;
     /// For an instanced mesh, an index into `Primitives::mesh_instances`; for an analytic shape, one into
     /// `Primitives::analytics`; `none` for a mesh that is stored in world space.
     UintOf<F> placement;
@@ -63,7 +63,7 @@ struct Instance {
 
 struct InstanceMotion {
     /// The object-to-world motion keys of an instanced mesh or an analytic shape.
-    Sweep sweep;
+    MotionKeys keys;
     /// A deforming mesh stores its vertices once per motion key, `vertex_stride` entries apart.
     uint32_t steps = 0, vertex_stride = 0;
 };
@@ -99,23 +99,23 @@ struct Primitives {
     std::vector<InstanceMotion> motions;
 
     /// Each material's opacity; empty if all are opaque.
-    std::vector<PaintRecord<float>> opacities;
+    std::vector<ParamRecord<float>> opacities;
     const Textures* textures = nullptr;
 
     /// The bounds of everything except unbounded planes.
     Box<float> bounds;
-    /// Hits on a world-space face whose `tilt_slack` is above this are recomputed in `double`, since so large a ray
+    /// Hits on a world-space face whose `tilt_error` is above this are recomputed in `double`, since so large a ray
     /// offset would skip the scene's small objects. Infinite if there is no such face.
-    float tolerable_slack = infinity<float>;
+    float tolerable_error = infinity<float>;
     /// The largest coordinate allowed in a ray origin. More would overflow in a scaled-down instance's object space.
     double start_limit = 1e18;
 };
 
-[[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const Placed> parts,
+[[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const PartInstance> parts,
                                             const Textures& textures);
 
 /// Resets the instance flags to those that follow from each part's role, material and shape.
-void set_flags(Primitives& primitives, const Scene& scene, std::span<const Placed> parts);
+void set_flags(Primitives& primitives, const Scene& scene, std::span<const PartInstance> parts);
 
 /// The number of primitives that `try_shape` intersects: bounded analytic shapes, then deforming faces.
 [[nodiscard]] inline uint32_t shape_count(const Primitives& primitives) {
@@ -126,15 +126,15 @@ void set_flags(Primitives& primitives, const Scene& scene, std::span<const Place
 [[nodiscard]] Box<float> bounds_of_shape(const Primitives& primitives, uint32_t shape);
 
 /// The error bound of a hit point on a triangle, in every accelerator, relative to the size of the coordinates.
-inline constexpr float triangle_slack = 16 * roundoff<float>;
+inline constexpr float triangle_error = 16 * roundoff<float>;
 
 inline namespace GLIMT_ISA {
 
 /// The part of a triangle's error bound that comes from its size, not its position. Zero if it is axis-aligned.
 template <Real F>
-F tilt_slack(const Triangle<F>& triangle, Vector<F> unit_normal) {
+F tilt_error(const Triangle<F>& triangle, Vector<F> unit_normal) {
     const auto& [a, b, c] = triangle;
-    return triangle_slack * dot(abs(unit_normal), max(a, max(b, c)) - min(a, min(b, c)));
+    return triangle_error * dot(abs(unit_normal), max(a, max(b, c)) - min(a, min(b, c)));
 }
 
 inline Triangle<float> triangle_of(const Primitives& primitives, uint32_t face) {

@@ -11,12 +11,12 @@ template <class F>
 struct Surface {
     Point<F> position;
     /// The error bound along the normal. A ray that starts this far off `position` cannot self-intersect.
-    F slack;
+    F error_bound;
     /// The geometric and the interpolated normal: unit vectors on the front side.
     Vector<F> normal, shading_normal;
     Vector2<F> uv;
     /// The partial derivatives of position by u and v; zero where the parameterisation is degenerate.
-    Vector<F> along_u, along_v;
+    Vector<F> dpdu, dpdv;
     UintOf<F> material, instance;
     /// The triangle's index in its mesh, or `none`, and the barycentric weights of its second and third vertices.
     UintOf<F> triangle;
@@ -28,7 +28,7 @@ inline namespace GLIMT_ISA {
 
 /// The error bound of a point that was computed in `double` from numbers as large as `scale`. Rounding it to `float`
 /// dominates, unless its coordinate along the normal is nearly zero.
-inline float exact_slack(Point<double> position, Vector<double> normal, double scale) {
+inline float exact_error(Point<double> position, Vector<double> normal, double scale) {
     return static_cast<float>(4 * roundoff<float> * dot(abs(normal), abs(position)) +
                               0x1p-44 * (scale + max_component(abs(position))));
 }
@@ -49,22 +49,22 @@ template <Real F>
         const double scale = max_component(abs(face.a) + abs(face.b) + abs(face.c));
         if (!(max_component(abs(position)) <= scale)) return;  // The ray lies in the plane.
         set_lane(surface.position, i, cast<float>(position));
-        set_lane(surface.slack, i, exact_slack(position, cast<double>(lane(surface.normal, i)), scale));
+        set_lane(surface.error_bound, i, exact_error(position, cast<double>(lane(surface.normal, i)), scale));
     });
 }
 
 [[gnu::noinline]] inline Surface<float> analytic_surface(const Analytic& shape, const Instance<float>& placed,
                                                          const Ray<float>& ray, float t) {
-    const auto [p, normal, uv, along_u, along_v] = settle(shape, to_world(shape.to_local, at(cast<double>(ray), t)));
+    const auto [p, normal, uv, dpdu, dpdv] = reproject(shape, to_world(shape.to_local, at(cast<double>(ray), t)));
     const Point<double> position = to_world(shape.to_world, p);
     const Vector<double> front = normalize(to_local(shape.to_local.axes, normal)) * double{placed.facing};
     return {cast<float>(position),
-            exact_slack(position, front, max_component(abs(shape.to_world.origin) + abs(cast<double>(ray.origin)))),
+            exact_error(position, front, max_component(abs(shape.to_world.origin) + abs(cast<double>(ray.origin)))),
             cast<float>(front),
             cast<float>(front),
             uv,
-            cast<float>(to_world(shape.to_world.axes, along_u)),
-            cast<float>(to_world(shape.to_world.axes, along_v)),
+            cast<float>(to_world(shape.to_world.axes, dpdu)),
+            cast<float>(to_world(shape.to_world.axes, dpdv)),
             placed.material,
             shape.instance,
             none,
@@ -123,7 +123,7 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
     const F per_uv = select(abs(uv_area) > 1e-20f, 1.0f / uv_area, F(0));
 
     Surface<F> surface{position,
-                       triangle_slack * dot(abs(normal), reach) + 0x1p-40f * max_component(reach) + placed.slack,
+                       triangle_error * dot(abs(normal), reach) + 0x1p-40f * max_component(reach) + placed.error_bound,
                        normal,
                        select(has_normals, smooth * copysign(F(1), dot(smooth, normal)), normal),
                        uv_a + uv_ab * w1 + uv_ac * w2,
@@ -134,9 +134,9 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
                        hit.face - placed.first_face,
                        {w1, w2},
                        0U};
-    if (primitives.tolerable_slack < infinity<float>) {
+    if (primitives.tolerable_error < infinity<float>) {
         refine(surface,
-               (placed.placement & placed.motion) == none && tilt_slack(triangle, normal) > primitives.tolerable_slack,
+               (placed.placement & placed.motion) == none && tilt_error(triangle, normal) > primitives.tolerable_error,
                ray, triangle);
     }
     return surface;

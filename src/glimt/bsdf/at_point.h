@@ -1,6 +1,6 @@
 #pragma once
 
-// Makes the BSDF of a material at a point. `paint` gives a `PaintRecord`'s colour there.
+// Makes the BSDF of a material at a point. `param` gives a `ParamRecord`'s colour there.
 
 #include <glimt/bsdf/layered.h>
 #include <glimt/bsdf/materials.h>
@@ -19,14 +19,14 @@ struct Anisotropy {
 inline namespace GLIMT_ISA {
 
 template <Real F>
-F fraction_at(const PaintRecord<F>& number, const auto& paint) {
-    return clamp(mean(paint(number)), 0.0f, 1.0f);
+F fraction_at(const ParamRecord<F>& number, const auto& param) {
+    return clamp(mean(param(number)), 0.0f, 1.0f);
 }
 
 template <Real F>
-[[gnu::noinline]] Ggx<F> widths_at(const WidthsRecord<F>& widths, const auto& paint) {
+[[gnu::noinline]] Ggx<F> widths_at(const WidthsRecord<F>& widths, const auto& param) {
     const auto factor = [&](UintOf<F> texture) {
-        const F value = max(mean(paint(PaintRecord<F>{grey(F(1)), texture})), F(0));
+        const F value = max(mean(param(ParamRecord<F>{grey(F(1)), texture})), F(0));
         const F rooted = select(widths.remap == static_cast<uint32_t>(Alpha::Remap::Root), sqrt(value), value);
         return select(widths.remap == static_cast<uint32_t>(Alpha::Remap::Square), square(value), rooted);
     };
@@ -38,16 +38,16 @@ template <Real F>
 /// The BSDF at `slot`, or one from its albedo table if textures set its widths.
 template <template <class> class Bsdf, Real F>
 [[gnu::noinline, gnu::flatten]] Bsdf<F> varied(const std::vector<Bsdf<float>>& table, UintOf<F> slot, uint32_t stride,
-                                               const Variation<F>& variation, const auto& paint) {
+                                               const Variation<F>& variation, const auto& param) {
     const Mask<F> is_interpolated = variation.widths.u_texture != none || variation.widths.v_texture != none;
-    const Ggx<F> ggx = widths_at(variation.widths, paint);
+    const Ggx<F> ggx = widths_at(variation.widths, param);
     Bsdf<F> bsdf = interpolate_table(table, slot, select(is_interpolated, UintOf<F>(stride), 0U), sqrt(ggx.x * ggx.y));
     bsdf.ggx = select(is_interpolated, ggx, bsdf.ggx);
     if constexpr (std::is_same_v<Bsdf<F>, Conductor<F>>) {
         bsdf.model = gather(table, slot).model;  // It is no number to interpolate.
         const Mask<F> has_index = variation.eta.texture != none || variation.k.texture != none;
-        bsdf.eta = select(has_index, bounded_index(paint(variation.eta)), bsdf.eta);
-        bsdf.k = select(has_index, bounded_index(paint(variation.k)), bsdf.k);
+        bsdf.eta = select(has_index, bounded_index(param(variation.eta)), bsdf.eta);
+        bsdf.k = select(has_index, bounded_index(param(variation.k)), bsdf.k);
     }
     return bsdf;
 }
@@ -55,27 +55,27 @@ template <template <class> class Bsdf, Real F>
 /// For a BSDF that is kept in a table, with `stride` entries for each roughness.
 template <class F, template <class> class Bsdf>
 Bsdf<F> tabled_at(const Materials& materials, const std::vector<Bsdf<float>>& table, UintOf<F> slot,
-                  UintOf<F> variation, const auto& paint, uint32_t stride = 1) {
+                  UintOf<F> variation, const auto& param, uint32_t stride = 1) {
     if (any(variation != 0U)) [[unlikely]] {
-        return varied(table, slot, stride, gather(materials.variations, variation), paint);
+        return varied(table, slot, stride, gather(materials.variations, variation), param);
     }
     return gather(table, slot);
 }
 
 template <Real F>
 StochasticCoat<F> stochastic_coat_at(const Materials& materials, const MaterialRecord<F>& material, UintOf<F> seed,
-                                     const auto& paint) {
+                                     const auto& param) {
     const StochasticCoatRecord<F> record = gather(materials.stochastic_coats, material.slot);
     Conductor<F> base =
-        with_color(tabled_at<F>(materials, materials.conductors, record.base_slot, material.variation, paint),
-                   clamp_albedo(paint(material.color)));
+        with_color(tabled_at<F>(materials, materials.conductors, record.base_slot, material.variation, param),
+                   clamp_albedo(param(material.color)));
     base.eta = base.eta * (1.0f / record.eta);
     base.k = base.k * (1.0f / record.eta);
     return {.eta = record.eta,
-            .ggx = select(record.eta == 1.0f, Ggx<F>{}, widths_at(record.widths, paint)),
-            .depth = clamp(mean(paint(record.depth)), 0.0f, 1e4f),
-            .haze = clamp_albedo(paint(record.haze)),
-            .asymmetry = clamp(mean(paint(record.asymmetry)), -0.99f, 0.99f),
+            .ggx = select(record.eta == 1.0f, Ggx<F>{}, widths_at(record.widths, param)),
+            .depth = clamp(mean(param(record.depth)), 0.0f, 1e4f),
+            .haze = clamp_albedo(param(record.haze)),
+            .asymmetry = clamp(mean(param(record.asymmetry)), -0.99f, 0.99f),
             .base = base,
             .flags = record.flags,
             .steps = record.steps,
@@ -85,28 +85,28 @@ StochasticCoat<F> stochastic_coat_at(const Materials& materials, const MaterialR
 
 template <Real F>
 PrincipledInputs<F> inputs_at(const PrincipledRecord<F>& record, Spectrum<F> color, Spectrum<F> specular_color,
-                              const auto& paint) {
-    const F alpha = square(fraction_at(record.roughness, paint));
+                              const auto& param) {
+    const F alpha = square(fraction_at(record.roughness, param));
     return {.color = clamp_albedo(color),
-            .metallic = fraction_at(record.metallic, paint),
+            .metallic = fraction_at(record.metallic, param),
             .f0 = clamp_albedo(specular_color * record.f0),
-            .specular = fraction_at(record.specular, paint),
+            .specular = fraction_at(record.specular, param),
             .ggx = make_ggx(alpha, alpha)};
 }
 
 /// For `BsdfType::Principled`.
 template <Real F>
-Principled<F> principled_at(const Materials& materials, const MaterialRecord<F>& material, const auto& paint) {
+Principled<F> principled_at(const Materials& materials, const MaterialRecord<F>& material, const auto& param) {
     const PrincipledRecord<F> record = gather(materials.principled, material.slot);
-    const PrincipledInputs<F> inputs = inputs_at(record, paint(material.color), paint(record.specular_color), paint);
+    const PrincipledInputs<F> inputs = inputs_at(record, param(material.color), param(record.specular_color), param);
     const LobeAlbedo<F> albedo = isotropic_albedo(materials.lobe_albedos, inputs.ggx.x);
     return make_principled(inputs, {albedo, albedo});
 }
 
 template <Real F>
-Anisotropy<F> anisotropy_at(const LayersRecord<F>& layers, const auto& paint) {
+Anisotropy<F> anisotropy_at(const LayersRecord<F>& layers, const auto& param) {
     const Mask<F> is_mapped = layers.anisotropy_texture != none;
-    const Spectrum<F> texel = paint(PaintRecord<F>{grey(F(1)), layers.anisotropy_texture});
+    const Spectrum<F> texel = param(ParamRecord<F>{grey(F(1)), layers.anisotropy_texture});
     const Vector<F> x{F(1), F(0), F(0)};
     const Vector<F> way =
         select(is_mapped, normalize(Vector<F>{2.0f * texel.r - 1.0f, 2.0f * texel.g - 1.0f, F(0)}, x), x);
@@ -119,11 +119,11 @@ Anisotropy<F> anisotropy_at(const LayersRecord<F>& layers, const auto& paint) {
 template <Real F>
 [[gnu::noinline, gnu::flatten]] Layered<F> layered_at(const Materials& materials, const MaterialRecord<F>& material,
                                                       const LayersRecord<F>& layers, F anisotropy, Mask<F> from_behind,
-                                                      const auto& paint) {
+                                                      const auto& param) {
     const PrincipledRecord<F> record = gather(materials.principled, material.slot);
-    const Spectrum<F> specular_color = paint(record.specular_color);
-    PrincipledInputs<F> inputs = inputs_at(record, paint(material.color), specular_color, paint);
-    const F alpha = inputs.ggx.y, transmission = fraction_at(layers.transmission, paint);
+    const Spectrum<F> specular_color = param(record.specular_color);
+    PrincipledInputs<F> inputs = inputs_at(record, param(material.color), specular_color, param);
+    const F alpha = inputs.ggx.y, transmission = fraction_at(layers.transmission, param);
     const Mask<F> is_solid = layers.glass_slot != none;
     inputs.ggx = make_ggx(mix(alpha, F(1), square(anisotropy)), alpha);
     inputs.thin = select(is_solid, F(0), transmission);
@@ -142,15 +142,15 @@ template <Real F>
 
     const F outside = select(is_solid && from_behind, F(0), F(1));  // A solid's layers lie on its outside.
     bsdf.coat.normal = {F(0), F(0), F(1)};
-    bsdf.coat.weight = outside * fraction_at(layers.clearcoat, paint);
+    bsdf.coat.weight = outside * fraction_at(layers.clearcoat, param);
     if (any(bsdf.coat.weight > 0.0f)) {
-        const F coat_alpha = square(fraction_at(layers.clearcoat_roughness, paint));
+        const F coat_alpha = square(fraction_at(layers.clearcoat_roughness, param));
         bsdf.coat.ggx = make_ggx(coat_alpha, coat_alpha);
         bsdf.coat.albedo = isotropic_albedo(materials.lobe_albedos, bsdf.coat.ggx.x);
     }
-    bsdf.sheen.color = clamp_albedo(paint(layers.sheen_color)) * outside;
+    bsdf.sheen.color = clamp_albedo(param(layers.sheen_color)) * outside;
     if (any(max_component(bsdf.sheen.color) > 0.0f)) {
-        bsdf.sheen.alpha = max(square(fraction_at(layers.sheen_roughness, paint)), F(narrowest_sheen));
+        bsdf.sheen.alpha = max(square(fraction_at(layers.sheen_roughness, param)), F(narrowest_sheen));
         bsdf.sheen.albedo = interpolate_table(materials.sheen_albedos, UintOf<F>(0U), UintOf<F>(1U), bsdf.sheen.alpha);
     }
     normalize_matte_lobes(bsdf);

@@ -9,7 +9,7 @@
 namespace glimt {
 namespace {
 
-bool may_show(const Paint& paint) { return max_component(paint.value) > 0; }
+bool may_show(const ShaderParam& param) { return max_component(param.value) > 0; }
 bool is_textured(const Alpha& alpha) { return alpha.u_texture || alpha.v_texture; }
 bool is_anisotropic(const Alpha& alpha) { return alpha.u != alpha.v || alpha.u_texture != alpha.v_texture; }
 bool is_always_smooth(const Alpha& alpha) { return !is_textured(alpha) && is_smooth(make_ggx(alpha.u, alpha.v)); }
@@ -96,7 +96,7 @@ class Compiler {
         });
         add_variation(surface.alpha, index);
         const Conductor<float>& metal = tables_.conductors[record_.slot];
-        record_.color = compile(surface.ior ? Paint{fresnel(metal, 1.0f)} : surface.reflectance);
+        record_.color = compile(surface.ior ? ShaderParam{fresnel(metal, 1.0f)} : surface.reflectance);
         return is_always_smooth(surface.alpha) ? BsdfType::SmoothConductor : BsdfType::RoughConductor;
     }
 

@@ -56,7 +56,7 @@ struct Interior {
 /// What all materials have.
 template <class F>
 struct MaterialRecord {
-    PaintRecord<F> color, transmittance, height, emission;
+    ParamRecord<F> color, transmittance, height, emission;
     /// Its place in the table of its BSDF.
     UintOf<F> slot;
     UintOf<F> flags;
@@ -85,7 +85,7 @@ template <class F>
 struct Variation {
     WidthsRecord<F> widths{};
     /// A metal's index.
-    PaintRecord<F> eta{}, k{};
+    ParamRecord<F> eta{}, k{};
 };
 
 namespace coat_flag {
@@ -97,7 +97,7 @@ inline constexpr uint32_t metal_base = 1, overlit = 2;
 template <class F>
 struct StochasticCoatRecord {
     WidthsRecord<F> widths;
-    PaintRecord<F> depth, haze, asymmetry;
+    ParamRecord<F> depth, haze, asymmetry;
     F eta;
     UintOf<F> flags;
     UintOf<F> steps;
@@ -107,7 +107,7 @@ struct StochasticCoatRecord {
 
 template <class F>
 struct PrincipledRecord {
-    PaintRecord<F> metallic, roughness, specular, specular_color;
+    ParamRecord<F> metallic, roughness, specular, specular_color;
     /// The reflectance that its index gives.
     F f0;
     std::array<F, 3> unused;
@@ -116,7 +116,7 @@ struct PrincipledRecord {
 /// The rest of a `PrincipledSurface`.
 template <class F>
 struct LayersRecord {
-    PaintRecord<F> transmission, clearcoat, clearcoat_roughness, sheen_color, sheen_roughness;
+    ParamRecord<F> transmission, clearcoat, clearcoat_roughness, sheen_color, sheen_roughness;
     F anisotropy;
     SinCos<F> anisotropy_angle;
     UintOf<F> anisotropy_texture;
@@ -130,7 +130,7 @@ struct LayersRecord {
 /// A `MixSurface` as a record.
 template <class F>
 struct MixRecord {
-    PaintRecord<F> amount;
+    ParamRecord<F> amount;
     UintOf<F> first, second;
     std::array<F, 2> unused;
 };

@@ -7,8 +7,8 @@ namespace {
 /// The four edges of a convex volume that holds all of a view's rays. Their t is the depth.
 using Beam = std::array<Ray<double>, 4>;
 
-Beam beam_of(const View<double>& view, const ViewWindow<double>& window, Point<double> anchor) {
-    const Frame<double> pose{as<Point>(view.start.origin - anchor), view.start.axes};
+Beam beam_of(const View<double>& view, const ViewWindow<double>& window, Point<double> world_origin) {
+    const Frame<double> pose{as<Point>(view.start.origin - world_origin), view.start.axes};
     const auto edge = [&](Vector<double> corner, Vector<double> outward) {
         const Vector<double> rim = outward * view.lens_radius;
         const Vector<double> start = view.is_orthographic ? corner + rim : rim;
@@ -53,16 +53,17 @@ double depth_before(const Beam& beam, const BoundingVolume& volume, const Frame<
 
 }  // namespace
 
-double clear_depth(const View<double>& view, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
+double clear_depth(const View<double>& view, const Scene& scene, std::span<const PartInstance> parts,
+                   Point<double> world_origin) {
     constexpr double wide = 0.25;
     const ViewWindow<double> window = window_of(view, margin_of(scene.image.filter));
     const bool is_narrow = view.is_orthographic || window.top - window.bottom < wide;
     if (!is_narrow || view.is_panorama || view.distortion.model != LensModel::Ideal) return 0;
 
-    const Beam beam = beam_of(view, window, anchor);
+    const Beam beam = beam_of(view, window, world_origin);
     const std::vector<BoundingVolume> volumes = bounding_volumes(scene);
     double depth = infinity<double>;
-    for (const Placed& part : parts) depth = depth_before(beam, volumes[part.shape], part.placement, depth);
+    for (const PartInstance& part : parts) depth = depth_before(beam, volumes[part.shape], part.placement, depth);
     if (depth == infinity<double>) return 0;
     const double margin = distance(at(beam[0], depth), at(beam[2], depth)) + depth * 0x1p-40;
     return max(depth - margin, 0.0);

@@ -11,10 +11,10 @@ constexpr int animation_steps = 48;
 Extent::Extent(const Scene& scene) : scene_(scene), parts_(place(scene)), stand_ins_(scene.shapes.size()) {
     constexpr size_t most_copied_triangles = size_t{1} << 22;
     if (const auto span = time_span_of(scene); span && scene.image.time) add_animation(*span);
-    std::erase_if(parts_, [&](const Placed& part) { return scene.objects[part.object].role != Role::Visible; });
+    std::erase_if(parts_, [&](const PartInstance& part) { return scene.objects[part.object].role != Role::Visible; });
     std::vector<bool> is_met(scene.shapes.size());
     size_t copied_triangles = 0;
-    for (const Placed& part : parts_) {
+    for (const PartInstance& part : parts_) {
         const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape]);
         if (mesh == nullptr || stand_ins_[part.shape]) continue;
         if (is_met[part.shape]) {
@@ -31,17 +31,18 @@ Extent::Extent(const Scene& scene) : scene_(scene), parts_(place(scene)), stand_
 void Extent::find_outliers() {
     constexpr size_t triangles_looked_at = size_t{1} << 11;
     std::vector<Piece> sample;
-    for (const Placed& part : parts_) {
+    for (const PartInstance& part : parts_) {
         for_each_piece(part, 1 + triangles_looked_at / parts_.size(),
                        [&](const Piece& piece) { sample.push_back(piece); });
     }
     kept_ = sphere_without_outliers(std::move(sample), along({}), [&](const auto& visit) {
-        for (const Placed& part : parts_) for_each_piece(part, SIZE_MAX, visit);
+        for (const PartInstance& part : parts_) for_each_piece(part, SIZE_MAX, visit);
     });
 }
 
-void Extent::for_each_piece(const Placed& part, size_t most, const std::function<void(const Piece&)>& visit) const {
-    const double weight = is_animated_ && !scene_.objects[part.object].mount.empty() ? 1.0 / animation_steps : 1;
+void Extent::for_each_piece(const PartInstance& part, size_t most,
+                            const std::function<void(const Piece&)>& visit) const {
+    const double weight = is_animated_ && !scene_.objects[part.object].chain.empty() ? 1.0 / animation_steps : 1;
     const auto* mesh = std::get_if<Mesh>(&scene_.shapes[part.shape]);
     if (mesh == nullptr || stand_ins_[part.shape]) {
         const Box<double> bounds = bounds_of(part, {});
@@ -69,7 +70,7 @@ void Extent::add_animation(std::array<double, 2> span) {
         }
         for (uint32_t index = 0; index < scene_.objects.size(); ++index) {
             const Object& object = scene_.objects[index];
-            if (step > 0 && object.mount.empty()) continue;
+            if (step > 0 && object.chain.empty()) continue;
             for (const Part& part : object.parts) {
                 const Frame<double> own = deforms[part.shape] ? Frame<double>{} : own_frame(scene_.shapes[part.shape]);
                 parts_.push_back({part, index, 0, moment.placement_of(object) * own, object.reversed});
@@ -79,7 +80,7 @@ void Extent::add_animation(std::array<double, 2> span) {
     is_animated_ = true;
 }
 
-Box<double> Extent::bounds_of(const Placed& part, const Frame<double>& measure) const {
+Box<double> Extent::bounds_of(const PartInstance& part, const Frame<double>& measure) const {
     const Frame<double> placement = measure * part.placement;
     const Shape& shape = scene_.shapes[part.shape];
     const auto& box = stand_ins_[part.shape];
@@ -104,7 +105,7 @@ Box<double> Extent::bounds_of(const Placed& part, const Frame<double>& measure) 
 Box<double> Extent::along(const Basis<double>& directions) const {
     const Frame<double> measure{.axes = transpose(directions)};
     Box<double> bounds;
-    for (const Placed& part : parts_) bounds = merge(bounds, bounds_of(part, measure));
+    for (const PartInstance& part : parts_) bounds = merge(bounds, bounds_of(part, measure));
     return bounds;
 }
 
@@ -114,7 +115,7 @@ Vector<double> Extent::mean_normal() const {
     const size_t per_part = 1 + triangles_looked_at / max(parts_.size(), 1);
     Vector<double> sum;
     double area = 0;
-    for (const Placed& part : parts_) {
+    for (const PartInstance& part : parts_) {
         const auto* mesh = std::get_if<Mesh>(&scene_.shapes[part.shape]);
         if (mesh == nullptr) continue;
         const size_t stride = 1 + mesh->triangles.size() / per_part;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/camera/outliers.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 #include <optional>
 #include <vector>
@@ -26,11 +26,11 @@ class Extent {
     void add_animation(std::array<double, 2> span);
     void find_outliers();
     /// Visits about `most` of a mesh's triangles, with areas scaled up to stand for all of them.
-    void for_each_piece(const Placed& part, size_t most, const std::function<void(const Piece&)>& visit) const;
-    [[nodiscard]] Box<double> bounds_of(const Placed& part, const Frame<double>& measure) const;
+    void for_each_piece(const PartInstance& part, size_t most, const std::function<void(const Piece&)>& visit) const;
+    [[nodiscard]] Box<double> bounds_of(const PartInstance& part, const Frame<double>& measure) const;
 
     const Scene& scene_;
-    std::vector<Placed> parts_;
+    std::vector<PartInstance> parts_;
     /// For each shape, the bounding box that is measured in its place, if any.
     std::vector<std::optional<Box<double>>> stand_ins_;
     /// If there are outliers, a sphere around everything else.

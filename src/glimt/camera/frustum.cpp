@@ -2,7 +2,7 @@
 #include <glimt/camera/view.h>
 #include <glimt/geometry/frustum.h>
 #include <glimt/scene/bounding_volume.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 namespace glimt {
 namespace {
@@ -76,13 +76,13 @@ std::optional<Matrix4<double>> projection_matrix(const Camera& camera, const Ima
 
 std::vector<std::vector<uint32_t>> objects_in_view(const Scene& scene, const std::vector<Camera>& cameras) {
     const std::vector<BoundingVolume> volumes = bounding_volumes(scene);
-    const std::vector<Placed> parts = place(scene);
+    const std::vector<PartInstance> parts = place(scene);
     std::vector<std::vector<uint32_t>> lists;
     for (const Camera& camera : cameras) {
         const CameraFrustum frustum(camera, scene.image);
         const bool sees_all = std::holds_alternative<Panorama>(camera.projection);
         std::vector<uint32_t>& seen = lists.emplace_back();
-        for (const Placed& part : parts) {
+        for (const PartInstance& part : parts) {
             const bool is_listed = !seen.empty() && seen.back() == part.object;
             if (is_listed) continue;
             if (sees_all || frustum.may_hold(volumes[part.shape], part.placement)) seen.push_back(part.object);

@@ -50,11 +50,11 @@ void add_turntable(Scene& scene, double seconds, bool takes_environments_along) 
         spin.rotation.times.push_back(seconds * quarter / quarters);
         spin.rotation.values.insert(spin.rotation.values.end(), {x, y, z, w});
     }
-    const Mount table{static_cast<uint32_t>(scene.animation.nodes.size() - 1),
-                      Frame<double>{as<Point>(-as<Vector>(pivot))}};
-    camera.mount = table * mount_or(camera.mount, camera.pose);
+    const TransformChain table{static_cast<uint32_t>(scene.animation.nodes.size() - 1),
+                               Frame<double>{as<Point>(-as<Vector>(pivot))}};
+    camera.chain = table * chain_or(camera.chain, camera.pose);
     for (Light& light : scene.lights) {
-        if (takes_environments_along && std::holds_alternative<EnvironmentLight>(light.source)) light.mount = table;
+        if (takes_environments_along && std::holds_alternative<EnvironmentLight>(light.source)) light.chain = table;
     }
 }
 

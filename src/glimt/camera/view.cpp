@@ -72,8 +72,8 @@ View<double> make_view(const Camera& camera, const ImageSettings& image) {
     return view;
 }
 
-View<float> for_rendering(const View<double>& view, Point<double> anchor, double advance) {
-    const Point<double> eye = as<Point>(view.start.origin - anchor);
+View<float> for_rendering(const View<double>& view, Point<double> world_origin, double advance) {
+    const Point<double> eye = as<Point>(view.start.origin - world_origin);
     return {.start = cast<float>(Frame<double>{eye + view.start.axes.z * advance, view.start.axes}),
             .advance = static_cast<float>(advance),
             .center = to_float(view.center),

@@ -31,8 +31,8 @@ struct View {
 /// Fits a camera to an image, with an `advance` of 0.
 [[nodiscard]] View<double> make_view(const Camera& camera, const ImageSettings& image);
 
-/// Rounds a view to `float`, with `anchor` as the origin and rays that start at a depth of `advance`.
-[[nodiscard]] View<float> for_rendering(const View<double>& view, Point<double> anchor, double advance);
+/// Rounds a view to `float`, with `world_origin` as the origin and rays that start at a depth of `advance`.
+[[nodiscard]] View<float> for_rendering(const View<double>& view, Point<double> world_origin, double advance);
 
 /// The edges of the viewport and of `margin` more pixels, as they would be without distortion.
 [[nodiscard]] ViewWindow<double> window_of(const View<double>& view, double margin = 0);

@@ -43,7 +43,7 @@ std::array<Queries, 3> record_rays(const Renderer& renderer) {
     constexpr int paths = 200'000;
     const ImageSettings& image = renderer.scene().image;
     const int spp = max(1, paths / image.width / image.height);
-    const Recorder first(*renderer.stage().accelerator), all(*renderer.stage().accelerator);
+    const Recorder first(*renderer.compiled().accelerator), all(*renderer.compiled().accelerator);
     Film film = renderer.make_film(renderer.film_format());
     renderer.trace(renderer.world(0, first), film, 0, spp);
     renderer.trace(renderer.world(image.max_depth, all), film, 0, spp);
@@ -78,7 +78,7 @@ double rays_per_second(const Accelerator& accelerator, std::span<const Query<flo
 
 std::vector<AcceleratorTiming> time_accelerators(const Renderer& renderer, int rounds) {
     constexpr size_t most_rays = 1'000'000, most_brute_tests = 5'000'000;
-    const Primitives& primitives = renderer.stage().primitives;
+    const Primitives& primitives = renderer.compiled().primitives;
     const std::array<Queries, 3> rays = record_rays(renderer);
     std::vector<AcceleratorTiming> timings;
     for (const Backend& backend : backends()) timings.push_back({backend, infinity<double>});

@@ -22,8 +22,8 @@ std::vector<Hit<float>> nearest_hits(const Accelerator& accelerator, std::span<c
 double t_error(const Primitives& primitives, const Ray<float>& ray, const Hit<float>& hit) {
     const Surface<float> surface = surface_at(primitives, {ray, 0, 0}, hit);
     const Vector<double> direction = cast<double>(ray.direction), normal = cast<double>(surface.normal);
-    const double across = surface.slack + triangle_slack * dot(abs(normal), abs(cast<double>(ray.origin)) +
-                                                                                abs(direction) * double{hit.t});
+    const double across = surface.error_bound + triangle_error * dot(abs(normal), abs(cast<double>(ray.origin)) +
+                                                                                      abs(direction) * double{hit.t});
     return across / abs(dot(direction, normal));
 }
 
@@ -46,7 +46,7 @@ Verdict judge(const Primitives& primitives, const Query<float>& query, const Hit
     return is_past ? Verdict::Leak : Verdict::FalseHit;
 }
 
-CheckRow check(const Stage& stage, const Accelerator& accelerator, const RaySet& set,
+CheckRow check(const CompiledScene& compiled, const Accelerator& accelerator, const RaySet& set,
                std::span<const Hit<float>> oracle) {
     constexpr size_t most_examples = 3;
     const auto t_of = [](const Hit<float>& hit) {
@@ -60,12 +60,12 @@ CheckRow check(const Stage& stage, const Accelerator& accelerator, const RaySet&
     CheckRow row{.backend = {}, .ray_kind = set.name, .rays = found.size()};
     for (size_t i = 0; i < found.size(); ++i) {
         const Query<float>& query = set.queries[i];
-        const Verdict verdict = judge(stage.primitives, query, oracle[i], found[i], blocked[i]);
+        const Verdict verdict = judge(compiled.primitives, query, oracle[i], found[i], blocked[i]);
         if (verdict == Verdict::Tie) ++row.ties;
         if (verdict == Verdict::Same || verdict == Verdict::Tie) continue;
         ++(verdict == Verdict::Leak ? row.leaks : row.false_hits);
         if (row.examples.size() == most_examples) continue;
-        const Ray<double> ray{stage.anchor + as<Vector>(cast<double>(query.ray.origin)),
+        const Ray<double> ray{compiled.world_origin + as<Vector>(cast<double>(query.ray.origin)),
                               cast<double>(query.ray.direction)};
         row.examples.push_back({ray, query.t_max, t_of(oracle[i]), t_of(found[i])});
     }
@@ -81,9 +81,9 @@ Primitives with_fault(Primitives primitives) {
 
 }  // namespace
 
-std::vector<CheckRow> check_accelerators(const Stage& stage, const CheckOptions& options) {
+std::vector<CheckRow> check_accelerators(const CompiledScene& compiled, const CheckOptions& options) {
     constexpr size_t oracle_tests = 50'000'000, fewest_rays = 16, most_rays = 10'000;
-    const Primitives& primitives = stage.primitives;
+    const Primitives& primitives = compiled.primitives;
     const size_t count =
         options.rays.value_or(min(max(oracle_tests / placed_count(primitives), fewest_rays), most_rays));
     const std::vector<RaySet> sets = hard_rays(primitives, count);
@@ -99,7 +99,7 @@ std::vector<CheckRow> check_accelerators(const Stage& stage, const CheckOptions&
         const bool is_faulty = options.plant_fault && backend.kind == AcceleratorKind::Bvh;
         const auto accelerator = make_accelerator(backend, is_faulty ? faulty : primitives);
         for (size_t i = 0; i < sets.size(); ++i) {
-            rows.emplace_back(check(stage, *accelerator, sets[i], oracle[i])).backend = backend;
+            rows.emplace_back(check(compiled, *accelerator, sets[i], oracle[i])).backend = backend;
         }
     }
     return rows;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/inspect/backend.h>
-#include <glimt/render/stage.h>
+#include <glimt/render/compiled_scene.h>
 
 #include <optional>
 #include <vector>
@@ -37,7 +37,7 @@ struct CheckOptions {
 };
 
 /// Compares every accelerator's closest hits and occlusion results with brute force.
-[[nodiscard]] std::vector<CheckRow> check_accelerators(const Stage& stage, const CheckOptions& options);
+[[nodiscard]] std::vector<CheckRow> check_accelerators(const CompiledScene& compiled, const CheckOptions& options);
 
 /// Embree promises no watertightness, so only our BVH's leaks and false hits are errors.
 [[nodiscard]] bool is_error(const CheckRow& row);

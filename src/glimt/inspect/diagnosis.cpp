@@ -32,10 +32,10 @@ std::string in_words(Point<double> p) {
 class Diagnosis {
   public:
     explicit Diagnosis(const Renderer& renderer)
-        : renderer_(renderer), scene_(renderer.scene()), stage_(renderer.stage()), probe_(renderer.probe()) {
+        : renderer_(renderer), scene_(renderer.scene()), compiled_(renderer.compiled()), caster_(renderer.caster()) {
         constexpr int grid = 24;
         std::vector<Vector2<double>> points;
-        for (const StagedView& view : stage_.views) {
+        for (const CompiledView& view : compiled_.views) {
             const auto& [x, y, width, height] = view.exact.viewport;
             for (int row = 0; row < grid; ++row) {
                 for (int column = 0; column < grid; ++column) {
@@ -43,9 +43,9 @@ class Diagnosis {
                 }
             }
         }
-        seen_ = hits_among(probe_.pick(points));
-        for (uint32_t i = 0; i < stage_.parts.size(); ++i) {
-            if (emits(scene_.materials[stage_.parts[i].material])) glowing_parts_.push_back(i);
+        seen_ = hits_among(caster_.pick(points));
+        for (uint32_t i = 0; i < compiled_.parts.size(); ++i) {
+            if (emits(scene_.materials[compiled_.parts[i].material])) emissive_parts_.push_back(i);
         }
     }
 
@@ -62,32 +62,32 @@ class Diagnosis {
     [[nodiscard]] Finding camera_facing_away() const {
         const size_t objects = scene_.objects.size() - (scene_.has_studio_ground ? 1 : 0);
         if (!seen_.empty() || objects == 0) return std::nullopt;
-        const auto outsees_frustum = [](const StagedView& view) {
+        const auto outsees_frustum = [](const CompiledView& view) {
             return view.exact.distortion.model == LensModel::Fisheye;
         };
-        if (std::ranges::any_of(stage_.views, outsees_frustum)) return std::nullopt;
+        if (std::ranges::any_of(compiled_.views, outsees_frustum)) return std::nullopt;
         std::vector<Camera> cameras = cameras_drawn(scene_);
         for (Camera& camera : cameras) {  // The near and far planes do not clip rays.
-            const Box<double> all =
-                merge(cast<double>(stage_.primitives.bounds), as<Point>(camera.pose.origin - stage_.anchor));
+            const Box<double> all = merge(cast<double>(compiled_.primitives.bounds),
+                                          as<Point>(camera.pose.origin - compiled_.world_origin));
             camera.far = 1e3 * max(camera.far, length(diagonal(all)));
             camera.near = 1e-12 * camera.far;
         }
         for (const std::vector<uint32_t>& listed : objects_in_view(scene_, cameras)) {
             if (!listed.empty() && listed.front() < objects) return std::nullopt;
         }
-        const Box<double> bounds = cast<double>(stage_.primitives.bounds);
+        const Box<double> bounds = cast<double>(compiled_.primitives.bounds);
         return Message{.cause = fmt::format("the camera faces away from everything: it is at {}, and looks along {}",
                                             in_words(eye().origin), in_words(as<Point>(eye().axes.z))),
                        .fix = is_empty(bounds)
                                   ? "turn it round"
                                   : fmt::format(R"(aim it at the scene's middle, "target": {}, or give --view)",
-                                                in_words(stage_.anchor + as<Vector>(center(bounds))))};
+                                                in_words(compiled_.world_origin + as<Vector>(center(bounds))))};
     }
 
     [[nodiscard]] Finding camera_inside() const {
         const std::optional<uint32_t> shell = enclosure_of(eye().origin);
-        const auto is_shell = [&](const Contact& contact) { return contact.object == shell; };
+        const auto is_shell = [&](const ExactHit& exact_hit) { return exact_hit.object == shell; };
         if (!shell || !std::ranges::all_of(seen_, is_shell)) return std::nullopt;
         return Message{
             .cause = fmt::format("the camera, at {}, is inside the object {}", in_words(eye().origin), name_of(*shell)),
@@ -96,13 +96,13 @@ class Diagnosis {
 
     /// Reports emitters that all face away from the camera and from everything that it sees.
     [[nodiscard]] Finding emitters_facing_away() const {
-        if (glowing_parts_.empty()) return std::nullopt;
-        for (const uint32_t part : glowing_parts_) {
-            if (faces_what_is_seen(stage_.parts[part])) return std::nullopt;
+        if (emissive_parts_.empty()) return std::nullopt;
+        for (const uint32_t part : emissive_parts_) {
+            if (faces_what_is_seen(compiled_.parts[part])) return std::nullopt;
         }
-        const std::string name = name_of(stage_.parts[glowing_parts_.front()].object);
+        const std::string name = name_of(compiled_.parts[emissive_parts_.front()].object);
         return Message{
-            .cause = glowing_parts_.size() == 1
+            .cause = emissive_parts_.size() == 1
                          ? fmt::format("the emitter {} faces away from the camera and from all that it sees", name)
                          : fmt::format("all emitters, such as {}, face away from the camera and from all that it sees",
                                        name),
@@ -135,39 +135,39 @@ class Diagnosis {
     }
 
   private:
-    static std::vector<Contact> hits_among(const Probe::Contacts& contacts) {
-        std::vector<Contact> hits;
-        for (const std::optional<Contact>& contact : contacts) {
-            if (contact) hits.push_back(*contact);
+    static std::vector<ExactHit> hits_among(const RayCaster::ExactHits& exact_hits) {
+        std::vector<ExactHit> hits;
+        for (const std::optional<ExactHit>& exact_hit : exact_hits) {
+            if (exact_hit) hits.push_back(*exact_hit);
         }
         return hits;
     }
 
-    [[nodiscard]] const Frame<double>& eye() const { return stage_.views.front().exact.start; }
+    [[nodiscard]] const Frame<double>& eye() const { return compiled_.views.front().exact.start; }
     [[nodiscard]] std::string name_of(uint32_t object) const { return quote(scene_.objects[object].name); }
 
     /// The object that encloses a point: no ray from the point escapes, and most hit that object first.
     [[nodiscard]] std::optional<uint32_t> enclosure_of(Point<double> p) const {
         const std::vector<RayRange> rays = rays_all_round(p);
-        if (probe_.objection(rays.front())) return std::nullopt;
-        const std::vector<Contact> hits = hits_among(probe_.trace(rays));
+        if (caster_.why_invalid(rays.front())) return std::nullopt;
+        const std::vector<ExactHit> hits = hits_among(caster_.trace(rays));
         std::map<uint32_t, size_t> counts;
-        for (const Contact& hit : hits) ++counts[hit.object];
+        for (const ExactHit& hit : hits) ++counts[hit.object];
         if (hits.size() < rays.size()) return std::nullopt;
         const auto [object, count] =
             *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
         return 2 * count > rays.size() ? std::optional(object) : std::nullopt;
     }
 
-    [[nodiscard]] bool faces_what_is_seen(const Placed& part) const {
+    [[nodiscard]] bool faces_what_is_seen(const PartInstance& part) const {
         if (scene_.materials[part.material].emits_on_both_sides) return true;
         std::vector<Point<double>> viewers{eye().origin};
-        for (const Contact& contact : seen_) {
-            if (contact.object != part.object) viewers.push_back(contact.position);
+        for (const ExactHit& exact_hit : seen_) {
+            if (exact_hit.object != part.object) viewers.push_back(exact_hit.position);
         }
         const auto faces_any = [&](Point<double> on_it, Vector<double> front) {
             return std::ranges::any_of(viewers, [&](Point<double> viewer) {
-                return dot(front, as<Point>(viewer - stage_.anchor) - on_it) > 0;
+                return dot(front, as<Point>(viewer - compiled_.world_origin) - on_it) > 0;
             });
         };
         const double side = faces_against_winding(part) ? -1 : 1;
@@ -184,17 +184,17 @@ class Diagnosis {
         if (is_flat) return faces_any(origin, cross(axes.x, axes.y) * side);
         const Frame<double> to_own = inverse(part.placement).value_or(Frame<double>{});
         return std::ranges::any_of(viewers, [&](Point<double> viewer) {
-            const Point<double> local = to_world(to_own, as<Point>(viewer - stage_.anchor));
+            const Point<double> local = to_world(to_own, as<Point>(viewer - compiled_.world_origin));
             return !std::holds_alternative<ExactSphere>(shape) || (length(as<Vector>(local)) < 1) == part.reversed;
         });
     }
 
     const Renderer& renderer_;
     const Scene& scene_;
-    const Stage& stage_;
-    Probe probe_;
-    std::vector<Contact> seen_;
-    std::vector<uint32_t> glowing_parts_;
+    const CompiledScene& compiled_;
+    RayCaster caster_;
+    std::vector<ExactHit> seen_;
+    std::vector<uint32_t> emissive_parts_;
 };
 
 Message of_discarded(const TraceCounts& counts, const Scene& scene) {

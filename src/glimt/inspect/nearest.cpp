@@ -1,6 +1,6 @@
 #include <glimt/inspect/nearest.h>
 #include <glimt/scene/bounding_volume.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 #include <glimt/scene/quadric.h>
 
 #include <algorithm>
@@ -82,16 +82,16 @@ Point<double> nearest_on(const Quadric& quadric, const Frame<double>& placement,
 std::optional<NearestPoint> find_nearest(const Scene& scene, Point<double> p) {
     constexpr Point<double> here;
     const std::vector<BoundingVolume> volumes = bounding_volumes(scene);
-    const std::vector<Placed> parts = place(scene, p);
-    std::vector<std::pair<double, const Placed*>> nearest_first;
-    for (const Placed& part : parts) {
+    const std::vector<PartInstance> parts = place(scene, p);
+    std::vector<std::pair<double, const PartInstance*>> nearest_first;
+    for (const PartInstance& part : parts) {
         const Box<double> bounds = world_bounds(volumes[part.shape], part.placement);
         nearest_first.emplace_back(is_empty(bounds) ? 0 : distance(bounds, here), &part);
     }
     std::ranges::sort(nearest_first);
 
     NearestPoint best{.distance = infinity<double>};
-    const auto consider = [&](const Placed& part, size_t triangle, Point<double> candidate) {
+    const auto consider = [&](const PartInstance& part, size_t triangle, Point<double> candidate) {
         if (const double away = distance(candidate, here); away < best.distance) {
             best = {p + as<Vector>(candidate), away, part.object, part.first_primitive + triangle};
         }

@@ -9,7 +9,7 @@ namespace glimt {
 struct NearestPoint {
     Point<double> position{};
     double distance = 0;
-    /// The object and triangle indices, as in `Contact`.
+    /// The object and triangle indices, as in `ExactHit`.
     uint32_t object = 0;
     size_t primitive = 0;
 };

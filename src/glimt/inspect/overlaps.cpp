@@ -1,7 +1,7 @@
 #include <glimt/geometry/overlap.h>
 #include <glimt/inspect/overlaps.h>
 #include <glimt/scene/bounding_volume.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include <glimt/inspect/summary.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 #include <tbb/parallel_for.h>
 
@@ -23,7 +23,7 @@ void add(Measures& sum, const Measures& more) {
 }  // namespace
 
 Summary summarize(const Scene& scene) {
-    const std::vector<Placed> parts = place(scene);
+    const std::vector<PartInstance> parts = place(scene);
     std::vector<Measures> of_parts(parts.size());
     tbb::parallel_for(size_t{0}, parts.size(),
                       [&](size_t i) { of_parts[i] = measure(scene.shapes[parts[i].shape], parts[i].placement); });

@@ -7,7 +7,7 @@ namespace glimt {
 namespace {
 
 /// `surfaces` has each side of an instance once at most, and the fronts first.
-void resolve(const World& world, MediumStacks& stacks, std::span<const Crossing> surfaces, uint32_t ignored_flags,
+void resolve(const World& world, MediumStacks& stacks, std::span<const ListedHit> surfaces, uint32_t ignored_flags,
              Hit<float>& hit, Boundary<float>& boundary) {
     const auto flags_of = [&](uint32_t instance) { return world.primitives.instances[instance].flags; };
     const auto is_solid = [&](uint32_t instance) { return (flags_of(instance) & instance_flag::solid) != 0; };
@@ -37,14 +37,14 @@ void resolve_boundaries(const World& world, MediumStacks& stacks, std::span<cons
                         const BoundaryProbe<float>* probes, const Query<float>* paths, Hit<float>* hits,
                         Boundary<float>* boundaries) {
     const auto own_crossing = [&](uint32_t ray) {
-        return Crossing{ray, hits[probes[ray].index], probes[ray].from_behind != 0};
+        return ListedHit{ray, hits[probes[ray].index], probes[ray].from_behind != 0};
     };
-    const auto side = [](const Crossing& c) { return std::tuple(c.ray, c.from_behind, c.hit.instance); };
-    const auto order = [&](const Crossing& c) { return std::pair(side(c), c.hit.face); };
-    std::vector<Crossing> others =
+    const auto side = [](const ListedHit& c) { return std::tuple(c.ray, c.from_behind, c.hit.instance); };
+    const auto order = [&](const ListedHit& c) { return std::pair(side(c), c.hit.face); };
+    std::vector<ListedHit> others =
         world.accelerator.intersect_all(rays, {.cull_single_sided = true, .ignores_opacity = true});
     // The alpha test is of the path's own ray, so it gives the answer that it gave before.
-    std::erase_if(others, [&](const Crossing& crossing) {
+    std::erase_if(others, [&](const ListedHit& crossing) {
         const uint32_t index = probes[crossing.ray].index;
         return side(crossing) == side(own_crossing(crossing.ray)) ||
                !passes_alpha_test(world.primitives, paths[index],
@@ -53,14 +53,14 @@ void resolve_boundaries(const World& world, MediumStacks& stacks, std::span<cons
     std::ranges::sort(others, {}, order);
     others.erase(std::ranges::unique(others, {}, side).begin(), others.end());
 
-    std::vector<Crossing> surfaces;
+    std::vector<ListedHit> surfaces;
     auto next = others.begin();
     for (uint32_t ray = 0; ray < rays.size(); ++ray) {
         surfaces = {own_crossing(ray)};
         for (; next != others.end() && next->ray == ray; ++next) surfaces.push_back(*next);
         std::ranges::sort(surfaces, {}, order);
-        const auto [index, from_behind, ignored_flags, slack] = probes[ray];
-        boundaries[index].slack = slack;
+        const auto [index, from_behind, ignored_flags, error_bound] = probes[ray];
+        boundaries[index].error_bound = error_bound;
         resolve(world, stacks, surfaces, ignored_flags, hits[index], boundaries[index]);
     }
 }

@@ -14,7 +14,7 @@ struct Boundary {
     /// The index on the near side, and that on the far side over it.
     F ior, eta;
     /// How far along the normal a ray must start, to be clear of all those surfaces.
-    F slack;
+    F error_bound;
 };
 
 /// What goes with the short ray through a hit.
@@ -26,7 +26,7 @@ struct BoundaryProbe {
     UintOf<F> from_behind;
     /// Those of the instances that it goes past.
     UintOf<F> ignored_flags;
-    F slack;
+    F error_bound;
 };
 
 /// Takes boundaries whose `beyond` is still the path's own stack across all the solids there. The hit becomes the

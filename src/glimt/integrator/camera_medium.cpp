@@ -7,12 +7,12 @@ namespace glimt {
 namespace {
 
 /// Those with solids, ray by ray and from the farthest in. A front comes before a back in the same place.
-std::vector<Crossing> crossings_inward(const World& world, std::span<const Query<float>> rays) {
-    std::vector<Crossing> crossings = world.accelerator.intersect_all(rays, {.fixed_opacity = true});
-    std::erase_if(crossings, [&](const Crossing& crossing) {
+std::vector<ListedHit> crossings_inward(const World& world, std::span<const Query<float>> rays) {
+    std::vector<ListedHit> crossings = world.accelerator.intersect_all(rays, {.fixed_opacity = true});
+    std::erase_if(crossings, [&](const ListedHit& crossing) {
         return (world.primitives.instances[crossing.hit.instance].flags & instance_flag::solid) == 0;
     });
-    const auto order = [](const Crossing& c) {
+    const auto order = [](const ListedHit& c) {
         return std::tuple(c.ray, -c.hit.t, !c.from_behind, c.hit.instance, c.hit.face);
     };
     std::ranges::sort(crossings, {}, order);
@@ -39,14 +39,14 @@ void find_stacks(const World& world, MediumStacks& stacks, std::span<const Query
     for (size_t i = 0; i < votes.size(); i += ways.size()) *found++ = votes[votes[i + 1] == votes[i + 2] ? i + 1 : i];
 }
 
-CameraMedium camera_medium(const World& world, const View<float>& view, const Sweep& shifts) {
+CameraMedium camera_medium(const World& world, const View<float>& view, const MotionKeys& motion_keys) {
     if (world.solids.of_instance.empty()) return {};
     const FlushDenormals flush;
     const auto start_at = [&](double x, double y, float time) {
         const auto& [left, top, width, height] = view.viewport;
         const Vector2<float> point{static_cast<float>(left + x * width), static_cast<float>(top + y * height)};
         const Point<float> start = ray_through(view, point - view.center).origin;
-        return shifts.empty() ? start : cast<float>(to_world(frame_at(shifts, time), cast<double>(start)));
+        return motion_keys.empty() ? start : cast<float>(to_world(frame_at(motion_keys, time), cast<double>(start)));
     };
 
     // At each of a few moments: the middle of the view, and a grid of lines across it.

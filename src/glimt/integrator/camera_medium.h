@@ -17,7 +17,7 @@ struct CameraMedium {
     std::vector<uint32_t> solids{};
 };
 
-[[nodiscard]] CameraMedium camera_medium(const World& world, const View<float>& view, const Sweep& shifts);
+[[nodiscard]] CameraMedium camera_medium(const World& world, const View<float>& view, const MotionKeys& motion_keys);
 
 /// Gives the stack at the origin of each ray, from the surfaces that lie above it.
 void find_stacks(const World& world, MediumStacks& stacks, std::span<const Query<float>> rays, uint32_t* found);

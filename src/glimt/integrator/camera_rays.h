@@ -28,8 +28,8 @@ inline Query<Float> camera_ray(const World& world, const Tile& tile, Sampler<Flo
         view.lens_radius > 0 ? sample_disk(uniform2(sampler, dimension::lens_point)) : Vector2<Float>{};
     const Float time = world.has_motion ? uniform(sampler, dimension::time) : 0.0f;
     Ray<Float> ray = ray_through(view, offset, on_lens);
-    if (!tile.shifts->empty()) [[unlikely]] {
-        ray = to_world(shift_at({tile.shifts, 1}, Uint(0U), time).forth, ray);
+    if (!tile.motion_keys->empty()) [[unlikely]] {
+        ray = to_world(motion_at({tile.motion_keys, 1}, Uint(0U), time).forward, ray);
         ray.direction = normalize(ray.direction);
     }
     return {ray, infinity<Float>, time};

@@ -22,7 +22,7 @@ inline Float mis_pdf_for_suns(const Path<Float>& path) {
 void for_each_environment(const Lights& lights, Vector<Float> direction, Float time, Float pdf, auto visit) {
     for (size_t i = 0; i < lights.environments.size(); ++i) {
         const EnvironmentValue<Float> seen =
-            evaluate(lights.environments[i], turned_back(lights, lights.shifts_of_environments[i], direction, time));
+            evaluate(lights.environments[i], turned_back(lights, lights.environment_motions[i], direction, time));
         visit(seen.radiance * mis_weight(pdf, seen.pdf), lights.groups_of_environments[i]);
     }
 }
@@ -31,9 +31,9 @@ void for_each_sun(const Lights& lights, Vector<Float> direction, Float time, Flo
     for (size_t i = 0; i < lights.suns.size(); ++i) {
         const Sun& sun = lights.suns[i];
         if (sun.depth == 0) continue;
-        visit(radiance(sun, turned_back(lights, lights.shifts_of_suns[i], direction, time)) *
-                  mis_weight(density, pdf(sun)),
-              lights.groups_of_suns[i]);
+        visit(
+            radiance(sun, turned_back(lights, lights.sun_motions[i], direction, time)) * mis_weight(density, pdf(sun)),
+            lights.groups_of_suns[i]);
     }
 }
 
@@ -110,10 +110,11 @@ inline Float least_throughput(const Path<Float>& path) {
     const MaterialRecord<Float> material = gather(world.materials.records, surface.material);
 
     const Point<Float> last_vertex = at(ray, -path.travelled);
-    Float light_pdf = world.lights.shifts.empty() ? emitter_pdf(world.lights, hit.instance, surface.triangle,
-                                                                last_vertex, length(surface.position - last_vertex))
-                                                  : emitter_pdf_at(query.time, world.lights, hit.instance,
-                                                                   surface.triangle, last_vertex, surface.position);
+    Float light_pdf =
+        world.lights.motion_keys.empty()
+            ? emitter_pdf(world.lights, hit.instance, surface.triangle, last_vertex,
+                          length(surface.position - last_vertex))
+            : emitter_pdf_at(query.time, world.lights, hit.instance, surface.triangle, last_vertex, surface.position);
     if (world.has_transparent_shadows) {
         light_pdf = light_pdf * select(path.detour > 0.0f, light_pdf_scale(path.detour, path.travelled + hit.t), 1.0f);
     }
@@ -124,7 +125,7 @@ inline Float least_throughput(const Path<Float>& path) {
         (!has(material, material_flag::unlit) || has(path, path_flag::specular));
     Spectrum<Float> radiance = evaluate(material.emission, world.textures, texture_point(surface));
     if (const Bool is_coated = has(material, material_flag::coated); any(is_coated)) {
-        const PaintRecord<Float> coat = gather(world.materials.layers, select(is_coated, material.slot, 0U)).clearcoat;
+        const ParamRecord<Float> coat = gather(world.materials.layers, select(is_coated, material.slot, 0U)).clearcoat;
         const Float share = through_clearcoat(evaluate(coat, world.textures, texture_point(surface)),
                                               dot(surface.shading_normal, ray.direction));
         radiance = radiance * select(is_coated, share, 1.0f);

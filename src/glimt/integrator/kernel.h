@@ -47,7 +47,7 @@ struct World {
 struct Tile {
     const View<float>* view;
     /// How the camera moves from there while the shutter is open.
-    const Sweep* shifts;
+    const MotionKeys* motion_keys;
     Region pixels;
     uint32_t first_sample, sample_count;
 };

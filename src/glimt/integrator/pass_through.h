@@ -8,7 +8,7 @@ namespace glimt::inline GLIMT_ISA {
 
 /// Where a ray that goes through the surface starts again.
 inline Point<Float> origin_beyond(const Surface<Float>& surface, Vector<Float> direction) {
-    return surface.position + surface.normal * copysign(surface.slack, dot(surface.normal, direction));
+    return surface.position + surface.normal * copysign(surface.error_bound, dot(surface.normal, direction));
 }
 
 /// Queues the rest of the point's ray, for `path`.

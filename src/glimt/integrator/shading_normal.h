@@ -4,7 +4,7 @@
 
 #include <glimt/accel/surface.h>
 #include <glimt/integrator/kernel.h>
-#include <glimt/texture/relief.h>
+#include <glimt/texture/bump.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -12,7 +12,7 @@ namespace glimt::inline GLIMT_ISA {
 /// mesh's tangents; elsewhere, and on shapes without any, they follow u and v.
 [[gnu::noinline, gnu::flatten]] inline Basis<Float> tangent_frame(const World& world, const Surface<Float>& surface,
                                                                   Bool wanted) {
-    Vector<Float> along_x = surface.along_u, along_y = surface.along_v;
+    Vector<Float> along_x = surface.dpdu, along_y = surface.dpdv;
     if (world.textures.tangents.exist) {
         for_each_lane(wanted && surface.triangle != none, [&](int i) {
             const auto [x, y] = tangents_at(world.textures, lane(surface.instance, i), lane(surface.triangle, i),
@@ -45,19 +45,19 @@ inline Vector<Float> normal_from_map(const World& world, const Surface<Float>& s
 
 /// How the shading normal changes with u and with v.
 struct Curving {
-    Vector<Float> along_u, along_v;
+    Vector<Float> dndu, dndv;
     Bool has_vertex_normals;
 };
 
 /// By differences, so that it holds for every kind of analytic shape.
 [[gnu::noinline]] inline std::array<Vector<float>, 2> analytic_curving(const Analytic& shape, Point<float> position) {
     constexpr double step = 1e-5;
-    const AnalyticPoint here = settle(shape, to_world(shape.to_local, cast<double>(position)));
+    const AnalyticPoint here = reproject(shape, to_world(shape.to_local, cast<double>(position)));
     const auto outward = [&](const AnalyticPoint& at) { return normalize(to_local(shape.to_local.axes, at.normal)); };
     const auto change = [&](Vector<double> along) {
-        return cast<float>((outward(settle(shape, here.position + along * step)) - outward(here)) / step);
+        return cast<float>((outward(reproject(shape, here.position + along * step)) - outward(here)) / step);
     };
-    return {change(here.along_u), change(here.along_v)};
+    return {change(here.dpdu), change(here.dpdv)};
 }
 
 /// Zero in lanes that are not `wanted`.
@@ -80,11 +80,11 @@ inline Curving curving_of(const Primitives& primitives, const Surface<Float>& su
         curving = {per_uv(ab * uv_ac.y - ac * uv_ab.y), per_uv(ac * uv_ab.x - ab * uv_ac.x), is_smooth};
     }
     for_each_lane(wanted && !on_mesh, [&](int i) {
-        const auto [along_u, along_v] =
+        const auto [dndu, dndv] =
             analytic_curving(primitives.analytics[lane(placed.placement, i)], lane(surface.position, i));
         const Bool here = lane_numbers() == static_cast<uint32_t>(i);
-        curving.along_u = select(here, cast<Float>(along_u), curving.along_u);
-        curving.along_v = select(here, cast<Float>(along_v), curving.along_v);
+        curving.dndu = select(here, cast<Float>(dndu), curving.dndu);
+        curving.dndv = select(here, cast<Float>(dndv), curving.dndv);
     });
     return curving;
 }
@@ -93,17 +93,17 @@ inline Curving curving_of(const Primitives& primitives, const Surface<Float>& su
 /// stretching of a curved surface that is raised, short steps in coarse images, and, on meshes with normals, a v axis
 /// that is at right angles to u and as long.
 [[gnu::noinline, gnu::flatten]] inline Vector<Float> bumped_normal(const World& world, const Surface<Float>& surface,
-                                                                   Vector<Float> n, const PaintRecord<Float>& height,
+                                                                   Vector<Float> n, const ParamRecord<Float>& height,
                                                                    Bool as_displacement) {
     const Bool has_bumps = height.texture != none;
     const Curving curving = curving_of(world.primitives, surface, has_bumps && as_displacement);
-    const Vector<Float> along_u = surface.along_u - n * dot(surface.along_u, n);
-    const Vector<Float> along_v =
-        select(curving.has_vertex_normals, cross(n, along_u), surface.along_v - n * dot(surface.along_v, n));
-    const Relief<Float> relief = relief_of(height, world.textures, texture_point(surface), along_u, along_v,
-                                           select(as_displacement, Float(1e-3f), Float(1)));
-    const Vector<Float> tilted = cross(along_u + n * relief.rise.x + curving.along_u * relief.height,
-                                       along_v + n * relief.rise.y + curving.along_v * relief.height);
+    const Vector<Float> dpdu = surface.dpdu - n * dot(surface.dpdu, n);
+    const Vector<Float> dpdv =
+        select(curving.has_vertex_normals, cross(n, dpdu), surface.dpdv - n * dot(surface.dpdv, n));
+    const Bump<Float> bump = bump_at(height, world.textures, texture_point(surface), dpdu, dpdv,
+                                     select(as_displacement, Float(1e-3f), Float(1)));
+    const Vector<Float> tilted = cross(dpdu + n * bump.gradient.x + curving.dndu * bump.height,
+                                       dpdv + n * bump.gradient.y + curving.dndv * bump.height);
     const Float per_size = copysign(1.0f / max_component(abs(tilted)), dot(tilted, n));
     return select(has_bumps, normalize(tilted * per_size, n), n);
 }

@@ -45,7 +45,7 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
                        .index = batch.index,
                        .is_busy = batch.is_busy};
     if (bounce.boundaries != nullptr) {
-        point.surface.slack = max(point.surface.slack, gather(bounce.boundaries, batch.index).slack);
+        point.surface.error_bound = max(point.surface.error_bound, gather(bounce.boundaries, batch.index).error_bound);
     }
     const Surface<Float>& surface = point.surface;
     const MaterialRecord<Float>& material = point.material;
@@ -66,8 +66,8 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     point.wo = to_local(point.frame, to_viewer);
     point.wo.z = max(point.wo.z, 1e-6f);
     point.near_side = surface.normal * side;
-    point.near_origin = surface.position + point.near_side * surface.slack;
-    point.far_origin = surface.position - point.near_side * surface.slack;
+    point.near_origin = surface.position + point.near_side * surface.error_bound;
+    point.far_origin = surface.position - point.near_side * surface.error_bound;
     point.from_behind = from_behind;
     return point;
 }

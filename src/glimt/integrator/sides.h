@@ -12,7 +12,7 @@ inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& poi
     const Boundary<Float> boundary = gather(bounce.boundaries, point.index);
     const Bool is_solid = has(point.material, material_flag::has_interior);
     return {select(is_solid, boundary.beyond, point.path.medium_stack), boundary.ior,
-            select(is_solid, boundary.eta, 1.0f), boundary.slack};
+            select(is_solid, boundary.eta, 1.0f), boundary.error_bound};
 }
 
 /// The medium stack on the side that the path came from, or on the far one. A material with a `boundary` names the
@@ -71,7 +71,7 @@ inline Point<Float> origin_towards(const Bounce& bounce, const ShadingPoint& poi
 /// A ray that grazes a surface might meet it without end. One that has met it again at once is ended, but seldom.
 inline Bool is_stuck(const ShadingPoint& point) {
     const Sampler<Float>& sampler = point.path.sampler;
-    return point.distance * point.wo.z < 4.0f * point.surface.slack &&
+    return point.distance * point.wo.z < 4.0f * point.surface.error_bound &&
            hash(sampler.stream, sampler.reversed_index) < (1U << 20);
 }
 

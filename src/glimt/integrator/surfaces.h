@@ -8,15 +8,15 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// Gives the colour of any paint at the point.
-inline auto painter(const Bounce& bounce, const ShadingPoint& point) {
-    return [&textures = bounce.world.textures, &surface = point.surface](const PaintRecord<Float>& paint) {
-        return evaluate(paint, textures, texture_point(surface));
+/// Gives the colour of any material parameter at the point.
+inline auto param_lookup(const Bounce& bounce, const ShadingPoint& point) {
+    return [&textures = bounce.world.textures, &surface = point.surface](const ParamRecord<Float>& param) {
+        return evaluate(param, textures, texture_point(surface));
     };
 }
 
-inline Spectrum<Float> albedo_at(const Bounce& bounce, const ShadingPoint& point, const PaintRecord<Float>& paint) {
-    return clamp_albedo(painter(bounce, point)(paint));
+inline Spectrum<Float> albedo_at(const Bounce& bounce, const ShadingPoint& point, const ParamRecord<Float>& param) {
+    return clamp_albedo(param_lookup(bounce, point)(param));
 }
 
 [[gnu::flatten]] inline void scatter_diffuse(const Bounce& bounce, const ShadingPoint& point) {
@@ -31,7 +31,7 @@ template <template <class> class Bsdf>
                                       const std::vector<Bsdf<float>>& table) {
     const MaterialRecord<Float>& material = point.material;
     const Bsdf<Float> bsdf = with_color(
-        tabled_at<Float>(bounce.world.materials, table, material.slot, material.variation, painter(bounce, point)),
+        tabled_at<Float>(bounce.world.materials, table, material.slot, material.variation, param_lookup(bounce, point)),
         albedo_at(bounce, point, material.color));
     scatter(bounce, point, bsdf);
 }
@@ -59,8 +59,8 @@ template <template <class> class Bsdf>
 inline Dielectric<Float> dielectric_at(const Bounce& bounce, const ShadingPoint& point) {
     const Materials& materials = bounce.world.materials;
     const Uint slot = point.material.slot + select(point.from_behind, Uint(1U), 0U);
-    Dielectric<Float> glass =
-        tabled_at<Float>(materials, materials.dielectrics, slot, point.material.variation, painter(bounce, point), 2);
+    Dielectric<Float> glass = tabled_at<Float>(materials, materials.dielectrics, slot, point.material.variation,
+                                               param_lookup(bounce, point), 2);
     set_relative_ior(glass, bounce, point);
     return glass;
 }
@@ -73,12 +73,12 @@ inline Dielectric<Float> dielectric_at(const Bounce& bounce, const ShadingPoint&
 [[gnu::noinline]] inline void scatter_stochastic_coat(const Bounce& bounce, const ShadingPoint& point) {
     const Uint seed = hash(point.path.sampler.stream, point.path.sampler.reversed_index);
     const StochasticCoat<Float> coat =
-        stochastic_coat_at(bounce.world.materials, point.material, seed, painter(bounce, point));
+        stochastic_coat_at(bounce.world.materials, point.material, seed, param_lookup(bounce, point));
     scatter(bounce, point, coat);
 }
 
 [[gnu::noinline, gnu::flatten]] inline void scatter_principled(const Bounce& bounce, const ShadingPoint& point) {
-    const Principled<Float> bsdf = principled_at(bounce.world.materials, point.material, painter(bounce, point));
+    const Principled<Float> bsdf = principled_at(bounce.world.materials, point.material, param_lookup(bounce, point));
     scatter(bounce, point, bsdf);
 }
 
@@ -99,10 +99,10 @@ inline void align_with_anisotropy(const World& world, ShadingPoint& point, const
 [[gnu::noinline]] inline Layered<Float> layered_at(const Bounce& bounce, ShadingPoint& point) {
     const World& world = bounce.world;
     const LayersRecord<Float> layers = gather(world.materials.layers, point.material.slot);
-    const Anisotropy<Float> anisotropy = anisotropy_at(layers, painter(bounce, point));
+    const Anisotropy<Float> anisotropy = anisotropy_at(layers, param_lookup(bounce, point));
     align_with_anisotropy(world, point, anisotropy);
     Layered<Float> bsdf = layered_at(world.materials, point.material, layers, anisotropy.strength, point.from_behind,
-                                     painter(bounce, point));
+                                     param_lookup(bounce, point));
     if (any(bsdf.coat.weight > 0.0f)) {
         const Vector<Float> front =
             normal_from_map(world, point.surface, layers.coat_normal_map, layers.coat_normal_strength);

@@ -14,7 +14,7 @@ Mask<F> ignores_hidden(const Path<F>& path) {
     return has(path, path_flag::camera) && has(path, path_flag::delta);
 }
 
-/// Whether a path that has hit an instance with these flags goes through it untouched: see render/hulls.h.
+/// Whether a path that has hit an instance with these flags goes through it untouched: see render/inverted_hulls.h.
 inline bool passes_hull(uint32_t flags, const Path<float>& path) {
     return ((flags & instance_flag::hull) != 0 && !has(path, path_flag::camera)) ||
            ((flags & instance_flag::dome) != 0 && !has(path, path_flag::specular));
@@ -53,7 +53,7 @@ class Retracer {
         for (size_t k = 0; k < indices.size(); ++k) {
             Query<float>& query = queries_[k] = paths.queries[indices[k]];
             const float t = hits[indices[k]].t;
-            if (!is_specular(k)) query.t_max = t + 4 * triangle_slack * (t + max_component(abs(query.ray.origin)));
+            if (!is_specular(k)) query.t_max = t + 4 * triangle_error * (t + max_component(abs(query.ray.origin)));
         }
         world.accelerator.intersect({queries_.data(), indices.size()},
                                     {.cull_single_sided = true, .ignored_flags = ignored_flags}, found_.data());
@@ -73,15 +73,15 @@ class Retracer {
     const Surface<Float> surface = surface_at(bounce.world.primitives, query, gather(bounce.hits, batch.index));
     const Bool from_behind = dot(surface.normal, query.ray.direction) > 0.0f;
     const Vector<Float> forward = select(from_behind, surface.normal, -surface.normal);
-    const Float slack = 2.0f * surface.slack + 8 * roundoff<float> * max_component(abs(surface.position));
-    const Float before = clamp(dot(surface.position - query.ray.origin, forward), 0.0f, slack);
+    const Float error_bound = 2.0f * surface.error_bound + 8 * roundoff<float> * max_component(abs(surface.position));
+    const Float before = clamp(dot(surface.position - query.ray.origin, forward), 0.0f, error_bound);
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
     const Uint hidden = select(ignores_hidden(path), Uint(instance_flag::hidden_from_camera), 0U) |
                         select(has(path, path_flag::camera), Uint(instance_flag::shadow_catcher), 0U);
-    probes.push(
-        {{surface.position - forward * before, forward}, before + slack, query.time},
-        {batch.index, select(from_behind, Uint(1U), 0U), hidden | instance_flag::hull | instance_flag::dome, slack},
-        batch.is_busy);
+    probes.push({{surface.position - forward * before, forward}, before + error_bound, query.time},
+                {batch.index, select(from_behind, Uint(1U), 0U), hidden | instance_flag::hull | instance_flag::dome,
+                 error_bound},
+                batch.is_busy);
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -29,7 +29,7 @@ uint32_t SceneBuilder::add_material(Material material) { return append(scene.mat
 
 uint32_t SceneBuilder::add_medium(Medium medium) { return append(scene.media, std::move(medium)); }
 
-Mount SceneBuilder::add_node(MovingNode node) { return {append(scene.animation.nodes, std::move(node))}; }
+TransformChain SceneBuilder::add_node(MovingNode node) { return {append(scene.animation.nodes, std::move(node))}; }
 
 void SceneBuilder::add_object(Object object) {
     if (object.name.empty()) object.name = "object" + std::to_string(scene.objects.size() + 1);

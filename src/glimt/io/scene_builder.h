@@ -54,7 +54,7 @@ class SceneBuilder {
     [[nodiscard]] uint32_t add_material(Material material);
     [[nodiscard]] uint32_t add_medium(Medium medium);
     /// Adds an animated node, and returns a reference to it.
-    [[nodiscard]] Mount add_node(MovingNode node);
+    [[nodiscard]] TransformChain add_node(MovingNode node);
     /// An unnamed object becomes "object<N>", counting from 1.
     void add_object(Object object);
 

@@ -36,7 +36,7 @@ uint32_t add_plain_material(bool has_colors, SceneBuilder& builder) {
         return std::holds_alternative<VertexColorTexture>(builder.scene.textures[*diffuse->reflectance.texture]);
     });
     if (earlier != materials.end()) return static_cast<uint32_t>(earlier - materials.begin());
-    const Paint colors{grey(1.0f), builder.add_texture(VertexColorTexture{})};
+    const ShaderParam colors{grey(1.0f), builder.add_texture(VertexColorTexture{})};
     return builder.add_material({.name = name, .surface = DiffuseSurface{.reflectance = colors}});
 }
 

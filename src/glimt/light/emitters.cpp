@@ -13,19 +13,19 @@ namespace {
 /// How far from square and flat a rectangle, or from round a sphere, may be. Files keep about six digits.
 constexpr double tolerance = 1e-4;
 
-Glow<float> glow_of(const Material& material) {
+Emission<float> emission_of(const Material& material) {
     const auto* principled = std::get_if<PrincipledSurface>(&material.surface);
-    return {compile(material.emission), compile(material.glows_unseen ? Paint{grey(1.0f)} : material.opacity),
-            compile(principled != nullptr ? principled->clearcoat : Paint{})};
+    return {compile(material.emission), compile(material.emits_unseen ? ShaderParam{grey(1.0f)} : material.opacity),
+            compile(principled != nullptr ? principled->clearcoat : ShaderParam{})};
 }
 
-bool varies(const Glow<float>& glow) {
-    return glow.radiance.texture != none || glow.opacity.texture != none || mean(glow.clearcoat.value) > 0;
+bool varies(const Emission<float>& emission) {
+    return emission.radiance.texture != none || emission.opacity.texture != none || mean(emission.clearcoat.value) > 0;
 }
 
 /// Leaving its textures out.
-Rgb<float> even_radiance(const Glow<float>& glow) {
-    return glow.radiance.value * clamp(mean(glow.opacity.value), 0.0f, 1.0f);
+Rgb<float> even_radiance(const Emission<float>& emission) {
+    return emission.radiance.value * clamp(mean(emission.opacity.value), 0.0f, 1.0f);
 }
 
 /// The mean of `radiance_at` over a grid on the unit square. BSDFs' rays find what that misses, unless they cannot.
@@ -36,7 +36,7 @@ Rgb<float> mean_radiance(const Material& material, int side, auto radiance_at) {
         const Vector2<float> in_cells{static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f};
         sum = sum + at_least_black(radiance_at(in_cells * (1 / static_cast<float>(side))));
     }
-    return sum * (1 / static_cast<float>(side * side)) + material.emission.value * (material.glows_unseen ? 0.01f : 0);
+    return sum * (1 / static_cast<float>(side * side)) + material.emission.value * (material.emits_unseen ? 0.01f : 0);
 }
 
 /// The corner of `first` that is opposite the shared side, if the two triangles form a rectangle with one front.
@@ -54,44 +54,45 @@ std::optional<Triangle<double>> as_rectangle(Triangle<double> first, const Trian
     return std::nullopt;
 }
 
-FlatEmitter<float> flat_emitter(const Triangle<double>& triangle, const Placed& part, const Material& material) {
+FlatEmitter<float> flat_emitter(const Triangle<double>& triangle, const PartInstance& part, const Material& material) {
     const Vector<double> reach = max(abs(triangle.a), max(abs(triangle.b), abs(triangle.c)));
     FlatEmitter<float> emitter{};
     emitter.corner = cast<float>(triangle.a);
     emitter.area = static_cast<float>(area(triangle));
     emitter.side_s = cast<float>(triangle.b - triangle.a);
     emitter.side_t = cast<float>(triangle.c - triangle.a);
-    emitter.slack = static_cast<float>(shadow_slack * max_component(reach));
+    emitter.error_bound = static_cast<float>(shadow_epsilon * max_component(reach));
     emitter.front = cast<float>(normalize(area_normal(triangle)) * (faces_against_winding(part) ? -1.0 : 1.0));
     emitter.flags =
-        (material.emits_on_both_sides ? flat_flag::two_sided : 0) | (material.glows_unseen ? flat_flag::unseen : 0);
-    emitter.radiance = even_radiance(glow_of(material));
+        (material.emits_on_both_sides ? flat_flag::two_sided : 0) | (material.emits_unseen ? flat_flag::unseen : 0);
+    emitter.radiance = even_radiance(emission_of(material));
     emitter.pattern = none;
     return emitter;
 }
 
 FlatPattern<float> pattern_of(const Mesh& mesh, uint32_t face, uint32_t instance, const Material& material) {
     const auto [a, b, c] = corner_uvs(mesh, face, 0);
-    return {glow_of(material), a, b - a, c - a, instance, face};
+    return {emission_of(material), a, b - a, c - a, instance, face};
 }
 
-/// The emitter for a face and the next, if they form an evenly glowing rectangle.
-std::optional<FlatEmitter<float>> rectangle_emitter(const Mesh& mesh, size_t face, const Placed& part,
+/// The emitter for a face and the next, if they form a uniformly emissive rectangle.
+std::optional<FlatEmitter<float>> rectangle_emitter(const Mesh& mesh, size_t face, const PartInstance& part,
                                                     const Material& material) {
-    if (face + 1 == mesh.triangles.size() || varies(glow_of(material))) return std::nullopt;
+    if (face + 1 == mesh.triangles.size() || varies(emission_of(material))) return std::nullopt;
     const Triangle<double> next = world_triangle(mesh, face + 1, part.placement);
     const auto half = as_rectangle(world_triangle(mesh, face, part.placement), next);
     if (!half) return std::nullopt;
     FlatEmitter<float> emitter = flat_emitter(*half, part, material);
     const Vector<double> front = normalize(area_normal(*half));
     const Vector<double> warp{dot(next.a - half->a, front), dot(next.b - half->a, front), dot(next.c - half->a, front)};
-    emitter.slack = 2 * emitter.slack + static_cast<float>(max_component(abs(warp)));
+    emitter.error_bound = 2 * emitter.error_bound + static_cast<float>(max_component(abs(warp)));
     emitter.area *= 2;
     emitter.flags |= flat_flag::rectangle;
     return emitter;
 }
 
-void add_mesh(Emitters& emitters, const Mesh& mesh, uint32_t instance, const Placed& part, const Material& material) {
+void add_mesh(Emitters& emitters, const Mesh& mesh, uint32_t instance, const PartInstance& part,
+              const Material& material) {
     emitters.of_instance[instance] = static_cast<uint32_t>(emitters.flat_of_face.size());
     for (uint32_t face = 0; face < mesh.triangles.size();) {
         const auto rectangle = rectangle_emitter(mesh, face, part, material);
@@ -101,7 +102,7 @@ void add_mesh(Emitters& emitters, const Mesh& mesh, uint32_t instance, const Pla
         const bool has_area = emitter.area >= std::numeric_limits<float>::min();
         emitters.flat_of_face.insert(emitters.flat_of_face.end(), faces,
                                      has_area ? static_cast<uint32_t>(emitters.flats.size()) : none);
-        if (has_area && varies(glow_of(material))) {
+        if (has_area && varies(emission_of(material))) {
             emitter.pattern = static_cast<uint32_t>(emitters.patterns.size());
             emitters.patterns.push_back(pattern_of(mesh, face, instance, material));
         }
@@ -111,7 +112,8 @@ void add_mesh(Emitters& emitters, const Mesh& mesh, uint32_t instance, const Pla
 }
 
 /// Gives each triangle with a pattern its mean radiance, and leaves out the black ones: most of a model's often are.
-void weigh_patterns(Emitters& emitters, const Scene& scene, std::span<const Placed> parts, const Textures& textures) {
+void weigh_patterns(Emitters& emitters, const Scene& scene, std::span<const PartInstance> parts,
+                    const Textures& textures) {
     constexpr double look_ups = 1 << 19;
     const auto side = static_cast<int>(clamp(sqrt(look_ups / static_cast<double>(emitters.patterns.size())), 3, 64));
     tbb::parallel_for(size_t{0}, emitters.flats.size(), [&](size_t i) {
@@ -141,40 +143,40 @@ bool is_round(const Basis<double>& axes) {
                              abs(dot(y, z)), abs(dot(z, x))}) <= tolerance * size;
 }
 
-uint32_t flags_of(const Quadric& quadric, const Placed& part, const Material& material) {
+uint32_t flags_of(const Quadric& quadric, const PartInstance& part, const Material& material) {
     using namespace quadric_flag;
     // From within a whole sphere, the BSDFs' rays find it at least as well.
     const bool hides_inside = is_whole_sphere(quadric) && !is_masked(material);
     const bool both = material.emits_on_both_sides;
     return (quadric.kind == Quadric::Kind::Disk ? disk : 0) | (quadric.kind == Quadric::Kind::Sphere ? sphere : 0) |
            (both || !part.reversed ? outside : 0) | ((both || part.reversed) && !hides_inside ? inside : 0) |
-           (part.reversed ? reversed : 0) | (material.glows_unseen ? unseen : 0);
+           (part.reversed ? reversed : 0) | (material.emits_unseen ? unseen : 0);
 }
 
 /// Roughly, if it is stretched.
-float power_of(const Quadric& quadric, uint32_t instance, const Placed& part, const Material& material,
+float power_of(const Quadric& quadric, uint32_t instance, const PartInstance& part, const Material& material,
                const Textures& textures) {
-    const Glow<float> glow = glow_of(material);
-    const Rgb<float> radiance = mean_radiance(material, varies(glow) ? 16 : 1, [&](Vector2<float> uv) {
+    const Emission<float> emission = emission_of(material);
+    const Rgb<float> radiance = mean_radiance(material, varies(emission) ? 16 : 1, [&](Vector2<float> uv) {
         const Point<double> p = point_at(quadric, {uv.x, uv.y});
         const Normal<double> outward = direction_of(to_world(part.placement.axes, as<Normal>(normal_at(quadric, p))));
         const TexturePoint<float> point{.position = cast<float>(to_world(part.placement, p)),
                                         .normal = cast<float>(as<Vector>(part.reversed ? -outward : outward)),
                                         .uv = uv,
                                         .instance = instance};
-        return evaluate(glow, textures, point, point.normal, true);
+        return evaluate(emission, textures, point, point.normal, true);
     });
     const double power =
         mean(radiance) * area_of(quadric, part.placement.axes) * (material.emits_on_both_sides ? 2 : 1);
     return static_cast<float>(min(power, std::numeric_limits<float>::max()));
 }
 
-void add_quadric(Emitters& emitters, const Quadric& quadric, uint32_t instance, const Placed& part,
+void add_quadric(Emitters& emitters, const Quadric& quadric, uint32_t instance, const PartInstance& part,
                  const Material& material, const Textures& textures) {
     const auto& [origin, axes] = part.placement;
     const uint32_t flags = flags_of(quadric, part, material);
     if ((flags & (quadric_flag::outside | quadric_flag::inside)) == 0) return;
-    if (is_whole_sphere(quadric) && is_round(axes) && !varies(glow_of(material)) && !is_masked(material)) {
+    if (is_whole_sphere(quadric) && is_round(axes) && !varies(emission_of(material)) && !is_masked(material)) {
         emitters.of_instance[instance] = static_cast<uint32_t>(emitters.spheres.size());
         emitters.spheres.push_back(
             {cast<float>(origin), static_cast<float>(outer_radius(axes)), material.emission.value});
@@ -186,7 +188,7 @@ void add_quadric(Emitters& emitters, const Quadric& quadric, uint32_t instance, 
         {.to_world = cast<float>(part.placement),
          .to_local = cast<float>(inverse(axes).value_or(Basis<double>{})),
          .size = in_float(power(abs(determinant(axes)), 1.0 / 3)),
-         .slack = in_float(shadow_slack * max_component(abs(origin) + abs(axes.x) + abs(axes.y) + abs(axes.z))),
+         .error_bound = in_float(shadow_epsilon * max_component(abs(origin) + abs(axes.x) + abs(axes.y) + abs(axes.z))),
          .low = in_float(quadric.low),
          .high = in_float(quadric.high),
          .turns = in_float(quadric.turns),
@@ -195,19 +197,19 @@ void add_quadric(Emitters& emitters, const Quadric& quadric, uint32_t instance, 
          .flags = flags,
          .instance = instance,
          .power = power_of(quadric, instance, part, material, textures),
-         .glow = glow_of(material)});
+         .emission = emission_of(material)});
 }
 
 }  // namespace
 
-Emitters find_emitters(const Scene& scene, std::span<const Placed> parts, const Textures& textures) {
+Emitters find_emitters(const Scene& scene, std::span<const PartInstance> parts, const Textures& textures) {
     Emitters emitters;
     emitters.of_instance = emitters.quadric_of_instance = std::vector(parts.size(), none);
     for (uint32_t instance = 0; instance < parts.size(); ++instance) {
-        const Placed& part = parts[instance];
+        const PartInstance& part = parts[instance];
         const Material& material = scene.materials[part.material];
         const Shape& shape = scene.shapes[part.shape];
-        const bool shines = max_component(even_radiance(glow_of(material))) > 0 && !material.is_unlit;
+        const bool shines = max_component(even_radiance(emission_of(material))) > 0 && !material.is_unlit;
         if (!shines || (part.motion && part.motion->meshes)) continue;
         if (const auto* mesh = std::get_if<Mesh>(&shape)) {
             add_mesh(emitters, *mesh, instance, part, material);

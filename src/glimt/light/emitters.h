@@ -3,13 +3,13 @@
 #include <glimt/light/flat.h>
 #include <glimt/light/quadric.h>
 #include <glimt/light/sphere.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 #include <vector>
 
 namespace glimt {
 
-/// The glowing shapes that are sampled. The others (planes, the insides of whole spheres, meshes that deform while
+/// The emissive shapes that are sampled. The others (planes, the insides of whole spheres, meshes that deform while
 /// the shutter is open, and triangles whose textures seem black) light the scene through the BSDFs' rays alone.
 struct Emitters {
     std::vector<FlatEmitter<float>> flats;
@@ -25,6 +25,6 @@ struct Emitters {
     std::vector<uint32_t> flat_of_face;
 };
 
-[[nodiscard]] Emitters find_emitters(const Scene& scene, std::span<const Placed> parts, const Textures& textures);
+[[nodiscard]] Emitters find_emitters(const Scene& scene, std::span<const PartInstance> parts, const Textures& textures);
 
 }  // namespace glimt

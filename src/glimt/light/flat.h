@@ -1,21 +1,21 @@
 #pragma once
 
 #include <glimt/geometry/triangle.h>
-#include <glimt/light/glow.h>
+#include <glimt/light/emission.h>
 #include <glimt/light/light_sample.h>
 #include <glimt/sampling/solid_angle.h>
 #include <glimt/simd/records.h>
 
 namespace glimt {
 
-/// A glowing triangle, or two that form a rectangle: the points corner + s side_s + t side_t.
+/// An emissive triangle, or two that form a rectangle: the points corner + s side_s + t side_t.
 template <class F>
 struct FlatEmitter {
     Point<F> corner;
     F area;
     Vector<F> side_s;
     /// How far the faces may be from this plane.
-    F slack;
+    F error_bound;
     Vector<F> side_t;
     F unused;
     Vector<F> front;
@@ -26,10 +26,10 @@ struct FlatEmitter {
     UintOf<F> pattern;
 };
 
-/// How the glow of a triangle varies.
+/// How the emission of a triangle varies.
 template <class F>
 struct FlatPattern {
-    Glow<F> glow;
+    Emission<F> emission;
     /// Texture coordinates: at the corner, and their change along each side.
     Vector2<F> uv, uv_s, uv_t;
     UintOf<F> instance, triangle;
@@ -64,7 +64,8 @@ FlatView<F> view_from(const FlatEmitter<F>& emitter, Point<F> from) {
     const F signed_height = -dot(view.to_corner, emitter.front);
     view.height = abs(signed_height);
     view.normal = emitter.front * copysign(F(1), signed_height);
-    view.is_lit = select((emitter.flags & flat_flag::two_sided) != 0U, view.height, signed_height) > emitter.slack;
+    view.is_lit =
+        select((emitter.flags & flat_flag::two_sided) != 0U, view.height, signed_height) > emitter.error_bound;
     view.is_rectangle = (emitter.flags & flat_flag::rectangle) != 0U;
     const Vector<F> diagonal = emitter.side_s + emitter.side_t;
     const F size_squared = length_squared(emitter.side_s) + length_squared(emitter.side_t);
@@ -104,7 +105,7 @@ template <Real F>
                                 .instance = own.instance,
                                 .triangle = own.triangle,
                                 .weights = st};
-    return evaluate(own.glow, textures, point, direction, pattern != none);
+    return evaluate(own.emission, textures, point, direction, pattern != none);
 }
 
 template <Real F>
@@ -138,9 +139,10 @@ LightSample<F> sample(const FlatEmitter<F>& emitter, const std::vector<FlatPatte
                                              emitter.corner + offset, emitter.front, {s, t}, direction),
                           radiance);
     }
-    return unseen_where((emitter.flags & flat_flag::unseen) != 0U,
-                        light_sample(direction, radiance, pdf(emitter, view, distance),
-                                     to_light + view.normal * (emitter.slack + shadow_slack * distance), view.normal));
+    return unseen_where(
+        (emitter.flags & flat_flag::unseen) != 0U,
+        light_sample(direction, radiance, pdf(emitter, view, distance),
+                     to_light + view.normal * (emitter.error_bound + shadow_epsilon * distance), view.normal));
 }
 
 }  // namespace GLIMT_ISA

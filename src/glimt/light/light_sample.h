@@ -25,7 +25,7 @@ struct LightSample {
 };
 
 /// A shadow ray stops short of its light by this share of its length and of the light's coordinates.
-inline constexpr float shadow_slack = 16 * roundoff<float>;
+inline constexpr float shadow_epsilon = 16 * roundoff<float>;
 
 inline namespace GLIMT_ISA {
 

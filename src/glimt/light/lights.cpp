@@ -15,8 +15,8 @@ constexpr size_t few_lights = 6;
 double squared_chord(double degrees) { return square(2 * sin_cos_degrees(degrees / 2).sin); }
 
 /// One that shines in all directions.
-Lamp<float> bare_lamp(Point<double> position, Rgb<float> intensity, double range, Point<double> anchor) {
-    return {.position = as<Point>(cast<float>(position - anchor)),
+Punctual<float> point_light(Point<double> position, Rgb<float> intensity, double range, Point<double> world_origin) {
+    return {.position = as<Point>(cast<float>(position - world_origin)),
             .axis = {},
             .dark_chord = 4,
             .intensity = intensity,
@@ -25,29 +25,30 @@ Lamp<float> bare_lamp(Point<double> position, Rgb<float> intensity, double range
             .power = mean(intensity)};
 }
 
-void add(Lights& lights, const PointLight& light, Point<double> anchor) {
-    lights.lamps.push_back(bare_lamp(light.position, light.intensity, light.range, anchor));
+void add(Lights& lights, const PointLight& light, Point<double> world_origin) {
+    lights.punctuals.push_back(point_light(light.position, light.intensity, light.range, world_origin));
 }
 
-void add(Lights& lights, const SpotLight& light, Point<double> anchor) {
-    Lamp<float>& lamp = lights.lamps.emplace_back(bare_lamp(light.position, light.intensity, light.range, anchor));
+void add(Lights& lights, const SpotLight& light, Point<double> world_origin) {
+    Punctual<float>& punctual =
+        lights.punctuals.emplace_back(point_light(light.position, light.intensity, light.range, world_origin));
     const double dark = squared_chord(light.outer_degrees);
-    lamp.axis = cast<float>(light.direction);
-    lamp.dark_chord = static_cast<float>(dark);
-    lamp.sharpness = static_cast<float>(1 / max(dark - squared_chord(light.inner_degrees), 1e-30));
-    lamp.ease = light.falloff == SpotLight::Falloff::Smoothstep ? 2 : 0;
-    lamp.power *= lamp.dark_chord / 4;
+    punctual.axis = cast<float>(light.direction);
+    punctual.dark_chord = static_cast<float>(dark);
+    punctual.sharpness = static_cast<float>(1 / max(dark - squared_chord(light.inner_degrees), 1e-30));
+    punctual.ease = light.falloff == SpotLight::Falloff::Smoothstep ? 2 : 0;
+    punctual.power *= punctual.dark_chord / 4;
 }
 
-void add(Lights& lights, const MappedLight& light, Point<double> anchor) {
-    Lamp<float>& lamp =
-        lights.lamps.emplace_back(bare_lamp(light.pose.origin, light.intensity, infinity<double>, anchor));
-    lamp.map = static_cast<uint32_t>(lights.lamp_maps.size());
-    lamp.power *= static_cast<float>(max(mean(integral_of_map(light)), 0) / (4 * pi<double>));
-    lights.lamp_maps.push_back(make_lamp_map(light));
+void add(Lights& lights, const MappedLight& light, Point<double> world_origin) {
+    Punctual<float>& punctual =
+        lights.punctuals.emplace_back(point_light(light.pose.origin, light.intensity, infinity<double>, world_origin));
+    punctual.map = static_cast<uint32_t>(lights.intensity_maps.size());
+    punctual.power *= static_cast<float>(max(mean(integral_of_map(light)), 0) / (4 * pi<double>));
+    lights.intensity_maps.push_back(make_intensity_map(light));
 }
 
-void add(Lights& lights, const SunLight& light, Point<double> /*anchor*/) {
+void add(Lights& lights, const SunLight& light, Point<double> /*world_origin*/) {
     constexpr double narrowest_degrees = 0.001;  // Directions in float cannot resolve a smaller disk.
     const double depth = light.degrees < narrowest_degrees ? 0 : squared_chord(light.degrees / 2) / 2;
     lights.sets.push_back({LightSet::Kind::Sun, static_cast<uint32_t>(lights.suns.size())});
@@ -79,8 +80,8 @@ LightBounds bounds_of(const QuadricEmitter<float>& quadric) {
     return {to_world(quadric.to_world, Box<float>{{-1, -1, -1}, {1, 1, 1}}), {}, quadric.power};
 }
 
-LightBounds bounds_of(const Lamp<float>& lamp) {
-    return {{lamp.position, lamp.position}, lamp.axis * (1 - lamp.dark_chord / 4), lamp.power};
+LightBounds bounds_of(const Punctual<float>& punctual) {
+    return {{punctual.position, punctual.position}, punctual.axis * (1 - punctual.dark_chord / 4), punctual.power};
 }
 
 template <class Member>
@@ -98,31 +99,31 @@ void add_sets(Lights& lights, LightSet::Kind kind, const std::vector<Member>& li
 
 /// What a sampled light takes from the part or the `Light` that it stands for.
 struct LightOwner {
-    uint32_t shift = none, light_group = 0;
+    uint32_t motion = none, light_group = 0;
 };
 
 /// For each light of each kind.
 using LightOwners = std::map<LightSet::Kind, std::vector<LightOwner>>;
 
-uint32_t add_shift(Lights& lights, Sweep shifts) {
-    if (shifts.empty()) return none;
-    lights.shifts.push_back(std::move(shifts));
-    return static_cast<uint32_t>(lights.shifts.size() - 1);
+uint32_t add_motion(Lights& lights, MotionKeys motion_keys) {
+    if (motion_keys.empty()) return none;
+    lights.motion_keys.push_back(std::move(motion_keys));
+    return static_cast<uint32_t>(lights.motion_keys.size() - 1);
 }
 
-LightOwners owners_of_emitters(Lights& lights, const Scene& scene, std::span<const Placed> parts,
+LightOwners owners_of_emitters(Lights& lights, const Scene& scene, std::span<const PartInstance> parts,
                                const LightGroups& groups) {
     using Kind = LightSet::Kind;
     const Emitters& emitters = lights.emitters;
     LightOwners owners{{Kind::Flat, std::vector<LightOwner>(emitters.flats.size())},
                        {Kind::Sphere, std::vector<LightOwner>(emitters.spheres.size())}};
-    lights.shifts_of_parts.assign(parts.size(), none);
+    lights.part_motions.assign(parts.size(), none);
     for (size_t i = 0; i < parts.size(); ++i) {
         const uint32_t entry = emitters.of_instance[i];
         const bool is_quadric = emitters.quadric_of_instance[i] != none;
         if (entry == none && !is_quadric) continue;
-        if (parts[i].motion) lights.shifts_of_parts[i] = add_shift(lights, shifts_of(parts[i].motion->sweep));
-        const LightOwner owner{lights.shifts_of_parts[i],
+        if (parts[i].motion) lights.part_motions[i] = add_motion(lights, relative_keys(parts[i].motion->keys));
+        const LightOwner owner{lights.part_motions[i],
                                index_of(groups, scene.materials[parts[i].material].light_group)};
         if (is_quadric) {
             owners[Kind::Quadric].push_back(owner);
@@ -144,36 +145,37 @@ std::vector<uint32_t> field_of(std::span<const LightOwner> owners, uint32_t Ligh
 }
 
 /// Finds each light's group, and how it moves while the shutter is open.
-void add_owners(Lights& lights, const Scene& scene, std::span<const Placed> parts, Point<double> anchor) {
+void add_owners(Lights& lights, const Scene& scene, std::span<const PartInstance> parts, Point<double> world_origin) {
     using Kind = LightSet::Kind;
     const LightGroups groups = light_groups_of(scene);
     LightOwners owners = owners_of_emitters(lights, scene, parts, groups);
-    Shutter shutter(scene, anchor);
+    Shutter shutter(scene, world_origin);
     for (const Light& light : scene.lights) {
-        Kind kind = std::holds_alternative<SunLight>(light.source) ? Kind::Sun : Kind::Lamp;
+        Kind kind = std::holds_alternative<SunLight>(light.source) ? Kind::Sun : Kind::Punctual;
         if (std::holds_alternative<EnvironmentLight>(light.source)) kind = Kind::Environment;
         owners[kind].push_back(
-            {add_shift(lights, shutter.shifts_of(light.mount)), index_of(groups, light.light_group)});
+            {add_motion(lights, shutter.relative_keys(light.chain)), index_of(groups, light.light_group)});
     }
-    lights.shifts_of_suns = field_of(owners[Kind::Sun], &LightOwner::shift);
-    lights.shifts_of_environments = field_of(owners[Kind::Environment], &LightOwner::shift);
+    lights.sun_motions = field_of(owners[Kind::Sun], &LightOwner::motion);
+    lights.environment_motions = field_of(owners[Kind::Environment], &LightOwner::motion);
     lights.groups_of_suns = field_of(owners[Kind::Sun], &LightOwner::light_group);
     lights.groups_of_environments = field_of(owners[Kind::Environment], &LightOwner::light_group);
     for (LightSet& set : lights.sets) {
         const std::span own = std::span(owners[set.kind]).subspan(set.first, set.count);
-        if (std::ranges::any_of(own, [](LightOwner owner) { return owner.shift != none; }))
-            set.shifts = field_of(own, &LightOwner::shift);
+        if (std::ranges::any_of(own, [](LightOwner owner) { return owner.motion != none; }))
+            set.motion_keys = field_of(own, &LightOwner::motion);
         if (groups.size() > 1) set.light_groups = field_of(own, &LightOwner::light_group);
     }
 }
 
-double brightness_of(const Scene& scene, std::span<const Placed> parts, const Lights& lights,
+double brightness_of(const Scene& scene, std::span<const PartInstance> parts, const Lights& lights,
                      const Box<float>& bounds) {
     double most = 0;
-    for (const Placed& part : parts) most = max(most, max_component(scene.materials[part.material].emission.value));
-    for (const auto& lamp : lights.lamps) {
-        const double reach = length(cast<double>(diagonal(merge(merge(bounds, lamp.position), Point<float>{}))));
-        most = max(most, max(max_component(lamp.intensity), lamp.power) / (reach > 0 ? square(reach) : 1));
+    for (const PartInstance& part : parts)
+        most = max(most, max_component(scene.materials[part.material].emission.value));
+    for (const auto& punctual : lights.punctuals) {
+        const double reach = length(cast<double>(diagonal(merge(merge(bounds, punctual.position), Point<float>{}))));
+        most = max(most, max(max_component(punctual.intensity), punctual.power) / (reach > 0 ? square(reach) : 1));
     }
     for (const Sun& sun : lights.suns) most = max(most, max_component(sun.irradiance));
     for (const Environment& environment : lights.environments) most = max(most, environment.mean_radiance);
@@ -182,8 +184,8 @@ double brightness_of(const Scene& scene, std::span<const Placed> parts, const Li
 
 }  // namespace
 
-Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Emitters emitters, Point<double> anchor,
-                      const Box<float>& bounds, const Lights& earlier) {
+Lights compile_lights(const Scene& scene, std::span<const PartInstance> parts, Emitters emitters,
+                      Point<double> world_origin, const Box<float>& bounds, const Lights& earlier) {
     Lights lights;
     lights.emitters = std::move(emitters);
     for (const Light& light : scene.lights) {
@@ -191,20 +193,20 @@ Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Emitter
             if constexpr (std::is_same_v<Source, EnvironmentLight>) {
                 add_environment(lights, source, earlier);
             } else {
-                add(lights, source, anchor);
+                add(lights, source, world_origin);
             }
         };
         std::visit(add_source, light.source);
     }
     const bool one_each = lights.emitters.flats.size() + lights.emitters.spheres.size() +
-                              lights.emitters.quadrics.size() + lights.lamps.size() <=
+                              lights.emitters.quadrics.size() + lights.punctuals.size() <=
                           few_lights;
     add_sets(lights, LightSet::Kind::Flat, lights.emitters.flats, one_each);
     add_sets(lights, LightSet::Kind::Sphere, lights.emitters.spheres, one_each);
     add_sets(lights, LightSet::Kind::Quadric, lights.emitters.quadrics, one_each);
-    add_sets(lights, LightSet::Kind::Lamp, lights.lamps, one_each);
+    add_sets(lights, LightSet::Kind::Punctual, lights.punctuals, one_each);
     lights.has_trees = !one_each;
-    add_owners(lights, scene, parts, anchor);
+    add_owners(lights, scene, parts, world_origin);
     lights.brightness = brightness_of(scene, parts, lights, bounds);
     return lights;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <glimt/light/carried.h>
 #include <glimt/light/emitters.h>
 #include <glimt/light/environment.h>
-#include <glimt/light/lamp.h>
+#include <glimt/light/motion.h>
+#include <glimt/light/punctual.h>
 #include <glimt/light/sun.h>
 #include <glimt/light/tree.h>
 
@@ -12,21 +12,21 @@ namespace glimt {
 /// Lights of one kind, of which each shading point samples one. When lights are few, each is a set.
 struct LightSet {
     /// Those at a finite distance come first.
-    enum class Kind : uint8_t { Flat, Sphere, Quadric, Lamp, Sun, Environment };
+    enum class Kind : uint8_t { Flat, Sphere, Quadric, Punctual, Sun, Environment };
 
     Kind kind;
     /// Its lights in the list of that kind.
     uint32_t first, count = 1;
-    /// For each member, an index into `Lights::shifts`, or `none`. Empty if none moves.
-    std::vector<uint32_t> shifts{};
+    /// For each member, an index into `Lights::motion_keys`, or `none`. Empty if none moves.
+    std::vector<uint32_t> motion_keys{};
     /// For each member, an index into `light_groups`. Empty if the scene names none.
     std::vector<uint32_t> light_groups{};
 };
 
 struct Lights {
     Emitters emitters;
-    std::vector<Lamp<float>> lamps;
-    std::vector<LampMap> lamp_maps;
+    std::vector<Punctual<float>> punctuals;
+    std::vector<IntensityMap> intensity_maps;
     std::vector<Sun> suns;
     std::vector<Environment> environments;
     std::vector<LightSet> sets;
@@ -35,17 +35,17 @@ struct Lights {
     bool has_trees = false;
     /// Of the lights that move while the shutter is open. The lists have an index into it, or `none`, for each placed
     /// part, sun and environment.
-    std::vector<Sweep> shifts;
-    std::vector<uint32_t> shifts_of_parts, shifts_of_suns, shifts_of_environments;
+    std::vector<MotionKeys> motion_keys;
+    std::vector<uint32_t> part_motions, sun_motions, environment_motions;
     /// For each sun and environment, an index into `light_groups`.
     std::vector<uint32_t> groups_of_suns, groups_of_environments;
     /// A rough figure for the greatest radiance in the scene; zero if there is no light.
     double brightness = 0;
 };
 
-/// `parts` are placed about `anchor`, within `bounds`. Tables for the same maps are taken from `earlier`.
-[[nodiscard]] Lights compile_lights(const Scene& scene, std::span<const Placed> parts, Emitters emitters,
-                                    Point<double> anchor, const Box<float>& bounds, const Lights& earlier = {});
+/// `parts` are relative to `world_origin`, within `bounds`. Tables for the same maps are taken from `earlier`.
+[[nodiscard]] Lights compile_lights(const Scene& scene, std::span<const PartInstance> parts, Emitters emitters,
+                                    Point<double> world_origin, const Box<float>& bounds, const Lights& earlier = {});
 
 inline namespace GLIMT_ISA {
 
@@ -89,8 +89,8 @@ template <Real F>
             return sample(member_of(lights.emitters.spheres), from, u);
         case LightSet::Kind::Quadric:
             return sample_quadric(lights.emitters, member + set.first, textures, from, u);
-        case LightSet::Kind::Lamp:
-            return sample(member_of(lights.lamps), lights.lamp_maps, from);
+        case LightSet::Kind::Punctual:
+            return sample(member_of(lights.punctuals), lights.intensity_maps, from);
         case LightSet::Kind::Sun:
             return sample(lights.suns[set.first], u);
         case LightSet::Kind::Environment:
@@ -103,10 +103,10 @@ template <Real F>
 template <Real F>
 [[gnu::noinline]] LightSample<F> sample_at(F time, const Lights& lights, const LightSet& set, const Textures& textures,
                                            Point<F> from, UintOf<F> member, Vector2<F> u) {
-    const UintOf<F> which = gather(set.shifts, member);
-    const Shift<F> shift = shift_at(lights.shifts, which, time);
-    const LightSample<F> light = sample_member(lights, set, textures, to_world(shift.back, from), member, u);
-    const LightSample<F> moved = carried(light, shift, from, is_infinitely_far(set));
+    const UintOf<F> which = gather(set.motion_keys, member);
+    const MotionTransform<F> motion = motion_at(lights.motion_keys, which, time);
+    const LightSample<F> light = sample_member(lights, set, textures, to_world(motion.back, from), member, u);
+    const LightSample<F> moved = moved_sample(light, motion, from, is_infinitely_far(set));
     const Mask<F> moves = which != none;
     return {select(moves, moved.direction, light.direction),
             select(moves, moved.weight, light.weight),
@@ -122,7 +122,7 @@ template <Real F>
 LightSample<F> sample(const Lights& lights, const LightSet& set, const Textures& textures, const Receiver<F>& receiver,
                       F time, UintOf<F> random_bits, Vector2<F> u) {
     const auto sample_of = [&](UintOf<F> member) {
-        LightSample<F> light = set.shifts.empty()
+        LightSample<F> light = set.motion_keys.empty()
                                    ? sample_member(lights, set, textures, receiver.position, member, u)
                                    : sample_at(time, lights, set, textures, receiver.position, member, u);
         if (!set.light_groups.empty()) light.light_group = gather(set.light_groups, member);
@@ -136,7 +136,7 @@ LightSample<F> sample(const Lights& lights, const LightSet& set, const Textures&
     return light;
 }
 
-/// The density with which its set samples a point of a glowing shape, `distance` away from `from`.
+/// The density with which its set samples a point of an emissive shape, `distance` away from `from`.
 /// `face` counts within the instance, and is `none` for an analytic shape. `picked_from` differs if the shape moves.
 template <Real F>
 F emitter_pdf(const Lights& lights, UintOf<F> instance, UintOf<F> face, Point<F> from, F distance,
@@ -170,19 +170,19 @@ F emitter_pdf(const Lights& lights, UintOf<F> instance, UintOf<F> face, Point<F>
 template <Real F>
 [[gnu::noinline]] F emitter_pdf_at(F time, const Lights& lights, UintOf<F> instance, UintOf<F> face, Point<F> from,
                                    Point<F> to) {
-    const Shift<F> shift = shift_at(lights.shifts, gather(lights.shifts_of_parts, instance), time);
-    const F distance = length(to_world(shift.back.axes, to - from));
-    return emitter_pdf(lights, instance, face, to_world(shift.back, from), distance, from) /
-           widening(shift, length(to - from) / distance);
+    const MotionTransform<F> motion = motion_at(lights.motion_keys, gather(lights.part_motions, instance), time);
+    const F distance = length(to_world(motion.back.axes, to - from));
+    return emitter_pdf(lights, instance, face, to_world(motion.back, from), distance, from) /
+           widening(motion, length(to - from) / distance);
 }
 
 /// The direction in which a sun or a sky had, at the opening, what it has now in `direction`.
 template <Real F>
-Vector<F> turned_back(const Lights& lights, uint32_t shift, Vector<F> direction, F time) {
-    if (shift == none) [[likely]] {
+Vector<F> turned_back(const Lights& lights, uint32_t motion, Vector<F> direction, F time) {
+    if (motion == none) [[likely]] {
         return direction;
     }
-    return normalize(to_world(shift_at(lights.shifts, UintOf<F>(shift), time).back.axes, direction));
+    return normalize(to_world(motion_at(lights.motion_keys, UintOf<F>(motion), time).back.axes, direction));
 }
 
 }  // namespace GLIMT_ISA

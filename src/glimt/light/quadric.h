@@ -1,10 +1,11 @@
 #pragma once
 
-// A glowing disk, cylinder or sphere, however it is cut and stretched. Each bit of its surface is picked in proportion
-// to the volume of the cone from the shading point to it. That favours what faces the point, an affine map scales all
-// volumes alike, and the density of a direction is just the cube of the distance over three times the whole volume.
+// An emissive disk, cylinder or sphere, however it is cut and stretched. Each bit of its surface is picked in
+// proportion to the volume of the cone from the shading point to it. That favours what faces the point, an affine map
+// scales all volumes alike, and the density of a direction is just the cube of the distance over three times the whole
+// volume.
 
-#include <glimt/light/glow.h>
+#include <glimt/light/emission.h>
 #include <glimt/light/light_sample.h>
 #include <glimt/sampling/warp.h>
 
@@ -18,13 +19,13 @@ struct QuadricEmitter {
     F size;
     F unused{};
     /// Of its points' coordinates.
-    F slack;
+    F error_bound;
     /// As in `Quadric`.
     F low, high, turns, first_angle, angle_span;
     UintOf<F> flags, instance;
     /// In proportion to the light that it gives off.
     F power;
-    Glow<F> glow;
+    Emission<F> emission;
 };
 
 namespace quadric_flag {
@@ -138,13 +139,13 @@ LightSample<F> sample(const QuadricEmitter<F>& emitter, const Textures& textures
     const Vector<F> outward = normalize(to_local(emitter.to_local, normal) * emitter.size);
     const Vector<F> front = select((emitter.flags & quadric_flag::reversed) != 0U, -outward, outward);
     const Vector<F> to_light = position - from;
-    const F distance = length(to_light), slack = emitter.slack + shadow_slack * distance;
+    const F distance = length(to_light), error_bound = emitter.error_bound + shadow_epsilon * distance;
     const Vector<F> direction = to_light * (1.0f / distance);
     const TexturePoint<F> point{.position = position, .normal = front, .uv = {along, up}, .instance = emitter.instance};
-    const Spectrum<F> radiance = evaluate(emitter.glow, textures, point, direction, is_kept);
-    const F density = select(is_kept && distance > 2.0f * slack, pdf(emitter, view, distance), F(0));
+    const Spectrum<F> radiance = evaluate(emitter.emission, textures, point, direction, is_kept);
+    const F density = select(is_kept && distance > 2.0f * error_bound, pdf(emitter, view, distance), F(0));
     const LightSample<F> found =
-        light_sample(direction, radiance, density, to_light + outward * select(outside.yes, slack, -slack),
+        light_sample(direction, radiance, density, to_light + outward * select(outside.yes, error_bound, -error_bound),
                      select(view.is_disk, outward, Vector<F>{}));
     return unseen_where((emitter.flags & quadric_flag::unseen) != 0U, found);
 }

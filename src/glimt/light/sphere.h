@@ -6,7 +6,7 @@
 
 namespace glimt {
 
-/// A glowing sphere, sampled by the cone that it fills. From inside it is left to the BSDFs' rays.
+/// An emissive sphere, sampled by the cone that it fills. From inside it is left to the BSDFs' rays.
 template <class F>
 struct SphereEmitter {
     Point<F> center;
@@ -42,9 +42,9 @@ LightSample<F> sample(const SphereEmitter<F>& sphere, Point<F> from, Vector2<F> 
     const F half_chord = safe_sqrt(square(sphere.radius) - square(distance) * sine_squared);
     const F t = distance * w.z - half_chord;
     const Vector<F> outward = normalize(Vector<F>{w.x * t, w.y * t, -(distance * sine_squared + w.z * half_chord)});
-    const F slack = shadow_slack * (distance + max_component(abs(sphere.center)) + sphere.radius);
+    const F error_bound = shadow_epsilon * (distance + max_component(abs(sphere.center)) + sphere.radius);
     return light_sample(to_world(axes, w), sphere.radiance, pdf(sphere, from),
-                        to_center + to_world(axes, outward) * (sphere.radius + slack));
+                        to_center + to_world(axes, outward) * (sphere.radius + error_bound));
 }
 
 }  // namespace GLIMT_ISA

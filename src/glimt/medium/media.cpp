@@ -5,7 +5,7 @@
 
 namespace glimt {
 
-Media compile_media(std::span<const Medium> media, std::optional<uint32_t> atmosphere, Point<double> anchor,
+Media compile_media(std::span<const Medium> media, std::optional<uint32_t> atmosphere, Point<double> world_origin,
                     const Box<float>& bounds) {
     if (media.size() > medium_limit) {
         throw Error({}, fmt::format("the scene has more media than the limit of {}", medium_limit));
@@ -25,10 +25,10 @@ Media compile_media(std::span<const Medium> media, std::optional<uint32_t> atmos
         if (medium.grid) {
             record.grid = static_cast<uint32_t>(compiled.grids.size());
             compiled.grids.emplace_back(
-                medium.grid, Frame<double>{as<Point>(medium.placement.origin - anchor), medium.placement.axes});
+                medium.grid, Frame<double>{as<Point>(medium.placement.origin - world_origin), medium.placement.axes});
         } else if (medium.ceiling) {
             record.up = as<Vector>(cast<float>(medium.ceiling->normal));
-            record.top = static_cast<float>(-signed_distance(*medium.ceiling, anchor));
+            record.top = static_cast<float>(-signed_distance(*medium.ceiling, world_origin));
         }
     }
     return compiled;

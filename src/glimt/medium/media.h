@@ -37,9 +37,9 @@ struct Media {
     double brightness = 0;
 };
 
-/// For rays about `anchor`, among shapes within `bounds`. Throws `Error` if there are too many.
+/// For rays relative to `world_origin`, among shapes within `bounds`. Throws `Error` if there are too many.
 [[nodiscard]] Media compile_media(std::span<const Medium> media, std::optional<uint32_t> atmosphere,
-                                  Point<double> anchor, const Box<float>& bounds);
+                                  Point<double> world_origin, const Box<float>& bounds);
 
 inline namespace GLIMT_ISA {
 

@@ -34,7 +34,7 @@ Mattes add_blank_mattes(Picture& picture, const Renderer& renderer, size_t type)
     const Scene& scene = renderer.scene();
     Mattes mattes{};
     std::map<std::string, std::string> manifest;
-    for (const Placed& part : renderer.stage().parts) {
+    for (const PartInstance& part : renderer.compiled().parts) {
         std::string name = type == 0 ? scene.objects[part.object].name : scene.materials[part.material].name;
         if (name.empty()) name = fmt::format("material{}", part.material + 1);  // Every object has one.
         mattes.ids.push_back(cryptomatte_id(name));
@@ -95,7 +95,7 @@ void add_cryptomatte(Picture& picture, const Accumulation& accumulation, const R
     const std::array all{add_blank_mattes(picture, renderer, 0), add_blank_mattes(picture, renderer, 1)};
     const Region &shown = accumulation.region, &held = accumulation.film.format.region;
     const World world = renderer.world();
-    const std::vector<Tile> tiles = cut_into_tiles(renderer.stage().views, shown, 16);
+    const std::vector<Tile> tiles = cut_into_tiles(renderer.compiled().views, shown, 16);
     tbb::parallel_for(size_t{0}, tiles.size(), [&](size_t i) {
         const FlushDenormals flush;
         const Region& pixels = tiles[i].pixels;

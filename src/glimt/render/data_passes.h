@@ -5,8 +5,8 @@
 
 namespace glimt {
 
-/// Those of the request's passes that come from what `Probe::pick` finds at each pixel's centre. The pixels of other
-/// shards stay 0.
+/// Those of the request's passes that come from what `RayCaster::pick` finds at each pixel's centre. The pixels of
+/// other shards stay 0.
 [[nodiscard]] std::map<PassLayer, Image> data_passes(const Renderer& renderer, const Request& request);
 
 }  // namespace glimt

@@ -48,7 +48,7 @@ Enclosure operator+(const Enclosure& a, const Enclosure& b) {
     return {a.area + b.area, a.vector_area + b.vector_area, centroid, volume_of(a) + volume_of(b)};
 }
 
-Enclosure Enclosures::of(const Placed& part) {
+Enclosure Enclosures::of(const PartInstance& part) {
     std::optional<Enclosure>& own = of_shapes_[part.shape];
     if (!own) own = std::visit([](const auto& shape) { return enclosure_of(shape); }, scene_.shapes[part.shape]);
     return part.reversed ? Enclosure{own->area, -own->vector_area, own->centroid, -own->volume} : *own;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 namespace glimt {
 
@@ -31,7 +31,7 @@ class Enclosures {
     explicit Enclosures(const Scene& scene) : scene_(scene), of_shapes_(scene.shapes.size()) {}
 
     /// Measures a part. A sphere or a cylinder counts as unclipped, and a disk or a plane as flat.
-    [[nodiscard]] Enclosure of(const Placed& part);
+    [[nodiscard]] Enclosure of(const PartInstance& part);
 
   private:
     const Scene& scene_;

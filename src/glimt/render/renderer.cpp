@@ -1,7 +1,7 @@
 #include <glimt/base/error.h>
 #include <glimt/image/size.h>
 #include <glimt/render/arena.h>
-#include <glimt/render/hulls.h>
+#include <glimt/render/inverted_hulls.h>
 #include <glimt/render/renderer.h>
 #include <glimt/render/request.h>
 #include <glimt/render/shadow_fade.h>
@@ -32,7 +32,7 @@ void mark_ahead(Film& film, std::span<const Tile> tiles, int samples) {
 Renderer::Renderer(const Scene& scene, const Execution& execution)
     : scene_(scene),
       execution_(execution),
-      stage_(set_stage(scene_, execution_)),
+      compiled_(compile_scene(scene_, execution_)),
       tabulated_(scene_.image.filter),
       filter_(tabulate(tabulated_)) {
     compile_shading(true, true);
@@ -40,16 +40,16 @@ Renderer::Renderer(const Scene& scene, const Execution& execution)
 
 void Renderer::update(Change change) {
     const bool has_new_materials = change == Change::Materials;
-    const bool is_new_stage = arena_for(execution_).execute([&] {
-        return (has_new_materials && !repaint(*stage_, scene_)) || !restage(*stage_, scene_);
+    const bool is_recompiled = arena_for(execution_).execute([&] {
+        return (has_new_materials && !update_textures(*compiled_, scene_)) || !update_views(*compiled_, scene_);
     });
-    if (is_new_stage) {
-        stage_.reset();  // Never hold two at once.
-        stage_ = set_stage(scene_, execution_);
+    if (is_recompiled) {
+        compiled_.reset();  // Never hold two at once.
+        compiled_ = compile_scene(scene_, execution_);
     }
     if (std::exchange(tabulated_, scene_.image.filter) != scene_.image.filter) filter_ = tabulate(tabulated_);
     compile_shading(has_new_materials || scene_.materials.size() != materials_.kinds.size(),
-                    has_new_materials || is_new_stage);
+                    has_new_materials || is_recompiled);
 }
 
 bool Renderer::adopt(const Execution& execution) {
@@ -63,17 +63,17 @@ void Renderer::compile_shading(bool with_materials, bool with_emitters) {
         const LightGroups earlier = std::exchange(light_groups_, light_groups_of(scene_));
         if (with_materials || earlier != light_groups_) materials_ = compile_materials(scene_.materials, light_groups_);
         Emitters emitters =
-            with_emitters ? find_emitters(scene_, stage_->parts, stage_->textures) : std::move(lights_.emitters);
-        lights_ = compile_lights(scene_, stage_->parts, std::move(emitters), stage_->anchor, stage_->primitives.bounds,
-                                 lights_);
-        media_ = compile_media(scene_.media, scene_.atmosphere, stage_->anchor, stage_->primitives.bounds);
-        set_flags(stage_->primitives, scene_, stage_->parts);
-        solids_ = find_solids(scene_, materials_, *stage_);
-        find_hulls(scene_, *stage_);
+            with_emitters ? find_emitters(scene_, compiled_->parts, compiled_->textures) : std::move(lights_.emitters);
+        lights_ = compile_lights(scene_, compiled_->parts, std::move(emitters), compiled_->world_origin,
+                                 compiled_->primitives.bounds, lights_);
+        media_ = compile_media(scene_.media, scene_.atmosphere, compiled_->world_origin, compiled_->primitives.bounds);
+        set_flags(compiled_->primitives, scene_, compiled_->parts);
+        solids_ = find_solids(scene_, materials_, *compiled_);
+        find_inverted_hulls(scene_, *compiled_);
         note_features();
         camera_media_.clear();
-        for (const StagedView& view : stage_->views) {
-            camera_media_.emplace_back(&view.rendered, camera_medium(world(), view.rendered, view.shifts));
+        for (const CompiledView& view : compiled_->views) {
+            camera_media_.emplace_back(&view.rendered, camera_medium(world(), view.rendered, view.motion_keys));
         }
     });
 }
@@ -82,7 +82,7 @@ void Renderer::note_features() {
     using namespace instance_flag;
     has_transparent_shadows_ = !scene_.media.empty();
     has_unseen_faces_ = false;
-    for (const Instance<float>& instance : stage_->primitives.instances) {
+    for (const Instance<float>& instance : compiled_->primitives.instances) {
         const bool is_lens = (instance.flags & (solid | curved)) == (solid | curved);
         has_transparent_shadows_ |=
             (materials_.kinds[instance.material].is_clear && !is_lens) || (instance.flags & (hull | dome)) != 0;
@@ -119,22 +119,23 @@ Film Renderer::make_film(const FilmFormat& format) const {
 }
 
 World Renderer::world(std::optional<int> max_depth, const Accelerator& accelerator) const {
-    return {stage_->textures,
-            stage_->primitives,
-            accelerator,
-            materials_,
-            lights_,
-            media_,
-            solids_,
-            filter_,
-            max_depth ? static_cast<uint32_t>(*max_depth) : none,
-            scene_.image.seed,
-            has_transparent_shadows_,
-            has_unseen_faces_,
-            !scene_.has_studio_ground,
-            !stage_->primitives.motions.empty() || !lights_.shifts.empty() ||
-                std::ranges::any_of(stage_->views, [](const StagedView& view) { return !view.shifts.empty(); }),
-            camera_media_};
+    return {
+        compiled_->textures,
+        compiled_->primitives,
+        accelerator,
+        materials_,
+        lights_,
+        media_,
+        solids_,
+        filter_,
+        max_depth ? static_cast<uint32_t>(*max_depth) : none,
+        scene_.image.seed,
+        has_transparent_shadows_,
+        has_unseen_faces_,
+        !scene_.has_studio_ground,
+        !compiled_->primitives.motions.empty() || !lights_.motion_keys.empty() ||
+            std::ranges::any_of(compiled_->views, [](const CompiledView& view) { return !view.motion_keys.empty(); }),
+        camera_media_};
 }
 
 TraceCounts Renderer::trace(const World& world, Film& film, int first, int end, const Progress& progress,
@@ -143,7 +144,7 @@ TraceCounts Renderer::trace(const World& world, Film& film, int first, int end, 
     tbb::task_arena arena = arena_for(execution_);
     const int side =
         execution_.tile > 0 ? execution_.tile : usual_tile_side(region.width, region.height, arena.max_concurrency());
-    std::vector<Tile> tiles = cut_into_tiles(stage_->views, region, side);
+    std::vector<Tile> tiles = cut_into_tiles(compiled_->views, region, side);
     for (Tile& tile : tiles) {
         tile.first_sample = first;
         tile.sample_count = end - first;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/render/probe.h>
+#include <glimt/render/ray_caster.h>
 #include <glimt/render/tiles.h>
 
 #include <memory>
@@ -30,8 +30,8 @@ class Renderer {
     [[nodiscard]] Film make_film(const FilmFormat& format) const;
 
     /// With the scene's own depth and accelerator.
-    [[nodiscard]] World world() const { return world(scene_.image.max_depth, *stage_->accelerator); }
-    /// The accelerator must be over `stage().primitives`.
+    [[nodiscard]] World world() const { return world(scene_.image.max_depth, *compiled_->accelerator); }
+    /// The accelerator must be over `compiled().primitives`.
     [[nodiscard]] World world(std::optional<int> max_depth, const Accelerator& accelerator) const;
 
     /// Adds the samples numbered from `first` up to `end` to each pixel of the film that has not stopped. If it is
@@ -39,9 +39,9 @@ class Renderer {
     TraceCounts trace(const World& world, Film& film, int first, int end, const Progress& progress = {},
                       const Cancellation& is_cancelled = {}) const;
 
-    [[nodiscard]] Probe probe() const { return {scene_, *stage_, execution_}; }
+    [[nodiscard]] RayCaster caster() const { return {scene_, *compiled_, execution_}; }
     [[nodiscard]] const Scene& scene() const { return scene_; }
-    [[nodiscard]] const Stage& stage() const { return *stage_; }
+    [[nodiscard]] const CompiledScene& compiled() const { return *compiled_; }
     [[nodiscard]] const Execution& execution() const { return execution_; }
 
   private:
@@ -50,7 +50,7 @@ class Renderer {
 
     const Scene& scene_;
     Execution execution_;
-    std::unique_ptr<Stage> stage_;
+    std::unique_ptr<CompiledScene> compiled_;
     Filter tabulated_;
     FilterTable filter_;
     LightGroups light_groups_;

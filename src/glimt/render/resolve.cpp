@@ -49,9 +49,9 @@ void add_guides(Picture& picture, const Accumulation& accumulation, const Render
     format.region = accumulation.region;
     Film film = renderer.make_film(format);
     if (accumulation.request.shard.count > 1) film.stops = accumulation.film.stops;
-    renderer.trace(renderer.world(mirror_depth, *renderer.stage().accelerator), film, 0, samples);
+    renderer.trace(renderer.world(mirror_depth, *renderer.compiled().accelerator), film, 0, samples);
 
-    // Lamps and the sky count as their own colour, so that their edges are guides too.
+    // Emitters and the sky count as their own colour, so that their edges are guides too.
     Image albedo = resolve_weighted(film, film.offsets.albedo, samples);
     const Image light = resolve_color(film, samples);
     for (size_t i = 0; i < floats_of(albedo).size(); ++i) {

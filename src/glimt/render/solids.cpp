@@ -4,11 +4,11 @@
 
 namespace glimt {
 
-Solids find_solids(const Scene& scene, const Materials& materials, Stage& stage) {
+Solids find_solids(const Scene& scene, const Materials& materials, CompiledScene& compiled) {
     Solids solids{.of_instance = {}, .up = cast<float>(scene.convention.up)};
-    Enclosures& enclosures = stage.enclosures;
+    Enclosures& enclosures = compiled.enclosures;
     std::map<std::pair<uint32_t, Interior>, Enclosure> wholes;
-    for (const Placed& part : stage.parts) {
+    for (const PartInstance& part : compiled.parts) {
         if (const auto& interior = materials.interiors[part.material]) {
             Enclosure& whole = wholes[{part.object, *interior}];
             whole = whole + enclosures.of(part);
@@ -16,13 +16,13 @@ Solids find_solids(const Scene& scene, const Materials& materials, Stage& stage)
     }
     if (wholes.empty()) return solids;
 
-    solids.of_instance.resize(stage.parts.size());
-    for (size_t i = stage.parts.size(); i-- > 0;) {
-        const Placed& part = stage.parts[i];
+    solids.of_instance.resize(compiled.parts.size());
+    for (size_t i = compiled.parts.size(); i-- > 0;) {
+        const PartInstance& part = compiled.parts[i];
         const auto& interior = materials.interiors[part.material];
         if (!interior) {
             if (materials.kinds[part.material].transmits)
-                stage.primitives.instances[i].flags |= instance_flag::translucent;
+                compiled.primitives.instances[i].flags |= instance_flag::translucent;
             continue;
         }
         const Enclosure& whole = wholes[{part.object, *interior}];
@@ -30,7 +30,7 @@ Solids find_solids(const Scene& scene, const Materials& materials, Stage& stage)
         solids.of_instance[i] = {*interior, part.object,
                                  is_closed(whole) ? static_cast<float>(abs(volume)) : infinity<float>,
                                  is_closed(whole) && volume < 0};
-        stage.primitives.instances[i].flags |= instance_flag::solid;
+        compiled.primitives.instances[i].flags |= instance_flag::solid;
         // A ray that finds the camera's medium stack can leave a half-space only through its plane.
         if (std::holds_alternative<UnboundedPlane>(scene.shapes[part.shape])) {
             const Vector<double> normal = direction_of(cross(part.placement.axes.x, part.placement.axes.y));

@@ -21,17 +21,17 @@ Region covered(Region region, const Viewport<double>& viewport) {
 
 bool has_pixels(Region region) { return region.width > 0 && region.height > 0; }
 
-void add_squares(const StagedView& view, Region region, int side, std::vector<Tile>& tiles) {
+void add_squares(const CompiledView& view, Region region, int side, std::vector<Tile>& tiles) {
     for (int y = 0; y < region.height; y += side) {
         for (int x = 0; x < region.width; x += side) {
             const Region pixels{region.x + x, region.y + y, min(side, region.width - x), min(side, region.height - y)};
-            tiles.push_back({&view.rendered, &view.shifts, pixels, 0, 0});
+            tiles.push_back({&view.rendered, &view.motion_keys, pixels, 0, 0});
         }
     }
 }
 
 /// The top view takes what it covers, and those below it share the four strips around that.
-void add_tiles(std::span<const StagedView> views, Region region, int side, std::vector<Tile>& tiles) {
+void add_tiles(std::span<const CompiledView> views, Region region, int side, std::vector<Tile>& tiles) {
     for (; !views.empty() && has_pixels(region); views = views.first(views.size() - 1)) {
         const Region taken = covered(region, views.back().exact.viewport);
         if (!has_pixels(taken)) continue;
@@ -49,7 +49,7 @@ void add_tiles(std::span<const StagedView> views, Region region, int side, std::
 
 }  // namespace
 
-std::vector<Tile> cut_into_tiles(std::span<const StagedView> views, Region region, int side) {
+std::vector<Tile> cut_into_tiles(std::span<const CompiledView> views, Region region, int side) {
     std::vector<Tile> tiles;
     add_tiles(views, region, side, tiles);
     return tiles;

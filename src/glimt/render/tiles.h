@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/integrator/kernel.h>
-#include <glimt/render/stage.h>
+#include <glimt/render/compiled_scene.h>
 
 #include <tbb/task_group.h>
 
@@ -20,7 +20,7 @@ using Cancellation = std::function<bool()>;
 
 /// Cuts what each view draws of a region into squares, smaller at right and bottom edges. Pixels that no view draws
 /// are in no tile. Their samples are still to be set.
-[[nodiscard]] std::vector<Tile> cut_into_tiles(std::span<const StagedView> views, Region region, int side);
+[[nodiscard]] std::vector<Tile> cut_into_tiles(std::span<const CompiledView> views, Region region, int side);
 
 /// A tile size that leaves every worker many tiles.
 [[nodiscard]] int usual_tile_side(int width, int height, int workers);

@@ -39,7 +39,7 @@ std::vector<Tile> training_tiles(const Renderer& renderer, double paths) {
     const double per_pixel = paths / image.width / image.height;
     const int side = static_cast<int>(max(sqrt(paths_per_tile / per_pixel), 1.0));
     std::vector<Tile> tiles;
-    for (Tile tile : cut_into_tiles(renderer.stage().views, {0, 0, image.width, image.height}, side)) {
+    for (Tile tile : cut_into_tiles(renderer.compiled().views, {0, 0, image.width, image.height}, side)) {
         const auto count = static_cast<uint32_t>(std::ceil(per_pixel * tile.pixels.width * tile.pixels.height));
         for (; tile.first_sample < count; tile.first_sample += paths_per_tile) {
             tile.sample_count = min(count - tile.first_sample, paths_per_tile);

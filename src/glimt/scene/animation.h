@@ -1,16 +1,16 @@
 #pragma once
 
 #include <glimt/math/trs.h>
-#include <glimt/scene/mount.h>
 #include <glimt/scene/shape.h>
 #include <glimt/scene/track.h>
+#include <glimt/scene/transform_chain.h>
 
 namespace glimt {
 
 /// An animated transform node. It takes a component from `rest` if that track is empty, or if no time is given.
 struct MovingNode {
     /// Its parent transform, which may refer only to earlier nodes.
-    Mount parent{};
+    TransformChain parent{};
     Trs<double> rest{};
     /// A scale key has three factors, or the nine numbers of a 3x3 matrix.
     Track translation{}, rotation{}, scale{};
@@ -42,7 +42,7 @@ struct Deformer {
     std::vector<double> rest_weights{};
     Track weights{};
     /// The joint matrices, from mesh space to world space.
-    std::vector<Mount> joints{};
+    std::vector<TransformChain> joints{};
     /// The same number for each vertex. A vertex's weights need not sum to 1, but are not all 0.
     std::vector<Influence> influences{};
 };

@@ -1,5 +1,5 @@
 #include <glimt/scene/bounding_volume.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 #include <glimt/scene/quadric.h>
 
 namespace glimt {

@@ -8,7 +8,7 @@
 
 namespace glimt {
 
-/// A shape's convex bounding volume, in the space that `Placed::placement` maps to the world.
+/// A shape's convex bounding volume, in the space that `PartInstance::placement` maps to the world.
 using BoundingVolume = std::variant<Box<double>, Sphere<double>, Plane<double>>;
 
 /// The bounding volume of each of the scene's shapes.

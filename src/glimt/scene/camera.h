@@ -2,8 +2,8 @@
 
 #include <glimt/geometry/screen.h>
 #include <glimt/scene/distortion.h>
-#include <glimt/scene/mount.h>
 #include <glimt/scene/track.h>
+#include <glimt/scene/transform_chain.h>
 
 #include <array>
 #include <optional>
@@ -76,7 +76,7 @@ struct Camera {
     /// The point that it is aimed at, if it has one.
     std::optional<Point<double>> target{};
     /// The animation of its pose, field of view and focus distance. Scale in the transforms is ignored.
-    Mount mount{};
+    TransformChain chain{};
     Track fov_track{}, focus_track{};
 };
 

@@ -7,27 +7,27 @@ Rgb<float> grown(Rgb<float> intensity, const Frame<double>& placement) {
     return intensity * static_cast<float>(square(scale_of(placement)));
 }
 
-void carry(PointLight& light, const Frame<double>& placement) {
+void transform_light(PointLight& light, const Frame<double>& placement) {
     light = {to_world(placement, light.position), grown(light.intensity, placement), light.range * scale_of(placement)};
 }
 
-void carry(SpotLight& light, const Frame<double>& placement) {
+void transform_light(SpotLight& light, const Frame<double>& placement) {
     light.position = to_world(placement, light.position);
     light.direction = direction_of(to_world(placement.axes, light.direction));
     light.intensity = grown(light.intensity, placement);
     light.range *= scale_of(placement);
 }
 
-void carry(MappedLight& light, const Frame<double>& placement) {
+void transform_light(MappedLight& light, const Frame<double>& placement) {
     light.pose = placement * light.pose;
     light.intensity = grown(light.intensity, placement);
 }
 
-void carry(SunLight& light, const Frame<double>& placement) {
+void transform_light(SunLight& light, const Frame<double>& placement) {
     light.direction = direction_of(to_world(placement.axes, light.direction));
 }
 
-void carry(EnvironmentLight& light, const Frame<double>& placement) {
+void transform_light(EnvironmentLight& light, const Frame<double>& placement) {
     light.axes = orthonormalize(placement.axes * light.axes);
 }
 
@@ -39,7 +39,7 @@ double scale_of(const Frame<double>& placement) {
 }
 
 Light place_light(Light light, const Frame<double>& placement) {
-    std::visit([&](auto& source) { carry(source, placement); }, light.source);
+    std::visit([&](auto& source) { transform_light(source, placement); }, light.source);
     return light;
 }
 

@@ -2,7 +2,7 @@
 
 #include <glimt/image/image.h>
 #include <glimt/math/rgb.h>
-#include <glimt/scene/mount.h>
+#include <glimt/scene/transform_chain.h>
 
 #include <memory>
 #include <string>
@@ -86,7 +86,7 @@ struct Light {
     std::string name{};
     Source source{};
     /// Its animation, applied relative to the rest pose. Scale in the transforms is ignored.
-    Mount mount{};
+    TransformChain chain{};
     /// What `source` was before the scene was posed.
     std::optional<Source> source_at_rest{};
     std::string light_group{};

@@ -21,18 +21,18 @@ struct Alpha {
 
 /// Lambertian reflection, and transmission to the other side.
 struct DiffuseSurface {
-    Paint reflectance{grey(0.5f)};
-    Paint transmittance{};
+    ShaderParam reflectance{grey(0.5f)};
+    ShaderParam transmittance{};
 };
 
 /// A metal's complex index of refraction.
 struct ComplexIor {
-    Paint eta{}, k{};
+    ShaderParam eta{}, k{};
 };
 
 struct ConductorSurface {
     /// The reflectance at normal incidence (F0). It is ignored if `ior` is given.
-    Paint reflectance{grey(0.9f)};
+    ShaderParam reflectance{grey(0.9f)};
     /// Whether the reflectance rises with angle as for an index of 1 + ik (pbrt), not by Schlick's formula.
     bool exact_fresnel = false;
     std::optional<ComplexIor> ior{};
@@ -50,20 +50,20 @@ struct DielectricSurface {
     /// A thin dielectric: a smooth two-faced pane that does not bend light. It ignores `alpha` and bounds no solid.
     bool is_thin = false;
     /// The transmission colour of a thin dielectric.
-    Paint tint{grey(1.0f)};
+    ShaderParam tint{grey(1.0f)};
     /// Whether shadow rays cross a pane.
     bool transparent_shadows = true;
 };
 
 /// A diffuse or metal base under a coat.
 struct CoatedSurface {
-    Paint reflectance{grey(0.5f)};
+    ShaderParam reflectance{grey(0.5f)};
     float ior = 1.5f;
     Alpha alpha{};
     /// The coat's transmittance at normal incidence is exp(-optical_depth).
-    Paint optical_depth{};
+    ShaderParam optical_depth{};
     /// The single-scattering albedo of the medium in the coat, and its Henyey-Greenstein asymmetry g.
-    Paint haze{}, haze_asymmetry{};
+    ShaderParam haze{}, haze_asymmetry{};
     /// The most scattering events in the coat's random walk, on the base, in the haze or at the top; no limit if empty.
     std::optional<int> steps{};
     /// A conductor base, in place of `reflectance`. Its index is relative to air. Coats with a metal base, haze or a
@@ -76,16 +76,16 @@ struct CoatedSurface {
 
 /// glTF 2.0's metallic-roughness material and its extensions, with their meanings and defaults.
 struct PrincipledSurface {
-    Paint base_color{grey(1.0f)}, metallic{grey(1.0f)}, roughness{grey(1.0f)};
+    ShaderParam base_color{grey(1.0f)}, metallic{grey(1.0f)}, roughness{grey(1.0f)};
     /// 0 stands for an infinite index, which makes `specular_color` the reflectance at normal incidence.
     float ior = 1.5f;
-    Paint specular{grey(1.0f)}, specular_color{grey(1.0f)};
-    Paint transmission{};
+    ShaderParam specular{grey(1.0f)}, specular_color{grey(1.0f)};
+    ShaderParam transmission{};
     /// Whether it bounds a solid, and so refracts, or is a thin wall.
     bool is_solid = false;
-    Paint clearcoat{}, clearcoat_roughness{};
+    ShaderParam clearcoat{}, clearcoat_roughness{};
     std::optional<NormalMap> clearcoat_normal{};
-    Paint sheen_color{}, sheen_roughness{};
+    ShaderParam sheen_color{}, sheen_roughness{};
     /// The direction of anisotropy is rotated from the tangent towards the bitangent by `anisotropy_radians`.
     float anisotropy = 0, anisotropy_radians = 0;
     /// Red and green hold a direction, as in a normal map, and blue scales the strength.
@@ -96,7 +96,7 @@ struct PrincipledSurface {
 /// the bump map and the normal map; the mix material supplies the rest.
 struct MixSurface {
     uint32_t first = 0, second = 0;
-    Paint amount{grey(0.5f)};
+    ShaderParam amount{grey(0.5f)};
 };
 
 /// Only the boundary of a medium: light crosses it unchanged.
@@ -111,14 +111,14 @@ struct Material {
     /// Puts back the light that single-scattering GGX loses (Kulla and Conty 2017).
     bool multiple_scattering = true;
     /// The radiance of the front side.
-    Paint emission{};
+    ShaderParam emission{};
     bool emits_on_both_sides = false;
     /// Whether `emission` is an unlit colour: seen by the camera, also in mirrors and glass, but lighting nothing.
     bool is_unlit = false;
     /// Alpha: the probability that a ray hits the surface at all.
-    Paint opacity{grey(1.0f)};
+    ShaderParam opacity{grey(1.0f)};
     /// Height along the normal in scene units, for bump mapping. Only its texture has any effect.
-    Paint height{};
+    ShaderParam height{};
     std::optional<NormalMap> normal_map{};
     /// Whether it is single-sided: the camera sees through its back, also through glass and in mirrors.
     bool hides_back = false;
@@ -127,7 +127,7 @@ struct Material {
     /// The media on its two sides, like pbrt's MediumInterface. It overrides `filling`.
     std::optional<MediumBoundary> boundary{};
     /// Whether it emits in full although its opacity is 0, so that only light sampling finds it.
-    bool glows_unseen = false;
+    bool emits_unseen = false;
     /// That of its emission, if it has a name.
     std::string light_group{};
     /// Whether the geometric normal says which side a ray is on. If the shading normal does, light leaks or is lost

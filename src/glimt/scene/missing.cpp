@@ -16,7 +16,7 @@ class Usage {
         }
         for (const Light& light : scene.lights) {
             if (const auto* sky = std::get_if<EnvironmentLight>(&light.source)) images_.insert(sky->map.get());
-            if (const auto* lamp = std::get_if<MappedLight>(&light.source)) images_.insert(lamp->map.get());
+            if (const auto* punctual = std::get_if<MappedLight>(&light.source)) images_.insert(punctual->map.get());
         }
     }
 
@@ -48,8 +48,8 @@ class Usage {
         for (const uint32_t input : inputs_of(scene_.textures[texture])) add(input);
     }
 
-    void add(const Paint& paint) {
-        if (paint.value != Rgb<float>{}) add(paint.texture);
+    void add(const ShaderParam& param) {
+        if (param.value != Rgb<float>{}) add(param.texture);
     }
 
     void add(const NormalMap& map) { add(map.texture); }

@@ -32,28 +32,28 @@ Moment::Moment(const Animation& animation, std::optional<double> time) : time_(t
     for (const MovingNode& node : animation.nodes) nodes_.push_back(frame_of(node.parent) * local_frame(node, time));
 }
 
-Frame<double> Moment::frame_of(const Mount& mount) const {
+Frame<double> Moment::frame_of(const TransformChain& chain) const {
     Frame<double> product;
-    for (const auto& link : mount) {
+    for (const auto& link : chain) {
         const auto* node = std::get_if<uint32_t>(&link);
         product = product * (node != nullptr ? nodes_[*node] : std::get<Frame<double>>(link));
     }
     return product;
 }
 
-Frame<double> Moment::rigid_frame_of(const Mount& mount) const {
-    const auto [origin, axes] = frame_of(mount);
+Frame<double> Moment::rigid_frame_of(const TransformChain& chain) const {
+    const auto [origin, axes] = frame_of(chain);
     return {origin, look_at({}, as<Point>(direction_of(axes.z, orthonormalize(axes).z)), -axes.y).pose.axes};
 }
 
 Frame<double> Moment::placement_of(const Object& object) const {
-    return object.mount.empty() ? object.placement : frame_of(object.mount);
+    return object.chain.empty() ? object.placement : frame_of(object.chain);
 }
 
 Camera Moment::posed(Camera camera) const {
-    if (!camera.mount.empty()) {
+    if (!camera.chain.empty()) {
         const bool is_left_handed = mirrors(camera.pose.axes);
-        camera.pose = rigid_frame_of(camera.mount);
+        camera.pose = rigid_frame_of(camera.chain);
         if (is_left_handed) camera.pose.axes.x = -camera.pose.axes.x;
     }
     if (!time_) return camera;
@@ -71,7 +71,7 @@ Camera Moment::posed(Camera camera) const {
 Mesh Moment::deformed(const Deformer& deformer) const {
     std::vector<Frame<double>> joints;
     joints.reserve(deformer.joints.size());
-    for (const Mount& joint : deformer.joints) joints.push_back(frame_of(joint));
+    for (const TransformChain& joint : deformer.joints) joints.push_back(frame_of(joint));
     return deform(deformer,
                   time_ && !deformer.weights.empty() ? values_at(deformer.weights, *time_) : deformer.rest_weights,
                   joints);
@@ -85,17 +85,17 @@ bool is_invertible(const Frame<double>& placement) {
 void pose(Scene& scene) {
     const Moment now(scene.animation, scene.image.time), rest(scene.animation, std::nullopt);
     for (Object& object : scene.objects) {
-        if (object.mount.empty()) continue;
-        const Frame<double> placement = now.frame_of(object.mount);
+        if (object.chain.empty()) continue;
+        const Frame<double> placement = now.frame_of(object.chain);
         object.is_absent = !is_invertible(placement);
         object.placement = object.is_absent ? Frame<double>{} : placement;
     }
     for (Camera& camera : scene.cameras) camera = now.posed(std::move(camera));
     for (Light& light : scene.lights) {
-        if (light.mount.empty()) continue;
+        if (light.chain.empty()) continue;
         if (!light.source_at_rest) light.source_at_rest = light.source;
-        const Frame<double> back = inverse(rest.rigid_frame_of(light.mount)).value_or(Frame<double>{});
-        light.source = place_light({.source = *light.source_at_rest}, now.rigid_frame_of(light.mount) * back).source;
+        const Frame<double> back = inverse(rest.rigid_frame_of(light.chain)).value_or(Frame<double>{});
+        light.source = place_light({.source = *light.source_at_rest}, now.rigid_frame_of(light.chain) * back).source;
     }
     tbb::parallel_for_each(scene.animation.deformers,
                            [&](const Deformer& deformer) { scene.shapes[deformer.shape] = now.deformed(deformer); });

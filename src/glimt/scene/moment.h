@@ -9,9 +9,9 @@ class Moment {
   public:
     Moment(const Animation& animation, std::optional<double> time);
 
-    [[nodiscard]] Frame<double> frame_of(const Mount& mount) const;
+    [[nodiscard]] Frame<double> frame_of(const TransformChain& chain) const;
     /// Like `frame_of`, with scale and shear removed.
-    [[nodiscard]] Frame<double> rigid_frame_of(const Mount& mount) const;
+    [[nodiscard]] Frame<double> rigid_frame_of(const TransformChain& chain) const;
 
     [[nodiscard]] Frame<double> placement_of(const Object& object) const;
     [[nodiscard]] Camera posed(Camera camera) const;

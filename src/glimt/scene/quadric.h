@@ -98,10 +98,10 @@ Vector2<T> uv_at(const Quadric& quadric, Point<double> p) {
 }
 
 /// The partial derivatives of position by u and by v.
-inline Vector<double> along_u(const Quadric& quadric, Point<double> p) {
+inline Vector<double> dpdu(const Quadric& quadric, Point<double> p) {
     return Vector<double>{-p.y, p.x, 0} * (2 * pi<double> * quadric.turns);
 }
-inline Vector<double> along_v(const Quadric& quadric, Point<double> p) {
+inline Vector<double> dpdv(const Quadric& quadric, Point<double> p) {
     if (quadric.kind == Quadric::Kind::Cylinder) return {0, 0, 2};
     const double ring = max(sqrt(p.x * p.x + p.y * p.y), 1e-30);
     if (quadric.kind == Quadric::Kind::Disk) return Vector<double>{p.x, p.y, 0} * ((quadric.low - 1) / ring);

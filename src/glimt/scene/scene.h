@@ -46,7 +46,7 @@ struct Object {
     std::optional<uint32_t> id{};
     Role role = Role::Visible;
     /// The animation of `placement`; empty for a static object.
-    Mount mount{};
+    TransformChain chain{};
     /// Whether its animated scale is zero at this time. It then keeps its number, and is not rendered.
     bool is_absent = false;
 };

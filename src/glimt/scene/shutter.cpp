@@ -6,15 +6,15 @@ namespace glimt {
 namespace {
 
 /// Whether every other key is close to the interpolation of its neighbours.
-bool is_finer_than_needed(const Sweep& sweep) {
+bool is_finer_than_needed(const MotionKeys& keys) {
     constexpr double tolerance = 2e-3;
     double way = 0;
-    for (size_t i = 1; i < sweep.size(); ++i) way += length(sweep[i].origin - sweep[i - 1].origin);
-    for (size_t i = 1; i < sweep.size(); i += 2) {
-        const auto [origin, axes] = mix(sweep[i - 1], sweep[i + 1], 0.5);
-        const Basis<double>& exact = sweep[i].axes;
+    for (size_t i = 1; i < keys.size(); ++i) way += length(keys[i].origin - keys[i - 1].origin);
+    for (size_t i = 1; i < keys.size(); i += 2) {
+        const auto [origin, axes] = mix(keys[i - 1], keys[i + 1], 0.5);
+        const Basis<double>& exact = keys[i].axes;
         const auto is_near = [](Vector<double> a, Vector<double> b) { return length(a - b) <= tolerance * length(b); };
-        if (length(origin - sweep[i].origin) > tolerance * way) return false;
+        if (length(origin - keys[i].origin) > tolerance * way) return false;
         if (!is_near(axes.x, exact.x) || !is_near(axes.y, exact.y) || !is_near(axes.z, exact.z)) return false;
     }
     return true;
@@ -28,18 +28,18 @@ const Moment& Shutter::moment(size_t step, size_t steps) {
     return moments_.try_emplace(step * (most_steps / steps), scene_.animation, time).first->second;
 }
 
-Sweep Shutter::sweep_of(const std::function<Frame<double>(const Moment&)>& frame_in) {
-    Sweep sweep;
+MotionKeys Shutter::sample_keys(const std::function<Frame<double>(const Moment&)>& frame_in) {
+    MotionKeys keys;
     for (size_t steps = fewest_steps; steps <= most_steps; steps *= 2) {
-        sweep.clear();
+        keys.clear();
         for (size_t step = 0; step <= steps; ++step) {
-            Frame<double>& frame = sweep.emplace_back(frame_in(moment(step, steps)));
-            frame.origin = as<Point>(frame.origin - anchor_);
+            Frame<double>& frame = keys.emplace_back(frame_in(moment(step, steps)));
+            frame.origin = as<Point>(frame.origin - world_origin_);
         }
-        if (is_finer_than_needed(sweep)) break;
+        if (is_finer_than_needed(keys)) break;
     }
-    const auto is_as_opened = [&](const Frame<double>& frame) { return frame == sweep.front(); };
-    return std::ranges::all_of(sweep, is_as_opened) ? Sweep{} : sweep;
+    const auto is_as_opened = [&](const Frame<double>& frame) { return frame == keys.front(); };
+    return std::ranges::all_of(keys, is_as_opened) ? MotionKeys{} : keys;
 }
 
 std::shared_ptr<const std::vector<Mesh>> Shutter::meshes_of(const Deformer& deformer) {
@@ -52,42 +52,42 @@ std::shared_ptr<const std::vector<Mesh>> Shutter::meshes_of(const Deformer& defo
     return deforms ? meshes : nullptr;
 }
 
-std::vector<Placed> Shutter::with_motion(std::vector<Placed> parts) {
+std::vector<PartInstance> Shutter::with_motion(std::vector<PartInstance> parts) {
     if (!is_open()) return parts;
     std::map<uint32_t, std::shared_ptr<const std::vector<Mesh>>> deforming;
     for (const Deformer& deformer : scene_.animation.deformers) {
         if (auto meshes = meshes_of(deformer)) deforming[deformer.shape] = std::move(meshes);
     }
-    for (Placed& part : parts) {
+    for (PartInstance& part : parts) {
         const Object& object = scene_.objects[part.object];
         PartMotion motion;
         if (deforming.contains(part.shape)) {
             motion.meshes = deforming[part.shape];
             for (size_t step = 0; step <= fewest_steps; ++step) {
                 Frame<double>& frame =
-                    motion.sweep.emplace_back(moment(step, fewest_steps).placement_of(object) *
-                                              Frame<double>{as<Point>((*motion.meshes)[step].offset)});
-                frame.origin = as<Point>(frame.origin - anchor_);
+                    motion.keys.emplace_back(moment(step, fewest_steps).placement_of(object) *
+                                             Frame<double>{as<Point>((*motion.meshes)[step].offset)});
+                frame.origin = as<Point>(frame.origin - world_origin_);
             }
-        } else if (!object.mount.empty()) {
+        } else if (!object.chain.empty()) {
             const Frame<double> own = own_frame(scene_.shapes[part.shape]);
-            motion.sweep = sweep_of([&](const Moment& at) { return at.placement_of(object) * own; });
+            motion.keys = sample_keys([&](const Moment& at) { return at.placement_of(object) * own; });
         }
-        if (!motion.sweep.empty()) part.motion = std::make_shared<const PartMotion>(std::move(motion));
+        if (!motion.keys.empty()) part.motion = std::make_shared<const PartMotion>(std::move(motion));
     }
     return parts;
 }
 
-Sweep Shutter::shifts_of(const Mount& mount) {
-    if (!is_open() || mount.empty()) return {};
-    return glimt::shifts_of(sweep_of([&](const Moment& at) { return at.rigid_frame_of(mount); }));
+MotionKeys Shutter::relative_keys(const TransformChain& chain) {
+    if (!is_open() || chain.empty()) return {};
+    return glimt::relative_keys(sample_keys([&](const Moment& at) { return at.rigid_frame_of(chain); }));
 }
 
-Sweep shifts_of(Sweep sweep) {
-    if (sweep.empty()) return sweep;
-    const Frame<double> back = inverse(sweep.front()).value_or(Frame<double>{});
-    for (Frame<double>& frame : sweep) frame = frame * back;
-    return sweep;
+MotionKeys relative_keys(MotionKeys keys) {
+    if (keys.empty()) return keys;
+    const Frame<double> back = inverse(keys.front()).value_or(Frame<double>{});
+    for (Frame<double>& frame : keys) frame = frame * back;
+    return keys;
 }
 
 }  // namespace glimt

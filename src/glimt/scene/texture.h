@@ -11,7 +11,7 @@
 namespace glimt {
 
 /// A material parameter: `value` times the texture, if any. A scalar parameter is the mean of its channels.
-struct Paint {
+struct ShaderParam {
     Rgb<float> value{};
     /// An index into `Scene::textures`.
     std::optional<uint32_t> texture{};
@@ -57,23 +57,23 @@ struct VertexColorTexture {
 };
 
 struct ProductTexture {
-    Paint first{}, second{};
+    ShaderParam first{}, second{};
 };
 
 /// `first` where `amount` is 0, and `second` where it is 1.
 struct MixTexture {
-    Paint first{}, second{}, amount{};
+    ShaderParam first{}, second{}, amount{};
 };
 
 /// 1 where the mean of `input` is at least `threshold`, and else 0.
 struct StepTexture {
-    Paint input{};
+    ShaderParam input{};
     float threshold = 0.5f;
 };
 
 /// Each channel of `input` plus `shift`, clamped to [0, `high`].
 struct ClampTexture {
-    Paint input{};
+    ShaderParam input{};
     float shift = 0, high = 1;
 };
 

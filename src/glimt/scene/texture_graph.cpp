@@ -5,7 +5,7 @@
 namespace glimt {
 namespace {
 
-std::vector<Paint> operands_of(const Texture& texture) {
+std::vector<ShaderParam> operands_of(const Texture& texture) {
     if (const auto* product = std::get_if<ProductTexture>(&texture)) return {product->first, product->second};
     if (const auto* blend = std::get_if<MixTexture>(&texture)) return {blend->first, blend->second, blend->amount};
     if (const auto* step = std::get_if<StepTexture>(&texture)) return {step->input};
@@ -17,7 +17,7 @@ std::vector<Paint> operands_of(const Texture& texture) {
 
 std::vector<uint32_t> inputs_of(const Texture& texture) {
     std::vector<uint32_t> inputs;
-    for (const Paint& operand : operands_of(texture)) {
+    for (const ShaderParam& operand : operands_of(texture)) {
         if (operand.texture) inputs.push_back(*operand.texture);
     }
     return inputs;
@@ -29,9 +29,9 @@ const Mapping* mapping_of(const Texture& texture) {
     return pattern != nullptr && pattern->kind != PatternTexture::Kind::SolidChecker ? &pattern->mapping : nullptr;
 }
 
-void check_visits(std::span<const Texture> textures, const Paint& paint, const Location& at) {
+void check_visits(std::span<const Texture> textures, const ShaderParam& param, const Location& at) {
     std::vector<uint32_t> visited;
-    if (paint.texture) visited.push_back(*paint.texture);
+    if (param.texture) visited.push_back(*param.texture);
     for (size_t i = 0; i < visited.size(); ++i) {
         if (i == texture_visit_limit) {
             throw Error(at, "a texture is made of more than the limit of " + std::to_string(texture_visit_limit) +

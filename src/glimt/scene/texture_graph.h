@@ -18,6 +18,6 @@ inline constexpr size_t texture_visit_limit = 1000;
 [[nodiscard]] const Mapping* mapping_of(const Texture& texture);
 
 /// Throws `Error` at `at` if a look-up would visit more than `texture_visit_limit` nodes.
-void check_visits(std::span<const Texture> textures, const Paint& paint, const Location& at);
+void check_visits(std::span<const Texture> textures, const ShaderParam& param, const Location& at);
 
 }  // namespace glimt

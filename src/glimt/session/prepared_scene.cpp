@@ -12,7 +12,7 @@ namespace glimt {
 PreparedScene::Original PreparedScene::original_of(Scene& scene) {
     Original original{scene.image, std::exchange(scene.cameras, {}), scene.lights, scene.animation.nodes.size()};
     for (size_t i = 0; i < scene.objects.size(); ++i) {
-        if (!scene.objects[i].mount.empty()) original.animated.emplace_back(i, scene.objects[i]);
+        if (!scene.objects[i].chain.empty()) original.animated.emplace_back(i, scene.objects[i]);
     }
     return original;
 }
@@ -134,9 +134,9 @@ const Renderer& PreparedScene::for_render(const Options& options) {
     return *renderer_;
 }
 
-Probe PreparedScene::for_queries(const Options& options) {
+RayCaster PreparedScene::for_queries(const Options& options) {
     build(options);
-    return renderer_->probe();
+    return renderer_->caster();
 }
 
 }  // namespace glimt

@@ -22,7 +22,7 @@ class PreparedScene {
     const Renderer& for_render(const Options& options);
 
     /// The same for queries, which need no exposure.
-    [[nodiscard]] Probe for_queries(const Options& options);
+    [[nodiscard]] RayCaster for_queries(const Options& options);
 
     /// With the camera and the moment of those options, but no studio. It holds until the next call.
     [[nodiscard]] const Scene& without_studio(const Options& options);

@@ -120,7 +120,7 @@ std::vector<std::string> Session::input_files(const Options& options) const {
     return files;
 }
 
-void Session::query(const Options& options, const std::function<void(const Probe&)>& ask) {
+void Session::query(const Options& options, const std::function<void(const RayCaster&)>& ask) {
     about_input({}, [&](const Warn&) { ask(prepared_.for_queries(options)); });
 }
 

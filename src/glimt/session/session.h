@@ -51,8 +51,8 @@ class Session {
     /// Throws `Error` if the scene cannot be rendered so, or the checkpoint is in use or of another job.
     [[nodiscard]] Rendering render(Options options, const Callbacks& callbacks);
 
-    /// Calls `ask` with a probe of the scene as those options show it.
-    void query(const Options& options, const std::function<void(const Probe&)>& ask);
+    /// Calls `ask` with a ray caster for the scene as those options show it.
+    void query(const Options& options, const std::function<void(const RayCaster&)>& ask);
 
     /// The JSON of `glimt info`.
     [[nodiscard]] std::string describe(const Options& options);

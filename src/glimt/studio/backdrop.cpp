@@ -1,11 +1,11 @@
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 #include <glimt/studio/backdrop.h>
 
 namespace glimt {
 namespace {
 
-bool is_plain_white(const Paint& paint) {
-    return !paint.texture && min(paint.value.r, min(paint.value.g, paint.value.b)) >= 0.75f;
+bool is_plain_white(const ShaderParam& param) {
+    return !param.texture && min(param.value.r, min(param.value.g, param.value.b)) >= 0.75f;
 }
 
 /// Whether a material renders as white. Glass and polished metal do not: they show their surroundings.
@@ -34,9 +34,9 @@ Rgb<float> backdrop_for(const Scene& scene) {
     // These are brighter and darker than any unoccluded side of a white model under the soft boxes.
     constexpr float pale = 0.93f, dim = 0.33f;
     constexpr size_t triangles_looked_at = size_t{1} << 16;
-    const std::vector<Placed> parts = place(scene);
+    const std::vector<PartInstance> parts = place(scene);
     double white = 0, other = 0;
-    for (const Placed& part : parts) {
+    for (const PartInstance& part : parts) {
         if (const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape])) {
             double& sum = looks_white(scene.materials[part.material]) ? white : other;
             sum += estimated_area(*mesh, part.placement, 1 + triangles_looked_at / parts.size());

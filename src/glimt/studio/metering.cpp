@@ -23,7 +23,7 @@ void take_readings(Readings& readings, const Renderer& renderer) {
     constexpr int samples = 16, depth = 12;
     const auto film_to = [&](int max_depth) {
         Film film = renderer.make_film(renderer.film_format());
-        renderer.trace(renderer.world(max_depth, *renderer.stage().accelerator), film, 0, samples);
+        renderer.trace(renderer.world(max_depth, *renderer.compiled().accelerator), film, 0, samples);
         return film;
     };
     const Film all = film_to(depth), direct = film_to(0);
@@ -70,9 +70,9 @@ double exposure_for(std::vector<float> light, double latitude) {
 }  // namespace
 
 void expose_automatically(Scene& scene, Renderer& renderer) {
-    const bool has_lamps = !std::ranges::all_of(scene.lights, is_environment);
+    const bool has_lights = !std::ranges::all_of(scene.lights, is_environment);
     const auto is_strong = [](const Material& material) { return max_component(material.emission.value) > 1; };
-    if (!has_lamps && std::ranges::none_of(scene.materials, is_strong)) return;
+    if (!has_lights && std::ranges::none_of(scene.materials, is_strong)) return;
 
     const ImageSettings image = scene.image;
     const std::vector<Camera> cameras = scene.cameras;
@@ -92,9 +92,9 @@ void expose_automatically(Scene& scene, Renderer& renderer) {
     renderer.update(Renderer::Change::Arrangement);
 
     // Emitters may clip to white. A model that the studio lights, or that is emissive, is never brightened.
-    const bool is_lit_by_lamps = has_lamps && !readings.reflected.empty();
-    const double stops = is_lit_by_lamps ? exposure_for(readings.reflected, 1)
-                                         : min(exposure_for(has_lamps ? readings.emitted : readings.reflected, 2), 0.0);
+    const bool is_lit = has_lights && !readings.reflected.empty();
+    const double stops = is_lit ? exposure_for(readings.reflected, 1)
+                                : min(exposure_for(has_lights ? readings.emitted : readings.reflected, 2), 0.0);
     const double tenths = std::round(10 * clamp(stops, -Finish::exposure_limit, Finish::exposure_limit));
     scene.image.exposure = static_cast<float>(tenths / 10 + 0.0);
 }

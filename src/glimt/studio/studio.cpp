@@ -74,7 +74,7 @@ void add_ground(Scene& scene, const Frame<double>& placement, Rgb<float> albedo)
 bool is_specular(const Material& material) {
     constexpr float polished = 0.1f;
     const auto* surface = std::get_if<PrincipledSurface>(&material.surface);
-    const auto is_full = [](const Paint& paint) { return !paint.texture && mean(paint.value) > 0.99f; };
+    const auto is_full = [](const ShaderParam& param) { return !param.texture && mean(param.value) > 0.99f; };
     return surface != nullptr && max_component(surface->roughness.value) <= polished &&
            max_component(surface->sheen_color.value) == 0 &&
            (is_full(surface->metallic) || is_full(surface->transmission));
@@ -90,10 +90,10 @@ void set_up_axis(Scene& scene, Vector<double> up) {
 }
 
 bool has_own_light(const Scene& scene) {
-    const auto shows_lamps = [&](const Part& part) { return !is_specular(scene.materials[part.material]); };
+    const auto shows_lights = [&](const Part& part) { return !is_specular(scene.materials[part.material]); };
     return !scene.lights.empty() &&
            (scene.objects.empty() || std::ranges::any_of(scene.objects, [&](const Object& object) {
-                return std::ranges::any_of(object.parts, shows_lamps);
+                return std::ranges::any_of(object.parts, shows_lights);
             }));
 }
 

@@ -23,7 +23,7 @@ class Evaluator {
         : textures_(textures),
           point_(point),
           by_uv_(by_uv),
-          position_(textures.anchor + (as<Vector>(cast<double>(point.position)) + cast<double>(by_position))) {}
+          position_(textures.world_origin + (as<Vector>(cast<double>(point.position)) + cast<double>(by_position))) {}
 
     [[nodiscard]] Rgb<float> color(uint32_t index) const {
         return std::visit([&](const auto& texture) { return color(texture, textures_.nodes[index]); },
@@ -31,8 +31,8 @@ class Evaluator {
     }
 
   private:
-    [[nodiscard]] Rgb<float> color(const Paint& paint) const {
-        return paint.texture ? paint.value * color(*paint.texture) : paint.value;
+    [[nodiscard]] Rgb<float> color(const ShaderParam& param) const {
+        return param.texture ? param.value * color(*param.texture) : param.value;
     }
 
     [[nodiscard]] Rgb<float> color(const ImageTexture& image, const TextureNode& node) const {
@@ -90,8 +90,8 @@ class Evaluator {
     }
 
     /// A parameter as a scalar. A grey returns its exact value, which the mean of three channels might round.
-    [[nodiscard]] float number(const Paint& paint) const {
-        const Rgb<float> value = color(paint);
+    [[nodiscard]] float number(const ShaderParam& param) const {
+        const Rgb<float> value = color(param);
         return value == grey(value.r) ? value.r : mean(value);
     }
 

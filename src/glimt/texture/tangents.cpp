@@ -91,7 +91,7 @@ CornerTangents make_tangents(const Mesh& mesh, const Mapping& mapping) {
     return tangents;
 }
 
-Tangents compile_tangents(const Scene& scene, std::span<const Placed> parts) {
+Tangents compile_tangents(const Scene& scene, std::span<const PartInstance> parts) {
     std::vector<uint32_t> tangent_textures;
     tangent_textures.reserve(scene.materials.size());
     for (const Material& material : scene.materials)
@@ -100,7 +100,7 @@ Tangents compile_tangents(const Scene& scene, std::span<const Placed> parts) {
     Tangents tangents;
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> known;
     for (size_t index = 0; index < parts.size(); ++index) {
-        const Placed& part = parts[index];
+        const PartInstance& part = parts[index];
         const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape]);
         const uint32_t texture = part.material < tangent_textures.size() ? tangent_textures[part.material] : none;
         if (mesh == nullptr || (mesh->tangents.empty() && texture == none)) continue;
@@ -119,7 +119,7 @@ Tangents compile_tangents(const Scene& scene, std::span<const Placed> parts) {
 }
 
 TangentPair tangents_at(const Textures& textures, uint32_t instance, uint32_t triangle, Vector2<float> weights) {
-    const Placed& part = textures.parts[instance];
+    const PartInstance& part = textures.parts[instance];
     const auto& mesh = std::get<Mesh>(textures.scene->shapes[part.shape]);
     const Tangents& made = textures.tangents;
     std::array<Tangent, 3> corners;

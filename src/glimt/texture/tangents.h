@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 namespace glimt {
 
@@ -25,7 +25,7 @@ struct TangentPair {
 /// Revisited"), which is what normal maps are baked against.
 [[nodiscard]] CornerTangents make_tangents(const Mesh& mesh, const Mapping& mapping);
 
-[[nodiscard]] Tangents compile_tangents(const Scene& scene, std::span<const Placed> parts);
+[[nodiscard]] Tangents compile_tangents(const Scene& scene, std::span<const PartInstance> parts);
 
 struct Textures;
 

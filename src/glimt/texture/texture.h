@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 #include <glimt/simd/records.h>
 #include <glimt/texture/image_view.h>
 #include <glimt/texture/tangents.h>
@@ -32,15 +32,15 @@ struct TextureNode {
 struct Textures {
     std::vector<TextureNode> nodes;
     const Scene* scene = nullptr;
-    std::span<const Placed> parts;
-    Point<double> anchor;
+    std::span<const PartInstance> parts;
+    Point<double> world_origin;
     Tangents tangents;
 };
 
 /// Where a texture is looked up.
 template <class F>
 struct TexturePoint {
-    /// Relative to `Textures::anchor`.
+    /// Relative to `Textures::world_origin`.
     Point<F> position{};
     Vector<F> normal{};
     Vector2<F> uv{};
@@ -50,16 +50,17 @@ struct TexturePoint {
     Vector2<F> weights{};
 };
 
-/// A `Paint` in the layout that kernels gather.
+/// A `ShaderParam` in the layout that kernels gather.
 template <class F>
-struct PaintRecord {
+struct ParamRecord {
     Rgb<F> value{};
     UintOf<F> texture = none;
 };
 
 /// Prepares a scene's textures for look-ups. Throws `Error` for one above `texture_visit_limit`.
-[[nodiscard]] Textures compile_textures(const Scene& scene, std::span<const Placed> parts, Point<double> anchor);
-[[nodiscard]] PaintRecord<float> compile(const Paint& paint);
+[[nodiscard]] Textures compile_textures(const Scene& scene, std::span<const PartInstance> parts,
+                                        Point<double> world_origin);
+[[nodiscard]] ParamRecord<float> compile(const ShaderParam& param);
 
 /// Evaluates any texture at `point`, offset by `by_uv` in texture coordinates and `by_position` in the world.
 [[nodiscard]] Rgb<float> graph_color(const Textures& textures, uint32_t texture, const TexturePoint<float>& point,
@@ -113,8 +114,8 @@ TexturePoint<float> point_in_lane(const TexturePoint<F>& point, int i) {
 }
 
 template <Real F>
-Rgb<F> evaluate(const PaintRecord<F>& paint, const Textures& textures, const TexturePoint<F>& point) {
-    return any(paint.texture != none) ? paint.value * look_up(textures, paint.texture, point) : paint.value;
+Rgb<F> evaluate(const ParamRecord<F>& param, const Textures& textures, const TexturePoint<F>& point) {
+    return any(param.texture != none) ? param.value * look_up(textures, param.texture, point) : param.value;
 }
 
 }  // namespace GLIMT_ISA

@@ -114,8 +114,8 @@ TEST_F(Pbrt, ANameMayBeUsedAboveItsDefinition) {
         MakeNamedMedium "fog" "string type" "homogeneous" LightSource "point")");
     ASSERT_EQ(scene.objects.size(), 1);
     EXPECT_THAT(scene.objects[0].placement.origin, is_near(1, 2, 0));
-    const Material& paint = scene.materials.at(scene.objects[0].parts.at(0).material);
-    EXPECT_THAT(std::get<DiffuseSurface>(paint.surface).reflectance.value, is_rgb(0.5, 0, 0));
+    const Material& param = scene.materials.at(scene.objects[0].parts.at(0).material);
+    EXPECT_THAT(std::get<DiffuseSurface>(param.surface).reflectance.value, is_rgb(0.5, 0, 0));
     EXPECT_EQ(scene.media.at(scene.atmosphere.value_or(9)).name, "fog");
     EXPECT_EQ(scene.lights.size(), 1);
     EXPECT_EQ(scene.sources.size(), 1);
@@ -138,11 +138,11 @@ TEST_F(Pbrt, AProjectiveMatrixStillTurnsALight) {
 }
 
 TEST_F(Pbrt, ATextureMayUseOneFromFurtherDown) {
-    const Material paint = material(R"(Texture "a" "spectrum" "scale" "rgb tex" [1 .5 0] "texture scale" "b"
+    const Material param = material(R"(Texture "a" "spectrum" "scale" "rgb tex" [1 .5 0] "texture scale" "b"
         Texture "b" "float" "scale" "texture tex" "c" "float scale" .5 "float spare" 1
         Texture "c" "float" "constant" "float value" .5
         Material "diffuse" "texture reflectance" "a")");
-    EXPECT_THAT(std::get<DiffuseSurface>(paint.surface).reflectance.value, is_rgb(0.25, 0.125, 0));
+    EXPECT_THAT(std::get<DiffuseSurface>(param.surface).reflectance.value, is_rgb(0.25, 0.125, 0));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("s.pbrt:2:72: warning: \"float spare\"")));
     EXPECT_THAT(world_refusal(R"(Texture "a" "float" "scale" "texture tex" "a")"),
                 HasSubstr("s.pbrt:2:29: error: unknown float texture \"a\""));

@@ -97,7 +97,7 @@ TEST_F(Pbrt, ASubstituteIsNamedInItsWarning) {
                             HasSubstr("a reflectance above 1 would create light; 1 is used")));
 }
 
-TEST_F(Pbrt, TexturesFoldIntoAPaintAndShareTheirImage) {
+TEST_F(Pbrt, TexturesFoldIntoAParamAndShareTheirImage) {
     write_picture(folder.path() / "a.png", {{1, 1, 3, std::vector<float>(3)}});
     const Scene scene = world(R"(Texture "t" "spectrum" "imagemap" "string filename" "a.png" "float scale" .5
             "float uscale" 2 "float vdelta" 3 "string wrap" "black"

@@ -12,7 +12,7 @@ class PbrtMedia : public Pbrt {
     }
 };
 
-TEST_F(PbrtMedia, AHomogeneousMediumIsScaledAndMayGlow) {
+TEST_F(PbrtMedia, AHomogeneousMediumIsScaledAndMayEmit) {
     const Medium fog = medium("homogeneous", R"("rgb sigma_a" [1 2 3] "float scale" 2 "float g" -.5
         "rgb Le" [1 0 2] "float Lescale" 3)");
     EXPECT_THAT(fog.absorption, is_rgb(2, 4, 6));

@@ -24,7 +24,7 @@ FlatQuad<double> half_quad(const Triangle<double>& half) {
             .across_v = across_v,
             .v_at_origin = -dot(across_v, center),
             .steepness = sqrt(3 * max(length_squared(across_u), length_squared(across_v))),
-            .slack = 6 * roundoff<float> * height_scale(half),
+            .error_bound = 6 * roundoff<float> * height_scale(half),
             .is_half = 1,
             .unused = 0};
 }
@@ -38,8 +38,8 @@ std::optional<FlatQuad<double>> whole_quad(Triangle<double> half, Triangle<doubl
         const Vector<double> error = other.a - (half.b + (half.c - half.a));
         const double warp = abs(dot(error, quad.normal));
         if (max(abs(dot(error, quad.across_u)), abs(dot(error, quad.across_v))) > FlatList::uv_tolerance / 2) break;
-        if (warp > quad.slack) break;
-        quad.slack += warp;
+        if (warp > quad.error_bound) break;
+        quad.error_bound += warp;
         quad.is_half = 0;
         return quad;
     }
@@ -55,7 +55,7 @@ FlatQuad<float> rounded(const FlatQuad<double>& quad) {
             cast<float>(quad.across_v),
             round(quad.v_at_origin),
             round(quad.steepness),
-            round(quad.slack),
+            round(quad.error_bound),
             quad.is_half,
             0};
 }

@@ -22,7 +22,7 @@ struct FlatQuad {
     /// A bound on the change in u or v over a step of at most 1 in each coordinate.
     F steepness;
     /// The error bound of the distance from the plane, for a point near the quad.
-    F slack;
+    F error_bound;
     UintOf<F> is_half, unused;
 };
 

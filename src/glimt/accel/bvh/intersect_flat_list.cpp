@@ -47,7 +47,7 @@ PlaneHit intersect_plane(const FlatQuad<Float>& quad, const ScaledRay& scaled) {
             loose_dot(quad.across_u, point, quad.u_at_origin),
             loose_dot(quad.across_v, point, quad.v_at_origin),
             loose_multiply_add(error, quad.steepness, FlatList::uv_tolerance),
-            distance < -quad.slack * abs(per_depth)};
+            distance < -quad.error_bound * abs(per_depth)};
 }
 
 /// The least distance in a candidate. A smaller one would be denormal, and flushing would erase its quad index.

@@ -86,7 +86,7 @@ class Reader {
   private:
     void add_node(size_t index) {
         const Field& node = nodes_.field(index);
-        const Mount facing = nodes_.mount(index, {.axes = rest_axes(conventions::gltf)});
+        const TransformChain facing = nodes_.chain(index, {.axes = rest_axes(conventions::gltf)});
         if (auto camera = read_camera(node, nodes_.placement(index)))
             add_named(model_.cameras, *camera, "camera", facing);
         if (!nodes_.is_visible(index)) return;  // This hides meshes and lights, but not cameras.
@@ -95,9 +95,9 @@ class Reader {
     }
 
     template <class T>
-    void add_named(std::vector<T>& list, T item, const std::string& kind, const Mount& mount) {
+    void add_named(std::vector<T>& list, T item, const std::string& kind, const TransformChain& chain) {
         budget_.spend(1, sizeof(T) + item.name.size(), root_["nodes"]);
-        item.mount = mount;
+        item.chain = chain;
         if (item.name.empty()) item.name = kind + std::to_string(list.size() + 1);
         list.push_back(std::move(item));
     }
@@ -114,15 +114,15 @@ class Reader {
         }
         for (const Frame<double>& local : nodes_.instances(index, accessors_, budget_)) {
             const Frame<double> placement = nodes_.placement(index) * local;
-            const Mount mount = nodes_.mount(index, local);
-            if (const bool is_there = can_place(placement); is_there || !mount.empty()) {
+            const TransformChain chain = nodes_.chain(index, local);
+            if (const bool is_there = can_place(placement); is_there || !chain.empty()) {
                 const auto [entry, is_new] =
                     shared_.try_emplace({pose.weight_track.empty() ? mesh : node, pose.weights});
                 if (is_new) entry->second = meshes_.add(mesh, pose);
                 add_object({.name = name,
                             .parts = entry->second,
                             .placement = is_there ? placement : Frame<double>{},
-                            .mount = mount,
+                            .chain = chain,
                             .is_absent = !is_there});
             } else if (!collapses(placement.axes)) {
                 add_object(

@@ -37,7 +37,7 @@ class MaterialReader {
         const Field texture = is_glossy ? glossy["diffuseTexture"] : metallic["baseColorTexture"];
         const Field factor = is_glossy ? glossy["diffuseFactor"] : metallic["baseColorFactor"];
         const auto [r, g, b, alpha] = factor.numbers_or<4>({1, 1, 1, 1}, 0, 1);
-        const Paint color = tinted(paint(cast<float>(Rgb<double>{r, g, b}), texture, Use::Color), false);
+        const ShaderParam color = tinted(param(cast<float>(Rgb<double>{r, g, b}), texture, Use::Color), false);
         const bool is_double_sided = field_["doubleSided"].flag_or(false);
 
         Material material{.name = std::move(name),
@@ -71,44 +71,44 @@ class MaterialReader {
     }
 
     /// A texture that is multiplied by zero is not read.
-    Paint paint(Rgb<float> factor, const Field& info, Use use) {
+    ShaderParam param(Rgb<float> factor, const Field& info, Use use) {
         return {factor, max_component(factor) > 0 ? texture(info, use) : std::nullopt};
     }
 
     /// From the keys NAMEFactor and NAMETexture.
-    Paint fraction(const Field& owner, const std::string& name, double fallback, Use use) {
-        return paint(fraction_or(owner[name + "Factor"], fallback), owner[name + "Texture"], use);
+    ShaderParam fraction(const Field& owner, const std::string& name, double fallback, Use use) {
+        return param(fraction_or(owner[name + "Factor"], fallback), owner[name + "Texture"], use);
     }
-    Paint color(const Field& owner, const std::string& name, double fallback, double most = 1) {
-        return paint(owner[name + "Factor"].color_or(fallback, most), owner[name + "Texture"], Use::Color);
+    ShaderParam color(const Field& owner, const std::string& name, double fallback, double most = 1) {
+        return param(owner[name + "Factor"].color_or(fallback, most), owner[name + "Texture"], Use::Color);
     }
 
-    Paint tinted(Paint paint, bool is_alpha) {
-        if (!is_tinted_) return paint;
+    ShaderParam tinted(ShaderParam param, bool is_alpha) {
+        if (!is_tinted_) return param;
         const Rgb<float> white = grey(1.0f);
         const uint32_t colors = builder_.add_texture(VertexColorTexture{is_alpha});
-        if (!paint.texture) return {paint.value, colors};
-        return {paint.value, builder_.add_texture(ProductTexture{{white, paint.texture}, {white, colors}})};
+        if (!param.texture) return {param.value, colors};
+        return {param.value, builder_.add_texture(ProductTexture{{white, param.texture}, {white, colors}})};
     }
 
-    Paint opacity(float factor, const Field& info) {
+    ShaderParam opacity(float factor, const Field& info) {
         const Field mode = field_["alphaMode"];
         const std::string name = mode.text_or("OPAQUE");
         if (name == "OPAQUE") return {grey(1.0f)};
         if (name != "MASK" && name != "BLEND") mode.fail(R"(must be "OPAQUE", "MASK" or "BLEND")");
-        const Paint alpha = tinted(paint(grey(factor), info, Use::Alpha), true);
+        const ShaderParam alpha = tinted(param(grey(factor), info, Use::Alpha), true);
         if (name == "BLEND") return alpha;
         const auto cutoff = static_cast<float>(field_["alphaCutoff"].number_or(0.5));
         if (!alpha.texture || cutoff <= 0) return {grey(factor >= cutoff ? 1.0f : 0.0f)};
         return {grey(1.0f), builder_.add_texture(StepTexture{alpha, cutoff})};
     }
 
-    Paint emission() {
+    ShaderParam emission() {
         const double strength = extension("emissive_strength")["emissiveStrength"].clamped_or(1, 0, magnitude_limit);
         const Rgb<float> factor = field_["emissiveFactor"].color_or(0, magnitude_limit) * static_cast<float>(strength);
-        const Paint glow = paint(factor, field_["emissiveTexture"], Use::Emission);
+        const ShaderParam emitted = param(factor, field_["emissiveTexture"], Use::Emission);
         // A missing emission texture is mostly black, so its factor alone would make the whole surface emit.
-        return field_["emissiveTexture"] && !glow.texture ? Paint{} : glow;
+        return field_["emissiveTexture"] && !emitted.texture ? ShaderParam{} : emitted;
     }
 
     std::optional<NormalMap> normal_map(const Field& info) {
@@ -121,8 +121,8 @@ class MaterialReader {
     PrincipledSurface metallic_roughness(const Field& pbr) {
         constexpr double ior_limit = 1e4;
         const Field both = pbr["metallicRoughnessTexture"], ior = extension("ior")["ior"];
-        return {.metallic = paint(fraction_or(pbr["metallicFactor"], 1), both, Use::Blue),
-                .roughness = paint(fraction_or(pbr["roughnessFactor"], 1), both, Use::Green),
+        return {.metallic = param(fraction_or(pbr["metallicFactor"], 1), both, Use::Blue),
+                .roughness = param(fraction_or(pbr["roughnessFactor"], 1), both, Use::Green),
                 .ior = ior.number_or(1) == 0 ? 0 : static_cast<float>(ior.clamped_or(1.5, 1, ior_limit)),
                 .specular = fraction(extension("specular"), "specular", 1, Use::Alpha),
                 .specular_color = color(extension("specular"), "specularColor", 1, magnitude_limit)};
@@ -131,12 +131,12 @@ class MaterialReader {
     /// Specular-glossiness is a dielectric of infinite index, as KHR_materials_specular describes.
     PrincipledSurface specular_glossiness(const Field& pbr) {
         const Field both = pbr["specularGlossinessTexture"];
-        const Paint gloss = paint(fraction_or(pbr["glossinessFactor"], 1), both, Use::Alpha), one{grey(1.0f)};
+        const ShaderParam gloss = param(fraction_or(pbr["glossinessFactor"], 1), both, Use::Alpha), one{grey(1.0f)};
         return {.metallic = {},
-                .roughness = gloss.texture ? Paint{one.value, builder_.add_texture(MixTexture{one, {}, gloss})}
-                                           : Paint{one.value - gloss.value},
+                .roughness = gloss.texture ? ShaderParam{one.value, builder_.add_texture(MixTexture{one, {}, gloss})}
+                                           : ShaderParam{one.value - gloss.value},
                 .ior = 0,
-                .specular_color = paint(pbr["specularFactor"].color_or(1), both, Use::Color)};
+                .specular_color = param(pbr["specularFactor"].color_or(1), both, Use::Color)};
     }
 
     void add_layers(PrincipledSurface& surface) {

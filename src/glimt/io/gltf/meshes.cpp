@@ -80,7 +80,7 @@ Deformer deformer_of(Mesh rest, uint32_t shape, const Primitive& primitive, cons
 
 bool is_animated(const Pose& pose) {
     return !pose.weight_track.empty() ||
-           std::ranges::any_of(pose.joints, [](const Mount& joint) { return joint.size() > 1; });
+           std::ranges::any_of(pose.joints, [](const TransformChain& joint) { return joint.size() > 1; });
 }
 
 /// Turns one primitive into a mesh, before any skin.

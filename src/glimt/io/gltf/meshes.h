@@ -13,7 +13,7 @@ struct Pose {
     std::vector<double> weights{};
     Track weight_track{};
     /// Of a skin, from the mesh's coordinates to the world's.
-    std::vector<Mount> joints{};
+    std::vector<TransformChain> joints{};
     /// A singular transform. An instance needs an inverse, so this is baked in instead.
     std::optional<Frame<double>> flattening{};
 };

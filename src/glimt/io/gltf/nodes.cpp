@@ -42,7 +42,7 @@ Nodes::Nodes(const Field& root)
       children_(fields_.size()),
       parents_(fields_.size()),
       placements_(fields_.size()),
-      mounts_(fields_.size()),
+      chains_(fields_.size()),
       is_visible_(fields_.size()) {
     link(root["nodes"]);
     place();
@@ -95,11 +95,11 @@ void Nodes::animate(const std::map<size_t, NodeTracks>& tracks, SceneBuilder& bu
         const Field& field = fields_[node];
         const auto found = tracks.find(node);
         if (found == tracks.end()) {
-            if (parent) mounts_[node] = mount(*parent, local_placement(field));
+            if (parent) chains_[node] = chain(*parent, local_placement(field));
             continue;
         }
-        mounts_[node] =
-            builder.add_node({.parent = parent ? mount_or(mounts_[*parent], placements_[*parent]) : Mount{},
+        chains_[node] =
+            builder.add_node({.parent = parent ? chain_or(chains_[*parent], placements_[*parent]) : TransformChain{},
                               .rest = field["matrix"] ? decompose(local_placement(field)).parts : parts_of(field),
                               .translation = found->second.translation,
                               .rotation = found->second.rotation,
@@ -107,8 +107,8 @@ void Nodes::animate(const std::map<size_t, NodeTracks>& tracks, SceneBuilder& bu
     }
 }
 
-Mount Nodes::mount(size_t node, const Frame<double>& local) const {
-    const Mount& own = mounts_[node];
+TransformChain Nodes::chain(size_t node, const Frame<double>& local) const {
+    const TransformChain& own = chains_[node];
     if (own.empty()) return {};
     return {own.front(), own.size() > 1 ? std::get<Frame<double>>(own.back()) * local : local};
 }
@@ -156,19 +156,19 @@ std::vector<Frame<double>> Nodes::instances(size_t node, Accessors& accessors, B
     return frames;
 }
 
-std::vector<Mount> Nodes::joints(const Field& skin, Accessors& accessors) const {
+std::vector<TransformChain> Nodes::joints(const Field& skin, Accessors& accessors) const {
     const std::vector<Field> references = skin["joints"].items();
     if (references.empty()) skin.fail("has no joints");
     const Accessor* matrices = skin["inverseBindMatrices"] ? &accessors.read(skin["inverseBindMatrices"]) : nullptr;
     if (matrices != nullptr) matrices->check_shape(references.size(), 16, 16);
-    std::vector<Mount> mounts;
+    std::vector<TransformChain> chains;
     for (const Field& reference : references) {
         const size_t node = reference.index_into(skin.root()["nodes"]);
-        const auto number = [&](size_t i) { return matrices->number(mounts.size(), i); };
+        const auto number = [&](size_t i) { return matrices->number(chains.size(), i); };
         const Frame<double> unbind = matrices != nullptr ? frame_of_columns(number) : Frame<double>{};
-        mounts.push_back(mount_or(mount(node, unbind), checked(placements_[node] * unbind, skin)));
+        chains.push_back(chain_or(chain(node, unbind), checked(placements_[node] * unbind, skin)));
     }
-    return mounts;
+    return chains;
 }
 
 }  // namespace glimt::gltf

@@ -21,12 +21,12 @@ class Nodes {
     [[nodiscard]] const Frame<double>& placement(size_t node) const { return placements_[node]; }
 
     /// Of something that the node holds in this frame. Empty if the node does not move.
-    [[nodiscard]] Mount mount(size_t node, const Frame<double>& local = {}) const;
+    [[nodiscard]] TransformChain chain(size_t node, const Frame<double>& local = {}) const;
 
     /// The transforms of the node's mesh within the node: one, or those of EXT_mesh_gpu_instancing.
     [[nodiscard]] std::vector<Frame<double>> instances(size_t node, Accessors& accessors, Budget& budget) const;
     /// For each joint of one of "skins", the map from a mesh's coordinates to the world's.
-    [[nodiscard]] std::vector<Mount> joints(const Field& skin, Accessors& accessors) const;
+    [[nodiscard]] std::vector<TransformChain> joints(const Field& skin, Accessors& accessors) const;
 
   private:
     void link(const Field& list);
@@ -38,7 +38,7 @@ class Nodes {
     std::vector<size_t> roots_, parents_first_;
     /// World transforms in the rest pose.
     std::vector<Frame<double>> placements_;
-    std::vector<Mount> mounts_;
+    std::vector<TransformChain> chains_;
     std::vector<bool> is_visible_;
 };
 

@@ -123,7 +123,8 @@ void read_motion(const Value& value, Camera& camera, Context& context) {
             return read_pose(keyframe, context, read_angles(value)).axes * transpose(camera.pose.axes);
         };
         node.rotation = keyframes.rotations(joined({turns, {"up"}}), turn_of, context.warn);
-        camera.mount = context.builder.add_node(std::move(node)) * Mount{Frame<double>{.axes = camera.pose.axes}};
+        camera.chain =
+            context.builder.add_node(std::move(node)) * TransformChain{Frame<double>{.axes = camera.pose.axes}};
         return;
     }
     if (keyframes.sets(turns))
@@ -133,7 +134,7 @@ void read_motion(const Value& value, Camera& camera, Context& context) {
     node.up = keyframes.sets({"up"}) ? keyframes.triples("up") : held_at(up ? up->direction() : context.world.up);
     const Track sight = line_of_sight(node, keyframes);
     if (!find_first(value, "focus_distance")) camera.focus_track = sight;
-    camera.mount = context.builder.add_node(std::move(node));
+    camera.chain = context.builder.add_node(std::move(node));
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ void follow(Outline& outline, const Handle& handle, Scene& scene) {
         for (size_t i = 0; i < placed.objects.size(); ++i) {
             Object& object = scene.objects[handle.first_object + i];
             object.placement = placed.objects[i].placement;
-            object.mount = std::move(placed.objects[i].mount);
+            object.chain = std::move(placed.objects[i].chain);
         }
         std::ranges::move(placed.lights, scene.lights.begin() + handle.first_light);
     }
@@ -147,7 +147,7 @@ void Editor::move_camera(Scene& scene, const Document& pose, const Warn& warn) {
     }
     camera.pose = moved.pose;
     camera.target = moved.target;
-    camera.mount.clear();
+    camera.chain.clear();
     if (camera.lens_radius == 0) camera.focus_distance = moved.focus_distance;
 }
 // NOLINTEND(readability-convert-member-functions-to-static)
@@ -165,7 +165,7 @@ uint32_t Editor::find_handle(const Scene& scene, const std::string& name, const 
     if (const auto found = handles_.find(name); found != handles_.end()) return found->second;
     const auto object = std::ranges::find(scene.objects, name, &Object::name);
     Handle& handle = outline_.emplace_back(Handle{.name = name,
-                                                  .is_keyed = !object->mount.empty(),
+                                                  .is_keyed = !object->chain.empty(),
                                                   .first_object = static_cast<uint32_t>(object - scene.objects.begin()),
                                                   .has_shape = true});
     set_local(handle, object->placement);

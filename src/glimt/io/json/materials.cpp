@@ -7,15 +7,15 @@
 namespace glimt::json {
 namespace {
 
-Paint read_color(const Value& material, std::string_view key, Paint fallback, SceneBuilder& builder) {
+ShaderParam read_color(const Value& material, std::string_view key, ShaderParam fallback, SceneBuilder& builder) {
     const std::optional<Value> color = material.find(key);
-    return color ? read_paint(*color, fraction, Use::Color, builder) : fallback;
+    return color ? read_param(*color, fraction, Use::Color, builder) : fallback;
 }
 
-Paint read_fraction(const Value& material, std::string_view key, Paint fallback, SceneBuilder& builder) {
+ShaderParam read_fraction(const Value& material, std::string_view key, ShaderParam fallback, SceneBuilder& builder) {
     const std::optional<Value> number = material.find(key);
     if (number && number->is_list()) number->fail("must be a number or a texture, not a list");
-    return number ? read_paint(*number, fraction, Use::Data, builder) : fallback;
+    return number ? read_param(*number, fraction, Use::Data, builder) : fallback;
 }
 
 Alpha read_alpha(const Value& material, SceneBuilder& builder) {
@@ -48,9 +48,11 @@ const Words filling_keys{"medium", "tint", "tint_distance"};
 /// `surface` has the defaults.
 PrincipledSurface read_principled(const Value& material, PrincipledSurface surface, SceneBuilder& builder) {
     material.exclude("color", {"base_color"});
-    const auto color = [&](std::string_view key, Paint& paint) { paint = read_color(material, key, paint, builder); };
-    const auto number = [&](std::string_view key, Paint& paint) {
-        paint = read_fraction(material, key, paint, builder);
+    const auto color = [&](std::string_view key, ShaderParam& param) {
+        param = read_color(material, key, param, builder);
+    };
+    const auto number = [&](std::string_view key, ShaderParam& param) {
+        param = read_fraction(material, key, param, builder);
     };
     color("color", surface.base_color);
     color("base_color", surface.base_color);
@@ -59,7 +61,7 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
     surface.ior = read_ior(material, 1);
     number("specular", surface.specular);
     if (const auto value = material.find("specular_color"))
-        surface.specular_color = read_paint(*value, non_negative, Use::Color, builder);
+        surface.specular_color = read_param(*value, non_negative, Use::Color, builder);
     number("transmission", surface.transmission);
     surface.is_solid = !material.boolean_or("thin", !material.has_any(filling_keys));
     number("clearcoat", surface.clearcoat);
@@ -68,7 +70,7 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
     color("sheen_color", surface.sheen_color);
     number("sheen_roughness", surface.sheen_roughness);
     if (const auto map = material.find("anisotropy_map")) {
-        surface.anisotropy_texture = read_paint(*map, fraction, Use::Data, builder).texture;
+        surface.anisotropy_texture = read_param(*map, fraction, Use::Data, builder).texture;
         if (!surface.anisotropy_texture) map->fail("must be a texture");
     }
     surface.anisotropy =
@@ -79,7 +81,7 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
 }
 
 SurfaceModel read_metal(const Value& material, SceneBuilder& builder) {
-    const Paint usual = ConductorSurface{}.reflectance;
+    const ShaderParam usual = ConductorSurface{}.reflectance;
     if (material.has_any(joined({coat_keys, brushing_keys})))
         return read_principled(material, {.base_color = usual, .roughness = {}}, builder);
     return ConductorSurface{.reflectance = read_color(material, "color", usual, builder),
@@ -88,8 +90,8 @@ SurfaceModel read_metal(const Value& material, SceneBuilder& builder) {
 
 SurfaceModel read_thin_glass(const Value& material, SceneBuilder& builder) {
     const float ior = read_ior(material, 0.1);
-    const Paint tint = read_color(material, "color", {grey(1.0f)}, builder);
-    const Paint roughness = read_fraction(material, "roughness", {}, builder);
+    const ShaderParam tint = read_color(material, "color", {grey(1.0f)}, builder);
+    const ShaderParam roughness = read_fraction(material, "roughness", {}, builder);
     if (roughness.value == Rgb<float>{}) return DielectricSurface{.ior = ior, .is_thin = true, .tint = tint};
     // Thin principled glass has one interface, so its reflectance is raised to match a pane's two.
     return PrincipledSurface{.base_color = tint,
@@ -134,7 +136,7 @@ MixSurface read_mix(const Value& material, Context& context) {
 
 SurfaceModel read_surface(const Value& material, Context& context) {
     SceneBuilder& builder = context.builder;
-    const Words common = joined({{"type", "emission", "group", "opacity"}, relief_keys});
+    const Words common = joined({{"type", "emission", "group", "opacity"}, bump_keys});
     const std::string type =
         material.type("material type", {"diffuse", "metal", "glass", "plastic", "principled", "mix", "interface"});
     if (type == "diffuse") {
@@ -194,10 +196,10 @@ Material read_material(const Value& material, Context& context) {
     Material result{.name = material.key(), .surface = read_surface(material, context)};
     result.filling = read_interior_medium(material, context);
     if (const auto value = material.find("emission"))
-        result.emission = read_paint(*value, non_negative, Use::Color, builder);
-    if (const auto value = material.find("opacity")) result.opacity = read_paint(*value, fraction, Use::Mask, builder);
+        result.emission = read_param(*value, non_negative, Use::Color, builder);
+    if (const auto value = material.find("opacity")) result.opacity = read_param(*value, fraction, Use::Mask, builder);
     result.light_group = read_light_group(material);
-    read_relief(material, result, builder);
+    read_bumps(material, result, builder);
     return result;
 }
 

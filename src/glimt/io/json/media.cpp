@@ -1,6 +1,6 @@
 #include <glimt/io/json/sections.h>
 #include <glimt/math/elementary.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 namespace glimt::json {
 namespace {

@@ -30,18 +30,18 @@ Convention convention_of_model(const Value& object, const Value& file, const Con
 
 Model place_model(const ModelCopy& copy, const Place& place) {
     const Frame<double> placement = place.frame * copy.conversion;
-    const auto carried = [&](const Mount& mount, const Frame<double>& at_rest) {
-        if (place.mount.empty() && mount.empty()) return Mount{};
-        return mount_or(place.mount, place.frame) * Mount{copy.conversion} * mount_or(mount, at_rest);
+    const auto chained = [&](const TransformChain& chain, const Frame<double>& at_rest) {
+        if (place.chain.empty() && chain.empty()) return TransformChain{};
+        return chain_or(place.chain, place.frame) * TransformChain{copy.conversion} * chain_or(chain, at_rest);
     };
     Model placed{.objects = copy.model->objects};
     for (Object& piece : placed.objects) {
-        piece.mount = carried(piece.mount, piece.placement);
+        piece.chain = chained(piece.chain, piece.placement);
         piece.placement = placement * piece.placement;
     }
     if (!copy.has_lights) return placed;
     for (const Light& light : copy.model->lights) {
-        placed.lights.emplace_back(place_light(light, placement)).mount = carried(light.mount, {});
+        placed.lights.emplace_back(place_light(light, placement)).chain = chained(light.chain, {});
     }
     return placed;
 }

@@ -55,7 +55,7 @@ class ObjectReader {
         const Place place = read_place(object, parent, context_);
         Handle handle{.name = name,
                       .outer = parent.frame,
-                      .is_keyed = !place.mount.empty(),
+                      .is_keyed = !place.chain.empty(),
                       .first_object = static_cast<uint32_t>(builder_.scene.objects.size()),
                       .first_light = static_cast<uint32_t>(builder_.scene.lights.size())};
         Traits traits = inherited;
@@ -96,7 +96,7 @@ class ObjectReader {
             const Part part{shapes_.read(object, kind, context_),
                             material ? *material : shapes_.own_material(object, builder_)};
             handle.has_shape = true;
-            return {{.parts = {part}, .placement = place.frame, .mount = place.mount}};
+            return {{.parts = {part}, .placement = place.frame, .chain = place.chain}};
         }
         Model model = models_.fit(handle.copy.emplace(models_.read(object)), object, place);
         if (model.objects.size() == 1) model.objects.front().name.clear();

@@ -120,14 +120,14 @@ void revise_placement(Handle& handle, const Value& owner, const Convention& worl
 
 Place read_place(const Value& object, const Place& parent, Context& context) {
     const Frame<double> local = read_local_placement(object, context.world);
-    Place place{parent.frame * local, parent.mount.empty() ? Mount{} : parent.mount * Mount{local}};
+    Place place{parent.frame * local, parent.chain.empty() ? TransformChain{} : parent.chain * TransformChain{local}};
     check_placement(object, place.frame);
     const Keyframes keyframes(object, {"translate", "rotate", "scale", "matrix"});
     if (keyframes.all().empty()) return place;
 
     MovingNode node = read_moving_node(object, local, keyframes, context);
-    node.parent = mount_or(parent.mount, parent.frame);
-    place.mount = context.builder.add_node(std::move(node));
+    node.parent = chain_or(parent.chain, parent.frame);
+    place.chain = context.builder.add_node(std::move(node));
     context.has_keyframes = true;
     return place;
 }

@@ -25,7 +25,7 @@ struct Context {
 /// An object's rest transform in the world, and its animated node if it moves.
 struct Place {
     Frame<double> frame{};
-    Mount mount{};
+    TransformChain chain{};
 };
 
 [[nodiscard]] ImageSettings read_image_settings(const Value& image);

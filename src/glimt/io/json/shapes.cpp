@@ -61,7 +61,7 @@ uint32_t ShapeReader::read(const Value& object, const std::string& kind, Context
 uint32_t ShapeReader::own_material(const Value& object, SceneBuilder& builder) {
     if (!object.find("colors")) return builder.default_material();
     if (!vertex_colored_) {
-        const Paint colors{grey(1.0f), builder.add_texture(VertexColorTexture{})};
+        const ShaderParam colors{grey(1.0f), builder.add_texture(VertexColorTexture{})};
         vertex_colored_ = builder.add_material({"vertex colors", DiffuseSurface{colors}});
     }
     return *vertex_colored_;

@@ -18,14 +18,14 @@ const Words mapping_keys = joined({uv_keys, {"projection", "space"}});
 const Words sampling_keys{"texture", "wrap", "filter"};
 
 /// Reads one texture, and those that it is made of.
-class PaintReader {
+class ParamReader {
   public:
     /// `range` and `use` hold for the colours within it.
-    PaintReader(const Value& map, Range range, Use use, SceneBuilder& builder)
+    ParamReader(const Value& map, Range range, Use use, SceneBuilder& builder)
         : map_(map), range_(range), use_(use), builder_(builder) {}
 
     /// `outer_key` is the one that the caller reads.
-    Paint read(const std::string& outer_key) {
+    ShaderParam read(const std::string& outer_key) {
         const std::string type =
             map_.type("texture type", {"image", "checker", "dots", "gradient", "noise", "turbulence", "waves", "marble",
                                        "facing", "mix", "vertex_color"});
@@ -63,7 +63,8 @@ class PaintReader {
         if (type == "mix") {
             allow({}, {"colors", "amount"});
             const std::optional<Value> amount = map_.find("amount");
-            return between_colors(amount ? read_paint(*amount, fraction, Use::Mask, builder_) : Paint{grey(0.5f)});
+            return between_colors(amount ? read_param(*amount, fraction, Use::Mask, builder_)
+                                         : ShaderParam{grey(0.5f)});
         }
         allow({}, {});
         return add(VertexColorTexture{.is_alpha = use_ == Use::Mask});
@@ -96,14 +97,14 @@ class PaintReader {
         return range_.high > 1 ? Rgb<float>{} : mid_grey;
     }
 
-    Paint add(Texture texture) { return {grey(1.0f), builder_.add_texture(std::move(texture))}; }
+    ShaderParam add(Texture texture) { return {grey(1.0f), builder_.add_texture(std::move(texture))}; }
 
     /// From black to white, unless it has "colors".
-    Paint between_colors(const Paint& amount) {
+    ShaderParam between_colors(const ShaderParam& amount) {
         const std::optional<Value> colors = map_.find("colors");
         if (!colors) return amount;
         const std::vector<Value> ends = colors->items(2, "colours");
-        return add(MixTexture{read_paint(ends[0], range_, use_, builder_), read_paint(ends[1], range_, use_, builder_),
+        return add(MixTexture{read_param(ends[0], range_, use_, builder_), read_param(ends[1], range_, use_, builder_),
                               amount});
     }
 
@@ -134,7 +135,7 @@ class PaintReader {
                 .from_world = to_space()};
     }
 
-    Paint pattern(const std::string& type) {
+    ShaderParam pattern(const std::string& type) {
         using enum PatternTexture::Kind;
         if (type == "dots") return add(PatternTexture{Dots, mapping()});
         if (type == "gradient") return add(ClampTexture{add(PatternTexture{U, mapping()})});
@@ -143,7 +144,7 @@ class PaintReader {
         return add(PatternTexture{SolidChecker, {.from_world = to_scaled_space()}});
     }
 
-    Paint noise(NoiseTexture::Kind kind) {
+    ShaderParam noise(NoiseTexture::Kind kind) {
         NoiseTexture texture{kind, to_scaled_space()};
         if (const auto octaves = map_.find("octaves")) {
             texture.octaves = static_cast<int>(octaves->integer(1, NoiseTexture::octave_limit));
@@ -154,7 +155,7 @@ class PaintReader {
     }
 
     /// Remaps noise from [-1, 1] to [0, 1].
-    Paint about_a_half(NoiseTexture::Kind kind) {
+    ShaderParam about_a_half(NoiseTexture::Kind kind) {
         return add(ClampTexture{.input = {grey(0.5f), noise(kind).texture}, .shift = 0.5f});
     }
 
@@ -164,8 +165,8 @@ class PaintReader {
     SceneBuilder& builder_;
 };
 
-Paint read_bump(const Value& bump, SceneBuilder& builder) {
-    const auto [value, texture] = PaintReader(bump, fraction, Use::Data, builder).read("height");
+ShaderParam read_bump(const Value& bump, SceneBuilder& builder) {
+    const auto [value, texture] = ParamReader(bump, fraction, Use::Data, builder).read("height");
     check_visits(builder.scene.textures, {value, texture}, bump.location());
     return {value * static_cast<float>(bump.number_or("height", 0.01)), texture};
 }
@@ -177,25 +178,25 @@ Rgb<float> read_rgb(const Value& color, Range range) {
     return {v.x, v.y, v.z};
 }
 
-Paint read_paint(const Value& paint, Range range, Use use, SceneBuilder& builder) {
-    if (!paint.is_object()) return {read_rgb(paint, range)};
-    Paint result = PaintReader(paint, range, use, builder).read("factor");
-    if (const auto value = paint.find("factor")) {
-        const Paint factor = read_paint(*value, range, use, builder);
-        result = factor.texture ? Paint{grey(1.0f), builder.add_texture(ProductTexture{result, factor})}
-                                : Paint{result.value * factor.value, result.texture};
+ShaderParam read_param(const Value& param, Range range, Use use, SceneBuilder& builder) {
+    if (!param.is_object()) return {read_rgb(param, range)};
+    ShaderParam result = ParamReader(param, range, use, builder).read("factor");
+    if (const auto value = param.find("factor")) {
+        const ShaderParam factor = read_param(*value, range, use, builder);
+        result = factor.texture ? ShaderParam{grey(1.0f), builder.add_texture(ProductTexture{result, factor})}
+                                : ShaderParam{result.value * factor.value, result.texture};
     }
-    check_visits(builder.scene.textures, result, paint.location());
+    check_visits(builder.scene.textures, result, param.location());
     return result;
 }
 
 NormalMap read_normal_map(const Value& map, SceneBuilder& builder) {
     map.allow_keys("a normal map", joined({sampling_keys, uv_keys}), {"strength"});
-    return {builder.add_texture(PaintReader(map, fraction, Use::Data, builder).image(flat_normal)),
+    return {builder.add_texture(ParamReader(map, fraction, Use::Data, builder).image(flat_normal)),
             static_cast<float>(map.number_or("strength", 1))};
 }
 
-void read_relief(const Value& value, Material& material, SceneBuilder& builder) {
+void read_bumps(const Value& value, Material& material, SceneBuilder& builder) {
     if (const auto bump = value.find("bump")) material.height = read_bump(*bump, builder);
     if (const auto map = value.find("normal")) material.normal_map = read_normal_map(*map, builder);
 }

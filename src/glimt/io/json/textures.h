@@ -12,12 +12,12 @@ enum class Use : uint8_t { Color, Mask, Data };
 [[nodiscard]] Rgb<float> read_rgb(const Value& color, Range range);
 
 /// A colour or a texture.
-[[nodiscard]] Paint read_paint(const Value& paint, Range range, Use use, SceneBuilder& builder);
+[[nodiscard]] ShaderParam read_param(const Value& param, Range range, Use use, SceneBuilder& builder);
 
 [[nodiscard]] NormalMap read_normal_map(const Value& map, SceneBuilder& builder);
 
 /// The keys of a material that perturb its shading normals.
-inline const Words relief_keys{"bump", "normal"};
-void read_relief(const Value& value, Material& material, SceneBuilder& builder);
+inline const Words bump_keys{"bump", "normal"};
+void read_bumps(const Value& value, Material& material, SceneBuilder& builder);
 
 }  // namespace glimt::json

@@ -105,7 +105,7 @@ std::optional<Map> Maps::find(const Reference& file, const tinyobj::texture_opti
                static_cast<float>(options.bump_multiplier)};
 }
 
-Paint Maps::paint(Rgb<float> value, const Map& map) {
+ShaderParam Maps::param(Rgb<float> value, const Map& map) {
     const uint32_t texture = builder_.add_texture(map.texture);
     if (map.base == 0 && map.gain >= 0 && map.gain <= 1) return {value * map.gain, texture};
     return {value, builder_.add_texture(ClampTexture{.input = {grey(map.gain), texture}, .shift = map.base})};
@@ -119,10 +119,10 @@ NormalMap Maps::normals(const Map& map) {
 
 NormalMap Maps::bumps(Map map) {
     // MTL gives bump heights no unit. Making them relative to the map's width keeps the slopes at any scale.
-    constexpr float relief = 0.005f;
+    constexpr float bump_height = 0.005f;
     ImageTexture& texture = map.texture;
     if (texture.channel == Channel::Color && holds_normals(*texture.image)) return normals(map);
-    const float height = relief * map.gain * std::exchange(map.strength, 1);
+    const float height = bump_height * map.gain * std::exchange(map.strength, 1);
     auto& image = normals_of_heights_[{texture.image.get(), texture.channel, texture.wrap_u, height}];
     if (!image) image = std::make_shared<const Image>(normals_of_heights(texture, height));
     texture.image = image;

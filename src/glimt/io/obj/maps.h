@@ -26,7 +26,7 @@ class Maps {
     [[nodiscard]] std::optional<Map> find(const Reference& file, const tinyobj::texture_option_t& options, Kind kind);
 
     /// `value` times the map.
-    [[nodiscard]] Paint paint(Rgb<float> value, const Map& map);
+    [[nodiscard]] ShaderParam param(Rgb<float> value, const Map& map);
     [[nodiscard]] NormalMap normals(const Map& map);
     /// Most exporters write normal maps as bump maps, so the image's contents decide which it is.
     [[nodiscard]] NormalMap bumps(Map map);

@@ -23,7 +23,7 @@ struct Context {
     WarningList unmapped{};
 };
 
-bool is_on(const Paint& paint) { return max_component(paint.value) > 0; }
+bool is_on(const ShaderParam& param) { return max_component(param.value) > 0; }
 
 /// Turns one MTL material into ours, by the rules in docs/models.md.
 class Translator {
@@ -66,32 +66,32 @@ class Translator {
     }
 
     /// A map multiplies its value. Exporters write 0 for a value that a map replaces, so 0 then counts as 1.
-    Paint mapped(Rgb<float> value, const std::optional<Map>& map) {
-        return map ? context_.maps.paint(max_component(value) > 0 ? value : grey(1.0f), *map) : Paint{value};
+    ShaderParam mapped(Rgb<float> value, const std::optional<Map>& map) {
+        return map ? context_.maps.param(max_component(value) > 0 ? value : grey(1.0f), *map) : ShaderParam{value};
     }
 
-    Paint base_color() {
+    ShaderParam base_color() {
         const Rgb<float> kd = has("Kd") ? color("Kd", mtl_.diffuse) : grey(0.0f);
         const std::optional<Map> map = find_map("map_Kd", mtl_.diffuse_texname, mtl_.diffuse_texopt, Kind::Color);
         if (map) return mapped(kd, map);
         if (context_.vertex_colors) return {kd == grey(0.0f) ? grey(1.0f) : kd, context_.vertex_colors};
         const bool stands_alone = has("Kd") && !(has("map_Kd") && kd == grey(0.0f));
-        return stands_alone ? Paint{kd} : DiffuseSurface{}.reflectance;
+        return stands_alone ? ShaderParam{kd} : DiffuseSurface{}.reflectance;
     }
 
-    Paint emission() {
+    ShaderParam emission() {
         const Rgb<float> ke = color("Ke", mtl_.emission, magnitude_limit);
         const std::optional<Map> map = find_map("map_Ke", mtl_.emissive_texname, mtl_.emissive_texopt, Kind::Color);
         // A missing emission map is mostly black, so its factor alone would make the whole surface emit.
-        return has("map_Ke") && !map ? Paint{} : mapped(ke, map);
+        return has("map_Ke") && !map ? ShaderParam{} : mapped(ke, map);
     }
 
-    Paint opacity() {
+    ShaderParam opacity() {
         const std::string keyword = has("d") ? "d" : "Tr";
         // Glass is clear by itself, and MeshLab writes "Tr 1" for an opaque material.
         const bool is_opaque = is_glass() || (keyword == "Tr" && mtl_.dissolve == 0);
         const float dissolve = is_opaque ? 1 : within(keyword, mtl_.dissolve);
-        const Paint opacity =
+        const ShaderParam opacity =
             mapped(grey(dissolve), find_map("map_d", mtl_.alpha_texname, mtl_.alpha_texopt, Kind::Mask));
         if (dissolve == 0 && !opacity.texture) {
             context_.warn({entry_.given.at(keyword), quote(keyword) + " makes the material invisible",
@@ -109,7 +109,7 @@ class Translator {
     }
 
     /// From Pr; or else from Ns, undoing Blender's exporter, which writes 1000 (1 - roughness)².
-    Paint roughness(float fallback) {
+    ShaderParam roughness(float fallback) {
         if (auto map = find_map("map_Pr", mtl_.roughness_texname, mtl_.roughness_texopt))
             return mapped(grey(within("Pr", mtl_.roughness)), map);
         if (has("Pr")) return {grey(within("Pr", mtl_.roughness))};
@@ -117,13 +117,13 @@ class Translator {
         const auto of_exponent = static_cast<float>(1 - sqrt(clamp(mtl_.shininess / 1000, 0.0, 1.0)));
         const auto map = find_map("map_Ns", mtl_.specular_highlight_texname, mtl_.specular_highlight_texopt);
         if (!map) return {grey(has("Ns") ? of_exponent : fallback)};
-        const Paint values = context_.maps.paint(grey(1.0f), *map);
+        const ShaderParam values = context_.maps.param(grey(1.0f), *map);
         if (entry_.is_from_blender) return values;
         const MixTexture glossy{.first = {grey(1.0f)}, .second = {grey(has("Ns") ? of_exponent : 0)}, .amount = values};
         return {grey(1.0f), context_.builder.add_texture(glossy)};
     }
 
-    Paint metallic() {
+    ShaderParam metallic() {
         std::optional<Map> map = find_map("map_Pm", mtl_.metallic_texname, mtl_.metallic_texopt);
         if (map || has("Pm") || !entry_.is_from_blender) return mapped(grey(within("Pm", mtl_.metallic)), map);
         map = find_map("refl", mtl_.reflection_texname, mtl_.reflection_texopt);
@@ -159,8 +159,9 @@ class Translator {
     SurfaceModel glass() {
         const Rgb<float> filter = color("Tf", mtl_.transmittance);
         const Rgb<float> hue = max_component(filter) > 0 ? filter / grey(max_component(filter)) : grey(1.0f);
-        const Paint tint = mapped(hue, find_map("map_Kd", mtl_.diffuse_texname, mtl_.diffuse_texopt, Kind::Color));
-        const Paint rough = roughness(0);
+        const ShaderParam tint =
+            mapped(hue, find_map("map_Kd", mtl_.diffuse_texname, mtl_.diffuse_texopt, Kind::Color));
+        const ShaderParam rough = roughness(0);
         if (tint.value == grey(1.0f) && !tint.texture && !rough.texture) {
             return DielectricSurface{.ior = ior(), .alpha = {square(rough.value.r), square(rough.value.r)}};
         }

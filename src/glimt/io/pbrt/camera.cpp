@@ -153,8 +153,8 @@ CameraDraft read_camera(Draft& draft, Statement& statement, const Frame<double>&
 void add_camera(Draft& draft, const CameraDraft& source, const Transforms& placement) {
     draft.scene.cameras = {fit_to_film(source, draft)};
     Camera& camera = draft.scene.cameras.front();
-    if (const Mount mount = mount_between(draft, placement, {}); !mount.empty()) {
-        camera.mount = mount * Mount{checked_inverse(placement.start, {}) * camera.pose};
+    if (const TransformChain chain = chain_between(draft, placement, {}); !chain.empty()) {
+        camera.chain = chain * TransformChain{checked_inverse(placement.start, {}) * camera.pose};
     }
     ImageSettings& image = draft.scene.image;
     image.time = source.opening;

@@ -90,8 +90,8 @@ Spectrum blackbody(double kelvin) {
 Xyz daylight_white(double kelvin) {
     const double corrected = kelvin * 1.4388 / 1.4380;  // D65 was named before Planck's constants were revised.
     if (corrected < 4000) {
-        const Xyz glow = xyz_of(blackbody(corrected));
-        return glow / glow.y;
+        const Xyz emission = xyz_of(blackbody(corrected));
+        return emission / emission.y;
     }
     const double t = 1000 / corrected;  // The daylight locus of CIE 15.
     const double x = corrected <= 7000 ? ((-4.607 * t + 2.9678) * t + 0.09911) * t + 0.244063

@@ -82,7 +82,7 @@ void displace(Mesh& mesh, const Displacement& displacement, const Scene& scene, 
     halve_long_edges(mesh, displacement.axes, edge_length);
 
     const Textures textures = compile_textures(scene, {}, {});
-    const PaintRecord<float> height = compile(displacement.height);
+    const ParamRecord<float> height = compile(displacement.height);
     for (size_t i = 0; i < mesh.positions.size(); ++i) {
         const Point<float> position = mesh.positions[i] + cast<float>(mesh.offset);
         const float rise = mean(evaluate(height, textures, {.position = position, .uv = mesh.uvs[i]}));

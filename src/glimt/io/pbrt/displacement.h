@@ -7,7 +7,7 @@ namespace glimt::pbrt {
 
 struct Displacement {
     /// Along the normal, in the mesh's own units.
-    Paint height{};
+    ShaderParam height{};
     /// No edge stays longer than this under `axes`.
     double edge_length = 1;
     Basis<double> axes{};

@@ -14,7 +14,7 @@ struct Draft : SceneBuilder {
     /// The main file's. Paths are relative to it, also in included files.
     std::filesystem::path folder{};
     /// pbrt keeps the names of the two kinds of texture apart.
-    std::map<std::string, Paint> float_textures{}, spectrum_textures{};
+    std::map<std::string, ShaderParam> float_textures{}, spectrum_textures{};
     /// By the names that the scene has for them: canonical if they exist.
     std::map<std::string, std::filesystem::path> paths{};
     /// The requested images. They have their contents once the task queue is finished.
@@ -44,7 +44,7 @@ void mention_files(Draft& draft, const Statement& statement);
 [[nodiscard]] std::optional<Message> check_file(Draft& draft, const std::string& name, const Location& at);
 
 /// A constant in place of an unsupported feature. Its "filename" must still exist.
-[[nodiscard]] Paint placeholder_paint(Draft& draft, Statement& statement, Rgb<float> color);
+[[nodiscard]] ShaderParam placeholder_paint(Draft& draft, Statement& statement, Rgb<float> color);
 
 /// A text file of numbers and comments. Nothing if it joins `Scene::missing`.
 [[nodiscard]] std::optional<std::vector<double>> read_number_file(Draft& draft, const std::filesystem::path& path,

@@ -2,7 +2,7 @@
 #include <glimt/io/pbrt/lights.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/transforms.h>
-#include <glimt/light/lamp_map.h>
+#include <glimt/light/intensity_map.h>
 
 #include <fmt/core.h>
 

@@ -6,7 +6,7 @@ namespace glimt::pbrt {
 
 /// What `AreaLightSource` adds to the material of each shape that follows it.
 struct AreaLight {
-    Paint radiance{};
+    ShaderParam radiance{};
     bool two_sided = false;
     /// If so, the radiance is that of a shape of area 1.
     bool has_power = false;

@@ -85,7 +85,7 @@ class SurfaceReader {
             return draft_.add_material(*entry->second);
         };
         const MixSurface surface{part(names->strings[0]), part(names->strings[1]),
-                                 float_paint(draft_, parameters_, "amount", 0.5f)};
+                                 float_param(draft_, parameters_, "amount", 0.5f)};
         check_mix_depth(surface, draft_.scene, at);
         return surface;
     }
@@ -100,7 +100,7 @@ class SurfaceReader {
         constexpr Rgb<float> eumelanin{0.419f, 0.697f, 1.37f}, pheomelanin{0.187f, 0.4f, 1.05f};
         const Rgb<float> pigment =
             eumelanin * uniform("eumelanin", has("pheomelanin") ? 0 : 1.3f) + pheomelanin * uniform("pheomelanin", 0);
-        const auto [r, g, b] = spectrum_paint(draft_, parameters_, "sigma_a", pigment).value;
+        const auto [r, g, b] = spectrum_param(draft_, parameters_, "sigma_a", pigment).value;
         const float roughness = uniform("beta_n", 0.3f);
         surface.base_color = {{hair_color(r, roughness), hair_color(g, roughness), hair_color(b, roughness)}};
         return surface;
@@ -132,7 +132,7 @@ class SurfaceReader {
                 .alpha = alpha(prefix),
                 .optical_depth = amount("thickness", {grey(0.01f)}),
                 .haze = albedo("albedo", 0),
-                .haze_asymmetry = float_paint(draft_, parameters_, "g", 0),
+                .haze_asymmetry = float_param(draft_, parameters_, "g", 0),
                 .steps = parameters_.integer("maxdepth", 10, {0, ImageSettings::depth_limit}),
                 .overlit = true};
     }
@@ -146,37 +146,37 @@ class SurfaceReader {
                         suggest(name, preset_names()));
         }
         const auto coefficient = [&](const char* name, Rgb<float> fallback) {
-            return cast<double>(spectrum_paint(draft_, parameters_, name, fallback).value);
+            return cast<double>(spectrum_param(draft_, parameters_, name, fallback).value);
         };
         return {.name = {},
                 .scattering = coefficient("sigma_s", {2.55f, 3.21f, 3.77f}) * (1 - parameters_.number("g", 0, {-1, 1})),
                 .absorption = coefficient("sigma_a", {0.0011f, 0.0024f, 0.014f})};
     }
 
-    Paint albedo(const char* name, float fallback, double scale = 1) {
+    ShaderParam albedo(const char* name, float fallback, double scale = 1) {
         const Location& at = locate(statement_, name);
-        Paint paint = spectrum_paint(draft_, parameters_, name, grey(fallback));
-        paint.value = scaled(paint.value, scale, at);
-        if (!paint.texture && max_component(paint.value) > 1) {
+        ShaderParam param = spectrum_param(draft_, parameters_, name, grey(fallback));
+        param.value = scaled(param.value, scale, at);
+        if (!param.texture && max_component(param.value) > 1) {
             draft_.tasks.warn(at, std::string("a ") + name + " above 1 would create light; 1 is used");
-            paint.value = {min(paint.value.r, 1), min(paint.value.g, 1), min(paint.value.b, 1)};
+            param.value = {min(param.value.r, 1), min(param.value.g, 1), min(param.value.b, 1)};
         }
-        return paint;
+        return param;
     }
 
     /// A number or texture that is not negative.
-    Paint amount(const std::string& name, const Paint& fallback) {
+    ShaderParam amount(const std::string& name, const ShaderParam& fallback) {
         if (!has(name)) return fallback;
-        const Paint paint = float_paint(draft_, parameters_, name, 0);
-        check_range(paint.value.r, not_negative, *parameters_.find(name));
-        return paint;
+        const ShaderParam param = float_param(draft_, parameters_, name, 0);
+        check_range(param.value.r, not_negative, *parameters_.find(name));
+        return param;
     }
 
     /// A constant for an approximated material. Of a texture, only the scale is used.
     float uniform(const std::string& name, float fallback) { return amount(name, {grey(fallback)}).value.r; }
 
-    Paint index(const std::string& name, const char* fallback) {
-        return spectrum_paint(draft_, parameters_, name, named_spectrum(fallback).value_or(grey(1.0f)));
+    ShaderParam index(const std::string& name, const char* fallback) {
+        return spectrum_param(draft_, parameters_, name, named_spectrum(fallback).value_or(grey(1.0f)));
     }
 
     float ior(const std::string& name, float fallback = 1.5f) {
@@ -191,8 +191,8 @@ class SurfaceReader {
     }
 
     Alpha alpha(const std::string& prefix = {}) {
-        const Paint both = amount(prefix + "roughness", {});
-        const Paint u = amount(prefix + "uroughness", both), v = amount(prefix + "vroughness", both);
+        const ShaderParam both = amount(prefix + "roughness", {});
+        const ShaderParam u = amount(prefix + "uroughness", both), v = amount(prefix + "vroughness", both);
         if (!parameters_.flag("remaproughness", true)) return {u.value.r, v.value.r, u.texture, v.texture};
         return {sqrt(u.value.r), sqrt(v.value.r), u.texture, v.texture, Alpha::Remap::Root};
     }
@@ -233,7 +233,7 @@ Material read_material(Draft& draft, Statement& statement, const std::string& ki
                       .bump_as_displacement = true};
     // A mix takes the bump and normal maps of its parts.
     if (kind != "mix" && !std::holds_alternative<InterfaceSurface>(material.surface)) {
-        material.height = float_paint(draft, statement.parameters, "displacement", 0);
+        material.height = float_param(draft, statement.parameters, "displacement", 0);
         material.normal_map = normal_map(draft, statement);
         if (material.normal_map) material.height = {};  // In pbrt it overrules the bump map.
     }

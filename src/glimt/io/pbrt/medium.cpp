@@ -55,11 +55,11 @@ class MediumReader {
         const auto share = [](Rgb<double> sum, double total) { return cast<float>(sum * (total > 0 ? 1 / total : 0)); };
         const double scale = parameters_.number("scale", 1, not_negative), total = mean(absorbed + scattered);
         // This is the only emission that pbrt does not normalise to a luminance of 1.
-        const double glow = parameters_.number("Lescale", 1, not_negative) * flat_luminance;
+        const double le_scale = parameters_.number("Lescale", 1, not_negative) * flat_luminance;
         return with_grid({.absorption = scaled(share(absorbed, total), scale, statement_.location),
                           .scattering = scaled(share(scattered, total), scale, statement_.location),
                           .anisotropy = anisotropy(),
-                          .emission = scaled(share(emitted, mean(absorbed)), glow, statement_.location)},
+                          .emission = scaled(share(emitted, mean(absorbed)), le_scale, statement_.location)},
                          std::move(grid));
     }
 
@@ -142,11 +142,11 @@ class MediumReader {
         if (temperatures.empty() && given == Rgb<double>{}) return {};
         draft_.tasks.warn(statement_.location, "emission that varies over a grid is not supported; its mean is used");
 
-        std::map<double, Rgb<double>> glows;
+        std::map<double, Rgb<double>> is_emissive;
         const auto radiance = [&](size_t cell) {
             if (temperatures.empty()) return given;
             const double kelvin = 10 * floor(clamp((temperatures[cell] - offset) * stretch, 0.0, 1e6) / 10 + 0.5);
-            const auto [entry, is_new] = glows.try_emplace(kelvin);
+            const auto [entry, is_new] = is_emissive.try_emplace(kelvin);
             if (is_new) entry->second = within_gamut(to_rec709(xyz_of(blackbody(kelvin))));
             return entry->second;
         };

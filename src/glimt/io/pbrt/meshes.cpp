@@ -98,7 +98,7 @@ FacetedMesh load_ply(const std::filesystem::path& path, const Warn& warn) {
 std::optional<Displacement> read_displacement(Draft& draft, Statement& statement, const Basis<double>& axes) {
     const double edge_length = statement.parameters.number("edgelength", 1, positive);
     if (statement.parameters.find("displacement") == nullptr) return std::nullopt;
-    return Displacement{float_paint(draft, statement.parameters, "displacement", 0), edge_length, axes,
+    return Displacement{float_param(draft, statement.parameters, "displacement", 0), edge_length, axes,
                         locate(statement, "displacement")};
 }
 

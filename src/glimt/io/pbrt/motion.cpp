@@ -9,7 +9,7 @@ void read_transform_times(Draft& draft, Statement& statement) {
         throw Error(statement.location, "the end time is before the start time");
 }
 
-Mount mount_between(Draft& draft, const Transforms& transforms, const Location& at) {
+TransformChain chain_between(Draft& draft, const Transforms& transforms, const Location& at) {
     if (transforms.start == transforms.end) return {};
     if (flattens(transforms.start, at) || flattens(transforms.end, at)) {
         draft.tasks.warn(at, "a transform with a scale of 0 cannot be animated; that of the start time is used");

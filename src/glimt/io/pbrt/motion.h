@@ -12,7 +12,7 @@ struct Transforms {
 void read_transform_times(Draft& draft, Statement& statement);
 
 /// An animated node that interpolates the two transforms. Empty if they are equal.
-[[nodiscard]] Mount mount_between(Draft& draft, const Transforms& transforms, const Location& at);
+[[nodiscard]] TransformChain chain_between(Draft& draft, const Transforms& transforms, const Location& at);
 
 /// The start transform, for a light, texture or medium. pbrt-v4 does not animate those either.
 [[nodiscard]] const Frame<double>& unmoved(Draft& draft, const Transforms& transforms, const Statement& statement);

@@ -6,7 +6,7 @@
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/textures.h>
 #include <glimt/io/pbrt/transforms.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 
 #include <fmt/core.h>
 
@@ -46,9 +46,10 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     if (!shape) return;
     checked_inverse(placement * own_frame(shape->shape), statement.location);
 
-    const Paint strength = needs_area ? per_area(draft_, *shape, axes, statement.location) : Paint{grey(1.0f)};
+    const ShaderParam strength =
+        needs_area ? per_area(draft_, *shape, axes, statement.location) : ShaderParam{grey(1.0f)};
     if (light) (void)scaled(light->radiance.value, strength.value.r, statement.location);
-    const Paint alpha = float_paint(draft_, statement.parameters, "alpha", 1);
+    const ShaderParam alpha = float_param(draft_, statement.parameters, "alpha", 1);
     const float opacity = clamp(alpha.value.r, 0.0f, alpha.texture ? infinity<float> : 1.0f);
     // With the same medium on both sides, a ray stays in the one that it was in.
     const auto boundary = state.media.inside != state.media.outside ? std::optional(state.media) : std::nullopt;
@@ -58,7 +59,7 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     // pbrt-v4 turns a mirrored quadric inside out for the rays that hit it, but not when it samples it as a light.
     const bool inside_out = !std::holds_alternative<Mesh>(shape->shape) && mirrors(axes) && !light;
     Object object{.parts = {{0, material}}, .placement = placement, .reversed = state.reversed != inside_out};
-    object.mount = mount_between(draft_, state.transform, statement.location);
+    object.chain = chain_between(draft_, state.transform, statement.location);
     const bool can_join = kind == "curve" && !light;
     if (can_join && curves_ && continues_curves(object)) {
         append_curve(std::get<Mesh>(draft_.scene.shapes[*curves_]), std::get<Mesh>(shape->shape));
@@ -100,11 +101,11 @@ void Objects::add_instance(const Statement& statement, const Transforms& transfo
         warn_of_flattening(draft_, statement.location);
         return;
     }
-    const Mount mount = mount_between(draft_, transforms, statement.location);
+    const TransformChain chain = chain_between(draft_, transforms, statement.location);
     for (Object object : entry->second) {
         object.name = name;
-        if (!mount.empty() || !object.mount.empty()) {
-            object.mount = mount_or(mount, placement) * mount_or(object.mount, object.placement);
+        if (!chain.empty() || !object.chain.empty()) {
+            object.chain = chain_or(chain, placement) * chain_or(object.chain, object.placement);
         }
         object.placement = placement * object.placement;
         checked_inverse(object.placement, statement.location);
@@ -136,14 +137,14 @@ uint32_t Objects::material_for(const MaterialKey& key) {
     if (!key.light) return entry->second;
 
     const auto& [level, levels] = key.strength;
-    const Paint& radiance = key.light->radiance;
+    const ShaderParam& radiance = key.light->radiance;
     material.emission = {radiance.value * level, levels ? levels : radiance.texture};
     if (levels && radiance.texture) {
         material.emission.texture =
             draft_.add_texture(ProductTexture{{grey(1.0f), levels}, {grey(1.0f), radiance.texture}});
     }
     material.emits_on_both_sides = key.light->two_sided;
-    material.glows_unseen = key.alpha.first == 0 && !key.alpha.second;
+    material.emits_unseen = key.alpha.first == 0 && !key.alpha.second;
     return entry->second;
 }
 
@@ -152,7 +153,7 @@ bool Objects::continues_curves(const Object& object) const {
     if (objects.empty() || objects.back().parts[0].shape != curves_) return false;
     const Object& last = objects.back();
     return last.parts[0].material == object.parts[0].material && last.reversed == object.reversed &&
-           last.placement == object.placement && last.mount == object.mount;
+           last.placement == object.placement && last.chain == object.chain;
 }
 
 }  // namespace glimt::pbrt

@@ -1,7 +1,7 @@
 #include <glimt/io/mesh_builder.h>
 #include <glimt/io/pbrt/power.h>
 #include <glimt/io/pbrt/spectra.h>
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 #include <glimt/scene/quadric.h>
 
 #include <algorithm>
@@ -32,7 +32,7 @@ void separate_triangles(Mesh& mesh) {
 
 }  // namespace
 
-Paint per_area(Draft& draft, FacetedShape& shape, const Basis<double>& axes, const Location& at) {
+ShaderParam per_area(Draft& draft, FacetedShape& shape, const Basis<double>& axes, const Location& at) {
     if (const auto quadric = quadric_of(shape.shape)) {
         return {scaled(grey(1.0f), 1 / area_of(*quadric, axes * own_frame(shape.shape).axes), at)};
     }

@@ -11,7 +11,8 @@
 namespace glimt::pbrt {
 namespace {
 
-Paint find_texture(const std::map<std::string, Paint>& textures, std::string_view type, const Parameter& parameter) {
+ShaderParam find_texture(const std::map<std::string, ShaderParam>& textures, std::string_view type,
+                         const Parameter& parameter) {
     check_single(parameter);
     const std::string& name = parameter.strings[0];
     if (const auto entry = textures.find(name); entry != textures.end()) return entry->second;
@@ -30,12 +31,12 @@ class TextureReader {
           transform_(transform),
           is_float_(statement.strings[1] == "float") {}
 
-    Paint read() {
+    ShaderParam read() {
         const std::string& kind = statement_.strings[2];
         if (kind == "constant") return operand("value", 1);
         if (kind == "imagemap") return image();
         if (kind == "scale") return scale();
-        if (kind == "mix") return blend("tex1", 0, "tex2", 1, float_paint(draft_, parameters_, "amount", 0.5f));
+        if (kind == "mix") return blend("tex1", 0, "tex2", 1, float_param(draft_, parameters_, "amount", 0.5f));
         if (kind == "directionmix") return blend("tex2", 1, "tex1", 0, facing());
         if (kind == "checkerboard") return blend("tex1", 1, "tex2", 0, checker());
         // pbrt-v4 gives "outside" to the dots.
@@ -64,26 +65,26 @@ class TextureReader {
         return {v[0], v[1], v[2]};
     }
 
-    Paint add(Texture texture) { return {grey(1.0f), draft_.add_texture(std::move(texture))}; }
+    ShaderParam add(Texture texture) { return {grey(1.0f), draft_.add_texture(std::move(texture))}; }
 
     template <class Kind>
-    [[nodiscard]] const Kind* kind_of(const Paint& paint) const {
-        return paint.texture ? std::get_if<Kind>(&draft_.scene.textures[*paint.texture]) : nullptr;
+    [[nodiscard]] const Kind* kind_of(const ShaderParam& param) const {
+        return param.texture ? std::get_if<Kind>(&draft_.scene.textures[*param.texture]) : nullptr;
     }
 
-    Paint operand(std::string_view name, float fallback) {
-        return is_float_ ? float_paint(draft_, parameters_, name, fallback)
-                         : spectrum_paint(draft_, parameters_, name, grey(fallback));
+    ShaderParam operand(std::string_view name, float fallback) {
+        return is_float_ ? float_param(draft_, parameters_, name, fallback)
+                         : spectrum_param(draft_, parameters_, name, grey(fallback));
     }
 
     /// pbrt-v4 clamps a scaled image to a valid reflectance before it combines it with anything.
-    Paint as_reflectance(const Paint& paint) {
-        const bool is_brightened = kind_of<ImageTexture>(paint) != nullptr && max_component(paint.value) > 1;
-        return is_brightened && !is_float_ ? add(ClampTexture{paint}) : paint;
+    ShaderParam as_reflectance(const ShaderParam& param) {
+        const bool is_brightened = kind_of<ImageTexture>(param) != nullptr && max_component(param.value) > 1;
+        return is_brightened && !is_float_ ? add(ClampTexture{param}) : param;
     }
 
-    Paint blend(std::string_view first, float first_default, std::string_view second, float second_default,
-                const Paint& amount) {
+    ShaderParam blend(std::string_view first, float first_default, std::string_view second, float second_default,
+                      const ShaderParam& amount) {
         const MixTexture mixed{as_reflectance(operand(first, first_default)),
                                as_reflectance(operand(second, second_default)), amount};
         if (mixed.first.texture || mixed.second.texture || amount.texture) return add(mixed);
@@ -118,18 +119,18 @@ class TextureReader {
                 .from_world = from_world()};
     }
 
-    Paint inverted(const Paint& paint) {
-        return add(ClampTexture{.input = {paint.value * -1.0f, paint.texture}, .shift = 1, .high = infinity<float>});
+    ShaderParam inverted(const ShaderParam& param) {
+        return add(ClampTexture{.input = {param.value * -1.0f, param.texture}, .shift = 1, .high = infinity<float>});
     }
 
-    Paint image() {
-        const Paint paint{grey(number("scale", 1)), add_image_map(draft_, statement_, mapping(), is_float_)};
-        return parameters_.flag("invert", false) ? inverted(paint) : paint;
+    ShaderParam image() {
+        const ShaderParam param{grey(number("scale", 1)), add_image_map(draft_, statement_, mapping(), is_float_)};
+        return parameters_.flag("invert", false) ? inverted(param) : param;
     }
 
-    Paint scale() {
-        Paint base = operand("tex", 1);
-        Paint factor = float_paint(draft_, parameters_, "scale", 1);
+    ShaderParam scale() {
+        ShaderParam base = operand("tex", 1);
+        ShaderParam factor = float_param(draft_, parameters_, "scale", 1);
         if (is_float_ && !base.texture) std::swap(base, factor);
         if (factor.texture) return add(ProductTexture{as_reflectance(base), factor});
 
@@ -141,20 +142,21 @@ class TextureReader {
         return {scaled(base.value, factor.value.r, statement_.location), base.texture};
     }
 
-    Paint facing() {
+    ShaderParam facing() {
         const Vector<double> direction = direction_of(to_world(transform_.axes, vector("dir", {0, 1, 0})));
         if (direction == Vector<double>{}) throw Error(locate(statement_, "dir"), R"("dir" must not be zero)");
         return add(FacingTexture{cast<float>(direction)});
     }
 
-    Paint checker() {
+    ShaderParam checker() {
         if (parameters_.integer("dimension", 2, {2, 3}) == 2) return add(PatternTexture{Pattern::Checker, mapping()});
         return add(PatternTexture{Pattern::SolidChecker, {.from_world = from_world()}});
     }
 
-    Paint bilerp() {
+    ShaderParam bilerp() {
         const Mapping coordinates = mapping();
-        const Paint u = add(PatternTexture{Pattern::U, coordinates}), v = add(PatternTexture{Pattern::V, coordinates});
+        const ShaderParam u = add(PatternTexture{Pattern::U, coordinates}),
+                          v = add(PatternTexture{Pattern::V, coordinates});
         return add(MixTexture{blend("v00", 0, "v10", 0, u), blend("v01", 1, "v11", 1, u), v});
     }
 
@@ -164,7 +166,7 @@ class TextureReader {
         return {kind, from_world(), count, number("roughness", 0.5)};
     }
 
-    Paint marble() {
+    ShaderParam marble() {
         NoiseTexture noise = octaves(NoiseTexture::Kind::Marble);
         const double frequency = parameters_.number("scale", 1);
         noise.from_world = Frame<double>{.axes = scaling(Vector<double>{1, 1, 1} * frequency)} * noise.from_world;
@@ -189,9 +191,9 @@ void define_texture(Draft& draft, Statement& statement, const Frame<double>& tra
     }
     auto& textures = type == "float" ? draft.float_textures : draft.spectrum_textures;
     if (textures.contains(name)) throw Error(statement.location, "texture " + quote(name) + " is already defined");
-    const Paint paint = TextureReader(draft, statement, transform).read();
-    check_visits(draft.scene.textures, paint, statement.location);
-    textures.emplace(name, paint);
+    const ShaderParam param = TextureReader(draft, statement, transform).read();
+    check_visits(draft.scene.textures, param, statement.location);
+    textures.emplace(name, param);
 }
 
 std::optional<NormalMap> normal_map(Draft& draft, Statement& statement) {
@@ -203,7 +205,7 @@ std::optional<NormalMap> normal_map(Draft& draft, Statement& statement) {
     return NormalMap{draft.add_texture(texture)};
 }
 
-Paint float_paint(Draft& draft, Parameters& parameters, std::string_view name, float fallback) {
+ShaderParam float_param(Draft& draft, Parameters& parameters, std::string_view name, float fallback) {
     const Parameter* parameter = parameters.take(name, {Type::Float, Type::Texture});
     if (parameter != nullptr && parameter->type == Type::Texture) {
         return find_texture(draft.float_textures, "float", *parameter);
@@ -211,7 +213,7 @@ Paint float_paint(Draft& draft, Parameters& parameters, std::string_view name, f
     return {grey(static_cast<float>(parameters.number(name, fallback)))};
 }
 
-Paint spectrum_paint(Draft& draft, Parameters& parameters, std::string_view name, Rgb<float> fallback) {
+ShaderParam spectrum_param(Draft& draft, Parameters& parameters, std::string_view name, Rgb<float> fallback) {
     const Parameter* parameter = parameters.take(name, {Type::Rgb, Type::Spectrum, Type::Blackbody, Type::Texture});
     if (parameter == nullptr) return {fallback};
     if (parameter->type != Type::Texture) return {to_rgb(*parameter, draft.tasks).value_or(fallback)};

@@ -11,9 +11,10 @@ void define_texture(Draft& draft, Statement& statement, const Frame<double>& tra
 [[nodiscard]] std::optional<NormalMap> normal_map(Draft& draft, Statement& statement);
 
 /// A parameter that is a number or names a float texture. It may be negative.
-[[nodiscard]] Paint float_paint(Draft& draft, Parameters& parameters, std::string_view name, float fallback);
+[[nodiscard]] ShaderParam float_param(Draft& draft, Parameters& parameters, std::string_view name, float fallback);
 
 /// A parameter that is a colour or names a spectrum texture.
-[[nodiscard]] Paint spectrum_paint(Draft& draft, Parameters& parameters, std::string_view name, Rgb<float> fallback);
+[[nodiscard]] ShaderParam spectrum_param(Draft& draft, Parameters& parameters, std::string_view name,
+                                         Rgb<float> fallback);
 
 }  // namespace glimt::pbrt

@@ -57,7 +57,7 @@ uint32_t add_textured_material(const ply::TextureFile& texture, const std::strin
     if (failure) image = builder.add_placeholder(*failure, mid_grey);
     ImageTexture map{.image = std::move(image)};
     builder.convert_image(map, true);
-    const Paint color{grey(1.0f), builder.add_texture(std::move(map))};
+    const ShaderParam color{grey(1.0f), builder.add_texture(std::move(map))};
     return builder.add_material({.name = texture.name, .surface = DiffuseSurface{.reflectance = color}});
 }
 

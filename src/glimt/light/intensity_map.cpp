@@ -1,4 +1,4 @@
-#include <glimt/light/lamp_map.h>
+#include <glimt/light/intensity_map.h>
 
 namespace glimt {
 namespace {
@@ -12,7 +12,7 @@ Vector2<double> slide_size(const MappedLight& light) {
 
 }  // namespace
 
-LampMap make_lamp_map(const MappedLight& light) {
+IntensityMap make_intensity_map(const MappedLight& light) {
     const Vector2<double> size = light.layout == MappedLight::Layout::Slide ? slide_size(light) : Vector2<double>{1, 1};
     const Basis<double> axes = light.pose.axes * scaling(Vector<double>{size.x, size.y, 1} / length(light.pose.axes.z));
     return {view_of({.image = light.map}), light.layout, cast<float>(inverse(axes).value_or(Basis<double>{}))};

@@ -7,8 +7,8 @@ namespace glimt {
 
 /// What a surface gives off, where that may vary over it or with direction.
 template <class F>
-struct Glow {
-    PaintRecord<F> radiance, opacity, clearcoat;
+struct Emission {
+    ParamRecord<F> radiance, opacity, clearcoat;
 };
 
 inline namespace GLIMT_ISA {
@@ -23,13 +23,14 @@ F through_clearcoat(Spectrum<F> clearcoat, F cosine) {
 /// The radiance that rays along the unit vector `direction` find there on average: those that pass through find none.
 /// Only the lanes in `wanted` count.
 template <Real F>
-Spectrum<F> evaluate(const Glow<F>& glow, const Textures& textures, const TexturePoint<F>& point, Vector<F> direction,
-                     Mask<F> wanted) {
-    const auto color_of = [&](const PaintRecord<F>& paint) {
-        return evaluate(PaintRecord<F>{paint.value, select(wanted, paint.texture, none)}, textures, point);
+Spectrum<F> evaluate(const Emission<F>& emission, const Textures& textures, const TexturePoint<F>& point,
+                     Vector<F> direction, Mask<F> wanted) {
+    const auto color_of = [&](const ParamRecord<F>& param) {
+        return evaluate(ParamRecord<F>{param.value, select(wanted, param.texture, none)}, textures, point);
     };
-    return color_of(glow.radiance) * (clamp(mean(color_of(glow.opacity)), 0.0f, 1.0f) *
-                                      through_clearcoat(color_of(glow.clearcoat), dot(point.normal, direction)));
+    return color_of(emission.radiance) *
+           (clamp(mean(color_of(emission.opacity)), 0.0f, 1.0f) *
+            through_clearcoat(color_of(emission.clearcoat), dot(point.normal, direction)));
 }
 
 }  // namespace GLIMT_ISA

@@ -7,7 +7,7 @@
 namespace glimt {
 
 /// How a `MappedLight` shares its light among directions.
-struct LampMap {
+struct IntensityMap {
     ImageView image;
     MappedLight::Layout layout;
     /// For a slide, this also scales its sides to 1 at z = 1.
@@ -15,7 +15,7 @@ struct LampMap {
 };
 
 /// The light's map must outlive the result.
-[[nodiscard]] LampMap make_lamp_map(const MappedLight& light);
+[[nodiscard]] IntensityMap make_intensity_map(const MappedLight& light);
 
 /// The integral of the map over all directions, before its pose stretches it.
 [[nodiscard]] Rgb<double> integral_of_map(const MappedLight& light);
@@ -23,7 +23,7 @@ struct LampMap {
 inline namespace GLIMT_ISA {
 
 /// For light that leaves in `direction`.
-inline Rgb<float> color_towards(const LampMap& map, Vector<float> direction) {
+inline Rgb<float> color_towards(const IntensityMap& map, Vector<float> direction) {
     const Vector<float> w = normalize(to_world(map.to_local, direction));
     Vector2<float> point{0.5f + w.x / w.z, 0.5f + w.y / w.z};
     if (map.layout == MappedLight::Layout::Slide) {

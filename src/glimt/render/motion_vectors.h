@@ -1,25 +1,25 @@
 #pragma once
 
-#include <glimt/render/contact.h>
+#include <glimt/render/exact_hit.h>
 
 #include <map>
 
 namespace glimt {
 
 /// Computes the motion vector AOV (forward optical flow), from the scene's pose one frame later.
-class Flow {
+class MotionVectors {
   public:
     /// Both arguments must outlive it.
-    Flow(const Scene& scene, const Stage& stage);
+    MotionVectors(const Scene& scene, const CompiledScene& compiled);
 
     /// How far a point seen in `view` moves in the image, in pixels. 0 if it has no projection in either frame.
-    [[nodiscard]] Vector2<double> of(const Contact& contact, const StagedView& view) const;
+    [[nodiscard]] Vector2<double> of(const ExactHit& exact_hit, const CompiledView& view) const;
 
   private:
-    [[nodiscard]] Point<double> next_position(const Contact& contact) const;
+    [[nodiscard]] Point<double> next_position(const ExactHit& exact_hit) const;
 
     const Scene& scene_;
-    const Stage& stage_;
+    const CompiledScene& compiled_;
     std::vector<View<double>> views_;
     std::vector<Frame<double>> placements_;
     /// The deforming meshes in the next frame, by shape index.

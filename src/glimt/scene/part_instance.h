@@ -2,8 +2,8 @@
 
 #include <glimt/geometry/box.h>
 #include <glimt/geometry/triangle.h>
+#include <glimt/scene/motion_keys.h>
 #include <glimt/scene/scene.h>
-#include <glimt/scene/sweep.h>
 
 #include <span>
 #include <vector>
@@ -11,14 +11,14 @@
 namespace glimt {
 
 struct PartMotion {
-    /// The motion keys of `Placed::placement`.
-    Sweep sweep;
+    /// The motion keys of `PartInstance::placement`.
+    MotionKeys keys;
     /// For a deforming mesh, its geometry at each key.
     std::shared_ptr<const std::vector<Mesh>> meshes;
 };
 
 /// An instance: one part of one object. Its index in the result of `place` is its instance id in every layer.
-struct Placed : Part {
+struct PartInstance : Part {
     uint32_t object = 0;
     /// The index of the part's first triangle among those of its object.
     size_t first_primitive = 0;
@@ -32,18 +32,18 @@ struct Placed : Part {
 /// The transform from a mesh's stored positions, or from the unit `Quadric`, to the shape's coordinates.
 [[nodiscard]] Frame<double> own_frame(const Shape& shape);
 
-/// The instances of all objects that are not absent, translated so that `anchor` becomes the origin.
-[[nodiscard]] std::vector<Placed> place(const Scene& scene, Point<double> anchor = {});
+/// The instances of all objects that are not absent, translated so that `world_origin` becomes the origin.
+[[nodiscard]] std::vector<PartInstance> place(const Scene& scene, Point<double> world_origin = {});
 
 [[nodiscard]] Triangle<double> world_triangle(const Mesh& mesh, size_t triangle, const Frame<double>& placement);
 
 /// Whether the part's front, in the world, is opposite to the side that its triangles' winding gives.
-[[nodiscard]] bool faces_against_winding(const Placed& part);
+[[nodiscard]] bool faces_against_winding(const PartInstance& part);
 
 /// The bounds of a mesh's triangles or of a round shape. An unbounded plane's are empty.
 [[nodiscard]] Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement);
 
 /// Conservative bounds of all the parts, which reads each instanced mesh only once. Rotation makes them loose.
-[[nodiscard]] Box<double> quick_bounds(const Scene& scene, std::span<const Placed> parts);
+[[nodiscard]] Box<double> quick_bounds(const Scene& scene, std::span<const PartInstance> parts);
 
 }  // namespace glimt

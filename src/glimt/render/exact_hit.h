@@ -1,11 +1,11 @@
 #pragma once
 
-#include <glimt/render/stage.h>
+#include <glimt/render/compiled_scene.h>
 
 namespace glimt {
 
 /// The result of a ray query, in `double` and in the scene's own axes and units.
-struct Contact {
+struct ExactHit {
     /// The ray parameter, in lengths of the ray's direction.
     double t = 0;
     Point<double> position{};
@@ -20,14 +20,14 @@ struct Contact {
     uint32_t object = 0;
     size_t primitive = 0;
     /// The error bound along the normal: how far the `float` surface may be from the one in the file.
-    double slack = 0;
+    double error_bound = 0;
     /// The `float` ray that was traced, and the accelerator's result.
     Query<float> query{};
     Hit<float> hit{};
 };
 
 /// Intersects the primitive of `hit` again, in `double`. `rough_t` is the accelerator's t along `ray`.
-[[nodiscard]] Contact exact_contact(const Scene& scene, const Stage& stage, const Ray<double>& ray,
-                                    const Query<float>& query, const Hit<float>& hit, double rough_t);
+[[nodiscard]] ExactHit refine_hit(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray,
+                                  const Query<float>& query, const Hit<float>& hit, double rough_t);
 
 }  // namespace glimt

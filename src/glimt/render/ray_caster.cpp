@@ -1,6 +1,6 @@
 #include <glimt/base/error.h>
 #include <glimt/render/arena.h>
-#include <glimt/render/probe.h>
+#include <glimt/render/ray_caster.h>
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
@@ -16,8 +16,8 @@ constexpr RayRange empty_range{.ray = {{}, {0, 0, 1}}, .t_min = 0, .t_max = 0};
 
 bool is_empty(const RayRange& range) { return !(range.t_min < range.t_max); }
 
-Point<double> staged_start(const Stage& stage, const RayRange& range) {
-    return at(Ray<double>{as<Point>(range.ray.origin - stage.anchor), range.ray.direction}, range.t_min);
+Point<double> recentred_start(const CompiledScene& compiled, const RayRange& range) {
+    return at(Ray<double>{as<Point>(range.ray.origin - compiled.world_origin), range.ray.direction}, range.t_min);
 }
 
 /// The power of two that brings a direction to about unit length, which changes none of its digits.
@@ -25,17 +25,17 @@ double scale_for(const RayRange& range) {
     return std::ldexp(1.0, -std::ilogb(max_component(abs(range.ray.direction))));
 }
 
-Query<float> query_for(const Stage& stage, const RayRange& range) {
+Query<float> query_for(const CompiledScene& compiled, const RayRange& range) {
     if (is_empty(range)) return {cast<float>(empty_range.ray), 0, 0};
     const double scale = scale_for(range);
-    return {cast<float>(Ray<double>{staged_start(stage, range), range.ray.direction * scale}),
+    return {cast<float>(Ray<double>{recentred_start(compiled, range), range.ray.direction * scale}),
             static_cast<float>((range.t_max - range.t_min) / scale), 0};
 }
 
-std::optional<Contact> contact_of(const Scene& scene, const Stage& stage, const RayRange& range,
-                                  const Query<float>& query, const Hit<float>& hit) {
+std::optional<ExactHit> exact_hit_of(const Scene& scene, const CompiledScene& compiled, const RayRange& range,
+                                     const Query<float>& query, const Hit<float>& hit) {
     if (hit.instance == none || is_empty(range)) return std::nullopt;
-    return exact_contact(scene, stage, range.ray, query, hit, range.t_min + hit.t * scale_for(range));
+    return refine_hit(scene, compiled, range.ray, query, hit, range.t_min + hit.t * scale_for(range));
 }
 
 /// The part of a camera's ray, of unit direction, that lies beyond a depth.
@@ -44,7 +44,7 @@ RayRange from_depth(double depth, const View<double>& view, const Ray<double>& r
 }
 
 /// The segment from where the camera's rays start up to `p`.
-RayRange line_of_sight(const StagedView& view, Point<double> p, double depth) {
+RayRange line_of_sight(const CompiledView& view, Point<double> p, double depth) {
     const auto& [eye, axes] = view.exact.start;
     if (view.exact.is_orthographic) return from_depth(view.advance, view.exact, {p - axes.z * depth, axes.z}, depth);
     return from_depth(view.advance, view.exact, {eye, direction_of(p - eye, axes.z)}, length(p - eye));
@@ -52,38 +52,40 @@ RayRange line_of_sight(const StagedView& view, Point<double> p, double depth) {
 
 /// Whether a hit repeats one at `t_min`, on a triangle that shares an edge or a vertex with it. A ring of rays, one
 /// rounding error to each side, finds those triangles.
-bool repeats_crossing(const Scene& scene, const Stage& stage, const Ray<double>& ray, double t_min,
-                      const Contact& contact) {
-    const double blur = 4 * triangle_slack * max_component(abs(contact.position - stage.anchor)) + 4 * contact.slack;
-    if (contact.hit.face == none || (contact.t - t_min) * abs(dot(contact.normal, ray.direction)) > blur) return false;
+bool repeats_hit(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray, double t_min,
+                 const ExactHit& exact_hit) {
+    const double blur =
+        4 * triangle_error * max_component(abs(exact_hit.position - compiled.world_origin)) + 4 * exact_hit.error_bound;
+    if (exact_hit.hit.face == none || (exact_hit.t - t_min) * abs(dot(exact_hit.normal, ray.direction)) > blur)
+        return false;
     const Basis<double> axes = basis_around(direction_of(ray.direction));
-    const double reach = 8 * blur + (contact.t - t_min) * length(ray.direction);
+    const double reach = 8 * blur + (exact_hit.t - t_min) * length(ray.direction);
     std::vector<Query<float>> around;
     for (int i = 0; i < 16; ++i) {
         const auto [sin, cos] = sin_cos_turns((i + 0.3) / 16);
-        const Point<double> start =
-            as<Point>(contact.position - stage.anchor) + to_world(axes, Vector<double>{cos * blur, sin * blur, -reach});
+        const Point<double> start = as<Point>(exact_hit.position - compiled.world_origin) +
+                                    to_world(axes, Vector<double>{cos * blur, sin * blur, -reach});
         around.push_back({cast<float>(Ray<double>{start, axes.z}), static_cast<float>(2 * reach), 0});
     }
     const auto corners_of = [&](const Hit<float>& hit) {
-        const Placed& part = stage.parts[hit.instance];
-        const size_t index = hit.face - stage.primitives.faces_of_instances[hit.instance].first;
+        const PartInstance& part = compiled.parts[hit.instance];
+        const size_t index = hit.face - compiled.primitives.faces_of_instances[hit.instance].first;
         const auto [a, b, c] = world_triangle(std::get<Mesh>(scene.shapes[part.shape]), index, part.placement);
         return std::array{a, b, c};
     };
-    const std::array own = corners_of(contact.hit);
+    const std::array own = corners_of(exact_hit.hit);
     return std::ranges::any_of(
-        stage.accelerator->intersect_all(around, {.fixed_opacity = true}), [&](const Crossing& other) {
-            if (other.hit.face == none || stage.parts[other.hit.instance].object != contact.object) return false;
-            const Contact earlier = exact_contact(scene, stage, ray, contact.query, other.hit, t_min);
-            return earlier.front == contact.front && earlier.t <= t_min &&
+        compiled.accelerator->intersect_all(around, {.fixed_opacity = true}), [&](const ListedHit& other) {
+            if (other.hit.face == none || compiled.parts[other.hit.instance].object != exact_hit.object) return false;
+            const ExactHit earlier = refine_hit(scene, compiled, ray, exact_hit.query, other.hit, t_min);
+            return earlier.front == exact_hit.front && earlier.t <= t_min &&
                    std::ranges::find_first_of(own, corners_of(other.hit)) != own.end();
         });
 }
 
 }  // namespace
 
-std::optional<std::string> Probe::objection(const RayRange& range) const {
+std::optional<std::string> RayCaster::why_invalid(const RayRange& range) const {
     constexpr double length_limit = 1e100;
     const auto& [origin, direction] = range.ray;
     if (!is_finite(origin)) return "the origin is not finite";
@@ -95,24 +97,25 @@ std::optional<std::string> Probe::objection(const RayRange& range) const {
     if (size < 1 / length_limit || size > length_limit) {
         return fmt::format("the direction's length is beyond the limits of {} and {}", 1 / length_limit, length_limit);
     }
-    if (!is_empty(range) && !(max_component(abs(staged_start(stage_, range))) <= stage_.primitives.start_limit)) {
+    if (!is_empty(range) &&
+        !(max_component(abs(recentred_start(compiled_, range))) <= compiled_.primitives.start_limit)) {
         return fmt::format("the ray starts further from the scene than the limit of {:.3g}",
-                           stage_.primitives.start_limit);
+                           compiled_.primitives.start_limit);
     }
     return std::nullopt;
 }
 
-Probe::Contacts Probe::trace(std::span<const RayRange> rays, bool cull_backfaces) const {
-    Contacts contacts(rays.size());
+RayCaster::ExactHits RayCaster::trace(std::span<const RayRange> rays, bool cull_backfaces) const {
+    ExactHits exact_hits(rays.size());
     trace(
         0, rays.size(), [&](size_t i) { return rays[i]; }, cull_backfaces,
-        [&](size_t i, const std::optional<Contact>& contact) { contacts[i] = contact; });
-    return contacts;
+        [&](size_t i, const std::optional<ExactHit>& exact_hit) { exact_hits[i] = exact_hit; });
+    return exact_hits;
 }
 
-void Probe::trace(size_t first, size_t end, const RaySource& ray, bool cull_backfaces, const ContactSink& take) const {
-    const uint32_t ground = scene_.has_studio_ground ? static_cast<uint32_t>(stage_.parts.size() - 1) : none;
-    std::atomic<bool> has_objection = false;
+void RayCaster::trace(size_t first, size_t end, const RaySource& ray, bool cull_backfaces, const HitSink& take) const {
+    const uint32_t ground = scene_.has_studio_ground ? static_cast<uint32_t>(compiled_.parts.size() - 1) : none;
+    std::atomic<bool> has_invalid = false;
     const auto trace_batch = [&](size_t start) {
         const FlushDenormals flush;
         const size_t count = min(batch_size, end - start);
@@ -121,17 +124,18 @@ void Probe::trace(size_t first, size_t end, const RaySource& ray, bool cull_back
         std::array<Hit<float>, batch_size> hits{};
         for (size_t i = 0; i < count; ++i) {
             batch[i] = ray(start + i);
-            if (objection(batch[i])) has_objection = true;
-            if (has_objection) return;
-            queries[i] = query_for(stage_, batch[i]);
+            if (why_invalid(batch[i])) has_invalid = true;
+            if (has_invalid) return;
+            queries[i] = query_for(compiled_, batch[i]);
         }
         HitRules rules =
             std::ranges::any_of(batch, &RayRange::is_from_camera) ? camera_rules : HitRules{.ignored_plane = ground};
         rules.cull_backfaces = cull_backfaces;
         rules.fixed_opacity = true;
-        stage_.accelerator->intersect({queries.data(), count}, rules, hits.data());
+        compiled_.accelerator->intersect({queries.data(), count}, rules, hits.data());
         for (size_t i = 0; i < count; ++i) {
-            take(start + i, past_start(batch[i], rules, contact_of(scene_, stage_, batch[i], queries[i], hits[i])));
+            take(start + i,
+                 past_start(batch[i], rules, exact_hit_of(scene_, compiled_, batch[i], queries[i], hits[i])));
         }
     };
     if (end - first <= batch_size) {
@@ -140,31 +144,31 @@ void Probe::trace(size_t first, size_t end, const RaySource& ray, bool cull_back
         arena_for(execution_).execute([&] { tbb::parallel_for(first, end, batch_size, trace_batch); });
     }
     const FlushDenormals as_in_the_batches;
-    for (size_t i = first; has_objection && i < end; ++i) {
-        if (const auto cause = objection(ray(i))) throw Error({}, fmt::format("ray {}: {}", i, *cause));
+    for (size_t i = first; has_invalid && i < end; ++i) {
+        if (const auto cause = why_invalid(ray(i))) throw Error({}, fmt::format("ray {}: {}", i, *cause));
     }
 }
 
-Probe::Contacts Probe::pick(std::span<const Vector2<double>> points, bool cull_backfaces) const {
+RayCaster::ExactHits RayCaster::pick(std::span<const Vector2<double>> points, bool cull_backfaces) const {
     std::vector<RayRange> rays(points.size());
     std::ranges::transform(points, rays.begin(), [&](Vector2<double> point) { return ray_through(point); });
     return trace(rays, cull_backfaces);
 }
 
-RayRange Probe::ray_through(Vector2<double> point) const {
+RayRange RayCaster::ray_through(Vector2<double> point) const {
     // A camera that fills the image has rays beyond its edges too.
     const auto has_viewport = [](const Camera& camera) { return camera.viewport.has_value(); };
-    const StagedView* view = view_at(point);
+    const CompiledView* view = view_at(point);
     if (view == nullptr && std::ranges::any_of(scene_.cameras, has_viewport)) return empty_range;
     if (!std::isfinite(point.x) || !std::isfinite(point.y)) return empty_range;
-    const View<double>& exact = (view != nullptr ? *view : stage_.views.back()).exact;
+    const View<double>& exact = (view != nullptr ? *view : compiled_.views.back()).exact;
     const std::optional<Ray<double>> ray = central_ray(exact, point);
     if (!ray) return empty_range;
     return from_depth(view != nullptr ? view->advance : exact.near_clip, exact, *ray);
 }
 
-std::vector<Sighting> Probe::project(std::span<const Point<double>> points) const {
-    const StagedView& view = stage_.views.front();
+std::vector<Sighting> RayCaster::project(std::span<const Point<double>> points) const {
+    const CompiledView& view = compiled_.views.front();
     std::vector<Sighting> sightings(points.size());
     std::ranges::transform(points, sightings.begin(), [&](Point<double> point) {
         Sighting seen{.pixel = is_finite(point) ? to_image(view.exact, point) : std::nullopt,
@@ -175,37 +179,37 @@ std::vector<Sighting> Probe::project(std::span<const Point<double>> points) cons
     const auto sight = [&](size_t i) {
         return sightings[i].in_frame ? line_of_sight(view, points[i], sightings[i].depth) : empty_range;
     };
-    trace(0, points.size(), sight, false, [&](size_t i, const std::optional<Contact>& hit) {
+    trace(0, points.size(), sight, false, [&](size_t i, const std::optional<ExactHit>& hit) {
         const bool is_hidden =
-            hit && hit->t < sight(i).t_max && abs(dot(hit->normal, points[i] - hit->position)) > hit->slack;
+            hit && hit->t < sight(i).t_max && abs(dot(hit->normal, points[i] - hit->position)) > hit->error_bound;
         const bool is_clipped = view.exact.near_clip > 0 && sightings[i].depth < view.exact.near_clip;
         sightings[i].visible = sightings[i].in_frame && !is_hidden && !is_clipped;
     });
     return sightings;
 }
 
-std::optional<Contact> Probe::past_start(RayRange range, HitRules rules, std::optional<Contact> contact) const {
+std::optional<ExactHit> RayCaster::past_start(RayRange range, HitRules rules, std::optional<ExactHit> exact_hit) const {
     constexpr int most_tries = 16;
     const double t_min = range.t_min;
-    const auto is_behind = [&](const Contact& found) {
-        return found.t <= t_min || (!range.is_from_camera && repeats_crossing(scene_, stage_, range.ray, t_min, found));
+    const auto is_behind = [&](const ExactHit& found) {
+        return found.t <= t_min || (!range.is_from_camera && repeats_hit(scene_, compiled_, range.ray, t_min, found));
     };
-    for (int tries = 0; t_min != 0 && tries < most_tries && contact && is_behind(*contact); ++tries) {
-        range.t_min += std::ldexp(contact->slack, tries - 2) / length(range.ray.direction);
-        if (objection(range)) return std::nullopt;
-        const Query<float> query = query_for(stage_, range);
+    for (int tries = 0; t_min != 0 && tries < most_tries && exact_hit && is_behind(*exact_hit); ++tries) {
+        range.t_min += std::ldexp(exact_hit->error_bound, tries - 2) / length(range.ray.direction);
+        if (why_invalid(range)) return std::nullopt;
+        const Query<float> query = query_for(compiled_, range);
         Hit<float> hit{};
-        stage_.accelerator->intersect({&query, 1}, rules, &hit);
-        contact = contact_of(scene_, stage_, range, query, hit);
+        compiled_.accelerator->intersect({&query, 1}, rules, &hit);
+        exact_hit = exact_hit_of(scene_, compiled_, range, query, hit);
     }
-    if (contact) contact->t = max(contact->t, t_min);
-    return contact;
+    if (exact_hit) exact_hit->t = max(exact_hit->t, t_min);
+    return exact_hit;
 }
 
-const StagedView* Probe::view_at(Vector2<double> point) const {
+const CompiledView* RayCaster::view_at(Vector2<double> point) const {
     if (!covers(whole_of(scene_.image), point)) return nullptr;
-    const StagedView* top = nullptr;
-    for (const StagedView& view : stage_.views) {
+    const CompiledView* top = nullptr;
+    for (const CompiledView& view : compiled_.views) {
         if (covers(view.exact.viewport, point)) top = &view;
     }
     return top;

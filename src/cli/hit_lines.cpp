@@ -1,15 +1,15 @@
-#include <cli/contact_lines.h>
+#include <cli/hit_lines.h>
 #include <glimt/base/json.h>
 
 #include <fmt/compile.h>
 
 namespace glimt::cli {
 
-std::string_view ContactLines::text_of(const Probe::Contacts& contacts) {
+std::string_view HitLines::text_of(const RayCaster::ExactHits& exact_hits) {
     text_.clear();
-    for (const std::optional<Contact>& contact : contacts) {
-        if (contact) {
-            add(*contact);
+    for (const std::optional<ExactHit>& exact_hit : exact_hits) {
+        if (exact_hit) {
+            add(*exact_hit);
         } else {
             text_.append(std::string_view("{\"hit\":false}\n"));
         }
@@ -17,7 +17,7 @@ std::string_view ContactLines::text_of(const Probe::Contacts& contacts) {
     return {text_.data(), text_.size()};
 }
 
-void ContactLines::add(const Contact& hit) {
+void HitLines::add(const ExactHit& hit) {
     std::string& name = names_[hit.object];
     if (name.empty()) name = to_text(scene_.objects[hit.object].name);
     add_numbers(R"({"hit":true,"t":)", {hit.t});
@@ -30,7 +30,7 @@ void ContactLines::add(const Contact& hit) {
                    id_of(scene_, hit.object), hit.primitive);
 }
 
-void ContactLines::add_numbers(std::string_view before, std::initializer_list<double> numbers) {
+void HitLines::add_numbers(std::string_view before, std::initializer_list<double> numbers) {
     for (const double number : numbers) {
         text_.append(std::exchange(before, ","));
         fmt::format_to(fmt::appender(text_), FMT_COMPILE("{}"), number + 0.0);  // Adding zero turns -0 into 0.

@@ -2,7 +2,7 @@
 #include <glimt/camera/clearance.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/cameras.h>
-#include <glimt/render/stage.h>
+#include <glimt/render/compiled_scene.h>
 #include <glimt/scene/shutter.h>
 
 #include <fmt/core.h>
@@ -21,9 +21,9 @@ Point<double> snapped(Point<double> p, double size) {
 }
 
 /// A better world origin, if the camera sees something hundreds of frame heights away from the present one.
-std::optional<Point<double>> anchor_in_sight(const Stage& stage) {
+std::optional<Point<double>> origin_in_view(const CompiledScene& compiled) {
     constexpr int grid = 7;
-    const View<float>& view = stage.views.front().rendered;
+    const View<float>& view = compiled.views.front().rendered;
     const auto& [left, top, width, height] = view.viewport;
     std::vector<Query<float>> probes;
     for (int row = 0; row < grid; ++row) {
@@ -35,9 +35,9 @@ std::optional<Point<double>> anchor_in_sight(const Stage& stage) {
         }
     }
     std::vector<Hit<float>> hits(probes.size());
-    stage.accelerator->intersect(probes, {.fixed_opacity = true}, hits.data());
+    compiled.accelerator->intersect(probes, {.fixed_opacity = true}, hits.data());
 
-    std::optional<Point<double>> anchor;
+    std::optional<Point<double>> world_origin;
     double worst = 256;
     for (size_t i = 0; i < hits.size(); ++i) {
         if (hits[i].instance == none) continue;
@@ -46,57 +46,57 @@ std::optional<Point<double>> anchor_in_sight(const Stage& stage) {
         const double frame_height = distance * view.pixel_size.y * height;
         if (length(seen) <= worst * frame_height) continue;
         worst = length(seen) / frame_height;
-        anchor = snapped(stage.anchor + seen, frame_height);
+        world_origin = snapped(compiled.world_origin + seen, frame_height);
     }
-    return anchor;
+    return world_origin;
 }
 
 /// Whether an open surface bounds a medium, as a pond's does. A camera outside all shapes' bounds may be in it.
-bool has_open_medium(const Scene& scene, Stage& stage) {
-    return std::ranges::any_of(stage.parts, [&](const Placed& part) {
-        return scene.materials[part.material].filling && !is_closed(stage.enclosures.of(part));
+bool has_open_medium(const Scene& scene, CompiledScene& compiled) {
+    return std::ranges::any_of(compiled.parts, [&](const PartInstance& part) {
+        return scene.materials[part.material].filling && !is_closed(compiled.enclosures.of(part));
     });
 }
 
-StagedView stage_view(const Camera& camera, const Scene& scene, Stage& stage) {
+CompiledView compile_view(const Camera& camera, const Scene& scene, CompiledScene& compiled) {
     constexpr double limit = Primitives::coordinate_limit;
     const View<double> view = make_view(camera, scene.image);
     const auto [left, right, bottom, top] = window_of(view);
     const double spread = max(max(-left, right), max(-bottom, top));
-    const double reach = max_component(abs(view.start.origin - stage.anchor)) + view.lens_radius + spread;
+    const double reach = max_component(abs(view.start.origin - compiled.world_origin)) + view.lens_radius + spread;
     if (!(reach <= 16 * limit)) {
         throw Error({}, fmt::format("the camera's view reaches past the limit of {} units", limit));
     }
-    Sweep shifts = Shutter(scene, stage.anchor).shifts_of(camera.mount);
-    const bool has_motion = !shifts.empty() || !stage.primitives.motions.empty();
-    double clear = scene.atmosphere || has_motion ? 0 : clear_depth(view, scene, stage.parts, stage.anchor);
-    if (clear > 0 && has_open_medium(scene, stage)) clear = 0;
+    MotionKeys motion_keys = Shutter(scene, compiled.world_origin).relative_keys(camera.chain);
+    const bool has_motion = !motion_keys.empty() || !compiled.primitives.motions.empty();
+    double clear = scene.atmosphere || has_motion ? 0 : clear_depth(view, scene, compiled.parts, compiled.world_origin);
+    if (clear > 0 && has_open_medium(scene, compiled)) clear = 0;
     const double slope = view.is_orthographic ? 0 : spread;
     // Limit the advance, since an unbounded plane may first be hit at any distance.
     const double advance = min(max(clear, view.near_clip), 16 * limit / (1 + slope));
-    return {view, advance, for_rendering(view, stage.anchor, advance), std::move(shifts)};
+    return {view, advance, for_rendering(view, compiled.world_origin, advance), std::move(motion_keys)};
 }
 
-std::vector<bool> glows_of(const Scene& scene) {
-    std::vector<bool> glows(scene.materials.size());
-    for (size_t i = 0; i < glows.size(); ++i) glows[i] = emits(scene.materials[i]);
-    return glows;
+std::vector<bool> emissive_materials(const Scene& scene) {
+    std::vector<bool> is_emissive(scene.materials.size());
+    for (size_t i = 0; i < is_emissive.size(); ++i) is_emissive[i] = emits(scene.materials[i]);
+    return is_emissive;
 }
 
 }  // namespace
 
-Stage::Stage(const Scene& scene, Point<double> origin, const Execution& execution)
-    : anchor(origin),
-      parts(Shutter(scene, anchor).with_motion(place(scene, anchor))),
-      glows(glows_of(scene)),
+CompiledScene::CompiledScene(const Scene& scene, Point<double> origin, const Execution& execution)
+    : world_origin(origin),
+      parts(Shutter(scene, world_origin).with_motion(place(scene, world_origin))),
+      is_emissive(emissive_materials(scene)),
       enclosures(scene),
-      textures(compile_textures(scene, parts, anchor)),
+      textures(compile_textures(scene, parts, world_origin)),
       primitives(compile_primitives(scene, parts, textures)),
       accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {
-    for (const Camera& camera : cameras_drawn(scene)) views.push_back(stage_view(camera, scene, *this));
+    for (const Camera& camera : cameras_drawn(scene)) views.push_back(compile_view(camera, scene, *this));
 }
 
-std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution) {
+std::unique_ptr<CompiledScene> compile_scene(const Scene& scene, const Execution& execution) {
     if (!is_supported(execution.isa)) {
         throw Error({}, fmt::format("this CPU cannot run {} code", name_of(execution.isa)),
                     fmt::format("the newest instruction set that it runs is {}", name_of(best_isa())));
@@ -105,37 +105,38 @@ std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution)
     const Point<double> first_guess =
         is_empty(bounds) ? cameras_drawn(scene).front().pose.origin : snapped(center(bounds), length(diagonal(bounds)));
     return arena_for(execution).execute([&] {
-        auto stage = std::make_unique<Stage>(scene, first_guess, execution);
-        if (const auto anchor = anchor_in_sight(*stage)) {
-            stage.reset();  // Free it first, to keep peak memory down.
-            stage = std::make_unique<Stage>(scene, *anchor, execution);
-            stage->is_anchored_by_sight = true;
+        auto compiled = std::make_unique<CompiledScene>(scene, first_guess, execution);
+        if (const auto world_origin = origin_in_view(*compiled)) {
+            compiled.reset();  // Free it first, to keep peak memory down.
+            compiled = std::make_unique<CompiledScene>(scene, *world_origin, execution);
+            compiled->origin_follows_view = true;
         }
-        return stage;
+        return compiled;
     });
 }
 
-bool restage(Stage& stage, const Scene& scene) {
-    const auto is_same = [](const Placed& a, const Placed& b) {
+bool update_views(CompiledScene& compiled, const Scene& scene) {
+    const auto is_same = [](const PartInstance& a, const PartInstance& b) {
         return a.shape == b.shape && a.material == b.material && a.object == b.object && a.placement == b.placement &&
                !a.motion && !b.motion;
     };
-    if (stage.is_anchored_by_sight || is_empty(stage.primitives.bounds) || !scene.animation.deformers.empty() ||
-        !std::ranges::equal(stage.parts, Shutter(scene, stage.anchor).with_motion(place(scene, stage.anchor)),
+    if (compiled.origin_follows_view || is_empty(compiled.primitives.bounds) || !scene.animation.deformers.empty() ||
+        !std::ranges::equal(compiled.parts,
+                            Shutter(scene, compiled.world_origin).with_motion(place(scene, compiled.world_origin)),
                             is_same)) {
         return false;
     }
-    stage.views.clear();
-    for (const Camera& camera : cameras_drawn(scene)) stage.views.push_back(stage_view(camera, scene, stage));
-    return !anchor_in_sight(stage);
+    compiled.views.clear();
+    for (const Camera& camera : cameras_drawn(scene)) compiled.views.push_back(compile_view(camera, scene, compiled));
+    return !origin_in_view(compiled);
 }
 
-bool repaint(Stage& stage, const Scene& scene) {
-    if (stage.glows != glows_of(scene) || !stage.primitives.opacities.empty() ||
+bool update_textures(CompiledScene& compiled, const Scene& scene) {
+    if (compiled.is_emissive != emissive_materials(scene) || !compiled.primitives.opacities.empty() ||
         std::ranges::any_of(scene.materials, is_masked)) {
         return false;
     }
-    stage.textures = compile_textures(scene, stage.parts, stage.anchor);
+    compiled.textures = compile_textures(scene, compiled.parts, compiled.world_origin);
     return true;
 }
 

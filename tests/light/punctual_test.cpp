@@ -22,7 +22,7 @@ std::shared_ptr<const Image> grey_map(int width, int height, std::vector<float> 
     return std::make_shared<Image>(Image{width, height, 1, std::move(values)});
 }
 
-TEST(Lamp, ASpotsFluxIsTheIntegralOfItsFalloff) {
+TEST(Punctual, ASpotsFluxIsTheIntegralOfItsFalloff) {
     // Between the cones, whose cosines are 0.5 and 0, smoothstep is a half on average and the square a third.
     SpotLight spot{.inner_degrees = 60, .outer_degrees = 90};
     EXPECT_NEAR(flux_of({.source = spot}), 2 * pi<double> * (0.5 + 0.5 / 2), 2e-3);
@@ -30,12 +30,12 @@ TEST(Lamp, ASpotsFluxIsTheIntegralOfItsFalloff) {
     EXPECT_NEAR(flux_of({.source = spot}), 2 * pi<double> * (0.5 + 0.5 / 3), 2e-3);
 }
 
-TEST(Lamp, FadesWithTheFourthPowerOfDistanceOverRange) {
+TEST(Punctual, FadesWithTheFourthPowerOfDistanceOverRange) {
     EXPECT_NEAR(flux_of({.source = PointLight{.range = 2}}), 4 * pi<double> * 15 / 16, 1e-4);
     EXPECT_EQ(flux_of({.source = PointLight{.range = 0.9}}), 0);
 }
 
-TEST(Lamp, ASlideFillsItsPyramid) {
+TEST(Punctual, ASlideFillsItsPyramid) {
     const MappedLight slide{.map = grey_map(128, 64, std::vector<float>(8192, 3)), .fov_degrees = 90};
     const double pyramid = 4 * std::atan(2 / std::sqrt(6.0));
     EXPECT_NEAR(flux_of({.source = slide}) / pyramid, 3, 0.01);
@@ -47,14 +47,14 @@ TEST(Lamp, ASlideFillsItsPyramid) {
     EXPECT_EQ(light_at(rig, {0, 0, -1}).weight.r, 0);
 }
 
-TEST(Lamp, AMapOfAllDirectionsGivesItsMean) {
+TEST(Punctual, AMapOfAllDirectionsGivesItsMean) {
     const auto quarters = grey_map(2, 2, {1, 2, 3, 4});
     for (const auto layout : {MappedLight::Layout::EqualArea, MappedLight::Layout::LatitudeLongitude}) {
         EXPECT_NEAR(flux_of({.source = MappedLight{.map = quarters, .layout = layout}}), 10 * pi<double>, 0.01);
     }
 }
 
-TEST(Lamp, APlacedOneLightsItsModelAsBefore) {
+TEST(Punctual, APlacedOneLightsItsModelAsBefore) {
     const Frame<double> placement{{1, 2, 3},
                                   rotation_degrees(Vector<double>{1, 1, 0}, 70) * scaling<double>({4, 4, 4})};
     const Point<double> p{0.3, -0.1, 0.8};

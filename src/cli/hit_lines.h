@@ -1,21 +1,21 @@
 #pragma once
 
-#include <glimt/render/probe.h>
+#include <glimt/render/ray_caster.h>
 
 #include <fmt/format.h>
 
 namespace glimt::cli {
 
 /// Makes a JSON line for each ray, without building a tree for each.
-class ContactLines {
+class HitLines {
   public:
-    explicit ContactLines(const Scene& scene) : scene_(scene), names_(scene.objects.size()) {}
+    explicit HitLines(const Scene& scene) : scene_(scene), names_(scene.objects.size()) {}
 
     /// It holds until the next call.
-    [[nodiscard]] std::string_view text_of(const Probe::Contacts& contacts);
+    [[nodiscard]] std::string_view text_of(const RayCaster::ExactHits& exact_hits);
 
   private:
-    void add(const Contact& hit);
+    void add(const ExactHit& hit);
     void add_numbers(std::string_view before, std::initializer_list<double> numbers);
 
     const Scene& scene_;

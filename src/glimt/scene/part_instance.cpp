@@ -1,4 +1,4 @@
-#include <glimt/scene/placed.h>
+#include <glimt/scene/part_instance.h>
 #include <glimt/scene/quadric.h>
 
 #include <optional>
@@ -20,17 +20,17 @@ Frame<double> own_frame(const Shape& shape) {
     return {};
 }
 
-std::vector<Placed> place(const Scene& scene, Point<double> anchor) {
-    std::vector<Placed> parts;
+std::vector<PartInstance> place(const Scene& scene, Point<double> world_origin) {
+    std::vector<PartInstance> parts;
     for (uint32_t index = 0; index < scene.objects.size(); ++index) {
         const Object& object = scene.objects[index];
         if (object.is_absent) continue;
         size_t primitives = 0;
         for (const Part& part : object.parts) {
             const Shape& shape = scene.shapes[part.shape];
-            Placed placed{part, index, primitives, object.placement * own_frame(shape), object.reversed};
+            PartInstance placed{part, index, primitives, object.placement * own_frame(shape), object.reversed};
             if (const auto* mesh = std::get_if<Mesh>(&shape)) primitives += mesh->triangles.size();
-            placed.placement.origin = as<Point>(placed.placement.origin - anchor);
+            placed.placement.origin = as<Point>(placed.placement.origin - world_origin);
             parts.push_back(placed);
         }
     }
@@ -44,7 +44,7 @@ Triangle<double> world_triangle(const Mesh& mesh, size_t triangle, const Frame<d
     return {corner(0), corner(1), corner(2)};
 }
 
-bool faces_against_winding(const Placed& part) { return part.reversed != (determinant(part.placement.axes) < 0); }
+bool faces_against_winding(const PartInstance& part) { return part.reversed != (determinant(part.placement.axes) < 0); }
 
 Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement) {
     if (const auto quadric = quadric_of(shape)) return bounds_of(*quadric, placement);
@@ -59,10 +59,10 @@ Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement) {
     return bounds;
 }
 
-Box<double> quick_bounds(const Scene& scene, std::span<const Placed> parts) {
+Box<double> quick_bounds(const Scene& scene, std::span<const PartInstance> parts) {
     std::vector<std::optional<Box<double>>> of_shapes(scene.shapes.size());
     Box<double> bounds;
-    for (const Placed& part : parts) {
+    for (const PartInstance& part : parts) {
         auto& local = of_shapes[part.shape];
         if (!local) local = tight_bounds(scene.shapes[part.shape], {});
         bounds = merge(bounds, to_world(part.placement, *local));

@@ -1,12 +1,12 @@
 #include <glimt/geometry/distance.h>
-#include <glimt/render/contact.h>
+#include <glimt/render/exact_hit.h>
 
 namespace glimt {
 namespace {
 
-double slack_within(Vector<double> reach, Normal<double> normal) { return triangle_slack * dot(abs(normal), reach); }
+double error_within(Vector<double> reach, Normal<double> normal) { return triangle_error * dot(abs(normal), reach); }
 
-Contact on_triangle(const Mesh& mesh, size_t index, const Placed& part, const Ray<double>& ray, double rough_t) {
+ExactHit on_triangle(const Mesh& mesh, size_t index, const PartInstance& part, const Ray<double>& ray, double rough_t) {
     const Triangle<double> triangle = world_triangle(mesh, index, part.placement);
     auto [is_inside, t, weights, front] = intersect_moller_trumbore(ray, triangle, -infinity<double>);
     if (!is_inside) {
@@ -33,11 +33,11 @@ Contact on_triangle(const Mesh& mesh, size_t index, const Placed& part, const Ra
             .weights = weights,
             .uv = interpolate(weights, uvs[0], uvs[1], uvs[2]),
             .primitive = part.first_primitive + index,
-            .slack = slack_within(reach, normal)};
+            .error_bound = error_within(reach, normal)};
 }
 
 /// Intersects a quadric in object space.
-Contact on_quadric(const Quadric& quadric, const Ray<double>& ray, double rough_t) {
+ExactHit on_quadric(const Quadric& quadric, const Ray<double>& ray, double rough_t) {
     // The accelerator's hit stands, so the quadric's clipping is not tested again.
     const auto [entry, exit] = crossings(quadric, ray);
     double t = abs(entry - rough_t) <= abs(exit - rough_t) ? entry : exit;
@@ -46,39 +46,39 @@ Contact on_quadric(const Quadric& quadric, const Ray<double>& ray, double rough_
     return {.t = t, .normal = as<Normal>(normal_at(quadric, p)), .uv = uv_at<double>(quadric, p)};
 }
 
-Contact on_plane(const Ray<double>& ray, double rough_t) {
+ExactHit on_plane(const Ray<double>& ray, double rough_t) {
     const double t = intersect(ray, Plane<double>{}, -infinity<double>).value_or(rough_t);
     return {.t = t, .normal = {0, 0, 1}, .uv = {at(ray, t).x, at(ray, t).y}};
 }
 
-Contact on_analytic(const Analytic& shape, const Placed& part, const Ray<double>& ray, double rough_t) {
+ExactHit on_analytic(const Analytic& shape, const PartInstance& part, const Ray<double>& ray, double rough_t) {
     const Ray<double> local = to_world(shape.to_local, ray);
-    Contact contact = shape.is_plane ? on_plane(local, rough_t) : on_quadric(shape.quadric, local, rough_t);
-    contact.normal = direction_of(to_world(shape.to_world.axes, contact.normal)) * (part.reversed ? -1.0 : 1.0);
-    contact.slack = slack_within(abs(at(ray, contact.t)), contact.normal);
-    return contact;
+    ExactHit exact_hit = shape.is_plane ? on_plane(local, rough_t) : on_quadric(shape.quadric, local, rough_t);
+    exact_hit.normal = direction_of(to_world(shape.to_world.axes, exact_hit.normal)) * (part.reversed ? -1.0 : 1.0);
+    exact_hit.error_bound = error_within(abs(at(ray, exact_hit.t)), exact_hit.normal);
+    return exact_hit;
 }
 
 }  // namespace
 
-Contact exact_contact(const Scene& scene, const Stage& stage, const Ray<double>& ray, const Query<float>& query,
-                      const Hit<float>& hit, double rough_t) {
-    const Primitives& primitives = stage.primitives;
-    const Placed& part = stage.parts[hit.instance];
-    const Ray<double> staged{as<Point>(ray.origin - stage.anchor), ray.direction};
-    Contact contact =
+ExactHit refine_hit(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray,
+                    const Query<float>& query, const Hit<float>& hit, double rough_t) {
+    const Primitives& primitives = compiled.primitives;
+    const PartInstance& part = compiled.parts[hit.instance];
+    const Ray<double> recentred{as<Point>(ray.origin - compiled.world_origin), ray.direction};
+    ExactHit exact_hit =
         hit.face == none
-            ? on_analytic(primitives.analytics[primitives.instances[hit.instance].placement], part, staged, rough_t)
+            ? on_analytic(primitives.analytics[primitives.instances[hit.instance].placement], part, recentred, rough_t)
             : on_triangle(std::get<Mesh>(scene.shapes[part.shape]),
-                          hit.face - primitives.faces_of_instances[hit.instance].first, part, staged, rough_t);
-    contact.position = at(ray, contact.t);
-    contact.front = dot(contact.normal, ray.direction) < 0;
-    contact.object = part.object;
-    contact.query = query;
-    contact.hit = hit;
-    contact.slack +=
-        64 * roundoff<double> * max_component(abs(ray.origin) + abs(contact.position) + abs(part.placement.origin));
-    return contact;
+                          hit.face - primitives.faces_of_instances[hit.instance].first, part, recentred, rough_t);
+    exact_hit.position = at(ray, exact_hit.t);
+    exact_hit.front = dot(exact_hit.normal, ray.direction) < 0;
+    exact_hit.object = part.object;
+    exact_hit.query = query;
+    exact_hit.hit = hit;
+    exact_hit.error_bound +=
+        64 * roundoff<double> * max_component(abs(ray.origin) + abs(exact_hit.position) + abs(part.placement.origin));
+    return exact_hit;
 }
 
 }  // namespace glimt

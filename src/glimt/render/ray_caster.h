@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/render/contact.h>
+#include <glimt/render/exact_hit.h>
 
 #include <functional>
 #include <optional>
@@ -31,28 +31,28 @@ struct Sighting {
 
 /// Ray queries (trace, pick, project) with the cameras and the accelerator that render the scene. A surface is hit
 /// where its alpha is at least 0.5. Each function takes a batch, and runs it in parallel.
-class Probe {
+class RayCaster {
   public:
-    using Contacts = std::vector<std::optional<Contact>>;
+    using ExactHits = std::vector<std::optional<ExactHit>>;
     /// Both callbacks get a ray's index, and may be called from any thread.
     using RaySource = std::function<RayRange(size_t)>;
-    using ContactSink = std::function<void(size_t, const std::optional<Contact>&)>;
+    using HitSink = std::function<void(size_t, const std::optional<ExactHit>&)>;
 
     /// The first two arguments must outlive it.
-    Probe(const Scene& scene, const Stage& stage, const Execution& execution = {})
-        : scene_(scene), stage_(stage), execution_(execution) {}
+    RayCaster(const Scene& scene, const CompiledScene& compiled, const Execution& execution = {})
+        : scene_(scene), compiled_(compiled), execution_(execution) {}
 
     /// The reason why a ray is invalid; empty if it can be traced.
-    [[nodiscard]] std::optional<std::string> objection(const RayRange& range) const;
+    [[nodiscard]] std::optional<std::string> why_invalid(const RayRange& range) const;
 
     /// The nearest hits. Throws `Error` if any ray is invalid.
-    [[nodiscard]] Contacts trace(std::span<const RayRange> rays, bool cull_backfaces = false) const;
+    [[nodiscard]] ExactHits trace(std::span<const RayRange> rays, bool cull_backfaces = false) const;
 
     /// A streaming `trace` of the rays from index `first` up to `end`, which are never all in memory.
-    void trace(size_t first, size_t end, const RaySource& ray, bool cull_backfaces, const ContactSink& take) const;
+    void trace(size_t first, size_t end, const RaySource& ray, bool cull_backfaces, const HitSink& take) const;
 
     /// What the camera sees at each image point, through the centre of its lens. t is the distance.
-    [[nodiscard]] Contacts pick(std::span<const Vector2<double>> points, bool cull_backfaces = false) const;
+    [[nodiscard]] ExactHits pick(std::span<const Vector2<double>> points, bool cull_backfaces = false) const;
 
     /// The ray that `pick` traces.
     [[nodiscard]] RayRange ray_through(Vector2<double> point) const;
@@ -61,15 +61,15 @@ class Probe {
     [[nodiscard]] std::vector<Sighting> project(std::span<const Point<double>> points) const;
 
     /// The last view whose viewport holds the point. Null outside the image, and between viewports.
-    [[nodiscard]] const StagedView* view_at(Vector2<double> point) const;
+    [[nodiscard]] const CompiledView* view_at(Vector2<double> point) const;
 
   private:
     /// Skips hits at or before `t_min`, which are found when rounding moves the ray's start back behind a surface.
-    [[nodiscard]] std::optional<Contact> past_start(RayRange range, HitRules rules,
-                                                    std::optional<Contact> contact) const;
+    [[nodiscard]] std::optional<ExactHit> past_start(RayRange range, HitRules rules,
+                                                     std::optional<ExactHit> exact_hit) const;
 
     const Scene& scene_;
-    const Stage& stage_;
+    const CompiledScene& compiled_;
     Execution execution_;
 };
 

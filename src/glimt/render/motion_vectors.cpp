@@ -1,10 +1,10 @@
 #include <glimt/render/cameras.h>
-#include <glimt/render/flow.h>
+#include <glimt/render/motion_vectors.h>
 #include <glimt/scene/moment.h>
 
 namespace glimt {
 
-Flow::Flow(const Scene& scene, const Stage& stage) : scene_(scene), stage_(stage) {
+MotionVectors::MotionVectors(const Scene& scene, const CompiledScene& compiled) : scene_(scene), compiled_(compiled) {
     const ImageSettings& image = scene.image;
     if (!image.time) return;
     const Moment next(scene.animation, *image.time + 1 / image.frames_per_second);
@@ -13,26 +13,27 @@ Flow::Flow(const Scene& scene, const Stage& stage) : scene_(scene), stage_(stage
     for (const Deformer& deformer : scene.animation.deformers) meshes_[deformer.shape] = next.deformed(deformer);
 }
 
-Point<double> Flow::next_position(const Contact& contact) const {
-    const Frame<double>&now = scene_.objects[contact.object].placement, &next = placements_[contact.object];
-    const Placed& part = stage_.parts[contact.hit.instance];
+Point<double> MotionVectors::next_position(const ExactHit& exact_hit) const {
+    const Frame<double>&now = scene_.objects[exact_hit.object].placement, &next = placements_[exact_hit.object];
+    const PartInstance& part = compiled_.parts[exact_hit.hit.instance];
     if (const auto deformed = meshes_.find(part.shape); deformed != meshes_.end()) {
         const auto point_on = [&](const Mesh& mesh, const Frame<double>& placement) {
-            const auto [a, b, c] = world_triangle(mesh, contact.primitive - part.first_primitive,
+            const auto [a, b, c] = world_triangle(mesh, exact_hit.primitive - part.first_primitive,
                                                   placement * Frame<double>{as<Point>(mesh.offset)});
-            return interpolate(contact.weights, a, b, c);
+            return interpolate(exact_hit.weights, a, b, c);
         };
-        return contact.position +
+        return exact_hit.position +
                (point_on(deformed->second, next) - point_on(std::get<Mesh>(scene_.shapes[part.shape]), now));
     }
-    if (next == now) return contact.position;
-    return to_world(next, to_world(inverse(now).value_or(Frame<double>{}), contact.position));
+    if (next == now) return exact_hit.position;
+    return to_world(next, to_world(inverse(now).value_or(Frame<double>{}), exact_hit.position));
 }
 
-Vector2<double> Flow::of(const Contact& contact, const StagedView& view) const {
+Vector2<double> MotionVectors::of(const ExactHit& exact_hit, const CompiledView& view) const {
     if (views_.empty()) return {};
-    const std::optional<Vector2<double>> from = to_image(view.exact, contact.position);
-    const std::optional<Vector2<double>> to = to_image(views_[&view - stage_.views.data()], next_position(contact));
+    const std::optional<Vector2<double>> from = to_image(view.exact, exact_hit.position);
+    const std::optional<Vector2<double>> to =
+        to_image(views_[&view - compiled_.views.data()], next_position(exact_hit));
     return from && to ? *to - *from : Vector2<double>{};
 }
 

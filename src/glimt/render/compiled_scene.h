@@ -11,45 +11,45 @@
 namespace glimt {
 
 /// A camera that is rendered, ready to generate rays.
-struct StagedView {
+struct CompiledView {
     View<double> exact;
     /// The depth at which its rays start.
     double advance;
     /// The view in `float`, relative to the world origin of the compiled scene.
     View<float> rendered;
     /// Its motion keys, relative to its pose at shutter open.
-    Sweep shifts;
+    MotionKeys motion_keys;
 };
 
 /// The compiled scene: primitives, textures, accelerator and cameras, ready for rays. Scenes are in `double` and rays
 /// in `float`, so everything is first translated to a world origin near where precision matters.
-struct Stage {
-    Stage(const Scene& scene, Point<double> origin, const Execution& execution);
+struct CompiledScene {
+    CompiledScene(const Scene& scene, Point<double> origin, const Execution& execution);
 
-    Point<double> anchor;
+    Point<double> world_origin;
     /// Whether the origin was moved to what the first camera sees, and so depends on that camera.
-    bool is_anchored_by_sight = false;
-    std::vector<Placed> parts;
+    bool origin_follows_view = false;
+    std::vector<PartInstance> parts;
     /// For each material, whether it emits. That decides which meshes are instanced.
-    std::vector<bool> glows;
+    std::vector<bool> is_emissive;
     /// The shapes' areas and volumes, measured on first use.
     Enclosures enclosures;
     Textures textures;
     Primitives primitives;
     std::unique_ptr<Accelerator> accelerator;
     /// At least one. Later views are drawn over earlier ones.
-    std::vector<StagedView> views;
+    std::vector<CompiledView> views;
 };
 
 /// Compiles a scene, with a world origin that suits its first camera. Ordinary scenes keep their own origin. Throws
 /// `Error` if the scene is beyond the limits, or the CPU lacks the instruction set.
-[[nodiscard]] std::unique_ptr<Stage> set_stage(const Scene& scene, const Execution& execution);
+[[nodiscard]] std::unique_ptr<CompiledScene> compile_scene(const Scene& scene, const Execution& execution);
 
-/// Updates the cameras in place. Returns false if that does not equal `set_stage`, and the scene must be compiled
+/// Updates the cameras in place. Returns false if that does not equal `compile_scene`, and the scene must be compiled
 /// again. The scene's shapes, materials and textures must be unchanged.
-[[nodiscard]] bool restage(Stage& stage, const Scene& scene);
+[[nodiscard]] bool update_views(CompiledScene& compiled, const Scene& scene);
 
-/// Like `restage`, for the materials and textures. The scene's shapes must be unchanged.
-[[nodiscard]] bool repaint(Stage& stage, const Scene& scene);
+/// Like `update_views`, for the materials and textures. The scene's shapes must be unchanged.
+[[nodiscard]] bool update_textures(CompiledScene& compiled, const Scene& scene);
 
 }  // namespace glimt

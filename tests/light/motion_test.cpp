@@ -1,15 +1,15 @@
-#include <glimt/light/carried.h>
+#include <glimt/light/motion.h>
 
 #include <gtest/gtest.h>
 
 namespace glimt::test {
 namespace {
 
-TEST(CarriedLight, FillsTheSolidAngleOfItsStretchedShape) {
-    const std::vector<Sweep> sweeps{Sweep{Frame<double>{}, Frame<double>{{}, scaling<double>({1, 1, 3})}}};
-    const Shift<float> doubled = shift_at<float>(sweeps, 0, 0.5f);
+TEST(MovingLight, FillsTheSolidAngleOfItsStretchedShape) {
+    const std::vector<MotionKeys> motions{MotionKeys{Frame<double>{}, Frame<double>{{}, scaling<double>({1, 1, 3})}}};
+    const MotionTransform<float> doubled = motion_at<float>(motions, 0, 0.5f);
     const auto moved = [&](Vector<float> direction) {
-        return carried<float>({direction, grey(1.0f), 1, direction}, doubled, {}, false);
+        return moved_sample<float>({direction, grey(1.0f), 1, direction}, doubled, {}, false);
     };
     // A small light along z is now twice as far, and one along x twice as tall.
     EXPECT_FLOAT_EQ(moved({0, 0, 1}).weight.r, 0.25f);
