@@ -2,7 +2,7 @@
 
     PYTHONPATH=build/python build/venv/bin/python bench/cluster.py ../shared/scenes/kitchen/scene.pbrt
 
-Each pair has a new cluster and a newly loaded scene, so both sides pay for the BVH and the pilots, and the workers for
+Each pair has a new cluster and a newly loaded scene, so both sides pay for the BVH and training, and the workers for
 the scene's journey too. Starting the cluster and reading the files are not timed. The sides take turns at going first.
 """
 
@@ -72,7 +72,7 @@ def print_costs(path: Path, spp: int) -> None:
     first, _ = timed(lambda: worker.render_shard(item, 1, count))
     numbers = range(2, count, count // 40)
     share = np.mean([timed(lambda n=n: worker.render_shard(item, n, count))[0] for n in numbers])  # type: ignore[misc]
-    print(f"worker: unpack, build and fly the pilots\t{unpacking + first - share:.2f} s")
+    print(f"worker: unpack, build and train\t{unpacking + first - share:.2f} s")
     print(f"worker: one shard of {count}\t{1000 * share:.0f} ms")
     idle, _ = timed(lambda: worker.render_shard(item, 1 << 16, 1 << 16))
     print(f"worker: a shard with no pixels\t{1000 * idle:.0f} ms")

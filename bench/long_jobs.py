@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
-"""Measures three costs of long jobs: merging many shards, ending on a signal, and the memory to denoise.
+"""Measures the costs of long jobs: merging many shards, ending on a signal, and memory.
 
     bench/long_jobs.py merge scenes/cornell-box.json
     bench/long_jobs.py signals ../shared/scenes/kitchen/scene.pbrt
     bench/long_jobs.py denoise scenes/cornell-box.json
+    bench/long_jobs.py film scenes/cornell-box.json
 
-Pictures are 1920 x 1080, but 3840 x 2160 for signals. Those are sent at growing delays, so that they meet loading,
-building, training and tracing.
+Pictures are 1920 x 1080, but 3840 x 2160 for the film and for signals. Those are sent at growing delays, so that they
+meet loading, building, training and tracing.
 """
 
 import argparse
@@ -53,8 +54,18 @@ def print_denoise(program: Path, scene: Path, folder: Path) -> None:
     print(f"{figures['peak_memory_bytes'] / 1e6:.0f}\t{figures['seconds']['denoise']:.1f}")
 
 
+def print_film(program: Path, scene: Path, folder: Path) -> None:
+    command = [str(program), "--size", "3840x2160", "--spp", "1"]
+    print("job\tMB")
+    for flags in (["-o", "image.png"], ["--pass", "all", "-o", "image.exr"]):
+        print(f"peak of {' '.join(flags)}\t{render(command + flags, scene, folder)['peak_memory_bytes'] / 1e6:.0f}")
+    render([*command, "--shard", "1/100", "--checkpoint", "a.checkpoint", "-o", "a.shard"], scene, folder)
+    for name in ("a.shard", "a.checkpoint"):
+        print(f"{name} of 1/100\t{(folder / name).stat().st_size / 1e6:.1f}")
+
+
 def main() -> None:
-    jobs = {"merge": print_merge, "signals": print_signals, "denoise": print_denoise}
+    jobs = {"merge": print_merge, "signals": print_signals, "denoise": print_denoise, "film": print_film}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("scene", type=Path)

@@ -220,6 +220,29 @@ def test_a_stored_checkpoint_of_format_1_resumes(glimt, checkpoint):
         assert np.allclose(image[:, 8:], right, atol=1e-4)
 
 
+def test_a_stored_checkpoint_of_format_2_resumes(glimt, checkpoint):
+    """The same card, and a holdout on the right quarter. The sky and the card are light groups."""
+    stored = ROOT / "tests/cli/format-2"
+    shutil.copy(stored / "card.checkpoint", checkpoint)
+    passes = ("--pass", "diffuse,lights,variance")
+    assert "which has 8 samples" in glimt.run(stored / "card.json", *SAVING, "--spp", 12, *passes, "-o", "a.pfm").stderr
+    for name, left, middle in (
+        ("", [4, 1, 1], 2),
+        (".diffuse", 1, 0),
+        (".light_card", [3, 0, 0], 0),
+        (".variance", 0, 0),
+    ):
+        image = read_pfm(glimt.folder / f"a{name}.pfm")
+        assert np.allclose(image[:, :8], left, atol=1e-4)
+        assert np.allclose(image[:, 8:12], middle, atol=1e-4)
+        assert not image[:, 12:].any()
+
+
+def test_a_shards_checkpoint_has_its_own_pixels_alone(glimt, checkpoint):
+    glimt.run(lit_room(160, 80, spp=1), *SAVING, "--shard", "3/100", "-o", "a.shard")
+    assert len(parts_of(checkpoint)[2]) == 160 * 80 // 100 * 3 * 16
+
+
 def test_a_stored_checkpoint_with_catchers_negative_lobes_and_stops_resumes(glimt, checkpoint):
     """A red lamp lies beside a catcher with no shadow on it. The filter reaches two pixels across their border."""
     stored = ROOT / "tests/cli/format-1"

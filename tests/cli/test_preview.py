@@ -61,6 +61,18 @@ def start(glimt):
         yield started
 
 
+def test_it_shows_the_light_passes_that_are_asked_for(start):
+    scene = cards()
+    scene["materials"]["lamp"]["group"] = "key"
+    preview = start(scene, "--pass", "emission,lights,cryptomatte")
+    names = {layer["name"] for layer in preview.wait_for(state="done")["passes"]}
+    assert {"depth", "emission", "light_key", "CryptoObject00"} <= names
+    assert np.array_equal(preview.image("pass=light_key"), preview.image())
+    assert not preview.image("pass=light_other").any()
+    assert preview.image("pass=CryptoObject00").any()
+    assert preview.get("/image.png?pass=diffuse")[0] == 400
+
+
 def test_it_shows_what_it_writes_and_picks_what_pick_does(glimt, start):
     preview = start(cards(), "--pass", "depth")
     preview.wait_for(state="done", samples=4, done=1)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from job_files import DAMAGE, edit_header
-from support import ROOT, lit_room, read_pfm
+from support import ROOT, lit_room, read_exr, read_pfm
 
 
 def render_shards(glimt, count, *flags, scene=None):
@@ -124,7 +124,15 @@ def test_stored_shards_of_format_1_merge(glimt):
         assert np.allclose(image[:, 8:], right, atol=1e-4)
 
 
-def test_one_of_those_can_be_rendered_again_in_format_2(glimt):
+def test_stored_shards_of_format_2_merge(glimt):
+    glimt.run("merge", *(ROOT / "tests/cli/format-2").glob("*.shard"), "-o", "a.exr")
+    channels = read_exr(glimt.folder / "a.exr")
+    expected = {"R": [4, 2, 0], "A": [1, 1, 0], "light_sky.G": [1, 2, 0], "CryptoObject00.G": [1, 0, 1]}
+    for name, values in expected.items():
+        assert np.allclose(channels[name], np.repeat(values, [8, 4, 4]), atol=1e-4), name
+
+
+def test_one_of_format_1_can_be_rendered_again_in_format_2(glimt):
     stored = ROOT / "tests/cli/format-1"
     flags = ("--shard", "2/2", "--spp", 8, "--max-depth", 16, "--pass", "all", "-o", "2.shard")
     glimt.run(stored / "card.json", *flags)

@@ -66,6 +66,7 @@ def finish(process, status=0):
     [
         {"spp": 80, "size": (64, 48), "passes": ["all"], "seed": 5},
         {"size": (3, 2)},
+        {"passes": ["diffuse", "emission", "lights", "cryptomatte"]},
         {"size": (50, 40), "crop": (5, 6, 30, 20), "env": np.ones((2, 4, 3)), "transparent": True},
         {"noise": 0.3, "spp": 64},
         pytest.param({"denoise": True}, marks=needs_denoiser),

@@ -1,4 +1,7 @@
+#include <glimt/store/checkpoint.h>
+
 #include "render/rig.h"
+#include "support/files.h"
 
 namespace glimt::test {
 namespace {
@@ -21,6 +24,10 @@ TEST(Accumulation, ACancelledRoundShowsEachPixelsOwnMeanAndIsFinishedLater) {
     EXPECT_EQ(accumulation.samples, 2);
     EXPECT_EQ(pixels_of(accumulation), expected);
 
+    const Folder folder;
+    const std::filesystem::path file = folder.write("checkpoint", "");
+    save_checkpoint(file, accumulation, {}, AcceleratorKind::Bvh);
+    accumulation = load_checkpoint(file, other, request, {}, [](const Message& message) { FAIL() << message.cause; });
     accumulate(accumulation, other, {.samples = 9, .is_cancelled = cancel_at(3), .grace_seconds = 0});
     accumulate(accumulation, other, {.samples = 9});
     const Accumulation unbroken = rendered(9);

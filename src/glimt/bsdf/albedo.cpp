@@ -188,12 +188,12 @@ LobeAlbedos make_lobe_albedos(bool with_anisotropy) {
 }
 
 std::vector<AlbedoCurve<float>> make_sheen_albedos() {
-    std::vector<AlbedoCurve<float>> ladder;
+    std::vector<AlbedoCurve<float>> table;
     for (uint32_t knot = 0; knot <= last_knot; ++knot) {
         const float alpha = max(alpha_of_knot(knot), narrowest_sheen);
-        ladder.push_back(fit([&](float cosine) { return sheen_albedo(alpha, cosine) / sheen_headroom; }));
+        table.push_back(fit([&](float cosine) { return sheen_albedo(alpha, cosine) / sheen_headroom; }));
     }
-    return ladder;
+    return table;
 }
 
 Conductor<float> make_conductor(const ConductorSurface& surface, bool multiple_scattering) {

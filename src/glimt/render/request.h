@@ -40,7 +40,7 @@ struct Request {
     /// The relative standard error at which a pixel stops. Not with a shard.
     std::optional<double> noise{};
     Shard shard{};
-    /// Whether pilot paths learn where rays are best spent.
+    /// Whether it trains a radiance cache for Russian roulette and splitting.
     bool learns = true;
 };
 
