@@ -1,7 +1,7 @@
 #include <cli/input.h>
 #include <cli/log.h>
 #include <glimt/scene/missing.h>
-#include <glimt/session/overrides.h>
+#include <glimt/session/prepared_scene.h>
 
 namespace glimt::cli {
 
@@ -14,20 +14,10 @@ Warn warning_handler(const Arguments& arguments) {
     };
 }
 
-Scene overridden(Scene scene, const Arguments& arguments) {
-    apply_image(scene, arguments.overrides);
-    apply_sampling(scene.image, arguments);
-    return scene;
-}
-
 Scene load_input(const Arguments& arguments) {
     Input input = read_input(arguments.input, arguments, warning_handler(arguments));
     check_missing(missing_files(input.scene), true, warning_handler(arguments));
-    if (input.is_playing) input.scene.image.time = input.scene.image.time.value_or(0);
-    Scene scene = overridden(std::move(input.scene), arguments);
-    apply_camera(scene, arguments.overrides);
-    apply_time(scene, arguments.overrides, input.is_model);
-    return scene;
+    return PreparedScene(std::move(input)).release(arguments);
 }
 
 }  // namespace glimt::cli

@@ -8,10 +8,7 @@ namespace glimt::cli {
 /// Prints warnings to standard error, or throws them under --strict.
 [[nodiscard]] Warn warning_handler(const Arguments& arguments);
 
-/// The scene with the flags' image settings in place of its own.
-[[nodiscard]] Scene overridden(Scene scene, const Arguments& arguments);
-
-/// The input, so overridden, with its camera and its moment settled: what queries ask about.
+/// The input with the flags' image, camera and moment, but no studio: what queries ask about.
 [[nodiscard]] Scene load_input(const Arguments& arguments);
 
 }  // namespace glimt::cli

@@ -4,6 +4,7 @@
 #include <glimt/base/json.h>
 #include <glimt/base/text.h>
 #include <glimt/inspect/benchmark.h>
+#include <glimt/session/prepared_scene.h>
 
 #include <fmt/core.h>
 
@@ -30,7 +31,8 @@ Json row_of(const std::string& name, std::span<const Column> columns, std::initi
 }
 
 Json measure(const Arguments& arguments) {
-    const Scene scene = arguments.input.empty() ? overridden(bench_scene(), arguments) : load_input(arguments);
+    const Scene scene =
+        arguments.input.empty() ? PreparedScene({bench_scene()}).release(arguments) : load_input(arguments);
     const Renderer renderer(scene, arguments.execution);
     Json json{{"scene", arguments.input.empty() ? "built-in room" : arguments.input.string()},
               {"primitives", placed_count(renderer.compiled().primitives) - 1}};

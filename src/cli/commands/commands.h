@@ -15,4 +15,7 @@ ExitStatus diff(const Arguments& arguments);
 ExitStatus check(const Arguments& arguments);
 ExitStatus bench(const Arguments& arguments);
 
+/// Renders while a page shows it, and again each time that a file of the scene is saved, until it is interrupted.
+ExitStatus preview(Arguments arguments);
+
 }  // namespace glimt::cli

@@ -6,6 +6,7 @@
 #include <glimt/image/compare.h>
 #include <glimt/image/read.h>
 #include <glimt/image/write.h>
+#include <glimt/store/output_files.h>
 
 #include <fmt/core.h>
 
@@ -57,7 +58,7 @@ ExitStatus diff(const Arguments& arguments) {
     const std::vector<std::string> names{arguments.files.at(0).string(), arguments.files.at(1).string()};
     for (const std::filesystem::path& output : arguments.outputs) {
         check_image_path(output);
-        check_not_among(output, names, "the comparison");
+        InputFiles(names).check(output, "the comparison");
     }
     const Comparison found = compare_files(names[0], names[1]);
     Json figures{{"relMSE", found.rel_mse}, {"FLIP", found.flip}, {"max_difference", found.max_difference}};

@@ -6,7 +6,6 @@
 #include <cli/interrupts.h>
 #include <cli/local_render.h>
 #include <cli/log.h>
-#include <cli/preview/preview.h>
 #include <cli/progress.h>
 #include <glimt/image/write.h>
 #include <glimt/session/cluster.h>

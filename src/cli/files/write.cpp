@@ -24,11 +24,6 @@ std::optional<Message> try_to_write(const std::filesystem::path& path, const Pic
 
 }  // namespace
 
-void check_not_among(const std::filesystem::path& output, std::span<const std::string> sources,
-                     const std::string& reader) {
-    InputFiles(sources).check(output, reader);
-}
-
 bool is_present(const std::filesystem::path& path) {
     std::error_code absent;
     return exists(symlink_status(path, absent));

@@ -9,10 +9,6 @@
 
 namespace glimt::cli {
 
-/// Throws `Error` if writing `output` would overwrite one of the files that `reader` reads.
-void check_not_among(const std::filesystem::path& output, std::span<const std::string> sources,
-                     const std::string& reader);
-
 /// Whether anything has that name, even a link that leads nowhere.
 [[nodiscard]] bool is_present(const std::filesystem::path& path);
 

@@ -26,7 +26,7 @@ constexpr auto examples = R"(Examples:
 
 Exit status: 0 done, 1 bad input or a failed check or write, 2 bad usage, 130 interrupted.)";
 
-constexpr auto output_help = "A .png, .jpg, .exr, .pfm or .hdr to write; repeatable";
+constexpr auto output_help = "A .png, .jpg, .tif, .exr, .pfm or .hdr to write; repeatable";
 
 void add_coordinate(CLI::App& command, const std::string& name, double& target, const std::string& help) {
     const auto set = [=, &target](const std::string& text) { target = real_number(name, text); };

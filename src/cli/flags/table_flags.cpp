@@ -1,27 +1,31 @@
 #include <cli/flags/flags.h>
 
+#include <ranges>
+
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
 namespace glimt::cli {
 namespace {
 
 /// The value that a library would be given: a string, a number, or a list of those.
 json::Node node_of(const std::string& word, char separator) {
-    if (separator == 0) return {word};
+    if (separator == 0 || word.empty()) return {word};
     std::vector<json::Node> items;
-    for (std::string item : CLI::detail::split(lower_case(word), separator)) {
-        const std::optional<double> number = parse_number(CLI::detail::trim(item));
+    const std::string text = lower_case(word);
+    for (const auto part : std::views::split(text, separator)) {
+        const std::string item = CLI::detail::trim_copy({part.begin(), part.end()});
+        const std::optional<double> number = parse_number(item);
         items.push_back(number ? json::Node{*number} : json::Node{item});
     }
     return items.size() == 1 ? items.front() : json::Node{items};
 }
 
 void read_flag(const Option& option, json::Node node, Options& options) try {
-    const json::Document document{{std::vector<json::Member>{{option.flag(), 0, std::move(node)}}}};
+    const json::Document document{{std::vector<json::Member>{{option.key, 0, std::move(node)}}}};
     option.read(options, json::Value(document).members().front());
 } catch (const Error& error) {
     const Message& message = error.message();
-    throw CLI::ValidationError(option.flag() + " " + option.syntax.form,
-                               message.cause + (message.fix.empty() ? "" : "; " + message.fix));
+    const std::string fix = message.fix.empty() ? "give it as " + option.syntax.form : message.fix;
+    throw CLI::ValidationError(option.flag(), message.cause + "; " + fix);
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include <cli/batch.h>
+#include <cli/commands/commands.h>
 #include <cli/interrupts.h>
 #include <cli/local_render.h>
 #include <cli/log.h>
 #include <cli/preview/file_watch.h>
-#include <cli/preview/preview.h>
 #include <cli/preview/server.h>
 
 #include <fmt/core.h>

@@ -101,8 +101,8 @@ std::vector<Option> make_table() {
     t.add<Samples>("no_ground", render, &Overrides::no_ground, toggle(),
                    "Leave out the studio's ground and its shadow");
     t.add<ImageSetting>("background", render, &Overrides::background,
-                        Type<Rgb<float>>{{"COLOUR", ','}, json::read_background},
-                        "Linear R,G,B, '#rrggbb' or a name; it does not change the light");
+                        Type<Rgb<float>>{{"R,G,B|#RRGGBB|NAME", ','}, json::read_background},
+                        "A linear or sRGB colour behind the scene; it gives no light");
     t.add<ImageSetting>("transparent", render, &Overrides::transparent, toggle(),
                         "Give a PNG or EXR alpha, with the ground's shadow in it");
     t.add<Output>("tonemap", output, &Overrides::tone_map, enumerator<ToneMap>(tone_map_names),

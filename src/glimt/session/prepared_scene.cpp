@@ -1,6 +1,7 @@
+#include <glimt/camera/turntable.h>
 #include <glimt/render/arena.h>
+#include <glimt/render/cameras.h>
 #include <glimt/scene/moment.h>
-#include <glimt/session/overrides.h>
 #include <glimt/session/prepared_scene.h>
 #include <glimt/studio/metering.h>
 #include <glimt/studio/studio.h>
@@ -8,6 +9,61 @@
 #include <utility>
 
 namespace glimt {
+namespace {
+
+// The steps that take a scene from how it was loaded to how it is rendered, in their order.
+
+void apply_image(Scene& scene, const Overrides& overrides) {
+    ImageSettings& image = scene.image;
+    if (overrides.size) resize_image(scene, overrides.size->front(), overrides.size->back());
+    if (overrides.crop) image.crop = overrides.crop;
+    if (overrides.filter) image.filter = standard_filter(*overrides.filter);
+    image.shutter = overrides.shutter.value_or(image.shutter);
+    image.frames_per_second = overrides.frames_per_second.value_or(image.frames_per_second);
+    if (overrides.moment || overrides.turntable || image.shutter > 0) {
+        image.time = overrides.moment.value_or(image.time.value_or(0));
+    }
+}
+
+/// Leaves it the camera that is asked for, and gives the image that camera's shape unless a size is asked for too.
+void apply_camera(Scene& scene, const Overrides& overrides) {
+    if (overrides.turntable && (overrides.view || scene.cameras.empty())) {
+        scene.cameras = {frame_all_round(scene, overrides.view.value_or(Viewpoint{}))};
+    } else if (overrides.view) {
+        scene.cameras = {frame_automatically(scene, overrides.view)};
+    }
+    if (overrides.camera) choose_camera(scene, *overrides.camera);
+    if (!overrides.size) fit_image_to_camera(scene);
+}
+
+/// Gives a model the studio, and any scene the light and the look that are asked for.
+void apply_lighting(Scene& scene, const Overrides& overrides, bool is_model) {
+    const std::shared_ptr<const Image>& map = overrides.environment.image;
+    scene.cameras = cameras_of(scene);
+    if (is_model) {
+        if (overrides.ignore_lights) scene.lights.clear();
+        set_up_studio(scene, {.environment = map, .has_ground = !overrides.no_ground});
+    } else if (map) {
+        light_with_map(scene, map);
+    }
+    if (overrides.environment_degrees || overrides.environment_strength) {
+        adjust_environment(scene, overrides.environment_degrees.value_or(0),
+                           static_cast<float>(overrides.environment_strength.value_or(1)));
+    }
+    ImageSettings& image = scene.image;
+    if (overrides.background) image.background = overrides.background;
+    if (overrides.transparent) image.transparent = true;
+    if (overrides.clamp) image.sample_limit = static_cast<float>(*overrides.clamp / image.sensitivity);
+    image.tone_map = overrides.tone_map.value_or(image.tone_map);
+    image.exposure = overrides.exposure.value_or(image.exposure);
+}
+
+void apply_time(Scene& scene, const Overrides& overrides, bool is_model) {
+    if (overrides.turntable) add_turntable(scene, *overrides.turntable / scene.image.frames_per_second, is_model);
+    if (scene.image.time) pose(scene);
+}
+
+}  // namespace
 
 PreparedScene::Original PreparedScene::original_of(Scene& scene) {
     Original original{scene.image, std::exchange(scene.cameras, {}), scene.lights, scene.animation.nodes.size()};
@@ -77,6 +133,11 @@ const Scene& PreparedScene::without_studio(const Options& options) {
     return scene;
 }
 
+Scene PreparedScene::release(const Options& options) && {
+    (void)without_studio(options);
+    return std::move(input_.scene);
+}
+
 bool PreparedScene::apply(const Options& options) {
     Scene& scene = input_.scene;
     const Overrides& overrides = options.overrides;
@@ -102,10 +163,9 @@ void PreparedScene::build(const Options& options) {
     ImageSettings& image = input_.scene.image;
     const auto learned_with = std::pair(image.seed, image.max_depth);
     const bool is_new = arena_for(options.execution).execute([&] { return apply(options); });
-    if (original_)
-        std::tie(image.spp, image.seed, image.max_depth) =
-            std::tie(original_->image.spp, original_->image.seed, original_->image.max_depth);
-    apply_sampling(image, options);
+    image.spp = options.spp.value_or(loaded_image().spp);
+    image.seed = options.seed.value_or(loaded_image().seed);
+    image.max_depth = options.max_depth ? options.max_depth : loaded_image().max_depth;
 
     if (std::exchange(environment_, options.overrides.environment.image) != options.overrides.environment.image) {
         change_ = Renderer::Change::Materials;

@@ -26,6 +26,8 @@ class PreparedScene {
 
     /// With the camera and the moment of those options, but no studio. It holds until the next call.
     [[nodiscard]] const Scene& without_studio(const Options& options);
+    /// The same, for the caller to keep.
+    [[nodiscard]] Scene release(const Options& options) &&;
 
     /// The input as it was loaded and edited.
     [[nodiscard]] const Input& input();

@@ -62,7 +62,7 @@ class Image:
         return {int(number): name for number, name in json.loads(self._picture.note("glimt/ids")).items()}
 
     def save(self, path: Path) -> None:
-        """Writes the files that `glimt render -o PATH` would: .png, .jpg, .exr, .pfm or .hdr, with the passes.
+        """Writes the files that `glimt render -o PATH` would: .png, .jpg, .tif, .exr, .pfm or .hdr, with the passes.
 
         A shard is saved as .shard, for `glimt merge`. It refuses to replace a file that the scene names.
         """
