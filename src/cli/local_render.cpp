@@ -102,7 +102,7 @@ Picture LocalRender::run(const Batch& batch, const BatchItem& item, const Output
     total_ = total_ + rendering.statistics;
 
     const Stopwatch writing;
-    const Quality quality{rendering.statistics.samples, pixel_count(rendering.picture.color)};
+    const Quality quality{max(rendering.statistics.samples, 1), pixel_count(rendering.picture.color)};
     if (!rendering.is_stopped) {
         write(rendering, outputs.for_finished(item));
         outputs.remove_partials(item, quality);

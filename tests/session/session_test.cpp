@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <thread>
 
 namespace glimt {
 namespace {
@@ -95,6 +96,18 @@ TEST_F(SessionTest, ACancelledRenderHasThePictureOfItsSamples) {
     EXPECT_TRUE(stopped.is_stopped);
     EXPECT_TRUE(mark_of(stopped.picture).is_stopped);
     EXPECT_EQ(color_of(stopped), color_of(render({.spp = stopped.statistics.samples})));
+}
+
+TEST_F(SessionTest, APictureThatIsStoppedInItsFirstRoundIsMarkedSo) {
+    std::atomic<bool> is_overdue = false;
+    const auto stall = [&](double) {
+        if (!is_overdue) std::this_thread::sleep_for(std::chrono::duration<double>(Schedule{}.grace_seconds));
+        is_overdue = true;
+    };
+    const Rendering stopped = render({}, {.progress = stall, .is_cancelled = [&] { return is_overdue.load(); }});
+    ASSERT_EQ(stopped.statistics.samples, 0);
+    save(stopped, folder.path() / "a.pfm", unheard);
+    EXPECT_TRUE(read_mark(folder.path() / "a.pfm").value_or(Mark{}).is_stopped);
 }
 
 TEST_F(SessionTest, FramesHaveTheirOwnPassesAndEndWithThePicture) {

@@ -92,7 +92,8 @@ Picture resolve(const Accumulation& accumulation, const Renderer& renderer, cons
             if (pass == Pass::Cryptomatte) add_cryptomatte(picture, accumulation, renderer);
             if (pass == Pass::GuideAlbedo) add_guides(picture, accumulation, renderer);
         }
-        add_notes(picture, renderer.scene(), samples, request.passes.contains(Pass::Id));
+        // A first round that was cancelled counts as one sample, since a mark of none is that of no render.
+        add_notes(picture, renderer.scene(), max(samples, 1), request.passes.contains(Pass::Id));
         return picture;
     });
 }

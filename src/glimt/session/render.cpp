@@ -119,6 +119,11 @@ void Session::trace(Accumulation& accumulation, const Options& options, const Ca
     };
     double share_done = 0;
     const auto progress = [&](double done) { deferring([&] { call(callbacks.progress, share_done = done); }); };
+    // Training reports no progress, but that callback is where a library hears Ctrl-C.
+    const auto poll = [&] {
+        progress(share_done);
+        return is_cancelled();
+    };
     const auto after_round = [&] {
         deferring([&] {
             checkpointer.save_if_due(accumulation, [&](const Message& why) { call(callbacks.on_save_failure, why); });
@@ -135,7 +140,7 @@ void Session::trace(Accumulation& accumulation, const Options& options, const Ca
                 .round_seconds = min(options.checkpoint_seconds.value_or(1), callbacks.on_frame ? 0.25 : 1),
                 .progress = progress,
                 .after_round = after_round,
-                .is_cancelled = is_cancelled});
+                .is_cancelled = poll});
     prepared_.trainer = std::move(accumulation.trainer);
 
     Statistics& statistics = result.statistics;
