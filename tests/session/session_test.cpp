@@ -106,6 +106,7 @@ TEST_F(SessionTest, APictureThatIsStoppedInItsFirstRoundIsMarkedSo) {
     };
     const Rendering stopped = render({}, {.progress = stall, .is_cancelled = [&] { return is_overdue.load(); }});
     ASSERT_EQ(stopped.statistics.samples, 0);
+    EXPECT_TRUE(stopped.findings.empty());
     save(stopped, folder.path() / "a.pfm", unheard);
     EXPECT_TRUE(read_mark(folder.path() / "a.pfm").value_or(Mark{}).is_stopped);
 }

@@ -173,9 +173,9 @@ void Session::resolve_picture(Accumulation accumulation, const Options& options,
     }
     if (options.bits) result.picture.finish.bits = *options.bits;
     if (result.is_stopped) note_stop(result.picture);
-    for (const Message& finding : diagnose(result.picture, accumulation, renderer())) {
-        result.findings.push_back(about(prepared_.current().name, finding));
-    }
+    // One that was stopped in its first round may be black for that reason alone.
+    if (accumulation.samples > 0) result.findings = diagnose(result.picture, accumulation, renderer());
+    for (Message& finding : result.findings) finding = about(prepared_.current().name, finding);
     result.statistics.resolve = clock.seconds();
 }
 
