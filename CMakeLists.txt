@@ -28,6 +28,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/precompiled.cmake)
 
 add_subdirectory(src)
 include(cmake/install.cmake)

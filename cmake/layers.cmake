@@ -4,6 +4,8 @@ target_compile_options(glimt_options INTERFACE
     -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wshadow -Wnon-virtual-dtor $<$<BOOL:${GLIMT_WERROR}>:-Werror>
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # g++ 12 sees it in any nested aggregate of strings.
+# g++ collects its garbage less often.
+target_compile_options(glimt_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
 
 # glimt_layer(NAME [USES layer...] [LINKS library...] [KERNELS file...])
 # Defines glimt_NAME from the sources in and below this folder. USES are the layers that it may include;

@@ -1,5 +1,6 @@
 add_library(glimt_fuzz_targets STATIC targets.cpp)
 target_link_libraries(glimt_fuzz_targets PRIVATE glimt_cli glimt_options)
+target_compile_options(glimt_fuzz_targets PRIVATE ${GLIMT_COLD_LEVEL})
 target_include_directories(glimt_fuzz_targets INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(glimt_fuzz_targets PRIVATE GLIMT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

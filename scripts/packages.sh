@@ -20,7 +20,7 @@ test_packages=(
 )
 if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
+lint_packages=(clang-format-19 clang-tidy-22 shellcheck)
 
 say() { echo "$*" >&2; }
 
@@ -98,7 +98,9 @@ install_denoiser() {
 
 # With it, the wheel takes its objects from the build in the folder beside its own.
 use_ccache() {
-    if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root; fi
+    command -v ccache >/dev/null || return 0
+    # Depend mode spares a run of the preprocessor. Precompiled headers need that sloppiness.
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 }
 
 # configure NAME:TYPE=VALUE...: sets up build/ with these settings, unless it has them. GLIMT_WERROR=ON or OFF in the

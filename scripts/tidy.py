@@ -26,13 +26,20 @@ def opened_to_analysis(unit: Unit) -> Unit:
     return unit | {"file": str(copy), "command": unit["command"].replace(str(source), str(copy))}
 
 
+def without_precompiled_header(unit: Unit) -> Unit:
+    """clang cannot read g++'s. This also shows any #include that a source lacks."""
+    return unit | {"command": re.sub(r"(-Xclang )?-include(-pch)? (-Xclang )?\S+/cmake_pch\S+", "", unit["command"])}
+
+
 def tidy(unit: Unit, database: Path) -> bool:
-    command = ["clang-tidy-19", "--quiet", f"-p={database}", f"--config-file={ROOT / '.clang-tidy'}", unit["file"]]
+    # Version 22 is the first that skips system headers, on which older ones spend most of their time.
+    command = ["clang-tidy-22", "--quiet", f"-p={database}", f"--config-file={ROOT / '.clang-tidy'}", unit["file"]]
     command.append("--extra-arg=-Wno-unknown-warning-option")  # The flags are g++'s.
     # libstdc++ 12's stable_sort calls what it has itself deprecated. g++ reports our own such calls.
     command.append("--extra-arg=-Wno-deprecated-declarations")
     # At its usual depth the analyser takes longer than all the other checks together.
     command += [f"--extra-arg={word}" for word in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=5000")]
+    command.append("--extra-arg=-Wno-unused-command-line-argument")
     if is_unity(unit):
         command.append("--checks=-bugprone-suspicious-include")
     done = subprocess.run(command, capture_output=True, text=True)
@@ -45,6 +52,7 @@ def main(build: Path, patterns: list[str]) -> int:
     by_file: dict[str, Unit] = {u["file"]: u for u in json.loads((build / "compile_commands.json").read_text())}
     units = [unit for file, unit in by_file.items() if re.search("|".join(patterns), file)]
     units = [unit for unit in units if "site-packages" not in Path(unit["file"]).parts]  # nanobind's own sources.
+    units = [without_precompiled_header(unit) for unit in units if not re.search(r"_pch\.(cpp|hxx)", unit["file"])]
     if not units:
         sys.exit(f"no translation unit matches {' '.join(patterns)}")
     # Tests get every check but the path analysis, which spends seconds on each GoogleTest case.

@@ -1,5 +1,6 @@
 nanobind_add_module(glimt_module NOMINSIZE NB_SUPPRESS_WARNINGS cluster.cpp convert.cpp module.cpp picture.cpp scene.cpp)
 target_link_libraries(glimt_module PRIVATE glimt_cli glimt_options)
+target_compile_options(glimt_module PRIVATE ${GLIMT_COLD_LEVEL})
 
 # The package can be imported from the build folder too.
 set(package ${PROJECT_BINARY_DIR}/python/glimt)
