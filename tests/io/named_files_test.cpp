@@ -198,7 +198,10 @@ TEST_F(NamedFiles, OneOutsideTheModelsFolderIsNoticedHoweverItIsSpelt) {
         ply("comment TextureFile " + name, "upload/a.ply");
         all[1] = warnings;
         std::string uri;
-        for (const char letter : name) uri += letter == '\\' ? "%5C" : letter == '.' ? "%2e" : std::string(1, letter);
+        for (const char letter : name) {
+            const std::string plain = letter == '.' ? "%2e" : std::string(1, letter);
+            uri += letter == '\\' ? "%5C" : plain;
+        }
         gltf(R"("normalTexture": {"index": 0})", uri, "upload/a.gltf");
         all[2] = warnings;
         return all;

@@ -4,7 +4,10 @@
 namespace glimt {
 namespace {
 
-double smoothstep(double x) { return x > 0 ? (x < 1 ? x * x * (3 - 2 * x) : 1) : 0; }
+double smoothstep(double x) {
+    if (!(x > 0)) return 0;
+    return x < 1 ? x * x * (3 - 2 * x) : 1;
+}
 
 /// A smooth minimum of the distances from a camera-space point to the view's four sides. Zero outside.
 double room_around(Point<double> p, const TightView& view) {

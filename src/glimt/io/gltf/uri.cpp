@@ -6,7 +6,6 @@ extern "C" {
 }
 #include <uriparser/Uri.h>
 
-#include <algorithm>
 #include <climits>
 #include <cstring>
 
@@ -16,7 +15,7 @@ namespace {
 /// A % that begins no escape stands for itself.
 std::string percent_decoded(std::string_view text) {
     std::string bytes(text);
-    bytes.resize(uriUnescapeInPlaceA(bytes.data()) - bytes.data());
+    if (text.find('%') != std::string_view::npos) bytes.resize(uriUnescapeInPlaceA(bytes.data()) - bytes.data());
     return bytes;
 }
 
@@ -27,8 +26,9 @@ std::string base64_decoded(std::string text, const Field& uri) {
         std::strspn(text.c_str(), "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_= \t\r\n");
     if (valid < text.size()) uri.fail("is not base64: it holds " + quote(text.substr(valid, 1)));
     if (text.size() > INT_MAX) uri.fail("is a data URI of over 2 GB", "export the model as .glb");
-    std::ranges::replace(text, '-', '+');
-    std::ranges::replace(text, '_', '/');
+    for (size_t i = std::strcspn(text.c_str(), "-_"); i < text.size(); i += std::strcspn(&text[i], "-_")) {
+        text[i] = text[i] == '-' ? '+' : '/';
+    }
     std::string bytes(text.size() / 4 * 3 + 3, '\0');
     base64_decodestate state{};
     base64_init_decodestate(&state);

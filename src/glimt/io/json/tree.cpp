@@ -7,19 +7,29 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <istream>
+#include <iterator>
 #include <map>
 #include <utility>
 
 namespace glimt::json {
 namespace {
 
-/// The text as a stream that knows how far it has been read, since nlohmann's events carry no position.
-class Source : public std::streambuf {
+/// The text and how far it has been read, since nlohmann's events carry no position.
+class Source {
   public:
-    explicit Source(std::string_view text) : text_(text) {
-        setg(text_.data(), text_.data(), text_.data() + text.size());
-    }
+    /// Advances a position that the source holds.
+    struct Iterator : std::iterator_traits<std::istreambuf_iterator<char>> {
+        const char** position;
+
+        char operator*() const { return **position; }
+        void operator++() const { ++*position; }
+        bool operator==(const Iterator& other) const { return *position == *other.position; }
+    };
+
+    explicit Source(std::string_view text) : text_(text.data()), next_(text_), end_(text_ + text.size()) {}
+
+    Iterator begin() { return {{}, &next_}; }
+    Iterator end() { return {{}, &end_}; }
 
     /// Of the token just read. The last character is left out: after a number, it belongs to what follows.
     int line() {
@@ -35,9 +45,9 @@ class Source : public std::streambuf {
     }
 
   private:
-    [[nodiscard]] std::string_view consumed() const { return {eback(), gptr()}; }
+    [[nodiscard]] std::string_view consumed() const { return {text_, next_}; }
 
-    std::string text_;
+    const char *text_, *next_, *end_;
     size_t counted_ = 0;
     int line_ = 1;
 };
@@ -138,9 +148,9 @@ void check_no_zero_byte(std::string_view text, const std::string& file) {
 Node parse_tree(std::string_view text, const std::string& file, RepeatedKeys repeated) {
     check_no_zero_byte(text, file);
     Source source(text);
-    std::istream stream(&source);
     TreeBuilder builder(source, file, repeated);
-    nlohmann::json::sax_parse(stream, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
+    nlohmann::json::sax_parse(source.begin(), source.end(), &builder, nlohmann::json::input_format_t::json,
+                              /*strict=*/true,
                               /*ignore_comments=*/true);
     return builder.take_root();
 }
