@@ -81,7 +81,7 @@ class Session {
   private:
     /// Calls `work` with a `Warn`. What it says or throws is about the input, unless it names a file.
     // NOLINTNEXTLINE(modernize-use-nodiscard): some work gives nothing.
-    auto about_input(const Warn& warn, const auto& work) const {
+    [[nodiscard]] auto about_input(const Warn& warn, const auto& work) const {
         const std::string& name = prepared_.current().name;
         try {
             return work([&](const Message& message) { warn(about(name, message)); });
