@@ -61,7 +61,7 @@ void write_shard(const std::filesystem::path& output, const std::string& content
 void LocalRender::before_tracing(const Scene& scene, const BatchItem& item, const Outputs& outputs) {
     if (pictures_ == 0) {
         outputs.announce();
-        if (!arguments_.shard) warn_of_lost_alpha(outputs.outputs_of(item), finish_of(scene.image), arguments_);
+        if (!arguments_.shard) warn_of_lost_alpha(outputs.outputs_of(item), finish_of(scene), arguments_);
     }
     if (arguments_.checkpoint.empty()) return;
     for (const std::filesystem::path& output : outputs.outputs_of(item)) {

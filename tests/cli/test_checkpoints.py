@@ -238,6 +238,19 @@ def test_a_stored_checkpoint_of_format_2_resumes(glimt, checkpoint):
         assert not image[:, 12:].any()
 
 
+def test_another_background_is_another_job(glimt, checkpoint):
+    glimt.render(lit_room(4, 4, spp=1), *SAVING, "--background", "1,1,1")
+    assert "--background is 0,0,0 now" in refusal(glimt, checkpoint, lit_room(4, 4), "--background", "0,0,0")
+
+
+def test_a_round_that_was_stopped_counts_against_fewer_samples(glimt, checkpoint):
+    glimt.render(lit_room(1, 1, spp=1), *SAVING)
+    kind, header, data = parts_of(checkpoint)
+    content = b"\n".join([kind, json.dumps(header | {"ahead": 9}).encode(), data + b"\0"])
+    checkpoint.write_bytes(content + zlib.crc32(content).to_bytes(4, "little"))
+    assert "give --spp 9 or more" in refusal(glimt, checkpoint, lit_room(1, 1, spp=2))
+
+
 def test_a_shards_checkpoint_has_its_own_pixels_alone(glimt, checkpoint):
     glimt.run(lit_room(160, 80, spp=1), *SAVING, "--shard", "3/100", "-o", "a.shard")
     assert len(parts_of(checkpoint)[2]) == 160 * 80 // 100 * 3 * 16

@@ -68,7 +68,7 @@ def test_coverage_is_each_things_share_of_the_pixel(glimt, name):
     )
     glimt.run(scene, "--pass", "cryptomatte", "-o", "x.exr")
     objects, materials = (Mattes(glimt.folder / "x.exr", kind) for kind in ("CryptoObject", "CryptoMaterial"))
-    assert objects.manifest == {n: f"{id_of(n):08x}" for n in (name, "right", "back", "unseen")}
+    assert objects.manifest == {n: f"{id_of(n):08x}" for n in (name, "right", "back")}
     assert (objects.of(name) == [1, 0.75, 0, 0]).all()
     assert (objects.of("right") == [0, 0, 0.5, 1]).all()
     assert (objects.of("back") == np.outer([1, 1, 0, 0], [0, 0.25, 0.5, 0])).all()

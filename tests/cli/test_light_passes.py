@@ -92,6 +92,12 @@ def test_solid_glass_reflects_by_fresnel_and_all_that_enters_is_transmission(gli
     assert_only(layers, specular=0.04, transmission=0.96)
 
 
+def test_a_background_behind_glass_is_transmission(glimt):
+    scene = furnace({"type": "glass", "thin": True}, spp=1024)
+    scene["image"]["background"] = ORANGE
+    assert_only(glimt.layers(scene, *ALL), specular=0.08 / 1.04, transmission=ORANGE * 0.96 / 1.04)
+
+
 def test_a_medium_scatters_what_it_does_not_pass(glimt):
     scene = furnace({"type": "interface", "medium": {"scattering": 0.5}}, {"shape": "box"})
     assert_only(glimt.layers(scene, *ALL), emission=np.exp(-1), volume=1 - np.exp(-1))
@@ -192,7 +198,7 @@ def test_all_does_not_include_them(glimt):
     assert not {*LOBES, "light_other", "CryptoObject00"} & set(glimt.layers(lit_room(spp=1), "--pass", "all"))
 
 
-@pytest.mark.parametrize("name", ["", "a/b", "a.b", "x" * 65])
+@pytest.mark.parametrize("name", ["", "a/b", "a.b", "x" * 49])
 def test_a_groups_name_must_suit_a_file(glimt, name):
     assert "letters, digits" in glimt.run(lit_room() | {"lights": [sky() | {"group": name}]}, status=1).stderr
 
@@ -217,11 +223,35 @@ def test_a_holdout_shows_the_background_and_not_what_is_behind_it(glimt):
     assert (image[:, 8:] == [0, 0.5, 0]).all()
 
 
+def test_a_holdout_within_glass_leaves_only_its_reflection(glimt):
+    scene = furnace({"type": "glass"}, {"shape": "box"}, spp=1024)
+    scene["objects"] += [sphere(radius=0.5, role="holdout")]
+    assert_mean(glimt.layers(scene)["color"][..., [3, 3, 3]], 0.04, bias=0.005)
+
+
+def test_a_shadow_is_caught_in_front_of_a_holdout(glimt):
+    scene = {
+        "image": film(4, spp=4, transparent=True),
+        "camera": from_above(0.5),
+        "objects": [
+            floor(role="shadow_catcher"),
+            floor(translate=[0, -1, 0], role="holdout"),
+            floor(translate=[0, 1, 0]),
+        ],
+        "lights": [{"type": "sun"}],
+    }
+    assert (glimt.layers(scene)["color"][..., 3] == 1).all()
+
+
+def test_a_file_without_alpha_is_warned_of(glimt):
+    assert "has no alpha" in glimt.run(half_held_out(), "-o", "a.jpg").stderr
+
+
 def test_to_other_rays_a_holdout_is_an_ordinary_surface(glimt):
     def behind_the_camera(**role):
         scene = lit_room(spp=4)
         scene["materials"]["mirror"] = {"type": "metal", "roughness": 0}
         scene["objects"] += [quad([0, 0, -0.9], 0.5, material="mirror"), sphere([0, 0, 5], material="lamp", **role)]
-        return glimt.render(scene)
+        return glimt.layers(scene)["color"][..., :3]
 
     assert np.array_equal(behind_the_camera(role="holdout"), behind_the_camera())

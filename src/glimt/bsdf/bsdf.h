@@ -46,7 +46,7 @@ struct BsdfSample {
     F pdf;
     /// The `lobe_flag`s of the lobe that picked wi.
     UintOf<F> lobe{};
-    /// The part of `weight` that is from diffuse lobes.
+    /// The part of `weight` that is from diffuse lobes, which never refract.
     Spectrum<F> diffuse{};
     /// The index on wi's side over that on wo's.
     F eta = 1.0f;

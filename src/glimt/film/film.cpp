@@ -9,25 +9,26 @@
 namespace glimt {
 namespace {
 
+using ChannelKind = FilmChannel::Kind;
+
 /// A colour, followed by the passes that sum to it. Gives the colour's offset.
 uint32_t add_light_channels(Film& film, const std::string& prefix) {
-    const uint32_t color = film.sums_per_pixel;
-    add_channel(film, prefix + "color", 3, color);
+    const uint32_t color = add_channel(film, prefix + "color", 3, ChannelKind::Color);
     if (film.format.has_lobe_passes) {
         film.offsets.lobes = film.sums_per_pixel - color;
-        for (const char* lobe : first_lobe_names) add_channel(film, prefix + lobe, 3, color);
+        for (const char* lobe : first_lobe_names) add_channel(film, prefix + lobe, 3, ChannelKind::PartOfColor);
     }
     if (!film.format.light_groups.empty()) film.offsets.light_groups = film.sums_per_pixel - color;
     for (const std::string& group : film.format.light_groups) {
-        add_channel(film, fmt::format("{}light_{}", prefix, group), 3, color);
+        add_channel(film, fmt::format("{}light_{}", prefix, group), 3, ChannelKind::PartOfColor);
     }
     return color;
 }
 
 }  // namespace
 
-uint32_t add_channel(Film& film, std::string name, uint32_t size, uint32_t clamped_by) {
-    film.channels.push_back({std::move(name), film.sums_per_pixel, size, clamped_by});
+uint32_t add_channel(Film& film, std::string name, uint32_t size, FilmChannel::Kind kind) {
+    film.channels.push_back({std::move(name), film.sums_per_pixel, size, kind});
     return std::exchange(film.sums_per_pixel, film.sums_per_pixel + size);
 }
 
@@ -39,22 +40,23 @@ Film film_layout(const FilmFormat& format, double brightness) {
     add_light_channels(film, "");
     if (format.has_catchers) {
         offsets.behind_catcher = add_light_channels(film, "behind_catcher.");
-        offsets.catcher_unshadowed = add_channel(film, "catcher_unshadowed", 3, film.sums_per_pixel);
-        offsets.catcher_lit = add_channel(film, "catcher_lit", 3, film.sums_per_pixel);
+        offsets.catcher_unshadowed = add_channel(film, "catcher_unshadowed", 3, ChannelKind::Color);
+        offsets.catcher_lit = add_channel(film, "catcher_lit", 3, ChannelKind::Color);
     }
-    if (format.has_negative_weights) offsets.weight = add_channel(film, "weight", 1);
+    if (format.has_negative_weights) offsets.weight = add_channel(film, "weight", 1, ChannelKind::Weight);
     if (format.has_transparent_background || format.has_alpha_pass || format.has_negative_weights) {
-        offsets.missed = add_channel(film, "missed", 1);
-        if (format.has_catchers) offsets.missed_behind_catcher = add_channel(film, "missed_behind_catcher", 1);
+        offsets.missed = add_channel(film, "missed", 1, ChannelKind::Weight);
+        if (format.has_catchers)
+            offsets.missed_behind_catcher = add_channel(film, "missed_behind_catcher", 1, ChannelKind::Weight);
     }
-    if (format.has_holdouts) offsets.held_out = add_channel(film, "held_out", 1);
-    if (format.has_albedo || format.is_guide) offsets.albedo = add_channel(film, "albedo", 3);
-    if (format.is_guide) offsets.normal = add_channel(film, "normal", 3);
+    if (format.has_holdouts) offsets.held_out = add_channel(film, "held_out", 1, ChannelKind::Weight);
+    if (format.has_albedo || format.is_guide) offsets.albedo = add_channel(film, "albedo", 3, ChannelKind::Weight);
+    if (format.is_guide) offsets.normal = add_channel(film, "normal", 3, ChannelKind::Weight);
     return film;
 }
 
 Film film_like(const Film& layout, size_t pixel_count) {
-    const size_t count = pixel_count * layout.sums_per_pixel * (layout.format.has_negative_weights ? 2 : 1);
+    const size_t count = pixel_count * layout.sums_per_pixel * signs_of(layout.format);
     if (count > UINT32_MAX) {
         throw Error({}, fmt::format("a film of {} pixels is too large", pixel_count), "render it in crops");
     }

@@ -16,6 +16,8 @@ struct FilmFormat {
     Region region{};
     /// Whether camera rays that meet nothing lower the alpha, in place of seeing the sky.
     bool has_transparent_background = false;
+    /// Whether `background` will then be put behind the picture.
+    bool shows_background = false;
     bool has_catchers = false, has_holdouts = false;
     /// Whether samples may have negative weights, as those in a filter's negative lobes do.
     bool has_negative_weights = false;
@@ -43,22 +45,23 @@ inline constexpr std::array first_lobe_names{"emission", "diffuse", "specular", 
 
 /// One or three of each pixel's sums.
 struct FilmChannel {
+    /// Light; a pass that splits the last `Color` before it, and is clamped with that; or a sum of sample weights.
+    enum class Kind : uint8_t { Color, PartOfColor, Weight };
+
     std::string name;
     uint32_t offset = 0, size = 0;
-    /// For light, the offset of the channel whose value decides how the sample clamp scales it. The others, which count
-    /// in sample weights, have `none`.
-    uint32_t clamped_by = none;
+    Kind kind = Kind::Weight;
 };
 
 /// Where the channels that the integrator writes lie among a pixel's sums, or `none`. The colour is at 0.
 struct ChannelOffsets {
-    /// The first of each list. The light from behind shadow catchers has its own, as far on from its colour.
+    /// The first lobe pass, and the first light group. Added to `behind_catcher`, they give its own.
     uint32_t lobes = none, light_groups = none;
     /// The light from behind shadow catchers; that which would fall on them with nothing in the way; that which does.
     uint32_t behind_catcher = none, catcher_unshadowed = none, catcher_lit = none;
-    /// The weight of all samples, if some are negative. Otherwise it is their count.
+    /// The sum of the samples' weights. It is needed only if some are negative.
     uint32_t weight = none;
-    /// That of the samples that met nothing, nothing behind a shadow catcher, and a holdout.
+    /// For alpha: the weight of the samples that met nothing; nothing behind a shadow catcher; a holdout.
     uint32_t missed = none, missed_behind_catcher = none, held_out = none;
     uint32_t albedo = none, normal = none;
 };
@@ -83,8 +86,15 @@ struct Film {
     uint32_t ahead_samples = 0;
 };
 
+[[nodiscard]] inline bool has_alpha(const FilmFormat& format) {
+    return format.has_transparent_background || format.has_holdouts;
+}
+
+/// How many sets of sums a pixel has: the second is for its negative samples.
+[[nodiscard]] inline uint32_t signs_of(const FilmFormat& format) { return format.has_negative_weights ? 2 : 1; }
+
 /// Appends a channel to a film that has no sums yet, and gives its offset.
-uint32_t add_channel(Film& film, std::string name, uint32_t size, uint32_t clamped_by = none);
+uint32_t add_channel(Film& film, std::string name, uint32_t size, FilmChannel::Kind kind);
 
 /// With the format's channels, but no sums yet. The scene's greatest radiance must be within a factor of a billion or
 /// so of `brightness`.

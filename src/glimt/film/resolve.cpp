@@ -32,13 +32,13 @@ class PixelSums {
     }
 
     [[nodiscard]] double alpha() const {
-        if (!film_.format.has_transparent_background) return without(0);
+        if (!film_.format.has_transparent_background) return alpha_without(0);
         return coverage(1 - caught_shadow());
     }
 
     /// Where only `unshadowed` of what lies behind a catcher shows.
     [[nodiscard]] double coverage(double unshadowed) const {
-        return without(sum(offsets_.missed) + sum(offsets_.missed_behind_catcher) * unshadowed);
+        return alpha_without(sum(offsets_.missed) + sum(offsets_.missed_behind_catcher) * unshadowed);
     }
 
     [[nodiscard]] Rgb<double> weighted(uint32_t offset) const {
@@ -59,8 +59,8 @@ class PixelSums {
         return shadow * format.shadow_kept({format.region.x + column + 0.5, format.region.y + row + 0.5});
     }
 
-    /// The share of the samples that is left by those, and by holdouts.
-    [[nodiscard]] double without(double missed) const {
+    /// Alpha, if samples of that weight are transparent, as well as those on holdouts.
+    [[nodiscard]] double alpha_without(double missed) const {
         if (weight_ == 0) return 0;
         return clamp(1 - (missed + sum(offsets_.held_out)) / (weight_ * Film::units_per_weight), 0.0, 1.0);
     }
@@ -104,7 +104,7 @@ Image image_of(const Film& film, int samples, int channels, const std::function<
 }  // namespace
 
 Image resolve_color(const Film& film, int samples) {
-    if (!film.format.has_transparent_background && !film.format.has_holdouts) return resolve_light(film, 0, samples);
+    if (!has_alpha(film.format)) return resolve_light(film, 0, samples);
     return image_of(film, samples, 4, [](const PixelSums& sums) { return values_of(sums.light(0), sums.alpha()); });
 }
 

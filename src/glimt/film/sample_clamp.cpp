@@ -34,13 +34,13 @@ void SampleClamp::move_to_film(uint32_t sample) {
     const uint32_t from = sample * film_.sums_per_pixel, to = pixels_[sample] * film_.sums_per_pixel;
     double most = 0;  // Of the last colour, which its passes follow.
     for (const FilmChannel& channel : film_.channels) {
-        if (channel.clamped_by == channel.offset) {
+        if (channel.kind == FilmChannel::Kind::Color) {
             const auto at = [&](uint32_t c) { return to_double(buffer_.sums[from + channel.offset + c]); };
             most = max_component(to_world(film_.format.limited_channels, Vector<double>{at(0), at(1), at(2)}));
         }
         for (uint32_t i = channel.offset; i < channel.offset + channel.size; ++i) {
             FixedSums::Sum value = buffer_.sums.take(from + i);
-            if (channel.clamped_by != none && most > limit) {
+            if (channel.kind != FilmChannel::Kind::Weight && most > limit) {
                 value = static_cast<FixedSums::Sum>(to_double(value) * (limit / most));
             }
             film_.sums.set(to + i, film_.sums[to + i] + value);

@@ -115,7 +115,12 @@ void write_picture(const std::filesystem::path& path, const Picture& picture, Pf
     for (const auto& [layer, values] : picture.passes) {
         const std::filesystem::path beside = path_of_pass(path, layer);
         if (layer.pass == Pass::Cryptomatte) {  // Its layers are the last, and share one file.
-            write_picture(beside, picture);
+            write_picture(beside, {picture.color,
+                                   {picture.passes.find(layer), picture.passes.end()},
+                                   picture.finish,
+                                   picture.has_caught_shadows,
+                                   picture.notes,
+                                   picture.matrices});
             break;
         }
         const ImageFormat format = format_to_write(beside);

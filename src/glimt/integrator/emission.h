@@ -56,8 +56,13 @@ Spectrum<Float> distant_light(const Lights& lights, Vector<Float> direction, Flo
 /// `share` that all channels pass, and the rest of the background is added as light.
 inline void collect_tint(const Bounce& bounce, const Query<Float>& query, const Path<Float>& path, Float share,
                          Bool is_seen) {
-    const Spectrum<Float> tint = (path.throughput - grey(share)) * cast<Float>(bounce.sink.format().background);
-    if (const Bool shows = is_seen && max_component(tint) > 0.0f; any(shows)) bounce.sink.add(path, tint, 0U, shows);
+    const Spectrum<Float> background = cast<Float>(bounce.sink.format().background);
+    const Spectrum<Float> tint = (path.throughput - grey(share)) * background;
+    if (bounce.sink.has_lobe_passes() && bounce.sink.format().shows_background) {
+        bounce.sink.move_from_emission(path, background * share, is_seen && has(path, path_flag::first_lobe));
+    }
+    if (const Bool shows = is_seen && max_component(tint) > 0.0f; any(shows))
+        bounce.sink.add(path, tint, default_light_group, shows);
     // Rough glass is lit by a sun, though the camera would not see that.
     if (const Bool is_rough = is_seen && !has(path, path_flag::delta); any(is_rough)) {
         for_each_sun(bounce.world.lights, query.ray.direction, query.time, mis_pdf(path),
@@ -93,10 +98,15 @@ inline Float least_throughput(const Path<Float>& path) {
     sink.add_ungrouped(path, radiance * path.throughput, batch.is_busy);
 }
 
-/// For camera rays at holdouts, where they end.
+/// For camera rays at holdouts, where they end. Within a solid, refraction has scaled the throughput by 1 / ior^2.
 [[gnu::noinline]] inline void collect_holdouts(const Bounce& bounce, Batch batch) {
+    const Sink& sink = bounce.sink;
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    bounce.sink.add_weight(path.pixel, bounce.sink.offsets().held_out, least_throughput(path), batch.is_busy);
+    const Float ior = bounce.boundaries != nullptr ? gather(bounce.boundaries, batch.index).ior : 1.0f;
+    const Float share = min(least_throughput(path) * square(ior), max(least_throughput(path), 1.0f));
+    const Bool is_shadowed = has(path, sink.format().has_transparent_background ? path_flag::behind_catcher : 0);
+    sink.add_weight(path.pixel, sink.offsets().held_out, share, batch.is_busy && !is_shadowed);
+    sink.add_weight(path.pixel, sink.offsets().missed_behind_catcher, share, batch.is_busy && is_shadowed);
 }
 
 /// For paths that have hit an emissive surface.

@@ -15,7 +15,8 @@ struct Path {
     F pdf;
     /// For the next vertex.
     Sampler<F> sampler;
-    /// Where its light goes on the worker's film: a pixel, and the offset of a channel.
+    /// Where its light goes: a pixel and a channel's offset, on the film of its worker's `Sink`. The sample clamp's
+    /// film has a pixel for each sample, and that of training paths one for each path, with channels for each vertex.
     UintOf<F> pixel, channel;
     /// Scatterings so far.
     UintOf<F> depth;
@@ -35,23 +36,26 @@ struct Path {
 };
 
 namespace path_flag {
-/// Since the camera it has had only specular transmissions; only those and specular reflections.
-inline constexpr uint32_t camera = 1 << 0, specular = 1 << 1;
+/// It is still seen as the camera sees: it has only been transmitted, by lobes that are `is_sharp`.
+inline constexpr uint32_t camera = 1 << 0;
+/// The same, but it may also have been reflected by such lobes.
+inline constexpr uint32_t specular = 1 << 1;
 /// Its direction is from the camera or a delta lobe, so light sampling could not have found it.
 inline constexpr uint32_t delta = 1 << 2;
-/// Of its last vertex that sampled the lights: it was on a shadow catcher; there has been glass since; and that has
-/// turned the ray from its heading, or still holds it.
-inline constexpr uint32_t from_catcher = 1 << 3, behind_glass = 1 << 4, bent = 1 << 5;
+/// Its last vertex that sampled the lights was on a shadow catcher.
+inline constexpr uint32_t from_catcher = 1 << 3;
+/// It has crossed flat glass since that vertex; and it is inside that glass, or no longer on its `heading`.
+inline constexpr uint32_t behind_glass = 1 << 4, bent = 1 << 5;
 /// That vertex was within a solid; and glass has turned the ray since. See immersed_light.h.
 inline constexpr uint32_t immersed = 1 << 6, emerged = 1 << 7;
 
 /// It has passed a shadow catcher, and finds what is behind that; or it measures the light that falls on one.
-inline constexpr uint32_t behind_catcher = 1 << 8, lights_catcher = 1 << 9;
+inline constexpr uint32_t behind_catcher = 1 << 8, measures_catcher = 1 << 9;
 /// Its first scattering, but for the `diffuse_share`. They are set only for the lobe passes.
 inline constexpr uint32_t first_reflection = 1 << 10, first_transmission = 1 << 11, first_volume = 1 << 12;
 inline constexpr uint32_t first_lobe = first_reflection | first_transmission | first_volume;
 /// Those that it keeps to its end.
-inline constexpr uint32_t permanent = behind_catcher | lights_catcher | first_lobe;
+inline constexpr uint32_t permanent = behind_catcher | measures_catcher | first_lobe;
 }  // namespace path_flag
 
 /// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.

@@ -8,9 +8,9 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// A direction counts as specular if it is picked with a greater density than any diffuse lobe has. So what mirrors and
+/// Whether a direction was picked with a greater density than any diffuse lobe has. So what mirrors and
 /// clear glass show fades as they get rougher.
-inline Bool is_specular(Float pdf) { return pdf > 0.5f; }
+inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
 
 [[gnu::noinline, gnu::flatten]] inline void queue_shadow_ray(const Bounce& bounce, const ShadingPoint& point,
                                                              const ChosenLight& chosen) {
@@ -62,7 +62,7 @@ inline Bool is_specular(Float pdf) { return pdf > 0.5f; }
 [[gnu::noinline]] inline Path<Float> with_optional_state(const Bounce& bounce, const ShadingPoint& point,
                                                          const BsdfSample<Float>& scattered, Bool is_far,
                                                          Path<Float> path) {
-    const bool is_from_catcher = any(has(path, path_flag::from_catcher));
+    const Bool is_from_catcher = has(path, path_flag::from_catcher);
     if (bounce.sink.has_lobe_passes()) {
         note_first_lobe(path, first_lobe_at_surface(is_far), scattered.diffuse, scattered.weight);
     }
@@ -70,8 +70,8 @@ inline Bool is_specular(Float pdf) { return pdf > 0.5f; }
         path.medium_stack = stack_beside(bounce, point, is_far);
     }
     if (bounce.world.has_transparent_shadows) follow_shadow_rays(bounce, point, scattered, is_far, path);
-    if (may_be_immersed(bounce) && !is_from_catcher) {
-        note_immersion(bounce, point, !is_far && !has(scattered, lobe_flag::delta), path);
+    if (may_be_immersed(bounce)) {
+        note_immersion(bounce, point, !is_far && !is_from_catcher && !has(scattered, lobe_flag::delta), path);
     }
     return path;
 }
@@ -87,7 +87,7 @@ inline Bool is_specular(Float pdf) { return pdf > 0.5f; }
     Path<Float> path = after_scattering(arrived, direction, scattered.pdf);
     path.throughput = path.throughput * scattered.weight;
     path.roulette_scale = path.roulette_scale * square(scattered.eta);
-    path.flags = path.flags | select(is_specular(scattered.pdf), arrived.flags & kept_flags, 0U) |
+    path.flags = path.flags | select(is_sharp(scattered.pdf), arrived.flags & kept_flags, 0U) |
                  flags_if(has(scattered, lobe_flag::delta), path_flag::delta) | new_flags;
     if (bounce.sink.has_lobe_passes() || bounce.world.has_transparent_shadows || bounce.boundaries != nullptr) {
         path = with_optional_state(bounce, point, scattered, is_far, path);
@@ -114,7 +114,7 @@ void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) 
             BsdfValue<Float> scattered = evaluate(bsdf, point.wo, wi, TransportMode::Radiance);
             if (set.kind == LightSet::Kind::Environment && bounce.sink.format().has_transparent_background) {
                 const Bool sees_background =
-                    has(point.path, path_flag::camera) && wi.z < 0.0f && is_specular(scattered.pdf);
+                    has(point.path, path_flag::camera) && wi.z < 0.0f && is_sharp(scattered.pdf);
                 scattered.value = select(sees_background, Spectrum<Float>{}, scattered.value);
             }
             return scattered;

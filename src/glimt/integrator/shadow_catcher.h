@@ -27,7 +27,7 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
     Path<Float>& path = point.path;
     path.throughput = grey(mean(path.throughput));
     path.sampler = branch(path.sampler, branch_of::split_off);
-    path.flags = path.flags | path_flag::lights_catcher;
+    path.flags = path.flags | path_flag::measures_catcher;
     if (!is_training(world)) path.channel = bounce.sink.offsets().catcher_lit;
     const CacheEntry<Float> entry =
         begin_vertex(world, path, cell_key(point.surface.position, point.near_side), point.is_busy);

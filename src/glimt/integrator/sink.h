@@ -5,6 +5,9 @@
 
 namespace glimt::inline GLIMT_ISA {
 
+/// That of light that has no owner to name one.
+inline constexpr uint32_t default_light_group = 0;
+
 /// Light for three sums of a film.
 template <class F>
 struct Contribution {
@@ -56,6 +59,12 @@ class Sink {
         if (has_light_groups()) add(1, in_group(path, light, light_group), keep);
     }
 
+    /// For light that will be added to the emission pass when the picture is resolved, but belongs to the path's lobe.
+    [[gnu::noinline]] void move_from_emission(const Path<Float>& path, Spectrum<Float> light, Bool keep) const {
+        for (const Contribution<Float>& part : by_lobes(path, light)) add(1, part, keep);
+        add(1, in_pass(path, light * -1.0f, offsets().lobes), keep);
+    }
+
     /// `k` is as in `for_each_contribution`.
     void add(uint32_t k, const Contribution<float>& part) const {
         counts_.discarded += add_light(film_, part.first_sum, part.light) || k > 0 ? 0 : 1;
@@ -93,7 +102,7 @@ class Sink {
 
     /// The light on a shadow catcher is not in the colour, and has no passes.
     [[nodiscard]] Contribution<Float> in_pass(const Path<Float>& path, Spectrum<Float> light, Uint offset) const {
-        const Bool is_seen = !has(path, path_flag::lights_catcher);
+        const Bool is_seen = !has(path, path_flag::measures_catcher);
         return {select(is_seen, light, Spectrum<Float>{}), first_sum_of(path) + select(is_seen, offset, 0U)};
     }
 

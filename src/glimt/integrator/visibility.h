@@ -8,9 +8,10 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// Rough glass samples the lights, hidden ones too, so behind it nothing is hidden.
+/// Whether it is the camera's own, or has only gone through smooth glass. Rough glass samples the lights, hidden ones
+/// too, so behind it nothing is hidden.
 template <class F>
-Mask<F> ignores_hidden(const Path<F>& path) {
+Mask<F> is_camera_ray(const Path<F>& path) {
     return has(path, path_flag::camera) && has(path, path_flag::delta);
 }
 
@@ -27,7 +28,7 @@ class Retracer {
         for (uint32_t i = 0; i < paths.size; ++i) {
             if (hits[i].instance == none) continue;
             const uint32_t flags = world.primitives.instances[hits[i].instance].flags;
-            const bool is_camera = ignores_hidden(paths.records[i]);
+            const bool is_camera = is_camera_ray(paths.records[i]);
             if ((is_camera && (flags & instance_flag::hidden_from_camera) != 0) ||
                 ((flags & instance_flag::single_sided) != 0 &&
                  is_from_behind(world.primitives, paths.queries[i], hits[i]))) {
@@ -76,7 +77,7 @@ class Retracer {
     const Float error_bound = 2.0f * surface.error_bound + 8 * roundoff<float> * max_component(abs(surface.position));
     const Float before = clamp(dot(surface.position - query.ray.origin, forward), 0.0f, error_bound);
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    const Uint hidden = select(ignores_hidden(path), Uint(instance_flag::hidden_from_camera), 0U) |
+    const Uint hidden = select(is_camera_ray(path), Uint(instance_flag::hidden_from_camera), 0U) |
                         select(has(path, path_flag::camera), Uint(instance_flag::shadow_catcher), 0U);
     probes.push({{surface.position - forward * before, forward}, before + error_bound, query.time},
                 {batch.index, select(from_behind, Uint(1U), 0U), hidden | instance_flag::hull | instance_flag::dome,

@@ -46,7 +46,7 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
 
     if (const Bool emits = batch.is_busy && max_component(medium.source) > 0.0f; any(emits)) {
         const Float mass = column_along(world.media, medium, query.ray, t_max, Float(infinity<Float>), emits).mass;
-        bounce.sink.add(path, path.throughput * emission(medium, mass), 0U, emits);
+        bounce.sink.add(path, path.throughput * emission(medium, mass), default_light_group, emits);
     }
     const FreePath<Float> free_path =
         sample_free_path(world.media, medium, query.ray, t_max, path.throughput, path.depth < world.max_depth,

@@ -127,7 +127,7 @@ class Wavefront {
         if ((instance.flags & instance_flag::shadow_catcher) != 0 && has(path, path_flag::camera)) {
             hits_[i].material = instance.material;
             catching_.push_if(true, i);
-        } else if ((instance.flags & instance_flag::holdout) != 0 && ignores_hidden(path)) {
+        } else if ((instance.flags & instance_flag::holdout) != 0 && is_camera_ray(path)) {
             held_out_.push_if(true, i);
         } else if (passes_hull(instance.flags, path) &&
                    !is_from_behind(world_.primitives, rays_.queries[i], hits_[i])) {

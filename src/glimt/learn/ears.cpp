@@ -142,7 +142,7 @@ void fit_cache(RadianceCache& cache, const TrainingStatistics& statistics) {
     const std::vector<Means> seen = means_of(statistics.first);
     const double typical = square(over_picture(statistics, [&](size_t cell) { return sqrt(seen[cell].brightness); }));
     if (!(typical > 0)) return;
-    // Noise shows in proportion to a key's brightness, down to half that of the picture.
+    // Noise shows in proportion to a place's brightness, down to half that of the picture.
     const auto importance_in = [&](size_t cell) { return 1 / sqrt(square(seen[cell].brightness / typical) + 0.25); };
     const std::vector<Means> first =
         scaled_means(statistics.first, [&](size_t cell) { return importance_in(cell) / typical; });

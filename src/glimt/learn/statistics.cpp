@@ -39,7 +39,8 @@ void add_sample(CellSums& sums, const TrainingSample& sample) {
 TrainingPaths make_training_paths(uint32_t count, double units_per_radiance) {
     Film layout{{}, units_per_radiance};
     for (uint32_t vertex = 0; vertex < vertices_per_path; ++vertex) {
-        for (const char* kind : {"emission_", "direct_"}) add_channel(layout, kind + std::to_string(vertex), 3);
+        for (const char* kind : {"emission_", "direct_"})
+            add_channel(layout, kind + std::to_string(vertex), 3, FilmChannel::Kind::Color);
     }
     return {std::vector<TrainingVertex>(size_t{count} * vertices_per_path), film_like(layout, count)};
 }

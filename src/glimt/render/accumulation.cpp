@@ -67,13 +67,12 @@ int end_of_round(const Accumulation& accumulation, const ImageSettings& image, d
 
 /// For each pixel: the bytes of a film of that format.
 size_t film_bytes(const FilmFormat& format) {
-    return film_layout(format, 1).sums_per_pixel * (sizeof(int64_t) + sizeof(int16_t)) *
-           (format.has_negative_weights ? 2 : 1);
+    return film_layout(format, 1).sums_per_pixel * (sizeof(int64_t) + sizeof(int16_t)) * signs_of(format);
 }
 
 /// For each pixel: the bytes that `resolve` takes.
 size_t picture_bytes(const FilmFormat& format, const Request& request) {
-    size_t channels = format.has_transparent_background || format.has_holdouts ? 4 : 3;
+    size_t channels = has_alpha(format) ? 4 : 3;
     for (const Pass pass : request.passes)
         channels += blank_pass(pass, 0, 0).channels * layers_of(pass, format.light_groups).size();
     const bool has_guides = request.passes.contains(Pass::GuideAlbedo);

@@ -38,8 +38,8 @@ Mattes add_blank_mattes(Picture& picture, const Renderer& renderer, size_t type)
         std::string name = type == 0 ? scene.objects[part.object].name : scene.materials[part.material].name;
         if (name.empty()) name = fmt::format("material{}", part.material + 1);  // Every object has one.
         mattes.ids.push_back(cryptomatte_id(name));
-        if (scene.objects[part.object].role != Role::ShadowCatcher)
-            manifest[name] = fmt::format("{:08x}", mattes.ids.back());
+        const uint32_t flags = renderer.compiled().primitives.instances[mattes.ids.size() - 1].flags;
+        if ((flags & camera_rules.ignored_flags) == 0) manifest[name] = fmt::format("{:08x}", mattes.ids.back());
     }
     const std::string key = fmt::format("{:08x}", cryptomatte_id(cryptomatte_types[type])).substr(0, 7);
     const auto note = [&](const char* field, std::string text) {

@@ -81,12 +81,12 @@ void Renderer::compile_shading(bool with_materials, bool with_emitters) {
 void Renderer::note_features() {
     using namespace instance_flag;
     has_transparent_shadows_ = !scene_.media.empty();
-    has_unseen_faces_ = false;
+    has_hidden_faces_ = false;
     for (const Instance<float>& instance : compiled_->primitives.instances) {
         const bool is_lens = (instance.flags & (solid | curved)) == (solid | curved);
         has_transparent_shadows_ |=
             (materials_.kinds[instance.material].is_clear && !is_lens) || (instance.flags & (hull | dome)) != 0;
-        has_unseen_faces_ |= (instance.flags & (hidden_from_camera | single_sided)) != 0;
+        has_hidden_faces_ |= (instance.flags & (hidden_from_camera | single_sided)) != 0;
     }
 }
 
@@ -101,6 +101,7 @@ FilmFormat Renderer::film_format() const {
     (void)checked_pixel_count(region.width, region.height, {});
     return {.region = region,
             .has_transparent_background = image.transparent || image.background,
+            .shows_background = image.background && !image.transparent,
             .has_catchers = std::ranges::count(scene_.objects, Role::ShadowCatcher, &Object::role) > 0,
             .has_holdouts = std::ranges::count(scene_.objects, Role::Holdout, &Object::role) > 0,
             .has_negative_weights = filter_.has_negative_lobes,
@@ -131,7 +132,7 @@ World Renderer::world(std::optional<int> max_depth, const Accelerator& accelerat
         max_depth ? static_cast<uint32_t>(*max_depth) : none,
         scene_.image.seed,
         has_transparent_shadows_,
-        has_unseen_faces_,
+        has_hidden_faces_,
         !scene_.has_studio_ground,
         !compiled_->primitives.motions.empty() || !lights_.motion_keys.empty() ||
             std::ranges::any_of(compiled_->views, [](const CompiledView& view) { return !view.motion_keys.empty(); }),

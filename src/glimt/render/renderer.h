@@ -60,7 +60,7 @@ class Renderer {
     Solids solids_;
     std::vector<std::pair<const View<float>*, CameraMedium>> camera_media_;
     /// See `World`.
-    bool has_transparent_shadows_ = false, has_unseen_faces_ = false;
+    bool has_transparent_shadows_ = false, has_hidden_faces_ = false;
 };
 
 }  // namespace glimt

@@ -28,11 +28,12 @@ uint32_t offset_of(const Film& film, const std::string& name) {
     return std::ranges::find(film.channels, name, &FilmChannel::name)->offset;
 }
 
-/// The background that will be put behind the colour is emission, and of no light group.
+/// The background that will be put behind the colour is emission, and in the first light group.
 Image light_layer(const PassLayer& layer, const Picture& picture, const Accumulation& accumulation) {
     const Film& film = accumulation.film;
-    Image image = trimmed(resolve_light(film, offset_of(film, layer.name), accumulation.samples), accumulation);
-    const bool shows_background = layer.pass == Pass::Emission || layer.name == "light_other";
+    const uint32_t offset = offset_of(film, layer.name);
+    Image image = trimmed(resolve_light(film, offset, accumulation.samples), accumulation);
+    const bool shows_background = layer.pass == Pass::Emission || offset == film.offsets.light_groups;
     if (!shows_background || picture.color.channels != 4 || picture.finish.keeps_alpha) return image;
     const auto [r, g, b] = picture.finish.background;
     for (size_t i = 0; i < floats_of(image).size(); ++i) {
@@ -64,11 +65,13 @@ void add_guides(Picture& picture, const Accumulation& accumulation, const Render
 
 }  // namespace
 
-Finish finish_of(const ImageSettings& image) {
+Finish finish_of(const Scene& scene) {
+    const ImageSettings& image = scene.image;
     return {.tone_map = image.tone_map,
             .exposure = image.exposure,
             .background = image.background.value_or(Rgb<float>{}),
-            .keeps_alpha = image.transparent};
+            .keeps_alpha = image.transparent ||
+                           (!image.background && std::ranges::count(scene.objects, Role::Holdout, &Object::role) > 0)};
 }
 
 Picture resolve(const Accumulation& accumulation, const Renderer& renderer, const Request& request) {
@@ -76,9 +79,8 @@ Picture resolve(const Accumulation& accumulation, const Renderer& renderer, cons
         const Film& film = accumulation.film;
         const int samples = accumulation.samples;
         Picture picture{.color = trimmed(resolve_color(film, samples), accumulation),
-                        .finish = finish_of(renderer.scene().image),
+                        .finish = finish_of(renderer.scene()),
                         .has_caught_shadows = film.format.has_catchers};
-        picture.finish.keeps_alpha |= film.format.has_holdouts && !film.format.has_transparent_background;
         for (const Pass pass : request.passes) {
             const auto keep = [&](Image image) { picture.passes[pass] = trimmed(std::move(image), accumulation); };
             if (pass == Pass::Albedo) keep(resolve_weighted(film, film.offsets.albedo, samples));

@@ -4,7 +4,7 @@
 
 namespace glimt {
 
-[[nodiscard]] Finish finish_of(const ImageSettings& image);
+[[nodiscard]] Finish finish_of(const Scene& scene);
 
 /// The picture so far, with the passes of `request`, which its film must have. It lacks the `data_passes`, and is not
 /// denoised.

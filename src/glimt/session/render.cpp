@@ -84,11 +84,13 @@ Accumulation Session::start(Options& options, const Callbacks& callbacks, Statis
     if (!recorded) return start_accumulation(renderer, request);
     Accumulation resumed =
         load_checkpoint(options.checkpoint, renderer, request, fingerprint(options, recorded->format), warn);
-    if (const int most = most_samples(options, scene()); resumed.samples > most) {
-        throw Error(
-            {options.checkpoint},
-            fmt::format("the checkpoint has {} samples a pixel, more than the {} asked for", resumed.samples, most),
-            fmt::format("give --spp {} or more", resumed.samples));
+    const int most = most_samples(options, scene());
+    if (const int reached =
+            resumed.film.is_ahead.empty() ? resumed.samples : static_cast<int>(resumed.film.ahead_samples);
+        reached > most) {
+        throw Error({options.checkpoint},
+                    fmt::format("the checkpoint has {} samples a pixel, more than the {} asked for", reached, most),
+                    fmt::format("give --spp {} or more", reached));
     }
     call(callbacks.on_resume, resumed.samples);
     return resumed;

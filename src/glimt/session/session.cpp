@@ -104,7 +104,7 @@ Fingerprint Session::fingerprint(const Options& options, int format) {
         add_file(job, map, format);
     }
     job.merge(Fingerprint(prepared_.current().options));
-    job.merge(fingerprint_of(scene().image));
+    job.merge(fingerprint_of(scene().image, format));
     job.merge(fingerprint_of(options, used_by::render));
     // These two can be given in several ways, so they are recorded by what they come to.
     if (options.overrides.camera) job["--camera"] = scene().cameras.front().name;

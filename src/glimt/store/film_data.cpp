@@ -23,7 +23,7 @@ void for_each_value(auto& accumulation, auto visit_sum, auto visit) {
     auto& film = accumulation.film;
     for (uint32_t pixel = 0; pixel < film.pixel_count; ++pixel) {
         if (!holds(accumulation.request.shard, pixel, film.format.region.width)) continue;
-        for (uint32_t sign = 0; sign < (film.format.has_negative_weights ? 2 : 1); ++sign) {
+        for (uint32_t sign = 0; sign < signs_of(film.format); ++sign) {
             const size_t first = size_t{pixel + sign * film.pixel_count} * film.sums_per_pixel;
             for (size_t i = first; i < first + film.sums_per_pixel; ++i) visit_sum(i);
         }
@@ -54,9 +54,7 @@ std::vector<std::array<uint32_t, 3>> format_1_layers(const ChannelOffsets& offse
     return layers;
 }
 
-size_t format_1_layer_size(const Film& film) {
-    return size_t{film.pixel_count} * (film.format.has_negative_weights ? 2 : 1);
-}
+size_t format_1_layer_size(const Film& film) { return size_t{film.pixel_count} * signs_of(film.format); }
 
 void read_format_1(Container& file, Accumulation& accumulation) {
     Film& film = accumulation.film;

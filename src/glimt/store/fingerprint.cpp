@@ -113,7 +113,7 @@ bool is_source_of(const Fingerprint& job, const std::filesystem::path& path) {
            digests->second.find(crc_digest_of(bytes)) != std::string::npos;
 }
 
-Fingerprint fingerprint_of(const ImageSettings& image) {
+Fingerprint fingerprint_of(const ImageSettings& image, int format) {
     const Filter& filter = image.filter;
     Fingerprint result{{"--size", fmt::format("{}x{}", image.width, image.height)},
                        {"--seed", std::to_string(image.seed)},
@@ -128,6 +128,9 @@ Fingerprint fingerprint_of(const ImageSettings& image) {
     if (image.time) result["--at"] = fmt::to_string(*image.time);
     if (image.shutter > 0) result["--shutter"] = fmt::to_string(image.shutter);
     if (image.transparent || image.background) result["--transparent or --background"] = "given";
+    if (const auto& color = image.background; color && format > 1) {  // Tinted glass puts it into the samples.
+        result["--background"] = fmt::format("{},{},{}", color->r, color->g, color->b);
+    }
     return result;
 }
 

@@ -53,7 +53,7 @@ void add_file(Fingerprint& fingerprint, const SourceFile& file, int format);
 [[nodiscard]] bool is_source_of(const Fingerprint& job, const std::filesystem::path& path);
 
 /// The image's settings, but for the sample count and the tone.
-[[nodiscard]] Fingerprint fingerprint_of(const ImageSettings& image);
+[[nodiscard]] Fingerprint fingerprint_of(const ImageSettings& image, int format);
 
 /// In words; empty if they are the same. Of files that two formats have hashed, only the sizes can be compared.
 /// `here` and `there` say whose they are.

@@ -67,12 +67,12 @@ MappedLight read_projector(const Value& light, Context& context) {
 }  // namespace
 
 std::string read_light_group(const Value& owner) {
-    constexpr size_t longest = 64;
+    constexpr size_t longest = 48;  // Blender cuts longer layer names short.
     const std::optional<Value> group = owner.find("group");
     if (!group) return {};
     const std::string& name = group->text();
     if (name.size() > longest || !is_layer_name(name)) {
-        group->fail("must be 1 to 64 letters, digits, hyphens and underscores, since it names a layer and a file");
+        group->fail("must be 1 to 48 letters, digits, hyphens and underscores, since it names a layer and a file");
     }
     return name;
 }
