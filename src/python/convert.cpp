@@ -1,7 +1,5 @@
 #include "convert.h"
 
-#include <glimt/base/text.h>
-
 #include <fmt/core.h>
 #include <nanobind/ndarray.h>
 

@@ -6,8 +6,6 @@
 #include <cli/preview/file_watch.h>
 #include <cli/preview/server.h>
 
-#include <fmt/core.h>
-
 namespace glimt::cli {
 namespace {
 

@@ -1,7 +1,6 @@
 #include <cli/hit_lines.h>
 #include <cli/preview/server.h>
 #include <glimt/base/json.h>
-#include <glimt/base/text.h>
 #include <glimt/image/false_color.h>
 #include <glimt/image/write.h>
 #include <glimt/render/data_passes.h>

@@ -2,7 +2,6 @@
 #include <glimt/bsdf/albedo_cache.h>
 #include <glimt/bsdf/materials.h>
 
-#include <algorithm>
 #include <map>
 #include <tuple>
 

@@ -1,4 +1,3 @@
-#include <glimt/base/text.h>
 #include <glimt/io/gltf/field.h>
 
 #include <fmt/core.h>

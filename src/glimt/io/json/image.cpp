@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace glimt::json {
 
 Filter read_filter(const Value& filter) {

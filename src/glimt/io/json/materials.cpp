@@ -1,9 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/io/json/sections.h>
 
-#include <algorithm>
-#include <utility>
-
 namespace glimt::json {
 namespace {
 

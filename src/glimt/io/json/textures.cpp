@@ -1,8 +1,6 @@
 #include <glimt/io/json/sections.h>
 #include <glimt/scene/texture_graph.h>
 
-#include <algorithm>
-
 namespace glimt::json {
 namespace {
 
