@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -31,5 +32,15 @@ struct Image {
 inline std::vector<float>& floats_of(Image& image) { return std::get<std::vector<float>>(image.values); }
 inline const std::vector<float>& floats_of(const Image& image) { return std::get<std::vector<float>>(image.values); }
 inline size_t pixel_count(const Image& image) { return static_cast<size_t>(image.width) * image.height; }
+
+/// Calls `visit(other)` for each pixel within `radius` rows and columns of one.
+void for_each_near(const Image& image, size_t pixel, int radius, auto visit) {
+    const int x = static_cast<int>(pixel % image.width), y = static_cast<int>(pixel / image.width);
+    for (int row = std::max(y - radius, 0); row <= std::min(y + radius, image.height - 1); ++row) {
+        for (int column = std::max(x - radius, 0); column <= std::min(x + radius, image.width - 1); ++column) {
+            visit(static_cast<size_t>(row) * image.width + column);
+        }
+    }
+}
 
 }  // namespace glimt

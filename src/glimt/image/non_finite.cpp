@@ -24,12 +24,8 @@ size_t count_flaws(const Image& image) {
 
 /// Calls `visit` with the index of the same channel in each pixel of the 3 x 3 around a value.
 void for_each_neighbour(const Image& image, size_t index, auto visit) {
-    const size_t pixel = index / image.channels, width = image.width, x = pixel % width, y = pixel / width;
-    for (size_t row = y - std::min<size_t>(y, 1); row < std::min<size_t>(y + 2, image.height); ++row) {
-        for (size_t column = x - std::min<size_t>(x, 1); column < std::min(x + 2, width); ++column) {
-            visit((row * width + column) * image.channels + index % image.channels);
-        }
-    }
+    const size_t channels = image.channels;
+    for_each_near(image, index / channels, 1, [&](size_t pixel) { visit(pixel * channels + index % channels); });
 }
 
 /// Empty if no neighbour is finite.

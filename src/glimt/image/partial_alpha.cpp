@@ -7,16 +7,6 @@ namespace {
 
 constexpr float unseen_alpha = 0.004f;
 
-/// Calls `visit(other)` for each pixel within `radius` rows and columns of one.
-void for_each_near(const Image& image, size_t pixel, int radius, auto visit) {
-    const int x = static_cast<int>(pixel % image.width), y = static_cast<int>(pixel / image.width);
-    for (int row = max(y - radius, 0); row <= min(y + radius, image.height - 1); ++row) {
-        for (int column = max(x - radius, 0); column <= min(x + radius, image.width - 1); ++column) {
-            visit(static_cast<size_t>(row) * image.width + column);
-        }
-    }
-}
-
 /// For each pixel, whether `holds(other)` for all within two rows and columns of it.
 std::vector<bool> eroded(const Image& image, auto holds) {
     std::vector<bool> result(pixel_count(image));
