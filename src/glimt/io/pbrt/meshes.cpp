@@ -86,7 +86,7 @@ Mesh read_vertices(Statement& statement) {
 }
 
 /// Its faces of four corners are bilinear patches. It is wound as in the file.
-FacetedMesh load_ply(const std::filesystem::path& path, const Warn& warn) {
+FacetedShape load_ply(const std::filesystem::path& path, const Warn& warn) {
     std::vector<Patch> quads;
     Mesh mesh = read_ply(path, warn, &quads);
     mesh.colors = {};
@@ -125,7 +125,7 @@ Mesh read_subdivision(Statement& statement) {
     return subdivide(std::move(mesh), levels, locate(statement, "levels"));
 }
 
-FacetedMesh read_bilinear_mesh(Statement& statement) {
+FacetedShape read_bilinear_mesh(Statement& statement) {
     Mesh mesh = read_vertices(statement);
     statement.parameters.ignore({"emissionfilename"});  // It only guides pbrt's sampling.
     const Facets facets = add_patches(mesh, read_faces<4>(statement, mesh.positions.size()), true);
@@ -133,12 +133,12 @@ FacetedMesh read_bilinear_mesh(Statement& statement) {
     return {std::move(mesh), facets};
 }
 
-FacetedMesh read_ply_mesh(Draft& draft, Statement& statement) {
+FacetedShape read_ply_mesh(Draft& draft, Statement& statement) {
     const std::filesystem::path path = existing_file(draft, file_name(statement), locate(statement, "filename"));
     draft.scene.sources.push_back(path.string());
-    FacetedMesh ply =
+    FacetedShape ply =
         load_ply(path, [&](const Message& message) { draft.tasks.defer([=](const Warn& warn) { warn(message); }); });
-    wind_towards_normals(ply.mesh);
+    wind_towards_normals(std::get<Mesh>(ply.shape));
     return ply;
 }
 
@@ -167,7 +167,7 @@ uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double
     if (!displacement) draft.meshes[path] = index;
     draft.tasks.start([&scene = draft.scene, index, path, displacement] {
         std::vector<Message> warnings;
-        Mesh mesh = load_ply(path, [&](const Message& message) { warnings.push_back(message); }).mesh;
+        Mesh mesh = std::get<Mesh>(load_ply(path, [&](const Message& message) { warnings.push_back(message); }).shape);
         if (!displacement) wind_towards_normals(mesh);
         return [&scene, index, displacement, mesh = std::move(mesh),
                 warnings = std::move(warnings)](const Warn& warn) mutable {

@@ -7,15 +7,15 @@
 
 namespace glimt::pbrt {
 
-struct FacetedMesh {
-    Mesh mesh{};
+struct FacetedShape {
+    Shape shape{};
     Facets facets{};
 };
 
 [[nodiscard]] Mesh read_triangle_mesh(Statement& statement);
 [[nodiscard]] Mesh read_subdivision(Statement& statement);
-[[nodiscard]] FacetedMesh read_bilinear_mesh(Statement& statement);
-[[nodiscard]] FacetedMesh read_ply_mesh(Draft& draft, Statement& statement);
+[[nodiscard]] FacetedShape read_bilinear_mesh(Statement& statement);
+[[nodiscard]] FacetedShape read_ply_mesh(Draft& draft, Statement& statement);
 
 /// The index in the scene of a "plymesh", which is empty until the task queue is finished. A file that is named again
 /// becomes an instance, unless it is displaced.

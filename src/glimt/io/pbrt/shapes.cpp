@@ -1,6 +1,5 @@
 #include <glimt/io/pbrt/curves.h>
 #include <glimt/io/pbrt/kinds.h>
-#include <glimt/io/pbrt/meshes.h>
 #include <glimt/io/pbrt/shapes.h>
 
 #include <fmt/core.h>
@@ -32,10 +31,8 @@ std::optional<FacetedShape> read_shape(Draft& draft, Statement& statement) {
     const std::string& kind = statement.strings[0];
     if (kind == "trianglemesh") return FacetedShape{read_triangle_mesh(statement)};
     if (kind == "loopsubdiv") return FacetedShape{read_subdivision(statement)};
-    if (kind == "bilinearmesh" || kind == "plymesh") {
-        auto [mesh, facets] = kind == "plymesh" ? read_ply_mesh(draft, statement) : read_bilinear_mesh(statement);
-        return FacetedShape{std::move(mesh), facets};
-    }
+    if (kind == "bilinearmesh") return read_bilinear_mesh(statement);
+    if (kind == "plymesh") return read_ply_mesh(draft, statement);
     if (kind == "curve") {
         draft.tasks.warn(statement.location,
                          R"(Shape "curve" is not supported; tubes and strips of triangles are used)");
