@@ -98,9 +98,9 @@ bool Parameters::flag(std::string_view name, bool fallback) {
     return parameter != nullptr ? parameter->numbers[0] != 0 : fallback;
 }
 
-Point<double> Parameters::point(std::string_view name, Point<double> fallback) {
-    if (take_single(name, Type::Point3) == nullptr) return fallback;
-    const std::span<const double> p = numbers(name, Type::Point3);
+Point<double> Parameters::point(std::string_view name, Point<double> fallback, Type type) {
+    if (take_single(name, type) == nullptr) return fallback;
+    const std::span<const double> p = numbers(name, type);
     return {p[0], p[1], p[2]};
 }
 

@@ -104,7 +104,7 @@ class Parameters {
     double number(std::string_view name, double fallback, Range range = {});
     int integer(std::string_view name, int fallback, Range range = {});
     bool flag(std::string_view name, bool fallback);
-    Point<double> point(std::string_view name, Point<double> fallback);
+    Point<double> point(std::string_view name, Point<double> fallback, Type type = Type::Point3);
     std::string text(std::string_view name, std::string_view fallback = {});
     /// A text that is one of `known`, and the first of them if it is absent. Each is a `noun`.
     std::string choice(std::string_view name, std::string_view noun, std::initializer_list<std::string_view> known);

@@ -58,11 +58,7 @@ class TextureReader {
     }
 
     Vector<double> vector(std::string_view name, Vector<double> fallback) {
-        const Parameter* parameter = parameters_.take(name, {Type::Vector3});
-        if (parameter == nullptr) return fallback;
-        check_single(*parameter);
-        const std::span<const double> v = parameters_.numbers(name, Type::Vector3);
-        return {v[0], v[1], v[2]};
+        return as<Vector>(parameters_.point(name, as<Point>(fallback), Type::Vector3));
     }
 
     ShaderParam add(Texture texture) { return {grey(1.0f), draft_.add_texture(std::move(texture))}; }
