@@ -5,7 +5,6 @@
 #include <glimt/base/files.h>
 #include <glimt/base/text.h>
 #include <glimt/image/write.h>
-#include <glimt/store/output_files.h>
 
 #include <fmt/core.h>
 
