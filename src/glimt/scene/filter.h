@@ -29,18 +29,9 @@ inline constexpr std::array filter_names{"box", "tent", "gaussian", "mitchell", 
 
 /// The filter of that kind with its default radius.
 constexpr Filter standard_filter(Filter::Kind kind) {
-    switch (kind) {
-        case Filter::Kind::Box:
-            return {kind, {0.5f, 0.5f}};
-        case Filter::Kind::Tent:
-            return {kind, {1, 1}};
-        case Filter::Kind::Mitchell:
-            return {kind, {2, 2}};
-        case Filter::Kind::Sinc:
-            return {kind, {3, 3}};
-        default:
-            return {};
-    }
+    constexpr std::array<float, filter_names.size()> radii{0.5f, 1, Filter{}.radius.x, 2, 3};
+    const float radius = radii.at(static_cast<size_t>(kind));
+    return {kind, {radius, radius}};
 }
 
 /// How many pixels a sample may lie from its pixel's centre, along x or y.
