@@ -185,11 +185,7 @@ std::vector<Sighting> Scene::project(std::span<const Point<double>> points, cons
     return sightings;
 }
 
-std::vector<std::string> Scene::objects() const {
-    std::vector<std::string> names(contents_->scene->objects().size());
-    std::ranges::transform(contents_->scene->objects(), names.begin(), &Object::name);
-    return names;
-}
+std::vector<std::string> Scene::objects() const { return names_in(contents_->scene->objects(), &Object::name); }
 
 void Scene::move_camera(Point<double> position, Point<double> target) {
     Keywords add;

@@ -2,6 +2,7 @@
 
 #include <glimt/base/error.h>
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,5 +36,13 @@ namespace glimt {
 
 /// A fix for the unknown `word`: the nearest of `known` if there is one, and a list of them unless that would be long.
 [[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
+
+/// `name_of` each of `things`, which is a function or a member.
+[[nodiscard]] std::vector<std::string> names_in(const auto& things, auto name_of) {
+    std::vector<std::string> names;
+    names.reserve(things.size());
+    for (const auto& thing : things) names.emplace_back(std::invoke(name_of, thing));
+    return names;
+}
 
 }  // namespace glimt

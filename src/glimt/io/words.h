@@ -78,10 +78,7 @@ constexpr bool is_keyword(std::string_view word, std::string_view keyword) {
 
 /// `suggest` among the keys of a map. If it is empty, the fix is `otherwise`.
 [[nodiscard]] std::string suggest_key(std::string_view word, const auto& map, const std::string& otherwise = {}) {
-    std::vector<std::string> keys;
-    keys.reserve(map.size());
-    for (const auto& entry : map) keys.push_back(entry.first);
-    return keys.empty() ? otherwise : suggest(word, keys);
+    return map.empty() ? otherwise : suggest(word, names_in(map, [](const auto& entry) { return entry.first; }));
 }
 
 }  // namespace glimt::words

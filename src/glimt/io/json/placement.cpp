@@ -67,8 +67,7 @@ MovingNode read_moving_node(const Value& object, const Frame<double>& local, con
 }  // namespace
 
 Convention read_convention(const Value& name) {
-    Words names;
-    for (const Convention& known : conventions::known) names.emplace_back(known.name);
+    const Words names = names_in(conventions::known, &Convention::name);
     return find_convention(name.one_of("convention", names)).value_or(conventions::gltf);
 }
 

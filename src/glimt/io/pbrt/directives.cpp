@@ -69,10 +69,9 @@ const Interpreter::Directive& Interpreter::find_directive(const Tokenizer& token
     }
     if (token.text == "WorldEnd") throw Error(tokens.locate(token), "pbrt-v4 has no WorldEnd", upgrade_advice);
     if (token.kind != Token::Kind::Word || token.text.front() < 'A') throw tokens.expected("a directive", token);
-    std::vector<std::string> keywords(directives.size());
-    std::ranges::transform(directives, keywords.begin(), &Directive::keyword);
     if (token.text.find('\0') != std::string_view::npos) throw words::zero_byte(tokens.locate(token));
-    throw Error(tokens.locate(token), "unknown directive " + quote(token.text), suggest(token.text, keywords));
+    throw Error(tokens.locate(token), "unknown directive " + quote(token.text),
+                suggest(token.text, names_in(directives, &Directive::keyword)));
 }
 
 }  // namespace glimt::pbrt

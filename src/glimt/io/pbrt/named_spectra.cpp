@@ -1,3 +1,4 @@
+#include <glimt/base/text.h>
 #include <glimt/io/pbrt/named_spectra.h>
 
 #include <algorithm>
@@ -65,10 +66,6 @@ std::optional<Rgb<float>> named_spectrum(std::string_view name) {
     return entry == named_spectra.end() ? std::nullopt : std::optional(entry->colour);
 }
 
-std::vector<std::string> spectrum_names() {
-    std::vector<std::string> names(named_spectra.size());
-    std::ranges::transform(named_spectra, names.begin(), &NamedSpectrum::name);
-    return names;
-}
+std::vector<std::string> spectrum_names() { return names_in(named_spectra, &NamedSpectrum::name); }
 
 }  // namespace glimt::pbrt

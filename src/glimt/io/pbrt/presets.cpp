@@ -1,3 +1,4 @@
+#include <glimt/base/text.h>
 #include <glimt/io/pbrt/presets.h>
 
 #include <algorithm>
@@ -66,10 +67,6 @@ std::optional<Preset> find_preset(std::string_view name) {
     return preset == measured_substances.end() ? std::nullopt : std::optional(*preset);
 }
 
-std::vector<std::string> preset_names() {
-    std::vector<std::string> names(measured_substances.size());
-    std::ranges::transform(measured_substances, names.begin(), &Preset::name);
-    return names;
-}
+std::vector<std::string> preset_names() { return names_in(measured_substances, &Preset::name); }
 
 }  // namespace glimt::pbrt

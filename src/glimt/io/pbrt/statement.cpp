@@ -23,10 +23,9 @@ Type parse_type(std::string_view name, const Location& at) {
     for (size_t i = 0; i < type_facts.size(); ++i) {
         if (type_facts[i].name == name) return static_cast<Type>(i);
     }
-    std::vector<std::string> names(type_facts.size());
-    std::ranges::transform(type_facts, names.begin(), &TypeFacts::name);
-    throw Error(at, "unknown parameter type " + quote(name),
-                name == "color" || name == "xyz" ? upgrade_advice : suggest(name, names));
+    throw Error(
+        at, "unknown parameter type " + quote(name),
+        name == "color" || name == "xyz" ? upgrade_advice : suggest(name, names_in(type_facts, &TypeFacts::name)));
 }
 
 Parameter parse_declaration(Tokenizer& tokens) {
