@@ -13,7 +13,7 @@ inline const Words model_keys{"convention", "materials", "lights", "smooth", "sc
 /// The copy's objects and lights, in the world.
 [[nodiscard]] Model place_model(const ModelCopy& copy, const Place& place);
 
-/// WeldGrid the model files that objects name. Each is read once, and its copies share its shapes and materials.
+/// Places the model files that objects name. Each is read once, and its copies share its shapes and materials.
 class ModelReader {
   public:
     explicit ModelReader(Context& context) : context_(context) {}

@@ -142,11 +142,11 @@ class MediumReader {
         if (temperatures.empty() && given == Rgb<double>{}) return {};
         draft_.tasks.warn(statement_.location, "emission that varies over a grid is not supported; its mean is used");
 
-        std::map<double, Rgb<double>> is_emissive;
+        std::map<double, Rgb<double>> by_temperature;
         const auto radiance = [&](size_t cell) {
             if (temperatures.empty()) return given;
             const double kelvin = 10 * floor(clamp((temperatures[cell] - offset) * stretch, 0.0, 1e6) / 10 + 0.5);
-            const auto [entry, is_new] = is_emissive.try_emplace(kelvin);
+            const auto [entry, is_new] = by_temperature.try_emplace(kelvin);
             if (is_new) entry->second = within_gamut(to_rec709(xyz_of(blackbody(kelvin))));
             return entry->second;
         };
