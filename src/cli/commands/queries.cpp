@@ -11,8 +11,8 @@
 namespace glimt::cli {
 namespace {
 
-struct Staged {
-    explicit Staged(const Arguments& arguments)
+struct QueryInput {
+    explicit QueryInput(const Arguments& arguments)
         : scene(load_input(arguments)),
           compiled(compile_scene(scene, arguments.execution)),
           caster(scene, *compiled, arguments.execution) {}
@@ -31,7 +31,7 @@ void print_at_once(std::string_view text) {
 }  // namespace
 
 ExitStatus trace(const Arguments& arguments) {
-    const Staged input(arguments);
+    const QueryInput input(arguments);
     HitLines answers(input.scene);
     std::vector<RayRange> rays;
     const auto answer = [&] {
@@ -53,14 +53,14 @@ ExitStatus trace(const Arguments& arguments) {
 }
 
 ExitStatus pick(const Arguments& arguments) {
-    const Staged input(arguments);
+    const QueryInput input(arguments);
     const Vector2<double> point{arguments.point.x, arguments.point.y};
     print_at_once(HitLines(input.scene).text_of(input.caster.pick({&point, 1}, arguments.cull_backfaces)));
     return ExitStatus::Done;
 }
 
 ExitStatus project(const Arguments& arguments) {
-    const Staged input(arguments);
+    const QueryInput input(arguments);
     const Sighting seen = input.caster.project({&arguments.point, 1}).front();
     fmt::print("{}", to_line({{"pixel", seen.pixel ? Json{seen.pixel->x, seen.pixel->y} : Json()},
                               {"depth", seen.depth + 0.0},

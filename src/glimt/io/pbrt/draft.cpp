@@ -82,7 +82,7 @@ std::optional<Message> check_file(Draft& draft, const std::string& name, const L
     return std::nullopt;
 }
 
-ShaderParam placeholder_paint(Draft& draft, Statement& statement, Rgb<float> color) {
+ShaderParam placeholder_param(Draft& draft, Statement& statement, Rgb<float> color) {
     const auto failure = check_file(draft, statement.parameters.text("filename"), locate(statement, "filename"));
     if (!failure) return {color};
     return {color, draft.add_texture(ImageTexture{.image = draft.add_placeholder(*failure, grey(1.0f))})};

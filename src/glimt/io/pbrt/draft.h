@@ -44,7 +44,7 @@ void mention_files(Draft& draft, const Statement& statement);
 [[nodiscard]] std::optional<Message> check_file(Draft& draft, const std::string& name, const Location& at);
 
 /// A constant in place of an unsupported feature. Its "filename" must still exist.
-[[nodiscard]] ShaderParam placeholder_paint(Draft& draft, Statement& statement, Rgb<float> color);
+[[nodiscard]] ShaderParam placeholder_param(Draft& draft, Statement& statement, Rgb<float> color);
 
 /// A text file of numbers and comments. Nothing if it joins `Scene::missing`.
 [[nodiscard]] std::optional<std::vector<double>> read_number_file(Draft& draft, const std::filesystem::path& path,

@@ -219,7 +219,7 @@ SurfaceModel read_surface(Draft& draft, Statement& statement, const std::string&
         return surface;
     }
     substitute(draft, statement, kind, "a grey diffuse material is used");
-    return DiffuseSurface{placeholder_paint(draft, statement, mid_grey)};
+    return DiffuseSurface{placeholder_param(draft, statement, mid_grey)};
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ class TextureReader {
         if (kind == "windy") return add(NoiseTexture{NoiseTexture::Kind::Windy, from_world()});
         if (kind == "marble") return marble();
         substitute(draft_, statement_, kind, "a constant 0.5 times its scale is used");
-        return placeholder_paint(draft_, statement_, grey(0.5f * number("scale", 1)));
+        return placeholder_param(draft_, statement_, grey(0.5f * number("scale", 1)));
     }
 
   private:
