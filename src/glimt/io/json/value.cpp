@@ -115,10 +115,11 @@ std::filesystem::path Value::path() const {
     return std::filesystem::path(document_->file).parent_path() / name;
 }
 
-std::shared_ptr<const Image> Value::image(SceneBuilder& builder, Rgb<float> placeholder) const {
+std::shared_ptr<const Image> Value::image(SceneBuilder& builder, std::optional<Rgb<float>> placeholder) const {
     if (table() == nullptr || indices_ > 0) {
         const auto [found, failure] = builder.image(path(), location());
-        return failure ? builder.add_placeholder(*failure, placeholder) : found;
+        if (failure && !placeholder) throw Error(*failure);
+        return failure ? builder.add_placeholder(*failure, *placeholder) : found;
     }
     const std::vector<size_t>& shape = table()->shape;
     const size_t channels = shape.size() == 3 ? shape[2] : 1;

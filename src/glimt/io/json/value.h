@@ -56,9 +56,10 @@ class Value {
     }
     /// Relative to the file's folder. Backslashes count as slashes.
     [[nodiscard]] std::filesystem::path path() const;
-    /// The image file that it names, or a table of rows, columns and any channels. A file that cannot be read becomes
-    /// a placeholder of that colour.
-    [[nodiscard]] std::shared_ptr<const Image> image(SceneBuilder& builder, Rgb<float> placeholder) const;
+    /// The image file that it names, or a table of rows, columns and any channels. A file that cannot be read is an
+    /// error, unless there is a colour to stand in for it.
+    [[nodiscard]] std::shared_ptr<const Image> image(SceneBuilder& builder,
+                                                     std::optional<Rgb<float>> placeholder = {}) const;
 
     [[nodiscard]] std::vector<Value> items() const;
     /// A list of exactly `count` things, which are `nouns`.

@@ -75,8 +75,8 @@ void Statements::fail(std::string cause, std::string fix) const {
     throw Error(location(), std::move(cause), std::move(fix));
 }
 
-void Statements::fail_as_incomplete(const std::string& cause) const {
-    fail(is_unfinished_ ? cause + "; the file ends there, so it seems to be cut short" : cause);
+void Statements::fail_as_incomplete(const std::string& cause, std::string fix) const {
+    fail(is_unfinished_ ? cause + "; the file ends there, so it seems to be cut short" : cause, std::move(fix));
 }
 
 std::string_view Statements::name() const {

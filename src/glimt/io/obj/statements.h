@@ -28,7 +28,7 @@ class Statements {
     [[nodiscard]] bool is_unfinished() const { return is_unfinished_; }
     [[noreturn]] void fail(std::string cause, std::string fix = {}) const;
     /// Like `fail`, but adds that the file seems cut short if it ends within this statement.
-    [[noreturn]] void fail_as_incomplete(const std::string& cause) const;
+    [[noreturn]] void fail_as_incomplete(const std::string& cause, std::string fix = {}) const;
 
     /// As it is written.
     [[nodiscard]] std::string_view keyword() const { return words_.front(); }
