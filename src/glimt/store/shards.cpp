@@ -52,7 +52,7 @@ std::map<std::string, T> attributes_in(const Container& file, const char* key,
     auto attributes = file.field<std::map<std::string, T>>(key);
     for (const auto& [name, value] : attributes) {
         if (std::ranges::none_of(prefixes,
-                                 [&name = name](std::string_view prefix) { return name.starts_with(prefix); }) ||
+                                 [&text = name](std::string_view prefix) { return text.starts_with(prefix); }) ||
             name.size() > longest || printable(name) != name)
             throw file.improper(key);
     }
