@@ -113,7 +113,7 @@ FilmFormat Renderer::film_format() const {
             .frame_width = image.width,
             .frame_height = image.height,
             .white_balance = image.white_balance};
-}
+}  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the result owns the std::function's memory.
 
 Film Renderer::make_film(const FilmFormat& format) const {
     return glimt::make_film(format, max(lights_.brightness, media_.brightness));
