@@ -7,7 +7,7 @@ import numpy as np
 
 from support import ROOT
 
-_TABLE = re.search(r"shuffled\{(.*?)\}", (ROOT / "src/glimt/texture/noise.cpp").read_text(), re.DOTALL)[1]
+_TABLE = re.search(r"permutation\{(.*?)\}", (ROOT / "src/glimt/texture/noise.cpp").read_text(), re.DOTALL)[1]
 PERMUTATION = np.array(re.findall(r"\d+", _TABLE), dtype=int)
 assert sorted(PERMUTATION) == list(range(256))
 

@@ -76,20 +76,6 @@ struct LightConnection {
     std::array<F, 2> unused{};
 };
 
-template <class F>
-struct PathRay {
-    Query<F> query;
-    Path<F> path;
-};
-
-/// In a world with transparent shadows: a path that samples no direction, and whose throughput is the light.
-template <class F>
-struct ShadowRay {
-    Query<F> query;
-    Path<F> path;
-    LightConnection<F> connection;
-};
-
 /// The sampler's dimensions at the camera, and at each vertex. Each has its own, whether or not a path uses it.
 namespace dimension {
 inline constexpr uint32_t pixel_point = 0, lens_point = 1, time = 2;
@@ -103,6 +89,21 @@ inline constexpr uint32_t next_vertex = 0, split_off = 1, shadow_ray = 2, nested
 }  // namespace branch_of
 
 inline namespace GLIMT_ISA {
+
+// These two are kept in vectors, whose code must not be shared between instruction sets.
+template <class F>
+struct PathRay {
+    Query<F> query;
+    Path<F> path;
+};
+
+/// In a world with transparent shadows: a path that samples no direction, and whose throughput is the light.
+template <class F>
+struct ShadowRay {
+    Query<F> query;
+    Path<F> path;
+    LightConnection<F> connection;
+};
 
 template <class F>
 Mask<F> has(const Path<F>& path, uint32_t flags) {

@@ -71,6 +71,11 @@ Point<float> near_or_far(Uniforms& uniforms) {
     return as<Point>(direction * (40 * square(uniforms.number())));
 }
 
+auto bits_of(const LightSample<float>& light) {
+    return std::tuple(words_of(light.direction), words_of(light.weight), std::bit_cast<uint32_t>(light.pdf),
+                      words_of(light.span), words_of(light.normal), light.is_delta, light.light_group);
+}
+
 TEST(LightSet, EachLaneSamplesAsAFloatDoes) {
     const Rig rig = every_kind_of_light();
     Uniforms uniforms;
@@ -79,13 +84,15 @@ TEST(LightSet, EachLaneSamplesAsAFloatDoes) {
         const auto from = for_lanes([&] { return near_or_far(uniforms); });
         const auto u = for_lanes([&] { return uniforms.in_square(); });
         const auto member = for_lanes([&] { return uniforms.word(); });
-        const LightSample<Float> samples =
-            sample<Float>(rig.lights, rig.lights.sets[set], rig.textures, {in_lanes(from)}, 0.0f,
-                          std::bit_cast<Uint>(member), in_lanes(u));
+        LightSample<Float> samples = sample<Float>(rig.lights, rig.lights.sets[set], rig.textures, {in_lanes(from)},
+                                                   0.0f, std::bit_cast<Uint>(member), in_lanes(u));
+        const uint32_t deltas = bits(std::exchange(samples.is_delta, Bool{}));  // A mask is no field of a record.
         for (int i = 0; i < lane_count; ++i) {
-            const LightSample<float> expected = light_at(rig, from[i], u[i], member[i], set), got = in_lane(samples, i);
+            const LightSample<float> expected = light_at(rig, from[i], u[i], member[i], set);
+            LightSample<float> got = in_lane(samples, i);
+            got.is_delta = ((deltas >> i) & 1) != 0;
             // A failed sample has nothing but its weight.
-            ASSERT_TRUE(expected.pdf > 0 ? words_of(got) == words_of(expected) : got.weight == Rgb<float>{}) << set;
+            ASSERT_TRUE(expected.pdf > 0 ? bits_of(got) == bits_of(expected) : got.weight == Rgb<float>{}) << set;
         }
     }
 }
