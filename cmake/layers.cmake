@@ -43,6 +43,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT GLIMT_PORTABLE)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
         # Otherwise it copies a vector in halves, and the load that follows waits for both to reach the cache.
         list(APPEND GLIMT_FLAGS_avx2 -mmove-max=256 -mstore-max=256)
+        # Otherwise it copies a record of lanes, such as a path, whole and with a slow string instruction.
+        foreach(isa sse4 avx2 avx512)
+            list(APPEND GLIMT_FLAGS_${isa} -mstringop-strategy=vector_loop --param=sra-max-scalarization-size-Ospeed=1024)
+        endforeach()
     endif()
 endif()
 

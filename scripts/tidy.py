@@ -26,9 +26,10 @@ def opened_to_analysis(unit: Unit) -> Unit:
     return unit | {"file": str(copy), "command": unit["command"].replace(str(source), str(copy))}
 
 
-def without_precompiled_header(unit: Unit) -> Unit:
-    """clang cannot read g++'s. This also shows any #include that a source lacks."""
-    return unit | {"command": re.sub(r"(-Xclang )?-include(-pch)? (-Xclang )?\S+/cmake_pch\S+", "", unit["command"])}
+def for_clang(unit: Unit) -> Unit:
+    """Without g++'s own flag, or its precompiled header. That also shows any #include that a source lacks."""
+    unknown = r"-mstringop-strategy=\S+|(-Xclang )?-include(-pch)? (-Xclang )?\S+/cmake_pch\S+"
+    return unit | {"command": re.sub(unknown, "", unit["command"])}
 
 
 def tidy(unit: Unit, database: Path) -> bool:
@@ -52,7 +53,7 @@ def main(build: Path, patterns: list[str]) -> int:
     by_file: dict[str, Unit] = {u["file"]: u for u in json.loads((build / "compile_commands.json").read_text())}
     units = [unit for file, unit in by_file.items() if re.search("|".join(patterns), file)]
     units = [unit for unit in units if "site-packages" not in Path(unit["file"]).parts]  # nanobind's own sources.
-    units = [without_precompiled_header(unit) for unit in units if not re.search(r"_pch\.(cpp|hxx)", unit["file"])]
+    units = [for_clang(unit) for unit in units if not re.search(r"_pch\.(cpp|hxx)", unit["file"])]
     if not units:
         sys.exit(f"no translation unit matches {' '.join(patterns)}")
     # Tests get every check but the path analysis, which spends seconds on each GoogleTest case.
