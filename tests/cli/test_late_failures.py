@@ -67,10 +67,10 @@ def test_the_colour_outlives_a_pass_that_cannot_be_written(glimt):
 
 @pytest.mark.skipif(IS_SANITIZED, reason="the sanitizer needs all the address space")
 def test_a_picture_that_could_be_traced_but_not_resolved_is_refused_first(glimt):
-    """A pixel takes 30 bytes of film, and 4 for each of the 3 + 16 channels of colour and data."""
+    """Its film would fit, but a pixel takes 4 bytes for each of the 3 + 16 channels of colour and data."""
     passes = "depth,range,position,normal,camera_normal,uv,id,motion"
     command = glimt.command(
-        {"lights": [sky()]}, "--size", "2500x2000", "--pass", passes, "--time", 1000, "--threads", 1
+        {"lights": [sky()]}, "--size", "2500x4000", "--pass", passes, "--time", 1000, "--threads", 1
     )
 
     def limit_memory():
@@ -80,4 +80,4 @@ def test_a_picture_that_could_be_traced_but_not_resolved_is_refused_first(glimt)
         command, cwd=glimt.folder, capture_output=True, text=True, timeout=60, preexec_fn=limit_memory
     )
     assert done.returncode == 1
-    assert int(re.search(r"needs (\d+) MB", done.stderr)[1]) == pytest.approx(5 * (30 + 4 * 19), abs=1)
+    assert int(re.search(r"needs (\d+) MB", done.stderr)[1]) == pytest.approx(10 * 4 * 19, abs=1)

@@ -70,13 +70,15 @@ size_t film_bytes(const FilmFormat& format) {
     return film_layout(format, 1).sums_per_pixel * (sizeof(int64_t) + sizeof(int16_t)) * signs_of(format);
 }
 
-/// For each pixel: the bytes that `resolve` takes.
-size_t picture_bytes(const FilmFormat& format, const Request& request) {
-    size_t channels = has_alpha(format) ? 4 : 3;
-    for (const Pass pass : request.passes)
-        channels += blank_pass(pass, 0, 0).channels * layers_of(pass, format.light_groups).size();
-    const bool has_guides = request.passes.contains(Pass::GuideAlbedo);
-    return channels * sizeof(float) + (has_guides ? film_bytes(guide_format(format)) : 0);
+/// For each pixel: the bytes that its picture takes beyond the `held` ones. Data passes are made once those are freed.
+size_t picture_bytes(const FilmFormat& format, const Request& request, size_t held) {
+    size_t resolved = (has_alpha(format) ? 4 : 3) * sizeof(float), data = 0;
+    for (const Pass pass : request.passes) {
+        (is_data(pass) ? data : resolved) +=
+            blank_pass(pass, 0, 0).channels * layers_of(pass, format.light_groups).size() * sizeof(float);
+    }
+    const size_t guides = request.passes.contains(Pass::GuideAlbedo) ? film_bytes(guide_format(format)) : 0;
+    return resolved + max(guides, data - min(data, held));
 }
 
 /// Uses that much memory for a moment. If there is too little, a render should fail before it has traced, not after.
@@ -110,7 +112,8 @@ Accumulation start_accumulation(const Renderer& renderer, const Request& request
         format.region = with_whole_blocks(region, format.frame_width, format.frame_height);
     const size_t pixels = static_cast<size_t>(format.region.width) * format.region.height;
     const bool has_variance = request.noise || request.passes.contains(Pass::Variance);
-    const size_t to_resolve = picture_bytes(format, request);
+    const size_t held = film_bytes(format) + (has_variance ? sizeof(VarianceEstimator::Moments) : 0);
+    const size_t to_resolve = picture_bytes(format, request, held);
     try {
         Accumulation accumulation{request, region, renderer.make_film(format)};
         Film& film = accumulation.film;
@@ -122,8 +125,7 @@ Accumulation start_accumulation(const Renderer& renderer, const Request& request
         try_memory(pixels * to_resolve);
         return accumulation;
     } catch (const std::bad_alloc&) {
-        throw PictureTooLarge(
-            pixels * (film_bytes(format) + (has_variance ? sizeof(VarianceEstimator::Moments) : 0) + to_resolve));
+        throw PictureTooLarge(pixels * (held + to_resolve));
     }
 }
 
