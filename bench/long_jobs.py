@@ -39,7 +39,7 @@ def print_merge(program: Path, scene: Path, folder: Path) -> None:
 def print_signals(program: Path, scene: Path, folder: Path) -> None:
     print("SIGTERM after s\tends after s\texit status")
     flags = ["--size", "3840x2160", "--spp", "4096", "--quiet", "-o", "image.pfm"]
-    for delay in (0.25, 0.5, 1, 2, 4, 8, 16, 32):
+    for delay in (0.25, 0.5, 1, 2, 4, 8, 16):
         with subprocess.Popen([program, scene, *flags], cwd=folder) as process:
             time.sleep(delay)
             process.send_signal(signal.SIGTERM)

@@ -106,8 +106,10 @@ Json describe(const Scene& scene) {
     }
     if (const auto span = time_span_of(scene)) json["animation"] = {{"start", span->front()}, {"end", span->back()}};
     const ImageSettings& image = scene.image;
-    json["image"] = {
-        {"width", image.width}, {"height", image.height}, {"spp", image.spp}, {"max_depth", image.max_depth ? Json(*image.max_depth) : Json()}};
+    json["image"] = {{"width", image.width},
+                     {"height", image.height},
+                     {"spp", image.spp},
+                     {"max_depth", image.max_depth ? Json(*image.max_depth) : Json()}};
     return json;
 }
 

@@ -13,11 +13,6 @@
 
 namespace glimt {
 
-template <class T>
-[[nodiscard]] std::string_view bytes_of(const std::vector<T>& values) {
-    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
-
 /// The header gets the format's version and glimt's.
 void write_container(const std::filesystem::path& path, std::string_view kind, const Json& header,
                      std::span<const std::string_view> data);
@@ -52,12 +47,7 @@ class Container {
     /// A list of three whole numbers, none negative.
     [[nodiscard]] std::array<size_t, 3> counts(const char* key) const;
 
-    /// Fills `values` with the next of the data. Throws `Error` if there is too little.
-    template <class T>
-    void read(std::vector<T>& values) {
-        take(values.size() * sizeof(T)).copy(reinterpret_cast<char*>(values.data()), std::string_view::npos);
-    }
-
+    /// The next of the data. Throws `Error` if there is too little.
     [[nodiscard]] std::string_view take(size_t count);
 
     /// Throws `Error` if fewer bytes of data are left.

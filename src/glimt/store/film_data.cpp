@@ -1,7 +1,6 @@
 #include <glimt/store/film_data.h>
 
 #include <cstddef>
-#include <cstring>
 
 namespace glimt {
 namespace {
@@ -33,7 +32,9 @@ void for_each_value(auto& accumulation, auto visit_sum, auto visit) {
     }
 }
 
-void read_value(Container& file, auto& value) { std::memcpy(&value, file.take(sizeof(value)).data(), sizeof(value)); }
+void read_value(Container& file, auto& value) {
+    file.take(sizeof(value)).copy(reinterpret_cast<char*>(&value), sizeof(value));
+}
 
 FixedSums::Sum read_sum(Container& file) {
     constexpr FixedSums::Sum limit = FixedSums::Sum{1} << 125;  // Leaves room for more samples.
