@@ -253,6 +253,26 @@ def test_that_cluster_admits_nobody_without_its_keys():
         Client(address, security=own.security, set_as_default=False).close()
 
 
+def test_a_signal_that_arrives_in_a_finaliser_is_not_lost():
+    program = """
+import signal, sys, time
+from glimt._cluster import _interrupt_on_signals
+
+class Future:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+_interrupt_on_signals()
+try:
+    Future()
+    time.sleep(30)
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (130, "")
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_the_command_and_its_tasks(client, cli, number):
     address = client.scheduler.address

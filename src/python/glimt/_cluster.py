@@ -7,9 +7,11 @@ import math
 import operator
 import os
 import signal
+import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from importlib.util import find_spec
+from threading import Timer
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from glimt import _core, _worker
@@ -106,13 +108,26 @@ def render_for_command(
     from distributed import Client
 
     # Until now a signal ended the command at once. From here on the scene must first be taken off the scheduler.
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    _interrupt_on_signals()
     with ExitStack() as stack:
         client = stack.enter_context(_local_client(workers, threads) if workers else Client(scheduler))
         for index, results in stack.enter_context(closing(_spread(coordinator, client, progress))):
             finish(index, results)
+
+
+def _interrupt_on_signals() -> None:
+    """Makes signals raise KeyboardInterrupt. Python drops one that is raised in a finaliser, so that is sent again."""
+
+    def on_unraisable(event: sys.UnraisableHookArgs) -> None:
+        if event.exc_type is KeyboardInterrupt:
+            Timer(0.01, os.kill, (os.getpid(), signal.SIGINT)).start()
+        else:
+            sys.__unraisablehook__(event)
+
+    sys.unraisablehook = on_unraisable
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
 
 
 @contextmanager
