@@ -44,7 +44,7 @@ template <template <class> class Bsdf, Real F>
     Bsdf<F> bsdf = interpolate_table(table, slot, select(is_interpolated, UintOf<F>(stride), 0U), sqrt(ggx.x * ggx.y));
     bsdf.ggx = select(is_interpolated, ggx, bsdf.ggx);
     if constexpr (std::is_same_v<Bsdf<F>, Conductor<F>>) {
-        bsdf.model = gather(table, slot).model;  // It is no number to interpolate.
+        bsdf.model = gather(table, slot).model;  // An enumerator cannot be interpolated.
         const Mask<F> has_index = variation.eta.texture != none || variation.k.texture != none;
         bsdf.eta = select(has_index, bounded_index(param(variation.eta)), bsdf.eta);
         bsdf.k = select(has_index, bounded_index(param(variation.k)), bsdf.k);

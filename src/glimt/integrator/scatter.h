@@ -8,8 +8,8 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// Whether a direction was picked with a greater density than any diffuse lobe has. So what mirrors and
-/// clear glass show fades as they get rougher.
+/// Whether a direction was sampled with a greater density than any diffuse lobe has. The camera still sees along such
+/// directions, so the background in glass fades as the glass gets rougher.
 inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
 
 [[gnu::noinline, gnu::flatten]] inline void queue_shadow_ray(const Bounce& bounce, const ShadingPoint& point,
@@ -19,6 +19,7 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
     const Point<Float> origin = origin_towards(bounce, point, chosen.direction, is_far, keep);
     const Vector<Float> span = select(chosen.t_max == 1.0f, chosen.span + (point.near_origin - origin), chosen.span);
     const Query<Float> query{{origin, span}, chosen.t_max, point.time};
+    // The common case needs no copy of the path.
     if (!bounce.world.has_transparent_shadows && !bounce.sink.has_lobe_passes()) [[likely]] {
         bounce.shadows.push(bounce.sink, query, point.path, chosen.light, chosen.light_group, keep);
         return;

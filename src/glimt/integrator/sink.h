@@ -5,7 +5,7 @@
 
 namespace glimt::inline GLIMT_ISA {
 
-/// That of light that has no owner to name one.
+/// The group "other", for the emission of media and the background.
 inline constexpr uint32_t default_light_group = 0;
 
 /// Light for three sums of a film.

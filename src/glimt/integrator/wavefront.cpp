@@ -182,7 +182,7 @@ class Wavefront {
         shader_.shade(bounce);
     }
 
-    /// Those whose paths have all ended.
+    /// Clamps the samples whose paths have all ended, and moves them to the film.
     void flush_samples() {
         for (const PathRay<float>& ray : paths_.waiting()) clamp_->keep(ray.path.pixel);
         clamp_->flush();

@@ -3,6 +3,7 @@
 #include <glimt/image/picture.h>
 #include <glimt/scene/scene.h>
 
+#include <algorithm>
 #include <set>
 
 namespace glimt {
@@ -43,6 +44,10 @@ struct Request {
     /// Whether it trains a radiance cache for Russian roulette and splitting.
     bool learns = true;
 };
+
+[[nodiscard]] inline bool has_role(const Scene& scene, Role role) {
+    return std::ranges::find(scene.objects, role, &Object::role) != scene.objects.end();
+}
 
 /// The part of the frame that is rendered.
 [[nodiscard]] inline Region region_of(const ImageSettings& image) {

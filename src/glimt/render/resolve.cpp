@@ -70,8 +70,7 @@ Finish finish_of(const Scene& scene) {
     return {.tone_map = image.tone_map,
             .exposure = image.exposure,
             .background = image.background.value_or(Rgb<float>{}),
-            .keeps_alpha = image.transparent ||
-                           (!image.background && std::ranges::count(scene.objects, Role::Holdout, &Object::role) > 0)};
+            .keeps_alpha = image.transparent || (!image.background && has_role(scene, Role::Holdout))};
 }
 
 Picture resolve(const Accumulation& accumulation, const Renderer& renderer, const Request& request) {
