@@ -89,7 +89,7 @@ const Renderer& card() {
 void try_checkpoint(std::string_view bytes) {
     static const auto job = Container(fixture("card.checkpoint"), "checkpoint").field<Fingerprint>("job");
     Accumulation resumed =
-        load_checkpoint(saved("x.checkpoint", resealed(bytes)), card(), {.learns = false}, job, ignore);
+        load_checkpoint(saved("x.checkpoint", resealed(bytes)), card(), {.method = {.learns = false}}, job, ignore);
     accumulate(resumed, card(), {.samples = resumed.samples + 1});
     (void)encode_picture("x.png", resolve(resumed, card(), resumed.request));
 }

@@ -1,4 +1,4 @@
-foreach(layer base math simd geometry image sampling scene io texture accel bsdf light medium camera film learn integrator render studio store inspect session)
+foreach(layer base math simd geometry image sampling scene io texture accel bsdf light medium camera film learn photon integrator render studio store inspect session)
     add_subdirectory(glimt/${layer})
 endforeach()
 add_subdirectory(cli)

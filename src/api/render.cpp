@@ -81,7 +81,8 @@ json::Document keywords_of(const Options& o) {
     add("env", o.env)("env_rotate", o.env_rotate)("env_strength", o.env_strength)("ignore_lights", o.ignore_lights);
     add("no_ground", o.no_ground)("background", o.background)("transparent", o.transparent);
     add("passes", o.passes)("denoise", o.denoise)("tonemap", o.tonemap)("exposure", o.exposure)("bits", o.bits);
-    add("time", o.time)("noise", o.noise)("clamp", o.clamp)("no_learning", o.no_learning)("shard", o.shard);
+    add("time", o.time)("noise", o.noise)("clamp", o.clamp)("shard", o.shard);
+    add("no_learning", o.no_learning)("unbiased", o.unbiased);
     return add("checkpoint", o.checkpoint)("checkpoint_every", o.checkpoint_every).named("options");
 }
 

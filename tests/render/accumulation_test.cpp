@@ -9,7 +9,7 @@ namespace {
 TEST(Accumulation, ACancelledRoundShowsEachPixelsOwnMeanAndIsFinishedLater) {
     const Scene scene = ball_on_floor(32);
     const Renderer renderer(scene, {.tile = 8}), other(scene, {.tile = 5});
-    const Request request{.passes = {Pass::Variance}, .learns = false};
+    const Request request{.passes = {Pass::Variance}, .method = {.learns = false}};
     const auto rendered = [&](int samples) {
         Accumulation accumulation = start_accumulation(renderer, request);
         accumulate(accumulation, renderer, {.samples = samples});

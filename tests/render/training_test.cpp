@@ -67,9 +67,9 @@ constexpr int trained_side = 512, trained_sample = 2;
 RadianceCache cache_of(const Scene& scene, const Execution& execution = {}, const Cancellation& is_cancelled = {}) {
     const Renderer renderer(scene, execution);
     Trainer trainer;
-    trainer.train_for(renderer, trained_sample, is_cancelled);
-    trainer.train_for(renderer, trained_sample);
-    return *trainer.cache_for(scene.image, trained_sample);
+    trainer.train_for(renderer, {}, trained_sample, is_cancelled);
+    trainer.train_for(renderer, {}, trained_sample);
+    return trainer.learned_for(scene.image, trained_sample).cache;
 }
 
 const CacheEntry<float>& entry_on_floor(const RadianceCache& cache, float x) {

@@ -80,7 +80,7 @@ struct Options {
     std::optional<int> bits{};
 
     std::optional<double> time{}, noise{}, clamp{};
-    bool no_learning = false;
+    bool no_learning = false, unbiased = false;
     /// It is also saved if `progress` or `preview` stops the render.
     std::optional<std::filesystem::path> checkpoint{};
     std::optional<double> checkpoint_every{};

@@ -100,6 +100,7 @@ class Compiler {
     }
 
     BsdfType add_surface(const DielectricSurface& surface) {
+        transmits_ = true;
         if (surface.is_thin) {
             record_.slot = add_to(tables_.thin_iors, bounded_ior(surface.ior));
             record_.color = compile(surface.tint);

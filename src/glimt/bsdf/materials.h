@@ -32,6 +32,12 @@ enum class BsdfType : uint8_t {
 };
 inline constexpr size_t bsdf_type_count = static_cast<size_t>(BsdfType::Black) + 1;
 
+[[nodiscard, gnu::always_inline]] constexpr bool may_be_rough(BsdfType type) {
+    using enum BsdfType;
+    return type != SmoothConductor && type != SmoothDielectric && type != ThinDielectric && type != Interface &&
+           type != Black;
+}
+
 /// What the integrator needs to know of a hit in order to sort it.
 struct MaterialKind {
     BsdfType type;

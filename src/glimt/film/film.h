@@ -103,6 +103,9 @@ uint32_t add_channel(Film& film, std::string name, uint32_t size, FilmChannel::K
 /// A black film with the channels of `layout` and that many pixels. Throws `Error` if it would be too large.
 [[nodiscard]] Film film_like(const Film& layout, size_t pixel_count);
 
+/// Exactly as that many calls of `add_light`.
+void add_light_times(Film& film, uint32_t first_sum, Rgb<float> light, int times);
+
 /// A black film for the format's region.
 [[nodiscard]] Film make_film(const FilmFormat& format, double brightness);
 

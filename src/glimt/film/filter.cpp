@@ -1,5 +1,6 @@
 #include <glimt/film/filter.h>
 #include <glimt/math/elementary.h>
+#include <glimt/sampling/warp.h>
 
 #include <algorithm>
 #include <numeric>
@@ -60,6 +61,23 @@ double mean_sign_of(const FilterTable::Axis& axis) {
 }
 
 }  // namespace
+
+PixelChoice choose_pixel(const FilterTable::Axis& axis, float point, float u) {
+    const auto& offsets = axis.offsets;
+    PixelChoice choice;
+    float sum = 0;
+    const auto last = static_cast<int>(floor(point - 0.5f - offsets.front()));
+    for (auto pixel = static_cast<int>(floor(point - 0.5f - offsets.back())) + 1; pixel <= last; ++pixel) {
+        const auto after =
+            std::upper_bound(offsets.begin() + 1, offsets.end() - 1, point - 0.5f - static_cast<float>(pixel));
+        const float density = 1 / (FilterTable::steps * (*after - *(after - 1)));
+        sum += density;
+        const Choice<float> take = choose(u, density / sum);
+        u = take.rest;
+        if (take.yes) choice = {pixel, axis.signs[after - offsets.begin() - 1]};
+    }
+    return {choice.pixel, choice.weight * sum};
+}
 
 FilterTable tabulate(const Filter& filter) {
     FilterTable table{tabulate_axis(filter, filter.radius.x), tabulate_axis(filter, filter.radius.y)};

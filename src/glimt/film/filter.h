@@ -36,6 +36,15 @@ struct FilterSample {
 
 [[nodiscard]] FilterTable tabulate(const Filter& filter);
 
+/// Along one axis, one of the pixels whose filters reach an image point. Its weight is the filter's value there over
+/// the chance of that pixel.
+struct PixelChoice {
+    int pixel = 0;
+    float weight = 0;
+};
+
+[[nodiscard]] PixelChoice choose_pixel(const FilterTable::Axis& axis, float point, float u);
+
 inline namespace GLIMT_ISA {
 
 template <Real F>

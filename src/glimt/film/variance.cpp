@@ -81,8 +81,10 @@ std::pair<int, int> window_around(int at, int origin, int size) {
 
 }  // namespace
 
+int batch_size_of(int sample) { return static_cast<int>(batch_size_at(sample)); }
+
 int next_batch_end(int samples) {
-    const auto size = static_cast<int>(batch_size_at(samples));
+    const int size = batch_size_of(samples);
     return (samples / size + 1) * size;
 }
 

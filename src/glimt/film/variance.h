@@ -21,6 +21,9 @@ struct VarianceEstimator {
 /// The least count above `samples` at which a batch ends: 1 to 8, and from there four times in each doubling.
 [[nodiscard]] int next_batch_end(int samples);
 
+/// Of the batch that holds that sample. It is a power of two, and divides the batch's first sample.
+[[nodiscard]] int batch_size_of(int sample);
+
 [[nodiscard]] inline bool ends_batch(int samples) { return samples > 0 && next_batch_end(samples - 1) == samples; }
 
 /// Notes the batch that has just brought the film to `samples`.

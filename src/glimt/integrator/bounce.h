@@ -35,7 +35,7 @@ class ShadowQueue {
     }
 
   private:
-    static constexpr size_t capacity = size_t{max_light_samples} * wavefront_size + 1;
+    static constexpr size_t capacity = (max_light_samples + photons_per_query) * wavefront_size + 1;
 
     alignas(64) std::array<Query<float>, capacity> queries_;
     alignas(64) std::array<std::array<Contribution<float>, capacity>, Sink::max_contributions> contributions_;

@@ -98,7 +98,7 @@ class CameraPaths {
             .depth = 0U,
             .medium_stack = world_.solids.of_instance.empty() ? world_.media.atmosphere : stack_at(query),
             .roulette_scale = 1.0f,
-            .flags = path_flag::camera | path_flag::specular | path_flag::delta,
+            .flags = path_flag::camera | path_flag::specular | path_flag::delta | path_flag::direct_view,
             .heading = query.ray.direction,
             .travelled = 0.0f,
             .detour = 0.0f,

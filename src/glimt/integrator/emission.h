@@ -3,6 +3,7 @@
 // Emitters that paths hit, weighed by MIS against light sampling.
 
 #include <glimt/accel/surface.h>
+#include <glimt/integrator/etendue.h>
 #include <glimt/integrator/flat_glass.h>
 #include <glimt/sampling/mis.h>
 
@@ -18,37 +19,40 @@ inline Float mis_pdf_for_suns(const Path<Float>& path) {
     return select((path.flags & (path_flag::bent | path_flag::emerged)) == path_flag::emerged, 0.0f, mis_pdf(path));
 }
 
-/// Calls `visit(radiance, light_group)` for each, seen in a direction that was sampled with the given density.
+/// A sun or a sky, as a ray that has left the scene sees it.
+struct DistantLight {
+    /// With its MIS weight against light sampling, whose density is `pdf`.
+    Spectrum<Float> radiance;
+    Float pdf;
+    uint32_t number, light_group;
+};
+
+/// Calls `visit(light)` for each, seen in a direction that was sampled with the given density.
 void for_each_environment(const Lights& lights, Vector<Float> direction, Float time, Float pdf, auto visit) {
-    for (size_t i = 0; i < lights.environments.size(); ++i) {
+    for (uint32_t i = 0; i < lights.environments.size(); ++i) {
         const EnvironmentValue<Float> seen =
             evaluate(lights.environments[i], turned_back(lights, lights.environment_motions[i], direction, time));
-        visit(seen.radiance * mis_weight(pdf, seen.pdf), lights.groups_of_environments[i]);
+        visit(DistantLight{seen.radiance * mis_weight(pdf, seen.pdf), seen.pdf,
+                           first_number(lights, LightSet::Kind::Environment) + i, lights.groups_of_environments[i]});
     }
 }
 
 void for_each_sun(const Lights& lights, Vector<Float> direction, Float time, Float density, auto visit) {
-    for (size_t i = 0; i < lights.suns.size(); ++i) {
+    for (uint32_t i = 0; i < lights.suns.size(); ++i) {
         const Sun& sun = lights.suns[i];
         if (sun.depth == 0) continue;
-        visit(
-            radiance(sun, turned_back(lights, lights.sun_motions[i], direction, time)) * mis_weight(density, pdf(sun)),
-            lights.groups_of_suns[i]);
+        const Spectrum<Float> seen = radiance(sun, turned_back(lights, lights.sun_motions[i], direction, time));
+        visit(DistantLight{seen * mis_weight(density, pdf(sun)), pdf(sun),
+                           first_number(lights, LightSet::Kind::Sun) + i, lights.groups_of_suns[i]});
     }
 }
 
-/// The light of all environments and suns, with the densities for each kind. Each is also passed to `visit`.
+/// The sum of `take(light)` over all environments and suns, with the densities for each kind.
 Spectrum<Float> distant_light(const Lights& lights, Vector<Float> direction, Float time, Float pdf, Float pdf_for_suns,
-                              auto visit) {
+                              auto take) {
     Spectrum<Float> skies{}, suns{};
-    const auto add_to = [&](Spectrum<Float>& sum) {
-        return [&](Spectrum<Float> radiance, uint32_t light_group) {
-            sum = sum + radiance;
-            visit(radiance, light_group);
-        };
-    };
-    for_each_environment(lights, direction, time, pdf, add_to(skies));
-    for_each_sun(lights, direction, time, pdf_for_suns, add_to(suns));
+    for_each_environment(lights, direction, time, pdf, [&](const DistantLight& light) { skies = skies + take(light); });
+    for_each_sun(lights, direction, time, pdf_for_suns, [&](const DistantLight& light) { suns = suns + take(light); });
     return skies + suns;
 }
 
@@ -65,10 +69,9 @@ inline void collect_tint(const Bounce& bounce, const Query<Float>& query, const 
         bounce.sink.add(path, tint, default_light_group, shows);
     // Rough glass is lit by a sun, though the camera would not see that.
     if (const Bool is_rough = is_seen && !has(path, path_flag::delta); any(is_rough)) {
-        for_each_sun(bounce.world.lights, query.ray.direction, query.time, mis_pdf(path),
-                     [&](Spectrum<Float> radiance, uint32_t light_group) {
-                         bounce.sink.add(path, radiance * path.throughput, light_group, is_rough);
-                     });
+        for_each_sun(bounce.world.lights, query.ray.direction, query.time, mis_pdf(path), [&](const DistantLight& sun) {
+            bounce.sink.add(path, sun.radiance * path.throughput, sun.light_group, is_rough);
+        });
     }
 }
 
@@ -90,11 +93,18 @@ inline Float least_throughput(const Path<Float>& path) {
         batch.is_busy = batch.is_busy && !is_seen;
         if (!any(batch.is_busy)) return;
     }
-    const Spectrum<Float> radiance =
-        distant_light(bounce.world.lights, query.ray.direction, query.time, mis_pdf(path), mis_pdf_for_suns(path),
-                      [&](Spectrum<Float> own, uint32_t light_group) {
-                          sink.add_to_group(path, own * path.throughput, light_group, batch.is_busy);
-                      });
+    const auto take = [&](const DistantLight& light) {
+        Spectrum<Float> own = light.radiance;
+        if (has_light_pass(bounce.world)) {
+            const LightSegment last{query.ray.origin, query.ray.direction, infinity<Float>,
+                                    light.number,     light.pdf,           mis_pdf(path) < infinity<Float>};
+            own = own * path_tracing_weight(bounce.world, path, last, batch.is_busy && max_component(own) > 0.0f);
+        }
+        sink.add_to_group(path, own * path.throughput, light.light_group, batch.is_busy);
+        return own;
+    };
+    const Spectrum<Float> radiance = distant_light(bounce.world.lights, query.ray.direction, query.time, mis_pdf(path),
+                                                   mis_pdf_for_suns(path), take);
     sink.add_ungrouped(path, radiance * path.throughput, batch.is_busy);
 }
 
@@ -139,6 +149,16 @@ inline Float least_throughput(const Path<Float>& path) {
         const Float share = through_clearcoat(evaluate(coat, world.textures, texture_point(surface)),
                                               dot(surface.shading_normal, ray.direction));
         radiance = radiance * select(is_coated, share, 1.0f);
+    }
+    if (has_light_pass(world)) {
+        const Bool is_sampled = batch.is_busy && light_pdf > 0.0f;
+        const LightSegment last{last_vertex,
+                                ray.direction,
+                                path.travelled + hit.t,
+                                emitter_number<Float>(world.lights, hit.instance, surface.triangle, is_sampled),
+                                light_pdf,
+                                mis_pdf(path) < infinity<Float>};
+        radiance = radiance * path_tracing_weight(world, path, last, is_sampled);
     }
     bounce.sink.add(path, radiance * path.throughput * mis_weight(mis_pdf(path), light_pdf), material.light_group,
                     bounce.sink.finite_lanes(radiance, surface.material, batch.is_busy && shines && !is_from_catcher));

@@ -10,6 +10,10 @@ namespace glimt::inline GLIMT_ISA {
 /// Files round their normals, so directions count as one within this many radians.
 inline Bool is_negligible(Vector<Float> difference) { return length_squared(difference) < square(0.01f); }
 
+/// Whether a face is parallel to the surface under it, given their normals' cross product or one like it. The test is
+/// strict, or the crests of waves would pass for still water.
+inline Bool is_level(Vector<Float> difference) { return length_squared(difference) < square(0.002f); }
+
 /// Whether no map tilts the normal, and the shape or the whole triangle has only that one.
 inline Bool is_flat(const Primitives& primitives, const ShadingPoint& point) {
     const Instance<Float> placed = gather(primitives.instances, point.surface.instance);
@@ -34,9 +38,11 @@ struct Followed {
 inline Followed followed_at(const Bounce& bounce, const ShadingPoint& point, const Boundary<Float>& boundary) {
     const Path<Float>& path = point.path;
     const Vector<Float> along = to_world(point.frame, -point.wo) * boundary.ior;
+    const Vector<Float> tilt = cross(point.near_side, along - path.heading);
+    const Bool emerges = (path.flags & (path_flag::immersed | path_flag::emerged)) == path_flag::immersed;
     const Bool may_turn = path.depth < bounce.world.max_depth &&
                           (has(path, path_flag::bent | path_flag::immersed) || boundary.ior == 1.0f) &&
-                          is_negligible(cross(point.near_side, along - path.heading)) &&
+                          is_negligible(tilt) && (!emerges || is_level(tilt)) &&
                           is_flat(bounce.world.primitives, point);
     return {may_turn && has(path, path_flag::behind_glass), may_turn || boundary.eta == 1.0f};
 }

@@ -6,6 +6,7 @@
 
 #include <glimt/integrator/flat_glass.h>
 #include <glimt/integrator/light_sampling.h>
+#include <glimt/integrator/surface_lobe.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -13,10 +14,8 @@ inline bool may_be_immersed(const Bounce& bounce) {
     return bounce.boundaries != nullptr && bounce.world.has_transparent_shadows;
 }
 
-/// `value_of(bsdf, wo, wi)` is a pointer, so that all BSDFs share this code.
-[[gnu::noinline]] inline void sample_immersed_light(const Bounce& bounce, const ShadingPoint& point, const void* bsdf,
-                                                    BsdfValue<Float> (*value_of)(const void*, Vector<Float>,
-                                                                                 Vector<Float>)) {
+[[gnu::noinline]] inline void sample_immersed_light(const Bounce& bounce, const ShadingPoint& point,
+                                                    const AnyBsdf& bsdf) {
     const Float ior = gather(bounce.boundaries, point.index).ior;
     const Bool is_immersed = point.is_busy && ior > 1.0f;
     if (!any(is_immersed)) return;
@@ -25,7 +24,8 @@ inline bool may_be_immersed(const Bounce& bounce) {
     const auto value_for = [&](const LightSet& set, const LightSample<Float>& light) {
         const Float cosine = dot(light.direction, normal);
         const Vector<Float> direction = inside(light.direction);
-        const BsdfValue<Float> scattered = value_of(bsdf, point.wo, to_local(point.frame, direction));
+        const BsdfValue<Float> scattered =
+            bsdf.evaluate(point.wo, to_local(point.frame, direction), TransportMode::Radiance);
         const Float gain = cosine / dot(direction, normal);
         const Bool counts = set.kind == LightSet::Kind::Sun ? all_lanes<Float>() : light.is_delta;
         return BsdfValue<Float>{

@@ -6,6 +6,7 @@
 #include <glimt/film/film.h>
 #include <glimt/film/filter.h>
 #include <glimt/integrator/camera_medium.h>
+#include <glimt/integrator/light_pass.h>
 #include <glimt/learn/radiance_cache.h>
 #include <glimt/learn/training_paths.h>
 #include <glimt/light/lights.h>
@@ -41,6 +42,12 @@ struct World {
     const RadianceCache* cache = nullptr;
     /// Makes the paths training paths, which record their vertices here. They are spread evenly over their tile.
     TrainingVertex* training_vertices = nullptr;
+    /// Null for path tracing alone.
+    const LightPass* light_pass = nullptr;
+    /// Makes the paths those of that pass. They take no tiles, and of the film only its layout.
+    LightPathBatch* light_paths = nullptr;
+    /// Where a pilot's camera paths record their merges.
+    std::vector<PilotSample<float>>* pilot_samples = nullptr;
 };
 
 /// Some samples of some pixels. No two workers may hold the same pixel at once.

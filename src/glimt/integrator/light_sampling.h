@@ -2,6 +2,7 @@
 
 // Next-event estimation (NEE), for a point on a surface or in a medium.
 
+#include <glimt/integrator/etendue.h>
 #include <glimt/integrator/training.h>
 #include <glimt/sampling/mis.h>
 
@@ -21,8 +22,10 @@ struct ChosenLight {
     /// Only with transparent shadows: the light's `normal`, and the BSDF's density over its own.
     Vector<Float> normal{};
     Float pdf_ratio{};
-    /// Only for the passes that split the colour: the light's group, and the BSDF's value with its diffuse part.
-    Uint light_group{};
+    /// Only with a light pass, or for the passes that split the colour: the light's group, number and density, and the
+    /// BSDF's value with its diffuse part.
+    Uint light_group{}, number{};
+    Float pdf{};
     Spectrum<Float> value{}, diffuse{};
 };
 
@@ -64,8 +67,10 @@ ChosenLight choose_light(const Bounce& bounce, const Path<Float>& path, const Ca
             keep(chosen.normal, light.normal);
             keep(chosen.pdf_ratio, scattered.pdf / light.pdf);
         }
-        if (bounce.sink.contributions_per_light() > 1) [[unlikely]] {
+        if (bounce.sink.contributions_per_light() > 1 || has_light_pass(world)) [[unlikely]] {
             keep(chosen.light_group, light.light_group);
+            keep(chosen.number, light.number);
+            keep(chosen.pdf, light.pdf);
             keep(chosen.value, scattered.value);
             keep(chosen.diffuse, scattered.diffuse);
         }
@@ -73,6 +78,20 @@ ChosenLight choose_light(const Bounce& bounce, const Path<Float>& path, const Ca
     chosen.is_found = chosen.weight_sum > 0.0f && is_finite(chosen.span);
     chosen.light = chosen.light * (chosen.weight_sum / chosen_weight);
     return chosen;
+}
+
+/// MIS against the techniques that take a light path, for a light that `path` has sampled from `origin`.
+[[gnu::noinline]] inline void share_with_light_paths(const World& world, const Path<Float>& arrived,
+                                                     Point<Float> origin, const FirstTechnique& first, const Lobe& lobe,
+                                                     bool is_surface, ChosenLight& chosen) {
+    Path<Float> path = after_scattering(arrived, chosen.direction, 0.0f);
+    note_vertex(*world.light_pass, path, first, lobe, is_surface);
+    const Float distance = select(chosen.t_max == 1.0f, length(chosen.span), infinity<Float>);
+    const Float weight = path_tracing_weight(
+        world, path, {origin, chosen.direction, distance, chosen.number, chosen.pdf, all_lanes<Float>()},
+        chosen.is_found);
+    chosen.light = chosen.light * weight;
+    chosen.weight_sum = chosen.weight_sum * weight;
 }
 
 /// Russian roulette for shadow rays that would add little. Training paths trace them all, and record them.

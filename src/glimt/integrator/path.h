@@ -16,7 +16,8 @@ struct Path {
     /// For the next vertex.
     Sampler<F> sampler;
     /// Where its light goes: a pixel and a channel's offset, on the film of its worker's `Sink`. The sample clamp's
-    /// film has a pixel for each sample, and that of training paths one for each path, with channels for each vertex.
+    /// film has a pixel for each sample. Training paths and light paths have one each, the former with channels for
+    /// each vertex.
     UintOf<F> pixel, channel;
     /// Scatterings so far.
     UintOf<F> depth;
@@ -33,6 +34,9 @@ struct Path {
     F travelled, detour;
     /// For the lobe passes: the share of its light that its first scattering reflected or transmitted diffusely.
     Spectrum<F> diffuse_share;
+    /// These are kept only with a light pass: see etendue.h. The distance from its start to that of its ray; the width
+    /// of its last rough lobe; and the étendues of the two techniques that take a light path.
+    F length{}, lobe_width{}, first_etendue{}, gather_etendue{};
 };
 
 namespace path_flag {
@@ -54,8 +58,19 @@ inline constexpr uint32_t behind_catcher = 1 << 8, measures_catcher = 1 << 9;
 /// Its first scattering, but for the `diffuse_share`. They are set only for the lobe passes.
 inline constexpr uint32_t first_reflection = 1 << 10, first_transmission = 1 << 11, first_volume = 1 << 12;
 inline constexpr uint32_t first_lobe = first_reflection | first_transmission | first_volume;
+
+/// A light path's shadow ray could come this way to the camera.
+inline constexpr uint32_t direct_view = 1 << 13;
+/// It has had its first rough vertex; that was its last one too, and on a surface; it has had one for final gathering.
+inline constexpr uint32_t past_first = 1 << 14, from_first = 1 << 15, has_gather_vertex = 1 << 16;
+/// For a light path: it has had a rough vertex; and it is no caustic.
+inline constexpr uint32_t indirect = 1 << 17, diffuse = 1 << 18;
+/// At its last vertex with a kernel for final gathering, a point of that lay off the surface: see `probe_kernel`.
+inline constexpr uint32_t off_kernel = 1 << 19;
+
 /// Those that it keeps to its end.
-inline constexpr uint32_t permanent = behind_catcher | measures_catcher | first_lobe;
+inline constexpr uint32_t permanent =
+    behind_catcher | measures_catcher | first_lobe | past_first | has_gather_vertex | indirect | diffuse | off_kernel;
 }  // namespace path_flag
 
 /// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.
@@ -80,7 +95,9 @@ struct LightConnection {
 namespace dimension {
 inline constexpr uint32_t pixel_point = 0, lens_point = 1, time = 2;
 inline constexpr uint32_t light_point = 0, light_member = 1, light_set = 2, direction = 3, side = 4, roulette = 5;
-inline constexpr uint32_t mix = 6, free_path = 7, long_path = 8;
+inline constexpr uint32_t mix = 6, free_path = 7, long_path = 8, merge = 9, kernel_point = 15;
+/// A light path's start has these too, and its vertices the last two.
+inline constexpr uint32_t target = 10, target_depth = 11, connection_lens = 13, connection_filter = 14;
 }  // namespace dimension
 
 /// The samplers that branch off at a vertex.

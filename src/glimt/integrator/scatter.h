@@ -4,6 +4,7 @@
 
 #include <glimt/integrator/albedo.h>
 #include <glimt/integrator/immersed_light.h>
+#include <glimt/integrator/merging.h>
 #include <glimt/integrator/roulette.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -61,8 +62,14 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
 /// Sets what only some renders need of a path that has just scattered. It is passed by value, so that in the others it
 /// can stay in registers.
 [[gnu::noinline]] inline Path<Float> with_optional_state(const Bounce& bounce, const ShadingPoint& point,
-                                                         const BsdfSample<Float>& scattered, Bool is_far,
+                                                         const BsdfSample<Float>& scattered, Float width, Bool is_far,
                                                          Path<Float> path) {
+    if (const LightPass* pass = bounce.world.light_pass) {
+        path.length = path.length + point.distance;
+        if (!traces_light_paths(bounce.world)) {
+            note_vertex(*pass, path, first_technique(*pass, point), lobe_at(*pass, point, path.heading, width), true);
+        }
+    }
     const Bool is_from_catcher = has(path, path_flag::from_catcher);
     if (bounce.sink.has_lobe_passes()) {
         note_first_lobe(path, first_lobe_at_surface(is_far), scattered.diffuse, scattered.weight);
@@ -77,10 +84,11 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
     return path;
 }
 
-/// Queues the next ray of `arrived`, which is the point's own or a part of it.
+/// Queues the next ray of `arrived`, which is the point's own or a part of it. `width` is that of its lobe, if there
+/// is a light pass.
 [[gnu::noinline, gnu::flatten]] inline void continue_path(const Bounce& bounce, const ShadingPoint& point,
                                                           const Path<Float>& arrived,
-                                                          const BsdfSample<Float>& scattered, Bool is_busy,
+                                                          const BsdfSample<Float>& scattered, Float width, Bool is_busy,
                                                           uint32_t new_flags = 0) {
     const Vector<Float> direction = normalize(to_world(point.frame, scattered.wi));
     const Bool is_far = leaves_far_side(point, scattered.wi, direction);
@@ -90,11 +98,22 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
     path.roulette_scale = path.roulette_scale * square(scattered.eta);
     path.flags = path.flags | select(is_sharp(scattered.pdf), arrived.flags & kept_flags, 0U) |
                  flags_if(has(scattered, lobe_flag::delta), path_flag::delta) | new_flags;
-    if (bounce.sink.has_lobe_passes() || bounce.world.has_transparent_shadows || bounce.boundaries != nullptr) {
-        path = with_optional_state(bounce, point, scattered, is_far, path);
+    if (bounce.sink.has_lobe_passes() || bounce.world.has_transparent_shadows || bounce.boundaries != nullptr ||
+        has_light_pass(bounce.world)) {
+        path = with_optional_state(bounce, point, scattered, width, is_far, path);
     }
     queue_path(bounce, path, {origin_towards(bounce, point, direction, is_far, is_busy), direction}, point.time,
                bounce.sink.finite_lanes(scattered.weight, point.surface.material, is_busy), long_path_on_surfaces);
+}
+
+[[gnu::noinline]] inline void share_with_light_paths(const World& world, const ShadingPoint& point, Float width,
+                                                     ChosenLight& chosen) {
+    const LightPass& pass = *world.light_pass;
+    const Bool is_shared =
+        has(point.path, path_flag::past_first) && (pass.is_global ? chosen.is_found : !is_wide(width));
+    if (!any(is_shared)) return;
+    share_with_light_paths(world, point.path, point.near_origin, first_technique(pass, point),
+                           lobe_at(pass, point, chosen.direction, width), true, chosen);
 }
 
 /// Only light trees ask which way it faces.
@@ -107,8 +126,10 @@ Receiver<Float> receiver_at(const World& world, const ShadingPoint& point, const
 
 /// Samples the lights and the BSDF.
 template <class Bsdf>
-void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) {
+void scatter_camera_path(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) {
     const bool is_guide = bounce.sink.format().is_guide;
+    const LightPass* pass = bounce.world.light_pass;
+    if (pass != nullptr && pass->merges) merge_on_surface(bounce, point, AnyBsdf(bsdf));
     if (!is_guide && !bounce.world.lights.sets.empty() && !all(is_smooth(bsdf))) {
         const auto value_for = [&](const LightSet& set, const LightSample<Float>& light) {
             const Vector<Float> wi = to_local(point.frame, light.direction);
@@ -124,13 +145,15 @@ void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) 
         for_each_light_sample(point.path, point.cache_entry, point.is_busy, [&](const Path<Float>& part, Bool is_busy) {
             ChosenLight chosen = choose_light(bounce, part, point.cache_entry, receiver, point.time, value_for);
             chosen.is_found = chosen.is_found && is_busy;
+            if (pass != nullptr) {
+                const Float width = lobe_width(bsdf, point.wo, to_local(point.frame, chosen.direction), chosen.value);
+                share_with_light_paths(bounce.world, point, width, chosen);
+            }
             shadow_roulette(bounce.world, part, chosen, is_busy);
             queue_shadow_ray(bounce, point, chosen);
         });
         if (may_be_immersed(bounce)) [[unlikely]] {
-            sample_immersed_light(bounce, point, &bsdf, [](const void* own, Vector<Float> wo, Vector<Float> wi) {
-                return evaluate(*static_cast<const Bsdf*>(own), wo, wi);
-            });
+            sample_immersed_light(bounce, point, AnyBsdf(bsdf));
         }
     }
     Bool goes_on = point.is_busy;
@@ -142,7 +165,8 @@ void scatter(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) 
         const Vector2<Float> u = uniform2(child.sampler, dimension::direction);
         const BsdfSample<Float> scattered =
             sample(bsdf, point.wo, {u.x, u.y, uniform(child.sampler, dimension::side)}, TransportMode::Radiance);
-        continue_path(bounce, point, child, scattered, is_busy);
+        continue_path(bounce, point, child, scattered, pass != nullptr ? lobe_width(bsdf, point.wo, scattered) : 0.0f,
+                      is_busy);
     });
 }
 

@@ -20,6 +20,8 @@ struct ShadingPoint {
     /// Where reflected and transmitted rays start.
     Point<Float> near_origin{}, far_origin{};
     Bool from_behind{};
+    /// Whether the shading normal had to be turned to face the viewer.
+    Bool is_normal_turned{};
     /// The paths' places in their queue.
     Uint index;
     Bool is_busy;
@@ -32,6 +34,9 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     const Float lack = least - dot(normal, to_viewer);
     return select(lack > 0.0f, normalize(normal + to_viewer * lack, to_viewer), normal);
 }
+
+/// With the shading normal, for a material whose sides are by geometry.
+inline Float least_cosine(Float geometric_cosine) { return min(0.5f * abs(geometric_cosine), 0.02f); }
 
 [[gnu::noinline, gnu::flatten]] inline ShadingPoint shading_point(const Bounce& bounce, Batch batch) {
     const World& world = bounce.world;
@@ -59,8 +64,9 @@ inline Vector<Float> facing_viewer(Vector<Float> normal, Vector<Float> to_viewer
     const Float geometric_cosine = dot(surface.normal, to_viewer);
     const Bool from_behind = select(by_geometry, geometric_cosine, dot(normal, to_viewer)) < 0.0f;
     const Float side = select(from_behind, Float(-1), Float(1));
-    normal =
-        facing_viewer(normal * side, to_viewer, select(by_geometry, min(0.5f * abs(geometric_cosine), 0.02f), 0.0f));
+    const Float least = select(by_geometry, least_cosine(geometric_cosine), 0.0f);
+    point.is_normal_turned = dot(normal, to_viewer) * side < least;
+    normal = facing_viewer(normal * side, to_viewer, least);
 
     point.frame = shading_frame(world, surface, normal, (material.flags & material_flag::anisotropic) != 0U);
     point.wo = to_local(point.frame, to_viewer);

@@ -31,6 +31,7 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
     if (!is_training(world)) path.channel = bounce.sink.offsets().catcher_lit;
     const CacheEntry<Float> entry =
         begin_vertex(world, path, cell_key(point.surface.position, point.near_side), point.is_busy);
+    if (has_light_pass(world) && world.light_pass->merges) merge_on_surface(bounce, point, AnyBsdf(white));
 
     // No BSDF ray tells what an obstacle hides, so the light of emissive objects is left to light sampling alone.
     const auto value_for = [&](const LightSet& set, const LightSample<Float>& light) {
@@ -51,10 +52,10 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
         const BsdfSample<Float> scattered = sample(white, point.wo, {u.x, u.y, 0.0f});
         const Vector<Float> direction = normalize(to_world(point.frame, scattered.wi));
         const Spectrum<Float> sky = distant_light(world.lights, direction, point.time, scattered.pdf, scattered.pdf,
-                                                  [](Spectrum<Float> /*radiance*/, uint32_t /*light_group*/) {});
+                                                  [](const DistantLight& light) { return light.radiance; });
         add_unshadowed(bounce, path, sky * scattered.weight * child.throughput, is_busy,
                        &TrainingVertex::indirect_control);
-        continue_path(bounce, point, child, scattered, is_busy, path_flag::from_catcher);
+        continue_path(bounce, point, child, scattered, pi<Float>, is_busy, path_flag::from_catcher);
     });
 }
 
@@ -62,6 +63,7 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
 /// cannot split, does that alone.
 [[gnu::noinline]] inline void catch_shadows(const Bounce& bounce, Batch batch) {
     ShadingPoint point = shading_point(bounce, batch);
+    point.path.flags = point.path.flags & ~path_flag::direct_view;
     const Bool is_first = !has(point.path, path_flag::behind_catcher);
     if (!is_training(bounce.world)) {
         const bool has_catchers = bounce.sink.format().has_catchers;  // A denoiser's guides ignore them.

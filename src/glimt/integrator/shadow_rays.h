@@ -65,6 +65,7 @@ inline Bool survives_branching(ShadowRay<Float>& ray, Float fresnel) {
         aim(bounce, through, no_lanes<Float>(), batch.is_busy);
         return;
     }
+    if (traces_light_paths(bounce.world)) return;  // What the camera sees through glass is merged.
 
     const Boundary<Float> boundary = boundary_at(bounce, point);
     Followed followed = followed_at(bounce, point, boundary);

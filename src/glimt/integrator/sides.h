@@ -45,9 +45,9 @@ inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& poi
                          depth(from_a - ab, b.normal) * surface.weights.x +
                          depth(from_a - ac, c.normal) * surface.weights.y;
     const Vector<Float> normal = normalize(front * (1.0f / max_component(abs(front))));
-    const Float least_cosine =
+    const Float least_alignment =
         min(abs(dot(normal, a.normal)), min(abs(dot(normal, b.normal)), abs(dot(normal, c.normal))));
-    return height * clamp((least_cosine - 0.71f) / 0.07f, 0.0f, 1.0f);  // From 45 degrees to 39.
+    return height * clamp((least_alignment - 0.71f) / 0.07f, 0.0f, 1.0f);  // From 45 degrees to 39.
 }
 
 /// A ray that grazes a smooth mesh starts on the curved surface, so that the facets cast no shadows on it. Other rays

@@ -22,7 +22,9 @@ class Sink {
     /// One for the colour, two for the lobe passes and one for a light group.
     static constexpr uint32_t max_contributions = 4;
 
-    Sink(Film& film, TraceCounts& counts) : film_(film), counts_(counts) {}
+    /// With `splats`, light is listed there and the film is left alone.
+    Sink(Film& film, TraceCounts& counts, std::vector<Splat>* splats = nullptr)
+        : film_(film), counts_(counts), splats_(splats) {}
 
     [[nodiscard]] const FilmFormat& format() const { return film_.format; }
     [[nodiscard]] const ChannelOffsets& offsets() const { return film_.offsets; }
@@ -67,7 +69,11 @@ class Sink {
 
     /// `k` is as in `for_each_contribution`.
     void add(uint32_t k, const Contribution<float>& part) const {
-        counts_.discarded += add_light(film_, part.first_sum, part.light) || k > 0 ? 0 : 1;
+        if (splats_ != nullptr) [[unlikely]] {
+            add_to(*splats_, {part.first_sum, part.light});
+        } else {
+            counts_.discarded += add_light(film_, part.first_sum, part.light) || k > 0 ? 0 : 1;
+        }
     }
 
     /// Adds to a channel that counts in sample weights, if the film has it.
@@ -130,6 +136,7 @@ class Sink {
 
     Film& film_;
     TraceCounts& counts_;
+    std::vector<Splat>* splats_;
 };
 
 /// For the lobe passes: notes a scattering of that kind, if it is the path's first. `diffuse` is a part of `whole`.

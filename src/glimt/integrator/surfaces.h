@@ -4,7 +4,7 @@
 
 #include <glimt/bsdf/albedo_cache.h>
 #include <glimt/bsdf/at_point.h>
-#include <glimt/integrator/scatter.h>
+#include <glimt/integrator/light_scatter.h>
 
 namespace glimt::inline GLIMT_ISA {
 

@@ -24,7 +24,7 @@ inline bool passes_hull(uint32_t flags, const Path<float>& path) {
 /// Traces again the rays that have hit what they do not see. It is the same ray, so it finds a face in the same place.
 class Retracer {
   public:
-    [[gnu::noinline]] void correct(const World& world, const RayQueue<Path>& paths, Hit<float>* hits) {
+    [[gnu::noinline]] void correct(const World& world, RayQueue<Path>& paths, Hit<float>* hits) {
         for (uint32_t i = 0; i < paths.size; ++i) {
             if (hits[i].instance == none) continue;
             const uint32_t flags = world.primitives.instances[hits[i].instance].flags;
@@ -47,18 +47,22 @@ class Retracer {
     };
 
     /// Light does not pass a back, so a path that is not specular only prefers a front in the same place.
-    void trace(const World& world, const RayQueue<Path>& paths, Hit<float>* hits, List& list, uint32_t ignored_flags) {
+    void trace(const World& world, RayQueue<Path>& paths, Hit<float>* hits, List& list, uint32_t ignored_flags) {
         const std::span indices(list.indices.data(), std::exchange(list.size, 0));
         if (indices.empty()) return;
         const auto is_specular = [&](size_t k) { return has(paths.records[indices[k]], path_flag::specular); };
+        const auto same_place = [&](size_t k) {
+            const float t = hits[indices[k]].t;
+            return t + 4 * triangle_error * (t + max_component(abs(queries_[k].ray.origin)));
+        };
         for (size_t k = 0; k < indices.size(); ++k) {
             Query<float>& query = queries_[k] = paths.queries[indices[k]];
-            const float t = hits[indices[k]].t;
-            if (!is_specular(k)) query.t_max = t + 4 * triangle_error * (t + max_component(abs(query.ray.origin)));
+            if (!is_specular(k)) query.t_max = same_place(k);
         }
         world.accelerator.intersect({queries_.data(), indices.size()},
                                     {.cull_single_sided = true, .ignored_flags = ignored_flags}, found_.data());
         for (size_t k = 0; k < indices.size(); ++k) {
+            if (found_[k].t > same_place(k)) paths.records[indices[k]].flags &= ~path_flag::direct_view;
             if (found_[k].instance != none || is_specular(k)) hits[indices[k]] = found_[k];
         }
     }

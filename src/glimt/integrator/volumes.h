@@ -2,35 +2,91 @@
 
 // What happens to a ray in a medium, on its way to its hit.
 
-#include <glimt/integrator/light_sampling.h>
+#include <glimt/integrator/light_tracing.h>
+#include <glimt/integrator/merging.h>
+#include <glimt/integrator/photons.h>
 #include <glimt/integrator/roulette.h>
 #include <glimt/medium/free_path.h>
 #include <glimt/sampling/phase.h>
 
 namespace glimt::inline GLIMT_ISA {
 
-inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Query<Float>& query, Float t,
-                              Float anisotropy, Bool is_busy) {
-    const Vector<Float> forward = query.ray.direction;
-    const Point<Float> position = at(query.ray, select(is_busy, t, 0.0f));
-    is_busy = is_busy && max_component(abs(position)) < 1e17f;
-    const CacheEntry<Float> cache_entry =
-        begin_vertex(bounce.world, path, cell_key(position, Vector<Float>{}), is_busy);
+/// Queues the next ray of a path that scatters at the query's origin. `note(path, lobe)` gives those that go on.
+void continue_in_medium(const Bounce& bounce, const Path<Float>& arrived, const Query<Float>& query, Float anisotropy,
+                        auto note) {
+    const Vector<Float> turn = sample_phase(anisotropy, uniform2(arrived.sampler, dimension::direction));
+    const Vector<Float> direction = normalize(to_world(basis_around(query.ray.direction), turn));
+    const Float value = phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn);
+    Path<Float> path = after_scattering(arrived, direction, value);
+    const Bool goes_on = note(path, lobe_in_medium(value));
+    queue_path(bounce, path, {query.ray.origin, direction}, query.time, goes_on, long_path_in_media);
+}
+
+/// For a light path that has come `reach` to the query's origin.
+[[gnu::noinline]] inline void scatter_light_in_medium(const Bounce& bounce, const Path<Float>& arrived,
+                                                      const Query<Float>& query, Float reach, Float anisotropy,
+                                                      Bool is_busy) {
+    const World& world = bounce.world;
+    const auto [position, forward] = query.ray;
+    note_first_hit(world, arrived, position, is_busy);
+    const Photon<Float> photon =
+        photon_at(world, arrived, position, -forward, reach, query.time, photon_flag::in_medium);
+    store(world, photon, is_busy);
+    if (world.light_pass->view != nullptr) {
+        const CameraSample camera = sample_camera(world, position, arrived.sampler);
+        const Float value = phase(anisotropy, forward, camera.direction);
+        Path<Float> path = arrived;
+        path.flags = path_flag::first_volume;
+        path.diffuse_share = {};
+        connect_to_camera(bounce, path, photon, camera, grey(value), lobe_in_medium(value), no_lanes<Float>(), position,
+                          is_busy);
+    }
+    continue_in_medium(bounce, arrived, query, anisotropy, [&](Path<Float>& path, const Lobe& lobe) {
+        return note_light_vertex(world, path, photon, lobe, no_lanes<Float>(), is_busy);
+    });
+}
+
+/// The scattering coefficient around the query's origin, as the mean over a chord of that radius.
+inline Spectrum<Float> scattering_around(const Media& media, const MediumRecord<Float>& medium, const Ray<Float>& ray,
+                                         Float radius, Bool is_busy) {
+    const Ray<Float> chord{at(ray, -radius), ray.direction};
+    const Float mass = column_along(media, medium, chord, 2.0f * radius, Float(infinity<Float>), is_busy).mass;
+    return medium.scattering * (mass / (2.0f * radius));
+}
+
+/// For a camera path that scatters at the query's origin.
+inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Query<Float>& query,
+                              const MediumRecord<Float>& medium, Bool is_busy) {
+    const World& world = bounce.world;
+    const LightPass* pass = world.light_pass;
+    const Point<Float> position = query.ray.origin;
+    const CacheEntry<Float> cache_entry = begin_vertex(world, path, cell_key(position, Vector<Float>{}), is_busy);
     if (bounce.sink.has_lobe_passes()) note_first_lobe(path, path_flag::first_volume);
     ChosenLight chosen =
         choose_light(bounce, path, cache_entry, {position}, query.time, [&](const auto& /*set*/, const auto& light) {
-            const Float value = phase(anisotropy, forward, light.direction);
+            const Float value = phase(medium.anisotropy, query.ray.direction, light.direction);
             return BsdfValue<Float>{grey(value), value};
         });
-    shadow_roulette(bounce.world, path, chosen, is_busy);
+    FirstTechnique first{};
+    if (pass != nullptr) {
+        first = first_technique(*pass, has(path, path_flag::direct_view), path.length, mean(medium.scattering));
+        share_with_light_paths(world, path, position, first, lobe_in_medium(chosen.value.r), false, chosen);
+        if (const Bool merges = is_busy && !has(path, path_flag::past_first) && !first.is_light_tracing;
+            pass->merges && any(merges)) {
+            merge_in_medium(bounce, path, query, first,
+                            scattering_around(world.media, medium, query.ray, first.radius, merges), medium.anisotropy,
+                            merges);
+        }
+    }
+    shadow_roulette(world, path, chosen, is_busy);
     bounce.transparent_shadows.push(shadow_ray({{position, chosen.span}, chosen.t_max, query.time}, {}, path, chosen),
                                     is_busy && chosen.is_found);
 
     for_each_child(bounce, path, cache_entry, is_busy, [&](const Path<Float>& child, Bool goes_on) {
-        const Vector<Float> turn = sample_phase(anisotropy, uniform2(child.sampler, dimension::direction));
-        const Vector<Float> direction = normalize(to_world(basis_around(forward), turn));
-        queue_path(bounce, after_scattering(child, direction, phase(anisotropy, {0.0f, 0.0f, 1.0f}, turn)),
-                   {position, direction}, query.time, goes_on, long_path_in_media);
+        continue_in_medium(bounce, child, query, medium.anisotropy, [&](Path<Float>& next, const Lobe& lobe) {
+            if (pass != nullptr) note_vertex(*pass, next, first, lobe, false);
+            return goes_on;
+        });
     });
 }
 
@@ -44,7 +100,8 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const MediumRecord<Float> medium = bounce.medium_of(path);
     const Float t_max = select(hit.instance == none, infinity<Float>, hit.t);
 
-    if (const Bool emits = batch.is_busy && max_component(medium.source) > 0.0f; any(emits)) {
+    if (const Bool emits = batch.is_busy && max_component(medium.source) > 0.0f;
+        any(emits) && !traces_light_paths(world)) {
         const Float mass = column_along(world.media, medium, query.ray, t_max, Float(infinity<Float>), emits).mass;
         bounce.sink.add(path, path.throughput * emission(medium, mass), default_light_group, emits);
     }
@@ -53,7 +110,16 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
                          uniform(path.sampler, dimension::free_path), batch.is_busy);
     path.throughput = path.throughput * free_path.weight;
     if (const Bool scatters = batch.is_busy && free_path.scatters; any(scatters)) {
-        scatter_in_medium(bounce, path, query, free_path.t, medium.anisotropy, scatters);
+        const Float t = select(scatters, free_path.t, 0.0f);
+        const Query<Float> there{{at(query.ray, t), query.ray.direction}, query.t_max, query.time};
+        const Bool is_busy = scatters && max_component(abs(there.ray.origin)) < 1e17f;
+        Path<Float> arrived = path;
+        if (traces_light_paths(world)) {
+            scatter_light_in_medium(bounce, arrived, there, t, medium.anisotropy, is_busy);
+        } else {
+            arrived.length = path.length + t;
+            scatter_in_medium(bounce, arrived, there, medium, is_busy);
+        }
     }
     return select(free_path.scatters, Spectrum<Float>{}, path.throughput);
 }

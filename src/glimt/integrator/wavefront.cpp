@@ -2,6 +2,7 @@
 // lanes stay full (Áfra et al. 2016, "Local Shading Coherence Extraction for SIMD-Efficient Path Tracing on CPUs").
 
 #include <glimt/integrator/camera_paths.h>
+#include <glimt/integrator/light_paths.h>
 #include <glimt/integrator/shader.h>
 #include <glimt/integrator/shadow_catcher.h>
 #include <glimt/integrator/visibility.h>
@@ -18,15 +19,23 @@ class Wavefront {
         : world_(world),
           clamp_(film.format.sample_limit < infinity<float> ? std::make_unique<SampleClamp>(film, wavefront_size)
                                                             : nullptr),
-          sink_(clamp_ ? clamp_->buffer() : film, counts_),
+          sink_(clamp_ ? clamp_->buffer() : film, counts_,
+                traces_light_paths(world) ? &world.light_paths->splats : nullptr),
           stacks_(world.solids, world.media.records.size()),
           shader_(world.materials, hits_.data()) {}
 
     TraceCounts run(TileSource& tiles, const Film& film) {
-        CameraPaths camera(world_, tiles, film, clamp_.get(), sink_, stacks_);
+        std::optional<CameraPaths> camera;
+        std::optional<LightPaths> lights;
+        if (traces_light_paths(world_)) {
+            lights.emplace(world_, stacks_);
+        } else {
+            camera.emplace(world_, tiles, film, clamp_.get(), sink_, stacks_);
+        }
         for (;;) {
             if (paths_.fill(rays_).empty() && stacks_.is_full()) stacks_.clear();
-            if (!stacks_.is_full()) camera.refill(rays_);
+            if (camera && !stacks_.is_full()) camera->refill(rays_);
+            if (lights && !stacks_.is_full()) lights->refill(rays_);
             if (rays_.size == 0) return counts_;
             trace_paths(rays_);
             counts_.rays += shadows_.trace(world_.accelerator, sink_);
@@ -79,6 +88,7 @@ class Wavefront {
         held_out_.drain([&](Batch batch) { collect_holdouts(bounce, batch); });
         escaped_.drain([&](Batch batch) { collect_background(bounce, batch); });
         emitting_.drain([&](Batch batch) { collect_emission(bounce, batch); });
+        storing_.drain([&](Batch batch) { store_photons(bounce, batch); });
         shader_.shade(bounce);
         first_hits_.drain([&](Batch batch) { collect_albedo(bounce, batch); });
     }
@@ -140,8 +150,13 @@ class Wavefront {
     }
 
     void add_to_shader(uint32_t i, uint32_t material, uint32_t depth) {
-        emitting_.push_if(world_.materials.kinds[material].emits, i);
-        if (sink_.format().has_albedo) first_hits_.push_if(depth == 0, i);
+        const MaterialKind kind = world_.materials.kinds[material];
+        if (traces_light_paths(world_)) [[unlikely]] {
+            storing_.push_if(may_be_rough(kind.type) && depth < world_.max_depth, i);
+        } else {
+            emitting_.push_if(kind.emits, i);
+            if (sink_.format().has_albedo) first_hits_.push_if(depth == 0, i);
+        }
         shader_.add(i, material, depth < world_.max_depth);
     }
 
@@ -192,7 +207,7 @@ class Wavefront {
     TraceCounts counts_;
     std::unique_ptr<SampleClamp> clamp_;
     Sink sink_;
-    bool has_sky_ = !world_.lights.environments.empty() || !world_.lights.suns.empty();
+    bool has_sky_ = !traces_light_paths(world_) && (!world_.lights.environments.empty() || !world_.lights.suns.empty());
     /// With no sky, only the camera's rays matter when they leave the scene, and only to the coverage.
     uint32_t flags_that_escape_ = sink_.offsets().missed != none ? path_flag::camera : 0;
     MediumStacks stacks_;
@@ -206,7 +221,7 @@ class Wavefront {
     std::array<LightConnection<float>, wavefront_size> connections_;
     RayQueue<BoundaryProbe> probes_;
     Retracer retracer_;
-    Bin in_media_, at_solids_, catching_, held_out_, escaped_, emitting_, first_hits_;
+    Bin in_media_, at_solids_, catching_, held_out_, escaped_, emitting_, storing_, first_hits_;
     Shader shader_;
 };
 

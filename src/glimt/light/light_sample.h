@@ -22,6 +22,8 @@ struct LightSample {
     Mask<F> is_delta{};
     /// An index into `light_groups`.
     UintOf<F> light_group{};
+    /// See `Lights::first_numbers`.
+    UintOf<F> number{};
 };
 
 /// A shadow ray stops short of its light by this share of its length and of the light's coordinates.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 namespace glimt {
 namespace {
@@ -206,6 +207,13 @@ Lights compile_lights(const Scene& scene, std::span<const PartInstance> parts, E
     add_sets(lights, LightSet::Kind::Quadric, lights.emitters.quadrics, one_each);
     add_sets(lights, LightSet::Kind::Punctual, lights.punctuals, one_each);
     lights.has_trees = !one_each;
+    const std::array counts{lights.emitters.flats.size(),
+                            lights.emitters.spheres.size(),
+                            lights.emitters.quadrics.size(),
+                            lights.punctuals.size(),
+                            lights.suns.size(),
+                            lights.environments.size()};
+    std::partial_sum(counts.begin(), counts.end(), lights.first_numbers.begin() + 1);
     add_owners(lights, scene, parts, world_origin);
     lights.brightness = brightness_of(scene, parts, lights, bounds);
     return lights;

@@ -39,6 +39,8 @@ struct Lights {
     std::vector<uint32_t> part_motions, sun_motions, environment_motions;
     /// For each sun and environment, an index into `light_groups`.
     std::vector<uint32_t> groups_of_suns, groups_of_environments;
+    /// All lights are numbered, kind after kind. These are the first of each kind, and then their count.
+    std::array<uint32_t, static_cast<size_t>(LightSet::Kind::Environment) + 2> first_numbers{};
     /// A rough figure for the greatest radiance in the scene; zero if there is no light.
     double brightness = 0;
 };
@@ -50,6 +52,10 @@ struct Lights {
 inline namespace GLIMT_ISA {
 
 inline bool is_infinitely_far(const LightSet& set) { return set.kind >= LightSet::Kind::Sun; }
+
+inline uint32_t first_number(const Lights& lights, LightSet::Kind kind) {
+    return lights.first_numbers[static_cast<size_t>(kind)];
+}
 
 inline const LightTree& tree_of(const Lights& lights, LightSet::Kind kind) {
     return lights.trees[static_cast<size_t>(kind)];
@@ -99,13 +105,13 @@ template <Real F>
     return {};
 }
 
-/// The same for a set in which some lights move.
+/// For a set in which some lights move. `sample_from(point)` samples the member where it is at the opening.
 template <Real F>
-[[gnu::noinline]] LightSample<F> sample_at(F time, const Lights& lights, const LightSet& set, const Textures& textures,
-                                           Point<F> from, UintOf<F> member, Vector2<F> u) {
+[[gnu::noinline]] LightSample<F> sample_at(F time, const Lights& lights, const LightSet& set, Point<F> from,
+                                           UintOf<F> member, auto sample_from) {
     const UintOf<F> which = gather(set.motion_keys, member);
     const MotionTransform<F> motion = motion_at(lights.motion_keys, which, time);
-    const LightSample<F> light = sample_member(lights, set, textures, to_world(motion.back, from), member, u);
+    const LightSample<F> light = sample_from(to_world(motion.back, from));
     const LightSample<F> moved = moved_sample(light, motion, from, is_infinitely_far(set));
     const Mask<F> moves = which != none;
     return {select(moves, moved.direction, light.direction),
@@ -122,9 +128,11 @@ template <Real F>
 LightSample<F> sample(const Lights& lights, const LightSet& set, const Textures& textures, const Receiver<F>& receiver,
                       F time, UintOf<F> random_bits, Vector2<F> u) {
     const auto sample_of = [&](UintOf<F> member) {
+        const auto sample_from = [&](Point<F> from) { return sample_member(lights, set, textures, from, member, u); };
         LightSample<F> light = set.motion_keys.empty()
-                                   ? sample_member(lights, set, textures, receiver.position, member, u)
-                                   : sample_at(time, lights, set, textures, receiver.position, member, u);
+                                   ? sample_from(receiver.position)
+                                   : sample_at(time, lights, set, receiver.position, member, sample_from);
+        light.number = member + (first_number(lights, set.kind) + set.first);
         if (!set.light_groups.empty()) light.light_group = gather(set.light_groups, member);
         return light;
     };
@@ -174,6 +182,20 @@ template <Real F>
     const F distance = length(to_world(motion.back.axes, to - from));
     return emitter_pdf(lights, instance, face, to_world(motion.back, from), distance, from) /
            widening(motion, length(to - from) / distance);
+}
+
+/// The number of an emissive shape, in the lanes where it is `sampled`.
+template <Real F>
+UintOf<F> emitter_number(const Lights& lights, UintOf<F> instance, UintOf<F> face, Mask<F> sampled) {
+    using Kind = LightSet::Kind;
+    const Emitters& emitters = lights.emitters;
+    const UintOf<F> entry = gather(emitters.of_instance, instance);
+    UintOf<F> number = select(entry != none, entry + first_number(lights, Kind::Sphere),
+                              gather(emitters.quadric_of_instance, instance) + first_number(lights, Kind::Quadric));
+    if (const Mask<F> these = sampled && face != none; any(these)) {
+        number = select(these, gather(emitters.flat_of_face, select(these, entry + face, 0U)), number);
+    }
+    return select(sampled, number, 0U);
 }
 
 /// The direction in which a sun or a sky had, at the opening, what it has now in `direction`.

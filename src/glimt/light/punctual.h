@@ -35,6 +35,12 @@ template <Real F>
                               [&](int i) { return color_towards(maps[lane(map, i)], lane(direction, i)); });
 }
 
+/// How a light with a range fades, by KHR_lights_punctual.
+template <Real F>
+F range_falloff(F distance, F per_range) {
+    return max(1.0f - square(square(distance * per_range)), F(0));
+}
+
 template <Real F>
 LightSample<F> sample(const Punctual<F>& punctual, std::span<const IntensityMap> maps, Point<F> from) {
     const Vector<F> to_light = punctual.position - from;
@@ -42,7 +48,7 @@ LightSample<F> sample(const Punctual<F>& punctual, std::span<const IntensityMap>
     const Vector<F> direction = to_light * (1.0f / distance);
     const F x =
         clamp((punctual.dark_chord - length_squared(punctual.axis + direction)) * punctual.sharpness, 0.0f, 1.0f);
-    const F in_range = max(1.0f - square(square(distance * punctual.per_range)), F(0));
+    const F in_range = range_falloff(distance, punctual.per_range);
     const F share = x * x * (1.0f + punctual.ease * (1.0f - x)) * in_range / square(distance);
     const F error_bound = shadow_epsilon * (distance + max_component(abs(punctual.position)));
     const Mask<F> is_apart = distance > error_bound;

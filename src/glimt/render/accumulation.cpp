@@ -39,11 +39,18 @@ double mean_over_region(const Accumulation& accumulation, auto value) {
 }
 
 /// Says whether every pixel got its samples.
-bool add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, int end, double darkest,
-               const Progress& progress, const Cancellation& is_cancelled) {
+bool add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, const LightTracer& lights,
+               int end, double darkest, const Progress& progress, const Cancellation& is_cancelled) {
     Film& film = accumulation.film;
+    const std::vector<uint8_t> was_ahead = film.is_ahead;
     accumulation.counts =
         accumulation.counts + renderer.trace(world, film, accumulation.samples, end, progress, is_cancelled);
+    if (world.light_pass != nullptr) {
+        lights.splat(film, end - accumulation.samples, [&](uint32_t pixel) {
+            return (film.stops.empty() || film.stops[pixel] == Film::never) &&
+                   (was_ahead.empty() || was_ahead[pixel] == 0) && (film.is_ahead.empty() || film.is_ahead[pixel] != 0);
+        });
+    }
     if (!film.is_ahead.empty()) return false;
     accumulation.samples = end;
     if (accumulation.variance.pixels.empty() || !ends_batch(end)) return true;
@@ -56,13 +63,18 @@ bool add_round(Accumulation& accumulation, const Renderer& renderer, const World
 }
 
 /// Where the next round ends if it should have `wanted` samples. A cancelled round is finished first, and none goes
-/// past the end of a variance batch or a training iteration.
-int end_of_round(const Accumulation& accumulation, const ImageSettings& image, double wanted, int most) {
+/// past the end of a variance batch, a training iteration or a light pass.
+int end_of_round(const Accumulation& accumulation, const ImageSettings& image, const LightPlan& plan, double wanted,
+                 int most) {
     const int first = accumulation.samples;
     if (!accumulation.film.is_ahead.empty()) return static_cast<int>(accumulation.film.ahead_samples);
     int end = static_cast<int>(clamp(first + std::round(wanted), first + 1, most));
     if (!accumulation.variance.pixels.empty()) end = min(end, next_batch_end(first));
-    return accumulation.request.learns ? min(end, Trainer::next_iteration(image, first)) : end;
+    if (plan.allocation.rate > 0) {
+        const PassSamples pass = pass_samples(plan, image, first);
+        end = min(end, pass.first + pass.count);
+    }
+    return accumulation.request.method.learns ? min(end, Trainer::next_iteration(image, first)) : end;
 }
 
 /// For each pixel: the bytes of a film of that format.
@@ -138,24 +150,31 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
     const auto is_cancelled = [&] { return schedule.is_cancelled && schedule.is_cancelled(); };
     const double darkest = accumulation.request.noise ? darkest_value(renderer) : 0;
     double wanted = min(first_paths / accumulation.film.pixel_count, schedule.seconds < infinity<double> ? 1 : 1e9);
+    LightTracer lights;
     for (double noisy = share_still_noisy(accumulation); samples < schedule.samples && noisy > 0;) {
-        const int first = samples, end = end_of_round(accumulation, image, wanted, schedule.samples);
+        const int first = samples;
         const Cancellation is_overdue = [&, since = Stopwatch()] {
             return since.seconds() >= schedule.grace_seconds && is_cancelled();
         };
+        accumulation.counts.rays +=
+            accumulation.trainer.train_for(renderer, accumulation.request.method, first, is_overdue);
+        if (is_overdue()) break;
+        const auto& [cache, plan] = accumulation.trainer.learned_for(image, first);
+        const int end = end_of_round(accumulation, image, plan, wanted, schedule.samples);
+        const Stopwatch round;
         World world = renderer.world();
-        if (accumulation.request.learns) {
-            accumulation.counts.rays += accumulation.trainer.train_for(renderer, first, is_overdue);
-            if (is_overdue()) break;
-            world.cache = accumulation.trainer.cache_for(image, first);
+        if (!cache.entries.empty()) world.cache = &cache;
+        if (plan.allocation.rate > 0) {
+            accumulation.counts.rays +=
+                lights.trace_for(renderer, plan, pass_samples(plan, image, first), accumulation.film);
+            world.light_pass = &lights.pass();
         }
         const auto progress = [&](double done) {
             if (!schedule.progress) return;
             const double by_count = (first - start + done * (end - first)) / (schedule.samples - start);
             schedule.progress(min(max(max(by_count, 1 - noisy), clock.seconds() / schedule.seconds), 0.999));
         };
-        const Stopwatch round;
-        if (!add_round(accumulation, renderer, world, end, darkest, progress, is_overdue)) break;
+        if (!add_round(accumulation, renderer, world, lights, end, darkest, progress, is_overdue)) break;
         const double samples_per_second = (end - first) / max(round.seconds(), 1e-9);
         if ((schedule.after_round && !schedule.after_round()) || is_cancelled()) break;
         const double affordable = samples_per_second * (schedule.seconds - clock.seconds());

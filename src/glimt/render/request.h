@@ -34,6 +34,17 @@ struct Shard {
     return count;
 }
 
+/// How light is found.
+struct Method {
+    /// Whether it trains a radiance cache for Russian roulette and splitting, and plans light paths for more than
+    /// caustics.
+    bool learns = true;
+    /// Whether it leaves out merging, which blurs.
+    bool is_unbiased = false;
+
+    bool operator==(const Method&) const = default;
+};
+
 /// What is wanted of a render, besides what the scene says.
 struct Request {
     /// With the guides, if the picture is to be denoised.
@@ -41,8 +52,7 @@ struct Request {
     /// The relative standard error at which a pixel stops. Not with a shard.
     std::optional<double> noise{};
     Shard shard{};
-    /// Whether it trains a radiance cache for Russian roulette and splitting.
-    bool learns = true;
+    Method method{};
 };
 
 [[nodiscard]] inline bool has_role(const Scene& scene, Role role) {

@@ -1,12 +1,10 @@
 #include <glimt/learn/ears.h>
 #include <glimt/render/arena.h>
+#include <glimt/render/light_sources.h>
 #include <glimt/render/trainer.h>
+#include <glimt/render/training_paths.h>
 #include <glimt/sampling/hash.h>
 
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_pipeline.h>
-
-#include <atomic>
 #include <bit>
 
 namespace glimt {
@@ -16,101 +14,90 @@ struct Iteration {
     double paths;
     /// It is run when the picture is about to have this many paths.
     double due;
+    LightTrainer::PilotSizes pilot;
 };
 
-constexpr std::array iterations{Iteration{0x1p14, 0x1p17}, Iteration{0x1p16, 0x1p19}, Iteration{0x1p18, 0x1p21},
-                                Iteration{0x1p20, 0x1p25}};
+constexpr std::array iterations{
+    Iteration{0x1p14, 0x1p17, {1 << 12, 1 << 14}}, Iteration{0x1p16, 0x1p19, {1 << 12, 1 << 15}},
+    Iteration{0x1p18, 0x1p21, {1 << 14, 1 << 16}}, Iteration{0x1p20, 0x1p25, {1 << 16, 1 << 18}}};
 
 /// The sample before which it is run. A power of two keeps the samples between iterations stratified.
 int sample_after(const Iteration& iteration, const ImageSettings& image) {
     return static_cast<int>(std::bit_floor(static_cast<uint32_t>(iteration.due / image.width / image.height)));
 }
 
-size_t iterations_before(const ImageSettings& image, int sample) {
-    return std::ranges::count_if(iterations, [&](const Iteration& it) { return sample_after(it, image) <= sample; });
-}
-
-/// Few enough that their records stay in the CPU's cache.
-constexpr uint32_t paths_per_tile = 2048;
-
-/// Parts of the frame, each with its share of the paths.
-std::vector<Tile> training_tiles(const Renderer& renderer, double paths) {
-    const ImageSettings& image = renderer.scene().image;
-    const double per_pixel = paths / image.width / image.height;
-    const int side = static_cast<int>(max(sqrt(paths_per_tile / per_pixel), 1.0));
-    std::vector<Tile> tiles;
-    for (Tile tile : cut_into_tiles(renderer.compiled().views, {0, 0, image.width, image.height}, side)) {
-        const auto count = static_cast<uint32_t>(std::ceil(per_pixel * tile.pixels.width * tile.pixels.height));
-        for (; tile.first_sample < count; tile.first_sample += paths_per_tile) {
-            tile.sample_count = min(count - tile.first_sample, paths_per_tile);
-            tiles.push_back(tile);
-        }
-    }
-    return tiles;
+size_t iterations_before(const ImageSettings& image, Method method, int sample) {
+    const auto is_due = [&](const Iteration& iteration) { return sample_after(iteration, image) <= sample; };
+    return method.learns ? std::ranges::count_if(iterations, is_due) : 0;
 }
 
 }  // namespace
 
-uint64_t Trainer::train_for(const Renderer& renderer, int sample, const Cancellation& is_cancelled) {
+uint64_t Trainer::train_for(const Renderer& renderer, Method method, int sample, const Cancellation& is_cancelled) {
+    if (method != method_) *this = {};
+    method_ = method;
+    tbb::task_arena arena = arena_for(renderer.execution());
     uint64_t rays = 0;
-    while (caches_.size() < iterations_before(renderer.scene().image, sample) && !(is_cancelled && is_cancelled())) {
-        rays += arena_for(renderer.execution()).execute([&] { return run_iteration(renderer, is_cancelled); });
+    if (learned_.empty()) {
+        // Caustics cannot wait for the first iteration: samples without them would be too dark, or hold fireflies.
+        lights_ = LightTrainer(method.is_unbiased);
+        if (may_have_caustics(renderer)) {
+            rays += arena.execute([&] { return lights_.train(renderer, iterations[0].pilot, 0, method.learns); });
+        }
+        learned_.push_back({{}, lights_.plan()});
+    }
+    while (learned_.size() <= iterations_before(renderer.scene().image, method, sample) &&
+           !(is_cancelled && is_cancelled())) {
+        rays += arena.execute([&] { return run_iteration(renderer, is_cancelled); });
     }
     return rays;
 }
 
-const RadianceCache* Trainer::cache_for(const ImageSettings& image, int sample) const {
-    const size_t count = iterations_before(image, sample);
-    return count == 0 || caches_.at(count - 1).entries.empty() ? nullptr : &caches_[count - 1];
+const Trainer::Learned& Trainer::learned_for(const ImageSettings& image, int sample) const {
+    return learned_.at(iterations_before(image, method_, sample));
 }
 
 int Trainer::next_iteration(const ImageSettings& image, int sample) {
-    const size_t count = iterations_before(image, sample);
+    const size_t count = iterations_before(image, {}, sample);
     return count < iterations.size() ? sample_after(iterations[count], image) : std::numeric_limits<int>::max();
 }
 
 uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is_cancelled) {
-    using Samples = std::vector<TrainingSample>;
-    const bool is_first = caches_.empty();
-    RadianceCache cache = is_first ? RadianceCache{} : caches_.back();
-    TrainingStatistics statistics = statistics_;
-    const std::vector<Tile> tiles = training_tiles(renderer, iterations[caches_.size()].paths);
-    World world = renderer.world();
-    world.seed ^= uint64_t{hash(static_cast<uint32_t>(caches_.size() + 1))} << 32;
+    const ImageSettings& image = renderer.scene().image;
+    const auto number = static_cast<uint32_t>(learned_.size());
+    const Iteration& iteration = iterations[number - 1];
+    const int sample = sample_after(iteration, image);
+    LightTrainer lights = lights_;
+    uint64_t rays = number > 1 || !lights.plan().sources ? lights.train(renderer, iteration.pilot, sample, true) : 0;
 
-    const double units = renderer.make_film({}).units_per_radiance;
-    tbb::enumerable_thread_specific<TrainingPaths> paths_of_workers(
-        [&] { return make_training_paths(paths_per_tile, units); });
-    std::atomic<uint64_t> rays = 0;
-    size_t taken = 0;
-    const auto hand_out = [&](tbb::flow_control& control) {
-        if (taken < tiles.size() && !(is_cancelled && is_cancelled())) return taken++;
-        control.stop();
-        return taken;
+    World world = renderer.world();
+    world.seed ^= uint64_t{hash(number)} << 32;
+    LightTracer tracer;
+    if (const LightPlan& plan = lights.plan(); plan.allocation.rate > 0) {
+        const PassSamples samples = pass_samples(plan, image, sample);
+        const uint32_t paths =
+            paths_per_pass(plan.allocation, static_cast<double>(image.width) * image.height, samples.count);
+        rays += tracer.trace(renderer, plan, samples, paths, (1U << 31) + number, renderer.make_film({}),
+                             [](size_t, LightPathBatch&) {});
+        world.light_pass = &tracer.pass();
+    }
+
+    const bool is_first = number == 1;
+    RadianceCache cache = learned_.back().cache;
+    TrainingStatistics statistics = statistics_;
+    std::vector<TrainingSample> without_cells;  // The first iteration builds the tree from them.
+    const auto prepare = [&](TrainingTile& tile) {
+        if (!is_first) find_cells(tile.samples, cache.cells);
     };
-    const auto trace = [&](size_t tile) {
-        TrainingPaths& paths = paths_of_workers.local();
-        World own = world;
-        own.training_vertices = paths.vertices.data();
-        TileQueue queue({&tiles[tile], 1});
-        rays += trace_tiles(renderer.execution().isa, own, queue, paths.film).rays;
-        Samples samples = collect_samples(paths, tiles[tile].sample_count);
-        if (!is_first) find_cells(samples, cache.cells);
-        return samples;
-    };
-    Samples without_cells;  // The first iteration builds the tree from them.
-    const auto keep = [&](const Samples& samples) {
+    const auto keep = [&](const TrainingTile& tile) {
+        rays += tile.rays;
         if (is_first) {
-            without_cells.insert(without_cells.end(), samples.begin(), samples.end());
+            without_cells.insert(without_cells.end(), tile.samples.begin(), tile.samples.end());
         } else {
-            add(statistics, samples);
+            add(statistics, tile.samples);
         }
     };
-    tbb::parallel_pipeline(size_t{2} * tbb::this_task_arena::max_concurrency(),
-                           tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, hand_out) &
-                               tbb::make_filter<size_t, Samples>(tbb::filter_mode::parallel, trace) &
-                               tbb::make_filter<Samples, void>(tbb::filter_mode::serial_in_order, keep));
-    if (taken < tiles.size()) return rays;
+    if (!trace_training_paths(renderer, world, iteration.paths, is_cancelled, prepare, keep)) return rays;
     if (is_first) {
         cache.cells = cell_tree_for(without_cells);
         find_cells(without_cells, cache.cells);
@@ -118,7 +105,8 @@ uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is
     }
     fit_cache(cache, statistics);
     statistics_ = std::move(statistics);
-    caches_.push_back(std::move(cache));
+    lights_ = std::move(lights);
+    learned_.push_back({std::move(cache), lights_.plan()});
     return rays;
 }
 

@@ -1,30 +1,42 @@
 #pragma once
 
 #include <glimt/learn/statistics.h>
-#include <glimt/render/renderer.h>
+#include <glimt/render/light_trainer.h>
+#include <glimt/render/request.h>
+
+#include <deque>
 
 namespace glimt {
 
-/// Fills the radiance cache from training paths, which add nothing to the picture. They cover the whole frame, and each
-/// iteration comes before a fixed sample, so every crop, shard and resumed render learns the same.
+/// Plans the light paths and fills the radiance cache, from paths that add nothing to the picture. They cover the whole
+/// frame, and each iteration comes before a fixed sample, so every crop, shard and resumed render learns the same.
 class Trainer {
   public:
+    /// What some samples are traced with.
+    struct Learned {
+        /// It has no entries if they are traced without one.
+        RadianceCache cache{};
+        LightPlan plan{};
+    };
+
     /// Runs the iterations that are due before that sample, unless they have been run, and gives their rays. An
     /// iteration that is cancelled leaves no trace.
-    uint64_t train_for(const Renderer& renderer, int sample, const Cancellation& is_cancelled = {});
+    uint64_t train_for(const Renderer& renderer, Method method, int sample, const Cancellation& is_cancelled = {});
 
-    /// After `train_for` that sample. Null if it is traced without one.
-    [[nodiscard]] const RadianceCache* cache_for(const ImageSettings& image, int sample) const;
+    /// After `train_for` that sample.
+    [[nodiscard]] const Learned& learned_for(const ImageSettings& image, int sample) const;
 
-    /// The first later sample with another cache.
+    /// The first later sample that is traced with something else.
     [[nodiscard]] static int next_iteration(const ImageSettings& image, int sample);
 
   private:
     uint64_t run_iteration(const Renderer& renderer, const Cancellation& is_cancelled);
 
+    Method method_;
     TrainingStatistics statistics_;
-    /// One after each iteration, so that another shard can start again from sample 0.
-    std::vector<RadianceCache> caches_;
+    LightTrainer lights_;
+    /// Before the first iteration and after each, so that another shard can start again from sample 0.
+    std::deque<Learned> learned_;
 };
 
 }  // namespace glimt

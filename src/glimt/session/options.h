@@ -58,7 +58,7 @@ struct Options {
     std::optional<uint64_t> seed{};
     std::set<Pass> passes{};
     std::optional<int> bits{};
-    bool denoise = false, no_learning = false, allow_missing = false;
+    bool denoise = false, no_learning = false, unbiased = false, allow_missing = false;
     std::optional<double> seconds{}, noise{};
     std::optional<Shard> shard{};
     std::string checkpoint{};

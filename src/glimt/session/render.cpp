@@ -21,7 +21,8 @@ void call(const auto& callback, auto&&... arguments) {
 }
 
 Request request_of(const Options& options) {
-    Request request{options.passes, options.noise, options.shard.value_or(Shard{}), !options.no_learning};
+    Request request{
+        options.passes, options.noise, options.shard.value_or(Shard{}), {!options.no_learning, options.unbiased}};
     if (options.denoise) request.passes.insert({Pass::GuideAlbedo, Pass::GuideNormal});
     return request;
 }

@@ -42,6 +42,7 @@ class Options(Viewing, total=False):
     noise: float | None
     clamp: float | None
     no_learning: bool | None
+    unbiased: bool | None
     env: Path | ArrayLike | None
     env_rotate: float | None
     env_strength: float | None

@@ -1,0 +1,237 @@
+#pragma once
+
+// Multiple importance sampling (MIS) between path tracing and the techniques that take a light path (Georgiev et al.
+// 2012, "Light Transport Simulation with Vertex Connection and Merging"; Hachisuka et al. 2012, "A Path Space Extension
+// for Robust Light Transport Simulation").
+//
+// A path can be found in three ways:
+//   - by path tracing;
+//   - at the camera's first rough vertex: by light tracing if the camera sees that directly, and else by merging;
+//   - by merging at the next vertex with a wide lobe, which is final gathering.
+//
+// If each lobe were sampled in proportion to its value, from either end, all but one factor of their densities would
+// cancel. That factor is an étendue: an area times a solid angle. For merging it is the kernel's area times the width
+// of the lobe. For path tracing it is the étendue that one light path has where it leaves the light. The balance
+// heuristic weighs by these. They only approximate the densities, which adds no bias as long as both ends compute the
+// same.
+
+#include <glimt/integrator/bounce.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+inline bool has_light_pass(const World& world) { return world.light_pass != nullptr; }
+inline bool traces_light_paths(const World& world) { return world.light_paths != nullptr; }
+
+/// How a path turns at a vertex.
+struct Lobe {
+    /// In steradians: one over the BSDF or the phase function, up to that of a white diffuse surface. Zero if smooth.
+    Float width;
+    /// Whether a merge could be made here; and whether a light path could be scattered so.
+    Bool is_mergeable, is_reversible;
+};
+
+inline Bool is_wide(Float width) { return width >= 1.0f; }
+
+inline Lobe lobe_in_medium(Float phase) {
+    return {min(1.0f / phase, 4 * pi<Float>), all_lanes<Float>(), all_lanes<Float>()};
+}
+
+/// Where a camera ray has gone that far.
+inline Float pixel_width(const LightPass& pass, Float length) {
+    return pass.sources->pixel_width + pass.sources->pixel_angle * length;
+}
+
+/// The technique at a camera path's vertex, if that turns out to be its first rough one.
+struct FirstTechnique {
+    Bool is_light_tracing;
+    /// Of a merge.
+    Float radius;
+    /// Times the lobe's width, it is the étendue.
+    Float area;
+};
+
+/// The share of the shutter's time that a merge takes photons from.
+inline float time_window(const LightPass& pass) { return min(2 * pass.time_radius, 1.0f); }
+
+/// `scattering` is the coefficient of a medium, or zero on a surface.
+inline FirstTechnique first_technique(const LightPass& pass, Bool is_seen_directly, Float length, Float scattering) {
+    constexpr float wider_in_media = 4;  // A ball holds few photons.
+    const Bool is_light_tracing = pass.view != nullptr ? is_seen_directly : no_lanes<Float>();
+    const Bool is_medium = scattering > 0.0f;
+    const Float width = pixel_width(pass, length);
+    const Float radius = min(width * pass.pixel_radius * select(is_medium, wider_in_media, Float(1)), pass.max_radius);
+    const Float area = pi<Float> * square(radius) * select(is_medium, 4.0f / 3 * radius * scattering, 1.0f);
+    return {is_light_tracing, radius,
+            select(is_light_tracing, square(width), area * (pass.merges ? time_window(pass) : 0))};
+}
+
+/// That of final gathering with the greatest radius. Unlike those at the first vertex, each sample of a pixel meets
+/// other photons.
+inline float max_gather_etendue(const LightPass& pass) {
+    return pass.gathers ? square(pi<float> * pass.max_radius) * pass.samples * time_window(pass) : 0;
+}
+
+/// After a first rough vertex with that lobe. A narrow one would show the blur of a large radius.
+inline Float gather_etendue_after(const LightPass& pass, Float width) {
+    return clamp(width, 1.0f / 64, 1.0f) * max_gather_etendue(pass);
+}
+
+/// Whether the path's next vertex may be the one for final gathering.
+inline Bool may_gather(const Path<Float>& path) {
+    return (path.flags & (path_flag::past_first | path_flag::has_gather_vertex)) == path_flag::past_first &&
+           path.gather_etendue > 0.0f;
+}
+
+/// About the MIS weight that final gathering leaves to path tracing. Russian roulette allows for it.
+inline constexpr float weight_after_gathering = 0.25f;
+
+/// Notes a vertex of a camera path. `path` has been through `after_scattering`.
+inline void note_vertex(const LightPass& pass, Path<Float>& path, const FirstTechnique& technique, const Lobe& lobe,
+                        bool is_surface) {
+    const Bool has_gathered = has(path, path_flag::has_gather_vertex);
+    const Bool is_first = lobe.is_mergeable && !has(path, path_flag::past_first);
+    const Bool is_found = !technique.is_light_tracing || lobe.is_reversible;
+    const Bool was_probed = may_gather(path) && !has(path, path_flag::off_kernel);
+    path.first_etendue = select(is_first, select(is_found, technique.area * lobe.width, 0.0f),
+                                select(lobe.is_reversible, path.first_etendue, 0.0f));
+    path.gather_etendue = select(is_first, gather_etendue_after(pass, lobe.width),
+                                 select(lobe.is_reversible || !has_gathered, path.gather_etendue, 0.0f));
+    path.lobe_width = select(lobe.width > 0.0f, lobe.width, path.lobe_width);
+    path.flags = path.flags | flags_if(is_first, path_flag::past_first | (is_surface ? path_flag::from_first : 0));
+    if (is_surface) {
+        path.flags =
+            path.flags | flags_if(lobe.is_mergeable && !is_first && is_wide(lobe.width), path_flag::has_gather_vertex);
+        const Bool gathers_later = was_probed && !has(path, path_flag::has_gather_vertex);
+        path.roulette_scale = path.roulette_scale * select(gathers_later, 1 / weight_after_gathering, Float(1));
+    }
+}
+
+/// The densities with which a sky's directions are sampled: by light paths, given that by light sampling.
+inline Float sky_emission_pdf(const Environment& environment, Float light_pdf) {
+    constexpr float uniform = 0.25f / pi<float>;
+    return is_sampled(environment) ? 0.5f * (light_pdf + uniform) : uniform;
+}
+
+/// Path tracing's étendue is `hit`, plus `nee` times the width of the last lobe if a shadow ray finds the light too.
+struct PathEtendue {
+    Float hit, nee;
+};
+
+/// The light paths of a sample that leave that light, for each unit of the density of their lines.
+inline Float paths_from(const LightPass& pass, Uint light) {
+    return gather(pass.emission->light_chances, light) * (pass.paths / pass.samples);
+}
+
+/// For a light at a finite distance, where `nee` is still to be multiplied by the square of that. `pdf` is
+/// `direction_pdf`.
+inline PathEtendue near_etendue(const LightPass& pass, Uint light, Float pdf) {
+    const LightSource<Float> source = gather(pass.sources->lights, light);
+    const Float per_path = 1.0f / (paths_from(pass, light) * pdf);
+    return {source.area * per_path, source.share * per_path};
+}
+
+/// For a sun or a sky. `pdf` is `line_pdf`, and `light_pdf` that of the direction for light sampling.
+inline PathEtendue distant_etendue(const World& world, Uint light, Float pdf, Float light_pdf) {
+    const Lights& lights = world.lights;
+    Float emission_pdf = light_pdf;
+    for (uint32_t number = first_number(lights, LightSet::Kind::Environment);
+         const Environment& sky : lights.environments) {
+        emission_pdf = select(light == number++, sky_emission_pdf(sky, light_pdf), emission_pdf);
+    }
+    const Float per_path = 1.0f / (paths_from(*world.light_pass, light) * pdf);
+    return {per_path / emission_pdf, select(light_pdf == emission_pdf, 1.0f, light_pdf / emission_pdf) * per_path};
+}
+
+/// The part of a ray's line that lies within the bounds: none if `entry` is the greater.
+struct Slab {
+    Float entry, exit;
+};
+
+inline Slab slab_of(const Box<float>& bounds, Point<Float> origin, Vector<Float> direction) {
+    Slab slab{-infinity<Float>, infinity<Float>};
+    const auto clip = [&](float low, float high, Float start, Float speed) {
+        const Float per_speed = 1.0f / copysign(max(abs(speed), 1e-20f), speed);
+        const Float a = (low - start) * per_speed, b = (high - start) * per_speed;
+        slab = {max(slab.entry, min(a, b)), min(slab.exit, max(a, b))};
+    };
+    clip(bounds.min.x, bounds.max.x, origin.x, direction.x);
+    clip(bounds.min.y, bounds.max.y, origin.y, direction.y);
+    clip(bounds.min.z, bounds.max.z, origin.z, direction.z);
+    return slab;
+}
+
+/// The last segment of a camera path.
+struct LightSegment {
+    Point<Float> origin;
+    /// A unit vector to the light, and how far that is: infinite for a sun or a sky.
+    Vector<Float> direction;
+    Float distance;
+    Uint light;
+    Float light_pdf;
+    /// Whether a shadow ray could find it.
+    Bool is_direct;
+};
+
+/// The MIS weight of path tracing, for a path whose vertices have all been noted.
+[[gnu::noinline, gnu::flatten]] inline Float path_tracing_weight(const World& world, const Path<Float>& path,
+                                                                 const LightSegment& last, Bool is_busy) {
+    const LightPass& pass = *world.light_pass;
+    // Direct light on the first surface is well stratified, and shadow catchers need it from their own samples.
+    const Float gather = select(has(path, path_flag::has_gather_vertex), path.gather_etendue, 0.0f);
+    const Float others = select(last.is_direct && has(path, path_flag::from_first), 0.0f, path.first_etendue) + gather;
+    Bool is_shared = is_busy && others > 0.0f && path.depth < LightPass::max_depth + 1;
+    const Bool is_diffuse = last.is_direct && is_wide(path.lobe_width);
+    if (!pass.is_global) is_shared = is_shared && !is_diffuse;
+    if (!any(is_shared)) return 1.0f;
+
+    const std::span targets(pass.emission->targets);
+    const Bool is_near = last.distance < infinity<Float>;
+    PathEtendue etendue{};
+    if (any(is_shared && is_near)) {
+        const Point<Float> on_light = last.origin + last.direction * last.distance;
+        etendue = near_etendue(pass, last.light, direction_pdf(targets, on_light, -last.direction));
+        etendue.nee = etendue.nee * square(last.distance);
+    }
+    if (any(is_shared && !is_near)) {
+        const PathEtendue far =
+            distant_etendue(world, last.light, line_pdf(targets, last.origin, last.direction), last.light_pdf);
+        etendue = {select(is_near, etendue.hit, far.hit), select(is_near, etendue.nee, far.nee)};
+        const Slab slab = slab_of(pass.sources->bounds, last.origin, last.direction);
+        is_shared = is_shared && (is_near || slab.exit > max(slab.entry, 0.0f));
+    }
+    const Float own = etendue.hit + select(last.is_direct, etendue.nee * path.lobe_width, 0.0f);
+    // What a kernel loses off the surface is made up here, but for caustics that would come only as fireflies.
+    const Float share = select(is_diffuse, 1.0f, own / (own + gather / 256.0f));
+    const Float made_up = select(has(path, path_flag::off_kernel) && gather > 0.0f, gather * share, 0.0f);
+    return select(is_shared && own < infinity<Float>, (own + made_up) / (own + others), 1.0f);
+}
+
+/// Path tracing's étendue for a photon that goes on by a lobe of that width. It is infinite if no other technique takes
+/// the path.
+inline Float path_etendue(const LightPass& pass, const Photon<Float>& photon, Float width, Bool is_reflected) {
+    const Bool is_left = ((photon.flags & photon_flag::immersed) != 0U && is_reflected) ||
+                         ((photon.flags & (pass.is_global ? 0 : photon_flag::direct)) != 0U && is_wide(width));
+    return select(is_left, infinity<Float>, photon.hit_etendue + photon.nee_etendue * width);
+}
+
+/// Whether a shadow ray from a wide lobe finds the light of a photon that goes on by a lobe of that width.
+inline Bool is_diffuse(const Photon<Float>& photon, Float width) {
+    return (photon.flags & photon_flag::diffuse) != 0U ||
+           ((photon.flags & photon_flag::direct) != 0U && is_wide(width));
+}
+
+/// A photon's light, `value`, that is taken at a camera path's first rough vertex, with the étendues for it.
+inline PilotSample<Float> at_first_vertex(const LightPass& pass, const Photon<Float>& photon, const Lobe& lobe,
+                                          Bool is_reflected, Float area, Float value) {
+    const Bool has_gather_vertex = (photon.flags & photon_flag::has_gather_vertex) != 0U;
+    return {.path = photon.path,
+            .value = value,
+            .count = 1.0f,
+            .is_diffuse = flags_if(is_diffuse(photon, lobe.width), 1),
+            .own_etendue = area * lobe.width,
+            .path_etendue = path_etendue(pass, photon, lobe.width, is_reflected),
+            .first_etendue = area * lobe.width,
+            .gather_etendue = select(has_gather_vertex, gather_etendue_after(pass, lobe.width), 0.0f)};
+}
+
+}  // namespace glimt::inline GLIMT_ISA

@@ -1,0 +1,188 @@
+#pragma once
+
+// Vertex merging: a camera path takes the light of the photons near its vertex.
+
+#include <glimt/integrator/surface_lobe.h>
+#include <glimt/sampling/phase.h>
+
+namespace glimt::inline GLIMT_ISA {
+
+/// `PhotonQuery` in lanes.
+struct MergeQuery {
+    Point<Float> position;
+    Float radius;
+    Vector<Float> normal;
+    Float height;
+    /// Null in a medium.
+    const Uint* material;
+    Float time;
+    Uint mask;
+    uint32_t flags;
+    Float etendue;
+};
+
+/// Calls `merge(photon, count, lanes)` for the photons that stand for those in range. `count` also makes up for the
+/// share of the shutter's time that was searched.
+void for_each_photon(const World& world, const Path<Float>& path, const MergeQuery& query, Bool is_busy, auto merge) {
+    const LightPass& pass = *world.light_pass;
+    const uint32_t max_depth = min(world.max_depth, LightPass::max_depth);
+    is_busy = is_busy && path.depth < max_depth;
+    const Uint random_bits = hash(hash(path.sampler.stream, dimension::merge), path.sampler.reversed_index);
+    std::array<PhotonQuery, lane_count> queries;
+    size_t size = 0;
+    for_each_lane(is_busy, [&](int i) {
+        const bool is_two_sided =
+            query.material == nullptr || world.materials.kinds[lane(*query.material, i)].transmits;
+        queries[size++] = {lane(query.position, i),
+                           lane(query.radius, i),
+                           lane(query.normal, i),
+                           lane(query.height, i),
+                           is_two_sided,
+                           lane(query.time, i),
+                           pass.time_radius,
+                           lane(query.mask, i),
+                           query.flags,
+                           max_depth - 1 - lane(path.depth, i),
+                           lane(query.etendue, i),
+                           lane(random_bits, i)};
+    });
+    std::array<PickedPhotons, lane_count> found;
+    pass.photons->find({queries.data(), size}, found.data());
+    const Float window = min(query.time + pass.time_radius, 1.0f) - max(query.time - pass.time_radius, 0.0f);
+    for (size_t k = 0; k < photons_per_query; ++k) {
+        Uint index = 0U;
+        Float count = 0.0f;
+        size = 0;
+        for_each_lane(is_busy, [&](int i) {
+            set_lane(index, i, found[size][k].index);
+            set_lane(count, i, found[size++][k].count);
+        });
+        if (!any(count > 0.0f)) return;
+        merge(gather(pass.photons->photons(), index), count / window, count > 0.0f);
+    }
+}
+
+/// Queues `light`, which is before MIS. It counts only if the photon's ray can be seen from `origin`, so no light leaks
+/// through a wall that is thinner than the radius.
+inline void queue_merge(const Bounce& bounce, Path<Float> path, const Photon<Float>& photon, PilotSample<Float> sample,
+                        Spectrum<Float> light, Point<Float> origin, Point<Float> end, Float time, Bool is_busy) {
+    const Float weight = balance_weight(sample);
+    is_busy = is_busy && weight > 0.0f;
+    if (is_training(bounce.world)) {
+        if (bounce.world.pilot_samples != nullptr) add_lanes(*bounce.world.pilot_samples, sample, is_busy);
+        path.channel = path.channel - direct_light_offset;  // It is no light sample's, so it goes with the emission.
+    }
+    bounce.shadows.push(bounce.sink, {{origin, end - origin}, 1.0f, time}, path, light * (weight * sample.count),
+                        photon.flags >> photon_flag::group_shift, is_busy && length_squared(end - origin) > 0.0f);
+}
+
+/// The kernel for final gathering is a disk. This is half its thickness, over its radius.
+inline constexpr float kernel_height = 0.075f;
+
+inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
+    return pass.max_radius * sqrt(path.gather_etendue / max_gather_etendue(pass));
+}
+
+/// A kernel that overhangs an edge, or is cut by a wall, finds too few photons (boundary bias). One ray tests a random
+/// point of it, and if that is off the surface, path tracing takes on the weight of final gathering as well as its own.
+/// So on average it makes up just the share that the kernel loses.
+[[gnu::noinline]] inline void probe_kernel(const World& world, ShadingPoint& point, bool may_be_rough) {
+    constexpr float reach = 0.3f;
+    Path<Float>& path = point.path;
+    const Bool gathers = point.is_busy && may_gather(path);
+    if (!any(gathers)) return;
+    Uint is_on = 0U;
+    if (may_be_rough) {
+        const Float radius = gather_radius(*world.light_pass, path), height = radius * (kernel_height / reach);
+        const Vector2<Float> aside = sample_disk(uniform2(path.sampler, dimension::kernel_point)) * radius;
+        const Vector<Float> span = to_world(basis_around(point.near_side), Vector<Float>{aside.x, aside.y, -height});
+        std::array<Query<float>, lane_count + 1> rays;
+        std::array<Hit<float>, lane_count> hits;
+        append(rays.data(), {{point.surface.position + point.near_side * height, span}, 1 + reach, point.time},
+               gathers);
+        world.accelerator.intersect({rays.data(), static_cast<size_t>(__builtin_popcount(bits(gathers)))}, {},
+                                    hits.data());
+        const Hit<float>* hit = hits.data();
+        for_each_lane(gathers, [&](int i) {
+            set_lane(is_on, i, hit->instance != none && hit->t > 1 - reach ? 1 : 0);
+            ++hit;
+        });
+    }
+    path.flags = select(gathers, (path.flags & ~path_flag::off_kernel) | flags_if(is_on == 0U, path_flag::off_kernel),
+                        path.flags);
+    path.roulette_scale = path.roulette_scale * select(is_on != 0U, weight_after_gathering, Float(1));
+}
+
+[[gnu::noinline, gnu::flatten]] inline void merge_on_surface(const Bounce& bounce, const ShadingPoint& point,
+                                                             const AnyBsdf& bsdf) {
+    const LightPass& pass = *bounce.world.light_pass;
+    const FirstTechnique first = first_technique(pass, point);
+    const Bool is_first = !has(point.path, path_flag::past_first);
+    const Bool is_busy =
+        point.is_busy && !bsdf.is_smooth && (may_gather(point.path) || (is_first && !first.is_light_tracing));
+    if (!any(is_busy)) return;
+
+    const Float radius = select(is_first, first.radius, gather_radius(pass, point.path));
+    const Float height = radius * kernel_height + point.surface.error_bound;
+    const MergeQuery query{.position = point.surface.position,
+                           .radius = radius,
+                           .normal = point.near_side,
+                           .height = select(is_first, radius, height),
+                           .material = &point.surface.material,
+                           .time = point.time,
+                           .mask = flags_if(is_first, photon_flag::direct) | photon_flag::in_medium,
+                           .flags = 0,
+                           .etendue = select(is_first, first.area * pi<Float>, point.path.gather_etendue)};
+    for_each_photon(bounce.world, point.path, query, is_busy, [&](const Photon<Float>& photon, Float count, Bool keep) {
+        const Vector<Float> wi = to_local(point.frame, photon.direction);
+        const AnyBsdf::Value scattered = bsdf.evaluate(point.wo, wi, TransportMode::Radiance);
+        const Lobe lobe = lobe_at(pass, point, photon.direction, scattered.width);
+        const Bool is_far = wi.z < 0.0f;
+        // The two cosines differ only near edges and on curved surfaces, where a small one would make a firefly.
+        const Float cosine = max(photon.cosine, abs(dot(point.near_side, photon.direction)));
+        const Spectrum<Float> light =
+            point.path.throughput * scattered.value * photon.power * (1.0f / (cosine * pi<Float> * square(radius)));
+
+        PilotSample<Float> sample = at_first_vertex(pass, photon, lobe, !is_far, first.area, mean(light));
+        sample.count = count;
+        sample.own_etendue = select(is_first, sample.own_etendue, point.path.gather_etendue);
+        sample.first_etendue =
+            select(is_first, sample.first_etendue, select(lobe.is_reversible, point.path.first_etendue, 0.0f));
+        sample.gather_etendue = select(is_first, sample.gather_etendue, point.path.gather_etendue);
+
+        Path<Float> path = point.path;
+        if (bounce.sink.has_lobe_passes()) {
+            note_first_lobe(path, first_lobe_at_surface(is_far), scattered.diffuse, scattered.value);
+        }
+        const Vector<Float> lift = point.near_side * select(is_far, -height, height);
+        queue_merge(bounce, path, photon, sample, light, point.surface.position + lift,
+                    photon.position + lift + photon.direction * min(height, 0.5f * photon.reach), point.time,
+                    keep && lobe.is_mergeable && (is_first || is_wide(lobe.width)));
+    });
+}
+
+/// At a camera path's first rough vertex, where `scattering` is the coefficient with the medium's density.
+[[gnu::noinline]] inline void merge_in_medium(const Bounce& bounce, const Path<Float>& path, const Query<Float>& query,
+                                              const FirstTechnique& first, Spectrum<Float> scattering, Float anisotropy,
+                                              Bool is_busy) {
+    const Point<Float> position = query.ray.origin;
+    const MergeQuery search{
+        position,  first.radius, {}, first.radius, nullptr, query.time, photon_flag::in_medium, photon_flag::in_medium,
+        first.area};
+    // The path and the photons have both been weighed by the coefficient.
+    const auto per_volume = [&](Float coefficient) {
+        return select(coefficient > 0.0f, 0.75f / (pi<Float> * coefficient * first.radius * square(first.radius)),
+                      0.0f);
+    };
+    const Spectrum<Float> kernel{per_volume(scattering.r), per_volume(scattering.g), per_volume(scattering.b)};
+    for_each_photon(bounce.world, path, search, is_busy, [&](const Photon<Float>& photon, Float count, Bool keep) {
+        const Float value = phase(anisotropy, query.ray.direction, photon.direction);
+        const Spectrum<Float> light = path.throughput * photon.power * kernel * value;
+        PilotSample<Float> sample = at_first_vertex(*bounce.world.light_pass, photon, lobe_in_medium(value),
+                                                    no_lanes<Float>(), first.area, mean(light));
+        sample.count = count;
+        queue_merge(bounce, path, photon, sample, light, position, photon.position, query.time, keep);
+    });
+}
+
+}  // namespace glimt::inline GLIMT_ISA

@@ -1,0 +1,1 @@
+glimt_layer(photon USES glimt_sampling LINKS TBB::tbb)

@@ -1,0 +1,208 @@
+#include <glimt/accel/surface.h>
+#include <glimt/render/light_media.h>
+#include <glimt/render/light_sources.h>
+#include <glimt/render/request.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace glimt {
+namespace {
+
+bool is_diffuse(const World& world, uint32_t instance) {
+    const BsdfType type = world.materials.kinds[world.primitives.instances[instance].material].type;
+    return type == BsdfType::Diffuse || type == BsdfType::Black || type == BsdfType::Interface;
+}
+
+bool has_smooth_lobe(const Material& material) {
+    const auto is_smooth = [](const Alpha& alpha) { return max(alpha.u, alpha.v) < 0.04f || alpha.u_texture; };
+    const auto is_low = [](const ShaderParam& roughness) { return mean(roughness.value) < 0.04f || roughness.texture; };
+    return std::visit(
+        [&]<class Model>(const Model& model) {
+            if constexpr (std::is_same_v<Model, PrincipledSurface>) {
+                return is_low(model.roughness) ||
+                       (mean(model.clearcoat.value) > 0 && is_low(model.clearcoat_roughness));
+            } else if constexpr (requires { model.alpha; }) {
+                return is_smooth(model.alpha);
+            } else {
+                return false;
+            }
+        },
+        material.surface);
+}
+
+/// A light with its power, in proportion among those of its kind. A distant one has no place.
+struct PlacedLight {
+    LightPlace place;
+    float area = 0, power = 1;
+};
+
+std::vector<PlacedLight> placed_lights(const World& world) {
+    const Lights& lights = world.lights;
+    std::vector<PlacedLight> placed;
+    for (const FlatEmitter<float>& flat : lights.emitters.flats) {
+        const Point<float> inside = flat.corner + (flat.side_s + flat.side_t) * (1.0f / 3);
+        const float area = (flat.flags & flat_flag::unseen) != 0 ? 0 : flat.area / 2;
+        placed.push_back({{inside + flat.front * (8 * flat.error_bound)}, area, mean(flat.radiance) * flat.area});
+    }
+    for (const SphereEmitter<float>& sphere : lights.emitters.spheres) {
+        const float area = pi<float> * square(sphere.radius);
+        placed.push_back(
+            {{sphere.center + world.solids.up * (1.001f * sphere.radius)}, area, mean(sphere.radiance) * area});
+    }
+    for (const QuadricEmitter<float>& quadric : lights.emitters.quadrics) {
+        const Point<float> near =
+            (quadric.flags & quadric_flag::disk) != 0 ? Point<float>{0, 0, 0.001f} : Point<float>{1.001f, 0, 0};
+        const float area = (quadric.flags & quadric_flag::unseen) != 0 ? 0 : 2 * square(quadric.size);
+        placed.push_back({{to_world(quadric.to_world, near)}, area, quadric.power});
+    }
+    for (const Punctual<float>& punctual : lights.punctuals) placed.push_back({{punctual.position}, 0, punctual.power});
+    for (uint32_t instance = 0; instance < world.primitives.instances.size(); ++instance) {
+        const uint32_t entry = lights.emitters.of_instance[instance];
+        if (entry == none && lights.emitters.quadric_of_instance[instance] == none) continue;
+        const uint32_t faces = world.primitives.faces_of_instances[instance].count;
+        for (uint32_t face = 0; face < max(faces, 1U); ++face) {
+            const uint32_t number = emitter_number<float>(lights, instance, faces > 0 ? face : none, true);
+            if (number != none) placed[number].place.material = world.primitives.instances[instance].material;
+        }
+    }
+    return placed;
+}
+
+/// Every set of lights, and every sky, starts with the same chance.
+void add_lights(LightSources& sources, const World& world, std::span<const PlacedLight> placed) {
+    const Lights& lights = world.lights;
+    sources.lights.resize(lights.first_numbers.back(), {0, 1, 0, 0});
+    sources.chances.resize(sources.lights.size(), 1);
+    sources.first_in_set.resize(sources.lights.size());
+    std::iota(sources.first_in_set.begin(), sources.first_in_set.end(), 0);
+    for (const LightSet& set : lights.sets) {
+        const uint32_t first = first_number(lights, set.kind) + set.first;
+        if (is_infinitely_far(set)) {
+            sources.lights[first].reaches_immersed = set.kind == LightSet::Kind::Sun ? 1 : 0;
+            continue;
+        }
+        double power = 1e-300;
+        for (const PlacedLight& light : placed.subspan(first, set.count)) power += light.power;
+        for (uint32_t i = first; i < first + set.count; ++i) {
+            sources.first_in_set[i] = first;
+            sources.chances[i] = placed[i].power / power;
+            sources.lights[i] = {placed[i].area, static_cast<float>(sources.chances[i]), 0,
+                                 placed[i].area == 0 ? 1U : 0U};
+        }
+    }
+    for (size_t i = 0; i < lights.environments.size(); ++i) {
+        if (!(lights.environments[i].mean_radiance > 0))
+            sources.chances[first_number(lights, LightSet::Kind::Environment) + i] = 0;
+    }
+    // The light of a sun in a medium without an end is a convention of shadow rays: see `sky_distance`.
+    if (world.media.atmosphere != 0 && world.media.records[world.media.atmosphere].sky_distance < infinity<float>) {
+        std::fill(sources.chances.begin() + first_number(lights, LightSet::Kind::Sun), sources.chances.end(), 0);
+    }
+}
+
+float median_of(std::vector<float> values) {
+    const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+/// Where a grid of the views' rays first hit, with more weight on what may cast caustics. It sets the pixel's widths.
+std::vector<WeightedHit> probe_views(LightSources& sources, const Renderer& renderer, const World& world) {
+    constexpr int side = 24;
+    const CompiledView& main = renderer.compiled().views.front();
+    const auto offset_in = [](const auto& view, double x, double y) {
+        const auto& [left, top, width, height] = view.viewport;
+        return Vector2<double>{left + x * width - view.center.x, top + y * height - view.center.y};
+    };
+    const Vector2<double> middle = offset_in(main.exact, 0.5, 0.5);
+    const Ray<double> a = ray_through(main.exact, middle), b = ray_through(main.exact, middle + Vector2<double>{0, 1});
+    sources.pixel_angle = static_cast<float>(length(b.direction - a.direction));
+    sources.pixel_width = static_cast<float>(length(b.origin - a.origin) + sources.pixel_angle * main.advance);
+
+    std::vector<Query<float>> rays;
+    for (const CompiledView& view : renderer.compiled().views) {
+        for (int row = 0; row < side; ++row) {
+            for (int column = 0; column < side; ++column) {
+                const auto [x, y] = offset_in(view.rendered, (column + 0.5) / side, (row + 0.5) / side);
+                const Ray<float> ray =
+                    ray_through(view.rendered, Vector2<float>{static_cast<float>(x), static_cast<float>(y)});
+                if (is_finite(ray.direction)) rays.push_back({ray, infinity<float>, 0});
+            }
+        }
+    }
+    std::vector<Hit<float>> hits(rays.size());
+    world.accelerator.intersect(rays, {.cull_single_sided = true, .ignored_flags = instance_flag::hidden_from_camera},
+                                hits.data());
+    std::vector<float> distances;
+    for (const Hit<float>& hit : hits) {
+        if (hit.instance != none) distances.push_back(hit.t);
+    }
+    // With nothing in view there may still be fog.
+    const Box<float> around = merge(sources.bounds, main.rendered.start.origin);
+    const float usual = distances.empty() ? length(diagonal(around)) / 2 : median_of(distances);
+    sources.usual_pixel_width = sources.pixel_width + sources.pixel_angle * usual;
+    std::vector<WeightedHit> seen;
+    for (size_t i = 0; i < hits.size(); ++i) {
+        const bool is_near = hits[i].instance != none && hits[i].t < 16 * usual;  // A plane reaches to the horizon.
+        if (is_near) seen.push_back({at(rays[i].ray, hits[i].t), 0, is_diffuse(world, hits[i].instance) ? 1.0 : 8.0});
+        if (distances.empty()) seen.push_back({at(rays[i].ray, usual), 0, 1});
+    }
+    return seen;
+}
+
+}  // namespace
+
+bool may_have_caustics(const Renderer& renderer) {
+    const World world = renderer.world();
+    for (uint32_t instance = 0; instance < world.primitives.instances.size(); ++instance) {
+        if (!is_diffuse(world, instance)) return true;
+    }
+    return false;
+}
+
+LightSources find_light_sources(const Renderer& renderer) {
+    const FlushDenormals flush;
+    const World world = renderer.world();
+    const Scene& scene = renderer.scene();
+    // Whether a path passes these depends on the end that it started from.
+    const auto is_hull = [](const Instance<float>& instance) {
+        return (instance.flags & (instance_flag::hull | instance_flag::dome)) != 0;
+    };
+    if (world.max_depth == 0 || std::ranges::any_of(world.primitives.instances, is_hull)) return {};
+
+    LightSources sources;
+    const std::vector<PlacedLight> placed = placed_lights(world);
+    add_lights(sources, world, placed);
+    sources.bounds = world.primitives.bounds;
+    std::vector<LightPlace> places;
+    for (const PlacedLight& light : placed) {
+        places.push_back(light.place);
+        sources.bounds = merge(sources.bounds, light.place.position);
+    }
+    const std::vector<WeightedHit> seen = probe_views(sources, renderer, world);
+    const auto is_positive = [](double x) { return x > 0; };
+    if (seen.empty() || !(sources.usual_pixel_width > 0) || std::ranges::none_of(sources.chances, is_positive))
+        return {};
+    find_light_media(sources, world, places);
+
+    for (const WeightedHit& hit : seen) sources.bounds = merge(sources.bounds, hit.position);
+    const float size = max(length(diagonal(sources.bounds)), sources.usual_pixel_width);
+    const Vector<float> margin = Vector<float>{1, 1, 1} * (size / 256);
+    sources.bounds = {sources.bounds.min - margin, sources.bounds.max + margin};
+    const EmissionTarget view = fit_targets(seen, 1, sources.usual_pixel_width).front();
+    sources.wide_targets = {{view.center, view.radius, 0.5f},
+                            {view.center, sqrt(view.radius) * sqrt(size), 0.25f},
+                            {center(sources.bounds), size / 2, 0.25f}};
+    sources.seen_targets = fit_targets(seen, 5, sources.usual_pixel_width);
+
+    const FilmFormat format = renderer.film_format();
+    sources.has_camera_effects = format.has_transparent_background || format.has_catchers;
+    const bool has_delta_light =
+        std::ranges::any_of(placed, [](const PlacedLight& light) { return light.area == 0; }) ||
+        std::ranges::any_of(world.lights.suns, [](const Sun& sun) { return sun.depth == 0; });
+    sources.has_unreachable_light = has_delta_light && std::ranges::any_of(scene.materials, has_smooth_lobe);
+    return sources;
+}
+
+}  // namespace glimt

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <glimt/integrator/light_sources.h>
+#include <glimt/render/renderer.h>
+
+namespace glimt {
+
+/// Whether any surface has a lobe that is not diffuse.
+[[nodiscard]] bool may_have_caustics(const Renderer& renderer);
+
+/// On the workers of the calling thread's arena.
+[[nodiscard]] LightSources find_light_sources(const Renderer& renderer);
+
+}  // namespace glimt

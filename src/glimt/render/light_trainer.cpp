@@ -1,0 +1,145 @@
+#include <glimt/film/variance.h>
+#include <glimt/render/light_sources.h>
+#include <glimt/render/light_trainer.h>
+#include <glimt/render/training_paths.h>
+
+#include <algorithm>
+
+namespace glimt {
+namespace {
+
+/// Sums must not depend on the order in which the kernels found them.
+void sort_samples(std::vector<PilotSample<float>>& samples) {
+    std::ranges::sort(samples, {}, [](const PilotSample<float>& sample) {
+        return std::bit_cast<std::array<uint32_t, sizeof(sample) / sizeof(uint32_t)>>(sample);
+    });
+}
+
+/// What a pilot keeps of a batch of its light paths.
+struct PilotBatch {
+    std::vector<LightPathRecord<float>> records;
+    std::vector<PilotSample<float>> samples;
+    uint64_t vertices = 0, caustic_vertices = 0;
+};
+
+PilotBatch summary_of(LightPathBatch& batch, const Film& layout, double pixels) {
+    PilotBatch kept{std::move(batch.records), {}, batch.vertices, batch.caustic_vertices};
+    for (const auto& [first_sum, light] : batch.splats) {
+        PilotSample<float> sample = batch.connections[first_sum / layout.sums_per_pixel].sample;
+        sample.value = mean(light) / balance_weight(sample);  // Now with its transmittance.
+        sample.count = static_cast<float>(1 / pixels);
+        kept.samples.push_back(sample);
+    }
+    sort_samples(kept.samples);
+    return kept;
+}
+
+/// Adds a pilot's camera paths, which merge with the photons of `world`. Gives their rays.
+uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world) {
+    std::vector<PilotSample<float>> merges;
+    world.pilot_samples = &merges;
+    double paths = 0, light = 0;
+    uint64_t rays = 0;
+    const auto keep = [&](const TrainingTile& tile) {
+        paths += tile.paths;
+        rays += tile.rays;
+        for (const TrainingSample& sample : tile.samples)
+            light += sample.is_first ? sample.direct + sample.indirect : 0;
+        merges.insert(merges.end(), tile.merges.begin(), tile.merges.end());
+    };
+    trace_training_paths(
+        renderer, world, pilot.light_paths, {}, [](TrainingTile& tile) { sort_samples(tile.merges); }, keep);
+    for (PilotSample<float>& sample : merges) {
+        sample.count /= static_cast<float>(paths);
+        pilot.samples.push_back(sample);
+    }
+    pilot.camera_rays = static_cast<double>(rays) / paths;
+    pilot.brightness += light / paths;
+    return rays;
+}
+
+}  // namespace
+
+uint64_t LightTrainer::train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global) {
+    if (!plan_.sources) {
+        plan_.sources = std::make_shared<LightSources>(find_light_sources(renderer));
+        fit_emission();
+    }
+    uint64_t rays = 0;
+    if (plan_.sources->lights.empty()) return rays;
+    if (!is_worthwhile_) {
+        if (!run_pilot(renderer, sizes.trial, sample, may_be_global, rays)) return rays;
+        run_pilot(renderer, sizes.full, sample, may_be_global, rays);  // The first light paths are badly aimed.
+    }
+    is_worthwhile_ = run_pilot(renderer, sizes.full, sample, may_be_global, rays);
+    return rays;
+}
+
+bool LightTrainer::run_pilot(const Renderer& renderer, uint32_t paths, int sample, bool may_be_global, uint64_t& rays) {
+    const ImageSettings& image = renderer.scene().image;
+    LightPlan all = plan_;
+    all.allocation = {.rate = 1, .is_global = true, .gathers = true, .vertices = vertices_};
+    paths = paths_per_pass(all.allocation, paths, 1);
+    Pilot pilot{.samples = {},
+                .pixels = static_cast<double>(image.width) * image.height,
+                .light_paths = static_cast<double>(paths),
+                .batch_size = batch_size_of(max(2 * sample, 16))};
+
+    const Film layout = renderer.make_film({});
+    const uint32_t stream = ~pilots_++;
+    std::vector<PilotBatch> batches((paths + LightTracer::batch_size - 1) / LightTracer::batch_size);
+    LightTracer tracer;
+    const uint64_t light_rays = tracer.trace(
+        renderer, all, {sample, 1}, paths, stream, layout,
+        [&](size_t number, LightPathBatch& batch) { batches[number] = summary_of(batch, layout, pilot.pixels); });
+    pilot.light_rays = static_cast<double>(light_rays) / paths;
+    for (const PilotBatch& batch : batches) {
+        pilot.samples.insert(pilot.samples.end(), batch.samples.begin(), batch.samples.end());
+        pilot.vertices += static_cast<double>(batch.vertices) / paths;
+        pilot.caustic_vertices += static_cast<double>(batch.caustic_vertices) / paths;
+    }
+    World world = renderer.world();
+    world.light_pass = &tracer.pass();
+    world.seed ^= uint64_t{hash(stream, 2)} << 32;
+    rays += light_rays + add_camera_paths(pilot, renderer, world);
+    for (const PilotSample<float>& found : pilot.samples) {  // Training paths leave out what their first vertex merges.
+        if (found.own_etendue == found.first_etendue)
+            pilot.brightness += double{found.value} * found.count * balance_weight(found);
+    }
+
+    const double least_rate = plan_.sources->has_unreachable_light ? Allocation::least_rate : 0;
+    plan_.allocation = allocate(pilot, least_rate, may_be_global);
+    vertices_ = pilot.vertices;
+
+    Allocation aim = plan_.allocation;
+    aim.rate = max(aim.rate, Allocation::least_rate);
+    std::vector<double> needs(paths);
+    for (const PilotSample<float>& found : pilot.samples) needs[found.path] += need_for(found, pilot, aim) * paths;
+    for (uint32_t path = 0; path < paths; ++path) {
+        const LightPathRecord<float>& record =
+            batches[path / LightTracer::batch_size].records[path % LightTracer::batch_size];
+        if (needs[path] > 0 && is_finite(as<Vector>(record.first_hit)))
+            hits_.push_back({record.first_hit, record.light, needs[path]});
+    }
+    fit_emission();
+    return plan_.allocation.rate > least_rate;
+}
+
+void LightTrainer::fit_emission() {
+    constexpr size_t target_count = 12, fewest_hits = 8;
+    const LightSources& sources = *plan_.sources;
+    if (hits_.size() < fewest_hits) {
+        plan_.emission = mix_emission(sources.chances, {}, sources.wide_targets, sources.seen_targets);
+        return;
+    }
+    std::vector<double> chances(sources.chances.size());
+    for (const WeightedHit& hit : hits_) chances[hit.light] += hit.weight;
+    // Each of many small lights has few hits, so it takes half its chance from those of its whole set.
+    std::vector<double> of_sets(chances.size());
+    for (size_t i = 0; i < chances.size(); ++i) of_sets[sources.first_in_set[i]] += chances[i];
+    for (size_t i = 0; i < chances.size(); ++i) chances[i] += of_sets[sources.first_in_set[i]] * sources.chances[i];
+    plan_.emission = mix_emission(sources.chances, chances, sources.wide_targets,
+                                  fit_targets(hits_, target_count, 2 * sources.usual_pixel_width));
+}
+
+}  // namespace glimt

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <glimt/render/light_tracer.h>
+
+namespace glimt {
+
+/// Plans light paths from pilots: small light passes with all techniques, and training paths that merge with them.
+class LightTrainer {
+  public:
+    /// How many paths from each end a pilot has: to see whether light paths are needed, and once they are.
+    struct PilotSizes {
+        uint32_t trial, full;
+    };
+
+    explicit LightTrainer(bool is_unbiased = false) { plan_.is_unbiased = is_unbiased; }
+
+    /// Makes the plan for the samples from `sample` on, on the workers of the calling thread's arena. Gives its rays.
+    uint64_t train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global);
+
+    [[nodiscard]] const LightPlan& plan() const { return plan_; }
+
+  private:
+    /// Says whether light paths are worth their cost.
+    bool run_pilot(const Renderer& renderer, uint32_t paths, int sample, bool may_be_global, uint64_t& rays);
+    void fit_emission();
+
+    LightPlan plan_;
+    /// From all pilots so far.
+    std::vector<WeightedHit> hits_;
+    uint32_t pilots_ = 0;
+    bool is_worthwhile_ = false;
+    /// For each light path of the last pilot.
+    double vertices_ = 1;
+};
+
+}  // namespace glimt
