@@ -1,6 +1,8 @@
 """Checkpoints, shards and preview frames from Python."""
 
+import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -77,3 +79,14 @@ def test_each_preview_is_the_picture_of_its_samples():
     assert frames[0].spp < frames[-1].spp == 300
     assert np.array_equal(frames[0].color, scene.render(spp=frames[0].spp).color)
     assert np.array_equal(frames[-1].color, image.color)
+
+
+@pytest.mark.parametrize(("keyword", "spp"), [("progress", 1 << 24), ("preview", 1 << 24), ("preview", 1)])
+def test_a_stopped_render_warns_if_its_checkpoint_cannot_be_saved(cli, keyword, spp):
+    def stop(_):
+        shutil.rmtree("gone")
+        raise KeyboardInterrupt
+
+    os.mkdir("gone")
+    with pytest.warns(glimt.SceneWarning, match="gone/c"), pytest.raises(KeyboardInterrupt):
+        glimt.load(lit_room()).render(spp=spp, checkpoint="gone/c", checkpoint_every=1000, **{keyword: stop})

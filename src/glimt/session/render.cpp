@@ -150,8 +150,11 @@ void Session::trace(Accumulation& accumulation, const Options& options, const Ca
     statistics.render = step.lap();
     result.checkpoint_failure = checkpointer.save(accumulation);
     statistics.write = step.lap();
-    if (thrown) std::rethrow_exception(thrown);
-    show_frame(1);
+    deferring([&] { show_frame(1); });
+    if (thrown) {
+        if (result.checkpoint_failure) call(callbacks.on_save_failure, *result.checkpoint_failure);
+        std::rethrow_exception(thrown);
+    }
     statistics.counts = accumulation.counts;
     statistics.samples = accumulation.samples;
     statistics.mean_samples = mean_samples(accumulation);

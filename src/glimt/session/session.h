@@ -18,7 +18,7 @@ struct Callbacks {
     std::function<void(const Scene&)> on_start{};
     /// The checkpoint has been read, and has that many samples.
     std::function<void(int samples)> on_resume{};
-    /// A checkpoint could not be saved in mid-render.
+    /// A checkpoint could not be saved in mid-render, or before an exception is passed on.
     Warn on_save_failure{};
     /// Gets the picture so far with `frame_passes`, about four times a second, and last with `done` at 1.
     std::function<void(Picture, double done)> on_frame{};
