@@ -90,3 +90,12 @@ def test_a_stopped_render_warns_if_its_checkpoint_cannot_be_saved(cli, keyword, 
     os.mkdir("gone")
     with pytest.warns(glimt.SceneWarning, match="gone/c"), pytest.raises(KeyboardInterrupt):
         glimt.load(lit_room()).render(spp=spp, checkpoint="gone/c", checkpoint_every=1000, **{keyword: stop})
+
+
+def test_a_checkpoint_does_not_follow_the_working_folder(cli):
+    other = cli.folder / "other"
+    other.mkdir()
+    (other / "c").write_text("another job")
+    glimt.load(lit_room()).render(spp=3, checkpoint="c", progress=lambda done: os.chdir(other))
+    assert (other / "c").read_text() == "another job"
+    assert header_of(cli.folder / "c")["samples"] == 3

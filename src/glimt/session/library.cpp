@@ -46,6 +46,10 @@ Options read_options(Session& session, const json::Document& keywords, const War
     Options options = glimt::read_options(keywords, used_by::render);
     // The pool of threads is the host program's, and has one for each core.
     options.execution.threads = min(options.execution.threads, tbb::info::default_concurrency());
+    // The host may change its working folder in mid-render. If that folder is gone, locking the file reports it.
+    std::error_code gone;
+    if (const auto path = std::filesystem::absolute(options.checkpoint, gone); !gone && !options.checkpoint.empty())
+        options.checkpoint = path;
     return session.prepare(std::move(options), warn);
 }
 
