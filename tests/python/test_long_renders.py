@@ -99,3 +99,30 @@ def test_a_checkpoint_does_not_follow_the_working_folder(cli):
     glimt.load(lit_room()).render(spp=3, checkpoint="c", progress=lambda done: os.chdir(other))
     assert (other / "c").read_text() == "another job"
     assert header_of(cli.folder / "c")["samples"] == 3
+
+
+@pytest.mark.parametrize(
+    ("checkpoint", "output", "options"),
+    [("a.exr", "./a.exr", {}), ("a.id.png", "a.png", {"passes": ["id"]}), ("a.shard", "a.shard", {"shard": (1, 2)})],
+)
+def test_saving_does_not_replace_the_checkpoint(cli, checkpoint, output, options):
+    frames = []
+    image = glimt.load(lit_room()).render(spp=2, checkpoint=checkpoint, preview=frames.append, **options)
+    for picture, path in ((pickle.loads(pickle.dumps(image)), output), (frames[0], checkpoint)):
+        with pytest.raises(glimt.InputError, match="the render's checkpoint"):
+            picture.save(path)
+    assert header_of(cli.folder / checkpoint)["samples"] == 2
+
+
+@pytest.mark.parametrize("extension", ["png", "exr", "jpg", "pfm"])
+def test_a_preview_is_marked_stopped_and_replaces_no_finished_picture(cli, extension):
+    name, frames = f"a.{extension}", []
+    image = glimt.load(lit_room()).render(spp=2, preview=frames.append)
+    for frame in (frames[0], frames[-1]):
+        frame.save(name)
+        assert extension == "pfm" or b"(samples %d, stopped" % frame.spp in cli.bytes_of(name)
+    image.save(name)
+    finished = cli.bytes_of(name)
+    with pytest.raises(glimt.InputError, match="will not replace this finished one"):
+        frames[-1].save(name)
+    assert cli.bytes_of(name) == finished

@@ -111,7 +111,8 @@ class Image {
     /// The pass "id".
     [[nodiscard]] Pixels<uint32_t> ids() const;
 
-    /// Writes the files that `glimt render -o` would. Throws `Error` if it cannot, or if the scene names one of them.
+    /// Writes the files that `glimt render -o` would. Throws `Error` if it cannot, or if one is the checkpoint or
+    /// a file that the scene names. A `preview` frame does not replace a finished picture.
     void save(const std::filesystem::path& path) const;
 
   private:

@@ -58,7 +58,10 @@ Rendering render(Session& session, const Options& options, const Warn& warn, con
     Callbacks callbacks{.warn = warn, .progress = on_calling_thread(progress), .on_save_failure = warn};
     if (preview) {
         callbacks.on_frame = [&](Picture picture, double) {
-            preview({std::move(picture), session.input_files(options)});
+            note_stop(picture);  // Even the last one lacks the passes and the denoising.
+            preview({.picture = std::move(picture),
+                     .inputs = session.input_files(options),
+                     .checkpoint = options.checkpoint});
         };
     }
     Rendering rendering = session.render(options, callbacks);

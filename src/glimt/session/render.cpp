@@ -53,7 +53,7 @@ Rendering Session::render(Options options, const Callbacks& callbacks) {
     return about_input(callbacks.warn, [&](const Warn& warn) {
         Callbacks named = callbacks;
         if (named.warn) named.warn = warn;
-        Rendering result{.inputs = input_files(options)};
+        Rendering result{.inputs = input_files(options), .checkpoint = options.checkpoint};
         Accumulation accumulation = start(options, named, result.statistics);
         trace(accumulation, options, named, result);
         if (result.is_stopped && options.shard) return result;

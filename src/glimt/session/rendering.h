@@ -27,6 +27,8 @@ struct Rendering {
     std::vector<std::string> inputs{};
     /// The picture is then still noisy.
     std::optional<Message> denoiser_failure{};
+    /// The path of its checkpoint, if it has one.
+    std::string checkpoint{};
     std::optional<Message> checkpoint_failure{};
     /// There was no memory for the passes, so the picture has only its colour.
     bool lacks_passes = false;
@@ -42,7 +44,8 @@ struct Rendering {
 /// As `finish_picture`, but if the denoiser fails it leaves the picture noisy, and says why.
 [[nodiscard]] std::optional<Message> try_to_denoise(Picture& picture, const Denoiser* denoiser);
 
-/// Writes the files that `-o` would. Throws `Error` if one is an input, or cannot be written.
+/// Writes the files that `-o` would. Throws `Error` if one is an input or the checkpoint, or cannot be
+/// written, or if a stopped picture would replace a finished one.
 void save(const Rendering& rendering, const std::filesystem::path& path, const Warn& warn);
 
 [[nodiscard]] Chunks pack_rendering(const Rendering& rendering);

@@ -64,7 +64,8 @@ class Image:
     def save(self, path: Path) -> None:
         """Writes the files that `glimt render -o PATH` would: .png, .jpg, .tif, .exr, .pfm or .hdr, with the passes.
 
-        A shard is saved as .shard, for `glimt merge`. It refuses to replace a file that the scene names.
+        A shard is saved as .shard, for `glimt merge`. It refuses to replace a file that the scene names or the
+        render's checkpoint, and a preview frame does not replace a finished picture.
         """
         self._picture.save(path, warn)
 
