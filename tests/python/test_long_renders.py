@@ -126,3 +126,12 @@ def test_a_preview_is_marked_stopped_and_replaces_no_finished_picture(cli, exten
     with pytest.raises(glimt.InputError, match="will not replace this finished one"):
         frames[-1].save(name)
     assert cli.bytes_of(name) == finished
+
+
+@pytest.mark.parametrize(("keyword", "value"), [("preview", True), ("preview", "x.png"), ("progress", "yes")])
+def test_a_callback_that_is_no_function_is_refused_before_rendering(cli, keyword, value):
+    scene = glimt.load(lit_room())
+    with pytest.raises(glimt.InputError, match=f'"{keyword}" must be .*, not {value!r}'):
+        scene.render(checkpoint="c", **{keyword: value})
+    assert not os.path.exists("c")
+    assert scene.render(spp=2, preview=False, progress=False).spp == 2

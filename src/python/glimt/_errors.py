@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import reprlib
 import sys
 import warnings
 from typing import TYPE_CHECKING
@@ -57,6 +58,11 @@ def make_error(text: str, file: str, line: int, cause: str, fix: str, system_err
     if isinstance(error, OSError):
         error.errno = system_error
     return error
+
+
+def keyword_error(keyword: str, value: object, wanted: str) -> Error:
+    cause = f'"{keyword}" must be {wanted}, not {reprlib.repr(value)}'
+    return make_error(f"glimt: error: {cause}", "glimt", 0, cause, "", 0)
 
 
 def cluster_error(cause: str, fix: str) -> ClusterError:

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from glimt._errors import keyword_error
+
 Listener: TypeAlias = Callable[[float], object]
 QUIET_SECONDS = 1.0
 
@@ -18,6 +20,8 @@ def listening(progress: bool | Listener) -> Iterator[Listener]:
     if callable(progress):
         yield progress
         return
+    if progress not in (True, False, None):
+        raise keyword_error("progress", progress, "True, False or a function that takes the share that is done")
     due = time.monotonic() + QUIET_SECONDS
     bar = None
 

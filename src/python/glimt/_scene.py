@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from glimt import _core
-from glimt._errors import warn
+from glimt._errors import keyword_error, warn
 from glimt._image import Image, rendered
 from glimt._progress import Listener, listening
 from glimt._queries import Hits, Sightings, as_rows, empty_hits, empty_sightings, shaped
@@ -55,7 +55,7 @@ class Scene:
         self,
         *,
         progress: bool | Listener = True,
-        preview: Callable[[Image], object] | None = None,
+        preview: Callable[[Image], object] | Literal[False] | None = None,
         **options: Unpack[Options],
     ) -> Image:
         """The picture that the command makes with the flags of these names, to the bit.
@@ -63,7 +63,9 @@ class Scene:
         After a second it shows a bar, unless `progress` is False or a function to call with the share that is done.
         `preview` is called with the picture so far. Whatever stops a render, its `checkpoint` is saved first.
         """
-        show = None if preview is None else lambda frame: preview(Image(frame))
+        if not (callable(preview) or preview is None or preview is False):
+            raise keyword_error("preview", preview, "a function that takes an Image")
+        show = (lambda frame: preview(Image(frame))) if callable(preview) else None
         with self._turn() as core, listening(progress) as listener:
             return rendered(core.render(core.options("render()", options, warn), warn, listener, show))
 
