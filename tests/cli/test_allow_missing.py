@@ -55,4 +55,5 @@ def test_a_checkpoint_made_without_a_file_does_not_go_on_with_it(glimt):
     for count in (1, 2):
         glimt.run(scene, "--allow-missing", "--checkpoint", "c", "--spp", count, "-o", "a.png")
     (glimt.folder / "a.png").rename(glimt.folder / "glow.png")
-    assert '"glow.png" is read only now' in glimt.run(scene, "--checkpoint", "c", "--spp", 3, status=1).stderr
+    refusal = glimt.run(scene, "--checkpoint", "c", "--spp", 3, status=1).stderr
+    assert '"glow.png" is used now but not in the checkpoint' in refusal

@@ -135,3 +135,13 @@ def test_a_callback_that_is_no_function_is_refused_before_rendering(cli, keyword
         scene.render(checkpoint="c", **{keyword: value})
     assert not os.path.exists("c")
     assert scene.render(spp=2, preview=False, progress=False).spp == 2
+
+
+def test_an_edited_scene_is_refused_the_checkpoint_of_its_file(cli):
+    scene = glimt.load(cli.write("room.json", lit_room()))
+    scene.render(spp=1, checkpoint="c")
+    scene.move_camera(position=[0.1, 0.2, 0.3])
+    with pytest.raises(glimt.InputError) as refusal:
+        scene.render(spp=2, checkpoint="c")
+    assert "the input file is used in the checkpoint but not now" in refusal.value.cause
+    assert "the scene in memory is used now but not in the checkpoint" in refusal.value.cause

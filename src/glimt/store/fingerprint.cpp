@@ -150,7 +150,8 @@ std::string differences(Fingerprint ours, const Fingerprint& theirs, std::string
         } else if (ours.contains(key) && theirs.contains(key)) {
             found.push_back(key + " has other contents");
         } else {
-            found.push_back(fmt::format("{} is read only {}", key, ours.contains(key) ? here : there));
+            const auto [with, without] = ours.contains(key) ? std::pair(here, there) : std::pair(there, here);
+            found.push_back(fmt::format("{} is used {} but not {}", key, with, without));
         }
     }
     return short_list(found, "; ", most_named);
