@@ -151,3 +151,12 @@ def test_a_map_that_is_saved_again_is_read_again(cli):
         cli.write("sky.pfm", np.full((2, 4, 3), radiance))
         os.utime("sky.pfm", (radiance, radiance))
         np.testing.assert_allclose(scene.render(size=(2, 2), spp=1, env="sky.pfm").color, radiance, rtol=1e-6)
+
+
+@pytest.mark.parametrize(("name", "layer"), [("lights", "light_other"), ("cryptomatte", "CryptoObject00")])
+def test_a_pass_of_several_layers_names_them(name, layer):
+    scene = glimt.load(lit_room(spp=1))
+    with pytest.raises(KeyError, match=f"comes in layers: give one of .*{layer}"):
+        scene.render(passes=[name])[name]
+    with pytest.raises(KeyError, match="ask for it"):
+        scene.render()[name]

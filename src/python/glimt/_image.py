@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     from glimt._options import Path
 
+_LAYER_PREFIXES = {"lights": "light_", "cryptomatte": "Crypto"}
+
 
 class Image:
     """A rendered picture and its passes. Its arrays are views of the renderer's own memory, top row first."""
@@ -71,6 +73,10 @@ class Image:
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self.passes:
+            prefix = _LAYER_PREFIXES.get(name)
+            layers = [layer for layer in self.passes if prefix and layer.startswith(prefix)]
+            if layers:
+                raise KeyError(f"the pass {name!r} comes in layers: give one of {layers}")
             raise KeyError(f"the image has no pass {name!r}, only {list(self.passes)}: ask for it with passes=[...]")
         return self.passes[name]
 
