@@ -39,10 +39,11 @@ def test_a_checkpoint_knows_arrays_by_their_values(cli):
     assert np.array_equal(render(0.5, 1.0, spp=4, checkpoint="c").color, render(0.5, 1.0, spp=4).color)
 
 
-def test_ctrl_c_saves_the_checkpoint(cli):
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_a_signal_with_the_handler_of_ctrl_c_saves_the_checkpoint(cli, stop):
     script = f"""
 import signal, glimt
-signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.{stop}, signal.default_int_handler)
 scene = glimt.load({cli.write("room.json", lit_room())!r})
 try:
     scene.render(spp=1 << 24, checkpoint="c", checkpoint_every=1000, preview=lambda image: print(image.spp, flush=True))
@@ -52,7 +53,7 @@ except KeyboardInterrupt:
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as child:
         try:
             shown = int(child.stdout.readline())
-            child.send_signal(signal.SIGINT)
+            child.send_signal(signal.Signals[stop])
             assert child.communicate(timeout=60)[0].endswith("interrupted\n")
         finally:
             child.kill()
