@@ -16,9 +16,9 @@ TEST(Accumulation, ACancelledRoundShowsEachPixelsOwnMeanAndIsFinishedLater) {
         return accumulation;
     };
     Accumulation accumulation = rendered(2);
-    accumulate(accumulation, renderer, {.samples = 9, .is_cancelled = cancel_at(9), .grace_seconds = 0});
+    accumulate(accumulation, renderer, {.samples = 9, .is_cancelled = cancel_at(10), .grace_seconds = 0});
 
-    // The first eight tiles are the upper half.
+    // It is asked once before the round. The first eight tiles are the upper half.
     std::vector<float> expected = pixels_of(rendered(2));
     std::copy_n(pixels_of(rendered(3)).begin(), expected.size() / 2, expected.begin());
     EXPECT_EQ(accumulation.samples, 2);
@@ -28,7 +28,7 @@ TEST(Accumulation, ACancelledRoundShowsEachPixelsOwnMeanAndIsFinishedLater) {
     const std::filesystem::path file = folder.write("checkpoint", "");
     save_checkpoint(file, accumulation, {}, AcceleratorKind::Bvh);
     accumulation = load_checkpoint(file, other, request, {}, [](const Message& message) { FAIL() << message.cause; });
-    accumulate(accumulation, other, {.samples = 9, .is_cancelled = cancel_at(3), .grace_seconds = 0});
+    accumulate(accumulation, other, {.samples = 9, .is_cancelled = cancel_at(4), .grace_seconds = 0});
     accumulate(accumulation, other, {.samples = 9});
     const Accumulation unbroken = rendered(9);
     EXPECT_EQ(pixels_of(accumulation), pixels_of(unbroken));

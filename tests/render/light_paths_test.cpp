@@ -24,7 +24,7 @@ Scene scene_of(const Case& c) {
     Scene scene = scene_from(fmt::format(
         R"("image": {{"width": 48, "height": 48, {}}}, "camera": {{{}}}, {}
         "materials": {{"ball": {{{}}}, "floor": {{{}}}, "wall": {{"color": [0.7, 0.5, 0.3]}},
-                      "lamp": {{"color": 0, "emission": 8}}, "pane": {{"type": "glass", "thin": true}},
+                      "lamp": {{"color": 0, "emission": 8}}, "black": {{"color": 0}}, "pane": {{"type": "glass", "thin": true}},
                       "glass": {{"type": "glass"}}, "mirror": {{"type": "metal", "color": 0.9, "roughness": 0}}}},
         "objects": [{} {{"shape": "sphere", "radius": 0.4, "translate": [0, 0.6, 0], "material": "ball"}},
             {{"shape": "quad", "scale": 2, "rotate": {{"axis": [1, 0, 0], "degrees": -90}}, "material": "floor"}},
@@ -182,6 +182,25 @@ INSTANTIATE_TEST_SUITE_P(
                 R"({"shape": "plane", "rotate": {"axis": [1, 0, 0], "degrees": -90}, "translate": [0, 0.1, 0], "role": "shadow_catcher"},)",
             .members = sun_and_sky,
             .lamp = ""},
+        Case{
+            .name = "black_catcher",
+            .floor = R"("opacity": 0)",
+            .objects =
+                R"({"shape": "plane", "rotate": {"axis": [1, 0, 0], "degrees": -90}, "translate": [0, 0.1, 0], "role": "shadow_catcher", "material": "black"},)",
+            .members = sun_and_sky,
+            .lamp = ""},
+        Case{.name = "hidden_wall_in_fog",
+             .objects = R"({"shape": "quad", "translate": [1, 1, -0.5], "role": "hidden_from_camera"},)",
+             .members = R"("medium": {"scattering": 0.3},)"},
+        Case{.name = "halo",
+             .members = R"("medium": {"scattering": 0.2, "anisotropy": 0.85},)",
+             .lamp = R"("shape": "sphere", "radius": 0.3)",
+             .camera = R"("position": [0, 0.5, 4], "target": [0.3, 1.2, 0], "fov": 20)",
+             .image = R"("max_depth": 3)"},
+        Case{.name = "moving_box",
+             .objects = R"({"shape": "box", "scale": 0.5, "material": "floor",
+                 "keyframes": [{"time": 0, "translate": [-1, 0.5, -0.5]}, {"time": 1, "translate": [-0.8, 0.5, 1.5]}]},)",
+             .image = R"("shutter": 1)"},
         Case{.name = "two_bounces", .ball = R"("color": 0.9)", .image = R"("max_depth": 2)"}),
     [](const auto& one) { return one.param.name; });
 

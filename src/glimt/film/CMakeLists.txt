@@ -1,1 +1,1 @@
-glimt_layer(film USES glimt_scene glimt_simd LINKS TBB::tbb)
+glimt_layer(film USES glimt_sampling glimt_scene glimt_simd LINKS TBB::tbb)

@@ -28,7 +28,9 @@ class PixelSums {
             light = light + rgb(offsets_.behind_catcher + offset) *
                                 Rgb<double>{share(lit.r, open.r), share(lit.g, open.g), share(lit.b, open.b)};
         }
-        return balanced(light / grey(film_.units_per_radiance * weight_)) * film_.format.sensitivity;
+        light = balanced(light / grey(film_.units_per_radiance * weight_));
+        const bool has_background = offset == 0 || offset == offsets_.lobes || offset == offsets_.light_groups;
+        return (has_background ? light + caught_light() : light) * film_.format.sensitivity;
     }
 
     [[nodiscard]] double alpha() const {
@@ -48,15 +50,28 @@ class PixelSums {
   private:
     static double share(double lit, double unshadowed) { return unshadowed > 0 ? max(lit, 0.0) / unshadowed : 1; }
 
+    /// Where a catcher has more light than open ground, as in a caustic, the background is brightened as much.
+    [[nodiscard]] Rgb<double> caught_light() const {
+        if (!film_.format.has_catchers || !film_.format.shows_background) return {};
+        const Rgb<double> lit = rgb(offsets_.catcher_lit), open = rgb(offsets_.catcher_unshadowed);
+        const auto excess = [](double part, double whole) { return max(share(part, whole) - 1, 0.0); };
+        return Rgb<double>{excess(lit.r, open.r), excess(lit.g, open.g), excess(lit.b, open.b)} *
+               cast<double>(film_.format.background) *
+               (shadow_kept() * sum(offsets_.missed_behind_catcher) / (weight_ * Film::units_per_weight));
+    }
+
     [[nodiscard]] double caught_shadow() const {
+        if (!film_.format.has_catchers) return 0;
+        return max(1 - share(mean(rgb(offsets_.catcher_lit)), mean(rgb(offsets_.catcher_unshadowed))), 0.0) *
+               shadow_kept();
+    }
+
+    [[nodiscard]] double shadow_kept() const {
         const FilmFormat& format = film_.format;
-        if (!format.has_catchers) return 0;
-        const double shadow =
-            max(1 - share(mean(rgb(offsets_.catcher_lit)), mean(rgb(offsets_.catcher_unshadowed))), 0.0);
-        if (!format.shadow_kept) return shadow;
+        if (!format.shadow_kept) return 1;
         const int row = static_cast<int>(pixel_) / format.region.width;
         const int column = static_cast<int>(pixel_) % format.region.width;
-        return shadow * format.shadow_kept({format.region.x + column + 0.5, format.region.y + row + 0.5});
+        return format.shadow_kept({format.region.x + column + 0.5, format.region.y + row + 0.5});
     }
 
     /// Alpha, if samples of that weight are transparent, as well as those on holdouts.

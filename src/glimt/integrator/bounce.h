@@ -43,6 +43,18 @@ class ShadowQueue {
     uint32_t size_ = 0;
 };
 
+/// For a few rays whose answer is needed at once. It is no in the lanes that are not `wanted`.
+inline Bool is_occluded(const Accelerator& accelerator, const Query<Float>& query, Bool wanted) {
+    std::array<Query<float>, lane_count + 1> each;
+    std::array<bool, lane_count> answers{};
+    append(each.data(), query, wanted);
+    accelerator.occlude({each.data(), static_cast<size_t>(__builtin_popcount(bits(wanted)))}, {}, answers.data());
+    Uint is_blocked = 0U;
+    int k = 0;
+    for_each_lane(wanted, [&](int i) { set_lane(is_blocked, i, answers[k++] ? 1 : 0); });
+    return is_blocked != 0U;
+}
+
 /// What the stages of one bounce read and write.
 struct Bounce {
     const World& world;

@@ -26,14 +26,16 @@ inline bool traces_light_paths(const World& world) { return world.light_paths !=
 struct Lobe {
     /// In steradians: one over the BSDF or the phase function, up to that of a white diffuse surface. Zero if smooth.
     Float width;
-    /// Whether a merge could be made here; and whether a light path could be scattered so.
-    Bool is_mergeable, is_reversible;
+    /// Whether the vertex counts as rough for light tracing and merging; and whether it will do for final gathering.
+    Bool is_rough, may_gather;
+    /// Whether a light path could be scattered so.
+    Bool is_reversible;
 };
 
 inline Bool is_wide(Float width) { return width >= 1.0f; }
 
 inline Lobe lobe_in_medium(Float phase) {
-    return {min(1.0f / phase, 4 * pi<Float>), all_lanes<Float>(), all_lanes<Float>()};
+    return {min(1.0f / phase, 4 * pi<Float>), all_lanes<Float>(), no_lanes<Float>(), all_lanes<Float>()};
 }
 
 /// Where a camera ray has gone that far.
@@ -44,6 +46,8 @@ inline Float pixel_width(const LightPass& pass, Float length) {
 /// The technique at a camera path's vertex, if that turns out to be its first rough one.
 struct FirstTechnique {
     Bool is_light_tracing;
+    /// On a surface it does not: there light sampling is well stratified, and shadow catchers need their own samples.
+    Bool takes_direct_light;
     /// Of a merge.
     Float radius;
     /// Times the lobe's width, it is the étendue.
@@ -61,7 +65,7 @@ inline FirstTechnique first_technique(const LightPass& pass, Bool is_seen_direct
     const Float width = pixel_width(pass, length);
     const Float radius = min(width * pass.pixel_radius * select(is_medium, wider_in_media, Float(1)), pass.max_radius);
     const Float area = pi<Float> * square(radius) * select(is_medium, 4.0f / 3 * radius * scattering, 1.0f);
-    return {is_light_tracing, radius,
+    return {is_light_tracing, pass.is_global ? is_medium : is_medium && is_light_tracing, radius,
             select(is_light_tracing, square(width), area * (pass.merges ? time_window(pass) : 0))};
 }
 
@@ -86,27 +90,21 @@ inline Bool may_gather(const Path<Float>& path) {
 inline constexpr float weight_after_gathering = 0.25f;
 
 /// Notes a vertex of a camera path. `path` has been through `after_scattering`.
-inline void note_vertex(const LightPass& pass, Path<Float>& path, const FirstTechnique& technique, const Lobe& lobe,
-                        bool is_surface) {
+inline void note_vertex(const LightPass& pass, Path<Float>& path, const FirstTechnique& technique, const Lobe& lobe) {
     const Bool has_gathered = has(path, path_flag::has_gather_vertex);
-    const Bool is_first = lobe.is_mergeable && !has(path, path_flag::past_first);
+    const Bool is_first = lobe.is_rough && !has(path, path_flag::past_first);
     const Bool is_found = !technique.is_light_tracing || lobe.is_reversible;
-    const Bool was_probed = may_gather(path) && !has(path, path_flag::off_kernel);
     path.first_etendue = select(is_first, select(is_found, technique.area * lobe.width, 0.0f),
                                 select(lobe.is_reversible, path.first_etendue, 0.0f));
     path.gather_etendue = select(is_first, gather_etendue_after(pass, lobe.width),
                                  select(lobe.is_reversible || !has_gathered, path.gather_etendue, 0.0f));
     path.lobe_width = select(lobe.width > 0.0f, lobe.width, path.lobe_width);
-    path.flags = path.flags | flags_if(is_first, path_flag::past_first | (is_surface ? path_flag::from_first : 0));
-    if (is_surface) {
-        path.flags =
-            path.flags | flags_if(lobe.is_mergeable && !is_first && is_wide(lobe.width), path_flag::has_gather_vertex);
-        const Bool gathers_later = was_probed && !has(path, path_flag::has_gather_vertex);
-        path.roulette_scale = path.roulette_scale * select(gathers_later, 1 / weight_after_gathering, Float(1));
-    }
+    path.flags = path.flags | flags_if(is_first, path_flag::past_first) |
+                 flags_if(is_first && !technique.takes_direct_light, path_flag::direct_by_path_tracing) |
+                 flags_if(lobe.may_gather && !is_first, path_flag::has_gather_vertex);
 }
 
-/// The densities with which a sky's directions are sampled: by light paths, given that by light sampling.
+/// The density of a sky's direction for light paths, given that for light sampling.
 inline Float sky_emission_pdf(const Environment& environment, Float light_pdf) {
     constexpr float uniform = 0.25f / pi<float>;
     return is_sampled(environment) ? 0.5f * (light_pdf + uniform) : uniform;
@@ -176,9 +174,10 @@ struct LightSegment {
 [[gnu::noinline, gnu::flatten]] inline Float path_tracing_weight(const World& world, const Path<Float>& path,
                                                                  const LightSegment& last, Bool is_busy) {
     const LightPass& pass = *world.light_pass;
-    // Direct light on the first surface is well stratified, and shadow catchers need it from their own samples.
     const Float gather = select(has(path, path_flag::has_gather_vertex), path.gather_etendue, 0.0f);
-    const Float others = select(last.is_direct && has(path, path_flag::from_first), 0.0f, path.first_etendue) + gather;
+    const Float first =
+                    select(last.is_direct && has(path, path_flag::direct_by_path_tracing), 0.0f, path.first_etendue),
+                others = first + gather;
     Bool is_shared = is_busy && others > 0.0f && path.depth < LightPass::max_depth + 1;
     const Bool is_diffuse = last.is_direct && is_wide(path.lobe_width);
     if (!pass.is_global) is_shared = is_shared && !is_diffuse;
@@ -200,23 +199,24 @@ struct LightSegment {
         is_shared = is_shared && (is_near || slab.exit > max(slab.entry, 0.0f));
     }
     const Float own = etendue.hit + select(last.is_direct, etendue.nee * path.lobe_width, 0.0f);
-    // What a kernel loses off the surface is made up here, but for caustics that would come only as fireflies.
-    const Float share = select(is_diffuse, 1.0f, own / (own + gather / 256.0f));
-    const Float made_up = select(has(path, path_flag::off_kernel) && gather > 0.0f, gather * share, 0.0f);
+    // What a kernel loses at a boundary is made up here, but for caustics that would come only as fireflies.
+    const Float lost =
+        select(has(path, path_flag::off_kernel), gather, 0.0f) + select(has(path, path_flag::cut_kernel), first, 0.0f);
+    const Float made_up = lost * select(is_diffuse || lost == 0.0f, 1.0f, own / (own + lost / 256.0f));
     return select(is_shared && own < infinity<Float>, (own + made_up) / (own + others), 1.0f);
 }
 
 /// Path tracing's étendue for a photon that goes on by a lobe of that width. It is infinite if no other technique takes
 /// the path.
 inline Float path_etendue(const LightPass& pass, const Photon<Float>& photon, Float width, Bool is_reflected) {
-    const Bool is_left = ((photon.flags & photon_flag::immersed) != 0U && is_reflected) ||
-                         ((photon.flags & (pass.is_global ? 0 : photon_flag::direct)) != 0U && is_wide(width));
-    return select(is_left, infinity<Float>, photon.hit_etendue + photon.nee_etendue * width);
+    const Bool is_path_traced = ((photon.flags & photon_flag::immersed) != 0U && is_reflected) ||
+                                ((photon.flags & (pass.is_global ? 0 : photon_flag::direct)) != 0U && is_wide(width));
+    return select(is_path_traced, infinity<Float>, photon.hit_etendue + photon.nee_etendue * width);
 }
 
 /// Whether a shadow ray from a wide lobe finds the light of a photon that goes on by a lobe of that width.
 inline Bool is_diffuse(const Photon<Float>& photon, Float width) {
-    return (photon.flags & photon_flag::diffuse) != 0U ||
+    return (photon.flags & photon_flag::diffuse_light) != 0U ||
            ((photon.flags & photon_flag::direct) != 0U && is_wide(width));
 }
 

@@ -33,8 +33,8 @@ template <class F>
 struct LightPathRecord {
     Point<F> first_hit;
     UintOf<F> light;
-    /// As in `Photon`. The second is still to be multiplied by the square of the distance, unless the light is distant.
-    F hit_etendue, nee_etendue;
+    /// Path tracing's étendue, in the two parts of `PathEtendue`. From its first rough vertex on, all is in the first.
+    F etendue, nee_etendue;
     F per_range;
     UintOf<F> light_group;
 };

@@ -153,19 +153,12 @@ class LightPaths {
     [[nodiscard]] Spectrum<Float> transmittance_from_afar(Query<Float> query, Bool wanted) const {
         query.ray.direction = -query.ray.direction;
         wanted = wanted && is_near_enough(query.ray.origin);
-        Float is_open = select(wanted, Float(1), 0.0f);
-        if (world_.primitives.analytics.size() > world_.primitives.bounded_count) {
-            std::array<Query<float>, lane_count + 1> each;
-            std::array<bool, lane_count> is_blocked{};
-            append(each.data(), query, wanted);
-            world_.accelerator.occlude({each.data(), static_cast<size_t>(__builtin_popcount(bits(wanted)))}, {},
-                                       is_blocked.data());
-            int k = 0;
-            for_each_lane(wanted, [&](int i) { set_lane(is_open, i, is_blocked[k++] ? 0.0f : 1.0f); });
-        }
+        const bool has_planes = world_.primitives.analytics.size() > world_.primitives.bounded_count;
+        if (has_planes) wanted = wanted && !is_occluded(world_.accelerator, query, wanted);
         const MediumRecord<Float> medium = broadcast<Float>(world_.media.records[world_.media.atmosphere]);
         const Float far = infinity<Float>;
-        return transmittance(medium, column_along(world_.media, medium, query.ray, far, far, wanted).mass) * is_open;
+        const Float mass = column_along(world_.media, medium, query.ray, far, far, wanted).mass;
+        return select(wanted, transmittance(medium, mass), Spectrum<Float>{});
     }
 
     [[nodiscard]] Uint stack_of(Uint light) const {

@@ -83,9 +83,9 @@ ChosenLight choose_light(const Bounce& bounce, const Path<Float>& path, const Ca
 /// MIS against the techniques that take a light path, for a light that `path` has sampled from `origin`.
 [[gnu::noinline]] inline void share_with_light_paths(const World& world, const Path<Float>& arrived,
                                                      Point<Float> origin, const FirstTechnique& first, const Lobe& lobe,
-                                                     bool is_surface, ChosenLight& chosen) {
+                                                     ChosenLight& chosen) {
     Path<Float> path = after_scattering(arrived, chosen.direction, 0.0f);
-    note_vertex(*world.light_pass, path, first, lobe, is_surface);
+    note_vertex(*world.light_pass, path, first, lobe);
     const Float distance = select(chosen.t_max == 1.0f, length(chosen.span), infinity<Float>);
     const Float weight = path_tracing_weight(
         world, path, {origin, chosen.direction, distance, chosen.number, chosen.pdf, all_lanes<Float>()},

@@ -30,7 +30,7 @@ inline void connect_surface_to_camera(const Bounce& bounce, const ShadingPoint& 
     }
     if (bounce.world.has_transparent_shadows) path.medium_stack = stack_beside(bounce, point, is_far);
     connect_to_camera(bounce, path, photon, camera, scattered.value * adjoint_factor(point, camera.direction),
-                      lobe_at(*bounce.world.light_pass, point, camera.direction, scattered.width), !is_far,
+                      lobe_at(bounce.world, point, camera.direction, scattered.width), !is_far,
                       select(is_far, point.far_origin, point.near_origin), is_busy);
 }
 
@@ -46,8 +46,9 @@ inline void connect_surface_to_camera(const Bounce& bounce, const ShadingPoint& 
     scattered.weight = scattered.weight * adjoint_factor(point, direction);
     scattered.eta = 1.0f;  // Its throughput has no factor for Russian roulette to undo.
     Path<Float> path = point.path;
-    const Bool goes_on = note_light_vertex(bounce.world, path, photon, lobe_at(pass, point, direction, scattered.width),
-                                           scattered.wi.z > 0.0f, point.is_busy);
+    const Bool goes_on =
+        note_light_vertex(bounce.world, path, photon, lobe_at(bounce.world, point, direction, scattered.width),
+                          scattered.wi.z > 0.0f, point.is_busy);
     if (any(goes_on)) continue_path(bounce, point, path, scattered, scattered.width, goes_on);
 }
 

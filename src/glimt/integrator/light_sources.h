@@ -47,7 +47,7 @@ struct LightSources {
     float usual_pixel_width = 0;
     /// Whether a transmitted camera ray may still see a background or a shadow catcher, which light paths know nothing
     /// of.
-    bool has_camera_effects = false;
+    bool sees_background = false;
     /// Whether a smooth lobe may reflect a light that no ray can hit. Only light paths find that.
     bool has_unreachable_light = false;
 };

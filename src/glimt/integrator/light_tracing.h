@@ -55,7 +55,7 @@ inline void connect_to_camera(const Bounce& bounce, Path<Float> path, const Phot
     const PilotSample<Float> sample =
         at_first_vertex(pass, photon, lobe, is_reflected, square(pixel_width(pass, camera.distance)), mean(light));
     const Float weight = balance_weight(sample);
-    is_busy = is_busy && camera.is_found && lobe.is_mergeable && lobe.is_reversible && weight > 0.0f;
+    is_busy = is_busy && camera.is_found && lobe.is_rough && lobe.is_reversible && weight > 0.0f;
     if (!any(is_busy)) return;
 
     auto& connections = bounce.world.light_paths->connections;

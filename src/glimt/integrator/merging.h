@@ -116,10 +116,10 @@ inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
 [[gnu::noinline, gnu::flatten]] inline void merge_on_surface(const Bounce& bounce, const ShadingPoint& point,
                                                              const AnyBsdf& bsdf) {
     const LightPass& pass = *bounce.world.light_pass;
-    const FirstTechnique first = first_technique(pass, point);
+    const FirstTechnique first = first_technique(bounce.world, point);
     const Bool is_first = !has(point.path, path_flag::past_first);
-    const Bool is_busy =
-        point.is_busy && !bsdf.is_smooth && (may_gather(point.path) || (is_first && !first.is_light_tracing));
+    const Bool is_busy = point.is_busy && !bsdf.is_smooth && is_still(bounce.world, point) &&
+                         (may_gather(point.path) || (is_first && !first.is_light_tracing));
     if (!any(is_busy)) return;
 
     const Float radius = select(is_first, first.radius, gather_radius(pass, point.path));
@@ -133,10 +133,13 @@ inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
                            .mask = flags_if(is_first, photon_flag::direct) | photon_flag::in_medium,
                            .flags = 0,
                            .etendue = select(is_first, first.area * pi<Float>, point.path.gather_etendue)};
-    for_each_photon(bounce.world, point.path, query, is_busy, [&](const Photon<Float>& photon, Float count, Bool keep) {
+    for_each_photon(bounce.world, point.path, query, is_busy, [&](Photon<Float> photon, Float count, Bool keep) {
+        // A shadow catcher does not sample the light that is refracted onto it.
+        photon.flags =
+            photon.flags & ~flags_if(has(point.path, path_flag::measures_catcher) && is_first, photon_flag::immersed);
         const Vector<Float> wi = to_local(point.frame, photon.direction);
         const AnyBsdf::Value scattered = bsdf.evaluate(point.wo, wi, TransportMode::Radiance);
-        const Lobe lobe = lobe_at(pass, point, photon.direction, scattered.width);
+        const Lobe lobe = lobe_at(bounce.world, point, photon.direction, scattered.width);
         const Bool is_far = wi.z < 0.0f;
         // The two cosines differ only near edges and on curved surfaces, where a small one would make a firefly.
         const Float cosine = max(photon.cosine, abs(dot(point.near_side, photon.direction)));
@@ -157,8 +160,18 @@ inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
         const Vector<Float> lift = point.near_side * select(is_far, -height, height);
         queue_merge(bounce, path, photon, sample, light, point.surface.position + lift,
                     photon.position + lift + photon.direction * min(height, 0.5f * photon.reach), point.time,
-                    keep && lobe.is_mergeable && (is_first || is_wide(lobe.width)));
+                    keep && lobe.is_rough && (is_first || lobe.may_gather));
     });
+}
+
+/// The same as `probe_kernel`, for a ball around the query's origin.
+[[gnu::noinline]] inline void probe_ball(const World& world, Path<Float>& path, const Query<Float>& query, Float radius,
+                                         Bool is_busy) {
+    const Vector2<Float> u = uniform2(path.sampler, dimension::kernel_depth);
+    const Float distance = radius * max(max(u.x, u.y), uniform(path.sampler, dimension::kernel_depth + 1));
+    const Vector<Float> direction = sample_cone(uniform2(path.sampler, dimension::kernel_point), 2.0f);
+    const Bool is_cut = is_occluded(world.accelerator, {{query.ray.origin, direction}, distance, query.time}, is_busy);
+    path.flags = path.flags | flags_if(is_cut, path_flag::cut_kernel);
 }
 
 /// At a camera path's first rough vertex, where `scattering` is the coefficient with the medium's density.

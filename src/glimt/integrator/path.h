@@ -61,16 +61,19 @@ inline constexpr uint32_t first_lobe = first_reflection | first_transmission | f
 
 /// A light path's shadow ray could come this way to the camera.
 inline constexpr uint32_t direct_view = 1 << 13;
-/// It has had its first rough vertex; that was its last one too, and on a surface; it has had one for final gathering.
-inline constexpr uint32_t past_first = 1 << 14, from_first = 1 << 15, has_gather_vertex = 1 << 16;
-/// For a light path: it has had a rough vertex; and it is no caustic.
-inline constexpr uint32_t indirect = 1 << 17, diffuse = 1 << 18;
-/// At its last vertex with a kernel for final gathering, a point of that lay off the surface: see `probe_kernel`.
-inline constexpr uint32_t off_kernel = 1 << 19;
+/// A camera path has had its first rough vertex. Either kind has had a vertex for final gathering.
+inline constexpr uint32_t past_first = 1 << 14, has_gather_vertex = 1 << 15;
+/// Its last rough vertex was its first, and the direct light there is left to path tracing.
+inline constexpr uint32_t direct_by_path_tracing = 1 << 16;
+/// A light path has had a rough vertex; and was direct light on a wide lobe there, so it is no caustic.
+inline constexpr uint32_t past_rough = 1 << 17, diffuse_light = 1 << 18;
+/// A point of its kernel for final gathering lay off the surface; one of its kernel in a medium lay behind a surface.
+/// See `probe_kernel`.
+inline constexpr uint32_t off_kernel = 1 << 19, cut_kernel = 1 << 20;
 
 /// Those that it keeps to its end.
-inline constexpr uint32_t permanent =
-    behind_catcher | measures_catcher | first_lobe | past_first | has_gather_vertex | indirect | diffuse | off_kernel;
+inline constexpr uint32_t permanent = behind_catcher | measures_catcher | first_lobe | past_first | has_gather_vertex |
+                                      past_rough | diffuse_light | off_kernel | cut_kernel;
 }  // namespace path_flag
 
 /// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.
@@ -95,7 +98,7 @@ struct LightConnection {
 namespace dimension {
 inline constexpr uint32_t pixel_point = 0, lens_point = 1, time = 2;
 inline constexpr uint32_t light_point = 0, light_member = 1, light_set = 2, direction = 3, side = 4, roulette = 5;
-inline constexpr uint32_t mix = 6, free_path = 7, long_path = 8, merge = 9, kernel_point = 15;
+inline constexpr uint32_t mix = 6, free_path = 7, long_path = 8, merge = 9, kernel_point = 15, kernel_depth = 16;
 /// A light path's start has these too, and its vertices the last two.
 inline constexpr uint32_t target = 10, target_depth = 11, connection_lens = 13, connection_filter = 14;
 }  // namespace dimension

@@ -12,7 +12,7 @@ namespace glimt::inline GLIMT_ISA {
                                                  Vector<Float> direction, Float reach, Float time, Uint flags) {
     const LightPathBatch& batch = *world.light_paths;
     const LightPathRecord<Float> record = gather(batch.records, path.pixel);
-    const Bool is_first = !has(path, path_flag::indirect);
+    const Bool is_first = !has(path, path_flag::past_rough);
     const Bool is_direct = is_first && !has(path, path_flag::delta | path_flag::bent);
     const Bool is_near = record.light < first_number(world.lights, LightSet::Kind::Sun);
     const Float distance = path.length + reach;
@@ -22,19 +22,19 @@ namespace glimt::inline GLIMT_ISA {
             .reach = reach,
             .power = path.throughput * select(is_first, range_falloff(distance, record.per_range), 1.0f),
             .cosine = 1.0f,
-            .hit_etendue = record.hit_etendue,
+            .hit_etendue = record.etendue,
             .nee_etendue = select(is_direct, record.nee_etendue * select(is_near, square(distance), 1.0f), 0.0f),
             .path = path.pixel + batch.first,
             .flags = flags | path.depth | (record.light_group << photon_flag::group_shift) |
                      flags_if(is_direct, photon_flag::direct) |
-                     flags_if(has(path, path_flag::diffuse), photon_flag::diffuse) |
+                     flags_if(has(path, path_flag::diffuse_light), photon_flag::diffuse_light) |
                      flags_if(has(path, path_flag::has_gather_vertex), photon_flag::has_gather_vertex)};
 }
 
 /// Whether `sample_immersed_light` finds the same light from a surface with that normal.
 inline Bool is_immersed(const Bounce& bounce, Uint index, const Path<Float>& path, Vector<Float> normal,
                         Vector<Float> direction) {
-    const Bool is_bent = (path.flags & (path_flag::indirect | path_flag::delta | path_flag::bent)) == path_flag::bent;
+    const Bool is_bent = (path.flags & (path_flag::past_rough | path_flag::delta | path_flag::bent)) == path_flag::bent;
     if (!any(is_bent) || bounce.boundaries == nullptr) return no_lanes<Float>();
     const Float ior = gather(bounce.boundaries, index).ior;
     const Uint light = gather(bounce.world.light_paths->records, path.pixel).light;
@@ -57,13 +57,12 @@ inline Photon<Float> photon_at(const Bounce& bounce, Uint index, const Path<Floa
 /// Keeps the photons that a merge could take.
 inline void store(const World& world, const Photon<Float>& photon, Bool is_busy) {
     const LightPass& pass = *world.light_pass;
-    const Bool is_direct = (photon.flags & photon_flag::direct) != 0U;
-    Bool is_kept = !is_direct;
-    if (pass.is_global) is_kept = is_kept || (photon.flags & (pass.gathers ? ~0U : photon_flag::in_medium)) != 0U;
+    Bool is_kept = (photon.flags & photon_flag::direct) == 0U;
+    if (pass.is_global) is_kept = pass.gathers ? is_busy : is_kept || (photon.flags & photon_flag::in_medium) != 0U;
     if (pass.merges) add_lanes(world.light_paths->photons, photon, is_busy && is_kept);
     world.light_paths->vertices += __builtin_popcount(bits(is_busy));
     world.light_paths->caustic_vertices +=
-        __builtin_popcount(bits(is_busy && (photon.flags & (photon_flag::direct | photon_flag::diffuse)) == 0U));
+        __builtin_popcount(bits(is_busy && (photon.flags & (photon_flag::direct | photon_flag::diffuse_light)) == 0U));
 }
 
 /// For light paths at surfaces that may be rough. It comes before a mix has picked its part.
@@ -78,14 +77,14 @@ inline void store(const World& world, const Photon<Float>& photon, Bool is_busy)
 /// still takes.
 inline Bool note_light_vertex(const World& world, Path<Float>& path, const Photon<Float>& photon, const Lobe& lobe,
                               Bool is_reflected, Bool is_busy) {
-    const Bool is_rough = lobe.width > 0.0f, is_surface = (photon.flags & photon_flag::in_medium) == 0U;
+    const Bool is_rough = lobe.width > 0.0f;
     const Float etendue = path_etendue(*world.light_pass, photon, lobe.width, is_reflected);
-    for_each_lane(is_busy && is_rough && !has(path, path_flag::indirect),
-                  [&](int i) { world.light_paths->records[lane(path.pixel, i)].hit_etendue = lane(etendue, i); });
+    for_each_lane(is_busy && is_rough && !has(path, path_flag::past_rough),
+                  [&](int i) { world.light_paths->records[lane(path.pixel, i)].etendue = lane(etendue, i); });
     path.throughput = select(is_rough, photon.power, path.throughput);
-    path.flags = path.flags | flags_if(is_rough, path_flag::indirect) |
-                 flags_if(is_diffuse(photon, lobe.width), path_flag::diffuse) |
-                 flags_if(is_surface && lobe.is_mergeable && is_wide(lobe.width), path_flag::has_gather_vertex);
+    path.flags = path.flags | flags_if(is_rough, path_flag::past_rough) |
+                 flags_if(is_diffuse(photon, lobe.width), path_flag::diffuse_light) |
+                 flags_if(lobe.may_gather, path_flag::has_gather_vertex);
     return is_busy && lobe.is_reversible && (!is_rough || etendue < infinity<Float>);
 }
 

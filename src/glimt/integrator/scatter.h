@@ -67,7 +67,11 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
     if (const LightPass* pass = bounce.world.light_pass) {
         path.length = path.length + point.distance;
         if (!traces_light_paths(bounce.world)) {
-            note_vertex(*pass, path, first_technique(*pass, point), lobe_at(*pass, point, path.heading, width), true);
+            const Bool was_to_gather = may_gather(path) && !has(path, path_flag::off_kernel);
+            note_vertex(*pass, path, first_technique(bounce.world, point),
+                        lobe_at(bounce.world, point, path.heading, width));
+            const Bool gathers_later = was_to_gather && !has(path, path_flag::has_gather_vertex);
+            path.roulette_scale = path.roulette_scale * select(gathers_later, 1 / weight_after_gathering, Float(1));
         }
     }
     const Bool is_from_catcher = has(path, path_flag::from_catcher);
@@ -78,6 +82,10 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
         path.medium_stack = stack_beside(bounce, point, is_far);
     }
     if (bounce.world.has_transparent_shadows) follow_shadow_rays(bounce, point, scattered, is_far, path);
+    if (traces_light_paths(bounce.world)) {  // Whether a camera path counts a pane depends on what follows it.
+        const Bool is_pane = has(scattered, lobe_flag::transparent) && has(point.material, material_flag::clear);
+        path.depth = select(is_pane, point.path.depth, path.depth);
+    }
     if (may_be_immersed(bounce)) {
         note_immersion(bounce, point, !is_far && !is_from_catcher && !has(scattered, lobe_flag::delta), path);
     }
@@ -112,8 +120,8 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
     const Bool is_shared =
         has(point.path, path_flag::past_first) && (pass.is_global ? chosen.is_found : !is_wide(width));
     if (!any(is_shared)) return;
-    share_with_light_paths(world, point.path, point.near_origin, first_technique(pass, point),
-                           lobe_at(pass, point, chosen.direction, width), true, chosen);
+    share_with_light_paths(world, point.path, point.near_origin, first_technique(world, point),
+                           lobe_at(world, point, chosen.direction, width), chosen);
 }
 
 /// Only light trees ask which way it faces.

@@ -93,15 +93,25 @@ inline Float adjoint_factor(const ShadingPoint& point, Vector<Float> direction) 
     return cosine_ratio(point, to_viewer(point)) / cosine_ratio(point, direction);
 }
 
-inline Lobe lobe_at(const LightPass& pass, const ShadingPoint& point, Vector<Float> direction, Float width) {
-    Bool is_mergeable = width > 0.0f && cosine_ratio(point, direction) > 0.0f;
-    if (pass.sources->has_camera_effects) is_mergeable = is_mergeable && dot(point.frame.z, direction) > 0.0f;
-    return {width, is_mergeable, normals_agree(point, to_viewer(point)) && normals_agree(point, direction)};
+/// The photons of other moments do not lie on a surface that moves, so nothing is merged there.
+inline Bool is_still(const World& world, const ShadingPoint& point) {
+    if (world.primitives.motions.empty()) return all_lanes<Float>();
+    return gather(world.primitives.instances, point.surface.instance).motion == none;
 }
 
-inline FirstTechnique first_technique(const LightPass& pass, const ShadingPoint& point) {
-    return first_technique(pass, has(point.path, path_flag::direct_view) && normals_agree(point, to_viewer(point)),
-                           point.path.length + point.distance, 0.0f);
+inline Lobe lobe_at(const World& world, const ShadingPoint& point, Vector<Float> direction, Float width) {
+    Bool is_rough = width > 0.0f && cosine_ratio(point, direction) > 0.0f;
+    if (world.light_pass->sources->sees_background) is_rough = is_rough && dot(point.frame.z, direction) > 0.0f;
+    return {width, is_rough, is_rough && is_wide(width) && is_still(world, point),
+            normals_agree(point, to_viewer(point)) && normals_agree(point, direction)};
+}
+
+inline FirstTechnique first_technique(const World& world, const ShadingPoint& point) {
+    const Bool is_seen_directly = has(point.path, path_flag::direct_view) && normals_agree(point, to_viewer(point));
+    FirstTechnique first =
+        first_technique(*world.light_pass, is_seen_directly, point.path.length + point.distance, 0.0f);
+    first.area = select(first.is_light_tracing || is_still(world, point), first.area, 0.0f);
+    return first;
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -21,11 +21,20 @@ inline bool passes_hull(uint32_t flags, const Path<float>& path) {
            ((flags & instance_flag::dome) != 0 && !has(path, path_flag::specular));
 }
 
+/// For a camera path that has gone through a surface which would stop a light path.
+template <class F>
+void note_skipped_surface(Path<F>& path, Mask<F> has_skipped) {
+    path.flags = select(has_skipped, path.flags & ~path_flag::direct_view, path.flags);
+    path.first_etendue = select(has_skipped, F(0), path.first_etendue);
+    path.gather_etendue = select(has_skipped && has(path, path_flag::has_gather_vertex), F(0), path.gather_etendue);
+}
+
 /// Traces again the rays that have hit what they do not see. It is the same ray, so it finds a face in the same place.
 class Retracer {
   public:
-    [[gnu::noinline]] void correct(const World& world, RayQueue<Path>& paths, Hit<float>* hits) {
+    [[gnu::noinline]] void correct(const World& world, const RayQueue<Path>& paths, Hit<float>* hits) {
         for (uint32_t i = 0; i < paths.size; ++i) {
+            skipped_at_[i] = infinity<float>;
             if (hits[i].instance == none) continue;
             const uint32_t flags = world.primitives.instances[hits[i].instance].flags;
             const bool is_camera = is_camera_ray(paths.records[i]);
@@ -40,6 +49,9 @@ class Retracer {
         trace(world, paths, hits, others_, 0);
     }
 
+    /// For each ray, the distance of the surface that it went through; infinite if there is none.
+    [[nodiscard]] const float* skipped_at() const { return skipped_at_.data(); }
+
   private:
     struct List {
         std::array<uint32_t, wavefront_size> indices;
@@ -47,7 +59,7 @@ class Retracer {
     };
 
     /// Light does not pass a back, so a path that is not specular only prefers a front in the same place.
-    void trace(const World& world, RayQueue<Path>& paths, Hit<float>* hits, List& list, uint32_t ignored_flags) {
+    void trace(const World& world, const RayQueue<Path>& paths, Hit<float>* hits, List& list, uint32_t ignored_flags) {
         const std::span indices(list.indices.data(), std::exchange(list.size, 0));
         if (indices.empty()) return;
         const auto is_specular = [&](size_t k) { return has(paths.records[indices[k]], path_flag::specular); };
@@ -62,7 +74,7 @@ class Retracer {
         world.accelerator.intersect({queries_.data(), indices.size()},
                                     {.cull_single_sided = true, .ignored_flags = ignored_flags}, found_.data());
         for (size_t k = 0; k < indices.size(); ++k) {
-            if (found_[k].t > same_place(k)) paths.records[indices[k]].flags &= ~path_flag::direct_view;
+            if (found_[k].t > same_place(k)) skipped_at_[indices[k]] = hits[indices[k]].t;
             if (found_[k].instance != none || is_specular(k)) hits[indices[k]] = found_[k];
         }
     }
@@ -70,6 +82,7 @@ class Retracer {
     List of_camera_, others_;
     std::array<Query<float>, wavefront_size> queries_;
     std::array<Hit<float>, wavefront_size> found_;
+    std::array<float, wavefront_size> skipped_at_;
 };
 
 /// The short ray through each hit, for `resolve_boundaries`. It starts no further back than the ray that came.

@@ -6,6 +6,7 @@
 #include <glimt/integrator/merging.h>
 #include <glimt/integrator/photons.h>
 #include <glimt/integrator/roulette.h>
+#include <glimt/integrator/visibility.h>
 #include <glimt/medium/free_path.h>
 #include <glimt/sampling/phase.h>
 
@@ -70,13 +71,14 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     FirstTechnique first{};
     if (pass != nullptr) {
         first = first_technique(*pass, has(path, path_flag::direct_view), path.length, mean(medium.scattering));
-        share_with_light_paths(world, path, position, first, lobe_in_medium(chosen.value.r), false, chosen);
         if (const Bool merges = is_busy && !has(path, path_flag::past_first) && !first.is_light_tracing;
             pass->merges && any(merges)) {
+            probe_ball(world, path, query, first.radius, merges);
             merge_in_medium(bounce, path, query, first,
                             scattering_around(world.media, medium, query.ray, first.radius, merges), medium.anisotropy,
                             merges);
         }
+        share_with_light_paths(world, path, position, first, lobe_in_medium(chosen.value.r), chosen);
     }
     shadow_roulette(world, path, chosen, is_busy);
     bounce.transparent_shadows.push(shadow_ray({{position, chosen.span}, chosen.t_max, query.time}, {}, path, chosen),
@@ -84,15 +86,15 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
 
     for_each_child(bounce, path, cache_entry, is_busy, [&](const Path<Float>& child, Bool goes_on) {
         continue_in_medium(bounce, child, query, medium.anisotropy, [&](Path<Float>& next, const Lobe& lobe) {
-            if (pass != nullptr) note_vertex(*pass, next, first, lobe, false);
+            if (pass != nullptr) note_vertex(*pass, next, first, lobe);
             return goes_on;
         });
     });
 }
 
 /// Collects the medium's emission and scatters some of the paths. It gives the throughput of the others at their hits,
-/// and zero for those.
-[[gnu::noinline]] inline Spectrum<Float> sample_media(const Bounce& bounce, Batch batch) {
+/// and zero for those. `skipped_at` is the `Retracer`'s, or null.
+[[gnu::noinline]] inline Spectrum<Float> sample_media(const Bounce& bounce, Batch batch, const float* skipped_at) {
     const World& world = bounce.world;
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
@@ -118,6 +120,11 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
             scatter_light_in_medium(bounce, arrived, there, t, medium.anisotropy, is_busy);
         } else {
             arrived.length = path.length + t;
+            if (skipped_at != nullptr) {
+                Float distance = 0.0f;
+                for (int i = 0; i < lane_count; ++i) set_lane(distance, i, skipped_at[lane(batch.index, i)]);
+                note_skipped_surface(arrived, distance < t);
+            }
             scatter_in_medium(bounce, arrived, there, medium, is_busy);
         }
     }

@@ -79,10 +79,14 @@ class Wavefront {
                 in_media_.push_if(true, i);
             }
         }
+        const float* skipped_at = world_.has_hidden_faces && has_light_pass(world_) ? retracer_.skipped_at() : nullptr;
         in_media_.drain([&](Batch batch) {
-            keep_survivors(paths, batch, sample_media(bounce, batch),
+            keep_survivors(paths, batch, sample_media(bounce, batch, skipped_at),
                            [&](uint32_t i) { classify(i, paths.records[i]); });
         });
+        for (uint32_t i = 0; skipped_at != nullptr && i < paths.size; ++i) {
+            note_skipped_surface(paths.records[i], skipped_at[i] < infinity<float>);
+        }
         resolve_solids(bounce, [&](uint32_t i) { classify_special(i, paths.records[i]); });
         catching_.drain([&](Batch batch) { catch_shadows(bounce, batch); });
         held_out_.drain([&](Batch batch) { collect_holdouts(bounce, batch); });
@@ -152,7 +156,8 @@ class Wavefront {
     void add_to_shader(uint32_t i, uint32_t material, uint32_t depth) {
         const MaterialKind kind = world_.materials.kinds[material];
         if (traces_light_paths(world_)) [[unlikely]] {
-            storing_.push_if(may_be_rough(kind.type) && depth < world_.max_depth, i);
+            const bool is_catcher = (instance_at(i).flags & instance_flag::shadow_catcher) != 0;
+            storing_.push_if((may_be_rough(kind.type) || is_catcher) && depth < world_.max_depth, i);
         } else {
             emitting_.push_if(kind.emits, i);
             if (sink_.format().has_albedo) first_hits_.push_if(depth == 0, i);

@@ -8,7 +8,7 @@ namespace glimt {
 namespace {
 
 /// A path takes some memory even if it has no vertex.
-double size_of_path(const Allocation& allocation) { return max(allocation.vertices, 0.25); }
+double size_of_path(const Allocation& allocation) { return max(allocation.vertices, 0.5); }
 
 /// The factors that take a pilot's étendues to those under an allocation.
 struct Scales {
@@ -98,7 +98,7 @@ int samples_per_pass(const Allocation& allocation, double pixels) {
 }
 
 uint32_t paths_per_pass(const Allocation& allocation, double pixels, int samples) {
-    constexpr double most_vertices = 0x1p20;  // It bounds the memory.
+    constexpr double most_vertices = 750e3;  // It bounds the memory: each takes up to 200 bytes.
     return static_cast<uint32_t>(
         std::ceil(min(allocation.rate * pixels * samples, most_vertices / size_of_path(allocation))));
 }

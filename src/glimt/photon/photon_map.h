@@ -36,7 +36,7 @@ inline constexpr uint32_t depth = 0xff, group_shift = 16;
 /// A shadow ray from here finds the same light; the same, from under a parallel face of a solid.
 inline constexpr uint32_t direct = 1 << 8, immersed = 1 << 9;
 /// It was direct light at an earlier vertex with a wide lobe, so it is no caustic.
-inline constexpr uint32_t diffuse = 1 << 10;
+inline constexpr uint32_t diffuse_light = 1 << 10;
 inline constexpr uint32_t has_gather_vertex = 1 << 11, in_medium = 1 << 12;
 }  // namespace photon_flag
 

@@ -31,46 +31,48 @@ bool has_smooth_lobe(const Material& material) {
         material.surface);
 }
 
-/// A light with its power, in proportion among those of its kind. A distant one has no place.
-struct PlacedLight {
-    LightPlace place;
+/// A light at a finite distance. Its power is in proportion among those of its kind.
+struct NearLight {
+    Point<float> position;
     float area = 0, power = 1;
 };
 
-std::vector<PlacedLight> placed_lights(const World& world) {
-    const Lights& lights = world.lights;
-    std::vector<PlacedLight> placed;
+std::vector<NearLight> near_lights(const Lights& lights) {
+    std::vector<NearLight> near;
+    near.reserve(first_number(lights, LightSet::Kind::Sun));
     for (const FlatEmitter<float>& flat : lights.emitters.flats) {
-        const Point<float> inside = flat.corner + (flat.side_s + flat.side_t) * (1.0f / 3);
-        const float area = (flat.flags & flat_flag::unseen) != 0 ? 0 : flat.area / 2;
-        placed.push_back({{inside + flat.front * (8 * flat.error_bound)}, area, mean(flat.radiance) * flat.area});
+        near.push_back(
+            {flat.corner, (flat.flags & flat_flag::unseen) != 0 ? 0 : flat.area / 2, mean(flat.radiance) * flat.area});
     }
     for (const SphereEmitter<float>& sphere : lights.emitters.spheres) {
         const float area = pi<float> * square(sphere.radius);
-        placed.push_back(
-            {{sphere.center + world.solids.up * (1.001f * sphere.radius)}, area, mean(sphere.radiance) * area});
+        near.push_back({sphere.center, area, mean(sphere.radiance) * area});
     }
     for (const QuadricEmitter<float>& quadric : lights.emitters.quadrics) {
-        const Point<float> near =
-            (quadric.flags & quadric_flag::disk) != 0 ? Point<float>{0, 0, 0.001f} : Point<float>{1.001f, 0, 0};
         const float area = (quadric.flags & quadric_flag::unseen) != 0 ? 0 : 2 * square(quadric.size);
-        placed.push_back({{to_world(quadric.to_world, near)}, area, quadric.power});
+        near.push_back({quadric.to_world.origin, area, quadric.power});
     }
-    for (const Punctual<float>& punctual : lights.punctuals) placed.push_back({{punctual.position}, 0, punctual.power});
+    for (const Punctual<float>& punctual : lights.punctuals) near.push_back({punctual.position, 0, punctual.power});
+    return near;
+}
+
+/// For each of those: its instance, or `none`.
+std::vector<uint32_t> instances_of_lights(const World& world) {
+    const Emitters& emitters = world.lights.emitters;
+    std::vector<uint32_t> instances(first_number(world.lights, LightSet::Kind::Sun), none);
     for (uint32_t instance = 0; instance < world.primitives.instances.size(); ++instance) {
-        const uint32_t entry = lights.emitters.of_instance[instance];
-        if (entry == none && lights.emitters.quadric_of_instance[instance] == none) continue;
+        if (emitters.of_instance[instance] == none && emitters.quadric_of_instance[instance] == none) continue;
         const uint32_t faces = world.primitives.faces_of_instances[instance].count;
         for (uint32_t face = 0; face < max(faces, 1U); ++face) {
-            const uint32_t number = emitter_number<float>(lights, instance, faces > 0 ? face : none, true);
-            if (number != none) placed[number].place.material = world.primitives.instances[instance].material;
+            const uint32_t number = emitter_number<float>(world.lights, instance, faces > 0 ? face : none, true);
+            if (number != none) instances[number] = instance;
         }
     }
-    return placed;
+    return instances;
 }
 
 /// Every set of lights, and every sky, starts with the same chance.
-void add_lights(LightSources& sources, const World& world, std::span<const PlacedLight> placed) {
+void add_lights(LightSources& sources, const World& world, std::span<const NearLight> near) {
     const Lights& lights = world.lights;
     sources.lights.resize(lights.first_numbers.back(), {0, 1, 0, 0});
     sources.chances.resize(sources.lights.size(), 1);
@@ -83,12 +85,11 @@ void add_lights(LightSources& sources, const World& world, std::span<const Place
             continue;
         }
         double power = 1e-300;
-        for (const PlacedLight& light : placed.subspan(first, set.count)) power += light.power;
+        for (const NearLight& light : near.subspan(first, set.count)) power += light.power;
         for (uint32_t i = first; i < first + set.count; ++i) {
             sources.first_in_set[i] = first;
-            sources.chances[i] = placed[i].power / power;
-            sources.lights[i] = {placed[i].area, static_cast<float>(sources.chances[i]), 0,
-                                 placed[i].area == 0 ? 1U : 0U};
+            sources.chances[i] = near[i].power / power;
+            sources.lights[i] = {near[i].area, static_cast<float>(sources.chances[i]), 0, near[i].area == 0 ? 1U : 0U};
         }
     }
     for (size_t i = 0; i < lights.environments.size(); ++i) {
@@ -172,19 +173,15 @@ LightSources find_light_sources(const Renderer& renderer) {
     if (world.max_depth == 0 || std::ranges::any_of(world.primitives.instances, is_hull)) return {};
 
     LightSources sources;
-    const std::vector<PlacedLight> placed = placed_lights(world);
-    add_lights(sources, world, placed);
+    const std::vector<NearLight> near = near_lights(world.lights);
+    add_lights(sources, world, near);
     sources.bounds = world.primitives.bounds;
-    std::vector<LightPlace> places;
-    for (const PlacedLight& light : placed) {
-        places.push_back(light.place);
-        sources.bounds = merge(sources.bounds, light.place.position);
-    }
+    for (const NearLight& light : near) sources.bounds = merge(sources.bounds, light.position);
+    find_light_media(sources, world, instances_of_lights(world));
     const std::vector<WeightedHit> seen = probe_views(sources, renderer, world);
     const auto is_positive = [](double x) { return x > 0; };
     if (seen.empty() || !(sources.usual_pixel_width > 0) || std::ranges::none_of(sources.chances, is_positive))
         return {};
-    find_light_media(sources, world, places);
 
     for (const WeightedHit& hit : seen) sources.bounds = merge(sources.bounds, hit.position);
     const float size = max(length(diagonal(sources.bounds)), sources.usual_pixel_width);
@@ -197,10 +194,9 @@ LightSources find_light_sources(const Renderer& renderer) {
     sources.seen_targets = fit_targets(seen, 5, sources.usual_pixel_width);
 
     const FilmFormat format = renderer.film_format();
-    sources.has_camera_effects = format.has_transparent_background || format.has_catchers;
-    const bool has_delta_light =
-        std::ranges::any_of(placed, [](const PlacedLight& light) { return light.area == 0; }) ||
-        std::ranges::any_of(world.lights.suns, [](const Sun& sun) { return sun.depth == 0; });
+    sources.sees_background = format.has_transparent_background || format.has_catchers;
+    const bool has_delta_light = std::ranges::any_of(near, [](const NearLight& light) { return light.area == 0; }) ||
+                                 std::ranges::any_of(world.lights.suns, [](const Sun& sun) { return sun.depth == 0; });
     sources.has_unreachable_light = has_delta_light && std::ranges::any_of(scene.materials, has_smooth_lobe);
     return sources;
 }

@@ -12,19 +12,6 @@ namespace {
 
 double pixels_of(const ImageSettings& image) { return static_cast<double>(image.width) * image.height; }
 
-/// Null unless it has one plain view that stands still. A clamp needs all of a sample's light in that sample.
-const View<float>* view_for_light_tracing(const Renderer& renderer) {
-    const ImageSettings& image = renderer.scene().image;
-    const CompiledView& only = renderer.compiled().views.front();
-    const View<float>& view = only.rendered;
-    const auto& [left, top, width, height] = view.viewport;
-    const bool fills_frame = left == 0 && top == 0 && width == image.width && height == image.height;
-    const bool is_plain = !view.is_panorama && view.distortion.model == LensModel::Ideal && only.motion_keys.empty();
-    return renderer.compiled().views.size() == 1 && fills_frame && is_plain && image.sample_limit == infinity<float>
-               ? &view
-               : nullptr;
-}
-
 LightPass make_pass(const Renderer& renderer, const LightPlan& plan, PassSamples samples, uint32_t paths) {
     // The radius shrinks so that both blur and noise vanish (Knaus and Zwicker 2011, "Progressive Photon Mapping: A
     // Probabilistic Approach"), with their alpha at 2/3.
@@ -73,6 +60,18 @@ std::vector<Splat> on_film(const LightPathBatch& batch, const FilterTable& filte
 }
 
 }  // namespace
+
+const View<float>* view_for_light_tracing(const Renderer& renderer) {
+    const ImageSettings& image = renderer.scene().image;
+    const CompiledView& only = renderer.compiled().views.front();
+    const View<float>& view = only.rendered;
+    const auto& [left, top, width, height] = view.viewport;
+    const bool fills_frame = left == 0 && top == 0 && width == image.width && height == image.height;
+    const bool is_plain = !view.is_panorama && view.distortion.model == LensModel::Ideal && only.motion_keys.empty();
+    return renderer.compiled().views.size() == 1 && fills_frame && is_plain && image.sample_limit == infinity<float>
+               ? &view
+               : nullptr;
+}
 
 PassSamples pass_samples(const LightPlan& plan, const ImageSettings& image, int sample) {
     const int count = min(samples_per_pass(plan.allocation, pixels_of(image)), batch_size_of(sample));

@@ -19,6 +19,9 @@ struct PassSamples {
 
 [[nodiscard]] PassSamples pass_samples(const LightPlan& plan, const ImageSettings& image, int sample);
 
+/// Null unless it has one plain view that stands still. A clamp needs all of a sample's light in that sample.
+[[nodiscard]] const View<float>* view_for_light_tracing(const Renderer& renderer);
+
 /// Traces light passes, and keeps the last. A pass follows from the scene, the plan and its samples, so every crop,
 /// shard and resumed render traces the same.
 class LightTracer {

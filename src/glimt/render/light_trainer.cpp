@@ -35,7 +35,7 @@ PilotBatch summary_of(LightPathBatch& batch, const Film& layout, double pixels) 
 }
 
 /// Adds a pilot's camera paths, which merge with the photons of `world`. Gives their rays.
-uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world) {
+uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world, const Cancellation& is_cancelled) {
     std::vector<PilotSample<float>> merges;
     world.pilot_samples = &merges;
     double paths = 0, light = 0;
@@ -48,7 +48,7 @@ uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world) {
         merges.insert(merges.end(), tile.merges.begin(), tile.merges.end());
     };
     trace_training_paths(
-        renderer, world, pilot.light_paths, {}, [](TrainingTile& tile) { sort_samples(tile.merges); }, keep);
+        renderer, world, pilot.light_paths, is_cancelled, [](TrainingTile& tile) { sort_samples(tile.merges); }, keep);
     for (PilotSample<float>& sample : merges) {
         sample.count /= static_cast<float>(paths);
         pilot.samples.push_back(sample);
@@ -60,7 +60,9 @@ uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world) {
 
 }  // namespace
 
-uint64_t LightTrainer::train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global) {
+uint64_t LightTrainer::train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global,
+                             const Cancellation& is_cancelled) {
+    if (plan_.is_unbiased && view_for_light_tracing(renderer) == nullptr) return 0;
     if (!plan_.sources) {
         plan_.sources = std::make_shared<LightSources>(find_light_sources(renderer));
         fit_emission();
@@ -68,14 +70,17 @@ uint64_t LightTrainer::train(const Renderer& renderer, PilotSizes sizes, int sam
     uint64_t rays = 0;
     if (plan_.sources->lights.empty()) return rays;
     if (!is_worthwhile_) {
-        if (!run_pilot(renderer, sizes.trial, sample, may_be_global, rays)) return rays;
-        run_pilot(renderer, sizes.full, sample, may_be_global, rays);  // The first light paths are badly aimed.
+        if (!run_pilot(renderer, sizes.trial, sample, may_be_global, is_cancelled, rays)) return rays;
+        run_pilot(renderer, sizes.full, sample, may_be_global, is_cancelled,
+                  rays);  // The first light paths are badly aimed.
     }
-    is_worthwhile_ = run_pilot(renderer, sizes.full, sample, may_be_global, rays);
+    is_worthwhile_ = run_pilot(renderer, sizes.full, sample, may_be_global, is_cancelled, rays);
     return rays;
 }
 
-bool LightTrainer::run_pilot(const Renderer& renderer, uint32_t paths, int sample, bool may_be_global, uint64_t& rays) {
+bool LightTrainer::run_pilot(const Renderer& renderer, uint32_t paths, int sample, bool may_be_global,
+                             const Cancellation& is_cancelled, uint64_t& rays) {
+    if (is_cancelled()) return false;
     const ImageSettings& image = renderer.scene().image;
     LightPlan all = plan_;
     all.allocation = {.rate = 1, .is_global = true, .gathers = true, .vertices = vertices_};
@@ -101,7 +106,8 @@ bool LightTrainer::run_pilot(const Renderer& renderer, uint32_t paths, int sampl
     World world = renderer.world();
     world.light_pass = &tracer.pass();
     world.seed ^= uint64_t{hash(stream, 2)} << 32;
-    rays += light_rays + add_camera_paths(pilot, renderer, world);
+    rays += light_rays + add_camera_paths(pilot, renderer, world, is_cancelled);
+    if (is_cancelled()) return false;
     for (const PilotSample<float>& found : pilot.samples) {  // Training paths leave out what their first vertex merges.
         if (found.own_etendue == found.first_etendue)
             pilot.brightness += double{found.value} * found.count * balance_weight(found);

@@ -15,13 +15,16 @@ class LightTrainer {
     explicit LightTrainer(bool is_unbiased = false) { plan_.is_unbiased = is_unbiased; }
 
     /// Makes the plan for the samples from `sample` on, on the workers of the calling thread's arena. Gives its rays.
-    uint64_t train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global);
+    /// If it is cancelled, the trainer is of no more use.
+    uint64_t train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global,
+                   const Cancellation& is_cancelled);
 
     [[nodiscard]] const LightPlan& plan() const { return plan_; }
 
   private:
     /// Says whether light paths are worth their cost.
-    bool run_pilot(const Renderer& renderer, uint32_t paths, int sample, bool may_be_global, uint64_t& rays);
+    bool run_pilot(const Renderer& renderer, uint32_t paths, int sample, bool may_be_global,
+                   const Cancellation& is_cancelled, uint64_t& rays);
     void fit_emission();
 
     LightPlan plan_;

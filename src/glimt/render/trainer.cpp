@@ -26,6 +26,13 @@ int sample_after(const Iteration& iteration, const ImageSettings& image) {
     return static_cast<int>(std::bit_floor(static_cast<uint32_t>(iteration.due / image.width / image.height)));
 }
 
+/// Before the first sample. That of a small frame costs no more than a few samples.
+LightTrainer::PilotSizes first_pilot(const ImageSettings& image) {
+    const auto [trial, full] = iterations[0].pilot;
+    const double pixels = static_cast<double>(image.width) * image.height;
+    return {static_cast<uint32_t>(clamp(pixels / 2, 512, trial)), static_cast<uint32_t>(clamp(pixels, 1024, full))};
+}
+
 size_t iterations_before(const ImageSettings& image, Method method, int sample) {
     const auto is_due = [&](const Iteration& iteration) { return sample_after(iteration, image) <= sample; };
     return method.learns ? std::ranges::count_if(iterations, is_due) : 0;
@@ -36,20 +43,23 @@ size_t iterations_before(const ImageSettings& image, Method method, int sample) 
 uint64_t Trainer::train_for(const Renderer& renderer, Method method, int sample, const Cancellation& is_cancelled) {
     if (method != method_) *this = {};
     method_ = method;
-    tbb::task_arena arena = arena_for(renderer.execution());
+    const Cancellation stops = [&] { return is_cancelled && is_cancelled(); };
     uint64_t rays = 0;
-    if (learned_.empty()) {
-        // Caustics cannot wait for the first iteration: samples without them would be too dark, or hold fireflies.
-        lights_ = LightTrainer(method.is_unbiased);
-        if (may_have_caustics(renderer)) {
-            rays += arena.execute([&] { return lights_.train(renderer, iterations[0].pilot, 0, method.learns); });
-        }
-        learned_.push_back({{}, lights_.plan()});
+    while (learned_.size() <= iterations_before(renderer.scene().image, method, sample) && !stops()) {
+        rays += arena_for(renderer.execution()).execute([&] {
+            return learned_.empty() ? plan_caustics(renderer, stops) : run_iteration(renderer, stops);
+        });
     }
-    while (learned_.size() <= iterations_before(renderer.scene().image, method, sample) &&
-           !(is_cancelled && is_cancelled())) {
-        rays += arena.execute([&] { return run_iteration(renderer, is_cancelled); });
-    }
+    return rays;
+}
+
+/// Caustics cannot wait for the first iteration: samples without them would be too dark, or hold fireflies.
+uint64_t Trainer::plan_caustics(const Renderer& renderer, const Cancellation& is_cancelled) {
+    lights_ = LightTrainer(method_.is_unbiased);
+    const uint64_t rays = may_have_caustics(renderer) ? lights_.train(renderer, first_pilot(renderer.scene().image), 0,
+                                                                      method_.learns, is_cancelled)
+                                                      : 0;
+    if (!is_cancelled()) learned_.push_back({{}, lights_.plan()});
     return rays;
 }
 
@@ -68,7 +78,9 @@ uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is
     const Iteration& iteration = iterations[number - 1];
     const int sample = sample_after(iteration, image);
     LightTrainer lights = lights_;
-    uint64_t rays = number > 1 || !lights.plan().sources ? lights.train(renderer, iteration.pilot, sample, true) : 0;
+    const bool has_plan = number == 1 && lights.plan().sources && first_pilot(image).full == iteration.pilot.full;
+    uint64_t rays = has_plan ? 0 : lights.train(renderer, iteration.pilot, sample, true, is_cancelled);
+    if (is_cancelled()) return rays;
 
     World world = renderer.world();
     world.seed ^= uint64_t{hash(number)} << 32;

@@ -30,6 +30,7 @@ class Trainer {
     [[nodiscard]] static int next_iteration(const ImageSettings& image, int sample);
 
   private:
+    uint64_t plan_caustics(const Renderer& renderer, const Cancellation& is_cancelled);
     uint64_t run_iteration(const Renderer& renderer, const Cancellation& is_cancelled);
 
     Method method_;
