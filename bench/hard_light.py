@@ -4,8 +4,8 @@
     bench/hard_light.py ../shared/hard-light/*/scene.pbrt --rival old/glimt --pbrt pbrt --crops crops.jpg
 
 Noise is the relative mean squared error between two seeds, which cannot see light that is missing. Where a scene has a
-tungsten.pfm beside it, the error against that is given too, with both pictures capped at 4. The last column is the first
-racer's lead: in that error times seconds, or else in noise times seconds.
+tungsten.pfm beside it, the error against that is given too, with both pictures capped at 4. The last column is the
+first racer's lead: in that error times seconds, or else in noise times seconds.
 """
 
 import argparse

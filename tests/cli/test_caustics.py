@@ -164,15 +164,18 @@ def test_the_variance_pass_counts_the_noise_of_light_paths(glimt):
 def hidden_lamp():
     """A room that is lit only by way of its ceiling, with glass in it."""
     scene = lit_room(48, 48, 8)
-    scene["materials"] |= {"lamp": lamp(2000), "glass": GLASS}
-    scene["objects"][-1] = quad([0, 0.9, 0], 0.02, rotate=FACING_UP, material="lamp")
+    scene["materials"] |= {"lamp": lamp(8000), "glass": GLASS}
+    scene["objects"][-1] = quad([0, 0.97, 0], 0.01, rotate=FACING_UP, material="lamp")
     scene["objects"].append(sphere([-0.5, -0.6, 0.4], 0.3, material="glass"))
     return scene
 
 
 def test_light_paths_lessen_the_noise_of_a_badly_lit_room(glimt):
+    scene = hidden_lamp()
+    del scene["objects"][-1]
+
     def noise_times_rays(*flags):
-        a, b = (glimt.render(hidden_lamp(), "--spp", 256, "--stats", "stats", "--seed", s, *flags)[12:] for s in (1, 2))
+        a, b = (glimt.render(scene, "--spp", 256, "--stats", "stats", "--seed", s, *flags)[16:] for s in (1, 2))
         return np.mean((a - b) ** 2) * json.loads(glimt.bytes_of("stats"))["rays"]
 
     assert noise_times_rays() < noise_times_rays("--no-learning") / 3

@@ -154,7 +154,7 @@ inline Float least_throughput(const Path<Float>& path) {
         const Bool is_sampled = batch.is_busy && light_pdf > 0.0f;
         const LightSegment last{last_vertex,
                                 ray.direction,
-                                path.travelled + hit.t,
+                                length(surface.position - last_vertex),
                                 emitter_number<Float>(world.lights, hit.instance, surface.triangle, is_sampled),
                                 light_pdf,
                                 mis_pdf(path) < infinity<Float>};

@@ -101,7 +101,8 @@ inline void note_vertex(const LightPass& pass, Path<Float>& path, const FirstTec
     path.lobe_width = select(lobe.width > 0.0f, lobe.width, path.lobe_width);
     path.flags = path.flags | flags_if(is_first, path_flag::past_first) |
                  flags_if(is_first && !technique.takes_direct_light, path_flag::direct_by_path_tracing) |
-                 flags_if(lobe.may_gather && !is_first, path_flag::has_gather_vertex);
+                 flags_if(lobe.may_gather && !is_first && !has_gathered,
+                          path_flag::has_gather_vertex | path_flag::after_gathering);
 }
 
 /// The density of a sky's direction for light paths, given that for light sampling.
@@ -174,11 +175,10 @@ struct LightSegment {
 [[gnu::noinline, gnu::flatten]] inline Float path_tracing_weight(const World& world, const Path<Float>& path,
                                                                  const LightSegment& last, Bool is_busy) {
     const LightPass& pass = *world.light_pass;
-    const Float gather = select(has(path, path_flag::has_gather_vertex), path.gather_etendue, 0.0f);
+    Float gather = select(has(path, path_flag::has_gather_vertex), path.gather_etendue, 0.0f);
     const Float first =
-                    select(last.is_direct && has(path, path_flag::direct_by_path_tracing), 0.0f, path.first_etendue),
-                others = first + gather;
-    Bool is_shared = is_busy && others > 0.0f && path.depth < LightPass::max_depth + 1;
+        select(last.is_direct && has(path, path_flag::direct_by_path_tracing), 0.0f, path.first_etendue);
+    Bool is_shared = is_busy && first + gather > 0.0f && path.depth < LightPass::max_depth + 1;
     const Bool is_diffuse = last.is_direct && is_wide(path.lobe_width);
     if (!pass.is_global) is_shared = is_shared && !is_diffuse;
     if (!any(is_shared)) return 1.0f;
@@ -199,11 +199,13 @@ struct LightSegment {
         is_shared = is_shared && (is_near || slab.exit > max(slab.entry, 0.0f));
     }
     const Float own = etendue.hit + select(last.is_direct, etendue.nee * path.lobe_width, 0.0f);
+    gather =
+        select(last.is_direct && has(path, path_flag::after_gathering), direct_gather_etendue(gather, own), gather);
     // What a kernel loses at a boundary is made up here, but for caustics that would come only as fireflies.
     const Float lost =
         select(has(path, path_flag::off_kernel), gather, 0.0f) + select(has(path, path_flag::cut_kernel), first, 0.0f);
     const Float made_up = lost * select(is_diffuse || lost == 0.0f, 1.0f, own / (own + lost / 256.0f));
-    return select(is_shared && own < infinity<Float>, (own + made_up) / (own + others), 1.0f);
+    return select(is_shared && own < infinity<Float>, (own + made_up) / (own + first + gather), 1.0f);
 }
 
 /// Path tracing's étendue for a photon that goes on by a lobe of that width. It is infinite if no other technique takes
@@ -224,14 +226,15 @@ inline Bool is_diffuse(const Photon<Float>& photon, Float width) {
 inline PilotSample<Float> at_first_vertex(const LightPass& pass, const Photon<Float>& photon, const Lobe& lobe,
                                           Bool is_reflected, Float area, Float value) {
     const Bool has_gather_vertex = (photon.flags & photon_flag::has_gather_vertex) != 0U;
-    return {.path = photon.path,
-            .value = value,
-            .count = 1.0f,
-            .is_diffuse = flags_if(is_diffuse(photon, lobe.width), 1),
-            .own_etendue = area * lobe.width,
-            .path_etendue = path_etendue(pass, photon, lobe.width, is_reflected),
-            .first_etendue = area * lobe.width,
-            .gather_etendue = select(has_gather_vertex, gather_etendue_after(pass, lobe.width), 0.0f)};
+    return {
+        .path = photon.path,
+        .value = value,
+        .count = 1.0f,
+        .flags = flags_if(is_diffuse(photon, lobe.width), pilot_flag::diffuse_light) |
+                 flags_if((photon.flags & photon_flag::gathers_direct_light) != 0U, pilot_flag::gathers_direct_light),
+        .path_etendue = path_etendue(pass, photon, lobe.width, is_reflected),
+        .first_etendue = area * lobe.width,
+        .gather_etendue = select(has_gather_vertex, gather_etendue_after(pass, lobe.width), 0.0f)};
 }
 
 }  // namespace glimt::inline GLIMT_ISA

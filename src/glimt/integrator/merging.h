@@ -148,7 +148,9 @@ inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
 
         PilotSample<Float> sample = at_first_vertex(pass, photon, lobe, !is_far, first.area, mean(light));
         sample.count = count;
-        sample.own_etendue = select(is_first, sample.own_etendue, point.path.gather_etendue);
+        const Uint direct = flags_if((photon.flags & photon_flag::direct) != 0U, pilot_flag::gathers_direct_light);
+        sample.flags =
+            select(is_first, sample.flags, (sample.flags & pilot_flag::diffuse_light) | direct | pilot_flag::gathered);
         sample.first_etendue =
             select(is_first, sample.first_etendue, select(lobe.is_reversible, point.path.first_etendue, 0.0f));
         sample.gather_etendue = select(is_first, sample.gather_etendue, point.path.gather_etendue);

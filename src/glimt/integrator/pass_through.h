@@ -17,7 +17,7 @@ inline Point<Float> origin_beyond(const Surface<Float>& surface, Vector<Float> d
     const Point<Float> origin = origin_beyond(point.surface, ray.direction);
     path.sampler = branch(path.sampler, branch_of::next_vertex);
     path.travelled = path.travelled + length(origin - ray.origin);
-    path.length = path.length + point.distance;
+    path.length = point.length;
     path.detour = detour_at(point);
     bounce.next_paths.push({{{origin, ray.direction}, infinity<Float>, point.time}, path},
                            point.is_busy && max_component(path.throughput) > 0.0f && !is_stuck(point));

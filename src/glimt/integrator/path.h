@@ -67,13 +67,15 @@ inline constexpr uint32_t past_first = 1 << 14, has_gather_vertex = 1 << 15;
 inline constexpr uint32_t direct_by_path_tracing = 1 << 16;
 /// A light path has had a rough vertex; and was direct light on a wide lobe there, so it is no caustic.
 inline constexpr uint32_t past_rough = 1 << 17, diffuse_light = 1 << 18;
+/// A camera path's last rough vertex was that for final gathering. A light path's last such vertex had direct light.
+inline constexpr uint32_t after_gathering = 1 << 21, gathers_direct_light = 1 << 22;
 /// A point of its kernel for final gathering lay off the surface; one of its kernel in a medium lay behind a surface.
 /// See `probe_kernel`.
 inline constexpr uint32_t off_kernel = 1 << 19, cut_kernel = 1 << 20;
 
 /// Those that it keeps to its end.
 inline constexpr uint32_t permanent = behind_catcher | measures_catcher | first_lobe | past_first | has_gather_vertex |
-                                      past_rough | diffuse_light | off_kernel | cut_kernel;
+                                      past_rough | diffuse_light | off_kernel | cut_kernel | gathers_direct_light;
 }  // namespace path_flag
 
 /// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.

@@ -28,7 +28,8 @@ namespace glimt::inline GLIMT_ISA {
             .flags = flags | path.depth | (record.light_group << photon_flag::group_shift) |
                      flags_if(is_direct, photon_flag::direct) |
                      flags_if(has(path, path_flag::diffuse_light), photon_flag::diffuse_light) |
-                     flags_if(has(path, path_flag::has_gather_vertex), photon_flag::has_gather_vertex)};
+                     flags_if(has(path, path_flag::has_gather_vertex), photon_flag::has_gather_vertex) |
+                     flags_if(has(path, path_flag::gathers_direct_light), photon_flag::gathers_direct_light)};
 }
 
 /// Whether `sample_immersed_light` finds the same light from a surface with that normal.
@@ -48,8 +49,8 @@ inline Photon<Float> photon_at(const Bounce& bounce, Uint index, const Path<Floa
     const Query<Float> query = gather(bounce.paths.queries.data(), index);
     const Vector<Float> direction = -query.ray.direction;
     const Uint flags = flags_if(is_immersed(bounce, index, path, surface.normal, direction), photon_flag::immersed);
-    Photon<Float> photon =
-        photon_at(bounce.world, path, surface.position, direction, gather(bounce.hits, index).t, query.time, flags);
+    Photon<Float> photon = photon_at(bounce.world, path, surface.position, direction,
+                                     length(surface.position - query.ray.origin), query.time, flags);
     photon.cosine = abs(dot(surface.normal, direction));
     return photon;
 }
@@ -85,6 +86,8 @@ inline Bool note_light_vertex(const World& world, Path<Float>& path, const Photo
     path.flags = path.flags | flags_if(is_rough, path_flag::past_rough) |
                  flags_if(is_diffuse(photon, lobe.width), path_flag::diffuse_light) |
                  flags_if(lobe.may_gather, path_flag::has_gather_vertex);
+    const Uint direct = flags_if((photon.flags & photon_flag::direct) != 0U, path_flag::gathers_direct_light);
+    path.flags = select(lobe.may_gather, (path.flags & ~path_flag::gathers_direct_light) | direct, path.flags);
     return is_busy && lobe.is_reversible && (!is_rough || etendue < infinity<Float>);
 }
 

@@ -65,7 +65,7 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
                                                          const BsdfSample<Float>& scattered, Float width, Bool is_far,
                                                          Path<Float> path) {
     if (const LightPass* pass = bounce.world.light_pass) {
-        path.length = path.length + point.distance;
+        path.length = point.length;
         if (!traces_light_paths(bounce.world)) {
             const Bool was_to_gather = may_gather(path) && !has(path, path_flag::off_kernel);
             note_vertex(*pass, path, first_technique(bounce.world, point),

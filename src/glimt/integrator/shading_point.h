@@ -12,6 +12,8 @@ struct ShadingPoint {
     Surface<Float> surface;
     /// Of the ray that hit it.
     Float distance, time;
+    /// Of the path so far, if there is a light pass. Unlike `distance`, it is the same from every accelerator.
+    Float length{};
     /// z is the shading normal on the viewer's side.
     Basis<Float> frame{};
     Vector<Float> wo{};
@@ -53,6 +55,7 @@ inline Float least_cosine(Float geometric_cosine) { return min(0.5f * abs(geomet
         point.surface.error_bound = max(point.surface.error_bound, gather(bounce.boundaries, batch.index).error_bound);
     }
     const Surface<Float>& surface = point.surface;
+    if (world.light_pass != nullptr) point.length = point.path.length + length(surface.position - query.ray.origin);
     const MaterialRecord<Float>& material = point.material;
     const Vector<Float> to_viewer = -query.ray.direction;
     Vector<Float> normal = mapped_normal(world, surface, material);

@@ -108,8 +108,7 @@ inline Lobe lobe_at(const World& world, const ShadingPoint& point, Vector<Float>
 
 inline FirstTechnique first_technique(const World& world, const ShadingPoint& point) {
     const Bool is_seen_directly = has(point.path, path_flag::direct_view) && normals_agree(point, to_viewer(point));
-    FirstTechnique first =
-        first_technique(*world.light_pass, is_seen_directly, point.path.length + point.distance, 0.0f);
+    FirstTechnique first = first_technique(*world.light_pass, is_seen_directly, point.length, 0.0f);
     first.area = select(first.is_light_tracing || is_still(world, point), first.area, 0.0f);
     return first;
 }

@@ -23,13 +23,21 @@ Scales scales_of(const Allocation& allocation, const Pilot& pilot) {
 }
 
 double light_etendue(const PilotSample<float>& sample, const Allocation& allocation, Scales scales) {
-    if (sample.is_diffuse != 0 && !allocation.is_global) return 0;
-    return scales.first * sample.first_etendue + scales.gather * sample.gather_etendue;
+    if ((sample.flags & pilot_flag::diffuse_light) != 0 && !allocation.is_global) return 0;
+    double gather = scales.gather * sample.gather_etendue;
+    if ((sample.flags & pilot_flag::gathers_direct_light) != 0)
+        gather = direct_gather_etendue<double>(gather, sample.path_etendue);
+    return scales.first * sample.first_etendue + gather;
+}
+
+/// Of the technique that found it.
+double own_etendue(const PilotSample<float>& sample) {
+    return (sample.flags & pilot_flag::gathered) != 0 ? sample.gather_etendue : sample.first_etendue;
 }
 
 /// The sample's share of the picture's light, as the two techniques that could have found it divide it.
 double light_of(const PilotSample<float>& sample, const Pilot& pilot) {
-    const double share = sample.own_etendue / (double{sample.first_etendue} + sample.gather_etendue);
+    const double share = own_etendue(sample) / (double{sample.first_etendue} + sample.gather_etendue);
     return share * sample.count * sample.value / pilot.brightness;
 }
 
@@ -42,17 +50,17 @@ double variance_of(const Pilot& pilot, const Allocation& allocation) {
     // the noise of the camera path up to its vertex.
     constexpr double stratified = 1.0 / 3, before_gathering = 0.3;
     // For the camera's own rays and direct light. It is taken to grow with the share of diffuse light.
-    constexpr double least_variance = 0.1;
+    constexpr double least_variance = 0.04;
 
     const Scales scales = scales_of(allocation, pilot);
     double sum = least_variance;
     for (const PilotSample<float>& sample : pilot.samples) {
         const auto value_with = [&](Scales those) {
             const double all = sample.path_etendue + light_etendue(sample, allocation, those);
-            return min(sample.value * double{sample.own_etendue} / (all * pilot.brightness), brightest);
+            return min(sample.value * own_etendue(sample) / (all * pilot.brightness), brightest);
         };
         double value = value_with(scales);
-        if (sample.is_diffuse != 0)
+        if ((sample.flags & pilot_flag::diffuse_light) != 0)
             value = 1 + stratified * mix(value, value_with({scales.first, 0}), before_gathering);
         sum += min(light_of(sample, pilot), most_light) * value;
     }

@@ -17,18 +17,38 @@ struct PilotSample {
     F value;
     /// How many such it stands for, in the mean pixel.
     F count;
-    /// 1 if a shadow ray from a wide lobe finds the same light.
-    UintOf<F> is_diffuse;
-    /// Of the technique that found it, and of all three.
-    F own_etendue, path_etendue, first_etendue, gather_etendue;
+    /// Of `pilot_flag`.
+    UintOf<F> flags;
+    F path_etendue, first_etendue, gather_etendue;
+    F unused{};
 };
 
+namespace pilot_flag {
+/// A shadow ray from a wide lobe finds the same light; and that lobe is at the vertex for final gathering.
+inline constexpr uint32_t diffuse_light = 1, gathers_direct_light = 2;
+/// It was found by final gathering.
+inline constexpr uint32_t gathered = 4;
+}  // namespace pilot_flag
+
 inline namespace GLIMT_ISA {
+
+/// The étendue of final gathering where it takes direct light. However many photons there are, it shares the camera
+/// path with a shadow ray, and spares only the noise of that (after Grittmann et al. 2021, "Correlation-Aware Multiple
+/// Importance Sampling for Bidirectional Rendering Algorithms"). So a small bright patch is left to light tracing.
+template <Real F>
+F direct_gather_etendue(F gather_etendue, F path_etendue) {
+    constexpr float most_shadow_rays = 3;
+    return select(gather_etendue > 0.0f, gather_etendue / (1.0f + gather_etendue / (most_shadow_rays * path_etendue)),
+                  F(0));
+}
 
 /// The MIS weight of the technique that found it.
 template <Real F>
 F balance_weight(const PilotSample<F>& sample) {
-    const F weight = sample.own_etendue / (sample.path_etendue + sample.first_etendue + sample.gather_etendue);
+    const F gather = select((sample.flags & pilot_flag::gathers_direct_light) != 0U,
+                            direct_gather_etendue(sample.gather_etendue, sample.path_etendue), sample.gather_etendue);
+    const F own = select((sample.flags & pilot_flag::gathered) != 0U, gather, sample.first_etendue);
+    const F weight = own / (sample.path_etendue + sample.first_etendue + gather);
     return select(weight > 0.0f && sample.value > 0.0f && sample.value < infinity<F>, weight, F(0));
 }
 

@@ -37,7 +37,9 @@ inline constexpr uint32_t depth = 0xff, group_shift = 16;
 inline constexpr uint32_t direct = 1 << 8, immersed = 1 << 9;
 /// It was direct light at an earlier vertex with a wide lobe, so it is no caustic.
 inline constexpr uint32_t diffuse_light = 1 << 10;
-inline constexpr uint32_t has_gather_vertex = 1 << 11, in_medium = 1 << 12;
+/// As in `path_flag`.
+inline constexpr uint32_t has_gather_vertex = 1 << 11, gathers_direct_light = 1 << 12;
+inline constexpr uint32_t in_medium = 1 << 13;
 }  // namespace photon_flag
 
 struct PhotonQuery {

@@ -136,8 +136,11 @@ std::vector<WeightedHit> probe_views(LightSources& sources, const Renderer& rend
     world.accelerator.intersect(rays, {.cull_single_sided = true, .ignored_flags = instance_flag::hidden_from_camera},
                                 hits.data());
     std::vector<float> distances;
-    for (const Hit<float>& hit : hits) {
-        if (hit.instance != none) distances.push_back(hit.t);
+    for (size_t i = 0; i < hits.size(); ++i) {
+        if (hits[i].instance == none) continue;
+        // Each accelerator rounds its own distance.
+        hits[i].t = length(surface_at(world.primitives, rays[i], hits[i]).position - rays[i].ray.origin);
+        distances.push_back(hits[i].t);
     }
     // With nothing in view there may still be fog.
     const Box<float> around = merge(sources.bounds, main.rendered.start.origin);

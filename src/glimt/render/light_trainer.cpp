@@ -109,7 +109,7 @@ bool LightTrainer::run_pilot(const Renderer& renderer, uint32_t paths, int sampl
     rays += light_rays + add_camera_paths(pilot, renderer, world, is_cancelled);
     if (is_cancelled()) return false;
     for (const PilotSample<float>& found : pilot.samples) {  // Training paths leave out what their first vertex merges.
-        if (found.own_etendue == found.first_etendue)
+        if ((found.flags & pilot_flag::gathered) == 0)
             pilot.brightness += double{found.value} * found.count * balance_weight(found);
     }
 
