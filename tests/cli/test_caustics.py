@@ -122,6 +122,17 @@ def test_unbiased_leaves_out_what_only_merging_finds(glimt):
     assert "--unbiased is given" in glimt.run(lit_room(), "--checkpoint", "c", "--unbiased", status=1).stderr
 
 
+def test_unbiased_warns_where_it_loses_a_caustic_in_plain_view(glimt):
+    scene = mirror_scene()
+    scene["camera"] = {"type": "panorama", "position": [0, 0.5, 0]}
+    assert "leave out --unbiased" in glimt.run(scene, "--spp", 1, "--unbiased").stderr
+    assert "warning" not in glimt.run(scene, "--spp", 1).stderr
+
+
+def test_a_clamp_limits_light_tracing(glimt):
+    assert glimt.render(lens_scene(), "--spp", 1, "--clamp", 1e-9).max() < 1e-6 < glimt.render(lens_scene()).mean()
+
+
 def test_merging_leaks_no_light_through_a_thin_wall(glimt):
     """The camera is in a closed box that shares the mirror's floor. A pane makes it merge."""
     scene = mirror_scene()

@@ -51,15 +51,15 @@ Quarters quarters_of(const Film& film, int samples) {
 enum class Technique : uint8_t { LightTracing, Merging, Gathering, Caustics };
 
 /// The picture, and the part of it that is not from light paths.
-std::pair<Quarters, Quarters> render_with(Technique technique, Scene scene) {
+std::pair<Quarters, Quarters> render_with(Technique technique, const Scene& scene) {
     constexpr int samples = 32;
-    if (technique == Technique::Merging) scene.image.sample_limit = 1e30f;  // A clamp rules out light tracing.
     const Renderer renderer(scene);
     LightPlan plan{.sources = std::make_shared<LightSources>(find_light_sources(renderer)),
                    .allocation = {.rate = technique == Technique::Gathering ? 1.0 : 3.0,
                                   .is_global = technique != Technique::Caustics,
                                   .gathers = technique == Technique::Gathering},
-                   .is_unbiased = technique == Technique::LightTracing};
+                   .merges = technique != Technique::LightTracing,
+                   .splats = technique != Technique::Merging};
     plan.emission = mix_emission(plan.sources->chances, {}, plan.sources->wide_targets, plan.sources->seen_targets);
     Film film = renderer.make_film(renderer.film_format()), rest = renderer.make_film(renderer.film_format());
     LightTracer tracer;

@@ -19,6 +19,9 @@ struct FilmFormat {
     /// Whether `background` will then be put behind the picture.
     bool shows_background = false;
     bool has_catchers = false, has_holdouts = false;
+    /// Whether a catcher may brighten `background`. Under a near light it does not: far from that there is little light
+    /// to compare with, and any noise would show as fireflies.
+    bool catches_light = false;
     /// Whether samples may have negative weights, as those in a filter's negative lobes do.
     bool has_negative_weights = false;
     /// For the passes of those names.

@@ -52,7 +52,7 @@ class PixelSums {
 
     /// Where a catcher has more light than open ground, as in a caustic, the background is brightened as much.
     [[nodiscard]] Rgb<double> caught_light() const {
-        if (!film_.format.has_catchers || !film_.format.shows_background) return {};
+        if (!film_.format.has_catchers || !film_.format.catches_light) return {};
         const Rgb<double> lit = rgb(offsets_.catcher_lit), open = rgb(offsets_.catcher_unshadowed);
         const auto excess = [](double part, double whole) { return max(share(part, whole) - 1, 0.0); };
         return Rgb<double>{excess(lit.r, open.r), excess(lit.g, open.g), excess(lit.b, open.b)} *

@@ -48,8 +48,6 @@ struct LightSources {
     /// Whether a transmitted camera ray may still see a background or a shadow catcher, which light paths know nothing
     /// of.
     bool sees_background = false;
-    /// Whether a smooth lobe may reflect a light that no ray can hit. Only light paths find that.
-    bool has_unreachable_light = false;
 };
 
 }  // namespace glimt

@@ -155,7 +155,48 @@ std::vector<WeightedHit> probe_views(LightSources& sources, const Renderer& rend
     return seen;
 }
 
+/// Roughly. It is empty for a plane.
+Box<float> bounds_of(const Primitives& primitives, uint32_t instance) {
+    constexpr uint32_t most_faces = 32;
+    const uint32_t placement = primitives.instances[instance].placement;
+    const auto [first, count] = primitives.faces_of_instances[instance];
+    if (count == 0) return placement < primitives.bounded_count ? bounds_of_shape(primitives, placement) : Box<float>{};
+    if (placement != none) return primitives.mesh_instances[placement].bounds;
+    Box<float> box;
+    for (uint32_t face = 0; face < count; face += count / most_faces + 1) {
+        const auto [a, b, c] = triangle_of(primitives, first + face);
+        box = merge(merge(merge(box, a), b), c);
+    }
+    return box;
+}
+
+/// Targets for the things in and around the view that may cast caustics, however small they look.
+std::vector<EmissionTarget> caster_targets(const World& world, const EmissionTarget& view, float least_radius) {
+    constexpr size_t most_instances = 1024;
+    const size_t count = world.primitives.instances.size();
+    std::vector<WeightedHit> corners;
+    for (uint32_t instance = 0; instance < count; instance += count / most_instances + 1) {
+        if (is_diffuse(world, instance)) continue;
+        const Box<float> box = bounds_of(world.primitives, instance);
+        if (is_empty(box) || length(center(box) - view.center) + length(diagonal(box)) > 4 * view.radius) continue;
+        for (int i = 0; i < 8; ++i) {
+            const Point<float> corner{(i & 1) != 0 ? box.max.x : box.min.x, (i & 2) != 0 ? box.max.y : box.min.y,
+                                      (i & 4) != 0 ? box.max.z : box.min.z};
+            corners.push_back({corner, 0, 1});
+        }
+    }
+    return fit_targets(std::move(corners), 6, least_radius);
+}
+
 }  // namespace
+
+bool has_unreachable_light(const Renderer& renderer) {
+    const Lights& lights = renderer.world().lights;
+    const auto& materials = renderer.scene().materials;
+    const bool has_delta_light = !lights.punctuals.empty() || std::ranges::any_of(materials, &Material::emits_unseen) ||
+                                 std::ranges::any_of(lights.suns, [](const Sun& sun) { return sun.depth == 0; });
+    return has_delta_light && std::ranges::any_of(materials, has_smooth_lobe);
+}
 
 bool may_have_caustics(const Renderer& renderer) {
     const World world = renderer.world();
@@ -168,7 +209,6 @@ bool may_have_caustics(const Renderer& renderer) {
 LightSources find_light_sources(const Renderer& renderer) {
     const FlushDenormals flush;
     const World world = renderer.world();
-    const Scene& scene = renderer.scene();
     // Whether a path passes these depends on the end that it started from.
     const auto is_hull = [](const Instance<float>& instance) {
         return (instance.flags & (instance_flag::hull | instance_flag::dome)) != 0;
@@ -194,13 +234,14 @@ LightSources find_light_sources(const Renderer& renderer) {
     sources.wide_targets = {{view.center, view.radius, 0.5f},
                             {view.center, sqrt(view.radius) * sqrt(size), 0.25f},
                             {center(sources.bounds), size / 2, 0.25f}};
-    sources.seen_targets = fit_targets(seen, 5, sources.usual_pixel_width);
+    sources.seen_targets = fit_targets(seen, 4, sources.usual_pixel_width);
+    if (const auto casters = caster_targets(world, view, sources.usual_pixel_width); !casters.empty()) {
+        sources.seen_targets.insert(sources.seen_targets.end(), casters.begin(), casters.end());
+        for (EmissionTarget& target : sources.seen_targets) target.chance /= 2;
+    }
 
     const FilmFormat format = renderer.film_format();
     sources.sees_background = format.has_transparent_background || format.has_catchers;
-    const bool has_delta_light = std::ranges::any_of(near, [](const NearLight& light) { return light.area == 0; }) ||
-                                 std::ranges::any_of(world.lights.suns, [](const Sun& sun) { return sun.depth == 0; });
-    sources.has_unreachable_light = has_delta_light && std::ranges::any_of(scene.materials, has_smooth_lobe);
     return sources;
 }
 

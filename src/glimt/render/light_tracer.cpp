@@ -17,7 +17,7 @@ LightPass make_pass(const Renderer& renderer, const LightPlan& plan, PassSamples
     // Probabilistic Approach"), with their alpha at 2/3.
     const auto shrinking = static_cast<float>(power(1 + samples.first / 16.0, -1.0 / 6));
     const ImageSettings& image = renderer.scene().image;
-    const bool gathers = plan.allocation.gathers && !plan.is_unbiased;
+    const bool gathers = plan.allocation.gathers && plan.merges;
     const float pixels = max(gathers ? static_cast<float>(sqrt(pixels_of(image))) / 64 : 0, 2.0f);
     return {.sources = plan.sources.get(),
             .emission = &plan.emission,
@@ -25,8 +25,8 @@ LightPass make_pass(const Renderer& renderer, const LightPlan& plan, PassSamples
             .samples = static_cast<float>(samples.count),
             .is_global = plan.allocation.is_global,
             .gathers = gathers,
-            .merges = !plan.is_unbiased,
-            .view = view_for_light_tracing(renderer),
+            .merges = plan.merges,
+            .view = plan.splats ? view_for_light_tracing(renderer) : nullptr,
             .pixel_radius = shrinking,
             .max_radius = shrinking * pixels * plan.sources->usual_pixel_width,
             .time_radius = renderer.world().has_motion ? shrinking / 8 : 1};
@@ -42,9 +42,23 @@ std::vector<Photon<float>> sorted_by_path(const LightPathBatch& batch) {
     return sorted;
 }
 
+/// For each connection, the factor by which the clamp scales its light and the passes of that.
+std::vector<float> clamp_factors(const LightPathBatch& batch, const Film& film) {
+    std::vector<float> factors(batch.connections.size(), 1);
+    for (const auto& [first_sum, light] : batch.splats) {
+        if (first_sum % film.sums_per_pixel != 0) continue;
+        const double most =
+            max_component(to_world(film.format.limited_channels, Vector<double>{light.r, light.g, light.b}));
+        if (most > film.format.sample_limit)
+            factors[first_sum / film.sums_per_pixel] = static_cast<float>(film.format.sample_limit / most);
+    }
+    return factors;
+}
+
 /// Gives each splat one of the pixels whose filters reach it, so that the noise of neighbours is independent.
 std::vector<Splat> on_film(const LightPathBatch& batch, const FilterTable& filter, const Film& film) {
     const Region& region = film.format.region;
+    const std::vector<float> factors = clamp_factors(batch, film);
     std::vector<Splat> splats;
     splats.reserve(batch.splats.size());
     for (const auto& [first_sum, light] : batch.splats) {
@@ -54,7 +68,7 @@ std::vector<Splat> on_film(const LightPathBatch& batch, const FilterTable& filte
         const int x = column.pixel - region.x, y = row.pixel - region.y;
         if (x < 0 || x >= region.width || y < 0 || y >= region.height || max_component(light) == 0) continue;
         splats.push_back({(y * region.width + x) * film.sums_per_pixel + first_sum % film.sums_per_pixel,
-                          light * (column.weight * row.weight)});
+                          light * (column.weight * row.weight * factors[first_sum / film.sums_per_pixel])});
     }
     return splats;
 }
@@ -68,9 +82,7 @@ const View<float>* view_for_light_tracing(const Renderer& renderer) {
     const auto& [left, top, width, height] = view.viewport;
     const bool fills_frame = left == 0 && top == 0 && width == image.width && height == image.height;
     const bool is_plain = !view.is_panorama && view.distortion.model == LensModel::Ideal && only.motion_keys.empty();
-    return renderer.compiled().views.size() == 1 && fills_frame && is_plain && image.sample_limit == infinity<float>
-               ? &view
-               : nullptr;
+    return renderer.compiled().views.size() == 1 && fills_frame && is_plain ? &view : nullptr;
 }
 
 PassSamples pass_samples(const LightPlan& plan, const ImageSettings& image, int sample) {

@@ -9,7 +9,8 @@ struct LightPlan {
     std::shared_ptr<const LightSources> sources{};
     Allocation allocation{};
     EmissionDistribution emission{};
-    bool is_unbiased = false;
+    /// Whether it may use merging, and light tracing.
+    bool merges = true, splats = true;
 };
 
 /// The samples that share a light pass. None goes past the end of a variance batch, so batches stay independent.
@@ -19,7 +20,7 @@ struct PassSamples {
 
 [[nodiscard]] PassSamples pass_samples(const LightPlan& plan, const ImageSettings& image, int sample);
 
-/// Null unless it has one plain view that stands still. A clamp needs all of a sample's light in that sample.
+/// Null unless it has one plain view that stands still.
 [[nodiscard]] const View<float>* view_for_light_tracing(const Renderer& renderer);
 
 /// Traces light passes, and keeps the last. A pass follows from the scene, the plan and its samples, so every crop,

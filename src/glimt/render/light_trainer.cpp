@@ -62,7 +62,7 @@ uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world, c
 
 uint64_t LightTrainer::train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global,
                              const Cancellation& is_cancelled) {
-    if (plan_.is_unbiased && view_for_light_tracing(renderer) == nullptr) return 0;
+    if (!plan_.merges && view_for_light_tracing(renderer) == nullptr) return 0;
     if (!plan_.sources) {
         plan_.sources = std::make_shared<LightSources>(find_light_sources(renderer));
         fit_emission();
@@ -113,7 +113,7 @@ bool LightTrainer::run_pilot(const Renderer& renderer, uint32_t paths, int sampl
             pilot.brightness += double{found.value} * found.count * balance_weight(found);
     }
 
-    const double least_rate = plan_.sources->has_unreachable_light ? Allocation::least_rate : 0;
+    const double least_rate = has_unreachable_light(renderer) ? Allocation::least_rate : 0;
     plan_.allocation = allocate(pilot, least_rate, may_be_global);
     vertices_ = pilot.vertices;
 

@@ -12,7 +12,7 @@ class LightTrainer {
         uint32_t trial, full;
     };
 
-    explicit LightTrainer(bool is_unbiased = false) { plan_.is_unbiased = is_unbiased; }
+    explicit LightTrainer(bool is_unbiased = false) { plan_.merges = !is_unbiased; }
 
     /// Makes the plan for the samples from `sample` on, on the workers of the calling thread's arena. Gives its rays.
     /// If it is cancelled, the trainer is of no more use.

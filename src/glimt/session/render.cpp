@@ -2,6 +2,7 @@
 
 #include <glimt/inspect/diagnosis.h>
 #include <glimt/render/data_passes.h>
+#include <glimt/render/light_sources.h>
 #include <glimt/render/resolve.h>
 #include <glimt/scene/missing.h>
 #include <glimt/session/checkpointer.h>
@@ -78,6 +79,12 @@ Accumulation Session::start(Options& options, const Callbacks& callbacks, Statis
     const Renderer& renderer = prepared_.for_render(options);
     statistics.build = clock.seconds();
     check_missing(missing_files(scene()), options.allow_missing, warn);
+    if (options.unbiased && has_unreachable_light(renderer) &&
+        (view_for_light_tracing(renderer) == nullptr || has_role(scene(), Role::ShadowCatcher))) {
+        warn({.cause = "with this camera or on a shadow catcher, --unbiased loses the caustics of point lights and of "
+                       "suns of no width",
+              .fix = "leave out --unbiased"});
+    }
     call(callbacks.on_start, scene());
 
     Request request = request_of(options);
