@@ -130,7 +130,7 @@ def test_unbiased_warns_where_it_loses_a_caustic_in_plain_view(glimt):
 
 
 def test_a_clamp_limits_light_tracing(glimt):
-    assert glimt.render(lens_scene(), "--spp", 1, "--clamp", 1e-9).max() < 1e-6 < glimt.render(lens_scene()).mean()
+    assert glimt.render(lens_scene(), "--spp", 1, "--clamp", 1e-6).max() < 1e-4 < glimt.render(lens_scene()).mean()
 
 
 def test_merging_leaks_no_light_through_a_thin_wall(glimt):
@@ -149,10 +149,12 @@ def test_merging_leaks_no_light_through_a_thin_wall(glimt):
 
 def test_a_shadow_catcher_shows_the_caustic(glimt):
     scene = lens_scene()
+    scene["objects"][1]["translate"] = [0, 2, 0]
+    lit = irradiance(glimt, scene)[12:20, 12:20]
     scene["objects"][0] = floor(role="shadow_catcher")
     scene["image"]["background"] = 0.25
-    caught, lit = glimt.render(scene)[..., 1] / 0.25, irradiance(glimt, lens_scene())
-    assert np.allclose(in_blocks(caught, 8), in_blocks(lit, 8), rtol=0.04)
+    assert lit.min() > 1.5
+    assert glimt.render(scene)[12:20, 12:20].mean() / 0.25 == pytest.approx(lit.mean(), rel=0.03)
 
 
 def test_light_passes_share_out_the_caustics(glimt):

@@ -78,6 +78,14 @@ def test_an_image_equals_a_local_one(client, options):
     assert_same(glimt.render_distributed(scene, client, **options), scene.render(**options))
 
 
+def test_caustics_equal_local_ones(client):
+    room = lit_room(24, 16, spp=20) | {"lights": [{"type": "point", "position": [-0.4, 0.7, 0.3]}]}
+    room["materials"]["clay"] = {"type": "glass"}
+    scene = glimt.load(room)
+    assert_same(glimt.render_distributed(scene, client), scene.render())
+    assert not np.array_equal(scene.render(unbiased=True).color, scene.render().color)
+
+
 def test_a_model_gets_its_studio(client):
     scene = glimt.load(ROOT / "scenes/assets/vase.ply")
     options = {"size": (40, 30), "spp": 4, "turntable": 6}

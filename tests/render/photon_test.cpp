@@ -45,9 +45,9 @@ TEST(EmissionTargets, ParallelLinesHaveTheirDensity) {
 }
 
 TEST(EmissionTargets, FollowTheWeightsOfSeparateHits) {
-    std::vector<WeightedHit> hits;
+    std::vector<WeightedHit> hits(200);
     for (uint32_t i = 0; i < 200; ++i)
-        hits.push_back({{random_number(i, 0), i % 2 == 0 ? 0.0f : 100.0f, 0}, 0, i % 2 == 0 ? 1.0 : 3.0});
+        hits[i] = {{random_number(i, 0), i % 2 == 0 ? 0.0f : 100.0f, 0}, 0, i % 2 == 0 ? 1.0 : 3.0};
     const std::vector<EmissionTarget> targets = fit_targets(hits, 2, 0);
     ASSERT_EQ(targets.size(), 2);
     EXPECT_NEAR(targets[1].center.y, 100, 1e-4);

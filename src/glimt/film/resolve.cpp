@@ -50,11 +50,15 @@ class PixelSums {
   private:
     static double share(double lit, double unshadowed) { return unshadowed > 0 ? max(lit, 0.0) / unshadowed : 1; }
 
-    /// Where a catcher has more light than open ground, as in a caustic, the background is brightened as much.
+    /// Where a catcher has much more light than open ground, as in a caustic, the background is brightened as much. A
+    /// little more is left out, so that the glow around a pale model, and noise, leave the background clean.
     [[nodiscard]] Rgb<double> caught_light() const {
         if (!film_.format.has_catchers || !film_.format.catches_light) return {};
         const Rgb<double> lit = rgb(offsets_.catcher_lit), open = rgb(offsets_.catcher_unshadowed);
-        const auto excess = [](double part, double whole) { return max(share(part, whole) - 1, 0.0); };
+        const auto excess = [](double part, double whole) {
+            const double more = share(part, whole) - 1;
+            return max(more, 0.0) * clamp((more - 0.2) / 0.3, 0.0, 1.0);
+        };
         return Rgb<double>{excess(lit.r, open.r), excess(lit.g, open.g), excess(lit.b, open.b)} *
                cast<double>(film_.format.background) *
                (shadow_kept() * sum(offsets_.missed_behind_catcher) / (weight_ * Film::units_per_weight));

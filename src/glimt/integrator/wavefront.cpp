@@ -153,16 +153,20 @@ class Wavefront {
         }
     }
 
-    void add_to_shader(uint32_t i, uint32_t material, uint32_t depth) {
-        const MaterialKind kind = world_.materials.kinds[material];
+    [[gnu::always_inline]] void add_to_shader(uint32_t i, uint32_t material, uint32_t depth) {
         if (traces_light_paths(world_)) [[unlikely]] {
-            const bool is_catcher = (instance_at(i).flags & instance_flag::shadow_catcher) != 0;
-            storing_.push_if((may_be_rough(kind.type) || is_catcher) && depth < world_.max_depth, i);
+            if (depth < world_.max_depth) add_to_store(i, material);
         } else {
-            emitting_.push_if(kind.emits, i);
+            emitting_.push_if(world_.materials.kinds[material].emits, i);
             if (sink_.format().has_albedo) first_hits_.push_if(depth == 0, i);
         }
         shader_.add(i, material, depth < world_.max_depth);
+    }
+
+    /// A shadow catcher merges as a diffuse surface does, whatever its material.
+    [[gnu::noinline]] void add_to_store(uint32_t i, uint32_t material) {
+        const bool is_catcher = (instance_at(i).flags & instance_flag::shadow_catcher) != 0;
+        storing_.push_if(may_be_rough(world_.materials.kinds[material].type) || is_catcher, i);
     }
 
     /// Takes shadow rays to their lights, or through the next clear surface.

@@ -69,7 +69,7 @@ double variance_of(const Pilot& pilot, const Allocation& allocation) {
 
 /// Over that of path tracing alone. It counts rays, and a vertex of a light path as two.
 double cost_of(const Pilot& pilot, const Allocation& allocation) {
-    constexpr double splitting = 2, weighing = 0.1, gathering = 0.3;
+    constexpr double splitting = 2, weighing = 0.1, gathering = 0.45;
     if (allocation.rate == 0) return 1;
     const double rays = 1 + (pilot.light_rays - 1) * allocation.vertices / max(pilot.vertices, 1e-9);
     return 1 + weighing + (allocation.gathers ? gathering : 0) +
@@ -112,7 +112,7 @@ uint32_t paths_per_pass(const Allocation& allocation, double pixels, int samples
 }
 
 Allocation allocate(const Pilot& pilot, double least_rate, bool may_be_global) {
-    constexpr double margin = 1.4;  // Light paths must promise this much, since the model is rough.
+    constexpr double margin = 1.5;  // Light paths must promise this much, since the model is rough.
     const Allocation least{.rate = least_rate, .vertices = pilot.caustic_vertices};
     if (!(pilot.brightness > 0)) return least;
     std::vector<Candidate> candidates(may_be_global ? 4 : 1);

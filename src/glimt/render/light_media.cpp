@@ -19,6 +19,22 @@ struct Probe {
     float time = 0;
 };
 
+std::vector<Probe> probes_of(const QuadricEmitter<float>& quadric) {
+    std::vector<Probe> probes;
+    const bool is_disk = (quadric.flags & quadric_flag::disk) != 0,
+               is_reversed = (quadric.flags & quadric_flag::reversed) != 0;
+    for (const bool is_inside : {false, true}) {
+        if ((quadric.flags & (is_inside ? quadric_flag::inside : quadric_flag::outside)) == 0) continue;
+        const float lift = is_inside ? -0.001f : 0.001f;
+        for (const float side : {-1.0f, 1.0f}) {
+            const Point<float> local =
+                is_disk ? Point<float>{0.9f * side, 0, lift} : Point<float>{side * (1 + lift), 0, 0};
+            probes.push_back({to_world(quadric.to_world, local), is_inside != is_reversed});
+        }
+    }
+    return probes;
+}
+
 /// Near the ends of the light with that number, where it is when the shutter opens.
 std::vector<Probe> probes_of(const Lights& lights, uint32_t number) {
     using Kind = LightSet::Kind;
@@ -35,18 +51,7 @@ std::vector<Probe> probes_of(const Lights& lights, uint32_t number) {
         const Vector<float> aslant = Vector<float>{0.5f, 0.6f, 0.63f} * sphere.radius;
         probes = {{sphere.center + aslant}, {sphere.center - aslant}};
     } else if (number < first_number(lights, Kind::Punctual)) {
-        const QuadricEmitter<float>& quadric = lights.emitters.quadrics[number - first_number(lights, Kind::Quadric)];
-        const bool is_disk = (quadric.flags & quadric_flag::disk) != 0,
-                   is_reversed = (quadric.flags & quadric_flag::reversed) != 0;
-        for (const bool is_inside : {false, true}) {
-            if ((quadric.flags & (is_inside ? quadric_flag::inside : quadric_flag::outside)) == 0) continue;
-            const float lift = is_inside ? -0.001f : 0.001f;
-            for (const float side : {-1.0f, 1.0f}) {
-                const Point<float> local =
-                    is_disk ? Point<float>{0.9f * side, 0, lift} : Point<float>{side * (1 + lift), 0, 0};
-                probes.push_back({to_world(quadric.to_world, local), is_inside != is_reversed});
-            }
-        }
+        probes = probes_of(lights.emitters.quadrics[number - first_number(lights, Kind::Quadric)]);
     } else {
         probes = {{lights.punctuals[number - first_number(lights, Kind::Punctual)].position}};
     }
@@ -76,8 +81,8 @@ uint32_t named_medium_at(const World& world, const Probe& probe) {
     const auto way = [](uint32_t n) {
         return sample_cone<float>({to_fraction(hash(n, 0)), to_fraction(hash(n, 1))}, 2);
     };
-    std::vector<Query<float>> rays;
-    for (uint32_t i = 0; i < walks; ++i) rays.push_back({{probe.position, way(i)}, infinity<float>, probe.time});
+    std::vector<Query<float>> rays(walks);
+    for (uint32_t i = 0; i < walks; ++i) rays[i] = {{probe.position, way(i)}, infinity<float>, probe.time};
     for (uint32_t step = 1; step <= steps && !rays.empty(); ++step) {
         std::vector<Hit<float>> hits(rays.size());
         world.accelerator.intersect(rays, {}, hits.data());

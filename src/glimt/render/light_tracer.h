@@ -29,7 +29,7 @@ class LightTracer {
   public:
     /// Hears each batch, from any thread. They are numbered from 0.
     using BatchVisitor = std::function<void(size_t number, LightPathBatch& batch)>;
-    static constexpr uint32_t batch_size = 4096;
+    static constexpr uint32_t batch_size = 2048;
 
     /// Traces the pass for those samples of a picture, unless that is the last one, and gives its rays. The plan must
     /// outlive the pass.

@@ -104,8 +104,7 @@ FilmFormat Renderer::film_format() const {
             .shows_background = image.background && !image.transparent,
             .has_catchers = has_role(scene_, Role::ShadowCatcher),
             .has_holdouts = has_role(scene_, Role::Holdout),
-            .catches_light = image.background && !image.transparent && lights_.punctuals.empty() &&
-                             (scene_.has_studio_ground || first_number(lights_, LightSet::Kind::Sun) == 0),
+            .catches_light = image.background && !image.transparent && first_number(lights_, LightSet::Kind::Sun) == 0,
             .has_negative_weights = filter_.has_negative_lobes,
             .sensitivity = image.sensitivity,
             .sample_limit = image.sample_limit,

@@ -19,7 +19,7 @@ struct Iteration {
 
 constexpr std::array iterations{
     Iteration{0x1p14, 0x1p17, {1 << 12, 1 << 14}}, Iteration{0x1p16, 0x1p19, {1 << 12, 1 << 15}},
-    Iteration{0x1p18, 0x1p21, {1 << 14, 1 << 16}}, Iteration{0x1p20, 0x1p25, {1 << 16, 1 << 18}}};
+    Iteration{0x1p18, 0x1p21, {1 << 13, 1 << 16}}, Iteration{0x1p20, 0x1p25, {1 << 15, 1 << 18}}};
 
 /// The sample before which it is run. A power of two keeps the samples between iterations stratified.
 int sample_after(const Iteration& iteration, const ImageSettings& image) {

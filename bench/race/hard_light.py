@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Races commands at equal time on scenes with hard light. No pixel is trimmed.
 
-    bench/hard_light.py ../shared/hard-light/*/scene.pbrt --rival old/glimt --pbrt pbrt --crops crops.jpg
+    bench/race/hard_light.py ../shared/hard-light/*/scene.pbrt --rival old/glimt --pbrt pbrt
 
 Noise is the relative mean squared error between two seeds, which cannot see light that is missing. Where a scene has a
 tungsten.pfm beside it, the error against that is given too, with both pictures capped at 4. The last column is the
@@ -18,8 +18,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from images import Array, disagreement, read_pfm
 from PIL import Image, ImageDraw
-from race.images import Array, disagreement, read_pfm
 
 Racer = Callable[[Path, int, Path], float]
 """Renders a scene with a seed to a file, and gives the seconds that it took."""
@@ -97,21 +97,22 @@ def main() -> None:
     parser.add_argument("scenes", nargs="+", type=Path, metavar="SCENE")
     parser.add_argument("--glimt", default="build/glimt", metavar="COMMAND")
     parser.add_argument("--rival", metavar="COMMAND", help="another build, or other flags")
+    parser.add_argument("--rival-name", default="rival", metavar="NAME")
     parser.add_argument("--pbrt", type=Path, metavar="PROGRAM", help="pbrt-v4, for its bdpt and sppm")
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--crops", type=Path, metavar="FILE")
     options = parser.parse_args()
     racers = {"glimt": glimt(options.glimt, options.seconds)}
     if options.rival:
-        racers["rival"] = glimt(options.rival, options.seconds)
+        racers[options.rival_name] = glimt(options.rival, options.seconds)
     if options.pbrt:
         racers["pbrt-v4 bdpt"] = pbrt(options.pbrt, '"bdpt"', options.seconds)
         racers["pbrt-v4 sppm"] = pbrt(options.pbrt, '"sppm" "float radius" 0.02', options.seconds)
 
     print("scene\tracer\tseconds\tnoise\terror\tdisagreement\tlead")
-    rows = [race(scene, racers) for scene in options.scenes]
+    of_scenes = [race(scene, racers) for scene in options.scenes]
     if options.crops:
-        Image.fromarray(np.vstack([np.hstack(row) for row in rows])).save(options.crops, quality=88)
+        Image.fromarray(np.hstack([np.vstack(crops) for crops in of_scenes])).save(options.crops, quality=88)
 
 
 if __name__ == "__main__":
