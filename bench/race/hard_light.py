@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import mean
 
 import numpy as np
 from images import Array, disagreement, read_pfm
@@ -62,19 +63,19 @@ def crop_of(image: Array, label: str) -> Image.Image:
     side = min(image.shape[:2])
     top, left = ((n - side) // 2 for n in image.shape[:2])
     codes = 255 * np.clip(image[top : top + side, left : left + side], 0, 1) ** (1 / 2.2)
-    crop = Image.fromarray(codes.astype(np.uint8)).resize((256, 256), Image.NEAREST)
+    crop = Image.fromarray(codes.astype(np.uint8)).resize((256, 256), Image.Resampling.NEAREST)
     ImageDraw.Draw(crop).rectangle((0, 0, 255, 12), "black")
     ImageDraw.Draw(crop).text((3, 0), label)
     return crop
 
 
 def race(scene: Path, racers: dict[str, Racer]) -> list[Image.Image]:
-    runs = {}
+    runs: dict[str, tuple[float, Array, Array]] = {}
     with tempfile.TemporaryDirectory() as folder:
         for name, racer in racers.items():
             files = [Path(folder, f"{seed}.pfm") for seed in (1, 2)]
-            seconds = np.mean([racer(scene, seed, file) for seed, file in enumerate(files, 1)])
-            runs[name] = (seconds, *map(read_pfm, files))
+            seconds = mean([racer(scene, seed, file) for seed, file in enumerate(files, 1)])
+            runs[name] = (seconds, read_pfm(files[0]), read_pfm(files[1]))
     tungsten = scene.with_name("tungsten.pfm")
     _, first, second = next(iter(runs.values()))
     reference = np.minimum(read_pfm(tungsten), 4) if tungsten.exists() else (first + second) / 2
@@ -83,7 +84,7 @@ def race(scene: Path, racers: dict[str, Racer]) -> list[Image.Image]:
         noise = relative_error(a, b, reference) / 2
         error, apart = noise, ""
         if tungsten.exists():
-            error = np.mean([relative_error(np.minimum(image, 4), reference, reference) for image in (a, b)])
+            error = mean([relative_error(np.minimum(image, 4), reference, reference) for image in (a, b)])
             apart = f"{error:.3g}\t{disagreement(np.minimum(a, 4), reference, 8):.1%}"
         figures.append(error * seconds)
         row = f"{seconds:.1f}\t{noise:.3g}\t{apart or chr(9)}\t{figures[-1] / figures[0]:.1f}"
@@ -112,7 +113,8 @@ def main() -> None:
     print("scene\tracer\tseconds\tnoise\terror\tdisagreement\tlead")
     of_scenes = [race(scene, racers) for scene in options.scenes]
     if options.crops:
-        Image.fromarray(np.hstack([np.vstack(crops) for crops in of_scenes])).save(options.crops, quality=88)
+        sheet = np.hstack([np.vstack([np.asarray(crop) for crop in crops]) for crops in of_scenes])
+        Image.fromarray(sheet).save(options.crops, quality=88)
 
 
 if __name__ == "__main__":
