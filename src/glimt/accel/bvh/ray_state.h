@@ -79,62 +79,82 @@ template <bool Ordered>
             smaller(smaller(distance(0, 32), distance(1, 32)), smaller(distance(2, 32), IntN(state.t - FloatN{})));
         enters[part] = IntN(FloatN(enter) * early);
     }
-    return compact<Ordered>(stack, node.children.data(), enters, leaves, Ordered ? node.order.data() : nullptr,
-                            byte_of(ray.entries, 3));
+    const Order order{Ordered ? node.order.data() : nullptr, byte_of(ray.entries, 3)};
+    return compact<Ordered>(stack, node.children.data(), enters, slots_within(enters, leaves, order), order);
 }
 
-/// A ray's intersections with the triangles of a leaf.
-struct LeafHits {
-    /// Each triangle's t, or `no_distance` if it is missed or lies beyond the nearest hit so far.
-    Distances distances;
-    /// Masks of the triangles that are hit, and of those hits where an edge function rounded to zero.
-    uint32_t found, unsure;
-};
-
-inline constexpr int32_t no_distance = INT32_MAX;
-
-/// `intersect_watertight` on all triangles of a leaf at once, bit for bit.
-[[gnu::always_inline]] inline void intersect_leaf(const RayState<float>& state, const float* leaf, size_t count,
-                                                  LeafHits& hits) {
-    const TravRay<float>& ray = state.ray;
-    const size_t x = byte_of(ray.axes, 0), y = byte_of(ray.axes, 1), z = byte_of(ray.axes, 2);
-    const Point<float> from{ray.origin[x], ray.origin[y], ray.origin[z]};
-    const auto rows = [](const float* first) { return load<FloatN>(first); };
-    const auto doubles = [](const float* first) { return load_doubles(first); };
-    const auto point_in = [&]<class V>(V zero) { return Point<V>{from.x - zero, from.y - zero, from.z - zero}; };
-    const auto shear_in = [&]<class V>(V zero) { return Vector2<V>{ray.shear[0] - zero, ray.shear[1] - zero}; };
-    const auto triangles_at = [&](size_t column, auto load_row) {
-        const auto corner = [&](size_t i) {
-            const float* of_x = leaf + i * count + column;
-            return Point<decltype(load_row(leaf))>{load_row(of_x + 3 * count * x), load_row(of_x + 3 * count * y),
-                                                   load_row(of_x + 3 * count * z)};
-        };
-        return Triangle<decltype(load_row(leaf))>{corner(0), corner(1), corner(2)};
+/// `intersect_watertight` in two parts, bit for bit. The first takes all triangles of a leaf at once.
+class LeafTest {
+  public:
+    /// Masks of the triangles that may be hit, and of those where an edge function rounded to zero.
+    struct Candidates {
+        uint8_t found, unsure;
     };
-    uint32_t found = 0, sure = 0;
-#pragma GCC unroll 2
-    for (size_t part = 0; part < hits.distances.size(); ++part) {
-        const FloatN depth = from_doubles([&](size_t lane) {
-            return depth_of_plane(point_in(Doubles{}), shear_in(Doubles{}),
-                                  triangles_at(part * simd_width + lane, doubles));
-        });
-        const auto [a, b, c] = triangles_at(part * simd_width, rows);
-        const Point<FloatN> origin = point_in(FloatN{});
-        const Vector2<FloatN> shear = shear_in(FloatN{});
-        const FloatN t = within_corners(depth, a.z - origin.z, b.z - origin.z, c.z - origin.z) * ray.inverse[z];
 
-        const auto [u, v, w] =
-            edge_sides(sheared(a - origin, shear), sheared(b - origin, shear), sheared(c - origin, shear));
-        const FloatN low = u < v ? u : v, high = u > v ? u : v;
-        const FloatN least = low < w ? low : w, most = high > w ? high : w;
-        const FloatN inside = least > -most ? least : -most;  // Negative outside the triangle, zero on an edge.
-        const IntN is_found = (inside >= 0) & (t > 0) & (t <= state.t) & (slots(part) < static_cast<int32_t>(count));
-        hits.distances[part] = is_found ? IntN(t) : no_distance;
-        found |= bits(is_found) << (part * simd_width);
-        sure |= bits(inside > 0) << (part * simd_width);
+    LeafTest(const RayState<float>& state, const std::byte* leaf)
+        : state_(state), rows_(reinterpret_cast<const float*>(leaf)), count_(detail_of(state.ref) + 1) {}
+
+    /// Those that the ray's line passes through, with their corners neither all behind it nor all beyond its hit.
+    [[nodiscard, gnu::always_inline]] Candidates candidates() const {
+        const auto lesser = [](FloatN a, FloatN b) { return a < b ? a : b; };
+        const auto greater = [](FloatN a, FloatN b) { return a > b ? a : b; };
+        const auto [x, y, z] = origin();
+        const Point<FloatN> from{x - FloatN{}, y - FloatN{}, z - FloatN{}};
+        const Vector2<FloatN> shear{state_.ray.shear[0] - FloatN{}, state_.ray.shear[1] - FloatN{}};
+        uint32_t found = 0, sure = 0;
+#pragma GCC unroll 2
+        for (size_t part = 0; part < bvh::fan_out / simd_width; ++part) {
+            const auto [a, b, c] = triangle_at<FloatN>(part * simd_width);
+            const auto [u, v, w] =
+                edge_sides(sheared(a - from, shear), sheared(b - from, shear), sheared(c - from, shear));
+            // It is negative outside the triangle, and zero on an edge.
+            const FloatN inside = greater(lesser(lesser(u, v), w), -greater(greater(u, v), w));
+            const FloatN t_a = (a.z - z) * per_depth(), t_b = (b.z - z) * per_depth(), t_c = (c.z - z) * per_depth();
+            const IntN is_in_reach =
+                (greater(greater(t_a, t_b), t_c) > 0) & (lesser(lesser(t_a, t_b), t_c) <= state_.t);
+            found |= bits((inside >= 0) & is_in_reach) << (part * simd_width);
+            sure |= bits(inside > 0) << (part * simd_width);
+        }
+        found &= (1U << count_) - 1;
+        return {static_cast<uint8_t>(found), static_cast<uint8_t>(found & ~sure)};
     }
-    hits.found = found;
-    hits.unsure = found & ~sure;
-}
+
+    [[nodiscard, gnu::always_inline]] float distance_to(size_t slot) const {
+        const Triangle<float> corners = triangle_at<float>(slot);
+        const Point<float> from = origin();
+        const double depth =
+            depth_of_plane(cast<double>(from), {state_.ray.shear[0], state_.ray.shear[1]}, cast<double>(corners));
+        return within_corners(static_cast<float>(depth), corners.a.z - from.z, corners.b.z - from.z,
+                              corners.c.z - from.z) *
+               per_depth();
+    }
+
+    [[nodiscard]] uint32_t face_at(size_t slot) const {
+        return load<uint32_t>(rows_ + (bvh::leaf_rows - 1) * count_ + slot);
+    }
+
+  private:
+    [[nodiscard]] size_t axis(int i) const { return byte_of(state_.ray.axes, i); }
+    [[nodiscard]] float per_depth() const { return state_.ray.inverse[axis(2)]; }
+
+    /// These two have their axes in the ray's order.
+    [[nodiscard]] Point<float> origin() const {
+        return {state_.ray.origin[axis(0)], state_.ray.origin[axis(1)], state_.ray.origin[axis(2)]};
+    }
+
+    template <class F>
+    [[nodiscard, gnu::always_inline]] Triangle<F> triangle_at(size_t slot) const {
+        const auto corner = [&](size_t i) {
+            const float* of_x = rows_ + i * count_ + slot;
+            return Point<F>{load<F>(of_x + 3 * count_ * axis(0)), load<F>(of_x + 3 * count_ * axis(1)),
+                            load<F>(of_x + 3 * count_ * axis(2))};
+        };
+        return {corner(0), corner(1), corner(2)};
+    }
+
+    const RayState<float>& state_;
+    const float* rows_;
+    size_t count_;
+};
 
 }  // namespace glimt::inline GLIMT_ISA

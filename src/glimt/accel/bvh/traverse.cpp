@@ -6,6 +6,7 @@
 #include <glimt/accel/candidates.h>
 
 #include <memory>
+#include <utility>
 
 namespace glimt::inline GLIMT_ISA {
 namespace {
@@ -19,6 +20,8 @@ constexpr uint32_t batch_size = 1024;
 constexpr NodeRef end_ref = make_ref(NodeKind::End, 0, 0);
 /// How many top stack entries are culled against a new hit. Each stack has as many sentinels below its bottom.
 constexpr uint32_t cull_count = 2 * bvh::fan_out;
+
+bool is_blocked(const RayState<float>& state) { return (state.face & state.instance) != none; }
 
 /// Closest-hit traversal if `Nearest`, else any-hit traversal.
 template <bool Nearest>
@@ -66,6 +69,11 @@ class Traversal {
     struct alignas(bvh::line_size) Line : RayState<float> {};
     struct Word {
         uint32_t value;
+    };
+    /// A ray that may hit some triangles of its leaf.
+    struct NearLeaf {
+        uint16_t ray;
+        LeafTest::Candidates candidates;
     };
 
     /// A queue of rays for each kind of node. The four 16-bit tail indices are packed in one register.
@@ -160,22 +168,40 @@ class Traversal {
     [[nodiscard, gnu::noinline, gnu::flatten]] Queues step_leaves(Queues queues) const {
         const Memory memory = this->memory();
         const std::span<const uint16_t> rays = queues.take(NodeKind::Leaf);
-        const auto leaf_of = [&](const RayState<float>& state) {
-            return reinterpret_cast<const float*>(memory.at(state.ref));
-        };
 
-        std::array<LeafHits, rays_in_flight> hits;
+        std::array<NearLeaf, rays_in_flight> near;
         for (size_t i = 0; i < rays.size(); ++i) {
             const RayState<float>& state = memory.states[rays[i]];
-            intersect_leaf(state, leaf_of(state), detail_of(state.ref) + 1, hits[i]);
+            near[i] = {rays[i], LeafTest(state, memory.at(state.ref)).candidates()};
         }
-        for (size_t i = 0; i < rays.size(); ++i) {
-            RayState<float>& state = memory.states[rays[i]];
-            keep_nearest(rays[i], state, leaf_of(state) + (bvh::leaf_rows - 1) * (detail_of(state.ref) + 1), hits[i]);
+        // Most rays miss most leaves, so only the others go on to the distance: for one triangle of each at a time.
+        for (size_t count = rays.size(); (count = pack(near, count)) > 0;) {
+            std::array<float, rays_in_flight> distances;
+            for (size_t i = 0; i < count; ++i) {
+                const RayState<float>& state = memory.states[near[i].ray];
+                distances[i] =
+                    LeafTest(state, memory.at(state.ref)).distance_to(__builtin_ctz(near[i].candidates.found));
+            }
+            for (size_t i = 0; i < count; ++i) {
+                try_first(memory, near[i], distances[i]);
+                const bool is_done = !Nearest && is_blocked(memory.states[near[i].ray]);
+                near[i].candidates.found &= is_done ? 0 : near[i].candidates.found - 1;
+            }
+            for (size_t i = 0; i < count; ++i) cull_stack(memory, memory.states[near[i].ray]);
         }
-        for (const uint16_t ray : rays) cull_stack(memory, memory.states[ray]);
         for (const uint16_t ray : rays) memory.advance(queues, ray);
         return queues;
+    }
+
+    /// Keeps those of the first `count` that have candidates, and gives their number.
+    static size_t pack(std::array<NearLeaf, rays_in_flight>& near, size_t count) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; ++i) {
+            const NearLeaf each = near[i];
+            near[kept] = each;
+            kept += each.candidates.found != 0 ? 1 : 0;
+        }
+        return kept;
     }
 
     static void record(RayState<float>& state, const Hit<float>& hit) {
@@ -184,40 +210,37 @@ class Traversal {
         state.face = hit.face;
     }
 
-    /// Records the nearest of a leaf's hits, if there is one. Unless `Nearest`, any of them will do.
-    void keep_nearest(uint32_t ray, RayState<float>& state, const float* faces, const LeafHits& hits) const {
-        const auto so_far = std::bit_cast<int32_t>(state.t);
-        const int32_t least = Nearest ? min(least_of(hits.distances), so_far) : so_far;
-        const uint32_t winners = Nearest ? slots_with(hits.distances, least) : hits.found;
-        const bool is_tied = Nearest && ((winners & (winners - 1)) | (least == so_far ? winners : 0)) != 0;
-        if (needs_filter_ || hits.unsure != 0 || is_tied) [[unlikely]] {
-            try_each(ray, faces, hits.found);
+    /// Records the hit on the first of the candidates, if it is the nearest so far.
+    void try_first(const Memory& memory, NearLeaf near, float distance) const {
+        RayState<float>& state = memory.states[near.ray];
+        const LeafTest leaf(state, memory.at(state.ref));
+        const int slot = __builtin_ctz(near.candidates.found);
+        const uint32_t face = leaf.face_at(slot);
+        const auto t = std::bit_cast<int32_t>(distance), so_far = std::bit_cast<int32_t>(state.t);
+        // Uses bit masks, since the compiler would turn conditionals into branches.
+        const uint32_t is_hit = -(static_cast<uint32_t>(t > 0) & static_cast<uint32_t>(t <= so_far));
+        if (t == so_far || ((needs_filter_ ? 1 : near.candidates.unsure >> slot & 1) & is_hit) != 0) [[unlikely]] {
+            try_face(near.ray, face);
             return;
         }
-        // Uses bit masks, since the compiler would turn conditionals into branches.
-        const uint32_t is_hit = -static_cast<uint32_t>(winners != 0);
-        state.t = std::bit_cast<float>(least);
-        state.face ^= (state.face ^ load<uint32_t>(faces + __builtin_ctz(winners | 0x80))) & is_hit;
+        state.t = std::bit_cast<float>(so_far ^ ((so_far ^ t) & is_hit));
+        state.face ^= (state.face ^ face) & is_hit;
         state.instance ^= (state.instance ^ state.inst) & is_hit;
     }
 
-    /// The scalar slow path, for hits that are on an edge, tied, or subject to the any-hit filter.
-    [[gnu::noinline]] void try_each(uint32_t ray, const float* faces, uint32_t slots) const {
+    /// The slow path, for a hit that is on an edge, tied, or subject to the any-hit filter.
+    [[gnu::noinline]] void try_face(uint32_t ray, uint32_t face) const {
         RayState<float>& state = this->state(ray);
+        if (face == state.face && state.inst == state.instance) return;  // Spatial splits repeat faces.
         const Query<float>& query = queries_[ray];
         const uint32_t inst = state.inst == none ? none : primitives_.instances[state.inst].placement;
-        for (; slots != 0; slots &= slots - 1) {
-            const auto face = load<uint32_t>(faces + __builtin_ctz(slots));
-            if (face == state.face && state.inst == state.instance) continue;  // Spatial splits repeat faces.
-            const TriangleHit<float> hit = intersect_watertight(
-                inst == none ? query.ray : to_object_space(primitives_, primitives_.mesh_instances[inst], query),
-                triangle_of(primitives_, face));
-            if (!hit.found || !is_nearer({hit.t, state.inst, face, 0}, {state.t, state.instance, state.face, 0}))
-                continue;
-            const uint32_t instance = inst == none ? primitives_.faces[face].instance : state.inst;
-            if (!needs_filter_ || accepts_hit(primitives_, query, {hit.t, instance, face, 0}, rules_of(ray)))
-                record(state, {hit.t, state.inst, face, 0});
-        }
+        const TriangleHit<float> hit = intersect_watertight(
+            inst == none ? query.ray : to_object_space(primitives_, primitives_.mesh_instances[inst], query),
+            triangle_of(primitives_, face));
+        if (!hit.found || !is_nearer({hit.t, state.inst, face, 0}, {state.t, state.instance, state.face, 0})) return;
+        const uint32_t instance = inst == none ? primitives_.faces[face].instance : state.inst;
+        if (!needs_filter_ || accepts_hit(primitives_, query, {hit.t, instance, face, 0}, rules_of(ray)))
+            record(state, {hit.t, state.inst, face, 0});
     }
 
     /// After a leaf: drops stack entries beyond the nearest hit, or ends an occlusion ray that is blocked.
@@ -229,15 +252,15 @@ class Traversal {
             const StackPointer from = memory.stack_at(top);
 #pragma GCC unroll 2
             for (uint32_t first = 0; first < cull_count; first += bvh::fan_out) {
-                top += compact<true>(memory.stack_at(top), from.refs + first, load<Distances>(from.distances + first),
-                                     limits);
+                const auto distances = load<Distances>(from.distances + first);
+                top +=
+                    compact<true>(memory.stack_at(top), from.refs + first, distances, slots_within(distances, limits));
             }
             state.top = top;
         } else {
             const uint32_t top = state.top;
-            const bool is_blocked = (state.face & state.instance) != none;
             memory.stacks.refs[top] = end_ref;
-            state.top = top + (is_blocked ? 1 : 0);
+            state.top = top + (is_blocked(state) ? 1 : 0);
         }
     }
 
@@ -309,7 +332,7 @@ void find_nearest(const bvh::Tree& tree, const Primitives& primitives, std::span
 void find_any(const bvh::Tree& tree, const Primitives& primitives, std::span<const Query<float>> queries,
               HitRules rules, bool* blocked) {
     traverse<false>(tree, primitives, queries, rules,
-                    [&](const RayState<float>& state) { *blocked++ = (state.face & state.instance) != none; });
+                    [&](const RayState<float>& state) { *blocked++ = is_blocked(state); });
 }
 
 // NOLINTEND(misc-use-internal-linkage)
