@@ -21,6 +21,7 @@ from statistics import mean
 import numpy as np
 from images import Array, disagreement, read_pfm
 from PIL import Image, ImageDraw
+from racers import PEERS, Peer
 
 Racer = Callable[[Path, int, Path], float]
 """Renders a scene with a seed to a file, and gives the seconds that it took."""
@@ -50,6 +51,18 @@ def pbrt(program: Path, integrator: str, seconds: float) -> Racer:
 
         one, three = run(1), run(3)
         return run(max(1, round(1 + 2 * (seconds - one) / max(three - one, 1e-3))))
+
+    return render
+
+
+def particle_tracer(seconds: float) -> Racer:
+    """Mitsuba's, timed with its scene loaded. It needs the Python of `bench/race/run`, and takes no media."""
+
+    def render(scene: Path, seed: int, out: Path) -> float:
+        title, command = PEERS["mitsuba"]
+        with subprocess.Popen([*command, scene], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+            peer = Peer(title, server)
+            return peer.write("ptracer", max(1, round(8 * seconds / peer.write("ptracer", 8, seed, out))), seed, out)
 
     return render
 
@@ -100,6 +113,7 @@ def main() -> None:
     parser.add_argument("--rival", metavar="COMMAND", help="another build, or other flags")
     parser.add_argument("--rival-name", default="rival", metavar="NAME")
     parser.add_argument("--pbrt", type=Path, metavar="PROGRAM", help="pbrt-v4, for its bdpt and sppm")
+    parser.add_argument("--ptracer", action="store_true", help="add Mitsuba's particle tracer")
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--crops", type=Path, metavar="FILE")
     options = parser.parse_args()
@@ -109,6 +123,8 @@ def main() -> None:
     if options.pbrt:
         racers["pbrt-v4 bdpt"] = pbrt(options.pbrt, '"bdpt"', options.seconds)
         racers["pbrt-v4 sppm"] = pbrt(options.pbrt, '"sppm" "float radius" 0.02', options.seconds)
+    if options.ptracer:
+        racers["Mitsuba ptracer"] = particle_tracer(options.seconds)
 
     print("scene\tracer\tseconds\tnoise\terror\tdisagreement\tlead")
     of_scenes = [race(scene, racers) for scene in options.scenes]

@@ -104,9 +104,13 @@ def make_scene() -> Any:
     return mi.load_dict({"type": "scene", "integrator": integrator, **{f"part{i}": p for i, p in enumerate(parts)}})
 
 
-def render(sampler: str, spp: int, seed: int) -> tuple[Array, float]:
+def render(setting: str, spp: int, seed: int) -> tuple[Array, float]:
+    """The setting is a sampler, or "ptracer" for the particle tracer."""
+    is_particles = setting == "ptracer"
+    integrator = mi.load_dict({"type": setting, "max_depth": source.depth + 1}) if is_particles else None
+    sensor = sensors["independent" if is_particles else setting]
     with dr.scoped_set_flag(dr.JitFlag.KernelHistory):
-        image = np.array(mi.render(scene, sensor=sensors[sampler], spp=spp, seed=seed))
+        image = np.array(mi.render(scene, sensor=sensor, integrator=integrator, spp=spp, seed=seed))
     return image, sum(kernel["execution_time"] for kernel in dr.kernel_history()) / 1000
 
 

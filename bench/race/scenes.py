@@ -158,7 +158,9 @@ def make_all(parent: Path, glimt: Path) -> list[Path]:
         text, reference = "\n".join(scene(path.parent)) + "\n", path.with_name("reference.pfm")
         if not reference.exists() or path.read_text() != text:
             path.write_text(text)
-            subprocess.run([glimt, path, "--spp", "512", "--seed", "7", "-o", reference, "--quiet"], check=True)
+            subprocess.run(
+                [glimt, path, "--spp", "512", "--seed", "7", "--unbiased", "-o", reference, "--quiet"], check=True
+            )
     return paths
 
 

@@ -96,7 +96,8 @@ Pixels<T> pixels_of(const glimt::Image& image) {
 const glimt::Image& pass_of(const Picture& picture, std::string_view name) {
     const std::optional<PassLayer> pass = layer_named(name);
     if (pass && picture.passes.contains(*pass)) return picture.passes.at(*pass);
-    throw Error({}, "the image has no pass " + quote(name), "name it in Options::passes");
+    throw Error({}, "the image has no pass " + quote(name),
+                name == "lights" ? "ask for a group's layer, such as \"light_other\"" : "name it in Options::passes");
 }
 
 glimt::Options read_options(const Options& options, Session& scene, const Warn& warn) {

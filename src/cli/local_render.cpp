@@ -150,6 +150,8 @@ void LocalRender::write_statistics() const {
                                           {"rays", s.counts.rays},
                                           {"spp", s.samples},
                                           {"mean_spp", s.mean_samples},
+                                          {"light_paths_per_sample", s.techniques.light_paths},
+                                          {"irradiance_cache", s.techniques.has_irradiance_cache},
                                           {"pictures", pictures_},
                                           {"discarded_samples", s.counts.discarded},
                                           {"peak_memory_bytes", peak_memory_bytes()},

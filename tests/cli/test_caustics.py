@@ -194,6 +194,28 @@ def test_light_paths_lessen_the_noise_of_a_badly_lit_room(glimt):
     assert noise_times_rays() < noise_times_rays("--no-learning") / 3
 
 
+def test_light_paths_add_no_noise_among_many_lamps(glimt):
+    """The light BVH finds the nearest of them far more often than their power says, and the weights must know that."""
+    lamps = [
+        {"type": "point", "position": [x, 0.3, z], "intensity": 0.1} for x in range(-20, 20) for z in range(-20, 20)
+    ]
+    scene = {
+        "image": film(192, spp=8),
+        "camera": {"position": [0.5, 3, 6], "target": [0, 0, 0]},
+        "objects": [
+            floor(),
+            *({"shape": "box", "translate": [x + 0.5, 0, 0.5], "scale": [0.2, 1, 8]} for x in range(-4, 4)),
+        ],
+        "lights": lamps,
+    }
+
+    def noise(*flags):
+        a, b = (glimt.render(scene, "--seed", seed, *flags) for seed in (1, 2))
+        return np.mean((a - b) ** 2 / ((a + b) ** 2 + 0.01))
+
+    assert noise() < noise("--no-learning")
+
+
 SPLIT = {
     "pool": pool_scene(),
     "room": hidden_lamp(),

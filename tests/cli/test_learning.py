@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from support import FACING_DOWN, film, floor, from_above, lit_room, quad, read_pfm, sky, sphere
+from support import FACING_DOWN, FACING_UP, film, floor, from_above, lamp, lit_room, quad, read_pfm, sky, sphere
 
-# So many pixels that the first training iteration comes before the first sample, and the second before the third.
+# So many pixels that the first training iteration comes before the first sample, and the second before the next.
 SIDE = 384
 
 
@@ -51,12 +51,16 @@ def blocks_of(image):
 
 @pytest.mark.parametrize("name", SCENES)
 def test_learning_keeps_the_mean_of_plain_paths(glimt, name):
-    learned, plain = glimt.render(SCENES[name]), glimt.render(SCENES[name], "--no-learning", "--seed", 9)
+    learned, plain = (glimt.render(SCENES[name], *flags) for flags in (["--unbiased"], ["--no-learning", "--seed", 9]))
     # Whatever was learned, pixels are independent estimates: the spread of their differences gives the error.
     for differences in (blocks_of(learned - plain), blocks_of(learned - plain).reshape(1, -1)):
         error = differences.std(1) / np.sqrt(differences.shape[1])
         assert (abs(differences.mean(1)) <= 4.5 * error).all()
     assert error < 0.004 * plain.mean()
+    # Pixels share the noise of the irradiance cache.
+    cached = glimt.render(SCENES[name])
+    assert cached.mean() == pytest.approx(learned.mean(), rel=0.01)
+    assert np.allclose(blocks_of(cached).mean(1), blocks_of(learned).mean(1), rtol=0.03, atol=0.002 * learned.mean())
 
 
 def test_learning_gives_less_noise_for_each_ray(glimt):
@@ -110,6 +114,22 @@ def test_a_caught_shadow_keeps_its_mean_and_has_less_noise(glimt):
     learned, plain = (glimt.layers(scene, *flags)["color"][..., 3] - expected for flags in ([], ["--no-learning"]))
     assert abs(learned.mean()) < 4.5 * learned.std() / SIDE
     assert learned.var() < plain.var() / 2
+
+
+def test_both_rays_of_smooth_glass_are_traced(glimt):
+    """A pane shows 2 F / (1 + F) of a lamp behind the camera, where F = 0.04, and the rest of one beyond it."""
+    scene = {
+        "image": film(SIDE, spp=4),
+        "camera": from_above(1, height=1),
+        "materials": {"pane": {"type": "glass", "thin": True}, "dim": lamp(0.1), "bright": lamp(10)},
+        "objects": [
+            quad(rotate=FACING_UP, material="pane"),
+            quad([0, -1, 0], rotate=FACING_UP, material="dim"),
+            quad([0, 2, 0], rotate=FACING_DOWN, material="bright"),
+        ],
+    }
+    reflected = 0.08 / 1.04
+    assert np.allclose(glimt.render(scene), 10 * reflected + 0.1 * (1 - reflected), rtol=1e-4)
 
 
 def test_a_checkpoint_remembers_whether_it_learns(glimt):

@@ -203,12 +203,14 @@ def test_thousands_of_unseen_surfaces_take_no_light(glimt):
     assert (glimt.render(furnace(*layers, spp=1, unseen={"type": "interface"}), "--size", "4x4") == 1).all()
 
 
-@pytest.mark.parametrize("flags", [[], ["--no-learning"]])
+@pytest.mark.parametrize("flags", [["--unbiased"], ["--no-learning"]])
 def test_a_bright_room_has_the_light_of_every_bounce(glimt, flags):
     room = ball(4) | {"scale": 9, "material": "wall"}
     room["triangles"] = [corners[::-1] for corners in room["triangles"]]
     scene = furnace(room, wall={"color": 0.95, "emission": 1}) | {"lights": []}
     assert_mean(glimt.render(scene, "--size", "24x24", *flags), 1 / (1 - 0.95))
+    # Pixels share the noise of the irradiance cache, so their spread says nothing of the mean's error.
+    assert glimt.render(scene, "--size", "24x24").mean() == pytest.approx(1 / (1 - 0.95), rel=0.005)
 
 
 @pytest.mark.parametrize("wall", [{"color": 1}, {"type": "metal", "color": 1}])

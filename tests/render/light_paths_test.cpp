@@ -1,5 +1,6 @@
 // Each technique that takes a light path must reach the mean of path tracing, in scenes where that converges.
 
+#include <glimt/render/irradiance_trainer.h>
 #include <glimt/render/light_sources.h>
 #include <glimt/scene/moment.h>
 
@@ -48,33 +49,38 @@ Quarters quarters_of(const Film& film, int samples) {
     return means;
 }
 
-enum class Technique : uint8_t { LightTracing, Merging, Gathering, Caustics };
+/// The third has both of the first two, and the irradiance cache.
+enum class Technique : uint8_t { LightTracing, Merging, Cached, Caustics };
 
 /// The picture, and the part of it that is not from light paths.
 std::pair<Quarters, Quarters> render_with(Technique technique, const Scene& scene) {
     constexpr int samples = 32;
     const Renderer renderer(scene);
     LightPlan plan{.sources = std::make_shared<LightSources>(find_light_sources(renderer)),
-                   .allocation = {.rate = technique == Technique::Gathering ? 1.0 : 3.0,
-                                  .is_global = technique != Technique::Caustics,
-                                  .gathers = technique == Technique::Gathering},
+                   .allocation = {.rate = 16, .is_global = technique != Technique::Caustics},
                    .merges = technique != Technique::LightTracing,
-                   .splats = technique != Technique::Merging};
+                   .splats = technique != Technique::Merging,
+                   .has_irradiance_cache = technique == Technique::Cached};
     plan.emission = mix_emission(plan.sources->chances, {}, plan.sources->wide_targets, plan.sources->seen_targets);
     Film film = renderer.make_film(renderer.film_format()), rest = renderer.make_film(renderer.film_format());
     LightTracer tracer;
-    tracer.trace_for(renderer, plan, {.first = 512, .count = samples}, film);
+    // As if for fewer samples, which gives light paths more weight.
+    tracer.trace_for(renderer, plan, {.first = 512, .count = samples / 4}, film);
     World world = renderer.world();
     world.light_pass = &tracer.pass();
+    LightPass weights = tracer.pass();
+    weights.photons = nullptr;
+    World without_photons = world;
+    without_photons.light_pass = &weights;
+    IrradianceCache cache;
+    if (uint64_t rays = 0; technique == Technique::Cached && world.primitives.motions.empty()) {
+        cache = fill_irradiance_cache(renderer, without_photons, {.paths = 0x1p16, .sample = 0, .light_groups = 0}, {},
+                                      rays);
+        world.irradiance = &cache;
+    }
     renderer.trace(world, film, 0, samples);
     tracer.splat(film, samples, [](uint32_t /*pixel*/) { return true; });
-
-    PhotonMap no_photons;
-    no_photons.build({}, 1);
-    LightPass empty = tracer.pass();
-    empty.photons = &no_photons;
-    world.light_pass = &empty;
-    renderer.trace(world, rest, 0, 4);
+    renderer.trace(without_photons, rest, 0, 4);
     return {quarters_of(film, samples), quarters_of(rest, 4)};
 }
 
@@ -92,7 +98,7 @@ TEST_P(LightPaths, ReachTheMeanOfPathTracing) {
 
     double largest_share = 0;
     for (const Technique technique :
-         {Technique::LightTracing, Technique::Merging, Technique::Gathering, Technique::Caustics}) {
+         {Technique::LightTracing, Technique::Merging, Technique::Cached, Technique::Caustics}) {
         SCOPED_TRACE(static_cast<int>(technique));
         const auto [found, rest] = render_with(technique, scene);
         EXPECT_NEAR(sum_of(found) / sum_of(expected), 1, 0.01);

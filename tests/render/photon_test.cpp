@@ -79,7 +79,6 @@ TEST(PhotonMap, PickedPhotonsStandForAllInRange) {
         PhotonQuery query{.position = {0.1f, -0.05f, 0},
                           .radius = 0.25f,
                           .normal = {0, 0, 1},
-                          .height = 0.2f,
                           .is_two_sided = false,
                           .time = 0,
                           .time_radius = 1,
@@ -91,7 +90,7 @@ TEST(PhotonMap, PickedPhotonsStandForAllInRange) {
         double expected = 0, found = 0;
         for (const auto& list : lists) {
             for (const Photon<float>& photon : list) {
-                const bool is_near = length(photon.position - query.position) < 0.25f && abs(photon.position.z) < 0.2f;
+                const bool is_near = length(photon.position - query.position) < 0.25f;
                 if (is_near && photon.direction.z > 0 && photon.flags <= 2) expected += square(photon.power.r);
             }
         }
@@ -128,20 +127,14 @@ Allocation allocation_for(float path_etendue) {
                 .caustic_vertices = 1,
                 .camera_rays = 3,
                 .brightness = 3};
-    pilot.samples.assign(1000, {.path = 0,
-                                .value = 1,
-                                .count = 1e-3f,
-                                .flags = 0,
-                                .path_etendue = path_etendue,
-                                .first_etendue = 1,
-                                .gather_etendue = 0});
+    pilot.samples.assign(
+        1000, {.path = 0, .value = 1, .count = 1e-3f, .flags = 0, .path_etendue = path_etendue, .first_etendue = 1});
     return allocate(pilot, 0, true);
 }
 
 TEST(Allocation, SpendsOnLightPathsOnlyWherePathTracingIsNoisy) {
     EXPECT_EQ(allocation_for(10).rate, 0);
     EXPECT_GE(allocation_for(0.001f).rate, 0.5);
-    EXPECT_FALSE(allocation_for(0).gathers);
 }
 
 TEST(Allocation, BoundsAPassForAnyFrame) {

@@ -29,7 +29,7 @@ TEST(CellTree, KeepsTheTwoSidesOfAWallApartAndSharesPointsEvenly) {
 }
 
 TEST(Training, ASampleHasAllTheLightThatFollowedItsVertex) {
-    TrainingPaths paths = make_training_paths(1, 0x1p20);
+    TrainingPaths paths = make_training_paths(1, 0x1p20, 0);
     paths.vertices[0].importance = paths.vertices[1].importance = 1;
     // The emission and the direct light of two vertices, and the emission that the last ray found.
     for (uint32_t channel = 0; const float light : {1.0f, 2.0f, 4.0f, 8.0f, 16.0f}) {
@@ -67,8 +67,8 @@ constexpr int trained_side = 512, trained_sample = 2;
 RadianceCache cache_of(const Scene& scene, const Execution& execution = {}, const Cancellation& is_cancelled = {}) {
     const Renderer renderer(scene, execution);
     Trainer trainer;
-    trainer.train_for(renderer, {}, trained_sample, is_cancelled);
-    trainer.train_for(renderer, {}, trained_sample);
+    trainer.train_for(renderer, {}, 0, trained_sample, is_cancelled);
+    trainer.train_for(renderer, {}, 0, trained_sample);
     return trainer.learned_for(scene.image, trained_sample).cache;
 }
 

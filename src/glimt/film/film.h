@@ -60,6 +60,8 @@ struct FilmChannel {
 struct ChannelOffsets {
     /// The first lobe pass, and the first light group. Added to `behind_catcher`, they give its own.
     uint32_t lobes = none, light_groups = none;
+    /// From one light group to the next.
+    uint32_t light_group_stride = 3;
     /// The light from behind shadow catchers; that which would fall on them with nothing in the way; that which does.
     uint32_t behind_catcher = none, catcher_unshadowed = none, catcher_lit = none;
     /// The sum of the samples' weights. It is needed only if some are negative.

@@ -4,10 +4,8 @@
 // 2012, "Light Transport Simulation with Vertex Connection and Merging"; Hachisuka et al. 2012, "A Path Space Extension
 // for Robust Light Transport Simulation").
 //
-// A path can be found in three ways:
-//   - by path tracing;
-//   - at the camera's first rough vertex: by light tracing if the camera sees that directly, and else by merging;
-//   - by merging at the next vertex with a wide lobe, which is final gathering.
+// A path can be found by path tracing, or at the camera's first rough vertex: by light tracing if the camera sees that
+// directly, and else by merging.
 //
 // If each lobe were sampled in proportion to its value, from either end, all but one factor of their densities would
 // cancel. That factor is an étendue: an area times a solid angle. For merging it is the kernel's area times the width
@@ -26,8 +24,8 @@ inline bool traces_light_paths(const World& world) { return world.light_paths !=
 struct Lobe {
     /// In steradians: one over the BSDF or the phase function, up to that of a white diffuse surface. Zero if smooth.
     Float width;
-    /// Whether the vertex counts as rough for light tracing and merging; and whether it will do for final gathering.
-    Bool is_rough, may_gather;
+    /// Whether the vertex counts as rough for light tracing and merging; and whether it is a wide lobe on a surface.
+    Bool is_rough, is_wide;
     /// Whether a light path could be scattered so.
     Bool is_reversible;
 };
@@ -69,40 +67,36 @@ inline FirstTechnique first_technique(const LightPass& pass, Bool is_seen_direct
             select(is_light_tracing, square(width), area * (pass.merges ? time_window(pass) : 0))};
 }
 
-/// That of final gathering with the greatest radius. Unlike those at the first vertex, each sample of a pixel meets
-/// other photons.
-inline float max_gather_etendue(const LightPass& pass) {
-    return pass.gathers ? square(pi<float> * pass.max_radius) * pass.samples * time_window(pass) : 0;
+/// Paths that share a cell of the irradiance cache must have the same weights. So for them the first technique's
+/// étendue is rounded to a power of 16 times the usual one.
+inline Float rounded_etendue(const LightPass& pass, Float etendue) {
+    const float usual = pi<float> * square(pass.sources->usual_pixel_width);
+    const Uint exponent = (std::bit_cast<Uint>(etendue * (4 / usual)) >> 23) + 1U;
+    return select(exponent < 4U, 0.0f, usual * std::bit_cast<Float>(((exponent & ~3U) - 1U) << 23));
 }
 
-/// After a first rough vertex with that lobe. A narrow one would show the blur of a large radius.
-inline Float gather_etendue_after(const LightPass& pass, Float width) {
-    return clamp(width, 1.0f / 64, 1.0f) * max_gather_etendue(pass);
+/// That étendue for a path with the `past_wide` flags given. The cache takes most of the noise out of diffuse light
+/// with several bounces, so for that it counts for less.
+inline Float first_etendue_with(const LightPass& pass, Float etendue, Uint flags, Bool is_diffuse) {
+    if (!pass.has_irradiance_cache) return etendue;
+    return select((flags & path_flag::one_wide) != 0U, rounded_etendue(pass, etendue), etendue) *
+           select(is_diffuse && (flags & path_flag::two_wide) != 0U, Float(1.0f / 16), 1.0f);
 }
 
-/// Whether the path's next vertex may be the one for final gathering.
-inline Bool may_gather(const Path<Float>& path) {
-    return (path.flags & (path_flag::past_first | path_flag::has_gather_vertex)) == path_flag::past_first &&
-           path.gather_etendue > 0.0f;
+inline void count_wide_lobe(Path<Float>& path, Bool is_wide) {
+    path.flags = path.flags | select(is_wide, ((path.flags & path_flag::one_wide) << 1) | path_flag::one_wide, 0U);
 }
-
-/// About the MIS weight that final gathering leaves to path tracing. Russian roulette allows for it.
-inline constexpr float weight_after_gathering = 0.25f;
 
 /// Notes a vertex of a camera path. `path` has been through `after_scattering`.
-inline void note_vertex(const LightPass& pass, Path<Float>& path, const FirstTechnique& technique, const Lobe& lobe) {
-    const Bool has_gathered = has(path, path_flag::has_gather_vertex);
+inline void note_vertex(Path<Float>& path, const FirstTechnique& technique, const Lobe& lobe) {
     const Bool is_first = lobe.is_rough && !has(path, path_flag::past_first);
     const Bool is_found = !technique.is_light_tracing || lobe.is_reversible;
     path.first_etendue = select(is_first, select(is_found, technique.area * lobe.width, 0.0f),
                                 select(lobe.is_reversible, path.first_etendue, 0.0f));
-    path.gather_etendue = select(is_first, gather_etendue_after(pass, lobe.width),
-                                 select(lobe.is_reversible || !has_gathered, path.gather_etendue, 0.0f));
     path.lobe_width = select(lobe.width > 0.0f, lobe.width, path.lobe_width);
     path.flags = path.flags | flags_if(is_first, path_flag::past_first) |
-                 flags_if(is_first && !technique.takes_direct_light, path_flag::direct_by_path_tracing) |
-                 flags_if(lobe.may_gather && !is_first && !has_gathered,
-                          path_flag::has_gather_vertex | path_flag::after_gathering);
+                 flags_if(is_first && !technique.takes_direct_light, path_flag::direct_by_path_tracing);
+    count_wide_lobe(path, lobe.is_wide && !is_first);
 }
 
 /// The density of a sky's direction for light paths, given that for light sampling.
@@ -121,12 +115,16 @@ inline Float paths_from(const LightPass& pass, Uint light) {
     return gather(pass.emission->light_chances, light) * (pass.paths / pass.samples);
 }
 
-/// For a light at a finite distance, where `nee` is still to be multiplied by the square of that. `pdf` is
-/// `direction_pdf`.
+/// For a light at a finite distance, where `nee` is still to be multiplied by `nee_scale`. `pdf` is `direction_pdf`.
 inline PathEtendue near_etendue(const LightPass& pass, Uint light, Float pdf) {
     const LightSource<Float> source = gather(pass.sources->lights, light);
     const Float per_path = 1.0f / (paths_from(pass, light) * pdf);
-    return {source.area * per_path, source.share * per_path};
+    return {source.area * per_path, per_path};
+}
+
+/// For a shadow ray from `from` to a light that far away.
+inline Float nee_scale(const Lights& lights, Uint light, Point<Float> from, Float distance) {
+    return square(distance) * chance_in_set(lights, light, from);
 }
 
 /// For a sun or a sky. `pdf` is `line_pdf`, and `light_pdf` that of the direction for light sampling.
@@ -175,11 +173,10 @@ struct LightSegment {
 [[gnu::noinline, gnu::flatten]] inline Float path_tracing_weight(const World& world, const Path<Float>& path,
                                                                  const LightSegment& last, Bool is_busy) {
     const LightPass& pass = *world.light_pass;
-    Float gather = select(has(path, path_flag::has_gather_vertex), path.gather_etendue, 0.0f);
-    const Float first =
-        select(last.is_direct && has(path, path_flag::direct_by_path_tracing), 0.0f, path.first_etendue);
-    Bool is_shared = is_busy && first + gather > 0.0f && path.depth < LightPass::max_depth + 1;
     const Bool is_diffuse = last.is_direct && is_wide(path.lobe_width);
+    const Float first = select(last.is_direct && has(path, path_flag::direct_by_path_tracing), 0.0f,
+                               first_etendue_with(pass, path.first_etendue, path.flags, is_diffuse));
+    Bool is_shared = is_busy && first > 0.0f && path.depth < LightPass::max_depth + 1;
     if (!pass.is_global) is_shared = is_shared && !is_diffuse;
     if (!any(is_shared)) return 1.0f;
 
@@ -189,7 +186,7 @@ struct LightSegment {
     if (any(is_shared && is_near)) {
         const Point<Float> on_light = last.origin + last.direction * last.distance;
         etendue = near_etendue(pass, last.light, direction_pdf(targets, on_light, -last.direction));
-        etendue.nee = etendue.nee * square(last.distance);
+        etendue.nee = etendue.nee * nee_scale(world.lights, last.light, last.origin, last.distance);
     }
     if (any(is_shared && !is_near)) {
         const PathEtendue far =
@@ -199,13 +196,10 @@ struct LightSegment {
         is_shared = is_shared && (is_near || slab.exit > max(slab.entry, 0.0f));
     }
     const Float own = etendue.hit + select(last.is_direct, etendue.nee * path.lobe_width, 0.0f);
-    gather =
-        select(last.is_direct && has(path, path_flag::after_gathering), direct_gather_etendue(gather, own), gather);
     // What a kernel loses at a boundary is made up here, but for caustics that would come only as fireflies.
-    const Float lost =
-        select(has(path, path_flag::off_kernel), gather, 0.0f) + select(has(path, path_flag::cut_kernel), first, 0.0f);
+    const Float lost = select(has(path, path_flag::kernel_blocked), first, 0.0f);
     const Float made_up = lost * select(is_diffuse || lost == 0.0f, 1.0f, own / (own + lost / 256.0f));
-    return select(is_shared && own < infinity<Float>, (own + made_up) / (own + first + gather), 1.0f);
+    return select(is_shared && own < infinity<Float>, (own + made_up) / (own + first), 1.0f);
 }
 
 /// Path tracing's étendue for a photon that goes on by a lobe of that width. It is infinite if no other technique takes
@@ -225,16 +219,13 @@ inline Bool is_diffuse(const Photon<Float>& photon, Float width) {
 /// A photon's light, `value`, that is taken at a camera path's first rough vertex, with the étendues for it.
 inline PilotSample<Float> at_first_vertex(const LightPass& pass, const Photon<Float>& photon, const Lobe& lobe,
                                           Bool is_reflected, Float area, Float value) {
-    const Bool has_gather_vertex = (photon.flags & photon_flag::has_gather_vertex) != 0U;
-    return {
-        .path = photon.path,
-        .value = value,
-        .count = 1.0f,
-        .flags = flags_if(is_diffuse(photon, lobe.width), pilot_flag::diffuse_light) |
-                 flags_if((photon.flags & photon_flag::gathers_direct_light) != 0U, pilot_flag::gathers_direct_light),
-        .path_etendue = path_etendue(pass, photon, lobe.width, is_reflected),
-        .first_etendue = area * lobe.width,
-        .gather_etendue = select(has_gather_vertex, gather_etendue_after(pass, lobe.width), 0.0f)};
+    return {.path = photon.path,
+            .value = value,
+            .count = 1.0f,
+            .flags = flags_if(is_diffuse(photon, lobe.width), pilot_flag::diffuse_light),
+            .path_etendue = path_etendue(pass, photon, lobe.width, is_reflected),
+            .first_etendue = first_etendue_with(pass, area * lobe.width, photon.flags << photon_flag::wide_shift,
+                                                is_diffuse(photon, lobe.width))};
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -40,13 +40,17 @@ struct World {
     std::span<const std::pair<const View<float>*, CameraMedium>> camera_media{};
     /// Null for paths without splitting.
     const RadianceCache* cache = nullptr;
+    /// Null for paths that never end there.
+    const IrradianceCache* irradiance = nullptr;
+    /// Whether training paths record their diffuse rays for it.
+    bool fills_irradiance = false;
     /// Makes the paths training paths, which record their vertices here. They are spread evenly over their tile.
     TrainingVertex* training_vertices = nullptr;
     /// Null for path tracing alone.
     const LightPass* light_pass = nullptr;
     /// Makes the paths those of that pass. They take no tiles, and of the film only its layout.
     LightPathBatch* light_paths = nullptr;
-    /// Where a pilot's camera paths record their merges.
+    /// Where training paths record their merges.
     std::vector<PilotSample<float>>* pilot_samples = nullptr;
 };
 

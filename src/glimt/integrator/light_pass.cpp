@@ -2,17 +2,14 @@
 
 namespace glimt {
 
-void add_to(std::vector<Photon<float>>& list, std::span<const Photon<float>> more) {
-    list.insert(list.end(), more.begin(), more.end());
+template <class Item>
+void add_to(std::vector<Item>& list, const Item* more, size_t count) {
+    list.insert(list.end(), more, more + count);
 }
 
-void add_to(std::vector<CameraConnection<float>>& list, std::span<const CameraConnection<float>> more) {
-    list.insert(list.end(), more.begin(), more.end());
-}
-
-void add_to(std::vector<PilotSample<float>>& list, std::span<const PilotSample<float>> more) {
-    list.insert(list.end(), more.begin(), more.end());
-}
+template void add_to(std::vector<Photon<float>>&, const Photon<float>*, size_t);
+template void add_to(std::vector<CameraConnection<float>>&, const CameraConnection<float>*, size_t);
+template void add_to(std::vector<PilotSample<float>>&, const PilotSample<float>*, size_t);
 
 void add_to(std::vector<Splat>& list, const Splat& splat) { list.push_back(splat); }
 

@@ -18,13 +18,16 @@ struct LightPass {
     /// Its light paths, and the samples that share them.
     float paths = 0, samples = 0;
     /// See `Allocation`.
-    bool is_global = false, gathers = false;
+    bool is_global = false;
+    /// Whether camera paths may end in the irradiance cache.
+    bool has_irradiance_cache = false;
     /// Whether camera paths merge with photons at all.
     bool merges = false;
     /// The view to which light paths are connected. Null if they are not.
     const View<float>* view = nullptr;
-    /// The radius of a merge at a camera path's first rough vertex, in pixels; the greatest of any; and that in time.
+    /// The radius of a merge in pixels, the greatest that any has in the scene, and that in time.
     float pixel_radius = 0, max_radius = 0, time_radius = 0;
+    /// Null if only the weights of MIS are wanted.
     const PhotonMap* photons = nullptr;
 };
 
@@ -69,9 +72,8 @@ struct LightPathBatch {
 };
 
 /// Kernels grow these lists through code that is compiled once.
-void add_to(std::vector<Photon<float>>& list, std::span<const Photon<float>> more);
-void add_to(std::vector<CameraConnection<float>>& list, std::span<const CameraConnection<float>> more);
-void add_to(std::vector<PilotSample<float>>& list, std::span<const PilotSample<float>> more);
+template <class Item>
+void add_to(std::vector<Item>& list, const Item* more, size_t count);
 void add_to(std::vector<Splat>& list, const Splat& splat);
 
 inline namespace GLIMT_ISA {
@@ -80,7 +82,7 @@ template <template <class> class Record>
 void add_lanes(std::vector<Record<float>>& list, const Record<Float>& records, Bool keep) {
     std::array<Record<float>, lane_count + 1> each;
     append(each.data(), records, keep);
-    add_to(list, {each.data(), static_cast<size_t>(__builtin_popcount(bits(keep)))});
+    add_to(list, each.data(), __builtin_popcount(bits(keep)));
 }
 
 }  // namespace GLIMT_ISA

@@ -85,7 +85,7 @@ ChosenLight choose_light(const Bounce& bounce, const Path<Float>& path, const Ca
                                                      Point<Float> origin, const FirstTechnique& first, const Lobe& lobe,
                                                      ChosenLight& chosen) {
     Path<Float> path = after_scattering(arrived, chosen.direction, 0.0f);
-    note_vertex(*world.light_pass, path, first, lobe);
+    note_vertex(path, first, lobe);
     const Float distance = select(chosen.t_max == 1.0f, length(chosen.span), infinity<Float>);
     const Float weight = path_tracing_weight(
         world, path, {origin, chosen.direction, distance, chosen.number, chosen.pdf, all_lanes<Float>()},

@@ -13,12 +13,11 @@ template <class F>
 struct LightSource {
     /// Its mean projected area. Zero if it is distant, or if no ray can hit it.
     F area;
-    /// Its share of the power of its set, which stands for the chance that light sampling picks it.
-    F share;
     /// An index into `LightSources::media`.
     UintOf<F> medium;
     /// 1 if light sampling finds it from within a solid: see immersed_light.h.
     UintOf<F> reaches_immersed;
+    F unused{};
 };
 
 /// A medium stack, as a `medium_id` and the solids in that medium.

@@ -12,7 +12,6 @@ struct MergeQuery {
     Point<Float> position;
     Float radius;
     Vector<Float> normal;
-    Float height;
     /// Null in a medium.
     const Uint* material;
     Float time;
@@ -25,6 +24,7 @@ struct MergeQuery {
 /// share of the shutter's time that was searched.
 void for_each_photon(const World& world, const Path<Float>& path, const MergeQuery& query, Bool is_busy, auto merge) {
     const LightPass& pass = *world.light_pass;
+    if (pass.photons == nullptr) return;
     const uint32_t max_depth = min(world.max_depth, LightPass::max_depth);
     is_busy = is_busy && path.depth < max_depth;
     const Uint random_bits = hash(hash(path.sampler.stream, dimension::merge), path.sampler.reversed_index);
@@ -36,7 +36,6 @@ void for_each_photon(const World& world, const Path<Float>& path, const MergeQue
         queries[size++] = {lane(query.position, i),
                            lane(query.radius, i),
                            lane(query.normal, i),
-                           lane(query.height, i),
                            is_two_sided,
                            lane(query.time, i),
                            pass.time_radius,
@@ -69,74 +68,33 @@ inline void queue_merge(const Bounce& bounce, Path<Float> path, const Photon<Flo
     const Float weight = balance_weight(sample);
     is_busy = is_busy && weight > 0.0f;
     if (is_training(bounce.world)) {
-        if (bounce.world.pilot_samples != nullptr) add_lanes(*bounce.world.pilot_samples, sample, is_busy);
+        add_lanes(*bounce.world.pilot_samples, sample, is_busy);
         path.channel = path.channel - direct_light_offset;  // It is no light sample's, so it goes with the emission.
     }
     bounce.shadows.push(bounce.sink, {{origin, end - origin}, 1.0f, time}, path, light * (weight * sample.count),
                         photon.flags >> photon_flag::group_shift, is_busy && length_squared(end - origin) > 0.0f);
 }
 
-/// The kernel for final gathering is a disk. This is half its thickness, over its radius.
-inline constexpr float kernel_height = 0.075f;
-
-inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
-    return pass.max_radius * sqrt(path.gather_etendue / max_gather_etendue(pass));
-}
-
-/// A kernel that overhangs an edge, or is cut by a wall, finds too few photons (boundary bias). One ray tests a random
-/// point of it, and if that is off the surface, path tracing takes on the weight of final gathering as well as its own.
-/// So on average it makes up just the share that the kernel loses.
-[[gnu::noinline]] inline void probe_kernel(const World& world, ShadingPoint& point, bool may_be_rough) {
-    constexpr float reach = 0.3f;
-    Path<Float>& path = point.path;
-    const Bool gathers = point.is_busy && may_gather(path);
-    if (!any(gathers)) return;
-    Uint is_on = 0U;
-    if (may_be_rough) {
-        const Float radius = gather_radius(*world.light_pass, path), height = radius * (kernel_height / reach);
-        const Vector2<Float> aside = sample_disk(uniform2(path.sampler, dimension::kernel_point)) * radius;
-        const Vector<Float> span = to_world(basis_around(point.near_side), Vector<Float>{aside.x, aside.y, -height});
-        std::array<Query<float>, lane_count + 1> rays;
-        std::array<Hit<float>, lane_count> hits;
-        append(rays.data(), {{point.surface.position + point.near_side * height, span}, 1 + reach, point.time},
-               gathers);
-        world.accelerator.intersect({rays.data(), static_cast<size_t>(__builtin_popcount(bits(gathers)))}, {},
-                                    hits.data());
-        const Hit<float>* hit = hits.data();
-        for_each_lane(gathers, [&](int i) {
-            set_lane(is_on, i, hit->instance != none && hit->t > 1 - reach ? 1 : 0);
-            ++hit;
-        });
-    }
-    path.flags = select(gathers, (path.flags & ~path_flag::off_kernel) | flags_if(is_on == 0U, path_flag::off_kernel),
-                        path.flags);
-    path.roulette_scale = path.roulette_scale * select(is_on != 0U, weight_after_gathering, Float(1));
-}
-
 [[gnu::noinline, gnu::flatten]] inline void merge_on_surface(const Bounce& bounce, const ShadingPoint& point,
                                                              const AnyBsdf& bsdf) {
     const LightPass& pass = *bounce.world.light_pass;
     const FirstTechnique first = first_technique(bounce.world, point);
-    const Bool is_first = !has(point.path, path_flag::past_first);
     const Bool is_busy = point.is_busy && !bsdf.is_smooth && is_still(bounce.world, point) &&
-                         (may_gather(point.path) || (is_first && !first.is_light_tracing));
+                         !has(point.path, path_flag::past_first) && !first.is_light_tracing;
     if (!any(is_busy)) return;
 
-    const Float radius = select(is_first, first.radius, gather_radius(pass, point.path));
-    const Float height = radius * kernel_height + point.surface.error_bound;
+    const Float radius = first.radius, height = 0.075f * radius + point.surface.error_bound;
     const MergeQuery query{.position = point.surface.position,
                            .radius = radius,
                            .normal = point.near_side,
-                           .height = select(is_first, radius, height),
                            .material = &point.surface.material,
                            .time = point.time,
-                           .mask = flags_if(is_first, photon_flag::direct) | photon_flag::in_medium,
+                           .mask = photon_flag::direct | photon_flag::in_medium,
                            .flags = 0,
-                           .etendue = select(is_first, first.area * pi<Float>, point.path.gather_etendue)};
+                           .etendue = first.area * pi<Float>};
     for_each_photon(bounce.world, point.path, query, is_busy, [&](Photon<Float> photon, Float count, Bool keep) {
         // A shadow catcher does not sample the light that is refracted onto it.
-        photon.flags =
-            photon.flags & ~flags_if(has(point.path, path_flag::measures_catcher) && is_first, photon_flag::immersed);
+        photon.flags = photon.flags & ~flags_if(has(point.path, path_flag::measures_catcher), photon_flag::immersed);
         const Vector<Float> wi = to_local(point.frame, photon.direction);
         const AnyBsdf::Value scattered = bsdf.evaluate(point.wo, wi, TransportMode::Radiance);
         const Lobe lobe = lobe_at(bounce.world, point, photon.direction, scattered.width);
@@ -148,12 +106,6 @@ inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
 
         PilotSample<Float> sample = at_first_vertex(pass, photon, lobe, !is_far, first.area, mean(light));
         sample.count = count;
-        const Uint direct = flags_if((photon.flags & photon_flag::direct) != 0U, pilot_flag::gathers_direct_light);
-        sample.flags =
-            select(is_first, sample.flags, (sample.flags & pilot_flag::diffuse_light) | direct | pilot_flag::gathered);
-        sample.first_etendue =
-            select(is_first, sample.first_etendue, select(lobe.is_reversible, point.path.first_etendue, 0.0f));
-        sample.gather_etendue = select(is_first, sample.gather_etendue, point.path.gather_etendue);
 
         Path<Float> path = point.path;
         if (bounce.sink.has_lobe_passes()) {
@@ -162,18 +114,20 @@ inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
         const Vector<Float> lift = point.near_side * select(is_far, -height, height);
         queue_merge(bounce, path, photon, sample, light, point.surface.position + lift,
                     photon.position + lift + photon.direction * min(height, 0.5f * photon.reach), point.time,
-                    keep && lobe.is_rough && (is_first || lobe.may_gather));
+                    keep && lobe.is_rough);
     });
 }
 
-/// The same as `probe_kernel`, for a ball around the query's origin.
+/// A kernel that is cut by a wall finds too few photons (boundary bias). One ray tests a random point of the ball
+/// around the query's origin, and if that is blocked, path tracing takes on the weight of merging as well as its own.
+/// So on average it makes up just the share that the kernel loses.
 [[gnu::noinline]] inline void probe_ball(const World& world, Path<Float>& path, const Query<Float>& query, Float radius,
                                          Bool is_busy) {
     const Vector2<Float> u = uniform2(path.sampler, dimension::kernel_depth);
     const Float distance = radius * max(max(u.x, u.y), uniform(path.sampler, dimension::kernel_depth + 1));
     const Vector<Float> direction = sample_cone(uniform2(path.sampler, dimension::kernel_point), 2.0f);
     const Bool is_cut = is_occluded(world.accelerator, {{query.ray.origin, direction}, distance, query.time}, is_busy);
-    path.flags = path.flags | flags_if(is_cut, path_flag::cut_kernel);
+    path.flags = path.flags | flags_if(is_cut, path_flag::kernel_blocked);
 }
 
 /// At a camera path's first rough vertex, where `scattering` is the coefficient with the medium's density.
@@ -182,8 +136,7 @@ inline Float gather_radius(const LightPass& pass, const Path<Float>& path) {
                                               Bool is_busy) {
     const Point<Float> position = query.ray.origin;
     const MergeQuery search{
-        position,  first.radius, {}, first.radius, nullptr, query.time, photon_flag::in_medium, photon_flag::in_medium,
-        first.area};
+        position, first.radius, {}, nullptr, query.time, photon_flag::in_medium, photon_flag::in_medium, first.area};
     // The path and the photons have both been weighed by the coefficient.
     const auto per_volume = [&](Float coefficient) {
         return select(coefficient > 0.0f, 0.75f / (pi<Float> * coefficient * first.radius * square(first.radius)),

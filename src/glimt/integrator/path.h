@@ -35,8 +35,11 @@ struct Path {
     /// For the lobe passes: the share of its light that its first scattering reflected or transmitted diffusely.
     Spectrum<F> diffuse_share;
     /// These are kept only with a light pass: see etendue.h. The distance from its start to that of its ray; the width
-    /// of its last rough lobe; and the étendues of the two techniques that take a light path.
-    F length{}, lobe_width{}, first_etendue{}, gather_etendue{};
+    /// of its last rough lobe; and the étendue of the technique that takes a light path.
+    F length{}, lobe_width{}, first_etendue{};
+    /// For the irradiance cache: the radius over which its last rough lobe has spread it (Bekaert et al. 2003, "A
+    /// Custom Designed Density Estimation Method for Light Transport").
+    F footprint{};
 };
 
 namespace path_flag {
@@ -61,21 +64,22 @@ inline constexpr uint32_t first_lobe = first_reflection | first_transmission | f
 
 /// A light path's shadow ray could come this way to the camera.
 inline constexpr uint32_t direct_view = 1 << 13;
-/// A camera path has had its first rough vertex. Either kind has had a vertex for final gathering.
-inline constexpr uint32_t past_first = 1 << 14, has_gather_vertex = 1 << 15;
+/// A camera path has had its first rough vertex.
+inline constexpr uint32_t past_first = 1 << 14;
+/// Either kind has had one vertex with a wide lobe besides that one; and two or more.
+inline constexpr uint32_t one_wide = 1 << 21, two_wide = 1 << 22, past_wide = one_wide | two_wide;
 /// Its last rough vertex was its first, and the direct light there is left to path tracing.
 inline constexpr uint32_t direct_by_path_tracing = 1 << 16;
 /// A light path has had a rough vertex; and was direct light on a wide lobe there, so it is no caustic.
 inline constexpr uint32_t past_rough = 1 << 17, diffuse_light = 1 << 18;
-/// A camera path's last rough vertex was that for final gathering. A light path's last such vertex had direct light.
-inline constexpr uint32_t after_gathering = 1 << 21, gathers_direct_light = 1 << 22;
-/// A point of its kernel for final gathering lay off the surface; one of its kernel in a medium lay behind a surface.
-/// See `probe_kernel`.
-inline constexpr uint32_t off_kernel = 1 << 19, cut_kernel = 1 << 20;
+/// A point of its kernel in a medium lay behind a surface: see `probe_ball`.
+inline constexpr uint32_t kernel_blocked = 1 << 20;
+/// A training path has had a vertex that the irradiance cache learns from.
+inline constexpr uint32_t past_learned = 1 << 19;
 
 /// Those that it keeps to its end.
-inline constexpr uint32_t permanent = behind_catcher | measures_catcher | first_lobe | past_first | has_gather_vertex |
-                                      past_rough | diffuse_light | off_kernel | cut_kernel | gathers_direct_light;
+inline constexpr uint32_t permanent = behind_catcher | measures_catcher | first_lobe | past_first | past_wide |
+                                      past_rough | diffuse_light | kernel_blocked | past_learned;
 }  // namespace path_flag
 
 /// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.

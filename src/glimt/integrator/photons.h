@@ -16,6 +16,9 @@ namespace glimt::inline GLIMT_ISA {
     const Bool is_direct = is_first && !has(path, path_flag::delta | path_flag::bent);
     const Bool is_near = record.light < first_number(world.lights, LightSet::Kind::Sun);
     const Float distance = path.length + reach;
+    const Float scale = any(is_direct && is_near)
+                            ? select(is_near, nee_scale(world.lights, record.light, position, distance), 1.0f)
+                            : 1.0f;
     return {.position = position,
             .time = time,
             .direction = direction,
@@ -23,13 +26,12 @@ namespace glimt::inline GLIMT_ISA {
             .power = path.throughput * select(is_first, range_falloff(distance, record.per_range), 1.0f),
             .cosine = 1.0f,
             .hit_etendue = record.etendue,
-            .nee_etendue = select(is_direct, record.nee_etendue * select(is_near, square(distance), 1.0f), 0.0f),
+            .nee_etendue = select(is_direct, record.nee_etendue * scale, 0.0f),
             .path = path.pixel + batch.first,
             .flags = flags | path.depth | (record.light_group << photon_flag::group_shift) |
                      flags_if(is_direct, photon_flag::direct) |
                      flags_if(has(path, path_flag::diffuse_light), photon_flag::diffuse_light) |
-                     flags_if(has(path, path_flag::has_gather_vertex), photon_flag::has_gather_vertex) |
-                     flags_if(has(path, path_flag::gathers_direct_light), photon_flag::gathers_direct_light)};
+                     ((path.flags & path_flag::past_wide) >> photon_flag::wide_shift)};
 }
 
 /// Whether `sample_immersed_light` finds the same light from a surface with that normal.
@@ -59,7 +61,7 @@ inline Photon<Float> photon_at(const Bounce& bounce, Uint index, const Path<Floa
 inline void store(const World& world, const Photon<Float>& photon, Bool is_busy) {
     const LightPass& pass = *world.light_pass;
     Bool is_kept = (photon.flags & photon_flag::direct) == 0U;
-    if (pass.is_global) is_kept = pass.gathers ? is_busy : is_kept || (photon.flags & photon_flag::in_medium) != 0U;
+    if (pass.is_global) is_kept = is_kept || (photon.flags & photon_flag::in_medium) != 0U;
     if (pass.merges) add_lanes(world.light_paths->photons, photon, is_busy && is_kept);
     world.light_paths->vertices += __builtin_popcount(bits(is_busy));
     world.light_paths->caustic_vertices +=
@@ -84,10 +86,8 @@ inline Bool note_light_vertex(const World& world, Path<Float>& path, const Photo
                   [&](int i) { world.light_paths->records[lane(path.pixel, i)].etendue = lane(etendue, i); });
     path.throughput = select(is_rough, photon.power, path.throughput);
     path.flags = path.flags | flags_if(is_rough, path_flag::past_rough) |
-                 flags_if(is_diffuse(photon, lobe.width), path_flag::diffuse_light) |
-                 flags_if(lobe.may_gather, path_flag::has_gather_vertex);
-    const Uint direct = flags_if((photon.flags & photon_flag::direct) != 0U, path_flag::gathers_direct_light);
-    path.flags = select(lobe.may_gather, (path.flags & ~path_flag::gathers_direct_light) | direct, path.flags);
+                 flags_if(is_diffuse(photon, lobe.width), path_flag::diffuse_light);
+    count_wide_lobe(path, lobe.is_wide);
     return is_busy && lobe.is_reversible && (!is_rough || etendue < infinity<Float>);
 }
 

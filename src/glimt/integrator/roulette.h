@@ -36,14 +36,15 @@ void for_each_light_sample(const Path<Float>& path, const CacheEntry<Float>& ent
 }
 
 /// Calls `go_on(child, lanes)` for each path that goes on. Their number is a power of two; or there is one,
-/// whose chance is one over a power of two.
-void for_each_child(const Bounce& bounce, const Path<Float>& parent, const CacheEntry<Float>& entry, Bool is_busy,
-                    auto go_on) {
+/// whose chance is one over a power of two. Where it `keeps_one`, there is just one.
+void for_each_child(const Bounce& bounce, const Path<Float>& parent, const CacheEntry<Float>& entry, Bool keeps_one,
+                    Bool is_busy, auto go_on) {
     Path<Float> child = parent;
     Uint doublings = 0U;
     if (has_cache(bounce.world)) {
         const Float importance = importance_of(parent), splits = importance * entry.splitting;
-        const Float wanted = select(splits > 1.0f, splits, min(importance * entry.survival, 1.0f));
+        const Float wanted =
+            select(keeps_one, 1.0f, select(splits > 1.0f, splits, min(importance * entry.survival, 1.0f)));
         const Uint exponent = exponent_near(clamp(wanted, 0x1p-8f, float{max_splitting}));
         const Bool is_roulette = exponent < exponent_of_one;
         const Uint halvings = select(is_roulette, exponent_of_one - exponent, 0U);

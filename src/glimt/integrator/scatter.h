@@ -2,8 +2,10 @@
 
 // A path's vertex on a surface: light sampling and BSDF sampling.
 
+#include <glimt/bsdf/thin_dielectric.h>
 #include <glimt/integrator/albedo.h>
 #include <glimt/integrator/immersed_light.h>
+#include <glimt/integrator/irradiance.h>
 #include <glimt/integrator/merging.h>
 #include <glimt/integrator/roulette.h>
 
@@ -64,14 +66,10 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
 [[gnu::noinline]] inline Path<Float> with_optional_state(const Bounce& bounce, const ShadingPoint& point,
                                                          const BsdfSample<Float>& scattered, Float width, Bool is_far,
                                                          Path<Float> path) {
-    if (const LightPass* pass = bounce.world.light_pass) {
+    if (has_light_pass(bounce.world)) {
         path.length = point.length;
         if (!traces_light_paths(bounce.world)) {
-            const Bool was_to_gather = may_gather(path) && !has(path, path_flag::off_kernel);
-            note_vertex(*pass, path, first_technique(bounce.world, point),
-                        lobe_at(bounce.world, point, path.heading, width));
-            const Bool gathers_later = was_to_gather && !has(path, path_flag::has_gather_vertex);
-            path.roulette_scale = path.roulette_scale * select(gathers_later, 1 / weight_after_gathering, Float(1));
+            note_vertex(path, first_technique(bounce.world, point), lobe_at(bounce.world, point, path.heading, width));
         }
     }
     const Bool is_from_catcher = has(path, path_flag::from_catcher);
@@ -132,6 +130,38 @@ Receiver<Float> receiver_at(const World& world, const ShadingPoint& point, const
     return {point.near_origin, select(is_translucent, Vector<Float>{}, point.frame.z)};
 }
 
+/// Where these are smooth they have two delta lobes, and `sample` reflects if its third number is below the
+/// reflectance.
+template <class Bsdf>
+inline constexpr bool is_clear_glass =
+    std::is_same_v<Bsdf, Dielectric<Float>> || std::is_same_v<Bsdf, ThinDielectric<Float>>;
+
+/// Where a path would split, or nearly. A limit on its depth keeps the rays of a stack of panes in bounds.
+inline Bool is_worth_branching(const ShadingPoint& point) {
+    return point.path.depth < 4U && importance_of(point.path) * point.cache_entry.splitting > 0.5f;
+}
+
+/// Splitting would only repeat the two rays of smooth glass. So each is traced once, or faces Russian roulette of its
+/// own. The cache has the variance of a random choice between them, which bounds that of each by one over its share.
+template <class Bsdf>
+[[gnu::noinline, gnu::flatten]] void branch_at_glass(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf,
+                                                     Bool is_busy) {
+    const Float reflectance = smooth_lobes(bsdf, point.wo).reflected.r;
+    for (const bool reflects : {true, false}) {
+        const Float share = reflects ? reflectance : 1.0f - reflectance;
+        Path<Float> part = point.path;
+        part.throughput = part.throughput * share;
+        if (reflects) part.sampler = branch(part.sampler, branch_of::split_off);
+        CacheEntry<Float> entry{};
+        entry.survival = point.cache_entry.survival / sqrt(share);
+        const BsdfSample<Float> scattered =
+            sample(bsdf, point.wo, {0.5f, 0.5f, reflects ? 0 : below_one}, TransportMode::Radiance);
+        for_each_child(
+            bounce, part, entry, no_lanes<Float>(), is_busy && share > 1e-6f,
+            [&](const Path<Float>& child, Bool lanes) { continue_path(bounce, point, child, scattered, 0.0f, lanes); });
+    }
+}
+
 /// Samples the lights and the BSDF.
 template <class Bsdf>
 void scatter_camera_path(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) {
@@ -169,13 +199,25 @@ void scatter_camera_path(const Bounce& bounce, const ShadingPoint& point, const 
         collect_guides(bounce, point, !is_smooth(bsdf));
         goes_on = goes_on && is_smooth(bsdf);
     }
-    for_each_child(bounce, point.path, point.cache_entry, goes_on, [&](const Path<Float>& child, Bool is_busy) {
-        const Vector2<Float> u = uniform2(child.sampler, dimension::direction);
-        const BsdfSample<Float> scattered =
-            sample(bsdf, point.wo, {u.x, u.y, uniform(child.sampler, dimension::side)}, TransportMode::Radiance);
-        continue_path(bounce, point, child, scattered, pass != nullptr ? lobe_width(bsdf, point.wo, scattered) : 0.0f,
-                      is_busy);
-    });
+    if constexpr (is_clear_glass<Bsdf>) {
+        if (const Bool branches = goes_on && is_smooth(bsdf) && is_worth_branching(point); any(branches)) {
+            branch_at_glass(bounce, point, bsdf, branches);
+            goes_on = goes_on && !branches;
+            if (!any(goes_on)) return;
+        }
+    }
+    const CachedIrradiance cached =
+        bounce.world.irradiance != nullptr ? look_up_irradiance(bounce.world, point) : CachedIrradiance{};
+    for_each_child(
+        bounce, point.path, point.cache_entry, cached.is_found, goes_on, [&](Path<Float>& child, Bool is_busy) {
+            const Vector2<Float> u = uniform2(child.sampler, dimension::direction);
+            const BsdfSample<Float> scattered =
+                sample(bsdf, point.wo, {u.x, u.y, uniform(child.sampler, dimension::side)}, TransportMode::Radiance);
+            const Float width = pass != nullptr ? lobe_width(bsdf, point.wo, scattered) : 0.0f;
+            if (any(is_busy && (cached.is_found || cached.is_learned)))
+                is_busy = is_busy && !end_in_cache(bounce, point, cached, child, scattered, width, is_busy);
+            if (any(is_busy)) continue_path(bounce, point, child, scattered, width, is_busy);
+        });
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -55,7 +55,6 @@ class Shader {
         const std::array cells = cells_at(bounce.world, keys_);
         for (size_t i = 0; i < held_; ++i) {
             ShadingPoint& point = points_[i];
-            if (has_light_pass(bounce.world)) probe_kernel(bounce.world, point, may_be_rough(types_[i]));
             point.cache_entry = begin_vertex(bounce.world, point.path, keys_[i], cells[i], point.is_busy);
             scatter_at_surface(bounce, types_[i], point);
         }

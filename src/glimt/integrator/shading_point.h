@@ -55,7 +55,12 @@ inline Float least_cosine(Float geometric_cosine) { return min(0.5f * abs(geomet
         point.surface.error_bound = max(point.surface.error_bound, gather(bounce.boundaries, batch.index).error_bound);
     }
     const Surface<Float>& surface = point.surface;
-    if (world.light_pass != nullptr) point.length = point.path.length + length(surface.position - query.ray.origin);
+    if (world.light_pass != nullptr || world.irradiance != nullptr) {
+        const Float reach = length(surface.position - query.ray.origin);
+        point.length = point.path.length + reach;
+        point.path.footprint = select(point.path.pdf < infinity<Float>,
+                                      reach / sqrt(max(pi<Float> * point.path.pdf, 1.0f)), point.path.footprint);
+    }
     const MaterialRecord<Float>& material = point.material;
     const Vector<Float> to_viewer = -query.ray.direction;
     Vector<Float> normal = mapped_normal(world, surface, material);

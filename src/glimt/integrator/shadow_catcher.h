@@ -47,7 +47,7 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
         add_unshadowed(bounce, path, chosen.light, chosen.is_found, &TrainingVertex::direct_control);
         queue_shadow_ray(bounce, point, chosen);
     });
-    for_each_child(bounce, path, entry, point.is_busy, [&](const Path<Float>& child, Bool is_busy) {
+    for_each_child(bounce, path, entry, no_lanes<Float>(), point.is_busy, [&](const Path<Float>& child, Bool is_busy) {
         const Vector2<Float> u = uniform2(child.sampler, dimension::direction);
         const BsdfSample<Float> scattered = sample(white, point.wo, {u.x, u.y, 0.0f});
         const Vector<Float> direction = normalize(to_world(point.frame, scattered.wi));

@@ -106,9 +106,9 @@ class Sink {
         return path.pixel * film_.sums_per_pixel + path.channel;
     }
 
-    /// The light on a shadow catcher is not in the colour, and has no passes.
+    /// The light on a shadow catcher is not in the colour, and has no passes. That of training paths has.
     [[nodiscard]] Contribution<Float> in_pass(const Path<Float>& path, Spectrum<Float> light, Uint offset) const {
-        const Bool is_seen = !has(path, path_flag::measures_catcher);
+        const Bool is_seen = !has(path, offsets().catcher_lit != none ? path_flag::measures_catcher : 0);
         return {select(is_seen, light, Spectrum<Float>{}), first_sum_of(path) + select(is_seen, offset, 0U)};
     }
 
@@ -125,7 +125,7 @@ class Sink {
 
     [[nodiscard, gnu::noinline]] Contribution<Float> in_group(const Path<Float>& path, Spectrum<Float> light,
                                                               Uint light_group) const {
-        return in_pass(path, light, light_group * 3U + offsets().light_groups);
+        return in_pass(path, light, light_group * offsets().light_group_stride + offsets().light_groups);
     }
 
     void add(uint32_t k, const Contribution<Float>& parts, Bool keep) const {

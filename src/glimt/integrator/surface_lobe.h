@@ -102,7 +102,7 @@ inline Bool is_still(const World& world, const ShadingPoint& point) {
 inline Lobe lobe_at(const World& world, const ShadingPoint& point, Vector<Float> direction, Float width) {
     Bool is_rough = width > 0.0f && cosine_ratio(point, direction) > 0.0f;
     if (world.light_pass->sources->sees_background) is_rough = is_rough && dot(point.frame.z, direction) > 0.0f;
-    return {width, is_rough, is_rough && is_wide(width) && is_still(world, point),
+    return {width, is_rough, is_rough && is_wide(width),
             normals_agree(point, to_viewer(point)) && normals_agree(point, direction)};
 }
 

@@ -26,7 +26,6 @@ template <class F>
 void note_skipped_surface(Path<F>& path, Mask<F> has_skipped) {
     path.flags = select(has_skipped, path.flags & ~path_flag::direct_view, path.flags);
     path.first_etendue = select(has_skipped, F(0), path.first_etendue);
-    path.gather_etendue = select(has_skipped && has(path, path_flag::has_gather_vertex), F(0), path.gather_etendue);
 }
 
 /// Traces again the rays that have hit what they do not see. It is the same ray, so it finds a face in the same place.

@@ -84,9 +84,9 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     bounce.transparent_shadows.push(shadow_ray({{position, chosen.span}, chosen.t_max, query.time}, {}, path, chosen),
                                     is_busy && chosen.is_found);
 
-    for_each_child(bounce, path, cache_entry, is_busy, [&](const Path<Float>& child, Bool goes_on) {
+    for_each_child(bounce, path, cache_entry, no_lanes<Float>(), is_busy, [&](const Path<Float>& child, Bool goes_on) {
         continue_in_medium(bounce, child, query, medium.anisotropy, [&](Path<Float>& next, const Lobe& lobe) {
-            if (pass != nullptr) note_vertex(*pass, next, first, lobe);
+            if (pass != nullptr) note_vertex(next, first, lobe);
             return goes_on;
         });
     });

@@ -1,1 +1,1 @@
-glimt_layer(learn USES glimt_film glimt_sampling)
+glimt_layer(learn USES glimt_film glimt_sampling LINKS TBB::tbb)

@@ -22,7 +22,7 @@ using Means = CellSums;
 /// Shrinks a node's means towards its parent's. Variance comes from rare bright paths, so the parent counts for as many
 /// samples as it takes to find a few of those.
 Means shrink(const Means& parent, const CellSums& sums) {
-    constexpr double events = 4, steps = 8;
+    constexpr double events = 12, steps = 8;
     const auto weight_of_events = [](double mean, double mean_square) {
         return mean > 0 ? events * max(mean_square / square(mean), 1.0) : 1e-9;
     };
@@ -107,7 +107,7 @@ CacheEntry<float> later_entry(const Means& means, double rate) {
         .splitting = static_cast<float>(min(rate * splitting_of(means), 32.0)),
         .survival = static_cast<float>(max(survival_boost * rate * sqrt(means.squares / means.rays), least_survival)),
         .importance = 1,
-        .light_samples = 0,
+        .light_samples = static_cast<float>(rate * light_samples_of(means)),
         .visibility = {}};
     for (size_t i = 0; i < tracked_light_sets; ++i) {
         entry.visibility[i] = static_cast<float>(sqrt(max(means.arrived[i], least_visibility)));
@@ -121,14 +121,14 @@ CacheEntry<float> first_entry(const Means& means, double rate, double importance
     entry.importance = static_cast<float>(importance);
     entry.splitting /= entry.importance;
     entry.survival = max(entry.survival, 1.0f) / entry.importance;
-    entry.light_samples = static_cast<float>(rate * light_samples_of(means) / importance);
+    entry.light_samples /= entry.importance;
     return entry;
 }
 
-/// The scale of all factors that gives a sample twice the rays of one without splitting, on average. That keeps the
-/// time of a sample predictable. A picture with little variance gets fewer.
+/// The scale of all factors that gives a sample three times the rays of one without splitting, on average. That keeps
+/// the time of a sample predictable. A picture with little variance gets fewer.
 double rate_for(const TrainingStatistics& statistics, std::span<const Means> first) {
-    constexpr double work = 2, light_sample_cost = 0.5, least_variance = 0.05;
+    constexpr double work = 3, light_sample_cost = 0.5, least_variance = 0.075;
     const double plain = over_picture(statistics, [&](size_t cell) { return first[cell].rays; });
     const double wanted = over_picture(statistics, [&](size_t cell) {
         return splitting_of(first[cell]) * first[cell].rays + light_samples_of(first[cell]) * light_sample_cost;

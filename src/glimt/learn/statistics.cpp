@@ -6,13 +6,6 @@
 namespace glimt {
 namespace {
 
-/// The mean of three sums, which it leaves zero.
-float take_light(Film& film, size_t first_sum) {
-    FixedSums::Sum sum = 0;
-    for (size_t c = 0; c < 3; ++c) sum += film.sums.take(first_sum + c);
-    return sum > 0 ? static_cast<float>(to_double(sum) / (3 * film.units_per_radiance)) : 0;
-}
-
 void add_sample(CellSums& sums, const TrainingSample& sample) {
     const TrainingVertex& vertex = sample.vertex;
     const double w = vertex.importance, all = double{sample.indirect} + sample.direct;
@@ -36,30 +29,21 @@ void add_sample(CellSums& sums, const TrainingSample& sample) {
 
 }  // namespace
 
-TrainingPaths make_training_paths(uint32_t count, double units_per_radiance) {
-    Film layout{{}, units_per_radiance};
-    for (uint32_t vertex = 0; vertex < vertices_per_path; ++vertex) {
-        for (const char* kind : {"emission_", "direct_"})
-            add_channel(layout, kind + std::to_string(vertex), 3, FilmChannel::Kind::Color);
-    }
-    return {std::vector<TrainingVertex>(size_t{count} * vertices_per_path), film_like(layout, count)};
-}
-
 std::vector<TrainingSample> collect_samples(TrainingPaths& paths, uint32_t count) {
-    const auto emission_at = [&](size_t vertex) { return take_light(paths.film, vertex * sums_per_vertex); };
-    const auto direct_at = [&](size_t vertex) {
-        return take_light(paths.film, vertex * sums_per_vertex + direct_light_offset);
-    };
     std::vector<TrainingSample> samples;
-    for (size_t first = 0; first < size_t{count} * vertices_per_path; first += vertices_per_path) {
-        size_t end = first;
-        while (end < first + vertices_per_path - 1 && paths.vertices[end].importance > 0) ++end;
-        float indirect = emission_at(end) + direct_at(end);
-        for (size_t i = end; i-- > first;) {
-            const float direct = direct_at(i);
-            samples.push_back(
-                {std::exchange(paths.vertices[i], {}), i == first, direct, indirect, static_cast<float>(end - i), 0});
-            indirect += direct + emission_at(i);
+    for (uint32_t path = 0; path < count; ++path) {
+        const auto light_at = [&](size_t vertex, size_t offset) {
+            return mean(take_light(paths.film, size_t{path} * sums_per_path + vertex * sums_per_vertex + offset));
+        };
+        const std::span vertices = vertices_of(paths, path);
+        const size_t end = vertices.size();
+        const bool ends_in_cache = end > 0 && vertices.back().ends_in_cache;
+        float indirect = light_at(end, 0) + light_at(end, direct_light_offset);
+        for (size_t i = end; i-- > 0;) {
+            const float direct = light_at(i, direct_light_offset);
+            const auto rays = static_cast<float>(end - i - (ends_in_cache ? 1 : 0));
+            samples.push_back({std::exchange(vertices[i], {}), i == 0, direct, indirect, rays, 0});
+            indirect += direct + light_at(i, 0);
         }
     }
     return samples;
@@ -97,8 +81,10 @@ void find_cells(std::span<TrainingSample> samples, const CellTree& tree) {
 void add(TrainingStatistics& statistics, std::span<const TrainingSample> samples) {
     statistics.first.resize(CellTree::count);
     statistics.later.resize(CellTree::count);
-    for (const TrainingSample& sample : samples)
+    for (const TrainingSample& sample : samples) {
+        if (sample.vertex.ends_in_cache) continue;  // Such vertices neither split nor face roulette.
         add_sample((sample.is_first ? statistics.first : statistics.later)[sample.cell], sample);
+    }
 }
 
 }  // namespace glimt

@@ -198,6 +198,18 @@ UintOf<F> emitter_number(const Lights& lights, UintOf<F> instance, UintOf<F> fac
     return select(sampled, number, 0U);
 }
 
+/// With which its set picks the light with that number, for a point that faces all ways.
+template <Real F>
+F chance_in_set(const Lights& lights, UintOf<F> number, Point<F> from) {
+    F chance = 1.0f;
+    for (size_t kind = 0; kind < lights.trees.size() && lights.has_trees; ++kind) {
+        const UintOf<F> member = number - lights.first_numbers[kind];
+        if (const Mask<F> these = member < lights.first_numbers[kind + 1] - lights.first_numbers[kind]; any(these))
+            chance = select(these, chance_of(lights.trees[kind], select(these, member, 0U), from), chance);
+    }
+    return chance;
+}
+
 /// The direction in which a sun or a sky had, at the opening, what it has now in `direction`.
 template <Real F>
 Vector<F> turned_back(const Lights& lights, uint32_t motion, Vector<F> direction, F time) {

@@ -7,38 +7,22 @@
 namespace glimt {
 namespace {
 
+/// Of a pass. It bounds the memory: each takes up to 200 bytes.
+constexpr double most_vertices = 750e3;
+
 /// A path takes some memory even if it has no vertex.
 double size_of_path(const Allocation& allocation) { return max(allocation.vertices, 0.5); }
 
-/// The factors that take a pilot's étendues to those under an allocation.
-struct Scales {
-    double first, gather;
-};
-
-Scales scales_of(const Allocation& allocation, const Pilot& pilot) {
-    if (allocation.rate == 0) return {};
-    const int samples = min(samples_per_pass(allocation, pilot.pixels), pilot.batch_size);
-    const double paths = paths_per_pass(allocation, pilot.pixels, samples) / pilot.light_paths;
-    return {paths / samples, allocation.gathers ? paths : 0};
-}
-
-double light_etendue(const PilotSample<float>& sample, const Allocation& allocation, Scales scales) {
+/// Of light tracing or merging, under an allocation.
+double light_etendue(const PilotSample<float>& sample, const Pilot& pilot, const Allocation& allocation) {
     if ((sample.flags & pilot_flag::diffuse_light) != 0 && !allocation.is_global) return 0;
-    double gather = scales.gather * sample.gather_etendue;
-    if ((sample.flags & pilot_flag::gathers_direct_light) != 0)
-        gather = direct_gather_etendue<double>(gather, sample.path_etendue);
-    return scales.first * sample.first_etendue + gather;
+    return sample.first_etendue * min(allocation.rate * pilot.pixels, most_vertices / size_of_path(allocation)) /
+           pilot.light_paths;
 }
 
-/// Of the technique that found it.
-double own_etendue(const PilotSample<float>& sample) {
-    return (sample.flags & pilot_flag::gathered) != 0 ? sample.gather_etendue : sample.first_etendue;
-}
-
-/// The sample's share of the picture's light, as the two techniques that could have found it divide it.
+/// The sample's share of the picture's light.
 double light_of(const PilotSample<float>& sample, const Pilot& pilot) {
-    const double share = own_etendue(sample) / (double{sample.first_etendue} + sample.gather_etendue);
-    return share * sample.count * sample.value / pilot.brightness;
+    return double{sample.count} * sample.value / pilot.brightness;
 }
 
 /// Of a sample, relative to the square of the picture's brightness. A pilot gives only the second moments of the paths
@@ -46,22 +30,16 @@ double light_of(const PilotSample<float>& sample, const Pilot& pilot) {
 double variance_of(const Pilot& pilot, const Allocation& allocation) {
     // Light that is never found counts as fireflies of this value, and no single sample decides.
     constexpr double brightest = 3000, most_light = 1e-3;
-    // Of diffuse light: stratification and splitting leave this much of its second moment, and final gathering leaves
-    // the noise of the camera path up to its vertex.
-    constexpr double stratified = 1.0 / 3, before_gathering = 0.3;
+    // Of diffuse light, stratification and splitting leave this much of the second moment.
+    constexpr double stratified = 1.0 / 3;
     // For the camera's own rays and direct light. It is taken to grow with the share of diffuse light.
     constexpr double least_variance = 0.04;
 
-    const Scales scales = scales_of(allocation, pilot);
     double sum = least_variance;
     for (const PilotSample<float>& sample : pilot.samples) {
-        const auto value_with = [&](Scales those) {
-            const double all = sample.path_etendue + light_etendue(sample, allocation, those);
-            return min(sample.value * own_etendue(sample) / (all * pilot.brightness), brightest);
-        };
-        double value = value_with(scales);
-        if ((sample.flags & pilot_flag::diffuse_light) != 0)
-            value = 1 + stratified * mix(value, value_with({scales.first, 0}), before_gathering);
+        const double all = sample.path_etendue + light_etendue(sample, pilot, allocation);
+        double value = min(sample.value * sample.first_etendue / (all * pilot.brightness), brightest);
+        if ((sample.flags & pilot_flag::diffuse_light) != 0) value = 1 + stratified * value;
         sum += min(light_of(sample, pilot), most_light) * value;
     }
     return sum;
@@ -69,11 +47,10 @@ double variance_of(const Pilot& pilot, const Allocation& allocation) {
 
 /// Over that of path tracing alone. It counts rays, and a vertex of a light path as two.
 double cost_of(const Pilot& pilot, const Allocation& allocation) {
-    constexpr double splitting = 2, weighing = 0.1, gathering = 0.45;
+    constexpr double splitting = 2, weighing = 0.1;
     if (allocation.rate == 0) return 1;
     const double rays = 1 + (pilot.light_rays - 1) * allocation.vertices / max(pilot.vertices, 1e-9);
-    return 1 + weighing + (allocation.gathers ? gathering : 0) +
-           allocation.rate * (1 + rays + 2 * allocation.vertices) / (splitting * pilot.camera_rays);
+    return 1 + weighing + allocation.rate * (1 + rays + 2 * allocation.vertices) / (splitting * pilot.camera_rays);
 }
 
 struct Candidate {
@@ -99,14 +76,12 @@ Candidate with_best_rate(const Pilot& pilot, Allocation allocation) {
 }  // namespace
 
 int samples_per_pass(const Allocation& allocation, double pixels) {
-    // Vertices. Final gathering gains from many at once, and other passes from staying in the CPU's cache.
-    const double wanted = allocation.gathers ? 0x1p19 : 0x1p17;
+    constexpr double wanted = 0x1p17;  // Vertices: few enough to stay in the CPU's cache.
     const double samples = wanted / (size_of_path(allocation) * allocation.rate * pixels);
     return static_cast<int>(std::bit_floor(static_cast<uint32_t>(clamp(samples, 1, 1 << 20))));
 }
 
 uint32_t paths_per_pass(const Allocation& allocation, double pixels, int samples) {
-    constexpr double most_vertices = 750e3;  // It bounds the memory: each takes up to 200 bytes.
     return static_cast<uint32_t>(
         std::ceil(min(allocation.rate * pixels * samples, most_vertices / size_of_path(allocation))));
 }
@@ -115,16 +90,15 @@ Allocation allocate(const Pilot& pilot, double least_rate, bool may_be_global) {
     constexpr double margin = 1.5;  // Light paths must promise this much, since the model is rough.
     const Allocation least{.rate = least_rate, .vertices = pilot.caustic_vertices};
     if (!(pilot.brightness > 0)) return least;
-    std::vector<Candidate> candidates(may_be_global ? 4 : 1);
-    tbb::parallel_for(size_t{0}, candidates.size(), [&](size_t i) {
-        candidates[i] = with_best_rate(pilot, {.is_global = i >= 2, .gathers = i % 2 == 1});
-    });
+    std::vector<Candidate> candidates(may_be_global ? 2 : 1);
+    tbb::parallel_for(size_t{0}, candidates.size(),
+                      [&](size_t i) { candidates[i] = with_best_rate(pilot, {.is_global = i == 1}); });
     const Candidate& best = *std::ranges::min_element(candidates, {}, &Candidate::inefficiency);
     return best.inefficiency * margin < variance_of(pilot, least) * cost_of(pilot, least) ? best.allocation : least;
 }
 
 double need_for(const PilotSample<float>& sample, const Pilot& pilot, const Allocation& allocation) {
-    const double own = light_etendue(sample, allocation, scales_of(allocation, pilot));
+    const double own = light_etendue(sample, pilot, allocation);
     const double share = own > 0 ? own / (own + sample.path_etendue) : 0;
     return light_of(sample, pilot) * share * sqrt(share);
 }

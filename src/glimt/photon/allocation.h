@@ -19,36 +19,21 @@ struct PilotSample {
     F count;
     /// Of `pilot_flag`.
     UintOf<F> flags;
-    F path_etendue, first_etendue, gather_etendue;
-    F unused{};
+    F path_etendue, first_etendue;
+    std::array<F, 2> unused{};
 };
 
 namespace pilot_flag {
-/// A shadow ray from a wide lobe finds the same light; and that lobe is at the vertex for final gathering.
-inline constexpr uint32_t diffuse_light = 1, gathers_direct_light = 2;
-/// It was found by final gathering.
-inline constexpr uint32_t gathered = 4;
+/// A shadow ray from a wide lobe finds the same light.
+inline constexpr uint32_t diffuse_light = 1;
 }  // namespace pilot_flag
 
 inline namespace GLIMT_ISA {
 
-/// The étendue of final gathering where it takes direct light. However many photons there are, it shares the camera
-/// path with a shadow ray, and spares only the noise of that (after Grittmann et al. 2021, "Correlation-Aware Multiple
-/// Importance Sampling for Bidirectional Rendering Algorithms"). So a small bright patch is left to light tracing.
-template <Real F>
-F direct_gather_etendue(F gather_etendue, F path_etendue) {
-    constexpr float most_shadow_rays = 3;
-    return select(gather_etendue > 0.0f, gather_etendue / (1.0f + gather_etendue / (most_shadow_rays * path_etendue)),
-                  F(0));
-}
-
 /// The MIS weight of the technique that found it.
 template <Real F>
 F balance_weight(const PilotSample<F>& sample) {
-    const F gather = select((sample.flags & pilot_flag::gathers_direct_light) != 0U,
-                            direct_gather_etendue(sample.gather_etendue, sample.path_etendue), sample.gather_etendue);
-    const F own = select((sample.flags & pilot_flag::gathered) != 0U, gather, sample.first_etendue);
-    const F weight = own / (sample.path_etendue + sample.first_etendue + gather);
+    const F weight = sample.first_etendue / (sample.path_etendue + sample.first_etendue);
     return select(weight > 0.0f && sample.value > 0.0f && sample.value < infinity<F>, weight, F(0));
 }
 
@@ -61,8 +46,6 @@ struct Allocation {
     double rate = 0;
     /// Whether they carry all light, or caustics alone (Jensen 1996, "Global Illumination using Photon Maps").
     bool is_global = false;
-    /// Whether camera paths also merge after their first rough vertex (final gathering).
-    bool gathers = false;
     /// How many vertices a light path has, on average.
     double vertices = 0;
 };
@@ -79,8 +62,6 @@ struct Pilot {
     double camera_rays = 0;
     /// The light that noise is measured against.
     double brightness = 0;
-    /// How many samples might share a pass.
-    int batch_size = 1;
 };
 
 /// How many samples share a pass, at most: a power of two. And the light paths of a pass for that many.

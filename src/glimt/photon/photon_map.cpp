@@ -98,7 +98,6 @@ PickedPhotons PhotonMap::pick(const PhotonQuery& query, const Buckets& buckets) 
             const Vector<float> offset = position - query.position;
             in_range[count] = i;
             count += static_cast<uint32_t>(length_squared(offset) < square(query.radius)) &
-                     static_cast<uint32_t>(abs(dot(offset, query.normal)) <= query.height) &
                      static_cast<uint32_t>((flags & query.mask) == query.flags) &
                      static_cast<uint32_t>((flags & photon_flag::depth) <= query.max_depth);
         }

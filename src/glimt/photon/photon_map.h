@@ -37,17 +37,16 @@ inline constexpr uint32_t depth = 0xff, group_shift = 16;
 inline constexpr uint32_t direct = 1 << 8, immersed = 1 << 9;
 /// It was direct light at an earlier vertex with a wide lobe, so it is no caustic.
 inline constexpr uint32_t diffuse_light = 1 << 10;
-/// As in `path_flag`.
-inline constexpr uint32_t has_gather_vertex = 1 << 11, gathers_direct_light = 1 << 12;
+/// As in `path_flag`, where they lie higher by `wide_shift`.
+inline constexpr uint32_t one_wide = 1 << 11, two_wide = 1 << 12, wide_shift = 10;
 inline constexpr uint32_t in_medium = 1 << 13;
 }  // namespace photon_flag
 
 struct PhotonQuery {
     Point<float> position;
     float radius;
-    /// Photons must lie within `height` of the plane with this normal, and come from its side unless it is two-sided.
+    /// Photons must come from its side, unless it is two-sided.
     Vector<float> normal;
-    float height;
     bool is_two_sided;
     float time, time_radius;
     /// Of their flags, those in `mask` must be as in `flags`.

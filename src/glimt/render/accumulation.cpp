@@ -156,14 +156,17 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
         const Cancellation is_overdue = [&, since = Stopwatch()] {
             return since.seconds() >= schedule.grace_seconds && is_cancelled();
         };
-        accumulation.counts.rays +=
-            accumulation.trainer.train_for(renderer, accumulation.request.method, first, is_overdue);
+        accumulation.counts.rays += accumulation.trainer.train_for(
+            renderer, accumulation.request.method, static_cast<uint32_t>(accumulation.film.format.light_groups.size()),
+            first, is_overdue);
         if (is_overdue()) break;
-        const auto& [cache, plan] = accumulation.trainer.learned_for(image, first);
+        const auto& [cache, irradiance, plan] = accumulation.trainer.learned_for(image, first);
         const int end = end_of_round(accumulation, image, plan, wanted, schedule.samples);
         const Stopwatch round;
         World world = renderer.world();
         if (!cache.entries.empty()) world.cache = &cache;
+        if (!irradiance.entries.empty()) world.irradiance = &irradiance;
+        accumulation.techniques = {plan.allocation.rate, world.irradiance != nullptr};
         if (plan.allocation.rate > 0) {
             accumulation.counts.rays +=
                 lights.trace_for(renderer, plan, pass_samples(plan, image, first), accumulation.film);

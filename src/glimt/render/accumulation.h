@@ -21,6 +21,8 @@ struct Accumulation {
     std::optional<std::string> begun_by{};
     /// It follows from the scene and the count of samples, so it need not be stored.
     Trainer trainer{};
+    /// Of the last round.
+    Techniques techniques{};
 };
 
 /// Says how much a picture needs.

@@ -74,7 +74,7 @@ std::vector<uint32_t> instances_of_lights(const World& world) {
 /// Every set of lights, and every sky, starts with the same chance.
 void add_lights(LightSources& sources, const World& world, std::span<const NearLight> near) {
     const Lights& lights = world.lights;
-    sources.lights.resize(lights.first_numbers.back(), {0, 1, 0, 0});
+    sources.lights.resize(lights.first_numbers.back(), {0, 0, 0});
     sources.chances.resize(sources.lights.size(), 1);
     sources.first_in_set.resize(sources.lights.size());
     std::iota(sources.first_in_set.begin(), sources.first_in_set.end(), 0);
@@ -89,7 +89,7 @@ void add_lights(LightSources& sources, const World& world, std::span<const NearL
         for (uint32_t i = first; i < first + set.count; ++i) {
             sources.first_in_set[i] = first;
             sources.chances[i] = near[i].power / power;
-            sources.lights[i] = {near[i].area, static_cast<float>(sources.chances[i]), 0, near[i].area == 0 ? 1U : 0U};
+            sources.lights[i] = {near[i].area, 0, near[i].area == 0 ? 1U : 0U};
         }
     }
     for (size_t i = 0; i < lights.environments.size(); ++i) {

@@ -10,28 +10,6 @@
 namespace glimt {
 namespace {
 
-double pixels_of(const ImageSettings& image) { return static_cast<double>(image.width) * image.height; }
-
-LightPass make_pass(const Renderer& renderer, const LightPlan& plan, PassSamples samples, uint32_t paths) {
-    // The radius shrinks so that both blur and noise vanish (Knaus and Zwicker 2011, "Progressive Photon Mapping: A
-    // Probabilistic Approach"), with their alpha at 2/3.
-    const auto shrinking = static_cast<float>(power(1 + samples.first / 16.0, -1.0 / 6));
-    const ImageSettings& image = renderer.scene().image;
-    const bool gathers = plan.allocation.gathers && plan.merges;
-    const float pixels = max(gathers ? static_cast<float>(sqrt(pixels_of(image))) / 64 : 0, 2.0f);
-    return {.sources = plan.sources.get(),
-            .emission = &plan.emission,
-            .paths = static_cast<float>(paths),
-            .samples = static_cast<float>(samples.count),
-            .is_global = plan.allocation.is_global,
-            .gathers = gathers,
-            .merges = plan.merges,
-            .view = plan.splats ? view_for_light_tracing(renderer) : nullptr,
-            .pixel_radius = shrinking,
-            .max_radius = shrinking * pixels * plan.sources->usual_pixel_width,
-            .time_radius = renderer.world().has_motion ? shrinking / 8 : 1};
-}
-
 /// Each path's are in order already.
 std::vector<Photon<float>> sorted_by_path(const LightPathBatch& batch) {
     std::vector<uint32_t> starts(batch.records.size() + 1);
@@ -88,6 +66,23 @@ const View<float>* view_for_light_tracing(const Renderer& renderer) {
 PassSamples pass_samples(const LightPlan& plan, const ImageSettings& image, int sample) {
     const int count = min(samples_per_pass(plan.allocation, pixels_of(image)), batch_size_of(sample));
     return {sample - sample % count, count};
+}
+
+LightPass make_pass(const Renderer& renderer, const LightPlan& plan, PassSamples samples, uint32_t paths) {
+    // The radius shrinks so that both blur and noise vanish (Knaus and Zwicker 2011, "Progressive Photon Mapping: A
+    // Probabilistic Approach"), with their alpha at 2/3.
+    const auto shrinking = static_cast<float>(power(1 + samples.first / 16.0, -1.0 / 6));
+    return {.sources = plan.sources.get(),
+            .emission = &plan.emission,
+            .paths = static_cast<float>(paths),
+            .samples = static_cast<float>(samples.count),
+            .is_global = plan.allocation.is_global,
+            .has_irradiance_cache = plan.has_irradiance_cache,
+            .merges = plan.merges,
+            .view = plan.splats ? view_for_light_tracing(renderer) : nullptr,
+            .pixel_radius = shrinking,
+            .max_radius = 2 * shrinking * plan.sources->usual_pixel_width,
+            .time_radius = renderer.world().has_motion ? shrinking / 8 : 1};
 }
 
 uint64_t LightTracer::trace_for(const Renderer& renderer, const LightPlan& plan, PassSamples samples,

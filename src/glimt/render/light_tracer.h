@@ -11,6 +11,8 @@ struct LightPlan {
     EmissionDistribution emission{};
     /// Whether it may use merging, and light tracing.
     bool merges = true, splats = true;
+    /// Whether camera paths may end in the irradiance cache.
+    bool has_irradiance_cache = false;
 };
 
 /// The samples that share a light pass. None goes past the end of a variance batch, so batches stay independent.
@@ -20,8 +22,15 @@ struct PassSamples {
 
 [[nodiscard]] PassSamples pass_samples(const LightPlan& plan, const ImageSettings& image, int sample);
 
+[[nodiscard]] inline double pixels_of(const ImageSettings& image) {
+    return static_cast<double>(image.width) * image.height;
+}
+
 /// Null unless it has one plain view that stands still.
 [[nodiscard]] const View<float>* view_for_light_tracing(const Renderer& renderer);
+
+/// Without its photons.
+[[nodiscard]] LightPass make_pass(const Renderer& renderer, const LightPlan& plan, PassSamples samples, uint32_t paths);
 
 /// Traces light passes, and keeps the last. A pass follows from the scene, the plan and its samples, so every crop,
 /// shard and resumed render traces the same.

@@ -1,4 +1,3 @@
-#include <glimt/film/variance.h>
 #include <glimt/render/light_sources.h>
 #include <glimt/render/light_trainer.h>
 #include <glimt/render/training_paths.h>
@@ -35,9 +34,9 @@ PilotBatch summary_of(LightPathBatch& batch, const Film& layout, double pixels) 
 }
 
 /// Adds a pilot's camera paths, which merge with the photons of `world`. Gives their rays.
-uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world, const Cancellation& is_cancelled) {
+uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, const World& world,
+                          const Cancellation& is_cancelled) {
     std::vector<PilotSample<float>> merges;
-    world.pilot_samples = &merges;
     double paths = 0, light = 0;
     uint64_t rays = 0;
     const auto keep = [&](const TrainingTile& tile) {
@@ -47,8 +46,11 @@ uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world, c
             light += sample.is_first ? sample.direct + sample.indirect : 0;
         merges.insert(merges.end(), tile.merges.begin(), tile.merges.end());
     };
-    trace_training_paths(
-        renderer, world, pilot.light_paths, is_cancelled, [](TrainingTile& tile) { sort_samples(tile.merges); }, keep);
+    const auto collect = [](TrainingPaths& records, TrainingTile& tile) {
+        tile.samples = collect_samples(records, tile.paths);
+        sort_samples(tile.merges);
+    };
+    trace_training_paths(renderer, world, pilot.light_paths, is_cancelled, collect, keep);
     for (PilotSample<float>& sample : merges) {
         sample.count /= static_cast<float>(paths);
         pilot.samples.push_back(sample);
@@ -60,8 +62,9 @@ uint64_t add_camera_paths(Pilot& pilot, const Renderer& renderer, World world, c
 
 }  // namespace
 
-uint64_t LightTrainer::train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global,
-                             const Cancellation& is_cancelled) {
+uint64_t LightTrainer::train(const Task& task, PilotSizes sizes) {
+    const Renderer& renderer = task.renderer;
+    plan_.has_irradiance_cache = task.has_irradiance_cache;
     if (!plan_.merges && view_for_light_tracing(renderer) == nullptr) return 0;
     if (!plan_.sources) {
         plan_.sources = std::make_shared<LightSources>(find_light_sources(renderer));
@@ -70,32 +73,29 @@ uint64_t LightTrainer::train(const Renderer& renderer, PilotSizes sizes, int sam
     uint64_t rays = 0;
     if (plan_.sources->lights.empty()) return rays;
     if (!is_worthwhile_) {
-        if (!run_pilot(renderer, sizes.trial, sample, may_be_global, is_cancelled, rays)) return rays;
-        run_pilot(renderer, sizes.full, sample, may_be_global, is_cancelled,
-                  rays);  // The first light paths are badly aimed.
+        if (!run_pilot(task, sizes.trial, rays)) return rays;
+        run_pilot(task, sizes.full, rays);  // The first light paths are badly aimed.
     }
-    is_worthwhile_ = run_pilot(renderer, sizes.full, sample, may_be_global, is_cancelled, rays);
+    is_worthwhile_ = run_pilot(task, sizes.full, rays);
     return rays;
 }
 
-bool LightTrainer::run_pilot(const Renderer& renderer, uint32_t paths, int sample, bool may_be_global,
-                             const Cancellation& is_cancelled, uint64_t& rays) {
+bool LightTrainer::run_pilot(const Task& task, uint32_t paths, uint64_t& rays) {
+    const Renderer& renderer = task.renderer;
+    const Cancellation& is_cancelled = task.is_cancelled;
     if (is_cancelled()) return false;
     const ImageSettings& image = renderer.scene().image;
     LightPlan all = plan_;
-    all.allocation = {.rate = 1, .is_global = true, .gathers = true, .vertices = vertices_};
+    all.allocation = {.rate = 1, .is_global = true, .vertices = vertices_};
     paths = paths_per_pass(all.allocation, paths, 1);
-    Pilot pilot{.samples = {},
-                .pixels = static_cast<double>(image.width) * image.height,
-                .light_paths = static_cast<double>(paths),
-                .batch_size = batch_size_of(max(2 * sample, 16))};
+    Pilot pilot{.samples = {}, .pixels = pixels_of(image), .light_paths = static_cast<double>(paths)};
 
     const Film layout = renderer.make_film({});
     const uint32_t stream = ~pilots_++;
     std::vector<PilotBatch> batches((paths + LightTracer::batch_size - 1) / LightTracer::batch_size);
     LightTracer tracer;
     const uint64_t light_rays = tracer.trace(
-        renderer, all, {sample, 1}, paths, stream, layout,
+        renderer, all, {task.sample, 1}, paths, stream, layout,
         [&](size_t number, LightPathBatch& batch) { batches[number] = summary_of(batch, layout, pilot.pixels); });
     pilot.light_rays = static_cast<double>(light_rays) / paths;
     for (const PilotBatch& batch : batches) {
@@ -109,12 +109,11 @@ bool LightTrainer::run_pilot(const Renderer& renderer, uint32_t paths, int sampl
     rays += light_rays + add_camera_paths(pilot, renderer, world, is_cancelled);
     if (is_cancelled()) return false;
     for (const PilotSample<float>& found : pilot.samples) {  // Training paths leave out what their first vertex merges.
-        if ((found.flags & pilot_flag::gathered) == 0)
-            pilot.brightness += double{found.value} * found.count * balance_weight(found);
+        pilot.brightness += double{found.value} * found.count * balance_weight(found);
     }
 
     const double least_rate = has_unreachable_light(renderer) ? Allocation::least_rate : 0;
-    plan_.allocation = allocate(pilot, least_rate, may_be_global);
+    plan_.allocation = allocate(pilot, least_rate, task.may_be_global);
     vertices_ = pilot.vertices;
 
     Allocation aim = plan_.allocation;

@@ -12,19 +12,26 @@ class LightTrainer {
         uint32_t trial, full;
     };
 
+    /// What a plan is made for.
+    struct Task {
+        const Renderer& renderer;
+        /// The first sample that it serves.
+        int sample;
+        bool may_be_global, has_irradiance_cache;
+        const Cancellation& is_cancelled;
+    };
+
     explicit LightTrainer(bool is_unbiased = false) { plan_.merges = !is_unbiased; }
 
-    /// Makes the plan for the samples from `sample` on, on the workers of the calling thread's arena. Gives its rays.
-    /// If it is cancelled, the trainer is of no more use.
-    uint64_t train(const Renderer& renderer, PilotSizes sizes, int sample, bool may_be_global,
-                   const Cancellation& is_cancelled);
+    /// Makes the plan, on the workers of the calling thread's arena, and gives its rays. If it is cancelled, the
+    /// trainer is of no more use.
+    uint64_t train(const Task& task, PilotSizes sizes);
 
     [[nodiscard]] const LightPlan& plan() const { return plan_; }
 
   private:
     /// Says whether light paths are worth their cost.
-    bool run_pilot(const Renderer& renderer, uint32_t paths, int sample, bool may_be_global,
-                   const Cancellation& is_cancelled, uint64_t& rays);
+    bool run_pilot(const Task& task, uint32_t paths, uint64_t& rays);
     void fit_emission();
 
     LightPlan plan_;

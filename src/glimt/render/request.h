@@ -36,13 +36,20 @@ struct Shard {
 
 /// How light is found.
 struct Method {
-    /// Whether it trains a radiance cache for Russian roulette and splitting, and plans light paths for more than
+    /// Whether it trains the radiance cache and the irradiance cache, and plans light paths for more than
     /// caustics.
     bool learns = true;
-    /// Whether it leaves out merging, which blurs.
+    /// Whether it leaves out merging and the irradiance cache, which blur.
     bool is_unbiased = false;
 
     bool operator==(const Method&) const = default;
+};
+
+/// What training has chosen besides path tracing.
+struct Techniques {
+    /// For each camera sample.
+    double light_paths = 0;
+    bool has_irradiance_cache = false;
 };
 
 /// What is wanted of a render, besides what the scene says.

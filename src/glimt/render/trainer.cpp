@@ -1,5 +1,6 @@
 #include <glimt/learn/ears.h>
 #include <glimt/render/arena.h>
+#include <glimt/render/irradiance_trainer.h>
 #include <glimt/render/light_sources.h>
 #include <glimt/render/trainer.h>
 #include <glimt/render/training_paths.h>
@@ -11,37 +12,56 @@ namespace glimt {
 namespace {
 
 struct Iteration {
+    /// Those that fill the irradiance cache. The radiance cache takes a quarter as many, within bounds.
     double paths;
     /// It is run when the picture is about to have this many paths.
     double due;
     LightTrainer::PilotSizes pilot;
 };
 
+constexpr LightTrainer::PilotSizes largest_pilot{1 << 15, 1 << 18};
 constexpr std::array iterations{
-    Iteration{0x1p14, 0x1p17, {1 << 12, 1 << 14}}, Iteration{0x1p16, 0x1p19, {1 << 12, 1 << 15}},
-    Iteration{0x1p18, 0x1p21, {1 << 13, 1 << 16}}, Iteration{0x1p20, 0x1p25, {1 << 15, 1 << 18}}};
+    Iteration{0x1p14, 0x1p15, {1 << 12, 1 << 14}}, Iteration{0x1p16, 0x1p18, {1 << 12, 1 << 15}},
+    Iteration{0x1p18, 0x1p20, {1 << 12, 1 << 16}}, Iteration{0x1p20, 0x1p24, {1 << 13, 1 << 17}},
+    Iteration{0x1p22, 0x1p28, largest_pilot},      Iteration{0x1p24, 0x1p32, largest_pilot},
+    Iteration{0x1p26, 0x1p36, largest_pilot},      Iteration{0x1p28, 0x1p40, largest_pilot}};
 
-/// The sample before which it is run. A power of two keeps the samples between iterations stratified.
-int sample_after(const Iteration& iteration, const ImageSettings& image) {
-    return static_cast<int>(std::bit_floor(static_cast<uint32_t>(iteration.due / image.width / image.height)));
+constexpr int never = std::numeric_limits<int>::max();
+
+/// The sample before which the iteration with that index is run. A power of two keeps the samples between iterations
+/// stratified.
+int sample_after(size_t index, const ImageSettings& image) {
+    const double sample = index < iterations.size() ? iterations[index].due / image.width / image.height : never;
+    return sample < never ? static_cast<int>(std::bit_floor(static_cast<uint32_t>(sample))) : never;
 }
 
 /// Before the first sample. That of a small frame costs no more than a few samples.
 LightTrainer::PilotSizes first_pilot(const ImageSettings& image) {
     const auto [trial, full] = iterations[0].pilot;
-    const double pixels = static_cast<double>(image.width) * image.height;
+    const double pixels = pixels_of(image);
     return {static_cast<uint32_t>(clamp(pixels / 2, 512, trial)), static_cast<uint32_t>(clamp(pixels, 1024, full))};
 }
 
 size_t iterations_before(const ImageSettings& image, Method method, int sample) {
-    const auto is_due = [&](const Iteration& iteration) { return sample_after(iteration, image) <= sample; };
-    return method.learns ? std::ranges::count_if(iterations, is_due) : 0;
+    size_t count = 0;
+    while (method.learns && count < iterations.size() && sample_after(count, image) <= sample) ++count;
+    return count;
+}
+
+/// The light pass that those samples have, without its light paths.
+std::optional<LightPass> weights_of(const Renderer& renderer, const LightPlan& plan, int sample) {
+    if (plan.allocation.rate == 0) return {};
+    const ImageSettings& image = renderer.scene().image;
+    const PassSamples samples = pass_samples(plan, image, sample);
+    return make_pass(renderer, plan, samples, paths_per_pass(plan.allocation, pixels_of(image), samples.count));
 }
 
 }  // namespace
 
-uint64_t Trainer::train_for(const Renderer& renderer, Method method, int sample, const Cancellation& is_cancelled) {
-    if (method != method_) *this = {};
+uint64_t Trainer::train_for(const Renderer& renderer, Method method, uint32_t light_groups, int sample,
+                            const Cancellation& is_cancelled) {
+    if (method != method_ || light_groups != light_groups_) *this = {};
+    light_groups_ = light_groups;
     method_ = method;
     const Cancellation stops = [&] { return is_cancelled && is_cancelled(); };
     uint64_t rays = 0;
@@ -55,11 +75,12 @@ uint64_t Trainer::train_for(const Renderer& renderer, Method method, int sample,
 
 /// Caustics cannot wait for the first iteration: samples without them would be too dark, or hold fireflies.
 uint64_t Trainer::plan_caustics(const Renderer& renderer, const Cancellation& is_cancelled) {
+    const ImageSettings& image = renderer.scene().image;
     lights_ = LightTrainer(method_.is_unbiased);
-    const uint64_t rays = may_have_caustics(renderer) ? lights_.train(renderer, first_pilot(renderer.scene().image), 0,
-                                                                      method_.learns, is_cancelled)
-                                                      : 0;
-    if (!is_cancelled()) learned_.push_back({{}, lights_.plan()});
+    const bool is_needed = iterations_before(image, method_, 0) == 0 && may_have_caustics(renderer);
+    const uint64_t rays =
+        is_needed ? lights_.train({renderer, 0, method_.learns, false, is_cancelled}, first_pilot(image)) : 0;
+    if (!is_cancelled()) learned_.push_back({{}, {}, lights_.plan()});
     return rays;
 }
 
@@ -68,37 +89,39 @@ const Trainer::Learned& Trainer::learned_for(const ImageSettings& image, int sam
 }
 
 int Trainer::next_iteration(const ImageSettings& image, int sample) {
-    const size_t count = iterations_before(image, {}, sample);
-    return count < iterations.size() ? sample_after(iterations[count], image) : std::numeric_limits<int>::max();
+    return sample_after(iterations_before(image, {}, sample), image);
 }
 
 uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is_cancelled) {
     const ImageSettings& image = renderer.scene().image;
     const auto number = static_cast<uint32_t>(learned_.size());
     const Iteration& iteration = iterations[number - 1];
-    const int sample = sample_after(iteration, image);
+    const int sample = sample_after(number - 1, image);
+    uint64_t rays = 0;
+    if (number == 1)
+        has_irradiance_cache_ = !method_.is_unbiased && needs_irradiance_cache(renderer, is_cancelled, rays);
     LightTrainer lights = lights_;
-    const bool has_plan = number == 1 && lights.plan().sources && first_pilot(image).full == iteration.pilot.full;
-    uint64_t rays = has_plan ? 0 : lights.train(renderer, iteration.pilot, sample, true, is_cancelled);
+    rays += lights.train({renderer, sample, true, has_irradiance_cache_, is_cancelled}, iteration.pilot);
     if (is_cancelled()) return rays;
 
     World world = renderer.world();
     world.seed ^= uint64_t{hash(number)} << 32;
-    LightTracer tracer;
-    if (const LightPlan& plan = lights.plan(); plan.allocation.rate > 0) {
-        const PassSamples samples = pass_samples(plan, image, sample);
-        const uint32_t paths =
-            paths_per_pass(plan.allocation, static_cast<double>(image.width) * image.height, samples.count);
-        rays += tracer.trace(renderer, plan, samples, paths, (1U << 31) + number, renderer.make_film({}),
-                             [](size_t, LightPathBatch&) {});
-        world.light_pass = &tracer.pass();
+    const std::optional<LightPass> pass = weights_of(renderer, lights.plan(), sample);
+    if (pass) world.light_pass = &*pass;
+    IrradianceCache irradiance;
+    const bool serves_a_sample = sample_after(number, image) > sample;
+    if (has_irradiance_cache_ && serves_a_sample) {
+        irradiance =
+            fill_irradiance_cache(renderer, world, {iteration.paths, sample, light_groups_}, is_cancelled, rays);
+        world.irradiance = &irradiance;
     }
 
     const bool is_first = number == 1;
     RadianceCache cache = learned_.back().cache;
     TrainingStatistics statistics = statistics_;
     std::vector<TrainingSample> without_cells;  // The first iteration builds the tree from them.
-    const auto prepare = [&](TrainingTile& tile) {
+    const auto collect = [&](TrainingPaths& records, TrainingTile& tile) {
+        tile.samples = collect_samples(records, tile.paths);
         if (!is_first) find_cells(tile.samples, cache.cells);
     };
     const auto keep = [&](const TrainingTile& tile) {
@@ -109,7 +132,8 @@ uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is
             add(statistics, tile.samples);
         }
     };
-    if (!trace_training_paths(renderer, world, iteration.paths, is_cancelled, prepare, keep)) return rays;
+    if (!trace_training_paths(renderer, world, clamp(iteration.paths / 4, 0x1p14, 0x1p20), is_cancelled, collect, keep))
+        return rays;
     if (is_first) {
         cache.cells = cell_tree_for(without_cells);
         find_cells(without_cells, cache.cells);
@@ -118,7 +142,7 @@ uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is
     fit_cache(cache, statistics);
     statistics_ = std::move(statistics);
     lights_ = std::move(lights);
-    learned_.push_back({std::move(cache), lights_.plan()});
+    learned_.push_back({std::move(cache), std::move(irradiance), lights_.plan()});
     return rays;
 }
 

@@ -8,20 +8,22 @@
 
 namespace glimt {
 
-/// Plans the light paths and fills the radiance cache, from paths that add nothing to the picture. They cover the whole
+/// Plans the light paths and fills the two caches, from paths that add nothing to the picture. They cover the whole
 /// frame, and each iteration comes before a fixed sample, so every crop, shard and resumed render learns the same.
 class Trainer {
   public:
     /// What some samples are traced with.
     struct Learned {
-        /// It has no entries if they are traced without one.
+        /// Either has no entries if they are traced without it.
         RadianceCache cache{};
+        IrradianceCache irradiance{};
         LightPlan plan{};
     };
 
     /// Runs the iterations that are due before that sample, unless they have been run, and gives their rays. An
-    /// iteration that is cancelled leaves no trace.
-    uint64_t train_for(const Renderer& renderer, Method method, int sample, const Cancellation& is_cancelled = {});
+    /// iteration that is cancelled leaves no trace. `light_groups` counts the film's.
+    uint64_t train_for(const Renderer& renderer, Method method, uint32_t light_groups, int sample,
+                       const Cancellation& is_cancelled = {});
 
     /// After `train_for` that sample.
     [[nodiscard]] const Learned& learned_for(const ImageSettings& image, int sample) const;
@@ -34,6 +36,8 @@ class Trainer {
     uint64_t run_iteration(const Renderer& renderer, const Cancellation& is_cancelled);
 
     Method method_;
+    uint32_t light_groups_ = 0;
+    bool has_irradiance_cache_ = false;
     TrainingStatistics statistics_;
     LightTrainer lights_;
     /// Before the first iteration and after each, so that another shard can start again from sample 0.

@@ -9,11 +9,11 @@ namespace {
 /// Few enough that their records stay in the CPU's cache.
 constexpr uint32_t paths_per_tile = 2048;
 
-/// Parts of the frame, each with its share of the paths.
+/// Each covers a whole view, so that none comes before another in the order of the paths.
 std::vector<Tile> training_tiles(const Renderer& renderer, double paths) {
     const ImageSettings& image = renderer.scene().image;
     const double per_pixel = paths / image.width / image.height;
-    const int side = static_cast<int>(max(sqrt(paths_per_tile / per_pixel), 1.0));
+    const int side = max(image.width, image.height);
     std::vector<Tile> tiles;
     for (Tile tile : cut_into_tiles(renderer.compiled().views, {0, 0, image.width, image.height}, side)) {
         const auto count = static_cast<uint32_t>(std::ceil(per_pixel * tile.pixels.width * tile.pixels.height));
@@ -28,12 +28,13 @@ std::vector<Tile> training_tiles(const Renderer& renderer, double paths) {
 }  // namespace
 
 bool trace_training_paths(const Renderer& renderer, const World& world, double paths, const Cancellation& is_cancelled,
-                          const std::function<void(TrainingTile&)>& prepare,
+                          const std::function<void(TrainingPaths&, TrainingTile&)>& collect,
                           const std::function<void(const TrainingTile&)>& keep) {
     const std::vector<Tile> tiles = training_tiles(renderer, paths);
     const double units = renderer.make_film({}).units_per_radiance;
+    const uint32_t light_groups = world.fills_irradiance ? world.irradiance->light_groups : 0;
     tbb::enumerable_thread_specific<TrainingPaths> paths_of_workers(
-        [&] { return make_training_paths(paths_per_tile, units); });
+        [&] { return make_training_paths(paths_per_tile, units, light_groups); });
     size_t taken = 0;
     const auto hand_out = [&](tbb::flow_control& control) {
         if (taken < tiles.size() && !(is_cancelled && is_cancelled())) return taken++;
@@ -45,11 +46,10 @@ bool trace_training_paths(const Renderer& renderer, const World& world, double p
         TrainingTile tile{tiles[index].sample_count};
         World own = world;
         own.training_vertices = records.vertices.data();
-        if (world.pilot_samples != nullptr) own.pilot_samples = &tile.merges;
+        own.pilot_samples = &tile.merges;
         TileQueue queue({&tiles[index], 1});
         tile.rays = trace_tiles(renderer.execution().isa, own, queue, records.film).rays;
-        tile.samples = collect_samples(records, tile.paths);
-        prepare(tile);
+        collect(records, tile);
         return tile;
     };
     tbb::parallel_pipeline(size_t{2} * tbb::this_task_arena::max_concurrency(),

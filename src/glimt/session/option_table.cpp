@@ -117,7 +117,8 @@ std::vector<Option> make_table() {
                    "Sample each pixel until its relative standard error is E, up to --spp (4096)");
     t.add<Samples>("no_learning", render, &Options::no_learning, toggle(),
                    "Trace plain paths, with no learned roulette or splitting");
-    t.add<Samples>("unbiased", render, &Options::unbiased, toggle(), "Leave out photon merging, which blurs light");
+    t.add<Samples>("unbiased", render, &Options::unbiased, toggle(),
+                   "Leave out photon merging and the irradiance cache, which blur light");
     t.add<ImageSetting>("clamp", render, &Overrides::clamp, real("LIMIT", {.low = tiny}),
                         "Scale brighter samples down to this; it loses light");
     t.add<Nothing>("checkpoint", render, &Options::checkpoint, Type<std::string>{{"FILE"}, read_path},

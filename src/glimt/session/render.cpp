@@ -163,6 +163,7 @@ void Session::trace(Accumulation& accumulation, const Options& options, const Ca
         std::rethrow_exception(thrown);
     }
     statistics.counts = accumulation.counts;
+    statistics.techniques = accumulation.techniques;
     statistics.samples = accumulation.samples;
     statistics.mean_samples = mean_samples(accumulation);
     statistics.noisy_share = share_still_noisy(accumulation);

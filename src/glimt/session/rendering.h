@@ -16,6 +16,7 @@ struct Statistics {
     /// The most that a pixel has, and the mean.
     int samples = 0;
     double mean_samples = 0;
+    Techniques techniques{};
     /// The share of the pixels that have more noise than was asked for.
     double noisy_share = 0;
 };
