@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from support import FACING_DOWN, film, FACING_UP, from_above, keys, lamp, lit_room, orthographic, quad, sphere, turn
+from support import FACING_DOWN, FACING_UP, film, from_above, keys, lamp, lit_room, orthographic, quad, sphere, turn
 
 SIDE = 192
 

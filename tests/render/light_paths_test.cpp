@@ -65,7 +65,7 @@ std::pair<Quarters, Quarters> render_with(Technique technique, const Scene& scen
     Film film = renderer.make_film(renderer.film_format()), rest = renderer.make_film(renderer.film_format());
     LightTracer tracer;
     // As if for fewer samples, which gives light paths more weight.
-    tracer.trace_for(renderer, plan, {.first = 512, .count = samples / 4}, film);
+    tracer.trace_for(renderer, plan, {.first = 512, .count = samples / 2}, film);
     World world = renderer.world();
     world.light_pass = &tracer.pass();
     LightPass weights = tracer.pass();

@@ -64,19 +64,6 @@ Film film_like(const Film& layout, size_t pixel_count) {
             layout.sums_per_pixel, static_cast<uint32_t>(pixel_count), FixedSums(count)};
 }
 
-void add_light_times(Film& film, uint32_t first_sum, Rgb<float> light, int times) {
-    const std::array units{light.r * film.units_per_radiance, light.g * film.units_per_radiance,
-                           light.b * film.units_per_radiance};
-    const double size = (abs(units[0]) + abs(units[1]) + abs(units[2]));
-    for (size_t c = 0; c < 3 && size < 0x1p102; ++c) {
-        if (size * times < 0x1p62) {
-            film.sums.add(first_sum + c, static_cast<int64_t>(units[c]) * times);
-        } else {
-            film.sums.set(first_sum + c, film.sums[first_sum + c] + static_cast<FixedSums::Sum>(units[c]) * times);
-        }
-    }
-}
-
 Film make_film(const FilmFormat& format, double brightness) {
     return film_like(film_layout(format, brightness), static_cast<size_t>(format.region.width) * format.region.height);
 }

@@ -108,9 +108,6 @@ uint32_t add_channel(Film& film, std::string name, uint32_t size, FilmChannel::K
 /// A black film with the channels of `layout` and that many pixels. Throws `Error` if it would be too large.
 [[nodiscard]] Film film_like(const Film& layout, size_t pixel_count);
 
-/// Exactly as that many calls of `add_light`.
-void add_light_times(Film& film, uint32_t first_sum, Rgb<float> light, int times);
-
 /// A black film for the format's region.
 [[nodiscard]] Film make_film(const FilmFormat& format, double brightness);
 
@@ -122,18 +119,18 @@ inline uint32_t samples_of(const Film& film, uint32_t pixel, uint32_t samples) {
     return film.stops.empty() ? samples : min(samples, film.stops[pixel]);
 }
 
-/// Adds light to three sums, unless it is not finite or might overflow them. Says whether it did.
-[[nodiscard]] inline bool add_light(Film& film, uint32_t first_sum, Rgb<float> light) {
+/// Adds light to three sums that many times, unless it is not finite or might overflow them. Says whether it did.
+[[nodiscard]] inline bool add_light(Film& film, uint32_t first_sum, Rgb<float> light, int times = 1) {
     const std::array units{light.r * film.units_per_radiance, light.g * film.units_per_radiance,
                            light.b * film.units_per_radiance};
     const double size = abs(units[0]) + abs(units[1]) + abs(units[2]);
-    if (size < 0x1p63) [[likely]] {  // One instruction converts these.
-        for (size_t c = 0; c < 3; ++c) film.sums.add(first_sum + c, static_cast<int64_t>(units[c]));
+    if (size * times < 0x1p62) [[likely]] {  // One instruction converts these.
+        for (size_t c = 0; c < 3; ++c) film.sums.add(first_sum + c, static_cast<int64_t>(units[c]) * times);
         return true;
     }
     if (!(size < 0x1p102)) return false;
     for (size_t c = 0; c < 3; ++c) {
-        film.sums.set(first_sum + c, film.sums[first_sum + c] + static_cast<FixedSums::Sum>(units[c]));
+        film.sums.set(first_sum + c, film.sums[first_sum + c] + static_cast<FixedSums::Sum>(units[c]) * times);
     }
     return true;
 }

@@ -7,8 +7,7 @@
 namespace glimt::inline GLIMT_ISA {
 
 inline Sampler<Float> pixel_sampler(const World& world, Uint x, Uint y, Uint sample) {
-    const uint32_t seed = hash(hash(static_cast<uint32_t>(world.seed >> 32)), static_cast<uint32_t>(world.seed));
-    return make_sampler<Float>(hash(Uint(seed), (y << 16) | x), sample);
+    return make_sampler<Float>(hash(Uint(stream_of(world)), (y << 16) | x), sample);
 }
 
 /// Filter importance sampling (Ernst, Stamminger and Greiner 2006), so that a sample belongs to one pixel. The offset

@@ -54,6 +54,15 @@ struct World {
     std::vector<PilotSample<float>>* pilot_samples = nullptr;
 };
 
+inline namespace GLIMT_ISA {
+
+/// The seed in one word, for a sampler's stream.
+inline uint32_t stream_of(const World& world) {
+    return hash(hash(static_cast<uint32_t>(world.seed >> 32)), static_cast<uint32_t>(world.seed));
+}
+
+}  // namespace GLIMT_ISA
+
 /// Some samples of some pixels. No two workers may hold the same pixel at once.
 struct Tile {
     const View<float>* view;

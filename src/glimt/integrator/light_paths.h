@@ -75,8 +75,7 @@ class LightPaths {
         const std::span targets(pass_.emission->targets);
         const Uint index = lane_numbers() + next_;
         const Bool is_busy = index < static_cast<uint32_t>(batch_.records.size());
-        const uint32_t seed = hash(hash(static_cast<uint32_t>(world_.seed >> 32)), static_cast<uint32_t>(world_.seed));
-        const Sampler<Float> sampler = make_sampler<Float>(seed, index + batch_.first);
+        const Sampler<Float> sampler = make_sampler<Float>(stream_of(world_), index + batch_.first);
         const Float time = world_.has_motion ? uniform(sampler, dimension::time) : 0.0f;
         Uint number = uniform_bits(sampler, dimension::light_member);
         for (int i = 0; i < lane_count; ++i) set_lane(number, i, pass_.emission->pick_light(lane(number, i)));

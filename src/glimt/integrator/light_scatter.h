@@ -2,9 +2,9 @@
 
 // A light path's vertex on a surface.
 
+#include <glimt/integrator/camera_scatter.h>
 #include <glimt/integrator/light_tracing.h>
 #include <glimt/integrator/photons.h>
-#include <glimt/integrator/scatter.h>
 
 namespace glimt::inline GLIMT_ISA {
 

@@ -1,13 +1,10 @@
 #pragma once
 
-// A path's vertex on a surface: light sampling and BSDF sampling.
+// Queues the rays that leave a path's vertex on a surface.
 
-#include <glimt/bsdf/thin_dielectric.h>
-#include <glimt/integrator/albedo.h>
 #include <glimt/integrator/immersed_light.h>
-#include <glimt/integrator/irradiance.h>
-#include <glimt/integrator/merging.h>
 #include <glimt/integrator/roulette.h>
+#include <glimt/integrator/surface_lobe.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -110,114 +107,6 @@ inline Bool is_sharp(Float pdf) { return pdf > 0.5f; }
     }
     queue_path(bounce, path, {origin_towards(bounce, point, direction, is_far, is_busy), direction}, point.time,
                bounce.sink.finite_lanes(scattered.weight, point.surface.material, is_busy), long_path_on_surfaces);
-}
-
-[[gnu::noinline]] inline void share_with_light_paths(const World& world, const ShadingPoint& point, Float width,
-                                                     ChosenLight& chosen) {
-    const LightPass& pass = *world.light_pass;
-    const Bool is_shared =
-        has(point.path, path_flag::past_first) && (pass.is_global ? chosen.is_found : !is_wide(width));
-    if (!any(is_shared)) return;
-    share_with_light_paths(world, point.path, point.near_origin, first_technique(world, point),
-                           lobe_at(world, point, chosen.direction, width), chosen);
-}
-
-/// Only light trees ask which way it faces.
-template <class Bsdf>
-Receiver<Float> receiver_at(const World& world, const ShadingPoint& point, const Bsdf& bsdf) {
-    if (!world.lights.has_trees) return {point.near_origin};
-    const Bool is_translucent = max_component(evaluate(bsdf, point.wo, -point.wo).value) > 0.0f;
-    return {point.near_origin, select(is_translucent, Vector<Float>{}, point.frame.z)};
-}
-
-/// Where these are smooth they have two delta lobes, and `sample` reflects if its third number is below the
-/// reflectance.
-template <class Bsdf>
-inline constexpr bool is_clear_glass =
-    std::is_same_v<Bsdf, Dielectric<Float>> || std::is_same_v<Bsdf, ThinDielectric<Float>>;
-
-/// Where a path would split, or nearly. A limit on its depth keeps the rays of a stack of panes in bounds.
-inline Bool is_worth_branching(const ShadingPoint& point) {
-    return point.path.depth < 4U && importance_of(point.path) * point.cache_entry.splitting > 0.5f;
-}
-
-/// Splitting would only repeat the two rays of smooth glass. So each is traced once, or faces Russian roulette of its
-/// own. The cache has the variance of a random choice between them, which bounds that of each by one over its share.
-template <class Bsdf>
-[[gnu::noinline, gnu::flatten]] void branch_at_glass(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf,
-                                                     Bool is_busy) {
-    const Float reflectance = smooth_lobes(bsdf, point.wo).reflected.r;
-    for (const bool reflects : {true, false}) {
-        const Float share = reflects ? reflectance : 1.0f - reflectance;
-        Path<Float> part = point.path;
-        part.throughput = part.throughput * share;
-        if (reflects) part.sampler = branch(part.sampler, branch_of::split_off);
-        CacheEntry<Float> entry{};
-        entry.survival = point.cache_entry.survival / sqrt(share);
-        const BsdfSample<Float> scattered =
-            sample(bsdf, point.wo, {0.5f, 0.5f, reflects ? 0 : below_one}, TransportMode::Radiance);
-        for_each_child(
-            bounce, part, entry, no_lanes<Float>(), is_busy && share > 1e-6f,
-            [&](const Path<Float>& child, Bool lanes) { continue_path(bounce, point, child, scattered, 0.0f, lanes); });
-    }
-}
-
-/// Samples the lights and the BSDF.
-template <class Bsdf>
-void scatter_camera_path(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bsdf) {
-    const bool is_guide = bounce.sink.format().is_guide;
-    const LightPass* pass = bounce.world.light_pass;
-    if (pass != nullptr && pass->merges) merge_on_surface(bounce, point, AnyBsdf(bsdf));
-    if (!is_guide && !bounce.world.lights.sets.empty() && !all(is_smooth(bsdf))) {
-        const auto value_for = [&](const LightSet& set, const LightSample<Float>& light) {
-            const Vector<Float> wi = to_local(point.frame, light.direction);
-            BsdfValue<Float> scattered = evaluate(bsdf, point.wo, wi, TransportMode::Radiance);
-            if (set.kind == LightSet::Kind::Environment && bounce.sink.format().has_transparent_background) {
-                const Bool sees_background =
-                    has(point.path, path_flag::camera) && wi.z < 0.0f && is_sharp(scattered.pdf);
-                scattered.value = select(sees_background, Spectrum<Float>{}, scattered.value);
-            }
-            return scattered;
-        };
-        const Receiver<Float> receiver = receiver_at(bounce.world, point, bsdf);
-        for_each_light_sample(point.path, point.cache_entry, point.is_busy, [&](const Path<Float>& part, Bool is_busy) {
-            ChosenLight chosen = choose_light(bounce, part, point.cache_entry, receiver, point.time, value_for);
-            chosen.is_found = chosen.is_found && is_busy;
-            if (pass != nullptr) {
-                const Float width = lobe_width(bsdf, point.wo, to_local(point.frame, chosen.direction), chosen.value);
-                share_with_light_paths(bounce.world, point, width, chosen);
-            }
-            shadow_roulette(bounce.world, part, chosen, is_busy);
-            queue_shadow_ray(bounce, point, chosen);
-        });
-        if (may_be_immersed(bounce)) [[unlikely]] {
-            sample_immersed_light(bounce, point, AnyBsdf(bsdf));
-        }
-    }
-    Bool goes_on = point.is_busy;
-    if (is_guide) [[unlikely]] {
-        collect_guides(bounce, point, !is_smooth(bsdf));
-        goes_on = goes_on && is_smooth(bsdf);
-    }
-    if constexpr (is_clear_glass<Bsdf>) {
-        if (const Bool branches = goes_on && is_smooth(bsdf) && is_worth_branching(point); any(branches)) {
-            branch_at_glass(bounce, point, bsdf, branches);
-            goes_on = goes_on && !branches;
-            if (!any(goes_on)) return;
-        }
-    }
-    const CachedIrradiance cached =
-        bounce.world.irradiance != nullptr ? look_up_irradiance(bounce.world, point) : CachedIrradiance{};
-    for_each_child(
-        bounce, point.path, point.cache_entry, cached.is_found, goes_on, [&](Path<Float>& child, Bool is_busy) {
-            const Vector2<Float> u = uniform2(child.sampler, dimension::direction);
-            const BsdfSample<Float> scattered =
-                sample(bsdf, point.wo, {u.x, u.y, uniform(child.sampler, dimension::side)}, TransportMode::Radiance);
-            const Float width = pass != nullptr ? lobe_width(bsdf, point.wo, scattered) : 0.0f;
-            if (any(is_busy && (cached.is_found || cached.is_learned)))
-                is_busy = is_busy && !end_in_cache(bounce, point, cached, child, scattered, width, is_busy);
-            if (any(is_busy)) continue_path(bounce, point, child, scattered, width, is_busy);
-        });
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -23,7 +23,7 @@ IrradianceSamples collect_irradiance(TrainingPaths& paths, uint32_t count) {
     for (uint32_t path = 0; path < count; ++path) {
         const auto add_light_at = [&](uint32_t vertex) {
             for (uint32_t layer = 0; layer < layers; ++layer) {
-                const size_t sum = (size_t{path} * layers + layer) * sums_per_path + vertex * sums_per_vertex;
+                const size_t sum = (size_t{path} * layers + layer) * sums_per_path + size_t{vertex} * sums_per_vertex;
                 later[layer] =
                     later[layer] + take_light(paths.film, sum) + take_light(paths.film, sum + direct_light_offset);
             }
@@ -66,6 +66,7 @@ uint32_t IrradianceSums::find_or_add(const IrradianceSamples::Sample& sample) {
 
 void IrradianceSums::add(const IrradianceSamples& more) {
     std::vector<uint32_t> indices;  // Found first, so that the cache misses of each loop overlap.
+    indices.reserve(more.samples.size());
     for (const auto& sample : more.samples) indices.push_back(find_or_add(sample));
     for (size_t i = 0; i < indices.size(); ++i) {
         if (indices[i] == none) continue;
@@ -97,6 +98,7 @@ std::vector<Segment> IrradianceSums::segments_of(const Cell& cell) {
     // Above the surface, so that a curved or bumpy one does not hide its own points from each other.
     const Vector<float> lift = normal * (cell.size / 8);
     std::vector<Segment> segments;
+    segments.reserve(3 + 8);
     for (size_t axis = 0; axis < 3; ++axis) segments.push_back({cell.lowest[axis] + lift, cell.highest[axis] + lift});
     const auto corner = [&](int bits) {
         return on_plane(

@@ -38,6 +38,22 @@ double mean_over_region(const Accumulation& accumulation, auto value) {
     return sum / (shown.width * shown.height);
 }
 
+/// The world for the next samples. It traces their light pass, if they have one.
+World begin_round(Accumulation& accumulation, const Renderer& renderer, const Trainer::Learned& learned,
+                  LightTracer& lights) {
+    const auto& [cache, irradiance, plan] = learned;
+    World world = renderer.world();
+    if (!cache.entries.empty()) world.cache = &cache;
+    if (!irradiance.entries.empty()) world.irradiance = &irradiance;
+    if (plan.allocation.rate > 0) {
+        const PassSamples samples = pass_samples(plan, renderer.scene().image, accumulation.samples);
+        accumulation.counts.rays += lights.trace_for(renderer, plan, samples, accumulation.film);
+        world.light_pass = &lights.pass();
+    }
+    accumulation.techniques = {plan.allocation.rate, world.irradiance != nullptr};
+    return world;
+}
+
 /// Says whether every pixel got its samples.
 bool add_round(Accumulation& accumulation, const Renderer& renderer, const World& world, const LightTracer& lights,
                int end, double darkest, const Progress& progress, const Cancellation& is_cancelled) {
@@ -160,18 +176,10 @@ void accumulate(Accumulation& accumulation, const Renderer& renderer, const Sche
             renderer, accumulation.request.method, static_cast<uint32_t>(accumulation.film.format.light_groups.size()),
             first, is_overdue);
         if (is_overdue()) break;
-        const auto& [cache, irradiance, plan] = accumulation.trainer.learned_for(image, first);
-        const int end = end_of_round(accumulation, image, plan, wanted, schedule.samples);
+        const Trainer::Learned& learned = accumulation.trainer.learned_for(image, first);
+        const int end = end_of_round(accumulation, image, learned.plan, wanted, schedule.samples);
         const Stopwatch round;
-        World world = renderer.world();
-        if (!cache.entries.empty()) world.cache = &cache;
-        if (!irradiance.entries.empty()) world.irradiance = &irradiance;
-        accumulation.techniques = {plan.allocation.rate, world.irradiance != nullptr};
-        if (plan.allocation.rate > 0) {
-            accumulation.counts.rays +=
-                lights.trace_for(renderer, plan, pass_samples(plan, image, first), accumulation.film);
-            world.light_pass = &lights.pass();
-        }
+        const World world = begin_round(accumulation, renderer, learned, lights);
         const auto progress = [&](double done) {
             if (!schedule.progress) return;
             const double by_count = (first - start + done * (end - first)) / (schedule.samples - start);

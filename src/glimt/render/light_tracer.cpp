@@ -89,7 +89,7 @@ uint64_t LightTracer::trace_for(const Renderer& renderer, const LightPlan& plan,
                                 const Film& film) {
     if (std::exchange(first_sample_, samples.first) == samples.first) return 0;
     const uint32_t paths = paths_per_pass(plan.allocation, pixels_of(renderer.scene().image), samples.count);
-    splats_.assign((paths + batch_size - 1) / batch_size, {});
+    splats_.assign(batch_count(paths), {});
     const FilterTable& filter = renderer.world().filter;
     return arena_for(renderer.execution()).execute([&] {
         return trace(renderer, plan, samples, paths, samples.first, film,
@@ -108,7 +108,7 @@ uint64_t LightTracer::trace(const Renderer& renderer, const LightPlan& plan, Pas
     Film empty = film_like(layout, 0);
     empty.format.sample_limit = infinity<float>;
 
-    std::vector<std::vector<Photon<float>>> photons((paths + batch_size - 1) / batch_size);
+    std::vector<std::vector<Photon<float>>> photons(batch_count(paths));
     std::atomic<uint64_t> rays = 0;
     tbb::parallel_for(size_t{0}, photons.size(), [&](size_t number) {
         const auto first = static_cast<uint32_t>(number * batch_size);
@@ -127,7 +127,7 @@ uint64_t LightTracer::trace(const Renderer& renderer, const LightPlan& plan, Pas
 void LightTracer::splat(Film& film, int samples, const std::function<bool(uint32_t pixel)>& takes) const {
     for (const std::vector<Splat>& list : splats_) {
         for (const auto& [first_sum, light] : list) {
-            if (takes(first_sum / film.sums_per_pixel)) add_light_times(film, first_sum, light, samples);
+            if (takes(first_sum / film.sums_per_pixel)) (void)add_light(film, first_sum, light, samples);
         }
     }
 }

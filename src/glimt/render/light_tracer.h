@@ -39,6 +39,7 @@ class LightTracer {
     /// Hears each batch, from any thread. They are numbered from 0.
     using BatchVisitor = std::function<void(size_t number, LightPathBatch& batch)>;
     static constexpr uint32_t batch_size = 2048;
+    [[nodiscard]] static size_t batch_count(uint32_t paths) { return (paths + batch_size - 1) / batch_size; }
 
     /// Traces the pass for those samples of a picture, unless that is the last one, and gives its rays. The plan must
     /// outlive the pass.

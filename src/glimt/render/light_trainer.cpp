@@ -92,7 +92,7 @@ bool LightTrainer::run_pilot(const Task& task, uint32_t paths, uint64_t& rays) {
 
     const Film layout = renderer.make_film({});
     const uint32_t stream = ~pilots_++;
-    std::vector<PilotBatch> batches((paths + LightTracer::batch_size - 1) / LightTracer::batch_size);
+    std::vector<PilotBatch> batches(LightTracer::batch_count(paths));
     LightTracer tracer;
     const uint64_t light_rays = tracer.trace(
         renderer, all, {task.sample, 1}, paths, stream, layout,
