@@ -110,6 +110,21 @@ def test_an_open_scene_has_none(glimt):
     assert np.array_equal(image, glimt.render(scene, "--unbiased"))
 
 
+def test_a_corridor_that_is_lit_from_round_a_corner_has_none(glimt):
+    """Few paths reach its light, so a cache would be blotchy."""
+    scene = {
+        "image": film(160, 120, spp=16),
+        "camera": {"position": [0, 1.5, 2.5], "target": [0, 1.3, -7], "fov": 50},
+        "materials": {"white": {"color": 0.7}},
+        "objects": [
+            {"shape": "box", "scale": [3.8, 1.25, 5], "translate": [3.1, 1.25, -2], "material": "white"},
+            {"shape": "box", "scale": [3.2, 1.3, 4.4], "translate": [3.9, 1.25, -1.2], "material": "white"},
+        ],
+        "lights": [{"type": "point", "position": [6, 2, -6.3], "intensity": 500}],
+    }
+    assert not render(glimt, scene)[1]["irradiance_cache"]
+
+
 def test_each_light_group_keeps_its_own_bounces(glimt):
     scene = two_rooms(gap=0)
     scene["materials"]["lamp"]["group"] = "left"

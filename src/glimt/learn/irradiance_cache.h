@@ -40,6 +40,8 @@ struct IrradianceCache {
     /// For each entry, the red, green and blue of each of the film's light groups.
     std::vector<float> parts{};
     uint32_t light_groups = 0;
+    /// The second moment of the light that it stands in for, over the square of its mean, for one path.
+    double noise = 0;
 };
 
 inline namespace GLIMT_ISA {

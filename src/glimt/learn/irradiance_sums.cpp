@@ -30,6 +30,7 @@ IrradianceSamples collect_irradiance(TrainingPaths& paths, uint32_t count) {
         };
         const std::span vertices = vertices_of(paths, path);
         std::ranges::fill(later, Rgb<float>{});
+        double cached = 0;
         for (auto i = static_cast<uint32_t>(vertices.size()); i > 0; --i) {
             add_light_at(i);
             const TrainingVertex vertex = std::exchange(vertices[i - 1], {});
@@ -38,8 +39,11 @@ IrradianceSamples collect_irradiance(TrainingPaths& paths, uint32_t count) {
             found.samples.push_back(
                 {vertex.irradiance_cell, {x, y, z}, {normal_x, normal_y, normal_z}, vertex.diffuse_throughput});
             found.light.insert(found.light.end(), later.begin(), later.end());
+            cached = mean(later[0]);
         }
         add_light_at(0);
+        found.sum += cached;
+        found.squares += square(cached);
     }
     return found;
 }

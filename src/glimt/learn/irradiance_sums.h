@@ -21,6 +21,8 @@ struct IrradianceSamples {
     std::vector<Sample> samples;
     /// For each sample, the light that it brought to the picture; then that of each light group.
     std::vector<Rgb<float>> light;
+    /// Over the paths: the sum of the light that the cache would stand in for, and of its square.
+    double sum = 0, squares = 0;
 };
 
 /// Of the first `count` paths, which are left blank.

@@ -54,14 +54,21 @@ IrradianceCache fill_irradiance_cache(const Renderer& renderer, World world, Irr
     IrradianceSums sums(static_cast<size_t>(min(budget.paths / 4, 0x1p18)), budget.light_groups);
     IrradianceCache cache{.cell_scale = cell_scale, .light_groups = budget.light_groups};
     world.irradiance = &cache;
+    double sum = 0, squares = 0, noise = 0;
     // The second batch ends in the cells of the first, after one more bounce. That takes most of the noise out of it.
     for (const auto& [share, strictness] : {std::pair(0.5, 0.5), std::pair(0.75, 1.0)}) {
         world.seed += uint64_t{1} << 40;
         trace_diffuse_rays(renderer, world, share * budget.paths, is_cancelled, rays,
-                           [&](const IrradianceSamples& found) { sums.add(found); });
+                           [&](const IrradianceSamples& found) {
+                               sums.add(found);
+                               sum += found.sum;
+                               squares += found.squares;
+                           });
+        if (noise == 0 && sum > 0) noise = share * budget.paths * squares / square(sum);
         cache = sums.make_cache(cell_scale, strictness * fewest_samples,
                                 std::bind_front(is_any_blocked, std::cref(world.accelerator)));
     }
+    cache.noise = noise;
     return cache;
 }
 

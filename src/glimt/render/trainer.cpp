@@ -22,9 +22,14 @@ struct Iteration {
 constexpr LightTrainer::PilotSizes largest_pilot{1 << 15, 1 << 18};
 constexpr std::array iterations{
     Iteration{0x1p14, 0x1p15, {1 << 12, 1 << 14}}, Iteration{0x1p16, 0x1p18, {1 << 12, 1 << 15}},
-    Iteration{0x1p18, 0x1p20, {1 << 12, 1 << 16}}, Iteration{0x1p20, 0x1p24, {1 << 13, 1 << 17}},
+    Iteration{0x1p18, 0x1p20, {1 << 12, 1 << 16}}, Iteration{0x1p19, 0x1p22, {1 << 12, 1 << 16}},
+    Iteration{0x1p20, 0x1p24, {1 << 13, 1 << 17}}, Iteration{0x1p21, 0x1p26, {1 << 13, 1 << 17}},
     Iteration{0x1p22, 0x1p28, largest_pilot},      Iteration{0x1p24, 0x1p32, largest_pilot},
     Iteration{0x1p26, 0x1p36, largest_pilot},      Iteration{0x1p28, 0x1p40, largest_pilot}};
+
+/// Pixels share the error of an irradiance cache. With noisier paths than this it would show as blotches and as a wrong
+/// brightness, so there is none from then on. Beyond half of this the next one gets twice the paths.
+constexpr double most_cache_noise = 64;
 
 constexpr int never = std::numeric_limits<int>::max();
 
@@ -98,23 +103,34 @@ uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is
     const Iteration& iteration = iterations[number - 1];
     const int sample = sample_after(number - 1, image);
     uint64_t rays = 0;
-    if (number == 1)
-        has_irradiance_cache_ = !method_.is_unbiased && needs_irradiance_cache(renderer, is_cancelled, rays);
-    LightTrainer lights = lights_;
-    rays += lights.train({renderer, sample, true, has_irradiance_cache_, is_cancelled}, iteration.pilot);
-    if (is_cancelled()) return rays;
-
+    bool has_irradiance_cache = number == 1
+                                    ? !method_.is_unbiased && needs_irradiance_cache(renderer, is_cancelled, rays)
+                                    : lights_.plan().has_irradiance_cache;
+    LightTrainer lights;
+    std::optional<LightPass> pass;
     World world = renderer.world();
     world.seed ^= uint64_t{hash(number)} << 32;
-    const std::optional<LightPass> pass = weights_of(renderer, lights.plan(), sample);
-    if (pass) world.light_pass = &*pass;
+    const auto plan_light_paths = [&] {
+        lights = lights_;
+        rays += lights.train({renderer, sample, true, has_irradiance_cache, is_cancelled}, iteration.pilot);
+        pass = weights_of(renderer, lights.plan(), sample);
+        world.light_pass = pass ? &*pass : nullptr;
+    };
+    plan_light_paths();
+    if (is_cancelled()) return rays;
+
     IrradianceCache irradiance;
     const bool serves_a_sample = sample_after(number, image) > sample;
-    if (has_irradiance_cache_ && serves_a_sample) {
-        irradiance =
-            fill_irradiance_cache(renderer, world, {iteration.paths, sample, light_groups_}, is_cancelled, rays);
-        world.irradiance = &irradiance;
+    if (has_irradiance_cache && serves_a_sample) {
+        const double paths = iteration.paths * (learned_.back().irradiance.noise > most_cache_noise / 2 ? 2 : 1);
+        irradiance = fill_irradiance_cache(renderer, world, {paths, sample, light_groups_}, is_cancelled, rays);
+        if (irradiance.noise > most_cache_noise) {
+            irradiance = {};
+            has_irradiance_cache = false;
+            plan_light_paths();
+        }
     }
+    if (!irradiance.entries.empty()) world.irradiance = &irradiance;
 
     const bool is_first = number == 1;
     RadianceCache cache = learned_.back().cache;

@@ -37,7 +37,6 @@ class Trainer {
 
     Method method_;
     uint32_t light_groups_ = 0;
-    bool has_irradiance_cache_ = false;
     TrainingStatistics statistics_;
     LightTrainer lights_;
     /// Before the first iteration and after each, so that another shard can start again from sample 0.
