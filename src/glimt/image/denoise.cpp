@@ -38,26 +38,21 @@ class Denoiser::Library {
         check();
     }
 
-    /// An image, and OIDN's name for what it holds.
-    struct Input {
-        const char* role;
-        const Image& image;
-    };
-
-    /// Denoises the first three channels in place. Every "color" is passed as HDR, because the LDR filter mistakes
+    /// Denoises the first three channels in place. They are passed as HDR, because the LDR filter mistakes
     /// noise in alpha for detail.
-    void filter(const char* role, Image& image, std::initializer_list<Input> guides = {}) const {
+    void filter(Image& image, const Image& albedo, const Image& normal) const {
         void* filter = call<void*>("oidnNewFilter", device_.get(), "RT");
-        const auto share = [&](const Input& input) {
+        const auto share = [&](const char* role, const Image& shared) {
             constexpr int three_floats = 3;
-            call("oidnSetSharedFilterImage", filter, input.role, floats_of(input.image).data(), three_floats,
+            call("oidnSetSharedFilterImage", filter, role, floats_of(shared).data(), three_floats,
                  static_cast<size_t>(image.width), static_cast<size_t>(image.height), size_t{0},
-                 input.image.channels * sizeof(float), size_t{0});
+                 shared.channels * sizeof(float), size_t{0});
         };
-        share({role, image});
-        share({"output", image});
-        for (const Input& guide : guides) share(guide);
-        call("oidnSetFilterBool", filter, "hdr", std::string_view(role) == "color");
+        share("color", image);
+        share("output", image);
+        share("albedo", albedo);
+        share("normal", normal);
+        call("oidnSetFilterBool", filter, "hdr", true);
         constexpr int most_megabytes = 300;  // It then works in overlapping tiles.
         call("oidnSetFilterInt", filter, "maxMemoryMB", most_megabytes);
         call("oidnCommitFilter", filter);
@@ -103,19 +98,15 @@ Denoiser::Denoiser(int threads) : library_(std::make_unique<Library>(denoiser_fo
 Denoiser::~Denoiser() = default;
 
 void Denoiser::apply(Picture& picture) const {
-    Image &albedo = picture.passes.at(Pass::GuideAlbedo), &normal = picture.passes.at(Pass::GuideNormal);
-    if (is_noisy_guide(normal)) {
-        library_->filter("albedo", albedo);
-        library_->filter("normal", normal);
-    }
+    const Image &albedo = picture.passes.at(Pass::GuideAlbedo), &normal = picture.passes.at(Pass::GuideNormal);
     const Image noisy = picture.color.channels == 4 ? picture.color : Image{};
-    library_->filter("color", picture.color, {{"albedo", albedo}, {"normal", normal}});
+    library_->filter(picture.color, albedo, normal);
     if (picture.color.channels != 4) return;
 
     // The alpha is denoised as a grey picture. With the same guides, it stays in step with the colour.
     Image grey = blank_pass(Pass::Albedo, albedo.width, albedo.height);
     for (size_t i = 0; i < floats_of(grey).size(); ++i) floats_of(grey)[i] = floats_of(noisy)[i / 3 * 4 + 3];
-    library_->filter("color", grey, {{"albedo", albedo}, {"normal", normal}});
+    library_->filter(grey, albedo, normal);
     Image alpha = blank_pass(Pass::Alpha, albedo.width, albedo.height);
     for (size_t i = 0; i < pixel_count(alpha); ++i) floats_of(alpha)[i] = clamp(floats_of(grey)[3 * i + 1], 0.0f, 1.0f);
     take_alpha(picture, noisy, alpha);

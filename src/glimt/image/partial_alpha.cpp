@@ -37,22 +37,6 @@ void match_own_alpha(float* rgba, const Image& denoised, const Image& alpha, siz
 
 }  // namespace
 
-bool is_noisy_guide(const Image& normal) {
-    std::vector<bool> is_blend(pixel_count(normal));
-    for (size_t pixel = 0; pixel < is_blend.size(); ++pixel) {
-        const float* n = &floats_of(normal)[3 * pixel];
-        const float size = length(Vector<float>{n[0], n[1], n[2]});
-        is_blend[pixel] = size > 0 && size < 0.96f;
-    }
-    size_t count = 0;
-    for (size_t pixel = 0; pixel < is_blend.size(); ++pixel) {
-        int blends = 0;  // Out of the 7 x 7 neighbours.
-        if (is_blend[pixel]) for_each_near(normal, pixel, 3, [&](size_t other) { blends += is_blend[other] ? 1 : 0; });
-        if (blends > 35) ++count;
-    }
-    return count > is_blend.size() / 200;
-}
-
 void take_alpha(Picture& picture, const Image& noisy, const Image& alpha) {
     constexpr float nearly_opaque = 0.97f;
     const Image denoised = picture.color;

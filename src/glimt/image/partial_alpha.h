@@ -6,10 +6,6 @@
 
 namespace glimt {
 
-/// Whether the normal guide has large areas of partial coverage, wider than an edge. There its noise correlates with
-/// the picture's, and the denoiser would keep it as detail.
-[[nodiscard]] bool is_noisy_guide(const Image& normal);
-
 /// Gives the denoised colour its denoised `alpha`. Pixels that were fully opaque or fully transparent in `noisy` stay
 /// so. Silhouette edges keep their own alpha, unless a shadow catcher makes it noisy.
 void take_alpha(Picture& picture, const Image& noisy, const Image& alpha);

@@ -45,12 +45,14 @@ Image light_layer(const PassLayer& layer, const Picture& picture, const Accumula
 /// They have a film of their own, so that they are clean when the picture has few samples, and cheap when it has many.
 void add_guides(Picture& picture, const Accumulation& accumulation, const Renderer& renderer) {
     constexpr int mirror_depth = 8;
-    const int samples = std::clamp(accumulation.samples, 16, 64);
+    const int samples = std::clamp(accumulation.samples, 8, 64);
     FilmFormat format = guide_format(accumulation.film.format);
     format.region = accumulation.region;
     Film film = renderer.make_film(format);
     if (accumulation.request.shard.count > 1) film.stops = accumulation.film.stops;
-    renderer.trace(renderer.world(mirror_depth, *renderer.compiled().accelerator), film, 0, samples);
+    World world = renderer.world(mirror_depth, *renderer.compiled().accelerator);
+    world.seed = ~world.seed;  // The denoiser would keep noise that the guides share with the picture, as detail.
+    renderer.trace(world, film, 0, samples);
 
     // Emitters and the sky count as their own colour, so that their edges are guides too.
     Image albedo = resolve_weighted(film, film.offsets.albedo, samples);
