@@ -53,8 +53,9 @@ template <Real F>
     });
 }
 
-[[gnu::noinline]] inline Surface<float> analytic_surface(const Analytic& shape, const Instance<float>& placed,
-                                                         const Ray<float>& ray, float t) {
+[[gnu::noinline, gnu::flatten]] inline Surface<float> analytic_surface(const Analytic& shape,
+                                                                       const Instance<float>& placed,
+                                                                       const Ray<float>& ray, float t) {
     const auto [p, normal, uv, dpdu, dpdv] = reproject(shape, to_world(shape.to_local, at(cast<double>(ray), t)));
     const Point<double> position = to_world(shape.to_world, p);
     const Vector<double> front = normalize(to_local(shape.to_local.axes, normal)) * double{placed.facing};

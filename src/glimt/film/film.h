@@ -42,6 +42,9 @@ struct FilmFormat {
     std::optional<Basis<double>> white_balance{};
 };
 
+/// Whether that pixel of the frame keeps nothing of a caught shadow.
+[[nodiscard]] bool has_faded_shadow(const FilmFormat& format, int x, int y);
+
 /// What a camera path does first. The lobe passes have these names, in this order.
 enum class FirstLobe : uint8_t { Emission, Diffuse, Specular, Transmission, Volume };
 inline constexpr std::array first_lobe_names{"emission", "diffuse", "specular", "transmission", "volume"};

@@ -36,10 +36,12 @@ class CameraPaths {
 
     void start_batch(RayQueue<Path>& paths) {
         const Tile& tile = *tile_;
-        std::array<uint32_t, lane_count> xs{}, ys{}, samples{};
+        std::array<uint32_t, lane_count> xs{}, ys{}, samples{}, flags{};
         uint32_t count = 0;
         while (count < lane_count && y_ < tile.pixels.height) {
             if (sample_ > 0 || !is_done(tile.pixels.x + x_, tile.pixels.y + y_)) {
+                if (sample_ == 0) is_faded_ = has_faded_shadow(film_.format, tile.pixels.x + x_, tile.pixels.y + y_);
+                flags[count] = is_faded_ ? path_flag::shadow_faded : 0;
                 xs[count] = tile.pixels.x + x_;
                 ys[count] = tile.pixels.y + y_;
                 samples[count++] = tile.first_sample + sample_;
@@ -52,7 +54,7 @@ class CameraPaths {
         }
         if (count > 0) {
             start_in_pixels(paths, std::bit_cast<Uint>(xs), std::bit_cast<Uint>(ys), std::bit_cast<Uint>(samples),
-                            lane_numbers() < count);
+                            std::bit_cast<Uint>(flags), lane_numbers() < count);
         }
         if (y_ < tile.pixels.height) return;
         y_ = 0;
@@ -67,14 +69,14 @@ class CameraPaths {
         const Vector2<float> center = tile_->view->center;
         const Vector2<Float> offset{to_float(x) - center.x + u.x * to_float(width),
                                     to_float(y) - center.y + u.y * to_float(height)};
-        start(paths, sampler, offset, number, number < tile_->sample_count);
+        start(paths, sampler, offset, number, 0U, number < tile_->sample_count);
         sample_ += lane_count;
         if (sample_ < tile_->sample_count) return;
         sample_ = 0;
         tile_ = tiles_.next();
     }
 
-    void start_in_pixels(RayQueue<Path>& paths, Uint x, Uint y, Uint index, Bool is_busy) const {
+    void start_in_pixels(RayQueue<Path>& paths, Uint x, Uint y, Uint index, Uint flags, Bool is_busy) const {
         const Sampler<Float> sampler = pixel_sampler(world_, x, y, index);
         const FilterSample<Float> point = sample_pixel(world_, *tile_, sampler, x, y);
         const Region& region = film_.format.region;
@@ -84,10 +86,11 @@ class CameraPaths {
             for_each_lane(is_busy, [&](int i) { set_lane(pixel, i, clamp_->begin_sample(lane(pixel, i))); });
         }
         sink_.add_weight(pixel, film_.offsets.weight, 1.0f, is_busy);
-        start(paths, sampler, point.offset, pixel, is_busy);
+        start(paths, sampler, point.offset, pixel, flags, is_busy);
     }
 
-    void start(RayQueue<Path>& paths, Sampler<Float> sampler, Vector2<Float> offset, Uint pixel, Bool is_busy) const {
+    void start(RayQueue<Path>& paths, Sampler<Float> sampler, Vector2<Float> offset, Uint pixel, Uint flags,
+               Bool is_busy) const {
         const Query<Float> query = camera_ray(world_, *tile_, sampler, offset);
         const Path<Float> path{
             .throughput = grey(Float(1)),
@@ -98,7 +101,7 @@ class CameraPaths {
             .depth = 0U,
             .medium_stack = world_.solids.of_instance.empty() ? world_.media.atmosphere : stack_at(query),
             .roulette_scale = 1.0f,
-            .flags = path_flag::camera | path_flag::specular | path_flag::delta | path_flag::direct_view,
+            .flags = flags | path_flag::camera | path_flag::specular | path_flag::delta | path_flag::direct_view,
             .heading = query.ray.direction,
             .travelled = 0.0f,
             .detour = 0.0f,
@@ -131,6 +134,7 @@ class CameraPaths {
     const Tile* tile_;
     int x_ = 0, y_ = 0;
     uint32_t sample_ = 0;
+    bool is_faded_ = false;
 };
 
 }  // namespace glimt::inline GLIMT_ISA

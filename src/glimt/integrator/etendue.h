@@ -79,12 +79,13 @@ inline Float rounded_etendue(const LightPass& pass, Float etendue) {
 /// with several bounces, so for that it counts for less.
 inline Float first_etendue_with(const LightPass& pass, Float etendue, Uint flags, Bool is_diffuse) {
     if (!pass.has_irradiance_cache) return etendue;
-    return select((flags & path_flag::one_wide) != 0U, rounded_etendue(pass, etendue), etendue) *
-           select(is_diffuse && (flags & path_flag::two_wide) != 0U, Float(1.0f / 16), 1.0f);
+    return select((flags & path_flag::one_wide_lobe) != 0U, rounded_etendue(pass, etendue), etendue) *
+           select(is_diffuse && (flags & path_flag::two_wide_lobes) != 0U, Float(1.0f / 16), 1.0f);
 }
 
 inline void count_wide_lobe(Path<Float>& path, Bool is_wide) {
-    path.flags = path.flags | select(is_wide, ((path.flags & path_flag::one_wide) << 1) | path_flag::one_wide, 0U);
+    path.flags =
+        path.flags | select(is_wide, ((path.flags & path_flag::one_wide_lobe) << 1) | path_flag::one_wide_lobe, 0U);
 }
 
 /// Notes a vertex of a camera path. `path` has been through `after_scattering`.

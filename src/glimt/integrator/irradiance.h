@@ -48,7 +48,7 @@ inline Uint irradiance_state(const World& world, const ShadingPoint& point) {
                           max_component(max(entry.low - position, position - entry.high)) <= 0.0f;
     }
     if (world.fills_irradiance) [[unlikely]] {
-        cached.is_found = cached.is_found && has(path, path_flag::past_learned);
+        cached.is_found = cached.is_found && has(path, path_flag::has_filled_cache);
         cached.is_learned = has_spread && !cached.is_found;
     }
     return cached;
@@ -72,7 +72,7 @@ inline Uint irradiance_state(const World& world, const ShadingPoint& point) {
             vertex.irradiance_cell = {lane(place, i), lane(check, i), lane(size, i)};
             vertex.diffuse_throughput = lane(throughput, i);
         });
-        child.flags = child.flags | flags_if(is_diffuse && cached.is_learned, path_flag::past_learned);
+        child.flags = child.flags | flags_if(is_diffuse && cached.is_learned, path_flag::has_filled_cache);
     }
     if (!any(ends)) return ends;
     bounce.sink.add_ungrouped(child, throughput * cached.radiance, ends);

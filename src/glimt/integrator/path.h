@@ -58,6 +58,8 @@ inline constexpr uint32_t immersed = 1 << 6, emerged = 1 << 7;
 
 /// It has passed a shadow catcher, and finds what is behind that; or it measures the light that falls on one.
 inline constexpr uint32_t behind_catcher = 1 << 8, measures_catcher = 1 << 9;
+/// It is a camera ray in a pixel where the studio's shadow has faded out, so a catcher need not measure anything.
+inline constexpr uint32_t shadow_faded = 1 << 15;
 /// Its first scattering, but for the `diffuse_share`. They are set only for the lobe passes.
 inline constexpr uint32_t first_reflection = 1 << 10, first_transmission = 1 << 11, first_volume = 1 << 12;
 inline constexpr uint32_t first_lobe = first_reflection | first_transmission | first_volume;
@@ -67,7 +69,7 @@ inline constexpr uint32_t direct_view = 1 << 13;
 /// A camera path has had its first rough vertex.
 inline constexpr uint32_t past_first = 1 << 14;
 /// Either kind has had one vertex with a wide lobe besides that one; and two or more.
-inline constexpr uint32_t one_wide = 1 << 21, two_wide = 1 << 22, past_wide = one_wide | two_wide;
+inline constexpr uint32_t one_wide_lobe = 1 << 21, two_wide_lobes = 1 << 22, past_wide = one_wide_lobe | two_wide_lobes;
 /// Its last rough vertex was its first, and the direct light there is left to path tracing.
 inline constexpr uint32_t direct_by_path_tracing = 1 << 16;
 /// A light path has had a rough vertex; and was direct light on a wide lobe there, so it is no caustic.
@@ -75,11 +77,11 @@ inline constexpr uint32_t past_rough = 1 << 17, diffuse_light = 1 << 18;
 /// A point of its kernel in a medium lay behind a surface: see `probe_ball`.
 inline constexpr uint32_t kernel_blocked = 1 << 20;
 /// A training path has had a vertex that the irradiance cache learns from.
-inline constexpr uint32_t past_learned = 1 << 19;
+inline constexpr uint32_t has_filled_cache = 1 << 19;
 
 /// Those that it keeps to its end.
 inline constexpr uint32_t permanent = behind_catcher | measures_catcher | first_lobe | past_first | past_wide |
-                                      past_rough | diffuse_light | kernel_blocked | past_learned;
+                                      past_rough | diffuse_light | kernel_blocked | has_filled_cache;
 }  // namespace path_flag
 
 /// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.

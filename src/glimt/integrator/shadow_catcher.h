@@ -64,7 +64,7 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
 [[gnu::noinline]] inline void catch_shadows(const Bounce& bounce, Batch batch) {
     ShadingPoint point = shading_point(bounce, batch);
     point.path.flags = point.path.flags & ~path_flag::direct_view;
-    const Bool is_first = !has(point.path, path_flag::behind_catcher);
+    const Bool is_first = !has(point.path, path_flag::behind_catcher | path_flag::shadow_faded);
     if (!is_training(bounce.world)) {
         const bool has_catchers = bounce.sink.format().has_catchers;  // A denoiser's guides ignore them.
         Path<Float> behind = point.path;

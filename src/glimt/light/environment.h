@@ -42,17 +42,17 @@ inline namespace GLIMT_ISA {
 inline bool is_sampled(const Environment& environment) { return !environment.importance.densities.empty(); }
 
 /// Equal-area maps are not filtered, as in pbrt.
-inline Rgb<float> map_color(const ImageView& map, bool is_equal_area, Vector2<float> point) {
-    return at_least_black(is_equal_area ? nearest_texel(map, point) : bilinear(map, point));
+template <Real F>
+Rgb<F> map_color(const ImageView& map, bool is_equal_area, Vector2<F> point) {
+    const auto nearest = [&](int i) { return nearest_texel(map, lane(point, i)); };
+    return at_least_black(is_equal_area ? colors_of_lanes<F>(all_lanes<F>(), nearest) : bilinear(map, point));
 }
 
 /// The value in the local direction `w`, which lies at `at.point` of the map.
 template <Real F>
 EnvironmentValue<F> value_at(const Environment& environment, Vector<F> w, const SquareSample<F>& at) {
-    const Spectrum<F> color = colors_of_lanes<F>(all_lanes<F>(), [&](int i) {
-        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only environments with maps come here.
-        return map_color(*environment.map, environment.is_equal_area, lane(at.point, i));
-    });
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only environments with maps come here.
+    const Spectrum<F> color = map_color(*environment.map, environment.is_equal_area, at.point);
     const F stretch = environment.is_equal_area ? F(4 * pi<F>) : latitude_longitude_stretch(w);
     return {color * cast<F>(environment.scale), select(stretch > 0.0f, at.density / stretch, F(0))};
 }

@@ -46,7 +46,7 @@ ImageView view_of(const ImageTexture& texture) {
     ImageView view{.width = image.width,
                    .height = image.height,
                    .texel_stride = static_cast<size_t>(image.channels),
-                   .channel_stride = has_three ? 1U : 0U,
+                   .is_color = has_three,
                    .wrap_x = texture.wrap_u,
                    .wrap_y = texture.wrap_v};
     const int first = first_channel(texture.channel, image.channels);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/simd/records.h>
 #include <glimt/texture/taps.h>
 
 namespace glimt {
@@ -12,8 +13,10 @@ struct ImageView {
     const float* floats = nullptr;
     std::shared_ptr<const float> decoded{};
     int width = 1, height = 1;
-    /// The strides between texels and between channels, in values. The second is 0 for a single channel.
-    size_t texel_stride = 1, channel_stride = 0;
+    /// In values.
+    size_t texel_stride = 1;
+    /// Whether it views three channels. A single one is grey.
+    bool is_color = false;
     ImageTexture::Wrap wrap_x{}, wrap_y{};
 };
 
@@ -21,12 +24,16 @@ struct ImageView {
 
 inline namespace GLIMT_ISA {
 
+/// Of a texel's first value.
+inline size_t index_of(const ImageView& view, size_t x, size_t y) { return (y * view.width + x) * view.texel_stride; }
+
 /// Calls `use` with a function from a texel's x and y to its linear colour, specialised for the texel type.
 Rgb<float> with_texels(const ImageView& view, auto use) {
     const auto through = [&](auto value) {
+        if (!view.is_color) return use([&](size_t x, size_t y) { return grey(value(index_of(view, x, y))); });
         return use([&](size_t x, size_t y) {
-            const size_t red = (y * view.width + x) * view.texel_stride;
-            return Rgb<float>{value(red), value(red + view.channel_stride), value(red + 2 * view.channel_stride)};
+            const size_t red = index_of(view, x, y);
+            return Rgb<float>{value(red), value(red + 1), value(red + 2)};
         });
     };
     const float* decoded = view.decoded.get();
@@ -58,10 +65,14 @@ inline Rgb<float> blend(const ImageView& view, const Taps<float>& x, const Taps<
     });
 }
 
-/// A bilinear look-up at a point of the unit square, whose y runs down the image.
-inline Rgb<float> bilinear(const ImageView& view, Vector2<float> point) {
-    return blend(view, taps_at(point.x, side_of(view.width, view.wrap_x), false),
-                 taps_at(point.y, side_of(view.height, view.wrap_y), false));
+/// Starts to load what `blend` will read, so that the cache misses of all lanes overlap.
+inline void prefetch(const ImageView& view, const Taps<float>& x, const Taps<float>& y) {
+    for (const uint32_t row : {y.first, y.second}) {
+        const size_t i = index_of(view, x.first, row);
+        if (view.bytes != nullptr) __builtin_prefetch(view.bytes + i);
+        if (view.words != nullptr) __builtin_prefetch(view.words + i);
+        if (view.floats != nullptr) __builtin_prefetch(view.floats + i);
+    }
 }
 
 inline Rgb<float> nearest_texel(const ImageView& view, Vector2<float> point) {
@@ -84,6 +95,30 @@ Rgb<F> colors_of_lanes(Mask<F> mask, auto color_of) {
         channels[2][i] = color.b;
     });
     return std::bit_cast<Rgb<F>>(channels);
+}
+
+/// Each lane's taps, for scalar code.
+template <Real F>
+[[gnu::always_inline]] inline auto by_lane(const Taps<F>& taps) {
+    if constexpr (std::is_arithmetic_v<F>) {
+        return std::array{taps};
+    } else {
+        std::array<Taps<float>, lane_count + 1> each;
+        append(each.data(), taps, all_lanes<F>());
+        return each;
+    }
+}
+
+/// A bilinear look-up at a point of the unit square, whose y runs down the image.
+template <Real F>
+[[gnu::noinline, gnu::flatten]] Rgb<F> bilinear(const ImageView& view, Vector2<F> point) {
+    const auto taps_along = [](F x, ImageSide<float> side) {
+        return by_lane(taps_at<F>(x, {side.size, side.wrap}, no_lanes<F>()));
+    };
+    const auto xs = taps_along(point.x, side_of(view.width, view.wrap_x));
+    const auto ys = taps_along(point.y, side_of(view.height, view.wrap_y));
+    for_each_lane(all_lanes<F>(), [&](int i) { prefetch(view, xs[i], ys[i]); });
+    return colors_of_lanes<F>(all_lanes<F>(), [&](int i) { return blend(view, xs[i], ys[i]); });
 }
 
 }  // namespace GLIMT_ISA

@@ -34,7 +34,7 @@ TextureNode node_of(const Texture& texture, std::span<const TextureNode> earlier
                      .y = side_of(node.image.height, node.image.wrap_y),
                      .is_nearest = image->filter == ImageTexture::Filter::Nearest ? 1U : 0U,
                      .is_plain = image->mapping.source == Mapping::Source::Uv && image->mapping.uv_set == 0 ? 1U : 0U};
-        node.takes_mean = image->channel == ImageTexture::Channel::Mean && node.image.channel_stride != 0;
+        node.takes_mean = image->channel == ImageTexture::Channel::Mean && node.image.is_color;
         set_mapping(node, image->mapping, {0.5f / node.grid.x.size, 0.5f / node.grid.y.size});
     } else if (const Mapping* mapping = mapping_of(texture)) {
         set_mapping(node, *mapping, {pattern_step, pattern_step});

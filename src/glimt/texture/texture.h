@@ -101,10 +101,9 @@ TexturePoint<float> point_in_lane(const TexturePoint<F>& point, int i) {
     const TextureGrid<Float> grid = gather_member(textures.nodes, &TextureNode::grid, select(is_textured, texture, 0U));
     const Bool is_plain = is_textured && grid.is_plain != 0U;
     const auto [x, y] = taps_at(grid, point.uv);
-    std::array<Taps<float>, lane_count + 1> xs, ys;
-    append(xs.data(), x, all_lanes<Float>());
-    append(ys.data(), y, all_lanes<Float>());
+    const auto xs = by_lane(x), ys = by_lane(y);
     const auto indices = std::bit_cast<std::array<uint32_t, lane_count>>(texture);
+    for_each_lane(is_plain, [&](int i) { prefetch(textures.nodes[indices[i]].image, xs[i], ys[i]); });
     const Rgb<Float> colors = colors_of_lanes<Float>(
         is_plain, [&](int i) { return image_color(textures.nodes[indices[i]], {xs[i], ys[i]}); });
     if (!any(is_textured && !is_plain)) return colors;
