@@ -96,8 +96,9 @@ Pixels<T> pixels_of(const glimt::Image& image) {
 const glimt::Image& pass_of(const Picture& picture, std::string_view name) {
     const std::optional<PassLayer> pass = layer_named(name);
     if (pass && picture.passes.contains(*pass)) return picture.passes.at(*pass);
-    throw Error({}, "the image has no pass " + quote(name),
-                name == "lights" ? "ask for a group's layer, such as \"light_other\"" : "name it in Options::passes");
+    std::string held;
+    for (const auto& [layer, image] : picture.passes) held += (held.empty() ? ", only " : ", ") + quote(layer.name);
+    throw Error({}, "the image has no pass " + quote(name) + held, "name it in Options::passes");
 }
 
 glimt::Options read_options(const Options& options, Session& scene, const Warn& warn) {

@@ -3,7 +3,7 @@
 // The mean radiance that diffuse rays find, in a hashed grid (Ward, Rubinstein and Clear 1988, "A Ray Tracing Solution
 // for Diffuse Interreflection"; Binder, Fricke and Keller 2019, "Massively Parallel Path Space Filtering"). A path that
 // has spread over many cells takes that mean in place of its next ray. The cells are filled by paths that came there in
-// the same way, so light is blurred, but none is gained or lost.
+// the same way, so light is blurred, and hardly any is gained or lost.
 
 #include <glimt/sampling/hash.h>
 #include <glimt/sampling/spectrum.h>
@@ -40,8 +40,6 @@ struct IrradianceCache {
     /// For each entry, the red, green and blue of each of the film's light groups.
     std::vector<float> parts{};
     uint32_t light_groups = 0;
-    /// The second moment of the light that it stands in for, over the square of its mean, for one path.
-    double noise = 0;
 };
 
 inline namespace GLIMT_ISA {

@@ -38,7 +38,7 @@ inline constexpr uint32_t direct = 1 << 8, immersed = 1 << 9;
 /// It was direct light at an earlier vertex with a wide lobe, so it is no caustic.
 inline constexpr uint32_t diffuse_light = 1 << 10;
 /// As in `path_flag`, where they lie higher by `wide_shift`.
-inline constexpr uint32_t one_wide = 1 << 11, two_wide = 1 << 12, wide_shift = 10;
+inline constexpr uint32_t one_wide_lobe = 1 << 11, two_wide_lobes = 1 << 12, wide_shift = 10;
 inline constexpr uint32_t in_medium = 1 << 13;
 }  // namespace photon_flag
 

@@ -42,8 +42,8 @@ bool needs_irradiance_cache(const Renderer& renderer, const Cancellation& is_can
     return static_cast<double>(count) >= fewest_diffuse_rays;
 }
 
-IrradianceCache fill_irradiance_cache(const Renderer& renderer, World world, IrradianceBudget budget,
-                                      const Cancellation& is_cancelled, uint64_t& rays) {
+TrainedIrradiance fill_irradiance_cache(const Renderer& renderer, World world, IrradianceBudget budget,
+                                        const Cancellation& is_cancelled, uint64_t& rays) {
     // More paths go to smaller cells and to more samples in each, so that both blur and noise vanish. And the cells
     // that a pixel sees, about 4 / cell_scale^2, hold at least as many samples as the pixel will have by the next
     // iteration.
@@ -56,7 +56,7 @@ IrradianceCache fill_irradiance_cache(const Renderer& renderer, World world, Irr
     world.irradiance = &cache;
     double sum = 0, squares = 0, noise = 0;
     // The second batch ends in the cells of the first, after one more bounce. That takes most of the noise out of it.
-    for (const auto& [share, strictness] : {std::pair(0.5, 0.5), std::pair(0.75, 1.0)}) {
+    for (const auto& [share, sample_share] : {std::pair(0.5, 0.5), std::pair(0.75, 1.0)}) {
         world.seed += uint64_t{1} << 40;
         trace_diffuse_rays(renderer, world, share * budget.paths, is_cancelled, rays,
                            [&](const IrradianceSamples& found) {
@@ -65,11 +65,10 @@ IrradianceCache fill_irradiance_cache(const Renderer& renderer, World world, Irr
                                squares += found.squares;
                            });
         if (noise == 0 && sum > 0) noise = share * budget.paths * squares / square(sum);
-        cache = sums.make_cache(cell_scale, strictness * fewest_samples,
+        cache = sums.make_cache(cell_scale, sample_share * fewest_samples,
                                 std::bind_front(is_any_blocked, std::cref(world.accelerator)));
     }
-    cache.noise = noise;
-    return cache;
+    return {std::move(cache), noise};
 }
 
 }  // namespace glimt

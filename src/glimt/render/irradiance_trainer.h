@@ -17,8 +17,14 @@ struct IrradianceBudget {
     uint32_t light_groups;
 };
 
+struct TrainedIrradiance {
+    IrradianceCache cache;
+    /// The second moment of the light that it stands in for, over the square of its mean, for one path.
+    double noise = 0;
+};
+
 /// For the paths of `world`, which must have the same light pass but for its photons.
-[[nodiscard]] IrradianceCache fill_irradiance_cache(const Renderer& renderer, World world, IrradianceBudget budget,
-                                                    const Cancellation& is_cancelled, uint64_t& rays);
+[[nodiscard]] TrainedIrradiance fill_irradiance_cache(const Renderer& renderer, World world, IrradianceBudget budget,
+                                                      const Cancellation& is_cancelled, uint64_t& rays);
 
 }  // namespace glimt

@@ -3,6 +3,7 @@
 #include <glimt/render/training_paths.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace glimt {
 namespace {
@@ -74,7 +75,7 @@ uint64_t LightTrainer::train(const Task& task, PilotSizes sizes) {
     if (plan_.sources->lights.empty()) return rays;
     if (!is_worthwhile_) {
         if (!run_pilot(task, sizes.trial, rays)) return rays;
-        run_pilot(task, sizes.full, rays);  // The first light paths are badly aimed.
+        if (!std::exchange(is_aimed_, true)) run_pilot(task, sizes.full, rays);  // The first paths are badly aimed.
     }
     is_worthwhile_ = run_pilot(task, sizes.full, rays);
     return rays;

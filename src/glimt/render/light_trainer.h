@@ -38,7 +38,7 @@ class LightTrainer {
     /// From all pilots so far.
     std::vector<WeightedHit> hits_;
     uint32_t pilots_ = 0;
-    bool is_worthwhile_ = false;
+    bool is_worthwhile_ = false, is_aimed_ = false;
     /// For each light path of the last pilot.
     double vertices_ = 1;
 };

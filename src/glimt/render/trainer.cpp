@@ -119,10 +119,10 @@ uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is
     plan_light_paths();
     if (is_cancelled()) return rays;
 
-    IrradianceCache irradiance;
+    TrainedIrradiance irradiance;
     const bool serves_a_sample = sample_after(number, image) > sample;
     if (has_irradiance_cache && serves_a_sample) {
-        const double paths = iteration.paths * (learned_.back().irradiance.noise > most_cache_noise / 2 ? 2 : 1);
+        const double paths = iteration.paths * (irradiance_noise_ > most_cache_noise / 2 ? 2 : 1);
         irradiance = fill_irradiance_cache(renderer, world, {paths, sample, light_groups_}, is_cancelled, rays);
         if (irradiance.noise > most_cache_noise) {
             irradiance = {};
@@ -130,7 +130,7 @@ uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is
             plan_light_paths();
         }
     }
-    if (!irradiance.entries.empty()) world.irradiance = &irradiance;
+    if (!irradiance.cache.entries.empty()) world.irradiance = &irradiance.cache;
 
     const bool is_first = number == 1;
     RadianceCache cache = learned_.back().cache;
@@ -158,7 +158,8 @@ uint64_t Trainer::run_iteration(const Renderer& renderer, const Cancellation& is
     fit_cache(cache, statistics);
     statistics_ = std::move(statistics);
     lights_ = std::move(lights);
-    learned_.push_back({std::move(cache), std::move(irradiance), lights_.plan()});
+    irradiance_noise_ = irradiance.noise;
+    learned_.push_back({std::move(cache), std::move(irradiance.cache), lights_.plan()});
     return rays;
 }
 

@@ -39,6 +39,7 @@ class Trainer {
     uint32_t light_groups_ = 0;
     TrainingStatistics statistics_;
     LightTrainer lights_;
+    double irradiance_noise_ = 0;
     /// Before the first iteration and after each, so that another shard can start again from sample 0.
     std::deque<Learned> learned_;
 };

@@ -80,7 +80,7 @@ template <bool Ordered>
         enters[part] = IntN(FloatN(enter) * early);
     }
     const Order order{Ordered ? node.order.data() : nullptr, byte_of(ray.entries, 3)};
-    return compact<Ordered>(stack, node.children.data(), enters, slots_within(enters, leaves, order), order);
+    return compact<Ordered>(stack, node.children.data(), enters, leaves, order);
 }
 
 /// `intersect_watertight` in two parts, bit for bit. The first takes all triangles of a leaf at once.

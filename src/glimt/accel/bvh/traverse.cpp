@@ -6,7 +6,6 @@
 #include <glimt/accel/candidates.h>
 
 #include <memory>
-#include <utility>
 
 namespace glimt::inline GLIMT_ISA {
 namespace {
@@ -174,7 +173,7 @@ class Traversal {
             const RayState<float>& state = memory.states[rays[i]];
             near[i] = {rays[i], LeafTest(state, memory.at(state.ref)).candidates()};
         }
-        // Most rays miss most leaves, so only the others go on to the distance: for one triangle of each at a time.
+        // A ray passes through few of a leaf's triangles, so only those get a distance: one of each leaf at a time.
         for (size_t count = rays.size(); (count = pack(near, count)) > 0;) {
             std::array<float, rays_in_flight> distances;
             for (size_t i = 0; i < count; ++i) {
@@ -253,8 +252,7 @@ class Traversal {
 #pragma GCC unroll 2
             for (uint32_t first = 0; first < cull_count; first += bvh::fan_out) {
                 const auto distances = load<Distances>(from.distances + first);
-                top +=
-                    compact<true>(memory.stack_at(top), from.refs + first, distances, slots_within(distances, limits));
+                top += compact<true>(memory.stack_at(top), from.refs + first, distances, limits);
             }
             state.top = top;
         } else {

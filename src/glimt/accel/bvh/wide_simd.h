@@ -44,11 +44,6 @@ inline IntN in_order(IntN row, Order order) {
     return order.words != nullptr ? permute(row, load<IntN>(order.words) >> static_cast<int32_t>(order.shift)) : row;
 }
 
-/// A mask of the slots whose distances are within the limits, in that order.
-[[gnu::always_inline]] inline uint32_t slots_within(Distances distances, Distances limits, Order order = {}) {
-    return bits(in_order(distances[0] > limits[0], order)) ^ 0xff;
-}
-
 /// Moves the lanes of the mask to the front.
 inline IntN compress(IntN row, uint32_t mask) {
 #if defined(__AVX512VL__)
@@ -67,11 +62,12 @@ inline IntN compress(IntN row, uint32_t mask) {
 #endif
 }
 
-/// Stream compaction: writes the node references of a mask from `slots_within`, and returns their count. It may
-/// overwrite eight entries. If `Ordered`, it writes their distances too.
+/// Stream compaction: writes the node references whose distances are within the limits, in that order, and returns
+/// their count. It may overwrite eight entries. If `Ordered`, it writes their distances too.
 template <bool Ordered>
 [[gnu::always_inline]] inline uint32_t compact(StackPointer to, const bvh::NodeRef* refs, Distances distances,
-                                               uint32_t mask, Order order = {}) {
+                                               Distances limits, Order order = {}) {
+    const uint32_t mask = bits(in_order(distances[0] > limits[0], order)) ^ 0xff;
     const auto pack = [&](IntN row) {
         if (order.words == nullptr) return compress(row, mask);
         return permute(row, compress(load<IntN>(order.words) >> static_cast<int32_t>(order.shift), mask));
@@ -86,14 +82,10 @@ template <bool Ordered>
 
 inline uint32_t bits(IntN verdict) { return native::bits(verdict); }
 
-/// Here the mask keeps the slots' own order.
-[[gnu::always_inline]] inline uint32_t slots_within(Distances distances, Distances limits, Order /*order*/ = {}) {
-    return (bits(distances[0] > limits[0]) | bits(distances[1] > limits[1]) << simd_width) ^ 0xff;
-}
-
 template <bool Ordered>
 [[gnu::always_inline]] inline uint32_t compact(StackPointer to, const bvh::NodeRef* refs, Distances distances,
-                                               uint32_t mask, Order order = {}) {
+                                               Distances limits, Order order = {}) {
+    const uint32_t mask = (bits(distances[0] > limits[0]) | bits(distances[1] > limits[1]) << simd_width) ^ 0xff;
     const auto each_distance = std::bit_cast<std::array<int32_t, bvh::fan_out> >(distances);
     uint32_t count = 0;
 #pragma GCC unroll 8
