@@ -1,6 +1,6 @@
 """Serves Cycles renders of a scene, in Blender 3.4 to 5.0: ... cycles_peer.py -- SCENE.
 
-There is no clamp, glossy filter, denoiser or adaptive sampling.
+There is no clamp, glossy filter or adaptive sampling, and no denoiser unless the setting asks for it.
 """
 
 import math
@@ -17,8 +17,10 @@ from mathutils import Matrix, Vector
 sys.path.insert(0, str(Path(__file__).parent))
 import pbrt_subset
 from images import Array
+from racers import DENOISED
 from serving import serve
 
+began = time.perf_counter()
 source = pbrt_subset.load(Path(sys.argv[-1]))
 width, height = source.size
 bpy.ops.wm.read_factory_settings(use_empty=True)
@@ -154,7 +156,7 @@ def configure() -> None:
     output.engine, output.use_persistent_data = "CYCLES", True
     output.resolution_x, output.resolution_y, output.resolution_percentage = width, height, 100
     output.image_settings.file_format, output.image_settings.color_depth = "OPEN_EXR", "32"
-    cycles.use_denoising = cycles.use_adaptive_sampling = False
+    cycles.use_adaptive_sampling = False
     cycles.sample_clamp_indirect = cycles.blur_glossy = cycles.light_sampling_threshold = 0
     cycles.pixel_filter_type = "BOX"
     for kind in ("max", "diffuse", "glossy", "transmission"):
@@ -163,6 +165,7 @@ def configure() -> None:
 
 def render(setting: str, spp: int, seed: int) -> tuple[Array, float]:
     scene.cycles.samples, scene.cycles.seed = spp, seed
+    scene.cycles.use_denoising = setting == DENOISED
     if len(SETTINGS) > 1:
         scene.cycles.use_light_tree, scene.cycles.use_guiding = "tree" in setting, "guided" in setting
     with tempfile.TemporaryDirectory() as folder:
@@ -181,4 +184,4 @@ for each in source.meshes:
 add_far_lights()
 add_camera()
 configure()
-serve(".".join(map(str, bpy.app.version)), SETTINGS, render)
+serve(".".join(map(str, bpy.app.version)), time.perf_counter() - began, SETTINGS, render)

@@ -25,7 +25,9 @@ def plot_errors(heats: list[Heat], out: Path) -> None:
     figure, plots = plt.subplots(math.ceil(len(heats) / 3), 3, figsize=(11, 6.5), layout="constrained")
     for plot, heat in zip(plots.flat, heats, strict=False):
         for name, runs in heat.runs.items():
-            plot.loglog([run.seconds for run in runs], [run.noise for run in runs], "o-", label=name, markersize=4)
+            plot.loglog(
+                [run.seconds.loaded for run in runs], [run.noise for run in runs], "o-", label=name, markersize=4
+            )
         plot.set(title=heat.name, xlabel="seconds", ylabel="relative mean squared error")
         plot.grid(alpha=0.3)
     for plot in plots.flat[len(heats) :]:
@@ -47,8 +49,8 @@ def show_crops(heats: list[Heat], seconds: float, out: Path) -> None:
     for row, heat in zip(np.reshape(plots, (rows, columns)), heats, strict=True):
         pictures = {}
         for name, runs in heat.runs.items():
-            run = min(runs, key=lambda each: abs(math.log(each.seconds / seconds)))
-            pictures[f"{name}, {run.seconds:.1f} s"] = run.images[0]
+            run = min(runs, key=lambda each: abs(math.log(each.seconds.loaded / seconds)))
+            pictures[f"{name}, {run.seconds.loaded:.1f} s"] = run.images[0]
         pictures[f"{heat.name}: reference"] = heat.reference
         for plot, (title, image) in zip(row, pictures.items(), strict=True):
             plot.imshow(crop(image), interpolation="nearest")

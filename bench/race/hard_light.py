@@ -11,9 +11,7 @@ first racer's lead: in that error times seconds, or else in noise times seconds.
 import argparse
 import re
 import shlex
-import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
@@ -21,20 +19,16 @@ from statistics import mean
 import numpy as np
 from images import Array, disagreement, read_pfm
 from PIL import Image, ImageDraw
-from racers import PEERS, Peer
+from racers import served, timed
 
 Racer = Callable[[Path, int, Path], float]
 """Renders a scene with a seed to a file, and gives the seconds that it took."""
 
 
-def timed(*command: str | Path | float) -> float:
-    start = time.monotonic()
-    subprocess.run([str(word) for word in command], check=True, capture_output=True)
-    return time.monotonic() - start
-
-
 def glimt(command: str, seconds: float) -> Racer:
-    return lambda scene, seed, out: timed(*shlex.split(command), scene, "--time", seconds, "--seed", seed, "-o", out)
+    return lambda scene, seed, out: timed(
+        *shlex.split(command), scene, "--quiet", "--time", seconds, "--seed", seed, "-o", out
+    )
 
 
 def pbrt(program: Path, integrator: str, seconds: float) -> Racer:
@@ -47,7 +41,7 @@ def pbrt(program: Path, integrator: str, seconds: float) -> Racer:
         copy.write_text(text)
 
         def run(samples: int) -> float:
-            return timed(program, copy, "--spp", samples, "--seed", seed, "--outfile", out)
+            return timed(program, copy, "--quiet", "--spp", samples, "--seed", seed, "--outfile", out)
 
         one, three = run(1), run(3)
         return run(max(1, round(1 + 2 * (seconds - one) / max(three - one, 1e-3))))
@@ -59,10 +53,9 @@ def particle_tracer(seconds: float) -> Racer:
     """Mitsuba's, timed with its scene loaded. It needs the Python of `bench/race/run`, and takes no media."""
 
     def render(scene: Path, seed: int, out: Path) -> float:
-        title, command = PEERS["mitsuba"]
-        with subprocess.Popen([*command, scene], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
-            peer = Peer(title, server)
-            return peer.write("ptracer", max(1, round(8 * seconds / peer.write("ptracer", 8, seed, out))), seed, out)
+        with served("mitsuba", scene) as peer:
+            trial = peer.write("ptracer", 8, seed, out).loaded
+            return peer.write("ptracer", max(1, round(8 * seconds / trial)), seed, out).loaded
 
     return render
 

@@ -4,6 +4,7 @@ Only the time that its kernels run is counted, not that of tracing and compiling
 """
 
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ SAMPLERS = ["independent", "multijitter", "ldsampler"]
 
 mi.set_variant("llvm_ad_rgb")
 mi.set_log_level(mi.LogLevel.Error)
+began = time.perf_counter()
 source = pbrt_subset.load(Path(sys.argv[-1]))
 
 
@@ -91,7 +93,7 @@ def make_sensor(sampler: str) -> Plugin:
     }
 
 
-def make_scene() -> Any:
+def describe_scene() -> Plugin:
     bsdfs = {name: mi.load_dict(make_bsdf(params)) for name, params in source.materials.items()}
     parts = [make_shape(shape, bsdfs[shape.state.material]) for shape in source.meshes]
     for sun in source.suns:
@@ -101,7 +103,7 @@ def make_scene() -> Any:
         z_up = mi.ScalarTransform4f([[0, 0, 1, 0], [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
         parts.append({"type": "envmap", "bitmap": mi.Bitmap(source.sky[::-1].copy()), "to_world": z_up})
     integrator = {"type": "path", "max_depth": source.depth + 1}
-    return mi.load_dict({"type": "scene", "integrator": integrator, **{f"part{i}": p for i, p in enumerate(parts)}})
+    return {"type": "scene", "integrator": integrator, **{f"part{i}": p for i, p in enumerate(parts)}}
 
 
 def render(setting: str, spp: int, seed: int) -> tuple[Array, float]:
@@ -114,6 +116,8 @@ def render(setting: str, spp: int, seed: int) -> tuple[Array, float]:
     return image, sum(kernel["execution_time"] for kernel in dr.kernel_history()) / 1000
 
 
-scene = make_scene()
+description = describe_scene()
+converting = time.perf_counter() - began
+scene = mi.load_dict(description)
 sensors = {sampler: mi.load_dict(make_sensor(sampler)) for sampler in SAMPLERS}
-serve(mi.__version__, SAMPLERS, render)
+serve(mi.__version__, converting, SAMPLERS, render)

@@ -47,7 +47,7 @@ class Scene:
     suns: list[Parameters] = field(default_factory=list)
     # Latitude and longitude in world space, z up, bottom row first.
     sky: Array | None = None
-    materials: dict[str, Parameters] = field(default_factory=dict)
+    materials: dict[str, Parameters] = field(default_factory=lambda: {"": {"type": ["diffuse"]}})
     textures: dict[str, Path] = field(default_factory=dict)
 
 
@@ -105,11 +105,19 @@ def sphere_mesh(radius: float, rings: int = 32) -> Geometry:
     return normals * radius, grid_faces(*theta.shape), normals, None
 
 
+def disk_mesh(radius: float, sides: int = 32) -> Geometry:
+    phi, corners = np.linspace(0, 2 * np.pi, sides, endpoint=False), np.arange(1, sides - 1)
+    points = radius * np.stack([np.cos(phi), np.sin(phi), 0 * phi], 1)
+    return points, np.stack([0 * corners, corners, corners + 1], 1), np.tile([0.0, 0, 1], (sides, 1)), None
+
+
 def read_shape(kind: str, params: Parameters, state: State, folder: Path) -> Mesh:
     if kind == "plymesh":
         points, faces, normals, uvs = read_ply(folder / params["filename"][0])
     elif kind == "sphere":
         points, faces, normals, uvs = sphere_mesh(params["radius"][0])
+    elif kind == "disk":
+        points, faces, normals, uvs = disk_mesh(params.get("radius", [1])[0])
     else:
         points, faces = (np.reshape(params[key], (-1, 3)) for key in ("P", "indices"))
         normals, uvs = (np.reshape(params[k], (-1, n)) if k in params else None for k, n in (("N", 3), ("uv", 2)))
@@ -120,7 +128,7 @@ def read_shape(kind: str, params: Parameters, state: State, folder: Path) -> Mes
         a, b, c = points[faces].transpose(1, 0, 2)
         flipped = (np.cross(b - a, c - a) * normals[faces].sum(1)).sum(1) < 0
         faces[flipped] = faces[flipped, ::-1]
-    return Mesh(points, faces, normals, uvs, params.get("radius", [0])[0], replace(state))
+    return Mesh(points, faces, normals, uvs, params["radius"][0] if kind == "sphere" else 0, replace(state))
 
 
 def unfold_sky(square: Array, matrix: Array, height: int = 512) -> Array:
@@ -140,6 +148,13 @@ def unfold_sky(square: Array, matrix: Array, height: int = 512) -> Array:
     return np.asarray(square[row, column], "f4")
 
 
+def rotation(degrees: float, *axis: float) -> Array:
+    """Rodrigues' formula."""
+    turn, angle, matrix = np.cross(np.eye(3), np.divide(axis, np.linalg.norm(axis))), np.radians(degrees), np.eye(4)
+    matrix[:3, :3] += np.sin(angle) * turn + (1 - np.cos(angle)) * turn @ turn
+    return matrix
+
+
 def load(path: Path) -> Scene:
     scene, state = Scene(), State()
     stack: list[State] = []
@@ -153,6 +168,10 @@ def load(path: Path) -> Scene:
                 state.matrix = np.eye(4)
             case "Transform":
                 state.matrix = np.reshape(args[0], (4, 4)).T
+            case "ConcatTransform":
+                state.matrix = state.matrix @ np.reshape(args[0], (4, 4)).T
+            case "Rotate":
+                state.matrix = state.matrix @ rotation(*args)
             case "Camera":
                 scene.camera_to_world, scene.fov = np.linalg.inv(state.matrix), params["fov"][0]
             case "Film":
@@ -176,6 +195,8 @@ def load(path: Path) -> Scene:
                 scene.sky = unfold_sky(read_pfm(path.parent / params["filename"][0]), state.matrix)
             case "Shape":
                 scene.meshes.append(read_shape(args[0], params, state, path.parent))
+            case "Translate" | "Scale" | "LookAt" | "Include" | "ObjectBegin":
+                raise ValueError(f"{path}: the peers cannot be given {name}")
     return scene
 
 
