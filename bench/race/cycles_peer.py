@@ -165,7 +165,7 @@ def configure() -> None:
 
 def render(setting: str, spp: int, seed: int) -> tuple[Array, float]:
     scene.cycles.samples, scene.cycles.seed = spp, seed
-    scene.cycles.use_denoising = setting == DENOISED
+    scene.cycles.use_denoising = setting.endswith(DENOISED)
     if len(SETTINGS) > 1:
         scene.cycles.use_light_tree, scene.cycles.use_guiding = "tree" in setting, "guided" in setting
     with tempfile.TemporaryDirectory() as folder:

@@ -2,9 +2,10 @@
 
     bench/race/run denoised ../shared/scenes/*/scene.pbrt --rival old/glimt
 
-FLIP (Andersson et al. 2020) is taken of the pictures in sRGB, clipped at white. Each renderer doubles its samples until
-it takes --seconds. The goal for a pair is the least error that both reach, and times are interpolated there. No
-renderer reaches zero: the reference has noise of its own, and Cycles' materials are not quite pbrt's.
+FLIP (Andersson et al. 2020) is taken of the pictures in sRGB, clipped at white. The goal is the error that the other
+renderer has at --spp, with its best setting, and glimt's time is interpolated there. A rival and glimt are held against
+the scene's reference. Cycles' materials are not quite that reference's, so in its race each is held against a long
+render of its own.
 """
 
 import argparse
@@ -14,10 +15,7 @@ from pathlib import Path
 import flip_evaluator
 import numpy as np
 from images import Array, read_pfm
-from racers import DENOISED, Racer, racers
-
-Curve = list[tuple[float, float]]
-"""Seconds and error, for each sample count."""
+from racers import DENOISED, Glimt, Racer, racers
 
 
 def flip(image: Array, reference: Array) -> float:
@@ -28,43 +26,51 @@ def flip(image: Array, reference: Array) -> float:
     return float(flip_evaluator.evaluate(encoded(reference), encoded(image), "LDR")[1])
 
 
-def curve_of(racer: Racer, reference: Array, seconds: float) -> Curve:
-    racer.render(DENOISED, 1, 0)
-    curve: Curve = []
-    while len(curve) < 2 or curve[-1][0] < seconds:
-        renders = [racer.render(DENOISED, 1 << len(curve), seed) for seed in (1, 2)]
-        error = statistics.mean(flip(image, reference) for image, _ in renders)
-        curve.append((min(times.whole for _, times in renders), error))
-    return curve
+def measure(racer: Racer, setting: str, spp: int, reference: Array) -> tuple[float, float]:
+    """Seconds and error."""
+    renders = [racer.render(setting + DENOISED, spp, seed) for seed in (1, 2)]
+    return min(times.whole for _, times in renders), statistics.mean(flip(image, reference) for image, _ in renders)
 
 
-def time_to(goal: float, curve: Curve) -> float:
-    """Errors fall with time, about as a power of it."""
-    reached = next(i for i, (_, error) in enumerate(curve) if error <= goal)
-    times, errors = np.log(curve[max(reached - 1, 0) : reached + 1])[::-1].T
-    return float(np.exp(np.interp(np.log(goal), errors, times)))
+def long_render(racer: Racer, seconds: float) -> Array:
+    setting, trial = racer.settings[0] + DENOISED, 16
+    return racer.render(setting, round(trial * seconds / racer.render(setting, trial, 0)[1].loaded), 3)[0]
+
+
+def time_to(goal: float, racer: Racer, reference: Array) -> float:
+    """Errors fall about as a power of the time. Infinite if 256 samples are too few."""
+    curve: list[tuple[float, float]] = []
+    for doublings in range(9):
+        curve.append(measure(racer, racer.settings[0], 1 << doublings, reference))
+        if curve[-1][1] <= goal:
+            times, errors = np.log(curve[:-3:-1]).T
+            return float(np.exp(np.interp(np.log(goal), errors, times)))
+    return float("inf")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scenes", nargs="+", type=Path, metavar="SCENE")
     parser.add_argument("--rival", action="append", default=[], metavar="COMMAND", help="another glimt, with any flags")
-    parser.add_argument("--seconds", type=float, default=3)
+    parser.add_argument("--spp", type=int, default=16)
+    parser.add_argument("--seconds", type=float, default=12, help="of each long render")
     parser.add_argument("--glimt", type=Path, default=Path(__file__).parents[2] / "build" / "glimt")
     options = parser.parse_args()
 
-    print("scene\trenderer\tFLIP\tits seconds\tglimt's seconds\tlead")
+    print("scene\trenderer\tFLIP\tits seconds\tlead")
     leads: dict[str, list[float]] = {}
     for scene in options.scenes:
         reference = read_pfm(scene.with_name("reference.pfm"))
-        with racers(options.glimt, options.rival, ["bpy"], None, scene.resolve()) as field:
-            ours, *others = (curve_of(racer, reference, options.seconds) for racer in field)
-        for racer, theirs in zip(field[1:], others, strict=True):
-            goal = max(min(error for _, error in curve) for curve in (ours, theirs))
-            their_time, our_time = time_to(goal, theirs), time_to(goal, ours)
-            leads.setdefault(racer.name, []).append(their_time / our_time)
-            figures = (f"{x:.3g}" for x in (goal, their_time, our_time, their_time / our_time))
-            print(scene.parent.name, racer.name, *figures, sep="\t", flush=True)
+        with racers(options.glimt, options.rival, ["bpy"], None, scene.resolve()) as (glimt, *others):
+            for other in others:
+                ours, theirs = (
+                    reference if isinstance(other, Glimt) else long_render(racer, options.seconds)
+                    for racer in (glimt, other)
+                )
+                goals = [measure(other, each, options.spp, theirs) for each in other.settings if "guided" not in each]
+                lead, their_time, goal = min((time / time_to(goal, glimt, ours), time, goal) for time, goal in goals)
+                leads.setdefault(other.name, []).append(lead)
+                print(scene.parent.name, other.name, f"{goal:.3g}\t{their_time:.2f}\t{lead:.2f}", sep="\t", flush=True)
     for name, each in leads.items():
         print(f"lead over {name}: geometric mean {statistics.geometric_mean(each):.2f} least {min(each):.2f}")
 

@@ -12,16 +12,14 @@ loaded lead over the best peer, or with no peers over the best rival. Each scene
 
 import argparse
 import math
-import statistics
-from collections.abc import Iterable
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 
 import figures
 import scenes
 from images import Array, disagreement, read_pfm
 from racers import PEERS, Glimt, Racer, racers
-from runs import Lead, Run, lead_over
+from runs import Lead, Run, lead_over, mean_of
 
 BUILD = Path(__file__).parents[2] / "build"
 
@@ -74,14 +72,10 @@ def lead_in(heat: figures.Heat) -> Lead:
     return replace(min(leads, key=lambda lead: lead.loaded), whole=min(lead.whole for lead in leads))
 
 
-def mean_of(leads: Iterable[Lead]) -> Lead:
-    return Lead(*map(statistics.geometric_mean, zip(*map(astuple, leads), strict=True)))
-
-
 def summarize(heats: list[figures.Heat]) -> None:
     print("geometric means:")
     for name in list(heats[0].runs)[1:]:
-        print(name, mean_of(lead_over(heat.runs[name][0], heat.runs["glimt"][0]) for heat in heats), sep="\t")
+        print(name, mean_of([lead_over(heat.runs[name][0], heat.runs["glimt"][0]) for heat in heats]), sep="\t")
     leads = [lead_in(heat) for heat in heats]
     print("the next best", mean_of(leads), sep="\t")
     print("leads:", ", ".join(f"{heat.name} {lead.loaded:.2f}" for heat, lead in zip(heats, leads, strict=True)))

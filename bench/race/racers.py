@@ -20,13 +20,13 @@ PEERS: dict[str, tuple[str, list[str | Path]]] = {
     "bpy": ("Cycles", [sys.executable, "-W", "ignore::DeprecationWarning", HERE / "cycles_peer.py"]),
     "mitsuba": ("Mitsuba", [sys.executable, HERE / "mitsuba_peer.py"]),
 }
-DENOISED = "denoised"
-"""A setting of glimt and of Cycles 5 that a race for noise never takes."""
+DENOISED = "+denoised"
+"""It may follow any setting of glimt or of Cycles 5."""
 
 
 class Seconds(NamedTuple):
     loaded: float
-    """With the scene read, its BVH built and any kernels compiled. Training counts."""
+    """With the scene read, its BVH built and any kernels compiled. Training and writing count."""
     whole: float
 
 
@@ -56,10 +56,10 @@ class Glimt(Racer):
         self.name, self.settings, self.command = name, ["default"], [*command, str(scene), "--quiet"]
 
     def write(self, setting: str, spp: int, seed: int, out: Path) -> Seconds:
-        stats, flags = out.with_suffix(".json"), ["--denoise"] if setting == DENOISED else []
+        stats, flags = out.with_suffix(".json"), ["--denoise"] if setting.endswith(DENOISED) else []
         whole = timed(*self.command, *flags, "--spp", spp, "--seed", seed, "-o", out, "--stats", stats)
         seconds = json.loads(stats.read_text())["seconds"]
-        return Seconds(seconds["render"] + seconds["develop"] + seconds["denoise"], whole)
+        return Seconds(sum(seconds[step] for step in ("render", "develop", "denoise", "write")), whole)
 
 
 class Pbrt(Racer):
@@ -89,8 +89,9 @@ class Peer(Racer):
         version, converting, *self.settings = self.answer()
         self.name = f"{title} {version}"
         self.render(self.settings[0], 1, 0)
-        first = time.perf_counter() - start - float(converting)
-        self.loading = first - self.render(self.settings[0], 1, 0)[1].loaded
+        first = time.perf_counter()
+        self.render(self.settings[0], 1, 0)
+        self.loading = first - start - float(converting) - (time.perf_counter() - first)
 
     def answer(self) -> list[str]:
         for line in self.server.stdout or ():

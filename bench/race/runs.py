@@ -1,7 +1,7 @@
 """Measurements of one renderer with one setting and sample count."""
 
 from dataclasses import dataclass, field
-from statistics import mean, median
+from statistics import geometric_mean, mean, median
 
 from images import Array, noise
 from racers import Racer, Seconds
@@ -45,21 +45,27 @@ class Run:
 
 @dataclass
 class Lead:
-    """How many times sooner one run reaches equal error than another. The range is that of the seeds."""
+    """How many times sooner one run reaches equal error than another."""
 
     loaded: float
-    least: float
-    most: float
     whole: float
+    of_seeds: list[float]
+    """The loaded lead. Two seeds share each noise figure, so their range is mostly that of the times."""
 
     def __str__(self) -> str:
-        return f"{self.loaded:.2f} ({self.least:.2f} to {self.most:.2f})\t{self.whole:.2f}"
+        return f"{self.loaded:.2f} ({min(self.of_seeds):.2f} to {max(self.of_seeds):.2f})\t{self.whole:.2f}"
 
 
 def lead_over(theirs: Run, ours: Run) -> Lead:
+    """A whole process loads once, however long it renders to reach our error."""
     their_costs, our_costs = (
         [each * seconds.loaded for each, seconds in zip(run.noises, run.times, strict=True)] for run in (theirs, ours)
     )
+    their_whole = theirs.seconds.whole - theirs.seconds.loaded + theirs.cost / ours.noise
     of_seeds = [a / b for a, b in zip(their_costs, our_costs, strict=True)]
-    whole = theirs.noise * theirs.seconds.whole / (ours.noise * ours.seconds.whole)
-    return Lead(theirs.cost / ours.cost, min(of_seeds), max(of_seeds), whole)
+    return Lead(theirs.cost / ours.cost, their_whole / ours.seconds.whole, of_seeds)
+
+
+def mean_of(leads: list[Lead]) -> Lead:
+    of_seeds = [geometric_mean(each) for each in zip(*(lead.of_seeds for lead in leads), strict=True)]
+    return Lead(geometric_mean(lead.loaded for lead in leads), geometric_mean(lead.whole for lead in leads), of_seeds)

@@ -42,7 +42,7 @@ struct FilmFormat {
     std::optional<Basis<double>> white_balance{};
 };
 
-/// Whether that pixel of the frame keeps nothing of a caught shadow.
+/// Whether that pixel of the frame keeps nothing of a caught shadow. One on a visible sky never fades.
 [[nodiscard]] bool has_faded_shadow(const FilmFormat& format, int x, int y);
 
 /// What a camera path does first. The lobe passes have these names, in this order.
