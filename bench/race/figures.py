@@ -32,7 +32,7 @@ def plot_errors(heats: list[Heat], out: Path) -> None:
         plot.grid(alpha=0.3)
     for plot in plots.flat[len(heats) :]:
         plot.remove()
-    plots.flat[0].legend()
+    figure.legend(*plots.flat[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
     figure.savefig(out, dpi=100)
 
 

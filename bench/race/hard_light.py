@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Races commands at equal time on scenes with hard light. No pixel is trimmed.
 
-    bench/race/hard_light.py ../shared/hard-light/*/scene.pbrt --rival old/glimt --pbrt pbrt
+    bench/race/run hard_light ../shared/hard-light/*/scene.pbrt --rival old/glimt --pbrt pbrt
 
 Noise is the relative mean squared error between two seeds, which cannot see light that is missing. Where a scene has a
 tungsten.pfm beside it, the error against that is given too, with both pictures capped at 4. The last column is the

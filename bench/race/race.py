@@ -62,7 +62,8 @@ def race(scene: Path, options: argparse.Namespace) -> figures.Heat:
             print(heat.name, run.racer.name, *cells, lead_over(run, runs[0]), sep="\t", flush=True)
             counts = [run.spp >> shift for shift in (2, 3, 4, 5) if options.figures and run.spp >> shift]
             shorter = (Run(run.racer, run.setting, spp, heat.reference).add_seed().add_seed() for spp in counts)
-            heat.runs[run.racer.name] = [run, *shorter]
+            # pbrt's loading is subtracted, and varies by more than its shortest renders take.
+            heat.runs[run.racer.name] = [run, *(each for each in shorter if each.seconds.loaded > 0)]
     return heat
 
 
@@ -105,7 +106,7 @@ def main() -> None:
     summarize(heats)
     if options.figures:
         figures.plot_errors(heats, options.figures / "race-errors.png")
-        figures.show_crops(heats, options.seconds / 8, options.figures / "race-crops.jpg")
+        figures.show_crops(heats, 1, options.figures / "race-crops.jpg")
 
 
 if __name__ == "__main__":

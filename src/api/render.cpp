@@ -98,7 +98,8 @@ const glimt::Image& pass_of(const Picture& picture, std::string_view name) {
     if (pass && picture.passes.contains(*pass)) return picture.passes.at(*pass);
     std::string held;
     for (const auto& [layer, image] : picture.passes) held += (held.empty() ? ", only " : ", ") + quote(layer.name);
-    throw Error({}, "the image has no pass " + quote(name) + held, "ask for one of its layers, or name it in Options::passes");
+    throw Error({}, "the image has no pass " + quote(name) + held,
+                "ask for one of its layers, or name it in Options::passes");
 }
 
 glimt::Options read_options(const Options& options, Session& scene, const Warn& warn) {

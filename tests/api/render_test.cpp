@@ -28,7 +28,7 @@ TEST(Library, RendersColourAndPasses) {
     EXPECT_EQ(image.pass("depth").at(3, 1), 2);
     EXPECT_EQ(image.ids().at(3, 1), 5U);
     EXPECT_EQ(image.ids().at(4, 1), 0U);
-    EXPECT_THAT([&] { (void)image.pass("uv"); }, ThrowsMessage<Error>(HasSubstr("no pass \"uv\"")));
+    EXPECT_THAT([&] { (void)image.pass("uv"); }, ThrowsMessage<Error>(HasSubstr("no pass \"uv\", only \"depth\"")));
 }
 
 TEST(Library, AnswersQueries) {

@@ -251,3 +251,11 @@ def test_a_crop_of_a_studio_picture_has_the_pixels_of_the_whole(glimt):
 @pytest.mark.parametrize("flags", [[], ["--view", "front"]], ids=["usual", "front"])
 def test_a_model_without_area_gives_the_bare_backdrop(glimt, scale, flags):
     assert glimt.render(box(glimt, CORNERS * scale + 3), *SMALL, *flags) == pytest.approx(BACKDROP)
+
+
+def test_a_shadow_on_a_visible_sky_reaches_the_border(glimt):
+    sky = np.full((16, 32, 3), 0.1)
+    sky[6, 4] = 100  # A low sun.
+    flags = (*SMALL, "--env", glimt.write("map.pfm", sky))
+    share = glimt.render(box(glimt), *flags) / glimt.render(box(glimt), *flags, "--no-ground")
+    assert min(share[:, [0, -1]].min(), share[[0, -1]].min()) < 0.5

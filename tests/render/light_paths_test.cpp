@@ -75,7 +75,8 @@ std::pair<Quarters, Quarters> render_with(Technique technique, const Scene& scen
     IrradianceCache cache;
     if (uint64_t rays = 0; technique == Technique::Cached && world.primitives.motions.empty()) {
         cache = fill_irradiance_cache(renderer, without_photons, {.paths = 0x1p16, .sample = 0, .light_groups = 0}, {},
-                                      rays);
+                                      rays)
+                    .cache;
         world.irradiance = &cache;
     }
     renderer.trace(world, film, 0, samples);
