@@ -74,3 +74,18 @@ def test_a_partial_alpha_is_denoised_with_its_colour(glimt, opacity, spp):
 
     noisy, denoised = error_over_white(), error_over_white("--denoise")
     assert denoised < noisy / 2.5
+
+
+@needs_denoiser
+def test_no_background_shows_through_a_product(glimt):
+    posts = [{"shape": "box", "scale": [0.08, 1, 0.001], "translate": [x, 1, 0], "material": "dark"} for x in (-1, 0, 1)]
+    scene = {
+        "image": film(96, spp=16),
+        "camera": {"position": [0.5, 2, 5], "target": [0, 1, 0]},
+        "objects": [*posts, {"shape": "plane", "role": "shadow_catcher"}],
+        "lights": [sky()],
+        "materials": {"dark": {"color": [0.1, 0.03, 0]}},
+    }
+    noisy, denoised = (glimt.layers(scene, "--transparent", *flags)["color"][..., 3] for flags in ((), ("--denoise",)))
+    assert np.sum(noisy == 1) > 100
+    assert np.mean(denoised[noisy == 1] < 0.97) < 0.01

@@ -23,6 +23,18 @@ bool is_black_at(const Image& image, size_t pixel) {
     return values[0] == 0 && values[1] == 0 && values[2] == 0;
 }
 
+/// Whether the picture and its guides both found it covered, and two of its neighbours too. The denoised alpha dips
+/// just within an outline, which would let the background through.
+bool is_opaque_at(const Image& noisy, const Image& normal, size_t pixel) {
+    const auto is_covered = [&](size_t other) {
+        const float* n = &floats_of(normal)[3 * other];
+        return floats_of(noisy)[4 * other + 3] == 1 && length(Vector<float>{n[0], n[1], n[2]}) > 0.8f;
+    };
+    int count = 0;
+    if (is_covered(pixel)) for_each_near(noisy, pixel, 1, [&](size_t other) { count += is_covered(other) ? 1 : 0; });
+    return count >= 3;
+}
+
 /// Rescales a denoised colour from the coverage in `alpha` to the pixel's own alpha.
 void match_own_alpha(float* rgba, const Image& denoised, const Image& alpha, size_t pixel) {
     std::array<float, 3> color{};
@@ -56,9 +68,10 @@ void take_alpha(Picture& picture, const Image& noisy, const Image& alpha) {
         const bool stays = is_covered[pixel] || is_empty[pixel] || (before == 0 && after < unseen_alpha) ||
                            (before == 1 && after > nearly_opaque);
         if (!stays) {
-            const bool is_outline =
-                !picture.has_caught_shadows && is_near(is_covered, pixel) && is_near(is_empty, pixel);
-            if (is_outline) {
+            const bool keeps_alpha = picture.has_caught_shadows
+                                         ? is_opaque_at(noisy, normal, pixel)
+                                         : is_near(is_covered, pixel) && is_near(is_empty, pixel);
+            if (keeps_alpha) {
                 match_own_alpha(rgba, denoised, alpha, pixel);
             } else {
                 rgba[3] = after;

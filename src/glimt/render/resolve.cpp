@@ -45,7 +45,9 @@ Image light_layer(const PassLayer& layer, const Picture& picture, const Accumula
 /// They have a film of their own, so that they are clean when the picture has few samples, and cheap when it has many.
 void add_guides(Picture& picture, const Accumulation& accumulation, const Renderer& renderer) {
     constexpr int mirror_depth = 8;
-    const int samples = std::clamp(accumulation.samples, 8, 64);
+    const auto has_lens = [](const CompiledView& view) { return view.rendered.lens_radius > 0; };
+    const bool is_blurred = renderer.world().has_motion || std::ranges::any_of(renderer.compiled().views, has_lens);
+    const int samples = std::clamp(accumulation.samples, is_blurred ? 32 : 8, 64);
     FilmFormat format = guide_format(accumulation.film.format);
     format.region = accumulation.region;
     Film film = renderer.make_film(format);
