@@ -16,7 +16,7 @@ build_packages=(
 module_packages=(python3-dev python3-venv)
 test_packages=(
     "${module_packages[@]}" ccache chromium chromium-driver dpkg-dev file groff-base libglm-dev libgmock-dev libgtest-dev
-    openexr python3-numpy python3-pil python3-pytest python3-selenium
+    libgmp-dev openexr python3-numpy python3-pil python3-pytest python3-selenium
 )
 if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)

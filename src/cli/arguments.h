@@ -54,8 +54,10 @@ struct Arguments : Options {
 
     std::optional<size_t> rays;
     bool plant_fault = false;
+    std::filesystem::path export_folder, answers;
     int rounds = 3;
     std::filesystem::path compare;
+    std::optional<double> max_slowdown;
 };
 
 /// The arguments, or the status to exit with once help, the version or a usage error has been printed.

@@ -23,7 +23,7 @@ def scene():
 
 
 def table(output):
-    """{(accelerator, kind of ray): [rays, ties, leaks, false hits]}"""
+    """{(accelerator, kind of ray): [rays, excused, leaks, false hits]}"""
     rows = [line.removesuffix("ERROR").split() for line in output.split("\n\n")[0].splitlines()[1:]]
     return {(" ".join(row[:-5]), row[-5]): [int(n) for n in row[-4:]] for row in rows}
 
@@ -43,7 +43,7 @@ def test_check_fails_on_a_planted_fault_and_gives_rays_that_trace_reads(glimt, s
     assert "FAILED" in output.splitlines()[-1]
 
     report = output.split("\n\n")[1]
-    oracle_t = [float(line.split()[-1]) for line in report.splitlines() if "brute force has t" in line]
+    oracle_t = [float(line.split()[-1]) for line in report.splitlines() if "the oracle has t" in line]
     answers = [json.loads(line) for line in glimt.run("trace", scene, stdin=report).stdout.splitlines()]
     assert len(answers) == len(oracle_t) > 0
     assert all(answer["hit"] for answer in answers)
@@ -61,9 +61,9 @@ def test_bench_gives_every_figure_and_its_ratio_to_an_earlier_run(glimt, scene):
         assert all(row[f"{kind}_rays_per_second"] > 0 for kind in ("camera", "bounce", "shadow"))
         assert row["build_seconds"] > 0
         assert (row["memory_bytes"] > 0) == (row["name"] != "brute")
-    # The three tests get the same pairs, and differ only within rounding of an edge.
+    # The tests get the same pairs, and differ only within rounding of an edge.
     shares = [row["hit_share"] for row in old["triangle_tests"]]
-    assert shares == pytest.approx([shares[0]] * 3, rel=1e-3)
+    assert shares == pytest.approx([shares[0]] * 4, rel=1e-3)
 
     old["accelerators"][0]["memory_bytes"] *= 4
     new = glimt.ask("bench", scene, "--json", "--rounds", 1, "--compare", glimt.write("old.json", old))
@@ -71,6 +71,30 @@ def test_bench_gives_every_figure_and_its_ratio_to_an_earlier_run(glimt, scene):
     assert after["ratios"]["memory_bytes"] == 0.25
     assert after["ratios"]["build_seconds"] == after["build_seconds"] / before["build_seconds"]
     assert "(0.25x)" in glimt.run("bench", scene, "--rounds", 1, "--compare", "old.json").stdout
+
+
+def test_bench_fails_for_a_figure_that_is_worse_beyond_its_spread(glimt):
+    """Memory stands for the times, whose old figures are made far worse than any machine's."""
+    scene = {"image": {"width": 4, "height": 4}, "objects": [ball(3)]}
+    old = glimt.ask("bench", scene, "--json", "--rounds", 2)
+    for row in old["accelerators"] + old["triangle_tests"]:
+        assert all(spread >= 0 for spread in row["spreads"].values())
+        row.update({key: 1 for key in row if key.endswith("_per_second")}, build_seconds=1e6)
+    first = old["accelerators"][0]
+
+    def gate(status):
+        flags = ("--rounds", 1, "--compare", glimt.write("old.json", old), "--max-slowdown", 2)
+        return glimt.run("bench", scene, *flags, status=status).stderr
+
+    first["memory_bytes"] /= 3
+    assert f"memory_bytes of {first['name']} by 3" in gate(1)
+    first["spreads"]["memory_bytes"] = 0.6
+    gate(0)
+    old["triangle_tests"][0]["tests_per_second"] = 1e15
+    assert "tests_per_second of moller-trumbore" in gate(1)
+    old["primitives"] += 1
+    assert "another scene" in gate(1)
+    assert "--compare" in glimt.run("bench", "--max-slowdown", 2, status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_the_rays_that_check_prints_are_reproduced(glimt):
     scene = {"objects": [ball() | {"translate": [1e6, 0, 0], "rotate": 20}]}
     report = glimt.run("check", scene, "--plant-fault", "--rays", 200, status=1).stdout
     report = report[report.index("#") :]
-    expected = [line.rpartition("has ")[2] for line in report.splitlines() if "brute force has" in line]
+    expected = [line.rpartition("has ")[2] for line in report.splitlines() if "the oracle has" in line]
     hits = [json.loads(line) for line in glimt.run("trace", scene, stdin=report).stdout.splitlines()]
     assert expected
     assert [hit["hit"] for hit in hits] == [outcome != "no hit" for outcome in expected]

@@ -1,5 +1,6 @@
 #include <glimt/geometry/triangle.h>
 #include <glimt/geometry/watertight.h>
+#include <glimt/geometry/woop.h>
 
 #include "math/helpers.h"
 
@@ -103,26 +104,27 @@ TYPED_TEST(Triangles, AllThreeTestsFindThePointAimedAt) {
     EXPECT_GT(inside_count, 1000);
 }
 
-TYPED_TEST(Triangles, OnlyTheWatertightTestNeverLeaks) {
+TYPED_TEST(Triangles, OnlyTheWatertightTestsNeverLeak) {
     using F = TypeParam;
     Dice<F> dice;
-    std::array<int, 3> leaks{};
+    std::array<int, 4> leaks{};
     for (int i = 0; i < 3000; ++i) {
         const Frame<F> frame = dice.affine_map();
         const auto corner = [&](F x, F y, F z) { return to_world(frame, Point<F>{x, y, z}); };
         const Point<F> a = corner(1, 1, 1), b = corner(1, -1, -1), c = corner(-1, 1, -1), d = corner(-1, -1, 1);
         const Point<F> target = i % 2 == 0 ? b : mix(b, c, dice.between(0, 1)),
                        inside = frame.origin + dice.vector() / 8;
-        std::array<bool, 3> caught{};
+        std::array<bool, 4> caught{};
         for (const Triangle<F>& face :
              {Triangle<F>{a, b, c}, Triangle<F>{a, d, b}, Triangle<F>{a, c, d}, Triangle<F>{b, d, c}}) {
             const auto hits = three_ways(Ray<F>{inside, target - inside}, face);
             for (size_t way = 0; way < 3; ++way) caught[way] = caught[way] || hits[way].found;
+            caught[3] = caught[3] || intersect_woop(Ray<F>{inside, target - inside}, face).found;
         }
-        for (size_t way = 0; way < 3; ++way) leaks[way] += caught[way] ? 0 : 1;
+        for (size_t way = 0; way < 4; ++way) leaks[way] += caught[way] ? 0 : 1;
     }
     EXPECT_GT(leaks[0], 0) << "these rays are too easy";
-    EXPECT_EQ(leaks[2], 0);
+    EXPECT_EQ(leaks[2] + leaks[3], 0);
 }
 
 }  // namespace

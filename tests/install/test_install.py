@@ -43,10 +43,12 @@ def test_the_geometry_library_needs_no_other(examples):
 
 
 def test_a_routine_of_ones_own_is_held_against_ours(examples):
-    hits, misses = map(int, re.findall(r"\d+", run(examples / "ray_triangle").stdout))
-    assert hits > 10_000
-    assert hits + misses > 180_000
-    assert re.match(r"trial \d+: your t is -", run(examples / "ray_triangle", "--plant-fault", status=1).stdout)
+    right, excused = map(int, re.findall(r"\d+", run(examples / "ray_triangle").stdout))
+    assert right + excused == 15_000
+    assert 0 < excused < right / 5  # Those are the rays at silhouettes.
+    for fault in ([], ["crack"], ["epsilon"], ["fma"]):
+        report = run(examples / "ray_triangle", "--plant-fault", *fault, status=1).stdout
+        assert re.match(r"a leak: .*\nray .*\ntriangle ", report)
 
 
 def test_the_render_library_gives_the_commands_bits(examples, prefix, glimt):

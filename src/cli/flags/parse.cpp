@@ -105,14 +105,26 @@ void add_queries(CLI::App& app, Arguments& arguments) {
 void add_check_options(CLI::App& command, Arguments& arguments) {
     add_number(command, "--rays", arguments.rays, size_t{1}, size_t{10'000'000},
                "Rays of each kind (what takes a few seconds)");
-    command.add_flag("--plant-fault", arguments.plant_fault, "Hide primitives from our BVH, to see the check fail");
+    add_table_flag(command, option_named("seed"), arguments);
+    command.add_flag("--json", arguments.json, "Write JSON");
+    CLI::Option* fault =
+        command.add_flag("--plant-fault", arguments.plant_fault, "Hide primitives from our BVH, to see the check fail");
+    CLI::Option* folder =
+        command.add_option("--export", arguments.export_folder, "Write the mesh, rays and exact hits for a program");
+    CLI::Option* answers =
+        command.add_option("--answers", arguments.answers, "Grade its answers: t or miss, a line each");
+    folder->type_name("DIR")->excludes(fault);
+    answers->type_name("FILE")->excludes(fault, folder);
 }
 
 void add_bench_options(CLI::App& command, Arguments& arguments) {
     command.get_option("INPUT")->required(false);
     command.add_flag("--json", arguments.json, "Write JSON");
-    command.add_option("--compare", arguments.compare, "Give the ratios to an earlier run's JSON")
-        ->type_name("OLD.json");
+    CLI::Option* earlier =
+        command.add_option("--compare", arguments.compare, "Give the ratios to an earlier run's JSON");
+    add_value(command, "--max-slowdown", "F", "Exit with 1 if a figure is over F times worse, beyond its spread",
+              [&](const std::string& text) { arguments.max_slowdown = real_number("--max-slowdown", text, 1); })
+        ->needs(earlier->type_name("OLD.json"));
     add_number(command, "--rounds", arguments.rounds, 1, 1000, "Each figure is the best of this many (3)");
 }
 
@@ -159,7 +171,7 @@ std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string>
     add_queries(app, arguments);
     add_image_commands(app, arguments);
     add_check_options(
-        add_command(app, arguments, "check", "Hold every accelerator against brute force on hard rays", check),
+        add_command(app, arguments, "check", "Grade the accelerators, or your own code, on hard rays", check),
         arguments);
     add_bench_options(add_command(app, arguments, "bench", "Time the accelerators and triangle tests", bench),
                       arguments);

@@ -19,13 +19,15 @@ std::vector<ListedHit> Accelerator::intersect_all(std::span<const Query<float>> 
 }
 
 std::string_view name_of(AcceleratorKind kind) {
-    constexpr std::array<std::string_view, every_accelerator.size()> names{"bvh", "embree", "embree-fast", "brute"};
+    constexpr std::array<std::string_view, every_accelerator.size()> names{"bvh", "embree", "embree-fast", "brute",
+                                                                           "exact"};
     return names[static_cast<size_t>(kind)];
 }
 
 std::unique_ptr<Accelerator> make_accelerator(AcceleratorKind kind, const Primitives& primitives, Isa isa) {
     switch (kind) {
         case AcceleratorKind::Bvh:
+        case AcceleratorKind::Exact:
             return make_bvh(primitives, isa);
         case AcceleratorKind::Embree:
             return make_embree(primitives, EmbreeMode::Robust);

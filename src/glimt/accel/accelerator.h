@@ -84,10 +84,12 @@ class Accelerator {
     [[nodiscard]] virtual size_t bytes() const = 0;
 };
 
-enum class AcceleratorKind : uint8_t { Bvh, Embree, FastEmbree, Brute };
+/// `Exact` is for queries, which `RayCaster` answers itself. Any picture is traced by our BVH.
+enum class AcceleratorKind : uint8_t { Bvh, Embree, FastEmbree, Brute, Exact };
 
 inline constexpr std::array every_accelerator{AcceleratorKind::Bvh, AcceleratorKind::Embree,
-                                              AcceleratorKind::FastEmbree, AcceleratorKind::Brute};
+                                              AcceleratorKind::FastEmbree, AcceleratorKind::Brute,
+                                              AcceleratorKind::Exact};
 
 /// The name that `--accel` takes.
 [[nodiscard]] std::string_view name_of(AcceleratorKind kind);

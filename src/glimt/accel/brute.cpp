@@ -1,6 +1,6 @@
 #include <glimt/accel/brute.h>
 #include <glimt/accel/candidates.h>
-#include <glimt/geometry/watertight.h>
+#include <glimt/geometry/woop.h>
 
 namespace glimt {
 namespace {
@@ -24,7 +24,7 @@ class Brute final : public Accelerator {
         Hit<float> nearest = nearest_plane(primitives_, query, rules);
         const auto try_faces = [&](FaceRange faces, const Ray<float>& ray, uint32_t instance) {
             for (uint32_t face = faces.first; face < faces.first + faces.count; ++face) {
-                const TriangleHit<float> hit = intersect_watertight(ray, triangle_of(primitives_, face));
+                const TriangleHit<float> hit = intersect_woop(ray, triangle_of(primitives_, face));
                 const Hit<float> candidate{hit.t, instance == none ? primitives_.faces[face].instance : instance, face,
                                            0};
                 if (hit.found && is_nearer(candidate, nearest) && accepts_hit(primitives_, query, candidate, rules)) {

@@ -5,7 +5,7 @@
 #include <glimt/accel/surface.h>
 #include <glimt/geometry/plane.h>
 #include <glimt/geometry/sphere.h>
-#include <glimt/geometry/watertight.h>
+#include <glimt/geometry/woop.h>
 #include <glimt/sampling/hash.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -88,7 +88,7 @@ inline bool try_analytic(const Primitives& primitives, const Analytic& shape, co
                                                  HitRules rules, Hit<float>& nearest) {
     const uint32_t instance = primitives.faces[face].instance;
     const auto [a, b, c] = corners_at(primitives, instance, face, query.time);
-    const TriangleHit<float> hit = intersect_watertight(query.ray, Triangle<float>{a.position, b.position, c.position});
+    const TriangleHit<float> hit = intersect_woop(query.ray, Triangle<float>{a.position, b.position, c.position});
     const Hit<float> candidate{hit.t, instance, face, 0};
     if (!hit.found || !is_nearer(candidate, nearest)) return false;
     if (needs_filter(primitives, rules) && !accepts_hit(primitives, query, candidate, rules)) return false;

@@ -4,7 +4,9 @@
 
 #include <glimt/geometry/box.h>
 #include <glimt/geometry/distance.h>
+#include <glimt/geometry/exact.h>
 #include <glimt/geometry/frustum.h>
+#include <glimt/geometry/oracle.h>
 #include <glimt/geometry/overlap.h>
 #include <glimt/geometry/plane.h>
 #include <glimt/geometry/polygon.h>
@@ -13,6 +15,7 @@
 #include <glimt/geometry/sphere.h>
 #include <glimt/geometry/triangle.h>
 #include <glimt/geometry/watertight.h>
+#include <glimt/geometry/woop.h>
 #include <glimt/math/angle.h>
 #include <glimt/math/convention.h>
 #include <glimt/math/elementary.h>

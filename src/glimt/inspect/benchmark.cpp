@@ -1,5 +1,6 @@
 #include <glimt/base/stopwatch.h>
 #include <glimt/geometry/watertight.h>
+#include <glimt/geometry/woop.h>
 #include <glimt/inspect/benchmark.h>
 #include <glimt/math/pcg32.h>
 
@@ -81,22 +82,21 @@ std::vector<AcceleratorTiming> time_accelerators(const Renderer& renderer, int r
     const Primitives& primitives = renderer.compiled().primitives;
     const std::array<Queries, 3> rays = record_rays(renderer);
     std::vector<AcceleratorTiming> timings;
-    for (const Backend& backend : backends()) timings.push_back({backend, infinity<double>});
-    timings.push_back({{AcceleratorKind::Brute, std::nullopt}, infinity<double>});
+    for (const Backend& backend : backends()) timings.push_back({backend});
+    timings.push_back({{AcceleratorKind::Brute, std::nullopt}});
 
     for (int round = 0; round < rounds; ++round) {
         for (AcceleratorTiming& timing : timings) {
             const Stopwatch clock;
             const auto accelerator = make_accelerator(timing.backend, primitives);
-            timing.build_seconds = min(timing.build_seconds, clock.seconds());
+            timing.build_seconds.add(clock.seconds());
             timing.bytes = accelerator->bytes();
             const size_t most = timing.backend.kind == AcceleratorKind::Brute
                                     ? 1 + most_brute_tests / placed_count(primitives)
                                     : most_rays;
             for (size_t kind = 0; kind < rays.size(); ++kind) {
                 const std::span some(rays[kind].data(), min(most, rays[kind].size()));
-                timing.rays_per_second[kind] =
-                    max(timing.rays_per_second[kind], rays_per_second(*accelerator, some, kind == 2));
+                timing.rays_per_second[kind].add(rays_per_second(*accelerator, some, kind == 2));
             }
         }
     }
@@ -122,16 +122,17 @@ std::vector<TriangleTiming> time_triangle_tests(int rounds) {
         for (const Ray<float>& ray : rays) {
             for (const Triangle<float>& triangle : triangles) hits += test(ray, triangle).found ? 1 : 0;
         }
-        timing.tests_per_second = max(timing.tests_per_second, count * count / clock.seconds());
+        timing.tests_per_second.add(count * count / clock.seconds());
         timing.hit_share = static_cast<double>(hits) / (count * count);
     };
-    std::vector<TriangleTiming> timings{{"moller-trumbore"}, {"plane-and-edges"}, {"watertight"}};
+    std::vector<TriangleTiming> timings{{"moller-trumbore"}, {"plane-and-edges"}, {"woop"}, {"watertight"}};
     for (int round = 0; round < rounds; ++round) {
         measure(timings[0],
                 [](const auto& ray, const auto& triangle) { return intersect_moller_trumbore(ray, triangle); });
         measure(timings[1],
                 [](const auto& ray, const auto& triangle) { return intersect_plane_and_edges(ray, triangle); });
-        measure(timings[2], [](const auto& ray, const auto& triangle) { return intersect_watertight(ray, triangle); });
+        measure(timings[2], [](const auto& ray, const auto& triangle) { return intersect_woop(ray, triangle); });
+        measure(timings[3], [](const auto& ray, const auto& triangle) { return intersect_watertight(ray, triangle); });
     }
     return timings;
 }

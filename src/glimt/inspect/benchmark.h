@@ -9,18 +9,27 @@
 
 namespace glimt {
 
-/// One backend's timings. Each is the best of several rounds, in which the backends take turns.
+/// The range of a figure over several rounds.
+struct Measured {
+    double least = infinity<double>, most = 0;
+
+    void add(double figure) { *this = {min(least, figure), max(most, figure)}; }
+    /// By how much the greatest exceeds the least, as a fraction of that.
+    [[nodiscard]] double spread() const { return least > 0 ? most / least - 1 : 0; }
+};
+
+/// One backend's timings, from rounds in which the backends take turns.
 struct AcceleratorTiming {
     Backend backend;
-    double build_seconds = 0;
+    Measured build_seconds{};
     size_t bytes = 0;
     /// On one thread, for the camera, bounce and shadow rays of a real render. Zero if the render has none of a kind.
-    std::array<double, 3> rays_per_second{};
+    std::array<Measured, 3> rays_per_second{};
 };
 
 struct TriangleTiming {
     std::string name;
-    double tests_per_second = 0;
+    Measured tests_per_second{};
     /// The fraction of the tests that hit.
     double hit_share = 0;
 };
@@ -28,7 +37,7 @@ struct TriangleTiming {
 /// Times every accelerator, and our BVH with every instruction set that the CPU has.
 [[nodiscard]] std::vector<AcceleratorTiming> time_accelerators(const Renderer& renderer, int rounds);
 
-/// The geometry library's three ray-triangle tests, in `float`, on the same random pairs.
+/// The geometry library's ray-triangle tests, in `float`, on the same random pairs.
 [[nodiscard]] std::vector<TriangleTiming> time_triangle_tests(int rounds);
 
 /// A lit room with about 200,000 triangles, for when no scene is given.

@@ -1,6 +1,6 @@
-#include <glimt/accel/surface.h>
+#include <glimt/accel/candidates.h>
+#include <glimt/inspect/backend.h>
 #include <glimt/inspect/check.h>
-#include <glimt/inspect/hard_rays.h>
 
 #include <tbb/parallel_for.h>
 
@@ -27,49 +27,61 @@ double t_error(const Primitives& primitives, const Ray<float>& ray, const Hit<fl
     return across / abs(dot(direction, normal));
 }
 
-enum class Verdict : uint8_t { Same, Tie, Leak, FalseHit };
-
-Verdict judge(const Primitives& primitives, const Query<float>& query, const Hit<float>& oracle,
-              const Hit<float>& found, bool is_blocked) {
-    const bool should_hit = oracle.instance != none, has_hit = found.instance != none;
-    if (is_blocked != has_hit) return is_blocked ? Verdict::FalseHit : Verdict::Leak;
-    if (oracle.instance == found.instance && oracle.face == found.face) {
-        const bool is_placed_alike = !has_hit || abs(oracle.t - found.t) <= 2 * t_error(primitives, query.ray, oracle);
-        if (is_placed_alike) return Verdict::Same;
-    }
-    const bool is_past = !has_hit || (should_hit && found.t > oracle.t);
-    const Hit<float>& nearer = is_past ? oracle : found;
-    // The distance from the nearer hit to the other answer: a farther hit, or the end of the ray.
-    const double gap = should_hit && has_hit ? abs(found.t - oracle.t) : query.t_max - nearer.t;
-    const double error = t_error(primitives, query.ray, nearer);
-    if (min(gap, nearer.t) <= error) return Verdict::Tie;
-    return is_past ? Verdict::Leak : Verdict::FalseHit;
+/// How much a ray's error may grow on its way into the instance's object space and back.
+double condition_of(const MeshInstance& inst) {
+    const auto norm = [](const Basis<float>& axes) { return max_component(abs(axes.x) + abs(axes.y) + abs(axes.z)); };
+    return double{norm(inst.to_world.axes)} * norm(inst.to_local.axes);
 }
 
-CheckRow check(const CompiledScene& compiled, const Accelerator& accelerator, const RaySet& set,
-               std::span<const Hit<float>> oracle) {
-    constexpr size_t most_examples = 3;
-    const auto t_of = [](const Hit<float>& hit) {
-        return hit.instance == none ? std::nullopt : std::optional<double>(hit.t);
-    };
-    const std::vector<Hit<float>> found = nearest_hits(accelerator, set.queries);
+void add_triangles(const Primitives& primitives, uint32_t instance, std::span<const Query<float>> queries,
+                   std::span<RayOracle> oracles) {
+    const Instance<float>& placed = primitives.instances[instance];
+    const auto [first, count] = primitives.faces_of_instances[instance];
+    const bool is_instanced = count > 0 && placed.placement != none;
+    const double growth = is_instanced ? triangle_error * condition_of(primitives.mesh_instances[placed.placement]) : 0;
+    for (uint32_t face = first; face < first + count; ++face) {
+        const auto [a, b, c] = placed.motion == none ? corners_of<float>(primitives, face, placed.placement)
+                                                     : corners_at(primitives, instance, face, 0);
+        const Triangle<double> triangle = cast<double>(Triangle<float>{a.position, b.position, c.position});
+        for (size_t i = 0; i < oracles.size(); ++i) {
+            const double error = placed.error_bound + growth * length(oracles[i].ray().origin - triangle.a);
+            if (oracles[i].is_near(triangle, error) &&
+                passes_alpha_test(primitives, queries[i], {0, instance, face, 0}, rules))
+                oracles[i].add(triangle, error, is_instanced ? instance : none);
+        }
+    }
+}
+
+/// Round shapes and planes have no exact test. Theirs is in `double`, and every accelerator uses it.
+void add_analytic_hit(const Primitives& primitives, const Query<float>& query, RayOracle& oracle) {
+    Hit<float> nearest = nearest_plane(primitives, query, rules);
+    for (uint32_t i = 0; i < primitives.bounded_count; ++i) try_shape(primitives, i, query, rules, nearest);
+    if (nearest.instance != none) oracle.add_hit(nearest.t, t_error(primitives, query.ray, nearest));
+}
+
+std::vector<RayOracle> oracles_for(const Primitives& primitives, std::span<const Query<float>> queries) {
+    return make_oracles(queries, [&](size_t first, std::span<RayOracle> oracles) {
+        for (uint32_t instance = 0; instance < primitives.instances.size(); ++instance)
+            add_triangles(primitives, instance, queries.subspan(first), oracles);
+        for (size_t i = 0; i < oracles.size(); ++i) add_analytic_hit(primitives, queries[first + i], oracles[i]);
+    });
+}
+
+void check(CheckRow& row, const Accelerator& accelerator, std::span<const Query<float>> queries,
+           std::span<const RayOracle> oracles, Point<double> world_origin) {
+    const std::vector<Hit<float>> found = nearest_hits(accelerator, queries);
     const FlushDenormals flush;
     const auto blocked = std::make_unique<bool[]>(found.size());  // NOLINT(modernize-avoid-c-arrays)
-    accelerator.occlude(set.queries, rules, blocked.get());
-
-    CheckRow row{.backend = {}, .ray_kind = set.name, .rays = found.size()};
+    accelerator.occlude(queries, rules, blocked.get());
     for (size_t i = 0; i < found.size(); ++i) {
-        const Query<float>& query = set.queries[i];
-        const Verdict verdict = judge(compiled.primitives, query, oracle[i], found[i], blocked[i]);
-        if (verdict == Verdict::Tie) ++row.ties;
-        if (verdict == Verdict::Same || verdict == Verdict::Tie) continue;
-        ++(verdict == Verdict::Leak ? row.leaks : row.false_hits);
-        if (row.examples.size() == most_examples) continue;
-        const Ray<double> ray{compiled.world_origin + as<Vector>(cast<double>(query.ray.origin)),
-                              cast<double>(query.ray.direction)};
-        row.examples.push_back({ray, query.t_max, t_of(oracle[i]), t_of(found[i])});
+        const std::optional<double> t = found[i].instance == none ? std::nullopt : std::optional<double>(found[i].t);
+        const Verdict closest = oracles[i].grade(t);
+        Verdict any = oracles[i].grade_occlusion(blocked[i]);
+        // Our two queries round alike, so nothing excuses a difference.
+        if (row.must_pass && blocked[i] != t.has_value()) any.grade = blocked[i] ? Grade::FalseHit : Grade::Leak;
+        const bool is_occlusion = any.grade > closest.grade;
+        count_answer(row, oracles[i], t, is_occlusion ? any : closest, world_origin, is_occlusion);
     }
-    return row;
 }
 
 /// Corrupts the primitives: every eighth face loses its area, and analytic shapes stick out of their boxes.
@@ -81,32 +93,29 @@ Primitives with_fault(Primitives primitives) {
 
 }  // namespace
 
-std::vector<CheckRow> check_accelerators(const CompiledScene& compiled, const CheckOptions& options) {
+size_t usual_ray_count(const Primitives& primitives) {
     constexpr size_t oracle_tests = 50'000'000, fewest_rays = 16, most_rays = 10'000;
+    return min(max(oracle_tests / placed_count(primitives), fewest_rays), most_rays);
+}
+
+std::vector<CheckRow> check_accelerators(const CompiledScene& compiled, std::span<const RaySet> sets,
+                                         bool plant_fault) {
     const Primitives& primitives = compiled.primitives;
-    const size_t count =
-        options.rays.value_or(min(max(oracle_tests / placed_count(primitives), fewest_rays), most_rays));
-    const std::vector<RaySet> sets = hard_rays(primitives, count);
+    std::vector<std::vector<RayOracle>> oracles;
+    oracles.reserve(sets.size());
+    for (const RaySet& set : sets) oracles.push_back(oracles_for(primitives, set.queries));
 
-    const auto brute = make_accelerator({AcceleratorKind::Brute, {}}, primitives);
-    std::vector<std::vector<Hit<float>>> oracle;
-    oracle.reserve(sets.size());
-    for (const RaySet& set : sets) oracle.push_back(nearest_hits(*brute, set.queries));
-
-    const Primitives faulty = options.plant_fault ? with_fault(primitives) : Primitives{};
+    const Primitives faulty = plant_fault ? with_fault(primitives) : Primitives{};
     std::vector<CheckRow> rows;
     for (const Backend& backend : backends()) {
-        const bool is_faulty = options.plant_fault && backend.kind == AcceleratorKind::Bvh;
-        const auto accelerator = make_accelerator(backend, is_faulty ? faulty : primitives);
+        const bool is_ours = backend.kind == AcceleratorKind::Bvh;
+        const auto accelerator = make_accelerator(backend, plant_fault && is_ours ? faulty : primitives);
         for (size_t i = 0; i < sets.size(); ++i) {
-            rows.emplace_back(check(compiled, *accelerator, sets[i], oracle[i])).backend = backend;
+            rows.push_back({name_of(backend), is_ours, sets[i].name});
+            check(rows.back(), *accelerator, sets[i].queries, oracles[i], compiled.world_origin);
         }
     }
     return rows;
-}
-
-bool is_error(const CheckRow& row) {
-    return row.backend.kind == AcceleratorKind::Bvh && row.leaks + row.false_hits > 0;
 }
 
 }  // namespace glimt

@@ -9,9 +9,10 @@ namespace {
 /// Draws random targets and directions for test rays.
 class RayTargets {
   public:
-    explicit RayTargets(const Primitives& primitives)
+    RayTargets(const Primitives& primitives, uint64_t seed)
         : primitives_(primitives),
-          size_(is_empty(primitives.bounds) ? 1 : length(cast<double>(diagonal(primitives.bounds)))) {}
+          size_(is_empty(primitives.bounds) ? 1 : length(cast<double>(diagonal(primitives.bounds)))),
+          random_(seeded_pcg32(seed)) {}
 
     [[nodiscard]] double scene_size() const { return size_; }
     double fraction() { return next_uniform<double>(random_); }
@@ -41,7 +42,8 @@ class RayTargets {
 
     Point<double> on_edge(const Triangle<double>& triangle) { return mix(triangle.b, triangle.c, fraction()); }
     Point<double> within(const Triangle<double>& triangle) {
-        return mix(triangle.a, on_edge(triangle), sqrt(fraction()));
+        const Point<double> far = on_edge(triangle);  // The order of a call's arguments depends on the compiler.
+        return mix(triangle.a, far, sqrt(fraction()));
     }
     Point<double> corner(const Triangle<double>& triangle) {
         return std::array{triangle.a, triangle.b, triangle.c}[below(3)];
@@ -110,7 +112,8 @@ Query<float> tiny(RayTargets& targets, const Triangle<double>& triangle) {
 Query<float> huge(RayTargets& targets, const Triangle<double>& triangle) {
     const Point<double> target = targets.on_edge(triangle);
     const double distance = targets.scene_size() * power(10, 1 + 3 * targets.fraction());
-    return aimed(target, targets.direction() * distance, 1e-3);
+    const double t = power(10, -3 - 4 * targets.fraction());
+    return aimed(target, targets.direction() * distance, t);
 }
 
 /// A ray that ends about where it hits the target, as shadow rays do.
@@ -124,7 +127,7 @@ Query<float> bounded(RayTargets& targets, const Triangle<double>& triangle) {
 
 }  // namespace
 
-std::vector<RaySet> hard_rays(const Primitives& primitives, size_t count) {
+std::vector<RaySet> hard_rays(const Primitives& primitives, size_t count, uint64_t seed) {
     using Maker = Query<float> (*)(RayTargets&, const Triangle<double>&);
     constexpr std::array<std::pair<std::string_view, Maker>, 7> kinds{{{"vertices", at_vertex},
                                                                        {"edges", at_edge},
@@ -133,7 +136,7 @@ std::vector<RaySet> hard_rays(const Primitives& primitives, size_t count) {
                                                                        {"tiny", tiny},
                                                                        {"huge", huge},
                                                                        {"bounded", bounded}}};
-    RayTargets targets(primitives);
+    RayTargets targets(primitives, seed);
     std::vector<RaySet> sets;
     for (const auto& [name, make] : kinds) {
         RaySet& set = sets.emplace_back(RaySet{name, {}});

@@ -13,7 +13,7 @@ struct RaySet {
     std::vector<Query<float>> queries;
 };
 
-/// `count` rays of each kind, aimed at the scene's own primitives. The same scene always gets the same rays.
-[[nodiscard]] std::vector<RaySet> hard_rays(const Primitives& primitives, size_t count);
+/// `count` rays of each kind, aimed at the scene's own primitives. The same scene and seed give the same rays.
+[[nodiscard]] std::vector<RaySet> hard_rays(const Primitives& primitives, size_t count, uint64_t seed = 0);
 
 }  // namespace glimt

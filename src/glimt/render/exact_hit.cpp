@@ -81,4 +81,19 @@ ExactHit refine_hit(const Scene& scene, const CompiledScene& compiled, const Ray
     return exact_hit;
 }
 
+ExactHit describe_hit(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray,
+                      const Query<float>& query, const Hit<float>& hit, const TriangleHit<double>& found) {
+    ExactHit exact_hit = refine_hit(scene, compiled, ray, query, hit, found.t);
+    exact_hit.t = found.t;
+    exact_hit.position = at(ray, found.t);
+    exact_hit.weights = found.weights;
+    exact_hit.front = found.front != faces_against_winding(compiled.parts[hit.instance]);
+    return exact_hit;
+}
+
+Frame<double> scene_placement(const CompiledScene& compiled, uint32_t instance) {
+    const auto& [origin, axes] = compiled.parts[instance].placement;
+    return {compiled.world_origin + as<Vector>(origin), axes};
+}
+
 }  // namespace glimt

@@ -30,4 +30,11 @@ struct ExactHit {
 [[nodiscard]] ExactHit refine_hit(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray,
                                   const Query<float>& query, const Hit<float>& hit, double rough_t);
 
+/// The same for a triangle that `intersect_exact` has `found`, whose t, weights and side it keeps.
+[[nodiscard]] ExactHit describe_hit(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray,
+                                    const Query<float>& query, const Hit<float>& hit, const TriangleHit<double>& found);
+
+/// An instance's placement in the scene's own coordinates.
+[[nodiscard]] Frame<double> scene_placement(const CompiledScene& compiled, uint32_t instance);
+
 }  // namespace glimt

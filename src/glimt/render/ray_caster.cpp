@@ -1,5 +1,6 @@
 #include <glimt/base/error.h>
 #include <glimt/render/arena.h>
+#include <glimt/render/exact_search.h>
 #include <glimt/render/ray_caster.h>
 
 #include <fmt/core.h>
@@ -117,11 +118,11 @@ void RayCaster::trace(size_t first, size_t end, const RaySource& ray, bool cull_
     const uint32_t ground = scene_.has_studio_ground ? static_cast<uint32_t>(compiled_.parts.size() - 1) : none;
     std::atomic<bool> has_invalid = false;
     const auto trace_batch = [&](size_t start) {
-        const FlushDenormals flush;
+        std::optional<FlushDenormals> flush;
+        if (execution_.accelerator != AcceleratorKind::Exact) flush.emplace();
         const size_t count = min(batch_size, end - start);
         std::array<RayRange, batch_size> batch{};
         std::array<Query<float>, batch_size> queries{};
-        std::array<Hit<float>, batch_size> hits{};
         for (size_t i = 0; i < count; ++i) {
             batch[i] = ray(start + i);
             if (why_invalid(batch[i])) has_invalid = true;
@@ -132,11 +133,7 @@ void RayCaster::trace(size_t first, size_t end, const RaySource& ray, bool cull_
             std::ranges::any_of(batch, &RayRange::is_from_camera) ? camera_rules : HitRules{.ignored_plane = ground};
         rules.cull_backfaces = cull_backfaces;
         rules.fixed_opacity = true;
-        compiled_.accelerator->intersect({queries.data(), count}, rules, hits.data());
-        for (size_t i = 0; i < count; ++i) {
-            take(start + i,
-                 past_start(batch[i], rules, exact_hit_of(scene_, compiled_, batch[i], queries[i], hits[i])));
-        }
+        answer(start, {batch.data(), count}, {queries.data(), count}, rules, take);
     };
     if (end - first <= batch_size) {
         trace_batch(first);
@@ -147,6 +144,20 @@ void RayCaster::trace(size_t first, size_t end, const RaySource& ray, bool cull_
     for (size_t i = first; has_invalid && i < end; ++i) {
         if (const auto cause = why_invalid(ray(i))) throw Error({}, fmt::format("ray {}: {}", i, *cause));
     }
+}
+
+void RayCaster::answer(size_t first, std::span<const RayRange> rays, std::span<const Query<float>> queries,
+                       HitRules rules, const HitSink& take) const {
+    if (execution_.accelerator == AcceleratorKind::Exact) {
+        for (size_t i = 0; i < rays.size(); ++i)
+            take(first + i,
+                 is_empty(rays[i]) ? std::nullopt : search_exactly(scene_, compiled_, rays[i], queries[i], rules));
+        return;
+    }
+    std::array<Hit<float>, batch_size> hits{};
+    compiled_.accelerator->intersect(queries, rules, hits.data());
+    for (size_t i = 0; i < rays.size(); ++i)
+        take(first + i, past_start(rays[i], rules, exact_hit_of(scene_, compiled_, rays[i], queries[i], hits[i])));
 }
 
 RayCaster::ExactHits RayCaster::pick(std::span<const Vector2<double>> points, bool cull_backfaces) const {

@@ -64,6 +64,10 @@ class RayCaster {
     [[nodiscard]] const CompiledView* view_at(Vector2<double> point) const;
 
   private:
+    /// For one batch of valid rays, which starts at index `first`.
+    void answer(size_t first, std::span<const RayRange> rays, std::span<const Query<float>> queries, HitRules rules,
+                const HitSink& take) const;
+
     /// Skips hits at or before `t_min`, which are found when rounding moves the ray's start back behind a surface.
     [[nodiscard]] std::optional<ExactHit> past_start(RayRange range, HitRules rules,
                                                      std::optional<ExactHit> exact_hit) const;

@@ -25,7 +25,7 @@ class Viewing(TypedDict, total=False):
     turntable: int | None
     threads: int | None
     isa: Literal["auto", "portable", "sse4", "avx2", "avx512"] | None
-    accel: Literal["auto", "bvh", "embree", "embree-fast", "brute"] | None
+    accel: Literal["auto", "bvh", "embree", "embree-fast", "brute", "exact"] | None
 
 
 class Options(Viewing, total=False):

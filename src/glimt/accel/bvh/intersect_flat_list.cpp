@@ -77,7 +77,7 @@ Float distance_in(Float entry) {
     return std::bit_cast<Float>(std::bit_cast<Uint>(entry) & ~(FlatList::most - 1)) - least_entry;
 }
 
-/// The t of `intersect_watertight`, bit for bit. NaN unless the ray's line passes strictly inside the edges.
+/// The t of `intersect_woop`, bit for bit. NaN unless the ray's line passes strictly inside the edges.
 Float exact_t(const Ray<Float>& ray, const Triangle<Float>& triangle) {
     using Wide [[gnu::vector_size(8 * lane_count)]] = double;
     const auto wide = [](Float x) { return __builtin_convertvector(x.v, Wide); };

@@ -4,7 +4,7 @@
 
 #include <glimt/accel/accelerator.h>
 #include <glimt/accel/bvh/wide_simd.h>
-#include <glimt/geometry/watertight.h>
+#include <glimt/geometry/woop.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -83,7 +83,7 @@ template <bool Ordered>
     return compact<Ordered>(stack, node.children.data(), enters, leaves, order);
 }
 
-/// `intersect_watertight` in two parts, bit for bit. The first takes all triangles of a leaf at once.
+/// `intersect_woop` in two parts, bit for bit. The first takes all triangles of a leaf at once.
 class LeafTest {
   public:
     /// Masks of the triangles that may be hit, and of those where an edge function rounded to zero.

@@ -233,7 +233,7 @@ class Traversal {
         if (face == state.face && state.inst == state.instance) return;  // Spatial splits repeat faces.
         const Query<float>& query = queries_[ray];
         const uint32_t inst = state.inst == none ? none : primitives_.instances[state.inst].placement;
-        const TriangleHit<float> hit = intersect_watertight(
+        const TriangleHit<float> hit = intersect_woop(
             inst == none ? query.ray : to_object_space(primitives_, primitives_.mesh_instances[inst], query),
             triangle_of(primitives_, face));
         if (!hit.found || !is_nearer({hit.t, state.inst, face, 0}, {state.t, state.instance, state.face, 0})) return;

@@ -1,6 +1,6 @@
 #include <glimt/accel/bvh/binary.h>
 #include <glimt/base/error.h>
-#include <glimt/geometry/watertight.h>
+#include <glimt/geometry/woop.h>
 
 #include <fmt/core.h>
 #include <sys/mman.h>

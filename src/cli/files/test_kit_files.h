@@ -1,0 +1,16 @@
+#pragma once
+
+// What `check --export` writes, and what `check --answers` reads.
+
+#include <glimt/inspect/test_kit.h>
+#include <glimt/store/output_files.h>
+
+namespace glimt::cli {
+
+/// Throws `Error`, before it writes anything, if it would replace an input or a file of another kind.
+void export_kit(const TestKit& kit, const Scene& scene, const std::filesystem::path& folder, const InputFiles& inputs);
+
+/// A line for each of `count` rays, with t or `miss`. Throws `Error`.
+[[nodiscard]] std::vector<std::optional<double>> read_answers(const std::filesystem::path& path, size_t count);
+
+}  // namespace glimt::cli
