@@ -78,7 +78,9 @@ def test_a_partial_alpha_is_denoised_with_its_colour(glimt, opacity, spp):
 
 @needs_denoiser
 def test_no_background_shows_through_a_product(glimt):
-    posts = [{"shape": "box", "scale": [0.08, 1, 0.001], "translate": [x, 1, 0], "material": "dark"} for x in (-1, 0, 1)]
+    posts = [
+        {"shape": "box", "scale": [0.08, 1, 0.001], "translate": [x, 1, 0], "material": "dark"} for x in (-1, 0, 1)
+    ]
     scene = {
         "image": film(96, spp=16),
         "camera": {"position": [0.5, 2, 5], "target": [0, 1, 0]},
