@@ -21,6 +21,9 @@ struct Image::Contents {
 struct Scene::Contents {
     std::unique_ptr<Session> scene;
     Warn warn;
+
+    /// What `ask` makes of a ray caster.
+    auto query(const Viewing& viewing, Session::Needs needs, const auto& ask);
 };
 
 namespace {
@@ -82,7 +85,8 @@ json::Document keywords_of(const Options& o) {
     add("no_ground", o.no_ground)("background", o.background)("transparent", o.transparent);
     add("passes", o.passes)("denoise", o.denoise)("tonemap", o.tonemap)("exposure", o.exposure)("bits", o.bits);
     add("time", o.time)("noise", o.noise)("clamp", o.clamp)("shard", o.shard);
-    add("no_learning", o.no_learning)("unbiased", o.unbiased);
+    add("no_learning", o.no_learning)("unbiased", o.unbiased)("fixed_light", o.fixed_light);
+    if (o.no_color) add("no_color", true);
     return add("checkpoint", o.checkpoint)("checkpoint_every", o.checkpoint_every).named("options");
 }
 
@@ -96,29 +100,49 @@ Pixels<T> pixels_of(const glimt::Image& image) {
 const glimt::Image& pass_of(const Picture& picture, std::string_view name) {
     const std::optional<PassLayer> pass = layer_named(name);
     if (pass && picture.passes.contains(*pass)) return picture.passes.at(*pass);
-    std::string held;
-    for (const auto& [layer, image] : picture.passes) held += (held.empty() ? ", only " : ", ") + quote(layer.name);
-    throw Error({}, "the image has no pass " + quote(name) + held,
-                "ask for one of its layers, or name it in Options::passes");
+    std::vector<std::string> held;
+    for (const auto& [layer, image] : picture.passes) held.push_back(quote(layer.name));
+    throw Error(
+        {},
+        "the image has no pass " + quote(name) + (held.empty() ? "" : ", only " + short_list(held, ", ", held.size())),
+        "ask for one of its layers, or name it in Options::passes");
 }
 
 glimt::Options read_options(const Options& options, Session& scene, const Warn& warn) {
     return library::read_options(scene, keywords_of(options), warn);
 }
 
-std::vector<std::optional<Hit>> hits_of(Session& scene, const glimt::Options& options, size_t count,
-                                        bool cull_backfaces, const auto& ray) {
-    std::vector<std::optional<Hit>> hits(count);
-    const auto keep = [&](size_t i, const std::optional<ExactHit>& c) {
-        if (c) hits[i] = {c->t, c->position, c->normal, c->front, c->weights, c->uv, c->object, c->primitive};
-    };
-    scene.query(options, [&](const RayCaster& caster) {
-        caster.trace(0, count, [&](size_t i) { return ray(caster, i); }, cull_backfaces, keep);
+using Needs = Session::Needs;
+
+Hit hit_of(const ExactHit& c) { return {c.t, c.position, c.normal, c.front, c.weights, c.uv, c.object, c.primitive}; }
+
+RayCaster::Rays source_of(std::span<const Ray<double>> rays, const RayLimits& limits) {
+    return {0, rays.size(), [=](size_t i) { return RayRange{rays[i], limits.t_min, limits.t_max}; }};
+}
+
+std::vector<std::optional<Hit>> closest_hits(const RayCaster& caster, const RayCaster::Rays& rays,
+                                             bool cull_backfaces) {
+    std::vector<std::optional<Hit>> hits(rays.end);
+    caster.trace(rays, cull_backfaces, [&](size_t i, const std::optional<ExactHit>& hit) {
+        if (hit) hits[i] = hit_of(*hit);
     });
     return hits;
 }
 
+/// `ask(sink)` answers that many questions. Threads cannot share a `std::vector<bool>`.
+std::vector<bool> flags_of(size_t count, const auto& ask) {
+    std::vector<uint8_t> flags(count);
+    ask([&](size_t i, bool flag) { flags[i] = flag ? 1 : 0; });
+    return {flags.begin(), flags.end()};
+}
+
 }  // namespace
+
+auto Scene::Contents::query(const Viewing& viewing, Needs needs, const auto& ask) {
+    std::invoke_result_t<decltype(ask), const RayCaster&> answers;
+    scene->query(read_options({viewing}, *scene, warn), needs, [&](const RayCaster& caster) { answers = ask(caster); });
+    return answers;
+}
 
 std::string_view version() { return glimt::version(); }
 
@@ -167,26 +191,82 @@ Image Scene::render(const Options& options) {
 
 std::vector<std::optional<Hit>> Scene::trace(std::span<const Ray<double>> rays, const RayLimits& limits,
                                              const Viewing& viewing) {
-    auto& [scene, warn] = *contents_;
-    return hits_of(*scene, read_options({viewing}, *scene, warn), rays.size(), limits.cull_backfaces,
-                   [&](const RayCaster&, size_t i) { return RayRange{rays[i], limits.t_min, limits.t_max}; });
+    return contents_->query(viewing, Needs::Geometry, [&](const RayCaster& caster) {
+        return closest_hits(caster, source_of(rays, limits), limits.cull_backfaces);
+    });
+}
+
+std::vector<std::vector<Hit>> Scene::trace_all(std::span<const Ray<double>> rays, const RayLimits& limits,
+                                               const Viewing& viewing) {
+    return contents_->query(viewing, Needs::Geometry, [&](const RayCaster& caster) {
+        std::vector<std::vector<Hit>> lists(rays.size());
+        RayCaster::Crossings crossings;
+        caster.find_crossings(source_of(rays, limits), limits.cull_backfaces, crossings);
+        caster.describe(source_of(rays, limits), crossings,
+                        [&](size_t /*place*/, size_t ray, const ExactHit& hit) { lists[ray].push_back(hit_of(hit)); });
+        return lists;
+    });
+}
+
+std::vector<bool> Scene::occluded(std::span<const Ray<double>> rays, const RayLimits& limits, const Viewing& viewing) {
+    return contents_->query(viewing, Needs::Geometry, [&](const RayCaster& caster) {
+        return flags_of(rays.size(), [&](const auto& take) {
+            caster.occlude(source_of(rays, limits), limits.cull_backfaces, take);
+        });
+    });
+}
+
+std::vector<Nearest> Scene::nearest(std::span<const Point<double>> points, const Viewing& viewing) {
+    return contents_->query(viewing, Needs::Geometry, [&](const RayCaster& caster) {
+        std::vector<Nearest> found(points.size());
+        caster.find_nearest(glimt::source_of(points), [&](size_t i, const NearestPoint& point) {
+            found[i] = {point.distance, point.position, point.object, point.primitive};
+        });
+        return found;
+    });
+}
+
+std::vector<bool> Scene::contains(std::span<const Point<double>> points, const Viewing& viewing) {
+    return contents_->query(viewing, Needs::Geometry, [&](const RayCaster& caster) {
+        return flags_of(points.size(), [&](const auto& take) { caster.contain(glimt::source_of(points), take); });
+    });
+}
+
+std::vector<double> Scene::signed_distance(std::span<const Point<double>> points, const Viewing& viewing) {
+    return contents_->query(viewing, Needs::Geometry, [&](const RayCaster& caster) {
+        std::vector<double> distances(points.size());
+        caster.find_signed_distances(glimt::source_of(points),
+                                     [&](size_t i, double distance) { distances[i] = distance; });
+        return distances;
+    });
 }
 
 std::vector<std::optional<Hit>> Scene::pick(std::span<const Vector2<double>> points, const Viewing& viewing) {
-    auto& [scene, warn] = *contents_;
-    return hits_of(*scene, read_options({viewing}, *scene, warn), points.size(), false,
-                   [&](const RayCaster& caster, size_t i) { return caster.ray_through(points[i]); });
+    return contents_->query(viewing, Needs::Picture, [&](const RayCaster& caster) {
+        return closest_hits(caster, {0, points.size(), [&](size_t i) { return caster.ray_through(points[i]); }}, false);
+    });
 }
 
 std::vector<Sighting> Scene::project(std::span<const Point<double>> points, const Viewing& viewing) {
-    std::vector<Sighting> sightings(points.size());
-    auto& [scene, warn] = *contents_;
-    scene->query(read_options({viewing}, *scene, warn), [&](const RayCaster& caster) {
+    return contents_->query(viewing, Needs::Picture, [&](const RayCaster& caster) {
+        std::vector<Sighting> sightings(points.size());
         std::ranges::transform(caster.project(points), sightings.begin(), [](const glimt::Sighting& seen) {
             return Sighting{seen.pixel, seen.depth, seen.in_frame, seen.visible};
         });
+        return sightings;
     });
-    return sightings;
+}
+
+Triangles Scene::mesh(const std::string& name, const Viewing& viewing) {
+    auto& [scene, warn] = *contents_;
+    const glimt::Options options = read_options({viewing}, *scene, warn);
+    auto [positions, triangles] = scene->mesh_of(scene->find_object(name, options).objects, options);
+    return {std::move(positions), std::move(triangles)};
+}
+
+Frame<double> Scene::pose(const std::string& name, const Viewing& viewing) {
+    auto& [scene, warn] = *contents_;
+    return scene->find_object(name, read_options({viewing}, *scene, warn)).pose;
 }
 
 std::vector<std::string> Scene::objects() const { return names_in(contents_->scene->objects(), &Object::name); }
@@ -211,5 +291,28 @@ void Scene::set_camera(std::string_view json) {
 void Scene::set_material(const std::string& name, std::string_view json) {
     contents_->scene->set_material(name, parsed(json, "set_material"), contents_->warn);
 }
+
+void Scene::add_material(const std::string& name, std::string_view json) {
+    contents_->scene->add_material(name, parsed(json, "add_material"), contents_->warn);
+}
+
+std::string Scene::add_object(std::string_view json) {
+    return contents_->scene->add_object(parsed(json, "add_object"), contents_->warn);
+}
+
+std::string Scene::add_light(std::string_view json) {
+    return contents_->scene->add_light(parsed(json, "add_light"), contents_->warn);
+}
+
+void Scene::set_object(const std::string& name, std::string_view json) {
+    contents_->scene->set_object(name, parsed(json, "set_object"), contents_->warn);
+}
+
+void Scene::set_light(const std::string& name, std::string_view json) {
+    contents_->scene->set_light(name, parsed(json, "set_light"), contents_->warn);
+}
+
+void Scene::remove_object(const std::string& name) { contents_->scene->remove_object(name); }
+void Scene::remove_light(const std::string& name) { contents_->scene->remove_light(name); }
 
 }  // namespace glimt::render

@@ -48,7 +48,7 @@ struct Arguments : Options {
 
     /// `project`'s point, or `pick`'s in x and y.
     Point<double> point;
-    bool cull_backfaces = false;
+    bool cull_backfaces = false, all_hits = false;
     bool overlaps = false;
     std::optional<Point<double>> nearest;
 

@@ -10,9 +10,23 @@ std::string_view HitLines::text_of(const RayCaster::ExactHits& exact_hits) {
     for (const std::optional<ExactHit>& exact_hit : exact_hits) {
         if (exact_hit) {
             add(*exact_hit);
+            text_.push_back('\n');
         } else {
             text_.append(std::string_view("{\"hit\":false}\n"));
         }
+    }
+    return {text_.data(), text_.size()};
+}
+
+std::string_view HitLines::text_of(std::span<const std::vector<ExactHit>> lists) {
+    text_.clear();
+    for (const std::vector<ExactHit>& hits : lists) {
+        text_.append(std::string_view(R"({"hits":[)"));
+        for (const ExactHit& hit : hits) {
+            if (&hit != hits.data()) text_.push_back(',');
+            add(hit);
+        }
+        text_.append(std::string_view("]}\n"));
     }
     return {text_.data(), text_.size()};
 }
@@ -26,7 +40,7 @@ void HitLines::add(const ExactHit& hit) {
     add_numbers(hit.front ? R"(],"front":true,"barycentric":[)" : R"(],"front":false,"barycentric":[)",
                 {hit.weights.w0, hit.weights.w1, hit.weights.w2});
     add_numbers(R"(],"uv":[)", {hit.uv.x, hit.uv.y});
-    fmt::format_to(fmt::appender(text_), FMT_COMPILE("],\"object\":{},\"id\":{},\"primitive\":{}}}\n"), name,
+    fmt::format_to(fmt::appender(text_), FMT_COMPILE("],\"object\":{},\"id\":{},\"primitive\":{}}}"), name,
                    id_of(scene_, hit.object), hit.primitive);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/render/ray_caster.h>
+#include <glimt/render/query/ray_caster.h>
 
 #include <fmt/format.h>
 
@@ -13,6 +13,8 @@ class HitLines {
 
     /// It holds until the next call.
     [[nodiscard]] std::string_view text_of(const RayCaster::ExactHits& exact_hits);
+    /// The same for all the hits of each ray.
+    [[nodiscard]] std::string_view text_of(std::span<const std::vector<ExactHit>> lists);
 
   private:
     void add(const ExactHit& hit);

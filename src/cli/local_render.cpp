@@ -132,7 +132,8 @@ void LocalRender::write(const Rendering& rendering, const Outputs::Paths& paths)
         return;
     }
     check_complete(rendering, paths);
-    const std::string samples = samples_in_words(rendering.statistics, arguments_.noise.has_value());
+    const std::string samples =
+        arguments_.no_color ? "no colour" : samples_in_words(rendering.statistics, arguments_.noise.has_value());
     write_outputs(rendering.picture, paths, fmt::format("{}, {:.1f} s", samples, clock.seconds()), arguments_);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/base/error.h>
-#include <glimt/render/ray_caster.h>
+#include <glimt/render/query/ray_caster.h>
 
 #include <string>
 #include <string_view>

@@ -36,6 +36,11 @@ namespace nb = nanobind;
 void raise(const Error& error);
 [[nodiscard]] Error error_of(const nb::python_error& exception);
 
+/// Raises what a signal's handler does, such as `KeyboardInterrupt`.
+inline void check_signals() {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
 /// Lets other Python threads run meanwhile.
 auto without_gil(const auto& work) {
     const nb::gil_scoped_release release;

@@ -1,3 +1,5 @@
+#include <glimt/image/read.h>
+#include <glimt/image/stb_write.h>
 #include <glimt/image/write.h>
 #include <glimt/session/rendering.h>
 
@@ -22,6 +24,8 @@ nb::object array_of(Image& image, nb::handle owner) {
 
 nb::object color_of(nb::pointer_and_handle<Rendering> self) {
     Picture& picture = self.p->picture;
+    if (picture.color.channels == 0)
+        throw Error({"glimt"}, "the image has no colour, only data passes", "render it without no_color");
     if (picture.color.channels == 3 || picture.finish.keeps_alpha) return array_of(picture.color, self.h);
     // A background must stay out of the picture until the tone map has been applied.
     auto* flat = new Image(over(picture.color, picture.finish.background));
@@ -34,9 +38,23 @@ nb::dict arrays_of_passes(nb::pointer_and_handle<Rendering> self) {
     return passes;
 }
 
+nb::bytes bytes_of(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
+template <class T>
+nb::bytes grey_png(const nb::ndarray<const T, nb::ndim<2>, nb::c_contig, nb::device::cpu>& rows) {
+    const Image image{static_cast<int>(rows.shape(1)), static_cast<int>(rows.shape(0)), 1,
+                      std::vector<T>(rows.data(), rows.data() + rows.size())};
+    return bytes_of(without_gil([&] { return encode_data_png(image); }));
+}
+
 }  // namespace
 
 void bind_picture(nb::module_& core) {
+    core.def("grey_png", grey_png<uint8_t>).def("grey_png", grey_png<uint16_t>);
+    core.def("image_size", [](nb::handle path) {
+        const Image image = read_image(path_of(path));
+        return nb::make_tuple(image.width, image.height);
+    });
     nb::class_<Rendering>(core, "Picture")
         .def("color", color_of)
         .def("passes", arrays_of_passes)
@@ -56,9 +74,17 @@ void bind_picture(nb::module_& core) {
                  without_gil([&] { save(rendering, path, warn_through(warn)); });
              })
         .def("png",
+             [](const Rendering& rendering, float exposure) {
+                 Picture picture{.color = rendering.picture.color,
+                                 .finish = rendering.picture.finish,
+                                 .notes = rendering.picture.notes};
+                 picture.finish.exposure = exposure;
+                 return bytes_of(without_gil([&] { return encode_picture("image.png", picture); }));
+             })
+        .def("shape",
              [](const Rendering& rendering) {
-                 const std::string bytes = without_gil([&] { return encode_picture("image.png", rendering.picture); });
-                 return nb::bytes(bytes.data(), bytes.size());
+                 const Image& color = rendering.picture.color;
+                 return nb::make_tuple(color.height, color.width, color.channels);
              })
         .def("pack", [](const Rendering& rendering) { return to_python(pack_rendering(rendering)); })
         .def_static("unpack", [](const nb::list& chunks) { return unpack_rendering(view_of(chunks)); });

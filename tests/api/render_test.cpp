@@ -65,6 +65,30 @@ TEST(Library, ShowsEdits) {
     EXPECT_FLOAT_EQ(scene.render({.viewing = {.camera = "near"}, .passes = {"depth"}}).pass("depth").at(0, 0), 1);
 }
 
+TEST(Library, AnswersQueriesOfAnEditedScene) {
+    Scene scene = Scene::parse(card);
+    const std::string box = scene.add_object(R"({"shape": "box", "scale": 2})");
+    scene.set_object(box, R"({"translate": [0, 0, -5]})");
+    EXPECT_EQ(scene.pose(box).origin, (Point<double>{0, 0, -5}));
+    EXPECT_EQ(scene.mesh(box).triangles.size(), 12U);
+
+    // The first passes the card's edge, and the diagonals of two of the box's sides.
+    const std::array<Ray<double>, 2> rays{{{{0, 0, 2}, {0, 0, -2}}, {{2.5, 0, 2}, {0, 0, -1}}}};
+    for (const char* accel : {"auto", "exact"}) {
+        const auto hits = scene.trace_all(rays, {}, {.accel = accel});
+        const auto at = [](double t) { return testing::Field(&Hit::t, t); };
+        EXPECT_THAT(hits, ElementsAre(ElementsAre(at(1), at(2.5), at(4.5)), testing::IsEmpty()));
+    }
+    EXPECT_THAT(scene.occluded(rays, {.t_max = 1}), ElementsAre(true, false));
+    scene.remove_object("card");
+    EXPECT_THAT(scene.occluded(rays, {.t_max = 1}), ElementsAre(false, false));
+
+    const std::array<Point<double>, 2> points{{{0, 1.5, -5}, {5, 6, -5}}};
+    EXPECT_THAT(scene.contains(points), ElementsAre(true, false));
+    EXPECT_THAT(scene.signed_distance(points), ElementsAre(-0.5, 5));
+    EXPECT_EQ(scene.nearest(points)[1].position, (Point<double>{2, 2, -5}));
+}
+
 TEST(Library, ReportsFaultsAndStaysOfUse) {
     EXPECT_THAT([] { (void)Scene::parse("{\n\"object\": []}", "a.json"); },
                 ThrowsMessage<Error>(testing::StartsWith("a.json:2: error: unknown key")));

@@ -47,12 +47,14 @@ testing::AssertionResult agrees_with_gmp(const Ray<F>& ray, const Triangle<F>& t
     if (!is_hit) return testing::AssertionSuccess();
 
     const auto& [t, weights, front] = *right;
-    if (t > double{exact.t} || t <= double{std::nextafter(exact.t, -infinity<F>)} ||
-        abs(quick.t - exact.t) > max(4 * roundoff<F>, F(1e-11)) * abs(exact.t))
+    if (t > double{exact.t} || t <= double{std::nextafter(exact.t, -infinity<F>)} || quick.t != exact.t)
         return testing::AssertionFailure() << "t";
     if (exact.front != front || quick.front != front) return testing::AssertionFailure() << "side";
     if (static_cast<int>(exact.part) != std::ranges::count_if(weights, [](const mpq_class& w) { return w == 0; }))
         return testing::AssertionFailure() << "part";
+    if (max(abs(quick.weights.w1 - exact.weights.w1), abs(quick.weights.w2 - exact.weights.w2)) >
+        max(2 * roundoff<F>, F(1e-8)))
+        return testing::AssertionFailure() << "estimated weights";
     return is_close(std::array{exact.weights.w0, exact.weights.w1, exact.weights.w2},
                     {weights[0].get_d(), weights[1].get_d(), weights[2].get_d()}, 8 * roundoff<F>);
 }
@@ -88,6 +90,23 @@ TYPED_TEST(ExactTriangles, AgreeWithRationalsWithinRoundingOfEdgesAndPlanesAtAny
     }
     EXPECT_GT(counts[0], 5000);
     EXPECT_GT(counts[3], 5000);
+}
+
+TYPED_TEST(ExactTriangles, RoundTheDistanceOfOrdinaryHitsUp) {
+    using F = TypeParam;
+    Dice<F> dice;
+    std::array<int, 4> counts{};
+    for (int i = 0; i < 40'000; ++i) {
+        const Point<F> a = as<Point>(dice.vector());
+        const F size = std::ldexp(F(1), -(i % 17));
+        Triangle<F> triangle{a, a + dice.vector() * size, a + dice.vector() * size};
+        if (i % 3 == 0) triangle.b.z = triangle.c.z = a.z;
+        const Point<F> target = mix(a, mix(triangle.b, triangle.c, dice.between(0, 1)), dice.between(0, 1));
+        const Vector<F> direction = i % 2 == 0 ? dice.vector() : Vector<F>{0, 0, -1};
+        const Ray<F> ray{target - direction * std::ldexp(F(1), 8 - i % 61), direction};
+        ASSERT_TRUE(agrees_with_gmp<F>(ray, triangle, 0, infinity<F>, counts)) << i;
+    }
+    EXPECT_GT(counts[0], 15000);
 }
 
 TYPED_TEST(ExactTriangles, MissWithNumbersThatAreNotFinite) {

@@ -1,6 +1,6 @@
 // The files that an input names: those that are not read, are missing, or lie outside a model's folder.
 
-#include <glimt/io/json/editor.h>
+#include <glimt/io/edit/editor.h>
 
 #include "loading.h"
 

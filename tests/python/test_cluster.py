@@ -123,9 +123,41 @@ def test_assets_travel_and_load_once_with_no_shared_disk(client, tmp_path):
     assert (loads, size) == other
     assert loads == 1
     assert size > 1e6
-    assert all(loads == 0 and fetched < 1000 for loads, fetched in events_of_a_render(seed=1))
+    assert all(loads == 1 and fetched < 1000 for loads, fetched in events_of_a_render(seed=1))
     scene.move_object("knot", rotate=40)
     assert [(loads, fetched < size / 4) for loads, fetched in events_of_a_render()] == [(1, True)] * 2
+
+
+def test_a_scene_is_freed_when_its_job_ends_or_is_given_up(client):
+    def held():
+        return sum(client.run(lambda: len(glimt._worker._jobs)).values())
+
+    scene, counts = glimt.load(animated_room()), []
+    glimt.render_distributed(scene, client, progress=lambda _: counts.append(held()))
+    assert (max(counts), held()) == (2, 0)
+    images = glimt.render_as_completed(scene, client, frames=range(100), spp=256)
+    next(images)
+    images.close()
+    wait_until(lambda: not any(client.processing().values()))
+    assert held() == 0
+
+
+def test_the_same_scene_can_be_given_twice(client):
+    scene = glimt.load(lit_room(spp=1))
+    for _ in range(5):
+        assert client.submit(lambda copy: copy.objects, client.scatter(scene)).result() == scene.objects
+
+
+def test_a_worker_of_many_threads_gets_tasks_only_as_it_finishes_them():
+    with Client(n_workers=2, threads_per_worker=32, host="127.0.0.1", dashboard_address="127.0.0.1:0") as client:
+        most = []
+
+        def count_tasks(_):
+            most.append(max(map(len, client.processing().values())))
+
+        glimt.render_distributed(glimt.load(lit_room(64, 64)), client, spp=128, progress=count_tasks)
+        assert max(most) <= 2
+        assert min(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
 
 
 @pytest.mark.parametrize("victims", [1, 2])

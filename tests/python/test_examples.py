@@ -1,5 +1,6 @@
 """The example and the manual's Python run as they are written."""
 
+import json
 import os
 import subprocess
 import sys
@@ -32,7 +33,10 @@ def run_python(code):
     subprocess.run([sys.executable, "-c", code], check=True, timeout=300)
 
 
-@pytest.mark.parametrize(("page", "last_file"), [("python", "edited.png"), ("clusters", "side.003.png")])
+@pytest.mark.parametrize(
+    ("page", "last_file"),
+    [("python", "edited.png"), ("data-sets", "nerf/transforms.json"), ("clusters", "side.003.png")],
+)
 def test_a_page_of_the_manual_runs(cli, page, last_file):
     for folder in ("examples", "scenes"):
         (cli.folder / folder).symlink_to(ROOT / folder)
@@ -46,9 +50,19 @@ def test_the_readmes_python_runs(cli):
     run_python(client + code_of("README.md", "python") + "assert image['depth'].shape == (4, 4)")
 
 
-def test_the_guide_to_data_sets_puts_the_balls_pixels_on_the_ball(cli):
+def test_the_guide_to_data_sets_fills_a_bin(cli):
+    (cli.folder / "scenes").symlink_to(ROOT / "scenes")
+    code = code_of("docs/guides/data-set.md", "python")
+    assert len([line for line in code.splitlines() if line]) <= 27
+    run_python(code.replace("spp=16", "spp=1").replace("range(20)", "range(2)"))
+    poses = json.loads((cli.folder / "bop/train_pbr/000000/scene_gt.json").read_text())
+    assert [len(frame) for frame in poses.values()] == [16, 16]
+    assert len(json.loads((cli.folder / "coco/annotations.json").read_text())["annotations"]) > 24
+
+
+def test_the_guide_to_views_puts_the_balls_pixels_on_the_ball(cli):
     (cli.folder / "examples").symlink_to(ROOT / "examples")
-    page = "docs/guides/data-set.md"
+    page = "docs/guides/views.md"
     path = {"PATH": f"{PROGRAM.parent}:{os.defpath}"}
     subprocess.run(["bash", "-e", "-c", code_of(page, "sh").replace("glimt ", "glimt --spp 1 ")], env=path, check=True)
     run_python(code_of(page, "python") + "assert len(points) > 1000")

@@ -88,6 +88,7 @@ struct Options {
     std::optional<std::array<int, 2>> shard{};
     /// Gets the picture so far, on the calling thread, about four times a second. It may throw to stop the render.
     std::function<void(const Image&)> preview{};
+    bool fixed_light = false, no_color = false;
 };
 
 /// In rows from the top, with the channels interleaved. They live as long as any copy of their `Image`.
@@ -165,6 +166,21 @@ struct Sighting {
     bool visible = false;
 };
 
+/// The point of a surface that is nearest to another point. Its distance is infinite if the scene has no surface.
+struct Nearest {
+    double distance = 0;
+    Point<double> position{};
+    /// As in `Hit`.
+    uint32_t object = 0;
+    size_t primitive = 0;
+};
+
+/// Triangles in the world.
+struct Triangles {
+    std::vector<Point<double>> positions{};
+    std::vector<std::array<uint32_t, 3>> triangles{};
+};
+
 /// A loaded scene. One thread may use it at a time. Bad input throws `Error`, and leaves it as it was.
 class Scene {
   public:
@@ -183,6 +199,16 @@ class Scene {
 
     [[nodiscard]] std::vector<std::optional<Hit>> trace(std::span<const Ray<double>> rays, const RayLimits& limits = {},
                                                         const Viewing& viewing = {});
+    /// For each ray, a hit for each crossing of a surface, in order.
+    [[nodiscard]] std::vector<std::vector<Hit>> trace_all(std::span<const Ray<double>> rays,
+                                                          const RayLimits& limits = {}, const Viewing& viewing = {});
+    [[nodiscard]] std::vector<bool> occluded(std::span<const Ray<double>> rays, const RayLimits& limits = {},
+                                             const Viewing& viewing = {});
+    [[nodiscard]] std::vector<Nearest> nearest(std::span<const Point<double>> points, const Viewing& viewing = {});
+    [[nodiscard]] std::vector<bool> contains(std::span<const Point<double>> points, const Viewing& viewing = {});
+    /// Negative inside.
+    [[nodiscard]] std::vector<double> signed_distance(std::span<const Point<double>> points,
+                                                      const Viewing& viewing = {});
     /// What is seen at image points. The top left pixel's centre is (0.5, 0.5).
     [[nodiscard]] std::vector<std::optional<Hit>> pick(std::span<const Vector2<double>> points,
                                                        const Viewing& viewing = {});
@@ -190,6 +216,10 @@ class Scene {
 
     /// The name of each placed shape.
     [[nodiscard]] std::vector<std::string> objects() const;
+
+    [[nodiscard]] Triangles mesh(const std::string& name, const Viewing& viewing = {});
+    /// From the object to the world.
+    [[nodiscard]] Frame<double> pose(const std::string& name, const Viewing& viewing = {});
 
     /// Aims the first camera. Its lens stays.
     void move_camera(Point<double> position, Point<double> target);
@@ -199,6 +229,15 @@ class Scene {
     /// a name it replaces the first.
     void set_camera(std::string_view json);
     void set_material(const std::string& name, std::string_view json);
+    void add_material(const std::string& name, std::string_view json);
+    /// These two give the new name.
+    std::string add_object(std::string_view json);
+    std::string add_light(std::string_view json);
+    /// These two replace the keys that are given.
+    void set_object(const std::string& name, std::string_view json);
+    void set_light(const std::string& name, std::string_view json);
+    void remove_object(const std::string& name);
+    void remove_light(const std::string& name);
 
   private:
     struct Contents;

@@ -4,7 +4,7 @@
 #include <cli/ray_lines.h>
 #include <glimt/base/json.h>
 #include <glimt/render/cameras.h>
-#include <glimt/render/ray_caster.h>
+#include <glimt/render/query/ray_caster.h>
 
 #include <cstdio>
 
@@ -35,7 +35,8 @@ ExitStatus trace(const Arguments& arguments) {
     HitLines answers(input.scene);
     std::vector<RayRange> rays;
     const auto answer = [&] {
-        print_at_once(answers.text_of(input.caster.trace(rays, arguments.cull_backfaces)));
+        print_at_once(arguments.all_hits ? answers.text_of(input.caster.trace_all(rays, arguments.cull_backfaces))
+                                         : answers.text_of(input.caster.trace(rays, arguments.cull_backfaces)));
         rays.clear();
     };
     for (RayLines lines; lines.wait(); answer()) {

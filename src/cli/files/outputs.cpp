@@ -78,6 +78,7 @@ Outputs::Outputs(const Arguments& arguments, const Batch& batch)
         }
         for (const fs::path& output : outputs_of(items[i])) {
             if (!arguments.shard) check_image_path(output);
+            if (arguments.no_color) check_holds_passes_alone(output);
             std::ranges::for_each(files_of(output), check);
             claims_.add_picture(output, passes_, i);
         }

@@ -90,6 +90,7 @@ void add_info_options(CLI::App& command, Arguments& arguments) {
 void add_queries(CLI::App& app, Arguments& arguments) {
     CLI::App& rays =
         add_command(app, arguments, "trace", "Trace rays from standard input: ox oy oz dx dy dz [tmin tmax]", trace);
+    rays.add_flag("--all", arguments.all_hits, "List every crossing of a surface, in order");
     CLI::App& pixel = add_command(app, arguments, "pick", "Trace the ray through an image point", pick);
     add_coordinate(pixel, "X", arguments.point.x, "Pixels from the left edge; the first centre is at 0.5");
     add_coordinate(pixel, "Y", arguments.point.y, "Pixels from the top edge");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/accel/primitives.h>
+#include <glimt/accel/conservative.h>
 #include <glimt/simd/isa.h>
 
 #include <memory>
@@ -80,11 +80,18 @@ class Accelerator {
     /// All-hits query, unsorted. A face may be listed twice, and a hit on an edge once for each of its faces.
     [[nodiscard]] std::vector<ListedHit> intersect_all(std::span<const Query<float>> queries, HitRules rules) const;
 
+    /// Null if it has none.
+    [[nodiscard]] virtual const ConservativeSearch* conservative_search() const { return nullptr; }
+
+    /// Catches up with primitives that were compiled from its earlier ones, by a refit if any bounded one `has_moved`.
+    /// Says no if it must be built again.
+    [[nodiscard]] virtual bool update(bool /*has_moved*/) { return false; }
+
     /// Its memory use, not counting the primitives.
     [[nodiscard]] virtual size_t bytes() const = 0;
 };
 
-/// `Exact` is for queries, which `RayCaster` answers itself. Any picture is traced by our BVH.
+/// `Exact` is for queries, which then try every primitive. Any picture is traced by our BVH.
 enum class AcceleratorKind : uint8_t { Bvh, Embree, FastEmbree, Brute, Exact };
 
 inline constexpr std::array every_accelerator{AcceleratorKind::Bvh, AcceleratorKind::Embree,

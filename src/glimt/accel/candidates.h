@@ -51,13 +51,16 @@ inline bool passes_alpha_test(const Primitives& primitives, const Query<float>& 
     return to_fraction(state) < chance;
 }
 
+inline bool culls_back(HitRules rules, uint32_t instance_flags) {
+    return rules.cull_backfaces || (rules.cull_single_sided && (instance_flags & instance_flag::single_sided) != 0);
+}
+
 /// The any-hit filter: whether an intersection is accepted. An all-hits query lists it and rejects it.
 [[gnu::noinline]] inline bool accepts_hit(const Primitives& primitives, const Query<float>& query,
                                           const Hit<float>& candidate, HitRules rules) {
     const uint32_t flags = primitives.instances[candidate.instance].flags;
     if ((flags & rules.ignored_flags) != 0) return false;
-    const bool culls = rules.cull_backfaces || (rules.cull_single_sided && (flags & instance_flag::single_sided) != 0);
-    if (culls && is_from_behind(primitives, query, candidate)) return false;
+    if (culls_back(rules, flags) && is_from_behind(primitives, query, candidate)) return false;
     if (!passes_alpha_test(primitives, query, candidate, rules)) return false;
     if (rules.all_hits == nullptr) return true;
     list_hit(rules, candidate, is_from_behind(primitives, query, candidate));

@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace glimt {
 namespace {
@@ -22,21 +23,22 @@ Box<float> padded(const Box<double>& box, double margin) {
     return {cast<float>(box.min - pad), cast<float>(box.max + pad)};
 }
 
-/// A mesh that is to be written into the vertex and face arrays.
-struct Transfer {
-    const Mesh* mesh;
-    Frame<double> placement;
-    /// `first_face` is `none` for a later motion key, which needs only its vertices.
-    uint32_t instance, first_vertex, first_face;
-};
-
 class Compiler {
   public:
-    Compiler(const Scene& scene, std::span<const PartInstance> parts)
-        : scene_(scene), parts_(parts), uses_(scene.shapes.size()), shared_(scene.shapes.size()) {
+    Compiler(const Scene& scene, std::span<const PartInstance> parts, Primitives earlier)
+        : scene_(scene),
+          parts_(parts),
+          uses_(scene.shapes.size()),
+          shared_(scene.shapes.size(), none),
+          earlier_(std::move(earlier.meshes)) {
+        result_.vertices = std::move(earlier.vertices);
+        result_.faces = std::move(earlier.faces);
+        result_.shape_bounds = std::move(earlier.shape_bounds);
+        result_.shape_bounds.refresh(scene);
         for (const PartInstance& part : parts) ++uses_[part.shape];
         result_.instances.resize(parts.size());
         result_.faces_of_instances.resize(parts.size());
+        result_.first_vertices.resize(parts.size());
     }
 
     Primitives compile() && {
@@ -59,20 +61,17 @@ class Compiler {
 
         result_.vertices.resize(vertex_count_);
         result_.faces.resize(face_count_);
-        std::vector<Box<double>> bounds(transfers_.size());
-        tbb::parallel_for(size_t{0}, transfers_.size(), [&](size_t i) { bounds[i] = write(transfers_[i]); });
-        for (size_t i = 0; i < bounds.size(); ++i) {
-            if (transfers_[i].instance != none) include(transfers_[i].instance, bounds[i], 0);
+        keep_unchanged();
+        tbb::parallel_for(size_t{0}, sources_.size(), [&](size_t i) {
+            if (result_.meshes[i].is_new) write(*sources_[i], result_.meshes[i]);
+        });
+        for (const StoredMesh& stored : result_.meshes) {
+            if (stored.instance != none) include(stored.instance, stored.bounds, 0);
         }
         return std::move(result_);
     }
 
   private:
-    struct SharedMesh {
-        uint32_t index = none;
-        Box<double> bounds;
-    };
-
     template <class Kind>
     void for_each_part(auto visit) const {
         for (uint32_t i = 0; i < parts_.size(); ++i) {
@@ -114,16 +113,19 @@ class Compiler {
         if (!(max_component(reach_of(bounds)) <= Primitives::coordinate_limit)) throw too_far(instance);
         const Box<float> box = padded(bounds, margin);
         result_.bounds = merge(result_.bounds, box);
+        result_.placement_reach = max(result_.placement_reach, max_component(abs(parts_[instance].placement.origin)));
         return box;
     }
 
-    FaceRange reserve(const Mesh& mesh, const Frame<double>& placement, uint32_t instance, bool with_faces = true) {
+    FaceRange reserve(const Mesh& mesh, uint32_t shape, const Frame<double>& placement, uint32_t instance,
+                      bool with_faces = true) {
         constexpr size_t limit = size_t{1} << 30;
         if (face_count_ + mesh.triangles.size() > limit || vertex_count_ + mesh.positions.size() > limit) {
             throw Error({}, fmt::format("the scene has more triangles or vertices than the limit of {}", limit));
         }
-        transfers_.push_back({&mesh, placement, instance, vertex_count_, with_faces ? face_count_ : none});
         const FaceRange range{face_count_, with_faces ? static_cast<uint32_t>(mesh.triangles.size()) : 0};
+        sources_.push_back(&mesh);
+        result_.meshes.push_back({shape, placement, instance, vertex_count_, range});
         vertex_count_ += static_cast<uint32_t>(mesh.positions.size());
         face_count_ += range.count;
         return range;
@@ -131,41 +133,47 @@ class Compiler {
 
     void add_in_world(uint32_t instance, const Mesh& mesh) {
         const PartInstance& part = parts_[instance];
-        result_.faces_of_instances[instance] = reserve(mesh, part.placement, instance);
+        result_.first_vertices[instance] = vertex_count_;
+        result_.faces_of_instances[instance] =
+            reserve(mesh, deforms(part) ? none : part.shape, part.placement, instance);
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f, 0, none};
     }
 
     void add_deforming(uint32_t instance, const Mesh& mesh) {
         add_in_world(instance, mesh);
         const auto& [keys, meshes] = *parts_[instance].motion;
-        for (size_t step = 1; step < keys.size(); ++step) reserve((*meshes)[step], keys[step], instance, false);
+        for (size_t step = 1; step < keys.size(); ++step) reserve((*meshes)[step], none, keys[step], instance, false);
     }
 
     void add_instanced(uint32_t instance, const Mesh& mesh) {
         const PartInstance& part = parts_[instance];
-        SharedMesh& shared = shared_[part.shape];
-        if (shared.index == none) {
-            shared = {static_cast<uint32_t>(result_.shared_meshes.size()), tight_bounds(scene_.shapes[part.shape], {})};
-            result_.shared_meshes.push_back(reserve(mesh, {}, none));
+        uint32_t& shared = shared_[part.shape];
+        if (shared == none) {
+            shared = static_cast<uint32_t>(result_.shared_meshes.size());
+            shared_first_vertices_.push_back(vertex_count_);
+            result_.shared_meshes.push_back(reserve(mesh, part.shape, {}, none));
         }
+        const Box<double>& own_bounds =
+            result_.shape_bounds.of(part.shape, [&] { return tight_bounds(scene_.shapes[part.shape], {}); });
         // The error bound covers rounding a ray into object space, and its hit point back to world space.
         const Frame<double> back = to_local(instance);
         Box<double> bounds;
         for (const Frame<double>& placement : placements_of(part))
-            bounds = merge(bounds, to_world(placement, shared.bounds));
-        const Vector<double> local_reach = to_world(magnitudes(back.axes), reach_of(bounds)) + reach_of(shared.bounds);
+            bounds = merge(bounds, to_world(placement, own_bounds));
+        const Vector<double> local_reach = to_world(magnitudes(back.axes), reach_of(bounds)) + reach_of(own_bounds);
         const double turning = part.motion ? 4 : 1;  // Rotation can mix any axis with any other.
         const double error_bound =
             turning * triangle_error * max_component(to_world(magnitudes(part.placement.axes), local_reach));
 
         const double magnification = max_component(to_world(magnitudes(back.axes), Vector<double>{1, 1, 1}));
         result_.start_limit = min(result_.start_limit, (1e18 - max_component(abs(back.origin))) / magnification);
-        result_.faces_of_instances[instance] = result_.shared_meshes[shared.index];
+        result_.first_vertices[instance] = shared_first_vertices_[shared];
+        result_.faces_of_instances[instance] = result_.shared_meshes[shared];
         result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f,
                                        static_cast<float>(error_bound),
                                        static_cast<uint32_t>(result_.mesh_instances.size())};
-        result_.mesh_instances.push_back({cast<float>(part.placement), cast<float>(back),
-                                          include(instance, bounds, error_bound), instance, shared.index});
+        result_.mesh_instances.push_back(
+            {cast<float>(part.placement), cast<float>(back), include(instance, bounds, error_bound), instance, shared});
     }
 
     void add_analytic(uint32_t instance, const std::optional<Quadric>& quadric) {
@@ -180,31 +188,47 @@ class Compiler {
             {!quadric, instance, quadric.value_or(Quadric{}), part.placement, to_local(instance), bounds});
     }
 
-    Box<double> write(const Transfer& transfer) {
+    void keep_unchanged() {
+        const std::vector<bool> deforms = deformed_shapes(scene_);
+        const auto key = [](const StoredMesh& mesh) {
+            return std::tie(mesh.shape, mesh.placement, mesh.instance, mesh.first_vertex, mesh.faces);
+        };
+        for (size_t i = 0; i < min(earlier_.size(), result_.meshes.size()); ++i) {
+            StoredMesh& stored = result_.meshes[i];
+            stored.is_new = stored.shape == none || deforms[stored.shape] || key(stored) != key(earlier_[i]);
+            if (!stored.is_new) stored.bounds = earlier_[i].bounds;
+        }
+    }
+
+    void write(const Mesh& mesh, StoredMesh& stored) {
         constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-        const auto& [mesh, placement, instance, first_vertex, first_face] = transfer;
+        const auto [shape, placement, instance, first_vertex, faces, unknown, is_new] = stored;
         Box<double> bounds;
-        for (size_t i = 0; i < mesh->positions.size(); ++i) {
-            const Point<double> position = to_world(placement, cast<double>(mesh->positions[i]));
+        for (size_t i = 0; i < mesh.positions.size(); ++i) {
+            const Point<double> position = to_world(placement, cast<double>(mesh.positions[i]));
             if (!is_finite(position)) throw too_far(instance);  // Animation may overflow, and bounds ignore a NaN.
-            const Normal<double> normal = mesh->normals.empty() ? Normal<double>{} : cast<double>(mesh->normals[i]);
+            const Normal<double> normal = mesh.normals.empty() ? Normal<double>{} : cast<double>(mesh.normals[i]);
             result_.vertices[first_vertex + i] = {cast<float>(position),
                                                   cast<float>(normalize(to_world(placement.axes, normal))),
-                                                  mesh->uvs.empty() ? Vector2<float>{nan, nan} : mesh->uvs[i]};
+                                                  mesh.uvs.empty() ? Vector2<float>{nan, nan} : mesh.uvs[i]};
             bounds = merge(bounds, position);
         }
-        for (size_t i = 0; i < mesh->triangles.size() && first_face != none; ++i) {
-            const auto [a, b, c] = mesh->triangles[i];
-            result_.faces[first_face + i] = {first_vertex + a, first_vertex + b, first_vertex + c, instance};
+        for (size_t i = 0; i < faces.count; ++i) {
+            const auto [a, b, c] = mesh.triangles[i];
+            result_.faces[faces.first + i] = {first_vertex + a, first_vertex + b, first_vertex + c, instance};
         }
-        return bounds;
+        stored.bounds = bounds;
     }
 
     const Scene& scene_;
     std::span<const PartInstance> parts_;
     std::vector<size_t> uses_;
-    std::vector<SharedMesh> shared_;
-    std::vector<Transfer> transfers_;
+    /// For each shape, an index into `Primitives::shared_meshes`, or `none`.
+    std::vector<uint32_t> shared_;
+    std::vector<uint32_t> shared_first_vertices_;
+    std::vector<StoredMesh> earlier_;
+    /// For each of `Primitives::meshes`.
+    std::vector<const Mesh*> sources_;
     uint32_t vertex_count_ = 0, face_count_ = 0;
     Primitives result_;
 };
@@ -232,10 +256,13 @@ double finest_detail(const Primitives& primitives) {
 
 float tolerable_error(const Primitives& primitives) {
     const auto tolerable = static_cast<float>(finest_detail(primitives) / 256);
-    if (triangle_error * length(cast<double>(diagonal(primitives.bounds))) <= tolerable) return infinity<float>;
-    for (uint32_t face = 0; face < primitives.world_faces.count; ++face) {
-        const Triangle<double> triangle = cast<double>(triangle_of(primitives, face));
-        if (tilt_error(triangle, normalize(area_normal(triangle))) > tolerable) return tolerable;
+    for (const StoredMesh& mesh : primitives.meshes) {
+        if (mesh.faces.first >= primitives.world_faces.count) break;
+        if (triangle_error * length(diagonal(mesh.bounds)) <= tolerable) continue;
+        for (uint32_t face = mesh.faces.first; face < mesh.faces.first + mesh.faces.count; ++face) {
+            const Triangle<double> triangle = cast<double>(triangle_of(primitives, face));
+            if (tilt_error(triangle, normalize(area_normal(triangle))) > tolerable) return tolerable;
+        }
     }
     return infinity<float>;
 }
@@ -285,8 +312,9 @@ void set_flags(Primitives& primitives, const Scene& scene, std::span<const PartI
     }
 }
 
-Primitives compile_primitives(const Scene& scene, std::span<const PartInstance> parts, const Textures& textures) {
-    Primitives primitives = Compiler(scene, parts).compile();
+Primitives compile_primitives(const Scene& scene, std::span<const PartInstance> parts, const Textures& textures,
+                              Primitives earlier) {
+    Primitives primitives = Compiler(scene, parts, std::move(earlier)).compile();
     for (size_t i = 0; i < parts.size(); ++i) {
         primitives.instances[i].first_face = primitives.faces_of_instances[i].first;
         if (!parts[i].motion) continue;

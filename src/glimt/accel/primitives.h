@@ -28,6 +28,22 @@ struct Face {
 
 struct FaceRange {
     uint32_t first = 0, count = 0;
+
+    bool operator==(const FaceRange&) const = default;
+};
+
+/// One copy of a mesh in the vertex and face arrays.
+struct StoredMesh {
+    /// An index into `Scene::shapes`; `none` for a mesh that deforms while the shutter is open.
+    uint32_t shape;
+    Frame<double> placement;
+    /// `instance` is `none` for a shared mesh, which is in object space.
+    uint32_t instance, first_vertex;
+    /// A later motion key has no faces.
+    FaceRange faces;
+    Box<double> bounds{};
+    /// Whether it differs from what the earlier primitives had in its place.
+    bool is_new = true;
 };
 
 namespace instance_flag {
@@ -83,6 +99,9 @@ struct Primitives {
 
     std::vector<Vertex<float>> vertices;
     std::vector<Face<float>> faces;
+    /// In the order of their faces.
+    std::vector<StoredMesh> meshes;
+    ShapeCache<Box<double>> shape_bounds;
     /// Static faces in world space. They come first in `faces`.
     FaceRange world_faces;
     /// The faces of deforming meshes come next, also in world space. Accelerators treat each as a separate shape.
@@ -93,9 +112,10 @@ struct Primitives {
     std::vector<Analytic> analytics;
     uint32_t bounded_count = 0;
 
-    /// These two are indexed by instance id.
+    /// These three are indexed by instance id.
     std::vector<Instance<float>> instances;
     std::vector<FaceRange> faces_of_instances;
+    std::vector<uint32_t> first_vertices;
     std::vector<InstanceMotion> motions;
 
     /// Each material's opacity; empty if all are opaque.
@@ -107,12 +127,15 @@ struct Primitives {
     /// Hits on a world-space face whose `tilt_error` is above this are recomputed in `double`, since so large a ray
     /// offset would skip the scene's small objects. Infinite if there is no such face.
     float tolerable_error = infinity<float>;
+    /// The largest coordinate of any bounded instance's own origin.
+    double placement_reach = 0;
     /// The largest coordinate allowed in a ray origin. More would overflow in a scaled-down instance's object space.
     double start_limit = 1e18;
 };
 
+/// `earlier` are those of the same scene before it was edited or posed. Meshes that are the same are not written again.
 [[nodiscard]] Primitives compile_primitives(const Scene& scene, std::span<const PartInstance> parts,
-                                            const Textures& textures);
+                                            const Textures& textures, Primitives earlier = {});
 
 /// Resets the instance flags to those that follow from each part's role, material and shape.
 void set_flags(Primitives& primitives, const Scene& scene, std::span<const PartInstance> parts);
@@ -135,6 +158,13 @@ template <Real F>
 F tilt_error(const Triangle<F>& triangle, Vector<F> unit_normal) {
     const auto& [a, b, c] = triangle;
     return triangle_error * dot(abs(unit_normal), max(a, max(b, c)) - min(a, min(b, c)));
+}
+
+/// The instance and the face of a primitive of `try_shape`.
+inline std::array<uint32_t, 2> ids_of_shape(const Primitives& primitives, uint32_t shape) {
+    if (shape < primitives.bounded_count) return {primitives.analytics[shape].instance, none};
+    const uint32_t face = primitives.deforming_faces.first + shape - primitives.bounded_count;
+    return {primitives.faces[face].instance, face};
 }
 
 inline Triangle<float> triangle_of(const Primitives& primitives, uint32_t face) {

@@ -58,8 +58,7 @@ void Extent::for_each_piece(const PartInstance& part, size_t most,
 }
 
 void Extent::add_animation(std::array<double, 2> span) {
-    std::vector<bool> deforms(scene_.shapes.size());
-    for (const Deformer& deformer : scene_.animation.deformers) deforms[deformer.shape] = true;
+    const std::vector<bool> deforms = deformed_shapes(scene_);
     parts_.clear();
     for (int step = 0; step <= animation_steps; ++step) {
         const Moment moment(scene_.animation, mix(span[0], span[1], 1.0 * step / animation_steps));

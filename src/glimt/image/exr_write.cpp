@@ -28,7 +28,8 @@ struct ExrLayer {
 
 std::vector<ExrLayer> exr_layers(const Image& color, const Picture& rest) {
     const Imf::PixelType light_type = rest.finish.bits == 16 ? Imf::HALF : Imf::FLOAT;
-    std::vector<ExrLayer> layers{{&color, {"R", "G", "B", "A"}, light_type}};
+    std::vector<ExrLayer> layers;
+    if (color.channels > 0) layers.push_back({&color, {"R", "G", "B", "A"}, light_type});
     for (const auto& [layer, image] : rest.passes) {
         const Pass pass = layer.pass;
         const Imf::PixelType data_type = pass == Pass::Id ? Imf::UINT : Imf::FLOAT;

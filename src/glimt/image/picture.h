@@ -119,7 +119,8 @@ inline constexpr size_t cryptomatte_layers = 3;
 
 /// A rendering, and all else that goes into its files.
 struct Picture {
-    /// Linear RGB; premultiplied RGBA if it is transparent or has a background, which is not in it yet.
+    /// Linear RGB; premultiplied RGBA if it is transparent or has a background, which is not in it yet. It has no
+    /// channels if only data passes were asked for.
     Image color{};
     std::map<PassLayer, Image> passes{};
     Finish finish{};

@@ -128,6 +128,8 @@ std::string encode_png16(const Image& image) {
         }
         png_longjmp(png, 1);
     };
+    constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                     PNG_COLOR_TYPE_RGBA};
     const auto& codes = std::get<std::vector<uint16_t>>(image.values);
     const auto writer = std::make_unique<Writer>();
     png_struct* const png = writer->png;
@@ -137,9 +139,8 @@ std::string encode_png16(const Image& image) {
     png_set_write_fn(png, writer.get(), append, [](png_structp) {});
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_compression_level(png, 1);  // The low bytes are noise, which more effort does not compress.
-    png_set_IHDR(png, writer->info, image.width, image.height, 16,
-                 image.channels == 4 ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(png, writer->info, image.width, image.height, 16, color_types.at(image.channels - 1),
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(png, writer->info);
     if (std::endian::native == std::endian::little) png_set_swap(png);
     for (size_t first = 0; first < codes.size(); first += static_cast<size_t>(image.width) * image.channels) {

@@ -12,7 +12,7 @@ namespace glimt {
 /// With the 8 or 16 bits that the file has. A palette becomes RGB, and a transparent colour becomes alpha.
 [[nodiscard]] Image decode_png(std::string_view bytes, const Location& file);
 
-/// A file of 16-bit RGB or RGBA codes, with no optional chunks.
+/// A file of 16-bit codes, with no optional chunks.
 [[nodiscard]] std::string encode_png16(const Image& image);
 
 }  // namespace glimt

@@ -74,6 +74,7 @@ Image finished_color(const std::filesystem::path& path, const ImageFormat& forma
         throw Error({path.string()}, fmt::format("a side is above this format's limit of {} pixels", format.side_limit),
                     "write a .png");
     }
+    if (picture.color.channels == 0) return picture.color;
     Image image = format.code_bits > 0 ? for_display(picture.color, finish) : picture.color;
     if (!finish.keeps_alpha || format.alpha == AlphaKind::None) return over(std::move(image), finish.background);
     return format.alpha == AlphaKind::Straight ? unpremultiplied(std::move(image)) : std::move(image);
@@ -84,6 +85,11 @@ Image finished_color(const std::filesystem::path& path, const ImageFormat& forma
 void check_image_path(const std::filesystem::path& path) {
     format_to_write(path);
     check_writable(path);
+}
+
+void check_holds_passes_alone(const std::filesystem::path& path) {
+    if (format_to_write(path).encode != nullptr)
+        throw Error({path.string()}, "only an EXR file holds passes without a colour", "write an .exr");
 }
 
 void warn_of_lost_alpha(const std::filesystem::path& path, const Finish& finish, const Warn& warn) {
@@ -102,6 +108,7 @@ std::filesystem::path path_of_pass(const std::filesystem::path& path, const Pass
 }
 
 std::string encode_picture(const std::filesystem::path& path, const Picture& picture, PfmMark pfm_mark) {
+    if (picture.color.channels == 0) check_holds_passes_alone(path);
     const ImageFormat format = format_to_write(path);
     if (format.encode == nullptr) throw std::invalid_argument("an EXR is only written to a file");
     return encode(format, finished_color(path, format, picture), picture, pfm_mark);
@@ -112,6 +119,7 @@ void write_picture(const std::filesystem::path& path, const Picture& picture, Pf
         write_exr(path, finished_color(path, format, picture), picture);
         return;
     }
+    if (picture.color.channels == 0) check_holds_passes_alone(path);
     for (const auto& [layer, values] : picture.passes) {
         const std::filesystem::path beside = path_of_pass(path, layer);
         if (layer.pass == Pass::Cryptomatte) {  // Its layers are the last, and share one file.

@@ -10,6 +10,9 @@ namespace glimt {
 /// Throws the `Error` that `write_picture` would for this path, without touching it.
 void check_image_path(const std::filesystem::path& path);
 
+/// Throws `Error` unless the format can hold a picture without a colour.
+void check_holds_passes_alone(const std::filesystem::path& path);
+
 /// Warns if the format that the extension names cannot hold the alpha that is asked for.
 void warn_of_lost_alpha(const std::filesystem::path& path, const Finish& finish, const Warn& warn);
 

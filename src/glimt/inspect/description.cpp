@@ -38,6 +38,12 @@ Json names_of(const Scene& scene, std::span<const uint32_t> objects) {
     return names;
 }
 
+Json category_of(const Object& object) {
+    if (const auto* number = std::get_if<uint32_t>(&object.category)) return *number;
+    if (const auto* name = std::get_if<std::string>(&object.category)) return *name;
+    return nullptr;
+}
+
 const char* type_of(const Camera& camera) {
     const auto* calibrated = std::get_if<Calibrated>(&camera.projection);
     if (calibrated != nullptr && calibrated->distortion.model == LensModel::Fisheye) return "fisheye";
@@ -70,12 +76,12 @@ Json describe_overlaps(const Scene& scene) {
 }
 
 Json describe_nearest(const Scene& scene, Point<double> p) {
-    const std::optional<NearestPoint> nearest = find_nearest(scene, p);
-    if (!nearest) return nullptr;
-    return {{"distance", nearest->distance},
-            {"position", json_of(nearest->position)},
-            {"object", scene.objects[nearest->object].name},
-            {"primitive", nearest->primitive}};
+    const NearestPoint nearest = find_nearest(scene, p);
+    if (nearest.distance == infinity<double>) return nullptr;
+    return {{"distance", nearest.distance},
+            {"position", json_of(nearest.position)},
+            {"object", scene.objects[nearest.object].name},
+            {"primitive", nearest.primitive}};
 }
 
 Json describe(const Scene& scene) {
@@ -91,8 +97,11 @@ Json describe(const Scene& scene) {
         json["objects"]
             .emplace_back(Json{{"name", scene.objects[i].name}, {"id", id_of(scene, i)}})
             .update(figures_of(summary.objects[i]));
+        if (const Json category = category_of(scene.objects[i]); !category.is_null())
+            json["objects"].back()["category"] = category;
     }
     for (const Material& material : scene.materials) {
+        if (material.is_released) continue;
         json["materials"].push_back(
             {{"name", material.name}, {"type", surfaces.at(material.surface.index())}, {"emits", emits(material)}});
     }

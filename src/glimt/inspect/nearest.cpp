@@ -1,116 +1,28 @@
 #include <glimt/inspect/nearest.h>
 #include <glimt/scene/bounding_volume.h>
-#include <glimt/scene/part_instance.h>
-#include <glimt/scene/quadric.h>
 
 #include <algorithm>
 
 namespace glimt {
-namespace {
 
-/// The principal axes of the ellipsoid that `axes` make of the unit sphere (Hestenes' one-sided Jacobi SVD).
-Basis<double> principal_axes(Basis<double> axes) {
-    constexpr int sweeps = 8;
-    const auto square_up = [](Vector<double>& a, Vector<double>& b) {
-        const SinCos<double> turn = sin_cos(arctan2(2 * dot(a, b), dot(a, a) - dot(b, b)) / 2);
-        const Vector<double> longer = a * turn.cos + b * turn.sin;
-        b = b * turn.cos - a * turn.sin;
-        a = longer;
-    };
-    for (int sweep = 0; sweep < sweeps; ++sweep) {
-        square_up(axes.x, axes.y);
-        square_up(axes.y, axes.z);
-        square_up(axes.x, axes.z);
-    }
-    return axes;
-}
-
-/// The nearest point on an ellipsoid, by bisection on the Lagrange multiplier.
-Point<double> on_ellipsoid(const Frame<double>& placement, Point<double> p) {
-    if (const auto ball = round_sphere(placement)) {
-        return ball->center + direction_of(p - ball->center, {0, 0, 1}) * ball->radius;
-    }
-    constexpr int halvings = 80;
-    const Basis<double> axes = principal_axes(placement.axes);
-    const double least = min(length_squared(axes.x), min(length_squared(axes.y), length_squared(axes.z)));
-    const double nudge = 1e-30 * least;  // Avoids the planes of symmetry, where two points can tie.
-    const auto on_sphere = [&](double multiplier) {
-        const auto along = [&](Vector<double> axis) {
-            const double pull = dot(p - placement.origin, axis);
-            return copysign(max(abs(pull), nudge), pull) / (multiplier + (length_squared(axis) - least));
-        };
-        return Point<double>{along(axes.x), along(axes.y), along(axes.z)};
-    };
-    double low = nudge, high = length(to_local(axes, p - placement.origin)) + least;
-    for (int i = 0; i < halvings; ++i) {
-        const double middle = sqrt(low * high);
-        (contains(Sphere<double>{}, on_sphere(middle)) ? high : low) = middle;
-    }
-    return to_world(Frame<double>{placement.origin, axes}, on_sphere(high));
-}
-
-/// The point of the curve `along(x)`, x in [0, 1], nearest to `p`: a coarse scan, then each local minimum refined.
-Point<double> nearest_along(Point<double> p, auto along) {
-    constexpr int steps = 16, halvings = 36;
-    std::array<double, steps + 1> distances{};
-    for (int i = 0; i <= steps; ++i) distances[i] = length(along(1.0 * i / steps) - p);
-    Point<double> best = along(0.0);
-    for (int i = 0; i <= steps; ++i) {
-        if ((i > 0 && distances[i - 1] <= distances[i]) || (i < steps && distances[i + 1] < distances[i])) continue;
-        double x = 1.0 * i / steps, least = distances[i], step = 1.0 / steps;
-        for (int k = 0; k < halvings; ++k) {
-            step /= 2;
-            for (const double trial : {max(x - step, 0), min(x + step, 1)}) {
-                if (const double away = length(along(trial) - p); away < least)
-                    std::tie(x, least) = std::pair(trial, away);
-            }
-        }
-        if (least < length(best - p)) best = along(x);
-    }
-    return best;
-}
-
-Point<double> nearest_on(const Quadric& quadric, const Frame<double>& placement, Point<double> p) {
-    if (is_whole_sphere(quadric)) return on_ellipsoid(placement, p);
-    return nearest_along(p, [&](double u) {
-        return nearest_along(p, [&](double v) { return to_world(placement, point_at(quadric, {u, v})); });
-    });
-}
-
-}  // namespace
-
-std::optional<NearestPoint> find_nearest(const Scene& scene, Point<double> p) {
-    constexpr Point<double> here;
+NearestPoint find_nearest(const Scene& scene, Point<double> p) {
     const std::vector<BoundingVolume> volumes = bounding_volumes(scene);
     const std::vector<PartInstance> parts = place(scene, p);
     std::vector<std::pair<double, const PartInstance*>> nearest_first;
     for (const PartInstance& part : parts) {
         const Box<double> bounds = world_bounds(volumes[part.shape], part.placement);
-        nearest_first.emplace_back(is_empty(bounds) ? 0 : distance(bounds, here), &part);
+        nearest_first.emplace_back(is_empty(bounds) ? 0 : distance(bounds, Point<double>{}), &part);
     }
     std::ranges::sort(nearest_first);
 
-    NearestPoint best{.distance = infinity<double>};
-    const auto consider = [&](const PartInstance& part, size_t triangle, Point<double> candidate) {
-        if (const double away = distance(candidate, here); away < best.distance) {
-            best = {p + as<Vector>(candidate), away, part.object, part.first_primitive + triangle};
-        }
-    };
+    NearestPoint nearest;
     for (const auto& [at_least, part] : nearest_first) {
-        if (at_least > best.distance) break;
-        const Shape& shape = scene.shapes[part->shape];
-        const auto& [origin, axes] = part->placement;
-        if (const auto* mesh = std::get_if<Mesh>(&shape)) {
-            for (size_t i = 0; i < mesh->triangles.size(); ++i) {
-                consider(*part, i, closest_point(world_triangle(*mesh, i, part->placement), here));
-            }
-        } else if (const auto quadric = quadric_of(shape)) {
-            consider(*part, 0, nearest_on(*quadric, part->placement, here));
-        } else if (const auto plane = plane_through(origin, as<Normal>(cross(axes.x, axes.y)))) {
-            consider(*part, 0, closest_point(*plane, here));
-        }
+        if (at_least > nearest.distance) break;
+        const auto* mesh = std::get_if<Mesh>(&scene.shapes[part->shape]);
+        for (size_t i = 0; i < (mesh != nullptr ? mesh->triangles.size() : 1); ++i)
+            try_closest_point(scene, *part, i, p, nearest);
     }
-    return best.distance < infinity<double> ? std::optional(best) : std::nullopt;
+    return nearest;
 }
 
 }  // namespace glimt

@@ -1,4 +1,6 @@
+#include <glimt/accel/hit_estimates.h>
 #include <glimt/base/error.h>
+#include <glimt/geometry/watertight.h>
 #include <glimt/inspect/test_kit.h>
 
 #include <fmt/format.h>
@@ -10,7 +12,7 @@ TestKit::TestKit(const Scene& scene, const CompiledScene& compiled, std::span<co
     for (uint32_t instance = 0; instance < compiled.parts.size(); ++instance) {
         const auto* mesh = std::get_if<Mesh>(&scene.shapes[compiled.parts[instance].shape]);
         if (mesh == nullptr) continue;
-        const Frame<double> placement = scene_placement(compiled, instance);
+        const Frame<double> placement = scene_placement(compiled.parts[instance]);
         const size_t first = vertices_.size();
         for (const auto& p : mesh->positions) vertices_.push_back(cast<float>(to_world(placement, cast<double>(p))));
         for (uint32_t index = compiled.primitives.faces_of_instances[instance].first;
@@ -59,8 +61,10 @@ std::vector<std::optional<ExactHit>> TestKit::exact_hits() const {
     std::vector<std::optional<ExactHit>> hits(rays_.size());
     oracles([&](size_t i, const Face& face) {
         const Ray<double> ray = cast<double>(rays_[i].ray);
-        hits[i] = describe_hit(scene_, compiled_, ray, rays_[i], {0, face.instance, face.index, 0},
-                               intersect_exact(ray, cast<double>(face.triangle)));
+        hits[i] = describe_hit(
+            scene_, compiled_, ray,
+            crossing_of(compiled_, face.instance, face.index, intersect_watertight(ray, cast<double>(face.triangle)),
+                        unit_area_normal(cast<double>(face.triangle))));
     });
     return hits;
 }

@@ -2,7 +2,7 @@
 
 #include <glimt/inspect/grading.h>
 #include <glimt/inspect/hard_rays.h>
-#include <glimt/render/exact_hit.h>
+#include <glimt/render/query/exact_hit.h>
 
 namespace glimt {
 

@@ -37,8 +37,8 @@ void SceneBuilder::add_object(Object object) {
 }
 
 uint32_t SceneBuilder::default_material() {
-    if (!default_material_) default_material_ = add_material({.name = "default"});
-    return *default_material_;
+    if (!default_index) default_index = add_material({.name = "default"});
+    return *default_index;
 }
 
 LoadedImage SceneBuilder::image(const std::filesystem::path& path, const Location& at) {

@@ -48,6 +48,8 @@ class SceneBuilder {
   public:
     Scene scene;
     Listings listings;
+    /// That of `default_material`, once there is one.
+    std::optional<uint32_t> default_index;
 
     [[nodiscard]] uint32_t add_shape(Shape shape);
     [[nodiscard]] uint32_t add_texture(Texture texture);
@@ -79,7 +81,6 @@ class SceneBuilder {
     [[nodiscard]] Scene finish(const Warn& warn);
 
   private:
-    std::optional<uint32_t> default_material_;
     std::map<std::filesystem::path, LoadedImage> images_;
     std::map<std::pair<std::shared_ptr<const Image>, bool>, std::shared_ptr<const Image>> converted_;
     std::vector<Message> warnings_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 namespace glimt {
 namespace {
@@ -15,6 +16,21 @@ void stretch_span(int& start, int& count, int before, int after) {
     const int end = ((start + count) * after + before - 1) / before;
     start = start * after / before;
     count = end - start;
+}
+
+void stretch_camera(Camera& camera, std::array<int, 2> before, std::array<int, 2> after) {
+    const auto stretch = [&](double& x, double& y) {
+        x = x * after[0] / before[0];
+        y = y * after[1] / before[1];
+    };
+    if (camera.viewport) {
+        stretch(camera.viewport->x, camera.viewport->y);
+        stretch(camera.viewport->width, camera.viewport->height);
+    }
+    if (auto* calibrated = std::get_if<Calibrated>(&camera.projection)) {
+        stretch(calibrated->focal_length.x, calibrated->focal_length.y);
+        stretch(calibrated->principal_point.x, calibrated->principal_point.y);
+    }
 }
 
 }  // namespace
@@ -48,8 +64,20 @@ void choose_camera(Scene& scene, std::string_view name) {
     scene.cameras = {scene.cameras[find_camera(scene.cameras, name)]};
 }
 
+void fit_cameras_to_image(Scene& scene) {
+    const std::array size{scene.image.width, scene.image.height};
+    for (Camera& camera : scene.cameras) {
+        if (const auto own = std::exchange(camera.size, std::nullopt); own && own != size)
+            stretch_camera(camera, *own, size);
+    }
+}
+
 void fit_image_to_camera(Scene& scene) {
     if (scene.cameras.empty()) return;
+    if (const auto size = cameras_drawn(scene).front().size) {
+        std::tie(scene.image.width, scene.image.height) = std::pair(size->front(), size->back());
+        return;
+    }
     const std::optional<double> aspect = scene.cameras.front().aspect;
     if (!aspect) return;
     ImageSettings& image = scene.image;
@@ -60,19 +88,8 @@ void fit_image_to_camera(Scene& scene) {
 }
 
 void resize_image(Scene& scene, int width, int height) {
-    const auto stretch = [&](double& x, double& y) {
-        x = x * width / scene.image.width;
-        y = y * height / scene.image.height;
-    };
     for (Camera& camera : scene.cameras) {
-        if (camera.viewport) {
-            stretch(camera.viewport->x, camera.viewport->y);
-            stretch(camera.viewport->width, camera.viewport->height);
-        }
-        if (auto* calibrated = std::get_if<Calibrated>(&camera.projection)) {
-            stretch(calibrated->focal_length.x, calibrated->focal_length.y);
-            stretch(calibrated->principal_point.x, calibrated->principal_point.y);
-        }
+        if (!camera.size) stretch_camera(camera, {scene.image.width, scene.image.height}, {width, height});
     }
     if (auto& crop = scene.image.crop) {
         stretch_span(crop->x, crop->width, scene.image.width, width);

@@ -25,6 +25,9 @@ void choose_camera(Scene& scene, std::string_view name);
 /// Gives the image the first camera's `aspect`, if that has one. The longer side keeps its length.
 void fit_image_to_camera(Scene& scene);
 
+/// Stretches the intrinsics of cameras that have a size of their own to the image's.
+void fit_cameras_to_image(Scene& scene);
+
 /// Changes the image's size, and stretches viewports, calibrations and the crop with it, about its top left corner.
 void resize_image(Scene& scene, int width, int height);
 

@@ -54,7 +54,7 @@ std::optional<Point<double>> origin_in_view(const CompiledScene& compiled) {
 /// Whether an open surface bounds a medium, as a pond's does. A camera outside all shapes' bounds may be in it.
 bool has_open_medium(const Scene& scene, CompiledScene& compiled) {
     return std::ranges::any_of(compiled.parts, [&](const PartInstance& part) {
-        return scene.materials[part.material].filling && !is_closed(compiled.enclosures.of(part));
+        return scene.materials[part.material].filling && !is_closed(enclosure_of(scene, part, compiled.enclosures));
     });
 }
 
@@ -77,67 +77,85 @@ CompiledView compile_view(const Camera& camera, const Scene& scene, CompiledScen
     return {view, advance, for_rendering(view, compiled.world_origin, advance), std::move(motion_keys)};
 }
 
-std::vector<bool> emissive_materials(const Scene& scene) {
-    std::vector<bool> is_emissive(scene.materials.size());
-    for (size_t i = 0; i < is_emissive.size(); ++i) is_emissive[i] = emits(scene.materials[i]);
-    return is_emissive;
+bool is_same_part(const PartInstance& a, const PartInstance& b) {
+    return a.shape == b.shape && a.material == b.material && a.object == b.object && a.placement == b.placement &&
+           a.scene_origin == b.scene_origin && a.reversed == b.reversed && !a.motion && !b.motion;
+}
+
+/// All that our BVH is built over, but for the vertices.
+auto bounded_items(const Primitives& primitives) {
+    std::vector<std::pair<Point<float>, Point<float>>> boxes;
+    for (const MeshInstance& inst : primitives.mesh_instances) boxes.emplace_back(inst.bounds.min, inst.bounds.max);
+    for (uint32_t i = 0; i < primitives.bounded_count; ++i)
+        boxes.emplace_back(primitives.analytics[i].bounds.min, primitives.analytics[i].bounds.max);
+    return std::tuple(primitives.meshes.size(), primitives.mesh_instances.size(), std::move(boxes));
+}
+
+/// Compiles the geometry for that world origin, unless it is the same as it was. Says whether it did.
+bool compile_geometry(CompiledScene& compiled, const Scene& scene, Point<double> world_origin,
+                      const Execution& execution, bool has_new_materials) {
+    std::vector<PartInstance> parts = Shutter(scene, world_origin).with_motion(place(scene, world_origin));
+    if (!has_new_materials && world_origin == compiled.world_origin && scene.animation.deformers.empty() &&
+        std::ranges::equal(compiled.parts, parts, is_same_part)) {
+        return false;
+    }
+    compiled.world_origin = world_origin;
+    compiled.parts = std::move(parts);
+    compiled.textures = compile_textures(scene, compiled.parts, world_origin,
+                                         has_new_materials ? Tangents{} : std::move(compiled.textures.tangents));
+    const auto items_before = bounded_items(compiled.primitives);
+    compiled.primitives = compile_primitives(scene, compiled.parts, compiled.textures, std::move(compiled.primitives));
+    const bool has_moved = std::ranges::any_of(compiled.primitives.meshes, &StoredMesh::is_new) ||
+                           bounded_items(compiled.primitives) != items_before;
+    if (compiled.accelerator && (execution.refits || !has_moved) && compiled.accelerator->update(has_moved)) {
+        compiled.is_refitted |= has_moved;
+    } else {
+        rebuild_accelerator(compiled, execution);
+    }
+    return true;
+}
+
+void compile_views(CompiledScene& compiled, const Scene& scene) {
+    compiled.views.clear();
+    for (const Camera& camera : cameras_drawn(scene)) compiled.views.push_back(compile_view(camera, scene, compiled));
 }
 
 }  // namespace
 
-CompiledScene::CompiledScene(const Scene& scene, Point<double> origin, const Execution& execution)
-    : world_origin(origin),
-      parts(Shutter(scene, world_origin).with_motion(place(scene, world_origin))),
-      is_emissive(emissive_materials(scene)),
-      enclosures(scene),
-      textures(compile_textures(scene, parts, world_origin)),
-      primitives(compile_primitives(scene, parts, textures)),
-      accelerator(make_accelerator(execution.accelerator, primitives, execution.isa)) {
-    for (const Camera& camera : cameras_drawn(scene)) views.push_back(compile_view(camera, scene, *this));
-}
-
-std::unique_ptr<CompiledScene> compile_scene(const Scene& scene, const Execution& execution) {
+std::unique_ptr<CompiledScene> compile_scene(const Scene& scene, Execution execution) {
     if (!is_supported(execution.isa)) {
         throw Error({}, fmt::format("this CPU cannot run {} code", name_of(execution.isa)),
                     fmt::format("the newest instruction set that it runs is {}", name_of(best_isa())));
     }
-    const Box<double> bounds = quick_bounds(scene, place(scene));
+    auto compiled = std::make_unique<CompiledScene>();
+    execution.refits = false;
+    update_scene(*compiled, scene, execution, true);
+    return compiled;
+}
+
+bool update_scene(CompiledScene& compiled, const Scene& scene, const Execution& execution, bool has_new_materials) {
+    compiled.enclosures.refresh(scene);
+    compiled.boundaries.refresh(scene);
+    compiled.primitives.shape_bounds.refresh(scene);
+    const Box<double> bounds = quick_bounds(scene, place(scene), compiled.primitives.shape_bounds);
     const Point<double> first_guess =
         is_empty(bounds) ? cameras_drawn(scene).front().pose.origin : snapped(center(bounds), length(diagonal(bounds)));
     return arena_for(execution).execute([&] {
-        auto compiled = std::make_unique<CompiledScene>(scene, first_guess, execution);
-        if (const auto world_origin = origin_in_view(*compiled)) {
-            compiled.reset();  // Free it first, to keep peak memory down.
-            compiled = std::make_unique<CompiledScene>(scene, *world_origin, execution);
-            compiled->origin_follows_view = true;
+        bool has_changed = compile_geometry(compiled, scene, first_guess, execution, has_new_materials);
+        compile_views(compiled, scene);
+        if (const auto world_origin = origin_in_view(compiled)) {
+            has_changed |= compile_geometry(compiled, scene, *world_origin, execution, false);
+            compile_views(compiled, scene);
         }
-        return compiled;
+        return has_changed;
     });
 }
 
-bool update_views(CompiledScene& compiled, const Scene& scene) {
-    const auto is_same = [](const PartInstance& a, const PartInstance& b) {
-        return a.shape == b.shape && a.material == b.material && a.object == b.object && a.placement == b.placement &&
-               !a.motion && !b.motion;
-    };
-    if (compiled.origin_follows_view || is_empty(compiled.primitives.bounds) || !scene.animation.deformers.empty() ||
-        !std::ranges::equal(compiled.parts,
-                            Shutter(scene, compiled.world_origin).with_motion(place(scene, compiled.world_origin)),
-                            is_same)) {
-        return false;
-    }
-    compiled.views.clear();
-    for (const Camera& camera : cameras_drawn(scene)) compiled.views.push_back(compile_view(camera, scene, compiled));
-    return !origin_in_view(compiled);
-}
-
-bool update_textures(CompiledScene& compiled, const Scene& scene) {
-    if (compiled.is_emissive != emissive_materials(scene) || !compiled.primitives.opacities.empty() ||
-        std::ranges::any_of(scene.materials, is_masked)) {
-        return false;
-    }
-    compiled.textures = compile_textures(scene, compiled.parts, compiled.world_origin);
-    return true;
+void rebuild_accelerator(CompiledScene& compiled, const Execution& execution) {
+    compiled.accelerator.reset();  // Free it first, to keep peak memory down.
+    compiled.accelerator = arena_for(execution).execute(
+        [&] { return make_accelerator(execution.accelerator, compiled.primitives, execution.isa); });
+    compiled.is_refitted = false;
 }
 
 }  // namespace glimt

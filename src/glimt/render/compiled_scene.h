@@ -4,6 +4,7 @@
 #include <glimt/camera/view.h>
 #include <glimt/render/enclosure.h>
 #include <glimt/render/execution.h>
+#include <glimt/render/query/boundary.h>
 
 #include <memory>
 #include <vector>
@@ -24,32 +25,28 @@ struct CompiledView {
 /// The compiled scene: primitives, textures, accelerator and cameras, ready for rays. Scenes are in `double` and rays
 /// in `float`, so everything is first translated to a world origin near where precision matters.
 struct CompiledScene {
-    CompiledScene(const Scene& scene, Point<double> origin, const Execution& execution);
-
     Point<double> world_origin;
-    /// Whether the origin was moved to what the first camera sees, and so depends on that camera.
-    bool origin_follows_view = false;
     std::vector<PartInstance> parts;
-    /// For each material, whether it emits. That decides which meshes are instanced.
-    std::vector<bool> is_emissive;
-    /// The shapes' areas and volumes, measured on first use.
-    Enclosures enclosures;
+    ShapeCache<Enclosure> enclosures;
+    /// Queries of inside and outside fill it, on one thread.
+    mutable ShapeCache<BoundaryTree> boundaries;
     Textures textures;
     Primitives primitives;
     std::unique_ptr<Accelerator> accelerator;
+    /// Whether a new accelerator would trace faster.
+    bool is_refitted = false;
     /// At least one. Later views are drawn over earlier ones.
     std::vector<CompiledView> views;
 };
 
 /// Compiles a scene, with a world origin that suits its first camera. Ordinary scenes keep their own origin. Throws
 /// `Error` if the scene is beyond the limits, or the CPU lacks the instruction set.
-[[nodiscard]] std::unique_ptr<CompiledScene> compile_scene(const Scene& scene, const Execution& execution);
+[[nodiscard]] std::unique_ptr<CompiledScene> compile_scene(const Scene& scene, Execution execution);
 
-/// Updates the cameras in place. Returns false if that does not equal `compile_scene`, and the scene must be compiled
-/// again. The scene's shapes, materials and textures must be unchanged.
-[[nodiscard]] bool update_views(CompiledScene& compiled, const Scene& scene);
+/// Catches up with a scene that has been edited or posed. Rays then get the bits that they would from `compile_scene`.
+/// Says whether anything but the views has changed. If it throws, the compiled scene is of no more use.
+bool update_scene(CompiledScene& compiled, const Scene& scene, const Execution& execution, bool has_new_materials);
 
-/// Like `update_views`, for the materials and textures. The scene's shapes must be unchanged.
-[[nodiscard]] bool update_textures(CompiledScene& compiled, const Scene& scene);
+void rebuild_accelerator(CompiledScene& compiled, const Execution& execution);
 
 }  // namespace glimt

@@ -39,13 +39,18 @@ Vector<double> value_of(Pass pass, const Seen& seen) {
     }
 }
 
-std::vector<Vector<float>> normals_at(const Renderer& renderer, const RayCaster::ExactHits& exact_hits) {
+std::vector<Vector<float>> normals_at(const Renderer& renderer, const RayCaster::ExactHits& exact_hits,
+                                      std::span<const RayRange> rays) {
     std::vector<Query<float>> queries;
     std::vector<Hit<float>> hits;
-    for (const std::optional<ExactHit>& exact_hit : exact_hits) {
-        if (!exact_hit) continue;
-        queries.push_back(exact_hit->query);
-        hits.push_back(exact_hit->hit);
+    for (size_t i = 0; i < rays.size(); ++i) {
+        const std::optional<ExactHit>& hit = exact_hits[i];
+        if (!hit) continue;
+        const auto& [ray, t_min, t_max, is_from_camera] = rays[i];
+        const Point<double> start =
+            at(Ray<double>{as<Point>(ray.origin - renderer.compiled().world_origin), ray.direction}, t_min);
+        queries.push_back({cast<float>(Ray<double>{start, ray.direction}), infinity<float>, 0});
+        hits.push_back({static_cast<float>(hit->t - t_min), hit->instance, hit->face, 0});
     }
     return shading_normals(renderer.world(), queries, hits);
 }
@@ -59,10 +64,12 @@ void fill_pixels(std::map<PassLayer, Image>& passes, const Renderer& renderer, c
         points.push_back({region.x + column + 0.5, region.y + row + 0.5});
     }
     const RayCaster caster = renderer.caster();
-    const RayCaster::ExactHits exact_hits = caster.pick(points);
+    std::vector<RayRange> rays(points.size());
+    std::ranges::transform(points, rays.begin(), [&](Vector2<double> point) { return caster.ray_through(point); });
+    const RayCaster::ExactHits exact_hits = caster.trace(rays);
     const bool needs_normals = passes.contains(Pass::Normal) || passes.contains(Pass::CameraNormal);
     const std::vector<Vector<float>> normals =
-        needs_normals ? normals_at(renderer, exact_hits) : std::vector<Vector<float>>(points.size());
+        needs_normals ? normals_at(renderer, exact_hits, rays) : std::vector<Vector<float>>(points.size());
 
     for (size_t i = 0, hits = 0; i < points.size(); ++i) {
         const std::optional<ExactHit>& exact_hit = exact_hits[i];

@@ -3,7 +3,7 @@
 namespace glimt {
 namespace {
 
-Enclosure enclosure_of(const Mesh& mesh) {
+Enclosure measure_shape(const Mesh& mesh) {
     if (mesh.triangles.empty()) return {};
     // Sum relative to one of the mesh's vertices, since the origin may be far away.
     const Point<double> corner = cast<double>(mesh.positions[mesh.triangles.front()[0]]);
@@ -25,17 +25,17 @@ Enclosure enclosure_of(const Mesh& mesh) {
     return sum;
 }
 
-Enclosure enclosure_of(const ExactSphere& sphere) {
+Enclosure measure_shape(const ExactSphere& sphere) {
     const double area = 4 * pi<double> * square(sphere.radius);
     return {.area = area, .volume = area * sphere.radius / 3};
 }
 
-Enclosure enclosure_of(const ExactCylinder& cylinder) {
+Enclosure measure_shape(const ExactCylinder& cylinder) {
     const double area = 2 * pi<double> * cylinder.radius * (cylinder.z_max - cylinder.z_min);
     return {.area = area, .volume = area * cylinder.radius / 2};
 }
 
-Enclosure enclosure_of(const auto& /*flat*/) { return {}; }
+Enclosure measure_shape(const auto& /*flat*/) { return {}; }
 
 }  // namespace
 
@@ -48,10 +48,11 @@ Enclosure operator+(const Enclosure& a, const Enclosure& b) {
     return {a.area + b.area, a.vector_area + b.vector_area, centroid, volume_of(a) + volume_of(b)};
 }
 
-Enclosure Enclosures::of(const PartInstance& part) {
-    std::optional<Enclosure>& own = of_shapes_[part.shape];
-    if (!own) own = std::visit([](const auto& shape) { return enclosure_of(shape); }, scene_.shapes[part.shape]);
-    return part.reversed ? Enclosure{own->area, -own->vector_area, own->centroid, -own->volume} : *own;
+Enclosure enclosure_of(const Scene& scene, const PartInstance& part, ShapeCache<Enclosure>& cache) {
+    const Enclosure& own = cache.of(part.shape, [&] {
+        return std::visit([](const auto& shape) { return measure_shape(shape); }, scene.shapes[part.shape]);
+    });
+    return part.reversed ? Enclosure{own.area, -own.vector_area, own.centroid, -own.volume} : own;
 }
 
 }  // namespace glimt

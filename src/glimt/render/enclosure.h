@@ -25,17 +25,8 @@ struct Enclosure {
 /// Whether a surface is closed except for small holes. A box that lacks one face counts as closed.
 [[nodiscard]] inline bool is_closed(const Enclosure& enclosure) { return openness(enclosure) < 0.25; }
 
-/// A cache of each shape's `Enclosure`.
-class Enclosures {
-  public:
-    explicit Enclosures(const Scene& scene) : scene_(scene), of_shapes_(scene.shapes.size()) {}
-
-    /// Measures a part. A sphere or a cylinder counts as unclipped, and a disk or a plane as flat.
-    [[nodiscard]] Enclosure of(const PartInstance& part);
-
-  private:
-    const Scene& scene_;
-    std::vector<std::optional<Enclosure>> of_shapes_;
-};
+/// Measures a part, with a cache of the shapes' own values. A sphere or a cylinder counts as unclipped, and a disk or a
+/// plane as flat.
+[[nodiscard]] Enclosure enclosure_of(const Scene& scene, const PartInstance& part, ShapeCache<Enclosure>& cache);
 
 }  // namespace glimt

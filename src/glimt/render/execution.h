@@ -13,6 +13,8 @@ struct Execution {
     int tile = 0;
     Isa isa = best_isa();
     AcceleratorKind accelerator = AcceleratorKind::Bvh;
+    /// Whether the BVH follows a change by a refit, which is quick, or by a new build, which traces faster.
+    bool refits = false;
 };
 
 }  // namespace glimt

@@ -10,19 +10,19 @@ namespace {
 using Shell = std::vector<uint32_t>;
 
 /// An object's inward-facing shells: each closed part, and the open parts together if they are about half closed.
-std::vector<Shell> inward_shells(const Scene& scene, const CompiledScene& compiled, Enclosures& enclosures,
-                                 uint32_t first, uint32_t end) {
+std::vector<Shell> inward_shells(const Scene& scene, CompiledScene& compiled, uint32_t first, uint32_t end) {
     const auto is_candidate = [&](uint32_t i) {
         return scene.materials[compiled.parts[i].material].hides_back &&
                std::holds_alternative<Mesh>(scene.shapes[compiled.parts[i].shape]);
     };
     Enclosure whole, of_open;
-    for (uint32_t i = first; i < end; ++i) whole = is_candidate(i) ? whole + enclosures.of(compiled.parts[i]) : whole;
+    for (uint32_t i = first; i < end; ++i)
+        whole = is_candidate(i) ? whole + enclosure_of(scene, compiled.parts[i], compiled.enclosures) : whole;
     std::vector<Shell> shells;
     Shell open;
     for (uint32_t i = first; i < end; ++i) {
         if (!is_candidate(i)) continue;
-        const Enclosure own = enclosures.of(compiled.parts[i]);
+        const Enclosure own = enclosure_of(scene, compiled.parts[i], compiled.enclosures);
         if (is_closed(own)) {
             if (own.volume < 0) shells.push_back({i});
         } else if (own.volume + dot(own.centroid - whole.centroid, own.vector_area) / 3 < 0) {
@@ -116,11 +116,10 @@ bool holds_all(const Scene& scene, const CompiledScene& compiled, const Shell& s
 }  // namespace
 
 void find_inverted_hulls(const Scene& scene, CompiledScene& compiled) {
-    Enclosures& enclosures = compiled.enclosures;
     std::vector<Shell> shells;
     for (uint32_t first = 0, end = 0; first < compiled.parts.size(); first = end) {
         while (end < compiled.parts.size() && compiled.parts[end].object == compiled.parts[first].object) ++end;
-        std::ranges::move(inward_shells(scene, compiled, enclosures, first, end), std::back_inserter(shells));
+        std::ranges::move(inward_shells(scene, compiled, first, end), std::back_inserter(shells));
     }
     if (shells.empty()) return;
 

@@ -15,7 +15,7 @@ MotionVectors::MotionVectors(const Scene& scene, const CompiledScene& compiled) 
 
 Point<double> MotionVectors::next_position(const ExactHit& exact_hit) const {
     const Frame<double>&now = scene_.objects[exact_hit.object].placement, &next = placements_[exact_hit.object];
-    const PartInstance& part = compiled_.parts[exact_hit.hit.instance];
+    const PartInstance& part = compiled_.parts[exact_hit.instance];
     if (const auto deformed = meshes_.find(part.shape); deformed != meshes_.end()) {
         const auto point_on = [&](const Mesh& mesh, const Frame<double>& placement) {
             const auto [a, b, c] = world_triangle(mesh, exact_hit.primitive - part.first_primitive,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/render/exact_hit.h>
+#include <glimt/render/query/exact_hit.h>
 
 #include <map>
 

@@ -49,7 +49,7 @@ Json describe_view(const std::string& name, const View<double>& view, const Regi
 /// The JSON map from ids to object names. Objects that share an id take the first one's name.
 std::string names_of_ids(const Scene& scene) {
     std::map<uint32_t, std::string_view> names;
-    for (uint32_t i = 0; i + (scene.has_studio_ground ? 1 : 0) < scene.objects.size(); ++i) {
+    for (uint32_t i = 0; i < own_object_count(scene); ++i) {
         names.emplace(id_of(scene, i), scene.objects[i].name);
     }
     Json::object_t members;
@@ -69,6 +69,7 @@ void add_notes(Picture& picture, const Scene& scene, int samples, bool with_ids)
     picture.notes["glimt/samples"] = std::to_string(samples);
     if (region != frame) note_crop(picture, {region.x, region.y, frame.width, frame.height});
     if (scene.image.time) picture.notes["glimt/time"] = to_text(*scene.image.time);
+    if (scene.light_follows_camera) picture.notes["glimt/light"] = R"("follows the camera")";
     if (with_ids) picture.notes["glimt/ids"] = names_of_ids(scene);
 
     // OpenEXR's standard matrices: camera space has y up and z forward, and NDC runs from 0 to 1 over the display

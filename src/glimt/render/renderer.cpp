@@ -27,6 +27,15 @@ void mark_ahead(Film& film, std::span<const Tile> tiles, int samples) {
     }
 }
 
+/// None, if all are left over from edits or are in materials that nothing has.
+std::span<const Medium> media_in_use(const Scene& scene, std::span<const PartInstance> parts) {
+    const auto has_medium = [&](const PartInstance& part) {
+        const Material& material = scene.materials[part.material];
+        return material.filling || material.boundary || std::holds_alternative<MixSurface>(material.surface);
+    };
+    return scene.atmosphere || std::ranges::any_of(parts, has_medium) ? scene.media : std::span<const Medium>{};
+}
+
 }  // namespace
 
 Renderer::Renderer(const Scene& scene, const Execution& execution)
@@ -40,16 +49,13 @@ Renderer::Renderer(const Scene& scene, const Execution& execution)
 
 void Renderer::update(Change change) {
     const bool has_new_materials = change == Change::Materials;
-    const bool is_recompiled = arena_for(execution_).execute([&] {
-        return (has_new_materials && !update_textures(*compiled_, scene_)) || !update_views(*compiled_, scene_);
-    });
-    if (is_recompiled) {
-        compiled_.reset();  // Never hold two at once.
-        compiled_ = compile_scene(scene_, execution_);
-    }
+    const bool is_recompiled = update_scene(*compiled_, scene_, execution_, has_new_materials);
     if (std::exchange(tabulated_, scene_.image.filter) != scene_.image.filter) filter_ = tabulate(tabulated_);
-    compile_shading(has_new_materials || scene_.materials.size() != materials_.kinds.size(),
-                    has_new_materials || is_recompiled);
+    compile_shading(has_new_materials || scene_.materials.size() != materials_.kinds.size(), is_recompiled);
+}
+
+void Renderer::undo_refits() {
+    if (compiled_->is_refitted) rebuild_accelerator(*compiled_, execution_);
 }
 
 bool Renderer::adopt(const Execution& execution) {
@@ -66,7 +72,8 @@ void Renderer::compile_shading(bool with_materials, bool with_emitters) {
             with_emitters ? find_emitters(scene_, compiled_->parts, compiled_->textures) : std::move(lights_.emitters);
         lights_ = compile_lights(scene_, compiled_->parts, std::move(emitters), compiled_->world_origin,
                                  compiled_->primitives.bounds, lights_);
-        media_ = compile_media(scene_.media, scene_.atmosphere, compiled_->world_origin, compiled_->primitives.bounds);
+        media_ = compile_media(media_in_use(scene_, compiled_->parts), scene_.atmosphere, compiled_->world_origin,
+                               compiled_->primitives.bounds);
         set_flags(compiled_->primitives, scene_, compiled_->parts);
         solids_ = find_solids(scene_, materials_, *compiled_);
         find_inverted_hulls(scene_, *compiled_);
@@ -80,7 +87,7 @@ void Renderer::compile_shading(bool with_materials, bool with_emitters) {
 
 void Renderer::note_features() {
     using namespace instance_flag;
-    has_transparent_shadows_ = !scene_.media.empty();
+    has_transparent_shadows_ = media_.records.size() > 1;
     has_hidden_faces_ = false;
     for (const Instance<float>& instance : compiled_->primitives.instances) {
         const bool is_lens = (instance.flags & (solid | curved)) == (solid | curved);

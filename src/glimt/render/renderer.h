@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/render/ray_caster.h>
+#include <glimt/render/query/ray_caster.h>
 #include <glimt/render/tiles.h>
 
 #include <memory>
@@ -10,7 +10,7 @@ namespace glimt {
 /// A scene compiled into the tables that rays read. `accumulate` and `resolve` make pictures with it.
 class Renderer {
   public:
-    /// What may be new in a scene: its placements, cameras, lights, filter and studio; or its materials, textures and
+    /// What may be new in a scene: its objects, cameras, lights, filter and studio; or its materials, textures and
     /// media as well. Its seed, depth and sample count are read afresh by each render.
     enum class Change : uint8_t { Arrangement, Materials };
 
@@ -22,7 +22,10 @@ class Renderer {
     /// If it throws, the renderer is of no more use.
     void update(Change change);
 
-    /// Takes the threads and the tile size. Says no if the rest differs, for which a new renderer is needed.
+    /// Builds the accelerator again if it has been refitted.
+    void undo_refits();
+
+    /// Takes the threads, the tile size and `refits`. Says no if the rest differs, for which a new renderer is needed.
     [[nodiscard]] bool adopt(const Execution& execution);
 
     /// For the scene's image, with no passes. Throws `Error` for a crop that is not within the frame.

@@ -4,6 +4,8 @@
 #include <glimt/render/notes.h>
 #include <glimt/render/resolve.h>
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -67,6 +69,27 @@ void add_guides(Picture& picture, const Accumulation& accumulation, const Render
     picture.passes[Pass::GuideNormal] = resolve_weighted(film, film.offsets.normal, samples);
 }
 
+/// Their paths started at the fold, since no ray leads to those pixels.
+void clear_beyond_folds(Picture& picture, const Renderer& renderer, const Region& region) {
+    const auto may_fold = [](const Camera& camera) {
+        const auto* lens = std::get_if<Calibrated>(&camera.projection);
+        return lens != nullptr && lens->may_fold;
+    };
+    if (std::ranges::none_of(cameras_drawn(renderer.scene()), may_fold)) return;
+    const RayCaster caster = renderer.caster();
+    tbb::parallel_for(0, region.height, [&](int row) {
+        for (int column = 0; column < region.width; ++column) {
+            if (!is_empty(caster.ray_through({region.x + column + 0.5, region.y + row + 0.5}))) continue;
+            const auto clear = [&](Image& image) {
+                const size_t pixel = static_cast<size_t>(row) * region.width + column;
+                std::fill_n(&floats_of(image)[pixel * image.channels], image.channels, 0.0f);
+            };
+            clear(picture.color);
+            for (auto& [layer, image] : picture.passes) clear(image);
+        }
+    });
+}
+
 }  // namespace
 
 Finish finish_of(const Scene& scene) {
@@ -97,6 +120,7 @@ Picture resolve(const Accumulation& accumulation, const Renderer& renderer, cons
             if (pass == Pass::Cryptomatte) add_cryptomatte(picture, accumulation, renderer);
             if (pass == Pass::GuideAlbedo) add_guides(picture, accumulation, renderer);
         }
+        clear_beyond_folds(picture, renderer, accumulation.region);
         // A first round that was cancelled counts as one sample, since a mark of none is that of no render.
         add_notes(picture, renderer.scene(), max(samples, 1), request.passes.contains(Pass::Id));
         return picture;

@@ -6,12 +6,11 @@ namespace glimt {
 
 Solids find_solids(const Scene& scene, const Materials& materials, CompiledScene& compiled) {
     Solids solids{.of_instance = {}, .up = cast<float>(scene.convention.up)};
-    Enclosures& enclosures = compiled.enclosures;
     std::map<std::pair<uint32_t, Interior>, Enclosure> wholes;
     for (const PartInstance& part : compiled.parts) {
         if (const auto& interior = materials.interiors[part.material]) {
             Enclosure& whole = wholes[{part.object, *interior}];
-            whole = whole + enclosures.of(part);
+            whole = whole + enclosure_of(scene, part, compiled.enclosures);
         }
     }
     if (wholes.empty()) return solids;

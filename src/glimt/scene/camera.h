@@ -44,6 +44,8 @@ struct Calibrated {
     /// A fisheye's alpha: this much of a distorted point's y is added to its x.
     double skew = 0;
     Distortion<double> distortion{};
+    /// Whether the distortion may fold back inside the frame. The pixels beyond the fold are then empty.
+    bool may_fold = false;
 };
 
 /// The tightest view of a model, in the space of a camera with the same orientation.
@@ -78,6 +80,8 @@ struct Camera {
     /// The animation of its pose, field of view and focus distance. Scale in the transforms is ignored.
     TransformChain chain{};
     Track fov_track{}, focus_track{};
+    /// The width and height of its own image, which its intrinsics are for.
+    std::optional<std::array<int, 2>> size{};
 };
 
 }  // namespace glimt

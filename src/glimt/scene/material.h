@@ -139,6 +139,8 @@ struct Material {
     bool face_tangents = false;
     /// Whether bump mapping follows a displacement of the curved surface, and not only the height's slope.
     bool bump_as_displacement = false;
+    /// Whether it only fills the index of a material that an edit has removed.
+    bool is_released = false;
 };
 
 inline bool emits(const Material& material) { return max_component(material.emission.value) > 0; }

@@ -1,8 +1,6 @@
 #include <glimt/scene/part_instance.h>
 #include <glimt/scene/quadric.h>
 
-#include <optional>
-
 namespace glimt {
 
 Frame<double> own_frame(const Shape& shape) {
@@ -24,12 +22,13 @@ std::vector<PartInstance> place(const Scene& scene, Point<double> world_origin) 
     std::vector<PartInstance> parts;
     for (uint32_t index = 0; index < scene.objects.size(); ++index) {
         const Object& object = scene.objects[index];
-        if (object.is_absent) continue;
+        if (!is_present(object)) continue;
         size_t primitives = 0;
         for (const Part& part : object.parts) {
             const Shape& shape = scene.shapes[part.shape];
             PartInstance placed{part, index, primitives, object.placement * own_frame(shape), object.reversed};
             if (const auto* mesh = std::get_if<Mesh>(&shape)) primitives += mesh->triangles.size();
+            placed.scene_origin = placed.placement.origin;
             placed.placement.origin = as<Point>(placed.placement.origin - world_origin);
             parts.push_back(placed);
         }
@@ -60,12 +59,16 @@ Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement) {
 }
 
 Box<double> quick_bounds(const Scene& scene, std::span<const PartInstance> parts) {
-    std::vector<std::optional<Box<double>>> of_shapes(scene.shapes.size());
+    ShapeCache<Box<double>> of_shapes;
+    of_shapes.refresh(scene);
+    return quick_bounds(scene, parts, of_shapes);
+}
+
+Box<double> quick_bounds(const Scene& scene, std::span<const PartInstance> parts, ShapeCache<Box<double>>& of_shapes) {
     Box<double> bounds;
     for (const PartInstance& part : parts) {
-        auto& local = of_shapes[part.shape];
-        if (!local) local = tight_bounds(scene.shapes[part.shape], {});
-        bounds = merge(bounds, to_world(part.placement, *local));
+        const Box<double>& own = of_shapes.of(part.shape, [&] { return tight_bounds(scene.shapes[part.shape], {}); });
+        bounds = merge(bounds, to_world(part.placement, own));
     }
     return bounds;
 }

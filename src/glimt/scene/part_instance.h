@@ -3,7 +3,7 @@
 #include <glimt/geometry/box.h>
 #include <glimt/geometry/triangle.h>
 #include <glimt/scene/motion_keys.h>
-#include <glimt/scene/scene.h>
+#include <glimt/scene/shape_cache.h>
 
 #include <span>
 #include <vector>
@@ -27,13 +27,20 @@ struct PartInstance : Part {
     bool reversed = false;
     /// Its motion during the shutter interval, which `Shutter` fills in. Null if it is static.
     std::shared_ptr<const PartMotion> motion{};
+    /// The origin of `placement` in the scene's own coordinates.
+    Point<double> scene_origin{};
 };
 
 /// The transform from a mesh's stored positions, or from the unit `Quadric`, to the shape's coordinates.
 [[nodiscard]] Frame<double> own_frame(const Shape& shape);
 
-/// The instances of all objects that are not absent, translated so that `world_origin` becomes the origin.
+/// The instances of all objects that are present, translated so that `world_origin` becomes the origin.
 [[nodiscard]] std::vector<PartInstance> place(const Scene& scene, Point<double> world_origin = {});
+
+/// Its placement in the scene's own coordinates, which does not depend on the world origin.
+[[nodiscard]] inline Frame<double> scene_placement(const PartInstance& part) {
+    return {part.scene_origin, part.placement.axes};
+}
 
 [[nodiscard]] Triangle<double> world_triangle(const Mesh& mesh, size_t triangle, const Frame<double>& placement);
 
@@ -45,5 +52,8 @@ struct PartInstance : Part {
 
 /// Conservative bounds of all the parts, which reads each instanced mesh only once. Rotation makes them loose.
 [[nodiscard]] Box<double> quick_bounds(const Scene& scene, std::span<const PartInstance> parts);
+/// The same, with a cache of the shapes' own bounds.
+[[nodiscard]] Box<double> quick_bounds(const Scene& scene, std::span<const PartInstance> parts,
+                                       ShapeCache<Box<double>>& of_shapes);
 
 }  // namespace glimt

@@ -31,6 +31,8 @@ enum class Role : uint8_t {
     ShadowCatcher,
     /// The camera sees alpha 0 there. To other rays it is an ordinary surface.
     Holdout,
+    /// No ray meets it. It keeps its number.
+    Hidden,
 };
 
 /// A placed shape. Objects that name the same shape are instances of it.
@@ -49,7 +51,13 @@ struct Object {
     TransformChain chain{};
     /// Whether its animated scale is zero at this time. It then keeps its number, and is not rendered.
     bool is_absent = false;
+    /// The id that it has in place of its number, if another object was given that.
+    std::optional<uint32_t> spare_id{};
+    /// Its class in a data set: none, a number or a name.
+    std::variant<std::monostate, uint32_t, std::string> category{};
 };
+
+inline bool is_present(const Object& object) { return !object.is_absent && object.role != Role::Hidden; }
 
 /// A rectangle of pixels, from the top left.
 struct Region {
@@ -133,6 +141,8 @@ struct Scene {
     std::optional<uint32_t> atmosphere{};
     /// Whether the last object is the studio's ground. Queries ignore it, and it catches no shadows from area lights.
     bool has_studio_ground = false;
+    /// Whether the studio's light, or a model's environment, turns with the camera from one picture to the next.
+    bool light_follows_camera = false;
     /// Depth first, in file order.
     std::vector<Object> objects{};
     /// Lights other than emissive objects.
@@ -143,7 +153,12 @@ struct Scene {
     Animation animation{};
 };
 
+/// The number of its objects without the studio's ground.
+inline size_t own_object_count(const Scene& scene) { return scene.objects.size() - (scene.has_studio_ground ? 1 : 0); }
+
 /// An object's own id, or else its number, from 1.
-inline uint32_t id_of(const Scene& scene, uint32_t object) { return scene.objects[object].id.value_or(object + 1); }
+inline uint32_t id_of(const Scene& scene, uint32_t object) {
+    return scene.objects[object].id.value_or(scene.objects[object].spare_id.value_or(object + 1));
+}
 
 }  // namespace glimt

@@ -20,6 +20,8 @@ int blocks_in(const ImageSettings& image, const Overrides& overrides) {
 Coordinator::Coordinator(Session& session, const Options& wanted, std::vector<BatchItem> batch)
     : batch_(std::move(batch)), input_files_(session.input_files(wanted)) {
     if (wanted.shard || !wanted.checkpoint.empty()) throw Error({}, "a cluster takes no shard and no checkpoint");
+    if (wanted.no_color)
+        throw Error({}, "a cluster does not render without colour", "make the data passes here: that is quicker");
     for (const auto& [camera, frame] : batch_) {
         if (!frame || (*frame >= 0 && *frame <= Options::frame_limit)) continue;
         throw Error({}, fmt::format("the frame {} is not from 0 to the limit of {}", *frame, Options::frame_limit));

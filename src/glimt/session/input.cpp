@@ -56,6 +56,13 @@ Input read_input(const Source& source, const Options& options, const Warn& warn,
     return input;
 }
 
+void make_paths_absolute(Scene& scene) {
+    std::error_code unknown;
+    for (auto* paths : {&scene.sources, &scene.unread}) {
+        for (std::string& path : *paths) path = std::filesystem::absolute(path, unknown).string();
+    }
+}
+
 void check_missing(std::span<const Message> missing, bool is_allowed, const Warn& warn) {
     if (is_allowed || missing.empty()) {
         for (const Message& message : missing) warn(message);

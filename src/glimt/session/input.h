@@ -22,6 +22,8 @@ struct Input {
     bool has_size = true;
     /// The options that it was loaded with.
     Fingerprint options{};
+    /// The pose of a model's first camera before any was edited. The studio's light stays set up for it.
+    std::optional<Frame<double>> first_pose{};
 };
 
 /// The message, with `name` for its file if it has none.
@@ -30,6 +32,9 @@ struct Input {
 /// Any scene or model, with the options `model` and `up`. Throws `Error` for bad input.
 [[nodiscard]] Input read_input(const Source& source, const Options& options, const Warn& warn,
                                json::Outline* outline = nullptr);
+
+/// A program may change its working folder before it saves a picture.
+void make_paths_absolute(Scene& scene);
 
 /// Before a render, of the files that its picture needs and lacks: warns of each if that is allowed, and otherwise
 /// throws `Error`.

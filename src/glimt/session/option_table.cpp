@@ -67,6 +67,8 @@ std::vector<Option> make_table() {
                         "Write only this part of the frame, in pixels from the top left");
     t.add<Output>("passes", output, &Options::passes, Type<std::set<Pass>>{{"A,B", ','}, read_passes},
                   fmt::format("Also write {} or all", fmt::join(pass_names(), ", ")));
+    t.add<Output>("no_color", render, &Options::no_color, toggle(),
+                  "Make only the data passes, such as depth and id, for an .exr");
     t.add<Output>("bits", output, &Options::bits, Type<int>{{"8|16", ','}, read_bits},
                   "Of a PNG or TIFF; 16 also gives an EXR's light half floats (8)");
     t.add<Output>("denoise", output, &Options::denoise, toggle(), "Denoise the colour with Open Image Denoise");
@@ -98,6 +100,8 @@ std::vector<Option> make_table() {
                    "Scale the environment's light");
     t.add<Samples>("ignore_lights", render, &Overrides::ignore_lights, toggle(),
                    "Leave out a model's own lights, for the studio's");
+    t.add<Samples>("fixed_light", render, &Overrides::fixed_light, toggle(),
+                   "Keep a model's light in place under --view and --turntable, as a data set needs");
     t.add<Samples>("no_ground", render, &Overrides::no_ground, toggle(),
                    "Leave out the studio's ground and its shadow");
     t.add<ImageSetting>("background", render, &Overrides::background,

@@ -57,9 +57,16 @@ struct Option {
 
 /// The keys that cannot go together, and those of which the first needs the second.
 using KeyPair = std::pair<const char*, const char*>;
-inline constexpr std::array<KeyPair, 4> conflicting_options{
-    {{"view", "camera"}, {"frame", "at"}, {"shard", "time"}, {"shard", "noise"}}};
-inline constexpr std::array<KeyPair, 1> dependent_options{{{"checkpoint_every", "checkpoint"}}};
+inline constexpr std::array<KeyPair, 9> conflicting_options{{{"view", "camera"},
+                                                             {"frame", "at"},
+                                                             {"shard", "time"},
+                                                             {"shard", "noise"},
+                                                             {"no_color", "shard"},
+                                                             {"no_color", "checkpoint"},
+                                                             {"no_color", "denoise"},
+                                                             {"no_color", "time"},
+                                                             {"no_color", "noise"}}};
+inline constexpr std::array<KeyPair, 2> dependent_options{{{"checkpoint_every", "checkpoint"}, {"no_color", "passes"}}};
 
 /// From an object of keywords. Throws `Error` for a key that those users do not take, a bad value, or a conflict.
 [[nodiscard]] Options read_options(const json::Document& keywords, unsigned users);

@@ -31,6 +31,7 @@ struct Overrides {
     std::optional<double> environment_degrees{}, environment_strength{};
     bool no_ground = false;
     bool ignore_lights = false;
+    bool fixed_light = false;
     std::optional<Rgb<float>> background{};
     bool transparent = false;
     std::optional<double> clamp{};
@@ -58,7 +59,7 @@ struct Options {
     std::optional<uint64_t> seed{};
     std::set<Pass> passes{};
     std::optional<int> bits{};
-    bool denoise = false, no_learning = false, unbiased = false, allow_missing = false;
+    bool no_color = false, denoise = false, no_learning = false, unbiased = false, allow_missing = false;
     std::optional<double> seconds{}, noise{};
     std::optional<Shard> shard{};
     std::string checkpoint{};

@@ -34,15 +34,20 @@ void apply_camera(Scene& scene, const Overrides& overrides) {
     }
     if (overrides.camera) choose_camera(scene, *overrides.camera);
     if (!overrides.size) fit_image_to_camera(scene);
+    fit_cameras_to_image(scene);
 }
 
 /// Gives a model the studio, and any scene the light and the look that are asked for.
-void apply_lighting(Scene& scene, const Overrides& overrides, bool is_model) {
+void apply_lighting(Scene& scene, const Overrides& overrides, bool is_model, std::optional<Frame<double>> lit_for) {
     const std::shared_ptr<const Image>& map = overrides.environment.image;
     scene.cameras = cameras_of(scene);
     if (is_model) {
         if (overrides.ignore_lights) scene.lights.clear();
-        set_up_studio(scene, {.environment = map, .has_ground = !overrides.no_ground});
+        set_up_studio(scene, {.environment = map, .has_ground = !overrides.no_ground, .lit_for = lit_for});
+        const bool has_soft_boxes = !map && scene.lights.size() == 1 && is_environment(scene.lights.front());
+        scene.light_follows_camera =
+            !overrides.fixed_light && ((overrides.view && has_soft_boxes) ||
+                                       (overrides.turntable && std::ranges::any_of(scene.lights, is_environment)));
     } else if (map) {
         light_with_map(scene, map);
     }
@@ -59,7 +64,8 @@ void apply_lighting(Scene& scene, const Overrides& overrides, bool is_model) {
 }
 
 void apply_time(Scene& scene, const Overrides& overrides, bool is_model) {
-    if (overrides.turntable) add_turntable(scene, *overrides.turntable / scene.image.frames_per_second, is_model);
+    if (overrides.turntable)
+        add_turntable(scene, *overrides.turntable / scene.image.frames_per_second, is_model && !overrides.fixed_light);
     if (scene.image.time) pose(scene);
 }
 
@@ -79,6 +85,7 @@ void PreparedScene::restore() {
     Scene& scene = input_.scene;
     Original& original = *original_;
     remove_ground(scene);
+    scene.light_follows_camera = false;
     if (std::exchange(scene.image, original.image).time != original.image.time) pose(scene);
     for (auto& [index, object] : original.animated) scene.objects[index] = std::move(object);
     scene.animation.nodes.resize(original.nodes);
@@ -138,14 +145,35 @@ Scene PreparedScene::release(const Options& options) && {
     return std::move(input_.scene);
 }
 
-bool PreparedScene::apply(const Options& options) {
+const Scene& PreparedScene::posed(const Options& options) {
+    return has_applied(options, Needs::Geometry) ? input_.scene : without_studio(options);
+}
+
+std::optional<Frame<double>> PreparedScene::studio_pose(const Overrides& overrides) const {
+    if (!input_.is_model || ((overrides.view || overrides.turntable) && !overrides.fixed_light)) return std::nullopt;
+    if (input_.first_pose) return input_.first_pose;
+    if (original_ && !original_->cameras.empty()) return original_->cameras.front().pose;
+    return overrides.fixed_light ? std::optional(frame_automatically(input_.scene).pose) : std::nullopt;
+}
+
+bool PreparedScene::has_applied(const Options& options, Needs needs) const {
+    return has_overrides_of(options) && needs <= applied_for_ && frame_ == options.frame;
+}
+
+void PreparedScene::apply(const Options& options, Needs needs) {
     Scene& scene = input_.scene;
     const Overrides& overrides = options.overrides;
-    const bool has_overrides = has_overrides_of(options);
-    if (has_overrides && frame_ == options.frame) return false;
+    const bool has_overrides = has_overrides_of(options) && needs <= applied_for_;
     if (!has_overrides) {
         begin_anew(options);
-        apply_lighting(scene, overrides, input_.is_model);
+        applied_for_ = needs;
+        if (needs == Needs::Picture) {
+            apply_lighting(scene, overrides, input_.is_model, studio_pose(overrides));
+        } else if (scene.cameras.empty()) {
+            // Any will do, and framing one would read every vertex.
+            scene.cameras.emplace_back().pose.origin =
+                scene.objects.empty() ? Point<double>{} : scene.objects.front().placement.origin;
+        }
         needs_metering_ = input_.is_model && !overrides.exposure;
     }
     frame_ = options.frame;
@@ -156,13 +184,15 @@ bool PreparedScene::apply(const Options& options) {
         apply_time(scene, overrides, input_.is_model);
     }
     overrides_ = overrides;
-    return true;
 }
 
-void PreparedScene::build(const Options& options) {
+void PreparedScene::build(const Options& options, Needs needs, bool refits) {
     ImageSettings& image = input_.scene.image;
     const auto learned_with = std::pair(image.seed, image.max_depth);
-    const bool is_new = arena_for(options.execution).execute([&] { return apply(options); });
+    Execution execution = options.execution;
+    execution.refits = refits;
+    const bool is_new = !has_applied(options, needs);
+    if (is_new) arena_for(execution).execute([&] { apply(options, needs); });
     image.spp = options.spp.value_or(loaded_image().spp);
     image.seed = options.seed.value_or(loaded_image().seed);
     image.max_depth = options.max_depth ? options.max_depth : loaded_image().max_depth;
@@ -172,20 +202,32 @@ void PreparedScene::build(const Options& options) {
     }
     // Should this throw, the next call starts afresh.
     std::unique_ptr<Renderer> renderer = std::move(renderer_);
-    if (renderer && !renderer->adopt(options.execution)) renderer.reset();
+    if (renderer && !renderer->adopt(execution)) renderer.reset();
     if (!renderer || is_new || learned_with != std::pair(image.seed, image.max_depth)) trainer = {};
     if (!renderer) {
-        renderer = std::make_unique<Renderer>(input_.scene, options.execution);
+        renderer = std::make_unique<Renderer>(input_.scene, execution);
     } else if (is_new) {
         renderer->update(change_);
     }
+    if (!refits) renderer->undo_refits();
     change_ = Renderer::Change::Arrangement;
     renderer_ = std::move(renderer);
 }
 
+bool PreparedScene::is_short(const Options& options) const {
+    // At about this many samples for each face, a new BVH costs what its faster rays save.
+    constexpr double samples_per_face = 8, samples_per_second = 1e6;
+    const ImageSettings& image = loaded_image();
+    const auto [width, height] = options.overrides.size.value_or(std::array{image.width, image.height});
+    const double samples = options.seconds
+                               ? *options.seconds * samples_per_second
+                               : 1.0 * width * height * (options.no_color ? 1 : options.spp.value_or(image.spp));
+    return renderer_ && samples < samples_per_face * static_cast<double>(renderer_->compiled().primitives.faces.size());
+}
+
 const Renderer& PreparedScene::for_render(const Options& options) {
-    build(options);
-    if (needs_metering_) {
+    build(options, Needs::Picture, is_short(options));
+    if (needs_metering_ && !options.no_color) {
         std::unique_ptr<Renderer> renderer = std::move(renderer_);  // As in `build`.
         expose_automatically(input_.scene, *renderer);
         renderer_ = std::move(renderer);
@@ -194,8 +236,8 @@ const Renderer& PreparedScene::for_render(const Options& options) {
     return *renderer_;
 }
 
-RayCaster PreparedScene::for_queries(const Options& options) {
-    build(options);
+RayCaster PreparedScene::for_queries(const Options& options, Needs needs) {
+    build(options, needs, true);
     return renderer_->caster();
 }
 

@@ -10,6 +10,9 @@ namespace glimt {
 /// has thrown.
 class PreparedScene {
   public:
+    /// Queries of geometry need no camera and no studio.
+    enum class Needs : bool { Geometry, Picture };
+
     explicit PreparedScene(Input input) : input_(std::move(input)) {}
     PreparedScene(const PreparedScene&) = delete;
     PreparedScene& operator=(const PreparedScene&) = delete;
@@ -22,11 +25,13 @@ class PreparedScene {
     const Renderer& for_render(const Options& options);
 
     /// The same for queries, which need no exposure.
-    [[nodiscard]] RayCaster for_queries(const Options& options);
+    [[nodiscard]] RayCaster for_queries(const Options& options, Needs needs);
 
     /// With the camera and the moment of those options, but no studio. It holds until the next call.
     [[nodiscard]] const Scene& without_studio(const Options& options);
-    /// The same, for the caller to keep.
+    /// The same, but it may have the studio too.
+    [[nodiscard]] const Scene& posed(const Options& options);
+    /// Without the studio, for the caller to keep.
     [[nodiscard]] Scene release(const Options& options) &&;
 
     /// The input as it was loaded and edited.
@@ -66,10 +71,14 @@ class PreparedScene {
     [[nodiscard]] bool has_overrides_of(const Options& options) const;
     /// Restores the scene, and applies the options' image and camera.
     void begin_anew(const Options& options);
-    /// Says whether that changed the scene.
-    bool apply(const Options& options);
+    /// The camera pose that the studio's light is for. Empty for the camera that is drawn.
+    [[nodiscard]] std::optional<Frame<double>> studio_pose(const Overrides& overrides) const;
+    [[nodiscard]] bool has_applied(const Options& options, Needs needs) const;
+    void apply(const Options& options, Needs needs);
+    /// Whether a render is too short to repay building the BVH again after a change.
+    [[nodiscard]] bool is_short(const Options& options) const;
     /// Applies them, and brings the renderer up to date.
-    void build(const Options& options);
+    void build(const Options& options, Needs needs, bool refits);
 
     Input input_;
     /// Empty while the scene is as it was loaded.
@@ -79,6 +88,7 @@ class PreparedScene {
     /// What has been applied, if that went well.
     std::optional<Overrides> overrides_;
     std::optional<int> frame_;
+    Needs applied_for_ = Needs::Geometry;
     bool needs_metering_ = false;
 
     std::unique_ptr<Renderer> renderer_;

@@ -3,6 +3,7 @@
 #include <glimt/inspect/diagnosis.h>
 #include <glimt/render/data_passes.h>
 #include <glimt/render/light_sources.h>
+#include <glimt/render/notes.h>
 #include <glimt/render/resolve.h>
 #include <glimt/scene/missing.h>
 #include <glimt/session/checkpointer.h>
@@ -55,6 +56,10 @@ Rendering Session::render(Options options, const Callbacks& callbacks) {
         Callbacks named = callbacks;
         if (named.warn) named.warn = warn;
         Rendering result{.inputs = input_files(options), .checkpoint = options.checkpoint};
+        if (options.no_color) {
+            result.picture = without_color(options, named);
+            return result;
+        }
         Accumulation accumulation = start(options, named, result.statistics);
         trace(accumulation, options, named, result);
         if (result.is_stopped && options.shard) return result;
@@ -62,6 +67,24 @@ Rendering Session::render(Options options, const Callbacks& callbacks) {
         if (!result.lacks_passes) finish(options, named, result);
         return result;
     });
+}
+
+Picture Session::without_color(const Options& options, const Callbacks& callbacks) {
+    Request request;
+    std::ranges::copy_if(options.passes, std::inserter(request.passes, request.passes.end()), is_data);
+    if (const auto other = std::ranges::find_if_not(options.passes, is_data); other != options.passes.end()) {
+        throw Error(
+            {}, fmt::format("the pass {} is sampled with the colour, so --no-color cannot make it", name_of(*other)));
+    }
+    const Renderer& renderer = prepared_.for_render(options);
+    check_missing(missing_files(scene()), options.allow_missing,
+                  [&](const Message& message) { call(callbacks.warn, message); });
+    const Region region = renderer.film_format().region;
+    call(callbacks.on_start, scene());
+    Picture picture{.color = {region.width, region.height, 0, std::vector<float>{}},
+                    .passes = data_passes(renderer, request)};
+    add_notes(picture, scene(), 1, request.passes.contains(Pass::Id));
+    return picture;
 }
 
 /// Builds the scene, and gives an empty film or the checkpoint's. The options gain what that file records.

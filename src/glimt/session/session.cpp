@@ -1,7 +1,6 @@
 #include <glimt/image/color_space.h>
 #include <glimt/image/read.h>
 #include <glimt/inspect/description.h>
-#include <glimt/render/cameras.h>
 #include <glimt/session/option_table.h>
 #include <glimt/session/serialize.h>
 #include <glimt/session/session.h>
@@ -11,14 +10,6 @@
 
 namespace glimt {
 namespace {
-
-/// A program may change its working folder before it saves a picture.
-void make_paths_absolute(Scene& scene) {
-    std::error_code unknown;
-    for (auto* paths : {&scene.sources, &scene.unread}) {
-        for (std::string& path : *paths) path = std::filesystem::absolute(path, unknown).string();
-    }
-}
 
 std::string digest_of_data(const auto&... values) {
     std::string digests;
@@ -91,6 +82,7 @@ const Fingerprint& Session::scene_fingerprint(int format) {
             for (const SourceFile& file : *files_) add_file(fingerprint, file, format);
         } else {
             fingerprint["the scene in memory"] = digest_of_scene(input().scene);
+            if (input().first_pose) fingerprint["the studio's light"] = digest_of_data(input().first_pose);
         }
         scene_fingerprints_[format] = std::move(fingerprint);
     }
@@ -120,56 +112,30 @@ std::vector<std::string> Session::input_files(const Options& options) const {
     return files;
 }
 
-void Session::query(const Options& options, const std::function<void(const RayCaster&)>& ask) {
-    about_input({}, [&](const Warn&) { ask(prepared_.for_queries(options)); });
+void Session::query(const Options& options, Needs needs, const std::function<void(const RayCaster&)>& ask) {
+    about_input({}, [&](const Warn&) { ask(prepared_.for_queries(options, needs)); });
+}
+
+json::NamedObject Session::find_object(const std::string& name, const Options& options) {
+    return about_input({}, [&](const Warn&) { return editor_.find_object(prepared_.posed(options), name); });
+}
+
+WorldMesh Session::mesh_of(json::IndexRange objects, const Options& options) {
+    return about_input({}, [&](const Warn&) {
+        const Scene& posed = prepared_.posed(options);
+        return world_mesh(posed, std::span(posed.objects).subspan(objects.first, objects.end - objects.first));
+    });
+}
+
+Annotations Session::annotate(const Options& options) {
+    return about_input({}, [&](const Warn&) {
+        const RayCaster caster = prepared_.for_queries(options, Needs::Picture);
+        return glimt::annotate(renderer(), editor_.named_objects(caster.scene()));
+    });
 }
 
 std::string Session::describe(const Options& options) {
     return about_input({}, [&](const Warn&) { return to_text(glimt::describe(prepared_.without_studio(options))); });
-}
-
-void Session::resize(int width, int height) {
-    Input& input = prepared_.edit(Renderer::Change::Arrangement);
-    resize_image(input.scene, width, height);
-    for (Camera& camera : input.scene.cameras) camera.aspect.reset();
-    input.has_size = true;
-}
-
-void Session::edit(Renderer::Change change, const std::function<void(Scene&)>& apply) {
-    apply(prepared_.edit(change).scene);
-    files_.reset();
-    scene_fingerprints_.clear();
-}
-
-void Session::set_camera(const json::Document& camera, const Warn& warn) {
-    edit(Renderer::Change::Arrangement, [&](Scene& scene) { editor_.set_camera(scene, camera, warn); });
-}
-
-void Session::move_camera(const json::Document& pose, const Warn& warn) {
-    edit(Renderer::Change::Arrangement, [&](Scene& scene) {
-        const bool is_automatic = scene.cameras.empty();
-        if (is_automatic) {
-            scene.cameras = cameras_of(scene);
-            scene.cameras.front().name = "camera1";
-        }
-        try {
-            editor_.move_camera(scene, pose, warn);
-        } catch (...) {
-            if (is_automatic) scene.cameras.clear();
-            throw;
-        }
-    });
-}
-
-void Session::move_object(const std::string& name, const json::Document& placement) {
-    edit(Renderer::Change::Arrangement, [&](Scene& scene) { editor_.move_object(scene, name, placement); });
-}
-
-void Session::set_material(const std::string& name, const json::Document& material, const Warn& warn) {
-    edit(Renderer::Change::Materials, [&](Scene& scene) {
-        editor_.set_material(scene, name, material, warn);
-        make_paths_absolute(scene);
-    });
 }
 
 }  // namespace glimt

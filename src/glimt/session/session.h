@@ -1,7 +1,9 @@
 #pragma once
 
-#include <glimt/io/json/editor.h>
+#include <glimt/io/edit/editor.h>
 #include <glimt/render/accumulation.h>
+#include <glimt/scene/object_mesh.h>
+#include <glimt/session/annotations.h>
 #include <glimt/session/prepared_scene.h>
 #include <glimt/session/rendering.h>
 
@@ -51,8 +53,15 @@ class Session {
     /// Throws `Error` if the scene cannot be rendered so, or the checkpoint is in use or of another job.
     [[nodiscard]] Rendering render(Options options, const Callbacks& callbacks);
 
+    using Needs = PreparedScene::Needs;
     /// Calls `ask` with a ray caster for the scene as those options show it.
-    void query(const Options& options, const std::function<void(const RayCaster&)>& ask);
+    void query(const Options& options, Needs needs, const std::function<void(const RayCaster&)>& ask);
+
+    /// At the options' moment.
+    [[nodiscard]] json::NamedObject find_object(const std::string& name, const Options& options);
+    [[nodiscard]] WorldMesh mesh_of(json::IndexRange objects, const Options& options);
+    /// For each object that the camera would see if it were alone.
+    [[nodiscard]] Annotations annotate(const Options& options);
 
     /// The JSON of `glimt info`.
     [[nodiscard]] std::string describe(const Options& options);
@@ -62,7 +71,14 @@ class Session {
     // See `json::Editor`.
     void set_camera(const json::Document& camera, const Warn& warn);
     void move_camera(const json::Document& pose, const Warn& warn);
+    std::string add_object(const json::Document& object, const Warn& warn);
+    void remove_object(const std::string& name);
+    void set_object(const std::string& name, const json::Document& keys, const Warn& warn);
     void move_object(const std::string& name, const json::Document& placement);
+    std::string add_light(const json::Document& light, const Warn& warn);
+    void remove_light(const std::string& name);
+    void set_light(const std::string& name, const json::Document& keys, const Warn& warn);
+    void add_material(const std::string& name, const json::Document& material, const Warn& warn);
     void set_material(const std::string& name, const json::Document& material, const Warn& warn);
 
     /// The absolute paths of the files that the scene names, and of the options' environment map.
@@ -75,7 +91,7 @@ class Session {
     [[nodiscard]] const Renderer& renderer() const { return prepared_.renderer(); }
     /// In the order by which queries number them.
     [[nodiscard]] std::span<const Object> objects() const {
-        return {scene().objects.data(), scene().objects.size() - (scene().has_studio_ground ? 1 : 0)};
+        return {scene().objects.data(), own_object_count(scene())};
     }
 
   private:
@@ -92,12 +108,15 @@ class Session {
 
     void edit(Renderer::Change change, const std::function<void(Scene&)>& apply);
 
+    void edit_camera(const std::function<void(Scene&)>& apply);
+
     /// That of the scene alone, as a file of that format records it. The first call may undo the options.
     const Fingerprint& scene_fingerprint(int format);
     /// That of the whole job. The options must have been applied.
     [[nodiscard]] Fingerprint fingerprint(const Options& options, int format);
 
     // The steps of a render, in render.cpp.
+    [[nodiscard]] Picture without_color(const Options& options, const Callbacks& callbacks);
     [[nodiscard]] Accumulation start(Options& options, const Callbacks& callbacks, Statistics& statistics);
     void trace(Accumulation& accumulation, const Options& options, const Callbacks& callbacks, Rendering& result);
     void resolve_picture(Accumulation accumulation, const Options& options, Rendering& result);

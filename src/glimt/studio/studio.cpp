@@ -109,8 +109,9 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
     const std::optional<Frame<double>> ground = ground_under(scene, pose);
     if (!options.environment) {
         const Vector<double> up = scene.convention.up;
-        const bool sees_underside = !ground && dot(pose.axes.z, up) > 0.5;
-        scene.lights.push_back({.name = "studio light", .source = soft_light(pose.axes, sees_underside ? -up : up)});
+        const Frame<double> lit_for = options.lit_for.value_or(pose);
+        const bool sees_underside = dot(lit_for.axes.z, up) > 0.5 && !ground_under(scene, lit_for);
+        scene.lights.push_back({.name = "studio light", .source = soft_light(lit_for.axes, sees_underside ? -up : up)});
         scene.image.background = backdrop_for(scene);
     }
     if (!ground || !options.has_ground) return;

@@ -16,6 +16,8 @@ struct StudioOptions {
     /// A latitude-longitude map, in place of the soft boxes and the backdrop.
     std::shared_ptr<const Image> environment{};
     bool has_ground = true;
+    /// The camera pose that the soft boxes are set up for, if not the first camera's.
+    std::optional<Frame<double>> lit_for{};
 };
 
 /// Whether a model's own lights can show it. Delta lights cannot if it is all polished metal and clear glass, which

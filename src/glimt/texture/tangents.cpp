@@ -91,14 +91,14 @@ CornerTangents make_tangents(const Mesh& mesh, const Mapping& mapping) {
     return tangents;
 }
 
-Tangents compile_tangents(const Scene& scene, std::span<const PartInstance> parts) {
+Tangents compile_tangents(const Scene& scene, std::span<const PartInstance> parts, Tangents earlier) {
     std::vector<uint32_t> tangent_textures;
     tangent_textures.reserve(scene.materials.size());
     for (const Material& material : scene.materials)
         tangent_textures.push_back(tangent_texture(material, tangent_textures));
 
     Tangents tangents;
-    std::map<std::pair<uint32_t, uint32_t>, uint32_t> known;
+    const std::vector<bool> deforms = deformed_shapes(scene);
     for (size_t index = 0; index < parts.size(); ++index) {
         const PartInstance& part = parts[index];
         const auto* mesh = std::get_if<Mesh>(&scene.shapes[part.shape]);
@@ -107,8 +107,11 @@ Tangents compile_tangents(const Scene& scene, std::span<const PartInstance> part
         tangents.exist = true;
         if (!mesh->tangents.empty()) continue;
 
-        const auto [entry, is_new] = known.try_emplace({part.shape, texture}, tangents.sets.size());
-        if (is_new) {
+        const auto [entry, is_new] = tangents.known.try_emplace({part.shape, texture}, tangents.sets.size());
+        if (const auto old = earlier.known.find(entry->first);
+            is_new && old != earlier.known.end() && !deforms[part.shape]) {
+            tangents.sets.push_back(std::move(earlier.sets[old->second]));
+        } else if (is_new) {
             const Mapping* mapping = texture != plain_uv ? mapping_of(scene.textures[texture]) : nullptr;
             tangents.sets.push_back(make_tangents(*mesh, mapping != nullptr ? *mapping : Mapping{}));
         }

@@ -2,6 +2,8 @@
 
 #include <glimt/scene/part_instance.h>
 
+#include <map>
+
 namespace glimt {
 
 /// A tangent for each corner of each triangle of a mesh.
@@ -10,6 +12,8 @@ using CornerTangents = std::vector<std::array<Tangent, 3>>;
 /// The tangents that are generated for meshes which need some and have none.
 struct Tangents {
     std::vector<CornerTangents> sets;
+    /// From a shape and a texture to an index into `sets`.
+    std::map<std::pair<uint32_t, uint32_t>, uint32_t> known;
     /// For each instance, an index into `sets`, or `none`. Empty if there are no sets.
     std::vector<uint32_t> set_of_part;
     /// Whether any part has tangents, given or made.
@@ -25,7 +29,8 @@ struct TangentPair {
 /// Revisited"), which is what normal maps are baked against.
 [[nodiscard]] CornerTangents make_tangents(const Mesh& mesh, const Mapping& mapping);
 
-[[nodiscard]] Tangents compile_tangents(const Scene& scene, std::span<const PartInstance> parts);
+/// It takes what it can from `earlier`, which must be of the same textures.
+[[nodiscard]] Tangents compile_tangents(const Scene& scene, std::span<const PartInstance> parts, Tangents earlier = {});
 
 struct Textures;
 

@@ -53,13 +53,14 @@ TextureNode node_of(const Texture& texture, std::span<const TextureNode> earlier
 
 }  // namespace
 
-Textures compile_textures(const Scene& scene, std::span<const PartInstance> parts, Point<double> world_origin) {
+Textures compile_textures(const Scene& scene, std::span<const PartInstance> parts, Point<double> world_origin,
+                          Tangents earlier) {
     std::vector<TextureNode> nodes;
     for (uint32_t index = 0; index < scene.textures.size(); ++index) {
         check_visits(scene.textures, {.texture = index}, {});
         nodes.push_back(node_of(scene.textures[index], nodes));
     }
-    return {std::move(nodes), &scene, parts, world_origin, compile_tangents(scene, parts)};
+    return {std::move(nodes), &scene, parts, world_origin, compile_tangents(scene, parts, std::move(earlier))};
 }
 
 ParamRecord<float> compile(const ShaderParam& param) { return {param.value, param.texture.value_or(none)}; }

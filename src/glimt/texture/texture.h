@@ -59,7 +59,7 @@ struct ParamRecord {
 
 /// Prepares a scene's textures for look-ups. Throws `Error` for one above `texture_visit_limit`.
 [[nodiscard]] Textures compile_textures(const Scene& scene, std::span<const PartInstance> parts,
-                                        Point<double> world_origin);
+                                        Point<double> world_origin, Tangents earlier = {});
 [[nodiscard]] ParamRecord<float> compile(const ShaderParam& param);
 
 /// Evaluates any texture at `point`, offset by `by_uv` in texture coordinates and `by_position` in the world.

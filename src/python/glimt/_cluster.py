@@ -15,6 +15,7 @@ from threading import Timer
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from glimt import _core, _worker
+from glimt._dispatch import results_of
 from glimt._errors import cluster_error, warn
 from glimt._image import Image, rendered
 from glimt._progress import Listener, listening
@@ -169,22 +170,24 @@ def _images(
 ) -> Generator[tuple[int, Image]]:
     if not batch:
         return
-    with scene._turn() as core:
-        first = {key: value for key, value in zip(("camera", "frame"), batch[0], strict=True) if value is not None}
+    with scene._turn as core:
         coordinator = _core.Coordinator.of(
-            core, core.options("render_distributed()", {**options, **first}, warn), batch
+            core, core.options("render_distributed()", {**options, **_keywords_of(batch[0])}, warn), batch
         )
+        origins = [scene._origin({**options, **_keywords_of(item)}) for item in batch]
     with closing(_spread(coordinator, client, progress)) as finished:
         for index, results in finished:
-            yield index, rendered(coordinator.merge(results, warn))
+            yield index, rendered(coordinator.merge(results, warn), origins[index])
+
+
+def _keywords_of(item: _core.BatchItem) -> dict[str, object]:
+    return {key: value for key, value in zip(("camera", "frame"), item, strict=True) if value is not None}
 
 
 def _spread(
     coordinator: _core.Coordinator, client: Client, progress: bool | Listener
 ) -> Generator[tuple[int, list[list[bytes]]]]:
     """Each picture's index and the results of its shards, once they are all there."""
-    from distributed import as_completed
-
     if client.asynchronous:
         raise cluster_error("the client is asynchronous", "give one that was made with asynchronous=False")
     batch = coordinator.batch()
@@ -193,21 +196,14 @@ def _spread(
     tasks = [(index, number) for index in range(len(batch)) for number in range(1, count + 1)]
     with _published(client, coordinator) as order, listening(progress) as listener:
         work = [(batch[index], number, count) for index, number in tasks]
-        pending = dict(zip(client.map(_worker.render_shard, work, order=order, pure=False), tasks, strict=True))
         gathered: dict[int, list[list[bytes]]] = {}
-        try:
-            for future, result in as_completed(pending, loop=client.loop, with_results=True):
-                if future.cancelled():  # Dask hands over the cancellation as if it were the result.
-                    raise cluster_error(f"the cluster dropped the job: {result}", "see that it is up, and run it again")
-                index, _ = pending.pop(future)
-                future.release()
-                listener(1 - len(pending) / len(tasks))
+        with closing(results_of(client, work, order)) as results:
+            for done, (task, result) in enumerate(results, 1):
+                index, _ = tasks[task]
+                listener(done / len(tasks))
                 gathered.setdefault(index, []).append(result)
                 if len(gathered[index]) == count:
                     yield index, gathered.pop(index)
-        finally:
-            if pending and client.status == "running":
-                client.cancel(list(pending))
 
 
 def _count_workers(client: Client) -> int:
@@ -247,3 +243,4 @@ def _published(client: Client, coordinator: _core.Coordinator) -> Iterator[_work
     finally:
         if client.status == "running":
             client.unpublish_dataset(names)
+            client.run(_worker.end_job, job, on_error="ignore")

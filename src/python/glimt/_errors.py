@@ -60,9 +60,13 @@ def make_error(text: str, file: str, line: int, cause: str, fix: str, system_err
     return error
 
 
+def input_error(file: object, cause: str, fix: str = "", line: int = 0, system_error: int = 0) -> Error:
+    text = f"{file}{f':{line}' if line else ''}: error: {cause}" + (f"\n  fix: {fix}" if fix else "")
+    return make_error(text, str(file), line, cause, fix, system_error)
+
+
 def keyword_error(keyword: str, value: object, wanted: str) -> Error:
-    cause = f'"{keyword}" must be {wanted}, not {reprlib.repr(value)}'
-    return make_error(f"glimt: error: {cause}", "glimt", 0, cause, "", 0)
+    return input_error("glimt", f'"{keyword}" must be {wanted}, not {reprlib.repr(value)}')
 
 
 def cluster_error(cause: str, fix: str) -> ClusterError:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import json
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from glimt import _core
 from glimt._errors import Error, warn
@@ -16,13 +16,21 @@ if TYPE_CHECKING:
 _LAYER_PREFIXES = {"lights": "light_", "cryptomatte": "Crypto"}
 
 
+class Origin(NamedTuple):
+    """What an image shows of its scene: the count of edits to objects and cameras, and the view's options."""
+
+    arrangement: int
+    viewing: dict[str, Any]
+
+
 class Image:
     """A rendered picture and its passes. Its arrays are views of the renderer's own memory, top row first."""
 
     __module__ = "glimt"
 
-    def __init__(self, picture: _core.Picture) -> None:
+    def __init__(self, picture: _core.Picture, origin: Origin | None = None) -> None:
         self._picture = picture
+        self._origin = origin
 
     @cached_property
     def _channels(self) -> NDArray[np.float32]:
@@ -87,19 +95,19 @@ class Image:
         return self.color.astype(dtype or self.color.dtype, copy=bool(copy))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpack_image, (self._picture.pack(),)
+        return _unpack_image, (self._picture.pack(), self._origin)
 
     def __repr__(self) -> str:
-        rows, columns, _ = self.color.shape
+        rows, columns, _ = self._picture.shape()
         return f"<glimt.Image {', '.join([f'{columns} x {rows}', f'{self.spp} spp', *self.passes])}>"
 
-    def _repr_png_(self) -> bytes:
-        return self._picture.png()
+    def _repr_png_(self) -> bytes | None:
+        return self._picture.png(self.exposure) if self._picture.shape()[2] else None
 
 
-def rendered(picture: _core.Picture) -> Image:
+def rendered(picture: _core.Picture, origin: Origin) -> Image:
     """The result of a render. If the denoiser has failed, it raises that error with the noisy image in it."""
-    image = Image(picture)
+    image = Image(picture, origin)
     try:
         picture.check_denoised()
     except Error as error:
@@ -108,5 +116,5 @@ def rendered(picture: _core.Picture) -> Image:
     return image
 
 
-def _unpack_image(chunks: list[bytes]) -> Image:
-    return Image(_core.Picture.unpack(chunks))
+def _unpack_image(chunks: list[bytes], origin: Origin | None) -> Image:
+    return Image(_core.Picture.unpack(chunks), origin)

@@ -37,6 +37,7 @@ class Options(Viewing, total=False):
     filter: Literal["box", "tent", "gaussian", "mitchell", "sinc"] | None
     crop: Sequence[int] | None
     passes: Sequence[str] | None
+    no_color: bool | None
     denoise: bool | None
     time: float | None
     noise: float | None
@@ -47,6 +48,7 @@ class Options(Viewing, total=False):
     env_rotate: float | None
     env_strength: float | None
     ignore_lights: bool | None
+    fixed_light: bool | None
     no_ground: bool | None
     background: str | float | Sequence[float] | None
     transparent: bool | None

@@ -1,13 +1,13 @@
-"""The arrays that go into and come out of trace, pick and project."""
+"""The answers of the queries."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,25 @@ class Hits:
 
 
 @dataclass(frozen=True, eq=False)
+class Crossings(Hits):
+    """A hit for each crossing of a surface, in order of ray and t."""
+
+    ray: NDArray[np.int64]
+    """The index of its ray, counted in C order."""
+
+
+@dataclass(frozen=True, eq=False)
+class NearestPoints:
+    """The point of any surface that is nearest to each point. In an empty scene the distance is infinite."""
+
+    distance: NDArray[np.float64]
+    position: NDArray[np.float64]
+    object: NDArray[np.int32]
+    """An index into `Scene.objects`."""
+    primitive: NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
 class Sightings:
     """Where the camera sees each point."""
 
@@ -39,36 +58,3 @@ class Sightings:
     depth: NDArray[np.float64]
     in_frame: NDArray[np.bool_]
     visible: NDArray[np.bool_]
-
-
-Answers = TypeVar("Answers", Hits, Sightings)
-
-
-def empty_hits(count: int) -> Hits:
-    return Hits(*_empty(count, "?", "f8", "3f8", "3f8", "?", "3f8", "2f8", "i4", "u4", "i8"))
-
-
-def empty_sightings(count: int) -> Sightings:
-    return Sightings(*_empty(count, "2f8", "f8", "?", "?"))
-
-
-def _empty(count: int, *types: str) -> list[NDArray[Any]]:
-    import numpy as np
-
-    return [np.empty(count, kind) for kind in types]
-
-
-def as_rows(**named: tuple[ArrayLike, tuple[int, ...]]) -> tuple[tuple[int, ...], list[NDArray[np.float64]]]:
-    """Broadcasts arrays, each of items of the shape beside it. Gives their common shape, and their items."""
-    import numpy as np
-
-    arrays = [(np.asarray(values, np.float64), item) for values, item in named.values()]
-    for name, (array, item) in zip(named, arrays, strict=True):
-        if item and array.shape[-1:] != item:
-            raise ValueError(f"{name} must have {item[0]} numbers along its last axis, but its shape is {array.shape}")
-    shape = np.broadcast_shapes(*(array.shape[: array.ndim - len(item)] for array, item in arrays))
-    return shape, [np.broadcast_to(array, shape + item).reshape(-1, *item) for array, item in arrays]
-
-
-def shaped(answers: Answers, shape: tuple[int, ...]) -> Answers:
-    return type(answers)(*(array.reshape(shape + array.shape[1:]) for array in vars(answers).values()))

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import threading
-from typing import NamedTuple
+from collections import deque
+from typing import NamedTuple, TypeAlias
 
 from glimt import _core
 from glimt._errors import cluster_error
 
 # Two, so that clients whose tasks take turns do not make it load and load again.
-SCENES_KEPT = 2
+JOBS_KEPT = 2
+
+Task: TypeAlias = "tuple[_core.BatchItem, int, int]"
 
 
 class Order(NamedTuple):
@@ -23,11 +26,12 @@ class Order(NamedTuple):
 
 class Loaded(NamedTuple):
     renderer: _core.Worker
-    options: str
+    order: Order
 
 
 _lock = threading.Lock()
-_scenes: dict[str, Loaded] = {}  # The one that was used last is last.
+_jobs: dict[str, Loaded] = {}  # The one that was used last is last.
+_ended: deque[str] = deque(maxlen=64)  # Their cancelled tasks may still be waiting for the lock.
 
 
 def dataset_name(job: str, digest: str) -> str:
@@ -43,27 +47,36 @@ def check_versions(version: str, workers: dict[str, str]) -> None:
         )
 
 
-def render_shard(work: tuple[_core.BatchItem, int, int], order: Order) -> list[bytes]:
-    """A worker's tasks take turns, and each uses all its threads, so that it holds the scene only once."""
+def render_shard(task: Task, order: Order) -> list[bytes]:
+    """A worker's tasks take turns, and each uses all its threads, so that it holds a job's scene only once."""
     from distributed import get_worker
 
     worker = get_worker()
     check_versions(order.version, {worker.address: f"glimt {_core.version}"})  # It may have joined late.
     with _lock:
-        loaded = _scenes.pop(order.scene, None)
+        if order.job in _ended:
+            raise cluster_error("the job has ended", "run it again")
+        loaded = _jobs.pop(order.job, None)
         if loaded is None:
-            while len(_scenes) >= SCENES_KEPT:
-                del _scenes[next(iter(_scenes))]
-            loaded = Loaded(_core.Worker.of(_fetch(order, order.scene)), "")
-            worker.log_event("glimt", {"action": "load"})
-        if loaded.options != order.options:
+            for job in list(_jobs)[: 1 - JOBS_KEPT]:
+                _jobs.pop(job, None)
+            loaded = Loaded(_core.Worker.of(_fetch(order, order.scene)), order)
             loaded.renderer.set_options(_fetch(order, order.options), worker.state.nthreads)
-        _scenes[order.scene] = Loaded(loaded.renderer, order.options)
-        return loaded.renderer.render_shard(*work)
+            worker.log_event("glimt", {"action": "load"})
+        _jobs[order.job] = loaded
+        if order.job in _ended:  # It has ended meanwhile.
+            _jobs.pop(order.job, None)
+        return loaded.renderer.render_shard(*task)
+
+
+def end_job(job: str) -> None:
+    """Frees the job's scene, as soon as no task is using it. It runs in the worker's event loop, so it must not wait."""
+    _ended.append(job)
+    _jobs.pop(job, None)
 
 
 def _fetch(order: Order, digests: str) -> list[bytes]:
-    """The pieces, from the worker's own folder or else from the scheduler. Those of no kept scene are then dropped."""
+    """The pieces, from the worker's own folder or else the scheduler. Those of no running job are then dropped."""
     from pathlib import Path
 
     from distributed import get_client, get_worker
@@ -78,7 +91,7 @@ def _fetch(order: Order, digests: str) -> list[bytes]:
             (folder / "unfinished").write_bytes(piece)
             (folder / "unfinished").rename(folder / digest)
         worker.log_event("glimt", {"action": "fetch", "bytes": sum(map(len, pieces))})
-    wanted = " ".join([order.scene, order.options, *_scenes, *(loaded.options for loaded in _scenes.values())])
+    wanted = " ".join(f"{each.scene} {each.options}" for each in (order, *(job.order for job in list(_jobs.values()))))
     for name in held - set(wanted.split()):
         (folder / name).unlink(missing_ok=True)
     return [(folder / digest).read_bytes() for digest in digests.split()]

@@ -27,7 +27,7 @@ class Builder {
     explicit Builder(const Items& items) : items_(items) {}
 
     BinaryTree build() && {
-        const uint32_t count = items_.faces.count + items_.mesh_instances + items_.shapes;
+        const uint32_t count = items_.faces.count + static_cast<uint32_t>(items_.others.size());
         if (count == 0) return {};
         references_.resize(count + min(count, count / 16 + 32768));  // Spatial splits add references.
         tbb::parallel_for(0U, count, [&](uint32_t i) { references_[i] = reference_to(items_, i); });

@@ -11,10 +11,13 @@ GLIMT_DECLARE_KERNEL(void find_nearest(const bvh::Tree&, const Primitives&, std:
 GLIMT_DECLARE_KERNEL(void find_any(const bvh::Tree&, const Primitives&, std::span<const Query<float>>, HitRules, bool*))
 GLIMT_DECLARE_KERNEL(uint32_t intersect_flat_list(const bvh::FlatList&, const Primitives&,
                                                   std::span<const Query<float>>, HitRules, Hit<float>*, uint32_t*))
+GLIMT_DECLARE_KERNEL(void find_ray_candidates(const bvh::Tree&, const Primitives&, std::span<const RoundedRay<float>>,
+                                              CandidateTest&))
+GLIMT_DECLARE_KERNEL(void find_point_candidates(const bvh::Tree&, const Primitives&, RoundedPoint, DistanceTest&))
 
 namespace {
 
-class Bvh final : public Accelerator {
+class Bvh final : public Accelerator, ConservativeSearch {
   public:
     Bvh(const Primitives& primitives, Isa isa)
         : primitives_(primitives),
@@ -37,6 +40,22 @@ class Bvh final : public Accelerator {
         } else {
             GLIMT_KERNEL(isa_, find_any)(tree_, primitives_, queries, rules, blocked);
         }
+    }
+
+    void find_candidates(std::span<const RoundedRay<float>> rays, CandidateTest& test) const override {
+        GLIMT_KERNEL(isa_, find_ray_candidates)(tree_, primitives_, rays, test);
+    }
+
+    void find_near(RoundedPoint point, DistanceTest& test) const override {
+        GLIMT_KERNEL(isa_, find_point_candidates)(tree_, primitives_, point, test);
+    }
+
+    [[nodiscard]] const ConservativeSearch* conservative_search() const override { return this; }
+
+    [[nodiscard]] bool update(bool has_moved) override {
+        if (has_moved) bvh::update_tree(tree_, primitives_);
+        flat_list_ = bvh::make_flat_list(primitives_);
+        return true;
     }
 
     [[nodiscard]] size_t bytes() const override { return tree_.bytes; }

@@ -58,10 +58,11 @@ inline uint32_t byte_of(const uint32_t& word, int i) {
 }
 
 /// The slab test: pushes the children that the ray hits, nearest last if `Ordered`, and returns their count. Entry
-/// distances are scaled down slightly, so that rounding loses no hit (Ize 2013, "Robust BVH Ray Traversal").
+/// distances are scaled down slightly, so that rounding loses no hit (Ize 2013, "Robust BVH Ray Traversal"). It
+/// measures from `origins`, to the near planes and to the far ones.
 template <bool Ordered>
 [[gnu::always_inline]] inline uint32_t push_children(const RayState<float>& state, const bvh::Node& node,
-                                                     StackPointer stack) {
+                                                     StackPointer stack, std::array<const float*, 2> origins) {
     constexpr float early = 1 - 16 * roundoff<float>;
     const auto larger = [](IntN a, IntN b) { return a > b ? a : b; };
     const auto smaller = [](IntN a, IntN b) { return a < b ? a : b; };
@@ -72,7 +73,8 @@ template <bool Ordered>
         // Compared as integers, negative floats are misordered among themselves, but they all give the same result.
         const auto distance = [&](int axis, uint32_t other_side) {
             const char* side = reinterpret_cast<const char*>(&node) + (byte_of(ray.entries, axis) ^ other_side);
-            return IntN((load<FloatN>(side + part * sizeof(FloatN)) - ray.origin[axis]) * ray.inverse[axis]);
+            const float origin = origins[other_side == 0 ? 0 : 1][axis];
+            return IntN((load<FloatN>(side + part * sizeof(FloatN)) - origin) * ray.inverse[axis]);
         };
         const IntN enter = larger(larger(distance(0, 0), distance(1, 0)), larger(distance(2, 0), IntN{}));
         leaves[part] =
@@ -96,8 +98,6 @@ class LeafTest {
 
     /// Those that the ray's line passes through, with their corners neither all behind it nor all beyond its hit.
     [[nodiscard, gnu::always_inline]] Candidates candidates() const {
-        const auto lesser = [](FloatN a, FloatN b) { return a < b ? a : b; };
-        const auto greater = [](FloatN a, FloatN b) { return a > b ? a : b; };
         const auto [x, y, z] = origin();
         const Point<FloatN> from{x - FloatN{}, y - FloatN{}, z - FloatN{}};
         const Vector2<FloatN> shear{state_.ray.shear[0] - FloatN{}, state_.ray.shear[1] - FloatN{}};
@@ -117,6 +117,48 @@ class LeafTest {
         }
         found &= (1U << count_) - 1;
         return {static_cast<uint8_t>(found), static_cast<uint8_t>(found & ~sure)};
+    }
+
+    struct Possible {
+        uint32_t mask;
+        /// As in `Candidate`.
+        std::array<FloatN, bvh::fan_out / simd_width> least_t, most_t;
+    };
+
+    /// Those that might be hit if the ray's origin were off by `padding`, and all else by a rounding.
+    [[nodiscard, gnu::always_inline]] Possible possible_hits(float padding) const {
+        const auto [x, y, z] = origin();
+        const Point<FloatN> from{x - FloatN{}, y - FloatN{}, z - FloatN{}};
+        const Vector2<FloatN> shear{state_.ray.shear[0] - FloatN{}, state_.ray.shear[1] - FloatN{}};
+        const auto size_of = [](Vector2<FloatN> v) { return greater(magnitude(v.x), magnitude(v.y)); };
+        Possible possible{(1U << count_) - 1, {}, {}};
+#pragma GCC unroll 2
+        for (size_t part = 0; part < bvh::fan_out / simd_width; ++part) {
+            const auto [a, b, c] = triangle_at<FloatN>(part * simd_width);
+            const Vector2<FloatN> p = sheared(a - from, shear), q = sheared(b - from, shear),
+                                  r = sheared(c - from, shear);
+            const FloatN size = greater(greater(size_of(p), size_of(q)), size_of(r));
+            const FloatN low = lesser(lesser(a.z, b.z), c.z) - z, high = greater(greater(a.z, b.z), c.z) - z;
+            // Bounds on the errors of a coordinate in ray space, and of an edge function.
+            const FloatN error = 2 * padding + 16 * roundoff<float> * (size + greater(-low, high));
+            const FloatN side_error = 5 * error * (size + error) + 4 * std::numeric_limits<float>::min();
+            const auto [u, v, w] = edge_sides(p, q, r);
+            const FloatN least_side = lesser(lesser(u, v), w), most_side = greater(greater(u, v), w);
+            const FloatN t_low = (low - error) * per_depth(), t_high = (high + error) * per_depth();
+            const IntN is_outside = (least_side < -side_error) & (most_side > side_error);
+            const IntN is_beyond = (greater(t_low, t_high) < 0) | (lesser(t_low, t_high) > state_.t);
+            possible.mask &= ~(bits(is_outside | is_beyond) << (part * simd_width));
+
+            const FloatN per_sum = 1 / (u + v + w);
+            const FloatN t =
+                (u * per_sum * (a.z - z) + v * per_sum * (b.z - z) + w * per_sum * (c.z - z)) * per_depth();
+            const FloatN t_error =
+                (4 * side_error * magnitude(per_sum) * (high - low + 2 * error) + 2 * error) * abs(per_depth());
+            const IntN is_sure = (greater(least_side, -most_side) > side_error) & (t > t_error);
+            possible.least_t[part] = is_sure ? t - t_error : lesser(t_low, t_high);
+            possible.most_t[part] = is_sure ? t + t_error : infinity<float> - FloatN{};
+        }
+        return possible;
     }
 
     [[nodiscard, gnu::always_inline]] float distance_to(size_t slot) const {

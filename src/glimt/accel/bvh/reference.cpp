@@ -5,8 +5,8 @@ namespace {
 
 using Corners = std::array<Quad, 3>;
 
-Corners corners_of(const Items& items, uint32_t item) {
-    const Triangle<float> triangle = triangle_of(items.primitives, items.faces.first + item);
+Corners corners_of(const Primitives& primitives, uint32_t face) {
+    const Triangle<float> triangle = triangle_of(primitives, face);
     return {quad_of(triangle.a), quad_of(triangle.b), quad_of(triangle.c)};
 }
 
@@ -28,23 +28,22 @@ Bounds grown(const Bounds& bounds, Quad margin) { return {bounds.low - margin, b
 
 }  // namespace
 
+Bounds bounds_of_face(const Primitives& primitives, uint32_t face) {
+    const Bounds bounds = bounds_of(corners_of(primitives, face));
+    return grown(bounds, margin_of(bounds));
+}
+
 Reference reference_to(const Items& items, uint32_t item) {
-    if (item < items.faces.count) {
-        const Bounds bounds = bounds_of(corners_of(items, item));
-        return {grown(bounds, margin_of(bounds)), item};
-    }
-    const uint32_t other = item - items.faces.count;
-    const Box<float> box = other < items.mesh_instances
-                               ? items.primitives.mesh_instances[other].bounds
-                               : bounds_of_shape(items.primitives, other - items.mesh_instances);
-    return {{quad_of(box.min), quad_of(box.max)}, item};
+    return {item < items.faces.count ? bounds_of_face(items.primitives, items.faces.first + item)
+                                     : items.others[item - items.faces.count].bounds,
+            item};
 }
 
 std::array<Reference, 2> cut(const Items& items, const Reference& reference, int axis, float position) {
     const uint32_t item = reference.item();
     Bounds below, above;
     if (item < items.faces.count) {
-        const Corners corners = corners_of(items, item);
+        const Corners corners = corners_of(items.primitives, items.faces.first + item);
         for (size_t i = 0; i < 3; ++i) {
             const Quad from = corners[i], to = corners[(i + 1) % 3];
             if (from[axis] <= position) below = merge(below, {from, from});

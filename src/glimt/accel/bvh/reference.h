@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/accel/primitives.h>
+#include <glimt/accel/bvh/tree.h>
 
 #include <array>
 #include <bit>
@@ -32,12 +32,17 @@ inline float half_area(const Bounds& bounds, float unit) {
 
 inline Quad quad_of(Point<float> p) { return Quad{p.x, p.y, p.z, 0}; }
 
-/// The input of a BVH build: a range of faces, then for the TLAS the mesh instances and other shapes. Items are
-/// numbered in that order.
+/// An item of the TLAS that is not a face: a mesh instance, another shape, or a node or a leaf that is already built.
+struct Child {
+    Bounds bounds;
+    NodeRef ref;
+};
+
+/// The input of a BVH build: a range of faces, then the others. Items are numbered in that order.
 struct Items {
     const Primitives& primitives;
     FaceRange faces;
-    uint32_t mesh_instances = 0, shapes = 0;
+    std::span<const Child> others{};
 };
 
 /// An SBVH reference: an item, or the part of it within the bounds. Its index is packed in lane 3 of `low`.
@@ -50,6 +55,9 @@ struct Reference : Bounds {
 
     [[nodiscard]] uint32_t item() const { return std::bit_cast<uint32_t>(float{low[3]}) & ~exponent; }
 };
+
+/// They are padded for the rounding of the triangle test.
+[[nodiscard]] Bounds bounds_of_face(const Primitives& primitives, uint32_t face);
 
 [[nodiscard]] Reference reference_to(const Items& items, uint32_t item);
 

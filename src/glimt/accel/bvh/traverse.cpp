@@ -1,171 +1,57 @@
-// BVH traversal, compiled once per instruction set. One ray's traversal is a chain of dependent loads and unpredictable
-// branches. So dozens of rays are interleaved, one step each, queued by the kind of their next node. The loops then
-// have no branches, the rays' steps overlap, and each ray's next node is prefetched before its turn.
+// Closest-hit and any-hit traversal, compiled once per instruction set.
 
-#include <glimt/accel/bvh/ray_state.h>
+#include <glimt/accel/bvh/interleaving.h>
 #include <glimt/accel/candidates.h>
-
-#include <memory>
 
 namespace glimt::inline GLIMT_ISA {
 namespace {
 
-using bvh::NodeKind;
-using bvh::NodeRef;
-using bvh::Special;
-
-constexpr uint32_t rays_in_flight = 64;
-constexpr uint32_t batch_size = 1024;
-constexpr NodeRef end_ref = make_ref(NodeKind::End, 0, 0);
-/// How many top stack entries are culled against a new hit. Each stack has as many sentinels below its bottom.
-constexpr uint32_t cull_count = 2 * bvh::fan_out;
-
 bool is_blocked(const RayState<float>& state) { return (state.face & state.instance) != none; }
+
+/// A ray that may hit some triangles of its leaf.
+struct NearLeaf {
+    uint16_t ray;
+    LeafTest::Candidates candidates;
+};
 
 /// Closest-hit traversal if `Nearest`, else any-hit traversal.
 template <bool Nearest>
 class Traversal {
   public:
-    Traversal(const bvh::Tree& tree, const Primitives& primitives, HitRules rules)
+    Traversal(const bvh::Tree& tree, const Primitives& primitives, HitRules rules, size_t ray_count)
         : tree_(tree),
           primitives_(primitives),
           rules_(rules),
           needs_filter_(needs_filter(primitives, rules)),
-          stride_((cull_count + tree.stack_depth + bvh::fan_out) / 32 * 32 + 48),  // An odd number of cache lines.
-          stacks_(new Word[size_t{2} * stride_ * rays_in_flight]),
-          states_(new Line[batch_size + lane_count]) {}
+          rays_(tree, ray_count) {}
 
     /// Traces up to `batch_size` rays, from `first` on. `state(i)` then holds the hit of ray i.
     void run(std::span<const Query<float>> queries, size_t first, uint32_t count) {
         queries_ = queries.data() + first;
         first_ = first;
-        prepare(count);
-        Queues queues{slots_.data()};
-        uint32_t started = 0, finished = 0;
-        for (; started < min(count, rays_in_flight); ++started) {
-            const uint32_t bottom = started * stride_;
-            for (uint32_t i = bottom; i < bottom + cull_count; ++i) {
-                *stack_at(i).refs = end_ref;
-                *stack_at(i).distances = 0;
-            }
-            start(queues, started, bottom);
-        }
-        while (finished < count) {
-            queues = step_nodes(queues);
-            queues = step_leaves(queues);
-            for (const uint16_t ray : queues.take(NodeKind::Special)) step_special(queues, ray);
-            for (const uint16_t ray : queues.take(NodeKind::End)) {
-                ++finished;
-                if (started < count) start(queues, started++, state(ray).top / stride_ * stride_);
-            }
-        }
+        rays_.prepare(queries_, count, tree_.tlas_root);
+        if (primitives_.bounded_count < primitives_.analytics.size()) try_planes(count);
+        rays_.run(count, *this);
     }
 
-    [[nodiscard]] RayState<float>& state(uint32_t ray) const { return states_[ray]; }
-
-  private:
-    // Local types, so that no library template is instantiated in common with another instruction set.
-    struct alignas(bvh::line_size) Line : RayState<float> {};
-    struct Word {
-        uint32_t value;
-    };
-    /// A ray that may hit some triangles of its leaf.
-    struct NearLeaf {
-        uint16_t ray;
-        LeafTest::Candidates candidates;
-    };
-
-    /// A queue of rays for each kind of node. The four 16-bit tail indices are packed in one register.
-    struct Queues {
-        static constexpr uint64_t empty = 0x0003'0002'0001'0000 * rays_in_flight;
-
-        uint16_t* slots;
-        uint64_t ends = empty;
-
-        void push(uint32_t kind, uint16_t ray) {
-            slots[static_cast<uint16_t>(ends >> (16 * kind))] = ray;
-            ends += uint64_t{1} << (16 * kind);
-        }
-
-        /// Empties a queue and returns its rays. A ray may be pushed again once it has been read.
-        std::span<const uint16_t> take(NodeKind kind) {
-            const int shift = 16 * static_cast<int>(kind);
-            const auto count = static_cast<uint16_t>((ends - empty) >> shift);
-            ends -= uint64_t{count} << shift;
-            return {slots + static_cast<uint16_t>(empty >> shift), count};
-        }
-    };
-
-    /// What the inner loops need, as values that the compiler can keep in registers.
-    struct Memory {
-        const std::byte* lines;
-        Line* states;
-        StackPointer stacks;
-
-        [[nodiscard]] const std::byte* at(NodeRef ref) const { return lines + size_t{index_of(ref)} * bvh::line_size; }
-        [[nodiscard]] StackPointer stack_at(uint32_t i) const { return {stacks.refs + i, stacks.distances + i}; }
-
-        /// Pops the ray's next node off its stack, prefetches it, and queues the ray by its kind.
-        void advance(Queues& queues, uint16_t ray) const {
-            const NodeRef ref = stacks.refs[--states[ray].top];
-            states[ray].ref = ref;
-#pragma GCC unroll 4
-            for (size_t line = 0; line < sizeof(bvh::Node); line += bvh::line_size) __builtin_prefetch(at(ref) + line);
-            queues.push(kind_of(ref), ray);
-        }
-    };
-
-    [[nodiscard]] Memory memory() const {
-        auto* words = reinterpret_cast<uint32_t*>(stacks_.get());
-        return {tree_.lines.get(),
-                states_.get(),
-                {words, reinterpret_cast<int32_t*>(words + size_t{stride_} * rays_in_flight)}};
-    }
-    [[nodiscard]] StackPointer stack_at(uint32_t i) const { return memory().stack_at(i); }
-
-    [[nodiscard]] HitRules rules_of(uint32_t ray) const { return for_ray(rules_, first_ + ray); }
-
-    [[gnu::flatten]] void prepare(uint32_t count) {
-        for (uint32_t first = 0; first < count; first += lane_count) {
-            const Uint index = lane_numbers() + first;
-            const Query<Float> query = gather(queries_, select(index < count, index, first));
-            const RayState<Float> state{trav_ray(query.ray),
-                                        clamp(query.t_max, 0.0f, std::numeric_limits<float>::max()),
-                                        none,
-                                        none,
-                                        none,
-                                        tree_.tlas_root,
-                                        0U};
-            append<RayState>(&states_[first], state, all_lanes<Float>());
-        }
-        if (primitives_.bounded_count == primitives_.analytics.size()) return;
-        for (uint32_t ray = 0; ray < count; ++ray) {
-            const Hit<float> plane = nearest_plane(primitives_, queries_[ray], rules_of(ray));
-            record(state(ray), plane);
-            if (!Nearest && plane.instance != none) state(ray).ref = end_ref;
-        }
-    }
-
-    void start(Queues& queues, uint32_t ray, uint32_t stack_bottom) {
-        state(ray).top = stack_bottom + cull_count;
-        queues.push(kind_of(state(ray).ref), ray);
-    }
+    [[nodiscard]] RayState<float>& state(uint32_t ray) const { return rays_.state(ray); }
 
     [[nodiscard, gnu::noinline, gnu::flatten]] Queues step_nodes(Queues queues) const {
-        const Memory memory = this->memory();
+        const TraversalMemory memory = rays_.memory();
         const std::span<const uint16_t> rays = queues.take(NodeKind::Node);
         for (const uint16_t ray : rays) {
             RayState<float>& state = memory.states[ray];
             const auto& node = *reinterpret_cast<const bvh::Node*>(memory.at(state.ref));
             const uint32_t top = state.top;
-            state.top = top + push_children<Nearest>(state, node, memory.stack_at(top));
+            state.top = top + push_children<Nearest>(state, node, memory.stack_at(top),
+                                                     {state.ray.origin.data(), state.ray.origin.data()});
         }
         for (const uint16_t ray : rays) memory.advance(queues, ray);
         return queues;
     }
 
     [[nodiscard, gnu::noinline, gnu::flatten]] Queues step_leaves(Queues queues) const {
-        const Memory memory = this->memory();
+        const TraversalMemory memory = rays_.memory();
         const std::span<const uint16_t> rays = queues.take(NodeKind::Leaf);
 
         std::array<NearLeaf, rays_in_flight> near;
@@ -192,6 +78,41 @@ class Traversal {
         return queues;
     }
 
+    void step_special(uint16_t ray) const {
+        RayState<float>& state = this->state(ray);
+        const uint32_t index = index_of(state.ref);
+        switch (static_cast<Special>(detail_of(state.ref))) {
+            case Special::Shape: {
+                Hit<float> nearest{state.t, state.instance, state.face, 0};
+                if (!try_shape(primitives_, index, queries_[ray], rules_of(ray), nearest)) break;
+                record(state, nearest);
+                cull_stack(rays_.memory(), state);
+                break;
+            }
+            case Special::EnterBlas: {
+                const MeshInstance& inst = primitives_.mesh_instances[index];
+                rays_.memory().enter_blas(state, to_object_space(primitives_, inst, queries_[ray]), inst.instance,
+                                          tree_.blas_roots[inst.mesh]);
+                break;
+            }
+            case Special::LeaveBlas:
+                state.ray = trav_ray(queries_[ray].ray);
+                state.inst = none;
+                break;
+        }
+    }
+
+  private:
+    [[nodiscard]] HitRules rules_of(uint32_t ray) const { return for_ray(rules_, first_ + ray); }
+
+    [[gnu::flatten]] void try_planes(uint32_t count) const {
+        for (uint32_t ray = 0; ray < count; ++ray) {
+            const Hit<float> plane = nearest_plane(primitives_, queries_[ray], rules_of(ray));
+            record(state(ray), plane);
+            if (!Nearest && plane.instance != none) state(ray).ref = end_ref;
+        }
+    }
+
     /// Keeps those of the first `count` that have candidates, and gives their number.
     static size_t pack(std::array<NearLeaf, rays_in_flight>& near, size_t count) {
         size_t kept = 0;
@@ -210,7 +131,7 @@ class Traversal {
     }
 
     /// Records the hit on the first of the candidates, if it is the nearest so far.
-    void try_first(const Memory& memory, NearLeaf near, float distance) const {
+    void try_first(const TraversalMemory& memory, NearLeaf near, float distance) const {
         RayState<float>& state = memory.states[near.ray];
         const LeafTest leaf(state, memory.at(state.ref));
         const int slot = __builtin_ctz(near.candidates.found);
@@ -243,71 +164,23 @@ class Traversal {
     }
 
     /// After a leaf: drops stack entries beyond the nearest hit, or ends an occlusion ray that is blocked.
-    [[gnu::always_inline]] static void cull_stack(const Memory& memory, RayState<float>& state) {
-        if constexpr (Nearest) {
-            Distances limits;
-            limits.fill(IntN(state.t - FloatN{}));
-            uint32_t top = state.top - cull_count;
-            const StackPointer from = memory.stack_at(top);
-#pragma GCC unroll 2
-            for (uint32_t first = 0; first < cull_count; first += bvh::fan_out) {
-                const auto distances = load<Distances>(from.distances + first);
-                top += compact<true>(memory.stack_at(top), from.refs + first, distances, limits);
-            }
-            state.top = top;
-        } else {
-            const uint32_t top = state.top;
-            memory.stacks.refs[top] = end_ref;
-            state.top = top + (is_blocked(state) ? 1 : 0);
-        }
-    }
-
-    void step_special(Queues& queues, uint16_t ray) const {
-        RayState<float>& state = this->state(ray);
-        const uint32_t index = index_of(state.ref);
-        switch (static_cast<Special>(detail_of(state.ref))) {
-            case Special::Shape: {
-                Hit<float> nearest{state.t, state.instance, state.face, 0};
-                if (!try_shape(primitives_, index, queries_[ray], rules_of(ray), nearest)) break;
-                record(state, nearest);
-                cull_stack(memory(), state);
-                break;
-            }
-            case Special::EnterBlas: {
-                const MeshInstance& inst = primitives_.mesh_instances[index];
-                state.ray = trav_ray(to_object_space(primitives_, inst, queries_[ray]));
-                state.inst = inst.instance;
-                for (const NodeRef ref :
-                     {make_ref(NodeKind::Special, Special::LeaveBlas, 0), tree_.blas_roots[inst.mesh]}) {
-                    *stack_at(state.top).refs = ref;
-                    *stack_at(state.top++).distances = 0;
-                }
-                break;
-            }
-            case Special::LeaveBlas:
-                state.ray = trav_ray(queries_[ray].ray);
-                state.inst = none;
-                break;
-        }
-        memory().advance(queues, ray);
+    [[gnu::always_inline]] static void cull_stack(const TraversalMemory& memory, RayState<float>& state) {
+        Nearest ? memory.cull_stack(state) : memory.end_if(is_blocked(state), state);
     }
 
     const bvh::Tree& tree_;
     const Primitives& primitives_;
     HitRules rules_;
     bool needs_filter_;
-    uint32_t stride_;
-    std::unique_ptr<Word[]> stacks_;  // NOLINT(modernize-avoid-c-arrays): left uninitialised.
-    std::unique_ptr<Line[]> states_;  // NOLINT(modernize-avoid-c-arrays)
+    Interleaving rays_;
     const Query<float>* queries_ = nullptr;
     size_t first_ = 0;
-    std::array<uint16_t, size_t{4} * rays_in_flight> slots_{};
 };
 
 template <bool Nearest>
 void traverse(const bvh::Tree& tree, const Primitives& primitives, std::span<const Query<float>> queries,
               HitRules rules, auto report) {
-    Traversal<Nearest> traversal(tree, primitives, rules);
+    Traversal<Nearest> traversal(tree, primitives, rules, queries.size());
     for (size_t first = 0; first < queries.size(); first += batch_size) {
         const auto count = static_cast<uint32_t>(min(queries.size() - first, batch_size));
         traversal.run(queries, first, count);

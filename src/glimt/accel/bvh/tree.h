@@ -56,6 +56,14 @@ struct FreeLines {
     void operator()(std::byte* lines) const;
 };
 
+/// The nodes and leaves of one `StoredMesh`, in consecutive cache lines with the root first.
+struct Subtree {
+    uint32_t shape;
+    FaceRange faces;
+    size_t line, line_count;
+    uint32_t stack_depth;
+};
+
 struct Tree {
     std::unique_ptr<std::byte, FreeLines> lines;
     size_t bytes = 0;
@@ -64,10 +72,16 @@ struct Tree {
     std::vector<NodeRef> blas_roots;
     /// The most entries that a traversal stack can hold.
     uint32_t stack_depth = 0;
+    /// In the order of their lines. Empty until the first update.
+    std::vector<Subtree> subtrees;
 };
 
 /// Builds the BVH in parallel. The result depends only on the primitives, not on the thread count.
 [[nodiscard]] Tree build_tree(const Primitives& primitives);
+
+/// Catches up with primitives that were compiled from the tree's earlier ones. The first call gives each mesh a subtree
+/// of its own. Later ones refit those that have changed, and build a new top level.
+void update_tree(Tree& tree, const Primitives& primitives);
 
 }  // namespace glimt::bvh
 
@@ -79,5 +93,6 @@ constexpr bvh::NodeRef make_ref(bvh::NodeKind kind, auto detail, size_t index) {
 constexpr uint32_t kind_of(bvh::NodeRef ref) { return ref & 3; }
 constexpr uint32_t detail_of(bvh::NodeRef ref) { return ref >> 2 & 7; }
 constexpr uint32_t index_of(bvh::NodeRef ref) { return ref >> 5; }
+constexpr bool is_kind(bvh::NodeRef ref, bvh::NodeKind kind) { return kind_of(ref) == static_cast<uint32_t>(kind); }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -20,6 +20,12 @@ T load(const void* from) {
 
 inline void store(void* to, auto value) { std::memcpy(to, &value, sizeof(value)); }
 
+// These give `b` if either is NaN.
+inline FloatN lesser(FloatN a, FloatN b) { return a < b ? a : b; }
+inline FloatN greater(FloatN a, FloatN b) { return a > b ? a : b; }
+
+inline FloatN magnitude(FloatN x) { return FloatN(IntN(x) & 0x7fffffff); }
+
 /// A position in a traversal stack. Entry distances are never negative, so they can be compared as integers.
 struct StackPointer {
     bvh::NodeRef* refs;

@@ -81,7 +81,8 @@ void check_invertible(const Calibrated& camera, const Viewport<double>& frame, d
                 fmt::format("gives no ray for the image point ({}, {}): the lens model folds back or ends {:.1f} "
                             "degrees from the axis",
                             point.x, point.y, to_degrees(is_fisheye ? reach : arctan2(reach, 1.0))),
-                "check that the image has the size that was calibrated, or calibrate with points in its corners");
+                "check that the image has the size that was calibrated; or give \"allow_fold\": true, to leave the "
+                "pixels beyond the fold empty");
         }
     }
 }
@@ -117,7 +118,10 @@ Calibrated read_intrinsics(const Value& camera, bool is_fisheye, const Viewport<
     if (coefficients) result.distortion = read_distortion(*coefficients, is_fisheye);
     if (result.distortion.model != LensModel::Ideal) {
         result.distortion.reach = find_reach(result.distortion);
-        check_invertible(result, frame, margin_of(context.builder.scene.image.filter), coefficients.value_or(*matrix));
+        result.may_fold = camera.boolean_or("allow_fold", false);
+        if (!result.may_fold)
+            check_invertible(result, frame, margin_of(context.builder.scene.image.filter),
+                             coefficients.value_or(*matrix));
     }
     return result;
 }

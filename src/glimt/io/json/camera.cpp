@@ -65,6 +65,12 @@ Viewport<double> read_viewport(const Value& value, const Context& context) {
     return viewport;
 }
 
+std::array<int, 2> read_own_size(const Value& size) {
+    const std::vector<Value> sides = size.items(2);
+    return {static_cast<int>(sides[0].integer(1, ImageSettings::side_limit)),
+            static_cast<int>(sides[1].integer(1, ImageSettings::side_limit))};
+}
+
 void read_lens(const Value& value, Camera& camera, const Warn& warn) {
     camera.lens_radius = value.number_or("lens_radius", 0, non_negative);
     if (const auto distance = find_first(value, "focus_distance")) {
@@ -141,29 +147,34 @@ void read_motion(const Value& value, Camera& camera, Context& context) {
 
 Camera read_camera(const Value& camera, Context& context) {
     const Words common = joined({{"name", "type", "position", "target", "up", "rotate", "yaw", "pitch", "roll", "R",
-                                  "t", "near", "far", "viewport"},
+                                  "t", "near", "far", "viewport", "size"},
                                  keyframe_keys});
     const std::string type = camera.type("camera type", {"perspective", "orthographic", "fisheye", "panorama"});
     if (type == "orthographic") {
         camera.allow_keys("an orthographic camera", common, {"height"});
     } else if (type == "fisheye") {
-        camera.allow_keys("a fisheye camera", common, {"K", "distortion"});
+        camera.allow_keys("a fisheye camera", common, {"K", "distortion", "allow_fold"});
     } else if (type == "panorama") {
         camera.allow_keys("a panorama", common, {"mapping"});
     } else {
-        camera.allow_keys("a perspective camera", common, {"fov", "K", "distortion", "lens_radius", "focus_distance"});
+        camera.allow_keys("a perspective camera", common,
+                          {"fov", "K", "distortion", "allow_fold", "lens_radius", "focus_distance"});
     }
     camera.exclude("K", {"fov"});
+    camera.exclude("size", {"viewport"});
 
     Camera result{.pose = read_pose(camera, context)};
     if (const auto target = find_first(camera, "target")) result.target = as<Point>(target->triple());
     if (const auto viewport = camera.find("viewport")) result.viewport = read_viewport(*viewport, context);
+    if (const auto size = camera.find("size")) result.size = read_own_size(*size);
     if (type == "orthographic") {
         result.projection = Orthographic{camera.number_or("height", Orthographic{}.height, positive)};
     } else if (type == "panorama") {
         result.projection = Panorama{camera.choice_of<Panorama::Mapping>("mapping", {"equirectangular", "equal_area"})};
     } else if (type == "fisheye" || camera.find("K") || camera.find("distortion")) {
-        const Viewport<double> frame = viewport_of(result, context.builder.scene.image);
+        const ImageSettings& image = context.builder.scene.image;
+        const auto [width, height] = result.size.value_or(std::array{image.width, image.height});
+        const Viewport<double> frame = viewport_of(result, {width, height});
         result.projection = read_intrinsics(camera, type == "fisheye", frame, context);
     } else {
         result.projection = Perspective{camera.number_or("fov", Perspective{}.fov_degrees, {0, 180, true})};

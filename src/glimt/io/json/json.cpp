@@ -45,7 +45,9 @@ Scene read_root(const Value& root, const Warn& warn, Outline* outline) {
     scene.cameras = read_cameras(root, context);
     if (const auto materials = root.find("materials")) read_materials(*materials, context);
     for (const Value& value : root.items_of("lights")) {
-        Light light = read_light(value, context);
+        LightKeys keys;
+        Light light{.source = read_light(value, keys, context)};
+        if (outline != nullptr) outline->lights.push_back(keys);
         light.name = value.text_or("name", fmt::format("light{}", scene.lights.size() + 1));
         light.light_group = read_light_group(value);
         scene.lights.push_back(std::move(light));

@@ -69,15 +69,20 @@ double usual_top(const Medium& medium, const Scene& scene, Vector<double> up) {
 
 }  // namespace
 
+void cover_objects_with_fog(Scene& scene) {
+    Medium& fog = scene.media[scene.atmosphere.value_or(0)];
+    const Vector<double> up = as<Vector>(fog.ceiling.value_or(Plane<double>{}).normal);
+    fog.ceiling = Plane<double>{as<Normal>(up), usual_top(fog, scene, up)};
+}
+
 void read_atmosphere(const Value& value, Context& context) {
     Medium medium = read_medium(value, {"top"});
-    if (!medium.grid) {
-        const Vector<double> up = context.world.up;
-        const std::optional<Value> top = value.is_object() ? value.find("top") : std::nullopt;
-        medium.ceiling =
-            Plane<double>{as<Normal>(up), top ? top->number() : usual_top(medium, context.builder.scene, up)};
-    }
+    const std::optional<Value> top = value.is_object() ? value.find("top") : std::nullopt;
+    const bool covers_objects = !medium.grid && !top;
+    if (!medium.grid) medium.ceiling = Plane<double>{as<Normal>(context.world.up), top ? top->number() : 0};
     context.builder.scene.atmosphere = context.builder.add_medium(std::move(medium));
+    if (covers_objects) cover_objects_with_fog(context.builder.scene);
+    if (context.outline != nullptr) context.outline->fog_covers_objects = covers_objects;
 }
 
 std::optional<uint32_t> read_interior_medium(const Value& material, Context& context) {

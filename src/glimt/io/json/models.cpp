@@ -1,5 +1,7 @@
 #include <glimt/io/json/models.h>
 
+#include <fmt/format.h>
+
 #include <utility>
 
 namespace glimt::json {
@@ -26,6 +28,46 @@ Convention convention_of_model(const Value& object, const Value& file, const Con
     return is_gltf_file(file.path()) ? conventions::gltf : world;
 }
 
+std::shared_ptr<const Model> loaded_model(const Value& object, const Value& file, Context& context) {
+    const ModelOptions options = read_model_options(object, is_gltf_file(file.path()));
+    std::error_code unknown;  // Reading it reports that.
+    const std::string key =
+        fmt::format("{:?} {} {} {} {:?} {:?} {:?}", identity_of(file.path()).string(),
+                    last_write_time(file.path(), unknown).time_since_epoch().count(), file_size(file.path(), unknown),
+                    options.smooth_degrees.value_or(-1), options.scene.value_or(""), options.variant.value_or(""),
+                    options.animation.value_or(""));
+    auto& models = context.assets().models;
+    if (const auto found = models.find(key); found != models.end()) return found->second.model;
+
+    const Scene& scene = context.builder.scene;
+    const auto counts = [&] {
+        const auto count = [](const auto& list) { return static_cast<uint32_t>(list.size()); };
+        return std::array{count(scene.shapes), count(scene.textures), count(scene.materials), count(scene.media)};
+    };
+    const std::array first = counts();
+    auto model = std::make_shared<const Model>(file.read_file_with(
+        [&](const auto& path) { return read_model(path, options, context.builder, context.warn); }));
+    const std::array end = counts();
+    models[key] = {model, {first[0], end[0]}, {first[1], end[1]}, {first[2], end[2]}, {first[3], end[3]}};
+    return model;
+}
+
+/// Scales a material's medium with its model, so that glass keeps its colour at any size.
+uint32_t scaled(uint32_t index, float scale, Context& context) {
+    SceneBuilder& builder = context.builder;
+    const std::optional<uint32_t> filling = builder.scene.materials[index].filling;
+    if (scale == 1 || !filling) return index;
+    const auto [entry, is_new] = context.assets().scaled_materials.try_emplace({index, scale});
+    if (is_new) {
+        Medium medium = builder.scene.media[*filling];
+        medium.absorption = medium.absorption * (1 / scale);
+        medium.scattering = medium.scattering * (1 / scale);
+        entry->second = builder.add_material(builder.scene.materials[index]);
+        builder.scene.materials.back().filling = builder.add_medium(std::move(medium));
+    }
+    return entry->second;
+}
+
 }  // namespace
 
 Model place_model(const ModelCopy& copy, const Place& place) {
@@ -46,53 +88,27 @@ Model place_model(const ModelCopy& copy, const Place& place) {
     return placed;
 }
 
-ModelCopy ModelReader::read(const Value& object) {
+ModelCopy read_model_copy(const Value& object, Context& context) {
     const Value file = object.find("file").value_or(object);
-    const Convention own = convention_of_model(object, file, context_.world);
-    return {loaded(object, file), conversion(own, context_.world), object.boolean_or("lights", true)};
+    const Convention own = convention_of_model(object, file, context.world);
+    return {loaded_model(object, file, context), conversion(own, context.world), object.boolean_or("lights", true)};
 }
 
-Model ModelReader::fit(const ModelCopy& copy, const Value& object, const Place& place) {
+Model fit_model(const ModelCopy& copy, const Value& object, const Place& place, Context& context) {
     const auto scale = static_cast<float>(scale_of(place.frame * copy.conversion));
-    const Scene& scene = context_.builder.scene;
+    const Scene& scene = context.builder.scene;
     const Location at = object.location();
-    for (const Object& piece : copy.model->objects) part_count_ += piece.parts.size();
+    size_t& part_count = context.assets().part_count;
+    for (const Object& piece : copy.model->objects) part_count += piece.parts.size();
     object_limit.check(scene.objects.size() + copy.model->objects.size(), at);
-    part_limit.check(part_count_, at);
+    part_limit.check(part_count, at);
     if (copy.has_lights) light_limit.check(scene.lights.size() + copy.model->lights.size(), at);
     Model placed = place_model(copy, place);
     for (Object& piece : placed.objects) {
         check_placement(object, piece.placement);
-        for (Part& part : piece.parts) part.material = scaled(part.material, scale);
+        for (Part& part : piece.parts) part.material = scaled(part.material, scale, context);
     }
     return placed;
-}
-
-std::shared_ptr<const Model> ModelReader::loaded(const Value& object, const Value& file) {
-    const ModelOptions options = read_model_options(object, is_gltf_file(file.path()));
-    const auto [entry, is_new] = models_.try_emplace(
-        {identity_of(file.path()), options.smooth_degrees, options.scene, options.variant, options.animation});
-    if (is_new) {
-        entry->second = std::make_shared<const Model>(file.read_file_with(
-            [&](const auto& path) { return read_model(path, options, context_.builder, context_.warn); }));
-    }
-    return entry->second;
-}
-
-/// Scales a material's medium with its model, so that glass keeps its colour at any size.
-uint32_t ModelReader::scaled(uint32_t index, float scale) {
-    SceneBuilder& builder = context_.builder;
-    const std::optional<uint32_t> filling = builder.scene.materials[index].filling;
-    if (scale == 1 || !filling) return index;
-    const auto [entry, is_new] = scaled_materials_.try_emplace({index, scale});
-    if (is_new) {
-        Medium medium = builder.scene.media[*filling];
-        medium.absorption = medium.absorption * (1 / scale);
-        medium.scattering = medium.scattering * (1 / scale);
-        entry->second = builder.add_material(builder.scene.materials[index]);
-        builder.scene.materials.back().filling = builder.add_medium(std::move(medium));
-    }
-    return entry->second;
 }
 
 }  // namespace glimt::json

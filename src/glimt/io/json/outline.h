@@ -1,8 +1,23 @@
 #pragma once
 
+// What a scene file says beyond its `Scene`. It is kept so that an edit gives what editing the file would.
+
+#include <glimt/io/json/tree.h>
 #include <glimt/io/model.h>
 
+#include <map>
+#include <set>
+
 namespace glimt::json {
+
+/// The indices from `first` up to `end`.
+struct IndexRange {
+    uint32_t first = 0, end = 0;
+};
+
+[[nodiscard]] inline bool contains(IndexRange range, uint32_t index) {
+    return index >= range.first && index < range.end;
+}
 
 /// A model file's contents as one object of a scene file has placed them.
 struct ModelCopy {
@@ -12,29 +27,84 @@ struct ModelCopy {
     bool has_lights = true;
 };
 
-/// A node of a scene file's hierarchy. It is kept so that moving an object gives what editing the file would.
+/// The settings that children inherit from a group.
+struct Traits {
+    std::optional<uint32_t> material{};
+    std::optional<Role> role{};
+};
+
+/// A node of a scene file's hierarchy.
 struct Handle {
     std::string name{};
+    /// Its "shape"; "file" for a model, "group" for neither, and empty for an object that no scene file describes.
+    std::string kind{};
     /// Its parent's placement in the world, and its own in the parent.
     Frame<double> outer{}, local{};
     /// `local.axes`, decomposed.
     Basis<double> rotation{};
     Vector<double> scale{1, 1, 1};
-    /// Whether keyframes animate it.
-    bool is_keyed = false;
-    /// Indices into the outline.
+    /// Empty unless keyframes animate it.
+    TransformChain chain{};
+    /// Indices into `Outline::handles`.
     std::vector<uint32_t> children{};
 
-    /// Where its shape, or its model's objects and lights, begin in the scene.
-    uint32_t first_object = 0, first_light = 0;
-    bool has_shape = false;
+    /// Those of its shape or its model, and where those of its descendants end.
+    IndexRange objects{}, lights{};
+    uint32_t objects_end = 0, lights_end = 0;
     std::optional<ModelCopy> copy{};
+    /// The keys of a round shape.
+    std::vector<Member> shape_keys{};
     /// The medium that it bounds, and that medium's placement in it.
     std::optional<uint32_t> medium{};
     Frame<double> medium_placement{};
+
+    Traits own{}, inherited{};
+    /// From the name of one of its model's materials to the scene's material that takes its place.
+    std::map<std::string, uint32_t> overrides{};
 };
 
-/// The named objects and their descendants.
-using Outline = std::vector<Handle>;
+/// A model file that has been read, and what it added to the scene.
+struct LoadedModel {
+    std::shared_ptr<const Model> model{};
+    IndexRange shapes{}, textures{}, materials{}, media{};
+};
+
+/// What objects share, however many name it.
+struct SharedAssets {
+    /// By the file, its version on disk, and the options that it was read with.
+    std::map<std::string, LoadedModel> models{};
+    /// Of all the models' copies.
+    size_t part_count = 0;
+    /// From a material with a medium, and a scale, to its scaled copy.
+    std::map<std::pair<uint32_t, float>, uint32_t> scaled_materials{};
+    /// The shapes of "quad" and "box".
+    std::map<std::string, uint32_t> unit_meshes{};
+    std::optional<uint32_t> default_material{}, vertex_colored{};
+    /// The materials that objects have brought with them. Other objects cannot name them.
+    std::set<uint32_t> brought_materials{};
+    /// Those of them that each belong to one object with a "medium".
+    std::set<uint32_t> volume_materials{};
+};
+
+/// Those of a light's keys that its `Light` does not show.
+struct LightKeys {
+    std::optional<Point<double>> target{};
+    std::optional<Vector<double>> up{};
+    std::optional<double> softness{};
+    std::optional<Rgb<float>> radiance{};
+    float strength = 1;
+};
+
+struct Outline {
+    /// The named objects and their descendants.
+    std::vector<Handle> handles{};
+    SharedAssets assets{};
+    /// For each of the scene's first lights. The lights of its objects' models follow those.
+    std::vector<LightKeys> lights{};
+    /// Whether the top of the scene's fog is just above its objects.
+    bool fog_covers_objects = false;
+    /// The indices that removed objects have left blank.
+    std::set<uint32_t> blank_textures{}, blank_media{};
+};
 
 }  // namespace glimt::json

@@ -20,6 +20,10 @@ struct Context {
     bool has_keyframes = false;
     /// Null if none is wanted.
     Outline* outline = nullptr;
+    /// The outline's, if there is one.
+    SharedAssets own_assets{};
+
+    [[nodiscard]] SharedAssets& assets() { return outline != nullptr ? outline->assets : own_assets; }
 };
 
 /// An object's rest transform in the world, and its animated node if it moves.
@@ -42,7 +46,11 @@ void read_materials(const Value& materials, Context& context);
 void read_atmosphere(const Value& value, Context& context);
 /// The interior medium that a material's "medium", or its "tint" and "tint_distance", describe.
 [[nodiscard]] std::optional<uint32_t> read_interior_medium(const Value& material, Context& context);
-[[nodiscard]] Light read_light(const Value& light, Context& context);
+/// The source of a new light. `keys` gets what that does not show.
+[[nodiscard]] Light::Source read_light(const Value& light, LightKeys& keys, Context& context);
+/// Replaces the keys that are given. Another "type" makes a new source.
+[[nodiscard]] Light::Source revise_light(const Light::Source& old, const Value& light, LightKeys& keys,
+                                         Context& context);
 /// The "group" of a light or a material, if it has one.
 [[nodiscard]] std::string read_light_group(const Value& owner);
 [[nodiscard]] Camera read_camera(const Value& camera, Context& context);
@@ -53,6 +61,10 @@ void read_atmosphere(const Value& value, Context& context);
                                          const Context& context);
 /// Adds the objects and their descendants to the scene.
 void read_objects(const std::vector<Value>& objects, Context& context);
+/// Gives an object whose number is another's id the next free one.
+void avoid_given_ids(std::vector<Object>& objects);
+/// Puts the top of the scene's fog above every object, and at least a mean free path high.
+void cover_objects_with_fog(Scene& scene);
 [[nodiscard]] Mesh read_mesh(const Value& object, const Warn& warn);
 
 [[nodiscard]] Convention read_convention(const Value& name);

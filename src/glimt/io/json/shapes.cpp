@@ -48,23 +48,37 @@ Words shape_keys(const std::string& kind) {
     return {};
 }
 
-uint32_t ShapeReader::read(const Value& object, const std::string& kind, Context& context) {
+std::vector<Member> round_shape_keys(const Value& object, const std::string& kind) {
+    std::vector<Member> members;
+    for (const std::string& key : kind != "mesh" ? shape_keys(kind) : Words{}) {
+        const std::optional<Value> value = object.find(key);
+        if (!value) continue;
+        members.push_back({key, 0,
+                           value->is_number() ? Node{value->number()}
+                                              : Node{std::vector<Node>{{value->pair().x}, {value->pair().y}}}});
+    }
+    return members;
+}
+
+uint32_t read_shape(const Value& object, const std::string& kind, Context& context) {
     SceneBuilder& builder = context.builder;
     if (kind == "mesh") return builder.add_shape(read_mesh(object, context.warn));
     if (kind == "plane") return builder.add_shape(UnboundedPlane{});
     if (kind != "quad" && kind != "box") return builder.add_shape(read_round_shape(object, kind));
-    const auto [entry, is_new] = unit_meshes_.try_emplace(kind);
+    const auto [entry, is_new] = context.assets().unit_meshes.try_emplace(kind);
     if (is_new) entry->second = builder.add_shape(kind == "quad" ? unit_quad() : unit_box());
     return entry->second;
 }
 
-uint32_t ShapeReader::own_material(const Value& object, SceneBuilder& builder) {
+uint32_t own_material(const Value& object, Context& context) {
+    SceneBuilder& builder = context.builder;
+    std::optional<uint32_t>& vertex_colored = context.assets().vertex_colored;
     if (!object.find("colors")) return builder.default_material();
-    if (!vertex_colored_) {
+    if (!vertex_colored) {
         const ShaderParam colors{grey(1.0f), builder.add_texture(VertexColorTexture{})};
-        vertex_colored_ = builder.add_material({"vertex colors", DiffuseSurface{colors}});
+        vertex_colored = builder.add_material({"vertex colors", DiffuseSurface{colors}});
     }
-    return *vertex_colored_;
+    return *vertex_colored;
 }
 
 }  // namespace glimt::json

@@ -9,16 +9,13 @@ namespace glimt::json {
 /// The keys that an object has for being a shape of this kind.
 [[nodiscard]] Words shape_keys(const std::string& kind);
 
-class ShapeReader {
-  public:
-    /// The index of an object's shape. All quads share one, and so do all boxes.
-    [[nodiscard]] uint32_t read(const Value& object, const std::string& kind, Context& context);
-    /// For an object that names none: the default one, or one that shows a mesh's "colors".
-    [[nodiscard]] uint32_t own_material(const Value& object, SceneBuilder& builder);
+/// Those of the object's keys that describe its round shape, as plain numbers.
+[[nodiscard]] std::vector<Member> round_shape_keys(const Value& object, const std::string& kind);
 
-  private:
-    std::optional<uint32_t> vertex_colored_;
-    std::map<std::string, uint32_t> unit_meshes_;
-};
+/// The index of an object's shape. All quads share one, and so do all boxes.
+[[nodiscard]] uint32_t read_shape(const Value& object, const std::string& kind, Context& context);
+
+/// For an object that names none: the default material, or one that shows a mesh's "colors".
+[[nodiscard]] uint32_t own_material(const Value& object, Context& context);
 
 }  // namespace glimt::json

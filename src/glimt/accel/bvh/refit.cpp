@@ -1,0 +1,80 @@
+#include <glimt/accel/bvh/level.h>
+#include <glimt/accel/bvh/refit.h>
+#include <glimt/accel/bvh/split.h>
+
+#include <tbb/parallel_for.h>
+
+namespace glimt::bvh {
+namespace {
+
+/// Orders the children for each octant by their centres along its diagonal.
+void set_order(Node& node, const std::array<Bounds, fan_out>& children) {
+    node.order = {};
+    for (uint32_t octant = 0; octant < 8; ++octant) {
+        std::array<float, fan_out> depths{};
+        for (size_t i = 0; i < fan_out; ++i) {
+            const Quad center = is_empty(children[i]) ? Quad{} : center_of(children[i]);
+            for (int axis = 0; axis < 3; ++axis) depths[i] += (octant >> axis & 1) != 0 ? -center[axis] : center[axis];
+        }
+        for (uint32_t i = 0; i < fan_out; ++i) {
+            size_t farther = 0;
+            for (uint32_t k = 0; k < fan_out; ++k)
+                farther += (k < i ? depths[k] >= depths[i] : depths[k] > depths[i]) ? 1 : 0;
+            node.order[farther] |= i << (3 * octant);
+        }
+    }
+}
+
+struct Refit {
+    const Tree& tree;
+    const Primitives& primitives;
+    /// What is added to the index of a line and of a face, modulo 2^32.
+    uint32_t line_shift, face_shift;
+
+    [[nodiscard]] Bounds of_leaf(NodeRef ref) const {
+        const size_t count = detail_of(ref) + 1;
+        std::array<uint32_t, fan_out> faces{};
+        std::memcpy(faces.data(), line_of(tree, ref) + (leaf_rows - 1) * count * sizeof(float), count * sizeof(float));
+        Bounds bounds;
+        for (uint32_t& face : std::span(faces.data(), count)) {
+            face += face_shift;
+            bounds = merge(bounds, bounds_of_face(primitives, face));
+        }
+        write_leaf(primitives, {faces.data(), count}, line_of(tree, ref));
+        return bounds;
+    }
+
+    // NOLINTNEXTLINE(modernize-use-nodiscard): nothing needs the root's bounds.
+    Bounds of_node(NodeRef ref, bool in_parallel) const {
+        Node& node = *reinterpret_cast<Node*>(line_of(tree, ref));
+        std::array<Bounds, fan_out> children;
+        const auto refit_child = [&](size_t i) {
+            if (is_empty(bounds_at(node, i))) return;
+            NodeRef& child = node.children[i];
+            child = make_ref(static_cast<NodeKind>(kind_of(child)), detail_of(child), index_of(child) + line_shift);
+            children[i] = is_kind(child, NodeKind::Leaf) ? of_leaf(child) : of_node(child, false);
+        };
+        if (in_parallel) {
+            tbb::parallel_for(size_t{0}, children.size(), refit_child);
+        } else {
+            for (size_t i = 0; i < children.size(); ++i) refit_child(i);
+        }
+        Bounds bounds;
+        for (size_t i = 0; i < children.size(); ++i) {
+            set_bounds(node, i, children[i]);
+            bounds = merge(bounds, children[i]);
+        }
+        set_order(node, children);
+        return bounds;
+    }
+};
+
+}  // namespace
+
+void refit(Tree& tree, const Primitives& primitives, const Subtree& before, const Subtree& now) {
+    const Refit refit{tree, primitives, static_cast<uint32_t>(now.line - before.line),
+                      now.faces.first - before.faces.first};
+    refit.of_node(make_ref(NodeKind::Node, 0, now.line), now.faces.count > 4096);
+}
+
+}  // namespace glimt::bvh

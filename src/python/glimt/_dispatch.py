@@ -1,0 +1,56 @@
+"""Hands out a job's tasks as the workers finish them.
+
+Dask would give a worker a task for each of its threads, and count them all as running. But each uses every thread, so
+they would wait in line on one worker while the others had nothing to do.
+"""
+
+from __future__ import annotations
+
+import time
+from collections import Counter, deque
+from collections.abc import Generator
+from typing import TYPE_CHECKING
+
+from glimt import _worker
+from glimt._errors import cluster_error
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+# One that runs, and one that is ready when that ends.
+TASKS_IN_FLIGHT = 2
+# How often the scheduler is asked which workers it has.
+SECONDS_BETWEEN_LISTS = 0.5
+
+
+def results_of(client: Client, work: list[_worker.Task], order: _worker.Order) -> Generator[tuple[int, list[bytes]]]:
+    """Each task's index and result, as it is done. Closing it cancels the rest."""
+    from distributed import as_completed
+
+    waiting = deque(enumerate(work))
+    pending: dict[Future[list[bytes]], tuple[int, str | None]] = {}
+    loads: Counter[str | None] = Counter()
+    completed = as_completed(loop=client.loop, with_results=True)
+    workers: list[str | None] = []
+    listed_at = -SECONDS_BETWEEN_LISTS
+    try:
+        while waiting or pending:
+            if time.monotonic() - listed_at >= SECONDS_BETWEEN_LISTS:
+                workers, listed_at = [*client.nthreads()] or [None], time.monotonic()  # None waits for the first.
+            while waiting and loads[worker := min(workers, key=loads.__getitem__)] < TASKS_IN_FLIGHT:
+                index, task = waiting.popleft()
+                wish = {"workers": [worker], "allow_other_workers": True} if worker else {}
+                future = client.submit(_worker.render_shard, task, order, pure=False, **wish)
+                pending[future] = index, worker
+                loads[worker] += 1
+                completed.add(future)
+            future, result = next(completed)
+            if future.cancelled():  # Dask hands over the cancellation as if it were the result.
+                raise cluster_error(f"the cluster dropped the job: {result}", "see that it is up, and run it again")
+            index, worker = pending.pop(future)
+            loads[worker] -= 1
+            future.release()
+            yield index, result
+    finally:
+        if pending and client.status == "running":
+            client.cancel(list(pending))
