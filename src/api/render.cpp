@@ -228,7 +228,7 @@ std::vector<Nearest> Scene::nearest(std::span<const Point<double>> points, const
 
 std::vector<bool> Scene::contains(std::span<const Point<double>> points, const Viewing& viewing) {
     return contents_->query(viewing, Needs::Geometry, [&](const RayCaster& caster) {
-        return flags_of(points.size(), [&](const auto& take) { caster.contain(glimt::source_of(points), take); });
+        return flags_of(points.size(), [&](const auto& take) { caster.contains(glimt::source_of(points), take); });
     });
 }
 

@@ -265,6 +265,17 @@ nb::object category_of(const Object& object) {
     return name != nullptr ? nb::object(to_python(*name)) : nb::none();
 }
 
+/// The kind of each part's shape, and its number of triangles.
+nb::list topology_of(const Scene& scene, const Object& object) {
+    nb::list parts;
+    for (const Part& part : object.parts) {
+        const Shape& shape = scene.shapes[part.shape];
+        const auto* mesh = std::get_if<Mesh>(&shape);
+        parts.append(nb::make_tuple(shape.index(), mesh != nullptr ? mesh->triangles.size() : 0));
+    }
+    return parts;
+}
+
 nb::tuple annotate_objects(Session& scene, const Options& options) {
     const Annotations all = without_gil([&] { return scene.annotate(options); });
     nb::list objects;
@@ -285,7 +296,7 @@ void bind_queries(nb::class_<Session>& scenes) {
         .def("trace_all", trace_all)
         .def("occluded", occluded)
         .def("nearest", nearest)
-        .def("contains", for_each_point<bool>(&RayCaster::contain))
+        .def("contains", for_each_point<bool>(&RayCaster::contains))
         .def("signed_distance", for_each_point<double>(&RayCaster::find_signed_distances))
         .def("pick", pick)
         .def("project", project)
@@ -297,6 +308,12 @@ void bind_queries(nb::class_<Session>& scenes) {
              [](Session& scene, const Options& options) {
                  without_gil([&] { scene.query(options, Needs::Picture, [](const RayCaster&) {}); });
                  return nb::make_tuple(scene.scene().image.width, scene.scene().image.height);
+             })
+        .def("topologies",
+             [](const Session& scene) {
+                 nb::list topologies;
+                 for (const Object& object : scene.objects()) topologies.append(topology_of(scene.scene(), object));
+                 return topologies;
              })
         .def("categories", [](const Session& scene) {
             nb::list categories;

@@ -1,6 +1,7 @@
 """Labels, writers, cameras and optical flow. pycocotools, OpenCV and pycolmap read what is written."""
 
 import copy
+import gc
 import json
 
 import cv2
@@ -144,6 +145,40 @@ def test_writers_lose_nothing_and_refuse_wrong_labels(cli, table):
     assert len(list(cli.folder.glob("set/train_pbr/*/rgb/*"))) == 1
 
 
+def test_a_writer_knows_its_scene_and_finishes_when_it_is_dropped(table):
+    scene, other = glimt.load(table), glimt.load(table)
+    writer, image = CocoWriter("set"), scene.render()
+    with pytest.raises(glimt.InputError, match="labels would be wrong"):
+        writer.add(other, image)
+    with pytest.raises(TypeError, match="Image of it"):
+        writer.add(image, scene)
+    for _ in range(13):
+        writer.add(copy.copy(scene), image)
+    del writer
+    gc.collect()
+    assert len(COCO("set/annotations.json").imgs) == 13
+
+
+def test_bop_counts_what_the_frame_cuts_off(cli):
+    # At 10 pixels to the unit, the card covers x from 15 to 35 of a frame that is 20 wide.
+    camera = calibrated(50, 50, 9.5, 9.5, position=[0, 0, 5], target=[0, 0, 0])
+    card = {"shape": "quad", "scale": [1, 0.5, 1], "translate": [1.5, 0, 0], "category": 1}
+    scene = glimt.load({"image": film(20, spp=1), "camera": camera, "lights": [sky()], "objects": [card]})
+    with BopWriter("set") as writer:
+        writer.add(scene, scene.render())
+    (info,) = json.loads((cli.folder / "set/train_pbr/000000/scene_gt_info.json").read_text())["0"]
+    assert (info["bbox_obj"], info["bbox_visib"]) == ([15, 5, 20, 10], [15, 5, 5, 10])
+    assert (info["px_count_all"], info["px_count_valid"], info["visib_fract"]) == (200, 50, 0.25)
+
+
+def test_nerfstudios_list_of_coefficients_is_read(cli):
+    frame = {"file_path": "a.png", "transform_matrix": np.eye(4).tolist()}
+    root = {"fl_x": 70, "w": 80, "h": 60, "distortion_params": [0.1, 0.02, 0.003, 0, 0.004, 0.005]}
+    first, second = glimt.read_cameras(cli.write("transforms.json", json.dumps(root | {"frames": [frame] * 2})))
+    assert first["distortion"] == [0.1, 0.02, 0.004, 0.005, 0.003]
+    assert first["name"] != second["name"]
+
+
 POINTS = np.random.default_rng(0).uniform(-0.5, 0.5, (40, 3))
 
 
@@ -266,6 +301,7 @@ def test_flow_between_an_edited_copy_has_occlusion_both_ways():
     after = copy.copy(before)
     after.move_object("card", translate=[1, 1, 1])
     after.remove_object("gone")
+    after.add_object(name="gone", shape="box", translate=[20, 0, 0])  # Another shape is another object.
     forward, backward = glimt.optical_flow(before, after)
     was, now, wall, gone = np.zeros((4, 8, 8), bool)
     was[3:5, 2:4] = now[2:4, 4:6] = wall[1:7, 1:7] = gone[0, 7] = True

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -168,6 +169,81 @@ def test_what_is_removed_is_freed_and_a_changed_file_is_read_again(cli, room):
     assert np.ptp(sizes) < 1000
     assert "stone" not in scene.materials
     assert_as_loaded(scene, room)
+
+
+def test_a_material_is_read_once_and_keeps_what_it_shares(cli, room):
+    cli.write("part.mtl", "newmtl gold\nKd 1 0 0\n")
+    part = {"name": "part", "file": cli.write("part.obj", "mtllib part.mtl\nusemtl gold\n" + as_obj(ball(4)))}
+    room["objects"][0]["material"] = "gold"
+    scene = glimt.load(room | {"objects": [*room["objects"], part]})
+    (cli.folder / "gone.jpg").write_bytes(Path(MARBLE).read_bytes())
+    scene.set_material("clay", color={"texture": "gone.jpg"})
+    (cli.folder / "gone.jpg").unlink()
+    room["materials"] |= {"clay": {"color": {"texture": MARBLE}}, "gold": {"type": "glass", "tint": [1, 0.1, 0.1]}}
+    scene.set_material("gold", **room["materials"]["gold"])
+    scene = copy.copy(scene)
+    scene.remove_object("part")
+    assert_as_loaded(scene, room)
+
+    for colour in ("1 0 0", "0 0.5 0"):  # The model's own gold is not the scene's, and only its MTL changes.
+        cli.write("part.mtl", f"newmtl gold\nKd {colour}\n")
+        scene.add_object(**part | {"name": colour, "scale": 0.5, "role": "hidden"})
+    scene.set_object(colour, role="visible")
+    room["objects"] += [part | {"role": "hidden", "name": "old"}, part | {"scale": 0.5}]
+    assert_as_loaded(scene, room)
+
+    sizes = []
+    for name in ["clay", "gold"] * 4:
+        scene.set_material(name, type="glass", tint=0.5, roughness={"texture": np.full((4, 4), 0.5)})
+        sizes.append(len(pickle.dumps(scene)))
+    assert len(set(sizes[2:])) == 1
+
+
+def test_a_mix_cannot_name_what_leaves_with_a_model(cli, room):
+    room["objects"].append({"name": "model", "file": cli.write("squares.gltf", gltf_squares())})
+    with pytest.raises(glimt.InputError, match='unknown material "red"'):
+        glimt.load(room).add_material("both", type="mix", materials=["red", "gold"])
+
+
+def test_a_node_keeps_its_models_names_for_materials(cli):
+    scene, other = (glimt.load(cli.write("squares.gltf", gltf_squares())) for _ in range(2))
+    for each in (scene, other):
+        each.add_material("green", color=[0, 1, 0])
+        each.set_object("left", materials={"red": "blue" if each is scene else "green"})
+    scene.set_object("left", material="blue", materials={"red": "green"})
+    scene.set_object("left", role="visible")
+    assert np.array_equal(scene.render(**BRIEF).color, other.render(**BRIEF).color)
+
+
+def test_a_mesh_gains_and_loses_its_colours(room):
+    room["objects"].append({"name": "ball", "scale": 0.5})
+    plain = ball(4)
+    room["objects"][-1] |= plain
+    scene = glimt.load(room)
+    for mesh in (plain | {"colors": [[1, 0, 0]] * len(plain["positions"])}, plain):
+        scene.set_object("ball", **mesh)
+        room["objects"][-1] = {"name": "ball", "scale": 0.5} | mesh
+        assert_as_loaded(scene, room)
+
+
+def test_a_removed_object_leaves_no_keyframes_and_no_name(room):
+    scene = glimt.load(room)
+    first = scene.add_object(shape="box", keyframes=keys("rotate", 0, 90))
+    assert "animation" in scene.info()
+    scene.remove_object(first)
+    assert "animation" not in scene.info()
+    assert scene.add_object(shape="box") != first
+
+
+def test_a_close_up_far_from_the_middle_follows_edits():
+    speck = {"name": "speck", "shape": "box", "scale": 1e-3, "rotate": 30, "translate": [500, 0, 0]}
+    camera = {"position": [500, 0.002, 0.01], "target": [500, 0, 0]}
+    source = {"camera": camera, "lights": [sky()], "objects": [speck, sphere([-500, 0, 0])]}
+    scene = glimt.load(source)
+    for height in (0, 1e-3, 0.5, -1e-3):
+        speck["translate"] = [500, height, 0]
+        scene.move_object("speck", translate=speck["translate"])
+        assert_as_loaded(scene, source)
 
 
 def test_a_refused_edit_changes_nothing(cli, room):

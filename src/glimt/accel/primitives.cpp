@@ -63,7 +63,7 @@ class Compiler {
         result_.faces.resize(face_count_);
         keep_unchanged();
         tbb::parallel_for(size_t{0}, sources_.size(), [&](size_t i) {
-            if (result_.meshes[i].is_new) write(*sources_[i], result_.meshes[i]);
+            if (result_.meshes[i].is_dirty) write(*sources_[i], result_.meshes[i]);
         });
         for (const StoredMesh& stored : result_.meshes) {
             if (stored.instance != none) include(stored.instance, stored.bounds, 0);
@@ -195,14 +195,14 @@ class Compiler {
         };
         for (size_t i = 0; i < min(earlier_.size(), result_.meshes.size()); ++i) {
             StoredMesh& stored = result_.meshes[i];
-            stored.is_new = stored.shape == none || deforms[stored.shape] || key(stored) != key(earlier_[i]);
-            if (!stored.is_new) stored.bounds = earlier_[i].bounds;
+            stored.is_dirty = stored.shape == none || deforms[stored.shape] || key(stored) != key(earlier_[i]);
+            if (!stored.is_dirty) stored.bounds = earlier_[i].bounds;
         }
     }
 
     void write(const Mesh& mesh, StoredMesh& stored) {
         constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-        const auto [shape, placement, instance, first_vertex, faces, unknown, is_new] = stored;
+        const auto [shape, placement, instance, first_vertex, faces, unknown, is_dirty] = stored;
         Box<double> bounds;
         for (size_t i = 0; i < mesh.positions.size(); ++i) {
             const Point<double> position = to_world(placement, cast<double>(mesh.positions[i]));

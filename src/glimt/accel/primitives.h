@@ -43,7 +43,7 @@ struct StoredMesh {
     FaceRange faces;
     Box<double> bounds{};
     /// Whether it differs from what the earlier primitives had in its place.
-    bool is_new = true;
+    bool is_dirty = true;
 };
 
 namespace instance_flag {

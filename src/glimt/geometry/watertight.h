@@ -14,7 +14,7 @@ inline double t_if(bool is_known, double t) { return is_known ? t : std::numeric
 
 /// The t at which a ray meets a triangle's plane, if that is normal to an axis and t needs no rounding. No estimate
 /// could tell which way to round it.
-inline double whole_distance(const Ray<double>& ray, const Triangle<double>& triangle) {
+inline double axis_aligned_distance(const Ray<double>& ray, const Triangle<double>& triangle) {
     const auto& [a, b, c] = triangle;
     const Vector<double> sizes = abs(b - a) + abs(c - a);
     const auto along_axis = [&](auto v) {
@@ -68,7 +68,7 @@ inline ClearHit estimate_hit(const Ray<double>& ray, const Triangle<double>& tri
     const Estimate rate = estimate_volume(ray.direction, b - a, c - a);
     const double per_sum = 1 / (u.value + v.value + w.value), error = u.error + v.error + w.error + rate.error;
     const Barycentric<double> weights{u.value * per_sum, v.value * per_sum, w.value * per_sum};
-    const double whole = whole_distance(ray, triangle);
+    const double whole = axis_aligned_distance(ray, triangle);
     const double rounded =
         distance_rounded_up(ray, triangle, dot(a - ray.origin, cross(b - a, c - a)) / rate.value, rate);
     const double t = t_if(error < 0x1p-29 * abs(rate.value), std::isnan(whole) ? rounded : whole);

@@ -62,6 +62,8 @@ class Diagnosis {
     [[nodiscard]] Finding camera_facing_away() const {
         const size_t objects = scene_.objects.size() - (scene_.has_studio_ground ? 1 : 0);
         if (!seen_.empty() || objects == 0) return std::nullopt;
+        if (std::ranges::none_of(std::span(scene_.objects).first(objects), is_present))
+            return Message{.cause = "every object is hidden"};
         const auto outsees_frustum = [](const CompiledView& view) {
             return view.exact.distortion.model == LensModel::Fisheye;
         };

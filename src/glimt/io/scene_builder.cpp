@@ -42,7 +42,7 @@ uint32_t SceneBuilder::default_material() {
 }
 
 LoadedImage SceneBuilder::image(const std::filesystem::path& path, const Location& at) {
-    LoadedImage& loaded = images_[identity_of(path)];
+    LoadedImage& loaded = images_[*images_used.insert(identity_of(path)).first];
     if (loaded.image || loaded.failure) return loaded;
     add_source(path);
     try {

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 
 namespace glimt {
 
@@ -48,6 +49,8 @@ class SceneBuilder {
   public:
     Scene scene;
     Listings listings;
+    /// The identities of the files that `image` has been asked for.
+    std::set<std::filesystem::path> images_used;
     /// That of `default_material`, once there is one.
     std::optional<uint32_t> default_index;
 

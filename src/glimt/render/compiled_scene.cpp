@@ -3,6 +3,7 @@
 #include <glimt/render/arena.h>
 #include <glimt/render/cameras.h>
 #include <glimt/render/compiled_scene.h>
+#include <glimt/render/query/ray_caster.h>
 #include <glimt/scene/shutter.h>
 
 #include <fmt/core.h>
@@ -20,33 +21,32 @@ Point<double> snapped(Point<double> p, double size) {
     return {std::round(p.x / step) * step, std::round(p.y / step) * step, std::round(p.z / step) * step};
 }
 
-/// A better world origin, if the camera sees something hundreds of frame heights away from the present one.
-std::optional<Point<double>> origin_in_view(const CompiledScene& compiled) {
+/// The world origin: `center`, unless the camera sees something hundreds of frame heights away from that. The probes
+/// are exact, so the answer does not depend on the origin that the scene has now.
+Point<double> origin_for_view(const Scene& scene, const CompiledScene& compiled, const Execution& execution,
+                              Point<double> center) {
     constexpr int grid = 7;
-    const View<float>& view = compiled.views.front().rendered;
+    const View<double>& view = compiled.views.front().exact;
     const auto& [left, top, width, height] = view.viewport;
-    std::vector<Query<float>> probes;
+    const RayCaster caster(scene, compiled, execution);
+    std::vector<RayRange> probes;
     for (int row = 0; row < grid; ++row) {
         for (int column = 0; column < grid; ++column) {
-            const Vector2<double> point{left + width * (column + 0.5) / grid, top + height * (row + 0.5) / grid};
-            const Vector2<float> offset{static_cast<float>(point.x) - view.center.x,
-                                        static_cast<float>(point.y) - view.center.y};
-            probes.push_back({ray_through(view, offset), infinity<float>, 0});
+            RayRange probe =
+                caster.ray_through({left + width * (column + 0.5) / grid, top + height * (row + 0.5) / grid});
+            probe.is_from_camera = false;
+            if (!caster.why_invalid(probe)) probes.push_back(probe);
         }
     }
-    std::vector<Hit<float>> hits(probes.size());
-    compiled.accelerator->intersect(probes, {.fixed_opacity = true}, hits.data());
-
-    std::optional<Point<double>> world_origin;
+    Point<double> world_origin = center;
     double worst = 256;
-    for (size_t i = 0; i < hits.size(); ++i) {
-        if (hits[i].instance == none) continue;
-        const Vector<double> seen = as<Vector>(at(cast<double>(probes[i].ray), hits[i].t));
-        const double distance = view.is_orthographic ? 1 : double{view.advance} + hits[i].t;
-        const double frame_height = distance * view.pixel_size.y * height;
-        if (length(seen) <= worst * frame_height) continue;
-        worst = length(seen) / frame_height;
-        world_origin = snapped(compiled.world_origin + seen, frame_height);
+    for (const std::optional<ExactHit>& hit : caster.trace(probes)) {
+        if (!hit) continue;
+        const double frame_height = (view.is_orthographic ? 1 : hit->t) * view.pixel_size.y * height;
+        const double offset = length(hit->position - center);
+        if (offset <= worst * frame_height) continue;
+        worst = offset / frame_height;
+        world_origin = snapped(hit->position, frame_height);
     }
     return world_origin;
 }
@@ -105,7 +105,7 @@ bool compile_geometry(CompiledScene& compiled, const Scene& scene, Point<double>
                                          has_new_materials ? Tangents{} : std::move(compiled.textures.tangents));
     const auto items_before = bounded_items(compiled.primitives);
     compiled.primitives = compile_primitives(scene, compiled.parts, compiled.textures, std::move(compiled.primitives));
-    const bool has_moved = std::ranges::any_of(compiled.primitives.meshes, &StoredMesh::is_new) ||
+    const bool has_moved = std::ranges::any_of(compiled.primitives.meshes, &StoredMesh::is_dirty) ||
                            bounded_items(compiled.primitives) != items_before;
     if (compiled.accelerator && (execution.refits || !has_moved) && compiled.accelerator->update(has_moved)) {
         compiled.is_refitted |= has_moved;
@@ -138,13 +138,16 @@ bool update_scene(CompiledScene& compiled, const Scene& scene, const Execution& 
     compiled.boundaries.refresh(scene);
     compiled.primitives.shape_bounds.refresh(scene);
     const Box<double> bounds = quick_bounds(scene, place(scene), compiled.primitives.shape_bounds);
-    const Point<double> first_guess =
+    const Point<double> middle =
         is_empty(bounds) ? cameras_drawn(scene).front().pose.origin : snapped(center(bounds), length(diagonal(bounds)));
+    const bool keeps_origin =
+        std::exchange(compiled.center, middle) == middle && execution.accelerator == AcceleratorKind::Bvh;
+    const Point<double> first_guess = keeps_origin ? compiled.world_origin : middle;
     return arena_for(execution).execute([&] {
         bool has_changed = compile_geometry(compiled, scene, first_guess, execution, has_new_materials);
         compile_views(compiled, scene);
-        if (const auto world_origin = origin_in_view(compiled)) {
-            has_changed |= compile_geometry(compiled, scene, *world_origin, execution, false);
+        if (const Point<double> origin = origin_for_view(scene, compiled, execution, middle); origin != first_guess) {
+            has_changed |= compile_geometry(compiled, scene, origin, execution, false);
             compile_views(compiled, scene);
         }
         return has_changed;

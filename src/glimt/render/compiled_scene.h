@@ -26,6 +26,8 @@ struct CompiledView {
 /// in `float`, so everything is first translated to a world origin near where precision matters.
 struct CompiledScene {
     Point<double> world_origin;
+    /// Near the middle of the scene's bounds. It is the world origin, except for a close-up.
+    std::optional<Point<double>> center;
     std::vector<PartInstance> parts;
     ShapeCache<Enclosure> enclosures;
     /// Queries of inside and outside fill it, on one thread.

@@ -29,53 +29,21 @@ class Usage {
     void add_material(uint32_t index) {
         if (materials_[index]) return;
         materials_[index] = true;
-        const Material& material = scene_.materials[index];
-        add_all(material.emission, material.opacity, material.height, material.normal_map);
-        std::visit([&](const auto& surface) { add(surface); }, material.surface);
+        Material material = scene_.materials[index];
+        for_each_texture(material, [&](uint32_t texture, bool has_effect) {
+            if (has_effect) add_texture(texture);
+        });
+        if (const auto* mix = std::get_if<MixSurface>(&material.surface)) {
+            add_material(mix->first);
+            add_material(mix->second);
+        }
     }
 
-    void add_all(const auto&... things) { (add(things), ...); }
-
-    template <class T>
-    void add(const std::optional<T>& thing) {
-        if (thing) add(*thing);
-    }
-
-    void add(uint32_t texture) {
+    void add_texture(uint32_t texture) {
         if (textures_[texture]) return;
         textures_[texture] = true;
         if (const auto* map = std::get_if<ImageTexture>(&scene_.textures[texture])) images_.insert(map->image.get());
-        for (const uint32_t input : inputs_of(scene_.textures[texture])) add(input);
-    }
-
-    void add(const ShaderParam& param) {
-        if (param.value != Rgb<float>{}) add(param.texture);
-    }
-
-    void add(const NormalMap& map) { add(map.texture); }
-    void add(const Alpha& alpha) { add_all(alpha.u_texture, alpha.v_texture); }
-    void add(const ComplexIor& ior) { add_all(ior.eta, ior.k); }
-    void add(const DiffuseSurface& surface) { add_all(surface.reflectance, surface.transmittance); }
-    void add(const ConductorSurface& surface) { add_all(surface.reflectance, surface.ior, surface.alpha); }
-    void add(const DielectricSurface& surface) { add_all(surface.alpha, surface.tint); }
-    static void add(const InterfaceSurface& /*surface*/) {}
-
-    void add(const CoatedSurface& surface) {
-        add_all(surface.reflectance, surface.alpha, surface.optical_depth, surface.haze, surface.haze_asymmetry,
-                surface.metal);
-    }
-
-    void add(const PrincipledSurface& surface) {
-        add_all(surface.base_color, surface.metallic, surface.roughness, surface.specular, surface.specular_color,
-                surface.transmission, surface.clearcoat, surface.sheen_color, surface.anisotropy_texture);
-        if (surface.clearcoat.value != Rgb<float>{}) add_all(surface.clearcoat_roughness, surface.clearcoat_normal);
-        if (surface.sheen_color.value != Rgb<float>{}) add(surface.sheen_roughness);
-    }
-
-    void add(const MixSurface& surface) {
-        add_material(surface.first);
-        add_material(surface.second);
-        add(surface.amount);
+        for (const uint32_t input : inputs_of(scene_.textures[texture])) add_texture(input);
     }
 
     const Scene& scene_;

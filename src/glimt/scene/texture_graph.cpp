@@ -5,21 +5,73 @@
 namespace glimt {
 namespace {
 
-std::vector<ShaderParam> operands_of(const Texture& texture) {
-    if (const auto* product = std::get_if<ProductTexture>(&texture)) return {product->first, product->second};
-    if (const auto* blend = std::get_if<MixTexture>(&texture)) return {blend->first, blend->second, blend->amount};
-    if (const auto* step = std::get_if<StepTexture>(&texture)) return {step->input};
-    if (const auto* clamped = std::get_if<ClampTexture>(&texture)) return {clamped->input};
-    return {};
-}
+class TextureWalk {
+  public:
+    TextureWalk(const TextureVisitor& visit, bool has_effect) : visit_(visit), has_effect_(has_effect) {}
+
+    void all(auto&... things) const { (walk(things), ...); }
+
+  private:
+    /// For what `weight` multiplies.
+    [[nodiscard]] TextureWalk under(const ShaderParam& weight) const {
+        return {visit_, has_effect_ && weight.value != Rgb<float>{}};
+    }
+
+    template <class T>
+    void walk(std::optional<T>& thing) const {
+        if (thing) walk(*thing);
+    }
+
+    template <class... T>
+    void walk(std::variant<T...>& thing) const {
+        std::visit([&](auto& alternative) { walk(alternative); }, thing);
+    }
+
+    void walk(uint32_t& texture) const { visit_(texture, has_effect_); }
+    void walk(ShaderParam& param) const { under(param).all(param.texture); }
+    void walk(NormalMap& map) const { all(map.texture); }
+    void walk(Alpha& alpha) const { all(alpha.u_texture, alpha.v_texture); }
+    void walk(ComplexIor& ior) const { all(ior.eta, ior.k); }
+    void walk(DiffuseSurface& surface) const { all(surface.reflectance, surface.transmittance); }
+    void walk(ConductorSurface& surface) const { all(surface.reflectance, surface.ior, surface.alpha); }
+    void walk(DielectricSurface& surface) const { all(surface.alpha, surface.tint); }
+    void walk(MixSurface& surface) const { all(surface.amount); }
+    static void walk(InterfaceSurface& /*surface*/) {}
+
+    void walk(CoatedSurface& surface) const {
+        all(surface.reflectance, surface.alpha, surface.optical_depth, surface.haze, surface.haze_asymmetry,
+            surface.metal);
+    }
+
+    void walk(PrincipledSurface& surface) const {
+        all(surface.base_color, surface.metallic, surface.roughness, surface.specular, surface.specular_color,
+            surface.transmission, surface.clearcoat, surface.sheen_color, surface.anisotropy_texture);
+        under(surface.clearcoat).all(surface.clearcoat_roughness, surface.clearcoat_normal);
+        under(surface.sheen_color).all(surface.sheen_roughness);
+    }
+
+    const TextureVisitor& visit_;
+    bool has_effect_;
+};
 
 }  // namespace
 
-std::vector<uint32_t> inputs_of(const Texture& texture) {
+void for_each_texture(Texture& texture, const TextureVisitor& visit) {
+    const TextureWalk walk(visit, true);
+    if (auto* product = std::get_if<ProductTexture>(&texture)) walk.all(product->first, product->second);
+    if (auto* blend = std::get_if<MixTexture>(&texture)) walk.all(blend->first, blend->second, blend->amount);
+    if (auto* step = std::get_if<StepTexture>(&texture)) walk.all(step->input);
+    if (auto* clamped = std::get_if<ClampTexture>(&texture)) walk.all(clamped->input);
+}
+
+void for_each_texture(Material& material, const TextureVisitor& visit) {
+    TextureWalk(visit, true)
+        .all(material.surface, material.emission, material.opacity, material.height, material.normal_map);
+}
+
+std::vector<uint32_t> inputs_of(Texture texture) {
     std::vector<uint32_t> inputs;
-    for (const ShaderParam& operand : operands_of(texture)) {
-        if (operand.texture) inputs.push_back(*operand.texture);
-    }
+    for_each_texture(texture, [&](uint32_t input, bool /*has_effect*/) { inputs.push_back(input); });
     return inputs;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <glimt/base/error.h>
-#include <glimt/scene/texture.h>
+#include <glimt/scene/material.h>
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -11,8 +12,15 @@ namespace glimt {
 /// The most texture nodes that one look-up may visit. Nodes that each use the last one twice cost exponential time.
 inline constexpr size_t texture_visit_limit = 1000;
 
+/// It gets a texture's index, which it may change, and whether that texture can affect the picture.
+using TextureVisitor = std::function<void(uint32_t& index, bool has_effect)>;
+
+/// These visit the textures that are named directly: not the inputs of those, nor those of a mix's parts.
+void for_each_texture(Texture& texture, const TextureVisitor& visit);
+void for_each_texture(Material& material, const TextureVisitor& visit);
+
 /// The indices of a texture's input textures, with repeats.
-[[nodiscard]] std::vector<uint32_t> inputs_of(const Texture& texture);
+[[nodiscard]] std::vector<uint32_t> inputs_of(Texture texture);
 
 /// A texture's 2D mapping; null if it has none.
 [[nodiscard]] const Mapping* mapping_of(const Texture& texture);

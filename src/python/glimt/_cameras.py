@@ -23,8 +23,10 @@ def read_cameras(path: Path) -> list[dict[str, Any]]:
         raise input_error(path, "there is no such file or folder", system_error=errno.ENOENT)
     if not path.is_dir():
         return read_model(path.parent, path.suffix) if path.suffix in (".bin", ".txt") else read_transforms(path)
-    models = [f"{folder}cameras{suffix}" for folder in ("", "sparse/", "sparse/0/") for suffix in (".bin", ".txt")]
-    for name in ("transforms.json", *models):
+    models = [
+        f"{folder}cameras{suffix}" for folder in ("", "0/", "sparse/", "sparse/0/") for suffix in (".bin", ".txt")
+    ]
+    for name in ("transforms.json", "transforms_train.json", *models):
         if (path / name).is_file():
             return read_cameras(path / name)
     raise input_error(path, "the folder has no transforms.json and no COLMAP model", "name the file itself")

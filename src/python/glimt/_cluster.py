@@ -193,13 +193,12 @@ def _spread(
     batch = coordinator.batch()
     workers = max(_count_workers(client), 1)
     count = min(math.ceil(TASKS_PER_WORKER * workers / len(batch)), coordinator.most_shards())
-    tasks = [(index, number) for index in range(len(batch)) for number in range(1, count + 1)]
+    tasks = [(item, number, count) for item in batch for number in range(1, count + 1)]
     with _published(client, coordinator) as order, listening(progress) as listener:
-        work = [(batch[index], number, count) for index, number in tasks]
         gathered: dict[int, list[list[bytes]]] = {}
-        with closing(results_of(client, work, order)) as results:
+        with closing(results_of(client, tasks, order)) as results:
             for done, (task, result) in enumerate(results, 1):
-                index, _ = tasks[task]
+                index = task // count
                 listener(done / len(tasks))
                 gathered.setdefault(index, []).append(result)
                 if len(gathered[index]) == count:

@@ -49,8 +49,8 @@ def _flow_between(source: Scene, source_view: Viewing, target: Scene, target_vie
         width, height = core.size(core.options("optical_flow()", source_view, warn))
     centres = np.dstack(np.meshgrid(np.arange(width), np.arange(height))) + 0.5
     hits = source.pick(centres, **source_view)
-    indices = {key: index for index, key in enumerate(_numbered(target.objects))}
-    matches = np.array([*(indices.get(key, -1) for key in _numbered(source.objects)), -1])  # The last is for misses.
+    indices = {key: index for index, key in enumerate(_keys_of(target))}
+    matches = np.array([*(indices.get(key, -1) for key in _keys_of(source)), -1])  # The last is for misses.
     with target._turn as core:
         options = core.options("optical_flow()", target_view, warn)
         points = core.locate(options, matches[hits.object], hits.primitive, hits.barycentric, hits.uv)
@@ -58,11 +58,13 @@ def _flow_between(source: Scene, source_view: Viewing, target: Scene, target_vie
     return Flow((seen.pixel - centres).astype(np.float32), np.isfinite(seen.pixel[..., 0]), hits.hit & ~seen.visible)
 
 
-def _numbered(names: list[str]) -> list[tuple[str, int]]:
-    """Each name, with how often it has come before."""
+def _keys_of(scene: Scene) -> list[tuple[object, ...]]:
+    """Each object's name, how often that has come before, and its shapes' kinds and triangle counts."""
+    with scene._turn as core:
+        names, topologies = core.objects(), core.topologies()
     counts: Counter[str] = Counter()
-    keys = []
-    for name in names:
-        keys.append((name, counts[name]))
+    keys: list[tuple[object, ...]] = []
+    for name, topology in zip(names, topologies, strict=True):
+        keys.append((name, counts[name], *topology))
         counts[name] += 1
     return keys

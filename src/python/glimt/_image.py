@@ -17,9 +17,9 @@ _LAYER_PREFIXES = {"lights": "light_", "cryptomatte": "Crypto"}
 
 
 class Origin(NamedTuple):
-    """What an image shows of its scene: the count of edits to objects and cameras, and the view's options."""
+    """What an image shows of its scene: a token for the state of its objects and cameras, and the view's options."""
 
-    arrangement: int
+    arrangement: bytes
     viewing: dict[str, Any]
 
 

@@ -77,9 +77,9 @@ class Scene:
 
     __module__ = "glimt"
 
-    def __init__(self, core: _core.Scene, arrangement: int = 0) -> None:
+    def __init__(self, core: _core.Scene, arrangement: bytes | None = None) -> None:
         self._turn = _Turn(core)
-        self._arrangement = arrangement
+        self._arrangement = arrangement or os.urandom(16)
 
     def render(
         self,
@@ -265,7 +265,7 @@ class Scene:
 
     def set_material(self, name: str, **material: Any) -> None:
         """Replaces the material of that name as a whole. The keys are a scene file's."""
-        with self._turn as core:
+        with self._rearranging() as core:  # Opacity decides what the masks show.
             core.set_material(name, material, warn)
 
     @contextmanager
@@ -273,7 +273,7 @@ class Scene:
         """For an edit after which earlier images no longer fit the scene's labels."""
         with self._turn as core:
             yield core
-            self._arrangement += 1
+            self._arrangement = os.urandom(16)
 
     def _origin(self, options: Mapping[str, Any]) -> Origin:
         """Of an image that is rendered now."""
@@ -291,5 +291,5 @@ class Scene:
         return f"<glimt.Scene objects={len(self.objects)} cameras={len(self.cameras)}>"
 
 
-def _unpack_scene(chunks: list[bytes], arrangement: int) -> Scene:
+def _unpack_scene(chunks: list[bytes], arrangement: bytes) -> Scene:
     return Scene(_core.Scene.unpack(chunks), arrangement)

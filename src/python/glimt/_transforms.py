@@ -14,6 +14,7 @@ from glimt._errors import input_error, warn
 # Between OpenCV's camera axes and OpenGL's, which the file has.
 _FLIP = (1, -1, -1)
 _PINHOLES = ("OPENCV", "PINHOLE", "SIMPLE_PINHOLE", "SIMPLE_RADIAL", "RADIAL")
+_NERFSTUDIO_ORDER = ("k1", "k2", "k3", "k4", "p1", "p2")
 _SYNTHETIC_SIZE = (800, 800)
 
 
@@ -27,13 +28,15 @@ def read_transforms(path: Path) -> list[Camera]:
         raise input_error(path, "this is not JSON: it is not UTF-8") from None
     if not isinstance(root, dict) or not isinstance(root.get("frames"), list) or not root["frames"]:
         raise input_error(path, 'a transforms.json needs a list of "frames"')
-    cameras, guessed = [], 0
+    cameras, guessed, names = [], 0, set()
     for index, frame in enumerate(root["frames"]):
         try:
             keys = {key: value for key, value in (root | frame).items() if value is not None}
             name = str(keys.get("file_path", f"frame{index}")).removeprefix("./")
             size = _size_of(keys, path.parent / name.replace("\\", "/"))
             guessed += size is None
+            name = f"{name} (frame {index})" if name in names else name
+            names.add(name)
             cameras.append({"name": name, **_lens(keys, size or _SYNTHETIC_SIZE), **_pose(keys["transform_matrix"])})
         except KeyError as error:
             raise input_error(path, f'frame {index} has no "{error.args[0]}"') from None
@@ -52,6 +55,7 @@ def _size_of(keys: dict[str, Any], image: Path) -> tuple[int, int] | None:
 
 
 def _lens(keys: dict[str, Any], size: tuple[int, int]) -> Camera:
+    keys = dict(zip(_NERFSTUDIO_ORDER, keys.get("distortion_params", ()), strict=False)) | keys
     model = keys.get("camera_model", "OPENCV_FISHEYE" if keys.get("is_fisheye") else "OPENCV")
     if model == "EQUIRECTANGULAR":
         return {"type": "panorama", "size": list(size)}

@@ -70,7 +70,7 @@ def render_shard(task: Task, order: Order) -> list[bytes]:
 
 
 def end_job(job: str) -> None:
-    """Frees the job's scene, as soon as no task is using it. It runs in the worker's event loop, so it must not wait."""
+    """Frees the job's scene, as soon as no task is using it. It must not block the worker's event loop."""
     _ended.append(job)
     _jobs.pop(job, None)
 

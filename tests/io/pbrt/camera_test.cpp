@@ -66,7 +66,8 @@ class PbrtCamera : public Pbrt {
     static auto is_pinhole(double fx, double fy, double cx, double cy) {
         using testing::_, testing::DoubleNear, testing::FieldsAre;
         return testing::VariantWith<Calibrated>(FieldsAre(FieldsAre(DoubleNear(fx, 1e-9), DoubleNear(fy, 1e-9)),
-                                                          FieldsAre(DoubleNear(cx, 1e-9), DoubleNear(cy, 1e-9)), 0, _));
+                                                          FieldsAre(DoubleNear(cx, 1e-9), DoubleNear(cy, 1e-9)), 0, _,
+                                                          _));
     }
 };
 

@@ -39,7 +39,8 @@ size_t keep_subtrees(Tree& tree, const Primitives& primitives, std::vector<const
         std::byte* lines = tree.lines.get();
         if (now.line != before.line)
             std::memmove(lines + now.line * line_size, lines + before.line * line_size, now.line_count * line_size);
-        if (owners[i]->is_new || now.line != before.line || now.faces != before.faces) changed.push_back({before, now});
+        if (owners[i]->is_dirty || now.line != before.line || now.faces != before.faces)
+            changed.push_back({before, now});
         tree.subtrees.push_back(now);
         end += now.line_count;
     }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <glimt/io/json/outline.h>
-
-#include <functional>
+#include <glimt/scene/shape_cache.h>
 
 namespace glimt::json {
 
@@ -55,34 +54,23 @@ class Editor {
     [[nodiscard]] const Outline& outline() const { return outline_; }
 
   private:
-    struct Recipe {
-        /// It has one member: the material under its name.
-        Document entry{};
-        /// It keeps the images of the material's files.
-        SceneBuilder builder{};
-    };
-
     /// The object's handle and its index. One that has none gets a new one, whose index is that of the next.
     [[nodiscard]] std::pair<uint32_t, Handle> find_handle(const Scene& scene, const std::string& name,
                                                           const Location& at) const;
     void store_handle(uint32_t index, Handle handle);
     void index_handles();
     /// What follows from the objects as a whole.
-    void finish_objects(Scene& scene) const;
+    void finish_objects(Scene& scene);
     [[nodiscard]] uint32_t find_light(const Scene& scene, const std::string& name, const Location& at) const;
+    /// Adds its textures and its medium to the scene.
+    [[nodiscard]] Material read_new_material(Scene& scene, const std::string& name, const Document& keys,
+                                             const Warn& warn) const;
     /// Makes way for one light at that index, or closes its gap.
     void shift_lights(uint32_t index, int count);
 
-    /// Runs an edit that may add or remove textures and media, with those of `materials_` out of the way.
-    void without_recipes(Scene& scene, const std::function<void()>& edit);
-    void apply_recipes(Scene& scene);
-
     Outline outline_;
     std::multimap<std::string, uint32_t> handles_;
-    /// The textures and media beyond these counts are those of `materials_`. They are all read again at each change,
-    /// so that the old ones do not pile up.
-    size_t loaded_textures_, loaded_media_;
-    std::map<std::string, Recipe> materials_;
+    ShapeCache<Box<double>> shape_bounds_;
 };
 
 }  // namespace glimt::json

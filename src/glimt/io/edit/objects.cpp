@@ -5,6 +5,7 @@
 #include <glimt/io/json/shapes.h>
 #include <glimt/io/json/style.h>
 #include <glimt/scene/moment.h>
+#include <glimt/scene/part_instance.h>
 
 #include <span>
 #include <utility>
@@ -48,25 +49,23 @@ void restyle(std::span<Handle> handles, const Handle& handle, Scene& scene) {
     }
 }
 
-void name_materials(Context& context, const SharedAssets& assets) {
-    const std::vector<Material>& materials = context.builder.scene.materials;
-    for (uint32_t i = 0; i < materials.size(); ++i) {
-        if (materials[i].name.empty() || (assets.brought_materials.contains(i) && i != assets.default_material))
-            continue;
-        context.material_indices.emplace(materials[i].name, i);
-    }
-}
-
 /// Reads the shape with those of its keys replaced that are given. A mesh needs all of its own.
-uint32_t revise_shape(Handle& handle, Document keys, Context& context) {
+Part revise_part(Handle& handle, Document keys, Context& context) {
     auto& members = std::get<std::vector<Member>>(keys.root.data);
     const Words known = shape_keys(handle.kind);
     for (const Member& member : handle.shape_keys) {
         if (!Value(keys).find(member.key) && std::ranges::count(known, member.key) > 0) members.push_back(member);
     }
-    const uint32_t shape = read_shape(Value(keys), handle.kind, context);
+    Part part = context.builder.scene.objects[handle.objects.first].parts.front();
+    part.shape = read_shape(Value(keys), handle.kind, context);
     handle.shape_keys = round_shape_keys(Value(keys), handle.kind);
-    return shape;
+    if (handle.own.material || handle.inherited.material) return part;
+    SharedAssets& assets = context.assets();
+    context.builder.default_index = assets.default_material;
+    part.material = own_material(Value(keys), context);
+    assets.default_material = context.builder.default_index;
+    assets.brought_materials.insert(part.material);
+    return part;
 }
 
 void check_editable(const Value& given, const Handle& handle) {
@@ -133,8 +132,7 @@ Frame<double> pose_of(const Handle& handle, const Scene& scene, const Moment& mo
 
 }  // namespace
 
-Editor::Editor(const Scene& scene, Outline outline)
-    : outline_(std::move(outline)), loaded_textures_(scene.textures.size()), loaded_media_(scene.media.size()) {
+Editor::Editor(const Scene& scene, Outline outline) : outline_(std::move(outline)) {
     index_handles();
     // The lights of another format are all its own.
     if (outline_.assets.models.empty()) outline_.lights.resize(scene.lights.size());
@@ -162,7 +160,11 @@ std::pair<uint32_t, Handle> Editor::find_handle(const Scene& scene, const std::s
         return {found->second, outline_.handles[found->second]};
     const auto object = std::ranges::find(objects, name, &Object::name);
     const auto index = static_cast<uint32_t>(object - objects.begin());
-    Handle handle{.name = name, .chain = object->chain, .objects = {index, index + 1}, .objects_end = index + 1};
+    Handle handle{.name = name,
+                  .chain = object->chain,
+                  .objects = {index, index + 1},
+                  .objects_end = index + 1,
+                  .parts = object->parts};
     set_local(handle, object->placement);
     return {static_cast<uint32_t>(outline_.handles.size()), std::move(handle)};
 }
@@ -175,9 +177,11 @@ void Editor::store_handle(uint32_t index, Handle handle) {
     outline_.handles[index] = std::move(handle);
 }
 
-void Editor::finish_objects(Scene& scene) const {
+void Editor::finish_objects(Scene& scene) {
     if (scene.image.time) pose(scene);
-    if (outline_.fog_covers_objects) cover_objects_with_fog(scene);
+    if (!outline_.fog_covers_objects) return;
+    shape_bounds_.refresh(scene);
+    cover_objects_with_fog(scene, quick_bounds(scene, place(scene), shape_bounds_));
 }
 
 std::string Editor::add_object(Scene& scene, Document object, const Warn& warn) {
@@ -186,26 +190,26 @@ std::string Editor::add_object(Scene& scene, Document object, const Warn& warn) 
     };
     std::string name = Value(object).text_or("name", "");
     if (is_taken(name)) throw Error(Value(object).location(), "an object is already named " + quote(name));
+    size_t number = max(outline_.names_given, scene.objects.size());
     if (name.empty()) {
-        name = free_name("object", scene.objects.size() + 1, is_taken);
+        name = free_name("object", ++number, is_taken);
         auto& members = std::get<std::vector<Member>>(object.root.data);
         std::erase_if(members, [](const Member& member) { return member.key == "name"; });
         members.push_back({"name", 0, {name}});
     }
     const auto first_handle = static_cast<uint32_t>(outline_.handles.size());
     Outline revised{.assets = outline_.assets};
-    without_recipes(scene, [&] {
-        try {
-            read_into(scene, warn, [&](Context& context) {
-                context.outline = &revised;
-                name_materials(context, revised.assets);
-                read_objects({Value(object)}, context);
-            });
-        } catch (...) {
-            avoid_given_ids(scene.objects);
-            throw;
-        }
-    });
+    try {
+        read_into(scene, warn, [&](Context& context) {
+            context.outline = &revised;
+            name_materials(context, revised.assets);
+            read_objects({Value(object)}, context);
+        });
+    } catch (...) {
+        avoid_given_ids(scene.objects);
+        throw;
+    }
+    outline_.names_given = number;
     outline_.assets = std::move(revised.assets);
     for (Handle& handle : revised.handles) {
         for (uint32_t& child : handle.children) child += first_handle;
@@ -226,6 +230,7 @@ void Editor::remove_object(Scene& scene, const std::string& name) {
     if (handle.kind.empty() && std::ranges::any_of(outline_.handles, is_in_model)) {
         throw Error(at, quote(name) + " is a part of a model, which moves as a whole", R"(give it the role "hidden")");
     }
+    outline_.names_given = max(outline_.names_given, scene.objects.size());
     std::vector<Part> parts;
     const auto first = scene.objects.begin() + handle.objects.first, end = scene.objects.begin() + handle.objects_end;
     for (const Object& object : std::span(first, end))
@@ -237,7 +242,7 @@ void Editor::remove_object(Scene& scene, const std::string& name) {
     avoid_given_ids(scene.objects);
     size_t& part_count = outline_.assets.part_count;
     part_count -= min(part_count, parts.size());
-    without_recipes(scene, [&] { release_assets(scene, outline_, parts); });
+    release_assets(scene, outline_, parts);
     finish_objects(scene);
 }
 
@@ -256,24 +261,21 @@ void Editor::set_object(Scene& scene, const std::string& name, const Document& k
     revise_placement(handle, given, scene.convention);
     if (moves) check_placement(given, handle.outer * handle.local);
     const Labels labels = read_labels(given);
-    std::optional<uint32_t> shape;
+    std::optional<Part> shape;
     read_into(scene, warn, [&](Context& context) {
         if (given.has_any({"material", "materials"})) name_materials(context, outline_.assets);
         read_style(given, handle, context);
         context.outline = &outline_;
-        if (given.find("shape") || given.has_any(shape_keys(handle.kind))) shape = revise_shape(handle, keys, context);
+        if (given.find("shape") || given.has_any(shape_keys(handle.kind))) shape = revise_part(handle, keys, context);
     });
 
     set_labels(scene, handle.objects, labels);
     if (labels.id) avoid_given_ids(scene.objects);
+    if (shape) std::swap(scene.objects[handle.objects.first].parts.front(), *shape);
     if (given.has_any({"material", "materials", "role"})) restyle(outline_.handles, handle, scene);
     if (moves) follow(outline_.handles, handle, scene);
-    if (shape) {
-        Part& part = scene.objects[handle.objects.first].parts.front();
-        const Part old{std::exchange(part.shape, *shape), no_material};
-        without_recipes(scene, [&] { release_assets(scene, outline_, {&old, 1}); });
-    }
     store_handle(found.first, std::move(handle));
+    if (shape) release_assets(scene, outline_, std::array{Part{shape->shape, no_material}});
     finish_objects(scene);
 }
 

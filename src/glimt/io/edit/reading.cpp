@@ -6,28 +6,24 @@
 
 namespace glimt::json {
 
-void read_into(Scene& scene, SceneBuilder& builder, const Warn& warn, const std::function<void(Context&)>& read) {
+void read_into(Scene& scene, const Warn& warn, const std::function<void(Context&)>& read) {
     auto lists = std::tie(scene.sources, scene.unread, scene.missing, scene.shapes, scene.textures, scene.materials,
                           scene.media, scene.objects, scene.lights, scene.animation.nodes, scene.animation.deformers);
     const auto sizes = std::apply([](const auto&... list) { return std::array{list.size()...}; }, lists);
-    Context context{warn, scene.convention, std::exchange(builder, {})};
+    Context context{warn, scene.convention};
     const size_t sources = scene.sources.size(), missing = scene.missing.size();
     std::swap(scene, context.builder.scene);
-    const auto give_back = [&] {
-        std::swap(scene, context.builder.scene);
-        builder = std::move(context.builder);
-    };
     try {
         read(context);
         if (const auto& lacking = context.builder.scene.missing; lacking.size() > missing)
             throw Error(lacking[missing].message);
         context.builder.report_warnings(warn);
     } catch (...) {
-        give_back();
+        std::swap(scene, context.builder.scene);
         std::apply([size = sizes.begin()](auto&... list) mutable { (list.resize(*size++), ...); }, lists);
         throw;
     }
-    give_back();
+    std::swap(scene, context.builder.scene);
     // Files that an edit reads are not sources of the job, but no output may replace them either.
     for (const std::string& path : std::span(scene.sources).subspan(sources)) {
         if (std::ranges::count(scene.unread, path) == 0) scene.unread.push_back(path);
@@ -38,9 +34,13 @@ void read_into(Scene& scene, SceneBuilder& builder, const Warn& warn, const std:
     pose(scene);
 }
 
-void read_into(Scene& scene, const Warn& warn, const std::function<void(Context&)>& read) {
-    SceneBuilder builder;
-    read_into(scene, builder, warn, read);
+void name_materials(Context& context, const SharedAssets& assets) {
+    const std::vector<Material>& materials = context.builder.scene.materials;
+    for (uint32_t i = 0; i < materials.size(); ++i) {
+        if (materials[i].name.empty() || (assets.brought_materials.contains(i) && i != assets.default_material))
+            continue;
+        context.material_indices.emplace(materials[i].name, i);
+    }
 }
 
 }  // namespace glimt::json

@@ -9,14 +9,17 @@ namespace glimt::json {
 
 /// Moves the scene into a builder, runs a reader of scene files on it, and moves it back. If that throws, all that it
 /// has appended is taken out again.
-void read_into(Scene& scene, SceneBuilder& builder, const Warn& warn, const std::function<void(Context&)>& read);
 void read_into(Scene& scene, const Warn& warn, const std::function<void(Context&)>& read);
+
+/// Lets what is read name the scene's materials, but for those that objects have brought.
+void name_materials(Context& context, const SharedAssets& assets);
 
 [[nodiscard]] Error unknown_name(const Location& at, std::string_view noun, const std::string& name,
                                  const auto& things) {
     Words known;
+    std::set<std::string_view> listed{""};
     for (const auto& thing : things) {
-        if (!thing.name.empty()) known.push_back(thing.name);
+        if (listed.insert(thing.name).second) known.push_back(thing.name);
     }
     return {at, fmt::format("unknown {} {}", noun, quote(name)), suggest(name, known)};
 }

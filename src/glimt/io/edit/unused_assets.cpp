@@ -1,4 +1,5 @@
 #include <glimt/io/edit/unused_assets.h>
+#include <glimt/scene/texture_graph.h>
 
 #include <algorithm>
 
@@ -7,8 +8,7 @@ namespace {
 
 class AssetReleaser {
   public:
-    AssetReleaser(Scene& scene, Outline& outline)
-        : scene_(scene), outline_(outline), assets_(outline.assets), is_used_(scene.shapes.size()) {
+    AssetReleaser(Scene& scene, SharedAssets& assets) : scene_(scene), assets_(assets), is_used_(scene.shapes.size()) {
         for (const Object& object : scene.objects) {
             for (const Part& part : object.parts) is_used_[part.shape] = true;
         }
@@ -16,24 +16,17 @@ class AssetReleaser {
 
     void release(const Part& part) {
         if (assets_.volume_materials.erase(part.material) > 0) release_material(part.material);
-        const auto model = std::ranges::find_if(
-            assets_.models, [&](const auto& entry) { return contains(entry.second.shapes, part.shape); });
-        if (model == assets_.models.end()) {
-            if (!is_used_[part.shape]) release_shape(part.shape);
-        } else if (const IndexRange shapes = model->second.shapes;
-                   std::count(is_used_.begin() + shapes.first, is_used_.begin() + shapes.end, true) == 0) {
-            release_model(assets_.models.extract(model).mapped());
+        for (auto& [key, versions] : assets_.models) {
+            const auto model = std::ranges::find_if(
+                versions, [&](const LoadedModel& version) { return contains(version.shapes, part.shape); });
+            if (model == versions.end()) continue;
+            if (std::count(is_used_.begin() + model->shapes.first, is_used_.begin() + model->shapes.end, true) == 0) {
+                release_model(*model);
+                versions.erase(model);
+            }
+            return;
         }
-    }
-
-    /// Shapes keep their blanks, since caches know a mesh by its index.
-    void drop_last_blanks() {
-        while (!scene_.materials.empty() && scene_.materials.back().is_released) scene_.materials.pop_back();
-        const auto drop = [](auto& list, std::set<uint32_t>& blanks) {
-            while (!list.empty() && blanks.erase(static_cast<uint32_t>(list.size() - 1)) > 0) list.pop_back();
-        };
-        drop(scene_.textures, outline_.blank_textures);
-        drop(scene_.media, outline_.blank_media);
+        if (!is_used_[part.shape]) release_shape(part.shape);
     }
 
   private:
@@ -43,13 +36,7 @@ class AssetReleaser {
         std::erase_if(scene_.animation.deformers, [&](const Deformer& deformer) { return deformer.shape == shape; });
     }
 
-    void release_medium(uint32_t medium) {
-        scene_.media[medium] = {};
-        outline_.blank_media.insert(medium);
-    }
-
     void release_material(uint32_t material) {
-        if (const auto filling = scene_.materials[material].filling) release_medium(*filling);
         scene_.materials[material] = {.is_released = true};
         assets_.brought_materials.erase(material);
         std::erase_if(scene_.missing, [&](const MissingFile& file) { return file.material == material; });
@@ -57,7 +44,6 @@ class AssetReleaser {
 
     void release_model(const LoadedModel& model) {
         for (uint32_t i = model.shapes.first; i < model.shapes.end; ++i) release_shape(i);
-        for (uint32_t i = model.media.first; i < model.media.end; ++i) release_medium(i);
         for (uint32_t i = model.materials.first; i < model.materials.end; ++i) {
             if (i != assets_.default_material) release_material(i);
         }
@@ -66,24 +52,94 @@ class AssetReleaser {
             release_material(entry.second);
             return true;
         });
-        for (uint32_t i = model.textures.first; i < model.textures.end; ++i) {
-            scene_.textures[i] = VertexColorTexture{};
-            outline_.blank_textures.insert(i);
-        }
     }
 
     Scene& scene_;
-    Outline& outline_;
     SharedAssets& assets_;
     std::vector<bool> is_used_;
 };
 
+/// Clears the tracks of the nodes that move nothing, so that they are no longer a part of the scene's time span.
+void release_nodes(Scene& scene, const Outline& outline) {
+    std::vector<MovingNode>& nodes = scene.animation.nodes;
+    std::vector<bool> is_used(nodes.size());
+    const auto mark = [&](const TransformChain& chain) {
+        for (const auto& link : chain) {
+            if (const auto* node = std::get_if<uint32_t>(&link)) is_used[*node] = true;
+        }
+    };
+    const auto mark_all = [&](const auto&... lists) {
+        (std::ranges::for_each(lists, [&](const auto& thing) { mark(thing.chain); }), ...);
+    };
+    mark_all(scene.objects, scene.lights, scene.cameras, outline.handles);
+    for (const Deformer& deformer : scene.animation.deformers) std::ranges::for_each(deformer.joints, mark);
+    for (const auto& [key, versions] : outline.assets.models) {
+        for (const LoadedModel& version : versions) mark_all(version.model->lights);
+    }
+    for (size_t i = nodes.size(); i-- > 0;) {
+        if (!is_used[i]) nodes[i] = {};
+        mark(nodes[i].parent);
+    }
+}
+
+/// Keeps the items that are used, in their order, and gives each old index's new one.
+template <class T>
+std::vector<uint32_t> compact(std::vector<T>& items, const std::vector<bool>& is_used) {
+    std::vector<uint32_t> new_indices;
+    std::vector<T> kept;
+    for (size_t i = 0; i < items.size(); ++i) {
+        new_indices.push_back(static_cast<uint32_t>(kept.size()));
+        if (is_used[i]) kept.push_back(std::move(items[i]));
+    }
+    items = std::move(kept);
+    return new_indices;
+}
+
+void drop_unused_textures(Scene& scene) {
+    std::vector<bool> is_used(scene.textures.size());
+    const TextureVisitor mark = [&](uint32_t texture, bool /*has_effect*/) { is_used[texture] = true; };
+    for (Material& material : scene.materials) for_each_texture(material, mark);
+    for (size_t i = is_used.size(); i-- > 0;) {
+        if (is_used[i]) for_each_texture(scene.textures[i], mark);
+    }
+    const std::vector<uint32_t> new_indices = compact(scene.textures, is_used);
+    const TextureVisitor renumber = [&](uint32_t& texture, bool /*has_effect*/) { texture = new_indices[texture]; };
+    for (Material& material : scene.materials) for_each_texture(material, renumber);
+    for (Texture& texture : scene.textures) for_each_texture(texture, renumber);
+}
+
+void drop_unused_media(Scene& scene, Outline& outline) {
+    std::vector<std::optional<uint32_t>*> references{&scene.atmosphere};
+    for (Material& material : scene.materials) {
+        references.push_back(&material.filling);
+        if (auto& sides = material.boundary) references.insert(references.end(), {&sides->inside, &sides->outside});
+    }
+    for (Handle& handle : outline.handles) references.push_back(&handle.medium);
+    std::vector<bool> is_used(scene.media.size());
+    for (const std::optional<uint32_t>* medium : references) {
+        if (*medium) is_used[**medium] = true;
+    }
+    const std::vector<uint32_t> new_indices = compact(scene.media, is_used);
+    for (std::optional<uint32_t>* medium : references) {
+        if (*medium) *medium = new_indices[**medium];
+    }
+}
+
 }  // namespace
 
 void release_assets(Scene& scene, Outline& outline, std::span<const Part> removed) {
-    AssetReleaser releaser(scene, outline);
+    AssetReleaser releaser(scene, outline.assets);
     for (const Part& part : removed) releaser.release(part);
-    releaser.drop_last_blanks();
+    // Shapes keep their blanks, since caches know a mesh by its index.
+    while (!scene.materials.empty() && scene.materials.back().is_released) scene.materials.pop_back();
+    std::erase_if(outline.assets.models, [](const auto& entry) { return entry.second.empty(); });
+    release_nodes(scene, outline);
+    drop_unused_textures_and_media(scene, outline);
+}
+
+void drop_unused_textures_and_media(Scene& scene, Outline& outline) {
+    drop_unused_textures(scene);
+    drop_unused_media(scene, outline);
 }
 
 }  // namespace glimt::json

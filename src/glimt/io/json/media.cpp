@@ -60,8 +60,7 @@ Medium tinted(Rgb<float> tint, double distance) {
 }
 
 /// The default height of fog, since infinite fog would hide the sky: above every object, and at least a mean free path.
-double usual_top(const Medium& medium, const Scene& scene, Vector<double> up) {
-    const Box<double> bounds = quick_bounds(scene, place(scene));
+double usual_top(const Medium& medium, const Box<double>& bounds, Vector<double> up) {
     const double free_path = 1 / max(double{max_component(medium.absorption + medium.scattering)}, 1 / magnitude_limit);
     if (is_empty(bounds)) return free_path;
     return max(free_path, dot(as<Vector>(center(bounds)), up) + dot(diagonal(bounds), abs(up)) / 2);
@@ -69,10 +68,10 @@ double usual_top(const Medium& medium, const Scene& scene, Vector<double> up) {
 
 }  // namespace
 
-void cover_objects_with_fog(Scene& scene) {
+void cover_objects_with_fog(Scene& scene, const Box<double>& bounds) {
     Medium& fog = scene.media[scene.atmosphere.value_or(0)];
     const Vector<double> up = as<Vector>(fog.ceiling.value_or(Plane<double>{}).normal);
-    fog.ceiling = Plane<double>{as<Normal>(up), usual_top(fog, scene, up)};
+    fog.ceiling = Plane<double>{as<Normal>(up), usual_top(fog, bounds, up)};
 }
 
 void read_atmosphere(const Value& value, Context& context) {
@@ -80,8 +79,9 @@ void read_atmosphere(const Value& value, Context& context) {
     const std::optional<Value> top = value.is_object() ? value.find("top") : std::nullopt;
     const bool covers_objects = !medium.grid && !top;
     if (!medium.grid) medium.ceiling = Plane<double>{as<Normal>(context.world.up), top ? top->number() : 0};
-    context.builder.scene.atmosphere = context.builder.add_medium(std::move(medium));
-    if (covers_objects) cover_objects_with_fog(context.builder.scene);
+    Scene& scene = context.builder.scene;
+    scene.atmosphere = context.builder.add_medium(std::move(medium));
+    if (covers_objects) cover_objects_with_fog(scene, quick_bounds(scene, place(scene)));
     if (context.outline != nullptr) context.outline->fog_covers_objects = covers_objects;
 }
 

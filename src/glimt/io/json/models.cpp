@@ -28,28 +28,46 @@ Convention convention_of_model(const Value& object, const Value& file, const Con
     return is_gltf_file(file.path()) ? conventions::gltf : world;
 }
 
+std::string versions_of(std::span<const std::string> files) {
+    std::string versions;
+    for (const std::filesystem::path file : files) {
+        std::error_code unknown;  // Reading it reports that.
+        versions +=
+            fmt::format("{} {} ", last_write_time(file, unknown).time_since_epoch().count(), file_size(file, unknown));
+    }
+    return versions;
+}
+
+LoadedModel load_model(const Value& file, const ModelOptions& options, Context& context) {
+    SceneBuilder& builder = context.builder;
+    const Scene& scene = builder.scene;
+    const auto count = [](const auto& list) { return static_cast<uint32_t>(list.size()); };
+    LoadedModel loaded{.shapes = {count(scene.shapes)}, .materials = {count(scene.materials)}};
+    const size_t first_source = scene.sources.size();
+    builder.images_used.clear();
+    loaded.model = std::make_shared<const Model>(
+        file.read_file_with([&](const auto& path) { return read_model(path, options, builder, context.warn); }));
+    loaded.shapes.end = count(scene.shapes);
+    loaded.materials.end = count(scene.materials);
+    std::set<std::filesystem::path> files = builder.images_used;
+    files.insert(identity_of(file.path()));
+    for (const std::string& source : std::span(scene.sources).subspan(first_source)) files.insert(identity_of(source));
+    loaded.files.assign(files.begin(), files.end());
+    loaded.versions = versions_of(loaded.files);
+    return loaded;
+}
+
 std::shared_ptr<const Model> loaded_model(const Value& object, const Value& file, Context& context) {
     const ModelOptions options = read_model_options(object, is_gltf_file(file.path()));
-    std::error_code unknown;  // Reading it reports that.
     const std::string key =
-        fmt::format("{:?} {} {} {} {:?} {:?} {:?}", identity_of(file.path()).string(),
-                    last_write_time(file.path(), unknown).time_since_epoch().count(), file_size(file.path(), unknown),
-                    options.smooth_degrees.value_or(-1), options.scene.value_or(""), options.variant.value_or(""),
-                    options.animation.value_or(""));
-    auto& models = context.assets().models;
-    if (const auto found = models.find(key); found != models.end()) return found->second.model;
-
-    const Scene& scene = context.builder.scene;
-    const auto counts = [&] {
-        const auto count = [](const auto& list) { return static_cast<uint32_t>(list.size()); };
-        return std::array{count(scene.shapes), count(scene.textures), count(scene.materials), count(scene.media)};
-    };
-    const std::array first = counts();
-    auto model = std::make_shared<const Model>(file.read_file_with(
-        [&](const auto& path) { return read_model(path, options, context.builder, context.warn); }));
-    const std::array end = counts();
-    models[key] = {model, {first[0], end[0]}, {first[1], end[1]}, {first[2], end[2]}, {first[3], end[3]}};
-    return model;
+        fmt::format("{:?} {} {:?} {:?} {:?}", identity_of(file.path()).string(), options.smooth_degrees.value_or(-1),
+                    options.scene.value_or(""), options.variant.value_or(""), options.animation.value_or(""));
+    std::shared_ptr<const Model>& model = context.current_models[key];
+    if (model) return model;
+    std::vector<LoadedModel>& known = context.assets().models[key];
+    if (known.empty() || versions_of(known.back().files) != known.back().versions)
+        known.push_back(load_model(file, options, context));
+    return model = known.back().model;
 }
 
 /// Scales a material's medium with its model, so that glass keeps its colour at any size.

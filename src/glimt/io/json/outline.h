@@ -2,6 +2,7 @@
 
 // What a scene file says beyond its `Scene`. It is kept so that an edit gives what editing the file would.
 
+#include <glimt/geometry/box.h>
 #include <glimt/io/json/tree.h>
 #include <glimt/io/model.h>
 
@@ -52,6 +53,8 @@ struct Handle {
     IndexRange objects{}, lights{};
     uint32_t objects_end = 0, lights_end = 0;
     std::optional<ModelCopy> copy{};
+    /// For an object that no scene file describes: its parts before any edit.
+    std::vector<Part> parts{};
     /// The keys of a round shape.
     std::vector<Member> shape_keys{};
     /// The medium that it bounds, and that medium's placement in it.
@@ -66,13 +69,16 @@ struct Handle {
 /// A model file that has been read, and what it added to the scene.
 struct LoadedModel {
     std::shared_ptr<const Model> model{};
-    IndexRange shapes{}, textures{}, materials{}, media{};
+    IndexRange shapes{}, materials{};
+    /// The files that it was read from, and their times and sizes then.
+    std::vector<std::string> files{};
+    std::string versions{};
 };
 
 /// What objects share, however many name it.
 struct SharedAssets {
-    /// By the file, its version on disk, and the options that it was read with.
-    std::map<std::string, LoadedModel> models{};
+    /// By the file and the options that it was read with. A file that has changed has one for each version in use.
+    std::map<std::string, std::vector<LoadedModel>> models{};
     /// Of all the models' copies.
     size_t part_count = 0;
     /// From a material with a medium, and a scale, to its scaled copy.
@@ -80,7 +86,7 @@ struct SharedAssets {
     /// The shapes of "quad" and "box".
     std::map<std::string, uint32_t> unit_meshes{};
     std::optional<uint32_t> default_material{}, vertex_colored{};
-    /// The materials that objects have brought with them. Other objects cannot name them.
+    /// The materials that objects have brought with them. Other objects and mixes cannot name them.
     std::set<uint32_t> brought_materials{};
     /// Those of them that each belong to one object with a "medium".
     std::set<uint32_t> volume_materials{};
@@ -103,8 +109,8 @@ struct Outline {
     std::vector<LightKeys> lights{};
     /// Whether the top of the scene's fog is just above its objects.
     bool fog_covers_objects = false;
-    /// The indices that removed objects have left blank.
-    std::set<uint32_t> blank_textures{}, blank_media{};
+    /// The highest number that an automatic name may have had. None is used twice, since flow matches objects by name.
+    size_t names_given = 0;
 };
 
 }  // namespace glimt::json

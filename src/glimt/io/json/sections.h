@@ -17,6 +17,8 @@ struct Context {
     Convention world = conventions::gltf;
     SceneBuilder builder{};
     std::map<std::string, uint32_t> material_indices{};
+    /// The models that are known to be as their files now are, by their key in `SharedAssets::models`.
+    std::map<std::string, std::shared_ptr<const Model>> current_models{};
     bool has_keyframes = false;
     /// Null if none is wanted.
     Outline* outline = nullptr;
@@ -63,8 +65,8 @@ void read_atmosphere(const Value& value, Context& context);
 void read_objects(const std::vector<Value>& objects, Context& context);
 /// Gives an object whose number is another's id the next free one.
 void avoid_given_ids(std::vector<Object>& objects);
-/// Puts the top of the scene's fog above every object, and at least a mean free path high.
-void cover_objects_with_fog(Scene& scene);
+/// Puts the top of the scene's fog above the objects' bounds, and at least a mean free path high.
+void cover_objects_with_fog(Scene& scene, const Box<double>& bounds);
 [[nodiscard]] Mesh read_mesh(const Value& object, const Warn& warn);
 
 [[nodiscard]] Convention read_convention(const Value& name);

@@ -11,9 +11,10 @@ uint32_t find_material(const Value& name, const Context& context) {
                 words::suggest_key(name.text(), indices, "define it under \"materials\""));
 }
 
-/// One of the handle's objects, with the materials that its model gives it.
-const Object& as_in_model(const Handle& handle, const Scene& scene, uint32_t object) {
-    return handle.copy ? handle.copy->model->objects[object - handle.objects.first] : scene.objects[object];
+/// The parts of one of the handle's objects, with the materials that its model gives them.
+const std::vector<Part>& parts_in_model(const Handle& handle, const Scene& scene, uint32_t object) {
+    if (handle.copy) return handle.copy->model->objects[object - handle.objects.first].parts;
+    return handle.kind.empty() ? handle.parts : scene.objects[object].parts;
 }
 
 Traits traits_of(const Handle& handle) {
@@ -52,7 +53,7 @@ void read_style(const Value& object, Handle& handle, const Context& context) {
     const Scene& scene = context.builder.scene;
     std::set<std::string> names;
     for (uint32_t i = handle.objects.first; i < handle.objects.end; ++i) {
-        for (const Part& part : as_in_model(handle, scene, i).parts) names.insert(scene.materials[part.material].name);
+        for (const Part& part : parts_in_model(handle, scene, i)) names.insert(scene.materials[part.material].name);
     }
     for (const Value& entry : materials->members()) {
         if (!names.contains(entry.key())) {
@@ -70,7 +71,7 @@ void apply_style(const Handle& handle, Scene& scene) {
         object.role = traits.role.value_or(object.role);
         for (size_t k = 0; k < object.parts.size(); ++k) {
             const auto found =
-                handle.overrides.find(scene.materials[as_in_model(handle, scene, i).parts[k].material].name);
+                handle.overrides.find(scene.materials[parts_in_model(handle, scene, i)[k].material].name);
             uint32_t& material = object.parts[k].material;
             material = found != handle.overrides.end() ? found->second : traits.material.value_or(material);
         }

@@ -65,19 +65,19 @@ void ExactSearch::round_rays(bool may_advance) {
         }
         parameters_[i] = {start, power_below(size)};
         const double error = 0x1p-46 * (max_component(abs(ray.origin)) + abs(start) * size);
-        rounded_[i] = {cast<float>(Ray<double>{at(ray, start), ray.direction * (1 / parameters_[i].per_t)}),
+        rounded_[i] = {cast<float>(Ray<double>{at(ray, start), ray.direction * (1 / parameters_[i].t_scale)}),
                        rounded_limit(i, rays_[i].t_max), scene_error + static_cast<float>(min(error, 1e18))};
     }
 }
 
 float ExactSearch::rounded_limit(size_t ray, double t) const {
-    const auto [start, per_t] = parameters_[ray];
-    return static_cast<float>(clamp((t - start) * per_t * (1 + 4 * roundoff<float>), -1.0, 1e38));
+    const auto [start, t_scale] = parameters_[ray];
+    return static_cast<float>(clamp((t - start) * t_scale * (1 + 4 * roundoff<float>), -1.0, 1e38));
 }
 
 Hit<float> ExactSearch::rounded_hit(size_t ray, const Crossing& crossing) const {
-    const auto [start, per_t] = parameters_[ray];
-    return {static_cast<float>((crossing.t - start) * per_t), crossing.instance, crossing.face, 0};
+    const auto [start, t_scale] = parameters_[ray];
+    return {static_cast<float>((crossing.t - start) * t_scale), crossing.instance, crossing.face, 0};
 }
 
 void ExactSearch::search_exactly(const ConservativeSearch* search) {
@@ -183,8 +183,8 @@ void ExactSearch::search_in_float(bool closest_only) {
         return Query<float>{rounded.ray, max(rounded.t_max, 0.0f), 0};
     });
     const auto refined = [&](size_t ray, const Hit<float>& hit) {
-        const auto [start, per_t] = parameters_[ray];
-        return refine_hit(scene_, compiled_, rays_[ray].ray, hit, start + hit.t / per_t);
+        const auto [start, t_scale] = parameters_[ray];
+        return refine_hit(scene_, compiled_, rays_[ray].ray, hit, start + hit.t / t_scale);
     };
     if (closest_only) {
         std::vector<Hit<float>> hits(queries.size());

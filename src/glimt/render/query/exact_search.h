@@ -41,9 +41,9 @@ class ExactSearch final : CandidateTest {
     /// The `t_max` of a rounded ray that has ended at a hit. Other ends are less negative.
     static constexpr float blocked = -2;
 
-    /// The ray parameter of a rounded ray is (t - start) times `per_t`.
+    /// The ray parameter of a rounded ray is (t - start) times `t_scale`.
     struct Parameter {
-        double start, per_t;
+        double start, t_scale;
     };
 
     void round_rays(bool may_advance);

@@ -60,17 +60,17 @@ void RayCaster::find_nearest(const Points& points, const Sink<NearestPoint>& tak
     });
 }
 
-void RayCaster::contain(const Points& points, const Sink<bool>& take) const {
+void RayCaster::contains(const Points& points, const Sink<bool>& take) const {
     const WindingNumbers winding(scene_, compiled_, execution_, geometry_rules());
     for_each_point_batch(points, [&](size_t first, std::span<const Point<double>> batch) {
-        for (const bool is_inside : winding.contain(batch)) take(first++, is_inside);
+        for (const bool is_inside : winding.contains(batch)) take(first++, is_inside);
     });
 }
 
 void RayCaster::find_signed_distances(const Points& points, const Sink<double>& take) const {
     const WindingNumbers winding(scene_, compiled_, execution_, geometry_rules());
     for_each_point_batch(points, [&](size_t first, std::span<const Point<double>> batch) {
-        const std::vector<bool> are_inside = winding.contain(batch);
+        const std::vector<bool> are_inside = winding.contains(batch);
         for (size_t i = 0; i < batch.size(); ++i) {
             const double distance = nearest_to(batch[i]).distance;
             take(first + i, are_inside[i] ? 0 - distance : distance);

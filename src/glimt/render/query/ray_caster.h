@@ -71,7 +71,7 @@ class RayCaster {
     // These three are in point_queries.cpp. They ignore alpha.
     void find_nearest(const Points& points, const Sink<NearestPoint>& take) const;
     /// By generalised winding numbers: see docs/queries.md.
-    void contain(const Points& points, const Sink<bool>& take) const;
+    void contains(const Points& points, const Sink<bool>& take) const;
     void find_signed_distances(const Points& points, const Sink<double>& take) const;
 
     /// What the camera sees at each image point, through the centre of its lens. t is the distance.

@@ -20,7 +20,7 @@ WindingNumbers::WindingNumbers(const Scene& scene, const CompiledScene& compiled
     }
 }
 
-std::vector<bool> WindingNumbers::contain(std::span<const Point<double>> points) const {
+std::vector<bool> WindingNumbers::contains(std::span<const Point<double>> points) const {
     // They lie in no plane that a model is likely to have. A ray that passes too near a boundary tries the next.
     constexpr std::array<Vector<double>, 3> directions{
         {{0.8187, 0.4123, 0.3997}, {-0.3709, 0.8533, -0.3665}, {0.2931, -0.4517, -0.8427}}};

@@ -12,7 +12,7 @@ class WindingNumbers {
     WindingNumbers(const Scene& scene, const CompiledScene& compiled, const Execution& execution, HitRules rules);
 
     /// It is thread-safe.
-    [[nodiscard]] std::vector<bool> contain(std::span<const Point<double>> points) const;
+    [[nodiscard]] std::vector<bool> contains(std::span<const Point<double>> points) const;
 
   private:
     struct OpenPart {

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from glimt import _core
 from glimt._errors import input_error, keyword_error, warn
 from glimt.datasets._model import Model, info_of, is_same, ply_of
-from glimt.datasets._writer import Files, LabelWriter
+from glimt.datasets._silhouette import silhouette_of
+from glimt.datasets._writer import Files, Labelled, LabelWriter
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,20 +43,24 @@ class BopWriter(LabelWriter):
         self._camera: dict[str, float] = {}
         self._tables: dict[str, dict[int, Any]] = {"scene_camera": {}, "scene_gt": {}, "scene_gt_info": {}}
 
-    def _add(self, scene: Scene, image: Image, viewing: dict[str, Any]) -> None:
+    def _add_labelled(self, scene: Scene, image: Image, viewing: dict[str, Any], labelled: Labelled) -> None:
         import numpy as np
 
         camera = image.cameras[0]
         if "K" not in camera or "distortion" in camera:
             raise input_error(self._folder, "BOP holds only pinhole cameras without distortion")
-        labelled = self._labelled(scene, viewing)
-        models = self._new_models(scene, viewing, camera, labelled)
+        meshes = [_mesh_in_camera(scene, viewing, camera, seen) for _, seen in labelled]
+        models = self._new_models(labelled, meshes)
         passes = (
             image if "depth" in image else scene.render(no_color=True, passes=["depth"], allow_missing=True, **viewing)
         )
         depth, depth_scale = _depth_codes(
             passes["depth"].astype(np.float64) * self._unit, [seen for _, seen in labelled]
         )
+        silhouettes = [
+            silhouette_of(scene, viewing, camera, seen, positions)
+            for (_, seen), (positions, _) in zip(labelled, meshes, strict=True)
+        ]
 
         frame = f"{self._count:06}"
         files: Files = {
@@ -83,33 +88,18 @@ class BopWriter(LabelWriter):
             for number, seen in labelled
         ]
         self._tables["scene_gt_info"][self._count] = [
-            {
-                "bbox_obj": seen.box,
-                "bbox_visib": seen.box_visible or [-1] * 4,
-                "px_count_all": len(seen._pixels),
-                "px_count_valid": int(np.count_nonzero(depth[seen.mask])),
-                "px_count_visib": len(seen._visible_pixels),
-                "visib_fract": seen.visible_share,
-            }
-            for _, seen in labelled
+            _visibility(seen, pixels, depth) for (_, seen), pixels in zip(labelled, silhouettes, strict=True)
         ]
 
-    def _new_models(
-        self, scene: Scene, viewing: dict[str, Any], camera: dict[str, Any], labelled: list[tuple[int, Annotation]]
-    ) -> dict[int, Model]:
+    def _new_models(self, labelled: Labelled, meshes: list[Model]) -> dict[int, Model]:
         """Raises InputError if an object is not its category's model."""
-        import numpy as np
-
         new: dict[int, Model] = {}
-        for number, seen in labelled:
-            with scene._turn as core:
-                positions, triangles = core.mesh(core.options("add()", viewing, warn), *seen._objects)
-            in_camera = positions @ np.transpose(camera["R"]) + camera["t"]
+        for (number, seen), (in_camera, triangles) in zip(labelled, meshes, strict=True):
             model = Model(
                 (in_camera - seen.t) @ seen.R * self._unit, triangles[:, ::-1] if seen._is_mirrored else triangles
             )
             if not is_same(model, self._models.get(number) or new.setdefault(number, model)):
-                cause = f"{seen.name!r} differs in shape or size from another object of the category {seen.category!r}"
+                cause = f"{seen.name!r} differs in shape or size from the model of the category {seen.category!r}"
                 raise input_error(
                     self._folder, cause, "BOP has one rigid model for each: give it a category of its own"
                 )
@@ -123,6 +113,26 @@ class BopWriter(LabelWriter):
             "models/models_names.json": {number: names[number] for number in self._models},
             **{f"{_SCENE}/{name}.json": table for name, table in self._tables.items()},
         }
+
+
+def _mesh_in_camera(scene: Scene, viewing: dict[str, Any], camera: dict[str, Any], seen: Annotation) -> Model:
+    import numpy as np
+
+    with scene._turn as core:
+        positions, triangles = core.mesh(core.options("add()", viewing, warn), *seen._objects)
+    return Model(positions @ np.transpose(camera["R"]) + camera["t"], triangles)
+
+
+def _visibility(seen: Annotation, silhouette: NDArray[np.int64], depth: NDArray[np.uint16]) -> dict[str, object]:
+    low, high = silhouette.min(axis=0), silhouette.max(axis=0)
+    return {
+        "bbox_obj": [*low.tolist(), *(high - low + 1).tolist()],
+        "bbox_visib": seen.box_visible or [-1] * 4,
+        "px_count_all": len(silhouette),
+        "px_count_valid": int((depth[seen.mask] > 0).sum()),
+        "px_count_visib": len(seen._visible_pixels),
+        "visib_fract": len(seen._visible_pixels) / len(silhouette),
+    }
 
 
 def _depth_codes(millimetres: NDArray[np.float64], objects: list[Annotation]) -> tuple[NDArray[np.uint16], float]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from glimt import _core
-from glimt.datasets._writer import LabelWriter
+from glimt.datasets._writer import Labelled, LabelWriter
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,8 +28,7 @@ class CocoWriter(LabelWriter):
         self._images: list[dict[str, Any]] = []
         self._annotations: list[dict[str, Any]] = []
 
-    def _add(self, scene: Scene, image: Image, viewing: dict[str, Any]) -> None:
-        labelled = self._labelled(scene, viewing)
+    def _add_labelled(self, scene: Scene, image: Image, viewing: dict[str, Any], labelled: Labelled) -> None:
         height, width, _ = image._picture.shape()
         name = f"images/{self._count:06}.png"
         self._write({name: self._png_of(image)})

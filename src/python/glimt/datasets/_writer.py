@@ -9,23 +9,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+from glimt._annotations import Annotation
 from glimt._errors import input_error, warn
+from glimt._image import Image
+from glimt._scene import Scene
 
 if TYPE_CHECKING:
-    from glimt._annotations import Annotation
-    from glimt._image import Image
     from glimt._options import Path
-    from glimt._scene import Scene
 
 Files = dict[str, bytes]
+Labelled = list[tuple[int, Annotation]]
+"""Each object with the number of its category."""
 
 
 class Writer(ABC):
     """A frame's files are written as it is added. The index follows now and then, and whatever ends the `with`."""
 
+    _count = _indexed = 0
+
     def __init__(self, folder: Path, own_names: Sequence[str]) -> None:
         self._folder = pathlib.Path(folder).absolute()
-        self._count = self._indexed = 0
         self._exposure: float | None = None
         self._has_warned_of_light = self._is_closed = False
         self._written: set[str] = set()
@@ -34,11 +37,13 @@ class Writer(ABC):
 
     def add(self, scene: Scene, image: Image) -> None:
         """Adds an image that the scene has just rendered. A frame that is refused changes nothing."""
+        if not (isinstance(scene, Scene) and isinstance(image, Image)):
+            raise TypeError("add() takes a glimt.Scene, and then a glimt.Image of it")
         if self._is_closed:
             raise input_error(self._folder, "the writer is closed", "add frames inside its `with`")
         if image._origin is None or image._origin.arrangement != scene._arrangement:
             cause = "the image is not a finished render of the scene as it is now, so its labels would be wrong"
-            raise input_error(self._folder, cause, "add each image before objects or cameras are edited again")
+            raise input_error(self._folder, cause, "add each image with its own scene, before that is edited again")
         if len(image.cameras) > 1:
             raise input_error(self._folder, "several cameras share the image", "render it with camera=NAME")
         if not image._picture.shape()[2]:
@@ -63,6 +68,9 @@ class Writer(ABC):
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __del__(self) -> None:
         self.close()
 
     @abstractmethod
@@ -115,8 +123,11 @@ class LabelWriter(Writer):
             raise TypeError("categories must be a list of names")
         self._numbers: dict[str | int, int] = {name: i for i, name in enumerate(dict.fromkeys(categories), 1)}
 
-    def _labelled(self, scene: Scene, viewing: dict[str, Any]) -> list[tuple[int, Annotation]]:
-        """Each with the number of its category. New names get the next free numbers, in alphabetical order."""
+    @abstractmethod
+    def _add_labelled(self, scene: Scene, image: Image, viewing: dict[str, Any], labelled: Labelled) -> None: ...
+
+    def _add(self, scene: Scene, image: Image, viewing: dict[str, Any]) -> None:
+        """New names of categories get the next free numbers, in alphabetical order."""
         with scene._turn as core:
             new = {category for category in core.categories() if category is not None} - set(self._numbers)
         if not new and not self._numbers and not self._count:
@@ -128,6 +139,6 @@ class LabelWriter(Writer):
                 raise input_error(self._folder, cause, "give all categories names, or all numbers")
             free = next(number for number in range(1, len(numbers) + 2) if number not in numbers.values())
             numbers[category] = category if isinstance(category, int) else free
-        seen = scene.annotate(**viewing)
+        labelled = [(numbers[each.category], each) for each in scene.annotate(**viewing) if each.category is not None]
+        self._add_labelled(scene, image, viewing, labelled)
         self._numbers = numbers
-        return [(numbers[each.category], each) for each in seen if each.category is not None]
