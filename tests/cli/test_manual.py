@@ -33,7 +33,7 @@ def run_script(glimt, script, size=None):
     [
         ("docs/tutorial.md", "24x15", "straight.exr"),
         pytest.param("docs/guides/product-shot.md", "24x18", "spin/35.png", marks=needs_denoiser),
-        ("docs/guides/data-set.md", "24x18", "views/side.id.png"),
+        ("docs/guides/views.md", "24x18", "views/side.id.png"),
         pytest.param("docs/guides/long-render.md", "16x12", "merged.exr", marks=needs_denoiser),
         ("docs/guides/regression-test.md", "200x200", "heat.png"),
     ],

@@ -135,7 +135,7 @@ def test_a_volumes_grid_moves_with_it(glimt):
     [
         ({"materials": {"rde": "green"}}, 'the model has no material "rde"\n  fix: did you mean "red"?'),
         ({"materials": {"red": "gren"}}, 'unknown material "gren"'),
-        ({"role": "hidden"}, "hidden_from_camera"),
+        ({"role": "hidden_from"}, "hidden_from_camera"),
         ({"medium": 1, "material": "green"}, 'cannot go with "medium"'),
         ({"variant": "none such"}, "none such"),
         ({"file": "a.obj", "scene": 1}, "is only for a glTF file"),

@@ -104,7 +104,7 @@ TYPED_TEST(ExactTriangles, RoundTheDistanceOfOrdinaryHitsUp) {
         const Point<F> target = mix(a, mix(triangle.b, triangle.c, dice.between(0, 1)), dice.between(0, 1));
         const Vector<F> direction = i % 2 == 0 ? dice.vector() : Vector<F>{0, 0, -1};
         const Ray<F> ray{target - direction * std::ldexp(F(1), 8 - i % 61), direction};
-        ASSERT_TRUE(agrees_with_gmp<F>(ray, triangle, 0, infinity<F>, counts)) << i;
+        ASSERT_TRUE(agrees_with_gmp<F>(ray, triangle, 0, std::numeric_limits<F>::max(), counts)) << i;
     }
     EXPECT_GT(counts[0], 15000);
 }

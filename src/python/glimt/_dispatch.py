@@ -9,6 +9,8 @@ from __future__ import annotations
 import time
 from collections import Counter, deque
 from collections.abc import Generator
+from concurrent.futures import CancelledError
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 from glimt import _worker
@@ -25,28 +27,44 @@ SECONDS_BETWEEN_LISTS = 0.5
 
 def results_of(client: Client, work: list[_worker.Task], order: _worker.Order) -> Generator[tuple[int, list[bytes]]]:
     """Each task's index and result, as it is done. Closing it cancels the rest."""
-    from distributed import as_completed
-
-    waiting = deque(enumerate(work))
+    waiting = deque(range(len(work)))
     pending: dict[Future[list[bytes]], tuple[int, str | None]] = {}
     loads: Counter[str | None] = Counter()
-    completed = as_completed(loop=client.loop, with_results=True)
+    ended: SimpleQueue[Future[list[bytes]]] = SimpleQueue()
+
+    def submit(index: int, worker: str | None) -> None:
+        wish = {"workers": [worker], "allow_other_workers": True} if worker else {}
+        future = client.submit(_worker.render_shard, work[index], order, pure=False, **wish)
+        pending[future] = index, worker
+        loads[worker] += 1
+        future.add_done_callback(ended.put)
+
     workers: list[str | None] = []
     listed_at = -SECONDS_BETWEEN_LISTS
     try:
         while waiting or pending:
             if time.monotonic() - listed_at >= SECONDS_BETWEEN_LISTS:
                 workers, listed_at = [*client.nthreads()] or [None], time.monotonic()  # None waits for the first.
+                # Once a cluster has been empty, Dask starts no task that was meant for a worker that has gone.
+                for lost in [
+                    each for each, (_, own) in pending.items() if own and own not in workers and not each.done()
+                ]:
+                    lost.cancel()
+                    submit(pending.pop(lost)[0], None)
             while waiting and loads[worker := min(workers, key=loads.__getitem__)] < TASKS_IN_FLIGHT:
-                index, task = waiting.popleft()
-                wish = {"workers": [worker], "allow_other_workers": True} if worker else {}
-                future = client.submit(_worker.render_shard, task, order, pure=False, **wish)
-                pending[future] = index, worker
-                loads[worker] += 1
-                completed.add(future)
-            future, result = next(completed)
-            if future.cancelled():  # Dask hands over the cancellation as if it were the result.
-                raise cluster_error(f"the cluster dropped the job: {result}", "see that it is up, and run it again")
+                submit(waiting.popleft(), worker)
+            try:
+                future = ended.get(timeout=SECONDS_BETWEEN_LISTS)
+            except Empty:
+                continue
+            if future not in pending:
+                continue
+            try:
+                result = future.result()
+            except CancelledError as error:
+                raise cluster_error(
+                    f"the cluster dropped the job: {error}", "see that it is up, and run it again"
+                ) from None
             index, worker = pending.pop(future)
             loads[worker] -= 1
             future.release()
