@@ -84,6 +84,36 @@ install_python_tools() {
     cp "$2" "$1/requirements.txt"
 }
 
+# install_importers ARGUMENT...: installs in build/venv the packages that read the files among these, and the models
+# that a zip archive or a scene file among them names.
+install_importers() {
+    local file names="" pattern wanted="" pins
+    for file; do
+        [[ -f $file ]] || continue
+        names+=$file$'\n'
+        case ${file,,} in
+            *.json) names+=$(cat -- "$file")$'\n' ;;
+            *.zip)
+                install_missing python3-venv
+                names+=$(PATH=/usr/bin:$PATH python3 -m zipfile --list "$file" 2>/dev/null || true)$'\n'
+                ;;
+        esac
+    done
+    for pattern in 'usd[acz]?:usd-core|materialx' fbx:ufbx dae:pycollada 3mf:lib3mf 'ste?p:cascadio'; do
+        if grep -qiE "\.${pattern%%:*}([\" ]|$)" <<<"$names"; then wanted+="|${pattern#*:}"; fi
+    done
+    [[ -n $wanted ]] || return 0
+    install_missing python3-venv
+    [[ -x $build/venv/bin/pip ]] || PATH=/usr/bin:$PATH quietly python3 -m venv "$build/venv"
+    mapfile -t pins < <(grep -E "^(numpy$wanted)==" "$root/scripts/test-requirements.txt")
+    for pattern in "${pins[@]}"; do
+        file=${pattern/-/_}
+        if compgen -G "$build/venv/lib/*/site-packages/${file/==/-}.dist-info" >/dev/null; then continue; fi
+        say "Installing $pattern in $build/venv"
+        quietly "$build/venv/bin/pip" install "$pattern"
+    done
+}
+
 # Puts Open Image Denoise, which Debian 12 lacks, where build/glimt looks for it. Only --denoise needs it.
 install_denoiser() {
     local folder=$build/denoiser

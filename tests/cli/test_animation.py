@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from gltf_files import TRIANGLE, Gltf, animate, bending_triangle
-from support import calibrated, film, keys, orthographic, quad, sky, sphere, turn
+from gltf_files import TRIANGLE, Gltf, animate, bending_triangle, extended
+from support import calibrated, film, keys, orthographic, quad, read_pfm, sky, sphere, turn
 
 Z = [0, 0, 1]
 
@@ -136,6 +136,41 @@ def test_gltf_samplers(glimt, interpolation, xs, expected):
     file = Gltf()
     animate(file, file.node(file.mesh(POSITION=TRIANGLE)), "translation", [[x, 0, 0] for x in xs], interpolation)
     assert bounds_at(glimt, file.save(glimt), 0.5)[0, 0] == pytest.approx(expected)
+
+
+def point_to(file, pointer, values):
+    animate(file, 0, "", values)
+    target = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
+    file["animations"][-1]["channels"][0]["target"] = target
+
+
+def test_animation_pointers_move_nodes_and_zoom_and_others_are_named(glimt):
+    file = Gltf(extensionsUsed=["KHR_animation_pointer"], extensionsRequired=["KHR_animation_pointer"])
+    file.node(file.mesh(POSITION=TRIANGLE))
+    file.add("nodes", camera=file.add("cameras", type="perspective", perspective={"yfov": 0.1}))
+    point_to(file, "/nodes/0/translation", [[1, 0, 0], [5, 0, 0]])
+    point_to(file, "/cameras/0/perspective/yfov", [np.pi / 3, np.pi])
+    info = glimt.ask("info", file.save(glimt), "--at", 0.5, "--size", "8x8", "--json")
+    assert (info["bounds"]["min"][0], info["cameras"][0]["K"][1][1]) == pytest.approx((2, 4))
+    point_to(file, "/materials/0/alphaCutoff", [0, 1])
+    assert "/materials/0/alphaCutoff" in glimt.run("info", file.save(glimt)).stderr
+
+
+def test_animation_pointers_change_materials_and_lights_from_frame_to_frame(glimt):
+    matte = {"pbrMetallicRoughness": {"metallicFactor": 0}, **extended(specular={"specularFactor": 0})}
+    file = Gltf(extensions={"KHR_lights_punctual": {"lights": [{"type": "directional"}]}})
+    file.node(file.mesh(POSITION=np.multiply(TRIANGLE, 9) - [3, 3, 0], material=file.add("materials", **matte)))
+    file.add("nodes", extensions={"KHR_lights_punctual": {"light": 0}})
+    point_to(file, "/extensions/KHR_lights_punctual/lights/0/intensity", [0, 4 * np.pi])
+    point_to(file, "/materials/0/pbrMetallicRoughness/baseColorFactor", [[0, 1, 0, 1], [1, 0, 0, 1]])
+    point_to(file, "/materials/0/emissiveFactor", [[0, 0, 0], [0, 0, 1]])
+    both = file["animations"].pop()
+    file["animations"][-1]["samplers"] += both["samplers"]
+    file["animations"][-1]["channels"].append(both["channels"][0] | {"sampler": 1})
+    scene = {"camera": {"position": [0, 0, 2]}, "objects": [{"file": file.save(glimt), "scale": 2}]}
+    glimt.run(scene, "--size", "2x2", "--spp", 4, "--fps", 2, "--frames", "1-2", "-o", "#.pfm")
+    for frame, color in ((1, [0.25, 0.75, 0.25]), (2, [1, 1, 0.5])):
+        assert read_pfm(glimt.folder / f"{frame}.pfm")[0, 0] == pytest.approx(color, rel=1e-3)
 
 
 def test_a_gltf_file_rests_until_a_moment_or_an_animation_is_chosen(glimt):

@@ -132,7 +132,7 @@ TEST_F(NamedFiles, WhatIsNotModelledStillNeedsItsFile) {
             R"(Texture "t" "spectrum" "ptex" "string filename" "a.dat" Material "diffuse" "texture reflectance" "t")"));
         check(load("a.pbrt", R"(Camera "realistic" "string aperture" "a.dat" WorldBegin)"));
         check(gltf(R"("normalTexture": {"index": 0})", "a.dat", "a.gltf",
-                   R"({"extensions": {"KHR_texture_basisu": {"source": 0}}})"));
+                   R"({"extensions": {"EXT_texture_avif": {"source": 0}}})"));
     };
     for_each_use([&](const Scene& scene) { EXPECT_THAT(missing_of(scene), HasSubstr("a.dat")); });
     folder.write("a.dat", "data");

@@ -53,6 +53,12 @@ glimt \- render scene files and models to images
 {entries}.SH COMMANDS
 {commands}.SH ENVIRONMENT
 .TP
+.B GLIMT_PYTHON
+The Python whose packages read USD, FBX, COLLADA, STEP and 3MF.
+.TP
+.B GLIMT_IMPORT_SECONDS
+The most time that reading one of those may take; by default 600.
+.TP
 .B GLIMT_DENOISER
 The folder of Open Image Denoise 2, if the system does not find it.
 .SH FILES

@@ -47,7 +47,9 @@ CLI::App& add_bare_command(CLI::App& app, Arguments& arguments, const std::strin
 CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
                       ExitStatus (*run)(const Arguments&)) {
     CLI::App& command = add_bare_command(app, arguments, name, help, run);
-    command.add_option("INPUT", arguments.input, "A .json or .pbrt scene, or a .gltf, .glb, .obj, .ply or .stl model")
+    command
+        .add_option("INPUT", arguments.input,
+                    "A .json or .pbrt scene, or a model: glTF, USD, FBX, OBJ, STEP, zip and more")
         ->required()
         ->type_name("");
     if (run == render) add_output_flag(command, arguments, output_help);

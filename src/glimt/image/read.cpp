@@ -22,6 +22,10 @@ Image decode(const std::string& bytes, const Location& file) {
     if (is_pfm(bytes)) return decode_pfm(bytes, file);
     if (is_radiance(bytes)) return decode_radiance(bytes, file);
     if (is_tiff(bytes)) return decode_tiff(bytes, file);
+    if (bytes.starts_with("\xabKTX 20")) {
+        throw Error(file, "KTX2 is not supported",
+                    "convert a model's with `gltf-transform ktxdecompress IN.glb OUT.glb`, or one with `ktx extract`");
+    }
     return decode_with_stb(bytes, file);
 }
 

@@ -60,7 +60,7 @@ class Diagnosis {
 
     /// Reports a camera whose frustum holds no object's bounds.
     [[nodiscard]] Finding camera_facing_away() const {
-        const size_t objects = scene_.objects.size() - (scene_.has_studio_ground ? 1 : 0);
+        const size_t objects = own_object_count(scene_);
         if (!seen_.empty() || objects == 0) return std::nullopt;
         if (std::ranges::none_of(std::span(scene_.objects).first(objects), is_present))
             return Message{.cause = "every object is hidden"};

@@ -1,5 +1,7 @@
 #include <glimt/base/files.h>
+#include <glimt/base/text.h>
 #include <glimt/io/gltf/gltf.h>
+#include <glimt/io/import/importer.h>
 #include <glimt/io/model.h>
 #include <glimt/io/obj/obj.h>
 #include <glimt/io/ply/ply.h>
@@ -17,7 +19,9 @@ namespace {
 
 struct ModelFormat {
     std::string_view extension;
-    decltype(&read_gltf) read;
+    decltype(&read_gltf) read = nullptr;
+    /// Otherwise, the module of src/importer that reads it.
+    std::string_view importer{};
 };
 
 constexpr auto model_formats = std::to_array<ModelFormat>({
@@ -26,6 +30,16 @@ constexpr auto model_formats = std::to_array<ModelFormat>({
     {".obj", read_obj},
     {".ply", read_ply_model},
     {".stl", read_stl},
+    {".usd", nullptr, "usd"},
+    {".usda", nullptr, "usd"},
+    {".usdc", nullptr, "usd"},
+    {".usdz", nullptr, "usd"},
+    {".fbx", nullptr, "fbx"},
+    {".dae", nullptr, "dae"},
+    {".3mf", nullptr, "threemf"},
+    {".step", nullptr, "step"},
+    {".stp", nullptr, "step"},
+    {".zip", nullptr, "archive"},
 });
 
 /// Null if the name is not a model's.
@@ -34,8 +48,8 @@ const ModelFormat* find_format(const std::filesystem::path& path) {
     return format != model_formats.end() ? format : nullptr;
 }
 
-/// glTF objects have local coordinates, so each is smoothed alone. In other formats all objects are smoothed together.
-void smooth_model(const Model& model, bool each_object_alone, double degrees, Scene& scene) {
+/// Objects with local coordinates are each smoothed alone, and others all together.
+void smooth_model(const Model& model, double degrees, Scene& scene) {
     std::vector<bool> is_taken(scene.shapes.size());
     std::vector<Mesh*> meshes;
     std::map<uint32_t, Deformer*> deformers;
@@ -51,7 +65,7 @@ void smooth_model(const Model& model, bool each_object_alone, double degrees, Sc
             if (mesh != nullptr && !is_taken[part.shape]) meshes.push_back(mesh);
             is_taken[part.shape] = true;
         }
-        if (each_object_alone) smooth_normals(std::exchange(meshes, {}), degrees);
+        if (model.has_own_axes) smooth_normals(std::exchange(meshes, {}), degrees);
     }
     smooth_normals(meshes, degrees);
     const Moment rest(scene.animation, std::nullopt);
@@ -63,12 +77,31 @@ void smooth_model(const Model& model, bool each_object_alone, double degrees, Sc
 
 }  // namespace
 
+void make_names_unique(std::vector<Camera>& cameras) {
+    std::set<std::string> taken;
+    for (const Camera& camera : cameras) taken.insert(camera.name);
+    std::map<std::string, int> counts;
+    for (Camera& camera : cameras) {
+        const std::string name = camera.name;
+        int& count = counts[name];
+        if (++count == 1) continue;
+        while (!taken.insert(camera.name = name + '_' + std::to_string(count)).second) ++count;
+    }
+}
+
 bool is_model_file(const std::filesystem::path& path) { return find_format(path) != nullptr; }
 
 bool is_gltf_file(const std::filesystem::path& path) {
     const ModelFormat* format = find_format(path);
     return format != nullptr && format->read == read_gltf;
 }
+
+bool has_choices(const std::filesystem::path& path) {
+    const ModelFormat* format = find_format(path);
+    return format != nullptr && (format->read == read_gltf || format->read == nullptr);
+}
+
+std::vector<std::string> model_extension_list() { return names_in(model_formats, &ModelFormat::extension); }
 
 std::string model_extensions() {
     std::string list(model_formats.front().extension);
@@ -84,8 +117,15 @@ Model read_model(const std::filesystem::path& path, const ModelOptions& options,
         throw Error({path.string()}, "this is not a model file", "give a " + model_extensions() + " file");
     builder.scene.sources.push_back(path.string());
     Model model;
-    parse_file(path, [&](std::string bytes) { model = format->read(path, std::move(bytes), options, builder, warn); });
-    if (options.smooth_degrees) smooth_model(model, is_gltf_file(path), *options.smooth_degrees, builder.scene);
+    parse_file(path, [&](std::string bytes) {
+        if (format->read != nullptr) {
+            model = format->read(path, std::move(bytes), options, builder, warn);
+        } else {
+            std::exchange(bytes, {}).clear();  // The importer reads the file for itself.
+            model = import_model(path, format->importer, options, builder, warn);
+        }
+    });
+    if (options.smooth_degrees) smooth_model(model, *options.smooth_degrees, builder.scene);
     return model;
 }
 

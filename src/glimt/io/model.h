@@ -15,7 +15,7 @@ struct ModelOptions {
     Grouping grouping = Grouping::AsInFile;
     /// Meshes without normals get them, smooth across edges that turn by less than this.
     std::optional<double> smooth_degrees{};
-    /// Of a glTF file, by name or number: one of its scenes, a variant of its materials, and one of its animations.
+    /// By name or number: one of its scenes, one of its variants, and one of its animations.
     std::optional<std::string> scene{}, variant{}, animation{};
 };
 
@@ -24,10 +24,18 @@ struct Model {
     std::vector<Object> objects{};
     std::vector<Light> lights{};
     std::vector<Camera> cameras{};
+    /// Whether its format states its axes and unit. They are then glTF's, and its objects have local coordinates.
+    bool has_own_axes = false;
 };
+
+/// The first of a name keeps it, and the others become NAME_2, NAME_3 and so on.
+void make_names_unique(std::vector<Camera>& cameras);
 
 [[nodiscard]] bool is_model_file(const std::filesystem::path& path);
 [[nodiscard]] bool is_gltf_file(const std::filesystem::path& path);
+/// Whether its format can have scenes, variants or animations to choose from.
+[[nodiscard]] bool has_choices(const std::filesystem::path& path);
+[[nodiscard]] std::vector<std::string> model_extension_list();
 /// For a message: ".gltf, .glb, ... or .stl".
 [[nodiscard]] std::string model_extensions();
 

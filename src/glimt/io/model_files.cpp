@@ -26,7 +26,9 @@ std::vector<fs::path> places_for(std::string name, std::string_view noun) {
 }  // namespace
 
 ModelFiles::ModelFiles(const fs::path& model, SceneBuilder& builder, const Warn& warn)
-    : folder_(identity_of(model.parent_path() / ".")), builder_(builder), warn_(warn) {}
+    : folder_(identity_of(builder.archive ? builder.archive->folder : model.parent_path() / ".")),
+      builder_(builder),
+      warn_(warn) {}
 
 FoundFile ModelFiles::find(const std::string& name, const Location& at, std::string_view noun) {
     constexpr size_t longest = 4096;  // PATH_MAX. The search is quadratic in a path's length.
@@ -37,7 +39,13 @@ FoundFile ModelFiles::find(const std::string& name, const Location& at, std::str
 
     std::vector<std::string>& unread = builder_.scene.unread;
     std::vector<std::string> tried;
-    for (const fs::path& place : places_for(name, noun)) {
+    std::vector<fs::path> places = places_for(name, noun);
+    if (const auto& archive = builder_.archive) {  // Sites that pack models move their textures.
+        const auto packed = archive->files.find(lower_case(places.front().filename().string()));
+        if (packed != archive->files.end())
+            places.insert(places.front().is_absolute() ? places.begin() : places.end(), packed->second);
+    }
+    for (const fs::path& place : places) {
         const fs::path path = builder_.listings.path_like(fs::path(at.file).parent_path(), place);
         if (std::error_code error; fs::is_regular_file(path, error)) {
             warn_if_outside(path, name, at);

@@ -5,7 +5,7 @@
 #include <exception>
 #include <vector>
 
-namespace glimt::gltf {
+namespace glimt {
 
 /// Calls `work` with each number below `count`. If several throw, the first one's error is passed on, so that a file
 /// always gets the same message.
@@ -23,4 +23,4 @@ void in_parallel(size_t count, const auto& work) {
     }
 }
 
-}  // namespace glimt::gltf
+}  // namespace glimt

@@ -15,15 +15,15 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view unpack = "unpack it, and give the model that is inside";
-constexpr std::string_view convert = "export it as glTF, OBJ, PLY or STL";
+constexpr std::string_view convert = "export it as glTF, USD, FBX or OBJ";
 constexpr std::string_view download = "download the model itself, not the page that shows it";
 
 /// What a file's bytes show it to be.
 struct FileKind {
     /// As in "the file is a zip archive".
     std::string_view name{};
-    /// Empty unless it is a model that can be read.
-    std::string_view extension{};
+    /// Empty unless it is a model that can be read. The first is the usual one.
+    std::string_view extensions{};
     std::string_view fix{};
     /// For JSON in a glTF or scene file, the reader's own error is more exact, so it is kept.
     bool holds_json = false;
@@ -36,18 +36,18 @@ struct Signature {
 
 constexpr auto signatures = std::to_array<Signature>({
     {"glTF", {"a binary glTF (GLB) model", ".glb", "", true}},
-    {"PK\3\4", {"a zip archive", "", unpack}},
+    {"PK\3\4", {"a zip archive", ".zip .usdz .3mf"}},
     {"Rar!", {"a RAR archive", "", unpack}},
     {"7z\xbc\xaf", {"a 7-Zip archive", "", unpack}},
     {"\xfd\x37zXZ", {"an xz archive", "", unpack}},
     {"BZh", {"a bzip2 archive", "", unpack}},
     {"\x28\xb5\x2f\xfd", {"a Zstandard archive", "", unpack}},
-    {"Kaydara FBX", {"an FBX model", "", convert}},
-    {"; FBX", {"an FBX model", "", convert}},
+    {"Kaydara FBX", {"an FBX model", ".fbx"}},
+    {"; FBX", {"an FBX model", ".fbx"}},
     {"BLENDER", {"a Blender file", "", convert}},
-    {"ISO-10303-21", {"a STEP model", "", convert}},
-    {"PXR-USDC", {"a USD model", "", convert}},
-    {"#usda", {"a USD model", "", convert}},
+    {"ISO-10303-21", {"a STEP model", ".step .stp"}},
+    {"PXR-USDC", {"a binary USD model", ".usdc .usd"}},
+    {"#usda", {"a text USD model", ".usda .usd"}},
     {"#VRML", {"a VRML model", "", convert}},
     {"OFF", {"an OFF model", "", convert}},
     {"\x89PNG", {"a PNG image"}},
@@ -65,7 +65,7 @@ std::optional<FileKind> identify_text(std::string_view text) {
     if (head.starts_with("ply") && has("format")) return {{"a PLY model", ".ply"}};
     if (head.starts_with("solid") && has("facet")) return {{"a text STL model", ".stl"}};
     if (head.starts_with('<') && (has("<html") || has("<!doctype html"))) return {{"a web page (HTML)", "", download}};
-    if (head.starts_with('<') && has("<collada")) return {{"a COLLADA model", "", convert}};
+    if (head.starts_with('<') && has("<collada")) return {{"a COLLADA model", ".dae"}};
     if (head.starts_with("<?xml")) return {{"an XML document"}};
     if (head.starts_with('{')) {
         if (has("\"asset\"") || has("\"accessors\"")) return {{"a glTF model", ".gltf", "", true}};
@@ -106,12 +106,14 @@ void parse_file(const std::filesystem::path& path, const std::function<void(std:
         if (at.file != path.string()) throw;
         if (!kind) kind = identify_text(without_bom(head, at));
         const std::string extension = extension_of(without_gz(path));
-        if (!kind || kind->extension == extension) throw;
+        if (!kind) throw;
+        std::string_view others = kind->extensions;
+        const std::string_view usual = words::take_word(others);
+        if (usual == extension || others.find(extension) != std::string_view::npos) throw;
         if (kind->holds_json && (is_gltf_file(path) || extension == ".json")) throw;
-        throw Error(
-            {at.file, std::min(at.line, 1)},
-            fmt::format("the file is {}, not what the extension {} says", kind->name, quote(extension)),
-            kind->extension.empty() ? std::string(kind->fix) : fmt::format("rename it to end in {}", kind->extension));
+        throw Error({at.file, std::min(at.line, 1)},
+                    fmt::format("the file is {}, not what the extension {} says", kind->name, quote(extension)),
+                    usual.empty() ? std::string(kind->fix) : fmt::format("rename it to end in {}", usual));
     }
 }
 

@@ -152,6 +152,7 @@ void add_owners(Lights& lights, const Scene& scene, std::span<const PartInstance
     LightOwners owners = owners_of_emitters(lights, scene, parts, groups);
     Shutter shutter(scene, world_origin);
     for (const Light& light : scene.lights) {
+        if (std::holds_alternative<AreaLight>(light.source)) continue;
         Kind kind = std::holds_alternative<SunLight>(light.source) ? Kind::Sun : Kind::Punctual;
         if (std::holds_alternative<EnvironmentLight>(light.source)) kind = Kind::Environment;
         owners[kind].push_back(
@@ -193,7 +194,7 @@ Lights compile_lights(const Scene& scene, std::span<const PartInstance> parts, E
         const auto add_source = [&]<class Source>(const Source& source) {
             if constexpr (std::is_same_v<Source, EnvironmentLight>) {
                 add_environment(lights, source, earlier);
-            } else {
+            } else if constexpr (!std::is_same_v<Source, AreaLight>) {  // Those are among the emitters.
                 add(lights, source, world_origin);
             }
         };

@@ -93,7 +93,7 @@ std::optional<Box<double>> bounds_of_lights(const Scene& scene, const CompiledSc
     const auto include = [&](const auto& source) {
         if constexpr (requires { source.position; }) {
             if (bounds) bounds = merge(*bounds, as<Point>(source.position - compiled.world_origin));
-        } else {
+        } else if constexpr (!requires { source.shape; }) {
             bounds.reset();
         }
     };

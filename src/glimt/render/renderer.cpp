@@ -48,7 +48,9 @@ Renderer::Renderer(const Scene& scene, const Execution& execution)
 }
 
 void Renderer::update(Change change) {
-    const bool has_new_materials = change == Change::Materials;
+    const bool has_new_materials =
+        change == Change::Materials ||
+        std::ranges::any_of(scene_.materials, [](const Material& material) { return !material.tracks.empty(); });
     const bool is_recompiled = update_scene(*compiled_, scene_, execution_, has_new_materials);
     if (std::exchange(tabulated_, scene_.image.filter) != scene_.image.filter) filter_ = tabulate(tabulated_);
     compile_shading(has_new_materials || scene_.materials.size() != materials_.kinds.size(), is_recompiled);

@@ -23,6 +23,10 @@ void transform_light(MappedLight& light, const Frame<double>& placement) {
     light.intensity = grown(light.intensity, placement);
 }
 
+void transform_light(AreaLight& light, const Frame<double>& placement) {
+    light.placement = placement * light.placement;
+}
+
 void transform_light(SunLight& light, const Frame<double>& placement) {
     light.direction = direction_of(to_world(placement.axes, light.direction));
 }
@@ -40,6 +44,7 @@ double scale_of(const Frame<double>& placement) {
 
 Light place_light(Light light, const Frame<double>& placement) {
     std::visit([&](auto& source) { transform_light(source, placement); }, light.source);
+    if (!std::holds_alternative<SunLight>(light.source)) light.amount.gain *= square(scale_of(placement));
     return light;
 }
 

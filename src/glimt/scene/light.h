@@ -2,6 +2,7 @@
 
 #include <glimt/image/image.h>
 #include <glimt/math/rgb.h>
+#include <glimt/scene/track.h>
 #include <glimt/scene/transform_chain.h>
 
 #include <memory>
@@ -80,8 +81,15 @@ struct EnvironmentLight {
     Basis<double> axes{};
 };
 
+/// An emitting surface that the camera does not see, and that is no part of the scene's geometry.
+struct AreaLight {
+    /// Indices into `Scene::shapes` and `Scene::materials`.
+    uint32_t shape = 0, material = 0;
+    Frame<double> placement{};
+};
+
 struct Light {
-    using Source = std::variant<PointLight, SpotLight, SunLight, EnvironmentLight, MappedLight>;
+    using Source = std::variant<PointLight, SpotLight, SunLight, EnvironmentLight, MappedLight, AreaLight>;
 
     std::string name{};
     Source source{};
@@ -90,6 +98,8 @@ struct Light {
     /// What `source` was before the scene was posed.
     std::optional<Source> source_at_rest{};
     std::string light_group{};
+    /// The animation of its intensity or irradiance.
+    ColorTrack amount{};
 };
 
 /// A transform's mean scale factor, which is applied to the lights and media of a placed model.

@@ -2,6 +2,7 @@
 
 #include <glimt/scene/medium.h>
 #include <glimt/scene/texture.h>
+#include <glimt/scene/track.h>
 
 #include <optional>
 #include <string>
@@ -105,6 +106,14 @@ struct InterfaceSurface {};
 using SurfaceModel = std::variant<DiffuseSurface, ConductorSurface, DielectricSurface, CoatedSurface, PrincipledSurface,
                                   MixSurface, InterfaceSurface>;
 
+/// The animation of a parameter's value. The last four are those of a principled surface.
+struct MaterialTrack {
+    enum class Parameter : uint8_t { Emission, Opacity, BaseColor, Metallic, Roughness, Transmission };
+
+    Parameter parameter = Parameter::Emission;
+    ColorTrack track{};
+};
+
 struct Material {
     std::string name{};
     SurfaceModel surface{};
@@ -141,6 +150,7 @@ struct Material {
     bool bump_as_displacement = false;
     /// Whether it only fills the index of a material that an edit has removed.
     bool is_released = false;
+    std::vector<MaterialTrack> tracks{};
 };
 
 inline bool emits(const Material& material) { return max_component(material.emission.value) > 0; }

@@ -25,6 +25,32 @@ Frame<double> local_frame(const MovingNode& node, std::optional<double> time) {
     return {origin, to_basis(node.rotation.empty() ? node.rest.rotation : rotation_at(node.rotation, *time)) * stretch};
 }
 
+constexpr double brightest = 1e18;
+
+void animate(Material& material, std::optional<double> time) {
+    auto* surface = std::get_if<PrincipledSurface>(&material.surface);
+    for (const auto& [parameter, track] : material.tracks) {
+        using enum MaterialTrack::Parameter;
+        const Rgb<float> value = color_at(track, time, parameter == Emission ? brightest : 1);
+        if (parameter == Emission) material.emission.value = value;
+        if (parameter == Opacity) material.opacity.value = value;
+        if (surface == nullptr) continue;
+        if (parameter == BaseColor) surface->base_color.value = value;
+        if (parameter == Metallic) surface->metallic.value = value;
+        if (parameter == Roughness) surface->roughness.value = value;
+        if (parameter == Transmission) surface->transmission.value = value;
+    }
+}
+
+void animate(Light& light, std::optional<double> time) {
+    if (light.amount.empty()) return;
+    const auto set_amount = [amount = color_at(light.amount, time, brightest)](auto& source) {
+        if constexpr (requires { source.intensity; }) source.intensity = amount;
+        if constexpr (requires { source.irradiance; }) source.irradiance = amount;
+    };
+    std::visit(set_amount, light.source);
+}
+
 }  // namespace
 
 Moment::Moment(const Animation& animation, std::optional<double> time) : time_(time) {
@@ -59,7 +85,7 @@ Camera Moment::posed(Camera camera) const {
     if (!time_) return camera;
     auto* perspective = std::get_if<Perspective>(&camera.projection);
     if (perspective != nullptr && !camera.fov_track.empty())
-        perspective->fov_degrees = values_at(camera.fov_track, *time_)[0];
+        perspective->fov_degrees = clamp(values_at(camera.fov_track, *time_)[0], 1e-9, 180 - 1e-9);
     if (!camera.focus_track.empty()) {
         // The track holds either the vector from the camera to its focus point, or the distance itself.
         const std::vector<double> v = values_at(camera.focus_track, *time_);
@@ -97,6 +123,8 @@ void pose(Scene& scene) {
         const Frame<double> back = inverse(rest.rigid_frame_of(light.chain)).value_or(Frame<double>{});
         light.source = place_light({.source = *light.source_at_rest}, now.rigid_frame_of(light.chain) * back).source;
     }
+    for (Light& light : scene.lights) animate(light, scene.image.time);
+    for (Material& material : scene.materials) animate(material, scene.image.time);
     tbb::parallel_for_each(scene.animation.deformers,
                            [&](const Deformer& deformer) { scene.shapes[deformer.shape] = now.deformed(deformer); });
 }
@@ -112,6 +140,10 @@ std::optional<std::array<double, 2>> time_span_of(const Scene& scene) {
         include({&node.translation, &node.rotation, &node.scale, &node.target, &node.up});
     for (const Deformer& deformer : scene.animation.deformers) include({&deformer.weights});
     for (const Camera& camera : scene.cameras) include({&camera.fov_track, &camera.focus_track});
+    for (const Light& light : scene.lights) include({&light.amount.color, &light.amount.factor});
+    for (const Material& material : scene.materials) {
+        for (const MaterialTrack& own : material.tracks) include({&own.track.color, &own.track.factor});
+    }
     return span[0] <= span[1] ? std::optional(span) : std::nullopt;
 }
 

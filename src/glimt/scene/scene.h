@@ -141,6 +141,8 @@ struct Scene {
     std::optional<uint32_t> atmosphere{};
     /// Whether the last object is the studio's ground. Queries ignore it, and it catches no shadows from area lights.
     bool has_studio_ground = false;
+    /// How many of the last objects stand for area lights. They are there only while pictures are made.
+    size_t area_light_count = 0;
     /// Whether the studio's light, or a model's environment, turns with the camera from one picture to the next.
     bool light_follows_camera = false;
     /// Depth first, in file order.
@@ -153,8 +155,10 @@ struct Scene {
     Animation animation{};
 };
 
-/// The number of its objects without the studio's ground.
-inline size_t own_object_count(const Scene& scene) { return scene.objects.size() - (scene.has_studio_ground ? 1 : 0); }
+/// The number of its objects without the studio's ground and the area lights.
+inline size_t own_object_count(const Scene& scene) {
+    return scene.objects.size() - scene.area_light_count - (scene.has_studio_ground ? 1 : 0);
+}
 
 /// An object's own id, or else its number, from 1.
 inline uint32_t id_of(const Scene& scene, uint32_t object) {

@@ -50,4 +50,13 @@ Quaternion<double> rotation_at(const Track& track, double time) {
     return stands_still ? unit_quaternion(from) : slerp(unit_quaternion(from), unit_quaternion(to), share);
 }
 
+Rgb<float> color_at(const ColorTrack& track, std::optional<double> time, double most) {
+    const auto [r, g, b] = track.rest_color;
+    const std::vector<double> color =
+        time && !track.color.empty() ? values_at(track.color, *time) : std::vector<double>{r, g, b};
+    const double factor = time && !track.factor.empty() ? values_at(track.factor, *time)[0] : track.rest_factor;
+    const auto channel = [&](size_t i) { return static_cast<float>(clamp(color[i] * factor * track.gain, 0.0, most)); };
+    return {channel(0), channel(1), channel(2)};
+}
+
 }  // namespace glimt

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <glimt/math/quaternion.h>
+#include <glimt/math/rgb.h>
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -26,5 +28,17 @@ struct Track {
 
 /// Evaluates a track of quaternions: by shortest-path slerp, unless it is cubic.
 [[nodiscard]] Quaternion<double> rotation_at(const Track& track, double time);
+
+/// A colour times a factor, of which either may be animated, times a constant gain.
+struct ColorTrack {
+    Track color{}, factor{};
+    Rgb<float> rest_color{1, 1, 1};
+    double rest_factor = 1, gain = 1;
+
+    [[nodiscard]] bool empty() const { return color.empty() && factor.empty(); }
+};
+
+/// With channels from 0 to `most`. Without a time, it is at rest.
+[[nodiscard]] Rgb<float> color_at(const ColorTrack& track, std::optional<double> time, double most);
 
 }  // namespace glimt

@@ -18,11 +18,11 @@ Message idle(std::string_view flag, std::string_view subject) {
 }
 
 void check_model_options(const std::filesystem::path& path, const ModelOptions& options, const Warn& warn) {
-    const bool is_model = is_model_file(path), is_gltf = is_gltf_file(path);
+    const bool is_model = is_model_file(path), can_choose = has_choices(path);
     if (options.smooth_degrees && !is_model) warn(idle("--smooth", "a model file"));
-    if (options.scene && !is_gltf) warn(idle("--scene", "a glTF file"));
-    if (options.variant && !is_gltf) warn(idle("--variant", "a glTF file"));
-    if (options.animation && !is_gltf) warn(idle("--animation", "a glTF file"));
+    if (options.scene && !can_choose) warn(idle("--scene", "a glTF file, a COLLADA file or a zip archive"));
+    if (options.variant && !can_choose) warn(idle("--variant", "a glTF file or a USD stage"));
+    if (options.animation && !can_choose) warn(idle("--animation", "a glTF file or an FBX file"));
 }
 
 }  // namespace

@@ -88,8 +88,9 @@ std::vector<Option> make_table() {
                    "The axis that is up (y)");
     t.add<Samples>("smooth", load, &ModelOptions::smooth_degrees, real("DEGREES", {0, 180}),
                    "Give meshes that lack them normals, smooth below this crease angle");
-    t.add<Samples>("scene", load, &ModelOptions::scene, name, "One of a glTF file's scenes, by name or number");
-    t.add<Samples>("variant", load, &ModelOptions::variant, name, "A variant of a glTF file's materials");
+    t.add<Samples>("scene", load, &ModelOptions::scene, name,
+                   "One of a file's scenes or a zip's models, by name or number");
+    t.add<Samples>("variant", load, &ModelOptions::variant, name, "A variant of a glTF file or of a USD stage");
 
     t.group = "Light and look";
     t.add<Samples>("env", render, &Overrides::environment, Type<EnvironmentMap>{{"FILE"}, read_environment},
@@ -138,7 +139,7 @@ std::vector<Option> make_table() {
     t.add<ImageSetting>("frame", view, &Options::frame, whole(0, Options::frame_limit),
                         "The same, by a frame's number");
     t.add<Samples>("animation", load, &ModelOptions::animation, name,
-                   "One of a glTF file's animations, by name or number");
+                   "One of a glTF or FBX file's animations, by name or number");
     t.add<Samples>("turntable", view, &Overrides::turntable, whole(1, Options::frame_limit),
                    "Go once round the scene in N frames");
     t.add<Output>("fps", view, &Overrides::frames_per_second, real("N", {tiny, 1e6}), "Frames a second (24)");

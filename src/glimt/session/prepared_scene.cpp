@@ -1,6 +1,7 @@
 #include <glimt/camera/turntable.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/cameras.h>
+#include <glimt/scene/area_lights.h>
 #include <glimt/scene/moment.h>
 #include <glimt/session/prepared_scene.h>
 #include <glimt/studio/metering.h>
@@ -51,6 +52,7 @@ void apply_lighting(Scene& scene, const Overrides& overrides, bool is_model, std
     } else if (map) {
         light_with_map(scene, map);
     }
+    add_area_light_objects(scene);
     if (overrides.environment_degrees || overrides.environment_strength) {
         adjust_environment(scene, overrides.environment_degrees.value_or(0),
                            static_cast<float>(overrides.environment_strength.value_or(1)));
@@ -84,6 +86,7 @@ void PreparedScene::restore() {
     if (!original_) return;
     Scene& scene = input_.scene;
     Original& original = *original_;
+    remove_area_light_objects(scene);
     remove_ground(scene);
     scene.light_follows_camera = false;
     if (std::exchange(scene.image, original.image).time != original.image.time) pose(scene);
@@ -156,14 +159,18 @@ std::optional<Frame<double>> PreparedScene::studio_pose(const Overrides& overrid
     return overrides.fixed_light ? std::optional(frame_automatically(input_.scene).pose) : std::nullopt;
 }
 
+bool PreparedScene::serves(Needs needs) const {
+    return needs == applied_for_ || (needs < applied_for_ && input_.scene.area_light_count == 0);
+}
+
 bool PreparedScene::has_applied(const Options& options, Needs needs) const {
-    return has_overrides_of(options) && needs <= applied_for_ && frame_ == options.frame;
+    return has_overrides_of(options) && serves(needs) && frame_ == options.frame;
 }
 
 void PreparedScene::apply(const Options& options, Needs needs) {
     Scene& scene = input_.scene;
     const Overrides& overrides = options.overrides;
-    const bool has_overrides = has_overrides_of(options) && needs <= applied_for_;
+    const bool has_overrides = has_overrides_of(options) && serves(needs);
     if (!has_overrides) {
         begin_anew(options);
         applied_for_ = needs;

@@ -73,6 +73,8 @@ class PreparedScene {
     void begin_anew(const Options& options);
     /// The camera pose that the studio's light is for. Empty for the camera that is drawn.
     [[nodiscard]] std::optional<Frame<double>> studio_pose(const Overrides& overrides) const;
+    /// A scene that is ready for pictures answers queries too, unless they would hit its area lights.
+    [[nodiscard]] bool serves(Needs needs) const;
     [[nodiscard]] bool has_applied(const Options& options, Needs needs) const;
     void apply(const Options& options, Needs needs);
     /// Whether a render is too short to repay building the BVH again after a change.

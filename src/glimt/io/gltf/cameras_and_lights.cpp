@@ -40,27 +40,32 @@ std::string name_of(const Field& node, const Field& held) {
     return name.empty() ? held["name"].text_or("") : name;
 }
 
-std::optional<Camera> read_camera(const Field& node, const Frame<double>& placement) {
+std::optional<Camera> read_camera(const Field& node, const Frame<double>& placement, const Channels& channels) {
     if (!node["camera"]) return std::nullopt;
     const Field description = node["camera"].item_of("cameras");
     const Basis<double> view = look_at({}, as<Point>(forward_of(placement)), placement.axes.y).pose.axes;
     Camera camera{.name = name_of(node, description), .pose = {placement.origin, view}};
     read_projection(description, camera);
+    camera.fov_track = channels.of("/cameras", node["camera"].whole(), "perspective/yfov");
+    for (double& angle : camera.fov_track.values) angle = to_degrees(angle);
     return camera;
 }
 
-std::optional<Light> read_light(const Field& node, const Frame<double>& placement) {
+std::optional<Light> read_light(const Field& node, const Frame<double>& placement, const Channels& channels) {
     constexpr std::string_view extension = "KHR_lights_punctual";
     constexpr double right_angle = std::numbers::pi / 2;
     const Field reference = node.extension(extension)["light"];
     if (!reference) return std::nullopt;
     const Field description = reference.item_of(node.root().extension(extension)["lights"]), type = description["type"];
-    const Rgb<float> amount = description["color"].color_or(1, magnitude_limit) *
-                              static_cast<float>(description["intensity"].clamped_or(1, 0, magnitude_limit));
+    constexpr std::string_view list = "/extensions/KHR_lights_punctual/lights";
+    const ColorTrack track{
+        channels.of(list, reference.whole(), "color"), channels.of(list, reference.whole(), "intensity"),
+        description["color"].color_or(1, magnitude_limit), description["intensity"].clamped_or(1, 0, magnitude_limit)};
+    const Rgb<float> amount = track.rest_color * static_cast<float>(track.rest_factor);
     double range = description["range"].clamped_or(0, 0, infinity<double>);
     if (range == 0) range = infinity<double>;
 
-    Light light{.name = name_of(node, description)};
+    Light light{.name = name_of(node, description), .amount = track};
     if (type.text() == "directional") {
         light.source = SunLight{.direction = forward_of(placement), .irradiance = amount};
     } else if (type.text() == "point") {

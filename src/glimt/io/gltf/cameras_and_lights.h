@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/io/gltf/field.h>
+#include <glimt/io/gltf/channels.h>
 
 namespace glimt::gltf {
 
@@ -8,7 +8,9 @@ namespace glimt::gltf {
 [[nodiscard]] std::string name_of(const Field& node, const Field& held);
 
 /// The camera and the punctual light that a node holds, if any. Its scale affects neither.
-[[nodiscard]] std::optional<Camera> read_camera(const Field& node, const Frame<double>& placement);
-[[nodiscard]] std::optional<Light> read_light(const Field& node, const Frame<double>& placement);
+[[nodiscard]] std::optional<Camera> read_camera(const Field& node, const Frame<double>& placement,
+                                                const Channels& channels);
+[[nodiscard]] std::optional<Light> read_light(const Field& node, const Frame<double>& placement,
+                                              const Channels& channels);
 
 }  // namespace glimt::gltf

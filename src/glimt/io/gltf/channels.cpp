@@ -2,7 +2,10 @@
 #include <glimt/io/gltf/channels.h>
 #include <glimt/io/gltf/choices.h>
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 namespace glimt::gltf {
@@ -43,22 +46,77 @@ size_t target_count(const Field& node) {
     return count;
 }
 
-void read_channel(const Field& animation, const Field& channel, NodeTracks& tracks, Accessors& accessors,
+/// The pointers that are played, with # for an index, and the width of their values.
+constexpr auto pointer_widths = std::to_array<std::pair<std::string_view, size_t>>({
+    {"/nodes/#/translation", 3},
+    {"/nodes/#/rotation", 4},
+    {"/nodes/#/scale", 3},
+    {"/nodes/#/weights", 1},
+    {"/cameras/#/perspective/yfov", 1},
+    {"/extensions/KHR_lights_punctual/lights/#/color", 3},
+    {"/extensions/KHR_lights_punctual/lights/#/intensity", 1},
+    {"/materials/#/emissiveFactor", 3},
+    {"/materials/#/extensions/KHR_materials_emissive_strength/emissiveStrength", 1},
+    {"/materials/#/extensions/KHR_materials_transmission/transmissionFactor", 1},
+    {"/materials/#/pbrMetallicRoughness/baseColorFactor", 4},
+    {"/materials/#/pbrMetallicRoughness/metallicFactor", 1},
+    {"/materials/#/pbrMetallicRoughness/roughnessFactor", 1},
+});
+
+/// A channel's JSON pointer, in parts.
+struct Target {
+    std::string list{};
+    size_t item = 0;
+    std::string property{};
+    size_t width = 0;
+};
+
+/// Empty for a channel that names nothing. Throws `Error` for a KHR_animation_pointer that is not played.
+std::optional<Target> target_of(const Field& channel) {
+    const Field target = channel["target"], nodes = channel.root()["nodes"];
+    const Field given = target.extension("KHR_animation_pointer")["pointer"];
+    if (!target["node"] && !given) return std::nullopt;
+    const std::string pointer =
+        given ? given.text() : fmt::format("/nodes/{}/{}", target["node"].index_into(nodes), target["path"].text());
+    for (const auto& [pattern, width] : pointer_widths) {
+        const std::string_view list = pattern.substr(0, pattern.find('#')), rest = pattern.substr(list.size() + 1);
+        if (!pointer.starts_with(list)) continue;
+        size_t item = 0;
+        const auto [end, error] = std::from_chars(&pointer[list.size()], pointer.data() + pointer.size(), item);
+        if (error == std::errc{} && end == rest && (list != "/nodes/" || item < nodes.size()))
+            return Target{std::string(list), item, std::string(rest.substr(1)), width};
+    }
+    if (given) given.fail("is " + quote(pointer) + ", which cannot be animated");
+    return std::nullopt;
+}
+
+void read_channel(const Field& sampler, const Target& target, Channels& channels, Accessors& accessors,
                   Budget& budget) {
-    const Field sampler = channel["sampler"].item_of(animation["samplers"]);
-    const std::string& path = channel["target"]["path"].text();
-    if (path == "translation") tracks.translation = read_track(sampler, 1, 3, accessors, budget);
-    if (path == "rotation") tracks.rotation = read_track(sampler, 1, 4, accessors, budget);
-    if (path == "scale") tracks.scale = read_track(sampler, 1, 3, accessors, budget);
-    const size_t targets = path == "weights" ? target_count(channel["target"]["node"].item_of("nodes")) : 0;
-    if (targets > 0) tracks.weights = read_track(sampler, targets, 1, accessors, budget);
+    const auto& [list, item, property, width] = target;
+    const size_t elements = property == "weights" ? target_count(sampler.root()["nodes"].item(item)) : 1;
+    if (elements == 0) return;
+    Track track = read_track(sampler, elements, width, accessors, budget);
+    if (list != "/nodes/") {
+        channels.properties[fmt::format("{}{}/{}", list, item, property)] = std::move(track);
+        return;
+    }
+    auto& [translation, rotation, scale, weights] = channels.nodes[item];
+    (property == "translation" ? translation
+     : property == "rotation"  ? rotation
+     : property == "scale"     ? scale
+                               : weights) = std::move(track);
 }
 
 }  // namespace
 
-std::map<size_t, NodeTracks> read_channels(const Field& root, const std::optional<std::string>& requested,
-                                           Accessors& accessors, Budget& budget) {
-    std::map<size_t, NodeTracks> tracks;
+Track Channels::of(std::string_view list, size_t item, std::string_view property) const {
+    const auto found = properties.find(fmt::format("{}/{}/{}", list, item, property));
+    return found != properties.end() ? found->second : Track{};
+}
+
+Channels read_channels(const Field& root, const std::optional<std::string>& requested, Accessors& accessors,
+                       Budget& budget) {
+    Channels result;
     std::vector<Message> faults;
     const auto leniently = [&](auto step) {
         try {
@@ -67,27 +125,31 @@ std::map<size_t, NodeTracks> read_channels(const Field& root, const std::optiona
             faults.push_back(error.message());
         }
     };
-    std::set<size_t> taken;
+    std::set<std::pair<std::string, size_t>> taken;
     for (const Field& animation :
          requested ? std::vector{choose(root["animations"], *requested, "animation")} : root["animations"].items()) {
-        std::vector<std::pair<size_t, Field>> channels;
-        leniently([&] {
-            for (const Field& channel : animation["channels"].items()) {
-                if (const Field node = channel["target"]["node"])
-                    channels.emplace_back(node.index_into(root["nodes"]), channel);
-            }
-        });
-        if (std::ranges::any_of(channels, [&](const auto& entry) { return taken.contains(entry.first); })) continue;
+        std::vector<std::pair<Target, Field>> channels;
+        const auto add = [&](const Field& channel) {
+            leniently([&] {
+                if (const std::optional<Target> target = target_of(channel)) channels.emplace_back(*target, channel);
+            });
+        };
+        leniently([&] { std::ranges::for_each(animation["channels"].items(), add); });
+        const auto is_taken = [&](const auto& entry) { return taken.contains({entry.first.list, entry.first.item}); };
+        if (std::ranges::any_of(channels, is_taken)) continue;
         for (const auto& entry : channels) {
-            taken.insert(entry.first);
-            leniently([&] { read_channel(animation, entry.second, tracks[entry.first], accessors, budget); });
+            taken.emplace(entry.first.list, entry.first.item);
+            leniently([&] {
+                read_channel(entry.second["sampler"].item_of(animation["samplers"]), entry.first, result, accessors,
+                             budget);
+            });
         }
     }
     if (!faults.empty()) {
         faults.front().cause += "; that part of the animation is left out" + and_others(faults.size());
         root.warnings()(faults.front());
     }
-    return tracks;
+    return result;
 }
 
 }  // namespace glimt::gltf

@@ -17,6 +17,7 @@ constexpr auto known_extensions = std::to_array<std::string_view>({
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -33,6 +34,7 @@ constexpr auto known_extensions = std::to_array<std::string_view>({
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_texture_basisu",  // An image that has no fallback is then one that cannot be read.
     "KHR_texture_transform",
     "KHR_xmp",  // These two are metadata.
     "KHR_xmp_json_ld",

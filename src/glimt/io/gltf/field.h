@@ -67,6 +67,8 @@ class Field {
     /// Of a list; an empty field has no items.
     [[nodiscard]] size_t size() const;
     [[nodiscard]] std::vector<Field> items() const;
+    /// The index must be below `size`.
+    [[nodiscard]] Field item(size_t index) const;
     /// This number, which must be an index into `list`.
     [[nodiscard]] size_t index_into(const Field& list) const;
     /// The item that this number names in `list`, or in the root's list of that name.
@@ -101,7 +103,6 @@ class Field {
     [[nodiscard]] Rgb<float> color_or(double fallback, double most = 1) const;
 
   private:
-    [[nodiscard]] Field item(size_t index) const;
     template <class T>
     [[nodiscard]] const T& get(std::string_view expected) const;
 

@@ -8,7 +8,6 @@
 #include <glimt/io/mesh_builder.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 namespace glimt::gltf {
@@ -38,17 +37,9 @@ bool can_place(const Frame<double>& placement) {
     return back && is_within_limit({.axes = *back});
 }
 
-/// The first of a name keeps it, and the others become NAME_2, NAME_3 and so on.
-void make_names_unique(std::vector<Camera>& cameras) {
-    std::set<std::string> taken;
-    for (const Camera& camera : cameras) taken.insert(camera.name);
-    std::map<std::string, int> counts;
-    for (Camera& camera : cameras) {
-        const std::string name = camera.name;
-        int& count = counts[name];
-        if (++count == 1) continue;
-        while (!taken.insert(camera.name = name + '_' + std::to_string(count)).second) ++count;
-    }
+size_t track_bytes_of(const Camera& camera) { return 2 * sizeof(double) * camera.fov_track.values.size(); }
+size_t track_bytes_of(const Light& light) {
+    return 2 * sizeof(double) * (light.amount.color.values.size() + light.amount.factor.values.size());
 }
 
 /// Lists what a scene uses, and then decodes only that.
@@ -61,11 +52,11 @@ class Reader {
           buffers_(std::move(file.binary), budget_, files, builder.scene.sources),
           accessors_(buffers_, budget_),
           textures_(buffers_, files, builder),
-          materials_(root_, options.variant, textures_, builder),
+          channels_(read_channels(root_, options.animation, accessors_, budget_)),
+          materials_(root_, options.variant, channels_, textures_, builder),
           meshes_(buffers_, accessors_, materials_, budget_, builder),
-          nodes_(root_),
-          tracks_(read_channels(root_, options.animation, accessors_, budget_)) {
-        nodes_.animate(tracks_, builder);
+          nodes_(root_) {
+        nodes_.animate(channels_.nodes, builder);
     }
 
     Model read(const Field& scene) {
@@ -87,16 +78,17 @@ class Reader {
     void add_node(size_t index) {
         const Field& node = nodes_.field(index);
         const TransformChain facing = nodes_.chain(index, {.axes = rest_axes(conventions::gltf)});
-        if (auto camera = read_camera(node, nodes_.placement(index)))
+        if (auto camera = read_camera(node, nodes_.placement(index), channels_))
             add_named(model_.cameras, *camera, "camera", facing);
         if (!nodes_.is_visible(index)) return;  // This hides meshes and lights, but not cameras.
         if (node["mesh"]) add_mesh(index, node["mesh"].item_of("meshes"));
-        if (auto light = read_light(node, nodes_.placement(index))) add_named(model_.lights, *light, "light", facing);
+        if (auto light = read_light(node, nodes_.placement(index), channels_))
+            add_named(model_.lights, *light, "light", facing);
     }
 
     template <class T>
     void add_named(std::vector<T>& list, T item, const std::string& kind, const TransformChain& chain) {
-        budget_.spend(1, sizeof(T) + item.name.size(), root_["nodes"]);
+        budget_.spend(1, sizeof(T) + item.name.size() + track_bytes_of(item), root_["nodes"]);
         item.chain = chain;
         if (item.name.empty()) item.name = kind + std::to_string(list.size() + 1);
         list.push_back(std::move(item));
@@ -105,7 +97,8 @@ class Reader {
     void add_mesh(size_t index, const Field& mesh) {
         const Field& node = nodes_.field(index);
         const std::string name = name_of(node, mesh);
-        Pose pose{morph_weights(node, mesh), tracks_.contains(index) ? tracks_[index].weights : Track{}};
+        Pose pose{morph_weights(node, mesh),
+                  channels_.nodes.contains(index) ? channels_.nodes[index].weights : Track{}};
         budget_.spend(pose.weights.size(), sizeof(double), node);
         if (node["skin"] && has_joints(mesh)) {  // A skinned mesh ignores its node's transform.
             pose.joints = nodes_.joints(node["skin"].item_of("skins"), accessors_);
@@ -169,13 +162,13 @@ class Reader {
     Buffers buffers_;
     Accessors accessors_;
     Textures textures_;
+    Channels channels_;
     Materials materials_;
     Meshes meshes_;
     Nodes nodes_;
-    std::map<size_t, NodeTracks> tracks_;
     /// By mesh and morph weights; by node, where those are animated.
     std::map<std::pair<Field, std::vector<double>>, std::vector<Part>> shared_;
-    Model model_;
+    Model model_{.has_own_axes = true};
 };
 
 }  // namespace

@@ -24,11 +24,56 @@ Rgb<float> absorption_of(const Field& volume) {
     return {rate(color.r), rate(color.g), rate(color.b)};
 }
 
+/// Of a track of RGBA values, `count` channels from `first` on.
+Track channels_of(Track track, size_t first, size_t count) {
+    const std::vector<double> all = std::exchange(track.values, {});
+    for (size_t i = 0; i < all.size(); ++i) {
+        if (i % 4 >= first && i % 4 < first + count) track.values.push_back(all[i]);
+    }
+    return track;
+}
+
+std::vector<MaterialTrack> tracks_of(const Field& material, const Channels& channels) {
+    using enum MaterialTrack::Parameter;
+    if (!material || channels.properties.empty()) return {};
+    const auto of = [&, index = material.index_in(material.root()["materials"])](std::string_view property) {
+        return channels.of("/materials", index, property);
+    };
+    std::vector<MaterialTrack> tracks;
+    const auto add = [&](MaterialTrack::Parameter parameter, ColorTrack track) {
+        if (!track.empty()) tracks.push_back({parameter, std::move(track)});
+    };
+    const Field pbr = material["pbrMetallicRoughness"];
+    const Track color = of("pbrMetallicRoughness/baseColorFactor");
+    const auto [r, g, b, alpha] = pbr["baseColorFactor"].numbers_or<4>({1, 1, 1, 1});
+    const bool is_unlit = static_cast<bool>(material.extension("KHR_materials_unlit"));
+    add(is_unlit ? Emission : BaseColor, {channels_of(color, 0, 3), {}, cast<float>(Rgb<double>{r, g, b})});
+    if (material["alphaMode"].text_or("") == "BLEND")
+        add(Opacity, {.factor = channels_of(color, 3, 1), .rest_factor = alpha});
+    if (is_unlit) return tracks;
+    add(Metallic,
+        {.factor = of("pbrMetallicRoughness/metallicFactor"), .rest_factor = pbr["metallicFactor"].number_or(1)});
+    add(Roughness,
+        {.factor = of("pbrMetallicRoughness/roughnessFactor"), .rest_factor = pbr["roughnessFactor"].number_or(1)});
+    add(Transmission,
+        {.factor = of("extensions/KHR_materials_transmission/transmissionFactor"),
+         .rest_factor = material.extension("KHR_materials_transmission")["transmissionFactor"].number_or(0)});
+    add(Emission, {of("emissiveFactor"), of("extensions/KHR_materials_emissive_strength/emissiveStrength"),
+                   material["emissiveFactor"].color_or(0, magnitude_limit),
+                   material.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1)});
+    return tracks;
+}
+
 /// Reads one material.
 class MaterialReader {
   public:
-    MaterialReader(Field field, bool is_tinted, Textures& textures, SceneBuilder& builder)
-        : field_(std::move(field)), is_tinted_(is_tinted), textures_(textures), builder_(builder) {}
+    MaterialReader(Field field, bool is_tinted, std::vector<MaterialTrack> tracks, Textures& textures,
+                   SceneBuilder& builder)
+        : field_(std::move(field)),
+          is_tinted_(is_tinted),
+          tracks_(std::move(tracks)),
+          textures_(textures),
+          builder_(builder) {}
 
     MaterialInfo read(std::string name) {
         const bool is_unlit = static_cast<bool>(extension("unlit"));
@@ -43,7 +88,8 @@ class MaterialReader {
         Material material{.name = std::move(name),
                           .emits_on_both_sides = is_double_sided,
                           .opacity = opacity(static_cast<float>(alpha), texture),
-                          .hides_back = !is_double_sided};
+                          .hides_back = !is_double_sided,
+                          .tracks = tracks_};
         if (is_unlit) {
             material.surface = DiffuseSurface{.reflectance = {}};
             material.emission = color;
@@ -70,9 +116,9 @@ class MaterialReader {
         return index;
     }
 
-    /// A texture that is multiplied by zero is not read.
+    /// A texture that is always multiplied by zero is not read.
     ShaderParam param(Rgb<float> factor, const Field& info, Use use) {
-        return {factor, max_component(factor) > 0 ? texture(info, use) : std::nullopt};
+        return {factor, max_component(factor) > 0 || !tracks_.empty() ? texture(info, use) : std::nullopt};
     }
 
     /// From the keys NAMEFactor and NAMETexture.
@@ -178,6 +224,7 @@ class MaterialReader {
 
     Field field_;
     bool is_tinted_;
+    std::vector<MaterialTrack> tracks_;
     Textures& textures_;
     SceneBuilder& builder_;
     MaterialInfo material_info_;
@@ -185,9 +232,9 @@ class MaterialReader {
 
 }  // namespace
 
-Materials::Materials(const Field& root, const std::optional<std::string>& variant, Textures& textures,
-                     SceneBuilder& builder)
-    : textures_(textures), builder_(builder) {
+Materials::Materials(const Field& root, const std::optional<std::string>& variant, const Channels& channels,
+                     Textures& textures, SceneBuilder& builder)
+    : channels_(channels), textures_(textures), builder_(builder) {
     if (variant) variant_ = choose(variants_of(root), *variant, "variant");
     for (const Field& mesh : root["meshes"].items()) {
         for (const Field& primitive : mesh["primitives"].items()) {
@@ -219,7 +266,9 @@ const MaterialInfo& Materials::of(const Field& primitive) {
     if (!infos_.contains(material)) {
         std::string name = material ? material["name"].text_or("") : "default";
         if (name.empty()) name = "material" + std::to_string(material.index_in(material.root()["materials"]));
-        infos_[material] = MaterialReader(material, tinted_.contains(material), textures_, builder_).read(name);
+        infos_[material] =
+            MaterialReader(material, tinted_.contains(material), tracks_of(material, channels_), textures_, builder_)
+                .read(name);
     }
     return infos_[material];
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glimt/io/gltf/channels.h>
 #include <glimt/io/gltf/textures.h>
 #include <glimt/io/panes.h>
 
@@ -21,7 +22,8 @@ struct MaterialInfo {
 class Materials {
   public:
     /// `variant` is the name or number of one of KHR_materials_variants.
-    Materials(const Field& root, const std::optional<std::string>& variant, Textures& textures, SceneBuilder& builder);
+    Materials(const Field& root, const std::optional<std::string>& variant, const Channels& channels,
+              Textures& textures, SceneBuilder& builder);
 
     [[nodiscard]] const MaterialInfo& of(const Field& primitive);
 
@@ -31,6 +33,7 @@ class Materials {
     /// One of "materials", or an empty field for the default one.
     [[nodiscard]] Field material_of(const Field& primitive) const;
 
+    const Channels& channels_;
     Textures& textures_;
     SceneBuilder& builder_;
     std::optional<Field> variant_;

@@ -1,6 +1,6 @@
 #include <glimt/io/gltf/meshes.h>
-#include <glimt/io/gltf/parallel.h>
 #include <glimt/io/mesh_builder.h>
+#include <glimt/io/parallel.h>
 #include <glimt/scene/moment.h>
 
 #include <fmt/core.h>

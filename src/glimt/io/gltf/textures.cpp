@@ -1,7 +1,7 @@
 #include <glimt/image/read.h>
-#include <glimt/io/gltf/parallel.h>
 #include <glimt/io/gltf/textures.h>
 #include <glimt/io/gltf/uri.h>
+#include <glimt/io/parallel.h>
 
 #include <fmt/core.h>
 
@@ -91,8 +91,9 @@ std::optional<uint32_t> Textures::add(const Field& info, Use use) {
 Field Textures::image_of(const Field& texture) {
     const Field source = texture.extension("EXT_texture_webp")["source"].otherwise(texture["source"]);
     if (source) return source.item_of("images");
+    if (const Field ktx2 = texture.extension("KHR_texture_basisu")["source"]) return ktx2.item_of("images");
     // An image in an unsupported format is skipped only if its file exists. Otherwise it counts as missing.
-    for (const char* extension : {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"}) {
+    for (const char* extension : {"EXT_texture_avif", "MSFT_texture_dds"}) {
         const Field other = texture.extension(extension)["source"];
         if (!other) continue;
         Field image = other.item_of("images");

@@ -76,6 +76,11 @@ struct LightReader {
         spot.range = light.number_or("range", spot.range, positive);
     }
 
+    void operator()(AreaLight& area) const {
+        allow("an area light", {"position"});
+        area.placement.origin = light.point_or("position", area.placement.origin);
+    }
+
     void operator()(SunLight& sun) const {
         allow("a sun", {"direction", "irradiance", "degrees"});
         sun.direction = beam({}, sun.direction);

@@ -7,11 +7,11 @@
 namespace glimt::json {
 namespace {
 
-ModelOptions read_model_options(const Value& object, bool is_gltf) {
+ModelOptions read_model_options(const Value& object, bool can_choose) {
     const auto read_name = [&](std::string_view key) -> std::optional<std::string> {
         const std::optional<Value> name = object.find(key);
         if (!name) return std::nullopt;
-        if (!is_gltf) name->fail("is only for a glTF file");
+        if (!can_choose) name->fail("is only for a glTF file, or another whose format has such choices");
         return name->is_number() ? std::to_string(name->integer(0, INT32_MAX)) : name->text();
     };
     ModelOptions options{.grouping = Grouping::Whole,
@@ -20,12 +20,6 @@ ModelOptions read_model_options(const Value& object, bool is_gltf) {
                          .animation = read_name("animation")};
     if (const auto smooth = object.find("smooth")) options.smooth_degrees = smooth->number({0, 180});
     return options;
-}
-
-/// Only glTF says which axes and unit its numbers have.
-Convention convention_of_model(const Value& object, const Value& file, const Convention& world) {
-    if (const auto convention = object.find("convention")) return read_convention(*convention);
-    return is_gltf_file(file.path()) ? conventions::gltf : world;
 }
 
 std::string versions_of(std::span<const std::string> files) {
@@ -58,7 +52,7 @@ LoadedModel load_model(const Value& file, const ModelOptions& options, Context& 
 }
 
 std::shared_ptr<const Model> loaded_model(const Value& object, const Value& file, Context& context) {
-    const ModelOptions options = read_model_options(object, is_gltf_file(file.path()));
+    const ModelOptions options = read_model_options(object, has_choices(file.path()));
     const std::string key =
         fmt::format("{:?} {} {:?} {:?} {:?}", identity_of(file.path()).string(), options.smooth_degrees.value_or(-1),
                     options.scene.value_or(""), options.variant.value_or(""), options.animation.value_or(""));
@@ -108,8 +102,11 @@ Model place_model(const ModelCopy& copy, const Place& place) {
 
 ModelCopy read_model_copy(const Value& object, Context& context) {
     const Value file = object.find("file").value_or(object);
-    const Convention own = convention_of_model(object, file, context.world);
-    return {loaded_model(object, file, context), conversion(own, context.world), object.boolean_or("lights", true)};
+    const std::optional<Value> given = object.find("convention");
+    Convention own = given ? read_convention(*given) : context.world;
+    std::shared_ptr<const Model> model = loaded_model(object, file, context);
+    if (!given && model->has_own_axes) own = conventions::gltf;
+    return {std::move(model), conversion(own, context.world), object.boolean_or("lights", true)};
 }
 
 Model fit_model(const ModelCopy& copy, const Value& object, const Place& place, Context& context) {

@@ -44,7 +44,8 @@ std::string read_shape_kind(const Value& shape) {
 Words shape_keys(const std::string& kind) {
     if (kind == "sphere" || kind == "cylinder") return {"radius", "z", "degrees"};
     if (kind == "disk") return {"radius", "inner_radius", "degrees"};
-    if (kind == "mesh") return {"positions", "triangles", "normals", "uvs", "colors", "subdivide"};
+    if (kind == "mesh")
+        return {"positions", "triangles", "normals", "uvs", "colors", "subdivide", "faces", "scheme", "creases"};
     return {};
 }
 

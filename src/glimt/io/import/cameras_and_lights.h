@@ -1,0 +1,13 @@
+#pragma once
+
+#include <glimt/io/import/materials.h>
+#include <glimt/io/import/places.h>
+
+namespace glimt::importer {
+
+[[nodiscard]] Camera read_camera(const Reply& reply, const Json& camera, const Place& place, const Location& file);
+
+/// In its own axes. The shape and the material of an area light are added to the scene.
+[[nodiscard]] Light read_light(const Json& light, Materials& materials, SceneBuilder& builder);
+
+}  // namespace glimt::importer

@@ -1,0 +1,119 @@
+#include <glimt/base/text.h>
+#include <glimt/io/import/importer.h>
+#include <glimt/io/import/process.h>
+
+#include "importer_sources.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace glimt {
+namespace {
+
+std::string& own_python() {
+    static std::string program;
+    return program;
+}
+
+}  // namespace
+
+void set_importer_python(std::string program) { own_python() = std::move(program); }
+
+namespace importer {
+namespace {
+
+constexpr std::string_view system_python = "python3", home_environment = ".local/share/glimt/venv";
+
+std::string environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+std::string find_python() {
+    if (const std::string named = environment_variable("GLIMT_PYTHON"); !named.empty()) return named;
+    if (!own_python().empty()) return own_python();
+    std::error_code unknown;
+    for (const std::filesystem::path& folder :
+         {std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path() / "venv",
+          std::filesystem::path(environment_variable("HOME")) / home_environment}) {
+        if (folder.is_absolute() && exists(folder / "bin/python", unknown)) return folder / "bin/python";
+    }
+    return std::string(system_python);
+}
+
+Error no_python(const Location& file, const std::string& python) {
+    return {file, "this format needs Python 3.11 or later, and " + quote(python) + " does not run the importer",
+            "run: sudo apt-get install python3-venv; or name a Python with GLIMT_PYTHON"};
+}
+
+Json request_for(std::string_view reader, const ModelOptions& options, const std::string& python) {
+    Json request{{"reader", reader}, {"extensions", model_extension_list()}, {"choices", Json::object()}};
+    // A system's own Python takes no packages.
+    request["new_environment"] = python == system_python ? home_environment : "";
+    for (const auto& [name, text] : sources) request["sources"][std::string(name)] = text;
+    for (const auto& [key, choice] :
+         {std::pair("scene", options.scene), {"variant", options.variant}, {"animation", options.animation}}) {
+        if (choice) request["choices"][key] = to_utf8(*choice);
+    }
+    return request;
+}
+
+}  // namespace
+
+Process::Process(const std::filesystem::path& file) : file_{file.string()}, python_(find_python()) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw Error(file_, "cannot start the importer: " + std::generic_category().message(errno));
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    for (const int output : {STDOUT_FILENO, STDERR_FILENO})
+        posix_spawn_file_actions_addopen(&actions, output, "/dev/null", O_WRONLY, 0);
+    // -P keeps the working folder, which may be the model's, off the path of modules.
+    const std::string_view bootstrap = std::ranges::find(sources, "bootstrap.py", &Source::name)->text;
+    std::array<std::string, 5> words{python_, "-P", "-c", std::string(bootstrap), file_.file};
+    std::array<char*, words.size() + 1> arguments{};
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    const int failure = posix_spawnp(&process_, python_.c_str(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    socket_ = ends[0];
+    if (failure == 0) return;
+    close(socket_);
+    throw no_python(file_, python_);
+}
+
+Process::~Process() {
+    shutdown(socket_, SHUT_RDWR);
+    close(socket_);
+    while (waitpid(process_, nullptr, 0) < 0 && errno == EINTR) {
+    }
+}
+
+Reply Process::ask(std::string_view reader, const ModelOptions& options) const {
+    const std::string request = request_for(reader, options, python_).dump() + '\n';
+    for (std::string_view rest = request; !rest.empty();) {
+        const ssize_t sent = send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) break;
+        rest.remove_prefix(std::max<ssize_t>(sent, 0));
+    }
+    Reply reply;
+    for (std::vector<char> buffer(size_t{1} << 18);;) {
+        const ssize_t received = read(socket_, buffer.data(), buffer.size());
+        if (received == 0 || (received < 0 && errno != EINTR)) break;
+        reply.blocks.append(buffer.data(), std::max<ssize_t>(received, 0));
+    }
+    const size_t end = reply.blocks.find('\n');
+    if (end == std::string::npos) throw no_python(file_, python_);
+    reply.root = Json::parse(std::string_view(reply.blocks).substr(0, end));
+    reply.blocks.erase(0, end + 1);
+    if (reply.root.contains("error")) throw Error(file_, reply.root["error"], reply.root["fix"]);
+    if (reply.blocks.size() != reply.root.at("size")) throw Error(file_, "the importer was stopped before it finished");
+    return reply;
+}
+
+}  // namespace importer
+}  // namespace glimt

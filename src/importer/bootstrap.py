@@ -1,0 +1,18 @@
+"""The program that glimt gives to Python. The importer's other files come with the request."""
+
+import importlib
+import json
+import pathlib
+import signal
+import sys
+import tempfile
+
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # It ends when glimt closes the connection.
+request = json.loads(sys.stdin.buffer.readline())
+with tempfile.TemporaryDirectory(prefix="glimt-") as name:
+    folder = pathlib.Path(name).resolve()
+    (folder / "importer").mkdir()
+    for file, text in request["sources"].items():
+        (folder / "importer" / file).write_text(text, encoding="utf-8")
+    sys.path.insert(0, name)
+    importlib.import_module("importer.supervisor").serve(request, pathlib.Path(sys.argv[1]), folder)
