@@ -1,5 +1,6 @@
 """Unpacks a zip archive, and finds its model."""
 
+import contextlib
 import os
 import zipfile
 import zlib
@@ -8,6 +9,7 @@ from pathlib import Path
 from importer.reply import BadFile, Json, Request, index_of, listed
 
 ENTRY_LIMIT = 100_000
+UTF8_FLAG = 1 << 11
 USD_LAYERS = (".usd", ".usda", ".usdc")
 
 
@@ -21,11 +23,16 @@ def read(request: Request) -> Json:
     names = [str(path.relative_to(root)) for path in models]
     if not models:
         files = sorted(str(path.relative_to(root)) for path in root.rglob("*") if path.is_file())
-        raise BadFile("the archive holds no model", f"it has {listed(files, 8)}" if files else "")
+        raise BadFile(
+            "the archive holds no model",
+            f"it has {listed(files, 8)}; unpack any archive among them that is not a zip" if files else "",
+        )
     wanted = request.choices.get("scene")
     is_chosen = wanted is not None and (len(models) > 1 or wanted in (names[0], models[0].name))
     if len(models) > 1 and not is_chosen:
-        raise BadFile(f"the archive holds {len(models)} models: {listed(names)}", "choose one with --scene NAME")
+        raise BadFile(
+            f"the archive holds {len(models)} models: {listed(names)}", "choose one with --scene NAME, or the key scene"
+        )
     index = 0
     if wanted is not None and is_chosen:
         short = [path.name for path in models]
@@ -60,6 +67,9 @@ def _unpack(path: Path, folder: Path, room: int) -> int:
     folder.mkdir()
     with zipfile.ZipFile(path) as archive:
         for entry in entries:
+            if not entry.flag_bits & UTF8_FLAG:  # macOS writes UTF-8 without saying so.
+                with contextlib.suppress(UnicodeError):
+                    entry.filename = entry.filename.encode("cp437").decode()
             entry.filename = entry.filename.replace("\\", "/")
             if "__MACOSX" in Path(entry.filename).parts or Path(entry.filename).name.startswith("._"):
                 continue

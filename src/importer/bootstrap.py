@@ -3,11 +3,9 @@
 import importlib
 import json
 import pathlib
-import signal
 import sys
 import tempfile
 
-signal.signal(signal.SIGINT, signal.SIG_IGN)  # It ends when glimt closes the connection.
 request = json.loads(sys.stdin.buffer.readline())
 with tempfile.TemporaryDirectory(prefix="glimt-") as name:
     folder = pathlib.Path(name).resolve()

@@ -15,14 +15,11 @@ from importer.model import Array, Mesh, Model, Place, Primvar, skin, world
 from importer.reply import BadFile, Json, Request, index_of
 from importer.shading import Material, default_material, vertex_colored
 
-DEPTH_LIMIT = 500
-
 
 def read(request: Request) -> Json:
     try:
         # 3ds Max writes decimal commas in some locales.
-        file = io.BytesIO(re.sub(rb">[-+\d\s,eE]+<", lambda run: run[0].replace(b",", b"."), request.path.read_bytes()))
-        document = collada.Collada(file, ignore=[collada.DaeError], aux_file_loader=lambda name: b"")
+        document = _parse(re.sub(rb">[-+\d\s,eE]+<", lambda run: run[0].replace(b",", b"."), request.path.read_bytes()))
     except collada.DaeError as error:
         raise BadFile(f"the file is cut short, damaged or not COLLADA ({error.msg})", "export it again") from None
     if not str(document.xmlnode.getroot().tag).endswith("COLLADA"):
@@ -39,15 +36,31 @@ def read(request: Request) -> Json:
     return _Reader(document, scenes[0], Model(request)).model.reply()
 
 
+def _parse(text: bytes) -> Any:
+    """pycollada would leave out a whole object for one binding to a material that is not there."""
+    document = collada.Collada(io.BytesIO(text), ignore=[collada.DaeError], aux_file_loader=lambda name: b"")
+    dangling = [
+        (bindings, each)
+        for bindings in document.xmlnode.iterfind(".//{*}bind_material/{*}technique_common")
+        for each in bindings.iterfind("{*}instance_material")
+        if each.get("target", "").removeprefix("#") not in document.materials
+    ]
+    for bindings, each in dangling:
+        bindings.remove(each)
+    return _parse(collada.xmlutil.etree.tostring(document.xmlnode.getroot())) if dangling else document
+
+
 class _Reader:
     def __init__(self, document: Any, scene: Any, model: Model) -> None:
         self.model = model
         root = document.xmlnode.getroot()
-        self._transforms = Transforms(root, model)
+        self._transforms, self._version = Transforms(root, model), root.get("version")
+        if len(root.findall("{*}library_animation_clips/{*}animation_clip")) > 1:
+            model.warn("animation clips cannot be chosen, so all channels are played")
         self._materials: dict[str, Material] = {}
         self._default, self._colored = default_material(), vertex_colored()
         self._shapes: dict[object, int | None] = {}
-        self._joints: dict[str, Place] = {}
+        self._places: dict[Any, Place] = {}
         self._skinned: list[tuple[str, Any, Place]] = []
         self._lights: list[tuple[str, Any, Place]] = []
 
@@ -63,15 +76,13 @@ class _Reader:
         self._transforms.warn_of_unused()
 
     def _add(self, node: Any, place: Place, name: str, depth: int) -> None:
-        if depth > DEPTH_LIMIT:
-            raise BadFile(f"nodes nest deeper than the limit of {DEPTH_LIMIT}")
+        self.model.visit(depth)
         kinds = collada.scene
         if isinstance(node, kinds.NodeNode):
             self._add(node.node, place, name, depth + 1)
         elif isinstance(node, kinds.Node):
             place = self._transforms.place(node.xmlnode, place)
-            for kind in ("name", "id", "sid"):
-                self._joints[f"{kind}:{node.xmlnode.get(kind)}"] = place
+            self._places[node.xmlnode] = place
             for child in node.children:
                 self._add(child, place, node.xmlnode.get("name") or node.id or name, depth + 1)
         elif isinstance(node, kinds.GeometryNode):
@@ -128,7 +139,7 @@ class _Reader:
         if binding is None:
             return self._default if colors is None else self._colored
         if binding.target.id not in self._materials:
-            self._materials[binding.target.id] = read_material(binding.target, self.model)
+            self._materials[binding.target.id] = read_material(binding.target, self._version, self.model)
         return self._materials[binding.target.id]
 
     def _add_controlled(self, name: str, instance: Any, place: Place) -> None:
@@ -140,25 +151,35 @@ class _Reader:
         if not mesh:
             return
         if is_skin and len(controller.vcounts) == len(mesh.points):
-            mesh.more["skin"], place = self._skin(controller, place), Place(np.eye(4))
+            mesh.skin, place = self._skin(instance, place), Place(np.eye(4))
         self.model.add_object(name, self.model.add_mesh(mesh, name), place)
 
-    def _skin(self, controller: Any, place: Place) -> Json:
+    def _skin(self, instance: Any, place: Place) -> Json:
         """The last joint is the mesh's own place, for the points that no bone moves."""
+        controller = instance.controller
+        roots = {(each.text or "").strip().removeprefix("#") for each in instance.xmlnode.iterfind("{*}skeleton")}
+        bones = [
+            inner for node in self._places if node.get("id") in roots for inner in node.iter() if inner in self._places
+        ]
+        # A sid is unique only within its skeleton. Later entries replace earlier ones.
+        places = {
+            node.get(key): self._places[node]
+            for nodes in (self._places, bones)
+            for key in ("name", "id", "sid")
+            for node in nodes
+        }
         bind = np.reshape(controller.bind_shape_matrix, (4, 4)).astype(float)
         joints = []
         for name in np.ravel(controller.weight_joints.data):
-            joint = next(
-                (self._joints[key] for kind in ("sid", "id", "name") if (key := f"{kind}:{name}") in self._joints), None
-            )
-            joints.append(joint.then(controller.joint_matrices[name] @ bind) if joint else place.then(bind))
+            joint = places.get(name)
+            joints.append(joint.child(controller.joint_matrices[name] @ bind) if joint else place.child(bind))
         shape = len(controller.vcounts), max(controller.vcounts) + 1
         indices, weights = np.full(shape, len(joints)), np.zeros(shape)
         values = np.ravel(controller.weights.data)
         for row, (own, shares) in enumerate(zip(controller.joint_index, controller.weight_index, strict=True)):
             indices[row, : len(own)], weights[row, : len(own)] = np.where(own < 0, len(joints), own), values[shares]
         weights[:, -1] = weights.sum(axis=1) <= 0
-        return skin([*joints, place.then(bind)], indices, weights)
+        return skin([*joints, place.child(bind)], indices, weights)
 
     def _add_camera(self, name: str, camera: Any, place: Place) -> None:
         is_perspective = isinstance(camera, collada.camera.PerspectiveCamera)

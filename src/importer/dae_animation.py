@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from importer.model import Array, Model, Place, frames_between, from_rows, matrix_of, scaling
+from importer.model import Array, Model, Place, frames_between, from_rows, from_trs, scaling
 
 MEMBERS = {"X": 0, "Y": 1, "Z": 2, "ANGLE": 3}
 KINDS = ("matrix", "translate", "rotate", "scale", "lookat")
@@ -22,6 +22,14 @@ class Curve(NamedTuple):
     """Bézier control points before and after each key: keys x values x (time, value)."""
     first: int
     """Which of its transform's numbers it begins at."""
+
+    def key_times(self) -> list[float]:
+        """With one just before the end of each step."""
+        ends = self.times[1:].tolist()
+        return [
+            *self.times.tolist(),
+            *(end - 1e-6 for end, kind in zip(ends, self.kinds, strict=False) if kind == "STEP"),
+        ]
 
     def at(self, time: float) -> Array:
         i = int(np.searchsorted(self.times, time, "right")) - 1
@@ -73,9 +81,9 @@ class Transforms:
                 matrix = matrix @ _matrix(kind, numbers)
             return matrix
 
-        keys = sorted({time for _, _, curves in steps for curve in curves for time in curve.times.tolist()})
+        keys = sorted({time for _, _, curves in steps for curve in curves for time in curve.key_times()})
         if not keys:
-            return parent.then(local(None))
+            return parent.child(local(None))
         is_baked = all(kind == "matrix" for kind, _, curves in steps if curves)  # Whole matrices are not mixed.
         times = keys if is_baked else frames_between(keys[0], keys[-1], 30, keys)
         return self._model.animate(parent, times, [local(time) for time in times], local(None))
@@ -108,10 +116,10 @@ def _matrix(kind: str, numbers: Array) -> Array:
     if kind == "scale":
         return scaling(numbers)
     if kind == "translate":
-        return matrix_of(numbers.tolist(), (0, 0, 0, 1), (1, 1, 1))
+        return from_trs(numbers.tolist(), (0, 0, 0, 1), (1, 1, 1))
     if kind == "rotate":
         half, axis = math.radians(numbers[3]) / 2, numbers[:3] / (np.linalg.norm(numbers[:3]) or 1)
-        return matrix_of((0, 0, 0), (*(axis * math.sin(half)), math.cos(half)), (1, 1, 1))
+        return from_trs((0, 0, 0), (*(axis * math.sin(half)), math.cos(half)), (1, 1, 1))
     eye, target, up = numbers.reshape(3, 3)
     right = np.cross(target - eye, up)
     axes = [each / np.linalg.norm(each) for each in (right, np.cross(right, target - eye), eye - target)]

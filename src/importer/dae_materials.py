@@ -7,12 +7,12 @@ from urllib.parse import unquote
 import collada
 
 from importer.model import Model
-from importer.shading import WHITE, Material, Param, complement, constant, roughness_of_exponent
+from importer.shading import WHITE, Material, Param, complement, constant, roughness_of_exponent, scaled
 
 WRAPS = {"MIRROR": "mirror", "CLAMP": "clamp", "BORDER": "black"}
 
 
-def read_material(source: Any, model: Model) -> Material:
+def read_material(source: Any, version: str, model: Model) -> Material:
     effect = source.effect
     material = Material(source.name or source.id)
 
@@ -31,7 +31,7 @@ def read_material(source: Any, model: Model) -> Material:
         "specular": constant(is_glossy),
         "roughness": constant(roughness_of_exponent(shininess)),
         "emission": param(effect.emission, 0),
-        "opacity": _opacity(effect, param(effect.transparent, 1, False)),
+        "opacity": _opacity(effect, version, param(effect.transparent, 1, False)),
     }
     if effect.bumpmap is not None:
         material.params["normal"] = param(effect.bumpmap, 0, False)
@@ -40,15 +40,16 @@ def read_material(source: Any, model: Model) -> Material:
     return material
 
 
-def _opacity(effect: Any, color: Param) -> Param:
+def _opacity(effect: Any, version: str, color: Param) -> Param:
     """By the specification's "Determining Transparency". Exporters that invert it write 0 for opaque."""
     if effect.transparent is None:
         return WHITE
     factor = effect.transparency if isinstance(effect.transparency, float) else 1
     if color.texture:
         mask = Param(WHITE.value, color.texture | {"channel": "mask"})
-        return complement(color) if effect.opaque_mode == "RGB_ZERO" else mask
-    if effect.opaque_mode == "RGB_ZERO":
+        return complement(scaled(color, factor)) if effect.opaque_mode == "RGB_ZERO" else scaled(mask, factor or 1)
+    # Version 1.4.0 had no modes.
+    if effect.opaque_mode == "RGB_ZERO" or (version == "1.4.0" and effect.xmlnode.find(".//*[@opaque]") is None):
         red, green, blue = color.value
         return constant(1 - factor * (0.2127 * red + 0.7152 * green + 0.0722 * blue) or 1)
     return constant(factor * effect.transparent[3] or 1)

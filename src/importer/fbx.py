@@ -6,9 +6,9 @@ import numpy as np
 import ufbx
 
 from importer.fbx_materials import read_material
-from importer.fbx_objects import Kept
+from importer.fbx_objects import KeepAlive
 from importer.lamps import add_lamp
-from importer.model import Array, Mesh, Model, Place, Primvar, frames_between, from_rows, matrix_of, morph, skin
+from importer.model import Array, Mesh, Model, Place, Primvar, frames_between, from_rows, from_trs, morph, skin
 from importer.reply import BadFile, Json, Request, index_of
 from importer.shading import Material, default_material, vertex_colored
 
@@ -33,10 +33,10 @@ def read(request: Request) -> Json:
         )
     except ufbx.UfbxError as error:
         raise BadFile(f"the file is cut short, damaged or not FBX ({error})", "export it again") from None
-    return _Reader(Kept(scene), request).model.reply()
+    return _Reader(KeepAlive(scene), request).model.reply()
 
 
-def _primvar(attribute: Kept) -> Primvar | None:
+def _primvar(attribute: KeepAlive) -> Primvar | None:
     if not attribute.exists or not len(attribute.values):
         return None
     values = attribute.values.array()
@@ -44,14 +44,14 @@ def _primvar(attribute: Kept) -> Primvar | None:
 
 
 class _Reader:
-    def __init__(self, scene: Kept, request: Request) -> None:
+    def __init__(self, scene: KeepAlive, request: Request) -> None:
         self.model, self._scene = Model(request), scene
         stacks = list(scene.anim_stacks)
         wanted = request.choices.pop("animation", None)
         self._anim = scene.anim
         if wanted is not None:
             self._anim = stacks[index_of(wanted, [stack.name for stack in stacks], "animation")].anim
-        self._baked = Kept(ufbx.bake_anim(scene.target, self._anim.target))
+        self._baked = KeepAlive(ufbx.bake_anim(scene.target, self._anim.target))
         self._keys = {baked.typed_id: baked for baked in self._baked.nodes}
         self._places: dict[int, Place] = {}
         self._materials: dict[int, Material] = {}
@@ -62,7 +62,7 @@ class _Reader:
         hidden = set()
         for node in nodes:
             self._places[node.typed_id] = self._place(node)
-            if not node.visible or (node.parent and node.parent.typed_id in hidden) or _is_lesser_detail(node):
+            if not _is_visible(node) or (node.parent and node.parent.typed_id in hidden) or _is_lesser_detail(node):
                 hidden.add(node.typed_id)
         shown = [node for node in nodes if node.typed_id not in hidden]
         for node in shown:
@@ -74,6 +74,9 @@ class _Reader:
         for node in nodes:  # Modellers store their viewports as hidden cameras.
             if node.camera and node.typed_id not in hidden and not node.name.startswith("Producer "):
                 self._add_camera(node, node.camera)
+        for own in (each for element in self._baked.elements for each in element.props):
+            if not own.constant_value and not own.name.startswith(("Lcl ", "DeformPercent")):
+                self.model.warn("the animation of these properties is not played", own.name)
         for noun, things in (
             ("NURBS surfaces", scene.nurbs_surfaces),
             ("curves", [*scene.nurbs_curves, *scene.line_curves]),
@@ -82,29 +85,29 @@ class _Reader:
             for thing in things:
                 self.model.warn(f"{noun} are left out", thing.name)
 
-    def _place(self, node: Kept) -> Place:
+    def _place(self, node: KeepAlive) -> Place:
         parent = self._places[node.parent.typed_id] if node.parent else Place(np.eye(4))
         rest, baked = from_rows(node.node_to_parent), self._keys.get(node.typed_id)
         if baked is None:
-            return parent.then(rest)
+            return parent.child(rest)
         lists = baked.translation_keys, baked.rotation_keys, baked.scale_keys
         times = sorted({key.time for keys in lists for key in keys})
         poses = [ufbx.evaluate_transform(self._anim.target, node.target, time) for time in times]
-        return self.model.animate(parent, times, [matrix_of(*pose) for pose in poses], rest)
+        return self.model.animate(parent, times, [from_trs(*pose) for pose in poses], rest)
 
-    def _add_mesh(self, node: Kept) -> None:
-        mesh, place = node.mesh, self._places[node.typed_id].then(from_rows(node.geometry_to_node))
+    def _add_mesh(self, node: KeepAlive) -> None:
+        mesh, place = node.mesh, self._places[node.typed_id].child(from_rows(node.geometry_to_node))
         materials = list(node.materials)
         is_skinned = len(mesh.skin_deformers) > 0 and len(mesh.skin_deformers[0].clusters) > 0
         key = (mesh.typed_id, node.typed_id if is_skinned else -1, *(material.typed_id for material in materials))
         if key not in self._shapes:
             polygons = self._mesh(mesh, materials)
             if is_skinned and len(polygons.points):
-                polygons.more["skin"] = self._skin(mesh.skin_deformers[0], place, len(polygons.points))
+                polygons.skin = self._skin(mesh.skin_deformers[0], place, len(polygons.points))
             self._shapes[key] = self.model.add_mesh(polygons, node.name)
         self.model.add_object(node.name, self._shapes[key], Place(np.eye(4)) if is_skinned else place)
 
-    def _mesh(self, mesh: Kept, materials: list[Kept]) -> Mesh:
+    def _mesh(self, mesh: KeepAlive, materials: list[KeepAlive]) -> Mesh:
         faces = mesh.faces.array().reshape(-1, 2)
         result = Mesh(mesh.vertices.array(), faces[:, 1], mesh.vertex_indices.array(), [self._default])
         result.normals = _primvar(mesh.vertex_normal)
@@ -115,21 +118,25 @@ class _Reader:
             result.materials, result.colors = [vertex_colored()], {"": colors}
         if len(materials) > 1 and len(mesh.face_material) == len(faces):
             result.face_materials = np.minimum(mesh.face_material.array(), len(materials) - 1)
+        if mesh.subdivision_display_mode >= ufbx.SubdivisionDisplayMode.HULL_AND_SMOOTH:
+            result.subdivision = _subdivision(mesh, result.indices)
         channels = [each for deformer in mesh.blend_deformers for each in deformer.channels if each.target_shape]
         if channels and len(result.points):
-            result.more["morph"] = self._morph(result.points, channels)
+            result.morph = self._morph(result.points, channels)
         return result
 
-    def _material(self, material: Kept) -> Material:
+    def _material(self, material: KeepAlive) -> Material:
         key = material.typed_id
         if key not in self._materials:
             self._materials[key] = read_material(material, self.model)
         return self._materials[key]
 
-    def _skin(self, deformer: Kept, place: Place, count: int) -> Json:
+    def _skin(self, deformer: KeepAlive, place: Place, count: int) -> Json:
         """The last joint is the mesh's own place, for the points that no bone moves."""
+        if deformer.skinning_method >= ufbx.SkinningMethod.DUAL_QUATERNION:
+            self.model.warn("dual-quaternion skins are blended linearly")
         clusters = [cluster for cluster in deformer.clusters if cluster.bone_node]
-        joints = [self._places[each.bone_node.typed_id].then(from_rows(each.geometry_to_bone)) for each in clusters]
+        joints = [self._places[each.bone_node.typed_id].child(from_rows(each.geometry_to_bone)) for each in clusters]
         rows: list[list[tuple[int, float]]] = [[] for _ in range(count)]
         for joint, cluster in enumerate(clusters):
             for vertex, weight in zip(cluster.vertices, cluster.weights, strict=True):
@@ -139,7 +146,7 @@ class _Reader:
         table = np.array([(row or [(len(joints), 1.0)]) + [(0, 0.0)] * (width - max(len(row), 1)) for row in rows])
         return skin([*joints, place], table[..., 0].astype(int), table[..., 1])
 
-    def _morph(self, points: Array, channels: list[Kept]) -> Json:
+    def _morph(self, points: Array, channels: list[KeepAlive]) -> Json:
         targets: list[tuple[Array, Primvar | None]] = []
         for each in channels:
             moved, vertices = points.copy(), each.target_shape.offset_vertices.array().astype(int)
@@ -152,7 +159,7 @@ class _Reader:
         is_still = all(row == rest for row in weights)
         return morph(targets, rest, [] if is_still else times, [] if is_still else weights)
 
-    def _add_camera(self, node: Kept, camera: Kept) -> None:
+    def _add_camera(self, node: KeepAlive, camera: KeepAlive) -> None:
         place, (width, height) = self._places[node.typed_id], camera.projection_plane
         if not (width > 0 and height > 0):
             self.model.warn("cameras with no field of view are left out", node.name)
@@ -166,7 +173,7 @@ class _Reader:
             lens = {"fov": camera.field_of_view_deg.y}
         self.model.add_camera(node.name, place, aspect=width / height, **lens)
 
-    def _add_light(self, node: Kept, light: Kept) -> None:
+    def _add_light(self, node: KeepAlive, light: KeepAlive) -> None:
         place, color = self._places[node.typed_id], np.multiply(light.color, light.intensity)
         if self._scene.metadata.exporter in (ufbx.Exporter.BLENDER_BINARY, ufbx.Exporter.BLENDER_ASCII):
             # Blender writes watts, and its node's unit is the metre.
@@ -186,7 +193,30 @@ class _Reader:
             add_lamp(self.model, node.name, place, "point", color, decay)
 
 
-def _is_lesser_detail(node: Kept) -> bool:
+def _subdivision(mesh: KeepAlive, indices: Array) -> Json:
+    """A crease of 1 is infinitely sharp, and a tenth of that lasts for one level."""
+    creases = [(edge.a, edge.b, crease) for edge, crease in zip(mesh.edges, mesh.edge_crease, strict=False)]
+    if corners := _primvar(mesh.vertex_crease):
+        creases += [(i, i, crease) for i, crease in enumerate(corners.values.tolist())]
+    kinds = ufbx.SubdivisionBoundary
+    modes = {kinds.SHARP_NONE: "none", kinds.SHARP_CORNERS: "cornersOnly", kinds.SHARP_INTERIOR: "all"}
+    return {
+        "creases": [
+            [int(indices[a]), int(indices[b]), 1e9 if crease >= 0.999 else 10 * crease]
+            for a, b, crease in creases
+            if crease > 0 and max(a, b) < len(indices)
+        ],
+        "has_sharp_corners": mesh.subdivision_boundary == kinds.SHARP_CORNERS,
+        "face_varying": modes.get(mesh.subdivision_uv_boundary, "boundaries"),
+    }
+
+
+def _is_visible(node: KeepAlive) -> bool:
+    """ufbx misreads files from before version 6000."""
+    return bool(node.visible or ufbx.find_real(node.props.target, "Visibility", 0) > 1)
+
+
+def _is_lesser_detail(node: KeepAlive) -> bool:
     """Whether it is a level of detail other than the first."""
     parent = node.parent
     is_level = parent is not None and parent.attrib_type == ufbx.ElementType.LOD_GROUP

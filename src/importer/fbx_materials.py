@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import ufbx
 
-from importer.fbx_objects import Kept
+from importer.fbx_objects import KeepAlive
 from importer.model import Model
 from importer.shading import (
     WHITE,
@@ -23,7 +23,7 @@ from importer.shading import (
 )
 
 
-def read_material(source: Kept, model: Model) -> Material:
+def read_material(source: KeepAlive, model: Model) -> Material:
     reader = _Reader(source, model)
     if source.features.pbr.enabled:
         reader.read_physical(source.pbr, source.features)
@@ -37,11 +37,11 @@ def read_material(source: Kept, model: Model) -> Material:
 
 
 class _Reader:
-    def __init__(self, source: Kept, model: Model) -> None:
+    def __init__(self, source: KeepAlive, model: Model) -> None:
         self.material, self._source, self._model = Material(source.name), source, model
 
-    def read_physical(self, maps: Kept, features: Kept) -> None:
-        def weighted(factor: Kept, color: Kept, default: float) -> Param:
+    def read_physical(self, maps: KeepAlive, features: KeepAlive) -> None:
+        def weighted(factor: KeepAlive, color: KeepAlive, default: float) -> Param:
             return product(self._param(factor, default), self._param(color, 1, srgb=True))
 
         is_blenders = self._source.shader_type == ufbx.ShaderType.BLENDER_PHONG
@@ -67,7 +67,7 @@ class _Reader:
             "is_solid": not features.thin_walled.enabled,
         }
 
-    def read_phong(self, maps: Kept, is_lambert: bool) -> None:
+    def read_phong(self, maps: KeepAlive, is_lambert: bool) -> None:
         gloss = max(scaled(self._value(maps.specular_color, 0), self._value(maps.specular_factor, 1).mean).value)
         clear = self._value(maps.transparency_factor, 0).mean * self._value(maps.transparency_color, 1).mean
         stated = ufbx.find_real(self._source.props.target, "Opacity", 1 - clear if clear < 1 else 1)
@@ -79,13 +79,13 @@ class _Reader:
             "opacity": self._mask(maps.transparency_color) or self._mask(maps.transparency_factor) or constant(stated),
         }
 
-    def is_bump(self, normal: Kept) -> bool:
+    def is_bump(self, normal: KeepAlive) -> bool:
         """ufbx gives the bump map where there is no normal map. Maya stores either there."""
         bump = self._source.fbx.bump.texture
         is_same = bump is not None and bump.typed_id == normal.texture.typed_id
         return is_same and not any(word in Path(bump.filename).name.lower() for word in ("norm", "nrm", "_n."))
 
-    def texture(self, slot: Kept, srgb: bool) -> Param | None:
+    def texture(self, slot: KeepAlive, srgb: bool) -> Param | None:
         if not slot.texture or not slot.texture_enabled:
             return None
         files = slot.texture.file_textures
@@ -109,16 +109,16 @@ class _Reader:
             ),
         )
 
-    def _mask(self, slot: Kept) -> Param | None:
+    def _mask(self, slot: KeepAlive) -> Param | None:
         texture = self.texture(slot, False)
         return texture and Param(WHITE.value, (texture.texture or {}) | {"channel": "mask"})
 
-    def _param(self, slot: Kept, default: float, srgb: bool = False) -> Param:
+    def _param(self, slot: KeepAlive, default: float, srgb: bool = False) -> Param:
         """A texture takes the place of the value."""
         return self.texture(slot, srgb) or self._value(slot, default)
 
     @staticmethod
-    def _value(slot: Kept, default: float) -> Param:
+    def _value(slot: KeepAlive, default: float) -> Param:
         if not slot.has_value:
             return constant(default)
         return constant(np.array(slot.value_vec4[:3] if slot.value_components >= 3 else slot.value_vec4.x))

@@ -10,7 +10,7 @@ from importer.model import Array
 _kept: list[object] = []
 
 
-class Kept:
+class KeepAlive:
     def __init__(self, target: Any) -> None:
         self.target = target
         _kept.append(target)
@@ -36,4 +36,4 @@ class Kept:
 
 
 def _wrapped(value: Any) -> Any:
-    return value if value is None or isinstance(value, int | float | str | bytes | tuple) else Kept(value)
+    return value if value is None or isinstance(value, int | float | str | bytes | tuple) else KeepAlive(value)

@@ -14,7 +14,8 @@ from importer.shading import Material, Param
 
 Array = NDArray[Any]
 OBJECT_LIMIT = 1 << 22
-KEY_LIMIT = 10_000
+FRAME_LIMIT = 10_000
+DEPTH_LIMIT = 200
 
 
 class Place(NamedTuple):
@@ -23,7 +24,7 @@ class Place(NamedTuple):
     matrix: Array
     node: int | None = None
 
-    def then(self, local: Array) -> "Place":
+    def child(self, local: Array) -> "Place":
         if local.ndim == 2 or self.matrix.ndim == 2:
             return Place(self.matrix @ local, self.node)
         check_count(len(self.matrix) * len(local))
@@ -49,7 +50,7 @@ def scaling(factors: Any) -> Array:
     return np.diag([*np.broadcast_to(factors, 3), 1.0])
 
 
-def matrix_of(translation: Sequence[float], quaternion: Sequence[float], scale: Sequence[float]) -> Array:
+def from_trs(translation: Sequence[float], quaternion: Sequence[float], scale: Sequence[float]) -> Array:
     """The quaternion is (x, y, z, w)."""
     x, y, z, w = np.divide(quaternion, math.hypot(*quaternion) or 1)
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
@@ -61,8 +62,8 @@ def matrix_of(translation: Sequence[float], quaternion: Sequence[float], scale: 
 
 def frames_between(start: float, end: float, rate: float, keys: Sequence[float] = ()) -> list[float]:
     """The times at which to sample an animation: its keys, and each frame, since a turn may be long between keys."""
-    count = min(math.ceil((end - start) * rate), KEY_LIMIT)
-    return sorted({*np.linspace(start, end, count + 1).tolist(), *keys[:KEY_LIMIT]})
+    count = min(math.ceil((end - start) * rate), FRAME_LIMIT)
+    return sorted({*np.linspace(start, end, count + 1).tolist(), *keys})
 
 
 def check_count(objects: int) -> None:
@@ -89,8 +90,9 @@ class Mesh:
     normals: Primvar | None = None
     uvs: dict[str, Primvar] = field(default_factory=dict)
     colors: dict[str, Primvar] = field(default_factory=dict)
-    more: Json = field(default_factory=dict)
-    """Any of "subdivision", "skin" and "morph", as glimt reads them."""
+    subdivision: Json | None = None
+    skin: Json | None = None
+    morph: Json | None = None
 
 
 class Model:
@@ -107,7 +109,14 @@ class Model:
         self._numbers: dict[object, int] = {}
         self._rests: list[Array] = []
         self._centres: list[Array] = []
-        self._count = 0
+        self._count = self._visits = 0
+
+    def visit(self, depth: int) -> None:
+        """Call it for each node of a hierarchy, in which a few shared nodes can stand for any number."""
+        self._visits += 1
+        check_count(self._visits // 4)
+        if depth > DEPTH_LIMIT:
+            raise BadFile(f"nodes nest deeper than the limit of {DEPTH_LIMIT}")
 
     def rest(self, place: Place) -> Array:
         """Its matrix to the world at the start."""
@@ -120,13 +129,13 @@ class Model:
         keys = np.array(matrices, float)
         rest = keys[0] if rest is None else rest
         if (keys == rest).all():
-            return parent.then(rest)
+            return parent.child(rest)
         if parent.matrix.ndim > 2:
             self.warn("animation within the prototypes of instances is not played")
-            return parent.then(rest)
+            return parent.child(rest)
         self._rests.append(self.rest(parent) @ rest)
         node = {"times": np.array(times, float), "keys": _columns(keys), "rest": _columns(rest), "steps": steps}
-        return Place(np.eye(4), self._add("nodes", node | {"parent": described(parent)}))
+        return Place(np.eye(4), self._add("nodes", node | {"parent": place_json(parent)}))
 
     def add_sphere(self, material: Material) -> int:
         """Of radius 1."""
@@ -145,6 +154,8 @@ class Model:
         ):
             self.warn("meshes whose faces do not fit their points are left out", name)
             return None
+        if mesh.subdivision and mesh.skin:
+            self.warn("skinned subdivision surfaces are smoothed but not refined", name)
         shape: Json = {
             "points": np.asarray(mesh.points, float),
             "counts": counts.astype(np.uint32),
@@ -163,7 +174,8 @@ class Model:
         if mesh.colors and any(material.color_name is not None for material in mesh.materials):
             shape["colors"] = _by_material(mesh, mesh.colors, [material.color_name for material in mesh.materials])
         self._centres.append(np.nan_to_num(mesh.points[:: len(mesh.points) // 1000 + 1].mean(axis=0)))
-        return self._add("shapes", shape | mesh.more)
+        deformers = {"subdivision": mesh.subdivision, "skin": mesh.skin, "morph": mesh.morph}
+        return self._add("shapes", shape | {key: value for key, value in deformers.items() if value})
 
     def add_object(self, name: str, shape: int | None, place: Place) -> None:
         if shape is not None:
@@ -174,12 +186,12 @@ class Model:
     def add_camera(self, name: str, place: Place, **keys: Any) -> None:
         """It faces -z, with y up. Its lengths are in the place's units."""
         if place.matrix.ndim == 2:
-            self._add("cameras", {"name": name, "place": described(place), **keys})
+            self._add("cameras", {"name": name, "place": place_json(place), **keys})
 
     def add_light(self, name: str, place: Place, kind: str, color: Param, **keys: Any) -> None:
         """It faces -z. `color` is a radiance, an intensity or an irradiance."""
         if max(color.value) > 0:
-            light = {"name": name, "place": described(place), "type": kind, "color": self._param(color)}
+            light = {"name": name, "place": place_json(place), "type": kind, "color": self._param(color)}
             self._add("lights", light | keys)
 
     def centre(self) -> Array:
@@ -191,7 +203,7 @@ class Model:
         return np.array(np.mean(points, axis=0)) if points else np.zeros(3)
 
     def reply(self) -> Json:
-        objects = [each | {"place": described(each["place"])} for each in self._lists["objects"]]
+        objects = [each | {"place": place_json(each["place"])} for each in self._lists["objects"]]
         return self._lists | {"objects": objects, "sources": self.sources, "missing": self.missing}
 
     def _add(self, key: str, item: object) -> int:
@@ -216,7 +228,7 @@ class Model:
         return Param(param.value, texture)
 
 
-def described(place: Place) -> Json:
+def place_json(place: Place) -> Json:
     return {"node": place.node, "matrices": _columns(place.matrix)}
 
 
@@ -257,7 +269,7 @@ def skin(joints: list[Place], indices: Array, weights: Array) -> Json:
     is_valid = (indices >= 0) & (indices < len(joints)) & (weights > 0) & np.isfinite(weights)
     influences["joint"], influences["weight"] = np.where(is_valid, indices, 0), np.where(is_valid, weights, 0)
     influences["weight"][~is_valid.any(axis=1), 0] = 1
-    return {"joints": [described(joint) for joint in joints], "influences": influences}
+    return {"joints": [place_json(joint) for joint in joints], "influences": influences}
 
 
 def morph(targets: list[tuple[Array, Primvar | None]], rest: Any, times: Sequence[float], weights: Any) -> Json:

@@ -42,7 +42,7 @@ def constant(value: Any) -> Param:
 
 
 BLACK, WHITE = constant(0), constant(1)
-VERTEX_COLORS = Param(WHITE.value, {"type": "vertex_colors", "is_alpha": False})
+VERTEX_COLORS = Param(WHITE.value, {"type": "vertex_colors"})
 
 
 def product(first: Param, second: Param) -> Param:
@@ -64,7 +64,7 @@ def mix(first: Param, second: Param, amount: Param) -> Param:
     return Param([a + (b - a) * t for a, b, t in zip(first.value, second.value, amount.value, strict=True)])
 
 
-def total(first: Param, second: Param) -> Param:
+def add(first: Param, second: Param) -> Param:
     return first if second.is_constant(0) else mix(scaled(first, 2), scaled(second, 2), constant(0.5))
 
 
@@ -103,13 +103,15 @@ def roughness_of_exponent(exponent: float) -> float:
 class Material:
     name: str
     params: dict[str, Param] = field(default_factory=dict)
-    """By the keys of a scene file's principled material. "normal" is a normal map, and "height" a bump map."""
+    """By the keys of a scene file's principled material. "normal" is a normal map."""
     settings: Json = field(default_factory=dict)
     """Any of "ior", "is_solid", "absorption", "anisotropy", "anisotropy_degrees" and "normal_strength"."""
     uv_names: list[str] = field(default_factory=list)
     """The sets of texture coordinates that it reads. "" is a mesh's first."""
     color_name: str | None = None
     """The vertex colours that it reads."""
+    color_fallback: Sequence[float] = (0.5, 0.5, 0.5)
+    """For a mesh that lacks them."""
 
     def image(
         self,

@@ -8,7 +8,7 @@ from typing import Any
 import cascadio
 import numpy as np
 
-from importer.model import Array, Mesh, Model, Place, Primvar, matrix_of, world
+from importer.model import Array, Mesh, Model, Place, Primvar, from_trs, world
 from importer.reply import BadFile, Json, Request
 from importer.shading import Material, constant, default_material, plain
 
@@ -45,7 +45,7 @@ class _Reader:
 
     def _add(self, node: Json, parent: Place) -> None:
         parts = node.get("translation", [0] * 3), node.get("rotation", [0, 0, 0, 1]), node.get("scale", [1] * 3)
-        place = parent.then(np.reshape(node["matrix"], (4, 4)).T if "matrix" in node else matrix_of(*parts))
+        place = parent.child(np.reshape(node["matrix"], (4, 4)).T if "matrix" in node else from_trs(*parts))
         if "mesh" in node:  # A node's own name is that of an occurrence, such as NAUO12.
             name = self._root["meshes"][node["mesh"]].get("name") or node.get("name", "")
             self.model.add_object(name, self._shapes[node["mesh"]], place)

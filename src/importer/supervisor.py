@@ -37,7 +37,7 @@ def serve(order: Json, path: Path, folder: Path) -> None:
         finally:
             os._exit(1)
     os.close(held_by_worker)
-    if failure := _watch(worker, has_ended):
+    if failure := _watch(worker, has_ended, order["seconds"]):
         with reply.open("wb") as file:
             write_reply({"error": failure.cause, "fix": failure.fix}, file)
     with contextlib.suppress(OSError), socket.socket(fileno=0) as glimt, reply.open("rb") as contents:
@@ -49,6 +49,7 @@ def serve(order: Json, path: Path, folder: Path) -> None:
 
 def _work(order: Json, request: Request, reply: Path) -> None:
     gc.disable()
+    os.chdir(request.folder)  # USD looks for assets in the working folder.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
         contents = importlib.import_module(f"importer.{order['reader']}").read(request)
@@ -76,9 +77,8 @@ def _install_line(order: Json) -> str:
     return f"run: {shlex.quote(sys.executable)} -m pip install {packages}"
 
 
-def _watch(worker: int, has_ended: int) -> BadFile | None:
+def _watch(worker: int, has_ended: int, limit: float) -> BadFile | None:
     """Waits for the worker, and ends it if it hangs or glimt has gone."""
-    limit = float(os.environ.get("GLIMT_IMPORT_SECONDS", "600"))
     started = last_busy = time.monotonic()
     ticks: list[str] = []
     failure = None

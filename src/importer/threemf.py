@@ -23,7 +23,6 @@ from importer.shading import (
 
 METRES = (1e-6, 1e-3, 1e-2, 0.0254, 0.3048, 1.0)
 WRAPS = ("repeat", "mirror", "clamp", "black")
-DEPTH_LIMIT = 200
 
 
 def read(request: Request) -> Json:
@@ -41,7 +40,7 @@ def read(request: Request) -> Json:
     root = world(METRES[source.GetUnit()], "z")
     while items.MoveNext():
         item = items.GetCurrent()
-        objects.add(item.GetObjectResourceID(), root.then(from_rows(item.GetObjectTransform().Fields)), "")
+        objects.add(item.GetObjectResourceID(), root.child(from_rows(item.GetObjectTransform().Fields)), "")
     return model.reply()
 
 
@@ -73,12 +72,11 @@ class _Objects:
         self._resource = functools.cache(source.GetResourceByID)
 
     def add(self, number: int, place: Place, outer_name: str, depth: int = 0) -> None:
-        if depth > DEPTH_LIMIT:
-            raise BadFile(f"components nest deeper than the limit of {DEPTH_LIMIT}")
+        self._model.visit(depth)
         name, shape, components = self._object(number)
         self._model.add_object(name or outer_name, shape, place)
         for inner, matrix in components:
-            self.add(inner, place.then(matrix), name or outer_name, depth + 1)
+            self.add(inner, place.child(matrix), name or outer_name, depth + 1)
 
     def _read_object(self, number: int) -> tuple[str, int | None, list[tuple[int, Array]]]:
         resource = self._resource(number)
@@ -104,12 +102,14 @@ class _Objects:
             given[given[:, 0] == 0] = group, index, index, index
         keys, corners = np.unique(given[:, :1] << np.uint64(32) | given[:, 1:], return_inverse=True)
         properties = [self._property(key >> 32, key & 0xFFFFFFFF) for key in keys.tolist()]
-        materials = list(dict.fromkeys(each.material for each in properties))
+        numbers: dict[Material, int] = {}
+        owners = np.array([numbers.setdefault(each.material, len(numbers)) for each in properties])
+        materials = list(numbers)
         corners = corners.ravel()
         mesh = Mesh(
             _table(resource.GetVertices(), np.float32), np.full(len(triangles), 3), triangles.ravel(), materials
         )
-        mesh.face_materials = np.array([materials.index(each.material) for each in properties])[corners[::3]]
+        mesh.face_materials = owners[corners[::3]]
         if any(material.uv_names for material in materials):
             mesh.uvs[""] = Primvar(np.array([each.uv for each in properties])[corners])
         if any(material.color_name is not None for material in materials):
@@ -125,7 +125,10 @@ class _Objects:
             # Some writers leave alpha at 0, and mean nothing by it.
             return _Property(plain(group.GetName(index), constant(color), constant(alpha or 1)), tuple(color))
         if kind == kinds.Colors:
-            return _Property(self._colored, tuple(_linear(group.GetColor(index))[:3]))
+            *color, alpha = _linear(group.GetColor(index))
+            if 0 < alpha < 1:
+                self._model.warn("the alpha of colour groups is left out")
+            return _Property(self._colored, tuple(color))
         if kind == kinds.TexCoord:
             uv = group.GetTex2Coord(index)
             return _Property(self._textured(number, False), uv=(uv.U, uv.V))

@@ -12,13 +12,16 @@ from importer.shading import Material, constant, default_material, plain, vertex
 from importer.usd_lights import add_camera, add_light
 from importer.usd_materials import read_material
 from importer.usd_meshes import MeshReader
-from importer.usd_skeletons import Skeletons, matrix_of
+from importer.usd_skeletons import Skeletons, from_gf
 from importer.usd_stage import open_stage
 
-DEPTH_LIMIT = 200
 # The most keys in all of one point instancer's instances.
 INSTANCE_KEY_LIMIT = 1 << 21
-CHILDREN = Usd.TraverseInstanceProxies()
+# Prototypes are often below an "over", where no prim counts as defined.
+CHILDREN = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimHasDefiningSpecifier & ~Usd.PrimIsAbstract)
+# The attributes of a gprim or an instancer whose animation is played.
+ANIMATED = ("xformOp", "visibility", "points", "normals", "primvars:normals", "positions", "orientations", "scales")
+NO_EFFECT = ("extent", "velocities", "accelerations", "angularVelocities", "ids")
 
 
 def read(request: Request) -> Json:
@@ -39,71 +42,87 @@ class _Reader:
         self._shapes: dict[object, int | None] = {}
         self._default, self._colored = default_material(), vertex_colored("displayColor")
         for prim in stage.GetPseudoRoot().GetFilteredChildren(CHILDREN):
-            self._add(prim, self._world, 0)
+            self._add(prim, self._world, (), 0)
 
-    def _add(self, prim: Any, parent: Place, depth: int) -> None:
-        if depth > DEPTH_LIMIT:
-            raise BadFile(f"prims or instancers nest deeper than the limit of {DEPTH_LIMIT}")
+    def _add(self, prim: Any, parent: Place, visibilities: tuple[Any, ...], depth: int) -> None:
+        """`visibilities` are the animated attributes of that name above it."""
+        self._model.visit(depth)
         if prim.IsA(UsdShade.NodeGraph):
             return
+        if imageable := UsdGeom.Imageable(prim):
+            visibility = imageable.GetVisibilityAttr()
+            if is_animated := visibility.ValueMightBeTimeVarying():
+                visibilities = (*visibilities, visibility)
+            is_invisible = not is_animated and visibility.Get(self._time) == "invisible"
+            if is_invisible or imageable.GetPurposeAttr().Get() in ("proxy", "guide"):
+                for camera in (each for each in Usd.PrimRange(prim) if each.IsA(UsdGeom.Camera)):  # It has no icon.
+                    add_camera(camera, self._place_in_world(camera), self._model, self._time)
+                return
         kind, place = prim.GetTypeName(), self._place(prim, parent)
-        if kind == "Camera":  # Also if it is invisible, as its icon often is.
-            add_camera(prim, place, self._model, self._time)
-        if not (shown := self._shown(prim, place)):
-            return
         if kind == "PointInstancer":
-            self._add_instances(UsdGeom.PointInstancer(prim), shown, depth)
+            self._add_instances(UsdGeom.PointInstancer(prim), self._shown(place, visibilities), depth)
             return
-        if kind == "SkelRoot":
+        if kind == "Camera":
+            add_camera(prim, place, self._model, self._time)
+        elif kind == "SkelRoot":
             self._skeletons.add_root(prim)
         elif prim.IsA(UsdGeom.Gprim):
-            self._add_gprim(prim, kind, shown)
+            self._add_gprim(prim, kind, place, visibilities)
         elif prim.HasAPI(UsdLux.LightAPI):
-            add_light(prim, shown, self._model, self._time)
+            if visibilities:
+                self._model.warn("of a light, only its transform is animated", prim.GetName())
+            if all(each.Get(self._time) != "invisible" for each in visibilities):
+                add_light(prim, place, self._model, self._time)
         for child in prim.GetFilteredChildren(CHILDREN):
-            self._add(child, shown, depth + 1)
+            self._add(child, place, visibilities, depth + 1)
 
     def _place(self, prim: Any, parent: Place) -> Place:
         if not (xform := UsdGeom.Xformable(prim)):
             return parent
         if xform.GetResetXformStack() and parent.matrix.ndim == 2:
             parent = self._world
-        rest = matrix_of(xform.GetLocalTransformation(self._time))
+        rest = from_gf(xform.GetLocalTransformation(self._time))
         if not xform.TransformMightBeTimeVarying():
-            return parent.then(rest)
+            return parent.child(rest)
         keys = xform.GetTimeSamples() or [self._time, self._stage.GetEndTimeCode()]  # A spline has no samples.
         codes = frames_between(min(keys), max(keys), min(1, 120 / self._rate), keys)
-        matrices = [matrix_of(xform.GetLocalTransformation(code)) for code in codes]
+        matrices = [from_gf(xform.GetLocalTransformation(code)) for code in codes]
         return self._model.animate(parent, [code / self._rate for code in codes], matrices, rest)
 
     def _place_in_world(self, prim: Any) -> Place:
         return self._world if prim.IsPseudoRoot() else self._place(prim, self._place_in_world(prim.GetParent()))
 
-    def _shown(self, prim: Any, place: Place) -> Place | None:
-        """None if it is never rendered. While it is invisible, its scale is zero."""
-        if not (imageable := UsdGeom.Imageable(prim)):
-            return place
-        if imageable.GetPurposeAttr().Get() in ("proxy", "guide"):
-            return None
-        visibility = imageable.GetVisibilityAttr()
-        if not visibility.ValueMightBeTimeVarying():
-            return None if visibility.Get(self._time) == "invisible" else place
-        codes = visibility.GetTimeSamples()
-        rest, *keys = (scaling(float(visibility.Get(code) != "invisible")) for code in [self._time, *codes])
-        return self._model.animate(place, [code / self._rate for code in codes], keys, rest, steps=True)
+    def _shown(self, place: Place, visibilities: tuple[Any, ...]) -> Place:
+        """While it is invisible, its scale is zero."""
+        for visibility in visibilities:
+            codes = visibility.GetTimeSamples()
+            rest, *keys = (scaling(float(visibility.Get(code) != "invisible")) for code in [self._time, *codes])
+            place = self._model.animate(place, [code / self._rate for code in codes], keys, rest, steps=True)
+        return place
+
+    def _warn_of_animation(self, prim: Any) -> None:
+        for attribute in prim.GetAuthoredAttributes():
+            if attribute.ValueMightBeTimeVarying() and not attribute.GetName().startswith(ANIMATED + NO_EFFECT):
+                self._model.warn("the animation of these attributes is not played", attribute.GetName())
 
     def _add_instances(self, instancer: Any, place: Place, depth: int) -> None:
         def transforms(code: float) -> Any:
             matrices = instancer.ComputeInstanceTransformsAtTime(
                 code, code, instancer.ExcludeProtoXform, instancer.IgnoreMask
             )
-            return matrix_of(matrices) if matrices else np.zeros((0, 4, 4))
+            return from_gf(matrices) if matrices else np.zeros((0, 4, 4))
 
         name, rest = instancer.GetPrim().GetName(), transforms(self._time)
         numbers = np.array(instancer.GetProtoIndicesAttr().Get(self._time) or [], int)
         if len(numbers) != len(rest):
             self._model.warn("point instancers whose arrays disagree are left out", name)
             return
+        self._warn_of_animation(instancer.GetPrim())
+        if any(
+            each.GetInterpolation() != "constant"
+            for each in UsdGeom.PrimvarsAPI(instancer).GetPrimvarsWithAuthoredValues()
+        ):
+            self._model.warn("the primvars of single point instances are left out", name)
         if mask := instancer.ComputeMaskAtTime(self._time):
             numbers[~np.array(mask)] = -1
         moving = instancer.GetPositionsAttr(), instancer.GetOrientationsAttr(), instancer.GetScalesAttr()
@@ -120,12 +139,12 @@ class _Reader:
             places = (
                 [self._model.animate(place, seconds, stacked[:, i], rest[i]) for i in own]
                 if moves
-                else [place.then(rest[own])]
+                else [place.child(rest[own])]
             )
             for each in places:
-                self._add(prototype, each, depth + 1)
+                self._add(prototype, each, (), depth + 1)
 
-    def _add_gprim(self, prim: Any, kind: str, place: Place) -> None:
+    def _add_gprim(self, prim: Any, kind: str, place: Place, visibilities: tuple[Any, ...]) -> None:
         name, model = prim.GetName(), self._model
         if kind not in ("Mesh", "Sphere", *usd_shapes.KINDS):
             model.warn(f"prims of the type {kind} are left out", name)
@@ -134,9 +153,16 @@ class _Reader:
         materials = [self._material(each, prim) for each in (prim, *(subset.GetPrim() for subset in subsets))]
         is_deformed = self._skeletons.is_bound(prim)
         shared = prim.GetPrimInPrototype() if prim.IsInstanceProxy() and not is_deformed else prim
-        key = shared.GetPath(), *materials
+        primvars = UsdGeom.PrimvarsAPI(prim)
+        colors = [primvars.FindPrimvarWithInheritance(each.color_name) for each in materials if each.color_name]
+        inherited = [repr(each.Get(self._time)) for each in colors if each and each.GetAttr().GetPrim() != prim]
+        key = shared.GetPath(), *materials, *inherited
+        if key not in self._shapes:
+            self._warn_of_animation(prim)
+            if prim.HasAPI(UsdLux.LightAPI):
+                model.warn("mesh lights emit only what their materials do", name)
         if kind == "Sphere":
-            place = place.then(scaling(UsdGeom.Sphere(prim).GetRadiusAttr().Get(self._time)))
+            place = place.child(scaling(UsdGeom.Sphere(prim).GetRadiusAttr().Get(self._time)))
             if key not in self._shapes:
                 self._shapes[key] = model.add_sphere(materials[0])
         elif key not in self._shapes or is_deformed:
@@ -146,9 +172,9 @@ class _Reader:
                 mesh = usd_shapes.mesh_of_shape(prim, materials[0], self._time)
             if is_deformed and place.matrix.ndim == 2:
                 self._skeletons.deform(prim, mesh)
-                place = Place(np.eye(4)) if "skin" in mesh.more else place
+                place = Place(np.eye(4)) if mesh.skin else place
             self._shapes[key] = model.add_mesh(mesh, name)
-        model.add_object(name, self._shapes[key], place)
+        model.add_object(name, self._shapes[key], self._shown(place, visibilities))
 
     def _material(self, prim: Any, gprim: Any) -> Material:
         binding = UsdShade.MaterialBindingAPI(prim)

@@ -34,6 +34,13 @@ def add_light(prim: Any, place: Place, model: Model, time: Any) -> None:
     if (texture and kind != "DomeLight") or value("shaping:ies:file") or value("shaping:focus", 0):
         model.warn("the textures, profiles and focus of lights are left out", name)
 
+    for links in (
+        UsdLux.LightAPI(prim).GetLightLinkCollectionAPI(),
+        UsdLux.LightAPI(prim).GetShadowLinkCollectionAPI(),
+    ):
+        if links.GetExcludesRel().GetTargets() or not links.GetIncludeRootAttr().Get():
+            model.warn("light linking is ignored", name)
+
     if kind == "DomeLight":
         if texture and texture.path:
             color = product(
@@ -43,8 +50,8 @@ def add_light(prim: Any, place: Place, model: Model, time: Any) -> None:
             model.warn("a dome's texture is taken to be a latitude-longitude map", name)
         pole = prim.GetAttribute("poleAxis").Get() if prim.HasAttribute("poleAxis") else "Y"
         if (UsdGeom.GetStageUpAxis(prim.GetStage()) if pole == "scene" else pole) == "Z":
-            place = place.then(world(1, "z").matrix.T)
-        model.add_light(name, place.then(scaling([-1, 1, -1])), "environment", color)  # Its middle is at +z.
+            place = place.child(world(1, "z").matrix.T)
+        model.add_light(name, place.child(scaling([-1, 1, -1])), "environment", color)  # Its middle is at +z.
     elif kind == "DistantLight":
         degrees = min(max(value("angle", 0.53), 0), 180)
         has_size = degrees > 0 and not value("normalize")
@@ -77,13 +84,13 @@ def _add_area_light(prim: Any, place: Place, model: Model, color: Any, value: An
         area = area or 1
         color = scaled(color, 1 / (area * axes[0] * axes[1] or 1))
     intensity = scaled(color, area / {"sphere": 4, "cylinder": math.pi}.get(kind, 1))
-    if (outer := value("shaping:cone:angle", 180)) < 90:
+    if (outer := value("shaping:cone:angle", 180)) < (90 if kind in ("rect", "disk") else 180):
         inner = outer * (1 - min(max(value("shaping:cone:softness", 0), 0), 1))
         model.add_light(prim.GetName(), place, "spot", intensity, inner=inner, outer=outer)
     elif is_point:
         model.add_light(prim.GetName(), place, "point", intensity)
     else:
-        model.add_light(prim.GetName(), place.then(size), kind, color)
+        model.add_light(prim.GetName(), place.child(size), kind, color)
 
 
 def add_camera(prim: Any, place: Place, model: Model, time: Any) -> None:

@@ -35,10 +35,11 @@ class MeshReader:
             for number, faces in [*enumerate(lists, 1), (-1, holes)]:
                 mesh.face_materials[faces[(faces >= 0) & (faces < len(self._counts))]] = number
         mesh.uvs = self._uvs({name for material in materials for name in material.uv_names})
-        for name in {material.color_name for material in materials} - {None}:
-            if colors := self._primvar(self._primvars.FindPrimvarWithInheritance(name), self._time):
-                values = colors.values if colors.values.shape[1] > 2 else colors.values[:, [0, 0, 0]]
-                mesh.colors[str(name)] = Primvar(values, colors.is_per_corner)
+        for material in materials:
+            if name := material.color_name:
+                colors = self._primvar(self._primvars.FindPrimvarWithInheritance(name), self._time)
+                values, is_per_corner = colors or (np.tile(material.color_fallback, (len(self._points), 1)), False)
+                mesh.colors[name] = Primvar(values if values.shape[1] > 2 else values[:, [0, 0, 0]], is_per_corner)
 
         scheme = self._mesh.GetSubdivisionSchemeAttr()
         mesh.normals = self._normals(self._time)
@@ -46,7 +47,7 @@ class MeshReader:
         if scheme.Get() in ("catmullClark", "loop") and (scheme.HasAuthoredValue() or not mesh.normals):
             if scheme.Get() == "loop":
                 self._model.warn("Loop surfaces are subdivided by Catmull-Clark's rules", self._name)
-            mesh.normals, mesh.more["subdivision"] = None, self._subdivision()
+            mesh.normals, mesh.subdivision = None, self._subdivision()
         if len(codes := self._mesh.GetPointsAttr().GetTimeSamples()) > 1:
             self._animate(mesh, codes)
         return mesh
@@ -63,7 +64,7 @@ class MeshReader:
         ]
         first = [name for name in USUAL_UVS if name in pairs] + pairs
         found = {
-            name: self._primvar(self._primvars.GetPrimvar(name), self._time)
+            name: self._primvar(self._primvars.FindPrimvarWithInheritance(name), self._time)
             for name in [*first[:1], *sorted(names)]
             if name
         }
@@ -132,4 +133,4 @@ class MeshReader:
             return
         targets = [(points, mesh.normals and self._normals(code)) for points, code in zip(samples, codes, strict=True)]
         seconds = np.array(codes) / self._mesh.GetPrim().GetStage().GetTimeCodesPerSecond()
-        mesh.more["morph"] = morph(targets, np.zeros(len(codes)), seconds.tolist(), np.eye(len(codes)))
+        mesh.morph = morph(targets, np.zeros(len(codes)), seconds.tolist(), np.eye(len(codes)))

@@ -21,7 +21,8 @@ TYPES = {
 }
 
 
-def layer_of_mtlx(path: str, contents: bytes) -> Any:
+def layer_of_mtlx(path: str, contents: bytes) -> tuple[Any, list[str]]:
+    """The layer, and the paths of the files that the document includes."""
     import MaterialX
 
     document = MaterialX.createDocument()
@@ -39,7 +40,7 @@ def layer_of_mtlx(path: str, contents: bytes) -> Any:
         if (port := node.getInput("surfaceshader")) and (surface := port.getConnectedNode()):
             shader = _shader(surface, material, path, material)
             material.CreateSurfaceOutput("mtlx").ConnectToSource(shader.CreateOutput("out", Sdf.ValueTypeNames.Token))
-    return layer
+    return layer, [os.path.join(os.path.dirname(path), name) for name in document.getReferencedSourceUris()]
 
 
 def _shader(node: Any, material: Any, path: str, interface: Any = None) -> Any:

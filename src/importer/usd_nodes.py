@@ -15,14 +15,13 @@ from importer.shading import (
     Material,
     Param,
     UvTransform,
+    add,
     channel,
-    complement,
     constant,
     from_srgb,
     mix,
     product,
     scaled,
-    total,
 )
 from importer.usd_stage import source_of
 
@@ -99,7 +98,7 @@ class Network:
         )
         if not image or not bias.any():  # Many files leave out the scale and bias that an 8-bit map needs.
             return image
-        return total(scaled(image, scale / 2), constant((bias + 1) / 2))
+        return add(scaled(image, scale / 2), constant((bias + 1) / 2))
 
     def _node(self, shader: Any, output: str) -> Param | None:
         self._visits += 1
@@ -113,18 +112,12 @@ class Network:
             image = self._image(shader, "color" in shader.GetIdAttr().Get() and "auto")
             if not image:
                 return self.param(shader, "default", 0)
-            return channel(image, "red") if is_scalar else image
-        if kind in (
-            "UsdPrimvarReader",
-            "UsdPrimvarReader_float3",
-            "UsdPrimvarReader_float4",
-            "geompropvalue",
-            "geomcolor",
-        ):
-            self.material.color_name = str(
-                self.setting(shader, "varname", self.setting(shader, "geomprop", "displayColor"))
-            )
-            return VERTEX_COLORS
+            factor = self.param(shader, "color" if kind == "gltf_colorimage" else "factor", 1)
+            return product(channel(image, "red") if is_scalar else image, factor)
+        if kind.startswith(("UsdPrimvarReader", "geompropvalue", "geomcolor")):
+            return self._primvar(shader)
+        if kind == "clamp" and (self.param(shader, "low", 0).mean, self.param(shader, "high", 1).mean) != (0, 1):
+            self.warn('the shader "clamp" is not evaluated')
         if kind in ("constant", "convert", "dot", "clamp", "separate3", "separate4"):
             return self.param(shader, "value" if kind == "constant" else "in", 0)
         if kind == "extract":
@@ -134,11 +127,21 @@ class Network:
         if kind == "multiply":
             return product(self.param(shader, "in1", 0), self.param(shader, "in2", 1))
         if kind in ("add", "subtract"):
-            return total(self.param(shader, "in1", 0), scaled(self.param(shader, "in2", 0), 1 if kind == "add" else -1))
+            return add(self.param(shader, "in1", 0), scaled(self.param(shader, "in2", 0), 1 if kind == "add" else -1))
         if kind == "invert":
-            return complement(self.param(shader, "in", 0))
+            return add(self.param(shader, "amount", 1), scaled(self.param(shader, "in", 0), -1))
         self.warn(f'the shader "{kind}" is not evaluated')
         return self.param(shader, "in", 0) if shader.GetInput("in") else None
+
+    def _primvar(self, shader: Any) -> Param:
+        name = str(self.setting(shader, "varname", self.setting(shader, "geomprop", "displayColor")))
+        if self.material.color_name not in (None, name):
+            self.warn("of the primvars that a material reads as colours or numbers, one stands for all")
+        self.material.color_name = name
+        self.material.color_fallback = self.param(
+            shader, "fallback" if shader.GetInput("fallback") else "default", 0
+        ).value
+        return VERTEX_COLORS
 
     def _uv_texture(self, shader: Any, wanted: str | None) -> Param:
         space = self.setting(shader, "sourceColorSpace", "auto")
@@ -150,7 +153,7 @@ class Network:
         part = CHANNELS.index(wanted) if wanted else slice(3)
         if not image:
             return constant(fallback[part])
-        return total(scaled(channel(image, wanted) if wanted else image, scale[part]), constant(bias[part]))
+        return add(scaled(channel(image, wanted) if wanted else image, scale[part]), constant(bias[part]))
 
     def _image(self, shader: Any, srgb: bool | str) -> Param | None:
         attribute = _source_of(shader, "file")

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from pxr import Usd, UsdSkel
 
-from importer.model import Array, Mesh, Model, Place, Primvar, frames_between, morph, skin
+from importer.model import Array, Mesh, Model, Place, Primvar, morph, skin
 
 
-def matrix_of(matrix: Any) -> Array:
+def from_gf(matrix: Any) -> Array:
     """USD's are for row vectors."""
     return np.array(matrix, float).swapaxes(-1, -2)
 
@@ -47,11 +47,11 @@ class Skeletons:
         if order := query.GetJointOrder():
             by_name = dict(zip(skeleton.GetJointOrder(), joints, strict=True))
             joints = [by_name.get(name, joints[0]) for name in order]
-        bind = matrix_of(query.GetGeomBindTransform(self._time))
+        bind = from_gf(query.GetGeomBindTransform(self._time))
         indices, weights = (np.array(each).reshape(len(mesh.points), -1) for each in influences)
-        mesh.more["skin"] = skin([joint.then(bind) for joint in joints], indices, weights)
-        if "subdivision" in mesh.more:
-            self._model.warn("skinned subdivision surfaces are smoothed but not refined", prim.GetName())
+        mesh.skin = skin([joint.child(bind) for joint in joints], indices, weights)
+        if query.GetSkinningMethod() == "dualQuaternion":
+            self._model.warn("dual-quaternion skins are blended linearly")
 
     def _joints_of(self, skeleton: Any) -> list[Place]:
         prim, animation = skeleton.GetPrim(), skeleton.GetAnimQuery()
@@ -66,13 +66,13 @@ class Skeletons:
         root = self._place_of(prim)
         if rest and binds and len(rest) == len(binds) and root.matrix.ndim == 2:
             codes = animation.GetJointTransformTimeSamples() if animation else []
-            codes = frames_between(codes[0], codes[-1], 0, codes) if codes else [self._time]
-            keys = np.array([matrix_of(skeleton.ComputeJointLocalTransforms(code)) for code in codes])
+            codes = codes or [self._time]
+            keys = np.array([from_gf(skeleton.ComputeJointLocalTransforms(code)) for code in codes])
             seconds = [code / prim.GetStage().GetTimeCodesPerSecond() for code in codes]
             for joint, parent in enumerate(skeleton.GetTopology().GetParentIndices()):
                 above = places[parent] if 0 <= parent < joint else root
-                places.append(self._model.animate(above, seconds, keys[:, joint], matrix_of(rest[joint])))
-            places = [place.then(matrix_of(bind.GetInverse())) for place, bind in zip(places, binds, strict=True)]
+                places.append(self._model.animate(above, seconds, keys[:, joint], from_gf(rest[joint])))
+            places = [place.child(from_gf(bind.GetInverse())) for place, bind in zip(places, binds, strict=True)]
         else:
             self._model.warn("skeletons that are incomplete, or in point instances, do not deform", prim.GetName())
         self._joints[prim.GetPath()] = places
@@ -90,12 +90,15 @@ class Skeletons:
                 continue
             if shape.GetAuthoredInbetweens():
                 self._model.warn("the in-betweens of blend shapes are left out", name)
-            points = mesh.points.copy()
-            points[np.array(shape.GetPointIndicesAttr().Get() or range(len(offsets)))] += np.array(offsets)
+            points, moved = mesh.points.copy(), np.array(shape.GetPointIndicesAttr().Get() or range(len(offsets)))
+            if len(moved) != len(offsets) or moved.min() < 0 or moved.max() >= len(points) or mesh.morph:
+                self._model.warn("blend shapes that do not fit their mesh, or of animated points, are left out", name)
+                continue
+            points[moved] += np.array(offsets)
             targets.append((points, None))
             columns.append(order.index(name))
         if targets and animation.ComputeBlendShapeWeights(self._time):
             codes = animation.GetBlendShapeWeightTimeSamples()
             rest, *keys = (np.array(animation.ComputeBlendShapeWeights(code))[columns] for code in [self._time, *codes])
             seconds = [code / prim.GetStage().GetTimeCodesPerSecond() for code in codes]
-            mesh.more["morph"] = morph(targets, rest, seconds, keys)
+            mesh.morph = morph(targets, rest, seconds, keys)

@@ -30,6 +30,7 @@ def open_stage(request: Request, model: Model) -> Any:
         pass
     for layer in stage.GetUsedLayers():
         note_source(layer.realPath, model)
+    _note_clips(stage, model)
     model.sources.sort()
     for fault in stage.GetCompositionErrors():
         text = " ".join(str(fault).replace(f"{request.path.parent}/", "").split())
@@ -69,6 +70,16 @@ def source_of(asset: Any, folder: Path, attribute: Any) -> Path | bytes:
     return Path(os.path.relpath(path, folder) if os.path.isabs(path) else path)
 
 
+def _note_clips(stage: Any, model: Model) -> None:
+    """Value clips are opened only when their time comes."""
+    for prim in stage.Traverse():
+        for clip_set in prim.GetMetadata("clips") or ():
+            for asset in Usd.ClipsAPI(prim).ComputeClipAssetPaths(clip_set):
+                note_source(asset.resolvedPath, model)
+                if not asset.resolvedPath:
+                    model.missing.append(f'the value clip "{asset.path}" is missing')
+
+
 def _select(stage: Any, choice: str) -> None:
     """Selects NAME or SET=NAME on every prim that has it, also on those that this brings in."""
     wanted_set, _, name = choice.rpartition("=")
@@ -104,8 +115,9 @@ def _convert_mtlx(layer: Any, model: Model) -> bool:
             continue
         path = str(Ar.GetResolver().Resolve(Sdf.ComputeAssetPathRelativeToLayer(layer, name)))
         if path and path not in _converted:
-            _converted[path] = layer_of_mtlx(path, bytes_of(path) or b"")
-            note_source(path, model)
+            _converted[path], included = layer_of_mtlx(path, bytes_of(path) or b"")
+            for source in (path, *included):
+                note_source(source, model)
         if path:
             has_changed |= layer.UpdateCompositionAssetDependency(name, _converted[path].identifier)
     return has_changed

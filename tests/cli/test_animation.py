@@ -151,7 +151,7 @@ def test_animation_pointers_move_nodes_and_zoom_and_others_are_named(glimt):
     point_to(file, "/nodes/0/translation", [[1, 0, 0], [5, 0, 0]])
     point_to(file, "/cameras/0/perspective/yfov", [np.pi / 3, np.pi])
     info = glimt.ask("info", file.save(glimt), "--at", 0.5, "--size", "8x8", "--json")
-    assert (info["bounds"]["min"][0], info["cameras"][0]["K"][1][1]) == pytest.approx((2, 4))
+    assert (info["bounds"]["min"][0], info["cameras"][0]["projection"]["opengl"][1][1]) == pytest.approx((2, 1))
     point_to(file, "/materials/0/alphaCutoff", [0, 1])
     assert "/materials/0/alphaCutoff" in glimt.run("info", file.save(glimt)).stderr
 

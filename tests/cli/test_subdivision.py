@@ -48,6 +48,8 @@ def test_creases_hold_for_as_many_levels_as_they_are_sharp(glimt):
     corners = [reach(glimt, creased(sharpness), [1, 1, 1]) for sharpness in (0, 0.5, 1, 2)]
     # Each sharp level halves the cells at a corner, whose limit is a quarter of a cell within it.
     assert corners == pytest.approx([1 / 2, 5 / 8, 3 / 4, 7 / 8], rel=1e-6)
+    chosen = cube(scheme="catmull-clark", creases=[[*edge, 2] for edge in EDGES])
+    assert reach(glimt, chosen, [1, 1, 1]) == pytest.approx(7 / 8, rel=1e-6)
     assert reach(glimt, cube(subdivide=2, creases=[[7, 7, 9]]), [1, 1, 1]) == pytest.approx(1)
 
 
@@ -57,6 +59,7 @@ def test_creases_hold_for_as_many_levels_as_they_are_sharp(glimt):
         ({"subdivide": 20}, "more than the limit"),
         ({"creases": [[0, 1, 2]]}, "only for a Catmull-Clark surface"),
         ({"subdivide": 1, "creases": [[0, 8, 2]]}, "there are 8 positions"),
+        ({"subdivide": 1, "creases": [[0, 7, 2]]}, "not an edge"),
         ({"faces": [[0, 1]]}, "at least 3 indices"),
         ({"scheme": "loop", "subdivide": 1}, 'needs "triangles"'),
     ],

@@ -121,6 +121,17 @@ def test_an_archives_textures_are_found_and_nothing_leaves_its_folder(cli, tempo
         glimt.load(inner).render(size=(4, 4), spp=1)
 
 
+def test_of_an_archives_textures_of_one_name_the_nearest_path_is_taken(cli):
+    files = {"a.obj": "mtllib a.mtl\nusemtl m\n" + TRIANGLE, "a.mtl": "newmtl m\nmap_Kd C:\\wood\\gr\u00fcn 1.png\n"}
+    for folder, color in (("metal", (255, 0, 0)), ("wood", (0, 255, 0))):
+        Image.new("RGB", (2, 2), color).save("a.png")
+        files[f"maps/{folder}/gru\u0308n_1.png"] = Path("a.png").read_bytes()
+    image = glimt.load(archive("a.zip", files)).render(size=(16, 16), spp=1, passes=["albedo"], no_ground=True)
+    assert (image["albedo"] == [0, 1, 0]).all(axis=2).any()
+    with pytest.warns(glimt.SceneWarning, match="several files"):
+        glimt.load(archive("b.zip", files | {"a.mtl": files["a.mtl"].replace("wood", "oak")}))
+
+
 def test_several_models_are_listed_and_limits_hold(cli):
     path = archive("two.zip", {"a/one.obj": TRIANGLE, "two.obj": TRIANGLE.replace("1 0 0", "4 0 0")})
     with pytest.raises(glimt.InputError, match=r'2 models: "a/one\.obj", "two\.obj"'):
@@ -157,7 +168,7 @@ def test_the_importer_ends_with_the_program_and_runs_nothing_of_the_models(cli, 
     cli.write("json.py", "raise SystemExit")
     assert cli.ask("info", archive("a.zip", {"a.obj": TRIANGLE}), "--json")["triangles"] == 1
     (cli.folder / "libraries").mkdir()
-    cli.write("libraries/ufbx.py", "open('started', 'w').close()\nwhile True: pass")
+    cli.write("libraries/ufbx.py", f"open('{cli.folder}/started', 'w').close()\nwhile True: pass")
     monkeypatch.setenv("PYTHONPATH", str(cli.folder / "libraries"))
     with cli.start("info", cli.write("a.fbx", "; FBX")) as process:
         wait_until(Path("started").exists)

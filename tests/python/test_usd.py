@@ -125,12 +125,16 @@ def test_variants_layers_and_checkpoints(cli, stage):
 def test_point_instances_share_their_prototype(stage):
     scene = glimt.load(
         stage(f"""def PointInstancer "many" {{
-            rel prototypes = </many/card>
+            rel prototypes = </many/all/a>
             int[] protoIndices = [0, 0, 0]
             int64[] invisibleIds = [1]
             point3f[] positions.timeSamples = {{0: [(0,0,0), (50,0,0), (9,0,0)], 10: [(0,0,0), (50,0,0), (19,0,0)]}}
             float3[] scales = [(1, 1, 1), (1, 1, 1), (2, 2, 2)]
-            {square(moved(0, 1))}
+            over "all" {{
+                def Xform "a" {{
+                    {square(moved(0, 1))}
+                }}
+            }}
         }}""")
     )
     assert scene.info()["area"] == pytest.approx(4 + 16)
@@ -143,10 +147,12 @@ def test_a_turn_between_two_samples_is_whole_and_visibility_steps(stage):
         uniform token[] xformOpOrder = ["xformOp:rotateZ"]
         token visibility.timeSamples = {{0: "inherited", 30: "invisible"}}
         {square(moved(5))}
+        {CAMERA}
     }}"""
     scene = glimt.load(stage(turning))
     assert bounds(scene, at=2).mean(axis=0) == pytest.approx([-5, 0, 0], abs=1e-6)
     assert [scene.info(at=time)["area"] for time in (2.95, 3.05)] == pytest.approx([4, 0])
+    assert scene.info(at=4)["cameras"][0]["position"] == pytest.approx([0, 0, 5])
 
 
 def test_points_and_skeletons_deform(stage):

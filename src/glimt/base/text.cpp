@@ -1,6 +1,7 @@
 #include <glimt/base/text.h>
 
 #include <fmt/core.h>
+#include <unicase.h>
 #include <uniconv.h>
 #include <unistr.h>
 
@@ -58,6 +59,16 @@ std::string to_utf8(std::string_view name) {
         std::free);
     if (!converted) throw std::system_error(errno, std::generic_category(), "cannot convert a name to UTF-8");
     return {converted.get(), converted.get() + size - 1};
+}
+
+std::string case_folded(std::string_view name) {
+    const std::string text = to_utf8(name);
+    size_t size = 0;
+    const std::unique_ptr<uint8_t, decltype(&std::free)> folded(
+        u8_casefold(reinterpret_cast<const uint8_t*>(text.data()), text.size(), nullptr, UNINORM_NFC, nullptr, &size),
+        &std::free);
+    if (!folded) throw std::bad_alloc();
+    return {reinterpret_cast<const char*>(folded.get()), size};
 }
 
 std::string printable(std::string_view text) {

@@ -30,6 +30,9 @@ namespace glimt {
 /// `text` with its ASCII letters in lower case.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// A file's name in UTF-8, case-folded and composed (NFC), so that its spellings on other systems are equal.
+[[nodiscard]] std::string case_folded(std::string_view name);
+
 /// Of the candidates that are like `word`, the one that the fewest edits turn it into; the first of equals. Two words
 /// are alike if they differ in at most a third of their letters, or if one begins or ends with the other.
 [[nodiscard]] std::optional<std::string> nearest_word(std::string_view word, std::span<const std::string> candidates);

@@ -8,7 +8,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string folded_name(const fs::path& name) { return lower_case(to_utf8(name.string())); }
+std::string folded_name(const fs::path& name) { return case_folded(name.string()); }
 
 }  // namespace
 

@@ -26,7 +26,7 @@ std::vector<fs::path> places_for(std::string name, std::string_view noun) {
 }  // namespace
 
 ModelFiles::ModelFiles(const fs::path& model, SceneBuilder& builder, const Warn& warn)
-    : folder_(identity_of(builder.archive ? builder.archive->folder : model.parent_path() / ".")),
+    : folder_(identity_of(builder.archive ? builder.archive->folder() : model.parent_path() / ".")),
       builder_(builder),
       warn_(warn) {}
 
@@ -40,14 +40,17 @@ FoundFile ModelFiles::find(const std::string& name, const Location& at, std::str
     std::vector<std::string>& unread = builder_.scene.unread;
     std::vector<std::string> tried;
     std::vector<fs::path> places = places_for(name, noun);
-    if (const auto& archive = builder_.archive) {  // Sites that pack models move their textures.
-        const auto packed = archive->files.find(lower_case(places.front().filename().string()));
-        if (packed != archive->files.end())
-            places.insert(places.front().is_absolute() ? places.begin() : places.end(), packed->second);
-    }
+    const std::vector<fs::path> packed =
+        builder_.archive ? builder_.archive->like(places.front()) : std::vector<fs::path>{};
+    // What the archive holds comes before a file of this machine that an absolute path happens to name.
+    if (!packed.empty() && places.front().is_absolute()) places.erase(places.begin());
+    if (!packed.empty()) places.push_back(packed.front());
     for (const fs::path& place : places) {
         const fs::path path = builder_.listings.path_like(fs::path(at.file).parent_path(), place);
         if (std::error_code error; fs::is_regular_file(path, error)) {
+            if (packed.size() > 1 && place == places.back())
+                warn_({at, fmt::format("the archive has several files that {} may mean: {} is used", quote(name),
+                                       quote(path.string()))});
             warn_if_outside(path, name, at);
             unread.push_back(path.string());
             return {path};

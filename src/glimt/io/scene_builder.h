@@ -2,6 +2,7 @@
 
 #include <glimt/base/error.h>
 #include <glimt/io/listings.h>
+#include <glimt/io/unpacked_files.h>
 #include <glimt/scene/scene.h>
 
 #include <filesystem>
@@ -47,15 +48,9 @@ inline constexpr Rgb<float> mid_grey{0.5f, 0.5f, 0.5f}, flat_normal{0.5f, 0.5f, 
 /// A scene that several files add to, and what they share. Each `add_` gives the index of what it added.
 class SceneBuilder {
   public:
-    /// An unpacked archive, with its files by their names in lower case.
-    struct Archive {
-        std::filesystem::path folder{};
-        std::map<std::string, std::filesystem::path> files{};
-    };
-
     Scene scene;
-    /// The one that a model is being read from, if any.
-    std::optional<Archive> archive;
+    /// The archive that a model is being read from, if any.
+    std::optional<UnpackedFiles> archive;
     Listings listings;
     /// The identities of the files that `image` has been asked for.
     std::set<std::filesystem::path> images_used;

@@ -87,6 +87,19 @@ void refine_primvar(Primvar& primvar, const Topology& cage, int levels, FaceVary
         primvar.values[i] = cast<float>(values[primvar.is_per_corner ? topology.indices[i] : i]);
 }
 
+/// Whether a crease or a corner has yet to be rounded by more than the tolerance. Each sharp level halves its radius.
+bool has_unrounded_crease(const Topology& topology, const Values& values, double tolerance) {
+    return std::ranges::any_of(topology.edges, [&](const Edge& edge) {
+        const auto is_unrounded = [&](float sharpness) {
+            const int levels = static_cast<int>(min(sharpness, 1000.0f));
+            return sharpness > 0 &&
+                   std::ldexp(length(values[edge.first] - values[edge.second]), -levels) > 4 * tolerance;
+        };
+        return is_unrounded(edge.sharpness) || is_unrounded(topology.vertex_sharpness[edge.first]) ||
+               is_unrounded(topology.vertex_sharpness[edge.second]);
+    });
+}
+
 /// For each corner, one that stands for all those of its vertex that no sharp edge parts from it.
 std::vector<uint32_t> sectors_of(const Topology& topology) {
     constexpr uint32_t unseen = UINT32_MAX;
@@ -141,8 +154,11 @@ Surface subdivide(PolygonMesh cage, const Settings& settings) {
     Values limits = limit_of(topology, values);
     // A cage of corners alone is at its limit, though its edges and faces may curve. So it is refined at least once.
     const auto is_near = [&](Vector<double> value, Vector<double> limit) { return length(value - limit) < tolerance; };
+    const auto is_fine = [&] {
+        return std::ranges::equal(values, limits, is_near) && !has_unrounded_crease(topology, values, tolerance);
+    };
     int levels = 0;
-    for (; levels < settings.most_levels && (levels == 0 || !std::ranges::equal(values, limits, is_near)); ++levels) {
+    for (; levels < settings.most_levels && (levels == 0 || !is_fine()); ++levels) {
         if (!cage.subsets.empty()) {
             std::vector<int32_t> subsets;
             for_each_corner(topology.starts, [&](uint32_t face, auto...) { subsets.push_back(cage.subsets[face]); });

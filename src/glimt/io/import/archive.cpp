@@ -1,4 +1,3 @@
-#include <glimt/base/text.h>
 #include <glimt/io/import/archive.h>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -10,12 +9,7 @@ namespace {
 class Unpacked {
   public:
     Unpacked(const std::filesystem::path& folder, SceneBuilder& builder) : builder_(builder) {
-        SceneBuilder::Archive& archive = builder.archive.emplace(SceneBuilder::Archive{folder});
-        for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-            if (!entry.is_regular_file()) continue;
-            std::filesystem::path& first = archive.files[lower_case(entry.path().filename().string())];
-            if (first.empty() || entry.path() < first) first = entry.path();
-        }
+        builder.archive.emplace(folder);
     }
     Unpacked(const Unpacked&) = delete;
     Unpacked& operator=(const Unpacked&) = delete;

@@ -9,7 +9,7 @@ namespace {
 
 template <class Enum>
 Enum one_of(const Json& name, std::initializer_list<std::string_view> names) {
-    return static_cast<Enum>((std::ranges::find(names, name.get<std::string>()) - names.begin()) % names.size());
+    return static_cast<Enum>(std::ranges::find(names, name.get<std::string>()) - names.begin());
 }
 
 Vector2<float> pair_of(const Json& pair) {
@@ -61,7 +61,6 @@ ImageTexture Materials::image_texture(const Json& texture, Rgb<float> placeholde
     };
     ImageTexture result{
         .image = failure ? builder_.add_placeholder(*failure, placeholder) : image,
-        .channel = one_of<ImageTexture::Channel>(texture.at("channel"), {"color", "red", "green", "blue", "alpha"}),
         .wrap_u = wrap(0),
         .wrap_v = wrap(1),
         .filter = texture.at("is_nearest") == true ? ImageTexture::Filter::Nearest : ImageTexture::Filter::Bilinear,
@@ -71,7 +70,11 @@ ImageTexture Materials::image_texture(const Json& texture, Rgb<float> placeholde
                     .offset = pair_of(texture.at("offset"))}};
     // USD's rule for "auto".
     result.srgb = texture.at("srgb") == "auto" ? result.image->channels > 2 : texture["srgb"] == true;
-    if (texture["channel"] == "mask") result = as_mask(result);
+    if (texture.at("channel") == "mask") {
+        result = as_mask(result);
+    } else {
+        result.channel = one_of<ImageTexture::Channel>(texture["channel"], {"color", "red", "green", "blue", "alpha"});
+    }
     builder_.convert_image(result, result.srgb);
     return result;
 }

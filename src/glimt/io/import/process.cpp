@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <charconv>
+
 namespace glimt {
 namespace {
 
@@ -49,8 +51,18 @@ Error no_python(const Location& file, const std::string& python) {
             "run: sudo apt-get install python3-venv; or name a Python with GLIMT_PYTHON"};
 }
 
+double seconds_allowed() {
+    const std::string given = environment_variable("GLIMT_IMPORT_SECONDS");
+    double seconds = 600;
+    const char* end = given.data() + given.size();
+    if (std::from_chars(given.data(), end, seconds).ptr != end || !(seconds > 0 && seconds < infinity<double>))
+        throw Error({}, "GLIMT_IMPORT_SECONDS is " + quote(given) + ", which is not a positive number");
+    return seconds;
+}
+
 Json request_for(std::string_view reader, const ModelOptions& options, const std::string& python) {
     Json request{{"reader", reader}, {"extensions", model_extension_list()}, {"choices", Json::object()}};
+    request["seconds"] = seconds_allowed();
     // A system's own Python takes no packages.
     request["new_environment"] = python == system_python ? home_environment : "";
     for (const auto& [name, text] : sources) request["sources"][std::string(name)] = text;
@@ -72,13 +84,18 @@ Process::Process(const std::filesystem::path& file) : file_{file.string()}, pyth
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     for (const int output : {STDOUT_FILENO, STDERR_FILENO})
         posix_spawn_file_actions_addopen(&actions, output, "/dev/null", O_WRONLY, 0);
+    // In a session of its own, it outlives a signal to our process group, and can then remove its folder.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     // -P keeps the working folder, which may be the model's, off the path of modules.
     const std::string_view bootstrap = std::ranges::find(sources, "bootstrap.py", &Source::name)->text;
     std::array<std::string, 5> words{python_, "-P", "-c", std::string(bootstrap), file_.file};
     std::array<char*, words.size() + 1> arguments{};
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-    const int failure = posix_spawnp(&process_, python_.c_str(), &actions, nullptr, arguments.data(), environ);
+    const int failure = posix_spawnp(&process_, python_.c_str(), &actions, &attributes, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     close(ends[1]);
     socket_ = ends[0];
     if (failure == 0) return;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <ranges>
+#include <set>
 
 namespace glimt::json {
 namespace {
@@ -70,10 +71,18 @@ PolygonMesh catmull_clark_surface(const Value& object, PolygonMesh cage) {
         if (settings.most_levels > catmull_clark::levels_within(cage.indices.size(), most_corners))
             levels->fail(fmt::format("would make more than the limit of {} triangles", most_corners / 2));
     }
+    std::set<std::pair<uint32_t, uint32_t>> edges;
+    if (object.find("creases")) {
+        catmull_clark::for_each_corner(cage.starts, [&](uint32_t, uint32_t, uint32_t corner, uint32_t next) {
+            edges.insert(std::minmax(cage.indices[corner], cage.indices[next]));
+        });
+    }
     for (const Value& crease : object.items_of("creases")) {
         const std::vector<Value> parts = crease.items(3, "numbers: two indices and a sharpness");
         settings.creases.push_back({read_index(parts[0], cage.points.size()), read_index(parts[1], cage.points.size()),
                                     static_cast<float>(parts[2].number(non_negative))});
+        const auto [first, second, sharpness] = settings.creases.back();
+        if (first != second && !edges.contains(std::minmax(first, second))) crease.fail("is not an edge of any face");
     }
     return subdivide(std::move(cage), settings).mesh;
 }
