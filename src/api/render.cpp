@@ -101,6 +101,7 @@ const glimt::Image& pass_of(const Picture& picture, std::string_view name) {
     const std::optional<PassLayer> pass = layer_named(name);
     if (pass && picture.passes.contains(*pass)) return picture.passes.at(*pass);
     std::vector<std::string> held;
+    held.reserve(picture.passes.size());
     for (const auto& [layer, image] : picture.passes) held.push_back(quote(layer.name));
     throw Error(
         {},

@@ -50,7 +50,7 @@ inline double distance_rounded_up(const Ray<double>& ray, const Triangle<double>
     const DoubleDouble height = x + y + z;
     const double per_rate = 1 / rate.value, step = (height.high + height.low) * per_rate;
     const auto [t, rest] = two_sum(guess, step);
-    const double next = std::bit_cast<double>(std::bit_cast<int64_t>(t) + (t < 0 ? int64_t{-1} : int64_t{1}));
+    const auto next = std::bit_cast<double>(std::bit_cast<int64_t>(t) + (t < 0 ? int64_t{-1} : int64_t{1}));
     return t_if(abs(rest) > 2 * (error + abs(step) * rate.error) * abs(per_rate), rest > 0 ? next : t);
 }
 

@@ -85,6 +85,7 @@ bool is_same_part(const PartInstance& a, const PartInstance& b) {
 /// All that our BVH is built over, but for the vertices.
 auto bounded_items(const Primitives& primitives) {
     std::vector<std::pair<Point<float>, Point<float>>> boxes;
+    boxes.reserve(primitives.mesh_instances.size() + primitives.bounded_count);
     for (const MeshInstance& inst : primitives.mesh_instances) boxes.emplace_back(inst.bounds.min, inst.bounds.max);
     for (uint32_t i = 0; i < primitives.bounded_count; ++i)
         boxes.emplace_back(primitives.analytics[i].bounds.min, primitives.analytics[i].bounds.max);

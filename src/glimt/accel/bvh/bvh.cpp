@@ -17,7 +17,7 @@ GLIMT_DECLARE_KERNEL(void find_point_candidates(const bvh::Tree&, const Primitiv
 
 namespace {
 
-class Bvh final : public Accelerator, ConservativeSearch {
+class Bvh final : public Accelerator, public ConservativeSearch {
   public:
     Bvh(const Primitives& primitives, Isa isa)
         : primitives_(primitives),

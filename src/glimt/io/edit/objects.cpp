@@ -78,8 +78,8 @@ void check_editable(const Value& given, const Handle& handle) {
         own = joined({own, {"id", "category", handle.kind.empty() || handle.copy ? "materials" : "shape"}});
     given.allow_keys(handle.kind.empty() || handle.copy ? "an object" : "a " + handle.kind,
                      joined({placement_keys, {"material", "role"}}), own);
-    if (handle.medium && given.find("material"))
-        given.find("material")->fail(R"(cannot be given to an object with a "medium")");
+    if (const auto material = given.find("material"); material && handle.medium)
+        material->fail(R"(cannot be given to an object with a "medium")");
 }
 
 /// Moves an index past the removal of a range.

@@ -100,11 +100,11 @@ void read_channel(const Field& sampler, const Target& target, Channels& channels
         channels.properties[fmt::format("{}{}/{}", list, item, property)] = std::move(track);
         return;
     }
-    auto& [translation, rotation, scale, weights] = channels.nodes[item];
-    (property == "translation" ? translation
-     : property == "rotation"  ? rotation
-     : property == "scale"     ? scale
-                               : weights) = std::move(track);
+    static const std::map<std::string, Track NodeTracks::*> members{{"translation", &NodeTracks::translation},
+                                                                    {"rotation", &NodeTracks::rotation},
+                                                                    {"scale", &NodeTracks::scale},
+                                                                    {"weights", &NodeTracks::weights}};
+    channels.nodes[item].*members.at(property) = std::move(track);
 }
 
 }  // namespace

@@ -4,8 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cstring>
-
 namespace glimt::importer {
 
 using Json = nlohmann::json;
@@ -24,7 +22,7 @@ struct Reply {
     [[nodiscard]] std::vector<T> array(const Json& block) const {
         const std::string_view stored = bytes(block);
         std::vector<T> items(stored.size() / sizeof(T));
-        if (!items.empty()) std::memcpy(items.data(), stored.data(), items.size() * sizeof(T));
+        stored.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
         return items;
     }
 };
