@@ -240,8 +240,10 @@ def _columns(matrices: Array) -> Array:
 def _floats(primvar: Primvar) -> Primvar:
     """Three finite ones in each row."""
     values = np.zeros((len(primvar.values), 3), np.float32)
-    values[:, : primvar.values.shape[1]] = primvar.values[:, :3]
-    values[~(np.abs(values) < 1e18)] = 0
+    for axis, column in enumerate(primvar.values.T[:3]):
+        values[:, axis] = column
+    if values.size and not -1e18 < values.min() <= values.max() < 1e18:
+        values[~(np.abs(values) < 1e18)] = 0
     return Primvar(values, primvar.is_per_corner)
 
 

@@ -6,7 +6,6 @@ import importlib
 import os
 import select
 import shlex
-import shutil
 import signal
 import socket
 import sys
@@ -41,14 +40,14 @@ def serve(order: Json, path: Path, folder: Path) -> None:
         with reply.open("wb") as file:
             write_reply({"error": failure.cause, "fix": failure.fix}, file)
     with contextlib.suppress(OSError), socket.socket(fileno=0) as glimt, reply.open("rb") as contents:
-        with glimt.makefile("wb") as output:
-            shutil.copyfileobj(contents, output, 1 << 20)
+        glimt.sendfile(contents)
         glimt.shutdown(socket.SHUT_WR)
         glimt.recv(1)
 
 
 def _work(order: Json, request: Request, reply: Path) -> None:
     gc.disable()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its threads would only slow the start of NumPy.
     os.chdir(request.folder)  # USD looks for assets in the working folder.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:

@@ -20,6 +20,7 @@ class CornerWelder {
 
     Triangulation triangulate(std::span<const uint32_t> faces) {
         Triangulation result{{.offset = rounded_.offset}};
+        result.mesh.triangles.reserve(faces.size());
         PolygonSplitter splitter(result.mesh);
         for (const uint32_t face : faces) {
             for (uint32_t corner = polygons_.starts[face]; corner < polygons_.starts[face + 1]; ++corner)
@@ -81,6 +82,7 @@ bool is_usable(Point<double> point) { return is_finite(point) && max_component(a
 std::vector<Triangulation> triangulate(const PolygonMesh& polygons, size_t count) {
     std::vector<std::vector<uint32_t>> faces(count);
     std::vector<uint32_t> used;
+    used.reserve(polygons.indices.size());
     for (uint32_t face = 0; face + 1 < polygons.starts.size(); ++face) {
         const std::span own(polygons.indices.data() + polygons.starts[face],
                             polygons.starts[face + 1] - polygons.starts[face]);

@@ -51,6 +51,19 @@ Error no_python(const Location& file, const std::string& python) {
             "run: sudo apt-get install python3-venv; or name a Python with GLIMT_PYTHON"};
 }
 
+/// Appends to `bytes` until it has that size, or nothing more comes. Gives the size that it then has.
+size_t receive(int socket, std::string& bytes, size_t size) {
+    size_t filled = bytes.size();
+    bytes.resize(size);
+    while (filled < size) {
+        const ssize_t received = read(socket, &bytes[filled], size - filled);
+        if (received == 0 || (received < 0 && errno != EINTR)) break;
+        filled += std::max<ssize_t>(received, 0);
+    }
+    bytes.resize(filled);
+    return filled;
+}
+
 double seconds_allowed() {
     const std::string given = environment_variable("GLIMT_IMPORT_SECONDS");
     double seconds = 600;
@@ -117,18 +130,18 @@ Reply Process::ask(std::string_view reader, const ModelOptions& options) const {
         if (sent < 0 && errno != EINTR) break;
         rest.remove_prefix(std::max<ssize_t>(sent, 0));
     }
-    Reply reply;
-    for (std::vector<char> buffer(size_t{1} << 18);;) {
-        const ssize_t received = read(socket_, buffer.data(), buffer.size());
-        if (received == 0 || (received < 0 && errno != EINTR)) break;
-        reply.blocks.append(buffer.data(), std::max<ssize_t>(received, 0));
+    std::string line;
+    size_t end = std::string::npos;
+    while (end == std::string::npos) {
+        const size_t start = line.size();
+        if (receive(socket_, line, start + (size_t{1} << 16)) == start) throw no_python(file_, python_);
+        end = line.find('\n', start);
     }
-    const size_t end = reply.blocks.find('\n');
-    if (end == std::string::npos) throw no_python(file_, python_);
-    reply.root = Json::parse(std::string_view(reply.blocks).substr(0, end));
-    reply.blocks.erase(0, end + 1);
+    Reply reply{.blocks = line.substr(end + 1)};
+    reply.root = Json::parse(std::string_view(line).substr(0, end));
     if (reply.root.contains("error")) throw Error(file_, reply.root["error"], reply.root["fix"]);
-    if (reply.blocks.size() != reply.root.at("size")) throw Error(file_, "the importer was stopped before it finished");
+    const size_t size = reply.root.at("size");
+    if (receive(socket_, reply.blocks, size) != size) throw Error(file_, "the importer was stopped before it finished");
     return reply;
 }
 
