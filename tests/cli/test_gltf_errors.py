@@ -252,7 +252,7 @@ def test_a_name_that_many_nodes_share_counts_each_time(glimt):
 
 def test_a_fault_in_every_node_does_not_take_the_square_of_their_number(glimt):
     file = triangle()
-    file["animations"] = [{"channels": [{"target": {"node": 0}}] * 100_000}]
+    file["animations"] = [{"channels": [{"target": {"node": 0, "path": "scale"}}] * 100_000}]
     message = glimt.run("info", file.save(glimt), timeout=60).stderr
     assert "animations[0].channels[0].sampler is missing" in message
     assert "99999 more like it" in message

@@ -19,7 +19,7 @@ TEST_F(LoadScene, ABareModelHasNoLightAndNoCamera) {
 
 TEST_F(LoadScene, OtherFormatsAreRefusedByName) {
     expect_refused("a", {{"", "a: error: the name has no extension"}});
-    expect_refused("a.fbx", {{"", "unknown extension \".fbx\""}});
+    expect_refused("a.3ds", {{"", "unknown extension \".3ds\""}});
 }
 
 TEST_F(LoadScene, AFolderOrAPipeIsRefusedWithoutWaiting) {

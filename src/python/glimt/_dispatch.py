@@ -10,7 +10,6 @@ import time
 from collections import Counter, deque
 from collections.abc import Generator
 from concurrent.futures import CancelledError
-from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 from glimt import _worker
@@ -23,6 +22,8 @@ if TYPE_CHECKING:
 TASKS_IN_FLIGHT = 2
 # How often the scheduler is asked which workers it has.
 SECONDS_BETWEEN_LISTS = 0.5
+# A poll is local. Dask's own ways of waiting have no timeout, or need the default client.
+SECONDS_BETWEEN_POLLS = 0.005
 
 
 def results_of(client: Client, work: list[_worker.Task], order: _worker.Order) -> Generator[tuple[int, list[bytes]]]:
@@ -30,14 +31,12 @@ def results_of(client: Client, work: list[_worker.Task], order: _worker.Order) -
     waiting = deque(range(len(work)))
     pending: dict[Future[list[bytes]], tuple[int, str | None]] = {}
     loads: Counter[str | None] = Counter()
-    ended: SimpleQueue[Future[list[bytes]]] = SimpleQueue()
 
     def submit(index: int, worker: str | None) -> None:
         wish = {"workers": [worker], "allow_other_workers": True} if worker else {}
         future = client.submit(_worker.render_shard, work[index], order, pure=False, **wish)
         pending[future] = index, worker
         loads[worker] += 1
-        future.add_done_callback(ended.put)
 
     workers: list[str | None] = []
     listed_at = -SECONDS_BETWEEN_LISTS
@@ -53,11 +52,9 @@ def results_of(client: Client, work: list[_worker.Task], order: _worker.Order) -
                     submit(pending.pop(lost)[0], None)
             while waiting and loads[worker := min(workers, key=loads.__getitem__)] < TASKS_IN_FLIGHT:
                 submit(waiting.popleft(), worker)
-            try:
-                future = ended.get(timeout=SECONDS_BETWEEN_LISTS)
-            except Empty:
-                continue
-            if future not in pending:
+            future = next((each for each in pending if each.done()), None)
+            if future is None:
+                time.sleep(SECONDS_BETWEEN_POLLS)
                 continue
             try:
                 result = future.result()
