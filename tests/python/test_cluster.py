@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 
+import dask
 import numpy as np
 import pytest
 from distributed import Client, Future, LocalCluster, Security
@@ -18,9 +19,17 @@ from support import ROOT, keys, lit_room, needs_denoiser, sphere, wait_until
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", silence_logs="CRITICAL"
-    ) as cluster:
+    # Otherwise Dask gives up a worker that happens to be dead again 15 s after a test has killed it.
+    with (
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            silence_logs="CRITICAL",
+        ) as cluster,
+    ):
         yield cluster
 
 

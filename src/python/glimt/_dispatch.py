@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from collections import Counter, deque
 from collections.abc import Generator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from glimt import _worker
@@ -38,16 +38,17 @@ def results_of(client: Client, work: list[_worker.Task], order: _worker.Order) -
         pending[future] = index, worker
         loads[worker] += 1
 
+    asker = ThreadPoolExecutor(1)  # Dask logs a traceback if Ctrl-C arrives just as one of its calls begins.
     workers: list[str | None] = []
     listed_at = -SECONDS_BETWEEN_LISTS
     try:
         while waiting or pending:
             if time.monotonic() - listed_at >= SECONDS_BETWEEN_LISTS:
-                workers, listed_at = [*client.nthreads()] or [None], time.monotonic()  # None waits for the first.
+                workers = [*asker.submit(client.nthreads).result()] or [None]  # None waits for the first.
+                listed_at = time.monotonic()
                 # Once a cluster has been empty, Dask starts no task that was meant for a worker that has gone.
-                for lost in [
-                    each for each, (_, own) in pending.items() if own and own not in workers and not each.done()
-                ]:
+                gone = {worker for worker in loads if worker and worker not in workers}
+                for lost in [each for each, (_, own) in pending.items() if own in gone and not each.done()]:
                     lost.cancel()
                     submit(pending.pop(lost)[0], None)
             while waiting and loads[worker := min(workers, key=loads.__getitem__)] < TASKS_IN_FLIGHT:
@@ -57,7 +58,7 @@ def results_of(client: Client, work: list[_worker.Task], order: _worker.Order) -
                 time.sleep(SECONDS_BETWEEN_POLLS)
                 continue
             try:
-                result = future.result()
+                result = asker.submit(future.result).result()
             except CancelledError as error:
                 raise cluster_error(
                     f"the cluster dropped the job: {error}", "see that it is up, and run it again"
@@ -67,5 +68,6 @@ def results_of(client: Client, work: list[_worker.Task], order: _worker.Order) -
             future.release()
             yield index, result
     finally:
+        asker.shutdown(wait=False)
         if pending and client.status == "running":
             client.cancel(list(pending))
