@@ -5,6 +5,7 @@ option(GLIMT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GLIMT_MODULE "Build the Python module, for the Python_EXECUTABLE that has nanobind" OFF)
 option(GLIMT_FUZZ "Build the fuzzer, with clang and the portable kernels alone: see the preset fuzz" OFF)
 option(GLIMT_PORTABLE "Build the portable kernels alone, which is quicker" ${GLIMT_FUZZ})
+option(GLIMT_VDB "Build glimt-vdb, which reads OpenVDB and NanoVDB files" ON)
 option(GLIMT_WERROR "Treat compiler warnings as errors" OFF)
 set(GLIMT_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Outside test data; its tests skip where it is absent")
 

@@ -12,6 +12,9 @@ add_custom_command(OUTPUT ${made}/glimt.1.gz ${made}/glimt.bash
 add_custom_target(glimt_manual ALL DEPENDS ${made}/glimt.1.gz ${made}/glimt.bash)
 
 install(TARGETS glimt)
+if(GLIMT_VDB)
+    install(TARGETS glimt-vdb DESTINATION libexec/glimt)
+endif()
 install(FILES ${made}/glimt.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${made}/glimt.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME glimt)
 install(DIRECTORY scenes examples DESTINATION ${CMAKE_INSTALL_DATADIR}/glimt PATTERN __pycache__ EXCLUDE)

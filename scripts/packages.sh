@@ -12,11 +12,12 @@ build_packages=(
     libb64-dev libcli11-dev libcpp-httplib-dev libdraco-dev libembree-dev libfmt-dev libjpeg-dev liblcms2-dev
     libmeshoptimizer-dev libopenexr-dev libpng-dev libstb-dev libtbb-dev libtiff-dev libtinyobjloader-dev
     libunistring-dev liburiparser-dev libwebp-dev nlohmann-json3-dev zlib1g-dev
+    libblosc-dev libnanovdb-dev libopenvdb-dev
 )
 module_packages=(python3-dev python3-venv)
 test_packages=(
     "${module_packages[@]}" ccache chromium chromium-driver dpkg-dev file groff-base libglm-dev libgmock-dev libgtest-dev
-    libgmp-dev openexr python3-numpy python3-pil python3-pytest python3-selenium
+    libgmp-dev openexr python3-numpy python3-openvdb python3-pil python3-pytest python3-selenium
 )
 if [[ $(uname -m) == x86_64 ]]; then test_packages+=(qemu-user); fi
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)

@@ -1,11 +1,10 @@
 """Serves Cycles renders of a scene, in Blender 3.4 to 5.0: ... cycles_peer.py -- SCENE.
 
-There is no clamp, glossy filter or adaptive sampling, and no denoiser unless the setting asks for it.
+There is no denoiser unless the setting asks for it.
 """
 
 import math
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from mathutils import Matrix, Vector
 
 sys.path.insert(0, str(Path(__file__).parent))
 import pbrt_subset
+from cycles_render import configure, render_image
 from images import Array
 from racers import DENOISED
 from serving import serve
@@ -151,30 +151,11 @@ def add_camera() -> None:
     scene.camera.matrix_world = Matrix((source.camera_to_world @ np.diag([1, 1, -1, 1])).tolist())
 
 
-def configure() -> None:
-    output, cycles = scene.render, scene.cycles
-    output.engine, output.use_persistent_data = "CYCLES", True
-    output.resolution_x, output.resolution_y, output.resolution_percentage = width, height, 100
-    output.image_settings.file_format, output.image_settings.color_depth = "OPEN_EXR", "32"
-    cycles.use_adaptive_sampling = False
-    cycles.sample_clamp_indirect = cycles.blur_glossy = cycles.light_sampling_threshold = 0
-    cycles.pixel_filter_type = "BOX"
-    for kind in ("max", "diffuse", "glossy", "transmission"):
-        setattr(cycles, f"{kind}_bounces", source.depth - 1)
-
-
 def render(setting: str, spp: int, seed: int) -> tuple[Array, float]:
-    scene.cycles.samples, scene.cycles.seed = spp, seed
     scene.cycles.use_denoising = setting.endswith(DENOISED)
     if len(SETTINGS) > 1:
         scene.cycles.use_light_tree, scene.cycles.use_guiding = "tree" in setting, "guided" in setting
-    with tempfile.TemporaryDirectory() as folder:
-        scene.render.filepath = f"{folder}/image.exr"
-        start = time.perf_counter()
-        bpy.ops.render.render(write_still=True)
-        seconds = time.perf_counter() - start
-        pixels = np.array(bpy.data.images.load(scene.render.filepath).pixels)
-    return pixels.reshape(height, width, 4)[::-1, :, :3], seconds
+    return render_image(scene, spp, seed)
 
 
 SETTINGS = ["plain", "tree", "guided", "guided-tree"] if hasattr(scene.cycles, "use_light_tree") else ["plain"]
@@ -183,5 +164,5 @@ for each in source.meshes:
     add_mesh(each)
 add_far_lights()
 add_camera()
-configure()
+configure(scene, source.size, source.depth)
 serve(".".join(map(str, bpy.app.version)), time.perf_counter() - began, SETTINGS, render)

@@ -19,7 +19,7 @@ from statistics import mean
 import numpy as np
 from images import Array, disagreement, read_pfm
 from PIL import Image, ImageDraw
-from racers import served, timed
+from racers import PEERS, served, timed
 
 Racer = Callable[[Path, int, Path], float]
 """Renders a scene with a seed to a file, and gives the seconds that it took."""
@@ -53,7 +53,7 @@ def particle_tracer(seconds: float) -> Racer:
     """Mitsuba's, timed with its scene loaded. It needs the Python of `bench/race/run`, and takes no media."""
 
     def render(scene: Path, seed: int, out: Path) -> float:
-        with served("mitsuba", scene) as peer:
+        with served(*PEERS["mitsuba"], scene) as peer:
             trial = peer.write("ptracer", 8, seed, out).loaded
             return peer.write("ptracer", max(1, round(8 * seconds / trial)), seed, out).loaded
 

@@ -106,8 +106,7 @@ class Peer(Racer):
 
 
 @contextmanager
-def served(peer: str, scene: Path) -> Iterator[Peer]:
-    title, command = PEERS[peer]
+def served(title: str, command: list[str | Path], scene: Path) -> Iterator[Peer]:
     with subprocess.Popen([*command, scene], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
         yield Peer(title, server)
 
@@ -119,6 +118,6 @@ def racers(program: Path, rivals: list[str], peers: list[str], pbrt: Path | None
         yield [
             Glimt("glimt", [str(program)], scene),
             *(Glimt(rival, shlex.split(rival), scene) for rival in rivals),
-            *(servers.enter_context(served(peer, scene)) for peer in peers),
+            *(servers.enter_context(served(*PEERS[peer], scene)) for peer in peers),
             *([Pbrt(pbrt, scene)] if pbrt else []),
         ]

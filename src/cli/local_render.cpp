@@ -11,19 +11,20 @@
 #include <glimt/render/resolve.h>
 
 #include <fmt/format.h>
-#include <sys/resource.h>
+
+#include <fstream>
 
 namespace glimt::cli {
 namespace {
 
+/// `getrusage` would give the parent's, if that was larger.
 uint64_t peak_memory_bytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-#if defined(__APPLE__)
-    return usage.ru_maxrss;
-#else
-    return uint64_t{1024} * usage.ru_maxrss;
-#endif
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != "VmHWM:";) {
+    }
+    uint64_t kibibytes = 0;
+    status >> kibibytes;
+    return 1024 * kibibytes;
 }
 
 std::string samples_in_words(const Statistics& statistics, bool is_adaptive) {

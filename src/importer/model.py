@@ -142,6 +142,18 @@ class Model:
         self._centres.append(np.zeros(3))
         return self._add("shapes", {"materials": [self._material(material)]})
 
+    def add_curves(self, controls: Array, counts: Array, basis: str, material: Material) -> int:
+        """A control point is a row of x, y, z, a radius and a colour. Each strand has the next `counts` of them."""
+        self._centres.append(np.nan_to_num(controls[:, :3].mean(axis=0)))
+        shape = {"controls": np.asarray(controls, float), "counts": counts.astype(np.uint32), "basis": basis}
+        keys = {"has_colors": material.color_name is not None, "materials": [self._material(material)]}
+        return self._add("shapes", shape | keys)
+
+    def add_volume(self, file: Path, name: str, metres: float) -> int:
+        """Of the grid with that name in an OpenVDB file. `metres` is its unit."""
+        self._centres.append(np.zeros(3))
+        return self._add("shapes", {"grids": file, "name": name, "metres": metres})
+
     def add_mesh(self, mesh: Mesh, name: str) -> int | None:
         """None if it has no faces, or its faces make no sense."""
         counts, indices = np.asarray(mesh.counts, np.int64), np.asarray(mesh.indices)
@@ -223,7 +235,9 @@ class Model:
         if texture and "source" in texture:
             source = texture["source"]
             if source not in self._numbers:
-                self._numbers[source] = self._add("images", {"file" if isinstance(source, Path) else "bytes": source})
+                self._numbers[source] = self._add(
+                    "images", {"file" if isinstance(source, Path) else "bytes": source, "srgb": texture["srgb"]}
+                )
             texture = texture | {"source": self._numbers[source]}
         return Param(param.value, texture)
 

@@ -78,6 +78,11 @@ def step(param: Param, threshold: float) -> Param:
     return Param(WHITE.value, {"type": "step", "inputs": [param], "threshold": threshold})
 
 
+def udim(tiles: dict[int, Param]) -> Param:
+    """Of an image for each number."""
+    return Param(WHITE.value, {"type": "udim", "numbers": list(tiles), "inputs": list(tiles.values())})
+
+
 def channel(param: Param, name: str) -> Param:
     """One of "red", "green", "blue" and "alpha", as a grey."""
     value = 1 if name == "alpha" else param.value[("red", "green", "blue").index(name)]
@@ -105,7 +110,7 @@ class Material:
     params: dict[str, Param] = field(default_factory=dict)
     """By the keys of a scene file's principled material. "normal" is a normal map."""
     settings: Json = field(default_factory=dict)
-    """Any of "ior", "is_solid", "absorption", "anisotropy", "anisotropy_degrees" and "normal_strength"."""
+    """Its keys that take no texture, and "is_solid", "absorption" and "normal_strength"."""
     uv_names: list[str] = field(default_factory=list)
     """The sets of texture coordinates that it reads. "" is a mesh's first."""
     color_name: str | None = None

@@ -1,19 +1,21 @@
 """A USD stage, through usd-core."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pxr import Usd, UsdGeom, UsdLux, UsdShade
+from pxr import Usd, UsdGeom, UsdLux, UsdShade, UsdVol
 
 from importer import usd_shapes
 from importer.model import Model, Place, frames_between, scaling, world
 from importer.reply import BadFile, Json, Request
 from importer.shading import Material, constant, default_material, plain, vertex_colored
+from importer.usd_curves import add_curves
 from importer.usd_lights import add_camera, add_light
 from importer.usd_materials import read_material
 from importer.usd_meshes import MeshReader
 from importer.usd_skeletons import Skeletons, from_gf
-from importer.usd_stage import open_stage
+from importer.usd_stage import open_stage, source_of
 
 # The most keys in all of one point instancer's instances.
 INSTANCE_KEY_LIMIT = 1 << 21
@@ -21,6 +23,7 @@ INSTANCE_KEY_LIMIT = 1 << 21
 CHILDREN = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimHasDefiningSpecifier & ~Usd.PrimIsAbstract)
 # The attributes of a gprim or an instancer whose animation is played.
 ANIMATED = ("xformOp", "visibility", "points", "normals", "primvars:normals", "positions", "orientations", "scales")
+HAVE_COLORS = ("Mesh", "BasisCurves")
 NO_EFFECT = ("extent", "velocities", "accelerations", "angularVelocities", "ids")
 
 
@@ -66,6 +69,8 @@ class _Reader:
             add_camera(prim, place, self._model, self._time)
         elif kind == "SkelRoot":
             self._skeletons.add_root(prim)
+        elif kind == "Volume":
+            self._add_volume(prim, self._shown(place, visibilities))
         elif prim.IsA(UsdGeom.Gprim):
             self._add_gprim(prim, kind, place, visibilities)
         elif prim.HasAPI(UsdLux.LightAPI):
@@ -146,7 +151,7 @@ class _Reader:
 
     def _add_gprim(self, prim: Any, kind: str, place: Place, visibilities: tuple[Any, ...]) -> None:
         name, model = prim.GetName(), self._model
-        if kind not in ("Mesh", "Sphere", *usd_shapes.KINDS):
+        if kind not in ("Mesh", "Sphere", "BasisCurves", *usd_shapes.KINDS):
             model.warn(f"prims of the type {kind} are left out", name)
             return
         subsets = UsdShade.MaterialBindingAPI(prim).GetMaterialBindSubsets() if kind == "Mesh" else []
@@ -165,6 +170,9 @@ class _Reader:
             place = place.child(scaling(UsdGeom.Sphere(prim).GetRadiusAttr().Get(self._time)))
             if key not in self._shapes:
                 self._shapes[key] = model.add_sphere(materials[0])
+        elif kind == "BasisCurves":
+            if key not in self._shapes:
+                self._shapes[key] = add_curves(prim, materials[0], model, self._time)
         elif key not in self._shapes or is_deformed:
             if kind == "Mesh":
                 mesh = MeshReader(prim, model, self._time).read(materials, subsets)
@@ -175,6 +183,24 @@ class _Reader:
                 place = Place(np.eye(4)) if mesh.skin else place
             self._shapes[key] = model.add_mesh(mesh, name)
         model.add_object(name, self._shapes[key], self._shown(place, visibilities))
+
+    def _add_volume(self, prim: Any, place: Place) -> None:
+        """Of its field "density", or else its first, as grey smoke."""
+        name, fields = prim.GetName(), UsdVol.Volume(prim).GetFieldPaths()
+        field = self._stage.GetPrimAtPath(fields.get("density", next(iter(fields.values()), "/")))
+        attribute = field.GetAttribute("filePath") if field and field.IsA(UsdVol.OpenVDBAsset) else None
+        asset = attribute.Get(self._time) if attribute else None
+        file = source_of(asset, self._model.folder, attribute) if asset else None
+        if not isinstance(file, Path):
+            self._model.warn("volumes whose field is no OpenVDB file outside a package are left out", name)
+            return
+        if len(fields) > 1 or UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0]:
+            self._model.warn("volumes are shown as grey smoke of their density", name)
+        self._warn_of_animation(field)
+        if (key := (file, field.GetAttribute("fieldName").Get(self._time) or "")) not in self._shapes:
+            self._shapes[key] = self._model.add_volume(*key, UsdGeom.GetStageMetersPerUnit(self._stage))
+        is_child = field.GetParent() == prim
+        self._model.add_object(name, self._shapes[key], self._place(field, place) if is_child else place)
 
     def _material(self, prim: Any, gprim: Any) -> Material:
         binding = UsdShade.MaterialBindingAPI(prim)
@@ -189,7 +215,7 @@ class _Reader:
             if key not in self._materials:
                 self._materials[key] = read_material(bound, self._model, self._time)
             material = self._materials[key]
-            if material and (material.color_name is None or gprim.IsA(UsdGeom.Mesh)):
+            if material and (material.color_name is None or gprim.GetTypeName() in HAVE_COLORS):
                 return material
         return self._displayed(gprim)
 
@@ -199,7 +225,7 @@ class _Reader:
             UsdGeom.PrimvarsAPI(gprim).FindPrimvarWithInheritance(name) for name in ("displayColor", "displayOpacity")
         ]
         colors, opacities = (each.ComputeFlattened(self._time) if each else None for each in primvars)
-        if colors and len(colors) > 1 and gprim.IsA(UsdGeom.Mesh):
+        if colors and len(colors) > 1 and gprim.GetTypeName() in HAVE_COLORS:
             return self._colored
         if not colors and not opacities:
             return self._default

@@ -1,12 +1,13 @@
 """UsdPreviewSurface, and MaterialX's standard surface, OpenPBR and glTF shaders, as near as `principled` allows."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
-from pxr import UsdShade
+from pxr import UsdGeom, UsdShade
 
 from importer.model import Model
-from importer.shading import WHITE, Material, Param, constant, mix, product, step
+from importer.shading import WHITE, Material, Param, constant, mix, product, scaled, step
 from importer.usd_nodes import Network, kind_of
 
 # For each input of Autodesk's standard surface: its default, and OpenPBR's name and default.
@@ -25,6 +26,8 @@ INPUTS: dict[str, tuple[Any, str, Any]] = {
     "transmission_depth": (0, "transmission_depth", 0),
     "transmission_scatter": (0, "transmission_scatter", 0),
     "transmission_dispersion": (0, "transmission_dispersion_scale", 0),
+    "subsurface_radius": (1, "subsurface_radius_scale", (1, 0.5, 0.25)),
+    "subsurface_scale": (1, "subsurface_radius", 1),
     "subsurface": (0, "subsurface_weight", 0),
     "subsurface_color": (1, "subsurface_color", 0.8),
     "sheen": (0, "fuzz_weight", 0),
@@ -33,7 +36,8 @@ INPUTS: dict[str, tuple[Any, str, Any]] = {
     "coat": (0, "coat_weight", 0),
     "coat_color": (1, "coat_color", 1),
     "coat_roughness": (0.1, "coat_roughness", 0),
-    "thin_film_thickness": (0, "thin_film_weight", 0),
+    "thin_film_thickness": (0, "thin_film_thickness", 0.5),
+    "thin_film_IOR": (1.5, "thin_film_ior", 1.4),
     "emission": (0, "emission_luminance", 0),
     "emission_color": (1, "emission_color", 1),
     "opacity": (1, "geometry_opacity", 1),
@@ -55,11 +59,25 @@ def read_material(source: Any, model: Model, time: Any) -> Material | None:
                 shader = UsdShade.Shader(inner[0].GetPrim()) if inner else shader
             if read := READERS.get(kind_of(shader) if shader else ""):
                 read(network, shader, source)
-                if (displaced := source.GetDisplacementOutput(context)) and context and displaced.HasConnectedSource():
-                    network.warn("displacement is left out")
+                _read_displacement(network, source.GetDisplacementOutput(context))
                 return network.material
     network.warn("materials with no preview or MaterialX surface get their meshes' display colours")
     return None
+
+
+def _read_displacement(network: Network, output: Any) -> None:
+    """From a preview surface, or from MaterialX's node of that name."""
+    for attribute in output.GetValueProducingAttributes() if output else []:
+        shader = UsdShade.Shader(attribute.GetPrim())
+        given = shader.GetInput("displacement") if shader else None
+        if not given:
+            continue
+        if given.GetTypeName() != "float":
+            network.warn("vector displacement is left out")
+            continue
+        height = product(network.param(shader, "displacement", 0), network.param(shader, "scale", 1))
+        if not height.is_constant(0):
+            network.material.params["displacement"] = height
 
 
 def _read_preview(network: Network, shader: Any, _: Any) -> None:
@@ -91,8 +109,6 @@ def _read_preview(network: Network, shader: Any, _: Any) -> None:
         material.params["opacity"] = step(opacity, threshold) if threshold > 0 else opacity
     if normal := network.normal_map(shader, "normal"):
         material.params["normal"] = normal
-    if param("displacement", 0).texture:
-        network.warn("displacement is left out")
 
 
 def _read_layered(network: Network, shader: Any, source: Any) -> None:
@@ -133,26 +149,44 @@ def _read_layered(network: Network, shader: Any, source: Any) -> None:
         material.settings["absorption"] = [-math.log(max(part, 1e-12)) / depth for part in tint.value]
     if normal := network.normal_map(shader, "geometry_normal" if is_open_pbr else "normal"):
         material.params["normal"] = normal
-    for key, cause in (
-        ("subsurface", "subsurface scattering is shown as diffuse"),
-        ("thin_film_thickness", "thin films are left out"),
-        ("transmission_dispersion", "dispersion is left out"),
-        ("transmission_scatter", "scattering within glass is left out"),
-    ):
-        if not param(key).is_constant(0):
-            network.warn(cause)
+    if not param("transmission_scatter").is_constant(0):
+        network.warn("scattering within glass is left out")
+    _add_subsurface(material, param, UsdGeom.GetStageMetersPerUnit(source.GetPrim().GetStage()))
+    material.settings["iridescence_ior"] = param("thin_film_IOR").mean
+    thickness, dispersion = param("thin_film_thickness"), param("transmission_dispersion").mean
+    if is_open_pbr:  # Its film is in micrometres.
+        film, thickness = network.param(shader, "thin_film_weight", 0), scaled(thickness, 1000)
+        abbe = network.param(shader, "transmission_dispersion_abbe_number", 20).mean
+        material.settings["dispersion"] = 20 * dispersion / max(abbe, 1)
+    else:
+        film = constant(not thickness.is_constant(0))
+        material.settings["dispersion"] = 20 / dispersion if dispersion > 0 else 0
+    material.params |= {"iridescence": film, "iridescence_thickness": thickness}
+
+
+def _add_subsurface(material: Material, param: Callable[[str], Param], metres: float) -> None:
+    """In a thin wall, half of it is reflected and half transmitted."""
+    if material.settings["is_solid"]:
+        radius = scaled(product(param("subsurface_radius"), param("subsurface_scale")), metres)
+        material.params |= {"subsurface": param("subsurface"), "subsurface_radius": radius}
+    else:
+        share, color = scaled(param("subsurface"), 0.5), param("subsurface_color")
+        material.params |= {"diffuse_transmission": share, "diffuse_transmission_color": color}
 
 
 def _read_gltf(network: Network, shader: Any, _: Any) -> None:
     ones = ("base_color", "metallic", "roughness", "specular", "specular_color")
-    zeros = ("transmission", "clearcoat", "clearcoat_roughness", "sheen_color", "sheen_roughness")
+    zeros = ("transmission", "clearcoat", "clearcoat_roughness", "sheen_color", "sheen_roughness", "iridescence")
     material = network.material
     material.params = {name: network.param(shader, name, name in ones) for name in (*ones, *zeros)}
     material.params["emission"] = product(
         network.param(shader, "emissive", 0), network.param(shader, "emissive_strength", 1)
     )
+    material.params["iridescence_thickness"] = network.param(shader, "iridescence_thickness", 100)
     material.settings = {
         "ior": network.param(shader, "ior", 1.5).mean,
+        "iridescence_ior": network.param(shader, "iridescence_ior", 1.3).mean,
+        "dispersion": network.param(shader, "dispersion", 0).mean,
         "is_solid": network.param(shader, "thickness", 0).mean > 0,
     }
     if mode := network.setting(shader, "alpha_mode", 0):

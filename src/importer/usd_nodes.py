@@ -2,10 +2,11 @@
 
 import math
 import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pxr import Sdf, UsdShade
+from pxr import UsdShade
 
 from importer.model import Model
 from importer.reply import BadFile
@@ -22,8 +23,9 @@ from importer.shading import (
     mix,
     product,
     scaled,
+    udim,
 )
-from importer.usd_stage import source_of
+from importer.usd_stage import source_of, tiles_of
 
 VISIT_LIMIT = 2000
 CHANNELS = ("red", "green", "blue", "alpha")
@@ -160,9 +162,6 @@ class Network:
         asset: Any = attribute.Get(self._time) if attribute else None
         if not getattr(asset, "path", None):
             return None
-        if "<UDIM>" in asset.path:
-            self.warn("UDIM textures show their first tile everywhere")
-            asset = Sdf.AssetPath(asset.path.replace("<UDIM>", "1001"))
         if space := attribute.GetColorSpace().lower():
             srgb = (
                 srgb and space.startswith(("srgb", "g22", "gamma22", "auto")) and ("auto" if space == "auto" else True)
@@ -174,8 +173,13 @@ class Network:
             transform = _after(UvTransform(self.setting(shader, "uvtiling", (1, 1)), 0, offset.tolist()), transform)
         keys = ("wrapS", "wrapT") if is_usds else ("uaddressmode", "vaddressmode")
         wrap = [WRAPS.get(self.setting(shader, key, ""), "repeat") for key in keys]
-        source = source_of(asset, self._model.folder, attribute)
-        return self.material.image(source, srgb=srgb, uv_name=name, wrap=wrap, transform=transform)
+
+        def image(source: Path | bytes) -> Param:
+            return self.material.image(source, srgb=srgb, uv_name=name, wrap=wrap, transform=transform)
+
+        if tiles := tiles_of(asset, self._model.folder, attribute):
+            return udim({number: image(source) for number, source in tiles.items()})
+        return image(source_of(asset, self._model.folder, attribute))
 
     def _coordinates(self, shader: Any, name: str, depth: int = 0) -> tuple[str, UvTransform]:
         attribute = _source_of(shader, name)

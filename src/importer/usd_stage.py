@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pxr import Ar, Pcp, Sdf, Tf, Usd
+from pxr import Ar, Pcp, Sdf, Tf, Usd, UsdShade
 
 from importer.archive import checked_entries, room_for
 from importer.model import Model
@@ -68,6 +68,17 @@ def source_of(asset: Any, folder: Path, attribute: Any) -> Path | bytes:
     if Ar.IsPackageRelativePath(path):
         return bytes_of(path) or Path(asset.path)
     return Path(os.path.relpath(path, folder) if os.path.isabs(path) else path)
+
+
+def tiles_of(asset: Any, folder: Path, attribute: Any) -> dict[int, Path | bytes]:
+    """The `source_of` each UDIM tile that there is, by its number."""
+    if "<UDIM>" not in asset.path:
+        return {}
+    layer = attribute.GetPropertyStack()[0].layer
+    return {
+        int(number): source_of(Sdf.AssetPath(path, path), folder, attribute)
+        for path, number in UsdShade.UdimUtils.ResolveUdimTilePaths(asset.path, layer)
+    }
 
 
 def _note_clips(stage: Any, model: Model) -> None:

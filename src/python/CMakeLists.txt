@@ -13,3 +13,8 @@ foreach(file IN LISTS files)
 endforeach()
 
 install(TARGETS glimt_module DESTINATION glimt COMPONENT python EXCLUDE_FROM_ALL)
+if(GLIMT_VDB)
+    add_dependencies(glimt_module glimt-vdb)
+    file(CREATE_LINK ${PROJECT_BINARY_DIR}/glimt-vdb ${package}/glimt-vdb SYMBOLIC)
+    install(TARGETS glimt-vdb DESTINATION glimt COMPONENT python EXCLUDE_FROM_ALL)
+endif()

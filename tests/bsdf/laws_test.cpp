@@ -65,6 +65,12 @@ void add_principled(std::vector<Specimen>& list, std::initializer_list<float> ro
         add("velvet", true, {.metallic = {}, .specular = {}, .sheen_color = one, .sheen_roughness = flat(0.4f)});
         add("fine velvet", false, {.metallic = {}, .sheen_color = one, .sheen_roughness = flat(0.1f)});
         add("brushed", false, {.anisotropy = 0.7f, .anisotropy_radians = 0});
+        add("leaf", true, {.metallic = {}, .diffuse_transmission = flat(0.4f)});
+        add("tinted leaf", false, {.base_color = tint, .metallic = half, .diffuse_transmission = one});
+        add("film on plastic", false, {.metallic = {}, .iridescence = one, .iridescence_ior = 2});
+        add("film on metal", false, {.base_color = tint, .iridescence = half});
+        add("soap bubble", false, {.metallic = {}, .ior = 1, .transmission = one, .iridescence = one});
+        add("coated lens", false, {.metallic = {}, .transmission = one, .is_solid = true, .iridescence = one});
         add("everything", false,
             {.metallic = half,
              .transmission = half,

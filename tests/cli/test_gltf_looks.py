@@ -275,3 +275,26 @@ def test_a_variant_swaps_materials(glimt, flags, color):
     mapping = {"material": file.add("materials", **unlit(baseColorFactor=[0, 0, 1, 1])), "variants": [1]}
     file["meshes"][0]["primitives"][0] |= extended(variants={"mappings": [mapping]})
     assert alone(glimt, file, *flags) == near(color)
+
+
+def test_diffuse_transmission_passes_its_share_in_its_colour(glimt):
+    leaf = {"diffuseTransmissionFactor": 0.25, "diffuseTransmissionColorFactor": [1, 0.5, 0]}
+    material = dielectric(0.8, 1, specular={"specularFactor": 0}, diffuse_transmission=leaf)
+    from_behind = {"type": "sun", "direction": [0, 0, 1], "irradiance": math.pi}
+    assert seen_on_square(glimt, Gltf(), material, lights=[from_behind])[0, 0] == near([0.25, 0.125, 0])
+    assert seen_on_square(glimt, Gltf(), material, lights=[from_behind | {"direction": [0, 0, -1]}])[0, 0] == near(
+        [0.6] * 3
+    )
+
+
+def test_a_thickness_texture_picks_a_quarter_wave_film(glimt):
+    file, ior = Gltf(), 2.3
+    quarter = 545 / ior / 4
+    coat = {
+        "iridescenceFactor": 1,
+        "iridescenceIor": ior,
+        "iridescenceThicknessTexture": file.texture([[[255, 51, 0]]]),
+    }
+    coat |= {"iridescenceThicknessMinimum": 0, "iridescenceThicknessMaximum": 5 * quarter}
+    image = seen_on_square(glimt, file, dielectric(0, iridescence=coat), lights=[sky()], spp=256)
+    assert image[..., 1].mean() == pytest.approx(((1.5 - ior**2) / (1.5 + ior**2)) ** 2, abs=0.006)

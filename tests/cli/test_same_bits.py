@@ -74,6 +74,41 @@ def scene(plain_scene):
     return plain_scene
 
 
+@pytest.fixture
+def production_scene(plain_scene):
+    """With dispersion, a film, subsurface scattering, hair, displacement and a grid that glows."""
+    random, base = np.random.default_rng(2), {"type": "principled", "metallic": 0, "roughness": 0.2}
+    surfaces = {
+        "flint": {"type": "glass", "dispersion": 1},
+        "film": base | {"iridescence": 1, "diffuse_transmission": 0.3},
+        "wax": base | {"color": [0.9, 0.6, 0.3], "subsurface": 0.8, "subsurface_radius": [0.2, 0.05, 0.01]},
+        "rock": {"displacement": {"type": "noise", "scale": 5, "height": 0.1}},
+    }
+    strands = random.normal(size=(30, 4, 3)).cumsum(1) / 4
+    fire = {"density": random.random((3, 10, 3)), "scattering": 1, "absorption": 1, "emission": [4, 2, 1]}
+    plain_scene["materials"] |= surfaces | {"hair": {"type": "hair", "melanin": 0.3}}
+    plain_scene["objects"] += [
+        *(sphere([i * 0.7 - 1.2, 0.35, 1.4], 0.3, material=name) for i, name in enumerate(surfaces)),
+        {"shape": "curves", "points": strands, "radius": 0.02, "translate": [1, 1, 0], "material": "hair"},
+        {"shape": "box", "scale": 0.4, "translate": [-1, 1.2, 0], "medium": fire},
+    ]
+    return plain_scene
+
+
+def test_production_materials_have_the_same_bits_however_they_are_run(glimt, production_scene):
+    scene = production_scene | {"image": production_scene["image"] | {"spp": 64}}
+    expected = glimt.render(scene, "--threads", 1)
+    isas = [("--isa", isa) for isa in ("portable", "sse4", "avx2", "avx512") if can_run(glimt, isa)]
+    for flags in [("--threads", 7), ("--tile", 1), ("--tile", 5), *isas]:
+        assert np.array_equal(glimt.render(scene, *flags), expected), flags
+    glimt.render(scene, "--spp", 20, "--checkpoint", "kept")
+    assert np.array_equal(glimt.render(scene, "--checkpoint", "kept"), expected)
+    for shard in (1, 2, 3):
+        glimt.run("render", scene, "--shard", f"{shard}/3", "-o", f"{shard}.shard")
+    glimt.run("merge", "1.shard", "2.shard", "3.shard", "-o", "merged.pfm")
+    assert np.array_equal(read_pfm(glimt.folder / "merged.pfm"), expected)
+
+
 @pytest.mark.parametrize("accel", ["auto", "embree", "brute"])
 def test_threads_and_tiles_do_not_change_a_bit(glimt, scene, accel):
     expected = glimt.render(scene, "--accel", accel, "--threads", 1)

@@ -180,9 +180,9 @@ def test_a_mesh_shows_its_vertex_colours(glimt):
         ('"string type" "ribbon" "normal N" [0 0 1  0 0 1] "point3 P" [0 0 0  1 2 0  2 2 0  3 0 0]', [1.5, 1.5]),
     ],
 )
-def test_curves_become_one_mesh_with_one_warning(glimt, curve, middle):
+def test_curves_become_one_object(glimt, curve, middle):
     scene = pbrt(glimt, f'Shape "curve" "float width" .2 {curve}\n' * 3)
-    assert glimt.run("info", scene).stderr.count("warning") == 1
+    assert glimt.run("info", scene).stderr.count("warning") == 0
     assert len(glimt.ask("info", scene, "--json")["objects"]) == 1
     x, y = middle
     hits = glimt.trace(scene, [down_at(x, y + offset) for offset in (-0.15, -0.06, 0.06, 0.15)])

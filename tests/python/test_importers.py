@@ -16,7 +16,7 @@ from support import SHARED, wait_until
 
 TABLE = SHARED / "data/formats/expected.tsv"
 ROWS = list(csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")) if TABLE.exists() else []
-MODELS = [row for row in ROWS if row["bounds"] != "-" and "Iridescence" not in row["file"]]
+MODELS = [row for row in ROWS if row["bounds"] != "-"]
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
 SAMPLES = {
     "usda": "usd/all_primitives.usda",

@@ -223,10 +223,9 @@ def test_a_materialx_file_is_referenced_and_overridden(cli, stage):
         }
     }
     """
-    with pytest.warns(glimt.SceneWarning, match='thin films are left out: "m"'):
-        assert emitted(stage(CAMERA + looks + square("rel material:binding = </looks/m>")))[0, 0] == pytest.approx(
-            [2, 1, 0.5]
-        )
+    assert emitted(stage(CAMERA + looks + square("rel material:binding = </looks/m>")))[0, 0] == pytest.approx(
+        [2, 1, 0.5]
+    )
 
 
 @pytest.mark.parametrize(
@@ -256,3 +255,30 @@ def test_a_domes_map_has_its_middle_along_z(stage):
     for target, color in (([1, 1, 0], [1, 0, 0]), ([-1, 1, 0], [0, 1, 0]), ([1, -1, 0], [0, 0, 1])):
         scene.set_camera(position=[0, 0, 0], target=target, fov=5)
         assert scene.render(size=(2, 2), spp=1, exposure=0).color[0, 0, :3] == pytest.approx(color, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("kind", "middle"),
+    [
+        ('type = "linear"', 3),
+        ('basis = "bezier"', 2.25),
+        ('basis = "bspline"', 2.875),
+        ('basis = "catmullRom"', 3.375),
+    ],
+)
+def test_basis_curves_are_round_tubes(stage, kind, middle):
+    strand = f"""def BasisCurves "c" {{
+        uniform token {kind}
+        int[] curveVertexCounts = [4]
+        point3f[] points = [(-3, 0, 0), (-1, 3, 0), (1, 3, 0), (3, 0, 0)]
+        float[] widths = [0.2] (interpolation = "constant")
+    }}"""
+    assert glimt.load(stage(strand)).intersect([[0, 10, 0]], [[0, -1, 0]]).t == pytest.approx([9.9 - middle], abs=5e-3)
+
+
+def test_a_preview_surface_displaces(stage):
+    text = painted("float inputs:displacement = 0.5\ntoken outputs:displacement").replace(
+        "token outputs:surface.connect",
+        "token outputs:displacement.connect = </m/s.outputs:displacement>\ntoken outputs:surface.connect",
+    )
+    assert glimt.load(stage(text)).render(size=(3, 3), spp=1, passes=["depth"])["depth"][1, 1] == pytest.approx(4.5)

@@ -24,7 +24,7 @@ struct Hit {
     F t;
     /// `none` for a miss.
     UintOf<F> instance;
-    /// An index into `Primitives::faces`; `none` for an analytic shape.
+    /// An index into `Primitives::faces`; `none` for an analytic shape. For curves, see `segment_bit`.
     UintOf<F> face;
     /// Left at 0 by accelerators. The integrator stores the hit's material here.
     UintOf<F> material;
@@ -51,8 +51,11 @@ struct HitRules {
     uint32_t ignored_flags = 0;
     /// The instance id of one unbounded plane to skip.
     uint32_t ignored_plane = none;
-    /// For `intersect_all`: the current ray's index, and the list that collects hits while the search goes on.
+    /// If given, the one object that each ray can hit.
+    const uint32_t* objects = nullptr;
+    /// The current ray's index.
     uint32_t ray = 0;
+    /// For `intersect_all`: the list that collects hits while the search goes on.
     std::vector<ListedHit>* all_hits = nullptr;
 };
 

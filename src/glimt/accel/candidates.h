@@ -24,7 +24,7 @@ inline bool is_nearer(const Hit<float>& a, const Hit<float>& b) {
 /// Whether the any-hit filter `accepts_hit` can reject anything. If not, traversal skips it.
 inline bool needs_filter(const Primitives& primitives, HitRules rules) {
     return rules.cull_backfaces || rules.cull_single_sided || rules.ignored_flags != 0 || rules.all_hits != nullptr ||
-           !primitives.opacities.empty();
+           rules.objects != nullptr || !primitives.opacities.empty();
 }
 
 inline HitRules for_ray(HitRules rules, size_t ray) {
@@ -60,6 +60,8 @@ inline bool culls_back(HitRules rules, uint32_t instance_flags) {
                                           const Hit<float>& candidate, HitRules rules) {
     const uint32_t flags = primitives.instances[candidate.instance].flags;
     if ((flags & rules.ignored_flags) != 0) return false;
+    if (rules.objects != nullptr && primitives.instances[candidate.instance].object != rules.objects[rules.ray])
+        return false;
     if (culls_back(rules, flags) && is_from_behind(primitives, query, candidate)) return false;
     if (!passes_alpha_test(primitives, query, candidate, rules)) return false;
     if (rules.all_hits == nullptr) return true;
@@ -67,24 +69,37 @@ inline bool culls_back(HitRules rules, uint32_t instance_flags) {
     return false;
 }
 
-/// Replaces `nearest` if the shape has a nearer hit, and says whether it did.
+/// Replaces `nearest` if a primitive has a nearer hit, and says whether it did. `next(after)` gives the t of each.
+bool try_each_hit(const Primitives& primitives, const Query<float>& query, HitRules rules, Hit<float> candidate,
+                  Hit<float>& nearest, auto next) {
+    for (std::optional<double> t = next(0.0); t; t = next(*t)) {
+        if (*t * max_component(abs(query.ray.direction)) > 4 * Primitives::coordinate_limit) return false;
+        candidate.t = static_cast<float>(*t);
+        if (!is_nearer(candidate, nearest)) return false;
+        if (!needs_filter(primitives, rules) || accepts_hit(primitives, query, candidate, rules)) {
+            nearest = candidate;
+            return true;
+        }
+    }
+    return false;
+}
+
 inline bool try_analytic(const Primitives& primitives, const Analytic& shape, const Query<float>& query, HitRules rules,
                          Hit<float>& nearest) {
     const Ray<float>& ray = query.ray;
     const Ray<double> local = moves(primitives, shape.instance)
                                   ? to_world(analytic_at(primitives, shape, query.time).to_local, cast<double>(ray))
                                   : to_world(shape.to_local, cast<double>(ray));
-    for (double after = 0;;) {
-        const std::optional<double> t = intersect(local, shape, after);
-        if (!t || *t * max_component(abs(ray.direction)) > 4 * Primitives::coordinate_limit) return false;
-        const Hit<float> candidate{static_cast<float>(*t), shape.instance, none, 0};
-        if (!is_nearer(candidate, nearest)) return false;
-        if (!needs_filter(primitives, rules) || accepts_hit(primitives, query, candidate, rules)) {
-            nearest = candidate;
-            return true;
-        }
-        after = *t;
-    }
+    return try_each_hit(primitives, query, rules, {0, shape.instance, none, 0}, nearest,
+                        [&](double after) { return intersect(local, shape, after); });
+}
+
+/// `local` is the ray in the instance's object space.
+inline bool try_segment(const Primitives& primitives, const MeshInstance& inst, uint32_t segment,
+                        const Query<float>& query, const Ray<float>& local, HitRules rules, Hit<float>& nearest) {
+    return try_each_hit(
+        primitives, query, rules, {0, inst.instance, segment | segment_bit, 0}, nearest,
+        [&](double after) { return intersect(cast<double>(local), primitives.curves[inst.mesh], segment, after); });
 }
 
 [[gnu::noinline]] inline bool try_deforming_face(const Primitives& primitives, uint32_t face, const Query<float>& query,

@@ -53,6 +53,12 @@ void for_each_bounded(const Primitives& primitives, auto visit) {
         const auto [first, count] = primitives.faces_of_instances[instance];
         for (uint32_t face = first; face < first + count; ++face) visit(instance, face);
     }
+    for (const MeshInstance& inst : primitives.curve_instances) {
+        const CurvesView& curves = primitives.curves[inst.mesh];
+        for (uint32_t i = 0; i < curves.points.size(); ++i) {
+            if (starts_segment(curves, i)) visit(inst.instance, i | segment_bit);
+        }
+    }
     for (uint32_t i = 0; i < primitives.bounded_count; ++i) visit(primitives.analytics[i].instance, none);
 }
 
@@ -66,4 +72,23 @@ class ConservativeSearch {
     ~ConservativeSearch() = default;
 };
 
+inline namespace GLIMT_ISA {
+
+/// A bound on how far the true ray's origin is from this one, with room for the roundings that scale with it. The slab
+/// test and the leaf test allow for those that grow along the ray.
+inline float padding_of(const RoundedRay<float>& rounded) {
+    return 8 * roundoff<float> * max_component(abs(rounded.ray.origin)) + rounded.error_bound;
+}
+
+/// The same in an instance's object space. It includes the error of the direction, over the way to any hit there.
+inline float padding_of(const RoundedRay<float>& rounded, const MeshInstance& inst) {
+    const Vector<float> reach =
+        as<Vector>(abs(rounded.ray.origin)) * 2.0f + as<Vector>(max(abs(inst.bounds.min), abs(inst.bounds.max)));
+    const Vector<float> error = reach * (16 * roundoff<float>)+Vector<float>{1, 1, 1} * rounded.error_bound;
+    const auto& [origin, axes] = inst.to_local;
+    return max_component(to_world(Basis<float>{abs(axes.x), abs(axes.y), abs(axes.z)}, error)) +
+           16 * roundoff<float> * max_component(abs(origin));
+}
+
+}  // namespace GLIMT_ISA
 }  // namespace glimt

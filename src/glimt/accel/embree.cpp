@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <ranges>
 
 namespace glimt {
 namespace {
@@ -17,10 +18,14 @@ using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
 /// Embree's geometry ids in the top-level scene.
 constexpr uint32_t faces_id = 0, shapes_id = 1, first_instance_id = 2;
 
+/// For each of `Primitives::curves`, the indices of its segments, which Embree numbers without gaps.
+using SegmentLists = std::vector<std::vector<uint32_t>>;
+
 /// The state for Embree's callbacks, which receive a pointer to its first member.
 struct Search {
     embree::Context context;
     const Primitives* primitives;
+    const SegmentLists* segments;
     HitRules rules;
     /// The current ray, in world space.
     Query<float> query;
@@ -37,9 +42,15 @@ RTCRay to_embree(const Query<float>& query) {
     return {from.x, from.y, from.z, t_min, along.x, along.y, along.z, query.time, query.t_max, ~0U, 0, 0};
 }
 
-Hit<float> from_embree(const Primitives& primitives, const RTCHit& hit, float t) {
+Hit<float> from_embree(const Search& search, const RTCHit& hit, float t) {
+    const Primitives& primitives = *search.primitives;
     if (hit.instID[0] != RTC_INVALID_GEOMETRY_ID) {
-        const MeshInstance& inst = primitives.mesh_instances[hit.instID[0] - first_instance_id];
+        const size_t index = hit.instID[0] - first_instance_id, mesh_count = primitives.mesh_instances.size();
+        if (index >= mesh_count) {
+            const MeshInstance& inst = primitives.curve_instances[index - mesh_count];
+            return {t, inst.instance, (*search.segments)[inst.mesh][hit.primID] | segment_bit, 0};
+        }
+        const MeshInstance& inst = primitives.mesh_instances[index];
         return {t, inst.instance, primitives.shared_meshes[inst.mesh].first + hit.primID, 0};
     }
     if (hit.geomID == faces_id) return {t, primitives.faces[hit.primID].instance, hit.primID, 0};
@@ -52,8 +63,7 @@ Hit<float> from_embree(const Primitives& primitives, const RTCHit& hit, float t)
 
 void filter_hit(const RTCFilterFunctionNArguments* call) {
     const auto& search = *reinterpret_cast<const Search*>(call->context);
-    const Hit<float> candidate =
-        from_embree(*search.primitives, rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0));
+    const Hit<float> candidate = from_embree(search, rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0));
     // In float, Embree may find a hit on the huge face that the ray has just left. Check it in double.
     const bool is_behind = candidate.face < search.primitives->world_faces.count &&
                            exact_distance(search.query.ray, triangle_of(*search.primitives, candidate.face)) <= 0;
@@ -97,7 +107,8 @@ bool count_bytes(void* total, ssize_t change, bool /*has_happened*/) {
 double ray_limit_of(const Primitives& primitives) {
     constexpr double most_magnification = 1e12;
     double limit = primitives.start_limit;
-    for (const MeshInstance& inst : primitives.mesh_instances) {
+    for (const MeshInstance& inst :
+         std::array{std::span(primitives.mesh_instances), std::span(primitives.curve_instances)} | std::views::join) {
         if (!moves(primitives, inst.instance)) continue;
         const MotionKeys& keys = motion_of(primitives, inst.instance).keys;
         const size_t half_steps = 2 * (keys.size() - 1);  // A half turn in one step is singular halfway.
@@ -125,16 +136,12 @@ class Embree final : public Accelerator {
         rtcSetDeviceMemoryMonitorFunction(device_.get(), count_bytes, &bytes_);
         top_ = scene_of(primitives.world_faces);
         attach_shapes();
-        std::vector<SceneHandle> meshes;
-        for (const FaceRange faces : primitives.shared_meshes) {
-            rtcCommitScene(meshes.emplace_back(scene_of(faces)).get());
-        }
-        for (uint32_t i = 0; i < primitives.mesh_instances.size(); ++i) {
-            RTCGeometry inst = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
-            rtcSetGeometryInstancedScene(inst, meshes[primitives.mesh_instances[i].mesh].get());
-            place(inst, primitives.mesh_instances[i]);
-            attach(top_.get(), inst, first_instance_id + i);
-        }
+        std::vector<SceneHandle> meshes, curves;
+        for (const FaceRange faces : primitives.shared_meshes) meshes.push_back(scene_of(faces));
+        for (const CurvesView& own : primitives.curves) curves.push_back(scene_of(own));
+        attach_instances(primitives.mesh_instances, meshes, first_instance_id);
+        attach_instances(primitives.curve_instances, curves,
+                         first_instance_id + static_cast<uint32_t>(primitives.mesh_instances.size()));
         rtcCommitScene(top_.get());
         check();
     }
@@ -151,7 +158,7 @@ class Embree final : public Accelerator {
             result.hit.geomID = result.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
             if (can_take(query)) embree::intersect(top_.get(), search.context, filter, result);
             const bool missed = result.hit.geomID == RTC_INVALID_GEOMETRY_ID;
-            *hits++ = missed ? plane : from_embree(primitives_, result.hit, result.ray.tfar * scale);
+            *hits++ = missed ? plane : from_embree(search, result.hit, result.ray.tfar * scale);
         }
     }
 
@@ -204,7 +211,7 @@ class Embree final : public Accelerator {
     }
 
     [[nodiscard]] Search start(HitRules rules) const {
-        Search search{{}, &primitives_, rules, {}};
+        Search search{{}, &primitives_, &segments_, rules, {}};
         embree::initialize(search.context);
         return search;
     }
@@ -226,12 +233,44 @@ class Embree final : public Accelerator {
         rtcReleaseGeometry(geometry);
     }
 
-    /// Shares our vertex and index buffers with Embree. It loads 16 bytes per position, which `Vertex` allows.
-    [[nodiscard]] SceneHandle scene_of(FaceRange faces) const {
+    void attach_instances(std::span<const MeshInstance> instances, std::span<const SceneHandle> scenes,
+                          uint32_t id) const {
+        for (const SceneHandle& scene : scenes) rtcCommitScene(scene.get());
+        for (const MeshInstance& inst : instances) {
+            RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+            rtcSetGeometryInstancedScene(geometry, scenes[inst.mesh].get());
+            place(geometry, inst);
+            attach(top_.get(), geometry, id++);
+        }
+    }
+
+    [[nodiscard]] SceneHandle empty_scene() const {
         SceneHandle scene(rtcNewScene(device_.get()), rtcReleaseScene);
         const bool is_robust = mode_ == EmbreeMode::Robust;
         rtcSetSceneFlags(scene.get(), (is_robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE) | embree::allow_filter);
         rtcSetSceneBuildQuality(scene.get(), is_robust ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH);
+        return scene;
+    }
+
+    /// It adds their list to `segments_`.
+    [[nodiscard]] SceneHandle scene_of(const CurvesView& curves) {
+        std::vector<uint32_t>& segments = segments_.emplace_back();
+        for (uint32_t i = 0; i < curves.points.size(); ++i) {
+            if (starts_segment(curves, i)) segments.push_back(i);
+        }
+        SceneHandle scene = empty_scene();
+        RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE);
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, curves.points.data(), 0,
+                                   sizeof(CurvePoint<float>), curves.points.size());
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, segments.data(), 0,
+                                   sizeof(uint32_t), segments.size());
+        attach(scene.get(), geometry, 0);
+        return scene;
+    }
+
+    /// Shares our vertex and index buffers with Embree. It loads 16 bytes per position, which `Vertex` allows.
+    [[nodiscard]] SceneHandle scene_of(FaceRange faces) const {
+        SceneHandle scene = empty_scene();
         if (faces.count == 0) return scene;
         RTCGeometry mesh = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         rtcSetSharedGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, primitives_.vertices.data(), 0,
@@ -256,6 +295,7 @@ class Embree final : public Accelerator {
     const Primitives& primitives_;
     EmbreeMode mode_;
     double ray_limit_;
+    SegmentLists segments_;
     std::atomic<ssize_t> bytes_ = 0;
     DeviceHandle device_{rtcNewDevice(nullptr), rtcReleaseDevice};
     SceneHandle top_{nullptr, rtcReleaseScene};

@@ -53,6 +53,7 @@ class Compiler {
         for_each_part<Mesh>([&](uint32_t instance, const Mesh& mesh) {
             if (is_instanced(parts_[instance], mesh)) add_instanced(instance, mesh);
         });
+        for_each_part<Curves>([&](uint32_t instance, const Curves& curves) { add_curves(instance, curves); });
         for (uint32_t instance = 0; instance < parts_.size(); ++instance) {
             if (const auto quadric = quadric_of(scene_.shapes[parts_[instance].shape])) add_analytic(instance, quadric);
         }
@@ -153,6 +154,23 @@ class Compiler {
             shared_first_vertices_.push_back(vertex_count_);
             result_.shared_meshes.push_back(reserve(mesh, part.shape, {}, none));
         }
+        result_.first_vertices[instance] = shared_first_vertices_[shared];
+        result_.faces_of_instances[instance] = result_.shared_meshes[shared];
+        add_instance(result_.mesh_instances, instance, shared, faces_against_winding(part));
+    }
+
+    void add_curves(uint32_t instance, const Curves& curves) {
+        const PartInstance& part = parts_[instance];
+        uint32_t& shared = shared_[part.shape];
+        if (shared == none) {
+            shared = static_cast<uint32_t>(result_.curves.size());
+            result_.curves.push_back({view_of(curves), part.shape});
+        }
+        add_instance(result_.curve_instances, instance, shared, part.reversed);
+    }
+
+    void add_instance(std::vector<MeshInstance>& list, uint32_t instance, uint32_t shared, bool is_reversed) {
+        const PartInstance& part = parts_[instance];
         const Box<double>& own_bounds =
             result_.shape_bounds.of(part.shape, [&] { return tight_bounds(scene_.shapes[part.shape], {}); });
         // The error bound covers rounding a ray into object space, and its hit point back to world space.
@@ -167,12 +185,9 @@ class Compiler {
 
         const double magnification = max_component(to_world(magnitudes(back.axes), Vector<double>{1, 1, 1}));
         result_.start_limit = min(result_.start_limit, (1e18 - max_component(abs(back.origin))) / magnification);
-        result_.first_vertices[instance] = shared_first_vertices_[shared];
-        result_.faces_of_instances[instance] = result_.shared_meshes[shared];
-        result_.instances[instance] = {part.material, faces_against_winding(part) ? -1.0f : 1.0f,
-                                       static_cast<float>(error_bound),
-                                       static_cast<uint32_t>(result_.mesh_instances.size())};
-        result_.mesh_instances.push_back(
+        result_.instances[instance] = {part.material, is_reversed ? -1.0f : 1.0f, static_cast<float>(error_bound),
+                                       static_cast<uint32_t>(list.size())};
+        list.push_back(
             {cast<float>(part.placement), cast<float>(back), include(instance, bounds, error_bound), instance, shared});
     }
 
@@ -223,7 +238,7 @@ class Compiler {
     const Scene& scene_;
     std::span<const PartInstance> parts_;
     std::vector<size_t> uses_;
-    /// For each shape, an index into `Primitives::shared_meshes`, or `none`.
+    /// For each shape, an index into `Primitives::shared_meshes` or `Primitives::curves`, or `none`.
     std::vector<uint32_t> shared_;
     std::vector<uint32_t> shared_first_vertices_;
     std::vector<StoredMesh> earlier_;
@@ -302,8 +317,8 @@ void set_flags(Primitives& primitives, const Scene& scene, std::span<const PartI
         const Role role = scene.objects[parts[i].object].role;
         const Material& material = scene.materials[parts[i].material];
         const Shape& shape = scene.shapes[parts[i].shape];
-        const bool is_curved =
-            std::holds_alternative<ExactSphere>(shape) || std::holds_alternative<ExactCylinder>(shape);
+        const bool is_curved = std::holds_alternative<ExactSphere>(shape) ||
+                               std::holds_alternative<ExactCylinder>(shape) || std::holds_alternative<Curves>(shape);
         primitives.instances[i].flags = (role == Role::HiddenFromCamera ? hidden_from_camera : 0) |
                                         (role == Role::ShadowCatcher ? shadow_catcher : 0) |
                                         (role == Role::Holdout ? holdout : 0) |
@@ -317,6 +332,7 @@ Primitives compile_primitives(const Scene& scene, std::span<const PartInstance> 
     Primitives primitives = Compiler(scene, parts, std::move(earlier)).compile();
     for (size_t i = 0; i < parts.size(); ++i) {
         primitives.instances[i].first_face = primitives.faces_of_instances[i].first;
+        primitives.instances[i].object = parts[i].object;
         if (!parts[i].motion) continue;
         const auto& [keys, meshes] = *parts[i].motion;
         primitives.instances[i].motion = static_cast<uint32_t>(primitives.motions.size());

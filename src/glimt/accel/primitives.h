@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/accel/analytic.h>
+#include <glimt/scene/curves.h>
 #include <glimt/scene/part_instance.h>
 #include <glimt/texture/texture.h>
 
@@ -49,7 +50,7 @@ struct StoredMesh {
 namespace instance_flag {
 /// Camera rays pass through these instances; through `single_sided` ones only from behind.
 inline constexpr uint32_t hidden_from_camera = 1, shadow_catcher = 2, invisible = 4, single_sided = 8;
-/// A sphere or a cylinder.
+/// A sphere, a cylinder or curves.
 inline constexpr uint32_t curved = 16;
 /// Set by the renderer: a solid on the medium stack, an inverted hull, or a sky dome (see `find_inverted_hulls`).
 inline constexpr uint32_t solid = 32, hull = 64, dome = 128;
@@ -67,14 +68,16 @@ struct Instance {
     /// A bound on the position error that rounding in the instance transform adds.
     F error_bound;
     /// For an instanced mesh, an index into `Primitives::mesh_instances`; for an analytic shape, one into
-    /// `Primitives::analytics`; `none` for a mesh that is stored in world space.
+    /// `Primitives::analytics`; for curves, into `Primitives::curve_instances`; `none` for a mesh that is stored in
+    /// world space.
     UintOf<F> placement;
     /// A mesh's first index into `Primitives::faces`.
     UintOf<F> first_face{};
     UintOf<F> flags{};
     /// An index into `Primitives::motions`, or `none` if it stands still while the shutter is open.
     UintOf<F> motion = none;
-    F unused{};
+    /// An index into `Scene::objects`.
+    UintOf<F> object{};
 };
 
 struct InstanceMotion {
@@ -84,12 +87,21 @@ struct InstanceMotion {
     uint32_t steps = 0, vertex_stride = 0;
 };
 
-/// A TLAS instance of a shared or moving mesh. The transforms are at shutter open; the bounds cover all motion.
+/// A TLAS instance of a shared or moving mesh, or of curves. The transforms are at shutter open; the bounds cover all
+/// motion.
 struct MeshInstance {
     Frame<float> to_world, to_local;
     Box<float> bounds;
     uint32_t instance, mesh;
 };
+
+struct StoredCurves : CurvesView {
+    /// An index into `Scene::shapes`.
+    uint32_t shape;
+};
+
+/// In place of a face's index, a curve's segment has its own with this bit set.
+inline constexpr uint32_t segment_bit = 1U << 31;
 
 /// A scene's geometry in `float`, for a two-level BVH. Most faces are flattened into world space; large meshes with
 /// several instances, and moving ones, stay in object space.
@@ -108,6 +120,9 @@ struct Primitives {
     FaceRange deforming_faces;
     std::vector<FaceRange> shared_meshes;
     std::vector<MeshInstance> mesh_instances;
+    /// Curves stay in the scene's shapes, in object space. An instance's `mesh` is an index into these.
+    std::vector<StoredCurves> curves;
+    std::vector<MeshInstance> curve_instances;
     /// Bounded shapes come first, then the planes.
     std::vector<Analytic> analytics;
     uint32_t bounded_count = 0;
@@ -152,6 +167,18 @@ void set_flags(Primitives& primitives, const Scene& scene, std::span<const PartI
 inline constexpr float triangle_error = 16 * roundoff<float>;
 
 inline namespace GLIMT_ISA {
+
+/// For the `face` of a hit.
+template <class U>
+auto is_triangle(U face) {
+    return face < segment_bit;
+}
+
+inline bool is_segment(uint32_t face) { return face != none && !is_triangle(face); }
+
+inline const MeshInstance& curve_instance(const Primitives& primitives, uint32_t instance) {
+    return primitives.curve_instances[primitives.instances[instance].placement];
+}
 
 /// The part of a triangle's error bound that comes from its size, not its position. Zero if it is axis-aligned.
 template <Real F>

@@ -21,7 +21,8 @@ struct Surface {
     /// The triangle's index in its mesh, or `none`, and the barycentric weights of its second and third vertices.
     UintOf<F> triangle;
     Vector2<F> weights;
-    UintOf<F> unused;
+    /// As in `TexturePoint`.
+    UintOf<F> segment;
 };
 
 inline namespace GLIMT_ISA {
@@ -70,7 +71,53 @@ template <Real F>
             shape.instance,
             none,
             {},
-            0};
+            none};
+}
+
+/// Tangents are interpolated along a strand, so that its segments do not show. dpdv is as long as the circumference.
+[[gnu::noinline, gnu::flatten]] inline Surface<float> curve_surface(const Primitives& primitives,
+                                                                    const Query<float>& query, const Hit<float>& hit) {
+    const Instance<float>& placed = primitives.instances[hit.instance];
+    const MeshInstance& inst = curve_instance(primitives, hit.instance);
+    const CurvesView& curves = primitives.curves[inst.mesh];
+    const uint32_t index = hit.face & ~segment_bit;
+    const CurveSegment<float> segment = segment_of<float>(curves, index);
+    const Ray<float> ray = to_object_space(primitives, inst, query);
+    const Vector<float> from_start = (ray.origin - segment.start) + ray.direction * hit.t;
+    const float s = sweep_at(segment, from_start), radius = segment.radius + segment.growth * s;
+    const Vector<float> normal = normalize(from_start - segment.axis * s, normalize(-ray.direction));
+
+    const Vector<float> along = normalize(segment.axis, basis_around(normal).x);
+    const size_t neighbour = s < 0.5f ? size_t{index} - 1 : index + 1;
+    const Vector<float> next =
+        starts_segment(curves, neighbour) ? normalize(segment_of<float>(curves, neighbour).axis, along) : along;
+    const Vector<float> tangent = normalize(mix(along, next, abs(s - 0.5f)), along);
+    const bool is_cap = s == 0 || s == 1;
+    const Vector<float> smooth = is_cap ? normal : normal + tangent * dot(normal, along - tangent);
+
+    const Frame<float> placement = placed.motion == none
+                                       ? inst.to_world
+                                       : cast<float>(frame_at(motion_of(primitives, hit.instance).keys, query.time));
+    const float side = mirrors(placement.axes) ? -placed.facing : placed.facing;
+    const auto front = [&](Vector<float> own) {
+        const auto& [x, y, z] = placement.axes;
+        const Vector<float> turned = to_world(Basis<float>{cross(y, z), cross(z, x), cross(x, y)}, own);
+        return normalize(turned * (side / max_component(abs(turned))), normalize(-query.ray.direction));
+    };
+    const float first_u = curves.us[index], u_span = curves.us[index + 1] - first_u;
+    const Vector<float> around = normalize(cross(normal, tangent), basis_around(tangent).x);
+    return {to_world(placement, segment.start + (segment.axis * s + normal * radius)),
+            placed.error_bound,
+            front(normal),
+            front(smooth),
+            {first_u + u_span * s, 0.5f},
+            to_world(placement.axes, tangent * (length(segment.axis) / max(u_span, 1e-9f))),
+            to_world(placement.axes, around * (2 * pi<float> * radius)),
+            placed.material,
+            hit.instance,
+            none,
+            {s, 0},
+            index};
 }
 
 /// A face's vertices in world space.
@@ -134,7 +181,7 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
                        hit.instance,
                        hit.face - placed.first_face,
                        {w1, w2},
-                       0U};
+                       none};
     if (primitives.tolerable_error < infinity<float>) {
         refine(surface,
                (placed.placement & placed.motion) == none && tilt_error(triangle, normal) > primitives.tolerable_error,
@@ -145,13 +192,15 @@ Surface<F> triangle_surface(const Primitives& primitives, const Ray<F>& ray, con
 
 template <Real F>
 TexturePoint<F> texture_point(const Surface<F>& surface) {
-    return {surface.position, surface.normal, surface.uv, surface.instance, surface.triangle, surface.weights};
+    return {surface.position, surface.normal,  surface.uv,     surface.instance,
+            surface.triangle, surface.weights, surface.segment};
 }
 
 /// The surface point at a hit, which must not be a miss.
 [[gnu::noinline]] inline Surface<float> surface_at(const Primitives& primitives, const Query<float>& query,
                                                    const Hit<float>& hit) {
     const Instance<float>& placed = primitives.instances[hit.instance];
+    if (is_segment(hit.face)) return curve_surface(primitives, query, hit);
     if (hit.face == none) {
         const Analytic& shape = primitives.analytics[placed.placement];
         if (placed.motion == none) return analytic_surface(shape, placed, query.ray, hit.t);
@@ -171,11 +220,11 @@ inline bool is_from_behind(const Primitives& primitives, const Query<float>& que
     return dot(area_normal(triangle_of(primitives, hit.face)), query.ray.direction) * placed.facing > 0;
 }
 
-/// The surface points at a hit in each lane. Analytic and moving shapes take the scalar path.
+/// The surface points at a hit in each lane. Curves, analytic and moving shapes take the scalar path.
 [[gnu::noinline, gnu::flatten]] inline Surface<Float> surface_at(const Primitives& primitives,
                                                                  const Query<Float>& query, const Hit<Float>& hit) {
     Instance<Float> placed = gather(primitives.instances, hit.instance);
-    const Bool is_apart = hit.face == none || placed.motion != none;
+    const Bool is_apart = !is_triangle(hit.face) || placed.motion != none;
     placed.placement = select(is_apart, none, placed.placement);
     const auto together = [&] {
         return triangle_surface(primitives, query.ray, hit, placed,

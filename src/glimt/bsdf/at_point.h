@@ -2,10 +2,12 @@
 
 // Makes the BSDF of a material at a point. `param` gives a `ParamRecord`'s colour there.
 
+#include <glimt/bsdf/hair.h>
 #include <glimt/bsdf/layered.h>
 #include <glimt/bsdf/materials.h>
 #include <glimt/bsdf/stochastic_coat.h>
 #include <glimt/bsdf/thin_dielectric.h>
+#include <glimt/scene/hair_color.h>
 
 namespace glimt {
 
@@ -114,6 +116,25 @@ Anisotropy<F> anisotropy_at(const LayersRecord<F>& layers, const auto& param) {
     return {clamp(layers.anisotropy * texel.b, 0.0f, 1.0f), {cos * way.x - sin * way.y, sin * way.x + cos * way.y}};
 }
 
+/// Sets the film and the inputs that few materials use. The inputs of the base get a bound on the film's reflectance,
+/// for its albedo and for sampling.
+template <Real F>
+[[gnu::noinline]] void add_rare_layers(Layered<F>& bsdf, PrincipledInputs<F>& inputs, const RareLayersRecord<F>& record,
+                                       const auto& param) {
+    inputs.subsurface = fraction_at(record.subsurface, param);
+    inputs.diffuse_transmission = fraction_at(record.diffuse_transmission, param);
+    inputs.transmitted_color = clamp_albedo(param(record.transmitted_color));
+    bsdf.bare = inputs;
+    const F thickness = mean(param(record.iridescence_thickness));
+    const F weight = select(thickness > 0.0f, fraction_at(record.iridescence, param), F(0));
+    if (!any(weight > 0.0f)) return;
+    bsdf.glass.film = {weight, record.iridescence_ior, thickness};
+    const Spectrum<F> bare_f0 = inputs.f0 * inputs.specular;
+    const F f0 = mix(max_component(bare_f0), bounding_f0(bsdf.glass.film, bare_f0), weight);
+    inputs.specular = mix(inputs.specular, F(1), weight);
+    inputs.f0 = select(weight > 0.0f, grey(f0 / inputs.specular), inputs.f0);
+}
+
 /// For `BsdfType::Layered`, in a frame whose x is the direction of its anisotropy. Its coat has the frame's normal, and
 /// its glass has air in front.
 template <Real F>
@@ -130,13 +151,16 @@ template <Real F>
     inputs.left_out = select(is_solid, transmission, F(0));
 
     Layered<F> bsdf{};
+    const F specular = inputs.specular;
+    if (any(layers.rare_slot != 0U))
+        add_rare_layers(bsdf, inputs, gather(materials.rare_layers, layers.rare_slot), param);
     bsdf.base = make_principled(inputs, anisotropic_albedo(materials.lobe_albedos, inputs.ggx));
     bsdf.glass_share = inputs.left_out * (1.0f - inputs.metallic);
     if (any(is_solid)) {
         const UintOf<F> slot = select(is_solid, layers.glass_slot + select(from_behind, UintOf<F>(1U), 0U), 0U);
         const UintOf<F> stride = select(is_solid && record.roughness.texture != none, UintOf<F>(2U), 0U);
-        bsdf.glass = {interpolate_table(materials.dielectrics, slot, stride, alpha), inputs.color, inputs.specular,
-                      specular_color, F(0)};
+        bsdf.glass = {interpolate_table(materials.dielectrics, slot, stride, alpha), inputs.color, specular,
+                      specular_color, bsdf.glass.film};
         bsdf.glass.clear.ggx = inputs.ggx;
     }
 
@@ -155,6 +179,20 @@ template <Real F>
     }
     normalize_matte_lobes(bsdf);
     return bsdf;
+}
+
+template <Real F>
+HairInputs<F> hair_inputs_at(const Materials& materials, const MaterialRecord<F>& material, const auto& param) {
+    const HairRecord<F> record = gather(materials.hairs, material.slot);
+    const F radial_roughness = fraction_at(record.radial_roughness, param);
+    const F exponent = hair_color_exponent(radial_roughness);
+    const auto absorption = [&](F color) { return square(log32(clamp(color, 1e-30f, 1.0f)) / exponent); };
+    const auto [r, g, b] = param(material.color);
+    return {{absorption(r), absorption(g), absorption(b)},
+            fraction_at(record.roughness, param),
+            radial_roughness,
+            record.ior,
+            record.tilt};
 }
 
 }  // namespace GLIMT_ISA

@@ -25,6 +25,8 @@ inline constexpr uint32_t diffuse = 1, glossy = 2, delta = 4;
 inline constexpr uint32_t transmission = 8;
 /// A delta transmission that keeps the ray's direction, as through a thin wall.
 inline constexpr uint32_t transparent = 16;
+/// The start of a random walk inside the object, which gives the colour. `evaluate` leaves this lobe out.
+inline constexpr uint32_t subsurface = 32;
 }  // namespace lobe_flag
 
 template <class F>

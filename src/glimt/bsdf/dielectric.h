@@ -16,7 +16,8 @@ struct Dielectric {
     /// The index beyond the boundary over the viewer's. It must not be 1 unless the surface is smooth.
     F eta;
     Ggx<F> ggx;
-    F unused;
+    /// The solid's index at 486.1 nm less that at 656.3 nm. The integrator applies it to `eta`.
+    F dispersion;
     /// What a single bounce loses on the viewer's side and on the other; zero if it is not to be put back.
     AlbedoCurve<F> near_loss, far_loss;
 };
@@ -24,7 +25,7 @@ struct Dielectric {
 /// The facet that turns one direction into another. All is zero if there is none, or the surface is smooth.
 template <class F>
 struct GlassFacet {
-    F reflectance;
+    F reflectance, cosine;
     /// Of the second direction, if the facets that the first one sees always sent it to that side.
     F density;
     F masking;
@@ -62,7 +63,7 @@ GlassFacet<F> facet_between(Ggx<F> ggx, F eta, Vector<F> wo, Vector<F> wi) {
     const F cos_out = dot(wo, m), cos_in = dot(wi, m);
     const F per_facet = select(through, -cos_out * cos_in * square(eta) / length_squared(sum), F(0.25f));
     const Mask<F> valid = cos_out > 0.0f && cos_in * wi.z > 0.0f && !is_smooth(ggx);
-    return {select(valid, fresnel_dielectric(cos_out, eta), F(0)),
+    return {select(valid, fresnel_dielectric(cos_out, eta), F(0)), select(valid, cos_out, F(0)),
             select(valid, per_facet * visible_density(ggx, wo, m), F(0)), select(valid, masking(ggx, wo, wi), F(0))};
 }
 

@@ -29,7 +29,8 @@ struct Layered {
     Principled<F> base;
     TintedGlass<F> glass;
     F glass_share;
-    std::array<F, 3> unused;
+    /// The surface as it would be without the glass's `film`. That of `base` has a bound on the film's reflectance.
+    PrincipledInputs<F> bare;
 };
 
 /// What the layers let through in one direction.
@@ -41,7 +42,7 @@ struct LayerTransmittance {
 /// The chances of sampling each part.
 template <class F>
 struct LayerChances {
-    F coat, sheen, glass, base;
+    F subsurface, coat, sheen, glass, base;
 };
 
 inline constexpr float clearcoat_f0 = 0.04f;
@@ -101,11 +102,34 @@ F reflectance(const Clearcoat<F>& coat, F cosine) {
     return coat.weight * mix(F(clearcoat_f0), F(1), schlick_weight(cosine));
 }
 
+/// As in glTF, what lies below gets what the film's brightest channel leaves.
+template <Real F>
+[[gnu::noinline]] Spectrum<F> iridescent_facet(const Layered<F>& bsdf, F cosine, Mask<F> through) {
+    const PrincipledInputs<F>& bare = bsdf.bare;
+    const FilmCrossing<F> crossing = cross_film(bsdf.glass.film, cosine);
+    const auto over = [&](Spectrum<F> f0, F f90) {
+        return mix(mix(f0, grey(f90), schlick_weight(cosine)), reflectance(crossing, f0), bsdf.glass.film.weight);
+    };
+    const Spectrum<F> dielectric = over(bare.f0 * bare.specular, bare.specular);
+    return select(
+        through, bsdf.base.clear * (1.0f - max_component(dielectric)),
+        over(bare.color, F(1)) * bare.metallic + dielectric * ((1.0f - bare.metallic) * (1.0f - bare.left_out)));
+}
+
+template <Real F>
+auto facets_of(const Layered<F>& bsdf) {
+    return [&bsdf](F cosine, Mask<F> through) {
+        const Spectrum<F> plain = schlick_facets(bsdf.base)(cosine, through);
+        const Mask<F> has_film = bsdf.glass.film.weight > 0.0f;
+        return any(has_film) ? select(has_film, iridescent_facet(bsdf, cosine, through), plain) : plain;
+    };
+}
+
 /// The coat is taken to have the frame's normal.
 template <Real F>
 SmoothLobes<F> smooth_lobes(const Layered<F>& bsdf, Vector<F> wo) {
     const F out = layer_transmittance(bsdf, wo).both, both = min(out, layer_transmittance(bsdf, -wo).both);
-    const SmoothLobes<F> base = smooth_lobes(bsdf.base, wo), glass = smooth_lobes(bsdf.glass, wo);
+    const SmoothLobes<F> base = smooth_lobes(bsdf.base, wo, facets_of(bsdf)), glass = smooth_lobes(bsdf.glass, wo);
     const auto share_of = [&](Spectrum<F> lobe) {
         return select(bsdf.glass_share > 0.0f, lobe * bsdf.glass_share, Spectrum<F>{});
     };
@@ -114,13 +138,21 @@ SmoothLobes<F> smooth_lobes(const Layered<F>& bsdf, Vector<F> wo) {
             base.transmitted * both + share_of(glass.transmitted) * out};
 }
 
+/// The share of the light below the layers that starts a random walk.
 template <Real F>
-LayerChances<F> chances_of(const Layered<F>& bsdf, LayerTransmittance<F> out, F base_albedo) {
+F subsurface_albedo(const Layered<F>& bsdf, LobeShares<F> shares) {
+    return bsdf.base.subsurface * dielectric_transmittance(bsdf.base, shares);
+}
+
+template <Real F>
+LayerChances<F> chances_of(const Layered<F>& bsdf, LayerTransmittance<F> out, LobeShares<F> shares, F base_albedo) {
     const F coat = 1.0f - out.coat, sheen = max(out.coat - out.both, 0.02f * max_component(bsdf.sheen.color));
     const F below = max(out.both, F(1e-3f));
     const F glass = below * bsdf.glass_share, base = below * base_albedo;
-    const F per_total = 1.0f / (coat + sheen + glass + base);
-    return {coat * per_total, sheen * per_total, glass * per_total, base * per_total};
+    // Even a black object lets light through where it is thin.
+    const F subsurface = below * subsurface_albedo(bsdf, shares) * max(max_component(bsdf.bare.color), F(0.1f));
+    const F per_total = 1.0f / (subsurface + coat + sheen + glass + base);
+    return {subsurface * per_total, coat * per_total, sheen * per_total, glass * per_total, base * per_total};
 }
 
 template <Real F>
@@ -134,8 +166,9 @@ BsdfValue<F> evaluate(const Clearcoat<F>& coat, Vector<F> wo, Vector<F> wi) {
 template <Real F>
 [[gnu::noinline, gnu::flatten]] BsdfValue<F> evaluate(const Layered<F>& bsdf, Vector<F> wo, Vector<F> wi) {
     const LayerTransmittance<F> out = layer_transmittance(bsdf, wo), in = layer_transmittance(bsdf, wi);
-    const LayerChances<F> chances = chances_of(bsdf, out, lobe_weights(bsdf.base, shares_at(bsdf.base, wo)).total);
-    const PrincipledValue<F> base = evaluate_parts(bsdf.base, wo, wi);
+    const LobeShares<F> shares = shares_at(bsdf.base, wo);
+    const LayerChances<F> chances = chances_of(bsdf, out, shares, lobe_weights(bsdf.base, shares).total);
+    const PrincipledValue<F> base = evaluate_parts(bsdf.base, wo, wi, facets_of(bsdf));
     const F glossy = min(out.both, in.both);
     BsdfValue<F> sum{base.glossy * glossy + base.matte * (out.both * in.both), base.pdf * chances.base,
                      base.diffuse * (out.both * in.both)};
@@ -173,7 +206,7 @@ PrincipledPick<F> pick(const Clearcoat<F>& coat, Vector<F> wo, Vector2<F> u) {
 template <Real F>
 PrincipledPick<F> pick(const TintedGlass<F>& glass, Vector<F> wo, Vector<F> u) {
     const BsdfSample<F> clear = sample(glass.clear, wo, u);
-    const Spectrum<F> gain = facet_gain(glass, fresnel_dielectric(wo.z, glass.clear.eta), clear.wi.z < 0.0f);
+    const Spectrum<F> gain = facet_gain(glass, fresnel_dielectric(wo.z, glass.clear.eta), wo.z, clear.wi.z < 0.0f);
     return {{clear.wi, clear.weight * gain * tint_towards(glass, clear.wi), clear.pdf, clear.lobe},
             clear.weight.r > 0.0f};
 }
@@ -181,13 +214,21 @@ PrincipledPick<F> pick(const TintedGlass<F>& glass, Vector<F> wo, Vector<F> u) {
 template <Real F>
 [[gnu::noinline, gnu::flatten]] BsdfSample<F> sample(const Layered<F>& bsdf, Vector<F> wo, Vector<F> u) {
     const LayerTransmittance<F> out = layer_transmittance(bsdf, wo);
-    const LobeWeights<F> weights = lobe_weights(bsdf.base, shares_at(bsdf.base, wo));
-    const LayerChances<F> chances = chances_of(bsdf, out, weights.total);
-    const Choice<F> coat = choose(u.z, chances.coat);
+    const LobeShares<F> shares = shares_at(bsdf.base, wo);
+    const LobeWeights<F> weights = lobe_weights(bsdf.base, shares);
+    const LayerChances<F> chances = chances_of(bsdf, out, shares, weights.total);
+    const Choice<F> enters = choose(u.z, chances.subsurface);
+    const auto inward = [&] {
+        return BsdfSample<F>{-sample_cosine<F>({u.x, u.y}),
+                             grey(out.both * subsurface_albedo(bsdf, shares) / chances.subsurface), F(infinity<F>),
+                             lobe_flag::diffuse | lobe_flag::subsurface};
+    };
+    if (all(enters.yes)) return inward();
+    const Choice<F> coat = choose(enters.rest, chances.coat / (1.0f - chances.subsurface));
     const Choice<F> sheen = choose(coat.rest, chances.sheen / (chances.sheen + chances.glass + chances.base));
     const Choice<F> glass = choose(sheen.rest, chances.glass / (chances.glass + chances.base));
 
-    PrincipledPick<F> picked = pick(bsdf.base, weights, wo, {u.x, u.y, glass.rest});
+    PrincipledPick<F> picked = pick(bsdf.base, weights, wo, {u.x, u.y, glass.rest}, facets_of(bsdf));
     const auto prefer = [&](Mask<F> yes, const PrincipledPick<F>& other) {
         picked = {select(yes, other.sample, picked.sample), (yes && other.is_valid) || (!yes && picked.is_valid)};
     };
@@ -200,8 +241,9 @@ template <Real F>
     if (any(coat.yes)) prefer(coat.yes, pick(bsdf.coat, wo, Vector2<F>{u.x, u.y}));
     gain = select(coat.yes, 1.0f / chances.coat, gain);
     picked.sample.weight = picked.sample.weight * gain;
-    return with_weight(
+    const BsdfSample<F> outward = with_weight(
         picked, all(has(picked.sample, lobe_flag::delta)) ? BsdfValue<F>{} : evaluate(bsdf, wo, picked.sample.wi));
+    return any(enters.yes) ? select(enters.yes, inward(), outward) : outward;
 }
 
 }  // namespace GLIMT_ISA

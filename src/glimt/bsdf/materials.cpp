@@ -58,12 +58,13 @@ class Compiler {
             record_.outside = medium_id(material.boundary->outside);
         }
         filling_ = medium_id(material.filling);
-        is_clear_ = transmits_ = false;
+        is_clear_ = transmits_ = disperses_ = false;
         interior_.reset();
         const BsdfType type =
             std::visit([this](const auto& surface) { return add_surface(surface); }, material.surface);
         record_.flags |= (interior_ ? material_flag::has_interior : 0) | (is_clear_ ? material_flag::clear : 0);
-        tables_.kinds.push_back({type, emits(material), is_clear_, is_clear_ || transmits_});
+        tables_.kinds.push_back({type, emits(material), is_clear_, is_clear_ || transmits_, disperses_});
+        tables_.has_dispersion |= disperses_;
         tables_.interiors.push_back(interior_);
         tables_.records.push_back(record_);
     }
@@ -160,20 +161,42 @@ class Compiler {
             {compile(surface.transmission), compile(surface.clearcoat), compile(surface.clearcoat_roughness),
              compile(surface.sheen_color), compile(surface.sheen_roughness), surface.anisotropy,
              sin_cos(surface.anisotropy_radians), surface.anisotropy_texture.value_or(none), coat_normal.texture,
-             coat_normal.strength, is_solid ? add_solid({.ior = surface.ior, .alpha = alpha}) : none, 0});
-        transmits_ = transmits;
+             coat_normal.strength,
+             is_solid ? add_solid({.ior = surface.ior, .alpha = alpha, .dispersion = surface.dispersion}) : none,
+             add_rare_layers(surface)});
+        transmits_ = transmits || may_show(surface.diffuse_transmission);
         is_clear_ = transmits && may_be_smooth(alpha);
         if (may_show(surface.clearcoat)) record_.flags |= material_flag::coated;
         has_sheen_ |= may_show(surface.sheen_color);
         has_anisotropy_ |= surface.anisotropy > 0;
-        const bool has_layers = transmits || may_show(surface.clearcoat) || may_show(surface.sheen_color);
+        const bool has_layers = transmits || may_show(surface.clearcoat) || may_show(surface.sheen_color) ||
+                                tables_.layers.back().rare_slot != 0;
         return has_layers || surface.anisotropy > 0 ? BsdfType::Layered : BsdfType::Principled;
+    }
+
+    uint32_t add_rare_layers(const PrincipledSurface& surface) {
+        if (!may_show(surface.iridescence) && !may_show(surface.diffuse_transmission) && !may_show(surface.subsurface))
+            return 0;
+        return add_to(tables_.rare_layers,
+                      {compile(surface.iridescence), compile(surface.iridescence_thickness),
+                       compile(surface.diffuse_transmission), compile(surface.diffuse_transmission_color),
+                       compile(surface.subsurface), compile(surface.subsurface_radius), surface.iridescence_ior});
+    }
+
+    BsdfType add_surface(const HairSurface& surface) {
+        using namespace material_flag;
+        record_.color = compile(surface.color);
+        record_.slot = add_to(tables_.hairs, {compile(surface.roughness), compile(surface.radial_roughness),
+                                              max(surface.ior, 1.001f), sin_cos_degrees(surface.tilt_degrees), 0});
+        record_.flags = (record_.flags & ~(sides_by_geometry | terminator_offset)) | hair;
+        return BsdfType::Hair;
     }
 
     BsdfType add_surface(const MixSurface& surface) {
         record_.slot = add_to(tables_.mixes, {compile(surface.amount), surface.first, surface.second, {}});
         is_clear_ = tables_.kinds[surface.first].is_clear || tables_.kinds[surface.second].is_clear;
         transmits_ = tables_.kinds[surface.first].transmits || tables_.kinds[surface.second].transmits;
+        disperses_ = tables_.kinds[surface.first].disperses || tables_.kinds[surface.second].disperses;
         interior_ = mixed(tables_.interiors[surface.first], tables_.interiors[surface.second],
                           surface.amount.texture ? 0.5f : clamp(mean(surface.amount.value), 0.0f, 1.0f));
         return BsdfType::Mix;
@@ -187,9 +210,15 @@ class Compiler {
 
     /// Gives the material its interior, and returns the slot of its boundary.
     uint32_t add_solid(const DielectricSurface& surface) {
-        if (surface.nests) interior_ = {bounded_ior(surface.ior), surface.priority, filling_};
-        return slot_of(BsdfType::RoughDielectric, surface, {surface.ior}, tables_.dielectrics,
-                       [&](const auto& knot) { return albedos_.dielectric(knot, multiple_scattering_); });
+        const float ior = bounded_ior(surface.ior), dispersion = (ior - 1) * surface.dispersion / 20;
+        disperses_ = dispersion != 0;
+        if (surface.nests) interior_ = {ior, surface.priority, filling_, dispersion};
+        return slot_of(BsdfType::RoughDielectric, surface, {surface.ior, dispersion}, tables_.dielectrics,
+                       [&](const auto& knot) {
+                           std::array sides = albedos_.dielectric(knot, multiple_scattering_);
+                           for (Dielectric<float>& side : sides) side.dispersion = dispersion;
+                           return sides;
+                       });
     }
 
     /// Where `table` has the BSDFs that `make` gives for the surface, or an albedo table of them if its widths are
@@ -223,7 +252,7 @@ class Compiler {
     bool has_sheen_ = false, has_anisotropy_ = false;
     // Of the material in hand.
     MaterialRecord<float> record_{};
-    bool multiple_scattering_ = false, is_clear_ = false, transmits_ = false;
+    bool multiple_scattering_ = false, is_clear_ = false, transmits_ = false, disperses_ = false;
     uint32_t filling_ = 0;
     std::optional<Interior> interior_;
 };

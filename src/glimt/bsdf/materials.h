@@ -26,6 +26,9 @@ enum class BsdfType : uint8_t {
     StochasticCoat,
     Principled,
     Layered,
+    Hair,
+    /// Where a random walk leaves an object. No material has it.
+    SubsurfaceExit,
     Mix,
     Interface,
     Black
@@ -46,6 +49,7 @@ struct MaterialKind {
     bool is_clear;
     /// Whether any light goes through it.
     bool transmits;
+    bool disperses;
 };
 
 /// What fills the closed shapes of a material.
@@ -55,6 +59,8 @@ struct Interior {
     int priority = 0;
     /// A `medium_id`.
     uint32_t medium = 0;
+    /// As `Dielectric::dispersion`.
+    float dispersion = 0;
 
     auto operator<=>(const Interior&) const = default;
 };
@@ -130,6 +136,24 @@ struct LayersRecord {
     F coat_normal_strength;
     /// Among the dielectrics; `none` for a thin wall.
     UintOf<F> glass_slot;
+    /// Its place in `Materials::rare_layers`, or 0 if it has none.
+    UintOf<F> rare_slot;
+};
+
+/// The parameters of a `PrincipledSurface` that few materials use.
+template <class F>
+struct RareLayersRecord {
+    ParamRecord<F> iridescence{}, iridescence_thickness{}, diffuse_transmission{}, transmitted_color{};
+    ParamRecord<F> subsurface{}, subsurface_radius{};
+    F iridescence_ior = 1;
+    std::array<F, 3> unused{};
+};
+
+template <class F>
+struct HairRecord {
+    ParamRecord<F> roughness, radial_roughness;
+    F ior;
+    SinCos<F> tilt;
     F unused;
 };
 
@@ -146,7 +170,7 @@ namespace material_flag {
 inline constexpr uint32_t emits_on_both_sides = 1, unlit = 2, has_boundary = 4, sides_by_geometry = 8;
 inline constexpr uint32_t terminator_offset = 16, face_tangents = 32, bump_as_displacement = 64;
 /// What follows from its surface model. Shadow rays may cross a `clear` one.
-inline constexpr uint32_t anisotropic = 128, has_interior = 256, clear = 512, coated = 1024;
+inline constexpr uint32_t anisotropic = 128, has_interior = 256, clear = 512, coated = 1024, hair = 2048;
 }  // namespace material_flag
 
 /// A scene's materials, ready for shading.
@@ -163,12 +187,15 @@ struct Materials {
     /// A slot has an entry in both.
     std::vector<PrincipledRecord<float>> principled;
     std::vector<LayersRecord<float>> layers;
+    std::vector<RareLayersRecord<float>> rare_layers{{}};
+    std::vector<HairRecord<float>> hairs;
     /// Empty unless a material needs them.
     LobeAlbedos lobe_albedos;
     std::vector<AlbedoCurve<float>> sheen_albedos;
     std::vector<MixRecord<float>> mixes;
     /// For each material.
     std::vector<std::optional<Interior>> interiors;
+    bool has_dispersion = false;
 };
 
 [[nodiscard]] Materials compile_materials(std::span<const Material> materials, const LightGroups& light_groups = {});

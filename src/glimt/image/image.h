@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -13,6 +14,21 @@ namespace glimt {
 
 /// The CIE's x and y of red, green, blue and white.
 using Chromaticities = std::array<float, 8>;
+
+/// Where a large texture can be decoded again.
+struct ImageSource {
+    /// For messages, if it has `bytes`.
+    std::string path{};
+    /// The file's contents, if it is embedded in another or will be gone.
+    std::string bytes{};
+    /// The file's size and time, as it was read.
+    std::string version{};
+    int width = 0, height = 0;
+    /// Some formats say to ignore these.
+    bool heeds_profile = true, heeds_premultiplication = true;
+    /// Whether `for_texture` may change it.
+    bool has_color_space = false;
+};
 
 /// Pixels in rows from the top, channels interleaved: grey, grey and alpha, RGB or RGBA.
 /// Integers are kept as the file has them, since only their user knows whether they are sRGB; floats are linear.
@@ -27,6 +43,12 @@ struct Image {
     bool is_premultiplied = false;
     std::optional<Chromaticities> chromaticities{};
     std::string icc_profile{};
+    /// These are for textures: see image/mip_level.h. A texel of level n is the mean of 2^n x 2^n of the file's.
+    int level = 0;
+    /// Whether that is the mean of their light, and not of their codes.
+    bool is_reduced_as_srgb = false;
+    /// Null for a small image, and for one that no file has.
+    std::shared_ptr<const ImageSource> source{};
 };
 
 inline std::vector<float>& floats_of(Image& image) { return std::get<std::vector<float>>(image.values); }

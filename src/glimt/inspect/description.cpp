@@ -85,7 +85,7 @@ Json describe_nearest(const Scene& scene, Point<double> p) {
 }
 
 Json describe(const Scene& scene) {
-    constexpr std::array surfaces{"diffuse", "metal", "glass", "plastic", "principled", "mix", "interface"};
+    constexpr std::array surfaces{"diffuse", "metal", "glass", "plastic", "principled", "hair", "mix", "interface"};
     static_assert(surfaces.size() == std::variant_size_v<SurfaceModel>);
     constexpr std::array sources{"point", "spot", "sun", "environment", "mapped", "area"};
     static_assert(sources.size() == std::variant_size_v<Light::Source>);

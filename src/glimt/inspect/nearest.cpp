@@ -18,8 +18,9 @@ NearestPoint find_nearest(const Scene& scene, Point<double> p) {
     NearestPoint nearest;
     for (const auto& [at_least, part] : nearest_first) {
         if (at_least > nearest.distance) break;
-        const auto* mesh = std::get_if<Mesh>(&scene.shapes[part->shape]);
-        for (size_t i = 0; i < (mesh != nullptr ? mesh->triangles.size() : 1); ++i)
+        const Shape& shape = scene.shapes[part->shape];
+        for (size_t i = 0;
+             i < (std::holds_alternative<Mesh>(shape) ? primitive_count(shape) : max(primitive_count(shape), 1)); ++i)
             try_closest_point(scene, *part, i, p, nearest);
     }
     return nearest;

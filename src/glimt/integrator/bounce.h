@@ -1,7 +1,7 @@
 #pragma once
 
 #include <glimt/integrator/boundary.h>
-#include <glimt/integrator/sink.h>
+#include <glimt/integrator/random_walks.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -69,12 +69,17 @@ struct Bounce {
     ShadowQueue& shadows;
     /// In their place where the world has transparent shadows.
     RayStack<ShadowRay>& transparent_shadows;
+    RandomWalks& walks;
     Sink sink;
 
-    [[nodiscard]] MediumRecord<Float> medium_of(const Path<Float>& path) const {
+    [[nodiscard]] Uint medium_id_of(const Path<Float>& path) const {
         Uint ids = 0U;
         for (int i = 0; i < lane_count; ++i) set_lane(ids, i, stacks.medium_of(lane(path.medium_stack, i)));
-        return gather(world.media.records, ids);
+        return ids;
+    }
+
+    [[nodiscard]] MediumRecord<Float> medium_of(const Path<Float>& path) const {
+        return gather(world.media.records, medium_id_of(path));
     }
 };
 

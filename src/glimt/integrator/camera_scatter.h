@@ -2,11 +2,13 @@
 
 // A camera path's vertex on a surface: light sampling and BSDF sampling.
 
+#include <glimt/bsdf/layered.h>
 #include <glimt/bsdf/thin_dielectric.h>
 #include <glimt/integrator/albedo.h>
 #include <glimt/integrator/irradiance.h>
 #include <glimt/integrator/merging.h>
 #include <glimt/integrator/scatter.h>
+#include <glimt/integrator/subsurface.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -103,6 +105,12 @@ void sample_bsdf(const Bounce& bounce, const ShadingPoint& point, const Bsdf& bs
             const Vector2<Float> u = uniform2(child.sampler, dimension::direction);
             const BsdfSample<Float> scattered =
                 sample(bsdf, point.wo, {u.x, u.y, uniform(child.sampler, dimension::side)}, TransportMode::Radiance);
+            if constexpr (std::is_same_v<Bsdf, Layered<Float>>) {
+                if (const Bool enters = is_busy && has(scattered, lobe_flag::subsurface); any(enters)) {
+                    begin_walk(bounce, point, child, scattered, bsdf.bare.color, enters);
+                    is_busy = is_busy && !enters;
+                }
+            }
             const Float width = has_light_pass(bounce.world) ? lobe_width(bsdf, point.wo, scattered) : 0.0f;
             if (any(is_busy && (cached.is_found || cached.is_learned)))
                 is_busy = is_busy && !end_in_cache(bounce, point, cached, child, scattered, width, is_busy);

@@ -19,6 +19,11 @@ inline Float mis_pdf_for_suns(const Path<Float>& path) {
     return select((path.flags & (path_flag::bent | path_flag::emerged)) == path_flag::emerged, 0.0f, mis_pdf(path));
 }
 
+/// A shadow catcher finds emissive objects by light sampling alone, if at all.
+inline Bool is_from_catcher(const Path<Float>& path) {
+    return (path.flags & (path_flag::from_catcher | path_flag::bent)) == path_flag::from_catcher;
+}
+
 /// A sun or a sky, as a ray that has left the scene sees it.
 struct DistantLight {
     /// With its MIS weight against light sampling, whose density is `pdf`.
@@ -138,8 +143,6 @@ inline Float least_throughput(const Path<Float>& path) {
     if (world.has_transparent_shadows) {
         light_pdf = light_pdf * select(path.detour > 0.0f, light_pdf_scale(path.detour, path.travelled + hit.t), 1.0f);
     }
-    // A shadow catcher finds emissive objects by light sampling alone, if at all.
-    const Bool is_from_catcher = (path.flags & (path_flag::from_catcher | path_flag::bent)) == path_flag::from_catcher;
     const Bool shines =
         (dot(surface.normal, ray.direction) < 0.0f || has(material, material_flag::emits_on_both_sides)) &&
         (!has(material, material_flag::unlit) || has(path, path_flag::specular));
@@ -160,8 +163,9 @@ inline Float least_throughput(const Path<Float>& path) {
                                 mis_pdf(path) < infinity<Float>};
         radiance = radiance * path_tracing_weight(world, path, last, is_sampled);
     }
-    bounce.sink.add(path, radiance * path.throughput * mis_weight(mis_pdf(path), light_pdf), material.light_group,
-                    bounce.sink.finite_lanes(radiance, surface.material, batch.is_busy && shines && !is_from_catcher));
+    bounce.sink.add(
+        path, radiance * path.throughput * mis_weight(mis_pdf(path), light_pdf), material.light_group,
+        bounce.sink.finite_lanes(radiance, surface.material, batch.is_busy && shines && !is_from_catcher(path)));
 }
 
 }  // namespace glimt::inline GLIMT_ISA

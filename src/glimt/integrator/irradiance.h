@@ -67,10 +67,11 @@ inline Uint irradiance_state(const World& world, const ShadingPoint& point) {
     if (is_training(world)) [[unlikely]] {
         for_each_vertex(world, point.path, ends,
                         [](TrainingVertex& vertex, int /*i*/) { vertex.ends_in_cache = true; });
+        const Spectrum<Float> weighted = with_wavelength_weight(throughput, child.flags);
         for_each_vertex(world, point.path, is_diffuse && cached.is_learned, [&](TrainingVertex& vertex, int i) {
             const auto& [place, check, size] = cached.cell;
             vertex.irradiance_cell = {lane(place, i), lane(check, i), lane(size, i)};
-            vertex.diffuse_throughput = lane(throughput, i);
+            vertex.diffuse_throughput = lane(weighted, i);
         });
         child.flags = child.flags | flags_if(is_diffuse && cached.is_learned, path_flag::has_filled_cache);
     }

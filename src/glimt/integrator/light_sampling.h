@@ -19,8 +19,9 @@ struct ChosenLight {
     Uint light_set{};
     /// The sum of the candidates' resampling weights: the unshadowed light of each, times its set's visibility.
     Float weight_sum{};
-    /// Only with transparent shadows: the light's `normal`, and the BSDF's density over its own.
+    /// Only with transparent shadows: the light's `normal` and `medium`, and the BSDF's density over its own.
     Vector<Float> normal{};
+    Uint medium{};
     Float pdf_ratio{};
     /// Only with a light pass, or for the passes that split the colour: the light's group, number and density, and the
     /// BSDF's value with its diffuse part.
@@ -65,6 +66,7 @@ ChosenLight choose_light(const Bounce& bounce, const Path<Float>& path, const Ca
         keep(chosen.light_set, Uint(s));
         if (world.has_transparent_shadows) [[unlikely]] {
             keep(chosen.normal, light.normal);
+            keep(chosen.medium, light.medium);
             keep(chosen.pdf_ratio, scattered.pdf / light.pdf);
         }
         if (bounce.sink.contributions_per_light() > 1 || has_light_pass(world)) [[unlikely]] {
@@ -128,7 +130,8 @@ inline void shadow_roulette(const World& world, const Path<Float>& path, ChosenL
                           .apparent = {},
                           .apparent_rate = {1.0f, 1.0f},
                           .pdf_ratio = chosen.pdf_ratio,
-                          .light_group = chosen.light_group}};
+                          .light_group = chosen.light_group,
+                          .medium = chosen.medium}};
     ray.path.throughput = chosen.light;
     ray.path.sampler = branch(path.sampler, branch_of::shadow_ray);
     return ray;

@@ -24,7 +24,7 @@ inline void connect_surface_to_camera(const Bounce& bounce, const ShadingPoint& 
     const AnyBsdf::Value scattered = bsdf.evaluate(point.wo, wi, TransportMode::Importance);
     const Bool is_far = wi.z < 0.0f;
     Path<Float> path = point.path;
-    path.flags = 0U;
+    path.flags = path.flags & path_flag::wavelength;
     if (bounce.sink.has_lobe_passes()) {
         note_first_lobe(path, first_lobe_at_surface(is_far), scattered.diffuse, scattered.value);
     }
@@ -48,7 +48,7 @@ inline void connect_surface_to_camera(const Bounce& bounce, const ShadingPoint& 
     Path<Float> path = point.path;
     const Bool goes_on =
         note_light_vertex(bounce.world, path, photon, lobe_at(bounce.world, point, direction, scattered.width),
-                          scattered.wi.z > 0.0f, point.is_busy);
+                          scattered.wi.z > 0.0f, point.is_busy && !has(scattered, lobe_flag::subsurface));
     if (any(goes_on)) continue_path(bounce, point, path, scattered, scattered.width, goes_on);
 }
 

@@ -53,6 +53,10 @@ class MediumStacks {
         return stack < first_ ? 1 : nodes_[stack - first_].ior;
     }
 
+    [[nodiscard, gnu::always_inline]] float dispersion_of(uint32_t stack) const {
+        return stack < first_ ? 0 : nodes_[stack - first_].dispersion;
+    }
+
     /// Whether it is time to let the paths end, and `clear`.
     [[nodiscard, gnu::always_inline]] bool is_full() const { return nodes_.size() > 1 << 18; }
     void clear();
@@ -61,7 +65,7 @@ class MediumStacks {
     /// The solid that prevails, on the stack of the others.
     struct Node {
         uint32_t instance, rest, size, medium;
-        float ior;
+        float ior, dispersion;
     };
 
     [[nodiscard]] uint32_t push(uint32_t rest, uint32_t instance);

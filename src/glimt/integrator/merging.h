@@ -79,7 +79,7 @@ inline void queue_merge(const Bounce& bounce, Path<Float> path, const Photon<Flo
                                                              const AnyBsdf& bsdf) {
     const LightPass& pass = *bounce.world.light_pass;
     const FirstTechnique first = first_technique(bounce.world, point);
-    const Bool is_busy = point.is_busy && !bsdf.is_smooth && is_still(bounce.world, point) &&
+    const Bool is_busy = point.is_busy && !bsdf.is_smooth && can_merge(bounce.world, point) &&
                          !has(point.path, path_flag::past_first) && !first.is_light_tracing;
     if (!any(is_busy)) return;
 

@@ -3,6 +3,7 @@
 // The records of the rays that are under way.
 
 #include <glimt/accel/accelerator.h>
+#include <glimt/bsdf/wavelengths.h>
 #include <glimt/sampling/sobol.h>
 #include <glimt/sampling/spectrum.h>
 
@@ -79,9 +80,12 @@ inline constexpr uint32_t kernel_blocked = 1 << 20;
 /// A training path has had a vertex that the irradiance cache learns from.
 inline constexpr uint32_t has_filled_cache = 1 << 19;
 
+/// The top bits are its entry in `wavelengths`. Its throughput leaves that weight out: see `with_wavelength_weight`.
+inline constexpr int wavelength_shift = 23;
+inline constexpr uint32_t wavelength = wavelength_count << wavelength_shift;
 /// Those that it keeps to its end.
 inline constexpr uint32_t permanent = behind_catcher | measures_catcher | first_lobe | past_first | past_wide |
-                                      past_rough | diffuse_light | kernel_blocked | has_filled_cache;
+                                      past_rough | diffuse_light | kernel_blocked | has_filled_cache | wavelength;
 }  // namespace path_flag
 
 /// What a shadow ray needs besides a path, to go through flat glass: see shadow_rays.h.
@@ -99,7 +103,9 @@ struct LightConnection {
     /// The BSDF's density over the light's.
     F pdf_ratio;
     UintOf<F> light_group;
-    std::array<F, 2> unused{};
+    /// As in `LightSample`.
+    UintOf<F> medium;
+    F unused{};
 };
 
 /// The sampler's dimensions at the camera, and at each vertex. Each has its own, whether or not a path uses it.
@@ -107,13 +113,15 @@ namespace dimension {
 inline constexpr uint32_t pixel_point = 0, lens_point = 1, time = 2;
 inline constexpr uint32_t light_point = 0, light_member = 1, light_set = 2, direction = 3, side = 4, roulette = 5;
 inline constexpr uint32_t mix = 6, free_path = 7, long_path = 8, merge = 9, kernel_point = 15, kernel_depth = 16;
+inline constexpr uint32_t wavelength = 18, walk_technique = 19, walk_distance = 20;
 /// A light path's start has these too, and its vertices the last two.
 inline constexpr uint32_t target = 10, target_depth = 11, connection_lens = 13, connection_filter = 14;
 }  // namespace dimension
 
 /// The samplers that branch off at a vertex.
 namespace branch_of {
-inline constexpr uint32_t next_vertex = 0, split_off = 1, shadow_ray = 2, nested_mix = 3, immersed_light = 4;
+inline constexpr uint32_t next_vertex = 0, split_off = 1, shadow_ray = 2, nested_mix = 3, immersed_light = 4,
+                          random_walk = 5;
 }  // namespace branch_of
 
 inline namespace GLIMT_ISA {
@@ -139,6 +147,16 @@ Mask<F> has(const Path<F>& path, uint32_t flags) {
 }
 
 inline Uint flags_if(Bool mask, uint32_t flags) { return select(mask, Uint(flags), 0U); }
+
+/// Light that a path finds, in the colour of its wavelength. Applying that last keeps it out of Russian roulette, alpha
+/// and the albedo.
+inline Spectrum<Float> with_wavelength_weight(Spectrum<Float> light, Uint flags) {
+    const Uint entry = flags >> path_flag::wavelength_shift;
+    if (!any(entry != 0U)) [[likely]] {
+        return light;
+    }
+    return light * gather(wavelengths(), entry).weight;
+}
 
 /// The path once it has scattered into `direction`, which was sampled with the density `pdf`.
 inline Path<Float> after_scattering(Path<Float> path, Vector<Float> direction, Float pdf) {

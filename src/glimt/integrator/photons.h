@@ -58,7 +58,8 @@ inline Photon<Float> photon_at(const Bounce& bounce, Uint index, const Path<Floa
 }
 
 /// Keeps the photons that a merge could take.
-inline void store(const World& world, const Photon<Float>& photon, Bool is_busy) {
+inline void store(const World& world, const Path<Float>& path, Photon<Float> photon, Bool is_busy) {
+    photon.power = with_wavelength_weight(photon.power, path.flags);
     const LightPass& pass = *world.light_pass;
     Bool is_kept = (photon.flags & photon_flag::direct) == 0U;
     if (pass.is_global) is_kept = is_kept || (photon.flags & photon_flag::in_medium) != 0U;
@@ -72,8 +73,8 @@ inline void store(const World& world, const Photon<Float>& photon, Bool is_busy)
 [[gnu::noinline, gnu::flatten]] inline void store_photons(const Bounce& bounce, Batch batch) {
     const Surface<Float> surface = surface_at(bounce.world.primitives, gather(bounce.paths.queries.data(), batch.index),
                                               gather(bounce.hits, batch.index));
-    store(bounce.world, photon_at(bounce, batch.index, gather(bounce.paths.records.data(), batch.index), surface),
-          batch.is_busy);
+    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
+    store(bounce.world, path, photon_at(bounce, batch.index, path, surface), batch.is_busy && surface.segment == none);
 }
 
 /// Notes a vertex of a light path, before it is scattered. Gives the lanes that another technique than path tracing

@@ -36,15 +36,22 @@ class RayStack {
         size_ += __builtin_popcount(bits(keep));
     }
 
-    /// Moves as many to an empty queue as it can hold. What it gives holds until the next `push`.
+    /// Removes the newest, up to that many. What it gives holds until the next `push`.
+    std::span<const Record<float>> take(uint32_t most) {
+        const uint32_t count = min(size_, most);
+        size_ -= count;
+        return {rays_.data() + size_, count};
+    }
+
+    /// Moves as many to an empty queue as it can hold, and gives them as `take` does.
     std::span<const Record<float>> fill(RayQueue<Path>& queue) {
-        queue.size = min(size_, wavefront_size);
-        size_ -= queue.size;
+        const std::span taken = take(wavefront_size);
+        queue.size = static_cast<uint32_t>(taken.size());
         for (uint32_t i = 0; i < queue.size; ++i) {
-            queue.queries[i] = rays_[size_ + i].query;
-            queue.records[i] = rays_[size_ + i].path;
+            queue.queries[i] = taken[i].query;
+            queue.records[i] = taken[i].path;
         }
-        return {rays_.data() + size_, queue.size};
+        return taken;
     }
 
     [[nodiscard]] std::span<const Record<float>> waiting() const { return {rays_.data(), size_}; }

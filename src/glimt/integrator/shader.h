@@ -28,6 +28,10 @@ class Shader {
         passing_[static_cast<size_t>(BsdfType::Interface)].push_if(true, index);
     }
 
+    void add_walk_exit(uint32_t index) {
+        scattering_[static_cast<size_t>(BsdfType::SubsurfaceExit)].push_if(true, index);
+    }
+
     [[gnu::noinline]] void shade(const Bounce& bounce) {
         constexpr auto mixes = static_cast<size_t>(BsdfType::Mix);
         scattering_[mixes].drain([&](Batch batch) { add_parts(bounce, batch, true); });
@@ -56,6 +60,7 @@ class Shader {
         for (size_t i = 0; i < held_; ++i) {
             ShadingPoint& point = points_[i];
             point.cache_entry = begin_vertex(bounce.world, point.path, keys_[i], cells[i], point.is_busy);
+            if (types_[i] == BsdfType::SubsurfaceExit) prepare_exit(point);
             scatter_at_surface(bounce, types_[i], point);
         }
         held_ = 0;

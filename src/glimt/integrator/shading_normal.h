@@ -79,7 +79,7 @@ inline Curving curving_of(const Primitives& primitives, const Surface<Float>& su
         };
         curving = {per_uv(ab * uv_ac.y - ac * uv_ab.y), per_uv(ac * uv_ab.x - ab * uv_ac.x), is_smooth};
     }
-    for_each_lane(wanted && !on_mesh, [&](int i) {
+    for_each_lane(wanted && !on_mesh && surface.segment == none, [&](int i) {
         const auto [dndu, dndv] =
             analytic_curving(primitives.analytics[lane(placed.placement, i)], lane(surface.position, i));
         const Bool here = lane_numbers() == static_cast<uint32_t>(i);

@@ -50,18 +50,31 @@ inline Boundary<Float> boundary_at(const Bounce& bounce, const ShadingPoint& poi
     return height * clamp((least_alignment - 0.71f) / 0.07f, 0.0f, 1.0f);  // From 45 degrees to 39.
 }
 
+/// A hair's BSDF includes the way through it, so a ray starts beside the fibre, on the side that it goes to.
+[[gnu::noinline]] inline Point<Float> origin_beside_fibre(const Surface<Float>& surface, Vector<Float> direction) {
+    const Vector<Float> axis = normalize(surface.dpdu);
+    const Vector<Float> aside = normalize(direction - axis * dot(direction, axis), surface.normal);
+    const Float radius = length(surface.dpdv) * (0.5f / pi<Float>);
+    return surface.position + aside * (radius * (1.05f - dot(surface.normal, aside)) + surface.error_bound);
+}
+
 /// A ray that grazes a smooth mesh starts on the curved surface, so that the facets cast no shadows on it. Other rays
 /// keep their place, and so do all on solids, whose inside ends at the facets.
 inline Point<Float> origin_towards(const Bounce& bounce, const ShadingPoint& point, Vector<Float> direction,
                                    Bool is_far, Bool is_busy) {
     constexpr float grazing = 0.02f;
     constexpr uint32_t kinds = material_flag::terminator_offset | material_flag::has_interior;
-    const Point<Float> origin = select(is_far, point.far_origin, point.near_origin);
+    Point<Float> origin = select(is_far, point.far_origin, point.near_origin);
+    if (any(has(point.material, material_flag::hair))) [[unlikely]] {
+        origin = select(has(point.material, material_flag::hair) && point.surface.segment != none,
+                        origin_beside_fibre(point.surface, direction), origin);
+    }
     const Float cosine = dot(point.near_side, direction);
     Bool is_raised = (point.material.flags & kinds) == material_flag::terminator_offset && cosine < grazing && is_busy;
     if (!any(is_raised)) return origin;
     const Surface<Float>& surface = point.surface;
-    is_raised = is_raised && !is_far && length_squared(surface.shading_normal - surface.normal) > 1e-10f;
+    is_raised = is_raised && !is_far && surface.triangle != none &&
+                length_squared(surface.shading_normal - surface.normal) > 1e-10f;
     if (!any(is_raised)) return origin;
     const Float height =
         terminator_height(bounce.world.primitives, point, is_raised) * min(1.0f - cosine / grazing, 1.0f);

@@ -36,6 +36,7 @@ class Sink {
 
     /// Calls `visit(k, contribution)` for each that light from one group makes. The first is to the path's own channel.
     void for_each_contribution(const Path<Float>& path, Spectrum<Float> light, Uint light_group, auto visit) const {
+        light = with_wavelength_weight(light, path.flags);
         visit(0, Contribution<Float>{light, first_sum_of(path)});
         if (has_lobe_passes()) [[unlikely]] {
             for (uint32_t k = 1; const Contribution<Float>& part : by_lobes(path, light)) visit(k++, part);
@@ -51,6 +52,7 @@ class Sink {
 
     /// For the sum of several lights, each of which must also be given to `add_to_group`.
     void add_ungrouped(const Path<Float>& path, Spectrum<Float> light, Bool keep) const {
+        light = with_wavelength_weight(light, path.flags);
         add(0, {light, first_sum_of(path)}, keep);
         if (has_lobe_passes()) [[unlikely]] {
             for (const Contribution<Float>& part : by_lobes(path, light)) add(1, part, keep);
@@ -58,7 +60,7 @@ class Sink {
     }
 
     void add_to_group(const Path<Float>& path, Spectrum<Float> light, Uint light_group, Bool keep) const {
-        if (has_light_groups()) add(1, in_group(path, light, light_group), keep);
+        if (has_light_groups()) add(1, in_group(path, with_wavelength_weight(light, path.flags), light_group), keep);
     }
 
     /// For light that will be added to the emission pass when the picture is resolved, but belongs to the path's lobe.

@@ -78,10 +78,10 @@ inline Float cosine_ratio(const ShadingPoint& point, Vector<Float> direction) {
 }
 
 /// Whether the two normals agree about a direction well enough. Where they do not, paths from the two ends scatter in
-/// different ways, or the factor for light paths is large.
+/// different ways, or the factor for light paths is large. They never agree on hair, whose BSDF is not reciprocal.
 inline Bool normals_agree(const ShadingPoint& point, Vector<Float> direction) {
     const Float ratio = cosine_ratio(point, direction);
-    return ratio > 0.125f && ratio < 8.0f && !point.is_normal_turned &&
+    return ratio > 0.125f && ratio < 8.0f && !point.is_normal_turned && !has(point.material, material_flag::hair) &&
            abs(dot(point.frame.z, direction)) > least_cosine(dot(point.near_side, direction));
 }
 
@@ -93,10 +93,11 @@ inline Float adjoint_factor(const ShadingPoint& point, Vector<Float> direction) 
     return cosine_ratio(point, to_viewer(point)) / cosine_ratio(point, direction);
 }
 
-/// The photons of other moments do not lie on a surface that moves, so nothing is merged there.
-inline Bool is_still(const World& world, const ShadingPoint& point) {
-    if (world.primitives.motions.empty()) return all_lanes<Float>();
-    return gather(world.primitives.instances, point.surface.instance).motion == none;
+/// The photons of other moments do not lie on a surface that moves, and a curve fills little of a kernel.
+inline Bool can_merge(const World& world, const ShadingPoint& point) {
+    const Bool is_sheet = point.surface.segment == none && !has(point.material, material_flag::hair);
+    if (world.primitives.motions.empty()) return is_sheet;
+    return is_sheet && gather(world.primitives.instances, point.surface.instance).motion == none;
 }
 
 inline Lobe lobe_at(const World& world, const ShadingPoint& point, Vector<Float> direction, Float width) {
@@ -109,7 +110,7 @@ inline Lobe lobe_at(const World& world, const ShadingPoint& point, Vector<Float>
 inline FirstTechnique first_technique(const World& world, const ShadingPoint& point) {
     const Bool is_seen_directly = has(point.path, path_flag::direct_view) && normals_agree(point, to_viewer(point));
     FirstTechnique first = first_technique(*world.light_pass, is_seen_directly, point.length, 0.0f);
-    first.area = select(first.is_light_tracing || is_still(world, point), first.area, 0.0f);
+    first.area = select(first.is_light_tracing || can_merge(world, point), first.area, 0.0f);
     return first;
 }
 

@@ -40,6 +40,11 @@ template <template <class> class Bsdf>
 [[gnu::noinline]] inline void set_relative_ior(Dielectric<Float>& glass, const Bounce& bounce,
                                                const ShadingPoint& point) {
     const Bool is_solid = has(point.material, material_flag::has_interior);
+    if (const Bool disperses = !is_solid && glass.dispersion != 0.0f; any(disperses)) {
+        const auto either_way = [&](Float eta) { return select(point.from_behind, 1.0f / eta, eta); };
+        const Float term = gather(wavelengths(), point.path.flags >> path_flag::wavelength_shift).cauchy_term;
+        glass.eta = select(disperses, either_way(dispersed(either_way(glass.eta), glass.dispersion, term)), glass.eta);
+    }
     const Float eta = select(is_solid, boundary_at(bounce, point).eta, glass.eta);
     const Bool is_unseen = abs(eta - 1.0f) < 1e-4f;
     const Bool is_nested = !is_unseen && abs(eta - glass.eta) > 1e-6f;
@@ -109,13 +114,30 @@ inline void align_with_anisotropy(const World& world, ShadingPoint& point, const
         const Vector<Float> normal = to_local(point.frame, select(point.from_behind, -front, front));
         bsdf.coat.normal = facing_viewer(normal, point.wo, min(point.wo.z, 0.02f));
     }
-    if (any(bsdf.glass_share > 0.0f)) set_relative_ior(bsdf.glass.clear, bounce, point);
+    if (any(bsdf.glass_share > 0.0f)) {
+        set_relative_ior(bsdf.glass.clear, bounce, point);
+        // Diffuse transmission then crosses a change of index, and is reciprocal only so.
+        bsdf.base.translucent = bsdf.base.translucent * (1.0f / square(max(relative_ior(bsdf), 1.0f)));
+    }
     return bsdf;
 }
 
 [[gnu::noinline]] inline void scatter_layered(const Bounce& bounce, ShadingPoint point) {
     const Layered<Float> bsdf = layered_at(bounce, point);
     scatter(bounce, point, bsdf);
+}
+
+/// The frame is turned to the fibre and the viewer. The camera does not see through hair, however sharp its lobes.
+[[gnu::noinline]] inline void scatter_hair(const Bounce& bounce, ShadingPoint point) {
+    const Vector<Float> viewer = to_viewer(point), x = normalize(point.surface.dpdu, point.frame.x);
+    const Vector<Float> z = normalize(viewer - x * dot(viewer, x), basis_around(x).x), y = cross(z, x);
+    const Vector<Float> normal = normalize(point.near_side - x * dot(point.near_side, x), z);
+    point.frame = {x, y, z};
+    point.wo = {dot(viewer, x), 0.0f, max(dot(viewer, z), 1e-6f)};
+    point.path.flags = point.path.flags & ~(path_flag::camera | path_flag::specular);
+    const HairInputs<Float> inputs =
+        hair_inputs_at(bounce.world.materials, point.material, param_lookup(bounce, point));
+    scatter(bounce, point, make_hair(inputs, point.wo, clamp(-dot(normal, y), -1.0f, 1.0f)));
 }
 
 inline ThinDielectric<Float> thin_dielectric_at(const Bounce& bounce, const ShadingPoint& point) {
@@ -143,6 +165,7 @@ inline void scatter_at_surface(const Bounce& bounce, BsdfType type, const Shadin
     const Materials& materials = bounce.world.materials;
     switch (type) {
         case BsdfType::Diffuse:
+        case BsdfType::SubsurfaceExit:
             scatter_diffuse(bounce, point);
             break;
         case BsdfType::Coated:
@@ -167,6 +190,9 @@ inline void scatter_at_surface(const Bounce& bounce, BsdfType type, const Shadin
             break;
         case BsdfType::Layered:
             scatter_layered(bounce, point);
+            break;
+        case BsdfType::Hair:
+            scatter_hair(bounce, point);
             break;
         case BsdfType::Mix:
         case BsdfType::Interface:

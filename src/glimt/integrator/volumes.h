@@ -2,6 +2,7 @@
 
 // What happens to a ray in a medium, on its way to its hit.
 
+#include <glimt/integrator/emission.h>
 #include <glimt/integrator/light_tracing.h>
 #include <glimt/integrator/merging.h>
 #include <glimt/integrator/photons.h>
@@ -32,12 +33,12 @@ void continue_in_medium(const Bounce& bounce, const Path<Float>& arrived, const 
     note_first_hit(world, arrived, position, is_busy);
     const Photon<Float> photon =
         photon_at(world, arrived, position, -forward, reach, query.time, photon_flag::in_medium);
-    store(world, photon, is_busy);
+    store(world, arrived, photon, is_busy);
     if (world.light_pass->view != nullptr) {
         const CameraSample camera = sample_camera(world, position, arrived.sampler);
         const Float value = phase(anisotropy, forward, camera.direction);
         Path<Float> path = arrived;
-        path.flags = path_flag::first_volume;
+        path.flags = (arrived.flags & path_flag::wavelength) | path_flag::first_volume;
         path.diffuse_share = {};
         connect_to_camera(bounce, path, photon, camera, grey(value), lobe_in_medium(value), no_lanes<Float>(), position,
                           is_busy);
@@ -92,6 +93,32 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     });
 }
 
+/// A grid is a light too, so each piece of the ray is weighed against light sampling.
+[[gnu::noinline]] inline void collect_medium_emission(const Bounce& bounce, const Path<Float>& path,
+                                                      const MediumRecord<Float>& medium, const Ray<Float>& ray,
+                                                      Float t_max, Bool is_busy) {
+    const Media& media = bounce.world.media;
+    const Bool has_grid = medium.grid != none;
+    Spectrum<Float> light =
+        emission(medium, column_along(media, medium, ray, t_max, Float(infinity<Float>), is_busy && !has_grid).mass);
+    const Float pdf = mis_pdf(path);
+    for_each_lane(is_busy && has_grid, [&](int i) {
+        const uint32_t grid = lane(medium.grid, i), emitter = media.emitter_of_grid[grid];
+        const Ray<float> own{lane(ray.origin, i), lane(ray.direction, i)};
+        Rgb<float> seen{};
+        if (emitter != none) {
+            const float size = media.emitters[emitter].size, before = lane(path.travelled, i);
+            const float chance =
+                chance_of(tree_of(bounce.world.lights, LightSet::Kind::Volume), emitter, at(own, -before));
+            seen = media.grids[grid].emission(cast<double>(own), lane(t_max, i), lane(medium.extinction, i),
+                                              {before, size * sqrt(lane(pdf, i) / chance), size / 16});
+        }
+        light = select(lane_numbers() == static_cast<uint32_t>(i), medium.source * cast<Float>(seen), light);
+    });
+    bounce.sink.add(path, path.throughput * light, default_light_group,
+                    is_busy && !(has_grid && is_from_catcher(path)));
+}
+
 /// Collects the medium's emission and scatters some of the paths. It gives the throughput of the others at their hits,
 /// and zero for those. `skipped_at` is the `Retracer`'s, or null.
 [[gnu::noinline]] inline Spectrum<Float> sample_media(const Bounce& bounce, Batch batch, const float* skipped_at) {
@@ -104,8 +131,7 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
 
     if (const Bool emits = batch.is_busy && max_component(medium.source) > 0.0f;
         any(emits) && !traces_light_paths(world)) {
-        const Float mass = column_along(world.media, medium, query.ray, t_max, Float(infinity<Float>), emits).mass;
-        bounce.sink.add(path, path.throughput * emission(medium, mass), default_light_group, emits);
+        collect_medium_emission(bounce, path, medium, query.ray, t_max, emits);
     }
     const FreePath<Float> free_path =
         sample_free_path(world.media, medium, query.ray, t_max, path.throughput, path.depth < world.max_depth,
@@ -138,10 +164,16 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
     const MediumRecord<Float> medium = bounce.medium_of(path);
     const Float end = select(query.t_max < infinity<Float>, query.t_max, medium.sky_distance);
-    const Column<Float> column =
-        column_along(bounce.world.media, medium, query.ray, select(hit.instance == none, end, hit.t),
-                     Float(infinity<Float>), batch.is_busy);
-    return path.throughput * transmittance(medium, column.mass);
+    // In a grid, whose cost grows with the way, Russian roulette ends most rays that have little light left.
+    constexpr float faint_depth = 4;
+    const auto [r, g, b] = medium.extinction;
+    const Float least = select(medium.grid != none, min(r, min(g, b)), 0.0f);
+    const Float enough = (faint_depth - log32(1.0f - uniform(path.sampler, dimension::free_path))) / least;
+    const Float mass = column_along(bounce.world.media, medium, query.ray, select(hit.instance == none, end, hit.t),
+                                    enough, batch.is_busy)
+                           .mass;
+    const Spectrum<Float> depths = medium.extinction * mass - grey(max(least * mass - faint_depth, 0.0f));
+    return select(mass < enough, path.throughput * exp32(depths * -1.0f), Spectrum<Float>{});
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -2,6 +2,7 @@
 // lanes stay full (Áfra et al. 2016, "Local Shading Coherence Extraction for SIMD-Efficient Path Tracing on CPUs").
 
 #include <glimt/integrator/camera_paths.h>
+#include <glimt/integrator/dispersion.h>
 #include <glimt/integrator/light_paths.h>
 #include <glimt/integrator/shader.h>
 #include <glimt/integrator/shadow_catcher.h>
@@ -33,13 +34,14 @@ class Wavefront {
             camera.emplace(world_, tiles, film, clamp_.get(), sink_, stacks_);
         }
         for (;;) {
-            if (paths_.fill(rays_).empty() && stacks_.is_full()) stacks_.clear();
+            if (paths_.fill(rays_).empty() && stacks_.is_full() && walks_.is_empty()) stacks_.clear();
             if (camera && !stacks_.is_full()) camera->refill(rays_);
             if (lights && !stacks_.is_full()) lights->refill(rays_);
-            if (rays_.size == 0) return counts_;
+            const uint32_t path_count = rays_.size;
+            if (path_count == 0 && walks_.is_empty()) return counts_;
             trace_paths(rays_);
-            counts_.rays += shadows_.trace(world_.accelerator, sink_);
-            while (!transparent_shadows_.waiting().empty()) trace_transparent_shadows(rays_);
+            trace_shadows();
+            if (!walks_.is_empty()) trace_walks(path_count);
             if (clamp_) flush_samples();
         }
     }
@@ -48,6 +50,11 @@ class Wavefront {
     Bounce intersect(const RayQueue<Path>& rays, const LightConnection<float>* connections) {
         world_.accelerator.intersect(rays.rays(), {}, hits_.data());
         counts_.rays += rays.size;
+        return begin_bounce(rays, connections);
+    }
+
+    /// For rays whose hits are known.
+    Bounce begin_bounce(const RayQueue<Path>& rays, const LightConnection<float>* connections) {
         const bool has_solids = !world_.solids.of_instance.empty();
         for (uint32_t i = 0; has_solids && i < rays.size; ++i) {
             const uint32_t stack = rays.records[i].medium_stack;
@@ -62,6 +69,7 @@ class Wavefront {
                 paths_,
                 shadows_,
                 transparent_shadows_,
+                walks_,
                 sink_};
     }
 
@@ -97,6 +105,26 @@ class Wavefront {
         first_hits_.drain([&](Batch batch) { collect_albedo(bounce, batch); });
     }
 
+    void trace_shadows() {
+        counts_.rays += shadows_.trace(world_.accelerator, sink_);
+        while (!transparent_shadows_.waiting().empty()) trace_transparent_shadows(rays_);
+    }
+
+    /// The longest walks wait for the next ones, as long as other paths bring any, so that their steps stay full.
+    [[gnu::noinline]] void trace_walks(uint32_t path_count) {
+        do {
+            counts_.rays += walks_.step(world_);
+        } while (walks_.size() > path_count / 4);
+        while (!walks_.exits.waiting().empty()) {
+            for (uint32_t i = 0; const WalkExit<float>& exit : walks_.exits.fill(rays_)) {
+                hits_[i] = exit.hit;
+                shader_.add_walk_exit(i++);
+            }
+            shader_.shade(begin_bounce(rays_, nullptr));
+            trace_shadows();
+        }
+    }
+
     /// Gives rays what a medium has left of their throughput, and calls `go_on(index)` for those that have any.
     static void keep_survivors(RayQueue<Path>& rays, Batch batch, Spectrum<Float> left, auto go_on) {
         for_each_path(batch, max_component(left) > 0.0f, [&](int i, uint32_t index) {
@@ -105,14 +133,17 @@ class Wavefront {
         });
     }
 
-    /// Finds the boundaries of the rays at solids, and calls `go_on(index)` for each.
+    /// Finds the boundaries of the rays at solids, calls `go_on(index)` for each, and gives rays their wavelengths.
     void resolve_solids(const Bounce& bounce, auto go_on) {
         at_solids_.drain([&](Batch batch) { probe_boundaries(bounce, batch, probes_); });
-        if (probes_.size == 0) return;
-        resolve_boundaries(world_, stacks_, probes_.rays(), probes_.records.data(), rays_.queries.data(), hits_.data(),
-                           boundaries_.data());
-        for (uint32_t k = 0; k < probes_.size; ++k) go_on(probes_.records[k].index);
-        probes_.size = 0;
+        if (probes_.size > 0) {
+            resolve_boundaries(world_, stacks_, probes_.rays(), probes_.records.data(), rays_.queries.data(),
+                               hits_.data(), boundaries_.data());
+            for (uint32_t k = 0; k < probes_.size; ++k) go_on(probes_.records[k].index);
+            probes_.size = 0;
+        }
+        if (world_.materials.has_dispersion)
+            disperse(world_, stacks_, rays_, hits_.data(), bounce.boundaries != nullptr ? boundaries_.data() : nullptr);
     }
 
     [[nodiscard]] const Instance<float>& instance_at(uint32_t i) const {
@@ -209,6 +240,7 @@ class Wavefront {
     /// Clamps the samples whose paths have all ended, and moves them to the film.
     void flush_samples() {
         for (const PathRay<float>& ray : paths_.waiting()) clamp_->keep(ray.path.pixel);
+        walks_.for_each_pixel([&](uint32_t pixel) { clamp_->keep(pixel); });
         clamp_->flush();
     }
 
@@ -222,6 +254,7 @@ class Wavefront {
     MediumStacks stacks_;
     RayStack<PathRay> paths_;
     RayStack<ShadowRay> transparent_shadows_;
+    RandomWalks walks_;
     /// Those that are being traced.
     RayQueue<Path> rays_;
     ShadowQueue shadows_;

@@ -1,6 +1,6 @@
-glimt_layer(io USES glimt_light glimt_scene LINKS
+glimt_layer(io USES glimt_bsdf glimt_light glimt_scene LINKS
     b64 meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::draco PkgConfig::uriparser TBB::tbb
-    tinyobjloader::tinyobjloader_double)
+    tinyobjloader::tinyobjloader_double ${CMAKE_DL_LIBS})
 
 # Each format's folder is one translation unit.
 set_target_properties(glimt_io PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -8,6 +8,7 @@
 #include <glimt/io/signature.h>
 #include <glimt/io/smooth.h>
 #include <glimt/io/stl/stl.h>
+#include <glimt/io/vdb/vdb.h>
 #include <glimt/scene/moment.h>
 
 #include <algorithm>
@@ -30,6 +31,8 @@ constexpr auto model_formats = std::to_array<ModelFormat>({
     {".obj", read_obj},
     {".ply", read_ply_model},
     {".stl", read_stl},
+    {".vdb", read_vdb_model},
+    {".nvdb", read_vdb_model},
     {".usd", nullptr, "usd"},
     {".usda", nullptr, "usd"},
     {".usdc", nullptr, "usd"},

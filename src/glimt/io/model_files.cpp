@@ -1,5 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/io/model_files.h>
+#include <glimt/io/udim.h>
 
 #include <fmt/core.h>
 
@@ -61,9 +62,26 @@ FoundFile ModelFiles::find(const std::string& name, const Location& at, std::str
     return missing("looked for \"" + short_list(tried, "\", \"", tried.size()) + '"');
 }
 
-LoadedImage ModelFiles::image(const std::string& name, const Location& at) {
+LoadedImage ModelFiles::image(const std::string& name, const Location& at, bool is_srgb) {
     const FoundFile file = find(name, at, "texture");
-    return file.failure ? LoadedImage{nullptr, file.failure} : builder_.image(file.path, at);
+    if (file.failure) return {nullptr, file.failure};
+    return builder_.load_textures(std::array{TextureFile{{file.path}, at, is_srgb}}).front();
+}
+
+std::map<int, LoadedImage> ModelFiles::tiles(const std::string& name, const Location& at, bool is_srgb) {
+    for (const fs::path& place : places_for(name, "texture")) {
+        const std::map<int, fs::path> paths = find_tiles(fs::path(at.file).parent_path() / place);
+        std::vector<TextureFile> files;
+        for (const auto& [number, path] : paths) {
+            warn_if_outside(path, name, at);
+            files.push_back({{path}, at, is_srgb});
+        }
+        std::map<int, LoadedImage> tiles;
+        for (auto tile = paths.begin(); LoadedImage & image : builder_.load_textures(files))
+            tiles[tile++->first] = std::move(image);
+        if (!tiles.empty()) return tiles;
+    }
+    return {{1001, {nullptr, no_tiles(name, at)}}};
 }
 
 void ModelFiles::warn_if_outside(const fs::path& path, const std::string& name, const Location& at) {

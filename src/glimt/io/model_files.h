@@ -30,7 +30,10 @@ class ModelFiles {
     void mention(const std::string& name, const Location& at) { (void)find(name, at, "texture"); }
 
     /// The texture that `find` finds.
-    [[nodiscard]] LoadedImage image(const std::string& name, const Location& at);
+    [[nodiscard]] LoadedImage image(const std::string& name, const Location& at, bool is_srgb = true);
+
+    /// The same for a name with the UDIM marker, by the tiles' numbers. If there are none, 1001 has the failure.
+    [[nodiscard]] std::map<int, LoadedImage> tiles(const std::string& name, const Location& at, bool is_srgb);
 
   private:
     void warn_if_outside(const std::filesystem::path& path, const std::string& name, const Location& at);

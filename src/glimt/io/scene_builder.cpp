@@ -1,5 +1,7 @@
+#include <glimt/base/files.h>
 #include <glimt/image/color_space.h>
 #include <glimt/image/read.h>
+#include <glimt/io/parallel.h>
 #include <glimt/io/scene_builder.h>
 
 #include <fmt/core.h>
@@ -54,8 +56,53 @@ LoadedImage SceneBuilder::image(const std::filesystem::path& path, const Locatio
     return loaded;
 }
 
+std::vector<LoadedImage> SceneBuilder::decode_textures(std::vector<TextureFile> files) {
+    std::vector<LoadedImage> loaded(files.size());
+    std::vector<std::optional<Message>> warnings(files.size());
+    in_parallel(files.size(), [&](size_t i) {
+        ImageSource& source = files[i].source;
+        try {
+            if (archive && source.bytes.empty()) source.bytes = read_file(source.path);
+            const Warn keep = [&](const Message& message) { warnings[i] = message; };
+            loaded[i].image = std::make_shared<const Image>(decoder.decode(std::move(source), files[i].is_srgb, keep));
+        } catch (const Error& error) {
+            loaded[i].failure = failure_of(error, files[i].at);
+        }
+    });
+    // Which of them came before the limit was passed depends on the threads.
+    in_parallel(decoder.is_above_limit() ? files.size() : 0, [&](size_t i) {
+        std::shared_ptr<const Image>& image = loaded[i].image;
+        if (image && image->level < coarsest_level(*image))
+            image = std::make_shared<const Image>(reduced(*image, coarsest_level(*image), files[i].is_srgb));
+    });
+    for (const std::optional<Message>& warning : warnings) {
+        if (warning) warnings_.push_back(*warning);
+    }
+    return loaded;
+}
+
+std::vector<LoadedImage> SceneBuilder::load_textures(std::span<const TextureFile> files) {
+    std::vector<const LoadedImage*> entries;
+    std::vector<LoadedImage*> new_entries;
+    std::vector<TextureFile> new_files;
+    for (const TextureFile& file : files) {
+        const auto [entry, is_new] = textures_.try_emplace(*images_used.insert(identity_of(file.source.path)).first);
+        entries.push_back(&entry->second);
+        if (!is_new) continue;
+        add_source(file.source.path);
+        new_entries.push_back(&entry->second);
+        new_files.push_back(file);
+    }
+    for (size_t i = 0; LoadedImage & image : decode_textures(std::move(new_files)))
+        *new_entries[i++] = std::move(image);
+    std::vector<LoadedImage> loaded(entries.size());
+    std::ranges::transform(entries, loaded.begin(), [](const LoadedImage* entry) { return *entry; });
+    return loaded;
+}
+
 void SceneBuilder::convert_image(ImageTexture& texture, bool is_color) {
     if (texture.channel == ImageTexture::Channel::Alpha) return;
+    texture.is_converted_as_color = is_color;
     const std::pair key(texture.image, is_color);
     const auto known = converted_.find(key);
     texture.image = known != converted_.end() ? known->second : for_texture(key.first, is_color);
@@ -109,6 +156,10 @@ void check_mix_depth(const MixSurface& mix, const Scene& scene, const Location& 
                 parts.insert({inner->first, inner->second});
         }
     }
+}
+
+std::shared_ptr<const Image> whole_image(const ImageTexture& texture) {
+    return at_level(texture.image, 0, texture.srgb, texture.is_converted_as_color);
 }
 
 ImageTexture as_mask(ImageTexture texture) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glimt/base/error.h>
+#include <glimt/image/mip_level.h>
 #include <glimt/io/listings.h>
 #include <glimt/io/unpacked_files.h>
 #include <glimt/scene/scene.h>
@@ -42,6 +43,15 @@ struct LoadedImage {
     std::optional<Message> failure{};
 };
 
+/// An image that is to be a texture.
+struct TextureFile {
+    ImageSource source;
+    /// Where it is named.
+    Location at;
+    /// Whether it is likely to be taken as sRGB. A wrong guess only costs time.
+    bool is_srgb = true;
+};
+
 /// Placeholder colours for a missing colour map and a missing normal map.
 inline constexpr Rgb<float> mid_grey{0.5f, 0.5f, 0.5f}, flat_normal{0.5f, 0.5f, 1};
 
@@ -54,6 +64,7 @@ class SceneBuilder {
     Listings listings;
     /// The identities of the files that `image` has been asked for.
     std::set<std::filesystem::path> images_used;
+    TextureDecoder decoder;
     /// That of `default_material`, once there is one.
     std::optional<uint32_t> default_index;
 
@@ -68,8 +79,14 @@ class SceneBuilder {
 
     /// Diffuse 0.5. It joins the scene when it is first asked for.
     [[nodiscard]] uint32_t default_material();
-    /// The image file that is named at `at`. Each is read once.
+    /// The whole image of the file that is named at `at`, for a light. Each is read once.
     [[nodiscard]] LoadedImage image(const std::filesystem::path& path, const Location& at);
+
+    /// Decodes them in parallel. A large one may come at a coarse MIP level, which the renderer refines.
+    [[nodiscard]] std::vector<LoadedImage> decode_textures(std::vector<TextureFile> files);
+
+    /// The same for files on disk, each of which is read once, and listed among the sources.
+    std::vector<LoadedImage> load_textures(std::span<const TextureFile> files);
 
     /// `for_texture`, once for each image. A texture of alpha needs nothing done.
     void convert_image(ImageTexture& texture, bool is_color);
@@ -87,7 +104,7 @@ class SceneBuilder {
     [[nodiscard]] Scene finish(const Warn& warn);
 
   private:
-    std::map<std::filesystem::path, LoadedImage> images_;
+    std::map<std::filesystem::path, LoadedImage> images_, textures_;
     std::map<std::pair<std::shared_ptr<const Image>, bool>, std::shared_ptr<const Image>> converted_;
     std::vector<Message> warnings_;
 };
@@ -105,6 +122,9 @@ inline constexpr int mix_depth_limit = 64;
 
 /// Throws `Error` at `at` if the mix, whose parts the scene has, makes mixes nest deeper than that.
 void check_mix_depth(const MixSurface& mix, const Scene& scene, const Location& at);
+
+/// For a loader that needs every texel.
+[[nodiscard]] std::shared_ptr<const Image> whole_image(const ImageTexture& texture);
 
 /// `texture` as a mask: its image's alpha channel if it has one, else its values as they are stored.
 [[nodiscard]] ImageTexture as_mask(ImageTexture texture);

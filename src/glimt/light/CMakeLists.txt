@@ -1,1 +1,1 @@
-glimt_layer(light USES glimt_sampling glimt_texture LINKS TBB::tbb)
+glimt_layer(light USES glimt_medium glimt_sampling glimt_texture LINKS TBB::tbb)

@@ -24,6 +24,8 @@ struct LightSample {
     UintOf<F> light_group{};
     /// See `Lights::first_numbers`.
     UintOf<F> number{};
+    /// For a volume, the `medium_id` that must fill the place, or it has no light there. Else 0.
+    UintOf<F> medium{};
 };
 
 /// A shadow ray stops short of its light by this share of its length and of the light's coordinates.

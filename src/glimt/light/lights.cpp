@@ -85,15 +85,16 @@ LightBounds bounds_of(const Punctual<float>& punctual) {
     return {{punctual.position, punctual.position}, punctual.axis * (1 - punctual.dark_chord / 4), punctual.power};
 }
 
-template <class Member>
-void add_sets(Lights& lights, LightSet::Kind kind, const std::vector<Member>& list, bool one_each) {
+LightBounds bounds_of(const VolumeEmitter& volume) { return {volume.bounds, {}, volume.power}; }
+
+void add_sets(Lights& lights, LightSet::Kind kind, const auto& list, bool one_each) {
     const auto count = static_cast<uint32_t>(list.size());
     if (one_each || count == 0) {
         for (uint32_t i = 0; i < count; ++i) lights.sets.push_back({kind, i});
         return;
     }
     std::vector<LightBounds> bounds(count);
-    std::ranges::transform(list, bounds.begin(), [](const Member& member) { return bounds_of(member); });
+    std::ranges::transform(list, bounds.begin(), [](const auto& member) { return bounds_of(member); });
     lights.sets.push_back({kind, 0, count});
     lights.trees.at(static_cast<size_t>(kind)) = make_light_tree(bounds);
 }
@@ -150,6 +151,7 @@ void add_owners(Lights& lights, const Scene& scene, std::span<const PartInstance
     using Kind = LightSet::Kind;
     const LightGroups groups = light_groups_of(scene);
     LightOwners owners = owners_of_emitters(lights, scene, parts, groups);
+    owners[Kind::Volume].resize(lights.volumes.size());
     Shutter shutter(scene, world_origin);
     for (const Light& light : scene.lights) {
         if (std::holds_alternative<AreaLight>(light.source)) continue;
@@ -187,8 +189,10 @@ double brightness_of(const Scene& scene, std::span<const PartInstance> parts, co
 }  // namespace
 
 Lights compile_lights(const Scene& scene, std::span<const PartInstance> parts, Emitters emitters,
-                      Point<double> world_origin, const Box<float>& bounds, const Lights& earlier) {
+                      Point<double> world_origin, const Box<float>& bounds, const Lights& earlier,
+                      std::span<const VolumeEmitter> volumes) {
     Lights lights;
+    lights.volumes = volumes;
     lights.emitters = std::move(emitters);
     for (const Light& light : scene.lights) {
         const auto add_source = [&]<class Source>(const Source& source) {
@@ -201,17 +205,19 @@ Lights compile_lights(const Scene& scene, std::span<const PartInstance> parts, E
         std::visit(add_source, light.source);
     }
     const bool one_each = lights.emitters.flats.size() + lights.emitters.spheres.size() +
-                              lights.emitters.quadrics.size() + lights.punctuals.size() <=
+                              lights.emitters.quadrics.size() + lights.punctuals.size() + volumes.size() <=
                           few_lights;
     add_sets(lights, LightSet::Kind::Flat, lights.emitters.flats, one_each);
     add_sets(lights, LightSet::Kind::Sphere, lights.emitters.spheres, one_each);
     add_sets(lights, LightSet::Kind::Quadric, lights.emitters.quadrics, one_each);
     add_sets(lights, LightSet::Kind::Punctual, lights.punctuals, one_each);
+    add_sets(lights, LightSet::Kind::Volume, volumes, one_each);
     lights.has_trees = !one_each;
     const std::array counts{lights.emitters.flats.size(),
                             lights.emitters.spheres.size(),
                             lights.emitters.quadrics.size(),
                             lights.punctuals.size(),
+                            volumes.size(),
                             lights.suns.size(),
                             lights.environments.size()};
     std::partial_sum(counts.begin(), counts.end(), lights.first_numbers.begin() + 1);

@@ -6,13 +6,14 @@
 #include <glimt/light/punctual.h>
 #include <glimt/light/sun.h>
 #include <glimt/light/tree.h>
+#include <glimt/light/volume.h>
 
 namespace glimt {
 
 /// Lights of one kind, of which each shading point samples one. When lights are few, each is a set.
 struct LightSet {
     /// Those at a finite distance come first.
-    enum class Kind : uint8_t { Flat, Sphere, Quadric, Punctual, Sun, Environment };
+    enum class Kind : uint8_t { Flat, Sphere, Quadric, Punctual, Volume, Sun, Environment };
 
     Kind kind;
     /// Its lights in the list of that kind.
@@ -27,6 +28,8 @@ struct Lights {
     Emitters emitters;
     std::vector<Punctual<float>> punctuals;
     std::vector<IntensityMap> intensity_maps;
+    /// Those of the scene's `Media`.
+    std::span<const VolumeEmitter> volumes;
     std::vector<Sun> suns;
     std::vector<Environment> environments;
     std::vector<LightSet> sets;
@@ -47,7 +50,8 @@ struct Lights {
 
 /// `parts` are relative to `world_origin`, within `bounds`. Tables for the same maps are taken from `earlier`.
 [[nodiscard]] Lights compile_lights(const Scene& scene, std::span<const PartInstance> parts, Emitters emitters,
-                                    Point<double> world_origin, const Box<float>& bounds, const Lights& earlier = {});
+                                    Point<double> world_origin, const Box<float>& bounds, const Lights& earlier = {},
+                                    std::span<const VolumeEmitter> volumes = {});
 
 inline namespace GLIMT_ISA {
 
@@ -97,6 +101,8 @@ template <Real F>
             return sample_quadric(lights.emitters, member + set.first, textures, from, u);
         case LightSet::Kind::Punctual:
             return sample(member_of(lights.punctuals), lights.intensity_maps, from);
+        case LightSet::Kind::Volume:
+            return sample_volume(lights.volumes, member + set.first, from, u);
         case LightSet::Kind::Sun:
             return sample(lights.suns[set.first], u);
         case LightSet::Kind::Environment:

@@ -1,1 +1,1 @@
-glimt_layer(medium USES glimt_sampling glimt_scene)
+glimt_layer(medium USES glimt_sampling glimt_scene LINKS TBB::tbb)

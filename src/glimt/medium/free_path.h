@@ -30,9 +30,8 @@ Spectrum<F> transmittance(const MediumRecord<F>& medium, F mass) {
 template <Real F>
 Spectrum<F> emission(const MediumRecord<F>& medium, F mass) {
     const auto seen_mass = [&](F extinction) {
-        const F depth = extinction * mass;
-        return select(depth < 0.03f, mass * (1.0f - depth * (0.5f - depth / 6.0f)),
-                      (1.0f - exp32(-depth)) / extinction);
+        const F opaque = min(mass, 100.0f / extinction), depth = extinction * opaque;
+        return opaque * seen_share(depth, exp32(-depth));
     };
     const auto [r, g, b] = medium.extinction;
     return medium.source * Spectrum<F>{seen_mass(r), seen_mass(g), seen_mass(b)};

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <glimt/geometry/ray.h>
+#include <glimt/math/frame.h>
 #include <glimt/medium/column.h>
-#include <glimt/scene/medium.h>
+#include <glimt/scene/density_grid.h>
+
+#include <memory>
 
 namespace glimt {
 
@@ -10,24 +13,32 @@ namespace glimt {
 /// adds no noise, and costs no more in dense smoke than in thin.
 class Grid {
   public:
-    /// `placement` takes the unit cube to the space of the rays.
+    /// The MIS weight of emission at t is 1 / (1 + ((t + before) / reach)^4).
+    struct Falloff {
+        float before = 0, reach = infinity<float>;
+        /// The length over which it may be taken as constant.
+        float step = infinity<float>;
+    };
+
+    /// `placement` takes the lattice to the space of the rays.
     Grid(std::shared_ptr<const DensityGrid> densities, const Frame<double>& placement);
 
     /// The column up to `t_max`, or the one with exactly the mass `enough` if that is shorter.
     [[nodiscard]] Column<double> column(const Ray<double>& ray, double t_max, double enough) const;
 
+    /// The integral of the source up to `t_max`, times the transmittance for that extinction and the weight.
+    [[nodiscard]] Rgb<float> emission(const Ray<double>& ray, double t_max, Rgb<float> extinction,
+                                      Falloff weight) const;
+
+    /// At a point of the lattice's space.
+    [[nodiscard]] Rgb<float> source_at(Point<double> p) const;
+
+    [[nodiscard]] const DensityGrid& densities() const { return *densities_; }
+    [[nodiscard]] const Frame<double>& placement() const { return placement_; }
+
   private:
-    using Index = std::array<int, 3>;
-
-    [[nodiscard]] std::array<double, 8> corners(Index cell) const;
-    [[nodiscard]] size_t brick_number(Index brick) const;
-
     std::shared_ptr<const DensityGrid> densities_;
-    /// To the lattice in which density (i, j, k) lies at (i + 1, j + 1, k + 1), so that unit cells lie between them.
-    Frame<double> to_lattice_;
-    Index bricks_{};
-    /// Whether each brick of cells holds anything.
-    std::vector<bool> is_filled_;
+    Frame<double> placement_, to_lattice_;
 };
 
 }  // namespace glimt

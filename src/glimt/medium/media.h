@@ -3,8 +3,9 @@
 // A medium's coefficients are constants times a density, so all that matters of a ray is the mass of its column.
 
 #include <glimt/geometry/box.h>
-#include <glimt/medium/grid.h>
+#include <glimt/medium/emitter.h>
 #include <glimt/sampling/spectrum.h>
+#include <glimt/scene/medium.h>
 #include <glimt/simd/records.h>
 
 #include <span>
@@ -31,6 +32,9 @@ struct MediumRecord {
 struct Media {
     std::vector<MediumRecord<float>> records;
     std::vector<Grid> grids;
+    /// The grids that emit, and for each grid an index into these, or `none`.
+    std::vector<VolumeEmitter> emitters;
+    std::vector<uint32_t> emitter_of_grid;
     /// The id of the medium around the cameras.
     uint32_t atmosphere = 0;
     /// The greatest radiance that a medium gives off.

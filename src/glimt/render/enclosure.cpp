@@ -1,4 +1,5 @@
 #include <glimt/render/enclosure.h>
+#include <glimt/scene/curves.h>
 
 namespace glimt {
 namespace {
@@ -33,6 +34,18 @@ Enclosure measure_shape(const ExactSphere& sphere) {
 Enclosure measure_shape(const ExactCylinder& cylinder) {
     const double area = 2 * pi<double> * cylinder.radius * (cylinder.z_max - cylinder.z_min);
     return {.area = area, .volume = area * cylinder.radius / 2};
+}
+
+Enclosure measure_shape(const Curves& curves) {
+    Enclosure sum;
+    for (size_t i = 0; i < curves.points.size(); ++i) {
+        if (!starts_segment(view_of(curves), i)) continue;
+        const auto [start, axis, first, growth] = segment_of<double>(view_of(curves), i);
+        const double radius = first + growth / 2, area = 2 * pi<double> * radius * length(axis);
+        sum.area += area;
+        sum.volume += area * radius / 2;
+    }
+    return sum;
 }
 
 Enclosure measure_shape(const auto& /*flat*/) { return {}; }

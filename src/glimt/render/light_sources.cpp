@@ -11,24 +11,8 @@ namespace {
 
 bool is_diffuse(const World& world, uint32_t instance) {
     const BsdfType type = world.materials.kinds[world.primitives.instances[instance].material].type;
-    return type == BsdfType::Diffuse || type == BsdfType::Black || type == BsdfType::Interface;
-}
-
-bool has_smooth_lobe(const Material& material) {
-    const auto is_smooth = [](const Alpha& alpha) { return max(alpha.u, alpha.v) < 0.04f || alpha.u_texture; };
-    const auto is_low = [](const ShaderParam& roughness) { return mean(roughness.value) < 0.04f || roughness.texture; };
-    return std::visit(
-        [&]<class Model>(const Model& model) {
-            if constexpr (std::is_same_v<Model, PrincipledSurface>) {
-                return is_low(model.roughness) ||
-                       (mean(model.clearcoat.value) > 0 && is_low(model.clearcoat_roughness));
-            } else if constexpr (requires { model.alpha; }) {
-                return is_smooth(model.alpha);
-            } else {
-                return false;
-            }
-        },
-        material.surface);
+    return type == BsdfType::Diffuse || type == BsdfType::Hair || type == BsdfType::Black ||
+           type == BsdfType::Interface;
 }
 
 /// A light at a finite distance. Its power is in proportion among those of its kind.
@@ -53,13 +37,15 @@ std::vector<NearLight> near_lights(const Lights& lights) {
         near.push_back({quadric.to_world.origin, area, quadric.power});
     }
     for (const Punctual<float>& punctual : lights.punctuals) near.push_back({punctual.position, 0, punctual.power});
+    for (const VolumeEmitter& volume : lights.volumes)
+        near.push_back({center(volume.bounds), 0, 0});  // No light paths.
     return near;
 }
 
-/// For each of those: its instance, or `none`.
+/// For each of those but the volumes: its instance, or `none`.
 std::vector<uint32_t> instances_of_lights(const World& world) {
     const Emitters& emitters = world.lights.emitters;
-    std::vector<uint32_t> instances(first_number(world.lights, LightSet::Kind::Sun), none);
+    std::vector<uint32_t> instances(first_number(world.lights, LightSet::Kind::Volume), none);
     for (uint32_t instance = 0; instance < world.primitives.instances.size(); ++instance) {
         if (emitters.of_instance[instance] == none && emitters.quadric_of_instance[instance] == none) continue;
         const uint32_t faces = world.primitives.faces_of_instances[instance].count;
@@ -155,12 +141,14 @@ std::vector<WeightedHit> probe_views(LightSources& sources, const Renderer& rend
     return seen;
 }
 
-/// Roughly. It is empty for a plane.
+/// Roughly. It is empty for a plane and for curves.
 Box<float> bounds_of(const Primitives& primitives, uint32_t instance) {
     constexpr uint32_t most_faces = 32;
     const uint32_t placement = primitives.instances[instance].placement;
     const auto [first, count] = primitives.faces_of_instances[instance];
-    if (count == 0) return placement < primitives.bounded_count ? bounds_of_shape(primitives, placement) : Box<float>{};
+    const bool is_analytic =
+        placement < primitives.bounded_count && primitives.analytics[placement].instance == instance;
+    if (count == 0) return is_analytic ? bounds_of_shape(primitives, placement) : Box<float>{};
     if (placement != none) return primitives.mesh_instances[placement].bounds;
     Box<float> box;
     for (uint32_t face = 0; face < count; face += count / most_faces + 1) {
@@ -188,7 +176,48 @@ std::vector<EmissionTarget> caster_targets(const World& world, const EmissionTar
     return fit_targets(std::move(corners), 6, least_radius);
 }
 
+/// A target within each of the brightest narrow spots, which lines through other targets would seldom leave.
+std::vector<EmissionTarget> spot_targets(const Lights& lights, float distance) {
+    constexpr float widest_chord = 0.3f;
+    constexpr size_t most = 4;
+    std::vector<Punctual<float>> spots;
+    std::ranges::copy_if(lights.punctuals, std::back_inserter(spots),
+                         [](const auto& light) { return light.dark_chord < square(widest_chord); });
+    std::ranges::stable_sort(spots, std::greater{}, &Punctual<float>::power);
+    spots.resize(min(spots.size(), most));
+    std::vector<EmissionTarget> targets;
+    for (const Punctual<float>& spot : spots) {
+        const float radius = distance * max(sqrt(spot.dark_chord), 1e-5f);
+        targets.push_back({spot.position + spot.axis * distance, radius, 1 / static_cast<float>(spots.size())});
+    }
+    return targets;
+}
+
+/// Gives `more` half of the chance, if there are any.
+void add_targets(std::vector<EmissionTarget>& targets, std::span<const EmissionTarget> more) {
+    if (more.empty()) return;
+    targets.insert(targets.end(), more.begin(), more.end());
+    for (EmissionTarget& target : targets) target.chance /= 2;
+}
+
 }  // namespace
+
+bool has_smooth_lobe(const Material& material) {
+    const auto is_smooth = [](const Alpha& alpha) { return max(alpha.u, alpha.v) < 0.04f || alpha.u_texture; };
+    const auto is_low = [](const ShaderParam& roughness) { return mean(roughness.value) < 0.04f || roughness.texture; };
+    return std::visit(
+        [&]<class Model>(const Model& model) {
+            if constexpr (std::is_same_v<Model, PrincipledSurface>) {
+                return is_low(model.roughness) ||
+                       (mean(model.clearcoat.value) > 0 && is_low(model.clearcoat_roughness));
+            } else if constexpr (requires { model.alpha; }) {
+                return is_smooth(model.alpha);
+            } else {
+                return false;
+            }
+        },
+        material.surface);
+}
 
 bool has_unreachable_light(const Renderer& renderer) {
     const Lights& lights = renderer.world().lights;
@@ -235,10 +264,8 @@ LightSources find_light_sources(const Renderer& renderer) {
                             {view.center, sqrt(view.radius) * sqrt(size), 0.25f},
                             {center(sources.bounds), size / 2, 0.25f}};
     sources.seen_targets = fit_targets(seen, 4, sources.usual_pixel_width);
-    if (const auto casters = caster_targets(world, view, sources.usual_pixel_width); !casters.empty()) {
-        sources.seen_targets.insert(sources.seen_targets.end(), casters.begin(), casters.end());
-        for (EmissionTarget& target : sources.seen_targets) target.chance /= 2;
-    }
+    add_targets(sources.seen_targets, caster_targets(world, view, sources.usual_pixel_width));
+    add_targets(sources.wide_targets, spot_targets(world.lights, size));
 
     const FilmFormat format = renderer.film_format();
     sources.sees_background = format.has_transparent_background || format.has_catchers;

@@ -14,4 +14,7 @@ namespace glimt {
 /// On the workers of the calling thread's arena.
 [[nodiscard]] LightSources find_light_sources(const Renderer& renderer);
 
+/// Whether things may show sharply in it or through it.
+[[nodiscard]] bool has_smooth_lobe(const Material& material);
+
 }  // namespace glimt

@@ -2,6 +2,7 @@
 #include <glimt/image/size.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/inverted_hulls.h>
+#include <glimt/render/placed_media.h>
 #include <glimt/render/renderer.h>
 #include <glimt/render/request.h>
 #include <glimt/render/shadow_fade.h>
@@ -25,15 +26,6 @@ void mark_ahead(Film& film, std::span<const Tile> tiles, int samples) {
             std::fill_n(&film.is_ahead[(row - region.y) * region.width + (x - region.x)], width, 1);
         }
     }
-}
-
-/// None, if all are left over from edits or are in materials that nothing has.
-std::span<const Medium> media_in_use(const Scene& scene, std::span<const PartInstance> parts) {
-    const auto has_medium = [&](const PartInstance& part) {
-        const Material& material = scene.materials[part.material];
-        return material.filling || material.boundary || std::holds_alternative<MixSurface>(material.surface);
-    };
-    return scene.atmosphere || std::ranges::any_of(parts, has_medium) ? scene.media : std::span<const Medium>{};
 }
 
 }  // namespace
@@ -72,12 +64,12 @@ void Renderer::compile_shading(bool with_materials, bool with_emitters) {
         if (with_materials || earlier != light_groups_) materials_ = compile_materials(scene_.materials, light_groups_);
         Emitters emitters =
             with_emitters ? find_emitters(scene_, compiled_->parts, compiled_->textures) : std::move(lights_.emitters);
+        const PlacedMedia placed = place_media(scene_, compiled_->parts, materials_);
+        media_ = compile_media(placed.media, scene_.atmosphere, compiled_->world_origin, compiled_->primitives.bounds);
         lights_ = compile_lights(scene_, compiled_->parts, std::move(emitters), compiled_->world_origin,
-                                 compiled_->primitives.bounds, lights_);
-        media_ = compile_media(media_in_use(scene_, compiled_->parts), scene_.atmosphere, compiled_->world_origin,
-                               compiled_->primitives.bounds);
+                                 compiled_->primitives.bounds, lights_, media_.emitters);
         set_flags(compiled_->primitives, scene_, compiled_->parts);
-        solids_ = find_solids(scene_, materials_, *compiled_);
+        solids_ = find_solids(scene_, materials_, placed.of_instance, *compiled_);
         find_inverted_hulls(scene_, *compiled_);
         note_features();
         camera_media_.clear();

@@ -4,7 +4,8 @@
 
 namespace glimt {
 
-Solids find_solids(const Scene& scene, const Materials& materials, CompiledScene& compiled) {
+Solids find_solids(const Scene& scene, const Materials& materials, std::span<const uint32_t> media,
+                   CompiledScene& compiled) {
     Solids solids{.of_instance = {}, .up = cast<float>(scene.convention.up)};
     std::map<std::pair<uint32_t, Interior>, Enclosure> wholes;
     for (const PartInstance& part : compiled.parts) {
@@ -29,6 +30,7 @@ Solids find_solids(const Scene& scene, const Materials& materials, CompiledScene
         solids.of_instance[i] = {*interior, part.object,
                                  is_closed(whole) ? static_cast<float>(abs(volume)) : infinity<float>,
                                  is_closed(whole) && volume < 0};
+        if (!media.empty()) solids.of_instance[i].interior.medium = media[i];
         compiled.primitives.instances[i].flags |= instance_flag::solid;
         // A ray that finds the camera's medium stack can leave a half-space only through its plane.
         if (std::holds_alternative<UnboundedPlane>(scene.shapes[part.shape])) {

@@ -6,6 +6,8 @@
 namespace glimt {
 
 /// Finds the instances that go on the medium stack, flags them as `solid`, and measures their volumes.
-[[nodiscard]] Solids find_solids(const Scene& scene, const Materials& materials, CompiledScene& compiled);
+/// `media` is `PlacedMedia::of_instance`.
+[[nodiscard]] Solids find_solids(const Scene& scene, const Materials& materials, std::span<const uint32_t> media,
+                                 CompiledScene& compiled);
 
 }  // namespace glimt

@@ -1,5 +1,6 @@
 #include <glimt/scene/bounding_volume.h>
 #include <glimt/scene/closest_point.h>
+#include <glimt/scene/curves.h>
 #include <glimt/scene/quadric.h>
 
 #include <tuple>
@@ -81,6 +82,13 @@ Point<double> closest_to_origin(const Shape& shape, size_t triangle, const Frame
     constexpr Point<double> origin;
     if (const auto* mesh = std::get_if<Mesh>(&shape))
         return closest_point(world_triangle(*mesh, triangle, placement), origin);
+    if (const auto* curves = std::get_if<Curves>(&shape)) {
+        // In the curves' own coordinates, which is exact unless they are stretched.
+        const Point<double> local = to_world(inverse(placement).value_or(Frame<double>{}), origin);
+        const CurvesView view = view_of(*curves);
+        const auto nearest = starts_segment(view, triangle) ? closest_point(view, triangle, local) : std::nullopt;
+        return nearest ? to_world(placement, *nearest) : Point<double>{infinity<double>, 0, 0};
+    }
     if (const auto quadric = quadric_of(shape)) return nearest_on(*quadric, placement, origin);
     const Normal<double> normal = direction_of(to_world(placement.axes, Normal<double>{0, 0, 1}));
     return as<Point>(as<Vector>(normal) * dot(normal, as<Vector>(placement.origin)));

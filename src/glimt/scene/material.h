@@ -10,6 +10,13 @@
 
 namespace glimt {
 
+/// The index at a wavelength in nanometres is that at 587.6 nm, plus this times the difference between the indices at
+/// 486.1 and 656.3 nm. It is Cauchy's equation, as KHR_materials_dispersion has it.
+constexpr double cauchy_term(double wavelength) { return 523655 / (wavelength * wavelength) - 1.5168; }
+
+/// With more, Cauchy's equation would give red light an index below 1.
+inline constexpr double dispersion_limit = 20;
+
 /// GGX roughness (alpha) along u and v. Below 0.001 in both, the surface is perfectly smooth.
 struct Alpha {
     /// The function applied to a texture's value, clamped at 0, before it multiplies `u` or `v`.
@@ -42,6 +49,7 @@ struct ConductorSurface {
 
 /// The boundary of a clear solid, whose front faces out.
 struct DielectricSurface {
+    /// At 587.6 nm.
     float ior = 1.5f;
     Alpha alpha{};
     /// Nested dielectrics: whether it refracts against the solid around it (ice in water), not always against air.
@@ -54,6 +62,8 @@ struct DielectricSurface {
     ShaderParam tint{grey(1.0f)};
     /// Whether shadow rays cross a pane.
     bool transparent_shadows = true;
+    /// 20 over the Abbe number. A thin dielectric ignores it.
+    float dispersion = 0;
 };
 
 /// A diffuse or metal base under a coat.
@@ -91,6 +101,26 @@ struct PrincipledSurface {
     float anisotropy = 0, anisotropy_radians = 0;
     /// Red and green hold a direction, as in a normal map, and blue scales the strength.
     std::optional<uint32_t> anisotropy_texture{};
+    /// As `DielectricSurface::dispersion`, for a solid.
+    float dispersion = 0;
+    /// The weight of a thin film, and its thickness in nanometres.
+    ShaderParam iridescence{}, iridescence_thickness{grey(400.0f)};
+    float iridescence_ior = 1.3f;
+    ShaderParam diffuse_transmission{}, diffuse_transmission_color{grey(1.0f)};
+    /// The share of the diffuse base that scatters inside the object, and each channel's mean free path there.
+    ShaderParam subsurface{}, subsurface_radius{{0.01f, 0.01f, 0.01f}};
+};
+
+/// A fibre along the tangent (Chiang et al. 2016, "A Practical and Controllable Hair and Fur Model for Production Path
+/// Tracing").
+struct HairSurface {
+    /// That of a mass of such fibres, after multiple scattering: see `hair_color`.
+    ShaderParam color{grey(0.5f)};
+    /// The paper's beta_m and beta_n.
+    ShaderParam roughness{grey(0.3f)}, radial_roughness{grey(0.3f)};
+    float ior = 1.55f;
+    /// Of the cuticle's scales.
+    float tilt_degrees = 2;
 };
 
 /// A stochastic mix of two earlier materials: a ray gets the second with probability `amount`. They supply the BSDF,
@@ -104,7 +134,7 @@ struct MixSurface {
 struct InterfaceSurface {};
 
 using SurfaceModel = std::variant<DiffuseSurface, ConductorSurface, DielectricSurface, CoatedSurface, PrincipledSurface,
-                                  MixSurface, InterfaceSurface>;
+                                  HairSurface, MixSurface, InterfaceSurface>;
 
 /// The animation of a parameter's value. The last four are those of a principled surface.
 struct MaterialTrack {
@@ -129,6 +159,9 @@ struct Material {
     /// Height along the normal in scene units, for bump mapping. Only its texture has any effect.
     ShaderParam height{};
     std::optional<NormalMap> normal_map{};
+    /// A height along the normal that moves the surface: in scene units, or in those of each object that has it.
+    ShaderParam displacement{};
+    bool displaces_in_object_space = false;
     /// Whether it is single-sided: the camera sees through its back, also through glass and in mirrors.
     bool hides_back = false;
     /// The medium that fills a closed shape, as an index into `Scene::media`. Solids may lie within each other.
@@ -154,6 +187,8 @@ struct Material {
 };
 
 inline bool emits(const Material& material) { return max_component(material.emission.value) > 0; }
+
+inline bool displaces(const Material& material) { return mean(material.displacement.value) != 0; }
 
 /// Whether the material needs an alpha test.
 inline bool is_masked(const Material& material) { return material.opacity.texture || mean(material.opacity.value) < 1; }

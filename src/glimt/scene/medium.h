@@ -3,6 +3,7 @@
 #include <glimt/geometry/plane.h>
 #include <glimt/math/frame.h>
 #include <glimt/math/rgb.h>
+#include <glimt/scene/density_grid.h>
 
 #include <array>
 #include <memory>
@@ -11,14 +12,6 @@
 #include <vector>
 
 namespace glimt {
-
-/// Densities at the centres of the cells of the unit cube, interpolated trilinearly. Beyond the outermost centres they
-/// fade towards zero, and outside the cube they are zero.
-struct DensityGrid {
-    std::array<int, 3> size{1, 1, 1};
-    /// Finite and not negative. x runs fastest, then y.
-    std::vector<float> values{1};
-};
 
 /// A participating medium: fog, smoke, or the colour of glass.
 struct Medium {
@@ -31,8 +24,10 @@ struct Medium {
     Rgb<float> emission{};
     /// If null, the medium is homogeneous, with density 1.
     std::shared_ptr<const DensityGrid> grid{};
-    /// From the grid's unit cube to the world; invertible.
+    /// From the grid's lattice to the world; invertible.
     Frame<double> placement{};
+    /// Whether that goes to the coordinates of each object that the medium fills, in place of the world.
+    bool follows_objects = false;
     /// If set, a homogeneous medium fills only the half-space behind this plane.
     std::optional<Plane<double>> ceiling{};
 };

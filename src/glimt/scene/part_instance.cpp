@@ -1,3 +1,4 @@
+#include <glimt/scene/curves.h>
 #include <glimt/scene/part_instance.h>
 #include <glimt/scene/quadric.h>
 
@@ -18,6 +19,12 @@ Frame<double> own_frame(const Shape& shape) {
     return {};
 }
 
+size_t primitive_count(const Shape& shape) {
+    if (const auto* curves = std::get_if<Curves>(&shape)) return curves->points.size();
+    const auto* mesh = std::get_if<Mesh>(&shape);
+    return mesh != nullptr ? mesh->triangles.size() : 0;
+}
+
 std::vector<PartInstance> place(const Scene& scene, Point<double> world_origin) {
     std::vector<PartInstance> parts;
     for (uint32_t index = 0; index < scene.objects.size(); ++index) {
@@ -27,7 +34,7 @@ std::vector<PartInstance> place(const Scene& scene, Point<double> world_origin) 
         for (const Part& part : object.parts) {
             const Shape& shape = scene.shapes[part.shape];
             PartInstance placed{part, index, primitives, object.placement * own_frame(shape), object.reversed};
-            if (const auto* mesh = std::get_if<Mesh>(&shape)) primitives += mesh->triangles.size();
+            primitives += primitive_count(shape);
             placed.scene_origin = placed.placement.origin;
             placed.placement.origin = as<Point>(placed.placement.origin - world_origin);
             parts.push_back(placed);
@@ -47,6 +54,7 @@ bool faces_against_winding(const PartInstance& part) { return part.reversed != (
 
 Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement) {
     if (const auto quadric = quadric_of(shape)) return bounds_of(*quadric, placement);
+    if (const auto* curves = std::get_if<Curves>(&shape)) return bounds_of(*curves, placement);
     Box<double> bounds;
     if (const auto* mesh = std::get_if<Mesh>(&shape)) {
         std::vector<uint8_t> is_used(mesh->positions.size());

@@ -34,6 +34,9 @@ struct PartInstance : Part {
 /// The transform from a mesh's stored positions, or from the unit `Quadric`, to the shape's coordinates.
 [[nodiscard]] Frame<double> own_frame(const Shape& shape);
 
+/// How many numbers its triangles or segments take. A strand's last point takes one too.
+[[nodiscard]] size_t primitive_count(const Shape& shape);
+
 /// The instances of all objects that are present, translated so that `world_origin` becomes the origin.
 [[nodiscard]] std::vector<PartInstance> place(const Scene& scene, Point<double> world_origin = {});
 
@@ -47,7 +50,7 @@ struct PartInstance : Part {
 /// Whether the part's front, in the world, is opposite to the side that its triangles' winding gives.
 [[nodiscard]] bool faces_against_winding(const PartInstance& part);
 
-/// The bounds of a mesh's triangles or of a round shape. An unbounded plane's are empty.
+/// The bounds of a mesh's triangles, of curves or of a round shape. An unbounded plane's are empty.
 [[nodiscard]] Box<double> tight_bounds(const Shape& shape, const Frame<double>& placement);
 
 /// Conservative bounds of all the parts, which reads each instanced mesh only once. Rotation makes them loose.

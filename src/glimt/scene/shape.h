@@ -35,6 +35,22 @@ struct Mesh {
     std::vector<Tangent> tangents{};
 };
 
+template <class F>
+struct CurvePoint {
+    Point<F> position;
+    F radius;
+};
+
+/// Round tubes. A segment is the convex hull of the spheres at two points in a row, and has the index of the first. A
+/// strand's surface is that of the union of its segments. Loaders guarantee finite numbers and no negative radius.
+struct Curves {
+    std::vector<CurvePoint<float>> points{};
+    /// For each point. It rises along a strand, and is 0 at its first point alone. v is 0.5 everywhere.
+    std::vector<float> us{};
+    /// As `Mesh::colors`.
+    std::vector<std::array<float, 4>> colors{};
+};
+
 // The quadrics lie about the z axis, and sweep `degrees` round it from +x towards +y, as u runs from 0 to 1. Loaders
 // guarantee that each has some area.
 
@@ -62,6 +78,6 @@ struct ExactCylinder {
 /// z = 0 without bounds, facing +z. (u, v) is (x, y).
 struct UnboundedPlane {};
 
-using Shape = std::variant<Mesh, ExactSphere, ExactDisk, ExactCylinder, UnboundedPlane>;
+using Shape = std::variant<Mesh, ExactSphere, ExactDisk, ExactCylinder, UnboundedPlane, Curves>;
 
 }  // namespace glimt

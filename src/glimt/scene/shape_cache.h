@@ -15,15 +15,16 @@ namespace glimt {
 template <class T>
 class ShapeCache {
   public:
-    /// Call it first, and after the scene has been edited or posed. It keeps the values of the meshes that are the
-    /// same.
+    /// Call it first, and after the scene has been edited or posed. It keeps the values of the meshes and curves that
+    /// are the same.
     void refresh(const Scene& scene) {
         values_.resize(scene.shapes.size());
         was_mesh_.resize(scene.shapes.size());
         const std::vector<bool> deforms = deformed_shapes(scene);
         for (size_t i = 0; i < values_.size(); ++i) {
             if (!was_mesh_[i] || deforms[i]) values_[i].reset();
-            was_mesh_[i] = std::holds_alternative<Mesh>(scene.shapes[i]);
+            was_mesh_[i] =
+                std::holds_alternative<Mesh>(scene.shapes[i]) || std::holds_alternative<Curves>(scene.shapes[i]);
         }
     }
 

@@ -49,6 +49,22 @@ struct ImageTexture {
     Mapping mapping{};
     /// The colour of an integer image that is not sRGB is raised to this power.
     float gamma = 1;
+    /// What `for_texture` has been applied to the image with.
+    bool is_converted_as_color = false;
+};
+
+/// An image for each unit square of the coordinates.
+struct UdimTexture {
+    struct Tile {
+        /// 1001 at the origin, and 1 more for each unit of u up to 10, and 10 more for each of v.
+        int number = 1001;
+        /// An `ImageTexture`, whose mapping takes that square to the origin.
+        uint32_t texture = 0;
+    };
+
+    /// In the order of their numbers. Where there is none, it is mid grey.
+    std::vector<Tile> tiles{};
+    Mapping mapping{};
 };
 
 /// `Mesh::colors`, or their alpha as a grey. It is white on a shape that has none.
@@ -125,7 +141,7 @@ struct NoiseTexture {
 
 /// A texture names only textures that come before it in the scene.
 using Texture = std::variant<ImageTexture, VertexColorTexture, ProductTexture, MixTexture, StepTexture, ClampTexture,
-                             PatternTexture, FacingTexture, NoiseTexture>;
+                             PatternTexture, FacingTexture, NoiseTexture, UdimTexture>;
 
 /// A tangent-space normal map: a colour c is the normal 2c - 1, with x and y times `strength`. x lies along the mesh's
 /// tangents, or else along u; y lies along v, and z along the normal.

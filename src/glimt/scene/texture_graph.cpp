@@ -1,5 +1,7 @@
 #include <glimt/scene/texture_graph.h>
 
+#include <algorithm>
+#include <set>
 #include <string>
 
 namespace glimt {
@@ -48,7 +50,13 @@ class TextureWalk {
             surface.transmission, surface.clearcoat, surface.sheen_color, surface.anisotropy_texture);
         under(surface.clearcoat).all(surface.clearcoat_roughness, surface.clearcoat_normal);
         under(surface.sheen_color).all(surface.sheen_roughness);
+        all(surface.iridescence, surface.diffuse_transmission, surface.subsurface);
+        under(surface.iridescence).all(surface.iridescence_thickness);
+        under(surface.diffuse_transmission).all(surface.diffuse_transmission_color);
+        under(surface.subsurface).all(surface.subsurface_radius);
     }
+
+    void walk(HairSurface& surface) const { all(surface.color, surface.roughness, surface.radial_roughness); }
 
     const TextureVisitor& visit_;
     bool has_effect_;
@@ -60,13 +68,17 @@ void for_each_texture(Texture& texture, const TextureVisitor& visit) {
     const TextureWalk walk(visit, true);
     if (auto* product = std::get_if<ProductTexture>(&texture)) walk.all(product->first, product->second);
     if (auto* blend = std::get_if<MixTexture>(&texture)) walk.all(blend->first, blend->second, blend->amount);
+    if (auto* udim = std::get_if<UdimTexture>(&texture)) {
+        for (UdimTexture::Tile& tile : udim->tiles) walk.all(tile.texture);
+    }
     if (auto* step = std::get_if<StepTexture>(&texture)) walk.all(step->input);
     if (auto* clamped = std::get_if<ClampTexture>(&texture)) walk.all(clamped->input);
 }
 
 void for_each_texture(Material& material, const TextureVisitor& visit) {
     TextureWalk(visit, true)
-        .all(material.surface, material.emission, material.opacity, material.height, material.normal_map);
+        .all(material.surface, material.emission, material.opacity, material.height, material.normal_map,
+             material.displacement);
 }
 
 std::vector<uint32_t> inputs_of(Texture texture) {
@@ -75,8 +87,33 @@ std::vector<uint32_t> inputs_of(Texture texture) {
     return inputs;
 }
 
+std::vector<uint32_t> textures_below(std::span<const Texture> textures, std::optional<uint32_t> root) {
+    if (!root) return {};
+    std::vector found{*root};
+    std::set<uint32_t> seen;
+    for (size_t i = 0; i < found.size(); ++i) {
+        for (const uint32_t input : inputs_of(textures[found[i]])) {
+            if (seen.insert(input).second) found.push_back(input);
+        }
+    }
+    return found;
+}
+
+std::optional<uint32_t> tile_at(const UdimTexture& udim, Vector2<float> st) {
+    constexpr float edge = 1e-3f;
+    for (const auto [du, dv] : {Vector2<float>{}, {-edge, -edge}, {edge, edge}, {-edge, edge}, {edge, -edge}}) {
+        const float u = floor(st.x + du), v = floor(st.y + dv);
+        if (!(u >= 0 && u < 10 && v >= 0 && v < 900)) continue;
+        const int number = 1001 + static_cast<int>(u + 10 * v);
+        const auto tile = std::ranges::lower_bound(udim.tiles, number, {}, &UdimTexture::Tile::number);
+        if (tile != udim.tiles.end() && tile->number == number) return tile->texture;
+    }
+    return std::nullopt;
+}
+
 const Mapping* mapping_of(const Texture& texture) {
     if (const auto* image = std::get_if<ImageTexture>(&texture)) return &image->mapping;
+    if (const auto* udim = std::get_if<UdimTexture>(&texture)) return &udim->mapping;
     const auto* pattern = std::get_if<PatternTexture>(&texture);
     return pattern != nullptr && pattern->kind != PatternTexture::Kind::SolidChecker ? &pattern->mapping : nullptr;
 }
@@ -89,6 +126,7 @@ void check_visits(std::span<const Texture> textures, const ShaderParam& param, c
             throw Error(at, "a texture is made of more than the limit of " + std::to_string(texture_visit_limit) +
                                 " others, counting each time that one is named");
         }
+        if (std::holds_alternative<UdimTexture>(textures[visited[i]])) continue;  // A look-up visits one tile.
         for (const uint32_t input : inputs_of(textures[visited[i]])) visited.push_back(input);
     }
 }

@@ -22,6 +22,12 @@ void for_each_texture(Material& material, const TextureVisitor& visit);
 /// The indices of a texture's input textures, with repeats.
 [[nodiscard]] std::vector<uint32_t> inputs_of(Texture texture);
 
+/// A texture, if there is one, and all that it is made of, each once.
+[[nodiscard]] std::vector<uint32_t> textures_below(std::span<const Texture> textures, std::optional<uint32_t> root);
+
+/// The texture of the tile at those mapped coordinates. A tile also has its far edges, if no other does.
+[[nodiscard]] std::optional<uint32_t> tile_at(const UdimTexture& udim, Vector2<float> st);
+
 /// A texture's 2D mapping; null if it has none.
 [[nodiscard]] const Mapping* mapping_of(const Texture& texture);
 

@@ -1,4 +1,5 @@
 #include <glimt/base/text.h>
+#include <glimt/displacement/displacement.h>
 #include <glimt/io/json/json.h>
 #include <glimt/io/load.h>
 #include <glimt/scene/moment.h>
@@ -80,6 +81,7 @@ void check_missing(std::span<const Message> missing, bool is_allowed, const Warn
 
 void check_options(const Input& input, const Options& options, const Warn& warn) {
     const Overrides& overrides = options.overrides;
+    warn_of_bumps(input.scene, warn);
     if (overrides.ignore_lights && !input.is_model) warn(idle("--ignore-lights", "a model file"));
     if (overrides.no_ground && !input.is_model) warn(idle("--no-ground", "a model file"));
     if (options.frame && !overrides.turntable && !time_span_of(input.scene)) {

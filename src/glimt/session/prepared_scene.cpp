@@ -1,6 +1,7 @@
 #include <glimt/camera/turntable.h>
 #include <glimt/render/arena.h>
 #include <glimt/render/cameras.h>
+#include <glimt/render/texture_detail.h>
 #include <glimt/scene/area_lights.h>
 #include <glimt/scene/moment.h>
 #include <glimt/session/prepared_scene.h>
@@ -91,6 +92,9 @@ void PreparedScene::restore() {
     scene.light_follows_camera = false;
     if (std::exchange(scene.image, original.image).time != original.image.time) pose(scene);
     for (auto& [index, object] : original.animated) scene.objects[index] = std::move(object);
+    if (original.undisplaced) undo_displacement(scene, *original.undisplaced);
+    has_new_shapes_ |= original.undisplaced.has_value();
+    if (texture_levels_.restore(scene)) change_ = Renderer::Change::Materials;
     scene.animation.nodes.resize(original.nodes);
     scene.cameras = std::move(original.cameras);
     scene.lights = std::move(original.lights);
@@ -133,6 +137,13 @@ void PreparedScene::begin_anew(const Options& options) {
     if (input_.is_playing || options.frame) scene.image.time = scene.image.time.value_or(0);
     apply_image(scene, options.overrides);
     apply_camera(scene, options.overrides);
+    arena_for(options.execution).execute([&] {
+        if (texture_levels_.load_whole(scene)) change_ = Renderer::Change::Materials;
+        if (!has_displacement(scene)) return;
+        has_new_shapes_ = true;
+        displace(scene, cameras_drawn(scene), options.overrides.turntable.has_value(),
+                 original_->undisplaced.emplace());
+    });
 }
 
 const Scene& PreparedScene::without_studio(const Options& options) {
@@ -209,12 +220,16 @@ void PreparedScene::build(const Options& options, Needs needs, bool refits) {
     }
     // Should this throw, the next call starts afresh.
     std::unique_ptr<Renderer> renderer = std::move(renderer_);
-    if (renderer && !renderer->adopt(execution)) renderer.reset();
+    if (std::exchange(has_new_shapes_, false) || (renderer && !renderer->adopt(execution))) renderer.reset();
     if (!renderer || is_new || learned_with != std::pair(image.seed, image.max_depth)) trainer = {};
     if (!renderer) {
         renderer = std::make_unique<Renderer>(input_.scene, execution);
     } else if (is_new) {
         renderer->update(change_);
+    }
+    if (is_new && applied_for_ == Needs::Picture && texture_levels_.are_reduced()) {
+        const auto load = [&] { return texture_levels_.load(input_.scene, needed_levels(*renderer)); };
+        if (arena_for(execution).execute(load)) renderer->update(Renderer::Change::Materials);
     }
     if (!refits) renderer->undo_refits();
     change_ = Renderer::Change::Arrangement;

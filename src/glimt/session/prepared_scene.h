@@ -1,7 +1,9 @@
 #pragma once
 
+#include <glimt/displacement/displacement.h>
 #include <glimt/render/trainer.h>
 #include <glimt/session/input.h>
+#include <glimt/session/texture_levels.h>
 
 namespace glimt {
 
@@ -60,6 +62,7 @@ class PreparedScene {
         size_t nodes = 0;
         /// The animated objects, by their indices.
         std::vector<std::pair<size_t, Object>> animated{};
+        std::optional<Undisplaced> undisplaced{};
     };
 
     /// It takes the scene's cameras.
@@ -69,7 +72,7 @@ class PreparedScene {
     void restore();
     /// Whether these are the options that it has, but for the frame's number.
     [[nodiscard]] bool has_overrides_of(const Options& options) const;
-    /// Restores the scene, and applies the options' image and camera.
+    /// Restores the scene, and applies the options' image and camera, and the displacement for those.
     void begin_anew(const Options& options);
     /// The camera pose that the studio's light is for. Empty for the camera that is drawn.
     [[nodiscard]] std::optional<Frame<double>> studio_pose(const Overrides& overrides) const;
@@ -92,6 +95,9 @@ class PreparedScene {
     std::optional<int> frame_;
     Needs applied_for_ = Needs::Geometry;
     bool needs_metering_ = false;
+    TextureLevels texture_levels_;
+    /// Whether shapes have been replaced under their indices, by which the renderer knows them.
+    bool has_new_shapes_ = false;
 
     std::unique_ptr<Renderer> renderer_;
     Renderer::Change change_ = Renderer::Change::Arrangement;

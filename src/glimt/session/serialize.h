@@ -4,6 +4,7 @@
 // the structs, so it is no file format.
 
 #include <glimt/base/error.h>
+#include <glimt/image/mip_level.h>
 #include <glimt/image/picture.h>
 #include <glimt/session/chunks.h>
 
@@ -98,6 +99,18 @@ void serialize(Archive& archive, T& value) {
 template <class Archive>
 void serialize(Archive& archive, glimt::PassLayer& layer) {
     archive(layer.pass, layer.name);
+}
+
+/// The other side may not have the file, so its bytes go along.
+template <class Archive>
+void serialize(Archive& archive, glimt::ImageSource& source) {
+    if constexpr (Archive::is_saving::value) {
+        archive(glimt::bytes_of(source));
+    } else {
+        archive(source.bytes);
+    }
+    archive(source.path, source.width, source.height, source.heeds_profile, source.heeds_premultiplication,
+            source.has_color_space);
 }
 
 /// The one view in plain data is a convention's name, which is only for finding it.

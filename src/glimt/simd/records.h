@@ -50,6 +50,11 @@ template <template <class> class Record, class U>
     }
 }
 
+template <template <class> class Record>
+Record<float> gather(const Record<float>* table, uint32_t index) {
+    return table[index];
+}
+
 /// `table[index].*member` for each lane.
 template <class Entry, template <class> class Record, class U>
 auto gather_member(const std::vector<Entry>& table, Record<float> Entry::* member, U index) {

@@ -1,5 +1,6 @@
 // Evaluates every texture but a plain image. Lanes would diverge in a graph, so this is scalar code, compiled once.
 
+#include <glimt/scene/texture_graph.h>
 #include <glimt/texture/corners.h>
 #include <glimt/texture/noise.h>
 #include <glimt/texture/texture.h>
@@ -40,13 +41,27 @@ class Evaluator {
     }
 
     [[nodiscard]] Rgb<float> color(const VertexColorTexture& vertices, const TextureNode& /*node*/) const {
+        const auto color_of = [&](const std::array<float, 4>& stored) {
+            const auto [r, g, b, alpha] = stored;
+            return vertices.is_alpha ? grey(alpha) : Rgb<float>{r, g, b};
+        };
+        if (point_.segment != none) {
+            const auto& colors =
+                std::get<Curves>(textures_.scene->shapes[textures_.parts[point_.instance].shape]).colors;
+            if (colors.empty()) return grey(1.0f);
+            return mix(color_of(colors[point_.segment]), color_of(colors[point_.segment + 1]), point_.weights.x);
+        }
         const Mesh* shape = mesh();
         if (shape == nullptr || shape->colors.empty()) return grey(1.0f);
         const auto at = [&](size_t corner) {
-            const auto [r, g, b, alpha] = shape->colors[shape->triangles[point_.triangle][corner]];
-            return vertices.is_alpha ? grey(alpha) : Rgb<float>{r, g, b};
+            return color_of(shape->colors[shape->triangles[point_.triangle][corner]]);
         };
         return between_corners(std::array{at(0), at(1), at(2)}, weights(*shape));
+    }
+
+    [[nodiscard]] Rgb<float> color(const UdimTexture& udim, const TextureNode& node) const {
+        const std::optional<uint32_t> tile = tile_at(udim, transformed(node.grid.transform, coordinates(udim.mapping)));
+        return tile ? color(*tile) : grey(0.5f);
     }
 
     [[nodiscard]] Rgb<float> color(const ProductTexture& product, const TextureNode& /*node*/) const {

@@ -46,8 +46,10 @@ struct TexturePoint {
     Vector2<F> uv{};
     /// Its instance id, and the triangle's index in that mesh: `none` for other shapes.
     UintOf<F> instance = none, triangle = none;
-    /// The barycentric weights of the triangle's second and third vertices.
+    /// The barycentric weights of the triangle's second and third vertices. On a curve, x is that of the segment's end.
     Vector2<F> weights{};
+    /// `none` unless it is on a curve.
+    UintOf<F> segment = none;
 };
 
 /// A `ShaderParam` in the layout that kernels gather.
@@ -82,8 +84,9 @@ inline Rgb<float> image_color(const TextureNode& node, const std::array<Taps<flo
 
 template <Real F>
 TexturePoint<float> point_in_lane(const TexturePoint<F>& point, int i) {
-    const auto& [position, normal, uv, instance, triangle, weights] = point;
-    return {lane(position, i), lane(normal, i), lane(uv, i), lane(instance, i), lane(triangle, i), lane(weights, i)};
+    const auto& [position, normal, uv, instance, triangle, weights, segment] = point;
+    return {lane(position, i), lane(normal, i),  lane(uv, i),     lane(instance, i),
+            lane(triangle, i), lane(weights, i), lane(segment, i)};
 }
 
 [[gnu::noinline, gnu::flatten]] inline Rgb<float> look_up(const Textures& textures, uint32_t texture,

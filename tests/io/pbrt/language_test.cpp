@@ -188,10 +188,10 @@ TEST_F(Pbrt, OptionsAreReadWithOrWithoutATypeAndReportedIfTheyCannotBeMet) {
 TEST_F(Pbrt, EachKindOfWarningComesOnceAndInFileOrder) {
     write_ply("a.ply", "0 1 2", "stray");
     write_ply("b.ply", "0 1 2", "stray");
-    world(R"(Material "hair" "float eumelanin" 2 Material "hair"
+    world(R"(Material "measured" Material "measured"
 Shape "plymesh" "string filename" "a.ply" Shape "plymesh" "string filename" "b.ply"
 Shape "sphere" "float raduis" 2 "float radius" 1 "float radius" 1)");
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("s.pbrt:1:12: warning: Material \"hair\" is not supported"),
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("s.pbrt:1:12: warning: Material \"measured\" is not supported"),
                                       HasSubstr("a.ply:10: warning: unknown header keyword"),
                                       HasSubstr("s.pbrt:3:16: warning: \"float raduis\" of Shape is unknown"),
                                       HasSubstr("s.pbrt:3:33: warning: \"float radius\" of Shape is given again")));

@@ -80,8 +80,11 @@ TEST_F(Pbrt, HairAndSubsurfaceKeepTheirColour) {
     const auto color = [&](const std::string& text) {
         return std::get<PrincipledSurface>(material("Material " + text).surface).base_color.value;
     };
-    EXPECT_THAT(color(R"("hair" "rgb color" [.5 .25 0])"), is_rgb(0.5, 0.25, 0));
-    EXPECT_NEAR(color(R"("hair" "rgb sigma_a" [.04 1 1] "float beta_n" 0)").r, std::exp(-0.2 * 5.969), 1e-6);
+    const auto hair = [&](const std::string& text) {
+        return std::get<HairSurface>(material(R"(Material "hair" )" + text).surface).color.value;
+    };
+    EXPECT_THAT(hair(R"("rgb color" [.5 .25 0])"), is_rgb(0.5, 0.25, 0));
+    EXPECT_NEAR(hair(R"("rgb sigma_a" [.04 1 1] "float beta_n" 0)").r, std::exp(-0.2 * 5.969), 1e-6);
     EXPECT_THAT(color(R"("subsurface" "rgb sigma_s" [1 0 1] "rgb sigma_a" [0 1 0])"), is_rgb(1, 0, 1));
     // Jensen et al. 2001 measured 0.44, 0.22 and 0.13.
     const Rgb<float> skin = color(R"("subsurface" "string name" "Skin1" "float eta" 1.3)");
@@ -89,12 +92,11 @@ TEST_F(Pbrt, HairAndSubsurfaceKeepTheirColour) {
 }
 
 TEST_F(Pbrt, ASubstituteIsNamedInItsWarning) {
-    const Material bright = material(R"(Material "hair" "float eumelanin" 1 Texture "t" "float" "fbm"
+    const Material bright = material(R"(Material "measured" Texture "t" "float" "fbm"
         LightSource "point" "blackbody I" 3000 Material "diffuse" "rgb reflectance" [2 .5 0])");
     EXPECT_THAT(std::get<DiffuseSurface>(bright.surface).reflectance.value, is_rgb(1, 0.5, 0));
-    EXPECT_THAT(warnings,
-                ElementsAre(HasSubstr("Material \"hair\" is not supported; a glossy material of its colour is used"),
-                            HasSubstr("a reflectance above 1 would create light; 1 is used")));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("Material \"measured\" is not supported"),
+                                      HasSubstr("a reflectance above 1 would create light; 1 is used")));
 }
 
 TEST_F(Pbrt, TexturesFoldIntoAParamAndShareTheirImage) {

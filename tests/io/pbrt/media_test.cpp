@@ -7,6 +7,14 @@ class PbrtMedia : public Pbrt {
     static std::string definition(const std::string& kind, const std::string& parameters) {
         return R"(MakeNamedMedium "m" "string type" ")" + kind + "\" " + parameters;
     }
+    /// That of the nearest voxel.
+    static float density_at(const Medium& medium, Point<double> world) {
+        const Point<double> p = to_world(inverse(medium.placement).value_or(Frame<double>{}), world);
+        const auto nearest = [](double place) { return static_cast<int>(std::lround(place)); };
+        const int x = nearest(p.x), y = nearest(p.y), z = nearest(p.z), side = DensityGrid::brick_side;
+        const DensityGrid::Brick brick = medium.grid->brick_at({x / side, y / side, z / side});
+        return medium.grid->densities[brick.densities][corner_index({x % side, y % side, z % side})];
+    }
     Medium medium(const std::string& kind, const std::string& parameters) {
         return world("Translate 10 0 0 " + definition(kind, parameters) + R"( MediumInterface "m" "")").media.at(0);
     }
@@ -26,24 +34,22 @@ TEST_F(PbrtMedia, AHomogeneousMediumIsScaledAndMayEmit) {
 TEST_F(PbrtMedia, AGridFillsItsBoxWhereItWasDefined) {
     const Medium smoke =
         medium("uniformgrid", R"("integer ny" 2 "float density" [3 5] "point3 p0" [1 -1 0] "point3 p1" [-1 3 1])");
-    EXPECT_THAT(*smoke.grid, testing::FieldsAre(ElementsAre(1, 2, 1), ElementsAre(3, 5)));
-    EXPECT_THAT(to_world(smoke.placement, Point<double>{0, 0, 0}), is_near(9, -1, 0));
-    EXPECT_THAT(to_world(smoke.placement, Point<double>{1, 1, 1}), is_near(11, 3, 1));
+    EXPECT_THAT(to_world(smoke.placement, smoke.grid->bounds.min), is_near(9, -1, 0));
+    EXPECT_THAT(to_world(smoke.placement, smoke.grid->bounds.max), is_near(11, 3, 1));
+    EXPECT_EQ(density_at(smoke, {10, 0, 0.5}), 3);
+    EXPECT_EQ(density_at(smoke, {10, 2, 0.5}), 5);
     EXPECT_THAT(warnings, ElementsAre());
 }
 
 TEST_F(PbrtMedia, OtherKindsGetTheNearestAndOneWarning) {
     const Medium tinted =
         medium("rgbgrid", R"("integer nx" 2 "rgb sigma_a" [1 2 3 2 4 6] "rgb sigma_s" [0 0 0 0 0 0])");
-    EXPECT_THAT(tinted.absorption * tinted.grid->values.at(1), is_rgb(2, 4, 6));
+    EXPECT_THAT(tinted.absorption * density_at(tinted, {10.75, 0.5, 0.5}), is_rgb(2, 4, 6));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("Medium \"rgbgrid\" is not supported")));
 
     const Medium cloud = medium("cloud", R"("float wispiness" 2)");
-    EXPECT_GT(cloud.grid->values.front(), 10 * cloud.grid->values.back());
+    EXPECT_GT(density_at(cloud, {10.5, 0.05, 0.5}), 10 * density_at(cloud, {10.5, 0.95, 0.5}));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("Medium \"cloud\" is not supported")));
-
-    EXPECT_EQ(medium("nanovdb", R"("string filename" "a.nvdb")").grid, nullptr);
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("Medium \"nanovdb\" is not supported")));
 }
 
 TEST_F(PbrtMedia, TheCameraIsInTheOutsideMediumUnlessTheIntegratorLeavesMediaOut) {

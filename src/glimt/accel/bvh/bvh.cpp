@@ -1,4 +1,5 @@
 #include <glimt/accel/bvh/bvh.h>
+#include <glimt/accel/bvh/curve_tree.h>
 #include <glimt/accel/bvh/flat_list.h>
 #include <glimt/accel/bvh/tree.h>
 #include <glimt/accel/candidates.h>
@@ -14,6 +15,12 @@ GLIMT_DECLARE_KERNEL(uint32_t intersect_flat_list(const bvh::FlatList&, const Pr
 GLIMT_DECLARE_KERNEL(void find_ray_candidates(const bvh::Tree&, const Primitives&, std::span<const RoundedRay<float>>,
                                               CandidateTest&))
 GLIMT_DECLARE_KERNEL(void find_point_candidates(const bvh::Tree&, const Primitives&, RoundedPoint, DistanceTest&))
+GLIMT_DECLARE_KERNEL(void find_nearest_segments(const bvh::CurveTree&, const Primitives&, std::span<const Query<float>>,
+                                                HitRules, Hit<float>*))
+GLIMT_DECLARE_KERNEL(void find_any_segments(const bvh::CurveTree&, const Primitives&, std::span<const Query<float>>,
+                                            HitRules, bool*))
+GLIMT_DECLARE_KERNEL(void find_segment_candidates(const bvh::CurveTree&, const Primitives&,
+                                                  std::span<const RoundedRay<float>>, CandidateTest&))
 
 namespace {
 
@@ -23,31 +30,38 @@ class Bvh final : public Accelerator, public ConservativeSearch {
         : primitives_(primitives),
           tree_(bvh::build_tree(primitives)),
           flat_list_(bvh::make_flat_list(primitives)),
-          isa_(isa) {}
+          isa_(isa) {
+        bvh::update_curve_tree(curves_, primitives);
+    }
 
     void intersect(std::span<const Query<float>> queries, HitRules rules, Hit<float>* hits) const override {
         if (flat_list_ && !needs_filter(primitives_, rules)) {
-            search_flat_list(*flat_list_, queries, rules, [&](const Hit<float>& hit) { *hits++ = hit; });
+            search_flat_list(*flat_list_, queries, rules,
+                             [next = hits](const Hit<float>& hit) mutable { *next++ = hit; });
         } else {
             GLIMT_KERNEL(isa_, find_nearest)(tree_, primitives_, queries, rules, hits);
         }
+        if (has_curves()) GLIMT_KERNEL(isa_, find_nearest_segments)(curves_, primitives_, queries, rules, hits);
     }
 
     void occlude(std::span<const Query<float>> queries, HitRules rules, bool* blocked) const override {
         if (flat_list_ && !needs_filter(primitives_, rules)) {
             search_flat_list(*flat_list_, queries, rules,
-                             [&](const Hit<float>& hit) { *blocked++ = hit.instance != none; });
+                             [next = blocked](const Hit<float>& hit) mutable { *next++ = hit.instance != none; });
         } else {
             GLIMT_KERNEL(isa_, find_any)(tree_, primitives_, queries, rules, blocked);
         }
+        if (has_curves()) GLIMT_KERNEL(isa_, find_any_segments)(curves_, primitives_, queries, rules, blocked);
     }
 
     void find_candidates(std::span<const RoundedRay<float>> rays, CandidateTest& test) const override {
         GLIMT_KERNEL(isa_, find_ray_candidates)(tree_, primitives_, rays, test);
+        if (has_curves()) GLIMT_KERNEL(isa_, find_segment_candidates)(curves_, primitives_, rays, test);
     }
 
     void find_near(RoundedPoint point, DistanceTest& test) const override {
         GLIMT_KERNEL(isa_, find_point_candidates)(tree_, primitives_, point, test);
+        if (has_curves()) bvh::find_near_segments(curves_, primitives_, point, test);
     }
 
     [[nodiscard]] const ConservativeSearch* conservative_search() const override { return this; }
@@ -55,12 +69,15 @@ class Bvh final : public Accelerator, public ConservativeSearch {
     [[nodiscard]] bool update(bool has_moved) override {
         if (has_moved) bvh::update_tree(tree_, primitives_);
         flat_list_ = bvh::make_flat_list(primitives_);
+        bvh::update_curve_tree(curves_, primitives_);
         return true;
     }
 
-    [[nodiscard]] size_t bytes() const override { return tree_.bytes; }
+    [[nodiscard]] size_t bytes() const override { return tree_.bytes + curves_.bytes; }
 
   private:
+    [[nodiscard]] bool has_curves() const { return !curves_.shapes.empty(); }
+
     /// Traces rays against the flat list, and the undecided ones through the BVH. Calls `report(hit)` for each.
     void search_flat_list(const bvh::FlatList& list, std::span<const Query<float>> queries, HitRules rules,
                           auto report) const {
@@ -84,6 +101,7 @@ class Bvh final : public Accelerator, public ConservativeSearch {
 
     const Primitives& primitives_;
     bvh::Tree tree_;
+    bvh::CurveTree curves_;
     std::optional<bvh::FlatList> flat_list_;
     Isa isa_;
 };

@@ -5,22 +5,6 @@
 namespace glimt::inline GLIMT_ISA {
 namespace {
 
-/// A bound on how far the true ray's origin is from this one, with room for the roundings that scale with it. The slab
-/// test and the leaf test allow for those that grow along the ray.
-float padding_of(const RoundedRay<float>& rounded) {
-    return 8 * roundoff<float> * max_component(abs(rounded.ray.origin)) + rounded.error_bound;
-}
-
-/// The same in an instance's object space. It includes the error of the direction, over the way to any hit there.
-float padding_of(const RoundedRay<float>& rounded, const MeshInstance& inst) {
-    const Vector<float> reach =
-        as<Vector>(abs(rounded.ray.origin)) * 2.0f + as<Vector>(max(abs(inst.bounds.min), abs(inst.bounds.max)));
-    const Vector<float> error = reach * (16 * roundoff<float>)+Vector<float>{1, 1, 1} * rounded.error_bound;
-    const auto& [origin, axes] = inst.to_local;
-    return max_component(to_world(Basis<float>{abs(axes.x), abs(axes.y), abs(axes.z)}, error)) +
-           16 * roundoff<float> * max_component(abs(origin));
-}
-
 class ConservativeTraversal {
   public:
     ConservativeTraversal(const bvh::Tree& tree, const Primitives& primitives, std::span<const RoundedRay<float>> rays,

@@ -87,13 +87,17 @@ struct TraversalMemory {
         state.top = top + (ends ? 1 : 0);
     }
 
+    /// For an entry that is never culled.
+    void push(RayState<float>& state, NodeRef ref) const {
+        stacks.refs[state.top] = ref;
+        stacks.distances[state.top++] = 0;
+    }
+
     void enter_blas(RayState<float>& state, const Ray<float>& local, uint32_t instance, NodeRef root) const {
         state.ray = trav_ray(local);
         state.inst = instance;
-        for (const NodeRef ref : {make_ref(NodeKind::Special, Special::LeaveBlas, 0), root}) {
-            stacks.refs[state.top] = ref;
-            stacks.distances[state.top++] = 0;
-        }
+        push(state, make_ref(NodeKind::Special, Special::LeaveBlas, 0));
+        push(state, root);
     }
 };
 

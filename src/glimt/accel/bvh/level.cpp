@@ -1,4 +1,5 @@
 #include <glimt/accel/bvh/level.h>
+#include <glimt/accel/bvh/split.h>
 #include <glimt/base/error.h>
 #include <glimt/geometry/woop.h>
 
@@ -74,6 +75,15 @@ uint32_t lay_out_node(Level& level, const BinaryNode* top, size_t& end) {
     }
     level.wide_nodes.push_back(wide);
     return depth_below + wide.count;
+}
+
+/// Of equal depths, the earlier counts as farther.
+size_t count_farther(const std::array<float, fan_out>& depths, uint32_t child) {
+    size_t farther = 0;
+    for (uint32_t k = 0; k < fan_out; ++k) {
+        if (k < child ? depths[k] >= depths[child] : depths[k] > depths[child]) ++farther;
+    }
+    return farther;
 }
 
 Bounds to_bounds(const Box<float>& box) { return {quad_of(box.min), quad_of(box.max)}; }
@@ -162,6 +172,20 @@ void set_bounds(Node& node, size_t slot, const Bounds& bounds) {
     for (size_t axis = 0; axis < 3; ++axis) {
         node.sides[2 * axis][slot] = bounds.low[axis];
         node.sides[2 * axis + 1][slot] = bounds.high[axis];
+    }
+}
+
+void set_order(Node& node, const std::array<Bounds, fan_out>& children) {
+    node.order = {};
+    for (uint32_t octant = 0; octant < 8; ++octant) {
+        std::array<float, fan_out> depths{};
+        for (size_t i = 0; i < fan_out; ++i) {
+            const Quad center = is_empty(children[i]) ? Quad{} : center_of(children[i]);
+            for (int axis = 0; axis < 3; ++axis) depths[i] += (octant >> axis & 1) != 0 ? -center[axis] : center[axis];
+        }
+        for (uint32_t i = 0; i < fan_out; ++i) {
+            node.order[count_farther(depths, i)] |= i << (3 * octant);
+        }
     }
 }
 

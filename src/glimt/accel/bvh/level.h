@@ -39,6 +39,9 @@ void write_levels(std::span<const Level> levels, Tree& tree);
 void write_leaf(const Primitives& primitives, std::span<const uint32_t> faces, std::byte* to);
 
 void set_bounds(Node& node, size_t slot, const Bounds& bounds);
+/// Orders the children for each octant by their centres along its diagonal.
+void set_order(Node& node, const std::array<Bounds, fan_out>& children);
+
 [[nodiscard]] Bounds bounds_at(const Node& node, size_t slot);
 
 [[nodiscard]] inline std::byte* line_of(const Tree& tree, NodeRef ref) {

@@ -7,30 +7,6 @@
 namespace glimt::bvh {
 namespace {
 
-/// Of equal depths, the earlier counts as farther.
-size_t count_farther(const std::array<float, fan_out>& depths, uint32_t child) {
-    size_t farther = 0;
-    for (uint32_t k = 0; k < fan_out; ++k) {
-        if (k < child ? depths[k] >= depths[child] : depths[k] > depths[child]) ++farther;
-    }
-    return farther;
-}
-
-/// Orders the children for each octant by their centres along its diagonal.
-void set_order(Node& node, const std::array<Bounds, fan_out>& children) {
-    node.order = {};
-    for (uint32_t octant = 0; octant < 8; ++octant) {
-        std::array<float, fan_out> depths{};
-        for (size_t i = 0; i < fan_out; ++i) {
-            const Quad center = is_empty(children[i]) ? Quad{} : center_of(children[i]);
-            for (int axis = 0; axis < 3; ++axis) depths[i] += (octant >> axis & 1) != 0 ? -center[axis] : center[axis];
-        }
-        for (uint32_t i = 0; i < fan_out; ++i) {
-            node.order[count_farther(depths, i)] |= i << (3 * octant);
-        }
-    }
-}
-
 struct Refit {
     const Tree& tree;
     const Primitives& primitives;

@@ -23,7 +23,6 @@ bool has_keyed(std::span<const Handle> handles, const Handle& handle) {
 /// Updates the world transforms of the handle and its descendants.
 void follow(std::span<Handle> handles, const Handle& handle, Scene& scene) {
     const Frame<double> frame = handle.outer * handle.local;
-    if (handle.medium) scene.media[*handle.medium].placement = frame * handle.medium_placement;
     if (handle.copy) {
         Model placed = place_model(*handle.copy, {frame});
         for (size_t i = 0; i < placed.objects.size(); ++i) {

@@ -100,6 +100,7 @@ class MaterialReader {
             PrincipledSurface surface = is_glossy ? specular_glossiness(glossy) : metallic_roughness(metallic);
             surface.base_color = color;
             add_layers(surface);
+            add_film(surface);
             add_volume(surface, material);
             material.surface = surface;
         }
@@ -198,6 +199,11 @@ class MaterialReader {
         surface.sheen_color = color(extension("sheen"), "sheenColor", 0);
         surface.sheen_roughness = fraction(extension("sheen"), "sheenRoughness", 0, Use::Alpha);
 
+        const Field leaf = extension("diffuse_transmission");
+        surface.diffuse_transmission = fraction(leaf, "diffuseTransmission", 0, Use::Alpha);
+        if (surface.diffuse_transmission.value.r > 0)
+            surface.diffuse_transmission_color = color(leaf, "diffuseTransmissionColor", 1);
+
         const Field grain = extension("anisotropy");
         surface.anisotropy = static_cast<float>(grain["anisotropyStrength"].clamped_or(0, 0, 1));
         if (surface.anisotropy > 0) {
@@ -207,12 +213,30 @@ class MaterialReader {
         }
     }
 
+    void add_film(PrincipledSurface& surface) {
+        const Field film = extension("iridescence");
+        surface.iridescence = fraction(film, "iridescence", 0, Use::Red);
+        if (surface.iridescence.value.r == 0) return;
+        surface.iridescence_ior = static_cast<float>(film["iridescenceIor"].clamped_or(1.3, 1, 10));
+        const auto thickness = [&](const std::string& end, double fallback) {
+            return ShaderParam{
+                grey(static_cast<float>(film["iridescenceThickness" + end].clamped_or(fallback, 0, 1e9)))};
+        };
+        surface.iridescence_thickness = thickness("Maximum", 400);
+        if (const auto map = texture(film["iridescenceThicknessTexture"], Use::Green)) {
+            const MixTexture between{thickness("Minimum", 100), surface.iridescence_thickness, {grey(1.0f), map}};
+            surface.iridescence_thickness = {grey(1.0f), builder_.add_texture(between)};
+        }
+    }
+
     /// The thickness only tells solids from thin walls. Rays measure the true thickness of a closed mesh.
     void add_volume(PrincipledSurface& surface, Material& material) {
         const Field volume = extension("volume");
         surface.is_solid = surface.transmission.value.r > 0 && volume["thicknessFactor"].number_or(0) > 0;
         if (!surface.is_solid) return;
         material.hides_back = false;
+        surface.dispersion =
+            static_cast<float>(extension("dispersion")["dispersion"].clamped_or(0, 0, dispersion_limit));
         if (const Rgb<float> absorption = absorption_of(volume); max_component(absorption) > 0) {
             material.filling = builder_.add_medium({.name = material.name, .absorption = absorption});
             const auto left = [thickness = volume["thicknessFactor"].number()](double rate) {

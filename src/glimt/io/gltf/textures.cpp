@@ -76,9 +76,9 @@ std::optional<uint32_t> Textures::add(const Field& info, Use use) {
     if (!by_field_.contains(image)) by_field_[image] = find(image);
     const size_t encoded = by_field_[image];
 
+    encoded_[encoded].is_srgb |= use == Use::Color || use == Use::Emission;
     const Field sampler = texture["sampler"] ? texture["sampler"].item_of("samplers") : texture.nothing();
-    const uint32_t index = builder_.add_texture(ImageTexture{.image = encoded_[encoded].image,
-                                                             .srgb = use == Use::Color || use == Use::Emission,
+    const uint32_t index = builder_.add_texture(ImageTexture{.srgb = use == Use::Color || use == Use::Emission,
                                                              .channel = channel_of(use),
                                                              .wrap_u = read_wrap(sampler["wrapS"]),
                                                              .wrap_v = read_wrap(sampler["wrapT"]),
@@ -115,30 +115,34 @@ size_t Textures::find(const Field& image) {
     return encoded_.size() - 1;
 }
 
-void Textures::decode(Encoded& encoded) {
-    auto& [field, file, view, image, warning] = encoded;
-    if (file.failure) return;
-    const Warn warn = [&](const Message& message) { encoded.warning = message; };
-    try {
-        *image = file.path.empty() ? decode_image(field["bufferView"] ? std::string(view) : data_of(field["uri"]),
-                                                  field.location(), warn)
-                                   : read_image(file.path, warn);
-        image->icc_profile.clear();  // glTF says to ignore it.
-    } catch (const Error& error) {
-        file.failure = failure_of(error, field.location());
-        if (file.path.empty()) file.failure->cause = field.path() + " cannot be read: " + error.message().cause;
-    }
-}
-
 void Textures::decode_images() {
-    in_parallel(encoded_.size(), [&](size_t i) { decode(encoded_[i]); });
-    for (const Encoded& encoded : encoded_) {
-        if (encoded.warning) encoded.field.warnings()(*encoded.warning);
+    std::vector<LoadedImage> images(encoded_.size());
+    std::vector<TextureFile> files;
+    std::vector<size_t> owners;
+    for (size_t i = 0; i < encoded_.size(); ++i) {
+        const auto& [field, file, view, is_srgb] = encoded_[i];
+        images[i].failure = file.failure;
+        if (file.failure) continue;
+        // glTF says to ignore a profile.
+        ImageSource source{.path = file.path, .heeds_profile = false};
+        try {
+            if (file.path.empty()) {
+                source.path = field.path() + " cannot be read";
+                source.bytes = field["bufferView"] ? std::string(view) : data_of(field["uri"]);
+                if (source.bytes.empty()) throw Error({}, "it is empty");
+            }
+            files.push_back({std::move(source), field.location(), is_srgb});
+            owners.push_back(i);
+        } catch (const Error& error) {
+            images[i].failure = {field.location(), field.path() + " cannot be read: " + error.message().cause};
+        }
     }
+    for (size_t i = 0; LoadedImage & image : builder_.decode_textures(std::move(files)))
+        images[owners[i++]] = std::move(image);
     for (const auto& [index, encoded, use] : added_) {
         auto& texture = std::get<ImageTexture>(builder_.scene.textures[index]);
-        if (const std::optional<Message>& failure = encoded_[encoded].file.failure)
-            texture.image = builder_.add_placeholder(*failure, placeholder_for(use));
+        const auto& [image, failure] = images[encoded];
+        texture.image = failure ? builder_.add_placeholder(*failure, placeholder_for(use)) : image;
         builder_.convert_image(texture, texture.srgb);
     }
 }

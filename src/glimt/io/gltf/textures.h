@@ -29,8 +29,7 @@ class Textures {
         /// Its path is empty if the image is embedded.
         FoundFile file{};
         std::string_view view{};
-        std::shared_ptr<Image> image = std::make_shared<Image>();
-        std::optional<Message> warning{};
+        bool is_srgb = false;
     };
 
     struct Added {
@@ -43,7 +42,6 @@ class Textures {
     [[nodiscard]] Field image_of(const Field& texture);
     /// Gives an index into `encoded_`, as the two maps hold.
     [[nodiscard]] size_t find(const Field& image);
-    static void decode(Encoded& encoded);
 
     Buffers& buffers_;
     ModelFiles& files_;

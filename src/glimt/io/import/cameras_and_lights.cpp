@@ -42,8 +42,8 @@ Light read_light(const Json& light, Materials& materials, SceneBuilder& builder)
         const double outer = number_of(light, "outer", 90, 1e-3, 180);
         result.source = SpotLight{{}, forward, color, number_of(light, "inner", 0, 0, outer), outer};
     } else if (type == "environment") {
-        result.source =
-            EnvironmentLight{color, texture.is_null() ? nullptr : materials.image_texture(texture, mid_grey).image};
+        result.source = EnvironmentLight{
+            color, texture.is_null() ? nullptr : whole_image(materials.image_texture(texture, mid_grey))};
     } else if (type != "point") {
         const std::map<std::string, Shape> shapes{
             {"rect", unit_quad()}, {"disk", ExactDisk{}}, {"sphere", ExactSphere{}}, {"cylinder", ExactCylinder{}}};

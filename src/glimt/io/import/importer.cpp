@@ -52,7 +52,7 @@ Model read_reply(const Reply& reply, const std::filesystem::path& path, SceneBui
         const FoundFile found = files.find(std::string(reply.bytes(source)), file, "layer");
         if (!found.failure && identity_of(found.path) != identity_of(path)) builder.add_source(found.path);
     }
-    Materials materials(reply, file, files, builder, warn);
+    Materials materials(reply, file, files, builder);
     if (outside.size() > 1) outside.front().cause += fmt::format(", as are {} more files", outside.size() - 1);
     if (!outside.empty()) warn(outside.front());
 
@@ -60,7 +60,7 @@ Model read_reply(const Reply& reply, const std::filesystem::path& path, SceneBui
     for (const Json& material : reply.root.at("materials")) indices.push_back(materials.add(material));
     const Places places(reply, file, builder);
     Model model{.has_own_axes = true};
-    add_objects(model, reply, places, add_shapes(reply, places, indices, file, builder, warn), file);
+    add_objects(model, reply, places, add_shapes(reply, places, indices, file, files, builder, warn), file);
     add_lights(model, reply, places, materials, file, builder);
     for (const Json& camera : reply.root.at("cameras"))
         model.cameras.push_back(read_camera(reply, camera, places.of(camera.at("place")).at(0), file));

@@ -1,6 +1,7 @@
 #include <glimt/image/read.h>
 #include <glimt/io/import/materials.h>
 #include <glimt/io/parallel.h>
+#include <glimt/io/udim.h>
 #include <glimt/math/angle.h>
 #include <glimt/scene/texture_graph.h>
 
@@ -24,34 +25,26 @@ Rgb<float> color_of(const Json& triple, double low) {
     return {part(0), part(1), part(2)};
 }
 
-Materials::Materials(const Reply& reply, const Location& file, ModelFiles& files, SceneBuilder& builder,
-                     const Warn& warn)
+Materials::Materials(const Reply& reply, const Location& file, ModelFiles& files, SceneBuilder& builder)
     : file_(file), builder_(builder), images_(reply.root.at("images").size()) {
-    const Json& images = reply.root["images"];
-    std::vector<std::filesystem::path> paths(images.size());
-    for (size_t i = 0; i < paths.size(); ++i) {
-        if (!images[i].contains("file")) continue;
-        FoundFile found = files.find(std::string(reply.bytes(images[i]["file"])), file, "texture");
-        images_[i].failure = std::move(found.failure);
-        paths[i] = std::move(found.path);
-        if (!paths[i].empty()) builder.add_source(paths[i]);
-    }
-    std::vector<std::optional<Message>> warnings(paths.size());
-    in_parallel(paths.size(), [&](size_t i) {
-        if (images_[i].failure) return;
-        const Warn keep = [&](const Message& message) { warnings[i] = message; };
-        try {
-            images_[i].image = std::make_shared<const Image>(
-                paths[i].empty()
-                    ? decode_image(std::string(reply.bytes(images[i].at("bytes"))), {"an embedded texture"}, keep)
-                    : read_image(paths[i], keep));
-        } catch (const Error& error) {
-            images_[i].failure = failure_of(error, file);
+    std::vector<TextureFile> found;
+    std::vector<size_t> owners;
+    for (size_t i = 0; i < images_.size(); ++i) {
+        const Json& image = reply.root["images"][i];
+        ImageSource source{"an embedded texture"};
+        if (image.contains("file")) {
+            FoundFile own = files.find(std::string(reply.bytes(image["file"])), file, "texture");
+            images_[i].failure = std::move(own.failure);
+            if (images_[i].failure) continue;
+            builder.add_source(source.path = own.path);
+        } else {
+            source.bytes = reply.bytes(image.at("bytes"));
         }
-    });
-    for (const std::optional<Message>& warning : warnings) {
-        if (warning) warn(*warning);
+        found.push_back({std::move(source), file, image.at("srgb") != false});
+        owners.push_back(i);
     }
+    for (size_t i = 0; LoadedImage & image : builder.decode_textures(std::move(found)))
+        images_[owners[i++]] = std::move(image);
 }
 
 ImageTexture Materials::image_texture(const Json& texture, Rgb<float> placeholder) {
@@ -83,6 +76,12 @@ Texture Materials::texture(const Json& texture, Rgb<float> placeholder) {
     const Json& type = texture.at("type");
     const auto input = [&](size_t i) { return param(texture.at("inputs").at(i), placeholder); };
     if (type == "image") return image_texture(texture, placeholder);
+    if (type == "udim") {
+        std::map<int, ImageTexture> tiles;
+        for (size_t i = 0; i < texture.at("numbers").size(); ++i)
+            tiles[texture["numbers"][i]] = image_texture(texture.at("inputs").at(i).at(1), placeholder);
+        return add_tiles(tiles, builder_);
+    }
     if (type == "product") return ProductTexture{input(0), input(1)};
     if (type == "mix") return MixTexture{input(0), input(1), input(2)};
     if (type == "step") return StepTexture{input(0), static_cast<float>(number_of(texture, "threshold", 0))};
@@ -123,7 +122,15 @@ uint32_t Materials::add(const Json& material) {
                               .sheen_color = bounded(material, "sheen_color", 0),
                               .sheen_roughness = bounded(material, "sheen_roughness", 0),
                               .anisotropy = number("anisotropy", 0, 0, 1),
-                              .anisotropy_radians = to_radians(number("anisotropy_degrees", 0, -360, 360))};
+                              .anisotropy_radians = to_radians(number("anisotropy_degrees", 0, -360, 360)),
+                              .dispersion = number("dispersion", 0, 0, dispersion_limit),
+                              .iridescence = bounded(material, "iridescence", 0),
+                              .iridescence_thickness = bounded(material, "iridescence_thickness", 400, unbounded),
+                              .iridescence_ior = number("iridescence_ior", 1.3, 1, 10),
+                              .diffuse_transmission = bounded(material, "diffuse_transmission", 0),
+                              .diffuse_transmission_color = bounded(material, "diffuse_transmission_color", 1),
+                              .subsurface = bounded(material, "subsurface", 0),
+                              .subsurface_radius = bounded(material, "subsurface_radius", 0, unbounded)};
     surface.is_solid = material.value("is_solid", false) && max_component(surface.transmission.value) > 0;
     Material result{.name = material.at("name"),
                     .surface = surface,
@@ -131,6 +138,11 @@ uint32_t Materials::add(const Json& material) {
                     .emits_on_both_sides = true,
                     .opacity = bounded(material, "opacity", 1)};
     if (result.name.empty()) result.name = "material" + std::to_string(builder_.scene.materials.size());
+    if (material.contains("displacement")) {
+        result.displacement = param(material["displacement"], {});
+        result.displaces_in_object_space = true;
+        check_visits(builder_.scene.textures, result.displacement, file_);
+    }
     if (material.contains("normal")) {
         const ShaderParam colors = param(material["normal"], flat_normal);
         const bool is_plain = colors.texture && colors.value == grey(1.0f);

@@ -17,7 +17,7 @@ namespace glimt::importer {
 class Materials {
   public:
     /// Decodes the images, in parallel.
-    Materials(const Reply& reply, const Location& file, ModelFiles& files, SceneBuilder& builder, const Warn& warn);
+    Materials(const Reply& reply, const Location& file, ModelFiles& files, SceneBuilder& builder);
 
     /// Gives its index in the scene.
     [[nodiscard]] uint32_t add(const Json& material);

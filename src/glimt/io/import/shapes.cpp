@@ -2,6 +2,8 @@
 #include <glimt/io/import/shapes.h>
 #include <glimt/io/mesh_builder.h>
 #include <glimt/io/parallel.h>
+#include <glimt/io/splines.h>
+#include <glimt/io/vdb/vdb.h>
 
 #include <numeric>
 
@@ -144,6 +146,43 @@ class MeshReader {
     std::vector<Triangulation> subsets_;
 };
 
+/// Each control point has a position, a radius and a colour.
+Curves read_curves(const Reply& reply, const Json& shape, const Location& file) {
+    const std::map<std::string, SplineBasis> bases{{"linear", SplineBasis::Linear},
+                                                   {"bezier", SplineBasis::Bezier},
+                                                   {"bspline", SplineBasis::BSpline},
+                                                   {"catmullRom", SplineBasis::CatmullRom}};
+    const auto controls = reply.array<ControlPoint>(shape.at("controls"));
+    Curves curves;
+    for (std::span rest(controls); const uint32_t count : reply.array<uint32_t>(shape.at("counts"))) {
+        add_strand(curves, bezier_spans(rest.first(count), bases.at(shape.at("basis"))), shape.at("has_colors"), file);
+        rest = rest.subspan(count);
+    }
+    return curves;
+}
+
+/// None if its file is missing.
+std::vector<Part> read_volume(const Reply& reply, const Json& shape, const Location& file, ModelFiles& files,
+                              SceneBuilder& builder) {
+    FoundFile found = files.find(std::string(reply.bytes(shape.at("grids"))), file, "volume");
+    if (!found.failure) {
+        builder.add_source(found.path);
+        // A unit of the file is that many metres.
+        const auto per_metre = static_cast<float>(1 / number_of(shape, "metres", 1, 1e-9, 1e9));
+        Medium medium{.name = shape.at("name"),
+                      .absorption = smoke_absorption * per_metre,
+                      .scattering = smoke_scattering * per_metre};
+        try {
+            set_grid(medium, read_grids(found.path, std::array{GridRequest{shape.at("name")}}).front());
+            return {add_volume(std::move(medium), builder)};
+        } catch (const Error& error) {
+            found.failure = failure_of(error, file);
+        }
+    }
+    builder.scene.missing.push_back({*found.failure});
+    return {};
+}
+
 uint32_t add_mesh(Deformer deformer, const Moment& rest, SceneBuilder& builder) {
     const bool is_animated =
         !deformer.weights.empty() ||
@@ -157,7 +196,8 @@ uint32_t add_mesh(Deformer deformer, const Moment& rest, SceneBuilder& builder) 
 }  // namespace
 
 std::vector<std::vector<Part>> add_shapes(const Reply& reply, const Places& places, std::span<const uint32_t> materials,
-                                          const Location& file, SceneBuilder& builder, const Warn& warn) {
+                                          const Location& file, ModelFiles& files, SceneBuilder& builder,
+                                          const Warn& warn) {
     const Json& shapes = reply.root.at("shapes");
     size_t cages = 0, cage_corners = 0;
     for (const Json& shape : shapes) {
@@ -182,7 +222,13 @@ std::vector<std::vector<Part>> add_shapes(const Reply& reply, const Places& plac
     std::vector<std::vector<Part>> parts(shapes.size());
     for (size_t i = 0; i < shapes.size(); ++i) {
         const auto material = [&](size_t k) { return materials[shapes[i].at("materials").at(k)]; };
-        if (!shapes[i].contains("points")) parts[i].push_back({builder.add_shape(ExactSphere{}), material(0)});
+        if (shapes[i].contains("grids")) {
+            parts[i] = read_volume(reply, shapes[i], file, files, builder);
+        } else if (shapes[i].contains("controls")) {
+            parts[i].push_back({builder.add_shape(read_curves(reply, shapes[i], file)), material(0)});
+        } else if (!shapes[i].contains("points")) {
+            parts[i].push_back({builder.add_shape(ExactSphere{}), material(0)});
+        }
         for (size_t k = 0; k < meshes[i].size(); ++k) {
             if (!meshes[i][k].rest.triangles.empty())
                 parts[i].push_back({add_mesh(std::move(meshes[i][k]), rest, builder), material(k)});

@@ -1,5 +1,6 @@
 #include <glimt/base/text.h>
 #include <glimt/io/json/sections.h>
+#include <glimt/scene/hair_color.h>
 
 namespace glimt::json {
 namespace {
@@ -25,6 +26,10 @@ float read_ior(const Value& material, double lowest) {
     return static_cast<float>(material.number_or("ior", 1.5, {lowest, 10}));
 }
 
+float read_dispersion(const Value& material) {
+    return static_cast<float>(material.number_or("dispersion", 0, {0, dispersion_limit}));
+}
+
 DiffuseSurface read_diffuse(const Value& material, SceneBuilder& builder) {
     DiffuseSurface surface;
     surface.reflectance = read_color(material, "color", surface.reflectance, builder);
@@ -40,6 +45,8 @@ DiffuseSurface read_diffuse(const Value& material, SceneBuilder& builder) {
 
 const Words coat_keys{"clearcoat", "clearcoat_roughness", "clearcoat_normal"};
 const Words brushing_keys{"anisotropy", "anisotropy_degrees", "anisotropy_map"};
+const Words film_keys{"iridescence", "iridescence_ior", "iridescence_thickness"};
+const Words translucency_keys{"diffuse_transmission", "diffuse_transmission_color", "subsurface", "subsurface_radius"};
 const Words filling_keys{"medium", "tint", "tint_distance"};
 
 /// `surface` has the defaults.
@@ -60,7 +67,7 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
     if (const auto value = material.find("specular_color"))
         surface.specular_color = read_param(*value, non_negative, Use::Color, builder);
     number("transmission", surface.transmission);
-    surface.is_solid = !material.boolean_or("thin", !material.has_any(filling_keys));
+    surface.is_solid = !material.boolean_or("thin", !material.has_any(filling_keys) && !material.find("dispersion"));
     number("clearcoat", surface.clearcoat);
     number("clearcoat_roughness", surface.clearcoat_roughness);
     if (const auto map = material.find("clearcoat_normal")) surface.clearcoat_normal = read_normal_map(*map, builder);
@@ -74,12 +81,37 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
         static_cast<float>(material.number_or("anisotropy", surface.anisotropy_texture ? 1 : 0, fraction));
     surface.anisotropy_radians =
         static_cast<float>(material.number_or("anisotropy_degrees", 0, {-360, 360}) * pi<double> / 180);
+    surface.dispersion = read_dispersion(material);
+    number("iridescence", surface.iridescence);
+    surface.iridescence_ior = static_cast<float>(material.number_or("iridescence_ior", 1.3, {1, 10}));
+    if (const auto value = material.find("iridescence_thickness")) {
+        if (value->is_list()) value->fail("must be a number or a texture, not a list");
+        surface.iridescence_thickness = read_param(*value, non_negative, Use::Data, builder);
+    }
+    number("diffuse_transmission", surface.diffuse_transmission);
+    color("diffuse_transmission_color", surface.diffuse_transmission_color);
+    number("subsurface", surface.subsurface);
+    if (const auto value = material.find("subsurface_radius"))
+        surface.subsurface_radius = read_param(*value, non_negative, Use::Data, builder);
     return surface;
+}
+
+HairSurface read_hair(const Value& material, SceneBuilder& builder) {
+    material.exclude("color", {"melanin", "redness"});
+    HairSurface hair{.ior = static_cast<float>(material.number_or("ior", 1.55, {1, 10})),
+                     .tilt_degrees = static_cast<float>(material.number_or("tilt_degrees", 2, {-20, 20}))};
+    hair.roughness = read_fraction(material, "roughness", hair.roughness, builder);
+    hair.radial_roughness = read_fraction(material, "radial_roughness", hair.radial_roughness, builder);
+    const auto melanin = static_cast<float>(material.number_or("melanin", 1.3, {0, 100}));
+    const auto redness = static_cast<float>(material.number_or("redness", 0, fraction));
+    const Rgb<float> absorption = melanin_absorption(melanin * (1 - redness), melanin * redness);
+    hair.color = read_color(material, "color", {hair_color(absorption, mean(hair.radial_roughness.value))}, builder);
+    return hair;
 }
 
 SurfaceModel read_metal(const Value& material, SceneBuilder& builder) {
     const ShaderParam usual = ConductorSurface{}.reflectance;
-    if (material.has_any(joined({coat_keys, brushing_keys})))
+    if (material.has_any(joined({coat_keys, brushing_keys, film_keys})))
         return read_principled(material, {.base_color = usual, .roughness = {}}, builder);
     return ConductorSurface{.reflectance = read_color(material, "color", usual, builder),
                             .alpha = read_alpha(material, builder)};
@@ -105,7 +137,8 @@ DielectricSurface read_solid_glass(const Value& material, SceneBuilder& builder)
     const std::optional<Value> priority = material.find("priority");
     return {.ior = read_ior(material, 0.1),
             .alpha = read_alpha(material, builder),
-            .priority = priority ? static_cast<int>(priority->integer(0, 1000)) : 0};
+            .priority = priority ? static_cast<int>(priority->integer(0, 1000)) : 0,
+            .dispersion = read_dispersion(material)};
 }
 
 MixSurface read_mix(const Value& material, Context& context) {
@@ -133,15 +166,15 @@ MixSurface read_mix(const Value& material, Context& context) {
 
 SurfaceModel read_surface(const Value& material, Context& context) {
     SceneBuilder& builder = context.builder;
-    const Words common = joined({{"type", "emission", "group", "opacity"}, bump_keys});
-    const std::string type =
-        material.type("material type", {"diffuse", "metal", "glass", "plastic", "principled", "mix", "interface"});
+    const Words common = joined({{"type", "emission", "group", "opacity", "displacement"}, bump_keys});
+    const std::string type = material.type(
+        "material type", {"diffuse", "metal", "glass", "plastic", "principled", "hair", "mix", "interface"});
     if (type == "diffuse") {
         material.allow_keys("a diffuse material", common, {"color", "transmission"});
         return read_diffuse(material, builder);
     }
     if (type == "metal") {
-        material.allow_keys("a metal", common, joined({{"color", "roughness"}, coat_keys, brushing_keys}));
+        material.allow_keys("a metal", common, joined({{"color", "roughness"}, coat_keys, brushing_keys, film_keys}));
         return read_metal(material, builder);
     }
     if (type == "glass" && material.boolean_or("thin", false)) {
@@ -149,7 +182,8 @@ SurfaceModel read_surface(const Value& material, Context& context) {
         return read_thin_glass(material, builder);
     }
     if (type == "glass") {
-        material.allow_keys("glass", common, joined({{"ior", "roughness", "priority", "thin", "color"}, filling_keys}));
+        material.allow_keys("glass", common,
+                            joined({{"ior", "roughness", "priority", "thin", "color", "dispersion"}, filling_keys}));
         return read_solid_glass(material, builder);
     }
     if (type == "plastic") {
@@ -158,18 +192,25 @@ SurfaceModel read_surface(const Value& material, Context& context) {
                              .ior = read_ior(material, 1),
                              .alpha = read_alpha(material, builder)};
     }
+    if (type == "hair") {
+        material.allow_keys("hair", common,
+                            {"color", "melanin", "redness", "roughness", "radial_roughness", "ior", "tilt_degrees"});
+        return read_hair(material, builder);
+    }
     if (type == "mix") {
-        material.allow_keys("a mix", {"type", "emission", "group", "opacity"}, {"materials", "amount"});
+        material.allow_keys("a mix", {"type", "emission", "group", "opacity", "displacement"}, {"materials", "amount"});
         return read_mix(material, context);
     }
     if (type == "interface") {
-        material.allow_keys("an interface", {"type", "emission", "group"}, filling_keys);
+        material.allow_keys("an interface", {"type", "emission", "group", "displacement"}, filling_keys);
         return InterfaceSurface{};
     }
-    const Words own{"color",        "base_color", "metallic",    "roughness",      "ior", "specular", "specular_color",
-                    "transmission", "thin",       "sheen_color", "sheen_roughness"};
-    material.allow_keys("a principled material", common, joined({own, coat_keys, brushing_keys, filling_keys}));
-    if (material.boolean_or("thin", false)) material.exclude("thin", filling_keys);
+    const Words own{"color", "base_color",  "metallic",        "roughness",
+                    "ior",   "specular",    "specular_color",  "transmission",
+                    "thin",  "sheen_color", "sheen_roughness", "dispersion"};
+    material.allow_keys("a principled material", common,
+                        joined({own, coat_keys, brushing_keys, film_keys, translucency_keys, filling_keys}));
+    if (material.boolean_or("thin", false)) material.exclude("thin", joined({filling_keys, {"dispersion"}}));
     return read_principled(material, {}, builder);
 }
 
@@ -197,10 +238,12 @@ Material read_material(const Value& material, Context& context) {
     if (const auto value = material.find("opacity")) result.opacity = read_param(*value, fraction, Use::Mask, builder);
     result.light_group = read_light_group(material);
     read_bumps(material, result, builder);
+    if (const auto value = material.find("displacement")) result.displacement = read_displacement(*value, builder);
     return result;
 }
 
 void read_materials(const Value& materials, Context& context) {
+    load_images(materials, context.builder);
     for (const Value& material : materials.members()) add_with_parts(material, materials, context, 0);
 }
 

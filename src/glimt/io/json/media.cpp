@@ -1,25 +1,11 @@
 #include <glimt/io/json/sections.h>
+#include <glimt/io/vdb/black_body.h>
+#include <glimt/io/vdb/vdb.h>
 #include <glimt/math/elementary.h>
 #include <glimt/scene/part_instance.h>
 
 namespace glimt::json {
 namespace {
-
-/// Lists of planes along z, of rows along y, of densities along x.
-std::shared_ptr<const DensityGrid> read_grid(const Value& density) {
-    const std::vector<Value> planes = density.items();
-    const size_t rows = planes.empty() ? 0 : planes[0].items().size();
-    const size_t columns = rows == 0 ? 0 : planes[0].items()[0].items().size();
-    if (columns == 0) density.fail("is empty", "give a list of planes, each a list of rows of numbers");
-    DensityGrid grid{{static_cast<int>(columns), static_cast<int>(rows), static_cast<int>(planes.size())}, {}};
-    for (const Value& plane : planes) {
-        for (const Value& row : plane.items(rows, "rows")) {
-            for (const Value& cell : row.items(columns))
-                grid.values.push_back(static_cast<float>(cell.number(non_negative)));
-        }
-    }
-    return std::make_shared<const DensityGrid>(std::move(grid));
-}
 
 Frame<double> read_grid_box(const Value& medium) {
     const Point<double> low = medium.point_or("min", {-1, -1, -1});
@@ -28,26 +14,81 @@ Frame<double> read_grid_box(const Value& medium) {
     return {.origin = low, .axes = {{size.x, 0, 0}, {0, size.y, 0}, {0, 0, size.z}}};
 }
 
-/// A bare number is the scattering of white fog.
-Medium read_medium(const Value& value, const Words& more_keys) {
-    if (!value.is_object()) return {.scattering = read_rgb(value, non_negative)};
-    value.allow_keys("a medium", {"scattering", "absorption", "anisotropy", "emission", "density", "min", "max"},
-                     more_keys);
-    const auto color = [&](std::string_view key) {
-        const std::optional<Value> found = value.find(key);
-        return found ? read_rgb(*found, non_negative) : Rgb<float>{};
-    };
-    Medium medium{.absorption = color("absorption"),
-                  .scattering = color("scattering"),
-                  .anisotropy = static_cast<float>(value.number_or("anisotropy", 0, {-1, 1, true})),
-                  .emission = color("emission")};
-    if (const auto density = value.find("density")) {
-        value.exclude("density", {"top"});
-        medium.grid = read_grid(*density);
-        medium.placement = read_grid_box(value);
-    } else if (value.find("min") || value.find("max")) {
-        value.fail(R"(has a "min" or "max", which place a "density" grid, but no such grid)");
+/// Lists of planes along z, of rows along y, of densities along x.
+void read_listed_grid(const Value& density, const Frame<double>& box, Medium& medium) {
+    const std::vector<Value> planes = density.items();
+    const size_t rows = planes.empty() ? 0 : planes[0].items().size();
+    const size_t columns = rows == 0 ? 0 : planes[0].items()[0].items().size();
+    if (columns == 0) density.fail("is empty", "give a list of planes, each a list of rows of numbers");
+    std::vector<float> values;
+    for (const Value& plane : planes) {
+        for (const Value& row : plane.items(rows, "rows")) {
+            for (const Value& cell : row.items(columns))
+                values.push_back(static_cast<float>(cell.number(non_negative)));
+        }
     }
+    const LatticeIndex size{static_cast<int>(columns), static_cast<int>(rows), static_cast<int>(planes.size())};
+    set_grid(medium, dense_voxels(size, [&](size_t i) { return values[i]; }, box, density.location()), {}, size);
+}
+
+const Words grid_file_keys{"grid", "emission_grid", "temperature_grid", "temperature_scale", "temperature_offset"};
+
+/// A black body's light grows with the fourth power of its temperature (Stefan and Boltzmann). It has a luminance of 1
+/// at this one, that of a candle's flame.
+constexpr double flame_kelvin = 1500;
+
+void read_grid_file(const Value& value, const Value& file, Medium& medium, SceneBuilder& builder) {
+    const std::optional<Value> flames = value.find("emission_grid"), heat = value.find("temperature_grid");
+    std::vector<GridRequest> requests{{value.text_or("grid", "")}};
+    for (const std::optional<Value>& name : {flames, heat}) {
+        if (name) requests.push_back({name->text()});
+    }
+    const double scale = value.number_or("temperature_scale", 1), offset = value.number_or("temperature_offset", 0);
+    BlackBodyTable black_body(BlackBodyTable::Scale::Luminance);
+    const auto source = [&](float density, std::span<const float> inputs) {
+        const float amount = flames ? inputs.front() : density;
+        if (!heat || amount == 0) return grey(amount);
+        const double kelvin = clamp(inputs.back() * scale + offset, 0.0, 1e6);
+        return black_body.color(kelvin) * (amount * static_cast<float>(square(square(kelvin / flame_kelvin))));
+    };
+    builder.add_source(file.path());
+    try {
+        std::vector<Voxels> grids = read_grids(file.path(), requests);
+        EmissionField emission{{std::make_move_iterator(grids.begin() + 1), std::make_move_iterator(grids.end())}};
+        if (flames || heat) emission.source = source;
+        set_grid(medium, grids.front(), std::move(emission));
+    } catch (const Error& error) {
+        builder.scene.missing.push_back({failure_of(error, file.location())});
+        medium.grid = std::make_shared<const DensityGrid>();
+    }
+}
+
+/// A bare number is the scattering of white fog.
+Medium read_medium(const Value& value, const Words& more_keys, SceneBuilder& builder) {
+    if (!value.is_object()) return {.scattering = read_rgb(value, non_negative)};
+    const std::optional<Value> file = value.find("file"), density = value.find("density");
+    value.exclude("file", {"density", "min", "max", "top"});
+    value.exclude("density", {"top"});
+    if (!file && value.has_any(grid_file_keys)) value.fail(R"(names grids or their units, but has no "file")");
+    value.allow_keys("a medium",
+                     {"scattering", "absorption", "anisotropy", "emission", "density", "min", "max", "file"},
+                     joined({grid_file_keys, more_keys}));
+    const auto color = [&](std::string_view key, Rgb<float> fallback) {
+        const std::optional<Value> found = value.find(key);
+        return found ? read_rgb(*found, non_negative) : fallback;
+    };
+    const bool is_smoke = file && !value.has_any({"scattering", "absorption"});
+    Medium medium{
+        .absorption = color("absorption", is_smoke ? smoke_absorption : Rgb<float>{}),
+        .scattering = color("scattering", is_smoke ? smoke_scattering : Rgb<float>{}),
+        .anisotropy = static_cast<float>(value.number_or("anisotropy", 0, {-1, 1, true})),
+        .emission = color("emission", grey(value.has_any({"emission_grid", "temperature_grid"}) ? 1.0f : 0.0f))};
+    if (file && medium.absorption == Rgb<float>{} && medium.emission != Rgb<float>{})
+        value.fail(R"(emits in place of what it absorbs, but has no "absorption")");
+    if (file) read_grid_file(value, *file, medium, builder);
+    if (density) read_listed_grid(*density, read_grid_box(value), medium);
+    if (!density && value.has_any({"min", "max"}))
+        value.fail(R"(has a "min" or "max", which place a "density" grid, but no such grid)");
     return medium;
 }
 
@@ -75,7 +116,7 @@ void cover_objects_with_fog(Scene& scene, const Box<double>& bounds) {
 }
 
 void read_atmosphere(const Value& value, Context& context) {
-    Medium medium = read_medium(value, {"top"});
+    Medium medium = read_medium(value, {"top"}, context.builder);
     const std::optional<Value> top = value.is_object() ? value.find("top") : std::nullopt;
     const bool covers_objects = !medium.grid && !top;
     if (!medium.grid) medium.ceiling = Plane<double>{as<Normal>(context.world.up), top ? top->number() : 0};
@@ -87,7 +128,8 @@ void read_atmosphere(const Value& value, Context& context) {
 
 std::optional<uint32_t> read_interior_medium(const Value& material, Context& context) {
     material.exclude("medium", {"tint", "tint_distance"});
-    if (const auto medium = material.find("medium")) return context.builder.add_medium(read_medium(*medium, {}));
+    if (const auto medium = material.find("medium"))
+        return context.builder.add_medium(read_medium(*medium, {}, context.builder));
     const std::optional<Value> tint = material.find("tint");
     if (!tint && material.find("tint_distance")) material.fail(R"(has a "tint_distance" but no "tint")");
     if (!tint) return std::nullopt;

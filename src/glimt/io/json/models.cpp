@@ -64,20 +64,27 @@ std::shared_ptr<const Model> loaded_model(const Value& object, const Value& file
     return model = known.back().model;
 }
 
-/// Scales a material's medium with its model, so that glass keeps its colour at any size.
+/// Scales a material's medium and subsurface radius with its model, so that it looks the same at any size.
 uint32_t scaled(uint32_t index, float scale, Context& context) {
     SceneBuilder& builder = context.builder;
     const std::optional<uint32_t> filling = builder.scene.materials[index].filling;
-    if (scale == 1 || !filling) return index;
+    const auto* principled = std::get_if<PrincipledSurface>(&builder.scene.materials[index].surface);
+    const bool has_subsurface = principled != nullptr && mean(principled->subsurface.value) > 0;
+    if (scale == 1 || !(filling || has_subsurface)) return index;
     const auto [entry, is_new] = context.assets().scaled_materials.try_emplace({index, scale});
-    if (is_new) {
+    if (!is_new) return entry->second;
+    Material material = builder.scene.materials[index];
+    if (has_subsurface) {
+        Rgb<float>& radius = std::get<PrincipledSurface>(material.surface).subsurface_radius.value;
+        radius = radius * scale;
+    }
+    if (filling) {
         Medium medium = builder.scene.media[*filling];
         medium.absorption = medium.absorption * (1 / scale);
         medium.scattering = medium.scattering * (1 / scale);
-        entry->second = builder.add_material(builder.scene.materials[index]);
-        builder.scene.materials.back().filling = builder.add_medium(std::move(medium));
+        material.filling = builder.add_medium(std::move(medium));
     }
-    return entry->second;
+    return entry->second = builder.add_material(std::move(material));
 }
 
 }  // namespace

@@ -2,17 +2,20 @@
 #include <glimt/io/json/models.h>
 #include <glimt/io/json/shapes.h>
 #include <glimt/io/json/style.h>
+#include <glimt/io/vdb/vdb.h>
 
 #include <utility>
 
 namespace glimt::json {
 namespace {
 
-/// The object's "shape"; "file" for a model, and "group" for neither.
+/// The object's "shape"; "file" for a model, "volume" for a grid without one, and else "group".
 std::string kind_of(const Value& object) {
     object.exclude("file", {"shape"});
     if (const auto shape = object.find("shape")) return read_shape_kind(*shape);
-    return object.find("file") ? "file" : "group";
+    if (object.find("file")) return "file";
+    const std::optional<Value> medium = object.find("medium");
+    return medium && medium->is_object() && medium->has_any({"file", "density"}) ? "volume" : "group";
 }
 
 void check_keys(const Value& object, const std::string& kind) {
@@ -35,7 +38,7 @@ class ObjectReader {
             .name = object.text_or("name", ""), .kind = kind_of(object), .outer = parent.frame, .inherited = inherited};
         check_keys(object, handle.kind);
         const Place place = read_place(object, parent, context_);
-        if (object.find("medium")) handle.own.material = read_volume(object, place.frame, handle);
+        if (object.find("medium")) handle.own.material = read_volume(object, handle);
         add_pieces(object, place, handle);
         read_style(object, handle, context_);
         apply_style(handle, builder_.scene);
@@ -68,8 +71,10 @@ class ObjectReader {
             if (pieces.objects.size() == 1) pieces.objects.front().name.clear();
         } else if (handle.kind != "group") {
             const bool has_material = object.find("material") || handle.own.material || handle.inherited.material;
-            const Part part{read_shape(object, handle.kind, context_),
-                            has_material ? 0 : own_material(object, context_)};
+            const uint32_t shape = handle.kind == "volume"
+                                       ? builder_.add_shape(box_around(scene.media[handle.medium.value_or(0)]))
+                                       : read_shape(object, handle.kind, context_);
+            const Part part{shape, has_material ? 0 : own_material(object, context_)};
             pieces.objects = {{.parts = {part}, .placement = place.frame, .chain = place.chain}};
         }
         handle.objects = {count_of(scene.objects), count_of(scene.objects) + count_of(pieces.objects)};
@@ -82,14 +87,13 @@ class ObjectReader {
     }
 
     /// The material of an object that only bounds a medium. A grid moves with the object.
-    uint32_t read_volume(const Value& object, const Frame<double>& placement, Handle& handle) {
+    uint32_t read_volume(const Value& object, Handle& handle) {
         object.exclude("medium", {"material", "materials"});
         const std::optional<uint32_t> filling = read_interior_medium(object, context_);
         if (filling) {
             Medium& medium = builder_.scene.media[*filling];
             handle.medium = filling;
-            handle.medium_placement = medium.placement;
-            medium.placement = placement * medium.placement;
+            medium.follows_objects = medium.grid != nullptr;
         }
         const uint32_t material = builder_.add_material(
             {.name = object.text_or("name", "volume"), .surface = InterfaceSurface{}, .filling = filling});

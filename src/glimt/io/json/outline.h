@@ -57,9 +57,8 @@ struct Handle {
     std::vector<Part> parts{};
     /// The keys of a round shape.
     std::vector<Member> shape_keys{};
-    /// The medium that it bounds, and that medium's placement in it.
+    /// The medium that it bounds.
     std::optional<uint32_t> medium{};
-    Frame<double> medium_placement{};
 
     Traits own{}, inherited{};
     /// From the name of one of its model's materials to the scene's material that takes its place.

@@ -69,6 +69,8 @@ void avoid_given_ids(std::vector<Object>& objects);
 void cover_objects_with_fog(Scene& scene, const Box<double>& bounds);
 [[nodiscard]] Mesh read_mesh(const Value& object, const Warn& warn);
 
+[[nodiscard]] Curves read_curves(const Value& object);
+
 [[nodiscard]] Convention read_convention(const Value& name);
 /// An axis and degrees, a quaternion, or degrees about the up axis.
 [[nodiscard]] Basis<double> read_rotation(const Value& rotate, const Convention& world);

@@ -38,12 +38,13 @@ Shape read_round_shape(const Value& object, const std::string& kind) {
 }  // namespace
 
 std::string read_shape_kind(const Value& shape) {
-    return shape.one_of("shape", {"sphere", "disk", "cylinder", "quad", "box", "plane", "mesh"});
+    return shape.one_of("shape", {"sphere", "disk", "cylinder", "quad", "box", "plane", "mesh", "curves"});
 }
 
 Words shape_keys(const std::string& kind) {
     if (kind == "sphere" || kind == "cylinder") return {"radius", "z", "degrees"};
     if (kind == "disk") return {"radius", "inner_radius", "degrees"};
+    if (kind == "curves") return {"points", "radius", "smooth"};
     if (kind == "mesh")
         return {"positions", "triangles", "normals", "uvs", "colors", "subdivide", "faces", "scheme", "creases"};
     return {};
@@ -51,7 +52,7 @@ Words shape_keys(const std::string& kind) {
 
 std::vector<Member> round_shape_keys(const Value& object, const std::string& kind) {
     std::vector<Member> members;
-    for (const std::string& key : kind != "mesh" ? shape_keys(kind) : Words{}) {
+    for (const std::string& key : kind != "mesh" && kind != "curves" ? shape_keys(kind) : Words{}) {
         const std::optional<Value> value = object.find(key);
         if (!value) continue;
         members.push_back({key, 0,
@@ -64,6 +65,7 @@ std::vector<Member> round_shape_keys(const Value& object, const std::string& kin
 uint32_t read_shape(const Value& object, const std::string& kind, Context& context) {
     SceneBuilder& builder = context.builder;
     if (kind == "mesh") return builder.add_shape(read_mesh(object, context.warn));
+    if (kind == "curves") return builder.add_shape(read_curves(object));
     if (kind == "plane") return builder.add_shape(UnboundedPlane{});
     if (kind != "quad" && kind != "box") return builder.add_shape(read_round_shape(object, kind));
     const auto [entry, is_new] = context.assets().unit_meshes.try_emplace(kind);

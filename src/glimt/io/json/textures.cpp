@@ -1,4 +1,5 @@
 #include <glimt/io/json/sections.h>
+#include <glimt/io/udim.h>
 #include <glimt/scene/texture_graph.h>
 
 namespace glimt::json {
@@ -15,6 +16,24 @@ const Words uv_keys{"scale", "rotate", "offset", "uv_set"};
 const Words mapping_keys = joined({uv_keys, {"projection", "space"}});
 const Words sampling_keys{"texture", "wrap", "filter"};
 
+/// The file that a "texture" names, or its UDIM tiles with their numbers.
+std::pair<std::vector<int>, std::vector<TextureFile>> files_of(const Value& name, bool is_srgb) {
+    std::pair<std::vector<int>, std::vector<TextureFile>> found;
+    for (const auto& [number, path] :
+         is_udim(name.path()) ? find_tiles(name.path()) : std::map{std::pair(0, name.path())}) {
+        found.first.push_back(number);
+        found.second.push_back({{path}, name.location(), is_srgb});
+    }
+    return found;
+}
+
+void collect_files(const Value& value, bool is_color, std::vector<TextureFile>& files) {
+    if (value.is_text() && value.key() == "texture")
+        std::ranges::move(files_of(value, is_color).second, std::back_inserter(files));
+    for (const Value& member : value.is_object() ? value.members() : std::vector<Value>{})
+        collect_files(member, is_color || member.key().ends_with("color") || member.key() == "emission", files);
+}
+
 /// Reads one texture, and those that it is made of.
 class ParamReader {
   public:
@@ -22,14 +41,14 @@ class ParamReader {
     ParamReader(const Value& map, Range range, Use use, SceneBuilder& builder)
         : map_(map), range_(range), use_(use), builder_(builder) {}
 
-    /// `outer_key` is the one that the caller reads.
-    ShaderParam read(const std::string& outer_key) {
+    /// `outer_keys` are those that the caller reads.
+    ShaderParam read(const Words& outer_keys) {
         const std::string type =
             map_.type("texture type", {"image", "checker", "dots", "gradient", "noise", "turbulence", "waves", "marble",
                                        "facing", "mix", "vertex_color"});
         const auto allow = [&](const Words& shared, const Words& own) {
             const std::string subject = type == "image" ? "a texture" : "a " + type + " texture";
-            map_.allow_keys(subject, joined({own, shared}), {outer_key, "type"});
+            map_.allow_keys(subject, joined({own, shared}), joined({outer_keys, {"type"}}));
         };
         if (type == "image") {
             allow(mapping_keys, joined({sampling_keys, {"channel", "encoding"}}));
@@ -68,12 +87,24 @@ class ParamReader {
         return add(VertexColorTexture{.is_alpha = use_ == Use::Mask});
     }
 
-    ImageTexture image(Rgb<float> placeholder) {
+    Texture image(Rgb<float> placeholder) {
         const std::optional<Value> file = map_.find("texture");
         if (!file) map_.fail(R"(needs a "texture", the name of an image file)");
+        if (!file->is_text()) return texture_of(file->image(builder_));
+        const auto [numbers, files] = files_of(*file, use_ == Use::Color);
+        if (files.empty())
+            return texture_of(builder_.add_placeholder(no_tiles(file->path(), file->location()), placeholder));
+        std::map<int, ImageTexture> tiles;
+        for (size_t i = 0; const auto& [found, failure] : builder_.load_textures(files))
+            tiles[numbers[i++]] = texture_of(failure ? builder_.add_placeholder(*failure, placeholder) : found);
+        return is_udim(file->path()) ? add_tiles(tiles, builder_) : Texture(tiles.begin()->second);
+    }
+
+  private:
+    ImageTexture texture_of(std::shared_ptr<const Image> pixels) {
         const auto wrap = map_.choice_of<ImageTexture::Wrap>("wrap", {"repeat", "clamp", "black", "mirror"});
         ImageTexture texture{
-            .image = file->image(builder_, placeholder),
+            .image = std::move(pixels),
             .srgb = use_ == Use::Color,
             .channel = map_.choice_of<ImageTexture::Channel>("channel", {"color", "red", "green", "blue", "alpha"}),
             .wrap_u = wrap,
@@ -88,7 +119,6 @@ class ParamReader {
         return texture;
     }
 
-  private:
     /// The colour of a missing image: opaque as a mask, and black as emission.
     [[nodiscard]] Rgb<float> placeholder() const {
         if (use_ == Use::Mask) return grey(1.0f);
@@ -164,7 +194,7 @@ class ParamReader {
 };
 
 ShaderParam read_bump(const Value& bump, SceneBuilder& builder) {
-    const auto [value, texture] = ParamReader(bump, fraction, Use::Data, builder).read("height");
+    const auto [value, texture] = ParamReader(bump, fraction, Use::Data, builder).read({"height"});
     check_visits(builder.scene.textures, {value, texture}, bump.location());
     return {value * static_cast<float>(bump.number_or("height", 0.01)), texture};
 }
@@ -178,7 +208,7 @@ Rgb<float> read_rgb(const Value& color, Range range) {
 
 ShaderParam read_param(const Value& param, Range range, Use use, SceneBuilder& builder) {
     if (!param.is_object()) return {read_rgb(param, range)};
-    ShaderParam result = ParamReader(param, range, use, builder).read("factor");
+    ShaderParam result = ParamReader(param, range, use, builder).read({"factor"});
     if (const auto value = param.find("factor")) {
         const ShaderParam factor = read_param(*value, range, use, builder);
         result = factor.texture ? ShaderParam{grey(1.0f), builder.add_texture(ProductTexture{result, factor})}
@@ -192,6 +222,25 @@ NormalMap read_normal_map(const Value& map, SceneBuilder& builder) {
     map.allow_keys("a normal map", joined({sampling_keys, uv_keys}), {"strength"});
     return {builder.add_texture(ParamReader(map, fraction, Use::Data, builder).image(flat_normal)),
             static_cast<float>(map.number_or("strength", 1))};
+}
+
+/// A number, or a texture whose white is that "height" or "factor" and whose "middle" stays in place.
+ShaderParam read_displacement(const Value& value, SceneBuilder& builder) {
+    if (!value.is_object()) return {grey(static_cast<float>(value.number()))};
+    value.exclude("height", {"factor"});
+    ShaderParam heights = ParamReader(value, {}, Use::Data, builder).read({"height", "factor", "middle"});
+    if (const auto middle = static_cast<float>(value.number_or("middle", 0)); middle != 0) {
+        heights = {grey(2.0f), builder.add_texture(MixTexture{heights, {grey(-middle)}, {grey(0.5f)}})};
+    }
+    check_visits(builder.scene.textures, heights, value.location());
+    return {heights.value * static_cast<float>(value.number_or("height", value.number_or("factor", 1))),
+            heights.texture};
+}
+
+void load_images(const Value& materials, SceneBuilder& builder) {
+    std::vector<TextureFile> files;
+    for (const Value& material : materials.members()) collect_files(material, false, files);
+    builder.load_textures(files);
 }
 
 void read_bumps(const Value& value, Material& material, SceneBuilder& builder) {

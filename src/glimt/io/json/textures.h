@@ -20,4 +20,9 @@ enum class Use : uint8_t { Color, Mask, Data };
 inline const Words bump_keys{"bump", "normal"};
 void read_bumps(const Value& value, Material& material, SceneBuilder& builder);
 
+[[nodiscard]] ShaderParam read_displacement(const Value& value, SceneBuilder& builder);
+
+/// Decodes the image files that the materials name, in parallel, so that reading them finds each ready.
+void load_images(const Value& materials, SceneBuilder& builder);
+
 }  // namespace glimt::json

@@ -1,4 +1,5 @@
 #include <glimt/io/obj/maps.h>
+#include <glimt/io/udim.h>
 
 #include <tbb/parallel_for.h>
 
@@ -87,45 +88,61 @@ Vector2<float> pair_of(std::span<const double, 3> values) {
 }  // namespace
 
 std::optional<Map> Maps::find(const Reference& file, const tinyobj::texture_option_t& options, Kind kind) {
-    const auto [image, failure] = files_.image(file.name, file.location);
-    if (failure) {
-        Scene& scene = builder_.scene;
-        scene.missing.push_back({.message = *failure, .material = static_cast<uint32_t>(scene.materials.size())});
-        return std::nullopt;
-    }
+    const bool is_srgb = kind == Kind::Color && options.colorspace != "linear";
     const auto wrap = options.clamp ? ImageTexture::Wrap::Clamp : ImageTexture::Wrap::Repeat;
-    ImageTexture texture{
-        .image = image, .srgb = kind == Kind::Color && options.colorspace != "linear", .wrap_u = wrap, .wrap_v = wrap};
-    texture.mapping.scale = pair_of(options.scale);
-    texture.mapping.offset = pair_of(options.origin_offset);
-    if (kind == Kind::Mask) texture = as_mask(texture);
-    if (kind != Kind::Color) texture.channel = channel_of(options.imfchan).value_or(texture.channel);
-    builder_.convert_image(texture, texture.srgb || (kind == Kind::Color && image->chromaticities));
-    return Map{texture, static_cast<float>(options.brightness), static_cast<float>(options.contrast),
-               static_cast<float>(options.bump_multiplier)};
+    Map map{{},
+            static_cast<float>(options.brightness),
+            static_cast<float>(options.contrast),
+            static_cast<float>(options.bump_multiplier)};
+    for (const auto& [number, loaded] : is_udim(file.name)
+                                            ? files_.tiles(file.name, file.location, is_srgb)
+                                            : std::map{std::pair(0, files_.image(file.name, file.location, is_srgb))}) {
+        if (loaded.failure) {
+            Scene& scene = builder_.scene;
+            scene.missing.push_back(
+                {.message = *loaded.failure, .material = static_cast<uint32_t>(scene.materials.size())});
+            return std::nullopt;
+        }
+        ImageTexture& texture =
+            map.tiles[number] = {.image = loaded.image, .srgb = is_srgb, .wrap_u = wrap, .wrap_v = wrap};
+        texture.mapping.scale = pair_of(options.scale);
+        texture.mapping.offset = pair_of(options.origin_offset);
+        if (kind == Kind::Mask) texture = as_mask(texture);
+        if (kind != Kind::Color) texture.channel = channel_of(options.imfchan).value_or(texture.channel);
+        builder_.convert_image(texture, texture.srgb || (kind == Kind::Color && loaded.image->chromaticities));
+    }
+    return map;
+}
+
+uint32_t Maps::add(const Map& map) {
+    return builder_.add_texture(map.tiles.contains(0) ? Texture(map.tiles.at(0)) : add_tiles(map.tiles, builder_));
 }
 
 ShaderParam Maps::param(Rgb<float> value, const Map& map) {
-    const uint32_t texture = builder_.add_texture(map.texture);
+    const uint32_t texture = add(map);
     if (map.base == 0 && map.gain >= 0 && map.gain <= 1) return {value * map.gain, texture};
     return {value, builder_.add_texture(ClampTexture{.input = {grey(map.gain), texture}, .shift = map.base})};
 }
 
-NormalMap Maps::normals(const Map& map) {
-    ImageTexture texture = map.texture;
-    texture.channel = Channel::Color;
-    return {builder_.add_texture(texture), map.strength};
+NormalMap Maps::normals(Map map) {
+    for (auto& [number, texture] : map.tiles) texture.channel = Channel::Color;
+    return {add(map), map.strength};
 }
 
 NormalMap Maps::bumps(Map map) {
     // MTL gives bump heights no unit. Making them relative to the map's width keeps the slopes at any scale.
     constexpr float bump_height = 0.005f;
-    ImageTexture& texture = map.texture;
-    if (texture.channel == Channel::Color && holds_normals(*texture.image)) return normals(map);
+    const ImageTexture& first = map.tiles.begin()->second;
+    if (first.channel == Channel::Color && holds_normals(*first.image)) return normals(map);
     const float height = bump_height * map.gain * std::exchange(map.strength, 1);
-    auto& image = normals_of_heights_[{texture.image.get(), texture.channel, texture.wrap_u, height}];
-    if (!image) image = std::make_shared<const Image>(normals_of_heights(texture, height));
-    texture.image = image;
+    for (auto& [number, texture] : map.tiles) {
+        auto& image = normals_of_heights_[{texture.image.get(), texture.channel, texture.wrap_u, height}];
+        if (!image) {
+            texture.image = whole_image(texture);
+            image = std::make_shared<const Image>(normals_of_heights(texture, height));
+        }
+        texture.image = image;
+    }
     return normals(map);
 }
 

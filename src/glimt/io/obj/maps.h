@@ -9,7 +9,8 @@ namespace glimt::obj {
 
 /// An MTL map with its options. Its value is `base` plus `gain` times the texture's.
 struct Map {
-    ImageTexture texture{};
+    /// By their UDIM numbers. A plain image has the number 0.
+    std::map<int, ImageTexture> tiles{};
     float base = 0, gain = 1;
     /// -bm.
     float strength = 1;
@@ -27,11 +28,13 @@ class Maps {
 
     /// `value` times the map.
     [[nodiscard]] ShaderParam param(Rgb<float> value, const Map& map);
-    [[nodiscard]] NormalMap normals(const Map& map);
+    [[nodiscard]] NormalMap normals(Map map);
     /// Most exporters write normal maps as bump maps, so the image's contents decide which it is.
     [[nodiscard]] NormalMap bumps(Map map);
 
   private:
+    [[nodiscard]] uint32_t add(const Map& map);
+
     SceneBuilder& builder_;
     ModelFiles& files_;
     std::map<std::tuple<const Image*, ImageTexture::Channel, ImageTexture::Wrap, float>, std::shared_ptr<const Image>>

@@ -5,10 +5,10 @@
 
 namespace glimt::pbrt {
 
-/// `Shape "curve"` as triangles: a strip for a ribbon, and else a tube of the same mean width.
-[[nodiscard]] Mesh read_curve(Statement& statement);
+/// A "ribbon" is a mesh, and the other types are round `Curves`.
+[[nodiscard]] Shape read_curve(Statement& statement);
 
-/// Adds the triangles of one curve to those of others.
-void append_curve(Mesh& curves, const Mesh& curve);
+/// Both must be of the same kind.
+void append_curve(Shape& curves, const Shape& curve, const Location& at);
 
 }  // namespace glimt::pbrt

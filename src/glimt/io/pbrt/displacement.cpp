@@ -1,5 +1,7 @@
 #include <glimt/geometry/triangle.h>
 #include <glimt/io/pbrt/displacement.h>
+#include <glimt/io/scene_builder.h>
+#include <glimt/scene/texture_graph.h>
 #include <glimt/texture/texture.h>
 
 #include <fmt/core.h>
@@ -68,7 +70,7 @@ void halve_long_edges(Mesh& mesh, const Basis<double>& axes, double edge_length)
 
 }  // namespace
 
-void displace(Mesh& mesh, const Displacement& displacement, const Scene& scene, const Warn& warn) {
+void displace(Mesh& mesh, const Displacement& displacement, Scene& scene, const Warn& warn) {
     constexpr int triangle_limit = 1 << 25;
     if (mesh.uvs.empty()) throw Error(displacement.location, "a mesh needs texture coordinates to be displaced");
     double edge_length = displacement.edge_length;
@@ -81,6 +83,9 @@ void displace(Mesh& mesh, const Displacement& displacement, const Scene& scene, 
     if (mesh.normals.empty()) average_face_normals(mesh);
     halve_long_edges(mesh, displacement.axes, edge_length);
 
+    for (const uint32_t index : textures_below(scene.textures, displacement.height.texture)) {
+        if (auto* map = std::get_if<ImageTexture>(&scene.textures[index])) map->image = whole_image(*map);
+    }
     const Textures textures = compile_textures(scene, {}, {});
     const ParamRecord<float> height = compile(displacement.height);
     for (size_t i = 0; i < mesh.positions.size(); ++i) {

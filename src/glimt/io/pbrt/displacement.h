@@ -15,6 +15,6 @@ struct Displacement {
 };
 
 /// Halves the mesh's long edges, moves its vertices and gives them new normals. The scene's images must have loaded.
-void displace(Mesh& mesh, const Displacement& displacement, const Scene& scene, const Warn& warn);
+void displace(Mesh& mesh, const Displacement& displacement, Scene& scene, const Warn& warn);
 
 }  // namespace glimt::pbrt

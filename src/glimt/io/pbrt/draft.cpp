@@ -15,10 +15,11 @@ namespace {
 
 /// Loads an image, on any thread. The step that it returns reports any warning or failure.
 TaskQueue::Step load_into(const std::shared_ptr<Image>& image, const std::filesystem::path& path, const Location& at,
-                          Rgb<float> color, Scene& scene) {
+                          Rgb<float> color, Scene& scene, const std::function<Image(const Warn&)>& decode = {}) {
     try {
         std::optional<Message> warning;
-        Image stored = read_image(path, [&](const Message& message) { warning = message; });
+        const Warn keep = [&](const Message& message) { warning = message; };
+        Image stored = decode ? decode(keep) : read_image(path, keep);
         stored.icc_profile.clear();  // pbrt-v4 heeds an EXR's chromaticities alone.
         *image = in_rec709(std::move(stored));
         return [warning](const Warn& warn) {
@@ -114,6 +115,23 @@ std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::
     draft.tasks.start(
         [&scene = draft.scene, image, path, at, color] { return load_into(image, path, at, color, scene); });
     return known = image;
+}
+
+ImageTexture request_texture(Draft& draft, const std::filesystem::path& path, const Location& at, Rgb<float> color,
+                             bool is_srgb) {
+    std::shared_ptr<const Image>& known = draft.textures[path];
+    if (!known) {
+        draft.add_source(path);
+        const auto image = std::make_shared<Image>();
+        draft.tasks.start([&draft, image, path, at, color, is_srgb] {
+            return load_into(image, path, at, color, draft.scene, [&](const Warn& warn) {
+                return draft.decoder.decode({.path = path, .heeds_profile = false, .heeds_premultiplication = false},
+                                            is_srgb, warn);
+            });
+        });
+        known = image;
+    }
+    return {.image = known, .srgb = is_srgb, .is_converted_as_color = true};
 }
 
 std::shared_ptr<Image> load_image(Draft& draft, const std::filesystem::path& path, const Location& at,

@@ -18,7 +18,7 @@ struct Draft : SceneBuilder {
     /// By the names that the scene has for them: canonical if they exist.
     std::map<std::string, std::filesystem::path> paths{};
     /// The requested images. They have their contents once the task queue is finished.
-    std::map<std::filesystem::path, std::shared_ptr<const Image>> images{};
+    std::map<std::filesystem::path, std::shared_ptr<const Image>> images{}, textures{};
     std::map<std::filesystem::path, uint32_t> meshes{};
     /// Most of pbrt's integrators ignore media.
     bool renders_media = true;
@@ -55,7 +55,11 @@ void mention_files(Draft& draft, const Statement& statement);
 [[nodiscard]] std::shared_ptr<const Image> request_image(Draft& draft, const std::filesystem::path& path,
                                                          const Location& at, Rgb<float> color);
 
-/// The same, but it loads now, into an image that is not shared.
+/// The same for a texture, which may come at a coarse MIP level.
+[[nodiscard]] ImageTexture request_texture(Draft& draft, const std::filesystem::path& path, const Location& at,
+                                           Rgb<float> color, bool is_srgb);
+
+/// The same as `request_image`, but it loads now, into an image that is not shared.
 [[nodiscard]] std::shared_ptr<Image> load_image(Draft& draft, const std::filesystem::path& path, const Location& at,
                                                 Rgb<float> color);
 

@@ -1,4 +1,4 @@
-#include <glimt/io/pbrt/colorimetry.h>
+#include <glimt/image/colorimetry.h>
 #include <glimt/io/pbrt/film.h>
 #include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/settings.h>

@@ -57,7 +57,7 @@ bool has_transparency(const Image& image) {
         }
         return false;
     };
-    return image.channels == 4 && std::visit(any_below_opaque, image.values);
+    return std::visit(any_below_opaque, image.values);
 }
 
 }  // namespace
@@ -67,10 +67,9 @@ bool takes_an_encoding(const std::filesystem::path& path) { return extension_of(
 uint32_t add_image_map(Draft& draft, Statement& statement, const Mapping& mapping, bool is_float) {
     const std::filesystem::path path = path_of(draft, file_name(statement));
     const std::optional<float> gamma = read_gamma(draft, statement, path);
-    ImageTexture texture{.image = request_image(draft, path, locate(statement, "filename"), mid_grey),
-                         .srgb = !gamma,
-                         .mapping = mapping,
-                         .gamma = gamma.value_or(1)};
+    ImageTexture texture = request_texture(draft, path, locate(statement, "filename"), mid_grey, !gamma);
+    texture.mapping = mapping;
+    texture.gamma = gamma.value_or(1);
     texture.wrap_u = texture.wrap_v = read_wrap(draft, statement);
     // The filters other than "point" differ only in minification, which supersampling does here.
     const std::string filter = read_filter_name(statement);
@@ -85,7 +84,8 @@ uint32_t add_image_map(Draft& draft, Statement& statement, const Mapping& mappin
         filter != "point" && (extension == ".png" || extension == ".exr")) {
         draft.tasks.defer([&scene = draft.scene, index](const Warn&) {
             auto& loaded = std::get<ImageTexture>(scene.textures[index]);
-            if (has_transparency(*loaded.image)) loaded.channel = ImageTexture::Channel::Alpha;
+            if (loaded.image->channels == 4 && has_transparency(*whole_image(loaded)))
+                loaded.channel = ImageTexture::Channel::Alpha;
         });
     }
     return index;

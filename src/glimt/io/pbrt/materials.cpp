@@ -1,31 +1,16 @@
 #include <glimt/base/text.h>
 #include <glimt/io/pbrt/kinds.h>
 #include <glimt/io/pbrt/materials.h>
+#include <glimt/io/pbrt/multiple_scattering.h>
 #include <glimt/io/pbrt/presets.h>
 #include <glimt/io/pbrt/spectra.h>
 #include <glimt/io/pbrt/textures.h>
-#include <glimt/math/elementary.h>
+#include <glimt/scene/hair_color.h>
 
 #include <fmt/core.h>
 
 namespace glimt::pbrt {
 namespace {
-
-/// The colour of a mass of hair with this absorption and azimuthal roughness (Chiang et al. 2016, "A Practical and
-/// Controllable Hair and Fur Model for Production Path Tracing").
-float hair_color(double absorption, double roughness) {
-    constexpr std::array fit{5.969, -0.215, 2.532, -10.73, 5.574, 0.245};
-    return static_cast<float>(exponential(-safe_sqrt(absorption) * series::horner(clamp(roughness, 0.0, 1.0), fit)));
-}
-
-/// The diffuse reflectance of a thick slab (Jensen et al. 2001, "A Practical Model for Subsurface Light Transport").
-float slab_color(double scattering, double absorption, double ior) {
-    if (!(scattering > 0)) return 0;
-    const double albedo = scattering / (scattering + absorption), decay = safe_sqrt(3 * (1 - albedo));
-    const double inner = clamp(-1.440 / square(ior) + 0.710 / ior + 0.668 + 0.0636 * ior, 0.0, 0.99);
-    return static_cast<float>(albedo / 2 * (1 + exponential(-4 * (1 + inner) / (1 - inner) * decay / 3)) *
-                              exponential(-decay));
-}
 
 /// Reads one statement's parameters as one of the surfaces. The defaults are those of pbrt-v4's materials.cpp.
 class SurfaceReader {
@@ -54,15 +39,20 @@ class SurfaceReader {
         return {.reflectance = albedo("reflectance", 0.5f), .exact_fresnel = true, .alpha = alpha(prefix)};
     }
 
-    DielectricSurface dielectric() { return {.ior = ior("eta"), .alpha = alpha(), .nests = false}; }
+    DielectricSurface dielectric() {
+        const auto [ior, dispersion] = index_of_refraction("eta");
+        return {.ior = ior, .alpha = alpha(), .nests = false, .dispersion = dispersion};
+    }
 
     DielectricSurface thin_dielectric() {
-        return {.ior = ior("eta"), .nests = false, .is_thin = true, .transparent_shadows = false};
+        return {.ior = index_of_refraction("eta").ior, .nests = false, .is_thin = true, .transparent_shadows = false};
     }
 
     CoatedSurface coated_diffuse() {
         CoatedSurface surface = coat({});
         surface.reflectance = albedo("reflectance", 0.5f);
+        if (auto& [color, texture] = surface.reflectance; !texture && surface.haze.value == Rgb<float>{})
+            color = base_under_coat(color, surface.ior, max(mean(surface.optical_depth.value), 0));
         return surface;
     }
 
@@ -90,36 +80,42 @@ class SurfaceReader {
         return surface;
     }
 
-    PrincipledSurface like_hair() {
-        PrincipledSurface surface{
-            .metallic = {}, .roughness = {grey(sqrt(uniform("beta_m", 0.3f)))}, .ior = uniform("eta", 1.55f)};
+    HairSurface hair() {
+        HairSurface surface{.roughness = amount("beta_m", {grey(0.3f)}),
+                            .radial_roughness = amount("beta_n", {grey(0.3f)}),
+                            .ior = uniform("eta", 1.55f),
+                            .tilt_degrees = uniform("alpha", 2)};
         if (!has("sigma_a") && (has("reflectance") || has("color"))) {
-            surface.base_color = albedo(has("reflectance") ? "reflectance" : "color", 0.5f);
-            return surface;
+            surface.color = albedo(has("reflectance") ? "reflectance" : "color", 0.5f);
+        } else {
+            const float eumelanin = uniform("eumelanin", has("pheomelanin") ? 0 : 1.3f);
+            const Rgb<float> pigment = melanin_absorption(max(eumelanin, 0), max(uniform("pheomelanin", 0), 0));
+            surface.color = {hair_color(uniform_color("sigma_a", pigment), min(surface.radial_roughness.value.r, 1))};
         }
-        constexpr Rgb<float> eumelanin{0.419f, 0.697f, 1.37f}, pheomelanin{0.187f, 0.4f, 1.05f};
-        const Rgb<float> pigment =
-            eumelanin * uniform("eumelanin", has("pheomelanin") ? 0 : 1.3f) + pheomelanin * uniform("pheomelanin", 0);
-        const auto [r, g, b] = spectrum_param(draft_, parameters_, "sigma_a", pigment).value;
-        const float roughness = uniform("beta_n", 0.3f);
-        surface.base_color = {{hair_color(r, roughness), hair_color(g, roughness), hair_color(b, roughness)}};
         return surface;
     }
 
-    PrincipledSurface like_subsurface() {
+    PrincipledSurface subsurface() {
         const Alpha widths = alpha();
         PrincipledSurface surface{.metallic = {},
                                   .roughness = {grey(sqrt(sqrt(widths.u * widths.v))), widths.u_texture},
-                                  .ior = ior("eta", 1.33f)};
+                                  .ior = index_of_refraction("eta", 1.33f).ior,
+                                  .subsurface = {grey(1.0f)}};
+        const auto scale = static_cast<float>(parameters_.number("scale", 1, positive));
+        const double forward = parameters_.number("g", 0, {-1, 1});
+        ShaderParam& radius = surface.subsurface_radius;
         if (has("reflectance") && !has("name") && !has("sigma_a")) {
             surface.base_color = albedo("reflectance", 0.5f);
-            return surface;
+            radius = spectrum_param(draft_, parameters_, "mfp", grey(1.0f));
+            radius.value = radius.value * static_cast<float>(scale / max(1 - forward, 0.01));
+        } else {
+            const auto [name, scattering, absorption] = substance(forward);
+            const Rgb<double> extinction = scattering + absorption + grey(1e-30);
+            surface.base_color = {subsurface_color(scattering, absorption, surface.ior)};
+            radius = {cast<float>(grey(1.0 / scale) / extinction)};
         }
-        const Preset slab = substance();
-        const auto color = [&](double Rgb<double>::* channel) {
-            return slab_color(slab.scattering.*channel, slab.absorption.*channel, max(surface.ior, 1));
-        };
-        surface.base_color = {{color(&Rgb<double>::r), color(&Rgb<double>::g), color(&Rgb<double>::b)}};
+        const Rgb<float> color = surface.base_color.texture ? mid_grey : surface.base_color.value;
+        radius.value = radius.value * radius_scale(color, surface.ior);
         return surface;
     }
 
@@ -128,7 +124,7 @@ class SurfaceReader {
 
     CoatedSurface coat(const std::string& prefix) {
         parameters_.ignore({"nsamples"});
-        return {.ior = ior(prefix + "eta"),
+        return {.ior = index_of_refraction(prefix + "eta").ior,
                 .alpha = alpha(prefix),
                 .optical_depth = amount("thickness", {grey(0.01f)}),
                 .haze = albedo("albedo", 0),
@@ -138,19 +134,16 @@ class SurfaceReader {
     }
 
     /// The subsurface coefficients. Scattering is the reduced coefficient.
-    Preset substance() {
+    Preset substance(double anisotropy) {
         if (has("name")) {
             const std::string name = parameters_.text("name");
             if (const std::optional<Preset> preset = find_preset(name)) return *preset;
             throw Error(locate(statement_, "name"), "pbrt-v4 has no substance named " + quote(name),
                         suggest(name, preset_names()));
         }
-        const auto coefficient = [&](const char* name, Rgb<float> fallback) {
-            return cast<double>(spectrum_param(draft_, parameters_, name, fallback).value);
-        };
         return {.name = {},
-                .scattering = coefficient("sigma_s", {2.55f, 3.21f, 3.77f}) * (1 - parameters_.number("g", 0, {-1, 1})),
-                .absorption = coefficient("sigma_a", {0.0011f, 0.0024f, 0.014f})};
+                .scattering = cast<double>(uniform_color("sigma_s", {2.55f, 3.21f, 3.77f})) * (1 - anisotropy),
+                .absorption = cast<double>(uniform_color("sigma_a", {0.0011f, 0.0024f, 0.014f}))};
     }
 
     ShaderParam albedo(const char* name, float fallback, double scale = 1) {
@@ -172,22 +165,31 @@ class SurfaceReader {
         return param;
     }
 
-    /// A constant for an approximated material. Of a texture, only the scale is used.
-    float uniform(const std::string& name, float fallback) { return amount(name, {grey(fallback)}).value.r; }
+    /// For a parameter that pbrt lets vary, and we do not.
+    Rgb<float> constant(const std::string& name, const ShaderParam& param) {
+        if (param.texture)
+            draft_.tasks.warn(locate(statement_, name),
+                              "a texture for " + quote(name) + " is not supported; its scale is used");
+        return param.value;
+    }
+
+    float uniform(const std::string& name, float fallback) {
+        return constant(name, float_param(draft_, parameters_, name, fallback)).r;
+    }
+
+    Rgb<float> uniform_color(const std::string& name, Rgb<float> fallback) {
+        return constant(name, spectrum_param(draft_, parameters_, name, fallback));
+    }
 
     ShaderParam index(const std::string& name, const char* fallback) {
         return spectrum_param(draft_, parameters_, name, named_spectrum(fallback).value_or(grey(1.0f)));
     }
 
-    float ior(const std::string& name, float fallback = 1.5f) {
+    RefractiveIndex index_of_refraction(const std::string& name, float fallback = 1.5f) {
         const Parameter* eta = parameters_.take(name, {Type::Float, Type::Spectrum, Type::Rgb});
-        if (eta == nullptr) return fallback;
-        const Rgb<float> colour = eta->type == Type::Float
-                                      ? grey(static_cast<float>(parameters_.number(name, fallback)))
-                                      : to_rgb(*eta, draft_.tasks).value_or(grey(fallback));
-        if (colour != grey(colour.g))
-            draft_.tasks.warn(eta->location, "dispersion is not supported; green's index is used");
-        return static_cast<float>(check_range(colour.g, positive, *eta));
+        if (eta == nullptr) return {fallback};
+        if (eta->type == Type::Float) return {static_cast<float>(parameters_.number(name, fallback, positive))};
+        return to_refractive_index(*eta, draft_.tasks).value_or(RefractiveIndex{fallback});
     }
 
     Alpha alpha(const std::string& prefix = {}) {
@@ -213,11 +215,8 @@ SurfaceModel read_surface(Draft& draft, Statement& statement, const std::string&
     if (kind == "coatedconductor") return read.coated_conductor();
     if (kind == "mix") return read.mix(named);
     if (kind == "interface" || kind == "none" || kind.empty()) return InterfaceSurface{};
-    if (kind == "hair" || kind == "subsurface") {
-        const PrincipledSurface surface = kind == "hair" ? read.like_hair() : read.like_subsurface();
-        substitute(draft, statement, kind, "a glossy material of its colour is used");
-        return surface;
-    }
+    if (kind == "hair") return read.hair();
+    if (kind == "subsurface") return read.subsurface();
     substitute(draft, statement, kind, "a grey diffuse material is used");
     return DiffuseSurface{placeholder_param(draft, statement, mid_grey)};
 }

@@ -7,9 +7,8 @@ namespace glimt::pbrt {
 void Media::define(Statement& statement, const Frame<double>& placement) {
     const std::string& name = statement.strings[0];
     if (named_.contains(name)) throw Error(statement.location, "medium " + quote(name) + " is already defined");
-    Named named{read_medium(draft_, statement, placement)};
-    if (statement.parameters.text("type") == "nanovdb")
-        named.failure = check_file(draft_, statement.parameters.text("filename"), locate(statement, "filename"));
+    Named named{};
+    named.medium = read_medium(draft_, statement, placement, named.failure);
     named_.emplace(name, std::move(named));
 }
 

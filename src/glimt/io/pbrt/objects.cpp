@@ -7,6 +7,7 @@
 #include <glimt/io/pbrt/textures.h>
 #include <glimt/io/pbrt/transforms.h>
 #include <glimt/scene/part_instance.h>
+#include <glimt/scene/quadric.h>
 
 #include <fmt/core.h>
 
@@ -44,6 +45,8 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
     if (!can_wait)
         shape = is_flat ? read_flat_shape(draft_, statement, state.transform.start) : read_shape(draft_, statement);
     if (!shape) return;
+    if (needs_area && std::holds_alternative<Curves>(shape->shape))
+        throw Error(statement.location, R"(a curve's light cannot be given by its "power")", R"(give its "L")");
     checked_inverse(placement * own_frame(shape->shape), statement.location);
 
     const ShaderParam strength =
@@ -57,12 +60,13 @@ void Objects::add_shape(Statement& statement, const GraphicsState& state) {
         material_for({state.material, light, {strength.value.r, strength.texture}, {opacity, alpha.texture}, boundary});
 
     // pbrt-v4 turns a mirrored quadric inside out for the rays that hit it, but not when it samples it as a light.
-    const bool inside_out = !std::holds_alternative<Mesh>(shape->shape) && mirrors(axes) && !light;
+    const bool inside_out = quadric_of(shape->shape) && mirrors(axes) && !light;
     Object object{.parts = {{0, material}}, .placement = placement, .reversed = state.reversed != inside_out};
     object.chain = chain_between(draft_, state.transform, statement.location);
     const bool can_join = kind == "curve" && !light;
-    if (can_join && curves_ && continues_curves(object)) {
-        append_curve(std::get<Mesh>(draft_.scene.shapes[*curves_]), std::get<Mesh>(shape->shape));
+    if (can_join && curves_ && draft_.scene.shapes[*curves_].index() == shape->shape.index() &&
+        continues_curves(object)) {
+        append_curve(draft_.scene.shapes[*curves_], shape->shape, statement.location);
         return;
     }
     object.parts[0].shape =

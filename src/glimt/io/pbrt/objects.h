@@ -36,14 +36,14 @@ class Objects {
 
     std::shared_ptr<const AreaLight> light_for(const Statement& shape, const GraphicsState& state);
     uint32_t material_for(const MaterialKey& key);
-    /// Whether this object's curve can be appended to the last object's mesh.
+    /// Whether this object's curve can be appended to the last object's shape.
     [[nodiscard]] bool continues_curves(const Object& object) const;
 
     Draft& draft_;
     std::map<MaterialKey, uint32_t> materials_;
     std::map<std::string, std::vector<Object>> definitions_;
     std::vector<Object>* definition_ = nullptr;
-    /// The mesh of the latest curves. Hair has a statement for each strand, so strands are merged into one object.
+    /// The shape of the latest curves. Hair has a statement for each strand, so strands are merged into one object.
     std::optional<uint32_t> curves_;
 };
 

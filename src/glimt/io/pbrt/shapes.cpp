@@ -33,11 +33,7 @@ std::optional<FacetedShape> read_shape(Draft& draft, Statement& statement) {
     if (kind == "loopsubdiv") return FacetedShape{read_subdivision(statement)};
     if (kind == "bilinearmesh") return read_bilinear_mesh(statement);
     if (kind == "plymesh") return read_ply_mesh(draft, statement);
-    if (kind == "curve") {
-        draft.tasks.warn(statement.location,
-                         R"(Shape "curve" is not supported; tubes and strips of triangles are used)");
-        return FacetedShape{read_curve(statement)};
-    }
+    if (kind == "curve") return FacetedShape{read_curve(statement)};
     if (kind != "sphere" && kind != "disk" && kind != "cylinder") throw unknown_kind(statement, kind);
     if (std::optional<Shape> quadric = read_quadric(statement.parameters, kind))
         return FacetedShape{*std::move(quadric)};

@@ -23,7 +23,7 @@ bool is_sensor_curve(std::string_view name) {
 }
 
 /// Piecewise linear. Outside the samples it is zero, except that a refractive index keeps its end value.
-Spectrum sampled_spectrum(const Parameter& parameter) {
+SpectralCurve sampled_spectrum(const Parameter& parameter) {
     std::vector<double> wavelengths, values;
     for (size_t i = 0; i < parameter.numbers.size(); i += 2) {
         if (i > 0 && parameter.numbers[i] <= wavelengths.back()) {
@@ -44,7 +44,7 @@ Spectrum sampled_spectrum(const Parameter& parameter) {
     };
 }
 
-Spectrum blackbody_spectrum(const Parameter& parameter) {
+SpectralCurve blackbody_spectrum(const Parameter& parameter) {
     if (parameter.numbers.size() == 2) {
         throw Error(parameter.location, describe(parameter) + " takes one value, not 2", upgrade_advice);
     }
@@ -86,7 +86,7 @@ void convert_primaries(Parameter& parameter, const ColorSpace& space) {
 
 /// Fresnel reflectance is nonlinear in the index, so each channel's k is solved to match it at normal incidence.
 void fit_conductor(Parameter& eta, Parameter& k) {
-    const Spectrum real = sampled_spectrum(eta), imaginary = sampled_spectrum(k);
+    const SpectralCurve real = sampled_spectrum(eta), imaginary = sampled_spectrum(k);
     const Rgb<double> index = reflected_rgb(real);
     const Rgb<double> head_on = reflected_rgb([&](double wavelength) {
         const double n = abs(real(wavelength)), kappa = imaginary(wavelength);
@@ -146,7 +146,7 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, TaskQueue& tasks) {
             tasks.warn(parameter.location, "a sensor's spectrum is not supported; the default is used");
         return named_spectrum(parameter.strings[0]);
     }
-    const Spectrum spectrum =
+    const SpectralCurve spectrum =
         parameter.type == Type::Blackbody ? blackbody_spectrum(parameter) : sampled_spectrum(parameter);
     if (parameter.type == Type::Spectrum && !is_refractive_index(parameter) &&
         (parameter.numbers.size() == 2 || parameter.numbers.end()[-2] < 380 || parameter.numbers[0] > 780)) {
@@ -156,6 +156,22 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, TaskQueue& tasks) {
     const Xyz seen = xyz_of(spectrum);
     return seen.y > 0 ? scaled(cast<float>(within_gamut(to_rec709(seen / seen.y))), 1, parameter.location)
                       : Rgb<float>{};
+}
+
+std::optional<RefractiveIndex> to_refractive_index(const Parameter& parameter, TaskQueue& tasks) {
+    constexpr Rgb<double> at{610, 550, 465};  // Those of the named glasses.
+    const std::optional<Rgb<float>> color = to_rgb(parameter, tasks);
+    if (!color) return std::nullopt;
+    Rgb<double> indices = cast<double>(*color);
+    if (parameter.type == Type::Spectrum && parameter.strings.empty()) {
+        const SpectralCurve curve = sampled_spectrum(parameter);
+        indices = {curve(at.r), curve(at.g), curve(at.b)};
+    }
+    check_range(indices.g, positive, parameter);
+    const double spread = (indices.b - indices.r) / (cauchy_term(at.b) - cauchy_term(at.r));
+    const double ior = max(indices.g - spread * cauchy_term(at.g), indices.g / 2);
+    const double dispersion = ior != 1 ? clamp(20 * spread / (ior - 1), -dispersion_limit, dispersion_limit) : 0;
+    return RefractiveIndex{static_cast<float>(ior), static_cast<float>(dispersion)};
 }
 
 Rgb<float> scaled(Rgb<float> colour, double factor, const Location& at) {

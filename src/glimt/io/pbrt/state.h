@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glimt/io/pbrt/colorimetry.h>
+#include <glimt/image/colorimetry.h>
 #include <glimt/io/pbrt/lights.h>
 #include <glimt/io/pbrt/motion.h>
 

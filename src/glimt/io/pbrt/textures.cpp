@@ -196,9 +196,8 @@ std::optional<NormalMap> normal_map(Draft& draft, Statement& statement) {
     const std::string name = statement.parameters.text("normalmap");
     if (name.empty()) return std::nullopt;
     const std::filesystem::path path = path_of(draft, name);
-    const ImageTexture texture{.image = request_image(draft, path, locate(statement, "normalmap"), flat_normal),
-                               .srgb = !takes_an_encoding(path)};
-    return NormalMap{draft.add_texture(texture)};
+    return NormalMap{draft.add_texture(
+        request_texture(draft, path, locate(statement, "normalmap"), flat_normal, !takes_an_encoding(path)))};
 }
 
 ShaderParam float_param(Draft& draft, Parameters& parameters, std::string_view name, float fallback) {

@@ -28,8 +28,61 @@ Crossing analytic_crossing(const CompiledScene& compiled, uint32_t instance, con
             .front = dot(front, local.direction) < 0};
 }
 
+/// The end that is nearer to an accelerator's t; that itself if the ray truly misses.
+double nearer_end(Passage<double> passage, double rough_t) {
+    const double t = abs(passage.entry - rough_t) <= abs(passage.exit - rough_t) ? passage.entry : passage.exit;
+    return abs(t) < infinity<double> ? t : rough_t;
+}
+
+/// A ray and a segment that it may hit, in the curves' own coordinates.
+class SegmentRay {
+  public:
+    SegmentRay(const CompiledScene& compiled, uint32_t instance, uint32_t face, const Ray<double>& ray)
+        : part_(compiled.parts[instance]),
+          curves_(compiled.primitives.curves[curve_instance(compiled.primitives, instance).mesh]),
+          ids_{.instance = instance, .face = face} {
+        const Basis<double> back = inverse(part_.placement.axes).value_or(Basis<double>{});
+        local_ = {as<Point>(to_world(back, ray.origin - part_.scene_origin)), to_world(back, ray.direction)};
+    }
+
+    [[nodiscard]] Crossing next(double after) const {
+        const std::optional<double> t = intersect(local_, curves_, index(), after);
+        return t ? crossing_at(*t) : Crossing{};
+    }
+
+    [[nodiscard]] Crossing near(double rough_t) const {
+        return crossing_at(nearer_end(crossings(segment_of<double>(curves_, index()), local_), rough_t));
+    }
+
+  private:
+    [[nodiscard]] size_t index() const { return ids_.face & ~segment_bit; }
+
+    [[nodiscard]] Crossing crossing_at(double t) const {
+        const CurveSegment<double> segment = segment_of<double>(curves_, index());
+        const Vector<double> from_start = at(local_, t) - segment.start;
+        const double s = sweep_at(segment, from_start);
+        const Vector<double> front = (from_start - segment.axis * s) * (part_.reversed ? -1.0 : 1.0);
+        return {t,
+                {1 - s, s, 0},
+                direction_of(to_world(part_.placement.axes, as<Normal>(front))),
+                ids_.instance,
+                ids_.face,
+                dot(front, local_.direction) < 0};
+    }
+
+    const PartInstance& part_;
+    const CurvesView& curves_;
+    Crossing ids_;
+    Ray<double> local_;
+};
+
 Vector2<double> uv_of(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray,
                       const Crossing& crossing) {
+    if (is_segment(crossing.face)) {
+        const auto& us = std::get<Curves>(scene.shapes[compiled.parts[crossing.instance].shape]).us;
+        const size_t segment = crossing.face & ~segment_bit;
+        return {mix<double>(us[segment], us[segment + 1], crossing.weights.w1), 0.5};
+    }
     if (crossing.face == none) {
         const Analytic& shape = analytic_of(compiled, crossing.instance);
         const Point<double> p = at(in_object_space(compiled, crossing.instance, ray), crossing.t);
@@ -59,7 +112,9 @@ Crossing crossing_of(const CompiledScene& compiled, uint32_t instance, uint32_t 
     return {hit.t, hit.weights, as<Normal>(normal * facing), instance, face, hit.front == (facing > 0)};
 }
 
-Crossing next_crossing(const CompiledScene& compiled, uint32_t instance, const Ray<double>& ray, double after) {
+Crossing next_crossing(const CompiledScene& compiled, uint32_t instance, uint32_t face, const Ray<double>& ray,
+                       double after) {
+    if (is_segment(face)) return SegmentRay(compiled, instance, face, ray).next(after);
     const Ray<double> local = in_object_space(compiled, instance, ray);
     const std::optional<double> t = intersect(local, analytic_of(compiled, instance), after);
     return t ? analytic_crossing(compiled, instance, local, *t) : Crossing{};
@@ -67,12 +122,12 @@ Crossing next_crossing(const CompiledScene& compiled, uint32_t instance, const R
 
 Crossing refine_hit(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray, const Hit<float>& hit,
                     double rough_t) {
+    if (is_segment(hit.face)) return SegmentRay(compiled, hit.instance, hit.face, ray).near(rough_t);
     if (hit.face == none) {
         const Analytic& shape = analytic_of(compiled, hit.instance);
         const Ray<double> local = in_object_space(compiled, hit.instance, ray);
-        const auto [entry, exit] = crossings(shape.is_plane ? Quadric{Quadric::Kind::Disk} : shape.quadric, local);
-        const double t = abs(entry - rough_t) <= abs(exit - rough_t) ? entry : exit;
-        return analytic_crossing(compiled, hit.instance, local, abs(t) < infinity<double> ? t : rough_t);
+        const Quadric quadric = shape.is_plane ? Quadric{Quadric::Kind::Disk} : shape.quadric;
+        return analytic_crossing(compiled, hit.instance, local, nearer_end(crossings(quadric, local), rough_t));
     }
     const Triangle<double> triangle = scene_triangle(scene, compiled, hit.instance, hit.face);
     TriangleHit<double> found = intersect_watertight(ray, triangle, -infinity<double>);
@@ -101,9 +156,7 @@ ExactHit describe_hit(const Scene& scene, const CompiledScene& compiled, const R
             .weights = weights,
             .uv = uv_of(scene, compiled, ray, crossing),
             .object = part.object,
-            .primitive = face == none
-                             ? 0
-                             : part.first_primitive + (face - compiled.primitives.faces_of_instances[instance].first),
+            .primitive = face == none ? 0 : part.first_primitive + index_in_shape(compiled.primitives, instance, face),
             .instance = instance,
             .face = face};
 }
@@ -111,7 +164,7 @@ ExactHit describe_hit(const Scene& scene, const CompiledScene& compiled, const R
 double error_bound_of(const Scene& scene, const CompiledScene& compiled, const Ray<double>& ray, const ExactHit& hit) {
     const PartInstance& part = compiled.parts[hit.instance];
     Vector<double> reach = abs(hit.position - compiled.world_origin);
-    if (hit.face != none) {  // Vertices were rounded in object space, and again in world space.
+    if (is_triangle(hit.face)) {  // Vertices were rounded in object space, and again in world space.
         const auto [a, b, c] = scene_triangle(scene, compiled, hit.instance, hit.face);
         for (const Point<double> corner : {a, b, c})
             reach = max(reach, max(abs(corner - compiled.world_origin), abs(corner - part.scene_origin)));
@@ -127,6 +180,11 @@ std::optional<Point<double>> locate(const Scene& scene, const ExactHit& hit) {
     for (const Part& part : object.parts) {
         const Shape& shape = scene.shapes[part.shape];
         const Frame<double> placement = object.placement * own_frame(shape);
+        if (const auto* curves = std::get_if<Curves>(&shape)) {
+            if (!starts_segment(view_of(*curves), triangle)) return std::nullopt;
+            const CurveSegment<double> segment = segment_of<double>(view_of(*curves), triangle);
+            return to_world(placement, segment.start + segment.axis * hit.weights.w1);
+        }
         const auto* mesh = std::get_if<Mesh>(&shape);
         if (mesh == nullptr) {
             const std::optional<Quadric> quadric = quadric_of(shape);

@@ -13,10 +13,11 @@ struct ExactHit {
     Normal<double> normal{};
     /// Whether the ray hits the front side.
     bool front = false;
-    /// The barycentrics, for the vertices in the file's order; (1, 0, 0) on other shapes.
+    /// The barycentrics, for the vertices in the file's order; those of its two ends on a curve's segment; (1, 0, 0) on
+    /// other shapes.
     Barycentric<double> weights{1, 0, 0};
     Vector2<double> uv{};
-    /// An index into `Scene::objects`, and the triangle's number in that object; 0 on other shapes.
+    /// An index into `Scene::objects`, and the number of the triangle or segment in that object; 0 on other shapes.
     uint32_t object = 0;
     size_t primitive = 0;
     /// As in `Hit`.
@@ -35,6 +36,11 @@ struct Crossing {
 
 // All of these work in the scene's own coordinates, so the world origin plays no part.
 
+/// The index of a hit's triangle or segment in its shape.
+[[nodiscard]] inline uint32_t index_in_shape(const Primitives& primitives, uint32_t instance, uint32_t face) {
+    return (face & ~segment_bit) - primitives.faces_of_instances[instance].first;
+}
+
 /// The indices of a face's corners in its instance's `Mesh`.
 [[nodiscard]] inline std::array<uint32_t, 3> corner_indices(const Primitives& primitives, uint32_t instance,
                                                             uint32_t face) {
@@ -50,9 +56,9 @@ struct Crossing {
 [[nodiscard]] Crossing crossing_of(const CompiledScene& compiled, uint32_t instance, uint32_t face,
                                    const TriangleHit<double>& hit, Vector<double> normal);
 
-/// The first crossing of a round shape or a plane beyond `after`, in `double`.
-[[nodiscard]] Crossing next_crossing(const CompiledScene& compiled, uint32_t instance, const Ray<double>& ray,
-                                     double after);
+/// The first crossing of a round shape, a plane or a curve's segment beyond `after`, in `double`.
+[[nodiscard]] Crossing next_crossing(const CompiledScene& compiled, uint32_t instance, uint32_t face,
+                                     const Ray<double>& ray, double after);
 
 /// Intersects the primitive of an accelerator's hit again. The hit stands, even if the ray truly passes it by.
 /// `rough_t` is the accelerator's t along `ray`.
@@ -67,6 +73,7 @@ struct Crossing {
                                     const ExactHit& hit);
 
 /// The point with the object, primitive, weights and uv of a hit in another state of the scene. Empty if there is none.
+/// For a curve it is the point of the axis.
 [[nodiscard]] std::optional<Point<double>> locate(const Scene& scene, const ExactHit& hit);
 
 }  // namespace glimt

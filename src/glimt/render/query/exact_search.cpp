@@ -84,12 +84,12 @@ void ExactSearch::search_exactly(const ConservativeSearch* search) {
     const Primitives& primitives = compiled_.primitives;
     const auto test_on_every_ray = [&](uint32_t instance, uint32_t face) {
         const Triangle<double> triangle =
-            face != none ? scene_triangle(scene_, compiled_, instance, face) : Triangle<double>{};
+            is_triangle(face) ? scene_triangle(scene_, compiled_, instance, face) : Triangle<double>{};
         for (uint32_t i = 0; i < rays_.size(); ++i) {
             const RayRange& range = rays_[i];
             if (is_empty(range)) continue;
-            if (face == none) {
-                test_analytic(i, instance);
+            if (!is_triangle(face)) {
+                test_round(i, instance, face);
             } else if (const auto hit = intersect_watertight(range.ray, triangle, range.t_min, range.t_max);
                        hit.found) {
                 consider(i, crossing_of(compiled_, instance, face, hit, unit_area_normal(triangle)));
@@ -110,8 +110,8 @@ void ExactSearch::test(std::span<const Candidate> candidates) {
     const bool may_reject = needs_filter(primitives, rules_);
     for (const Candidate& candidate : candidates) {
         float& t_max = rounded_[candidate.ray].t_max;
-        if (candidate.face == none) {
-            test_analytic(candidate.ray, candidate.instance);
+        if (!is_triangle(candidate.face)) {
+            test_round(candidate.ray, candidate.instance, candidate.face);
         } else if (!may_reject && wanted_ == Wanted::Any && candidate.most_t * (1 + 16 * roundoff<float>) < t_max) {
             t_max = blocked;
         } else {
@@ -123,10 +123,11 @@ void ExactSearch::test(std::span<const Candidate> candidates) {
     if ((may_reject && wanted_ != Wanted::All) || pending_.size() > most_pending) test_pending();
 }
 
-void ExactSearch::test_analytic(uint32_t ray, uint32_t instance) {
+void ExactSearch::test_round(uint32_t ray, uint32_t instance, uint32_t face) {
     const RayRange& range = rays_[ray];
-    for (Crossing next = next_crossing(compiled_, instance, range.ray, range.t_min);
-         next.instance != none && next.t <= range.t_max; next = next_crossing(compiled_, instance, range.ray, next.t))
+    for (Crossing next = next_crossing(compiled_, instance, face, range.ray, range.t_min);
+         next.instance != none && next.t <= range.t_max;
+         next = next_crossing(compiled_, instance, face, range.ray, next.t))
         consider(ray, next);
 }
 

@@ -53,7 +53,7 @@ class ExactSearch final : CandidateTest {
 
     void search_exactly(const ConservativeSearch* search);
     void test(std::span<const Candidate> candidates) override;
-    void test_analytic(uint32_t ray, uint32_t instance);
+    void test_round(uint32_t ray, uint32_t instance, uint32_t face);
     /// Tests the pending triangles, in lanes.
     void test_pending();
     void test_triangles(std::span<Candidate> candidates);

@@ -10,7 +10,7 @@ class ClosestPointTest final : public DistanceTest {
         : scene_(scene), compiled_(compiled), point_(point) {}
 
     float test(uint32_t instance, uint32_t face) override {
-        const uint32_t triangle = face == none ? 0 : face - compiled_.primitives.faces_of_instances[instance].first;
+        const uint32_t triangle = face == none ? 0 : index_in_shape(compiled_.primitives, instance, face);
         try_closest_point(scene_, compiled_.parts[instance], triangle, point_, nearest_);
         return radius();
     }

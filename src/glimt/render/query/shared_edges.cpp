@@ -64,7 +64,7 @@ void add_each_crossing_once(std::vector<Crossing>& kept, const Scene& scene, con
     for (size_t i = 0; i < hits.size(); ++i) {
         const Crossing& hit = hits[i];
         const auto [w0, w1, w2] = hit.weights;
-        (hit.face != none && min(w0, min(w1, w2)) == 0 ? on_edges : kept).push_back(hit);
+        (is_triangle(hit.face) && min(w0, min(w1, w2)) == 0 ? on_edges : kept).push_back(hit);
         const bool is_last_here = i + 1 == hits.size() || hits[i + 1].t != hit.t ||
                                   compiled.parts[hits[i + 1].instance].object != compiled.parts[hit.instance].object;
         if (!is_last_here || on_edges.empty()) continue;

@@ -7,14 +7,16 @@
 
 #include <functional>
 
-namespace glimt::pbrt {
+namespace glimt {
 
 /// A value for each wavelength in nanometres.
-using Spectrum = std::function<double(double)>;
+using SpectralCurve = std::function<double(double)>;
 /// What the CIE's observer of 1931 sees. y is luminance.
 using Xyz = Vector<double>;
 /// Its columns are the images of pure red, green and blue, or of X, Y and Z.
 using ColorMatrix = Basis<double>;
+
+inline constexpr int shortest_wavelength = 380, longest_wavelength = 780;
 
 /// The luminance of a spectrum that is 1 everywhere.
 inline constexpr double flat_luminance = 106.857;
@@ -36,17 +38,20 @@ inline constexpr ColorSpace rec709{from_chromaticity(0.64, 0.33), from_chromatic
 /// Bradford chromatic adaptation in XYZ, from the white `from` to the white `to`.
 [[nodiscard]] ColorMatrix adaptation(Xyz from, Xyz to);
 
-[[nodiscard]] Xyz xyz_of(const Spectrum& light);
+[[nodiscard]] Xyz xyz_of(const SpectralCurve& light);
 /// Planck's law, with a peak of 1 as in pbrt. Black up to 100 K.
-[[nodiscard]] Spectrum blackbody(double kelvin);
+[[nodiscard]] SpectralCurve blackbody(double kelvin);
 /// The white that pbrt balances for: the CIE's daylight, or a black body below 4,000 K.
 [[nodiscard]] Xyz daylight_white(double kelvin);
 
 /// A channel is negative if the colour is outside the gamut.
 [[nodiscard]] Rgb<double> to_rec709(Xyz xyz);
+/// The Rec. 709 colour of D65 at one wavelength, up to a factor. It is outside the gamut, so a channel is negative.
+[[nodiscard]] Rgb<double> rec709_response(double wavelength);
+
 /// The colour under D65, so that a flat spectrum is a grey of its value.
-[[nodiscard]] Rgb<double> reflected_rgb(const Spectrum& reflectance);
+[[nodiscard]] Rgb<double> reflected_rgb(const SpectralCurve& reflectance);
 
 inline Rgb<double> within_gamut(Rgb<double> c) { return {max(c.r, 0.0), max(c.g, 0.0), max(c.b, 0.0)}; }
 
-}  // namespace glimt::pbrt
+}  // namespace glimt

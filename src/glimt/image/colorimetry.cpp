@@ -1,16 +1,16 @@
-#include <glimt/io/pbrt/colorimetry.h>
+#include <glimt/image/colorimetry.h>
 #include <glimt/math/elementary.h>
 
 #include <array>
 
-namespace glimt::pbrt {
+namespace glimt {
 namespace {
 
 struct Band {
     double x, y, z, d65;
 };
 
-constexpr int first_wavelength = 380, band_width = 5;
+constexpr int band_width = 5;
 
 // The CIE's 2-degree observer of 1931 and its illuminant D65, as the colour-science package tabulates them.
 // NOLINTBEGIN(modernize-use-std-numbers): measured values.
@@ -45,18 +45,19 @@ constexpr auto bands = std::to_array<Band>({
 });
 // NOLINTEND(modernize-use-std-numbers)
 
+Xyz response_at(double wavelength, bool under_d65) {
+    const double place = clamp((wavelength - shortest_wavelength) / band_width, 0.0, bands.size() - 1.0);
+    const size_t i = min(static_cast<size_t>(place), bands.size() - 2);
+    const Band &a = bands[i], &b = bands[i + 1];
+    const double t = place - static_cast<double>(i);
+    return Xyz{mix(a.x, b.x, t), mix(a.y, b.y, t), mix(a.z, b.z, t)} * (under_d65 ? mix(a.d65, b.d65, t) : 1);
+}
+
 /// Sums over every nanometre, so that a narrow line is not missed.
-Xyz observe(const Spectrum& spectrum, bool under_d65) {
+Xyz observe(const SpectralCurve& spectrum, bool under_d65) {
     Xyz sum{};
-    for (size_t i = 0; i + 1 < bands.size(); ++i) {
-        const Band &a = bands[i], &b = bands[i + 1];
-        for (int step = 0; step < band_width; ++step) {
-            const double t = static_cast<double>(step) / band_width;
-            const double value = spectrum(first_wavelength + (static_cast<double>(i) + t) * band_width);
-            const Xyz response{mix(a.x, b.x, t), mix(a.y, b.y, t), mix(a.z, b.z, t)};
-            sum = sum + response * (under_d65 ? value * mix(a.d65, b.d65, t) : value);
-        }
-    }
+    for (int wavelength = shortest_wavelength; wavelength < longest_wavelength; ++wavelength)
+        sum = sum + response_at(wavelength, under_d65) * spectrum(wavelength);
     return sum;
 }
 
@@ -75,9 +76,9 @@ ColorMatrix adaptation(Xyz from, Xyz to) {
     return undone(cones) * scaling(Vector<double>{after.x / before.x, after.y / before.y, after.z / before.z}) * cones;
 }
 
-Xyz xyz_of(const Spectrum& light) { return observe(light, false); }
+Xyz xyz_of(const SpectralCurve& light) { return observe(light, false); }
 
-Spectrum blackbody(double kelvin) {
+SpectralCurve blackbody(double kelvin) {
     constexpr double second_radiation_constant = 1.438777e7, wien_constant = 2.897772e6;  // In nanometre kelvins.
     if (kelvin <= 100) return [](double) { return 0.0; };
     const auto planck = [kelvin](double wavelength) {
@@ -105,9 +106,11 @@ Rgb<double> to_rec709(Xyz xyz) {
     return {r, g, b};
 }
 
-Rgb<double> reflected_rgb(const Spectrum& reflectance) {
+Rgb<double> rec709_response(double wavelength) { return to_rec709(response_at(wavelength, true)); }
+
+Rgb<double> reflected_rgb(const SpectralCurve& reflectance) {
     static const Rgb<double> white = to_rec709(observe([](double) { return 1.0; }, true));
     return to_rec709(observe(reflectance, true)) / white;
 }
 
-}  // namespace glimt::pbrt
+}  // namespace glimt

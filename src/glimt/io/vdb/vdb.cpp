@@ -1,0 +1,164 @@
+#include <glimt/base/files.h>
+#include <glimt/base/text.h>
+#include <glimt/io/unit_meshes.h>
+#include <glimt/io/vdb/records.h>
+#include <glimt/io/vdb/vdb.h>
+#include <glimt/scene/moment.h>
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+namespace glimt {
+namespace {
+
+/// Beside the library or the program that this code is in, or in their installation's libexec.
+std::string find_reader(const Location& file) {
+    static const char within_this_code = 0;
+    Dl_info library{};
+    dladdr(&within_this_code, &library);
+    std::error_code unknown;
+    for (const std::filesystem::path own : {library.dli_fname != nullptr ? library.dli_fname : "", "/proc/self/exe"}) {
+        if (!own.is_absolute()) continue;
+        const std::filesystem::path folder = std::filesystem::canonical(own, unknown).parent_path();
+        const bool is_multiarch = folder.parent_path().filename() == "lib";
+        for (const char* place : {".", is_multiarch ? "../../libexec/glimt" : "../libexec/glimt"}) {
+            if (exists(folder / place / "glimt-vdb", unknown)) return folder / place / "glimt-vdb";
+        }
+    }
+    throw Error(file, "volume files need the program glimt-vdb, which is not beside this glimt",
+                "build glimt with libopenvdb-dev and libnanovdb-dev, and keep the two together");
+}
+
+/// One run of glimt-vdb.
+class ReaderProcess {
+  public:
+    ReaderProcess(const std::filesystem::path& path, std::span<const GridRequest> requests) : file_{path.string()} {
+        std::vector<std::string> words{find_reader(file_), path.string()};
+        for (const GridRequest& request : requests) words.push_back(request.name);
+        std::vector<char*> arguments(words.size() + 1);
+        std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+        std::array<int, 2> ends{};
+        if (pipe2(ends.data(), O_CLOEXEC) != 0) throw cannot_start(errno);
+        output_.reset(fdopen(ends[0], "rb"));
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+        const int failure = posix_spawn(&process_, arguments[0], &actions, nullptr, arguments.data(), environ);
+        posix_spawn_file_actions_destroy(&actions);
+        close(ends[1]);
+        if (failure != 0) throw cannot_start(failure);
+    }
+
+    ReaderProcess(const ReaderProcess&) = delete;
+    ReaderProcess& operator=(const ReaderProcess&) = delete;
+
+    ~ReaderProcess() {
+        kill(process_, SIGKILL);
+        while (waitpid(process_, nullptr, 0) < 0 && errno == EINTR) {
+        }
+    }
+
+    template <class T>
+    [[nodiscard]] T next() {
+        T value{};
+        read(&value, sizeof(value));
+        return value;
+    }
+
+    [[nodiscard]] std::string text(size_t size) {
+        std::string bytes(min(size, 4096), '\0');
+        read(bytes.data(), bytes.size());
+        return bytes;
+    }
+
+  private:
+    [[nodiscard]] Error cannot_start(int number) const {
+        return {file_, "cannot start glimt-vdb: " + std::generic_category().message(number)};
+    }
+
+    void read(void* to, size_t size) {
+        if (size == 0 || std::fread(to, size, 1, output_.get()) == 1) return;
+        throw Error(file_, "the file is damaged: its reader crashed, or passed its limits of time and memory");
+    }
+
+    Location file_;
+    std::unique_ptr<FILE, int (*)(FILE*)> output_{nullptr, std::fclose};
+    pid_t process_ = 0;
+};
+
+Voxels begin_grid(const Frame<double>& placement, const Location& file) {
+    if (!is_within_limit(placement) || !is_invertible(placement))
+        throw Error(file, "the grid's transform is flat, not finite, or above the limit of 1e18");
+    return {placement, file};
+}
+
+}  // namespace
+
+std::vector<Voxels> read_grids(const std::filesystem::path& path, std::span<const GridRequest> requests) {
+    using enum vdb::Record::Kind;
+    const Location file{path.string()};
+    // This gives the usual errors for a file that is missing, empty or a Git LFS pointer.
+    constexpr size_t small = 1024;
+    if (first_bytes(path, small).size() < small) (void)read_file(path);
+    ReaderProcess reader(path, requests);
+    std::vector<Voxels> grids;
+    for (auto request = requests.begin();;) {
+        const auto [kind, origin, size, value] = reader.next<vdb::Record>();
+        const LatticeIndex index{origin[0] / Voxels::side, origin[1] / Voxels::side, origin[2] / Voxels::side};
+        if (kind == End) return grids;
+        if (kind == Failure) throw Error(file, reader.text(size));
+        if (kind == Block) grids.back().add(index, reader.next<Voxels::Block>());
+        if (kind == Tile) grids.back().fill(index, static_cast<int>(size / Voxels::side), value);
+        if (kind == Grid) grids.push_back(begin_grid(reader.next<Frame<double>>(), file));
+        if (const std::string names = kind == Absent ? reader.text(size) : ""; kind == Absent && request->is_needed) {
+            throw Error(
+                file,
+                "the file has no grid of numbers" + (request->name.empty() ? "" : " named " + quote(request->name)),
+                names.empty() ? "" : "it has " + names);
+        }
+        if (kind == Grid || kind == Absent) ++request;
+    }
+}
+
+Mesh box_around(const Medium& medium) {
+    const Box<double>& bounds = medium.grid->bounds;
+    const Frame<double> placement = medium.placement * Frame<double>{center(bounds), scaling(diagonal(bounds) / 2.0)};
+    Mesh box = unit_box();
+    box.offset = as<Vector>(placement.origin);
+    box.normals.clear();
+    for (Point<float>& p : box.positions)
+        p = as<Point>(cast<float>(to_world(placement.axes, as<Vector>(cast<double>(p)))));
+    if (mirrors(placement.axes)) {
+        for (auto& [a, b, c] : box.triangles) std::swap(b, c);
+    }
+    return box;
+}
+
+Part add_volume(Medium medium, SceneBuilder& builder) {
+    medium.follows_objects = true;
+    const uint32_t shape = builder.add_shape(box_around(medium));
+    std::string name = medium.name;
+    return {shape, builder.add_material({.name = std::move(name),
+                                         .surface = InterfaceSurface{},
+                                         .filling = builder.add_medium(std::move(medium))})};
+}
+
+Model read_vdb_model(const std::filesystem::path& path, std::string bytes, const ModelOptions& /*options*/,
+                     SceneBuilder& builder, const Warn& /*warn*/) {
+    if (without_gz(path) != path)
+        throw Error({path.string()}, "this format cannot be read gzipped", "unpack it with gunzip");
+    std::exchange(bytes, {}).clear();
+    Medium medium{.name = path.stem().string(), .absorption = smoke_absorption, .scattering = smoke_scattering};
+    set_grid(medium, read_grids(path, std::array{GridRequest{}}).front());
+    return {.objects = {{.name = medium.name, .parts = {add_volume(medium, builder)}}}};
+}
+
+}  // namespace glimt
