@@ -51,6 +51,10 @@ def test_accelerators_see_what_brute_force_sees(glimt, accel):
     assert np.isclose(found, expected, rtol=1e-4).mean() >= (1 if accel == "bvh" else 0.998)
 
 
+def test_check_judges_curves(glimt):
+    assert "FAILED" not in glimt.run("check", {"objects": [tangle(rotate=20, scale=2)]}, "--rays", 500).stdout
+
+
 @pytest.mark.parametrize("material", [{"type": "hair", "melanin": 0}, {"type": "hair", "color": 1}, {"color": 1}])
 def test_white_strands_vanish_in_a_furnace(glimt, material):
     scene = {"objects": [tangle(20, material="white")], "materials": {"white": material}, "lights": [sky()]}

@@ -85,6 +85,45 @@ def test_smoke_that_glows_as_the_sky_does_vanishes(glimt):
     assert_mean(glimt.render(scene | {"image": film(8, spp=1024)}), 1, bias=0.002)
 
 
+def test_grids_that_overlap_add_up(glimt):
+    """A grid of one cell has a density of 1 at its centre, and the rays stay near that."""
+
+    def picture(*media):
+        wide = {"density": [[[1]]], "min": [-1e4] * 3, "max": [1e4] * 3}
+        objects = [{"shape": "sphere", "radius": 1 + 1e-3 * i, "medium": each | wide} for i, each in enumerate(media)]
+        scene = seen_through({}) | {"image": film(8, spp=1024), "objects": objects}
+        return glimt.render(scene | {"lights": [{"type": "sun", "direction": [1, 0, 0], "irradiance": 9}]})
+
+    first = {"scattering": np.array([1, 0.5, 0.2]), "absorption": 0.3, "emission": 0.5}
+    second = {"scattering": np.array([0.4, 0.4, 0.4]), "absorption": 0.2}
+    both = {"scattering": first["scattering"] + second["scattering"], "absorption": 0.5, "emission": 0.3}
+    assert picture(first, second).mean((0, 1)) == pytest.approx(picture(both).mean((0, 1)), rel=0.015)
+
+
+def test_the_empty_box_of_a_grid_does_not_show_in_fog(glimt):
+    values = np.zeros((30, 30, 30))
+    values[0, 0, 0] = values[-1, -1, -1] = 1
+    scene = seen_through({"file": save(glimt, grid_of("density", values))}, 1, 1)
+    scene["objects"].append({"shape": "sphere", "radius": 10, "medium": {"absorption": 0.1}})
+    assert glimt.render(scene)[0, 0] == pytest.approx([np.exp(-0.2 * 98**0.5)] * 3, rel=1e-4)
+
+
+def test_a_fire_that_nothing_holds_gives_no_noise(glimt):
+    glow = {"type": "interface", "medium": {"density": [[[1]]], "absorption": 1, "emission": 100}}
+    scene = {
+        "image": film(4, spp=4),
+        "camera": from_above(1),
+        "lights": [{"type": "sun"}],
+        "materials": {"unused": glow},
+    }
+    scene["objects"] = [floor(), {"shape": "sphere", "translate": [9, 1, 0], "medium": {"absorption": 1}}]
+    assert glimt.render(scene) == pytest.approx(np.full((4, 4, 3), 0.5 / np.pi), rel=1e-4)
+
+
+def test_a_temperature_that_is_not_in_kelvin_is_a_warning(glimt):
+    assert "temperature_scale" in glimt.run("info", fire(glimt, 1, temperature_grid="heat")).stderr
+
+
 @needs_public_files
 def test_both_formats_and_pbrt_give_the_same_picture(glimt):
     def picture(name):

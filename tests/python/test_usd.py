@@ -276,6 +276,16 @@ def test_basis_curves_are_round_tubes(stage, kind, middle):
     assert glimt.load(stage(strand)).intersect([[0, 10, 0]], [[0, -1, 0]]).t == pytest.approx([9.9 - middle], abs=5e-3)
 
 
+def test_curves_load_beside_glass(stage):
+    strand = """def BasisCurves "c" {
+        uniform token type = "linear"
+        int[] curveVertexCounts = [2]
+        point3f[] points = [(0, 0, 0), (1, 0, 0)]
+    }"""
+    glass = painted("float inputs:opacity = 0\nfloat inputs:roughness = 0")
+    assert len(glimt.load(stage(glass + strand)).info()["objects"]) == 2
+
+
 def test_a_preview_surface_displaces(stage):
     text = painted("float inputs:displacement = 0.5\ntoken outputs:displacement").replace(
         "token outputs:surface.connect",

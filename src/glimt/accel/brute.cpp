@@ -36,13 +36,7 @@ class Brute final : public Accelerator {
         for (const MeshInstance& inst : primitives_.mesh_instances) {
             try_faces(primitives_.shared_meshes[inst.mesh], to_object_space(primitives_, inst, query), inst.instance);
         }
-        for (const MeshInstance& inst : primitives_.curve_instances) {
-            const CurvesView& curves = primitives_.curves[inst.mesh];
-            const Ray<float> local = to_object_space(primitives_, inst, query);
-            for (uint32_t i = 0; i < curves.points.size(); ++i) {
-                if (starts_segment(curves, i)) try_segment(primitives_, inst, i, query, local, rules, nearest);
-            }
-        }
+        try_curves(primitives_, query, rules, nearest);
         for (uint32_t i = 0; i < shape_count(primitives_); ++i) try_shape(primitives_, i, query, rules, nearest);
         return nearest;
     }

@@ -102,6 +102,17 @@ inline bool try_segment(const Primitives& primitives, const MeshInstance& inst, 
         [&](double after) { return intersect(cast<double>(local), primitives.curves[inst.mesh], segment, after); });
 }
 
+/// Tries every segment.
+inline void try_curves(const Primitives& primitives, const Query<float>& query, HitRules rules, Hit<float>& nearest) {
+    for (const MeshInstance& inst : primitives.curve_instances) {
+        const CurvesView& curves = primitives.curves[inst.mesh];
+        const Ray<float> local = to_object_space(primitives, inst, query);
+        for (uint32_t i = 0; i < curves.points.size(); ++i) {
+            if (starts_segment(curves, i)) try_segment(primitives, inst, i, query, local, rules, nearest);
+        }
+    }
+}
+
 [[gnu::noinline]] inline bool try_deforming_face(const Primitives& primitives, uint32_t face, const Query<float>& query,
                                                  HitRules rules, Hit<float>& nearest) {
     const uint32_t instance = primitives.faces[face].instance;

@@ -38,6 +38,7 @@ inline std::unique_ptr<Accelerator> make_accelerator(const Backend& backend, con
 inline size_t placed_count(const Primitives& primitives) {
     size_t count = 1 + primitives.world_faces.count + primitives.analytics.size();
     for (const MeshInstance& inst : primitives.mesh_instances) count += primitives.shared_meshes[inst.mesh].count;
+    for (const MeshInstance& inst : primitives.curve_instances) count += primitives.curves[inst.mesh].points.size();
     return count;
 }
 

@@ -52,10 +52,11 @@ void add_triangles(const Primitives& primitives, uint32_t instance, std::span<co
     }
 }
 
-/// Round shapes and planes have no exact test. Theirs is in `double`, and every accelerator uses it.
+/// Round shapes, curves and planes have no exact test. Theirs is in `double`.
 void add_analytic_hit(const Primitives& primitives, const Query<float>& query, RayOracle& oracle) {
     Hit<float> nearest = nearest_plane(primitives, query, rules);
     for (uint32_t i = 0; i < primitives.bounded_count; ++i) try_shape(primitives, i, query, rules, nearest);
+    try_curves(primitives, query, rules, nearest);
     if (nearest.instance != none) oracle.add_hit(nearest.t, t_error(primitives, query.ray, nearest));
 }
 

@@ -20,7 +20,7 @@ class RayTargets {
     Vector<double> direction() { return sample_cone<double>({fraction(), fraction()}, 2); }
 
     /// A random triangle, with instances equally likely so that a few large walls count as much as a dense mesh. For an
-    /// analytic shape, a small tangent triangle.
+    /// analytic shape or curves, a small tangent triangle.
     Triangle<double> triangle() {
         if (primitives_.instances.empty()) return {{}, {1, 0, 0}, {0, 1, 0}};
         const uint32_t instance = below(primitives_.instances.size());
@@ -29,6 +29,9 @@ class RayTargets {
             const auto [a, b, c] = corners_of<float>(primitives_, faces.first + below(faces.count), placement);
             return cast<double>(Triangle<float>{a.position, b.position, c.position});
         }
+        if (placement < primitives_.curve_instances.size() &&
+            primitives_.curve_instances[placement].instance == instance)
+            return on_curves(primitives_.curve_instances[placement]);
         if (primitives_.analytics.empty()) return {{}, {1, 0, 0}, {0, 1, 0}};
         const Analytic& shape = primitives_.analytics[below(primitives_.analytics.size())];
         // About half of the points lie on a clipped edge or at a pole.
@@ -56,6 +59,17 @@ class RayTargets {
     }
 
   private:
+    /// Where two segments meet, or a strand ends.
+    Triangle<double> on_curves(const MeshInstance& inst) {
+        const CurvesView& curves = primitives_.curves[inst.mesh];
+        const CurvePoint<float> point = curves.points[below(curves.points.size())];
+        const Basis<double> axes = basis_around(direction());
+        const auto placed = [&](Vector<double> offset) {
+            return to_world(cast<double>(inst.to_world), cast<double>(point.position) + offset * double{point.radius});
+        };
+        return {placed(axes.z), placed(axes.z + axes.x * 1e-3), placed(axes.z + axes.y * 1e-3)};
+    }
+
     const Primitives& primitives_;
     double size_;
     Pcg32 random_;

@@ -72,14 +72,17 @@ struct Bounce {
     RandomWalks& walks;
     Sink sink;
 
-    [[nodiscard]] Uint medium_id_of(const Path<Float>& path) const {
-        Uint ids = 0U;
-        for (int i = 0; i < lane_count; ++i) set_lane(ids, i, stacks.medium_of(lane(path.medium_stack, i)));
-        return ids;
-    }
-
-    [[nodiscard]] MediumRecord<Float> medium_of(const Path<Float>& path) const {
-        return gather(world.media.records, medium_id_of(path));
+    /// Calls `visit(medium_id, layer)` for the media that add up on a stack, from the top. Lanes with fewer get a
+    /// vacuum.
+    void for_each_medium(Uint stack, auto visit) const {
+        for (uint32_t layer = 0; layer == 0 || any(stack != 0U); ++layer) {
+            Uint ids = 0U;
+            for (int i = 0; i < lane_count; ++i) {
+                set_lane(ids, i, stacks.medium_of(lane(stack, i)));
+                set_lane(stack, i, stacks.beneath(lane(stack, i)));
+            }
+            visit(ids, layer);
+        }
     }
 };
 

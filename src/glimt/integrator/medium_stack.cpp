@@ -21,6 +21,7 @@ uint32_t MediumStacks::push(uint32_t rest, uint32_t instance) {
     if (is_new) {
         const Interior& interior = solids_.of_instance[instance].interior;
         nodes_.push_back({instance, rest, rest < first_ ? 1 : nodes_[rest - first_].size + 1, interior.medium,
+                          solids_.of_instance[instance].is_additive ? rest : 0,
                           interior.ior > 0 ? interior.ior : ior_of(rest),
                           interior.ior > 0 ? interior.dispersion : dispersion_of(rest)});
     }

@@ -17,6 +17,8 @@ struct Solid {
     float volume = 0;
     /// Whether its fronts face in. It is then a cavity in a solid of its kind, and elsewhere a solid.
     bool is_inside_out = false;
+    /// Whether its medium adds to the one that it lies in, as a grid's does, and does not take its place.
+    bool is_additive = false;
 };
 
 struct Solids {
@@ -49,6 +51,10 @@ class MediumStacks {
     [[nodiscard, gnu::always_inline]] uint32_t medium_of(uint32_t stack) const {
         return stack < first_ ? stack : nodes_[stack - first_].medium;
     }
+    /// The stack whose medium adds to this one's. If none does it is 0, which is a vacuum.
+    [[nodiscard, gnu::always_inline]] uint32_t beneath(uint32_t stack) const {
+        return stack < first_ ? 0 : nodes_[stack - first_].beneath;
+    }
     [[nodiscard, gnu::always_inline]] float ior_of(uint32_t stack) const {
         return stack < first_ ? 1 : nodes_[stack - first_].ior;
     }
@@ -64,7 +70,7 @@ class MediumStacks {
   private:
     /// The solid that prevails, on the stack of the others.
     struct Node {
-        uint32_t instance, rest, size, medium;
+        uint32_t instance, rest, size, medium, beneath;
         float ior, dispersion;
     };
 

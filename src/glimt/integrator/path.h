@@ -121,7 +121,7 @@ inline constexpr uint32_t target = 10, target_depth = 11, connection_lens = 13, 
 /// The samplers that branch off at a vertex.
 namespace branch_of {
 inline constexpr uint32_t next_vertex = 0, split_off = 1, shadow_ray = 2, nested_mix = 3, immersed_light = 4,
-                          random_walk = 5;
+                          random_walk = 5, medium_layer = 6, medium_emission = 7;
 }  // namespace branch_of
 
 inline namespace GLIMT_ISA {

@@ -37,6 +37,7 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
     const auto value_for = [&](const LightSet& set, const LightSample<Float>& light) {
         const BsdfValue<Float> scattered = evaluate(white, point.wo, to_local(point.frame, light.direction));
         if (is_infinitely_far(set)) return scattered;
+        if (set.kind == LightSet::Kind::Volume) return BsdfValue<Float>{{}, 0.0f};  // It would count as its own shadow.
         const Float counts = select(light.is_delta, 1.0f, Float(world.catchers_count_emitters ? 1.0f : 0.0f));
         return BsdfValue<Float>{scattered.value * counts, 0.0f};
     };

@@ -95,9 +95,9 @@ inline Float adjoint_factor(const ShadingPoint& point, Vector<Float> direction) 
 
 /// The photons of other moments do not lie on a surface that moves, and a curve fills little of a kernel.
 inline Bool can_merge(const World& world, const ShadingPoint& point) {
-    const Bool is_sheet = point.surface.segment == none && !has(point.material, material_flag::hair);
-    if (world.primitives.motions.empty()) return is_sheet;
-    return is_sheet && gather(world.primitives.instances, point.surface.instance).motion == none;
+    const Bool fills_kernel = point.surface.segment == none && !has(point.material, material_flag::hair);
+    if (world.primitives.motions.empty()) return fills_kernel;
+    return fills_kernel && gather(world.primitives.instances, point.surface.instance).motion == none;
 }
 
 inline Lobe lobe_at(const World& world, const ShadingPoint& point, Vector<Float> direction, Float width) {

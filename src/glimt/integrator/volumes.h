@@ -4,11 +4,11 @@
 
 #include <glimt/integrator/emission.h>
 #include <glimt/integrator/light_tracing.h>
+#include <glimt/integrator/media_sum.h>
 #include <glimt/integrator/merging.h>
 #include <glimt/integrator/photons.h>
 #include <glimt/integrator/roulette.h>
 #include <glimt/integrator/visibility.h>
-#include <glimt/medium/free_path.h>
 #include <glimt/sampling/phase.h>
 
 namespace glimt::inline GLIMT_ISA {
@@ -48,14 +48,6 @@ void continue_in_medium(const Bounce& bounce, const Path<Float>& arrived, const 
     });
 }
 
-/// The scattering coefficient around the query's origin, as the mean over a chord of that radius.
-inline Spectrum<Float> scattering_around(const Media& media, const MediumRecord<Float>& medium, const Ray<Float>& ray,
-                                         Float radius, Bool is_busy) {
-    const Ray<Float> chord{at(ray, -radius), ray.direction};
-    const Float mass = column_along(media, medium, chord, 2.0f * radius, Float(infinity<Float>), is_busy).mass;
-    return medium.scattering * (mass / (2.0f * radius));
-}
-
 /// For a camera path that scatters at the query's origin.
 inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Query<Float>& query,
                               const MediumRecord<Float>& medium, Bool is_busy) {
@@ -76,7 +68,7 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
             pass->merges && any(merges)) {
             probe_ball(world, path, query, first.radius, merges);
             merge_in_medium(bounce, path, query, first,
-                            scattering_around(world.media, medium, query.ray, first.radius, merges), medium.anisotropy,
+                            scattering_around(bounce, path, query.ray, first.radius, merges), medium.anisotropy,
                             merges);
         }
         share_with_light_paths(world, path, position, first, lobe_in_medium(chosen.value.r), chosen);
@@ -126,16 +118,17 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
     Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    const MediumRecord<Float> medium = bounce.medium_of(path);
     const Float t_max = select(hit.instance == none, infinity<Float>, hit.t);
 
-    if (const Bool emits = batch.is_busy && max_component(medium.source) > 0.0f;
-        any(emits) && !traces_light_paths(world)) {
-        collect_medium_emission(bounce, path, medium, query.ray, t_max, emits);
+    if (world.media.brightness > 0 && !traces_light_paths(world)) {
+        for_each_medium(bounce, path, [&](const MediumRecord<Float>& own, uint32_t layer, Float /*u*/) {
+            const Bool emits = batch.is_busy && max_component(own.source) > 0.0f;
+            if (!any(emits)) return;
+            collect_medium_emission(bounce, path, own, query.ray,
+                                    unobscured_reach(bounce, path, layer, query.ray, t_max, emits), emits);
+        });
     }
-    const FreePath<Float> free_path =
-        sample_free_path(world.media, medium, query.ray, t_max, path.throughput, path.depth < world.max_depth,
-                         uniform(path.sampler, dimension::free_path), batch.is_busy);
+    const auto [free_path, medium] = sample_collision(bounce, path, query.ray, t_max, batch.is_busy);
     path.throughput = path.throughput * free_path.weight;
     if (const Bool scatters = batch.is_busy && free_path.scatters; any(scatters)) {
         const Float t = select(scatters, free_path.t, 0.0f);
@@ -155,25 +148,6 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
         }
     }
     return select(free_path.scatters, Spectrum<Float>{}, path.throughput);
-}
-
-/// The light that is left of shadow rays at their hits or ends.
-[[gnu::noinline]] inline Spectrum<Float> media_transmittance(const Bounce& bounce, Batch batch) {
-    const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
-    const Hit<Float> hit = gather(bounce.hits, batch.index);
-    const Path<Float> path = gather(bounce.paths.records.data(), batch.index);
-    const MediumRecord<Float> medium = bounce.medium_of(path);
-    const Float end = select(query.t_max < infinity<Float>, query.t_max, medium.sky_distance);
-    // In a grid, whose cost grows with the way, Russian roulette ends most rays that have little light left.
-    constexpr float faint_depth = 4;
-    const auto [r, g, b] = medium.extinction;
-    const Float least = select(medium.grid != none, min(r, min(g, b)), 0.0f);
-    const Float enough = (faint_depth - log32(1.0f - uniform(path.sampler, dimension::free_path))) / least;
-    const Float mass = column_along(bounce.world.media, medium, query.ray, select(hit.instance == none, end, hit.t),
-                                    enough, batch.is_busy)
-                           .mass;
-    const Spectrum<Float> depths = medium.extinction * mass - grey(max(least * mass - faint_depth, 0.0f));
-    return select(mass < enough, path.throughput * exp32(depths * -1.0f), Spectrum<Float>{});
 }
 
 }  // namespace glimt::inline GLIMT_ISA

@@ -37,7 +37,7 @@ std::map<uint32_t, std::vector<bool>> find_solids_in(const Model& model, const S
     std::vector<uint32_t> shapes;
     for (const Object& object : model.objects) {
         for (const auto& [shape, material] : object.parts) {
-            if (++instances[shape] > most_instances) continue;
+            if (!std::holds_alternative<Mesh>(scene.shapes[shape]) || ++instances[shape] > most_instances) continue;
             meshes.push_back(
                 {&std::get<Mesh>(scene.shapes[shape]), object.placement, is_solid_glass(scene.materials[material])});
             shapes.push_back(shape);

@@ -28,10 +28,8 @@ std::map<int, std::filesystem::path> find_tiles(const std::filesystem::path& pat
 }
 
 Message no_tiles(const std::filesystem::path& pattern, const Location& at) {
-    return {at,
-            "the texture " + quote(pattern.string()) + " is missing: no file has a number from 1001 in its name there",
-            {},
-            ENOENT};
+    return {
+        at, "the texture " + quote(pattern.string()) + " is missing: there is no tile 1001, nor any other", {}, ENOENT};
 }
 
 UdimTexture add_tiles(const std::map<int, ImageTexture>& tiles, SceneBuilder& builder) {

@@ -16,8 +16,6 @@ constexpr int block_row = block_side + 1, block_points = block_row * block_row *
 
 LatticeIndex point_in_block(int i) { return {i % block_row, i / block_row % block_row, i / (block_row * block_row)}; }
 
-Point<double> point_of(LatticeIndex index) { return {1.0 * index[0], 1.0 * index[1], 1.0 * index[2]}; }
-
 /// The i-th cube of a larger one whose side is a power of two, in Morton order, which keeps samples stratified.
 LatticeIndex morton_index(uint32_t i) {
     LatticeIndex index{};

@@ -5,14 +5,36 @@
 
 namespace glimt {
 
-PlacedMedia place_media(const Scene& scene, std::span<const PartInstance> parts, const Materials& materials) {
-    const auto has_medium = [&](const PartInstance& part) {
-        const Material& material = scene.materials[part.material];
-        return material.filling || material.boundary || std::holds_alternative<MixSurface>(material.surface);
+namespace {
+
+/// The scene's, with a vacuum in place of those that nothing holds. Empty if that is all of them.
+std::vector<Medium> media_in_use(const Scene& scene, std::span<const PartInstance> parts) {
+    std::vector<Medium> media;
+    const auto keep = [&](std::optional<uint32_t> index) {
+        if (!index) return;
+        media.resize(scene.media.size());
+        media[*index] = scene.media[*index];
     };
-    if (!scene.atmosphere && std::ranges::none_of(parts, has_medium)) return {};
-    PlacedMedia placed{scene.media, {}};
-    if (std::ranges::none_of(scene.media, &Medium::follows_objects)) return placed;
+    if (scene.media.empty()) return media;
+    keep(scene.atmosphere);
+    std::vector<bool> is_used(scene.materials.size());
+    for (const PartInstance& part : parts) is_used[part.material] = true;
+    for (size_t i = is_used.size(); i-- > 0;) {
+        if (!is_used[i]) continue;
+        const Material& material = scene.materials[i];
+        if (const auto* mix = std::get_if<MixSurface>(&material.surface))
+            is_used[mix->first] = is_used[mix->second] = true;
+        const auto [inside, outside] = material.boundary.value_or(MediumBoundary{});
+        for (const std::optional<uint32_t> index : {material.filling, inside, outside}) keep(index);
+    }
+    return media;
+}
+
+}  // namespace
+
+PlacedMedia place_media(const Scene& scene, std::span<const PartInstance> parts, const Materials& materials) {
+    PlacedMedia placed{media_in_use(scene, parts), {}};
+    if (std::ranges::none_of(placed.media, &Medium::follows_objects)) return placed;
 
     std::ranges::replace_if(placed.media, &Medium::follows_objects, Medium{});
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> copies;

@@ -19,10 +19,11 @@ void add_textures(const Scene& scene, uint32_t index, std::set<uint32_t>& found)
         if (!found.insert(texture).second || std::holds_alternative<UdimTexture>(scene.textures[texture])) return;
         std::ranges::for_each(inputs_of(scene.textures[texture]), add);
     };
-    Material material = scene.materials[index];
-    for_each_texture(material, [&](uint32_t texture, bool /*has_effect*/) { add(texture); });
-    if (const auto* mix = std::get_if<MixSurface>(&material.surface)) {
-        for (const uint32_t part : std::set{mix->first, mix->second}) add_textures(scene, part, found);
+    // The parts of a mix come before it, so this takes each once.
+    for (std::set<uint32_t, std::greater<>> left{index}; !left.empty(); left.erase(left.begin())) {
+        Material material = scene.materials[*left.begin()];
+        for_each_texture(material, [&](uint32_t texture, bool /*has_effect*/) { add(texture); });
+        if (const auto* mix = std::get_if<MixSurface>(&material.surface)) left.insert({mix->first, mix->second});
     }
 }
 

@@ -47,6 +47,10 @@ struct DensityGrid {
     }
 };
 
+[[nodiscard]] inline Point<double> point_of(LatticeIndex index) {
+    return {1.0 * index[0], 1.0 * index[1], 1.0 * index[2]};
+}
+
 /// The place of a point in `DensityGrid::Corners`.
 [[nodiscard]] inline size_t corner_index(LatticeIndex in_brick) {
     return in_brick[2] * DensityGrid::brick_plane + in_brick[1] * DensityGrid::brick_row + in_brick[0];

@@ -5,6 +5,12 @@
 namespace glimt {
 namespace {
 
+/// A grid stays where it is at shutter open, so its boundary must too.
+bool holds_grid(const Scene& scene, const Part& part) {
+    const std::optional<uint32_t> filling = scene.materials[part.material].filling;
+    return filling && scene.media[*filling].follows_objects;
+}
+
 /// Whether every other key is close to the interpolation of its neighbours.
 bool is_finer_than_needed(const MotionKeys& keys) {
     constexpr double tolerance = 2e-3;
@@ -69,7 +75,7 @@ std::vector<PartInstance> Shutter::with_motion(std::vector<PartInstance> parts) 
                                              Frame<double>{as<Point>((*motion.meshes)[step].offset)});
                 frame.origin = as<Point>(frame.origin - world_origin_);
             }
-        } else if (!object.chain.empty()) {
+        } else if (!object.chain.empty() && !holds_grid(scene_, part)) {
             const Frame<double> own = own_frame(scene_.shapes[part.shape]);
             motion.keys = sample_keys([&](const Moment& at) { return at.placement_of(object) * own; });
         }

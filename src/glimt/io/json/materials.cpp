@@ -27,7 +27,11 @@ float read_ior(const Value& material, double lowest) {
 }
 
 float read_dispersion(const Value& material) {
-    return static_cast<float>(material.number_or("dispersion", 0, {0, dispersion_limit}));
+    const double dispersion = material.number_or("dispersion", 0, non_negative);
+    if (dispersion > dispersion_limit)
+        material.fail(R"(has a "dispersion" above the limit of 20)",
+                      "if that is an Abbe number, give 20 divided by it");
+    return static_cast<float>(dispersion);
 }
 
 DiffuseSurface read_diffuse(const Value& material, SceneBuilder& builder) {
@@ -60,6 +64,7 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
     };
     color("color", surface.base_color);
     color("base_color", surface.base_color);
+    if (material.has_any({"subsurface", "diffuse_transmission"})) surface.metallic = {};
     number("metallic", surface.metallic);
     number("roughness", surface.roughness);
     surface.ior = read_ior(material, 1);
@@ -87,6 +92,9 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
     if (const auto value = material.find("iridescence_thickness")) {
         if (value->is_list()) value->fail("must be a number or a texture, not a list");
         surface.iridescence_thickness = read_param(*value, non_negative, Use::Data, builder);
+        if (value->is_object() && !value->find("factor"))
+            surface.iridescence_thickness.value =
+                surface.iridescence_thickness.value * PrincipledSurface{}.iridescence_thickness.value;
     }
     number("diffuse_transmission", surface.diffuse_transmission);
     color("diffuse_transmission_color", surface.diffuse_transmission_color);
@@ -169,6 +177,10 @@ SurfaceModel read_surface(const Value& material, Context& context) {
     const Words common = joined({{"type", "emission", "group", "opacity", "displacement"}, bump_keys});
     const std::string type = material.type(
         "material type", {"diffuse", "metal", "glass", "plastic", "principled", "hair", "mix", "interface"});
+    if (type != "principled" &&
+        (material.has_any(translucency_keys) || (type != "metal" && material.has_any(film_keys))))
+        material.fail("has a key for translucency or a thin film, which its type lacks",
+                      R"(give it "type": "principled")");
     if (type == "diffuse") {
         material.allow_keys("a diffuse material", common, {"color", "transmission"});
         return read_diffuse(material, builder);

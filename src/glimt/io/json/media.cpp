@@ -4,6 +4,8 @@
 #include <glimt/math/elementary.h>
 #include <glimt/scene/part_instance.h>
 
+#include <fmt/core.h>
+
 namespace glimt::json {
 namespace {
 
@@ -37,7 +39,8 @@ const Words grid_file_keys{"grid", "emission_grid", "temperature_grid", "tempera
 /// at this one, that of a candle's flame.
 constexpr double flame_kelvin = 1500;
 
-void read_grid_file(const Value& value, const Value& file, Medium& medium, SceneBuilder& builder) {
+void read_grid_file(const Value& value, const Value& file, Medium& medium, Context& context) {
+    SceneBuilder& builder = context.builder;
     const std::optional<Value> flames = value.find("emission_grid"), heat = value.find("temperature_grid");
     std::vector<GridRequest> requests{{value.text_or("grid", "")}};
     for (const std::optional<Value>& name : {flames, heat}) {
@@ -45,10 +48,12 @@ void read_grid_file(const Value& value, const Value& file, Medium& medium, Scene
     }
     const double scale = value.number_or("temperature_scale", 1), offset = value.number_or("temperature_offset", 0);
     BlackBodyTable black_body(BlackBodyTable::Scale::Luminance);
+    double hottest = 0;
     const auto source = [&](float density, std::span<const float> inputs) {
         const float amount = flames ? inputs.front() : density;
         if (!heat || amount == 0) return grey(amount);
         const double kelvin = clamp(inputs.back() * scale + offset, 0.0, 1e6);
+        hottest = max(hottest, kelvin);
         return black_body.color(kelvin) * (amount * static_cast<float>(square(square(kelvin / flame_kelvin))));
     };
     builder.add_source(file.path());
@@ -57,6 +62,12 @@ void read_grid_file(const Value& value, const Value& file, Medium& medium, Scene
         EmissionField emission{{std::make_move_iterator(grids.begin() + 1), std::make_move_iterator(grids.end())}};
         if (flames || heat) emission.source = source;
         set_grid(medium, grids.front(), std::move(emission));
+        if (heat && (hottest < 500 || hottest > 1e5)) {
+            context.warn(
+                {heat->location(),
+                 fmt::format("the fire is {:.3g} K where it is hottest, and flames have 1,000 to 3,000", hottest),
+                 R"(give a "temperature_scale", which turns the grid's values into kelvin)"});
+        }
     } catch (const Error& error) {
         builder.scene.missing.push_back({failure_of(error, file.location())});
         medium.grid = std::make_shared<const DensityGrid>();
@@ -64,7 +75,7 @@ void read_grid_file(const Value& value, const Value& file, Medium& medium, Scene
 }
 
 /// A bare number is the scattering of white fog.
-Medium read_medium(const Value& value, const Words& more_keys, SceneBuilder& builder) {
+Medium read_medium(const Value& value, const Words& more_keys, Context& context) {
     if (!value.is_object()) return {.scattering = read_rgb(value, non_negative)};
     const std::optional<Value> file = value.find("file"), density = value.find("density");
     value.exclude("file", {"density", "min", "max", "top"});
@@ -84,8 +95,9 @@ Medium read_medium(const Value& value, const Words& more_keys, SceneBuilder& bui
         .anisotropy = static_cast<float>(value.number_or("anisotropy", 0, {-1, 1, true})),
         .emission = color("emission", grey(value.has_any({"emission_grid", "temperature_grid"}) ? 1.0f : 0.0f))};
     if (file && medium.absorption == Rgb<float>{} && medium.emission != Rgb<float>{})
-        value.fail(R"(emits in place of what it absorbs, but has no "absorption")");
-    if (file) read_grid_file(value, *file, medium, builder);
+        value.fail(R"(emits, but has no "absorption", which its light is in proportion to)",
+                   R"(give an "absorption" above 0)");
+    if (file) read_grid_file(value, *file, medium, context);
     if (density) read_listed_grid(*density, read_grid_box(value), medium);
     if (!density && value.has_any({"min", "max"}))
         value.fail(R"(has a "min" or "max", which place a "density" grid, but no such grid)");
@@ -116,7 +128,7 @@ void cover_objects_with_fog(Scene& scene, const Box<double>& bounds) {
 }
 
 void read_atmosphere(const Value& value, Context& context) {
-    Medium medium = read_medium(value, {"top"}, context.builder);
+    Medium medium = read_medium(value, {"top"}, context);
     const std::optional<Value> top = value.is_object() ? value.find("top") : std::nullopt;
     const bool covers_objects = !medium.grid && !top;
     if (!medium.grid) medium.ceiling = Plane<double>{as<Normal>(context.world.up), top ? top->number() : 0};
@@ -129,7 +141,7 @@ void read_atmosphere(const Value& value, Context& context) {
 std::optional<uint32_t> read_interior_medium(const Value& material, Context& context) {
     material.exclude("medium", {"tint", "tint_distance"});
     if (const auto medium = material.find("medium"))
-        return context.builder.add_medium(read_medium(*medium, {}, context.builder));
+        return context.builder.add_medium(read_medium(*medium, {}, context));
     const std::optional<Value> tint = material.find("tint");
     if (!tint && material.find("tint_distance")) material.fail(R"(has a "tint_distance" but no "tint")");
     if (!tint) return std::nullopt;

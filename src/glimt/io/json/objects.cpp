@@ -1,3 +1,4 @@
+#include <glimt/base/text.h>
 #include <glimt/io/json/keyframes.h>
 #include <glimt/io/json/models.h>
 #include <glimt/io/json/shapes.h>
@@ -23,8 +24,15 @@ void check_keys(const Value& object, const std::string& kind) {
     if (kind == "file") own = model_keys;
     if (kind != "group") own.insert(own.end(), {"id", "category", "medium"});
     own = joined({own, keyframe_keys});
+    constexpr auto volume_form = R"(write {"medium": {"file": "smoke.vdb", "scattering": 1}})";
+    if (kind == "group" && object.find("medium"))
+        object.fail(R"(has a "medium", but no "shape" and no grid)", volume_form);
+    if (kind == "file" && object.has_any({"medium", "material"}) &&
+        case_folded(object.text_or("file", "")).ends_with("vdb"))
+        object.fail(R"(shows a volume file as grey smoke, and takes no "medium" or "material")", volume_form);
+    const std::map<std::string, std::string> subjects{{"file", "a file object"}, {"curves", "curves"}};
     object.allow_keys(
-        kind == "file" ? "a file object" : "a " + kind,
+        subjects.contains(kind) ? subjects.at(kind) : "a " + kind,
         {"name", "shape", "file", "material", "role", "scale", "rotate", "translate", "matrix", "children"}, own);
 }
 

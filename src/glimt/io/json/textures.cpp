@@ -226,7 +226,9 @@ NormalMap read_normal_map(const Value& map, SceneBuilder& builder) {
 
 /// A number, or a texture whose white is that "height" or "factor" and whose "middle" stays in place.
 ShaderParam read_displacement(const Value& value, SceneBuilder& builder) {
-    if (!value.is_object()) return {grey(static_cast<float>(value.number()))};
+    if (value.is_number()) return {grey(static_cast<float>(value.number()))};
+    if (!value.is_object())
+        value.fail("must be a number or a texture", R"(write {"texture": "heights.png", "height": 0.1})");
     value.exclude("height", {"factor"});
     ShaderParam heights = ParamReader(value, {}, Use::Data, builder).read({"height", "factor", "middle"});
     if (const auto middle = static_cast<float>(value.number_or("middle", 0)); middle != 0) {

@@ -14,8 +14,6 @@ Error too_wide(const Location& at) {
     return {at, "the grid's voxels lie too far apart: the limit is a box of 2^45 voxels"};
 }
 
-Point<double> point_of(LatticeIndex index) { return {1.0 * index[0], 1.0 * index[1], 1.0 * index[2]}; }
-
 /// Calls `visit(index)` for each in a box, with x running fastest.
 void for_each_index(LatticeIndex first, LatticeIndex last, auto visit) {
     for (int z = first[2]; z <= last[2]; ++z) {
