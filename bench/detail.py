@@ -21,7 +21,9 @@ def cloud(folder: Path, side: int) -> Scene:
     x, y, z = np.meshgrid(*[np.linspace(-1, 1, side, dtype="f4")] * 3, sparse=True)
     grid = pyopenvdb.FloatGrid()
     grid.transform = pyopenvdb.createLinearTransform(2 / side)
-    grid.copyFromArray(np.maximum(1 - x * x - y * y - z * z, 0) * (1 + np.sin(9 * x + 5 * z) * np.sin(7 * y)), [-side // 2] * 3)
+    grid.copyFromArray(
+        np.maximum(1 - x * x - y * y - z * z, 0) * (1 + np.sin(9 * x + 5 * z) * np.sin(7 * y)), [-side // 2] * 3
+    )
     pyopenvdb.write(str(folder / "cloud.vdb"), [grid])
     return staged({"medium": {"file": "cloud.vdb", "scattering": 4, "absorption": 1}})
 
@@ -36,7 +38,9 @@ def cards(folder: Path, count: int) -> Scene:
         "image": {"width": 1920, "height": 1080},
         "camera": {"type": "orthographic", "position": [19, 9, 5], "target": [19, 9, 0], "height": 22},
         "materials": {str(i): {"color": {"texture": f"{i}.jpg"}} for i in range(count)},
-        "objects": [{"shape": "quad", "translate": [i % 20 * 2, i // 20 * 2, 0], "material": str(i)} for i in range(count)],
+        "objects": [
+            {"shape": "quad", "translate": [i % 20 * 2, i // 20 * 2, 0], "material": str(i)} for i in range(count)
+        ],
         "lights": [{"radiance": 1}],
     }
 
@@ -48,10 +52,14 @@ def main() -> None:
         folder = Path(name)
 
         def measure(job: str, scene: Scene) -> None:
-            (folder / "scene.json").write_text(json.dumps(scene, default=lambda array: array.astype(float).round(5).tolist()))
+            (folder / "scene.json").write_text(
+                json.dumps(scene, default=lambda array: array.astype(float).round(5).tolist())
+            )
             figures = render([program, "--spp", "4", "-o", "image.pfm"], folder / "scene.json", folder)
             seconds, megabytes = figures["seconds"], figures["peak_memory_bytes"] / 1e6
-            print(f"{job}\t{seconds['load'] + seconds['build']:.2f}\t{seconds['render']:.2f}\t{megabytes:.0f}", flush=True)
+            print(
+                f"{job}\t{seconds['load'] + seconds['build']:.2f}\t{seconds['render']:.2f}\t{megabytes:.0f}", flush=True
+            )
 
         for count in (100_000, 1_000_000):
             measure(f"{count:,} hairs", head(count))

@@ -17,7 +17,7 @@ DAYLIGHT = [{"radiance": [0.3, 0.35, 0.45]}, {"type": "sun", "direction": [1, -1
 
 def on_floor(subject: Scene, material: Scene | None, lights: list[Any], eye: list[float], floor: float = 0.3) -> Scene:
     return {
-        "image": {"width": 400, "height": 300, "spp": 128, "tonemap": "agx"},
+        "image": {"width": 400, "height": 300, "spp": 64, "tonemap": "agx"},
         "camera": {"position": eye, "target": [0, 0.9, 0], "fov": 28},
         "materials": {"floor": {"color": floor}, "subject": material or {}},
         "objects": [
@@ -31,11 +31,13 @@ def on_floor(subject: Scene, material: Scene | None, lights: list[Any], eye: lis
 def prism() -> Scene:
     corners = [[x, y, z] for y in (0, 1.2) for x, z in [(-0.6, 0.35), (0.6, 0.35), (0, -0.69)]]
     faces = [[0, 2, 1], [3, 4, 5], [0, 1, 4, 3], [1, 2, 5, 4], [2, 0, 3, 5]]
-    beam = {"type": "spot", "position": [-9, 1.6, 4.4], "target": [-0.3, 0.5, -0.2], "degrees": 1.5, "intensity": 2e4}
-    glint = {"type": "sun", "direction": [1, -1, -1], "irradiance": 0.3, "degrees": 30}
-    flint = {"type": "glass", "ior": 1.62, "dispersion": 1}
-    scene = on_floor({"shape": "mesh", "positions": corners, "faces": faces}, flint, [{"radiance": 0.1}, glint, beam], [], 0.6)
-    return scene | {"camera": {"position": [-3, 4.5, 8], "target": [2.6, 0, 1], "fov": 30}}
+    beam = {"type": "spot", "position": [-9, 1.6, 4.4], "target": [-0.3, 0.5, -0.2], "degrees": 1.5, "intensity": 1e4}
+    glint = {"type": "sun", "direction": [1, -1, -1], "irradiance": 0.25, "degrees": 12}
+    flint = {"type": "glass", "ior": 1.62, "dispersion": 1.6}
+    scene = on_floor(
+        {"shape": "mesh", "positions": corners, "faces": faces}, flint, [{"radiance": 0.02}, glint, beam], [], 0.6
+    )
+    return scene | {"camera": {"position": [-3, 4.5, 8], "target": [2.1, 0, 1], "fov": 30}}
 
 
 def film() -> Scene:
@@ -49,7 +51,9 @@ def jade() -> Scene:
     stone = {"type": "principled", "color": [0.35, 0.75, 0.45], "roughness": 0.2, "subsurface": 1}
     behind = {"type": "sun", "direction": [1, -0.8, 1], "irradiance": 6, "degrees": 10}
     knot = {"file": str(ASSETS / "knot.obj"), "scale": 0.9}
-    return on_floor(knot, stone | {"subsurface_radius": [0.03, 0.05, 0.03]}, [{"radiance": 0.2}, behind], [0, 2, 5], 0.1)
+    return on_floor(
+        knot, stone | {"subsurface_radius": [0.03, 0.05, 0.03]}, [{"radiance": 0.2}, behind], [0, 2, 5], 0.1
+    )
 
 
 def fur() -> Scene:
@@ -75,12 +79,23 @@ def fire(folder: Path) -> Scene:
     flame = np.clip((1 - aside / 0.42 - height / 1.5) * 2, 0, 1)
     smoke = np.clip(1 - aside / 0.35, 0, 1) * np.clip(height - 0.6, 0, 1) * np.clip(1.9 - height, 0, 1) * 6
     grids = []
-    for name, values in {"density": smoke + flame / 4, "flames": flame, "heat": (flame > 0) * (1100 + 900 * flame)}.items():
+    for name, values in {
+        "density": smoke + flame / 4,
+        "flames": flame,
+        "heat": (flame > 0) * (1100 + 900 * flame),
+    }.items():
         grids.append(pyopenvdb.FloatGrid())
         grids[-1].name, grids[-1].transform = name, pyopenvdb.createLinearTransform(voxel)
         grids[-1].copyFromArray(values.astype("f4"), (-48, 1, -48))
     pyopenvdb.write(str(folder / "fire.vdb"), grids)
-    medium = {"file": "fire.vdb", "scattering": 1, "absorption": 4, "emission": 0.5, "emission_grid": "flames", "temperature_grid": "heat"}
+    medium = {
+        "file": "fire.vdb",
+        "scattering": 1,
+        "absorption": 4,
+        "emission": 0.5,
+        "emission_grid": "flames",
+        "temperature_grid": "heat",
+    }
     return on_floor({"medium": medium}, None, [{"radiance": [0.04, 0.05, 0.08]}], [0, 2, 5])
 
 

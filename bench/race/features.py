@@ -80,7 +80,7 @@ def main() -> None:
     parser.add_argument("--smoke", type=Path, default=Path("../shared/data/formats/volumes/smoke.vdb"), metavar="VDB")
     parser.add_argument("--spp", type=int, default=32)
     parser.add_argument("--pictures", type=Path, metavar="FILE", help="glimt's above Cycles'")
-    options = parser.parse_args()
+    options: argparse.Namespace = parser.parse_args()
 
     print("scene\tsetting\tseconds\tnoise\tMB\tCycles' seconds\tnoise\tMB\tlead\tdisagreement")
     pictures = []

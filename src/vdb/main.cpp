@@ -23,7 +23,10 @@ void write_grids(const std::string& path, const std::vector<std::string>& wanted
     limit_resources(std::filesystem::file_size(path));
     std::string magic(4, '\0');
     std::ifstream(path, std::ios::binary).read(magic.data(), 4);
-    if (magic != " BDV" && magic != "Nano") return glimt::vdb::write_failure("this is no OpenVDB or NanoVDB file");
+    if (magic != " BDV" && magic != "Nano") {
+        glimt::vdb::write_failure("this is no OpenVDB or NanoVDB file");
+        return;
+    }
     (magic == "Nano" ? glimt::vdb::write_nano_grids : glimt::vdb::write_open_grids)(path, wanted);
     glimt::vdb::write_end();
 }

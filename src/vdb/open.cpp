@@ -46,7 +46,10 @@ void write_open_grids(const std::string& path, const std::vector<std::string>& w
     std::vector<std::string> names(grids.size());
     std::ranges::transform(grids, names.begin(), &openvdb::GridBase::getName);
     write_wanted(names, wanted, [&](size_t i) {
-        if (const auto floats = openvdb::gridPtrCast<openvdb::FloatGrid>(grids[i])) return write_grid(*floats);
+        if (const auto floats = openvdb::gridPtrCast<openvdb::FloatGrid>(grids[i])) {
+            write_grid(*floats);
+            return;
+        }
         write_grid(*openvdb::gridPtrCast<openvdb::DoubleGrid>(grids[i]));
     });
 }

@@ -61,7 +61,7 @@ TEST(Hair, IsReciprocalOverTheWidthOfTheFibre) {
     };
     for (const float azimuth : {0.3f, 1.5f, 3.0f})
         EXPECT_NEAR(mean_value(0.4f, -0.4f, azimuth) / mean_value(-0.4f, 0.4f, -azimuth), 1, 1e-4);
-    const auto lobe_at = [](Vector<float> w) { return HairLobe<float>{.inclination = {w.x, w.z}, .variance = 0.1f}; };
+    const auto lobe_at = [](Vector<float> w) { return HairLobe<float>{{}, 0, {w.x, w.z}, 0.1f, 0}; };
     const Vector<float> a = fibre_view(0.2f), b = fibre_view(-0.7f);
     EXPECT_NEAR(longitudinal(lobe_at(a), {b.x, b.z}) / longitudinal(lobe_at(b), {a.x, a.z}), 1, 1e-5);
 }

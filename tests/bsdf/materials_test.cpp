@@ -17,11 +17,15 @@ TEST(Materials, AreSortedByTheirLobes) {
                                      {.surface = CoatedSurface{.haze = {grey(0.5f)}}},
                                      {.surface = PrincipledSurface{}},
                                      {.surface = PrincipledSurface{.clearcoat = {grey(1.0f)}}},
+                                     {.surface = HairSurface{}},
                                      {.surface = MixSurface{0, 1}},
                                      {.surface = InterfaceSurface{}},
                                      {.surface = DiffuseSurface{.reflectance = {}}}};
     const Materials tables = compile_materials(list);
-    for (size_t i = 0; i < bsdf_type_count; ++i) EXPECT_EQ(static_cast<size_t>(tables.kinds[i].type), i);
+    for (size_t type = 0, i = 0; type < bsdf_type_count; ++type) {
+        if (static_cast<BsdfType>(type) == BsdfType::SubsurfaceExit) continue;
+        EXPECT_EQ(static_cast<size_t>(tables.kinds.at(i++).type), type);
+    }
 }
 
 TEST(Materials, AreClearIfShadowRaysMayCrossThem) {

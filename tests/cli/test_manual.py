@@ -10,7 +10,8 @@ import pytest
 
 from gltf_files import triangle
 from samples import SAMPLES
-from support import PROGRAM, ROOT, blocks, code_of, lit_room, needs_denoiser
+from support import IS_SANITIZED, PROGRAM, ROOT, blocks, code_of, lit_room, needs_denoiser
+from volume_files import grid_of, save_grids
 
 PAGES = {str(path.relative_to(ROOT)): path.read_text() for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]}
 COMMANDS = ("render", "info", "trace", "pick", "project", "merge", "diff", "check", "bench")
@@ -81,6 +82,10 @@ def test_an_example_of_a_scene_loads(glimt, example):
     (glimt.folder / "scenes").symlink_to(ROOT / "scenes")
     for name in re.findall(r'"texture": "(.*?)"', example):
         shutil.copy(ROOT / "scenes/assets/checker.png", glimt.folder / name)
+    if "smoke.vdb" in example:
+        if IS_SANITIZED:
+            pytest.skip("that build has no glimt-vdb")
+        save_grids(glimt, grid_of("density", [[[1]]]), name="smoke.vdb")
     glimt.write("from-unreal.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     chair = triangle()
     chair["materials"] = [{"name": "fabric"}]

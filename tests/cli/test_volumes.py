@@ -1,4 +1,4 @@
-"""OpenVDB and NanoVDB files. Those made here are written by OpenVDB itself."""
+"""OpenVDB and NanoVDB files."""
 
 import json
 
@@ -7,27 +7,11 @@ import pytest
 
 from estimates import assert_mean
 from support import IS_SANITIZED, SHARED, film, floor, from_above, orthographic, sky
-
-try:
-    import openvdb
-except ImportError:
-    import pyopenvdb as openvdb  # Its name before version 12.
+from volume_files import grid_of, save_grids
 
 pytestmark = pytest.mark.skipif(IS_SANITIZED, reason="that build has no glimt-vdb")
 PUBLIC = SHARED / "data/formats/volumes"
 needs_public_files = pytest.mark.skipif(not PUBLIC.exists(), reason="needs the shared volumes")
-
-
-def grid_of(name, values, voxel=0.1, first=(0, 0, 0)):
-    grid = openvdb.FloatGrid()
-    grid.name, grid.transform = name, openvdb.createLinearTransform(voxel)
-    grid.copyFromArray(np.asarray(values, "f4"), first)
-    return grid
-
-
-def save(glimt, *grids):
-    openvdb.write(str(glimt.folder / "grids.vdb"), list(grids))
-    return "grids.vdb"
 
 
 def seen_through(medium, x=0, y=0, **placement):
@@ -38,7 +22,7 @@ def seen_through(medium, x=0, y=0, **placement):
 def test_a_grid_dims_by_beer_and_lambert_where_its_transform_puts_it(glimt):
     values = np.random.default_rng(1).random((20, 11, 300))
     values[..., 20:280] = 0
-    file = save(glimt, grid_of("other", values + 1), grid_of("density", values, first=(-9, -3, -150)))
+    file = save_grids(glimt, grid_of("other", values + 1), grid_of("density", values, first=(-9, -3, -150)))
     medium = {"file": file, "absorption": [0.1, 0.5, 1]}
     column = 0.1 * (0.75 * values[12, 5] + 0.25 * values[13, 5]).sum()
     expected = np.exp(-column * np.array(medium["absorption"]))
@@ -50,7 +34,7 @@ def test_a_grid_dims_by_beer_and_lambert_where_its_transform_puts_it(glimt):
 def test_tiles_and_far_apart_voxels_stay_sparse(glimt):
     grid = grid_of("density", [[[1]]], first=(20000, 20000, 0))
     grid.fill((-128, -128, -128), (127, 127, 127), 0.05)
-    image = glimt.render(seen_through({"file": save(glimt, grid), "absorption": 1}), "--stats", "stats.json")
+    image = glimt.render(seen_through({"file": save_grids(glimt, grid), "absorption": 1}), "--stats", "stats.json")
     assert image == pytest.approx(np.full_like(image, np.exp(-25.6 * 0.05)), rel=1e-3)
     assert json.loads(glimt.bytes_of("stats.json"))["peak_memory_bytes"] < 100e6
 
@@ -60,7 +44,7 @@ def fire(glimt, kelvin=1500, **keys):
     flames = grid_of("flames", np.ones((2, 2, 2)), voxel=0.02, first=(0, 100, 0))
     density = grid_of("density", [[[1e-3]]], voxel=0.02, first=(-80, 20, -80))
     density.copyFromArray(np.full((1, 1, 1), 1e-3, "f4"), (80, 150, 80))
-    file = save(glimt, density, flames, grid_of("heat", np.full((4, 4, 4), kelvin), 0.02, (-1, 99, -1)))
+    file = save_grids(glimt, density, flames, grid_of("heat", np.full((4, 4, 4), kelvin), 0.02, (-1, 99, -1)))
     medium = {"file": file, "absorption": 1, "emission": 1e5, "emission_grid": "flames", **keys}
     return {"image": film(8, spp=16), "camera": from_above(0.2, 0.05), "objects": [floor(), {"medium": medium}]}
 
@@ -80,7 +64,7 @@ def test_hotter_flames_are_whiter_and_brighter_by_the_fourth_power(glimt):
 
 
 def test_smoke_that_glows_as_the_sky_does_vanishes(glimt):
-    file = save(glimt, grid_of("density", 4 * np.random.default_rng(1).random((9, 9, 9)), first=(-4, -4, -4)))
+    file = save_grids(glimt, grid_of("density", 4 * np.random.default_rng(1).random((9, 9, 9)), first=(-4, -4, -4)))
     scene = seen_through({"file": file, "scattering": [2, 1, 0.5], "absorption": 0.5, "emission": 1})
     assert_mean(glimt.render(scene | {"image": film(8, spp=1024)}), 1, bias=0.002)
 
@@ -103,7 +87,7 @@ def test_grids_that_overlap_add_up(glimt):
 def test_the_empty_box_of_a_grid_does_not_show_in_fog(glimt):
     values = np.zeros((30, 30, 30))
     values[0, 0, 0] = values[-1, -1, -1] = 1
-    scene = seen_through({"file": save(glimt, grid_of("density", values))}, 1, 1)
+    scene = seen_through({"file": save_grids(glimt, grid_of("density", values))}, 1, 1)
     scene["objects"].append({"shape": "sphere", "radius": 10, "medium": {"absorption": 0.1}})
     assert glimt.render(scene)[0, 0] == pytest.approx([np.exp(-0.2 * 98**0.5)] * 3, rel=1e-4)
 
@@ -168,7 +152,7 @@ def test_damaged_files_are_refused_or_read(glimt, name):
 
 def test_bad_grids_are_named(glimt):
     def refusal(grid, **keys):
-        return glimt.run("render", seen_through({"file": save(glimt, grid), **keys}), status=1).stderr
+        return glimt.run("render", seen_through({"file": save_grids(glimt, grid), **keys}), status=1).stderr
 
     assert "not finite" in refusal(grid_of("density", [[[np.inf]]]))
     assert 'it has "smoke"' in refusal(grid_of("smoke", [[[1]]]), temperature_grid="heat")

@@ -126,7 +126,6 @@ TEST_F(NamedFiles, AFileThatWouldChangeNothingMayBeMissing) {
 
 TEST_F(NamedFiles, WhatIsNotModelledStillNeedsItsFile) {
     const auto for_each_use = [&](const auto& check) {
-        check(pbrt(R"(MakeNamedMedium "m" "string type" "nanovdb" "string filename" "a.dat" MediumInterface "m" "")"));
         check(pbrt(R"(Material "measured" "string filename" "a.dat")"));
         check(pbrt(
             R"(Texture "t" "spectrum" "ptex" "string filename" "a.dat" Material "diffuse" "texture reflectance" "t")"));
@@ -144,6 +143,9 @@ TEST_F(NamedFiles, WhatIsNotModelledStillNeedsItsFile) {
 }
 
 TEST_F(NamedFiles, TablesOfDataAreMissingLikeImages) {
+    const Scene smoke =
+        pbrt(R"(MakeNamedMedium "m" "string type" "nanovdb" "string filename" "a.nvdb" MediumInterface "m" "")");
+    EXPECT_THAT(missing_of(smoke), HasSubstr("a.nvdb"));
     EXPECT_THAT(missing_of(pbrt(R"(Material "diffuse" "spectrum reflectance" "a.spd")")), HasSubstr("a.spd"));
     EXPECT_EQ(warnings, "");
     EXPECT_THAT(missing_of(load("a.pbrt", R"(Camera "realistic" "string lensfile" "a.dat" WorldBegin)")),

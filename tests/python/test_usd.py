@@ -273,7 +273,7 @@ def test_basis_curves_are_round_tubes(stage, kind, middle):
         point3f[] points = [(-3, 0, 0), (-1, 3, 0), (1, 3, 0), (3, 0, 0)]
         float[] widths = [0.2] (interpolation = "constant")
     }}"""
-    assert glimt.load(stage(strand)).intersect([[0, 10, 0]], [[0, -1, 0]]).t == pytest.approx([9.9 - middle], abs=5e-3)
+    assert glimt.load(stage(strand)).trace([[0, 10, 0]], [[0, -1, 0]]).t == pytest.approx([9.9 - middle], abs=5e-3)
 
 
 def test_curves_load_beside_glass(stage):

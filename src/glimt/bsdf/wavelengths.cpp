@@ -18,7 +18,7 @@ std::vector<Response> responses(int steps, bool is_clipped) {
     std::vector<Response> all;
     Rgb<double> sum{};
     for (int i = 0; i < steps; ++i) {
-        const double wavelength = mix<double>(shortest_wavelength, longest_wavelength, (i + 0.5) / steps);
+        const auto wavelength = mix<double>(shortest_wavelength, longest_wavelength, (i + 0.5) / steps);
         const Rgb<double> color = rec709_response(wavelength);
         all.push_back({wavelength, is_clipped ? within_gamut(color) : color});
         sum = sum + all.back().color;

@@ -84,13 +84,14 @@ class Displacer {
     /// Gives the new parts, and takes the triangles that it has added from `budget`. Empty if they would be more.
     std::vector<Part> run(size_t& budget) {
         std::vector<Mesh*> meshes;
+        meshes.reserve(parts_.size());
         for (const Part& part : parts_) meshes.push_back(&std::get<Mesh>(scene_.shapes[part.shape]));
         const size_t before = triangle_count();
         welded_ = weld(std::move(meshes));
         if (!dice(welded_, [&](HalfEdge edge) { return wants_halved(edge); }, budget)) return {};
         budget -= triangle_count() - before;
-        std::vector<std::vector<float>> heights;
-        for (uint32_t i = 0; i < parts_.size(); ++i) heights.push_back(vertex_heights(i));
+        std::vector<std::vector<float>> heights(parts_.size());
+        for (uint32_t i = 0; i < parts_.size(); ++i) heights[i] = vertex_heights(i);
         offset_meshes(welded_, heights, is_in_object_space_ ? Basis<double>{} : placement_.axes);
         for (const Mesh* mesh : welded_.meshes) {
             if (!std::ranges::all_of(mesh->positions, [](Point<float> p) { return is_finite(p); }))

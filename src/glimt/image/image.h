@@ -47,7 +47,7 @@ struct Image {
     int level = 0;
     /// Whether that is the mean of their light, and not of their codes.
     bool is_reduced_as_srgb = false;
-    /// Null for a small image, and for one that no file has.
+    /// Null if any level can be made from the image itself.
     std::shared_ptr<const ImageSource> source{};
 };
 

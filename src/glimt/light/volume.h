@@ -20,7 +20,7 @@ template <Real F>
         set_lane(light.span, i, cast<float>(point.position - cast<double>(lane(from, i))));
         set_lane(intensity, i, Vector<float>{point.intensity.r, point.intensity.g, point.intensity.b});
         set_lane(size, i, volume.size);
-        set_lane(light.medium, i, volume.medium);
+        light.medium = select(index == lane(index, i), UintOf<F>(volume.medium), light.medium);
     });
     const F squared = length_squared(light.span);
     light.direction = normalize(light.span, {F(0), F(0), F(1)});

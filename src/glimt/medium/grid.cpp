@@ -8,7 +8,7 @@ namespace {
 /// `place` is from the cell's first corner.
 template <class T>
 T interpolated(const DensityGrid::Corners<T>& corners, size_t corner, native::Quad place) {
-    const auto share = [&](int axis) { return clamp(float{place[axis]}, 0.0f, 1.0f); };
+    const auto share = [&](int axis) { return min(max(0.0f, place[axis]), 1.0f); };
     const auto row = [&](size_t i) { return mix(corners[i], corners[i + 1], share(0)); };
     const auto plane = [&](size_t i) { return mix(row(i), row(i + DensityGrid::brick_row), share(1)); };
     return mix(plane(corner), plane(corner + DensityGrid::brick_plane), share(2));

@@ -41,7 +41,7 @@ struct DensityGrid {
 
     /// Its index must be within the root.
     [[nodiscard]] Brick brick_at(LatticeIndex brick) const {
-        const auto [x, y, z] = std::array<size_t, 3>{1U * brick[0], 1U * brick[1], 1U * brick[2]};
+        const size_t x = brick[0], y = brick[1], z = brick[2];
         const uint32_t node = root[(z / node_side * root_size[1] + y / node_side) * root_size[0] + x / node_side];
         return nodes[node][(z % node_side * node_side + y % node_side) * node_side + x % node_side];
     }

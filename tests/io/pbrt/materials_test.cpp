@@ -85,10 +85,10 @@ TEST_F(Pbrt, HairAndSubsurfaceKeepTheirColour) {
     };
     EXPECT_THAT(hair(R"("rgb color" [.5 .25 0])"), is_rgb(0.5, 0.25, 0));
     EXPECT_NEAR(hair(R"("rgb sigma_a" [.04 1 1] "float beta_n" 0)").r, std::exp(-0.2 * 5.969), 1e-6);
-    EXPECT_THAT(color(R"("subsurface" "rgb sigma_s" [1 0 1] "rgb sigma_a" [0 1 0])"), is_rgb(1, 0, 1));
-    // Jensen et al. 2001 measured 0.44, 0.22 and 0.13.
-    const Rgb<float> skin = color(R"("subsurface" "string name" "Skin1" "float eta" 1.3)");
-    EXPECT_LT(abs(skin.r - 0.44) + abs(skin.g - 0.22) + abs(skin.b - 0.13), 0.03);
+    // pbrt-v4's pictures of thick slabs under a white sky, less the 2% that an index of 1.33 mirrors.
+    EXPECT_NEAR(color(R"("subsurface" "rgb sigma_s" [5 5 5] "rgb sigma_a" [5 5 5] "float eta" 1.01)").g, 0.124, 0.003);
+    EXPECT_NEAR(color(R"("subsurface" "rgb sigma_s" [85 85 85] "rgb sigma_a" [15 15 15])").g, 0.228, 0.005);
+    EXPECT_NEAR(color(R"("subsurface" "rgb sigma_s" [199 199 199] "rgb sigma_a" [1 1 1])").g, 0.757, 0.01);
 }
 
 TEST_F(Pbrt, ASubstituteIsNamedInItsWarning) {

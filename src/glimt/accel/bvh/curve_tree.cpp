@@ -119,7 +119,10 @@ void group(Capsules capsules, size_t capacity, const Basis<float>& axes) {
         [&](const Capsule& capsule) { return dot(key.axis, key.is_by_direction ? capsule.half : capsule.middle); });
     const auto first = [&] { group(capsules.first(middle), capacity, axes); };
     const auto second = [&] { group(capsules.subspan(middle), capacity, axes); };
-    if (capsules.size() > 4096) return tbb::parallel_invoke(first, second);
+    if (capsules.size() > 4096) {
+        tbb::parallel_invoke(first, second);
+        return;
+    }
     first();
     second();
 }

@@ -33,7 +33,10 @@ class SegmentSearch {
     }
 
     void visit(NodeRef ref, const Space& space) {
-        if (is_kind(ref, NodeKind::Leaf)) return visit_leaf(ref, space);
+        if (is_kind(ref, NodeKind::Leaf)) {
+            visit_leaf(ref, space);
+            return;
+        }
         const auto& node = *reinterpret_cast<const OrientedNode*>(line_of(tree_, ref));
         const auto [x, y, z] = space.position;
         const Quad turned = node.columns[0] * x + node.columns[1] * y + node.columns[2] * z;

@@ -84,8 +84,9 @@ Mesh ribbon_along(std::span<const BezierSpan> spans, std::span<const Vector<doub
 
 Shape read_curve(Statement& statement) {
     statement.parameters.ignore({"splitdepth"});
+    const std::string type = statement.parameters.choice("type", "curve type", {"flat", "cylinder", "ribbon"});
     const std::vector<BezierSpan> spans = read_spans(statement);
-    if (statement.parameters.choice("type", "curve type", {"flat", "cylinder", "ribbon"}) != "ribbon") {
+    if (type != "ribbon") {
         Curves curves;
         add_strand(curves, spans, false, statement.location);
         return curves;
@@ -99,7 +100,10 @@ Shape read_curve(Statement& statement) {
 }
 
 void append_curve(Shape& curves, const Shape& curve, const Location& at) {
-    if (auto* tubes = std::get_if<Curves>(&curves)) return append_curves(*tubes, std::get<Curves>(curve), at);
+    if (auto* tubes = std::get_if<Curves>(&curves)) {
+        append_curves(*tubes, std::get<Curves>(curve), at);
+        return;
+    }
     Mesh& ribbons = std::get<Mesh>(curves);
     const Mesh& ribbon = std::get<Mesh>(curve);
     const auto first = static_cast<uint32_t>(ribbons.positions.size());

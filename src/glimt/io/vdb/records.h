@@ -9,7 +9,7 @@
 namespace glimt::vdb {
 
 struct Record {
-    enum class Kind : uint32_t {
+    enum class Kind : uint8_t {
         /// 12 doubles follow: where the index 0 lies in the world, and the steps along x, y and z.
         Grid,
         /// 512 floats follow, with x running fastest.

@@ -100,6 +100,13 @@ Voxels begin_grid(const Frame<double>& placement, const Location& file) {
     return {placement, file};
 }
 
+/// `names` are those of the grids that the file has.
+void check_absence(const GridRequest& request, const std::string& names, const Location& file) {
+    if (!request.is_needed) return;
+    throw Error(file, "the file has no grid of numbers" + (request.name.empty() ? "" : " named " + quote(request.name)),
+                names.empty() ? "" : "it has " + names);
+}
+
 }  // namespace
 
 std::vector<Voxels> read_grids(const std::filesystem::path& path, std::span<const GridRequest> requests) {
@@ -118,12 +125,7 @@ std::vector<Voxels> read_grids(const std::filesystem::path& path, std::span<cons
         if (kind == Block) grids.back().add(index, reader.next<Voxels::Block>());
         if (kind == Tile) grids.back().fill(index, static_cast<int>(size / Voxels::side), value);
         if (kind == Grid) grids.push_back(begin_grid(reader.next<Frame<double>>(), file));
-        if (const std::string names = kind == Absent ? reader.text(size) : ""; kind == Absent && request->is_needed) {
-            throw Error(
-                file,
-                "the file has no grid of numbers" + (request->name.empty() ? "" : " named " + quote(request->name)),
-                names.empty() ? "" : "it has " + names);
-        }
+        if (kind == Absent) check_absence(*request, reader.text(size), file);
         if (kind == Grid || kind == Absent) ++request;
     }
 }

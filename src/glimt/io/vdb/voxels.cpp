@@ -71,8 +71,7 @@ class GridBuilder {
     void add(LatticeIndex brick, const DensityGrid::Corners<float>& densities,
              const DensityGrid::Corners<Rgb<float>>* sources, const Location& at) {
         constexpr size_t side = DensityGrid::node_side;
-        const auto [x, y, z] = std::array<size_t, 3>{1U * (brick[0] - first_[0]), 1U * (brick[1] - first_[1]),
-                                                     1U * (brick[2] - first_[2])};
+        const size_t x = brick[0] - first_[0], y = brick[1] - first_[1], z = brick[2] - first_[2];
         const Box<double> filled = filled_box(densities, sources);
         if (is_empty(filled)) return;
         const Vector<double> offset = (point_of(brick) - point_of(first_)) * double{Voxels::side};
