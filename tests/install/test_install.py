@@ -139,7 +139,7 @@ def test_missing_libraries_are_named_together_before_anything_is_built(tmp_path)
     hidden = [
         f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
         for name in re.findall(
-            r"glimt_find(?:_library)?\(\S+ (\w+)[ )]", (ROOT / "cmake/dependencies.cmake").read_text()
+            r"glimt_find(?:_library|_header)?\(\S+ (\w+)[ )]", (ROOT / "cmake/dependencies.cmake").read_text()
         )
     ]
     complaint = run("cmake", "-S", ROOT, "-B", tmp_path, "-DGLIMT_MODULE=ON", *hidden, status=1).stderr

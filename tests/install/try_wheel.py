@@ -44,3 +44,8 @@ for accel in ("bvh", "embree"):
 refusal = subprocess.run([home / "bin/glimt", "furnace.json", "--workers", "2"], capture_output=True, text=True)
 assert refusal.returncode == 1
 assert "Dask is not installed" in refusal.stderr
+
+# Only the reader of volume files says this, so it starts with the wheel's libraries.
+Path("text.vdb").write_text("These are no voxels.")
+refusal = subprocess.run([home / "bin/glimt", "text.vdb"], capture_output=True, text=True)
+assert "no OpenVDB or NanoVDB file" in refusal.stderr, refusal.stderr

@@ -156,15 +156,13 @@ Image TextureDecoder::decode(ImageSource source, bool is_srgb, const Warn& warn)
     const int level = coarsest_level(image);
     if (level == 0) return image;
     *bytes_ += whole_bytes(image);
-    const bool is_reduced = is_above_limit();
     source.has_color_space = image.is_premultiplied || image.chromaticities || !image.icc_profile.empty();
-    if (!is_reduced && !source.has_color_space) return image;  // Any level can be made from this.
     if (source.bytes.empty()) source.path = std::filesystem::absolute(source.path);
     source.version = version;
     source.width = image.width;
     source.height = image.height;
     image.source = std::make_shared<const ImageSource>(std::move(source));
-    if (is_reduced) return reduced(image, level, is_srgb);
+    if (is_above_limit()) return reduced(image, level, is_srgb);
     return image;
 }
 

@@ -58,22 +58,26 @@ LoadedImage SceneBuilder::image(const std::filesystem::path& path, const Locatio
 
 std::vector<LoadedImage> SceneBuilder::decode_textures(std::vector<TextureFile> files) {
     std::vector<LoadedImage> loaded(files.size());
+    std::vector<Image> images(files.size());
     std::vector<std::optional<Message>> warnings(files.size());
     in_parallel(files.size(), [&](size_t i) {
         ImageSource& source = files[i].source;
         try {
             if (archive && source.bytes.empty()) source.bytes = read_file(source.path);
             const Warn keep = [&](const Message& message) { warnings[i] = message; };
-            loaded[i].image = std::make_shared<const Image>(decoder.decode(std::move(source), files[i].is_srgb, keep));
+            images[i] = decoder.decode(std::move(source), files[i].is_srgb, keep);
         } catch (const Error& error) {
             loaded[i].failure = failure_of(error, files[i].at);
         }
     });
-    // Which of them came before the limit was passed depends on the threads.
-    in_parallel(decoder.is_above_limit() ? files.size() : 0, [&](size_t i) {
-        std::shared_ptr<const Image>& image = loaded[i].image;
-        if (image && image->level < coarsest_level(*image))
-            image = std::make_shared<const Image>(reduced(*image, coarsest_level(*image), files[i].is_srgb));
+    in_parallel(files.size(), [&](size_t i) {
+        if (loaded[i].failure) return;
+        Image& image = images[i];
+        // Which of them came before the limit was passed depends on the threads.
+        if (decoder.is_above_limit() && image.level < coarsest_level(image))
+            image = reduced(image, coarsest_level(image), files[i].is_srgb);
+        if (image.level == 0 && image.source && !image.source->has_color_space) image.source.reset();
+        loaded[i].image = std::make_shared<const Image>(std::move(image));
     });
     for (const std::optional<Message>& warning : warnings) {
         if (warning) warnings_.push_back(*warning);
