@@ -39,6 +39,17 @@ TYPED_TEST(Elementary, ArcTangentMatchesLibm) {
     EXPECT_TRUE(is_close({arctan2(F(0), 0), arctan2(F(0), -1), arctan2(F(-1), 0)}, {0, pi<F>, -pi<F> / 2}));
 }
 
+TYPED_TEST(Elementary, SmoothstepIsTheHermiteCubicBetweenItsEdges) {
+    using F = TypeParam;
+    EXPECT_EQ(smoothstep(2, 6, F(3)), F(5) / 32);
+    EXPECT_EQ(smoothstep(6, 2, F(3)), F(27) / 32);
+    EXPECT_EQ(smoothstep(2, 6, F(1)), 0);
+    EXPECT_EQ(smoothstep(2, 6, F(7)), 1);
+    EXPECT_EQ(smoothstep(2, 2, F(2)), 0);
+    EXPECT_EQ(smoothstep(2, 2, F(3)), 1);
+    EXPECT_EQ(smoothstep(2, 6, std::numeric_limits<F>::quiet_NaN()), 0);
+}
+
 TEST(Exponentials, MatchLibm) {
     Dice<double> dice;
     for (int i = 0; i < 5000; ++i) {

@@ -105,6 +105,13 @@ template <class T, Real F>
 constexpr T mix(T a, T b, F t) {
     return a + (b - a) * t;
 }
+/// Hermite interpolation from 0 at `from` to 1 at `to`, which may be the lesser. Equal edges make a step, which is 1
+/// above them. A NaN gives 0.
+template <Real F>
+constexpr F smoothstep(Same<F> from, Same<F> to, F x) {
+    const F t = clamp((x - from) / (to - from), F(0), F(1));
+    return t * t * (F(3) - F(2) * t);
+}
 
 }  // namespace GLIMT_ISA
 }  // namespace glimt

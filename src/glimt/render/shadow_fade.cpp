@@ -4,11 +4,6 @@
 namespace glimt {
 namespace {
 
-double smoothstep(double x) {
-    if (!(x > 0)) return 0;
-    return x < 1 ? x * x * (3 - 2 * x) : 1;
-}
-
 /// A smooth minimum of the distances from a camera-space point to the view's four sides. Zero outside.
 double room_around(Point<double> p, const TightView& view) {
     const auto [x, y] = view.slopes;
@@ -32,7 +27,7 @@ double width_of_fade(const Frame<double>& model, Point<double> p) {
 /// An extra fade at the border, for frames narrower than the tight view. The outermost pixels keep no shadow.
 double border_fade(const Viewport<double>& frame, Vector2<double> point) {
     const double inside = min(min(point.x, frame.width - point.x), min(point.y, frame.height - point.y)) - 0.5;
-    return smoothstep(inside / (0.04 * min(frame.width, frame.height)));
+    return smoothstep(0, 0.04 * min(frame.width, frame.height), inside);
 }
 
 }  // namespace
@@ -49,7 +44,7 @@ std::function<double(Vector2<double>)> shadow_fade(const Scene& scene) {
         if (!(dot(ray.direction, up) < 0)) return 0.0;
         const Point<double> p = at(ray, dot(model.origin - ray.origin, up) / dot(ray.direction, up));
         const double room = room_around(to_local(view.start, p), tight);
-        return smoothstep(room / width_of_fade(model, p)) * border_fade(view.viewport, point);
+        return smoothstep(0, width_of_fade(model, p), room) * border_fade(view.viewport, point);
     };
 }
 

@@ -30,11 +30,6 @@ constexpr std::array dramatic_boxes{
     SoftBox{.azimuth = 40, .elevation = 15, .half_size = {0.5, 0.5}, .radiance = 0.18},  // Fill light.
 };
 
-double smoothstep(double from, double to, double x) {
-    const double t = clamp((x - from) / (to - from), 0.0, 1.0);
-    return t * t * (3 - 2 * t);
-}
-
 /// A soft box's radiance along `w`, in axes whose z points at the box. It is brightest in the middle.
 double soft_box_radiance(const SoftBox& box, Vector<double> w) {
     constexpr double edge = 0.04;

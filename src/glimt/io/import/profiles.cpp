@@ -16,13 +16,6 @@ double scaled_angle(double degrees, double scale) {
     return scale > 0 ? degrees / scale : 180 + (degrees - 180) / -scale;
 }
 
-double cone_falloff(double degrees, double inner, double outer) {
-    if (degrees >= outer) return 0;
-    if (degrees <= inner) return 1;
-    const double t = (outer - degrees) / (outer - inner);
-    return t * t * (3 - 2 * t);
-}
-
 /// A normalised profile has a mean of 1 over all directions, so that the light keeps its power.
 double normalizing_factor(const Image& candelas) {
     const PointLight light{.profile = std::make_shared<const Image>(candelas)};
@@ -44,7 +37,7 @@ Image shaped(const Image& candelas, const Json& profile) {
         const size_t given_row = min(static_cast<size_t>((180 - sampled) / step), height - 1);
         // A rectangle or a disk shows less of its area from the side.
         const double cosine = profile.at("is_flat") == true ? max(sin_cos_degrees(degrees).cos, 0.0) : 1;
-        const double weight = factor * cosine * cone_falloff(degrees, inner, outer);
+        const double weight = factor * cosine * smoothstep(0, outer - inner, outer - degrees);
         for (size_t column = 0; column < width; ++column)
             values[row * width + column] = static_cast<float>(weight * given[given_row * width + column]);
     }
