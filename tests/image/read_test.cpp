@@ -137,6 +137,14 @@ TEST(ReadImage, AJpegNeedsSoundTablesAndPixelsEnough) {
     EXPECT_THAT(with(frame + 5, "\x10\x01\x10\x01"), HasSubstr("cut short"));  // 4097 x 4097.
 }
 
+TEST(ReadImage, AJpegMayHaveAThousandApp2Markers) {
+    const std::string marker = "\xff\xe2\0\2"s;
+    std::string jpeg = ramp_as("a.jpg");  // Its profile is the first.
+    for (int count = 1; count < 1000; ++count) jpeg.insert(2, marker);
+    EXPECT_EQ(image_error(jpeg), "");
+    EXPECT_THAT(image_error(jpeg.insert(2, marker)), HasSubstr("more APP2 markers than the limit of 1000"));
+}
+
 TEST(ReadImage, FormatsThatStbMisreadsAreRefused) {
     EXPECT_THAT(image_error("P5 1 1 15\n\x0f"), HasSubstr("save it as PNG"));
 }

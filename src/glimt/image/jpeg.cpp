@@ -32,7 +32,7 @@ class JpegReader {
             jpeg_create_decompress(&jpeg_);
             jpeg_.progress = &progress_;
             jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-            jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, 0xffff);  // They hold the profile.
+            jpeg_save_markers(&jpeg_, icc_marker, 0xffff);
             jpeg_read_header(&jpeg_, TRUE);
         });
         std::string icc_profile = profile();
@@ -62,6 +62,8 @@ class JpegReader {
     }
 
   private:
+    static constexpr int icc_marker = JPEG_APP0 + 2;
+
     std::string profile() {
         JOCTET* bytes = nullptr;
         unsigned size = 0;
@@ -84,6 +86,12 @@ class JpegReader {
         const bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
                                  code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
         if (level < 0 && !is_harmless) fail(jpeg);
+        if (code == JTRC_MISC_MARKER && jpeg->err->msg_parm.i[0] == icc_marker) reader_of(jpeg).count_saved_marker();
+    }
+
+    /// libjpeg walks its list of saved markers to add each one. An ICC profile takes at most 255.
+    void count_saved_marker() {
+        if (++saved_markers_ > 1000) jump_.fail("it has more APP2 markers than the limit of 1000");
     }
 
     /// Limits the scans of a progressive file: each costs a few bytes, but a pass over the whole image.
@@ -96,6 +104,7 @@ class JpegReader {
     jpeg_decompress_struct jpeg_{};
     jpeg_error_mgr errors_{};
     jpeg_progress_mgr progress_{count_scans, 0, 0, 0, 0};
+    int saved_markers_ = 0;
 };
 
 }  // namespace
