@@ -145,6 +145,29 @@ TEST(ReadImage, AJpegMayHaveAThousandApp2Markers) {
     EXPECT_THAT(image_error(jpeg.insert(2, marker)), HasSubstr("more APP2 markers than the limit of 1000"));
 }
 
+TEST(ReadImage, ThePaddingOfTiffTilesIsLimited) {
+    // Grey bytes, 1 x 2048, in 128 tiles of 2^20 x 16. The last two fields point at a list that follows them.
+    constexpr uint32_t tiles = 128, list = 8 + 2 + 8 * 12 + 4;
+    constexpr std::array<std::array<uint32_t, 3>, 8> fields{{{256, 1, 1},
+                                                             {257, 1, 16 * tiles},
+                                                             {258, 1, 8},
+                                                             {259, 1, 8},
+                                                             {322, 1, 1 << 20},
+                                                             {323, 1, 16},
+                                                             {324, tiles, list},
+                                                             {325, tiles, list}}};
+    std::string tiff = "II*\0\x08\0\0\0\x08\0"s;
+    const auto append = [&](uint32_t word) {
+        for (int shift = 0; shift < 32; shift += 8) tiff += static_cast<char>(word >> shift);
+    };
+    for (const auto& [tag, count, value] : fields) {
+        for (const uint32_t word : {tag | 4U << 16, count, value}) append(word);  // Type 4 is LONG.
+    }
+    append(0);
+    for (uint32_t tile = 0; tile < tiles; ++tile) append(8);
+    EXPECT_THAT(image_error(tiff), HasSubstr("its tiles reach far beyond its edges"));
+}
+
 TEST(ReadImage, FormatsThatStbMisreadsAreRefused) {
     EXPECT_THAT(image_error("P5 1 1 15\n\x0f"), HasSubstr("save it as PNG"));
 }

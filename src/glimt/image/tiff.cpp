@@ -45,6 +45,14 @@ uint32_t integer_sample(const uint8_t* line, size_t index, int bits) {
     return code;
 }
 
+/// Tiles are decoded whole, and may all share their bytes, so their padding counts too.
+void check_tile_size(const TiffFile& tiff, const TiffLayout& layout, size_t width, size_t height) {
+    checked_pixel_count(static_cast<int64_t>(width), static_cast<int64_t>(height), tiff.location());
+    const auto padded = [](size_t side, size_t tile) { return (side + tile - 1) / tile * tile; };
+    if (padded(layout.width, width) * padded(layout.height, height) > 4 * image_pixel_limit)
+        throw damaged_image(tiff.location(), "its tiles reach far beyond its edges");
+}
+
 /// The first `channels` samples of each pixel, as `sample(line, index)` gives them. A strip is a tile as wide as the
 /// image.
 template <class T>
@@ -57,7 +65,7 @@ Image read_tiles(const TiffFile& tiff, const TiffLayout& layout, auto sample) {
     const bool is_planar = tiff.field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     const size_t planes = is_planar ? channels : 1, stride = is_planar ? 1 : layout.samples;
     const size_t line_size = (tile_width * stride * layout.bits + 7) / 8;
-    checked_pixel_count(static_cast<int64_t>(tile_width), static_cast<int64_t>(tile_height), tiff.location());
+    check_tile_size(tiff, layout, tile_width, tile_height);
     // Uninitialised, so a false size in a small file commits no memory.
     const auto tile = std::make_unique_for_overwrite<uint8_t[]>(line_size * tile_height);  // NOLINT(*-avoid-c-arrays)
     std::vector<T> values;
