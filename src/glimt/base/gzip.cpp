@@ -20,17 +20,16 @@ std::string gunzip(std::string_view packed, const Location& at) {
     z_stream stream{};
     if (inflateInit2(&stream, MAX_WBITS + gzip_only) != Z_OK) throw std::bad_alloc();
     const std::unique_ptr<z_stream, decltype(&inflateEnd)> closer(&stream, inflateEnd);
-    std::string bytes;
+    std::string bytes, buffer(chunk, '\0');
     while (bytes.size() <= limit) {
         const size_t offered = std::min(packed.size(), chunk);
-        bytes.resize(bytes.size() + chunk);
         stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
         stream.avail_in = static_cast<uInt>(offered);
-        stream.next_out = reinterpret_cast<Bytef*>(&bytes[bytes.size() - chunk]);
+        stream.next_out = reinterpret_cast<Bytef*>(buffer.data());
         stream.avail_out = chunk;
         const int status = inflate(&stream, Z_NO_FLUSH);
         packed.remove_prefix(offered - stream.avail_in);
-        bytes.resize(bytes.size() - stream.avail_out);
+        bytes.append(buffer, 0, chunk - stream.avail_out);
 
         if (status == Z_STREAM_END) {
             if (packed.find_first_not_of('\0') == std::string_view::npos) return bytes;
