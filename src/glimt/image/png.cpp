@@ -1,3 +1,4 @@
+#include <glimt/base/gzip.h>
 #include <glimt/image/color_space.h>
 #include <glimt/image/long_jump.h>
 #include <glimt/image/png.h>
@@ -8,6 +9,7 @@
 #include <bit>
 #include <cmath>
 #include <memory>
+#include <span>
 
 namespace glimt {
 namespace {
@@ -107,13 +109,22 @@ class PngReader {
     int passes_ = 1;
 };
 
+std::string png_chunk(const std::string& type, const std::string& data) {
+    const auto big_endian = [](size_t number) {
+        std::array<png_byte, 4> bytes{};
+        png_save_uint_32(bytes.data(), static_cast<png_uint_32>(number));
+        return std::string(bytes.begin(), bytes.end());
+    };
+    return big_endian(data.size()) + type + data + big_endian(checksum(type + data));
+}
+
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
 Image decode_png(std::string_view bytes, const Location& file) { return PngReader(bytes, file).read(file); }
 
-std::string encode_png16(const Image& image) {
+std::string encode_data_png(const Image& image) {
     struct Writer {
         png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
         png_infop info = png_create_info_struct(png);
@@ -130,24 +141,34 @@ std::string encode_png16(const Image& image) {
     };
     constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                      PNG_COLOR_TYPE_RGBA};
-    const auto& codes = std::get<std::vector<uint16_t>>(image.values);
     const auto writer = std::make_unique<Writer>();
     png_struct* const png = writer->png;
     if (writer->info == nullptr) throw std::bad_alloc();
     if (setjmp(png_jmpbuf(png)) != 0) throw std::bad_alloc();  // Nothing else can fail.
 
+    const auto codes = std::visit([](const auto& values) { return std::as_bytes(std::span(values)); }, image.values);
+    const int bits = std::holds_alternative<std::vector<uint16_t>>(image.values) ? 16 : 8;
     png_set_write_fn(png, writer.get(), append, [](png_structp) {});
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_compression_level(png, 1);  // The low bytes are noise, which more effort does not compress.
-    png_set_IHDR(png, writer->info, image.width, image.height, 16, color_types.at(image.channels - 1),
+    png_set_compression_level(png, bits == 16 ? 1 : 3);  // The low bits are noise, which more effort does not compress.
+    png_set_IHDR(png, writer->info, image.width, image.height, bits, color_types.at(image.channels - 1),
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(png, writer->info);
     if (std::endian::native == std::endian::little) png_set_swap(png);
-    for (size_t first = 0; first < codes.size(); first += static_cast<size_t>(image.width) * image.channels) {
+    for (size_t first = 0; first < codes.size(); first += codes.size() / image.height) {
         png_write_row(png, reinterpret_cast<png_const_bytep>(&codes[first]));
     }
     png_write_end(png, nullptr);
     return std::move(writer->bytes);
+}
+
+std::string encode_png(const Image& image, const Mark& mark) {
+    constexpr size_t after_header = 33;
+    std::string file = encode_data_png(image);
+    const std::string text = std::string("Software") + '\0' + mark_text(mark), chunk = png_chunk("tEXt", text);
+    file.insert(after_header, chunk + png_chunk("sRGB", {'\0'}));  // The perceptual intent.
+    seal(file);
+    return file.replace(after_header, chunk.size(), png_chunk("tEXt", file.substr(after_header + 8, text.size())));
 }
 
 }  // namespace glimt

@@ -2,6 +2,7 @@
 
 #include <glimt/base/error.h>
 #include <glimt/image/image.h>
+#include <glimt/image/mark.h>
 
 #include <string_view>
 
@@ -12,7 +13,10 @@ namespace glimt {
 /// With the 8 or 16 bits that the file has. A palette becomes RGB, and a transparent colour becomes alpha.
 [[nodiscard]] Image decode_png(std::string_view bytes, const Location& file);
 
-/// A file of 16-bit codes, with no optional chunks.
-[[nodiscard]] std::string encode_png16(const Image& image);
+/// For sRGB codes of 8 or 16 bits, perhaps with straight alpha.
+[[nodiscard]] std::string encode_png(const Image& image, const Mark& mark);
+
+/// For any codes of 8 or 16 bits, with no colour space and no mark.
+[[nodiscard]] std::string encode_data_png(const Image& image);
 
 }  // namespace glimt

@@ -3,6 +3,7 @@
 #include <glimt/image/exr_write.h>
 #include <glimt/image/false_color.h>
 #include <glimt/image/pfm.h>
+#include <glimt/image/png.h>
 #include <glimt/image/size.h>
 #include <glimt/image/stb_write.h>
 #include <glimt/image/tiff_write.h>
