@@ -65,8 +65,7 @@ std::string case_folded(std::string_view name) {
     const std::string text = to_utf8(name);
     size_t size = 0;
     const std::unique_ptr<uint8_t, decltype(&std::free)> folded(
-        u8_casefold(reinterpret_cast<const uint8_t*>(text.data()), text.size(), nullptr, UNINORM_NFC, nullptr, &size),
-        &std::free);
+        u8_casefold(utf8_units(text), text.size(), nullptr, UNINORM_NFC, nullptr, &size), &std::free);
     if (!folded) throw std::bad_alloc();
     return {reinterpret_cast<const char*>(folded.get()), size};
 }

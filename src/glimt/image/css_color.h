@@ -7,7 +7,7 @@
 
 namespace glimt {
 
-/// The linear value of "#rrggbb", "rrggbb", "#rgb" or one of CSS's basic colour names, in any letter case.
+/// The linear value of "#rrggbb", "rrggbb", "#rgb" or one of ten CSS colour names, in any letter case.
 [[nodiscard]] std::optional<Rgb<float>> parse_css_color(std::string_view text);
 
 }  // namespace glimt

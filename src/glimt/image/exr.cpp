@@ -152,8 +152,8 @@ class ExrReader {
         Imf::InputPart part(*input_, static_cast<int>(index));
         const Imath::Box2i box = part.header().dataWindow();
         const Window data = window_of(box);
-        checked_pixel_count(data.width, data.height,
-                            file_);  // Checked again: a corrupt attribute size can hide it from `check_headers`.
+        // Checked again: a corrupt attribute size can hide it from `check_headers`.
+        checked_pixel_count(data.width, data.height, file_);
         part.setFrameBuffer(one_row(part.header(), names.front()));
         part.readPixels(box.max.y);  // Fails on a truncated file before memory is allocated for it.
 

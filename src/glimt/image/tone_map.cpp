@@ -68,10 +68,8 @@ void tone_map(std::span<Rgb<double>> colors, const std::string& name) {
     if (name == "none") return;
     const auto curve =
         std::array{agx, aces, neutral}.at(std::ranges::find(tone_map_names, name) - tone_map_names.begin() - 1);
-    for (Rgb<double>& color : colors) {
-        const Rgb<double> light = each_channel(color, [](double value) { return max(value, 0.0); });
-        color = each_channel(curve(light), [](double value) { return clamp(value, 0.0, 1.0); });
-    }
+    for (Rgb<double>& color : colors)
+        color = each_channel(curve(at_least_black(color)), [](double value) { return clamp(value, 0.0, 1.0); });
 }
 
 }  // namespace glimt
