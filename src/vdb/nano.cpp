@@ -21,6 +21,15 @@ void write_tiles(std::span<const Node> nodes, const GridWriter& writer, bool tak
     }
 }
 
+template <class Root>
+void write_root_tiles(const Root& root, const GridWriter& writer, bool takes_inactive) {
+    for (uint32_t i = 0; i < root.tileCount(); ++i) {
+        const auto& tile = *root.data()->tile(i);
+        if (tile.child != 0 || !(takes_inactive || tile.state != 0)) continue;
+        writer.tile(index_of(tile.origin()), Root::ChildNodeType::DIM, static_cast<float>(tile.value));
+    }
+}
+
 /// Says whether the grid has that type.
 template <class T>
 bool write_as(const nanovdb::GridHandle<>& handle) {
@@ -40,6 +49,7 @@ bool write_as(const nanovdb::GridHandle<>& handle) {
     }
     write_tiles(std::span(tree.template getFirstNode<1>(), tree.nodeCount(1)), writer, grid->isLevelSet());
     write_tiles(std::span(tree.template getFirstNode<2>(), tree.nodeCount(2)), writer, grid->isLevelSet());
+    write_root_tiles(tree.root(), writer, grid->isLevelSet());
     return true;
 }
 

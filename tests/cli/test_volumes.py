@@ -1,6 +1,7 @@
 """OpenVDB and NanoVDB files."""
 
 import json
+import struct
 
 import numpy as np
 import pytest
@@ -110,8 +111,22 @@ def test_a_temperature_that_is_not_in_kelvin_is_a_warning(glimt):
 
 def test_an_empty_grid_is_a_warning(glimt):
     file = save_grids(glimt, grid_of("density", [[[-1]]]))
-    for scene in (file, seen_through({"file": file})):
+    pbrt = glimt.write("s.pbrt", f'WorldBegin MakeNamedMedium "m" "string type" "nanovdb" "string filename" "{file}"')
+    for scene in (file, seen_through({"file": file}), pbrt):
         assert "no value above 0" in glimt.run("info", scene).stderr
+
+
+@needs_public_files
+@pytest.mark.parametrize("is_active", [False, True])
+def test_an_active_tile_of_a_nanovdb_root_is_above_the_limit(glimt, is_active):
+    """The root's first child becomes a tile of 2^36 voxels. The offsets are those of NanoVDB.h, version 32."""
+    data = bytearray((PUBLIC / "torus01.nvdb").read_bytes())
+    tree = data.index(b"NanoVDB0", 8) + 672
+    first_tile = tree + struct.unpack_from("<4Q", data, tree)[3] + 64
+    struct.pack_into("<qIf", data, first_tile + 8, 0, is_active, 1)
+    (glimt.folder / "tile.nvdb").write_bytes(data)
+    errors = glimt.run("info", "tile.nvdb", status=int(is_active)).stderr
+    assert (f"limit of {2**30 // 8**3} blocks" in errors) == is_active
 
 
 @needs_public_files

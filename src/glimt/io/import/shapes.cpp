@@ -164,7 +164,7 @@ Curves read_curves(const Reply& reply, const Json& shape, const Location& file) 
 
 /// None if its file is missing.
 std::vector<Part> read_volume(const Reply& reply, const Json& shape, const Location& file, ModelFiles& files,
-                              SceneBuilder& builder) {
+                              SceneBuilder& builder, const Warn& warn) {
     FoundFile found = files.find(std::string(reply.bytes(shape.at("grids"))), file, "volume");
     if (!found.failure) {
         builder.add_source(found.path);
@@ -173,12 +173,9 @@ std::vector<Part> read_volume(const Reply& reply, const Json& shape, const Locat
         Medium medium{.name = shape.at("name"),
                       .absorption = smoke_absorption * per_metre,
                       .scattering = smoke_scattering * per_metre};
-        try {
-            set_grid(medium, read_grids(found.path, std::array{GridRequest{shape.at("name")}}).front());
-            return {add_volume(std::move(medium), builder)};
-        } catch (const Error& error) {
-            found.failure = failure_of(error, file);
-        }
+        const auto error = load_grid(medium, {found.path, {found.path.string()}, {GridRequest{medium.name}}}, warn);
+        if (!error) return {add_volume(std::move(medium), builder)};
+        found.failure = failure_of(*error, file);
     }
     builder.scene.missing.push_back({*found.failure});
     return {};
@@ -222,7 +219,7 @@ std::vector<std::vector<Part>> add_shapes(const Reply& reply, const Places& plac
     for (size_t i = 0; i < shapes.size(); ++i) {
         const auto material = [&](size_t k) { return materials[shapes[i].at("materials").at(k)]; };
         if (shapes[i].contains("grids")) {
-            parts[i] = read_volume(reply, shapes[i], file, files, builder);
+            parts[i] = read_volume(reply, shapes[i], file, files, builder, warn);
         } else if (shapes[i].contains("controls")) {
             parts[i].push_back({builder.add_shape(read_curves(reply, shapes[i], file)), material(0)});
         } else if (!shapes[i].contains("points")) {

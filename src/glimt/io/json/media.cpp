@@ -48,30 +48,20 @@ void read_grid_file(const Value& value, const Value& file, Medium& medium, Conte
     }
     const double scale = value.number_or("temperature_scale", 1), offset = value.number_or("temperature_offset", 0);
     BlackBodyTable black_body(BlackBodyTable::Scale::Luminance);
-    double hottest = 0;
+    std::optional<double> hottest;  // Empty while nothing burns.
     const auto source = [&](float density, std::span<const float> inputs) {
         const float amount = flames ? inputs.front() : density;
         if (!heat || amount == 0) return grey(amount);
         const double kelvin = clamp(inputs.back() * scale + offset, 0.0, 1e6);
-        hottest = max(hottest, kelvin);
+        hottest = max(hottest.value_or(0), kelvin);
         return black_body.color(kelvin) * (amount * static_cast<float>(square(square(kelvin / flame_kelvin))));
     };
     builder.add_source(file.path());
-    try {
-        std::vector<Voxels> grids = read_grids(file.path(), requests);
-        EmissionField emission{{std::make_move_iterator(grids.begin() + 1), std::make_move_iterator(grids.end())}};
-        if (flames || heat) emission.source = source;
-        set_grid(medium, grids.front(), std::move(emission));
-    } catch (const Error& error) {
-        builder.scene.missing.push_back({failure_of(error, file.location())});
-        medium.grid = std::make_shared<const DensityGrid>();
-        return;
-    }
-    if (has_empty_grid(medium) && hottest == 0) {
-        context.warn(empty_grid_warning(file.location()));
-    } else if (heat && (hottest < 500 || hottest > 1e5)) {
+    if (const auto error = load_grid(medium, {file.path(), file.location(), requests, source}, context.warn)) {
+        builder.scene.missing.push_back({failure_of(*error, file.location())});
+    } else if (heat && hottest && (*hottest < 500 || *hottest > 1e5)) {
         context.warn({heat->location(),
-                      fmt::format("the fire is {:.3g} K where it is hottest, and flames have 1,000 to 3,000", hottest),
+                      fmt::format("the fire is {:.3g} K where it is hottest, and flames have 1,000 to 3,000", *hottest),
                       R"(give a "temperature_scale", which turns the grid's values into kelvin)"});
     }
 }

@@ -38,27 +38,20 @@ class MediumReader {
     /// Its file's failure is left in `failure`, since a medium that nothing has does not need it.
     Medium nano_vdb(std::optional<Message>& failure) {
         Medium medium = substance();
-        const std::filesystem::path path = path_of(draft_, file_name(statement_));
-        const std::array requests{GridRequest{parameters_.text("gridname", "density")},
-                                  GridRequest{parameters_.text("temperaturename", "temperature"), false}};
+        GridFile file{
+            path_of(draft_, file_name(statement_)),
+            locate(statement_, "filename"),
+            {{parameters_.text("gridname", "density")}, {parameters_.text("temperaturename", "temperature"), false}}};
         const auto strength = static_cast<float>(parameters_.number("Lescale", 1, not_negative));
         auto radiance = black_body();
-        draft_.add_source(path);
-        try {
-            std::vector<Voxels> grids = read_grids(path, requests);
-            EmissionField emission;
-            if (grids.size() > 1 && strength > 0) {
-                medium.emission = grey(strength);
-                emission.inputs.push_back(std::move(grids.back()));
-                emission.source = [&](float density, std::span<const float> heat) {
-                    return radiance(heat[0]) * density;
-                };
-            }
-            set_grid(medium, grids.front(), std::move(emission));
-        } catch (const Error& error) {
-            failure = failure_of(error, locate(statement_, "filename"));
-            medium.grid = std::make_shared<const DensityGrid>();
-        }
+        if (strength > 0)
+            file.source = [&](float density, std::span<const float> heat) { return radiance(heat[0]) * density; };
+        draft_.add_source(file.path);
+        const Warn warn = [&](const Message& message) {
+            draft_.tasks.warn(message.location, message.cause, message.fix);
+        };
+        if (const auto error = load_grid(medium, file, warn)) failure = failure_of(*error, file.at);
+        if (!medium.grid->sources.empty()) medium.emission = grey(strength);
         medium.placement = placement_ * medium.placement;
         checked_inverse(medium.placement, statement_.location);
         return medium;

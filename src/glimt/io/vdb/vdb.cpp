@@ -61,8 +61,7 @@ class ReaderProcess {
     std::unique_ptr<ChildProcess> process_;
 };
 
-}  // namespace
-
+/// Those that the file has.
 std::vector<Voxels> read_grids(const std::filesystem::path& path, std::span<const GridRequest> requests) {
     // This gives the usual errors for a file that is missing, empty or a Git LFS pointer.
     constexpr size_t small = 1024;
@@ -71,11 +70,25 @@ std::vector<Voxels> read_grids(const std::filesystem::path& path, std::span<cons
     return read_grid_records(reader.output(), requests, {path.string()});
 }
 
-bool has_empty_grid(const Medium& medium) { return medium.grid->nodes.size() == 1; }
+}  // namespace
 
-Message empty_grid_warning(const Location& at) {
-    return {at, "the volume's grid has no value above 0, so nothing of it is seen",
-            "check the frame of the simulation, and which of the file's grids is named"};
+std::optional<Error> load_grid(Medium& medium, const GridFile& file, const Warn& warn) {
+    try {
+        std::vector<Voxels> grids = read_grids(file.path, file.requests);
+        EmissionField emission;
+        if (file.source && grids.size() > 1)
+            emission = {{std::make_move_iterator(grids.begin() + 1), std::make_move_iterator(grids.end())},
+                        file.source};
+        set_grid(medium, grids.front(), std::move(emission));
+    } catch (const Error& error) {
+        medium.grid = std::make_shared<const DensityGrid>();
+        return error;
+    }
+    if (medium.grid->nodes.size() == 1) {  // Every grid has the empty node.
+        warn({file.at, "the volume's grid has no value above 0, so nothing of it is seen",
+              "check the frame of the simulation, and which of the file's grids is named"});
+    }
+    return std::nullopt;
 }
 
 Mesh box_around(const Medium& medium) {
@@ -107,8 +120,7 @@ Model read_vdb_model(const std::filesystem::path& path, std::string bytes, const
         throw Error({path.string()}, "this format cannot be read gzipped", "unpack it with gunzip");
     std::exchange(bytes, {}).clear();
     Medium medium{.name = path.stem().string(), .absorption = smoke_absorption, .scattering = smoke_scattering};
-    set_grid(medium, read_grids(path, std::array{GridRequest{}}).front());
-    if (has_empty_grid(medium)) warn(empty_grid_warning({path.string()}));
+    if (const auto error = load_grid(medium, {path, {path.string()}}, warn)) throw Error(*error);
     return {.objects = {{.name = medium.name, .parts = {add_volume(medium, builder)}}}};
 }
 

@@ -7,12 +7,20 @@
 
 namespace glimt {
 
-/// Those that the file has. Throws `Error` if it cannot be read, or lacks one that is needed.
-[[nodiscard]] std::vector<Voxels> read_grids(const std::filesystem::path& path, std::span<const GridRequest> requests);
+/// The grids of a file that make a medium.
+struct GridFile {
+    std::filesystem::path path;
+    /// Where it is named.
+    Location at;
+    /// The density, and then the inputs of `source`.
+    std::vector<GridRequest> requests{GridRequest{}};
+    /// It is left unused if the file has none of its inputs.
+    decltype(EmissionField::source) source{};
+};
 
-/// Whether the medium's grid has no density and no emission anywhere.
-[[nodiscard]] bool has_empty_grid(const Medium& medium);
-[[nodiscard]] Message empty_grid_warning(const Location& at);
+/// Gives the medium its grid and placement, and warns if that is empty. If the file cannot be read, or lacks a grid
+/// that is needed, it gives an empty grid and returns the error.
+[[nodiscard]] std::optional<Error> load_grid(Medium& medium, const GridFile& file, const Warn& warn);
 
 /// The box around a medium's grid, in the space that its placement goes to.
 [[nodiscard]] Mesh box_around(const Medium& medium);
