@@ -132,6 +132,20 @@ def test_displacement_moves_a_ply_mesh_by_its_texture(glimt):
     assert hit["position"][2] == pytest.approx(2 * 0.28, abs=1e-3)
 
 
+def test_a_displacement_finds_its_inputs_among_other_textures(glimt):
+    def bilerp(name, corner):
+        return f'Texture "{name}" "float" "bilerp" "float v00" 0 "float v01" 0 "float v10" 0 "float v11" {corner}\n'
+
+    scene = pbrt(
+        glimt,
+        f"""{bilerp("a", 9)} {bilerp("b", 1)} {bilerp("c", 7)} {bilerp("d", 3)}
+        Texture "h" "float" "mix" "texture tex1" "d" "texture tex2" "b" "float amount" .25
+        Shape "plymesh" "string filename" "{ply_quad(glimt, 0)}" "texture displacement" "h" "float edgelength" .025""",
+    )
+    (hit,) = glimt.trace(scene, [down_at(0.4, 0.7)])
+    assert hit["position"][2] == pytest.approx((0.75 * 3 + 0.25) * 0.28, abs=1e-3)
+
+
 @pytest.mark.parametrize("levels", [0, 1, 3])
 def test_subdivision_puts_vertices_on_the_limit_surface(glimt, levels):
     # Four neighbours that sum to zero each have the limit weight 1/8.

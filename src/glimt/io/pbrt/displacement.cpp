@@ -68,6 +68,22 @@ void halve_long_edges(Mesh& mesh, const Basis<double>& axes, double edge_length)
     }
 }
 
+/// A scene of only the textures that `param` is made of, with whole images. `param` is renumbered for it.
+Scene textures_of(ShaderParam& param, Scene& scene) {
+    std::vector<uint32_t> used = textures_below(scene.textures, param.texture);
+    std::ranges::sort(used);  // A texture must come after its inputs.
+    const auto renumber = [&](uint32_t& index, bool /*has_effect*/) {
+        index = static_cast<uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+    };
+    Scene part;
+    for (const uint32_t index : used) {
+        if (auto* map = std::get_if<ImageTexture>(&scene.textures[index])) map->image = whole_image(*map);
+        for_each_texture(part.textures.emplace_back(scene.textures[index]), renumber);
+    }
+    if (param.texture) renumber(*param.texture, true);
+    return part;
+}
+
 }  // namespace
 
 void displace(Mesh& mesh, const Displacement& displacement, Scene& scene, const Warn& warn) {
@@ -83,11 +99,10 @@ void displace(Mesh& mesh, const Displacement& displacement, Scene& scene, const 
     if (mesh.normals.empty()) average_face_normals(mesh);
     halve_long_edges(mesh, displacement.axes, edge_length);
 
-    for (const uint32_t index : textures_below(scene.textures, displacement.height.texture)) {
-        if (auto* map = std::get_if<ImageTexture>(&scene.textures[index])) map->image = whole_image(*map);
-    }
-    const Textures textures = compile_textures(scene, {}, {});
-    const ParamRecord<float> height = compile(displacement.height);
+    ShaderParam param = displacement.height;
+    const Scene part = textures_of(param, scene);
+    const Textures textures = compile_textures(part, {}, {});
+    const ParamRecord<float> height = compile(param);
     for (size_t i = 0; i < mesh.positions.size(); ++i) {
         const Point<float> position = mesh.positions[i] + cast<float>(mesh.offset);
         const float rise = mean(evaluate(height, textures, {.position = position, .uv = mesh.uvs[i]}));
