@@ -113,6 +113,17 @@ def test_what_includes_repeat(glimt, part, limit):
     assert f"limit of {limit}" in message
 
 
+def test_includes_and_ply_files_share_that_limit(glimt):
+    """Two files of 1 MiB and a scene of 20 KB allow 770.5 MiB, so the 771st reading fails. Alone, each has 640."""
+    glimt.write("part.pbrt", "#" * (1 << 20))
+    vertices = "element vertex 3\n" + "".join(f"property float {name}\n" for name in "xyz")
+    faces = "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"
+    glimt.write("m.ply", f"ply\nformat ascii 1.0\n{vertices}{faces}".ljust(1 << 20))
+    includes, meshes = 'Include "part.pbrt"\n' * 600, 'Shape "plymesh" "string filename" "m.ply"\n' * 200
+    scene = glimt.write("s.pbrt", f'WorldBegin AreaLightSource "diffuse" "float power" 1\n{includes}{meshes}')
+    assert "s.pbrt:772:1: error: the scene reads its files again and again" in refusal(glimt, scene)
+
+
 def test_copies_of_a_model_of_many_parts(glimt):
     glimt.write("m.obj", "v 0 0 0\n" + "".join(f"usemtl {i}\nf 1 1 1\n" for i in range(5000)))
     assert f"limit of {1 << 24} parts" in refusal(glimt, {"objects": [{"file": "m.obj"}] * 5000})

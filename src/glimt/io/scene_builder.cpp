@@ -121,12 +121,13 @@ std::shared_ptr<const Image> SceneBuilder::add_placeholder(Message failure, Rgb<
     return scene.missing.back().stand_in;
 }
 
-void SceneBuilder::add_source(const std::filesystem::path& path) {
+size_t SceneBuilder::add_source(const std::filesystem::path& path) {
     std::error_code error;
     const size_t size = file_size(path, error);
     (error ? scene.unread : scene.sources).push_back(path.string());
     // What comes out of an archive has been counted with it.
     if (!error && !archive && counted_files_.insert(identity_of(path)).second) decoder.allow_for_file(size);
+    return error ? 0 : size;
 }
 
 void SceneBuilder::forget_sources_in(const std::string& folder) {

@@ -105,8 +105,8 @@ class SceneBuilder {
     [[nodiscard]] std::shared_ptr<const Image> add_placeholder(Message failure, Rgb<float> color);
 
     /// Lists a file among the sources if it is there to be read, and else as unread. Its size raises the scene's limit
-    /// on decoded images.
-    void add_source(const std::filesystem::path& path);
+    /// on decoded images, and is returned: 0 if it is unread.
+    size_t add_source(const std::filesystem::path& path);
     /// For a temporary folder, whose files come from another source.
     void forget_sources_in(const std::string& folder);
 

@@ -34,6 +34,15 @@ TaskQueue::Step load_into(const std::shared_ptr<Image>& image, const std::filesy
 
 }  // namespace
 
+void ReadBudget::spend(const std::string& file, size_t size, const Location& at) {
+    if (files_.insert(file).second) distinct_bytes_ += size;
+    bytes_ += size;
+    if (const size_t limit = expansion_limit(distinct_bytes_); bytes_ > limit) {
+        throw Error(at, fmt::format("the scene reads its files again and again, past the limit of {} MiB", limit >> 20),
+                    "name a file once within ObjectBegin, and repeat it with ObjectInstance");
+    }
+}
+
 const std::filesystem::path& path_of(Draft& draft, const std::string& name) {
     const auto [entry, is_new] = draft.paths.try_emplace(name);
     if (is_new) {

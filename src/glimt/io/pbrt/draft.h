@@ -9,6 +9,18 @@
 
 namespace glimt::pbrt {
 
+/// Limits what is read to `expansion_limit`. A file is read again for each `Include` of it, and so is a PLY file for
+/// each mesh that is displaced or emits a given power.
+class ReadBudget {
+  public:
+    /// Counts one reading of a file. Throws `Error` at `at` past the limit.
+    void spend(const std::string& file, size_t size, const Location& at);
+
+  private:
+    std::set<std::string> files_;
+    size_t distinct_bytes_ = 0, bytes_ = 0;
+};
+
 /// The scene so far, and what the readers of its directives share.
 struct Draft : SceneBuilder {
     /// The main file's. Paths are relative to it, also in included files.
@@ -20,9 +32,7 @@ struct Draft : SceneBuilder {
     /// The requested images. They have their contents once the task queue is finished.
     std::map<std::filesystem::path, std::shared_ptr<const Image>> images{}, textures{};
     std::map<std::filesystem::path, uint32_t> meshes{};
-    /// The PLY files that have been read, their size, and that of all the readings.
-    std::set<std::filesystem::path> ply_files{};
-    size_t ply_bytes = 0, ply_bytes_read = 0;
+    ReadBudget budget{};
     /// Most of pbrt's integrators ignore media.
     bool renders_media = true;
     /// In metres. Only the "realistic" camera uses it.

@@ -37,6 +37,7 @@ void Interpreter::run_pass(const File& root, Pass pass) {
     state_ = {};
     transforms_.clear();
     reading_ = {};
+    draft_.budget = {};
     Statement defaults{.strings = {"diffuse"}};
     material(defaults);
 
@@ -58,11 +59,10 @@ void Interpreter::read(File& file) {
         file.text ? file.text : std::make_shared<const std::string>(read_text_file(file.name, IfEmpty::Accept));
     if (std::exchange(file.is_read, true)) {
         file.text = text;
-    } else {
-        if (takes_part(Pass::Contents)) draft_.add_source(file.name);
-        reading_.distinct_bytes += text->size();
+    } else if (takes_part(Pass::Contents)) {
+        draft_.add_source(file.name);
     }
-    reading_.bytes += text->size();
+    draft_.budget.spend(file.name, text->size(), {file.name});
     Tokenizer tokens(*text, file.name);
     open_files_.push_back({&file, &tokens});
     while (tokens.peek().kind != Token::Kind::End) {
@@ -131,11 +131,6 @@ void Interpreter::include(Statement& statement) {
     if (open_files_.size() > depth_limit || ++reading_.includes > count_limit) {
         throw Error(statement.location,
                     fmt::format("the includes are above the limit of {} deep or {} in all", depth_limit, count_limit));
-    }
-    if (const size_t limit = expansion_limit(reading_.distinct_bytes); reading_.bytes > limit) {
-        throw Error(statement.location,
-                    fmt::format("the includes repeat their files past the limit of {} MiB", limit >> 20),
-                    "include a file once within ObjectBegin, and repeat it with ObjectInstance");
     }
     try {
         read(included);

@@ -53,7 +53,7 @@ class Interpreter {
     struct Reading {
         /// By canonical path.
         std::map<std::string, File> files{};
-        size_t includes = 0, bytes = 0, distinct_bytes = 0;
+        size_t includes = 0;
     };
 
     static const Directive& find_directive(const Tokenizer& tokens);

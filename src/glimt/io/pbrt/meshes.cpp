@@ -102,19 +102,6 @@ std::optional<Displacement> read_displacement(Draft& draft, Statement& statement
                         locate(statement, "displacement")};
 }
 
-/// A mesh that is displaced or emits a given power is read again for each use.
-void count_reading(Draft& draft, const std::filesystem::path& path, const Location& at) {
-    draft.add_source(path);
-    std::error_code unknown;  // Reading it reports that.
-    const size_t size = file_size(path, unknown);
-    if (draft.ply_files.insert(path).second) draft.ply_bytes += size;
-    draft.ply_bytes_read += size;
-    if (const size_t limit = expansion_limit(draft.ply_bytes); draft.ply_bytes_read > limit) {
-        throw Error(at, fmt::format("PLY files are read again and again, past the limit of {} bytes", limit),
-                    "make the mesh an object, and place it with ObjectInstance");
-    }
-}
-
 }  // namespace
 
 Mesh read_triangle_mesh(Statement& statement) {
@@ -148,7 +135,7 @@ FacetedShape read_bilinear_mesh(Statement& statement) {
 
 FacetedShape read_ply_mesh(Draft& draft, Statement& statement) {
     const std::filesystem::path path = existing_file(draft, file_name(statement), locate(statement, "filename"));
-    count_reading(draft, path, statement.location);
+    draft.budget.spend(path, draft.add_source(path), statement.location);
     FacetedShape ply =
         load_ply(path, [&](const Message& message) { draft.tasks.defer([=](const Warn& warn) { warn(message); }); });
     wind_towards_normals(std::get<Mesh>(ply.shape));
@@ -175,7 +162,7 @@ uint32_t request_ply_mesh(Draft& draft, Statement& statement, const Basis<double
     const std::filesystem::path path = existing_file(draft, file_name(statement), locate(statement, "filename"));
     const std::optional<Displacement> displacement = read_displacement(draft, statement, axes);
     if (!displacement && draft.meshes.contains(path)) return draft.meshes[path];
-    count_reading(draft, path, statement.location);
+    draft.budget.spend(path, draft.add_source(path), statement.location);
     const uint32_t index = draft.add_shape(Mesh{});
     if (!displacement) draft.meshes[path] = index;
     draft.tasks.start([&scene = draft.scene, index, path, displacement] {
