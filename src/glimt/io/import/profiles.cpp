@@ -17,14 +17,13 @@ double scaled_angle(double degrees, double scale) {
 }
 
 /// A normalised profile has a mean of 1 over all directions, so that the light keeps its power.
-double normalizing_factor(const Image& candelas) {
-    const PointLight light{.profile = std::make_shared<const Image>(candelas)};
-    const double flux = integral_of_map(profile_of(light)).r;
+double normalizing_factor(const std::shared_ptr<const Image>& candelas) {
+    const double flux = integral_of_map(profile_of({.profile = candelas})).r;
     return flux > 0 ? 4 * pi<double> / flux : 1;
 }
 
-Image shaped(const Image& candelas, const Json& profile) {
-    const double factor = profile.at("is_normalized") == true ? normalizing_factor(candelas) : 1;
+/// `factor` scales it.
+Image shaped(const Image& candelas, double factor, const Json& profile) {
     const double scale = number_of(profile, "angle_scale", 0, -magnitude_limit);
     const double outer = number_of(profile, "outer", 180), inner = number_of(profile, "inner", 0, 0, outer);
     const auto& given = std::get<std::vector<float>>(candelas.values);
@@ -56,7 +55,9 @@ std::shared_ptr<const Image> read_profile(const Reply& reply, const Json& profil
     try {
         const std::string text = is_embedded ? as_text(std::string(reply.bytes(profile.at("bytes"))), found.path)
                                              : read_text_file(found.path);
-        return std::make_shared<const Image>(shaped(parse_ies(text, found.path.string()), profile));
+        const auto candelas = std::make_shared<const Image>(parse_ies(text, found.path.string()));
+        const double factor = profile.at("is_normalized") == true ? normalizing_factor(candelas) : 1;
+        return std::make_shared<const Image>(shaped(*candelas, factor, profile));
     } catch (const Error& error) {
         return builder.add_placeholder(failure_of(error, file), grey(1.0f));
     }
