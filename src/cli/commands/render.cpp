@@ -71,7 +71,7 @@ void check_early(const Arguments& arguments) {
     if (arguments.denoise && !arguments.shard) (void)Denoiser(arguments.execution.threads);
     if (!arguments.stats.empty()) check_writable(arguments.stats);
     if (arguments.all_cameras) return;
-    if (!arguments.checkpoint.empty() && !arguments.cluster) check_writable(arguments.checkpoint);
+    check_checkpoint_path(arguments.checkpoint, arguments);
     std::ranges::for_each(arguments.outputs, arguments.shard ? check_writable : check_image_path);
 }
 

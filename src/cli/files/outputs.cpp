@@ -44,6 +44,10 @@ Message name_is_taken(const fs::path& usual, const fs::path& other) {
 
 }  // namespace
 
+void check_checkpoint_path(const fs::path& path, const Arguments& arguments) {
+    if (!path.empty() && !arguments.cluster) check_writable(path);
+}
+
 Outputs::Outputs(const Arguments& arguments, const Batch& batch)
     : arguments_(arguments),
       passes_(layers_to_write(arguments, batch.session->scene())),
@@ -73,7 +77,8 @@ Outputs::Outputs(const Arguments& arguments, const Batch& batch)
     }
     for (size_t i = 0; i < items.size(); ++i) {
         if (const fs::path checkpoint = checkpoint_of(items[i]); !checkpoint.empty()) {
-            arguments.cluster ? inputs_.check(checkpoint) : check(checkpoint);  // A cluster's is a folder.
+            inputs_.check(checkpoint);
+            check_checkpoint_path(checkpoint, arguments);
             claims_.add(checkpoint, "the checkpoint", i);
         }
         for (const fs::path& output : outputs_of(items[i])) {

@@ -6,6 +6,9 @@
 
 namespace glimt::cli {
 
+/// Throws `Error` if a checkpoint cannot be written there. A cluster's is a folder, which `ShardFolder` checks.
+void check_checkpoint_path(const std::filesystem::path& path, const Arguments& arguments);
+
 /// What a picture is worth: another is better if it has more of either.
 struct Quality {
     int samples = 0;
