@@ -96,6 +96,21 @@ TEST(Polygons, RandomSkylinesAreCoveredOnce) {
     }
 }
 
+TEST(Polygons, StarsOfManyPointsAreCoveredOnce) {
+    Dice<double> dice;
+    constexpr int count = 100;
+    const double step = 2 * pi<double> / count;
+    std::vector<double> radii(count);
+    for (double& radius : radii) radius = dice.between(0.1, 1);
+    Outline star;
+    double total = 0;
+    for (int i = 0; i < count; ++i) {
+        star.push_back({radii[i] * std::cos(i * step), radii[i] * std::sin(i * step)});
+        total += radii[i] * radii[(i + 1) % count] * std::sin(step) / 2;
+    }
+    EXPECT_TRUE(is_tiled(star, total));
+}
+
 TEST(Polygons, ScribblesStillGiveEveryCornerATriangle) {
     Dice<double> dice;
     Outline scribble(300), line(300), broken(300, {std::numeric_limits<double>::quiet_NaN(), infinity<double>});

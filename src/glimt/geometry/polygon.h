@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <deque>
+#include <functional>
+#include <queue>
 #include <span>
 #include <vector>
 
@@ -76,9 +79,9 @@ class EarClipper {
         const uint32_t count = polygon.size();
         for (uint32_t i = 0; i < count; ++i) {
             corners_.push_back({.position = polygon[i], .previous = (i + count - 1) % count, .next = (i + 1) % count});
-            if (polygon.turn(i) <= 0) dents_.push_back(i);
+            if (polygon.turn(i) <= 0) reflex_.push_back(i);
         }
-        std::ranges::sort(dents_, [&](uint32_t a, uint32_t b) { return x_of(a) < x_of(b); });
+        build_tree(reflex_, &Vector2<double>::x);
         for (uint32_t i = 0; i < count; ++i) enqueue(i);
     }
 
@@ -90,7 +93,6 @@ class EarClipper {
         corners_[next].previous = previous;
         enqueue(previous);
         enqueue(next);
-        survivor_ = next;
         return {previous, tip, next};
     }
 
@@ -102,7 +104,20 @@ class EarClipper {
         bool cut = false;
     };
 
-    [[nodiscard]] double x_of(uint32_t i) const { return corners_[i].position.x; }
+    using Axis = double Vector2<double>::*;
+    using AreaAndCorner = std::pair<double, uint32_t>;
+
+    static Axis other(Axis axis) { return axis == &Vector2<double>::x ? &Vector2<double>::y : &Vector2<double>::x; }
+
+    void build_tree(std::span<uint32_t> subtree, Axis axis) {
+        if (subtree.size() < 2) return;
+        const size_t middle = subtree.size() / 2;
+        std::ranges::nth_element(subtree, subtree.begin() + static_cast<std::ptrdiff_t>(middle), {},
+                                 [&](uint32_t i) { return corners_[i].position.*axis; });
+        build_tree(subtree.first(middle), other(axis));
+        build_tree(subtree.subspan(middle + 1), other(axis));
+    }
+
     [[nodiscard]] Triangle2<double> triangle_at(uint32_t i) const {
         const Corner& tip = corners_[i];
         return {corners_[tip.previous].position, tip.position, corners_[tip.next].position};
@@ -117,19 +132,39 @@ class EarClipper {
     [[nodiscard]] bool is_ear(uint32_t i) const {
         const Triangle2<double> ear = triangle_at(i);
         if (!(signed_area(ear) > 0)) return false;
-        const double left = min(ear.a.x, min(ear.b.x, ear.c.x)), right = max(ear.a.x, max(ear.b.x, ear.c.x));
-        auto dent = std::ranges::partition_point(dents_, [&](uint32_t d) { return x_of(d) < left; });
-        for (; dent != dents_.end() && x_of(*dent) <= right; ++dent) {
-            // A keyhole's seam repeats corners, and a repeat of the ear's own does not block it.
-            const Vector2<double> p = corners_[*dent].position;
-            if (!corners_[*dent].cut && contains(ear, p) && p != ear.a && p != ear.b && p != ear.c) return false;
-        }
-        return true;
+        const auto& [a, b, c] = ear;
+        return !holds_corner(ear, reflex_, &Vector2<double>::x, {min(a.x, min(b.x, c.x)), min(a.y, min(b.y, c.y))},
+                             {max(a.x, max(b.x, c.x)), max(a.y, max(b.y, c.y))});
     }
+
+    /// The box is where the subtree's cell and the ear's bounds overlap.
+    [[nodiscard]] bool holds_corner(const Triangle2<double>& ear, std::span<const uint32_t> subtree, Axis axis,
+                                    Vector2<double> low, Vector2<double> high) const {
+        const auto is_beyond = [&](Vector2<double> from, Vector2<double> to) {
+            const Vector2<double> innermost{to.y > from.y ? low.x : high.x, to.x > from.x ? high.y : low.y};
+            return cross(to - from, innermost - from) < 0;
+        };
+        // A keyhole's seam repeats corners, and a repeat of the ear's own does not block it.
+        const auto is_own = [&](Vector2<double> p) { return p == ear.a || p == ear.b || p == ear.c; };
+        if (subtree.empty() || (low == high && is_own(low))) return false;
+        if (is_beyond(ear.a, ear.b) || is_beyond(ear.b, ear.c) || is_beyond(ear.c, ear.a)) return false;
+        const size_t middle = subtree.size() / 2;
+        const Corner& corner = corners_[subtree[middle]];
+        const Vector2<double> p = corner.position;
+        if (!corner.cut && contains(ear, p) && !is_own(p)) return true;
+        Vector2<double> first_high = high, second_low = low;
+        first_high.*axis = min(high.*axis, p.*axis);
+        second_low.*axis = max(low.*axis, p.*axis);
+        return (low.*axis <= p.*axis && holds_corner(ear, subtree.first(middle), other(axis), low, first_high)) ||
+               (p.*axis <= high.*axis && holds_corner(ear, subtree.subspan(middle + 1), other(axis), second_low, high));
+    }
+
+    [[nodiscard]] double area_at(uint32_t i) const { return abs(signed_area(triangle_at(i))); }
 
     void enqueue(uint32_t i) {
         ++corners_[i].times_queued;
         queue_.insert(is_spike(i) ? queue_.begin() : queue_.end(), i);
+        by_area_.emplace(area_at(i), i);
     }
 
     /// The next corner to cut. Only its latest queue entry counts, which spreads the cuts out and avoids slivers.
@@ -144,18 +179,20 @@ class EarClipper {
     }
 
     /// The least harmful cut where there is no ear, as when the outline crosses itself.
-    [[nodiscard]] uint32_t smallest_corner() const {
-        uint32_t smallest = survivor_;
-        for (uint32_t i = corners_[survivor_].next; i != survivor_; i = corners_[i].next)
-            if (abs(signed_area(triangle_at(i))) < abs(signed_area(triangle_at(smallest)))) smallest = i;
-        return smallest;
+    [[nodiscard]] uint32_t smallest_corner() {
+        for (;; by_area_.pop()) {
+            const auto [area, i] = by_area_.top();
+            if (!corners_[i].cut && !std::islessgreater(area, area_at(i))) return i;
+        }
     }
 
     std::vector<Corner> corners_;
-    /// The corners that were reflex or flat at the start, sorted by x. If any corner lies in an ear, one of these does.
-    std::vector<uint32_t> dents_;
+    /// A k-d tree of the corners that were reflex or flat at the start. If any corner lies in an ear, one of these
+    /// does.
+    std::vector<uint32_t> reflex_;
     std::deque<uint32_t> queue_;
-    uint32_t survivor_ = 0;
+    /// With outdated entries too.
+    std::priority_queue<AreaAndCorner, std::vector<AreaAndCorner>, std::greater<>> by_area_;
 };
 
 }  // namespace detail
