@@ -50,6 +50,7 @@ int run_program(std::span<const std::string> words, const ClusterBackend& cluste
     arguments->cluster_backend = cluster_backend;
     exit_on_interrupt();
     (void)std::signal(SIGXFSZ, SIG_IGN);  // A write beyond a quota then fails as on a full disk.
+    (void)std::signal(SIGCHLD, SIG_DFL);  // A parent may have left it ignored, which hides how our children end.
     // Their results are files, which must not depend on a reader of their messages.
     if (arguments->command == render || arguments->command == merge) (void)std::signal(SIGPIPE, SIG_IGN);
     return static_cast<int>(run(*arguments));

@@ -76,3 +76,11 @@ def test_a_transparent_scene_is_shown_over_black(glimt, tmp_path):
 @pytest.mark.parametrize("flag", ["--transparent", "--all-cameras"])
 def test_what_a_video_cannot_hold_is_refused(glimt, flag):
     assert flag in glimt.run("render", SCENE, "--turntable", 2, flag, "-o", "a.mp4", status=2).stderr
+
+
+def test_a_failed_ffmpeg_is_noticed_under_a_parent_that_ignores_its_children(glimt, tmp_path, monkeypatch):
+    (tmp_path / "turn.mp4").write_text("the old one")
+    command = [shutil.which("env"), "--ignore-signal=CHLD", *glimt.command(SCENE, "--turntable", 2, "-o", "turn.mp4")]
+    replace_ffmpeg(monkeypatch, tmp_path / "bin", 'for last; do :; done; echo half >"${last#file:}"; exit 1')
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60).returncode == 1
+    assert (tmp_path / "turn.mp4").read_text() == "the old one"
