@@ -72,4 +72,12 @@ Film make_film(const FilmFormat& format, double brightness) {
     return film_like(film_layout(format, brightness), static_cast<size_t>(format.region.width) * format.region.height);
 }
 
+bool add_wide_units(Film& film, uint32_t first_sum, const std::array<double, 3>& units, int times) {
+    if (!(abs(units[0]) + abs(units[1]) + abs(units[2]) < 0x1p102)) return false;
+    for (size_t c = 0; c < 3; ++c) {
+        film.sums.set(first_sum + c, film.sums[first_sum + c] + static_cast<FixedSums::Sum>(units[c]) * times);
+    }
+    return true;
+}
+
 }  // namespace glimt

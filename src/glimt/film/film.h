@@ -114,6 +114,9 @@ uint32_t add_channel(Film& film, std::string name, uint32_t size, FilmChannel::K
 /// A black film for the format's region.
 [[nodiscard]] Film make_film(const FilmFormat& format, double brightness);
 
+/// The rare case of `add_light`, for more than 64 bits.
+[[nodiscard]] bool add_wide_units(Film& film, uint32_t first_sum, const std::array<double, 3>& units, int times);
+
 inline namespace GLIMT_ISA {
 
 /// What a pixel has when the render has got to `samples`.
@@ -123,7 +126,8 @@ inline uint32_t samples_of(const Film& film, uint32_t pixel, uint32_t samples) {
 }
 
 /// Adds light to three sums that many times, unless it is not finite or might overflow them. Says whether it did.
-[[nodiscard]] inline bool add_light(Film& film, uint32_t first_sum, Rgb<float> light, int times = 1) {
+[[nodiscard, gnu::always_inline]] inline bool add_light(Film& film, uint32_t first_sum, Rgb<float> light,
+                                                        int times = 1) {
     const std::array units{light.r * film.units_per_radiance, light.g * film.units_per_radiance,
                            light.b * film.units_per_radiance};
     const double size = abs(units[0]) + abs(units[1]) + abs(units[2]);
@@ -131,11 +135,7 @@ inline uint32_t samples_of(const Film& film, uint32_t pixel, uint32_t samples) {
         for (size_t c = 0; c < 3; ++c) film.sums.add(first_sum + c, static_cast<int64_t>(units[c]) * times);
         return true;
     }
-    if (!(size < 0x1p102)) return false;
-    for (size_t c = 0; c < 3; ++c) {
-        film.sums.set(first_sum + c, film.sums[first_sum + c] + static_cast<FixedSums::Sum>(units[c]) * times);
-    }
-    return true;
+    return add_wide_units(film, first_sum, units, times);
 }
 
 /// Adds to a sum that counts in sample weights.

@@ -70,7 +70,7 @@ class Sink {
     }
 
     /// `k` is as in `for_each_contribution`.
-    void add(uint32_t k, const Contribution<float>& part) const {
+    [[gnu::always_inline]] void add(uint32_t k, const Contribution<float>& part) const {
         if (splats_ != nullptr) [[unlikely]] {
             add_to(*splats_, {part.first_sum, part.light});
         } else {
