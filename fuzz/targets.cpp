@@ -133,7 +133,7 @@ void try_grid_records(std::string_view bytes) {
 std::map<std::string, Target> make_targets(unsigned render_every) {
     const auto renders = [=](std::string_view bytes) { return checksum(bytes) % render_every == 0; };
     std::map<std::string, Target> targets{{"checkpoint", try_checkpoint}, {"shard", try_shard}, {"rays", try_rays}};
-    for (const std::string kind : {"json", "pbrt", "gltf", "glb", "obj", "ply", "stl"}) {
+    for (const std::string kind : {"json", "pbrt", "gltf", "glb", "obj", "ply", "stl", "usda", "dae"}) {
         targets[kind] = [=](std::string_view bytes) { try_scene(saved("x." + kind, bytes), renders(bytes)); };
     }
     targets["mtl"] = [=](std::string_view bytes) {

@@ -17,7 +17,8 @@ def glimt(tmp_path):
 def cli(glimt, monkeypatch):
     """The same, for tests in which `glimt` is the module. They work in its folder."""
     monkeypatch.chdir(glimt.folder)
-    return glimt
+    yield glimt
+    glimt.keep_seeds()
 
 
 @pytest.fixture

@@ -49,17 +49,18 @@ class Glimt:
         done = subprocess.run(
             self.command(*arguments), cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=timeout
         )
-        if "GLIMT_SEEDS" in os.environ:
-            self.keep_seeds(Path(os.environ["GLIMT_SEEDS"]), stdin)
+        self.keep_seeds(stdin)
         assert done.returncode == status, done.stderr
         return done
 
-    def keep_seeds(self, seeds, rays):
-        """For scripts/fuzz: the small files that a run has read or written."""
+    def keep_seeds(self, rays=""):
+        """For scripts/fuzz: the small files that have been read or written."""
+        if not (seeds := os.environ.get("GLIMT_SEEDS")):
+            return
         small = [path for path in self.folder.iterdir() if os.path.isfile(path) and path.stat().st_size < 1 << 14]
         for suffix, content in [(".rays", rays[:2000].encode()), *((path.suffix, path.read_bytes()) for path in small)]:
             kind = ".image" if suffix in {".png", ".jpg", ".tga", ".hdr", ".pfm", ".exr", ".tif"} else suffix
-            (seeds / f"{zlib.crc32(content)}{kind}").write_bytes(content)
+            Path(seeds, f"{zlib.crc32(content)}{kind}").write_bytes(content)
 
     def render(self, scene, *flags, warns=False):
         """The linear image. A warning fails unless it is expected, or explains an image that is indeed black."""
