@@ -1,5 +1,5 @@
+#include <glimt/image/png.h>
 #include <glimt/image/read.h>
-#include <glimt/image/stb_write.h>
 #include <glimt/image/write.h>
 #include <glimt/session/rendering.h>
 

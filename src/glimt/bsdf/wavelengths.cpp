@@ -20,7 +20,7 @@ std::vector<Response> responses(int steps, bool is_clipped) {
     for (int i = 0; i < steps; ++i) {
         const auto wavelength = mix<double>(shortest_wavelength, longest_wavelength, (i + 0.5) / steps);
         const Rgb<double> color = rec709_response(wavelength);
-        all.push_back({wavelength, is_clipped ? within_gamut(color) : color});
+        all.push_back({wavelength, is_clipped ? at_least_black(color) : color});
         sum = sum + all.back().color;
     }
     for (Response& response : all) response.color = response.color / sum;

@@ -97,7 +97,7 @@ SpectralCurve blackbody(double kelvin) {
 }
 
 Rgb<double> blackbody_color(double kelvin) {
-    const Rgb<double> color = within_gamut(to_rec709(xyz_of(blackbody(kelvin))));
+    const Rgb<double> color = at_least_black(to_rec709(xyz_of(blackbody(kelvin))));
     return color * (1 / luminance(color));
 }
 

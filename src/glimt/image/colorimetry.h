@@ -65,6 +65,4 @@ inline constexpr ColorSpace acescg{from_chromaticity(0.713, 0.293), from_chromat
 /// The colour under D65, so that a flat spectrum is a grey of its value.
 [[nodiscard]] Rgb<double> reflected_rgb(const SpectralCurve& reflectance);
 
-inline Rgb<double> within_gamut(Rgb<double> c) { return {max(c.r, 0.0), max(c.g, 0.0), max(c.b, 0.0)}; }
-
 }  // namespace glimt

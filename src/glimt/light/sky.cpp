@@ -43,7 +43,7 @@ Rgb<double> sunlight_times(const Bands& shares) {
     }();
     Rgb<double> sum{};
     for (size_t i = 0; i < band_count; ++i) sum = sum + colors[i] * shares[i];
-    return within_gamut(sum);
+    return at_least_black(sum);
 }
 
 /// Coefficients at one height.

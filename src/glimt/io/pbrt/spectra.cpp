@@ -79,7 +79,7 @@ void convert_primaries(Parameter& parameter, const ColorSpace& space) {
     for (const double value : parameter.numbers) check_range(value, not_negative, parameter);
     for (size_t i = 0; i < parameter.numbers.size(); i += 3) {
         const std::span rgb = std::span(parameter.numbers).subspan(i, 3);
-        const auto [r, g, b] = within_gamut(to_rec709(to_world(to_xyz, Vector<double>{rgb[0], rgb[1], rgb[2]})));
+        const auto [r, g, b] = at_least_black(to_rec709(to_world(to_xyz, Vector<double>{rgb[0], rgb[1], rgb[2]})));
         std::ranges::copy(std::array{r, g, b}, rgb.begin());
     }
 }
@@ -152,9 +152,9 @@ std::optional<Rgb<float>> to_rgb(const Parameter& parameter, TaskQueue& tasks) {
         (parameter.numbers.size() == 2 || parameter.numbers.end()[-2] < 380 || parameter.numbers[0] > 780)) {
         tasks.warn(parameter.location, "the spectrum is black: it must span some of 380 to 780 nanometres");
     }
-    if (!is_emission(parameter)) return cast<float>(within_gamut(reflected_rgb(spectrum)));
+    if (!is_emission(parameter)) return cast<float>(at_least_black(reflected_rgb(spectrum)));
     const Xyz seen = xyz_of(spectrum);
-    return seen.y > 0 ? scaled(cast<float>(within_gamut(to_rec709(seen / seen.y))), 1, parameter.location)
+    return seen.y > 0 ? scaled(cast<float>(at_least_black(to_rec709(seen / seen.y))), 1, parameter.location)
                       : Rgb<float>{};
 }
 

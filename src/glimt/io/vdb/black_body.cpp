@@ -20,7 +20,7 @@ Rgb<float> BlackBodyTable::entry(size_t index) {
     if (known) return *known;
     const Xyz xyz = xyz_of(blackbody(static_cast<double>(index) * kelvin_step));
     return known.emplace(
-        cast<float>(within_gamut(to_rec709(scale_ == Scale::Luminance && xyz.y > 0 ? xyz / xyz.y : xyz))));
+        cast<float>(at_least_black(to_rec709(scale_ == Scale::Luminance && xyz.y > 0 ? xyz / xyz.y : xyz))));
 }
 
 }  // namespace glimt
