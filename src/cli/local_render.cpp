@@ -28,7 +28,7 @@ uint64_t peak_memory_bytes() {
 }
 
 std::string samples_in_words(const Statistics& statistics, bool is_adaptive) {
-    if (!is_adaptive) return fmt::format("{} samples a pixel", statistics.samples);
+    if (!is_adaptive) return fmt::format("{} sample{} a pixel", statistics.samples, statistics.samples == 1 ? "" : "s");
     const double noisy = 100 * statistics.noisy_share;
     return fmt::format("{:.1f} samples a pixel on average and {} at most{}", statistics.mean_samples,
                        statistics.samples,

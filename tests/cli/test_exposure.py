@@ -7,7 +7,7 @@ import pytest
 
 from gltf_files import Gltf, animate, extended
 from meshes import ball
-from support import film, floor, from_above, read_codes, read_pfm
+from support import film, floor, from_above, read_codes, read_pfm, sky, sphere
 
 SMALL = ("--size", "48x36", "--spp", 8)
 MATTE = {"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.8, 0.8, 1], "metallicFactor": 0}}
@@ -67,6 +67,16 @@ def test_auto_meters_any_scene(glimt, own):
     glimt.run(scene, "--exposure", "auto", "--shard", "1/1", "-o", "a.shard")
     assert "exposure -10" in glimt.run("merge", "a.shard", "-o", "b.png").stderr
     assert "needs the scene" in glimt.run("merge", "a.shard", "-o", "b.png", "--exposure", "auto", status=1).stderr
+
+
+def test_auto_meters_an_environment_when_asked(glimt):
+    """A floor of albedo 0.5 under a sky of 0.9 * 2^6 has the radiance 0.45 * 2^6."""
+    scene = {"image": film(8, spp=1), "camera": from_above(1), "objects": [floor()], "lights": [sky(0.9 * 2**6)]}
+    assert exposure_told(glimt, scene, "-o", "a.png", "--exposure", "auto") == {-6}
+    model = glimt.write("ball.json", {"studio": True, "objects": [sphere()]})
+    lit = (model, *SMALL, "-o", "a.png", "--env", glimt.write("sky.pfm", np.full((2, 4, 3), 0.9 * 2**6)))
+    assert not exposure_told(glimt, *lit)
+    assert max(exposure_told(glimt, *lit, "--exposure", "auto")) < -5
 
 
 def test_crops_shards_and_resumed_renders_have_the_same(glimt):

@@ -27,8 +27,6 @@ constexpr auto examples = R"(Examples:
 
 Exit status: 0 done, 1 bad input or a failed check or write, 2 bad usage, 130 interrupted.)";
 
-constexpr auto output_help = "A .png, .jpg, .tif, .exr, .pfm or .hdr to write; repeatable";
-
 void add_coordinate(CLI::App& command, const std::string& name, double& target, const std::string& help) {
     const auto set = [=, &target](const std::string& text) { target = real_number(name, text); };
     command.add_option_function<std::string>(name, set, help)->required()->type_name("");
@@ -53,7 +51,8 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
                     "A .json or .pbrt scene, or a model: glTF, USD, FBX, OBJ, STEP, zip and more")
         ->required()
         ->type_name("");
-    if (run == render) add_output_flag(command, arguments, output_help);
+    if (run == render)
+        add_output_flag(command, arguments, "A .png, .jpg, .tif, .exr, .pfm, .hdr or .mp4 to write; repeatable");
     add_table_flags(command, used_by::load | (run == render ? used_by::render : used_by::query), arguments);
     return command;
 }
@@ -61,7 +60,7 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const std::string& na
 void add_image_commands(CLI::App& app, Arguments& arguments) {
     CLI::App& merger = add_bare_command(app, arguments, "merge", "Make the image of a job from its shards", merge);
     merger.add_option("SHARD", arguments.files, "All of them, in any order")->required()->take_all()->type_name("");
-    add_output_flag(merger, arguments, output_help)->required();
+    add_output_flag(merger, arguments, "A .png, .jpg, .tif, .exr, .pfm or .hdr to write; repeatable")->required();
     add_table_flags(merger, used_by::merge, arguments);
 
     CLI::App& differ = add_bare_command(app, arguments, "diff", "Compare image A with the reference B", diff);
@@ -173,7 +172,6 @@ std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string>
     };
     add_text_flag("--manual", manual_page_of, "Print the manual page, for man -l -");
     add_text_flag("--completion", completion_of, "Print the script that completes commands in bash");
-    app.footer(examples);
     app.require_subcommand(1);
     app.failure_message([&](const CLI::App*, const CLI::Error& error) {
         const std::string fix = advice_for(app, words.size() > 1 ? words[1] : "");
@@ -190,6 +188,8 @@ std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string>
         arguments);
     add_bench_options(add_command(app, arguments, "bench", "Time the accelerators and triangle tests", bench),
                       arguments);
+    app.footer(examples);  // Last, or every command would inherit it.
+    app.get_subcommand("render")->footer(examples);
 
     std::vector<std::string> last_first(words.rbegin(), words.rend() - 1);
     for (std::string& word : last_first) {  // CLI11 would take -.5 for a flag.

@@ -124,10 +124,10 @@ std::vector<Option> make_table() {
                         Type<Rgb<float>>{{"R,G,B|#RRGGBB|NAME", ','}, json::read_background},
                         "A linear or sRGB colour behind the scene; it gives no light");
     t.add<ImageSetting>("transparent", render, &Overrides::transparent, toggle(),
-                        "Give a PNG or EXR alpha, with the ground's shadow in it");
+                        "Give a PNG, TIFF or EXR alpha, with the ground's shadow in it");
     t.add<Output>("tonemap", output, &Overrides::tone_map,
                   Type<std::string>{{"none|agx|aces|neutral|ocio"}, json::read_tone_map},
-                  "Of a PNG or JPEG (none; neutral for a model). ocio:DISPLAY/VIEW is a view of OpenColorIO's");
+                  "Of a PNG, TIFF or JPEG (none; neutral for a model). ocio:DISPLAY/VIEW is a view of OpenColorIO's");
     t.add<Samples>("white_balance", render, &Overrides::white_balance, real("KELVIN", json::kelvin_range),
                    "Make light of this colour temperature white");
     t.add<Output>("exposure", output, &Overrides::exposure, Type<Exposure>{{"STOPS|auto", ','}, read_exposure},
@@ -139,7 +139,7 @@ std::vector<Option> make_table() {
     t.add<Samples>("noise", render, &Options::noise, real("E", {tiny, 10}),
                    "Sample each pixel until its relative standard error is E, up to --spp (4096)");
     t.add<Samples>("no_learning", render, &Options::no_learning, toggle(),
-                   "Trace plain paths, with no learned roulette or splitting");
+                   "Trace plain paths, with no learned roulette, splitting or irradiance cache");
     t.add<Samples>("unbiased", render, &Options::unbiased, toggle(),
                    "Leave out photon merging and the irradiance cache, which blur light");
     t.add<ImageSetting>("clamp", render, &Overrides::clamp, real("LIMIT", {.low = tiny}),

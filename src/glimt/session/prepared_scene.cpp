@@ -279,7 +279,10 @@ const Renderer& PreparedScene::for_render(const Options& options) {
     build(options, Needs::Picture, options.refit || is_short(options));
     if (needs_metering_ && !options.no_color) {
         std::unique_ptr<Renderer> renderer = std::move(renderer_);  // As in `build`.
-        expose_automatically(input_.scene, *renderer);
+        // The studio's light is made for an exposure of 0, and a map in its place is taken to be, unless the user asks.
+        const Overrides& overrides = options.overrides;
+        const bool is_asked = overrides.exposure && overrides.environment.image;
+        expose_automatically(input_.scene, *renderer, !input_.scene.wants_studio || is_asked);
         renderer_ = std::move(renderer);
         needs_metering_ = false;
     }

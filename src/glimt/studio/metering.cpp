@@ -69,10 +69,10 @@ double exposure_for(std::vector<float> light, double latitude) {
 
 }  // namespace
 
-void expose_automatically(Scene& scene, Renderer& renderer) {
-    const bool has_lights = std::ranges::any_of(scene.lights, [](const Light& light) {
+void expose_automatically(Scene& scene, Renderer& renderer, bool counts_environment) {
+    const bool has_lights = std::ranges::any_of(scene.lights, [&](const Light& light) {
         const auto* environment = std::get_if<EnvironmentLight>(&light.source);
-        return environment == nullptr || environment->sun;
+        return environment == nullptr || environment->sun || counts_environment;
     });
     const auto is_strong = [](const Material& material) { return max_component(material.emission.value) > 1; };
     if (!has_lights && std::ranges::none_of(scene.materials, is_strong)) return;

@@ -103,7 +103,10 @@ Frame<double> read_extrinsics(const Value& camera, const Convention& world) {
 Calibrated read_intrinsics(const Value& camera, bool is_fisheye, const Viewport<double>& frame,
                            const Context& context) {
     const std::optional<Value> matrix = camera.find("K"), coefficients = camera.find("distortion");
-    if (!matrix) throw Error(coefficients.value_or(camera).location(), "a lens with distortion needs \"K\"");
+    if (!matrix) {
+        throw Error(coefficients.value_or(camera).location(),
+                    std::string(is_fisheye ? "a fisheye" : "a lens with distortion") + " needs \"K\"");
+    }
     const auto [x, y, z] = read_rows(*matrix);
     if (!(min(x.x, y.y) >= 1 / magnitude_limit) || y.x != 0 || z != Vector<double>{0, 0, 1}) {
         matrix->fail("must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], with fx and fy above 0", "write it as rows");
