@@ -71,17 +71,87 @@ class FlatPolygon {
     int x_axis_ = 0, y_axis_ = 1;
 };
 
+/// The corners that are reflex or flat. If any corner lies in an ear, one of these does. They are in a tree of oriented
+/// boxes (Gottschalk et al. 1996, "OBBTree"), since many often lie along one slanted line.
+class ReflexCorners {
+  public:
+    explicit ReflexCorners(const FlatPolygon& polygon) : polygon_(polygon) {
+        for (uint32_t i = 0; i < polygon.size(); ++i)
+            if (polygon.turn(i) <= 0) corners_.push_back(i);
+        build(0, corners_);
+    }
+
+    /// Whether one that `counts` is in the counter-clockwise triangle. A keyhole's seam repeats corners, so a repeat of
+    /// the triangle's own is not.
+    [[nodiscard]] bool any_inside(const Triangle2<double>& ear, auto counts) const {
+        return search(0, corners_, ear, counts);
+    }
+
+  private:
+    using Box = std::array<Vector2<double>, 4>;
+    static constexpr size_t leaf_size = 16;
+
+    void build(size_t node, std::span<uint32_t> corners) {
+        if (corners.size() <= leaf_size) return;
+        const auto farthest_from = [&](Vector2<double> p) {
+            return polygon_[std::ranges::max(corners, {},
+                                             [&](uint32_t i) { return dot(polygon_[i] - p, polygon_[i] - p); })];
+        };
+        const Vector2<double> start = farthest_from(polygon_[corners[0]]), end = farthest_from(start);
+        const Vector2<double> u = end - start, v{-u.y, u.x};
+        boxes_.resize(std::max(boxes_.size(), node + 1));
+        boxes_[node] = {start, start, start, start};
+        if (const double size = dot(u, u); size > 0) {
+            // The margin is far above the rounding of `contains`.
+            const double margin = 1e-13 * (1 + std::sqrt(dot(start, start) / size));
+            const auto range_along = [&](Vector2<double> axis) {
+                const auto along = [&](uint32_t i) { return dot(polygon_[i] - start, axis) / size; };
+                const auto [low, high] = std::ranges::minmax(corners, {}, along);
+                return std::array{axis * (along(low) - margin), axis * (along(high) + margin)};
+            };
+            const auto us = range_along(u), vs = range_along(v);
+            boxes_[node] = {start + us[0] + vs[0], start + us[0] + vs[1], start + us[1] + vs[0], start + us[1] + vs[1]};
+        }
+        const size_t half = corners.size() / 2;
+        std::ranges::nth_element(corners, corners.begin() + static_cast<std::ptrdiff_t>(half), {},
+                                 [&](uint32_t i) { return dot(polygon_[i] - start, u); });
+        build(2 * node + 1, corners.first(half));
+        build(2 * node + 2, corners.subspan(half));
+    }
+
+    [[nodiscard]] bool search(size_t node, std::span<const uint32_t> corners, const Triangle2<double>& ear,
+                              auto counts) const {
+        const auto is_own = [&](Vector2<double> p) { return p == ear.a || p == ear.b || p == ear.c; };
+        if (corners.size() <= leaf_size) {
+            return std::ranges::any_of(
+                corners, [&](uint32_t i) { return counts(i) && contains(ear, polygon_[i]) && !is_own(polygon_[i]); });
+        }
+        const Box& box = boxes_[node];
+        const auto is_beyond = [&](Vector2<double> from, Vector2<double> to) {
+            return std::ranges::all_of(box, [&](Vector2<double> p) { return cross(to - from, p - from) < 0; });
+        };
+        if (box[0] == box[3] && is_own(box[0])) return false;
+        if (is_beyond(ear.a, ear.b) || is_beyond(ear.b, ear.c) || is_beyond(ear.c, ear.a)) return false;
+        const size_t half = corners.size() / 2;
+        return search(2 * node + 1, corners.first(half), ear, counts) ||
+               search(2 * node + 2, corners.subspan(half), ear, counts);
+    }
+
+    FlatPolygon polygon_;
+    std::vector<uint32_t> corners_;
+    /// Of the inner nodes, in the order of a binary heap.
+    std::vector<Box> boxes_;
+};
+
 /// Triangulation by ear clipping: an ear is a convex corner whose triangle holds no other (Meisters 1975, "Polygons
 /// Have Ears"). A cut can only make ears of its two neighbours, so only they are tested again.
 class EarClipper {
   public:
-    explicit EarClipper(const FlatPolygon& polygon) {
+    explicit EarClipper(const FlatPolygon& polygon) : reflex_(polygon) {
         const uint32_t count = polygon.size();
         for (uint32_t i = 0; i < count; ++i) {
             corners_.push_back({.position = polygon[i], .previous = (i + count - 1) % count, .next = (i + 1) % count});
-            if (polygon.turn(i) <= 0) reflex_.push_back(i);
         }
-        build_tree(reflex_, &Vector2<double>::x);
         for (uint32_t i = 0; i < count; ++i) enqueue(i);
     }
 
@@ -104,19 +174,7 @@ class EarClipper {
         bool cut = false;
     };
 
-    using Axis = double Vector2<double>::*;
     using AreaAndCorner = std::pair<double, uint32_t>;
-
-    static Axis other(Axis axis) { return axis == &Vector2<double>::x ? &Vector2<double>::y : &Vector2<double>::x; }
-
-    void build_tree(std::span<uint32_t> subtree, Axis axis) {
-        if (subtree.size() < 2) return;
-        const size_t middle = subtree.size() / 2;
-        std::ranges::nth_element(subtree, subtree.begin() + static_cast<std::ptrdiff_t>(middle), {},
-                                 [&](uint32_t i) { return corners_[i].position.*axis; });
-        build_tree(subtree.first(middle), other(axis));
-        build_tree(subtree.subspan(middle + 1), other(axis));
-    }
 
     [[nodiscard]] Triangle2<double> triangle_at(uint32_t i) const {
         const Corner& tip = corners_[i];
@@ -132,31 +190,7 @@ class EarClipper {
     [[nodiscard]] bool is_ear(uint32_t i) const {
         const Triangle2<double> ear = triangle_at(i);
         if (!(signed_area(ear) > 0)) return false;
-        const auto& [a, b, c] = ear;
-        return !holds_corner(ear, reflex_, &Vector2<double>::x, {min(a.x, min(b.x, c.x)), min(a.y, min(b.y, c.y))},
-                             {max(a.x, max(b.x, c.x)), max(a.y, max(b.y, c.y))});
-    }
-
-    /// The box is where the subtree's cell and the ear's bounds overlap.
-    [[nodiscard]] bool holds_corner(const Triangle2<double>& ear, std::span<const uint32_t> subtree, Axis axis,
-                                    Vector2<double> low, Vector2<double> high) const {
-        const auto is_beyond = [&](Vector2<double> from, Vector2<double> to) {
-            const Vector2<double> innermost{to.y > from.y ? low.x : high.x, to.x > from.x ? high.y : low.y};
-            return cross(to - from, innermost - from) < 0;
-        };
-        // A keyhole's seam repeats corners, and a repeat of the ear's own does not block it.
-        const auto is_own = [&](Vector2<double> p) { return p == ear.a || p == ear.b || p == ear.c; };
-        if (subtree.empty() || (low == high && is_own(low))) return false;
-        if (is_beyond(ear.a, ear.b) || is_beyond(ear.b, ear.c) || is_beyond(ear.c, ear.a)) return false;
-        const size_t middle = subtree.size() / 2;
-        const Corner& corner = corners_[subtree[middle]];
-        const Vector2<double> p = corner.position;
-        if (!corner.cut && contains(ear, p) && !is_own(p)) return true;
-        Vector2<double> first_high = high, second_low = low;
-        first_high.*axis = min(high.*axis, p.*axis);
-        second_low.*axis = max(low.*axis, p.*axis);
-        return (low.*axis <= p.*axis && holds_corner(ear, subtree.first(middle), other(axis), low, first_high)) ||
-               (p.*axis <= high.*axis && holds_corner(ear, subtree.subspan(middle + 1), other(axis), second_low, high));
+        return !reflex_.any_inside(ear, [&](uint32_t corner) { return !corners_[corner].cut; });
     }
 
     [[nodiscard]] double area_at(uint32_t i) const { return abs(signed_area(triangle_at(i))); }
@@ -187,9 +221,7 @@ class EarClipper {
     }
 
     std::vector<Corner> corners_;
-    /// A k-d tree of the corners that were reflex or flat at the start. If any corner lies in an ear, one of these
-    /// does.
-    std::vector<uint32_t> reflex_;
+    ReflexCorners reflex_;
     std::deque<uint32_t> queue_;
     /// With outdated entries too.
     std::priority_queue<AreaAndCorner, std::vector<AreaAndCorner>, std::greater<>> by_area_;
