@@ -141,3 +141,29 @@ def test_a_shape_of_mixed_materials_keeps_its_pbrt_medium(glimt):
         Shape "sphere"
         """
     assert_mean(glimt.render(glimt.write("a.pbrt", text), "--spp", 16384), np.exp(-2 * COLORED))
+
+
+@pytest.mark.parametrize("camera_height", [0.5, 5])
+@pytest.mark.parametrize("sunk", [0, 0.25])
+def test_a_hidden_volume_shades_the_floor_within_it(glimt, camera_height, sunk):
+    """The sun comes through one unit of it, and the camera's rays through none."""
+    box = {"shape": "box", "translate": [0, 0.5 - sunk / 2, 0], "scale": [9, 0.5 + sunk / 2, 9]}
+    scene = {
+        "image": film(4, spp=4, max_depth=1),
+        "camera": orthographic([0, camera_height, 0.1], height=0.1),
+        "objects": [floor(), box | {"medium": {"absorption": COLORED}, "role": "hidden_from_camera"}],
+        "lights": [{"type": "sun", "direction": [0, -1, 0], "irradiance": 2 * np.pi, "degrees": 0}],
+    }
+    assert_mean(glimt.render(scene), np.exp(-COLORED), bias=1e-3)
+
+
+def test_fog_ends_at_a_shadow_catcher(glimt):
+    """The camera sees the sky behind the catcher through two units of fog, and has no shadow at this depth."""
+    scene = {
+        "image": film(4, spp=4, max_depth=0),
+        "camera": from_above(2),
+        "medium": {"absorption": 0.25},
+        "objects": [floor(role="shadow_catcher")],
+        "lights": [sky()],
+    }
+    assert_mean(glimt.render(scene), np.exp(-0.5), bias=1e-3)

@@ -205,6 +205,10 @@ INSTANTIATE_TEST_SUITE_P(
         Case{.name = "hidden_wall_in_fog",
              .objects = R"({"shape": "quad", "translate": [1, 1, -0.5], "role": "hidden_from_camera"},)",
              .members = R"("medium": {"scattering": 0.3},)"},
+        Case{
+            .name = "hidden_smoke",
+            .objects =
+                R"({"shape": "box", "scale": 0.8, "translate": [0, 0.5, 0.5], "medium": {"absorption": 0.5}, "role": "hidden_from_camera"},)"},
         Case{.name = "halo",
              .ball = R"("color": 0.9)",
              .members = R"("medium": {"scattering": 0.2, "anisotropy": 0.75},)",

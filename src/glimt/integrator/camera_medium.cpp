@@ -39,6 +39,19 @@ void find_stacks(const World& world, MediumStacks& stacks, std::span<const Query
     for (size_t i = 0; i < votes.size(); i += ways.size()) *found++ = votes[votes[i + 1] == votes[i + 2] ? i + 1 : i];
 }
 
+uint32_t with_hidden_solids(const World& world, MediumStacks& stacks, uint32_t stack, const Query<float>& query,
+                            float t) {
+    // A little before `t`, since the solid may stand on the surface that is there.
+    const float before = max(t - 0x1p-16f * (t + max_component(abs(query.ray.origin))), 0.5f * t);
+    const Query<float> there{{at(query.ray, before), {}}, 0, query.time};
+    uint32_t whole = 0;
+    find_stacks(world, stacks, {&there, 1}, &whole);
+    for (const uint32_t solid : stacks.instances_in(whole)) {
+        if (world.solids.of_instance[solid].is_hidden_from_camera) stack = stacks.with(stack, solid);
+    }
+    return stack;
+}
+
 CameraMedium camera_medium(const World& world, const View<float>& view, const MotionKeys& motion_keys) {
     if (world.solids.of_instance.empty()) return {};
     const FlushDenormals flush;

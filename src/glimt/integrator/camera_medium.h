@@ -22,4 +22,8 @@ struct CameraMedium {
 /// Gives the stack at the origin of each ray, from the surfaces that lie above it.
 void find_stacks(const World& world, MediumStacks& stacks, std::span<const Query<float>> rays, uint32_t* found);
 
+/// The stack of a camera ray that has come as far as `t`, with the solids around it there that it does not see.
+[[nodiscard]] uint32_t with_hidden_solids(const World& world, MediumStacks& stacks, uint32_t stack,
+                                          const Query<float>& query, float t);
+
 }  // namespace glimt

@@ -43,6 +43,12 @@ uint32_t MediumStacks::without(uint32_t stack, const auto& matches) {
     return rest == top.rest ? stack : push(rest, top.instance);
 }
 
+uint32_t MediumStacks::without_hidden(uint32_t stack) {
+    const uint32_t rest =
+        without(stack, [&](uint32_t each) { return solids_.of_instance[each].is_hidden_from_camera; });
+    return rest == stack ? stack : without_hidden(rest);
+}
+
 uint32_t MediumStacks::crossed(uint32_t stack, uint32_t instance, bool from_behind) {
     // Only a path among open surfaces, which it enters and never leaves, gets so deep.
     constexpr uint32_t size_limit = 1024;

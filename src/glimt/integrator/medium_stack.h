@@ -19,6 +19,7 @@ struct Solid {
     bool is_inside_out = false;
     /// Whether its medium adds to the one that it lies in, as a grid's does, and does not take its place.
     bool is_additive = false;
+    bool is_hidden_from_camera = false;
 };
 
 struct Solids {
@@ -26,6 +27,8 @@ struct Solids {
     std::vector<Solid> of_instance;
     /// The way out of a solid whose surface is open.
     Vector<float> up{};
+    /// Whether any `is_hidden_from_camera`.
+    bool has_hidden = false;
 };
 
 /// Whether the first instance fills a place that both hold: the higher priority does, and then the lesser volume. So a
@@ -47,6 +50,7 @@ class MediumStacks {
 
     [[nodiscard]] std::vector<uint32_t> instances_in(uint32_t stack) const;
     [[nodiscard]] uint32_t with(uint32_t stack, uint32_t instance);
+    [[nodiscard]] uint32_t without_hidden(uint32_t stack);
 
     [[nodiscard, gnu::always_inline]] uint32_t medium_of(uint32_t stack) const {
         return stack < first_ ? stack : nodes_[stack - first_].medium;

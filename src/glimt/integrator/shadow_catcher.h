@@ -69,6 +69,9 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
     if (!is_training(bounce.world)) {
         const bool has_catchers = bounce.sink.format().has_catchers;  // A denoiser's guides ignore them.
         Path<Float> behind = point.path;
+        // The scene's fog ends at a catcher, as at any ground. Below it, it would be endless.
+        behind.medium_stack =
+            select(behind.medium_stack == bounce.world.media.atmosphere, Uint(0U), behind.medium_stack);
         if (has_catchers) {
             behind.flags = behind.flags | path_flag::behind_catcher;
             behind.channel = bounce.sink.offsets().behind_catcher;

@@ -5,6 +5,7 @@
 
 #include <glimt/accel/surface.h>
 #include <glimt/integrator/bounce.h>
+#include <glimt/integrator/camera_medium.h>
 
 namespace glimt::inline GLIMT_ISA {
 
@@ -82,6 +83,36 @@ class Retracer {
     std::array<Query<float>, wavefront_size> queries_;
     std::array<Hit<float>, wavefront_size> found_;
     std::array<float, wavefront_size> skipped_at_;
+};
+
+/// A camera ray passes hidden solids, and their media do not touch it. But what it finds in one is lit through it.
+class HiddenSolids {
+  public:
+    HiddenSolids(const World& world, MediumStacks& stacks, RayQueue<Path>& paths)
+        : world_(world), stacks_(stacks), paths_(paths) {}
+
+    /// Takes them off the stacks of the camera's rays. `skipped_at` is the `Retracer`'s.
+    [[gnu::noinline]] void remove(const float* skipped_at) {
+        for (uint32_t i = 0; i < paths_.size; ++i) {
+            uint32_t& stack = paths_.records[i].medium_stack;
+            const bool is_camera = is_camera_ray(paths_.records[i]);
+            const uint32_t visible = is_camera ? stacks_.without_hidden(stack) : stack;
+            may_be_inside_[i] =
+                std::exchange(stack, visible) != visible || (is_camera && skipped_at[i] < infinity<float>);
+        }
+    }
+
+    /// The whole stack for a vertex at `t`.
+    [[nodiscard]] uint32_t stack_at(uint32_t i, float t) const {
+        const uint32_t stack = paths_.records[i].medium_stack;
+        return may_be_inside_[i] ? with_hidden_solids(world_, stacks_, stack, paths_.queries[i], t) : stack;
+    }
+
+  private:
+    const World& world_;
+    MediumStacks& stacks_;
+    RayQueue<Path>& paths_;
+    std::array<bool, wavefront_size> may_be_inside_;
 };
 
 /// The short ray through each hit, for `resolve_boundaries`. It starts no further back than the ray that came.

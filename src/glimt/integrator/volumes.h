@@ -112,8 +112,9 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
 }
 
 /// Collects the medium's emission and scatters some of the paths. It gives the throughput of the others at their hits,
-/// and zero for those. `skipped_at` is the `Retracer`'s, or null.
-[[gnu::noinline]] inline Spectrum<Float> sample_media(const Bounce& bounce, Batch batch, const float* skipped_at) {
+/// and zero for those. `skipped_at` is the `Retracer`'s. It and `hidden` may be null.
+[[gnu::noinline]] inline Spectrum<Float> sample_media(const Bounce& bounce, Batch batch, const float* skipped_at,
+                                                      const HiddenSolids* hidden) {
     const World& world = bounce.world;
     const Query<Float> query = gather(bounce.paths.queries.data(), batch.index);
     const Hit<Float> hit = gather(bounce.hits, batch.index);
@@ -144,6 +145,9 @@ inline void scatter_in_medium(const Bounce& bounce, Path<Float> path, const Quer
                 for (int i = 0; i < lane_count; ++i) set_lane(distance, i, skipped_at[lane(batch.index, i)]);
                 note_skipped_surface(arrived, distance < t);
             }
+            for_each_path(batch, hidden != nullptr ? is_busy : no_lanes<Float>(), [&](int i, uint32_t index) {
+                set_lane(arrived.medium_stack, i, hidden->stack_at(index, lane(t, i)));
+            });
             scatter_in_medium(bounce, arrived, there, medium, is_busy);
         }
     }

@@ -59,13 +59,13 @@ class Wavefront {
         return begin_bounce(rays, connections);
     }
 
+    [[nodiscard]] Boundary<float> boundary_within(uint32_t stack) const { return {stack, stacks_.ior_of(stack), 1, 0}; }
+
     /// For rays whose hits are known.
     Bounce begin_bounce(const RayQueue<Path>& rays, const LightConnection<float>* connections) {
         const bool has_solids = !world_.solids.of_instance.empty();
-        for (uint32_t i = 0; has_solids && i < rays.size; ++i) {
-            const uint32_t stack = rays.records[i].medium_stack;
-            boundaries_[i] = {stack, stacks_.ior_of(stack), 1, 0};
-        }
+        for (uint32_t i = 0; has_solids && i < rays.size; ++i)
+            boundaries_[i] = boundary_within(rays.records[i].medium_stack);
         return {world_,
                 rays,
                 hits_.data(),
@@ -86,6 +86,8 @@ class Wavefront {
     void trace_paths(RayQueue<Path>& paths) {
         const Bounce bounce = intersect(paths, nullptr);
         if (world_.has_hidden_faces) retracer_.correct(world_, paths, hits_.data());
+        const HiddenSolids* hidden = world_.solids.has_hidden ? &hidden_solids_ : nullptr;
+        if (hidden != nullptr) hidden_solids_.remove(retracer_.skipped_at());
         for (uint32_t i = 0; i < paths.size; ++i) {
             if (is_in_vacuum(paths.records[i]) || sink_.format().is_guide) [[likely]] {
                 classify(i, paths.records[i]);
@@ -95,12 +97,13 @@ class Wavefront {
         }
         const float* skipped_at = world_.has_hidden_faces && has_light_pass(world_) ? retracer_.skipped_at() : nullptr;
         in_media_.drain([&](Batch batch) {
-            keep_survivors(paths, batch, sample_media(bounce, batch, skipped_at),
+            keep_survivors(paths, batch, sample_media(bounce, batch, skipped_at, hidden),
                            [&](uint32_t i) { classify(i, paths.records[i]); });
         });
         for (uint32_t i = 0; skipped_at != nullptr && i < paths.size; ++i) {
             note_skipped_surface(paths.records[i], skipped_at[i] < infinity<float>);
         }
+        if (hidden != nullptr) enter_hidden_solids();
         resolve_solids(bounce, [&](uint32_t i) { classify_special(i, paths.records[i]); });
         catching_.drain([&](Batch batch) { catch_shadows(bounce, batch); });
         held_out_.drain([&](Batch batch) { collect_holdouts(bounce, batch); });
@@ -109,6 +112,14 @@ class Wavefront {
         storing_.drain([&](Batch batch) { store_photons(bounce, batch); });
         shader_.shade(bounce);
         first_hits_.drain([&](Batch batch) { collect_albedo(bounce, batch); });
+    }
+
+    [[gnu::noinline]] void enter_hidden_solids() {
+        for (uint32_t i = 0; i < rays_.size; ++i) {
+            if (hits_[i].instance == none) continue;
+            rays_.records[i].medium_stack = hidden_solids_.stack_at(i, hits_[i].t);
+            boundaries_[i] = boundary_within(rays_.records[i].medium_stack);
+        }
     }
 
     void trace_shadows() {
@@ -229,11 +240,14 @@ class Wavefront {
                 shader_.add(i, instance_at(i).material, false);
             }
         };
+        // What the camera sees behind a hidden surface is left to camera paths: see `note_skipped_surface`.
+        const uint32_t opaque = traces_light_paths(world_) ? instance_flag::hidden_from_camera : 0;
+        const auto is_blocked = [&](uint32_t i) {
+            return (instance_at(i).flags & opaque) != 0 ||
+                   (!world_.materials.kinds[instance_at(i).material].is_clear && !is_at_hull(i));
+        };
         for (uint32_t i = 0; i < rays.size; ++i) {
-            const bool is_lost = hits_[i].instance == none
-                                     ? has(rays.records[i], path_flag::bent)
-                                     : !world_.materials.kinds[instance_at(i).material].is_clear && !is_at_hull(i);
-            if (is_lost) continue;
+            if (hits_[i].instance == none ? has(rays.records[i], path_flag::bent) : is_blocked(i)) continue;
             if (is_in_vacuum(rays.records[i])) {
                 go_on(i);
             } else {
@@ -272,6 +286,7 @@ class Wavefront {
     std::array<LightConnection<float>, wavefront_size> connections_;
     RayQueue<BoundaryProbe> probes_;
     Retracer retracer_;
+    HiddenSolids hidden_solids_{world_, stacks_, rays_};
     Bin in_media_, at_solids_, catching_, held_out_, escaped_, emitting_, storing_, first_hits_;
     Shader shader_;
 };

@@ -30,6 +30,8 @@ Solids find_solids(const Scene& scene, const Materials& materials, std::span<con
         solids.of_instance[i] = {
             *interior, part.object, is_closed(whole) ? static_cast<float>(abs(volume)) : infinity<float>,
             is_closed(whole) && volume < 0, interior->medium != 0 && scene.media[interior->medium - 1].follows_objects};
+        if ((compiled.primitives.instances[i].flags & instance_flag::hidden_from_camera) != 0)
+            solids.has_hidden = solids.of_instance[i].is_hidden_from_camera = true;
         if (!media.empty()) solids.of_instance[i].interior.medium = media[i];
         compiled.primitives.instances[i].flags |= instance_flag::solid;
         // A ray that finds the camera's medium stack can leave a half-space only through its plane.
