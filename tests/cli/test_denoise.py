@@ -5,7 +5,19 @@ import subprocess
 import numpy as np
 import pytest
 
-from support import HAS_SYSTEM_DENOISER, PROGRAM, film, lit_room, needs_denoiser, orthographic, quad, read_pfm, sky
+from support import (
+    HAS_SYSTEM_DENOISER,
+    PROGRAM,
+    film,
+    floor,
+    from_above,
+    lit_room,
+    needs_denoiser,
+    orthographic,
+    quad,
+    read_pfm,
+    sky,
+)
 
 
 @needs_denoiser
@@ -108,3 +120,9 @@ def test_no_background_shows_through_a_product(glimt):
     noisy, denoised = (glimt.layers(scene, "--transparent", *flags)["color"][..., 3] for flags in ((), ("--denoise",)))
     assert np.sum(noisy == 1) > 100
     assert np.mean(denoised[noisy == 1] < 0.97) < 0.01
+
+
+@needs_denoiser
+def test_an_even_picture_stays_even_in_its_corners(glimt):
+    scene = {"image": film(40, 24, spp=4), "camera": from_above(1), "objects": [floor()], "lights": [sky()]}
+    assert glimt.render(scene, "--denoise") == pytest.approx(0.5, rel=0.04)

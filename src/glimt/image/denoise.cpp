@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace glimt {
@@ -55,6 +56,33 @@ void* find_library() {
     throw unavailable(dlerror());
 }
 
+/// The network pads with zeros, which leaves errors of tens of percent in an image's corners. So it gets a margin.
+constexpr int margin = 8;
+
+/// The first three channels, mirrored into the margin.
+Image with_margin(const Image& image) {
+    const auto mirrored = [](int i, int size) {
+        return static_cast<size_t>(std::clamp(std::min(std::abs(i), 2 * (size - 1) - i), 0, size - 1));
+    };
+    Image padded = blank_pass(Pass::Albedo, image.width + 2 * margin, image.height + 2 * margin);
+    float* next = floats_of(padded).data();
+    for (int y = -margin; y < image.height + margin; ++y) {
+        for (int x = -margin; x < image.width + margin; ++x) {
+            const size_t pixel = mirrored(y, image.height) * image.width + mirrored(x, image.width);
+            next = std::copy_n(&floats_of(image)[pixel * image.channels], 3, next);
+        }
+    }
+    return padded;
+}
+
+/// The reverse, into `image`.
+void copy_without_margin(const Image& padded, Image& image) {
+    for (size_t i = 0; i < pixel_count(image); ++i) {
+        const size_t pixel = (i / image.width + margin) * padded.width + i % image.width + margin;
+        std::copy_n(&floats_of(padded)[3 * pixel], 3, &floats_of(image)[i * image.channels]);
+    }
+}
+
 }  // namespace
 
 /// The part of Open Image Denoise 2's C API that we call, loaded with dlopen.
@@ -71,17 +99,18 @@ class Denoiser::Library {
     }
 
     /// Denoises the first three channels in place. They are passed as HDR, because the LDR filter mistakes
-    /// noise in alpha for detail.
+    /// noise in alpha for detail. The guides have their margins.
     void filter(Image& image, const Image& albedo, const Image& normal) const {
+        Image padded = with_margin(image);
         void* filter = call<void*>("oidnNewFilter", device_.get(), "RT");
         const auto share = [&](const char* role, const Image& shared) {
             constexpr int three_floats = 3;
             call("oidnSetSharedFilterImage", filter, role, floats_of(shared).data(), three_floats,
-                 static_cast<size_t>(image.width), static_cast<size_t>(image.height), size_t{0},
-                 shared.channels * sizeof(float), size_t{0});
+                 static_cast<size_t>(shared.width), static_cast<size_t>(shared.height), size_t{0}, size_t{0},
+                 size_t{0});
         };
-        share("color", image);
-        share("output", image);
+        share("color", padded);
+        share("output", padded);
         share("albedo", albedo);
         share("normal", normal);
         call("oidnSetFilterBool", filter, "hdr", true);
@@ -91,6 +120,7 @@ class Denoiser::Library {
         call("oidnExecuteFilter", filter);
         call("oidnReleaseFilter", filter);
         check();
+        copy_without_margin(padded, image);
     }
 
   private:
@@ -123,16 +153,17 @@ Denoiser::Denoiser(int threads) : library_(std::make_unique<Library>(threads)) {
 Denoiser::~Denoiser() = default;
 
 void Denoiser::apply(Picture& picture) const {
-    const Image &albedo = picture.passes.at(Pass::GuideAlbedo), &normal = picture.passes.at(Pass::GuideNormal);
+    const Image albedo = with_margin(picture.passes.at(Pass::GuideAlbedo)),
+                normal = with_margin(picture.passes.at(Pass::GuideNormal));
     const Image noisy = picture.color.channels == 4 ? picture.color : Image{};
     library_->filter(picture.color, albedo, normal);
     if (picture.color.channels != 4) return;
 
     // The alpha is denoised as a grey picture. With the same guides, it stays in step with the colour.
-    Image grey = blank_pass(Pass::Albedo, albedo.width, albedo.height);
+    Image grey = blank_pass(Pass::Albedo, noisy.width, noisy.height);
     for (size_t i = 0; i < floats_of(grey).size(); ++i) floats_of(grey)[i] = floats_of(noisy)[i / 3 * 4 + 3];
     library_->filter(grey, albedo, normal);
-    Image alpha = blank_pass(Pass::Alpha, albedo.width, albedo.height);
+    Image alpha = blank_pass(Pass::Alpha, noisy.width, noisy.height);
     for (size_t i = 0; i < pixel_count(alpha); ++i) floats_of(alpha)[i] = clamp(floats_of(grey)[3 * i + 1], 0.0f, 1.0f);
     take_alpha(picture, noisy, alpha);
 }
