@@ -230,9 +230,8 @@ std::vector<DicingCamera> cameras_for(const Scene& scene, const Copies& copies, 
 
 /// Gives the new parts of each group; none if they would take too many triangles.
 std::vector<std::vector<Part>> displace_all(Scene& scene, std::span<const Copies> groups, Textures& textures,
-                                            double dicing_rate) {
+                                            double dicing_rate, size_t budget) {
     std::vector<std::vector<Part>> parts;
-    size_t budget = added_limit;
     for (const Copies& copies : groups) {
         textures.world_origin = scene.objects[copies.objects.front()].placement.origin;
         if (parts.emplace_back(Displacer(scene, copies, textures, dicing_rate).run(budget)).empty()) return {};
@@ -291,9 +290,16 @@ void displace(Scene& scene, std::span<const Camera> cameras, bool turns, Undispl
     for (Copies& copies : groups) copies.cameras = cameras_for(scene, copies, cameras, turns);
 
     std::vector<std::vector<Part>> parts;
-    for (double dicing_rate = 1; parts.size() < groups.size(); dicing_rate *= 2) {
+    const auto fits = [&](double dicing_rate, size_t budget) {
         scene.shapes.resize(undo.shape_count);
-        parts = displace_all(scene, groups, textures, dicing_rate);
+        parts = displace_all(scene, groups, textures, dicing_rate, budget);
+        return parts.size() == groups.size();
+    };
+    if (!fits(1, added_limit)) {
+        // A try that fails takes seconds, so small ones come first. Triangles go as the inverse square of the rate.
+        double dicing_rate = 2;
+        while (!fits(32 * dicing_rate, added_limit / 256)) dicing_rate *= 2;
+        while (!fits(dicing_rate, added_limit)) dicing_rate *= 2;
     }
     for (size_t i = 0; i < groups.size(); ++i) {
         for (const size_t object : groups[i].objects) scene.objects[object].parts = parts[i];
