@@ -79,6 +79,11 @@ def test_auto_meters_an_environment_when_asked(glimt):
     assert max(exposure_told(glimt, *lit, "--exposure", "auto")) < -5
 
 
+def test_a_models_own_environment_is_metered(glimt):
+    scene = {"studio": True, "camera": from_above(1), "objects": [floor()], "lights": [sky(0.9 * 2**6)]}
+    assert exposure_told(glimt, scene, "--size", "8x8", "--spp", 1, "-o", "a.png") == {-6}
+
+
 def test_crops_shards_and_resumed_renders_have_the_same(glimt):
     model = under_lamp(5e4).save(glimt)
     glimt.run(model, *SMALL, "-o", "whole.png")

@@ -42,16 +42,19 @@ void apply_camera(Scene& scene, const Overrides& overrides) {
 }
 
 /// Gives a model the studio, and any scene the light and the look that are asked for.
-void apply_lighting(Scene& scene, const Overrides& overrides, std::optional<Frame<double>> lit_for) {
+/// Says whether the studio has supplied the light.
+bool apply_lighting(Scene& scene, const Overrides& overrides, std::optional<Frame<double>> lit_for) {
     const std::shared_ptr<const Image>& map = overrides.environment.image;
     scene.cameras = cameras_of(scene);
+    bool is_supplied = false;
     if (scene.wants_studio) {
         if (overrides.ignore_lights) scene.lights.clear();
-        set_up_studio(scene, {.environment = map,
-                              .look = overrides.studio_look ? overrides.studio_look : scene.studio_look,
-                              .has_ground = !overrides.no_ground,
-                              .lit_for = lit_for});
-        const bool has_soft_boxes = !map && scene.lights.size() == 1 && is_environment(scene.lights.front()) &&
+        is_supplied = set_up_studio(scene, {.environment = map,
+                                            .look = overrides.studio_look ? overrides.studio_look : scene.studio_look,
+                                            .has_ground = !overrides.no_ground,
+                                            .lit_for = lit_for});
+        const bool has_soft_boxes = is_supplied && !map && scene.lights.size() == 1 &&
+                                    is_environment(scene.lights.front()) &&
                                     !std::get<EnvironmentLight>(scene.lights.front().source).sun;
         scene.light_follows_camera =
             !overrides.fixed_light && ((overrides.view && has_soft_boxes) ||
@@ -74,6 +77,7 @@ void apply_lighting(Scene& scene, const Overrides& overrides, std::optional<Fram
         image.exposure = overrides.exposure->stops;
         image.has_auto_exposure = overrides.exposure->is_auto;
     }
+    return is_supplied;
 }
 
 void apply_time(Scene& scene, const Overrides& overrides) {
@@ -210,7 +214,9 @@ void PreparedScene::apply(const Options& options, Needs needs) {
         begin_anew(options);
         applied_for_ = needs;
         if (needs == Needs::Picture) {
-            apply_lighting(scene, overrides, studio_pose(overrides));
+            // The studio's light suits an exposure of 0. So may a map in its place, unless the user asks.
+            meters_environment_ = !apply_lighting(scene, overrides, studio_pose(overrides)) ||
+                                  (overrides.exposure && overrides.environment.image);
         } else if (scene.cameras.empty()) {
             // Any will do, and framing one would read every vertex.
             scene.cameras.emplace_back().pose.origin =
@@ -279,10 +285,7 @@ const Renderer& PreparedScene::for_render(const Options& options) {
     build(options, Needs::Picture, options.refit || is_short(options));
     if (needs_metering_ && !options.no_color) {
         std::unique_ptr<Renderer> renderer = std::move(renderer_);  // As in `build`.
-        // The studio's light is made for an exposure of 0, and a map in its place is taken to be, unless the user asks.
-        const Overrides& overrides = options.overrides;
-        const bool is_asked = overrides.exposure && overrides.environment.image;
-        expose_automatically(input_.scene, *renderer, !input_.scene.wants_studio || is_asked);
+        expose_automatically(input_.scene, *renderer, meters_environment_);
         renderer_ = std::move(renderer);
         needs_metering_ = false;
     }

@@ -101,7 +101,7 @@ class PreparedScene {
     std::optional<Overrides> overrides_;
     std::optional<int> frame_;
     Needs applied_for_ = Needs::Geometry;
-    bool needs_metering_ = false;
+    bool needs_metering_ = false, meters_environment_ = false;
     TextureLevels texture_levels_;
     /// Whether shapes have been replaced under their indices, by which the renderer knows them.
     bool has_new_shapes_ = false;

@@ -113,7 +113,7 @@ bool has_own_light(const Scene& scene) {
             }));
 }
 
-void set_up_studio(Scene& scene, const StudioOptions& options) {
+bool set_up_studio(Scene& scene, const StudioOptions& options) {
     const bool has_look = options.look.has_value();
     if (!options.environment && !has_look && !has_own_light(scene)) scene.lights.clear();
     const bool has_sky = !options.environment && std::ranges::any_of(scene.lights, [](const Light& light) {
@@ -122,7 +122,7 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
     const bool is_lit = !scene.lights.empty() && !has_look && !has_sky;
     scene.cameras = cameras_of(scene);
     if (options.environment) light_with_map(scene, options.environment);
-    if (is_lit) return;
+    if (is_lit) return false;
 
     const StudioLook look = options.look.value_or(StudioLook::Soft);
     const Frame<double> pose = scene.cameras.front().pose;
@@ -137,10 +137,11 @@ void set_up_studio(Scene& scene, const StudioOptions& options) {
     }
     if (!options.environment && !scene.image.background)
         scene.image.background = look == StudioLook::Dramatic ? grey(0.012f) : backdrop_for(scene);
-    if (!ground || !options.has_ground) return;
+    if (!ground || !options.has_ground) return true;
     add_ground(scene, *ground,
                options.environment ? albedo_under(std::get<EnvironmentLight>(scene.lights.back().source))
                                    : albedo_under(look));
+    return true;
 }
 
 void remove_ground(Scene& scene) {

@@ -27,8 +27,8 @@ struct StudioOptions {
 [[nodiscard]] bool has_own_light(const Scene& scene);
 
 /// Gives a model the camera that it lacks. Without its own light it gets soft boxes, a
-/// backdrop, and a ground that catches its shadow, which comes after its own objects.
-void set_up_studio(Scene& scene, const StudioOptions& options = {});
+/// backdrop, and a ground that catches its shadow, which comes after its own objects. Says whether it did.
+bool set_up_studio(Scene& scene, const StudioOptions& options = {});
 
 /// Removes the studio's ground, if the scene has it.
 void remove_ground(Scene& scene);
