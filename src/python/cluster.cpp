@@ -72,9 +72,10 @@ void bind_cluster(nb::module_& core) {
                  return pairs;
              })
         .def("keep",
-             [](Coordinator& coordinator, const nb::list& result) {
+             [](Coordinator& coordinator, const nb::list& result, nb::handle warn) {
                  const std::vector<std::string_view> chunks = view_of(result);
-                 without_gil([&] { coordinator.keep(chunks); });
+                 const Warn tell = warn_through(warn);
+                 without_gil([&] { coordinator.keep(chunks, tell); });
              })
         .def("merge", [](const Coordinator& coordinator, const nb::list& results, nb::handle warn) {
             return merge(coordinator, results, warn_through(warn));

@@ -189,6 +189,26 @@ def test_a_checkpoint_keeps_the_shards_of_a_job_that_was_given_up(client, cli):
         glimt.render_distributed(scene, client, checkpoint="other", frames=range(2), turntable=2)
 
 
+def test_a_checkpoint_that_cannot_be_written_does_not_end_the_job(client, cli):
+    scene = glimt.load(cli.write("room.json", lit_room(32, 16, spp=4)))
+
+    def remove_folder(_done):
+        shutil.rmtree("kept", ignore_errors=True)
+
+    with pytest.warns(glimt.SceneWarning, match="cannot write") as warnings:
+        assert_same(glimt.render_distributed(scene, client, checkpoint="kept", progress=remove_folder), scene.render())
+    assert len(warnings) == 1
+
+
+def test_a_checkpoint_may_hold_shards_under_any_names(client, cli):
+    scene = glimt.load(cli.write("room.json", lit_room(32, 16, spp=4)))
+    os.mkdir("kept")
+    cli.run("room.json", "--shard", "2/2", "-o", "kept/1.shard")
+    second = cli.bytes_of("kept/1.shard")
+    assert_same(glimt.render_distributed(scene, client, checkpoint="kept"), scene.render())
+    assert cli.bytes_of("kept/1.shard") == second
+
+
 def test_a_scene_is_freed_when_its_job_ends_or_is_given_up(client):
     def held():
         return sum(client.run(lambda: len(glimt._worker._jobs)).values())

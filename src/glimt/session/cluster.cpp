@@ -53,11 +53,11 @@ std::vector<Shard> Coordinator::shards(int count) const {
     return lacking;
 }
 
-void Coordinator::keep(ChunksView result) {
+void Coordinator::keep(ChunksView result, const Warn& warn) {
     if (!checkpoint_) return;
     std::string shard;
     unpack(result, shard);
-    checkpoint_->add(shard);
+    checkpoint_->add(shard, warn);
 }
 
 Rendering Coordinator::merge(std::span<const std::vector<std::string_view>> results, const Warn& warn) const {

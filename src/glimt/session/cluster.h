@@ -25,7 +25,7 @@ class Coordinator {
     [[nodiscard]] std::vector<Shard> shards(int count) const;
 
     /// Saves what `render_shard` gave in the checkpoint, if there is one. Throws `Error` if that is of another job.
-    void keep(ChunksView result);
+    void keep(ChunksView result, const Warn& warn);
 
     /// Unlocks the checkpoint.
     void close() { checkpoint_.reset(); }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace glimt {
 
 ShardFolder::ShardFolder(const std::filesystem::path& path) : path_((path / "").parent_path()), lock_(path_) {
@@ -21,7 +23,7 @@ ShardFolder::ShardFolder(const std::filesystem::path& path) : path_((path / "").
     check_writable(path_ / "1.shard");
 }
 
-void ShardFolder::add(const std::string& contents) {
+void ShardFolder::add(const std::string& contents, const Warn& warn) {
     const Container ours(contents, {}, "shard");
     for (auto file = earlier_.begin(); !is_checked_ && file != earlier_.end(); ++file) {
         const std::string unlike = differences(ours, Container(file->second, "shard"), "now", "in the checkpoint");
@@ -32,7 +34,14 @@ void ShardFolder::add(const std::string& contents) {
     is_checked_ = true;
     const int number = shard_in(ours).number;
     const auto replaced = earlier_.extract(number);
-    write_file(replaced ? replaced.mapped() : path_ / fmt::format("{}.shard", number), contents);
+    std::filesystem::path file = replaced ? replaced.mapped() : path_ / fmt::format("{}.shard", number);
+    // Those of a job array may have other numbers in their names.
+    for (std::error_code unknown; !replaced && exists(file, unknown);) file.replace_extension().concat("_.shard");
+    try {
+        write_file(file, contents);
+    } catch (const Error& error) {
+        if (!std::exchange(has_warned_, true)) warn(error.message());
+    }
 }
 
 }  // namespace glimt

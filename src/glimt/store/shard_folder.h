@@ -19,15 +19,16 @@ class ShardFolder {
     /// The files that it had at the start, and has not had replaced, by their shards' numbers.
     [[nodiscard]] const std::map<int, std::filesystem::path>& earlier() const { return earlier_; }
 
-    /// Saves a shard's contents. Throws `Error`, and changes nothing, if the earlier ones are of another job.
-    void add(const std::string& contents);
+    /// Saves a shard's contents. Throws `Error`, and changes nothing, if the earlier ones are of another job. If the
+    /// write fails it warns, once, since the job can end without it.
+    void add(const std::string& contents, const Warn& warn);
 
   private:
     std::filesystem::path path_;
     FileLock lock_;
     std::optional<int> count_;
     std::map<int, std::filesystem::path> earlier_;
-    bool is_checked_ = false;
+    bool is_checked_ = false, has_warned_ = false;
 };
 
 }  // namespace glimt

@@ -199,7 +199,7 @@ def _render_shards(
         gathered: dict[int, list[list[bytes]]] = {}
         with closing(results_of(client, tasks, job)) as results:
             for done, (task, result) in enumerate(results, 1):
-                coordinator.keep(result)
+                coordinator.keep(result, warn)
                 index = task // len(shards)
                 listener(done / len(tasks))
                 gathered.setdefault(index, []).append(result)

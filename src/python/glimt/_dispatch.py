@@ -38,6 +38,11 @@ def results_of(client: Client, work: list[_worker.Task], job: _worker.Job) -> Ge
         pending[future] = index, worker
         loads[worker] += 1
 
+    def take(future: Future[list[bytes]]) -> int:
+        index, worker = pending.pop(future)
+        loads[worker] -= 1
+        return index
+
     # Dask logs a traceback if Ctrl-C arrives just as one of its calls begins, so they are made in other threads.
     executor = futures.ThreadPoolExecutor()
     # A result that is lost with its worker never arrives, so the loop goes on while one is fetched.
@@ -54,7 +59,7 @@ def results_of(client: Client, work: list[_worker.Task], job: _worker.Job) -> Ge
                 for lost in [each for each, (_, own) in pending.items() if own in gone and not each.done()]:
                     lost.cancel()
                     fetches.pop(lost, None)
-                    submit(pending.pop(lost)[0], None)
+                    submit(take(lost), None)
             while waiting and loads[worker := min(workers, key=loads.__getitem__)] < TASKS_IN_FLIGHT:
                 submit(waiting.popleft(), worker)
             if not fetches:
@@ -72,10 +77,8 @@ def results_of(client: Client, work: list[_worker.Task], job: _worker.Job) -> Ge
                 raise cluster_error(
                     f"the cluster dropped the job: {error}", "see that it is up, and run it again"
                 ) from None
-            index, worker = pending.pop(future)
-            loads[worker] -= 1
             future.release()
-            yield index, result
+            yield take(future), result
     finally:
         executor.shutdown(wait=False)
         if pending and client.status == "running":
