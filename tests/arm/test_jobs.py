@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from emulated import Arm, assert_same_bits
+from gltf_files import draco_triangle
 from image_files import exr_of, rgb_channels
 from meshes import ball
 from support import ROOT, lit_room, read_pfm
@@ -35,6 +36,10 @@ def test_the_irradiance_cache(glimt):
 
 def test_a_model_in_the_studio(glimt):
     assert_same_bits(glimt, ROOT / "scenes/assets/ring.obj", *SMALL)
+
+
+def test_dracos_quantised_values(glimt):
+    assert_same_bits(glimt, draco_triangle("float32").save(glimt), *SMALL, "--pass", "normal,position")
 
 
 def test_the_codes_of_a_png(glimt):

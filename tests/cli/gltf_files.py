@@ -117,3 +117,37 @@ def bending_triangle():
     animate(file, file.node(mesh, skin=skin, translation=[50, 0, 0]), "weights", [0, 1])
     animate(file, 1, "rotation", [[0, 0, 0, 1], [0, 0, 0.5**0.5, 0.5**0.5]])
     return file
+
+
+DRACO_COLORS = [[255, 0, 51], [0, 204, 0], [17, 0, 255]]
+
+
+def draco_triangle(position_type):
+    """What Draco 1.5's encoder makes of the corners (0, 0, 0), (300, 0, 0) and (0, 200, 0), with `DRACO_COLORS` and the
+    normal (0.28, 0, 0.96). As "float32" the positions are quantised to 14 bits, and as "uint16" they are exact."""
+    packed = bytes.fromhex(
+        {
+            "float32": "445241434f020201010000000301000100000107ff011101ff00000300090300000202030101010903000202"
+            "0103010101000f0355152fad2a03047081110056550000006055010000000000ff3f000001010100081b0140"
+            "0100803340840e8c006800000000ff000000000301000c03ad2a23551503af5a81cef93f00ff0f0000ff0700"
+            "00000000000000000000000000000096430e0c",
+            "uint16": "445241434f020201010000000301000100000107ff011101ff00000300040300000202030101010903000201"
+            "0103010101000903551517ad2a0304708111480600500600000000002c01000001010100081b014001008033"
+            "40840e8c006800000000ff000000000301000c03ad2a23551503af5a81cef93f00ff0f0000ff0700000c",
+        }[position_type]
+    )
+    file = Gltf(extensionsRequired=["KHR_draco_mesh_compression", "KHR_mesh_quantization"])
+
+    def accessor(dtype, **keys):
+        return file.add("accessors", componentType=COMPONENTS[dtype], count=3, type="VEC3", **keys)
+
+    draco = {"bufferView": file.view(packed), "attributes": {"POSITION": 0, "COLOR_0": 1, "NORMAL": 2}}
+    mesh = file.mesh(
+        POSITION=accessor(position_type),
+        COLOR_0=accessor("uint8", normalized=True),
+        NORMAL=accessor("float32"),
+        material=file.add("materials", extensions={"KHR_materials_unlit": {}}),
+        extensions={"KHR_draco_mesh_compression": draco},
+    )
+    file.node(mesh)
+    return file

@@ -8,7 +8,8 @@ import math
 import numpy as np
 import pytest
 
-from gltf_files import SQUARE, TRIANGLE, Gltf, triangle
+from gltf_files import DRACO_COLORS, SQUARE, TRIANGLE, Gltf, draco_triangle, triangle
+from support import film, orthographic
 
 QUARTER_TURN_ABOUT_Z = [0, 0, math.sqrt(0.5), math.sqrt(0.5)]
 
@@ -203,6 +204,17 @@ def test_keys_are_found_among_very_many(glimt):
     file = Gltf(**{f"{letter}{i}": i for letter in "zam" for i in range(50)})
     file.node(file.mesh(POSITION=SQUARE[:3]), scale=[3, 1, 1], matrix=None, **{f"s{i}": i for i in range(50)})
     assert info(glimt, file)["area"] == 6
+
+
+@pytest.mark.parametrize("position_type", ["float32", "uint16"])
+def test_dracos_integers_become_positions_normals_and_colours(glimt, position_type):
+    file = draco_triangle(position_type)
+    assert bounds(info(glimt, file)) == pytest.approx(np.array([[0, 0, 0], [300, 200, 0]]), abs=300 / 2**14)
+    camera = orthographic([75, 50, 1], [75, 50, 0], height=1e-3)
+    scene = {"image": film(1, spp=1), "camera": camera, "objects": [{"file": file.save(glimt)}]}
+    layers = glimt.layers(scene, "--pass", "normal")
+    assert layers["color"][0, 0, :3] == pytest.approx(np.array([0.5, 0.25, 0.25]) @ DRACO_COLORS / 255, abs=1e-4)
+    assert layers["normal"][0, 0] == pytest.approx([0.28, 0, 0.96], abs=1e-3)
 
 
 def add_compressed(file, packed, size, extension="EXT_meshopt_compression", **keys):
