@@ -278,3 +278,9 @@ def test_a_file_that_the_scene_reads_is_never_overwritten(glimt, flags):
 )
 def test_a_misspelt_word_gets_the_nearest_right_one(glimt, words, advice):
     assert advice in glimt.run(*words, status=2).stderr
+
+
+def test_habits_from_other_programs_get_a_hint(glimt):
+    assert "the nearest flag is --spp" in glimt.run("a.json", "--samples", 4, status=2).stderr
+    assert "-o names an output" in glimt.run("a.json", "a.png", status=2).stderr
+    assert glimt.run("help").stdout == glimt.run("--help").stdout

@@ -45,7 +45,12 @@ Message name_is_taken(const fs::path& usual, const fs::path& other) {
 }  // namespace
 
 void check_checkpoint_path(const fs::path& path, const Arguments& arguments) {
-    if (!path.empty() && !arguments.cluster) check_writable(path);
+    if (path.empty() || arguments.cluster) return;
+    if (std::error_code unknown; is_directory(path, unknown)) {
+        throw Error({path.string()}, "cannot write the checkpoint: it is a folder",
+                    "name a file; or, if it is a cluster's checkpoint, go on from it on a cluster");
+    }
+    check_writable(path);
 }
 
 Outputs::Outputs(const Arguments& arguments, const Batch& batch)

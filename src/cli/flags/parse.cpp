@@ -5,6 +5,8 @@
 #include <glimt/base/error.h>
 #include <glimt/base/text.h>
 
+#include <map>
+
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the callbacks that CLI11 keeps.
 namespace glimt::cli {
 namespace {
@@ -154,11 +156,17 @@ std::string advice_for(const CLI::App& app, const std::string& first_word) {
         const std::optional<std::string> guess = nearest_word(word, names);
         return guess ? fmt::format("the nearest {} is {}; {}", kind, *guess, help) : help;
     };
-    if (const std::string& stray = strays.front(); stray.starts_with("--")) {
-        return nearest("flag", stray.substr(0, stray.find('=')), command.get_options(&CLI::Option::nonpositional));
+    const std::map<std::string, std::string> of_other_programs{
+        {"--samples", "--spp"}, {"--width", "--size"}, {"--height", "--size"}, {"--resolution", "--size"}};
+    const std::string stray = strays.front().substr(0, strays.front().find('='));
+    if (stray.starts_with("--")) {
+        const auto ours = of_other_programs.find(stray);
+        return nearest("flag", ours != of_other_programs.end() ? ours->second : stray,
+                       command.get_options(&CLI::Option::nonpositional));
     }
     const bool is_misspelt = first_word != command.get_name() && first_word.find_first_of(".-") == std::string::npos;
-    return is_misspelt ? nearest("command", first_word, app.get_subcommands({})) : help;
+    if (is_misspelt) return nearest("command", first_word, app.get_subcommands({}));
+    return command.get_name() == "render" ? "it takes one input, and -o names an output; " + help : help;
 }
 
 }  // namespace
@@ -195,6 +203,7 @@ std::variant<Arguments, ExitStatus> parse_arguments(std::span<const std::string>
     for (std::string& word : last_first) {  // CLI11 would take -.5 for a flag.
         if (word.starts_with("-.") && parse_number(word)) word.insert(1, "0");
     }
+    if (last_first == std::vector<std::string>{"help"}) last_first = {"--help"};
     const auto is_named = [&](const CLI::App* command) { return command->check_name(last_first.back()); };
     if (!last_first.empty() && app.get_subcommands(is_named).empty() &&
         app.get_option_no_throw(last_first.back()) == nullptr) {

@@ -60,6 +60,9 @@ Container::Container(std::string bytes, Location location, std::string_view kind
     const std::string start = first_line(kind);
     if (bytes_.size() < start.size() && start.starts_with(bytes_)) throw damaged("it is cut short");
     if (!bytes_.starts_with(start)) {
+        const std::string_view other = kind == "shard" ? "checkpoint" : "shard";
+        if (bytes_.starts_with(first_line(other)))
+            throw Error(location_, fmt::format("the file is not a glimt {}, but a {}", kind, other));
         throw Error(location_, fmt::format("the file is not a glimt {}, or its start is damaged", kind));
     }
     Seal seal{};
