@@ -87,11 +87,12 @@ def test_a_scaled_volume_object(smoke, space):
     assert_like_cycles()
 
 
-def test_a_fire(smoke):
+@pytest.mark.parametrize("kelvin", [1500, 2000])
+def test_a_fire(smoke, kelvin):
     smoke.data.materials.append(
-        material(name="Fire", Volume=Node("VolumePrincipled", Blackbody_Intensity=1, Temperature=1500))
+        material(name="Fire", Volume=Node("VolumePrincipled", Blackbody_Intensity=1, Temperature=kelvin))
     )
-    assert_like_cycles(notes=['material "Fire"'])
+    assert_like_cycles()
 
 
 def test_a_sequence_shows_the_frames_file(scene, smoke, tmp_path):

@@ -43,14 +43,17 @@ void read_grid_file(const Value& value, const Value& file, Medium& medium, Conte
     SceneBuilder& builder = context.builder;
     const std::optional<Value> flames = value.find("emission_grid"), heat = value.find("temperature_grid");
     std::vector<GridRequest> requests{{value.text_or("grid", "")}};
-    for (const std::optional<Value>& name : {flames, heat}) {
-        if (name) requests.push_back({name->text()});
-    }
+    const bool is_uniform = flames && flames->is_number();
+    const auto uniform = static_cast<float>(is_uniform ? flames->number(non_negative) : 0);
+    if (is_uniform && !heat) flames->fail(R"(may be a number only with a "temperature_grid")");
+    if (flames && !is_uniform) requests.push_back({flames->text()});
+    if (heat) requests.push_back({heat->text()});
     const double scale = value.number_or("temperature_scale", 1), offset = value.number_or("temperature_offset", 0);
     BlackBodyTable black_body(BlackBodyTable::Scale::Luminance);
     std::optional<double> hottest;  // Empty while nothing burns.
     const auto source = [&](float density, std::span<const float> inputs) {
-        const float amount = flames ? inputs.front() : density;
+        float amount = flames ? inputs.front() : density;
+        if (is_uniform) amount = uniform;
         if (!heat || amount == 0) return grey(amount);
         const double kelvin = clamp(inputs.back() * scale + offset, 0.0, 1e6);
         hottest = max(hottest.value_or(0), kelvin);

@@ -130,10 +130,8 @@ class VolumeShader:
             return
         tint = weight * BLACKBODY_UNIT * intensity * _uniform(node, "Blackbody Tint")
         if grids := self._named_grid(node, "Temperature Attribute"):
-            # glimt multiplies a black body by a grid. Scaled so, the temperature is the one that is nearest to 1.
-            node.note(f"its black body is too bright above {FLAME_KELVIN} K, and too dim below")
-            keys = {"emission_grid": grids[0], "temperature_grid": grids[0], "temperature_scale": kelvin}
-            self._fire = tint * FLAME_KELVIN**3 * kelvin, keys
+            keys = {"emission_grid": 1, "temperature_grid": grids[0], "temperature_scale": kelvin}
+            self._fire = tint * FLAME_KELVIN**4, keys
         else:
             self._emission.append(Term(tint * kelvin**4 * blackbody(node, "Color").typical, ()))
 
