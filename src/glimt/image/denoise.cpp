@@ -103,7 +103,7 @@ class Denoiser::Library {
     void filter(Image& image, const Image& albedo, const Image& normal) const {
         Image padded = with_margin(image);
         void* filter = call<void*>("oidnNewFilter", device_.get(), "RT");
-        const auto share = [&](const char* role, const Image& shared) {
+        const auto share = [&](const char* role, auto& shared) {
             constexpr int three_floats = 3;
             call("oidnSetSharedFilterImage", filter, role, floats_of(shared).data(), three_floats,
                  static_cast<size_t>(shared.width), static_cast<size_t>(shared.height), size_t{0}, size_t{0},

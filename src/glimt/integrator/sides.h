@@ -81,10 +81,11 @@ inline Point<Float> origin_towards(const Bounce& bounce, const ShadingPoint& poi
     return select(is_raised, origin + surface.shading_normal * select(point.from_behind, -height, height), origin);
 }
 
-/// A ray that grazes a surface might meet it without end. One that has met it again at once is ended, but seldom.
+/// A ray that grazes a surface might meet it without end, as might any whose error bound underflows. One that has met
+/// it again at once is ended, but seldom.
 inline Bool is_stuck(const ShadingPoint& point) {
     const Sampler<Float>& sampler = point.path.sampler;
-    return point.distance * point.wo.z < 4.0f * point.surface.error_bound &&
+    return point.distance * point.wo.z <= 4.0f * point.surface.error_bound &&
            hash(sampler.stream, sampler.reversed_index) < (1U << 20);
 }
 
