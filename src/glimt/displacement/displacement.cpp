@@ -239,6 +239,24 @@ std::vector<std::vector<Part>> displace_all(Scene& scene, std::span<const Copies
     return parts;
 }
 
+/// The same at the finest dicing rate, a power of two, that fits.
+std::vector<std::vector<Part>> displace_within_limit(Scene& scene, std::span<const Copies> groups, Textures& textures) {
+    const size_t shape_count = scene.shapes.size();
+    std::vector<std::vector<Part>> parts;
+    const auto fits = [&](double dicing_rate, size_t budget) {
+        scene.shapes.resize(shape_count);
+        parts = displace_all(scene, groups, textures, dicing_rate, budget);
+        return parts.size() == groups.size();
+    };
+    if (!fits(1, added_limit)) {
+        // A try that fails takes seconds, so small ones come first. Triangles go as the inverse square of the rate.
+        double dicing_rate = 2;
+        while (!fits(32 * dicing_rate, added_limit / 256)) dicing_rate *= 2;
+        while (!fits(dicing_rate, added_limit)) dicing_rate *= 2;
+    }
+    return parts;
+}
+
 /// `copies` has the materials that have been made for that so far.
 void use_bumps(Scene& scene, Object& object, std::map<uint32_t, uint32_t>& copies) {
     for (Part& part : object.parts) {
@@ -289,18 +307,7 @@ void displace(Scene& scene, std::span<const Camera> cameras, bool turns, Undispl
     }
     for (Copies& copies : groups) copies.cameras = cameras_for(scene, copies, cameras, turns);
 
-    std::vector<std::vector<Part>> parts;
-    const auto fits = [&](double dicing_rate, size_t budget) {
-        scene.shapes.resize(undo.shape_count);
-        parts = displace_all(scene, groups, textures, dicing_rate, budget);
-        return parts.size() == groups.size();
-    };
-    if (!fits(1, added_limit)) {
-        // A try that fails takes seconds, so small ones come first. Triangles go as the inverse square of the rate.
-        double dicing_rate = 2;
-        while (!fits(32 * dicing_rate, added_limit / 256)) dicing_rate *= 2;
-        while (!fits(dicing_rate, added_limit)) dicing_rate *= 2;
-    }
+    const std::vector<std::vector<Part>> parts = displace_within_limit(scene, groups, textures);
     for (size_t i = 0; i < groups.size(); ++i) {
         for (const size_t object : groups[i].objects) scene.objects[object].parts = parts[i];
     }
