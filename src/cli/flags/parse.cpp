@@ -166,7 +166,7 @@ std::string advice_for(const CLI::App& app, const std::string& first_word) {
     }
     const bool is_misspelt = first_word != command.get_name() && first_word.find_first_of(".-") == std::string::npos;
     if (is_misspelt) return nearest("command", first_word, app.get_subcommands({}));
-    return command.get_name() == "render" ? "it takes one input, and -o names an output; " + help : help;
+    return command.get_name() == "render" ? help + "; it takes one input, and -o names an output" : help;
 }
 
 }  // namespace
