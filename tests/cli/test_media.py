@@ -167,3 +167,8 @@ def test_fog_ends_at_a_shadow_catcher(glimt):
         "lights": [sky()],
     }
     assert_mean(glimt.render(scene), np.exp(-0.5), bias=1e-3)
+
+    # A slab of another medium, one unit thick, which the catcher cuts in half.
+    scene["materials"] = {"smoke": volume({"absorption": 0.5})}
+    scene["objects"].append({"shape": "box", "scale": [50, 0.5, 50], "material": "smoke"})
+    assert_mean(glimt.render(scene), np.exp(-1.5 * 0.25 - 0.5), bias=1e-3)

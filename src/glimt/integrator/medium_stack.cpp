@@ -49,6 +49,12 @@ uint32_t MediumStacks::without_hidden(uint32_t stack) {
     return rest == stack ? stack : without_hidden(rest);
 }
 
+uint32_t MediumStacks::without_atmosphere(uint32_t stack) {
+    if (stack < first_) return 0;
+    const Node top = nodes_[stack - first_];
+    return push(without_atmosphere(top.rest), top.instance);
+}
+
 uint32_t MediumStacks::crossed(uint32_t stack, uint32_t instance, bool from_behind) {
     // Only a path among open surfaces, which it enters and never leaves, gets so deep.
     constexpr uint32_t size_limit = 1024;

@@ -51,6 +51,8 @@ class MediumStacks {
     [[nodiscard]] std::vector<uint32_t> instances_in(uint32_t stack) const;
     [[nodiscard]] uint32_t with(uint32_t stack, uint32_t instance);
     [[nodiscard]] uint32_t without_hidden(uint32_t stack);
+    /// The same solids, in a vacuum.
+    [[nodiscard]] uint32_t without_atmosphere(uint32_t stack);
 
     [[nodiscard, gnu::always_inline]] uint32_t medium_of(uint32_t stack) const {
         return stack < first_ ? stack : nodes_[stack - first_].medium;

@@ -62,7 +62,7 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
 
 /// For camera rays, which go on behind the catcher. At their first, they also measure its light. A training path, which
 /// cannot split, does that alone.
-[[gnu::noinline]] inline void catch_shadows(const Bounce& bounce, Batch batch) {
+[[gnu::noinline]] inline void catch_shadows(const Bounce& bounce, MediumStacks& stacks, Batch batch) {
     ShadingPoint point = shading_point(bounce, batch);
     point.path.flags = point.path.flags & ~path_flag::direct_view;
     const Bool is_first = !has(point.path, path_flag::behind_catcher | path_flag::shadow_faded);
@@ -70,8 +70,11 @@ inline void measure_catcher(const Bounce& bounce, ShadingPoint& point) {
         const bool has_catchers = bounce.sink.format().has_catchers;  // A denoiser's guides ignore them.
         Path<Float> behind = point.path;
         // The scene's fog ends at a catcher, as at any ground. Below it, it would be endless.
-        behind.medium_stack =
-            select(behind.medium_stack == bounce.world.media.atmosphere, Uint(0U), behind.medium_stack);
+        if (bounce.world.media.atmosphere != 0) {
+            for_each_path(batch, batch.is_busy, [&](int i, uint32_t /*index*/) {
+                set_lane(behind.medium_stack, i, stacks.without_atmosphere(lane(behind.medium_stack, i)));
+            });
+        }
         if (has_catchers) {
             behind.flags = behind.flags | path_flag::behind_catcher;
             behind.channel = bounce.sink.offsets().behind_catcher;

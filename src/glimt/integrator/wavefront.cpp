@@ -105,7 +105,7 @@ class Wavefront {
         }
         if (hidden != nullptr) enter_hidden_solids();
         resolve_solids(bounce, [&](uint32_t i) { classify_special(i, paths.records[i]); });
-        catching_.drain([&](Batch batch) { catch_shadows(bounce, batch); });
+        catching_.drain([&](Batch batch) { catch_shadows(bounce, stacks_, batch); });
         held_out_.drain([&](Batch batch) { collect_holdouts(bounce, batch); });
         escaped_.drain([&](Batch batch) { collect_background(bounce, batch); });
         emitting_.drain([&](Batch batch) { collect_emission(bounce, batch); });
