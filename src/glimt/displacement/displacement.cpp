@@ -239,7 +239,7 @@ std::vector<std::vector<Part>> displace_all(Scene& scene, std::span<const Copies
     return parts;
 }
 
-/// The same at the finest dicing rate, a power of two, that fits.
+/// The same at a dicing rate that fits: 1 if it does, or else a power of two near the finest.
 std::vector<std::vector<Part>> displace_within_limit(Scene& scene, std::span<const Copies> groups, Textures& textures) {
     const size_t shape_count = scene.shapes.size();
     std::vector<std::vector<Part>> parts;
