@@ -4,6 +4,7 @@ import ctypes.util
 import json
 import os
 import re
+import shutil
 import struct
 import subprocess
 import time
@@ -39,6 +40,11 @@ class Glimt:
             text = content if isinstance(content, str) else json.dumps(content, default=lambda array: array.tolist())
             (self.folder / name).write_text(text)
         return name
+
+    def copy_examples(self):
+        """The folders that the manual names. They are not linked, since a test may write in them."""
+        for name in ("examples", "scenes"):
+            shutil.copytree(ROOT / name, self.folder / name)
 
     def command(self, *arguments):
         """The words of a command line. A dict among the arguments is saved as scene.json."""

@@ -19,8 +19,7 @@ COMMANDS = ("render", "info", "trace", "pick", "project", "merge", "diff", "chec
 
 def run_script(glimt, script, size=None):
     """What it prints. `glimt` in it is the program, at that size of picture."""
-    for folder in ("examples", "scenes"):
-        (glimt.folder / folder).symlink_to(ROOT / folder)
+    glimt.copy_examples()
     resize = f'case $1 in merge | diff) ;; *) set -- "$@" --size {size} ;; esac' if size else ""
     program = f'glimt() {{ {resize}\n{shlex.quote(str(PROGRAM))} "$@" --quiet --strict; }}'
     words = ["bash", "-e", "-o", "pipefail", "-c", f"{program}\n{script}"]
@@ -79,8 +78,8 @@ def scene_around(example):
     [pytest.param(text, id=f"{page}-{i}") for page in PAGES for i, text in enumerate(blocks(page, "jsonc?"))],
 )
 def test_an_example_of_a_scene_loads(glimt, example):
-    (glimt.folder / "scenes").symlink_to(ROOT / "scenes")
-    for name in re.findall(r'"texture": "(.*?)"', example):
+    glimt.copy_examples()
+    for name in re.findall(r'"texture": "(?!scenes/)(.*?)"', example):
         shutil.copy(ROOT / "scenes/assets/checker.png", glimt.folder / name)
     if "smoke.vdb" in example:
         if IS_SANITIZED:

@@ -38,8 +38,7 @@ def run_python(code):
     [("python", "edited.png"), ("data-sets", "nerf/transforms.json"), ("clusters", "side.003.png")],
 )
 def test_a_page_of_the_manual_runs(cli, page, last_file):
-    for folder in ("examples", "scenes"):
-        (cli.folder / folder).symlink_to(ROOT / folder)
+    cli.copy_examples()
     run_python(code_of(f"docs/{page}.md", "python"))
     assert (cli.folder / last_file).exists()
 
@@ -51,7 +50,7 @@ def test_the_readmes_python_runs(cli):
 
 
 def test_the_guide_to_data_sets_fills_a_bin(cli):
-    (cli.folder / "scenes").symlink_to(ROOT / "scenes")
+    cli.copy_examples()
     code = code_of("docs/guides/data-set.md", "python")
     assert len([line for line in code.splitlines() if line]) <= 27
     run_python(code.replace("spp=16", "spp=1").replace("range(20)", "range(2)"))
@@ -61,7 +60,7 @@ def test_the_guide_to_data_sets_fills_a_bin(cli):
 
 
 def test_the_guide_to_views_puts_the_balls_pixels_on_the_ball(cli):
-    (cli.folder / "examples").symlink_to(ROOT / "examples")
+    cli.copy_examples()
     page = "docs/guides/views.md"
     path = {"PATH": f"{PROGRAM.parent}:{os.defpath}"}
     subprocess.run(["bash", "-e", "-c", code_of(page, "sh").replace("glimt ", "glimt --spp 1 ")], env=path, check=True)
