@@ -9,6 +9,7 @@ and counts only the set-up. Each figure is the median.
 
 import argparse
 import json
+import shutil
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -24,11 +25,12 @@ BALL = {
 def restart_seconds(program: Path, folder: Path, frames: int) -> float:
     scene = folder / "scene.json"
     scene.write_text(json.dumps(BALL))
-    for frame in range(frames):
-        (folder / f"f.{frame:04}.png").touch()
-        (folder / f"c.{frame:04}").touch()
-    flags = ["--frames", str(frames), "--skip-existing", "--checkpoint", "c", "-o", "f.png"]
-    return float(render([str(program), *flags], scene, folder)["seconds"]["total"])
+    command = [str(program), "--size", "2x2", "--spp", "1", "--skip-existing", "--checkpoint", "c", "-o", "f.png"]
+    render([*command, "--frames", "1"], scene, folder)
+    for frame in range(1, frames):
+        shutil.copy(folder / "f.0000.png", folder / f"f.{frame:04}.png")
+        shutil.copy(folder / "c.0000", folder / f"c.{frame:04}")
+    return float(render([*command, "--frames", str(frames)], scene, folder)["seconds"]["total"])
 
 
 def set_up_seconds(program: Path, folder: Path, cameras: int) -> float:
