@@ -28,6 +28,7 @@ def plot_errors(heats: list[Heat], out: Path) -> None:
             plot.loglog(
                 [run.seconds.loaded for run in runs], [run.noise for run in runs], "o-", label=name, markersize=4
             )
+        plot.tick_params(which="minor", labelbottom=False)
         plot.set(title=heat.name, xlabel="seconds", ylabel="relative mean squared error")
         plot.grid(alpha=0.3)
     for plot in plots.flat[len(heats) :]:
