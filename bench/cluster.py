@@ -56,7 +56,6 @@ def print_pair(path: Path, spp: int, is_local_first: bool) -> float:
 
 def print_costs(path: Path, spp: int) -> None:
     """The steps of a job for a hundred workers, one at a time and on one thread."""
-    count = 100 * _cluster.TASKS_PER_WORKER
     core, item = glimt.load(path)._locked._core, (None, None)
 
     def coordinator(samples: int) -> _core.Coordinator:
@@ -69,10 +68,12 @@ def print_costs(path: Path, spp: int) -> None:
 
     unpacking, worker = timed(lambda: _core.Worker.of(pieces))
     worker.set_options(coordinator(spp).take_options(), 1)
-    first, _ = timed(lambda: worker.render_shard(item, 1, count))
+    training, rate = timed(lambda: worker.light_paths_per_sample(item))
+    count = 100 * _cluster.tasks_for_each(100, rate)
     numbers = range(2, count, count // 40)
     share = np.mean([timed(lambda n=n: worker.render_shard(item, n, count))[0] for n in numbers])  # type: ignore[misc]
-    print(f"worker: unpack, build and train\t{unpacking + first - share:.2f} s")
+    print(f"worker: unpack, build and train\t{unpacking + training:.2f} s")
+    print(f"light paths for each camera sample\t{rate:.3g}")
     print(f"worker: one shard of {count}\t{1000 * share:.0f} ms")
     idle, _ = timed(lambda: worker.render_shard(item, 1 << 16, 1 << 16))
     print(f"worker: a shard with no pixels\t{1000 * idle:.0f} ms")

@@ -88,6 +88,11 @@ void bind_cluster(nb::module_& core) {
                     })
         .def("set_options", [](Worker& worker, const nb::list& options,
                                int threads) { worker.set_options(view_of(options), threads); })
+        .def("light_paths_per_sample",
+             [](Worker& worker, nb::handle pair) {
+                 const BatchItem item = item_of(pair);
+                 return without_gil([&] { return worker.light_paths_per_sample(item); });
+             })
         .def("render_shard", [](Worker& worker, nb::handle pair, int number, int count) {
             const BatchItem item = item_of(pair);
             return to_python(without_gil([&] { return worker.render_shard(item, {number, count}); }));

@@ -189,6 +189,12 @@ def test_a_checkpoint_keeps_the_shards_of_a_job_that_was_given_up(client, cli):
         glimt.render_distributed(scene, client, checkpoint="other", frames=range(2), turntable=2)
 
 
+def test_a_picture_with_many_light_paths_has_one_shard_for_each_worker(client):
+    scene, options, steps = glimt.load(ROOT / "scenes/caustics.json"), {"size": (64, 48), "spp": 16}, []
+    assert_same(glimt.render_distributed(scene, client, progress=steps.append, **options), scene.render(**options))
+    assert set(steps) - {0} == {0.5, 1}
+
+
 def test_a_checkpoint_that_cannot_be_written_does_not_end_the_job(client, cli):
     scene = glimt.load(cli.write("room.json", lit_room(32, 16, spp=4)))
 

@@ -40,6 +40,7 @@ def test_a_worker_that_comes_back_at_its_address_gets_work_again(monkeypatch, di
     monkeypatch.setattr(_dispatch, "SECONDS_BETWEEN_LISTS", 0)
     client = Client(dies_during_fetch)
     try:
-        assert dict(_dispatch.results_of(client, list("abcdef"), None)) == {i: [x] for i, x in enumerate("abcdef")}
+        results = dict(_dispatch.results_of(client, None, list("abcdef"), None))
+        assert results == {i: [x] for i, x in enumerate("abcdef")}
     finally:
         client.is_over.set()

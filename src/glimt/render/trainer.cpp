@@ -93,6 +93,16 @@ const Trainer::Learned& Trainer::learned_for(const ImageSettings& image, int sam
     return learned_.at(iterations_before(image, method_, sample));
 }
 
+double Trainer::light_paths_per_sample(const ImageSettings& image, int samples) const {
+    double sum = 0;
+    for (int first = 0; first < samples;) {
+        const int end = min(samples, next_iteration(image, first));
+        sum += learned_for(image, first).plan.allocation.rate * (end - first);
+        first = end;
+    }
+    return sum / samples;
+}
+
 int Trainer::next_iteration(const ImageSettings& image, int sample) {
     return sample_after(iterations_before(image, {}, sample), image);
 }

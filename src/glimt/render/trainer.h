@@ -28,6 +28,9 @@ class Trainer {
     /// After `train_for` that sample.
     [[nodiscard]] const Learned& learned_for(const ImageSettings& image, int sample) const;
 
+    /// For each camera sample, as the mean over that many samples. After `train_for` the last of them.
+    [[nodiscard]] double light_paths_per_sample(const ImageSettings& image, int samples) const;
+
     /// The first later sample that is traced with something else.
     [[nodiscard]] static int next_iteration(const ImageSettings& image, int sample);
 

@@ -85,6 +85,10 @@ void Worker::set_options(ChunksView options, int threads) {
     options_.checkpoint.clear();
 }
 
+double Worker::light_paths_per_sample(const BatchItem& item) {
+    return session_->light_paths_per_sample(options_for(item, options_));
+}
+
 Chunks Worker::render_shard(const BatchItem& item, Shard shard) {
     Options options = options_for(item, options_);
     options.shard = shard;

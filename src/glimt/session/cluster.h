@@ -50,6 +50,9 @@ class Worker {
 
     void set_options(ChunksView options, int threads);
 
+    /// See `Session::light_paths_per_sample`.
+    [[nodiscard]] double light_paths_per_sample(const BatchItem& item);
+
     [[nodiscard]] Chunks render_shard(const BatchItem& item, Shard shard);
 
   private:

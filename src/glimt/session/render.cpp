@@ -69,6 +69,17 @@ Rendering Session::render(Options options, const Callbacks& callbacks) {
     });
 }
 
+double Session::light_paths_per_sample(const Options& options) {
+    return about_input({}, [&](const Warn&) {
+        const Renderer& renderer = prepared_.for_render(options);
+        const Request request = request_of(options);
+        const size_t light_groups = request.passes.contains(Pass::Lights) ? light_groups_of(scene()).size() : 0;
+        const int samples = most_samples(options, scene());
+        prepared_.trainer.train_for(renderer, request.method, static_cast<uint32_t>(light_groups), samples - 1);
+        return prepared_.trainer.light_paths_per_sample(scene().image, samples);
+    });
+}
+
 Picture Session::without_color(const Options& options, const Callbacks& callbacks) {
     Request request;
     std::ranges::copy_if(options.passes, std::inserter(request.passes, request.passes.end()), is_data);

@@ -53,6 +53,9 @@ class Session {
     /// Throws `Error` if the scene cannot be rendered so, or the checkpoint is in use or of another job.
     [[nodiscard]] Rendering render(Options options, const Callbacks& callbacks);
 
+    /// The mean over a render with a set count of samples. It trains, and that render need not do so again.
+    [[nodiscard]] double light_paths_per_sample(const Options& options);
+
     using Needs = PreparedScene::Needs;
     /// Calls `ask` with a ray caster for the scene as those options show it.
     void query(const Options& options, Needs needs, const std::function<void(const RayCaster&)>& ask);

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 # Enough for a fast worker to take over from a slow one, and for little to be lost with one that dies.
 TASKS_PER_WORKER = 16
+# Every shard traces all light paths. Those of a picture's shards together should be this few for each camera sample.
+MOST_LIGHT_PATHS = 0.1
 
 
 @overload
@@ -193,11 +195,11 @@ def _render_shards(
         raise cluster_error("the client is asynchronous", "give one that was made with asynchronous=False")
     batch = coordinator.batch()
     workers = max(_count_workers(client), 1)
-    shards = coordinator.shards(math.ceil(TASKS_PER_WORKER * workers / len(batch)))
-    tasks = [(item, *shard) for item in batch for shard in shards]
     with _published(client, coordinator) as job, listening(progress) as listener:
+        shards = _shards(coordinator, client, job, workers)
+        tasks = [(item, *shard) for item in batch for shard in shards]
         gathered: dict[int, list[list[bytes]]] = {}
-        with closing(results_of(client, tasks, job)) as results:
+        with closing(results_of(client, _worker.render_shard, tasks, job)) as results:
             for done, (task, result) in enumerate(results, 1):
                 coordinator.keep(result, warn)
                 index = task // len(shards)
@@ -205,6 +207,26 @@ def _render_shards(
                 gathered.setdefault(index, []).append(result)
                 if len(gathered[index]) == len(shards):
                     yield index, gathered.pop(index)
+
+
+def _shards(coordinator: _core.Coordinator, client: Client, job: _worker.Job, workers: int) -> list[tuple[int, int]]:
+    """Those of each picture: fewer, the more light paths it has."""
+    batch = coordinator.batch()
+
+    def shards_for(tasks_per_worker: int) -> list[tuple[int, int]]:
+        return coordinator.shards(math.ceil(tasks_per_worker * workers / len(batch)))
+
+    if shards_for(1) == shards_for(TASKS_PER_WORKER):
+        return shards_for(1)
+    # Each worker must load and train anyway, so all are asked.
+    with closing(results_of(client, _worker.light_paths_per_sample, batch[:1] * workers, job)) as answers:
+        _, rate = next(answers)
+    return shards_for(tasks_for_each(workers, rate))
+
+
+def tasks_for_each(workers: int, light_paths_per_sample: float) -> int:
+    counts = range(1, TASKS_PER_WORKER + 1)
+    return max((count for count in counts if count * workers * light_paths_per_sample <= MOST_LIGHT_PATHS), default=1)
 
 
 def _count_workers(client: Client) -> int:

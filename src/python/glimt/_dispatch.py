@@ -8,15 +8,18 @@ from __future__ import annotations
 
 import time
 from collections import Counter, deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent import futures
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from glimt import _worker
 from glimt._errors import cluster_error
 
 if TYPE_CHECKING:
     from distributed import Client, Future
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 # One that runs, and one that is ready when that ends.
 TASKS_IN_FLIGHT = 2
@@ -26,19 +29,21 @@ SECONDS_BETWEEN_LISTS = 0.5
 SECONDS_BETWEEN_POLLS = 0.005
 
 
-def results_of(client: Client, work: list[_worker.Task], job: _worker.Job) -> Generator[tuple[int, list[bytes]]]:
+def results_of(
+    client: Client, function: Callable[[Task, _worker.Job], Result], work: list[Task], job: _worker.Job
+) -> Generator[tuple[int, Result]]:
     """Each task's index and result, as it is done. Closing it cancels the rest."""
     waiting = deque(range(len(work)))
-    pending: dict[Future[list[bytes]], tuple[int, str | None]] = {}
+    pending: dict[Future[Result], tuple[int, str | None]] = {}
     loads: Counter[str | None] = Counter()
 
     def submit(index: int, worker: str | None) -> None:
         placement = {"workers": [worker], "allow_other_workers": True} if worker else {}
-        future = client.submit(_worker.render_shard, work[index], job, pure=False, **placement)
+        future = client.submit(function, work[index], job, pure=False, **placement)
         pending[future] = index, worker
         loads[worker] += 1
 
-    def take(future: Future[list[bytes]]) -> int:
+    def take(future: Future[Result]) -> int:
         index, worker = pending.pop(future)
         loads[worker] -= 1
         return index
@@ -46,7 +51,7 @@ def results_of(client: Client, work: list[_worker.Task], job: _worker.Job) -> Ge
     # Dask logs a traceback if Ctrl-C arrives just as one of its calls begins, so they are made in other threads.
     executor = futures.ThreadPoolExecutor()
     # A result that is lost with its worker never arrives, so the loop goes on while one is fetched.
-    fetches: dict[Future[list[bytes]], futures.Future[list[bytes]]] = {}
+    fetches: dict[Future[Result], futures.Future[Result]] = {}
     workers: list[str | None] = []
     listed_at = -SECONDS_BETWEEN_LISTS
     try:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
 from glimt import _core
@@ -47,7 +49,18 @@ def check_versions(version: str, workers: dict[str, str]) -> None:
         )
 
 
+def light_paths_per_sample(item: _core.BatchItem, job: Job) -> float:
+    with _renderer_for(job) as renderer:
+        return renderer.light_paths_per_sample(item)
+
+
 def render_shard(task: Task, job: Job) -> list[bytes]:
+    with _renderer_for(job) as renderer:
+        return renderer.render_shard(*task)
+
+
+@contextmanager
+def _renderer_for(job: Job) -> Iterator[_core.Worker]:
     """A worker's tasks take turns, and each uses all its threads, so that it holds a job's scene only once."""
     from distributed import get_worker
 
@@ -66,7 +79,7 @@ def render_shard(task: Task, job: Job) -> list[bytes]:
         _jobs[job.id] = loaded
         if job.id in _ended:  # It has ended meanwhile.
             _jobs.pop(job.id, None)
-        return loaded.renderer.render_shard(*task)
+        yield loaded.renderer
 
 
 def end_job(job_id: str) -> None:
