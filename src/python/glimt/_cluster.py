@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 # Enough for a fast worker to take over from a slow one, and for little to be lost with one that dies.
 TASKS_PER_WORKER = 16
-# Every shard traces all light paths. Those of a picture's shards together should be this few for each camera sample.
+# Every shard traces all light paths. This limits their sum over a picture's shards, for each camera sample.
 MOST_LIGHT_PATHS = 0.1
 
 
@@ -210,7 +210,7 @@ def _render_shards(
 
 
 def _shards(coordinator: _core.Coordinator, client: Client, job: _worker.Job, workers: int) -> list[tuple[int, int]]:
-    """Those of each picture: fewer, the more light paths it has."""
+    """The shards to render of each picture. The more light paths the first picture has, the fewer there are."""
     batch = coordinator.batch()
 
     def shards_for(tasks_per_worker: int) -> list[tuple[int, int]]:
