@@ -23,7 +23,7 @@ MATERIALS = {
     "principled": [
         {"metallic": IMAGE, "roughness": 0.3, "emission": 0.2},
         BASE | {"clearcoat": 1, "clearcoat_normal": IMAGE, "sheen_color": 0.5, "anisotropy": 0.6},
-        BASE | {"transmission": 0.8, "thin": False},
+        BASE | {"transmission": 0.8, "reflection_color": IMAGE},
         BASE | {"iridescence": 1, "diffuse_transmission": 0.3},
         BASE | {"subsurface": 0.8, "subsurface_radius": [0.2, 0.05, 0.01]},
     ],

@@ -59,7 +59,8 @@ void add_principled(std::vector<Specimen>& list, std::initializer_list<float> ro
              .specular = half,
              .specular_color = {{3, 1, 0}},
              .transmission = one,
-             .is_solid = true});
+             .is_solid = true,
+             .reflection_color = {{0.3f, 1, 0.6f}}});
         add("lacquer", roughness == 0, {.metallic = {}, .clearcoat = one});
         add("rough lacquer", true, {.metallic = {}, .clearcoat = one, .clearcoat_roughness = one});
         add("lacquered metal", roughness == 0, {.clearcoat = one, .clearcoat_roughness = flat(0.35f)});

@@ -76,6 +76,18 @@ TEST(Principled, ASolidRefractsBySnellAndTakesItsSpecularColour) {
     EXPECT_NEAR(albedo.b, 0.08 + 0.92 * 0.1, 2e-3);
 }
 
+TEST(Principled, ASolidsReflectionColourTintsItsReflectionAlone) {
+    const Specimen solid = specimen_of(
+        {.metallic = {}, .roughness = {}, .transmission = flat(1), .is_solid = true, .reflection_color = {orange}});
+    // At Brewster's angle only the perpendicular polarisation is reflected.
+    const Vector<float> wo = view_at(1 / std::sqrt(3.25f));
+    const double reflectance = 0.5 * square(1.25 / 3.25);
+    const SmoothLobes<float> lobes = smooth_lobes(std::get<Layered<float>>(solid.bsdf), wo);
+    EXPECT_NEAR(lobes.reflected.b, 0.1 * reflectance, 1e-6);
+    EXPECT_NEAR(lobes.transmitted.b, 1 - reflectance, 1e-6);
+    EXPECT_NEAR(albedo_of(solid, wo).g, 0.5 * reflectance + 1 - reflectance, 2e-3);
+}
+
 TEST(Principled, AClearcoatMirrorsAboutItsOwnNormal) {
     Specimen lacquer = specimen_of({.base_color = {}, .metallic = {}, .specular = {}, .clearcoat = flat(0.5f)});
     std::get<Layered<float>>(lacquer.bsdf).coat.normal = {0.28f, 0, 0.96f};

@@ -125,6 +125,7 @@ template <Real F>
     inputs.diffuse_transmission = fraction_at(record.diffuse_transmission, param);
     inputs.transmitted_color = clamp_albedo(param(record.transmitted_color));
     bsdf.bare = inputs;
+    bsdf.glass.reflection_tint = clamp_albedo(param(record.reflection_color));
     const F thickness = mean(param(record.iridescence_thickness));
     const F weight = select(thickness > 0.0f, fraction_at(record.iridescence, param), F(0));
     if (!any(weight > 0.0f)) return;
@@ -151,6 +152,7 @@ template <Real F>
     inputs.left_out = select(is_solid, transmission, F(0));
 
     Layered<F> bsdf{};
+    bsdf.glass.reflection_tint = grey(F(1));
     const F specular = inputs.specular;
     if (any(layers.rare_slot != 0U))
         add_rare_layers(bsdf, inputs, gather(materials.rare_layers, layers.rare_slot), param);
@@ -159,8 +161,12 @@ template <Real F>
     if (any(is_solid)) {
         const UintOf<F> slot = select(is_solid, layers.glass_slot + select(from_behind, UintOf<F>(1U), 0U), 0U);
         const UintOf<F> stride = select(is_solid && record.roughness.texture != none, UintOf<F>(2U), 0U);
-        bsdf.glass = {interpolate_table(materials.dielectrics, slot, stride, alpha), inputs.color, specular,
-                      specular_color, bsdf.glass.film};
+        bsdf.glass = {interpolate_table(materials.dielectrics, slot, stride, alpha),
+                      inputs.color,
+                      bsdf.glass.reflection_tint,
+                      specular,
+                      specular_color,
+                      bsdf.glass.film};
         bsdf.glass.clear.ggx = inputs.ggx;
     }
 

@@ -175,12 +175,15 @@ class Compiler {
     }
 
     uint32_t add_rare_layers(const PrincipledSurface& surface) {
-        if (!may_show(surface.iridescence) && !may_show(surface.diffuse_transmission) && !may_show(surface.subsurface))
+        const bool is_tinted = surface.reflection_color.texture || surface.reflection_color.value != grey(1.0f);
+        if (!may_show(surface.iridescence) && !may_show(surface.diffuse_transmission) &&
+            !may_show(surface.subsurface) && !is_tinted)
             return 0;
         return add_to(tables_.rare_layers,
                       {compile(surface.iridescence), compile(surface.iridescence_thickness),
                        compile(surface.diffuse_transmission), compile(surface.diffuse_transmission_color),
-                       compile(surface.subsurface), compile(surface.subsurface_radius), surface.iridescence_ior});
+                       compile(surface.subsurface), compile(surface.subsurface_radius),
+                       compile(surface.reflection_color), surface.iridescence_ior});
     }
 
     BsdfType add_surface(const HairSurface& surface) {

@@ -152,7 +152,7 @@ struct LayersRecord {
 template <class F>
 struct RareLayersRecord {
     ParamRecord<F> iridescence{}, iridescence_thickness{}, diffuse_transmission{}, transmitted_color{};
-    ParamRecord<F> subsurface{}, subsurface_radius{};
+    ParamRecord<F> subsurface{}, subsurface_radius{}, reflection_color{{1, 1, 1}};
     F iridescence_ior = 1;
     std::array<F, 3> unused{};
 };

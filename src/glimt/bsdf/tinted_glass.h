@@ -6,11 +6,11 @@
 namespace glimt {
 
 /// The boundary of a glTF solid. It is a `Dielectric`, and is sampled as one, but colours what crosses it and has its
-/// reflectance moved as KHR_materials_specular asks. Total internal reflection stays total.
+/// reflectance moved as KHR_materials_specular asks, which leaves total internal reflection total.
 template <class F>
 struct TintedGlass {
     Dielectric<F> clear;
-    Spectrum<F> tint;
+    Spectrum<F> transmission_tint, reflection_tint;
     /// Scales the reflectance at every angle.
     F specular;
     /// Scales it head on.
@@ -46,13 +46,13 @@ Spectrum<F> facet_gain(const TintedGlass<F>& glass, F reflectance, F cosine, Mas
 template <Real F>
 SmoothLobes<F> smooth_lobes(const TintedGlass<F>& glass, Vector<F> wo) {
     const auto [reflected, transmitted] = smooth_lobes(glass.clear, wo);
-    return {reflected * facet_gain(glass, reflected.r, wo.z, no_lanes<F>()),
-            transmitted * facet_gain(glass, reflected.r, wo.z, all_lanes<F>()) * glass.tint};
+    return {reflected * facet_gain(glass, reflected.r, wo.z, no_lanes<F>()) * glass.reflection_tint,
+            transmitted * facet_gain(glass, reflected.r, wo.z, all_lanes<F>()) * glass.transmission_tint};
 }
 
 template <Real F>
 Spectrum<F> tint_towards(const TintedGlass<F>& glass, Vector<F> wi) {
-    return select(wi.z < 0.0f, glass.tint, grey(F(1)));
+    return select(wi.z < 0.0f, glass.transmission_tint, glass.reflection_tint);
 }
 
 template <Real F>

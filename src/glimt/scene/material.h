@@ -110,6 +110,8 @@ struct PrincipledSurface {
     ShaderParam diffuse_transmission{}, diffuse_transmission_color{grey(1.0f)};
     /// The share of the diffuse base that scatters inside the object, and each channel's mean free path there.
     ShaderParam subsurface{}, subsurface_radius{{0.01f, 0.01f, 0.01f}};
+    /// Tints all that a solid's transmissive share reflects, total internal reflection too. It is not glTF's.
+    ShaderParam reflection_color{grey(1.0f)};
 };
 
 /// A fibre along the tangent (Chiang et al. 2016, "A Practical and Controllable Hair and Fur Model for Production Path

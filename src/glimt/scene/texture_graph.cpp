@@ -54,6 +54,7 @@ class TextureWalk {
         under(surface.iridescence).all(surface.iridescence_thickness);
         under(surface.diffuse_transmission).all(surface.diffuse_transmission_color);
         under(surface.subsurface).all(surface.subsurface_radius);
+        under(surface.transmission).all(surface.reflection_color);
     }
 
     void walk(HairSurface& surface) const { all(surface.color, surface.roughness, surface.radial_roughness); }

@@ -54,6 +54,8 @@ const Words brushing_keys{"anisotropy", "anisotropy_degrees", "anisotropy_map"};
 const Words film_keys{"iridescence", "iridescence_ior", "iridescence_thickness"};
 const Words translucency_keys{"diffuse_transmission", "diffuse_transmission_color", "subsurface", "subsurface_radius"};
 const Words filling_keys{"medium", "tint", "tint_distance"};
+/// Those that make a principled material a solid.
+const Words solid_keys = joined({filling_keys, {"dispersion", "reflection_color"}});
 
 /// `surface` has the defaults.
 PrincipledSurface read_principled(const Value& material, PrincipledSurface surface, SceneBuilder& builder) {
@@ -74,7 +76,8 @@ PrincipledSurface read_principled(const Value& material, PrincipledSurface surfa
     if (const auto value = material.find("specular_color"))
         surface.specular_color = read_param(*value, non_negative, Use::Color, builder);
     number("transmission", surface.transmission);
-    surface.is_solid = !material.boolean_or("thin", !material.has_any(filling_keys) && !material.find("dispersion"));
+    surface.is_solid = !material.boolean_or("thin", !material.has_any(solid_keys));
+    color("reflection_color", surface.reflection_color);
     number("clearcoat", surface.clearcoat);
     number("clearcoat_roughness", surface.clearcoat_roughness);
     if (const auto map = material.find("clearcoat_normal")) surface.clearcoat_normal = read_normal_map(*map, builder);
@@ -225,12 +228,11 @@ SurfaceModel read_surface(const Value& material, Context& context) {
         material.allow_keys("an interface", {"type", "emission", "two_sided", "group", "displacement"}, filling_keys);
         return InterfaceSurface{};
     }
-    const Words own{"color", "base_color",  "metallic",        "roughness",
-                    "ior",   "specular",    "specular_color",  "transmission",
-                    "thin",  "sheen_color", "sheen_roughness", "dispersion"};
+    const Words own{"color",        "base_color", "metallic",    "roughness",      "ior", "specular", "specular_color",
+                    "transmission", "thin",       "sheen_color", "sheen_roughness"};
     material.allow_keys("a principled material", common,
-                        joined({own, coat_keys, brushing_keys, film_keys, translucency_keys, filling_keys}));
-    if (material.boolean_or("thin", false)) material.exclude("thin", joined({filling_keys, {"dispersion"}}));
+                        joined({own, coat_keys, brushing_keys, film_keys, translucency_keys, solid_keys}));
+    if (material.boolean_or("thin", false)) material.exclude("thin", solid_keys);
     return read_principled(material, {}, builder);
 }
 

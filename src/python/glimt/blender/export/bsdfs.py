@@ -173,7 +173,7 @@ def _glass(node: Node) -> Bsdf:
         if color.equals(1) and not _thin_film(node):
             return keys | {"type": "glass", "ior": _ior(node, 0.1)}
         solid = {"type": "principled", "metallic": 0, "transmission": 1, "thin": False, "ior": _ior(node)}
-        return keys | solid | {"color": unit(color), "specular_color": unit(color)} | _thin_film(node)
+        return keys | solid | {"color": unit(color), "reflection_color": unit(color)} | _thin_film(node)
 
     return Bsdf(node["Color"], keys_with)
 
