@@ -57,6 +57,11 @@ def primitive(kind, material=None, *, smooth=False, **keys):
     return made
 
 
+def ball(material, subdivisions=4, **keys):
+    """An icosphere. A UV sphere's faces come in another order on each run, which changes the noise."""
+    return primitive("ico_sphere", material, subdivisions=subdivisions, **keys)
+
+
 class Node:
     """A node to be. Keys in lower case are its settings, and the others its inputs: `_1` is the second."""
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from stage import Node, assert_like_cycles, camera, image, light, material, new_scene, primitive, world
+from stage import Node, assert_like_cycles, ball, camera, image, light, material, new_scene, primitive, world
 
 RED, BLUE = (0.7, 0.1, 0.05), (0.1, 0.2, 0.8)
 NOISE = Node("TexNoise", Scale=3)
@@ -64,18 +64,29 @@ SHADERS = {
 }
 
 
-def stage_with(paint):
+def stage():
     new_scene(samples=48)
     camera(lens=65)
     world(0.3)
     light("AREA", energy=200, size=3)
     primitive("plane", material(diffuse(Node("TexChecker", Scale=8)), "Floor"), size=10, location=(0, 0, -1.01))
-    return primitive("uv_sphere", paint(), smooth=True, segments=64, ring_count=32)
+
+
+def stage_with(paint):
+    stage()
+    return ball(paint(), 5, smooth=True)
 
 
 @pytest.mark.parametrize("name", SHADERS)
 def test_a_shader_looks_as_in_cycles(name):
     stage_with(lambda: material(SHADERS[name]))
+    assert_like_cycles()
+
+
+@pytest.mark.parametrize("color", [(0.3, 0.5, 0.1), Node("TexChecker")], ids=["plain", "textured"])
+def test_glass_tints_total_internal_reflection_too(color):
+    stage()
+    primitive("cube", material(Node("BsdfGlass", Color=color)), rotation=(0, 0, 0.4))
     assert_like_cycles()
 
 
@@ -95,6 +106,6 @@ def test_a_volume_looks_as_in_cycles(name):
 
 @pytest.mark.parametrize("method", ["BUMP", "DISPLACEMENT"])
 def test_displacement_looks_as_in_cycles(method):
-    ball = stage_with(lambda: material(diffuse(), Displacement=Node("Displacement", Height=NOISE, Scale=0.4)))
-    ball.active_material.displacement_method = method
+    rock = stage_with(lambda: material(diffuse(), Displacement=Node("Displacement", Height=NOISE, Scale=0.4)))
+    rock.active_material.displacement_method = method
     assert_like_cycles()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from glimt.blender import ui
-from stage import Node, assert_like_cycles, camera, image, material, new_scene, place, primitive, render
+from stage import Node, assert_like_cycles, ball, camera, image, material, new_scene, place, primitive, render
 
 # Cycles interpolates sRGB codes and glimt their light, so the texels are small.
 PIXELS = np.random.default_rng(1).random((5, 7, 4)).repeat(64, axis=0).repeat(64, axis=1)
@@ -104,9 +104,9 @@ def stage_with(color):
     new_scene(samples=32)
     camera()
     paint = material(Node("Emission", Color=color))
-    ball = primitive("uv_sphere", paint, smooth=True, radius=1.3, location=(0.2, 0, 0.6), rotation=(0.3, 0.2, 0.5))
-    ball.color = (1, 0, 0, 1)
-    for mesh in (ball.data, primitive("plane", paint, size=7).data):
+    sphere = ball(paint, smooth=True, radius=1.3, location=(0.2, 0, 0.6), rotation=(0.3, 0.2, 0.5))
+    sphere.color = (1, 0, 0, 1)
+    for mesh in (sphere.data, primitive("plane", paint, size=7).data):
         points = np.array([mesh.vertices[loop.vertex_index].co for loop in mesh.loops])
         colors = np.column_stack([abs(points) % 1, np.ones(len(points))])
         mesh.color_attributes.new("Paint", "BYTE_COLOR", "CORNER").data.foreach_set("color", colors.ravel())

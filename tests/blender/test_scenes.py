@@ -7,6 +7,7 @@ import pytest
 from stage import (
     Node,
     assert_like_cycles,
+    ball,
     camera,
     configure,
     feed,
@@ -77,13 +78,7 @@ LIGHTS = {
 
 @pytest.mark.parametrize("name", LIGHTS)
 def test_a_light(scene, name):
-    primitive(
-        "uv_sphere",
-        material(Node("BsdfPrincipled", Metallic=1, Roughness=0.5)),
-        smooth=True,
-        radius=0.6,
-        location=(1, 0, 0.6),
-    )
+    ball(material(Node("BsdfPrincipled", Metallic=1, Roughness=0.5)), smooth=True, radius=0.6, location=(1, 0, 0.6))
     LIGHTS[name]()
     assert_like_cycles()
 
@@ -165,10 +160,10 @@ def grid():
 
 
 def two_materials():
-    ball = primitive("uv_sphere", paint((0.1, 0.1, 0.8)), location=(1, 0, 1))
-    ball.data.materials.append(None)
-    ball.data.materials.append(paint((0.8, 0.8, 0.1)))
-    ball.data.polygons.foreach_set("material_index", [2 * (face.center.z > 0) for face in ball.data.polygons])
+    mesh = ball(paint((0.1, 0.1, 0.8)), location=(1, 0, 1)).data
+    mesh.materials.append(None)
+    mesh.materials.append(paint((0.8, 0.8, 0.1)))
+    mesh.polygons.foreach_set("material_index", [2 * (face.center.z > 0) for face in mesh.polygons])
 
 
 def modified():
