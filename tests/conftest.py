@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-pytest.register_assert_rewrite("emulated", "estimates", "support")
+pytest.register_assert_rewrite("clusters", "emulated", "estimates", "support")
 
 from support import ROOT, SHARED, Glimt  # noqa: E402
 
