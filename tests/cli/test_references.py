@@ -7,7 +7,7 @@ import pytest
 from support import SHARED, read_pfm
 
 # pbrt-v4 is spectral, and its references keep some noise. Each limit is about a fifth above what that leaves.
-LIMITS = {"cornell-box": 0.017, "veach-mis": 0.008, "coffee": 0.02, "classroom": 0.036, "kitchen": 0.017}
+LIMITS = {"cornell-box": 0.017, "veach-mis": 0.0055, "coffee": 0.004, "classroom": 0.016, "kitchen": 0.008}
 
 
 @pytest.mark.parametrize("name", LIMITS)
