@@ -63,6 +63,7 @@ void bind_cluster(nb::module_& core) {
         .def("take_scene", [](Coordinator& coordinator) { return to_python(std::move(coordinator.scene)); })
         .def("take_options", [](Coordinator& coordinator) { return to_python(std::move(coordinator.options)); })
         .def("batch", batch_of)
+        .def("has_checkpoint", &Coordinator::has_checkpoint)
         .def("close", &Coordinator::close)
         .def("shards",
              [](const Coordinator& coordinator, int wanted) {

@@ -140,6 +140,29 @@ def test_a_picture_with_many_light_paths_has_one_shard_for_each_worker(client):
     assert set(steps) - {0} == {0.5, 1}
 
 
+def test_workers_that_join_during_the_training_get_shards(client, monkeypatch):
+    counts, steps = iter([0, 2]), []
+    monkeypatch.setattr(glimt._cluster, "_count_workers", lambda _: next(counts))
+    scene = glimt.load(ROOT / "scenes/caustics.json")
+    glimt.render_distributed(scene, client, size=(64, 48), spp=16, progress=steps.append)
+    assert set(steps) - {0} == {0.5, 1}
+
+
+@pytest.mark.parametrize(
+    ("options", "count"),
+    [({}, 6), ({"checkpoint": "kept"}, 32), ({"crop": (0, 0, 64, 32)}, 2)],
+    ids=["plain", "checkpoint", "crop"],
+)
+@pytest.mark.usefixtures("cli")
+def test_few_light_paths_leave_room_for_more_shards(client, options, count):
+    """A point light and a mirror give the least rate, 1/64. Six shards stay within 0.1, and a quarter crop's do not."""
+    room, steps = lit_room(128, 64, spp=4) | {"lights": [{"type": "point", "position": [0, 0.7, 0]}]}, []
+    room["materials"]["mirror"] = {"type": "metal"}
+    room["objects"].append(sphere([-0.6, -0.9, 0], 0.02, material="mirror"))
+    glimt.render_distributed(glimt.load(room), client, progress=steps.append, **options)
+    assert len(set(steps) - {0}) == count
+
+
 def test_a_checkpoint_that_cannot_be_written_does_not_end_the_job(client, cli):
     scene = glimt.load(cli.write("room.json", lit_room(32, 16, spp=4)))
 

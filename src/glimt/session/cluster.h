@@ -19,6 +19,7 @@ class Coordinator {
     Chunks scene, options;
 
     [[nodiscard]] const std::vector<BatchItem>& batch() const { return batch_; }
+    [[nodiscard]] bool has_checkpoint() const { return checkpoint_ != nullptr; }
 
     /// The shards to render of each picture, if it is best cut into about `count`. A checkpoint decides the count, and
     /// spares those that it has.

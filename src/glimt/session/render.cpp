@@ -76,7 +76,10 @@ double Session::light_paths_per_sample(const Options& options) {
         const size_t light_groups = request.passes.contains(Pass::Lights) ? light_groups_of(scene()).size() : 0;
         const int samples = most_samples(options, scene());
         prepared_.trainer.train_for(renderer, request.method, static_cast<uint32_t>(light_groups), samples - 1);
-        return prepared_.trainer.light_paths_per_sample(scene().image, samples);
+        // A crop traces the light paths of the whole frame.
+        const FilmFormat film = renderer.film_format();
+        const double share = 1.0 * film.region.width * film.region.height / film.frame_width / film.frame_height;
+        return prepared_.trainer.light_paths_per_sample(scene().image, samples) / share;
     });
 }
 

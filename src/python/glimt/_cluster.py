@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 TASKS_PER_WORKER = 16
 # Every shard traces all light paths. This limits their sum over a picture's shards, for each camera sample.
 MOST_LIGHT_PATHS = 0.1
+# A checkpoint keeps only whole shards, so it is worth about twice the work to have more of them.
+MOST_LIGHT_PATHS_WITH_CHECKPOINT = 1.0
 
 
 @overload
@@ -221,12 +223,14 @@ def _shards(coordinator: _core.Coordinator, client: Client, job: _worker.Job, wo
     # Each worker must load and train anyway, so all are asked.
     with closing(results_of(client, _worker.light_paths_per_sample, batch[:1] * workers, job)) as answers:
         _, rate = next(answers)
-    return shards_for(tasks_for_each(workers, rate))
+    workers = max(_count_workers(client), 1)  # Others may have joined during the training.
+    most = MOST_LIGHT_PATHS_WITH_CHECKPOINT if coordinator.has_checkpoint() else MOST_LIGHT_PATHS
+    return shards_for(tasks_for_each(workers, rate, most))
 
 
-def tasks_for_each(workers: int, light_paths_per_sample: float) -> int:
+def tasks_for_each(workers: int, light_paths_per_sample: float, most: float = MOST_LIGHT_PATHS) -> int:
     counts = range(1, TASKS_PER_WORKER + 1)
-    return max((count for count in counts if count * workers * light_paths_per_sample <= MOST_LIGHT_PATHS), default=1)
+    return max((count for count in counts if count * workers * light_paths_per_sample <= most), default=1)
 
 
 def _count_workers(client: Client) -> int:
