@@ -54,8 +54,10 @@ def assert_same(image, expected):
     assert all(np.array_equal(image[name], expected[name]) for name in expected.passes)
 
 
-def command(*words):
-    return subprocess.Popen([sys.executable, "-m", "glimt", *map(str, words)], stderr=subprocess.PIPE, text=True)
+def command(*words, **keys):
+    return subprocess.Popen(
+        [sys.executable, "-m", "glimt", *map(str, words)], stderr=subprocess.PIPE, text=True, **keys
+    )
 
 
 def finish(process, status=0):

@@ -1,5 +1,6 @@
 """The command's `--scheduler` and `--workers`."""
 
+import os
 import shlex
 import signal
 import subprocess
@@ -90,3 +91,11 @@ def test_a_signal_ends_the_command_and_its_tasks(client, cli, number):
         process.send_signal(number)
         assert "Traceback" not in finish(process, status=130)
     wait_until(lambda: not any(client.processing().values()))
+
+
+def test_ctrl_c_at_a_terminal_ends_its_own_workers_quietly(cli):
+    job = [cli.write("room.json", animated_room()), "--frames", 1000, "--spp", 64, "--workers", 2]
+    with command(*job, process_group=0) as process:
+        assert process.stderr.readline().startswith("wrote room.")
+        os.killpg(process.pid, signal.SIGINT)
+        assert "Traceback" not in finish(process, status=130)

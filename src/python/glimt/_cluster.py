@@ -156,6 +156,8 @@ def _local_client(workers: int, threads: int) -> Iterator[Client]:
             dashboard_address="127.0.0.1:0",
             scheduler_kwargs={"dashboard": False},
             memory_limit=0,
+            # A terminal sends Ctrl-C to the workers too, but it is this process that closes them.
+            preload=["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"],
             silence_logs="CRITICAL",
         ) as cluster,
         Client(cluster) as client,
