@@ -129,12 +129,17 @@ FilmFormat guide_format(const FilmFormat& format) {
             .is_guide = true};
 }
 
-Accumulation start_accumulation(const Renderer& renderer, const Request& request, Margin margin) {
+FilmFormat film_format_for(const Renderer& renderer, const Request& request) {
     FilmFormat format = renderer.film_format();
     format.has_alpha_pass = request.passes.contains(Pass::Alpha);
     format.has_albedo = request.passes.contains(Pass::Albedo);
     format.has_lobe_passes = std::ranges::any_of(request.passes, is_lobe);
     if (request.passes.contains(Pass::Lights)) format.light_groups = light_groups_of(renderer.scene());
+    return format;
+}
+
+Accumulation start_accumulation(const Renderer& renderer, const Request& request, Margin margin) {
+    FilmFormat format = film_format_for(renderer, request);
     const Region region = format.region;
     if (request.noise && margin == Margin::With)
         format.region = with_whole_blocks(region, format.frame_width, format.frame_height);

@@ -40,6 +40,9 @@ class PictureTooLarge : public std::bad_alloc {
 /// Whether the film of a crop holds the neighbours that its pixels need to stop by noise as in the whole frame.
 enum class Margin : bool { Without, With };
 
+/// With the request's passes, and no margin.
+[[nodiscard]] FilmFormat film_format_for(const Renderer& renderer, const Request& request);
+
 /// One with no samples yet. Throws `Error` if the image is too large, and `PictureTooLarge` if there is not the memory
 /// to gather and resolve it.
 [[nodiscard]] Accumulation start_accumulation(const Renderer& renderer, const Request& request,

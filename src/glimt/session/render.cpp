@@ -73,11 +73,11 @@ double Session::light_paths_per_sample(const Options& options) {
     return about_input({}, [&](const Warn&) {
         const Renderer& renderer = prepared_.for_render(options);
         const Request request = request_of(options);
-        const size_t light_groups = request.passes.contains(Pass::Lights) ? light_groups_of(scene()).size() : 0;
+        const FilmFormat film = film_format_for(renderer, request);
         const int samples = most_samples(options, scene());
-        prepared_.trainer.train_for(renderer, request.method, static_cast<uint32_t>(light_groups), samples - 1);
+        prepared_.trainer.train_for(renderer, request.method, static_cast<uint32_t>(film.light_groups.size()),
+                                    samples - 1);
         // A crop traces the light paths of the whole frame.
-        const FilmFormat film = renderer.film_format();
         const double share = 1.0 * film.region.width * film.region.height / film.frame_width / film.frame_height;
         return prepared_.trainer.light_paths_per_sample(scene().image, samples) / share;
     });

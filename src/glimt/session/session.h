@@ -53,7 +53,7 @@ class Session {
     /// Throws `Error` if the scene cannot be rendered so, or the checkpoint is in use or of another job.
     [[nodiscard]] Rendering render(Options options, const Callbacks& callbacks);
 
-    /// The mean over a render with a set count of samples. It trains, and that render need not do so again.
+    /// For each camera sample of a render with a set count, or of its crop. That render reuses the training.
     [[nodiscard]] double light_paths_per_sample(const Options& options);
 
     using Needs = PreparedScene::Needs;
