@@ -161,13 +161,11 @@ template <Real F>
     if (any(is_solid)) {
         const UintOf<F> slot = select(is_solid, layers.glass_slot + select(from_behind, UintOf<F>(1U), 0U), 0U);
         const UintOf<F> stride = select(is_solid && record.roughness.texture != none, UintOf<F>(2U), 0U);
-        bsdf.glass = {interpolate_table(materials.dielectrics, slot, stride, alpha),
-                      inputs.color,
-                      bsdf.glass.reflection_tint,
-                      specular,
-                      specular_color,
-                      bsdf.glass.film};
+        bsdf.glass.clear = interpolate_table(materials.dielectrics, slot, stride, alpha);
         bsdf.glass.clear.ggx = inputs.ggx;
+        bsdf.glass.transmission_tint = inputs.color;
+        bsdf.glass.specular = specular;
+        bsdf.glass.specular_color = specular_color;
     }
 
     const F outside = select(is_solid && from_behind, F(0), F(1));  // A solid's layers lie on its outside.
