@@ -217,17 +217,17 @@ def _shards(coordinator: _core.Coordinator, client: Client, job: _worker.Job, wo
     """The shards to render of each picture. The more light paths the first picture has, the fewer there are."""
     batch = coordinator.batch()
 
-    def shards_for(tasks_per_worker: int) -> list[tuple[int, int]]:
-        return coordinator.shards(math.ceil(tasks_per_worker * workers / len(batch)))
+    def shards_for(tasks: int) -> list[tuple[int, int]]:
+        return coordinator.shards(math.ceil(tasks / len(batch)))
 
-    if shards_for(1) == shards_for(TASKS_PER_WORKER):
-        return shards_for(1)
+    if shards_for(workers) == shards_for(workers * TASKS_PER_WORKER):
+        return shards_for(workers)
     # Each worker must load and train anyway, so all are asked.
     with closing(results_of(client, _worker.light_paths_per_sample, batch[:1] * workers, job)) as answers:
         _, rate = next(answers)
     workers = max(_count_workers(client), 1)  # Others may have joined during the training.
     most = MOST_LIGHT_PATHS_WITH_CHECKPOINT if coordinator.has_checkpoint() else MOST_LIGHT_PATHS
-    return shards_for(tasks_for_each(workers, rate, most))
+    return shards_for(workers * tasks_for_each(workers, rate, most))
 
 
 def tasks_for_each(workers: int, light_paths_per_sample: float, most: float = MOST_LIGHT_PATHS) -> int:
